@@ -1,0 +1,57 @@
+# make              build build/botwright; installs nothing
+# make run          watch the follower play on the embedded arena
+# make test         the tests: plain, under ASan and UBSan, and the threaded ones under TSan
+# make test-games   the tests against a real OpenArena server (410 MB of packages)
+# make bench        the benchmarks
+# make lint         clang-format, clang-tidy and the compiler's strict warnings
+# make format       lay the code out
+#
+# All but plain `make` install the Debian packages they lack, unless INSTALL_PACKAGES=no.
+
+BUILD ?= build
+CFLAGS ?= -O2 -g
+INSTALL_PACKAGES ?= yes
+
+MAKEFLAGS += --no-print-directory --no-builtin-rules
+.DELETE_ON_ERROR:
+.SECONDEXPANSION:
+.SECONDARY:
+
+.PHONY: all run test test-games bench lint format clean
+all:
+
+include mk/build.mk mk/test.mk mk/lint.mk
+
+# Packages come first and the work goes to a second make, which sees what they brought.
+PROVIDE = @INSTALL_PACKAGES=$(INSTALL_PACKAGES) sh mk/packages.sh install
+AGAIN = $(MAKE) $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc 2>/dev/null || echo 2))
+
+run:
+	$(PROVIDE) build
+	+@$(AGAIN) all
+	$(BUILD)/botwright run follower --seconds 90 --speed 15
+
+test:
+	$(PROVIDE) build test
+	+@$(AGAIN) check
+	+@$(AGAIN) check BUILD=$(BUILD)/asan SANITIZE=address,undefined,float-cast-overflow
+	+@$(AGAIN) check BUILD=$(BUILD)/tsan SANITIZE=thread SUITES='$(THREADED_SUITES)'
+
+test-games:
+	$(PROVIDE) build test games
+	+@$(AGAIN) check SUITES='$(GAME_SUITES)'
+
+bench:
+	$(PROVIDE) build
+	+@$(AGAIN) run-benchmarks
+
+lint:
+	$(PROVIDE) build test lint
+	+@$(AGAIN) run-linters
+
+format:
+	$(PROVIDE) lint
+	@clang-format -i $(ALL_CODE)
+
+clean:
+	rm -rf $(BUILD)

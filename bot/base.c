@@ -1,0 +1,97 @@
+// Errors, safe text and the names of enumerations.
+#include <botwright/bot/world.h>
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+/// The length of the well-formed UTF-8 character at `text`, or 0.
+static size_t character_length(const unsigned char *text)
+{
+    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
+    if (text[0] < 0x80) {
+        return 1;
+    }
+    size_t length = text[0] >= 0xf8 ? 0 : text[0] >= 0xf0 ? 4 : text[0] >= 0xe0 ? 3 : 2;
+    if (length == 0 || text[0] < 0xc0) {
+        return 0;
+    }
+    uint32_t code = text[0] & (0x7fU >> length);
+    for (size_t i = 1; i < length; i++) {
+        if ((text[i] & 0xc0) != 0x80) {
+            return 0;
+        }
+        code = code << 6 | (text[i] & 0x3fU);
+    }
+    bool surrogate = code >= 0xd800 && code <= 0xdfff;
+    return code < smallest[length] || code > 0x10ffff || surrogate ? 0 : length;
+}
+
+static bool is_control(const unsigned char *character)
+{
+    return character[0] < 0x20 || character[0] == 0x7f ||
+           (character[0] == 0xc2 && character[1] < 0xa0);
+}
+
+static void copy_text(char *copy, size_t size, const char *text, char for_controls)
+{
+    size_t used = 0;
+    for (const unsigned char *at = (const unsigned char *)text; at && *at;) {
+        size_t length = character_length(at);
+        bool kept = length && !is_control(at);
+        if (used + (kept ? length : 1) >= size) {
+            break;
+        }
+        if (kept) {
+            memmove(copy + used, at, length);
+            used += length;
+        } else {
+            copy[used++] = (char)(length ? for_controls : '?');
+        }
+        at += length ? length : 1;
+    }
+    if (size) {
+        copy[used] = '\0';
+    }
+}
+
+void bot_text_copy(char *copy, size_t size, const char *text)
+{
+    copy_text(copy, size, text, '?');
+}
+
+bot_status bot_fail(bot_error *error, bot_status status, const char *format, ...)
+{
+    if (error) {
+        char text[2 * sizeof error->message];
+        va_list args;
+        va_start(args, format);
+        vsnprintf(text, sizeof text, format, args);
+        va_end(args);
+        error->status = status;
+        copy_text(error->message, sizeof error->message, text, ' ');
+    }
+    return status;
+}
+
+#define NAME_OF(names, value) \
+    ((size_t)(value) < sizeof(names) / sizeof *(names) ? (names)[value] : "?")
+
+const char *bot_team_name(bot_team team)
+{
+    static const char *const names[] = {"none", "red", "blue"};
+    return NAME_OF(names, team);
+}
+
+const char *bot_result_name(bot_result result)
+{
+    static const char *const names[] = {"unfinished", "won", "lost", "draw"};
+    return NAME_OF(names, result);
+}
+
+const char *bot_event_name(bot_event_kind kind)
+{
+    static const char *const names[] = {"spawned", "damaged", "picked_up",
+                                        "killed",  "died",    "chat"};
+    return NAME_OF(names, kind);
+}

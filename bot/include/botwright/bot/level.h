@@ -1,0 +1,76 @@
+/// What a player knows of a level beforehand: its ways, walls, weapons and where items appear.
+#ifndef BOTWRIGHT_BOT_LEVEL_H
+#define BOTWRIGHT_BOT_LEVEL_H
+
+#include <botwright/bot/world.h>
+
+/// How a link is travelled.
+typedef enum bot_link_kind {
+    BOT_LINK_WALK,
+    BOT_LINK_CROUCH,
+    BOT_LINK_LEDGE,   ///< Walk off an edge and fall.
+    BOT_LINK_BARRIER, ///< Jump up onto something.
+    BOT_LINK_GAP,     ///< Jump across, with a run-up.
+    BOT_LINK_SWIM,
+    BOT_LINK_SHORE, ///< Climb out of water.
+    BOT_LINK_LADDER,
+    BOT_LINK_TELEPORT,
+    BOT_LINK_JUMP_PAD,
+    BOT_LINK_LIFT, ///< Ride a lift or a moving platform.
+} bot_link_kind;
+
+/// A one-way passage out of a node: go straight to `start`, then travel to `end`.
+typedef struct bot_link {
+    uint32_t to; ///< The node in which `end` lies.
+    bot_link_kind kind;
+    bot_vec start;
+    bot_vec end;
+    float seconds;      ///< From `start` to `end`.
+    bot_team closed_to; ///< A team that may not use it.
+} bot_link;
+
+/// A piece of the level within which a player can go straight from any point to any other: a grid
+/// cell, a convex area, or a mere waypoint. All points are those of a player's `position`.
+typedef struct bot_node {
+    bot_vec centre;
+    bot_vec min, max;    ///< Its bounding box.
+    uint32_t first_link; ///< The links that leave it lie together in the level's array.
+    uint32_t link_count;
+    bool has_floor; ///< One can stand here.
+    bool water;
+    bool harmful; ///< Lava, slime or a pit: routes keep out.
+} bot_node;
+
+typedef enum bot_mode {
+    BOT_MODE_DEATHMATCH,
+    BOT_MODE_TEAM_DEATHMATCH,
+    BOT_MODE_CAPTURE_THE_FLAG,
+} bot_mode;
+
+/// The connector owns a level and all that it points to.
+typedef struct bot_level {
+    char name[BOT_NAME_SIZE];
+    bot_mode mode;
+    float run_speed;                      ///< Units a second.
+    bot_weapon weapons[BOT_WEAPON_SLOTS]; ///< By number.
+
+    const bot_item *items; ///< Every place where an item appears, with the id it has there.
+    size_t item_count;
+
+    const bot_node *nodes; ///< Node 0 is a dummy that means "nowhere".
+    size_t node_count;     ///< With the dummy.
+    const bot_link *links;
+    size_t link_count;
+
+    /// Returns the node in which a player at `point` is, or failing that a close one with links,
+    /// or 0.
+    uint32_t (*locate)(const void *user, bot_vec point);
+
+    /// Returns how far along the line, from 0 to 1, sight gets before it meets something solid.
+    /// NULL if the game gives no geometry and itself reports only what is in sight.
+    float (*trace)(const void *user, bot_vec from, bot_vec to);
+
+    const void *user;
+} bot_level;
+
+#endif

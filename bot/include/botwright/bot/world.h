@@ -1,0 +1,155 @@
+/// The things in a game, described in the same way for every game.
+///
+/// Connectors fill these records in, apart from the fields marked "memory", which the library
+/// keeps.
+#ifndef BOTWRIGHT_BOT_WORLD_H
+#define BOTWRIGHT_BOT_WORLD_H
+
+#include <botwright/bot/geometry.h>
+
+/// Weapons are numbered by the game, from 1 to below this. Zero means none.
+#define BOT_WEAPON_SLOTS 16
+
+typedef enum bot_weapon_kind {
+    BOT_WEAPON_NONE, ///< The game has no weapon of this number.
+    BOT_WEAPON_MELEE,
+    BOT_WEAPON_HITSCAN,
+    BOT_WEAPON_PROJECTILE,
+} bot_weapon_kind;
+
+typedef struct bot_weapon {
+    bot_weapon_kind kind;
+    char name[BOT_NAME_SIZE];
+    int damage;          ///< Of one shot that hits in full.
+    fsm_time refire;     ///< From one shot to the next.
+    float range;         ///< Beyond this it does nothing.
+    float spread;        ///< Degrees by which a shot may stray.
+    float speed;         ///< Of the projectile, in units a second.
+    float splash_radius; ///< Zero if it has no splash.
+    bool falls;          ///< The projectile drops under gravity.
+} bot_weapon;
+
+/// The bot's own body.
+typedef struct bot_self {
+    bot_id id;
+    bot_team team;
+    bool alive;
+    bool on_ground;
+    bool in_water;
+    bool has_flag;
+    bot_vec position; ///< The middle of the body, 24 above the floor.
+    bot_vec eye;
+    bot_vec velocity;
+    bot_angles facing;
+    int health;
+    int armour;
+    int weapon; ///< The one in hand.
+    bool has_weapon[BOT_WEAPON_SLOTS];
+    int ammo[BOT_WEAPON_SLOTS]; ///< -1 is unlimited.
+    int score;
+} bot_self;
+
+/// Another player, alive.
+typedef struct bot_player {
+    bot_id id;
+    char name[BOT_NAME_SIZE];
+    bot_team team;
+    bot_vec position; ///< The middle of the body.
+    bot_vec velocity;
+    bot_angles facing;
+    int weapon;
+    bool firing;
+    bool has_flag;
+    bool visible;     ///< Memory: in sight now. If not, the rest is as it was when last seen.
+    fsm_time seen_at; ///< Memory: when it was last in sight.
+} bot_player;
+
+typedef enum bot_item_kind {
+    BOT_ITEM_OTHER,
+    BOT_ITEM_HEALTH,
+    BOT_ITEM_ARMOUR,
+    BOT_ITEM_WEAPON,
+    BOT_ITEM_AMMO,
+    BOT_ITEM_POWERUP,
+} bot_item_kind;
+
+/// Something to pick up. Flags are not items.
+typedef struct bot_item {
+    bot_id id;
+    char name[BOT_NAME_SIZE]; ///< The game's own word for it.
+    bot_item_kind kind;
+    bot_vec position; ///< Where a player's `position` is while standing on it.
+    int amount;
+    int limit;        ///< Refused to a player who has this much already; zero if never refused.
+    int weapon;       ///< The weapon that it is, or holds ammo for.
+    fsm_time respawn; ///< From being taken to being back; zero for a dropped item, gone for good.
+    bool visible;     ///< Memory: it lies there, in sight, now.
+    bool available;   ///< Memory: seen there, or not known to be gone, or due back by now.
+    fsm_time back_at; ///< Memory: while it is not available, when it is expected back.
+} bot_item;
+
+typedef struct bot_projectile {
+    bot_id id;
+    bot_id owner;
+    int weapon;
+    bot_vec position;
+    bot_vec velocity;
+} bot_projectile;
+
+typedef enum bot_flag_state {
+    BOT_FLAG_HOME,
+    BOT_FLAG_CARRIED,
+    BOT_FLAG_DROPPED,
+} bot_flag_state;
+
+/// A team's flag. Games announce its state to everyone; where it is has to be seen.
+typedef struct bot_flag {
+    bot_team team;
+    bot_flag_state state;
+    bot_vec base;     ///< Where a player stands to touch it at home.
+    bool located;     ///< `position` and `carrier` are known.
+    bot_vec position; ///< In a view: where it was last seen since its state changed.
+    bot_id carrier;
+    bool visible; ///< Memory: in sight now.
+} bot_flag;
+
+/// A line of the scoreboard.
+typedef struct bot_score {
+    bot_id id;
+    char name[BOT_NAME_SIZE];
+    bot_team team;
+    int score;
+} bot_score;
+
+typedef enum bot_result {
+    BOT_RESULT_UNFINISHED,
+    BOT_RESULT_WON,
+    BOT_RESULT_LOST,
+    BOT_RESULT_DRAW,
+} bot_result;
+
+/// "unfinished", "won", "lost" or "draw".
+BOT_API const char *bot_result_name(bot_result result);
+
+/// What happened to the bot. New kinds are added at the end.
+typedef enum bot_event_kind {
+    BOT_EVENT_SPAWNED,   ///< It came alive, the first time too.
+    BOT_EVENT_DAMAGED,   ///< It lost `amount` of health and armour, to `other` if that is known.
+    BOT_EVENT_PICKED_UP, ///< It took the item `other` (none if unknown), called `name`.
+    BOT_EVENT_KILLED,    ///< It killed the player `other`, called `name`.
+    BOT_EVENT_DIED,      ///< It was killed by `other`, called `name`; by none if by the world.
+    BOT_EVENT_CHAT,      ///< Another player, `other` if known, called `name`, said `text`.
+} bot_event_kind;
+
+/// "spawned", "damaged", "picked_up", "killed", "died" or "chat".
+BOT_API const char *bot_event_name(bot_event_kind kind);
+
+typedef struct bot_event {
+    bot_event_kind kind;
+    bot_id other;
+    int amount;
+    char name[BOT_NAME_SIZE];
+    char text[BOT_TEXT_SIZE];
+} bot_event;
+
+#endif

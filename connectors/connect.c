@@ -1,0 +1,59 @@
+// The table from URL to connector.
+#include "connectors/schemes.h"
+
+#include <string.h>
+#include <strings.h>
+
+// A prefix must stand before any shorter one that it begins with.
+static const struct scheme {
+    const char *prefix;
+    scheme_open *open;
+    bool starts_game;
+} schemes[] = {
+    {NULL, NULL, false},
+};
+
+bot_join_options join_options_complete(const bot_join_options *options)
+{
+    bot_join_options complete = options ? *options : (bot_join_options){0};
+    if (!complete.name || !*complete.name) {
+        complete.name = "Botwright";
+    }
+    if (complete.timeout <= 0) {
+        complete.timeout = FSM_SECONDS(5);
+    }
+    return complete;
+}
+
+/// Names an option that only whoever starts a game can set, if one was given.
+static const char *host_option(const bot_game_options *game)
+{
+    return game->opponents                     ? "opponents"
+           : game->mode != BOT_MODE_DEATHMATCH ? "mode"
+           : game->score_limit                 ? "score limit"
+           : game->log_path                    ? "log"
+                                               : NULL;
+}
+
+bot_status bot_connect(const char *url, const bot_join_options *options, bot_connector *connector,
+                       bot_error *error)
+{
+    bot_join_options complete = join_options_complete(options);
+    *connector = (bot_connector){0};
+    for (const struct scheme *scheme = schemes; scheme->prefix; scheme++) {
+        size_t length = strlen(scheme->prefix);
+        if (strncasecmp(url, scheme->prefix, length) != 0) {
+            continue;
+        }
+        if (!scheme->starts_game && host_option(&complete.game)) {
+            return bot_fail(error, BOT_ERROR_ARGUMENT,
+                            "%s is a running game, so its %s can only be set on its server", url,
+                            host_option(&complete.game));
+        }
+        return scheme->open(url + length, &complete, connector, error);
+    }
+    return bot_fail(error, BOT_ERROR_ARGUMENT,
+                    "unknown kind of server \"%s\"; use arena:MAP, http://HOST:PORT, "
+                    "openarena:MAP or openarena://HOST:PORT",
+                    url);
+}

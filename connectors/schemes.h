@@ -1,0 +1,20 @@
+// What each connector offers to the table of URLs.
+#ifndef CONNECTORS_SCHEMES_H
+#define CONNECTORS_SCHEMES_H
+
+#include <botwright/connectors.h>
+
+/// Joins a game. `place` is the URL without its scheme: a map, or HOST:PORT. The options' name and
+/// timeout have their defaults filled in.
+typedef bot_status scheme_open(const char *place, const bot_join_options *options,
+                               bot_connector *connector, bot_error *error);
+
+scheme_open arena_scheme_start;
+scheme_open http_scheme_join;
+scheme_open openarena_scheme_start;
+scheme_open openarena_scheme_join;
+
+/// A copy of `options`, which may be NULL, with the defaults filled in.
+bot_join_options join_options_complete(const bot_join_options *options);
+
+#endif

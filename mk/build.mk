@@ -1,0 +1,78 @@
+# The libraries, the command and the example bots.
+
+sources = $(sort $(wildcard $(foreach folder,$1,$(folder)/*.c)))
+objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(call sources,$1))
+folders = $(patsubst %/,%,$(sort $(dir $(wildcard $1))))
+
+PACKAGES := libcurl jansson libmicrohttpd libzip
+PACKAGE_CFLAGS := $(shell pkg-config --cflags $(PACKAGES) 2>/dev/null)
+LIBS := $(shell pkg-config --libs $(PACKAGES) 2>/dev/null) -pthread -ldl -lm
+
+# A room sees the public headers of only those rooms that it may use.
+INCLUDES_fsm := -Ifsm/include
+INCLUDES_arena :=
+INCLUDES_bot := $(INCLUDES_fsm) -Ibot/include
+INCLUDES_examples := $(INCLUDES_bot)
+INCLUDES_all := $(INCLUDES_bot) -Iconnectors/include $(PACKAGE_CFLAGS)
+room = $(firstword $(subst /, ,$1))
+includes = $(INCLUDES_$(if $(filter fsm arena bot examples,$(call room,$1)),$(call room,$1),all))
+
+# Without contraction, a seeded game comes out the same on processors that can fuse a multiply-add.
+LANGUAGE := -std=c11 -D_XOPEN_SOURCE=700 -iquote . -iquote $(BUILD)/embedded -ffp-contract=off
+WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 \
+    -Wno-format-nonliteral -Wno-missing-field-initializers
+SANITIZER := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all \
+    -fno-omit-frame-pointer -O1)
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -fPIC -fvisibility=hidden -fno-math-errno \
+    $(CPPFLAGS) $(CFLAGS) $(SANITIZER)
+LINK = $(CC) $(CFLAGS) $(SANITIZER) $(LDFLAGS)
+say = @$(if $(V),set -x;,printf '  %-6s %s\n' '$1' '$2';) mkdir -p $(@D);
+
+FSM_OBJECTS := $(call objects,fsm)
+BOT_OBJECTS := $(call objects,bot arena connectors $(call folders,connectors/*/*.c))
+LAB_OBJECTS := $(call objects,lab)
+CLI_OBJECTS := $(call objects,cli)
+LIBRARIES := $(BUILD)/libbotwright.a $(BUILD)/libbotwright-fsm.a
+
+# examples/00-follower becomes the plug-in bots/follower.so.
+EXAMPLES := $(call folders,examples/*/*.c)
+example_name = $(word 2,$(subst -, ,$(notdir $1)))
+BOTS := $(foreach example,$(EXAMPLES),$(BUILD)/bots/$(call example_name,$(example)).so)
+
+# The public headers in one tree, for bots built outside this one.
+PUBLIC_HEADERS := $(wildcard $(foreach dir,fsm bot connectors, \
+    $(dir)/include/botwright/*.h $(dir)/include/botwright/*/*.h))
+STAGED_HEADERS := $(foreach h,$(PUBLIC_HEADERS),$(BUILD)/$(patsubst $(call room,$h)/%,%,$h))
+
+# Source embeds a file as a list of bytes: #include "arena/maps/yard.map.inc".
+EMBEDDED := $(patsubst %,$(BUILD)/embedded/%.inc,$(wildcard arena/maps/*.map))
+
+all: $(if $(CLI_OBJECTS),$(BUILD)/botwright) $(BOTS) $(LIBRARIES) $(STAGED_HEADERS)
+	@:
+
+.PHONY: build-packages
+build-packages:
+	@sh mk/packages.sh check build
+
+$(BUILD)/obj/%.o: %.c mk/build.mk | build-packages $(EMBEDDED)
+	$(call say,CC,$<) $(COMPILE) $(call includes,$<) $(DEFINES) -MMD -MP -c $< -o $@
+
+$(BUILD)/embedded/%.inc: %
+	$(call say,EMBED,$<) od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' >$@
+
+$(BUILD)/include/%.h: $$(wildcard $$(addsuffix /include/$$*.h,fsm bot connectors))
+	@mkdir -p $(@D) && cp $< $@
+
+$(BUILD)/libbotwright-fsm.a: $(FSM_OBJECTS)
+$(BUILD)/libbotwright.a: $(BOT_OBJECTS)
+$(BUILD)/%.a:
+	$(call say,AR,$@) rm -f $@ && $(AR) rcs $@ $^
+
+# Plug-ins find the whole public API in the command, so it takes every object and exports them.
+$(BUILD)/botwright: $(CLI_OBJECTS) $(LAB_OBJECTS) $(BOT_OBJECTS) $(FSM_OBJECTS)
+	$(call say,LINK,$@) $(LINK) -rdynamic $^ $(LIBS) -o $@
+
+$(BUILD)/bots/%.so: $$(call objects,$$(wildcard examples/*-$$*))
+	$(call say,LINK,$@) $(LINK) -shared $^ -lm -o $@
+
+-include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

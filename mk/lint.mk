@@ -1,0 +1,30 @@
+# Linters on all code, and the compiler's strict warnings on all but the tests.
+#
+#     make run-linters LINTED='fsm/exec.c fsm/builder.c'      just these
+
+ALL_CODE := $(shell find $(wildcard fsm bot connectors arena lab cli examples tests bench docs) \
+    -name '*.[ch]' | sort)
+LINTED ?= $(ALL_CODE)
+is_test = $(filter tests/% %_test.c,$1)
+
+.PHONY: run-linters lint-format
+run-linters: lint-format $(patsubst %,$(BUILD)/lint/%.ok,$(filter %.c $(PUBLIC_HEADERS),$(LINTED)))
+
+lint-format:
+	@clang-format --dry-run --Werror $(LINTED)
+
+$(BUILD)/lint/%.c.ok: %.c .clang-tidy mk/lint.mk | $(EMBEDDED)
+	$(call say,LINT,$<) $(COMPILE) $(call includes,$<) $(TEST_DEFINES) \
+	    $(if $(call is_test,$<),-fsyntax-only,-Wconversion -Werror -c -o /dev/null) \
+	    -MMD -MP -MF $@.d -MT $@ $<
+	@clang-tidy --quiet $< -- $(LANGUAGE) $(call includes,$<) $(TEST_DEFINES) 2>$@ || \
+	    { cat $@; exit 1; }
+
+# A public header compiles alone, as C and as C++.
+$(BUILD)/lint/%.h.ok: %.h $(PUBLIC_HEADERS)
+	$(call say,LINT,$<) for language in 'c -std=c11' 'c++ -std=c++11'; do \
+	    echo '#include "$<"' | $(CC) -x $$language $(call includes,$<) -fsyntax-only \
+	        -Wall -Wextra -Wconversion -Wpedantic -Werror - || exit; \
+	done; touch $@
+
+-include $(shell find $(BUILD)/lint -name '*.d' 2>/dev/null)

@@ -1,0 +1,70 @@
+#!/bin/sh
+# Finds out which packages are missing, by looking for what they provide.
+#
+#     packages.sh check GROUP...      names them and fails
+#     packages.sh install GROUP...    installs them, where apt is and INSTALL_PACKAGES is not "no"
+set -eu
+
+# GROUP, Debian package, and what shows that it is there.
+needs() {
+    cat <<'LIST'
+build gcc                   compiler
+build libc6-dev             header stdio.h
+build pkg-config            program pkg-config
+build libcurl4-openssl-dev  library libcurl
+build libjansson-dev        library jansson
+build libmicrohttpd-dev     library libmicrohttpd
+build libzip-dev            library libzip
+test  check                 library check
+test  curl                  program curl
+games openarena-server      program openarena-server
+lint  clang-format          program clang-format
+lint  clang-tidy            program clang-tidy
+lint  g++                   program g++
+LIST
+}
+
+program() { PATH=$PATH:/usr/games command -v "$1"; }
+compiler() { ${CC:-cc} --version; }
+header() { echo "#include <$1>" | ${CC:-cc} -E -; }
+library() { pkg-config --exists "$1"; }
+
+missing_from() {
+    needs | while read -r group package probe subject; do
+        case " $* " in
+        *" $group "*) "$probe" "$subject" >/dev/null 2>&1 || printf ' %s' "$package" ;;
+        esac
+    done
+}
+
+as_root() {
+    if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+# Debian starts a public game server along with this package, which nobody here asked for. Masking
+# the service first keeps it from ever listening.
+keep_game_server_off() {
+    [ -d /run/systemd/system ] || return 0
+    echo "Masking openarena-server.service, a public server that Debian would start." >&2
+    as_root systemctl mask openarena-server.service
+}
+
+action=$1
+shift
+missing=$(missing_from "$@")
+[ -n "$missing" ] || exit 0
+
+if [ "$action" = install ] && [ "${INSTALL_PACKAGES:-yes}" != no ] && program apt-get >/dev/null &&
+    { [ "$(id -u)" = 0 ] || program sudo >/dev/null; }; then
+    echo "Installing missing packages:$missing (INSTALL_PACKAGES=no turns this off)" >&2
+    case $missing in *openarena-server*) keep_game_server_off ;; esac
+    as_root apt-get update -qq || echo "Going on with the package lists as they are." >&2
+    # shellcheck disable=SC2086 # one word a package
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends $missing
+    missing=$(missing_from "$@")
+    [ -n "$missing" ] || exit 0
+fi
+
+echo "Missing packages, by their Debian names:$missing" >&2
+echo "On Debian or Ubuntu: sudo apt-get install$missing" >&2
+exit 1

@@ -1,0 +1,39 @@
+# Tests and benchmarks. Each folder of *_test.c files is one program, and so is each bench/*.c.
+#
+#     make check SUITES=tests/fsm          one folder, one build, no packages installed
+#     make check SUITES=tests/fsm BUILD=build/asan SANITIZE=address,undefined
+
+ALL_SUITES := $(call folders,tests/*/*_test.c tests/*/*/*_test.c examples/*/tests/*_test.c)
+GAME_SUITES := $(filter tests/games/%,$(ALL_SUITES))
+THREADED_SUITES := tests/connectors/http
+SUITES ?= $(filter-out $(GAME_SUITES),$(ALL_SUITES))
+
+TEST_DEFINES = -DBUILD_DIR='"$(BUILD)"'
+CHECK_LIBS = $(shell pkg-config --libs check)
+
+$(BUILD)/obj/tests/%.o $(BUILD)/obj/bench/%.o: DEFINES = $(TEST_DEFINES)
+$(BUILD)/libbotwright-check.a: $(call objects,fsm/check)
+$(BUILD)/libsupport.a: $(call objects,tests/support)
+
+# Like the command, these programs can load bots, and so export the whole API.
+HOST_OBJECTS := $(LAB_OBJECTS) $(BOT_OBJECTS) $(FSM_OBJECTS)
+
+# An example's tests are linked with the example.
+$(BUILD)/suites/%/run: $$(call objects,$$* $$(patsubst %/tests,%,$$(filter examples/%,$$*))) \
+        $(HOST_OBJECTS) $(BUILD)/libsupport.a $(BUILD)/libbotwright-check.a
+	$(call say,LINK,$@) $(LINK) -rdynamic $^ $(CHECK_LIBS) $(LIBS) -o $@
+
+# A suite's output is held back so that suites run side by side do not mix theirs.
+.PHONY: check run-benchmarks always
+check: $(SUITES:%=$(BUILD)/suites/%/log)
+$(BUILD)/suites/%/log: $(BUILD)/suites/%/run all always
+	@$< >$@ 2>&1; status=$$?; \
+	    echo "$*$(if $(SANITIZE), ($(SANITIZE)))"; grep -v -e '^Running' -e '^ [a-z_]*_test.c$$' $@; \
+	    exit $$status
+
+BENCHMARKS := $(patsubst %.c,$(BUILD)/%,$(call sources,bench))
+$(BUILD)/bench/%: $(BUILD)/obj/bench/%.o $(HOST_OBJECTS)
+	$(call say,LINK,$@) $(LINK) -rdynamic $^ $(LIBS) -o $@
+
+run-benchmarks: all $(BENCHMARKS)
+	@for benchmark in $(BENCHMARKS); do echo "$$benchmark"; $$benchmark || exit; done
