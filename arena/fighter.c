@@ -1,0 +1,221 @@
+// The opponent that fights. It knows the map, its own state, what the game announces about the
+// flags and where a hit came from. Anything else it has to see.
+#include "arena/opponent.h"
+#include "arena/phases.h"
+
+#define VIEW_COSINE 0.5F // of half its 120 degree view
+#define TURN_PER_TICK 18.0F
+#define AIM_ERROR 5.0F
+#define FIRING_ANGLE 10.0F
+
+enum {
+    REACTION_TICKS = 6,
+    PURSUIT_TICKS = 4 * ARENA_TICKS_PER_SECOND,
+    NEAR = 3 * ARENA_CELL_SIZE,
+    FAR = 7 * ARENA_CELL_SIZE,
+    BADLY_HURT = 35,
+    ERRAND_DRAWS = 3,
+};
+
+static bool sees(const struct arena *arena, const struct arena_player *self, struct vec2 point)
+{
+    float ahead = vec2_dot(yaw_direction(self->yaw), vec2_sub(point, self->position));
+    return ahead >= VIEW_COSINE * vec2_distance(point, self->position) &&
+           grid_is_clear(&arena->map->grid, self->position, point);
+}
+
+static const struct arena_player *nearest_enemy_in_sight(const struct arena *arena,
+                                                         const struct arena_player *self)
+{
+    const struct arena_player *nearest = NULL;
+    float least = INFINITY;
+    for (int i = 0; i < arena->player_count; i++) {
+        const struct arena_player *other = arena->turns[i];
+        float distance = vec2_distance(self->position, other->position);
+        if (other->alive && arena_are_enemies(self, other) && distance < least &&
+            sees(arena, self, other->position)) {
+            nearest = other;
+            least = distance;
+        }
+    }
+    return nearest;
+}
+
+static void take_lead(const struct arena *arena, struct arena_fighter *fighter, struct vec2 place)
+{
+    fighter->lead = place;
+    fighter->lead_until = arena->tick + PURSUIT_TICKS;
+}
+
+void arena_opponent_startle(const struct arena *arena, const struct arena_player *self,
+                            struct vec2 from)
+{
+    // A rocket may outlast its owner's being in the open, and then gives nothing away.
+    if (grid_is_clear(&arena->map->grid, self->position, from)) {
+        take_lead(arena, &self->opponent->fighter, from);
+    }
+}
+
+static void look_around(struct arena *arena, const struct arena_player *self)
+{
+    struct arena_fighter *fighter = &self->opponent->fighter;
+    const struct arena_player *enemy = nearest_enemy_in_sight(arena, self);
+    if (enemy && !fighter->enemy) {
+        fighter->fire_at = arena->tick + REACTION_TICKS;
+    }
+    fighter->enemy = enemy;
+    if (enemy) {
+        take_lead(arena, fighter, enemy->position);
+    } else if (arena_touches(self, fighter->lead)) {
+        fighter->lead_until = 0;
+    }
+}
+
+static bool has_rockets(const struct arena_player *self)
+{
+    return self->has_weapon[ARENA_LAUNCHER] && self->ammo[ARENA_LAUNCHER] > 0;
+}
+
+static bool is_armed(const struct arena_player *self)
+{
+    return self->ammo[ARENA_RIFLE] > 0 || has_rockets(self);
+}
+
+static bool needs(const struct arena_player *self, const struct arena_item_rule *rule)
+{
+    if (!is_armed(self)) {
+        return rule->gift == ARENA_GIVES_WEAPON || self->has_weapon[rule->weapon];
+    }
+    return self->health <= BADLY_HURT && rule->gift == ARENA_GIVES_HEALTH;
+}
+
+static bool is_worth_fetching(const struct arena *arena, const struct arena_player *self, int index)
+{
+    const struct arena_item *item = &arena->map->items[index];
+    return arena_accepts_item(self, item->rule) && !arena_touches(self, item->position) &&
+           (arena_item_is_there(arena, index) || !sees(arena, self, item->position));
+}
+
+/// Takes the best of a few items drawn by lot, so that it favours what is near or needed without
+/// falling into a rut. If none is of use, it goes for a walk.
+static void choose_errand(struct arena *arena, const struct arena_player *self)
+{
+    struct arena_fighter *fighter = &self->opponent->fighter;
+    fighter->on_errand = true;
+    fighter->errand_item = -1;
+    fighter->errand = arena_random_place(arena);
+    float least = INFINITY;
+    for (int draw = 0; draw < ERRAND_DRAWS && draw < arena->map->item_count; draw++) {
+        int index = dice_below(&arena->dice, arena->map->item_count + 1);
+        if (index == arena->map->item_count || !is_worth_fetching(arena, self, index)) {
+            continue;
+        }
+        const struct arena_item *item = &arena->map->items[index];
+        float cost = vec2_distance(self->position, item->position);
+        cost /= needs(self, item->rule) ? 10 : 1;
+        if (cost < least) {
+            least = cost;
+            fighter->errand_item = index;
+            fighter->errand = item->position;
+        }
+    }
+}
+
+static struct vec2 errand(struct arena *arena, const struct arena_player *self)
+{
+    const struct arena_fighter *fighter = &self->opponent->fighter;
+    if (!fighter->on_errand || arena_touches(self, fighter->errand) ||
+        (fighter->errand_item >= 0 && !is_worth_fetching(arena, self, fighter->errand_item))) {
+        choose_errand(arena, self);
+    }
+    return fighter->errand;
+}
+
+/// Finds where the flags call it to, if anywhere. With both flags away it has to go hunting.
+static bool flag_goal(const struct arena *arena, const struct arena_player *self, struct vec2 *goal)
+{
+    if (arena->setup.mode != ARENA_CAPTURE_THE_FLAG) {
+        return false;
+    }
+    const struct arena_flag *own = &arena->flags[self->team];
+    const struct arena_flag *theirs = &arena->flags[arena_other_team(self->team)];
+    const struct arena_flag *wanted = NULL;
+    if (own->state == ARENA_FLAG_DROPPED ? sees(arena, self, own->position)
+                                         : !own->carrier && theirs->carrier == self) {
+        wanted = own;
+    } else if (theirs->state == ARENA_FLAG_DROPPED ? sees(arena, self, theirs->position)
+                                                   : !theirs->carrier) {
+        wanted = theirs;
+    }
+    if (wanted) {
+        *goal = wanted->position;
+    }
+    return wanted != NULL;
+}
+
+/// Keeps to a middling distance from its enemy, stepping from side to side.
+static struct vec2 dance(struct arena *arena, const struct arena_player *self)
+{
+    struct arena_fighter *fighter = &self->opponent->fighter;
+    if (fighter->sidestep == 0 || dice_below(&arena->dice, ARENA_TICKS_PER_SECOND / 2) == 0) {
+        fighter->sidestep = dice_below(&arena->dice, 2) ? 1 : -1;
+    }
+    float distance = vec2_distance(self->position, fighter->lead);
+    float closing = distance > FAR ? 1.0F : distance < NEAR ? -1.0F : 0.0F;
+    struct vec2 ahead = vec2_towards(self->position, fighter->lead);
+    struct vec2 left = {-ahead.y, ahead.x};
+    return vec2_advance(vec2_scale(ahead, closing), left, 0.7F * fighter->sidestep);
+}
+
+static struct vec2 choose_move(struct arena *arena, const struct arena_player *self)
+{
+    const struct arena_fighter *fighter = &self->opponent->fighter;
+    struct vec2 goal;
+    if (flag_goal(arena, self, &goal)) {
+        return arena_opponent_route(arena, self, goal);
+    }
+    if (fighter->enemy && is_armed(self)) {
+        return dance(arena, self);
+    }
+    bool pursues = fighter->lead_until > arena->tick && is_armed(self) && self->health > BADLY_HURT;
+    return arena_opponent_route(arena, self, pursues ? fighter->lead : errand(arena, self));
+}
+
+static enum arena_weapon choose_weapon(const struct arena_player *self, float distance)
+{
+    bool suits_rockets = distance > NEAR && distance < FAR;
+    return has_rockets(self) && (suits_rockets || !self->ammo[ARENA_RIFLE]) ? ARENA_LAUNCHER
+                                                                            : ARENA_RIFLE;
+}
+
+static float turn_towards(const struct arena_player *self, float yaw)
+{
+    float turn = yaw_wrap(yaw - self->yaw);
+    return self->yaw + (fabsf(turn) > TURN_PER_TICK ? copysignf(TURN_PER_TICK, turn) : turn);
+}
+
+/// Aims at where the enemy is, not where it is going, so that moving about is a defence.
+static void attack(struct arena *arena, const struct arena_player *self, struct arena_input *input)
+{
+    struct arena_fighter *fighter = &self->opponent->fighter;
+    float bearing = yaw_along(vec2_sub(fighter->lead, self->position));
+    fighter->aim_error = (fighter->aim_error + dice_within(&arena->dice, AIM_ERROR)) * 0.75F;
+    input->yaw = turn_towards(self, bearing + fighter->aim_error);
+    input->weapon = (int)choose_weapon(self, vec2_distance(self->position, fighter->lead));
+    input->fire = fighter->enemy && fighter->fire_at <= arena->tick &&
+                  fabsf(yaw_wrap(bearing - input->yaw)) < FIRING_ANGLE;
+}
+
+struct arena_input arena_fight(struct arena *arena, const struct arena_player *self)
+{
+    const struct arena_fighter *fighter = &self->opponent->fighter;
+    look_around(arena, self);
+    struct arena_input input = {.move = choose_move(arena, self)};
+    bool lead_is_fresh = fighter->lead_until > arena->tick + PURSUIT_TICKS - ARENA_TICKS_PER_SECOND;
+    if (lead_is_fresh && is_armed(self)) {
+        attack(arena, self, &input);
+    } else {
+        input.yaw = turn_towards(self, yaw_along(input.move));
+    }
+    return input;
+}

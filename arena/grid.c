@@ -1,0 +1,114 @@
+#include "arena/grid.h"
+
+#include "arena/rules.h"
+
+#include <string.h>
+
+const struct cell grid_steps[8] = {{1, 0}, {0, 1},  {-1, 0},  {0, -1},
+                                   {1, 1}, {-1, 1}, {-1, -1}, {1, -1}};
+
+static int cell_along(float length)
+{
+    if (length >= GRID_MAX_SIDE * ARENA_CELL_SIZE) {
+        return GRID_MAX_SIDE;
+    }
+    return length >= 0 ? (int)length / ARENA_CELL_SIZE : -1;
+}
+
+struct cell cell_at(struct vec2 point)
+{
+    return (struct cell){cell_along(point.x), cell_along(point.y)};
+}
+
+struct vec2 cell_centre(struct cell cell)
+{
+    return vec2_scale((struct vec2){(float)cell.x + 0.5F, (float)cell.y + 0.5F}, ARENA_CELL_SIZE);
+}
+
+bool grid_can_step(const struct grid *grid, struct cell from, struct cell step)
+{
+    struct cell to = cell_add(from, step);
+    return grid_is_floor(grid, to) && grid_is_floor(grid, (struct cell){to.x, from.y}) &&
+           grid_is_floor(grid, (struct cell){from.x, to.y});
+}
+
+/// Along one axis, how far the line from `from` to `to` has got when it leaves `cell`.
+static double leaving(int cell, double from, double to)
+{
+    return to == from ? INFINITY : ((cell + (to > from)) * ARENA_CELL_SIZE - from) / (to - from);
+}
+
+float grid_trace(const struct grid *grid, struct vec2 from, struct vec2 to)
+{
+    struct cell cell = cell_at(from);
+    if (!grid_is_floor(grid, cell) || !isfinite(to.x) || !isfinite(to.y)) {
+        return 0;
+    }
+    struct cell heading = {to.x > from.x ? 1 : -1, to.y > from.y ? 1 : -1};
+    for (;;) {
+        double by_x = leaving(cell.x, from.x, to.x);
+        double by_y = leaving(cell.y, from.y, to.y);
+        double share = by_x < by_y ? by_x : by_y;
+        if (share >= 1) {
+            return 1;
+        }
+        // A line exactly through a corner steps both ways, and a wall on either side stops it.
+        struct cell step = {by_x <= by_y ? heading.x : 0, by_y <= by_x ? heading.y : 0};
+        if (!grid_can_step(grid, cell, step)) {
+            return (float)share;
+        }
+        cell = cell_add(cell, step);
+    }
+}
+
+/// Moves a body whose centre is on floor out of the walls. It is less than half a cell wide, so
+/// only the three cells around the nearest corner can touch it.
+static struct vec2 push_out(const struct grid *grid, struct vec2 body)
+{
+    struct cell cell = cell_at(body);
+    struct vec2 centre = cell_centre(cell);
+    struct cell side = {body.x > centre.x ? 1 : -1, body.y > centre.y ? 1 : -1};
+    struct vec2 outward = {(float)side.x, (float)side.y};
+    struct vec2 corner = vec2_advance(centre, outward, ARENA_CELL_SIZE / 2.0F);
+    struct vec2 limit = vec2_advance(corner, outward, -ARENA_BODY_RADIUS);
+    bool wall_x = !grid_is_floor(grid, (struct cell){cell.x + side.x, cell.y});
+    bool wall_y = !grid_is_floor(grid, (struct cell){cell.x, cell.y + side.y});
+
+    if (wall_x && (body.x - limit.x) * outward.x > 0) {
+        body.x = limit.x;
+    }
+    if (wall_y && (body.y - limit.y) * outward.y > 0) {
+        body.y = limit.y;
+    }
+    if (!wall_x && !wall_y && !grid_is_floor(grid, cell_add(cell, side)) &&
+        vec2_distance(body, corner) < ARENA_BODY_RADIUS) {
+        body = vec2_advance(corner, vec2_towards(corner, body), ARENA_BODY_RADIUS);
+    }
+    return body;
+}
+
+struct vec2 grid_slide(const struct grid *grid, struct vec2 from, struct vec2 stride)
+{
+    _Static_assert(ARENA_RUN_SPEED / ARENA_TICKS_PER_SECOND / 2 < ARENA_BODY_RADIUS,
+                   "half a stride must not carry a body's centre into a wall");
+    struct vec2 halfway = push_out(grid, vec2_advance(from, stride, 0.5F));
+    return push_out(grid, vec2_advance(halfway, stride, 0.5F));
+}
+
+void grid_flood(const struct grid *grid, struct cell goal, uint16_t *distances, uint16_t *queue)
+{
+    memset(distances, 0xff, (size_t)grid_area(grid) * sizeof *distances);
+    queue[0] = (uint16_t)grid_index(grid, goal);
+    distances[queue[0]] = 0;
+    for (int head = 0, tail = 1; head < tail; head++) {
+        struct cell cell = grid_cell(grid, queue[head]);
+        for (int side = 0; side < 4; side++) {
+            struct cell next = cell_add(cell, grid_steps[side]);
+            int index = grid_index(grid, next);
+            if (grid_is_floor(grid, next) && distances[index] == GRID_UNREACHED) {
+                distances[index] = (uint16_t)(distances[queue[head]] + 1);
+                queue[tail++] = (uint16_t)index;
+            }
+        }
+    }
+}

@@ -1,0 +1,75 @@
+// Playing on an arena in this process, in lockstep.
+#include "connectors/arena/host.h"
+#include "connectors/schemes.h"
+
+static void tick_if_all_acted(bot_arena *host)
+{
+    if (host->seat_count > 0 && host->acted_count == host->seat_count) {
+        host_tick(host);
+    }
+}
+
+static bot_status sense(void *user, bot_observation *observation, bot_error *error)
+{
+    struct seat *seat = user;
+    if (seat->acted && !seat->host->game->over) {
+        // Waiting would be for ever, since the others act on this same thread.
+        return bot_fail(error, BOT_ERROR_ARGUMENT,
+                        "%s wants the arena's next tick before every bot has answered this one; "
+                        "tick the bots of one arena in turn",
+                        seat->player->name);
+    }
+    arena_start(seat->host->game);
+    seat_observe(seat, SEAT_SEES_ALL, observation);
+    return BOT_OK;
+}
+
+static bot_status act(void *user, const bot_command *command, bot_error *error)
+{
+    (void)error;
+    struct seat *seat = user;
+    seat_act(seat, command);
+    tick_if_all_acted(seat->host);
+    return BOT_OK;
+}
+
+static void leave(void *user)
+{
+    bot_arena *host = ((struct seat *)user)->host;
+    seat_leave(user);
+    tick_if_all_acted(host);
+}
+
+static void leave_and_destroy(void *user)
+{
+    bot_arena *host = ((struct seat *)user)->host;
+    seat_leave(user);
+    bot_arena_destroy(host);
+}
+
+bot_status bot_arena_join(bot_arena *arena, const bot_join_options *options,
+                          bot_connector *connector, bot_error *error)
+{
+    bot_join_options complete = join_options_complete(options);
+    struct seat *seat;
+    bot_status status = seat_take(arena, complete.name, complete.team, &seat, error);
+    *connector = status == BOT_OK ? (bot_connector){"the arena", sense, act, leave, seat}
+                                  : (bot_connector){0};
+    return status;
+}
+
+bot_status arena_scheme_start(const char *place, const bot_join_options *options,
+                              bot_connector *connector, bot_error *error)
+{
+    bot_arena *arena;
+    bot_status status = bot_arena_create(place, &options->game, &arena, error);
+    if (status == BOT_OK) {
+        status = bot_arena_join(arena, options, connector, error);
+    }
+    if (status == BOT_OK) {
+        connector->close = leave_and_destroy;
+    } else {
+        bot_arena_destroy(arena);
+    }
+    return status;
+}

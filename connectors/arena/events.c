@@ -1,0 +1,79 @@
+// Events on their way from the game to the seats.
+#include "connectors/arena/host.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    FIRST_CAPACITY = 32,
+};
+
+static bool resize(struct event_list *list, size_t capacity)
+{
+    bot_event *events = realloc(list->events, capacity * sizeof *events);
+    if (events) {
+        list->events = events;
+        list->capacity = capacity;
+    }
+    return events != NULL;
+}
+
+bool seat_reserve_events(struct seat *seat)
+{
+    return resize(&seat->unseen, FIRST_CAPACITY) && resize(&seat->shown, FIRST_CAPACITY);
+}
+
+/// A list that can grow no more gives up its oldest quarter.
+static void post(struct seat *seat, const bot_event *event)
+{
+    struct event_list *list = &seat->unseen;
+    if (list->count == list->capacity &&
+        (list->capacity == SEAT_MAX_EVENTS || !resize(list, 2 * list->capacity))) {
+        size_t lost = list->count / 4;
+        list->count -= lost;
+        list->lost += (int64_t)lost;
+        memmove(list->events, list->events + lost, list->count * sizeof *list->events);
+    }
+    list->events[list->count++] = *event;
+}
+
+void host_relay_event(const struct arena_event *event, void *user)
+{
+    static const bot_event_kind kinds[] = {
+        [ARENA_SPAWNED] = BOT_EVENT_SPAWNED,     [ARENA_DAMAGED] = BOT_EVENT_DAMAGED,
+        [ARENA_PICKED_UP] = BOT_EVENT_PICKED_UP, [ARENA_KILLED] = BOT_EVENT_KILLED,
+        [ARENA_DIED] = BOT_EVENT_DIED,
+    };
+    const bot_arena *host = user;
+    struct seat *seat = host->seats[arena_place_of(host->game, event->player)];
+    if (!seat) {
+        return;
+    }
+    bot_event told = {.kind = kinds[event->kind], .amount = event->amount};
+    if (event->kind == ARENA_PICKED_UP) {
+        const bot_item *item = &host->level.items[event->item];
+        told.other = item->id;
+        memcpy(told.name, item->name, sizeof told.name);
+    } else if (event->other) {
+        told.other = host_player_id(host, event->other);
+        memcpy(told.name, event->other->name, sizeof told.name);
+    }
+    post(seat, &told);
+}
+
+void seat_relay_chat(struct seat *speaker)
+{
+    if (!*speaker->say) {
+        return;
+    }
+    const bot_arena *host = speaker->host;
+    bot_event chat = {.kind = BOT_EVENT_CHAT, .other = host_player_id(host, speaker->player)};
+    memcpy(chat.name, speaker->player->name, sizeof chat.name);
+    bot_text_copy(chat.text, sizeof chat.text, speaker->say);
+    *speaker->say = '\0';
+    for (int place = 0; place < ARENA_MAX_PLAYERS; place++) {
+        if (host->seats[place] && host->seats[place] != speaker) {
+            post(host->seats[place], &chat);
+        }
+    }
+}

@@ -1,0 +1,204 @@
+// Hosting a game: setting it up, seating bots and passing their commands on.
+#include "connectors/arena/host.h"
+
+#include <stdlib.h>
+
+// The arena may not see the library's headers, so it has enumerations of its own that match.
+#define SAME(ours, theirs) ((int)(ours) == (int)(theirs))
+_Static_assert(SAME(ARENA_RED, BOT_TEAM_RED) && SAME(ARENA_BLUE, BOT_TEAM_BLUE), "teams");
+_Static_assert(SAME(ARENA_TEAM_DEATHMATCH, BOT_MODE_TEAM_DEATHMATCH) &&
+                   SAME(ARENA_CAPTURE_THE_FLAG, BOT_MODE_CAPTURE_THE_FLAG),
+               "modes");
+_Static_assert(SAME(ARENA_WON, BOT_RESULT_WON) && SAME(ARENA_LOST, BOT_RESULT_LOST) &&
+                   SAME(ARENA_DRAW, BOT_RESULT_DRAW),
+               "results");
+_Static_assert(SAME(ARENA_FLAG_CARRIED, BOT_FLAG_CARRIED) &&
+                   SAME(ARENA_FLAG_DROPPED, BOT_FLAG_DROPPED),
+               "flag states");
+_Static_assert(ARENA_NAME_SIZE == BOT_NAME_SIZE, "names are copied whole");
+
+static bot_status fail_as(const struct arena_error *fault, bot_error *error)
+{
+    static const bot_status statuses[] = {
+        [ARENA_FAULT_MEMORY] = BOT_ERROR_MEMORY,
+        [ARENA_FAULT_NOT_FOUND] = BOT_ERROR_NOT_FOUND,
+        [ARENA_FAULT_MAP] = BOT_ERROR_FORMAT,
+        [ARENA_FAULT_SETUP] = BOT_ERROR_ARGUMENT,
+    };
+    return bot_fail(error, statuses[fault->fault], "%s", fault->message);
+}
+
+static bot_status check_options(const bot_game_options *options, bot_error *error)
+{
+    if ((unsigned)options->mode > BOT_MODE_CAPTURE_THE_FLAG) {
+        return bot_fail(error, BOT_ERROR_ARGUMENT, "the arena has no mode %d", (int)options->mode);
+    }
+    if (options->time_limit < 0 || options->score_limit < 0) {
+        return bot_fail(error, BOT_ERROR_ARGUMENT, "a time or score limit cannot be negative");
+    }
+    if (options->log_path) {
+        return bot_fail(error, BOT_ERROR_UNSUPPORTED, "the arena writes no log of its own");
+    }
+    return BOT_OK;
+}
+
+static bot_status set_up(bot_arena *host, const char *map_name, const bot_game_options *options,
+                         bot_error *error)
+{
+    struct arena_error fault;
+    struct arena_map *map = arena_map_load(map_name, &fault);
+    if (!map) {
+        return fail_as(&fault, error);
+    }
+    bot_status status = arena_level_build(&host->level, map, options->mode, error);
+    if (status != BOT_OK) {
+        return status;
+    }
+    struct arena_setup setup = {
+        .mode = (enum arena_mode)options->mode,
+        .seed = options->seed,
+        .opponents = options->opponents ? options->opponents : "wander",
+        .tick_limit = options->time_limit ? (options->time_limit - 1) / ARENA_TICK_TIME + 1 : 0,
+        .score_limit = options->score_limit,
+        .listener = host_relay_event,
+        .user = host,
+    };
+    host->game = arena_create(map, &setup, &fault);
+    return host->game ? BOT_OK : fail_as(&fault, error);
+}
+
+bot_status bot_arena_create(const char *map, const bot_game_options *options, bot_arena **arena,
+                            bot_error *error)
+{
+    bot_game_options game = options ? *options : (bot_game_options){0};
+    *arena = calloc(1, sizeof **arena);
+    if (!*arena) {
+        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+    }
+    bot_status status = check_options(&game, error);
+    if (status == BOT_OK) {
+        status = set_up(*arena, map, &game, error);
+    }
+    if (status != BOT_OK) {
+        bot_arena_destroy(*arena);
+        *arena = NULL;
+    }
+    return status;
+}
+
+void bot_arena_destroy(bot_arena *arena)
+{
+    if (arena) {
+        arena_destroy(arena->game);
+        arena_level_release(&arena->level);
+        free(arena);
+    }
+}
+
+uint64_t bot_arena_hash(const bot_arena *arena)
+{
+    return arena_hash(arena->game);
+}
+
+static void free_seat(struct seat *seat)
+{
+    free(seat->unseen.events);
+    free(seat->shown.events);
+    free(seat->lists);
+    free(seat);
+}
+
+static struct seat *new_seat(bot_arena *host)
+{
+    struct seat *seat = calloc(1, sizeof *seat);
+    if (!seat) {
+        return NULL;
+    }
+    seat->host = host;
+    seat->joined_at = seat->commanded_at = host->game->tick;
+    seat->lists = malloc(sizeof *seat->lists);
+    if (!seat->lists || !seat_reserve_events(seat)) {
+        free_seat(seat);
+        return NULL;
+    }
+    return seat;
+}
+
+static bot_status check_admission(const struct arena *game, bot_team team, bot_error *error)
+{
+    if ((unsigned)team > BOT_TEAM_BLUE) {
+        return bot_fail(error, BOT_ERROR_ARGUMENT, "the arena has no team %d", (int)team);
+    }
+    if (game->over) {
+        return bot_fail(error, BOT_ERROR_REFUSED, "the game is over");
+    }
+    if (game->player_count == ARENA_MAX_PLAYERS) {
+        return bot_fail(error, BOT_ERROR_REFUSED, "the arena is full: it takes %d players",
+                        ARENA_MAX_PLAYERS);
+    }
+    return BOT_OK;
+}
+
+bot_status seat_take(bot_arena *host, const char *name, bot_team team, struct seat **seat,
+                     bot_error *error)
+{
+    bot_status status = check_admission(host->game, team, error);
+    if (status != BOT_OK) {
+        return status;
+    }
+    *seat = new_seat(host);
+    if (!*seat) {
+        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+    }
+    char safe_name[BOT_NAME_SIZE];
+    bot_text_copy(safe_name, sizeof safe_name, name);
+    struct arena_player *player = arena_join(host->game, safe_name, (enum arena_team)team);
+    (*seat)->player = player;
+    host->seats[arena_place_of(host->game, player)] = *seat;
+    host->seat_count++;
+    arena_spawn_if_due(host->game, player);
+    return BOT_OK;
+}
+
+void seat_leave(struct seat *seat)
+{
+    bot_arena *host = seat->host;
+    host->seats[arena_place_of(host->game, seat->player)] = NULL;
+    host->seat_count--;
+    host->acted_count -= seat->acted;
+    arena_leave(host->game, seat->player);
+    free_seat(seat);
+}
+
+void seat_act(struct seat *seat, const bot_command *command)
+{
+    arena_steer(seat->player, (struct arena_input){
+                                  .move = arena_flatten(command->move),
+                                  .yaw = command->facing.yaw,
+                                  .pitch = command->facing.pitch,
+                                  .fire = command->fire,
+                                  .weapon = command->weapon,
+                              });
+    bot_text_copy(seat->say, sizeof seat->say, command->say);
+    seat->commanded_at = seat->host->game->tick;
+    seat->host->acted_count += !seat->acted;
+    seat->acted = true;
+}
+
+void host_tick(bot_arena *host)
+{
+    for (int place = 0, met = 0; met < host->seat_count; place++) {
+        struct seat *seat = host->seats[place];
+        if (!seat) {
+            continue;
+        }
+        met++;
+        if (host->game->tick - seat->commanded_at == SEAT_COMMAND_TICKS) {
+            arena_steer(seat->player, (struct arena_input){.yaw = NAN, .pitch = NAN});
+        }
+        seat_relay_chat(seat);
+        seat->acted = false;
+    }
+    host->acted_count = 0;
+    arena_tick(host->game);
+}

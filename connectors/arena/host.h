@@ -1,0 +1,91 @@
+// A hosted arena and the seats in it: what every way of playing there has in common.
+//
+// Nothing here waits or locks. Whoever drives the game decides when it moves on.
+#ifndef CONNECTORS_ARENA_HOST_H
+#define CONNECTORS_ARENA_HOST_H
+
+#include "connectors/arena/level.h"
+
+#include <botwright/connectors.h>
+
+enum {
+    SEAT_MAX_EVENTS = 4096,
+    SEAT_COMMAND_TICKS = ARENA_TICKS_PER_SECOND, ///< How long a command holds if no other follows.
+};
+
+/// Room for the lists of one observation, apart from its events.
+struct arena_lists {
+    bot_player players[ARENA_MAX_PLAYERS];
+    bot_item items[ARENA_MAX_ITEMS];
+    bot_projectile projectiles[ARENA_MAX_PROJECTILES];
+    bot_flag flags[2];
+    bot_score scores[ARENA_MAX_PLAYERS];
+};
+
+struct event_list {
+    bot_event *events;
+    size_t count, capacity;
+    int64_t lost; ///< How many older ones had to make room for these.
+};
+
+/// One bot's place in the game.
+struct seat {
+    bot_arena *host;
+    struct arena_player *player;
+    int64_t joined_at;
+    int64_t commanded_at;
+    bool acted; ///< It has answered the present tick.
+    char say[BOT_TEXT_SIZE];
+    struct event_list unseen;
+    struct event_list shown; ///< Those of its latest observation.
+    struct arena_lists *lists;
+};
+
+struct bot_arena {
+    struct arena_level level;
+    struct arena *game;
+    struct seat *seats[ARENA_MAX_PLAYERS]; ///< By arena_place_of(); NULL if free or an opponent's.
+    int seat_count;
+    int acted_count;
+};
+
+/// Plays a tick with the commands that have come.
+void host_tick(bot_arena *host);
+
+/// Fails with BOT_ERROR_REFUSED if the game is full or over.
+bot_status seat_take(bot_arena *host, const char *name, bot_team team, struct seat **seat,
+                     bot_error *error);
+
+void seat_leave(struct seat *seat);
+
+/// Notes the answer to the present tick, in place of any earlier one.
+void seat_act(struct seat *seat, const bot_command *command);
+
+// events.c
+
+/// Gives a new seat room for events. Returns false if memory is short.
+bool seat_reserve_events(struct seat *seat);
+
+/// The arena's listener: passes an event to the seat that it concerns. `user` is the host.
+void host_relay_event(const struct arena_event *event, void *user);
+
+/// Passes what the seat has to say to the others.
+void seat_relay_chat(struct seat *speaker);
+
+// observe.c
+
+enum seat_sight {
+    SEAT_SEES_ALL,     ///< For a bot in this process, whose library keeps it honest.
+    SEAT_SEES_IN_LINE, ///< Only what no wall hides, in any direction.
+};
+
+/// Describes the present tick and hands over the unseen events. All of it lasts until the seat's
+/// next observation.
+void seat_observe(struct seat *seat, enum seat_sight sight, bot_observation *observation);
+
+static inline bot_id host_player_id(const bot_arena *host, const struct arena_player *player)
+{
+    return (bot_id){(uint32_t)arena_place_of(host->game, player) + 1, player->generation};
+}
+
+#endif

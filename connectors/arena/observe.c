@@ -1,0 +1,166 @@
+// The game as one seat is told it.
+#include "connectors/arena/host.h"
+
+#include <string.h>
+
+struct viewer {
+    const bot_arena *host;
+    const struct arena *game;
+    const struct arena_player *player;
+    enum seat_sight sight;
+    struct arena_lists *lists;
+};
+
+static bool is_shown(const struct viewer *viewer, struct vec2 point)
+{
+    return viewer->sight == SEAT_SEES_ALL ||
+           grid_is_clear(&viewer->game->map->grid, viewer->player->position, point);
+}
+
+static bot_vec level_motion(struct vec2 velocity)
+{
+    return (bot_vec){velocity.x, velocity.y, 0};
+}
+
+static bot_self describe_self(const struct viewer *viewer)
+{
+    const struct arena_player *player = viewer->player;
+    bot_self self = {
+        .id = host_player_id(viewer->host, player),
+        .team = (bot_team)player->team,
+        .alive = player->alive,
+        .on_ground = true,
+        .has_flag = arena_has_flag(viewer->game, player),
+        .position = arena_lift(player->position),
+        .eye = {player->position.x, player->position.y, ARENA_EYE_HEIGHT},
+        .velocity = level_motion(player->velocity),
+        .facing = {player->yaw, player->pitch},
+        .health = player->health,
+        .armour = player->armour,
+        .weapon = (int)player->weapon,
+        .score = player->score,
+    };
+    memcpy(self.has_weapon, player->has_weapon, sizeof player->has_weapon);
+    memcpy(self.ammo, player->ammo, sizeof player->ammo);
+    return self;
+}
+
+static void describe_player(const struct viewer *viewer, const struct arena_player *player,
+                            bot_player *described)
+{
+    *described = (bot_player){
+        .id = host_player_id(viewer->host, player),
+        .team = (bot_team)player->team,
+        .position = arena_lift(player->position),
+        .velocity = level_motion(player->velocity),
+        .facing = {player->yaw, player->pitch},
+        .weapon = (int)player->weapon,
+        .firing = player->firing,
+        .has_flag = arena_has_flag(viewer->game, player),
+    };
+    memcpy(described->name, player->name, sizeof described->name);
+}
+
+static void list_players_and_scores(const struct viewer *viewer, bot_observation *observation)
+{
+    const struct arena_player *player = viewer->game->players;
+    for (; observation->score_count < (size_t)viewer->game->player_count; player++) {
+        if (!player->present) {
+            continue;
+        }
+        bot_score *score = &viewer->lists->scores[observation->score_count++];
+        score->id = host_player_id(viewer->host, player);
+        score->team = (bot_team)player->team;
+        score->score = player->score;
+        memcpy(score->name, player->name, sizeof score->name);
+        if (player != viewer->player && player->alive && is_shown(viewer, player->position)) {
+            describe_player(viewer, player, &viewer->lists->players[observation->player_count++]);
+        }
+    }
+    memcpy(observation->team_scores, viewer->game->team_scores, sizeof observation->team_scores);
+}
+
+static void list_items(const struct viewer *viewer, bot_observation *observation)
+{
+    const struct arena_map *map = viewer->game->map;
+    for (int i = 0; i < map->item_count; i++) {
+        if (arena_item_is_there(viewer->game, i) && is_shown(viewer, map->items[i].position)) {
+            viewer->lists->items[observation->item_count++] = viewer->host->level.items[i];
+        }
+    }
+}
+
+static void list_projectiles(const struct viewer *viewer, bot_observation *observation)
+{
+    for (int i = 0; i < viewer->game->projectile_count; i++) {
+        const struct arena_projectile *projectile = &viewer->game->projectiles[i];
+        if (!is_shown(viewer, projectile->position)) {
+            continue;
+        }
+        float speed = arena_weapon_rules[projectile->weapon].speed;
+        viewer->lists->projectiles[observation->projectile_count++] = (bot_projectile){
+            .id = {(uint32_t)(ARENA_FIRST_PROJECTILE_ID + projectile->serial % ARENA_PROJECTILE_IDS),
+                   (uint32_t)(1 + projectile->serial / ARENA_PROJECTILE_IDS)},
+            .owner = host_player_id(viewer->host, projectile->owner),
+            .weapon = (int)projectile->weapon,
+            .position = arena_lift(projectile->position),
+            .velocity = level_motion(vec2_scale(projectile->direction, speed)),
+        };
+    }
+}
+
+static bot_flag describe_flag(const struct viewer *viewer, enum arena_team team)
+{
+    const struct arena_flag *flag = &viewer->game->flags[team];
+    bot_flag described = {
+        .team = (bot_team)team,
+        .state = (bot_flag_state)flag->state,
+        .base = arena_lift(viewer->game->map->bases[team]),
+        .located = flag->state == ARENA_FLAG_HOME || is_shown(viewer, flag->position),
+    };
+    if (described.located) {
+        described.position = arena_lift(flag->position);
+    }
+    if (described.located && flag->carrier) {
+        described.carrier = host_player_id(viewer->host, flag->carrier);
+    }
+    return described;
+}
+
+/// The two lists change places, so that new events leave the ones being read alone.
+static void show_events(struct seat *seat, bot_observation *observation)
+{
+    struct event_list spare = {.events = seat->shown.events, .capacity = seat->shown.capacity};
+    seat->shown = seat->unseen;
+    seat->unseen = spare;
+    observation->events = seat->shown.events;
+    observation->event_count = seat->shown.count;
+}
+
+void seat_observe(struct seat *seat, enum seat_sight sight, bot_observation *observation)
+{
+    const bot_arena *host = seat->host;
+    struct viewer viewer = {host, host->game, seat->player, sight, seat->lists};
+    *observation = (bot_observation){
+        .time = (host->game->tick - seat->joined_at) * ARENA_TICK_TIME,
+        .round = 1,
+        .level = &host->level.level,
+        .features = host->level.features,
+        .result = (bot_result)seat->player->result,
+        .over = host->game->over,
+        .self = describe_self(&viewer),
+        .players = seat->lists->players,
+        .items = seat->lists->items,
+        .projectiles = seat->lists->projectiles,
+        .flags = seat->lists->flags,
+        .scores = seat->lists->scores,
+    };
+    list_players_and_scores(&viewer, observation);
+    list_items(&viewer, observation);
+    list_projectiles(&viewer, observation);
+    if (host->level.features & BOT_FEATURE_FLAGS) {
+        seat->lists->flags[observation->flag_count++] = describe_flag(&viewer, ARENA_RED);
+        seat->lists->flags[observation->flag_count++] = describe_flag(&viewer, ARENA_BLUE);
+    }
+    show_events(seat, observation);
+}
