@@ -10,6 +10,7 @@ static const struct scheme {
     scheme_open *open;
     bool starts_game;
 } schemes[] = {
+    {"arena:", arena_scheme_start, true},
     {NULL, NULL, false},
 };
 

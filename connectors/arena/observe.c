@@ -99,7 +99,8 @@ static void list_projectiles(const struct viewer *viewer, bot_observation *obser
         }
         float speed = arena_weapon_rules[projectile->weapon].speed;
         viewer->lists->projectiles[observation->projectile_count++] = (bot_projectile){
-            .id = {(uint32_t)(ARENA_FIRST_PROJECTILE_ID + projectile->serial % ARENA_PROJECTILE_IDS),
+            .id = {(uint32_t)(ARENA_FIRST_PROJECTILE_ID +
+                              projectile->serial % ARENA_PROJECTILE_IDS),
                    (uint32_t)(1 + projectile->serial / ARENA_PROJECTILE_IDS)},
             .owner = host_player_id(viewer->host, projectile->owner),
             .weapon = (int)projectile->weapon,
