@@ -11,6 +11,7 @@ static const struct scheme {
     bool starts_game;
 } schemes[] = {
     {"arena:", arena_scheme_start, true},
+    {"http://", http_scheme_join, false},
     {NULL, NULL, false},
 };
 

@@ -124,11 +124,16 @@ static struct seat *new_seat(bot_arena *host)
     return seat;
 }
 
-static bot_status check_admission(const struct arena *game, bot_team team, bot_error *error)
+bot_status arena_check_team(bot_team team, bot_error *error)
 {
     if ((unsigned)team > BOT_TEAM_BLUE) {
         return bot_fail(error, BOT_ERROR_ARGUMENT, "the arena has no team %d", (int)team);
     }
+    return BOT_OK;
+}
+
+static bot_status check_admission(const struct arena *game, bot_team team, bot_error *error)
+{
     if (game->over) {
         return bot_fail(error, BOT_ERROR_REFUSED, "the game is over");
     }
@@ -136,7 +141,7 @@ static bot_status check_admission(const struct arena *game, bot_team team, bot_e
         return bot_fail(error, BOT_ERROR_REFUSED, "the arena is full: it takes %d players",
                         ARENA_MAX_PLAYERS);
     }
-    return BOT_OK;
+    return arena_check_team(team, error);
 }
 
 bot_status seat_take(bot_arena *host, const char *name, bot_team team, struct seat **seat,

@@ -52,6 +52,8 @@ struct bot_arena {
 /// Plays a tick with the commands that have come.
 void host_tick(bot_arena *host);
 
+bot_status arena_check_team(bot_team team, bot_error *error);
+
 /// Fails with BOT_ERROR_REFUSED if the game is full or over.
 bot_status seat_take(bot_arena *host, const char *name, bot_team team, struct seat **seat,
                      bot_error *error);
@@ -78,6 +80,10 @@ enum seat_sight {
     SEAT_SEES_ALL,     ///< For a bot in this process, whose library keeps it honest.
     SEAT_SEES_IN_LINE, ///< Only what no wall hides, in any direction.
 };
+
+/// An observation of `level` with nothing in it yet, whose lists lie in `lists`.
+bot_observation arena_observation_in(const struct arena_level *level,
+                                     const struct arena_lists *lists);
 
 /// Describes the present tick and hands over the unseen events. All of it lasts until the seat's
 /// next observation.

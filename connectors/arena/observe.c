@@ -138,24 +138,30 @@ static void show_events(struct seat *seat, bot_observation *observation)
     observation->event_count = seat->shown.count;
 }
 
+bot_observation arena_observation_in(const struct arena_level *level,
+                                     const struct arena_lists *lists)
+{
+    return (bot_observation){
+        .round = 1,
+        .level = &level->level,
+        .features = level->features,
+        .players = lists->players,
+        .items = lists->items,
+        .projectiles = lists->projectiles,
+        .flags = lists->flags,
+        .scores = lists->scores,
+    };
+}
+
 void seat_observe(struct seat *seat, enum seat_sight sight, bot_observation *observation)
 {
     const bot_arena *host = seat->host;
     struct viewer viewer = {host, host->game, seat->player, sight, seat->lists};
-    *observation = (bot_observation){
-        .time = (host->game->tick - seat->joined_at) * ARENA_TICK_TIME,
-        .round = 1,
-        .level = &host->level.level,
-        .features = host->level.features,
-        .result = (bot_result)seat->player->result,
-        .over = host->game->over,
-        .self = describe_self(&viewer),
-        .players = seat->lists->players,
-        .items = seat->lists->items,
-        .projectiles = seat->lists->projectiles,
-        .flags = seat->lists->flags,
-        .scores = seat->lists->scores,
-    };
+    *observation = arena_observation_in(&host->level, seat->lists);
+    observation->time = (host->game->tick - seat->joined_at) * ARENA_TICK_TIME;
+    observation->result = (bot_result)seat->player->result;
+    observation->over = host->game->over;
+    observation->self = describe_self(&viewer);
     list_players_and_scores(&viewer, observation);
     list_items(&viewer, observation);
     list_projectiles(&viewer, observation);

@@ -1,0 +1,208 @@
+// Playing on an arena that is served over HTTP.
+#include "connectors/http/channel.h"
+#include "connectors/http/messages.h"
+#include "connectors/schemes.h"
+#include "connectors/wait.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#define FAREWELL_TIME FSM_MS(500)
+
+enum {
+    HTTP_PORT = 80,
+    LONGEST_POLL_MS = 1000,
+};
+
+struct client {
+    struct channel *channel;
+    bot_join_options options; ///< Only those for waiting.
+    char seat_path[64];       ///< Empty until it has a seat.
+    char sense_path[96];
+    bool silent; ///< The server has timed out, so there is no use in taking leave.
+    fsm_time time;
+    struct arena_level level;
+    struct observation_room room;
+};
+
+// The steps below leave the bare cause of a failure in `fault`, which is never NULL.
+
+static bot_status check_reply(const struct channel_reply *reply, long expected, bot_error *fault)
+{
+    const char *reason = json_string_value(json_object_get(reply->body, "error"));
+    if (reply->code == expected || (reply->code == HTTP_WAITING && expected == HTTP_OK)) {
+        return reply->body || expected == HTTP_NO_CONTENT
+                   ? BOT_OK
+                   : bot_fail(fault, BOT_ERROR_PROTOCOL, "it is not JSON: %s", reply->fault.text);
+    }
+    if (reason && reply->code >= HTTP_BAD_REQUEST) {
+        return bot_fail(fault, BOT_ERROR_REFUSED, "refused with status %ld: %.300s", reply->code,
+                        reason);
+    }
+    return bot_fail(fault, BOT_ERROR_PROTOCOL, "status %ld where an arena would give %ld",
+                    reply->code, expected);
+}
+
+/// Release the reply's body even if this fails.
+static bot_status ask(struct client *client, struct channel_request request, long expected,
+                      struct channel_reply *reply, bot_error *fault)
+{
+    bot_status status = channel_ask(client->channel, &request, &client->options, reply, fault);
+    client->silent = status == BOT_ERROR_TIMEOUT;
+    if (status == BOT_ERROR_REFUSED && *client->seat_path) {
+        return bot_fail(fault, BOT_ERROR_CLOSED, "the server went away");
+    }
+    status = status == BOT_OK ? check_reply(reply, expected, fault) : status;
+    return status == BOT_ERROR_REFUSED && *client->seat_path ? BOT_ERROR_CLOSED : status;
+}
+
+/// Takes over `body`, which is NULL if it could not be made.
+static bot_status post(struct client *client, const char *path, json_t *body, long expected,
+                       struct channel_reply *reply, bot_error *fault)
+{
+    reply->body = NULL;
+    if (!body) {
+        return bot_fail(fault, BOT_ERROR_MEMORY, "out of memory");
+    }
+    bot_status status =
+        ask(client, (struct channel_request){"POST", path, body}, expected, reply, fault);
+    json_decref(body);
+    return status;
+}
+
+static bot_status report(const struct client *client, bot_status status, const bot_error *fault,
+                         bot_error *error)
+{
+    if (status == BOT_OK) {
+        return BOT_OK;
+    }
+    return bot_fail(error, status, "%s: %s%s", channel_url(client->channel),
+                    status == BOT_ERROR_PROTOCOL ? "malformed reply: " : "", fault->message);
+}
+
+static bot_status read_tick(struct client *client, const json_t *json, bot_observation *observation,
+                            bot_error *fault)
+{
+    bot_status status =
+        message_read_observation(json, &client->level, &client->room, observation, fault);
+    if (status != BOT_OK) {
+        return status;
+    }
+    if (observation->time < client->time) {
+        return bot_fail(fault, BOT_ERROR_PROTOCOL, "time runs backwards");
+    }
+    client->time = observation->time;
+    return BOT_OK;
+}
+
+static bot_status await_tick(struct client *client, struct channel_reply *reply, bot_error *fault)
+{
+    struct channel_request request = {"GET", client->sense_path};
+    for (;;) {
+        bot_status status = ask(client, request, HTTP_OK, reply, fault);
+        if (status != BOT_OK || reply->code == HTTP_OK) {
+            return status;
+        }
+        if (!json_object_get(reply->body, "waiting_for")) {
+            return bot_fail(fault, BOT_ERROR_PROTOCOL, "\"waiting_for\" is missing");
+        }
+        if (wait_is_cancelled(&client->options)) {
+            return bot_fail(fault, BOT_ERROR_CANCELLED, "stopped waiting for the game");
+        }
+        json_decref(reply->body);
+    }
+}
+
+static bot_status sense(void *user, bot_observation *observation, bot_error *error)
+{
+    struct client *client = user;
+    struct channel_reply reply;
+    bot_error fault;
+    bot_status status = await_tick(client, &reply, &fault);
+    if (status == BOT_OK) {
+        status = read_tick(client, reply.body, observation, &fault);
+    }
+    json_decref(reply.body);
+    return report(client, status, &fault, error);
+}
+
+static bot_status act(void *user, const bot_command *command, bot_error *error)
+{
+    struct client *client = user;
+    struct channel_reply reply;
+    bot_error fault;
+    bot_status status = post(client, client->seat_path, message_write_command(command),
+                             HTTP_NO_CONTENT, &reply, &fault);
+    json_decref(reply.body);
+    return report(client, status, &fault, error);
+}
+
+/// Takes leave even after a cancel, briefly, so that the others need not wait for an empty seat.
+static void close_client(void *user)
+{
+    struct client *client = user;
+    if (*client->seat_path && !client->silent) {
+        struct channel_reply reply;
+        channel_ask(client->channel, &(struct channel_request){"DELETE", client->seat_path},
+                    &(bot_join_options){.timeout = FAREWELL_TIME}, &reply, NULL);
+        json_decref(reply.body);
+    }
+    channel_destroy(client->channel);
+    arena_level_release(&client->level);
+    free(client);
+}
+
+/// The server is asked to answer well within the timeout even if it has no tick to give, so that
+/// waiting for other players is never taken for silence.
+static void note_seat(struct client *client, const char *token)
+{
+    fsm_time wait_ms = client->options.timeout / 4 / FSM_MS(1);
+    snprintf(client->seat_path, sizeof client->seat_path, HTTP_SEATS_PATH "/%s", token);
+    snprintf(client->sense_path, sizeof client->sense_path, "%s?wait_ms=%d", client->seat_path,
+             wait_ms < LONGEST_POLL_MS ? (int)wait_ms : LONGEST_POLL_MS);
+}
+
+static bot_status join(struct client *client, const bot_join_options *options, bot_error *fault)
+{
+    struct channel_reply reply;
+    char token[SESSION_TOKEN_SIZE];
+    json_t *request = message_write_join(options->name, options->team);
+    bot_status status = post(client, HTTP_SEATS_PATH, request, HTTP_CREATED, &reply, fault);
+    if (status == BOT_OK) {
+        status = message_read_token(reply.body, token, fault);
+    }
+    if (status == BOT_OK) {
+        note_seat(client, token);
+        status = message_read_level(reply.body, &client->level, fault);
+    }
+    json_decref(reply.body);
+    return status;
+}
+
+bot_status http_scheme_join(const char *place, const bot_join_options *options,
+                            bot_connector *connector, bot_error *error)
+{
+    struct address address;
+    bot_status status = address_parse(place, HTTP_PORT, &address, error);
+    status = status == BOT_OK ? arena_check_team(options->team, error) : status;
+    if (status != BOT_OK) {
+        return status;
+    }
+    struct channel *channel = channel_create(&address);
+    struct client *client = channel ? calloc(1, sizeof *client) : NULL;
+    if (!client) {
+        channel_destroy(channel);
+        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+    }
+    client->channel = channel;
+    client->options = (bot_join_options){
+        .timeout = options->timeout, .cancelled = options->cancelled, .user = options->user};
+    bot_error fault;
+    status = report(client, join(client, options, &fault), &fault, error);
+    if (status == BOT_OK) {
+        *connector = (bot_connector){"the arena", sense, act, close_client, client};
+    } else {
+        close_client(client);
+    }
+    return status;
+}

@@ -1,0 +1,238 @@
+// Serving a session with libmicrohttpd: a thread to each connection, which may wait for a tick.
+#include "connectors/address.h"
+#include "connectors/http/listener.h"
+#include "connectors/http/routes.h"
+#include "connectors/wait.h"
+
+#include <microhttpd.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#define MAX_BODY_BYTES 4096
+#define TOO_LARGE "a body may have at most 4096 bytes"
+
+enum {
+    MAX_CONNECTIONS = 2 * ARENA_MAX_PLAYERS,
+    MAX_HEADER_BYTES = 16 * 1024,
+    IDLE_SECONDS = 30,
+};
+
+struct bot_http_server {
+    struct session *session;
+    struct listener listener;
+    struct MHD_Daemon *daemon;
+    atomic_int open_requests;
+};
+
+/// A request's body, as it comes in.
+struct upload {
+    size_t size; ///< Of all that came, which may be more than was kept.
+    char bytes[MAX_BODY_BYTES];
+};
+
+static const char *header(struct MHD_Connection *connection, const char *name)
+{
+    return MHD_lookup_connection_value(connection, MHD_HEADER_KIND, name);
+}
+
+/// Returns the JSON with a line end, for the caller to free, or NULL.
+static char *dump_line(const json_t *json, size_t *size)
+{
+    char *text = json_dumps(json, RECORD_DUMP_FLAGS);
+    if (text) {
+        *size = strlen(text) + 1;
+        text[*size - 1] = '\n';
+    }
+    return text;
+}
+
+static enum MHD_Result send_reply(struct MHD_Connection *connection, struct http_reply reply)
+{
+    size_t size = 0;
+    char *text = dump_line(reply.body, &size);
+    json_decref(reply.body);
+    struct MHD_Response *response =
+        MHD_create_response_from_buffer(size, text, MHD_RESPMEM_MUST_FREE);
+    if (!response) {
+        free(text);
+        return MHD_NO;
+    }
+    if (text) {
+        MHD_add_response_header(response, MHD_HTTP_HEADER_CONTENT_TYPE, "application/json");
+        MHD_add_response_header(response, MHD_HTTP_HEADER_CACHE_CONTROL, "no-store");
+    } else if (reply.code != HTTP_NO_CONTENT) {
+        reply.code = HTTP_SERVER_ERROR;
+    }
+    if (reply.allow) {
+        MHD_add_response_header(response, MHD_HTTP_HEADER_ALLOW, reply.allow);
+    }
+    enum MHD_Result result = MHD_queue_response(connection, reply.code, response);
+    MHD_destroy_response(response);
+    return result;
+}
+
+/// A browser names the page's origin whenever it posts, and we serve no pages of our own. A page
+/// that has had its own name pointed at this machine is still given away by that name.
+static const char *browser_objection(const bot_http_server *server,
+                                     struct MHD_Connection *connection)
+{
+    const char *host = header(connection, MHD_HTTP_HEADER_HOST);
+    struct address address;
+    if (header(connection, MHD_HTTP_HEADER_ORIGIN)) {
+        return "web pages may not use this server, and so no request may have an Origin header";
+    }
+    if (server->listener.is_loopback && host &&
+        (address_parse(host, 0, &address, NULL) != BOT_OK || !host_is_loopback(address.host))) {
+        return "this server is on loopback, and so the Host header must be too";
+    }
+    return NULL;
+}
+
+/// Refuses at once what the headers rule out, so that no body need be read for it.
+static enum MHD_Result begin(bot_http_server *server, struct MHD_Connection *connection,
+                             void **state)
+{
+    const char *objection = browser_objection(server, connection);
+    const char *length = header(connection, MHD_HTTP_HEADER_CONTENT_LENGTH);
+    if (objection) {
+        return send_reply(connection, http_refusal(HTTP_FORBIDDEN, objection));
+    }
+    if (length && strtoull(length, NULL, 10) > MAX_BODY_BYTES) {
+        return send_reply(connection, http_refusal(HTTP_TOO_LARGE, TOO_LARGE));
+    }
+    *state = calloc(1, sizeof(struct upload));
+    server->open_requests += *state != NULL;
+    return *state ? MHD_YES : MHD_NO;
+}
+
+/// A body in chunks shows its size only as it comes, and can be answered only at its end. One that
+/// goes on far past the limit has its connection closed.
+static enum MHD_Result receive(struct upload *upload, const char *bytes, size_t *size)
+{
+    if (upload->size + *size <= MAX_BODY_BYTES) {
+        memcpy(upload->bytes + upload->size, bytes, *size);
+    }
+    upload->size += *size;
+    *size = 0;
+    return upload->size / MAX_BODY_BYTES < 16 ? MHD_YES : MHD_NO;
+}
+
+static enum MHD_Result on_request(void *user, struct MHD_Connection *connection, const char *path,
+                                  const char *method, const char *version, const char *bytes,
+                                  size_t *size, void **state)
+{
+    (void)version;
+    bot_http_server *server = user;
+    struct upload *upload = *state;
+    if (!upload) {
+        return begin(server, connection, state);
+    }
+    if (*size > 0) {
+        return receive(upload, bytes, size);
+    }
+    if (upload->size > MAX_BODY_BYTES) {
+        return send_reply(connection, http_refusal(HTTP_TOO_LARGE, TOO_LARGE));
+    }
+    struct http_request request = {
+        .method = method,
+        .path = path,
+        .wait_ms = MHD_lookup_connection_value(connection, MHD_GET_ARGUMENT_KIND, "wait_ms"),
+        .body = upload->bytes,
+        .body_size = upload->size,
+    };
+    return send_reply(connection, http_route(server->session, &request));
+}
+
+static void on_completed(void *user, struct MHD_Connection *connection, void **state,
+                         enum MHD_RequestTerminationCode code)
+{
+    (void)connection;
+    (void)code;
+    bot_http_server *server = user;
+    server->open_requests -= *state != NULL;
+    free(*state);
+    *state = NULL;
+}
+
+static bot_status start_daemon(bot_http_server *server, bot_error *error)
+{
+    struct MHD_OptionItem options[] = {
+        {MHD_OPTION_LISTEN_SOCKET, server->listener.socket, NULL},
+        {MHD_OPTION_CONNECTION_LIMIT, MAX_CONNECTIONS, NULL},
+        {MHD_OPTION_CONNECTION_MEMORY_LIMIT, MAX_HEADER_BYTES, NULL},
+        {MHD_OPTION_CONNECTION_TIMEOUT, IDLE_SECONDS, NULL},
+        {MHD_OPTION_END, 0, NULL},
+    };
+    unsigned flags = MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC;
+    // The daemon takes the socket over.
+    server->daemon =
+        MHD_start_daemon(flags, 0, NULL, NULL, on_request, server, MHD_OPTION_ARRAY, options,
+                         MHD_OPTION_NOTIFY_COMPLETED, on_completed, server, MHD_OPTION_END);
+    return server->daemon ? BOT_OK
+                          : bot_fail(error, BOT_ERROR_SYSTEM, "cannot start the HTTP server");
+}
+
+static bot_status start(bot_http_server *server, bot_arena *arena,
+                        const bot_http_server_options *options, bot_error *error)
+{
+    struct session_options pace = {
+        .speed = options->speed,
+        .wait_for = options->wait_for,
+        .patience = options->patience,
+        .drop_after = options->drop_after,
+        .notice = options->notice,
+        .user = options->user,
+    };
+    const char *address = options->address ? options->address : "127.0.0.1";
+    bot_status status = session_create(arena, &pace, &server->session, error);
+    if (status == BOT_OK) {
+        status = listener_open(address, options->port, &server->listener, error);
+    }
+    return status == BOT_OK ? start_daemon(server, error) : status;
+}
+
+bot_status bot_http_server_create(bot_arena *arena, const bot_http_server_options *options,
+                                  bot_http_server **server, bot_error *error)
+{
+    *server = calloc(1, sizeof **server);
+    if (!*server) {
+        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+    }
+    bot_status status =
+        start(*server, arena, options ? options : &(bot_http_server_options){0}, error);
+    if (status != BOT_OK) {
+        bot_http_server_destroy(*server);
+        *server = NULL;
+    }
+    return status;
+}
+
+uint16_t bot_http_server_port(const bot_http_server *server)
+{
+    return server->listener.port;
+}
+
+/// Gives the last replies a second to get out, since stopping the daemon cuts them off.
+static void drain(const bot_http_server *server)
+{
+    fsm_time deadline = wait_clock() + FSM_SECONDS(1);
+    while (server->open_requests > 0 && wait_clock() < deadline) {
+        nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+    }
+}
+
+void bot_http_server_destroy(bot_http_server *server)
+{
+    if (!server) {
+        return;
+    }
+    if (server->daemon) {
+        session_stop(server->session);
+        drain(server);
+        MHD_stop_daemon(server->daemon);
+    }
+    session_destroy(server->session);
+    free(server);
+}
