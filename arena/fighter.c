@@ -10,11 +10,13 @@
 
 enum {
     REACTION_TICKS = 6,
+    ALERT_TICKS = ARENA_TICKS_PER_SECOND,
     PURSUIT_TICKS = 4 * ARENA_TICKS_PER_SECOND,
     NEAR = 3 * ARENA_CELL_SIZE,
     FAR = 7 * ARENA_CELL_SIZE,
     BADLY_HURT = 35,
-    ERRAND_DRAWS = 3,
+    FEW_BULLETS = 20,
+    ERRAND_DRAWS = 4,
 };
 
 static bool sees(const struct arena *arena, const struct arena_player *self, struct vec2 point)
@@ -50,7 +52,7 @@ static void take_lead(const struct arena *arena, struct arena_fighter *fighter, 
 void arena_opponent_startle(const struct arena *arena, const struct arena_player *self,
                             struct vec2 from)
 {
-    // A rocket may outlast its owner's being in the open, and then gives nothing away.
+    // A rocket whose owner has since gone behind a wall gives nothing away.
     if (grid_is_clear(&arena->map->grid, self->position, from)) {
         take_lead(arena, &self->opponent->fighter, from);
     }
@@ -60,11 +62,12 @@ static void look_around(struct arena *arena, const struct arena_player *self)
 {
     struct arena_fighter *fighter = &self->opponent->fighter;
     const struct arena_player *enemy = nearest_enemy_in_sight(arena, self);
-    if (enemy && !fighter->enemy) {
+    if (enemy && fighter->alert_until <= arena->tick) {
         fighter->fire_at = arena->tick + REACTION_TICKS;
     }
     fighter->enemy = enemy;
     if (enemy) {
+        fighter->alert_until = arena->tick + ALERT_TICKS;
         take_lead(arena, fighter, enemy->position);
     } else if (arena_touches(self, fighter->lead)) {
         fighter->lead_until = 0;
@@ -83,7 +86,7 @@ static bool is_armed(const struct arena_player *self)
 
 static bool needs(const struct arena_player *self, const struct arena_item_rule *rule)
 {
-    if (!is_armed(self)) {
+    if (self->ammo[ARENA_RIFLE] < FEW_BULLETS && !has_rockets(self)) {
         return rule->gift == ARENA_GIVES_WEAPON || self->has_weapon[rule->weapon];
     }
     return self->health <= BADLY_HURT && rule->gift == ARENA_GIVES_HEALTH;
@@ -105,9 +108,9 @@ static void choose_errand(struct arena *arena, const struct arena_player *self)
     fighter->errand_item = -1;
     fighter->errand = arena_random_place(arena);
     float least = INFINITY;
-    for (int draw = 0; draw < ERRAND_DRAWS && draw < arena->map->item_count; draw++) {
-        int index = dice_below(&arena->dice, arena->map->item_count + 1);
-        if (index == arena->map->item_count || !is_worth_fetching(arena, self, index)) {
+    for (int draw = 0; arena->map->item_count > 0 && draw < ERRAND_DRAWS; draw++) {
+        int index = dice_below(&arena->dice, arena->map->item_count);
+        if (!is_worth_fetching(arena, self, index)) {
             continue;
         }
         const struct arena_item *item = &arena->map->items[index];
@@ -153,18 +156,26 @@ static bool flag_goal(const struct arena *arena, const struct arena_player *self
     return wanted != NULL;
 }
 
-/// Keeps to a middling distance from its enemy, stepping from side to side.
+/// Keeps to a middling distance from its enemy, stepping from side to side but not out of sight.
 static struct vec2 dance(struct arena *arena, const struct arena_player *self)
 {
     struct arena_fighter *fighter = &self->opponent->fighter;
     if (fighter->sidestep == 0 || dice_below(&arena->dice, ARENA_TICKS_PER_SECOND / 2) == 0) {
-        fighter->sidestep = dice_below(&arena->dice, 2) ? 1 : -1;
+        fighter->sidestep = dice_below(&arena->dice, 2) ? 0.7F : -0.7F;
+    }
+    struct vec2 ahead = vec2_towards(self->position, fighter->lead);
+    struct vec2 aside = vec2_scale((struct vec2){-ahead.y, ahead.x}, fighter->sidestep);
+    if (!grid_is_clear(&arena->map->grid, vec2_advance(self->position, aside, ARENA_REACH),
+                       fighter->lead)) {
+        fighter->sidestep = -fighter->sidestep;
+        aside = vec2_scale(aside, -1);
     }
     float distance = vec2_distance(self->position, fighter->lead);
-    float closing = distance > FAR ? 1.0F : distance < NEAR ? -1.0F : 0.0F;
-    struct vec2 ahead = vec2_towards(self->position, fighter->lead);
-    struct vec2 left = {-ahead.y, ahead.x};
-    return vec2_advance(vec2_scale(ahead, closing), left, 0.7F * fighter->sidestep);
+    bool flees = vec2_dot(fighter->enemy->velocity, ahead) > ARENA_RUN_SPEED / 2.0F;
+    return vec2_advance(aside, ahead,
+                        distance < NEAR           ? -0.5F
+                        : distance > FAR || flees ? 2.0F
+                                                  : 0.0F);
 }
 
 static struct vec2 choose_move(struct arena *arena, const struct arena_player *self)
@@ -194,11 +205,22 @@ static float turn_towards(const struct arena_player *self, float yaw)
     return self->yaw + (fabsf(turn) > TURN_PER_TICK ? copysignf(TURN_PER_TICK, turn) : turn);
 }
 
-/// Aims at where the enemy is, not where it is going, so that moving about is a defence.
+/// Allows for the one stride that each takes before a shot leaves, but not for a rocket's flight.
+static float bearing_of_lead(const struct arena_player *self, struct vec2 move)
+{
+    const struct arena_fighter *fighter = &self->opponent->fighter;
+    struct vec2 closing = vec2_scale(move, ARENA_RUN_SPEED);
+    if (fighter->enemy) {
+        closing = vec2_sub(closing, fighter->enemy->velocity);
+    }
+    struct vec2 offset = vec2_sub(fighter->lead, self->position);
+    return yaw_along(vec2_advance(offset, closing, -1.0F / ARENA_TICKS_PER_SECOND));
+}
+
 static void attack(struct arena *arena, const struct arena_player *self, struct arena_input *input)
 {
     struct arena_fighter *fighter = &self->opponent->fighter;
-    float bearing = yaw_along(vec2_sub(fighter->lead, self->position));
+    float bearing = bearing_of_lead(self, input->move);
     fighter->aim_error = (fighter->aim_error + dice_within(&arena->dice, AIM_ERROR)) * 0.75F;
     input->yaw = turn_towards(self, bearing + fighter->aim_error);
     input->weapon = (int)choose_weapon(self, vec2_distance(self->position, fighter->lead));
@@ -211,7 +233,7 @@ struct arena_input arena_fight(struct arena *arena, const struct arena_player *s
     const struct arena_fighter *fighter = &self->opponent->fighter;
     look_around(arena, self);
     struct arena_input input = {.move = choose_move(arena, self)};
-    bool lead_is_fresh = fighter->lead_until > arena->tick + PURSUIT_TICKS - ARENA_TICKS_PER_SECOND;
+    bool lead_is_fresh = fighter->lead_until > arena->tick + PURSUIT_TICKS - ALERT_TICKS;
     if (lead_is_fresh && is_armed(self)) {
         attack(arena, self, &input);
     } else {

@@ -69,7 +69,7 @@ static struct line next_line(const char **cursor, const char *end, int number)
     while (line.length > 0 && is_blank(text[line.length - 1])) {
         line.length--;
     }
-    while (line.indent < line.length && text[line.indent] == ' ') {
+    while (line.indent < line.length && is_blank(text[line.indent])) {
         line.indent++;
     }
     return line;
@@ -99,6 +99,9 @@ static bool refuse_symbol(const struct reader *reader, const struct line *line, 
     if (byte == '\t') {
         return fault(reader, line, at, "a tab has no fixed width; draw with spaces or dots");
     }
+    if (starts_with(line->text + at, line->text + line->length, "\xc2\xa0")) {
+        return fault(reader, line, at, "a no-break space; draw with plain spaces or dots");
+    }
     if (byte < ' ' || byte > '~') {
         return fault(reader, line, at, "unknown character (byte 0x%02X); draw with " LEGEND, byte);
     }
@@ -106,10 +109,24 @@ static bool refuse_symbol(const struct reader *reader, const struct line *line, 
                  "unknown character '%c'; draw with " LEGEND " and start a comment with ;", byte);
 }
 
+/// Tabs have no fixed width, so rows line up only if all have as many in their indent.
+static int count_tabs(const struct line *line)
+{
+    int tabs = 0;
+    for (int at = 0; at < line->indent; at++) {
+        tabs += line->text[at] == '\t';
+    }
+    return tabs;
+}
+
 static bool add_row(struct reader *reader, const struct line *line)
 {
     struct grid *grid = &reader->map->grid;
-    for (int at = 0; at < line->length; at++) {
+    if (grid->height > 0 && count_tabs(line) != count_tabs(&reader->rows[0])) {
+        return fault(reader, line, 0,
+                     "this row is indented with more or fewer tabs than the first; use spaces");
+    }
+    for (int at = line->indent; at < line->length; at++) {
         if (!is_known(line->text[at])) {
             return refuse_symbol(reader, line, at);
         }
@@ -192,7 +209,7 @@ static bool draw(struct reader *reader)
 {
     struct grid *grid = &reader->map->grid;
     grid->width -= reader->margin;
-    grid->symbols = malloc((size_t)grid_area(grid));
+    grid->symbols = calloc((size_t)grid->height, (size_t)grid->width);
     if (!grid->symbols) {
         return arena_fail(reader->error, ARENA_FAULT_MEMORY, "out of memory");
     }

@@ -10,9 +10,10 @@ typedef struct arena_input arena_mind(struct arena *arena, const struct arena_pl
 struct arena_fighter {
     const struct arena_player *enemy; ///< The one it saw last tick.
     int64_t fire_at;                  ///< When it will have reacted to that enemy.
+    int64_t alert_until;              ///< An enemy that appears before this is no surprise.
     struct vec2 lead;                 ///< Where an enemy was last seen, or a hit came from.
     int64_t lead_until;
-    float sidestep; ///< 1 to the left, -1 to the right.
+    float sidestep; ///< A share of full speed; positive is to the left.
     float aim_error;
     bool on_errand;
     int errand_item; ///< -1 if it is bound for a mere place.
