@@ -12,6 +12,8 @@ static const struct scheme {
 } schemes[] = {
     {"arena:", arena_scheme_start, true},
     {"http://", http_scheme_join, false},
+    {"openarena://", openarena_scheme_join, false},
+    {"openarena:", openarena_scheme_start, true},
     {NULL, NULL, false},
 };
 

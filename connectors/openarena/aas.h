@@ -1,0 +1,25 @@
+// A map's .aas file, made for the game's own bots, as a graph: a node for each of its convex areas
+// and a link for each way between two that needs neither a weapon nor a trick.
+#ifndef CONNECTORS_OPENARENA_AAS_H
+#define CONNECTORS_OPENARENA_AAS_H
+
+#include "connectors/openarena/archives.h"
+
+#include <botwright/bot/level.h>
+
+/// Never changes once loaded, so threads may share it.
+struct oa_aas {
+    bot_node *nodes;
+    size_t node_count;
+    bot_link *links;
+    size_t link_count;
+    struct oa_split *splits; ///< The tree that sorts points into areas.
+};
+
+bot_status oa_aas_load(const struct oa_file *file, struct oa_aas **aas, bot_error *error);
+void oa_aas_destroy(struct oa_aas *aas);
+
+/// As bot_level's `locate`.
+uint32_t oa_aas_locate(const struct oa_aas *aas, bot_vec point);
+
+#endif

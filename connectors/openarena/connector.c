@@ -1,0 +1,204 @@
+// A bot's seat in OpenArena. The way in is client, stream, match, observe; the way out is controls
+// and requests, then client.
+#include "connectors/openarena/connector.h"
+
+#include "connectors/openarena/controls.h"
+#include "connectors/openarena/observe.h"
+#include "connectors/openarena/requests.h"
+#include "connectors/openarena/server.h"
+#include "connectors/schemes.h"
+#include "connectors/wait.h"
+
+#include <stdlib.h>
+
+#define DEFAULT_PORT 27960
+
+#define POLL_INTERVAL FSM_MS(50)
+
+/// While there is no tick to answer, the last packet is repeated so often.
+#define REPEAT_INTERVAL FSM_MS(100)
+
+/// Catching up stops after so many datagrams, lest a fast server keep the bot from ever acting.
+#define MAX_BACKLOG 1024
+
+struct seat {
+    bot_join_options options; ///< Its strings are not ours, and are not used after joining.
+    struct oa_server *server; ///< If we started it.
+    struct oa_client client;
+    struct oa_match match;
+    struct oa_requests requests;
+    struct oa_move move; ///< The last one sent.
+    struct oa_scene scene;
+    bot_self self;
+    bool events_shown;
+};
+
+static bot_status send_move(struct seat *seat, bot_error *error)
+{
+    return oa_client_send(&seat->client, &seat->move, error);
+}
+
+static bot_status receive(struct seat *seat, fsm_time patience, bool *heard, bot_error *error)
+{
+    struct oa_news news;
+    bot_status status = oa_client_receive(&seat->client, patience, heard, &news, error);
+    status = status ? status : oa_match_follow(&seat->match, &news, error);
+    if (!status && news.gamestate) {
+        // A move enters the level. One stamped with the old level's time would freeze us there.
+        seat->move = (struct oa_move){0};
+        status = send_move(seat, error);
+    }
+    return status;
+}
+
+/// The last scores come with the intermission, a second after the match is decided.
+static bool is_over(const struct seat *seat)
+{
+    return seat->server && seat->match.snapshot.player.body == OA_BODY_INTERMISSION;
+}
+
+static bot_status catch_up(struct seat *seat, bot_error *error)
+{
+    bot_status status = BOT_OK;
+    bool heard = true;
+    for (int count = 0; !status && heard && count < MAX_BACKLOG && !is_over(seat); count++) {
+        status = receive(seat, 0, &heard, error);
+    }
+    return status;
+}
+
+/// Returns once the match has a snapshot that the bot has not seen, and there is none newer.
+static bot_status await_tick(struct seat *seat, bot_error *error)
+{
+    fsm_time deadline = wait_clock() + seat->options.timeout;
+    bot_status status = catch_up(seat, error);
+    while (!status && !seat->match.fresh) {
+        fsm_time now = wait_clock();
+        if (wait_is_cancelled(&seat->options)) {
+            return bot_fail(error, BOT_ERROR_CANCELLED, "stopped waiting for %s",
+                            seat->client.udp.peer);
+        }
+        if (now >= deadline) {
+            return bot_fail(error, BOT_ERROR_TIMEOUT, "%s has sent nothing of the game for %g s",
+                            seat->client.udp.peer, fsm_time_seconds(seat->options.timeout));
+        }
+        if (now >= seat->client.sent_at + REPEAT_INTERVAL) {
+            status = send_move(seat, error);
+        }
+        status = status ? status : receive(seat, POLL_INTERVAL, &(bool){0}, error);
+        status = status ? status : catch_up(seat, error);
+    }
+    return status;
+}
+
+static bot_status sense(void *user, bot_observation *observation, bot_error *error)
+{
+    struct seat *seat = user;
+    if (seat->events_shown) {
+        seat->match.event_count = 0;
+    }
+    bot_status status = is_over(seat) ? BOT_OK : await_tick(seat, error);
+    if (status) {
+        return status;
+    }
+    oa_observe(&seat->match, &seat->scene, observation);
+    observation->over = is_over(seat);
+    seat->self = observation->self;
+    seat->match.fresh = false;
+    seat->events_shown = true;
+    return BOT_OK;
+}
+
+static bot_status act(void *user, const bot_command *command, bot_error *error)
+{
+    struct seat *seat = user;
+    if (command->say) {
+        oa_requests_say(&seat->requests, command->say);
+    }
+    oa_requests_make(&seat->requests, &seat->match, &seat->client);
+    seat->move = oa_controls_move(command, &seat->self, &seat->match.snapshot, &seat->move);
+    return send_move(seat, error);
+}
+
+static void leave(void *user)
+{
+    struct seat *seat = user;
+    // In this order, so that our leaving does not stand in a private server's log as a death.
+    oa_server_stop(seat->server);
+    oa_client_close(&seat->client);
+    oa_match_clear(&seat->match);
+    free(seat);
+}
+
+/// In a team game a newcomer is a spectator until it has asked for a team.
+static bot_status take_seat(struct seat *seat, bot_error *error)
+{
+    fsm_time deadline = wait_clock() + seat->options.timeout;
+    bot_status status = await_tick(seat, error);
+    if (!status && seat->requests.team && !(seat->match.level->features & BOT_FEATURE_TEAMS)) {
+        return bot_fail(error, BOT_ERROR_UNSUPPORTED,
+                        "cannot join the %s team: the match is a deathmatch",
+                        bot_team_name(seat->requests.team));
+    }
+    while (!status && !oa_requests_seated(&seat->requests, &seat->match)) {
+        if (wait_clock() >= deadline) {
+            return bot_fail(error, BOT_ERROR_REFUSED,
+                            "%s has not let us play within %g s; the game or the team may be full",
+                            seat->client.udp.peer, fsm_time_seconds(seat->options.timeout));
+        }
+        seat->match.fresh = false;
+        seat->match.event_count = 0;
+        status = act(seat, &(bot_command){0}, error);
+        status = status ? status : await_tick(seat, error);
+    }
+    return status;
+}
+
+/// Takes over `server`, which may be NULL.
+static bot_status join(const struct address *address, struct oa_server *server,
+                       const bot_join_options *options, bot_connector *connector, bot_error *error)
+{
+    struct seat *seat = calloc(1, sizeof *seat);
+    if (!seat) {
+        oa_server_stop(server);
+        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+    }
+    seat->options = *options;
+    seat->server = server;
+    seat->requests.team = options->team <= BOT_TEAM_BLUE ? options->team : BOT_TEAM_NONE;
+    bot_status status = oa_client_connect(&seat->client, address, options, error);
+    seat->match.stream = seat->client.stream;
+    status = status ? status : take_seat(seat, error);
+    if (status) {
+        leave(seat);
+        return status;
+    }
+    *connector = (bot_connector){"OpenArena", sense, act, leave, seat};
+    return BOT_OK;
+}
+
+bot_status openarena_scheme_join(const char *place, const bot_join_options *options,
+                                 bot_connector *connector, bot_error *error)
+{
+    struct address address;
+    bot_status status = address_parse(place, DEFAULT_PORT, &address, error);
+    return status ? status : join(&address, NULL, options, connector, error);
+}
+
+bot_status openarena_scheme_start(const char *place, const bot_join_options *options,
+                                  bot_connector *connector, bot_error *error)
+{
+    struct oa_server *server;
+    bot_status status = oa_server_start(place, options, &server, error);
+    if (status) {
+        return status;
+    }
+    struct address address = {"127.0.0.1", oa_server_port(server)};
+    return join(&address, server, options, connector, error);
+}
+
+struct oa_client *oa_connector_client(const bot_connector *connector)
+{
+    struct seat *seat = connector->user;
+    return &seat->client;
+}

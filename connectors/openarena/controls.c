@@ -1,0 +1,85 @@
+#include "connectors/openarena/controls.h"
+
+#include "connectors/openarena/bytes.h"
+
+#define KEY_DOWN 127
+#define STEEPEST_PITCH 87
+
+/// The angle to send so that the view, with the server's offset added, is at `degrees`.
+static uint16_t mouse_angle(float degrees, int32_t offset)
+{
+    return (uint16_t)(lroundf(bot_angle_wrap(degrees) * 65536 / 360) - offset);
+}
+
+static bot_angles feasible(bot_angles facing, bot_angles present)
+{
+    if (!oa_float_is_sane(facing.yaw) || !oa_float_is_sane(facing.pitch)) {
+        return present;
+    }
+    facing.pitch = fmaxf(-STEEPEST_PITCH, fminf(STEEPEST_PITCH, facing.pitch));
+    return facing;
+}
+
+/// A wish in the world's axes as shares of the forward, right and up keys.
+static bot_vec key_shares(bot_vec wish, bot_angles facing, bool swimming)
+{
+    bot_vec ahead = bot_angles_direction((bot_angles){.yaw = facing.yaw});
+    bot_vec shares = {bot_vec_dot(wish, ahead), wish.x * ahead.y - wish.y * ahead.x, 0};
+    if (swimming) {
+        // A swimmer goes where the eyes look, so the up key has to make up for the pitch.
+        float pitch = facing.pitch * BOT_RADIANS_PER_DEGREE;
+        shares.x /= cosf(pitch);
+        shares.z = wish.z - shares.x * sinf(pitch);
+    }
+    return shares;
+}
+
+/// The game takes the direction from all the keys, and the speed from the one pressed hardest.
+static void press_keys(struct oa_move *move, bot_vec wish, bot_angles facing, bool swimming)
+{
+    bot_vec shares = key_shares(wish, facing, swimming);
+    float hardest = fmaxf(fabsf(shares.x), fmaxf(fabsf(shares.y), fabsf(shares.z)));
+    if (oa_vec_is_sane(wish) && hardest > 1e-6F) {
+        float speed = fminf(1, bot_vec_length(swimming ? wish : bot_vec_flat(wish)));
+        bot_vec keys = bot_vec_scale(shares, KEY_DOWN * speed / hardest);
+        move->forward = (int8_t)lroundf(keys.x);
+        move->right = (int8_t)lroundf(keys.y);
+        move->up = (int8_t)lroundf(keys.z);
+    }
+}
+
+static uint8_t choose_weapon(int wanted, const bot_self *self, const struct oa_move *last)
+{
+    if (wanted > 0 && wanted < BOT_WEAPON_SLOTS && self->has_weapon[wanted]) {
+        return (uint8_t)wanted;
+    }
+    // A change takes a while, and asking for the weapon in hand would call it off.
+    return self->has_weapon[last->weapon] ? last->weapon : (uint8_t)self->weapon;
+}
+
+struct oa_move oa_controls_move(const bot_command *command, const bot_self *self,
+                                const struct oa_snapshot *snapshot, const struct oa_move *last)
+{
+    const struct oa_player *player = &snapshot->player;
+    bot_angles facing = feasible(command->facing, self->facing);
+    struct oa_move move = {
+        .time = snapshot->time,
+        .pitch = mouse_angle(-facing.pitch, player->pitch_offset),
+        .yaw = mouse_angle(facing.yaw, player->yaw_offset),
+    };
+    if (player->body == OA_BODY_DEAD || player->body == OA_BODY_INTERMISSION) {
+        // A click asks to respawn, or says that we are ready for the next match.
+        move.buttons = last->buttons ^ OA_BUTTON_ATTACK;
+    } else if (self->alive) {
+        press_keys(&move, command->move, facing, self->in_water);
+        if (command->jump && (self->in_water || !(player->body_flags & OA_BODY_JUMP_HELD))) {
+            move.up = KEY_DOWN;
+        } else if (command->crouch) {
+            move.up = -KEY_DOWN;
+        }
+        bool fire = command->fire && !(player->body_flags & OA_BODY_JUST_SPAWNED);
+        move.buttons = fire ? OA_BUTTON_ATTACK : 0;
+        move.weapon = choose_weapon(command->weapon, self, last);
+    }
+    return move;
+}

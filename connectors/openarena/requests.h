@@ -1,0 +1,31 @@
+// What we ask of the server in words: a place in a team, to pass on chat, and the scores.
+//
+// By default a server silently drops a command that comes within a second of the last, so there
+// they take turns, in that order of urgency.
+#ifndef CONNECTORS_OPENARENA_REQUESTS_H
+#define CONNECTORS_OPENARENA_REQUESTS_H
+
+#include "connectors/openarena/client.h"
+#include "connectors/openarena/match.h"
+
+/// Lines of chat beyond so many that wait their turn are dropped.
+#define OA_MAX_WAITING_CHAT 16
+
+/// All zeros is a start with nothing to ask.
+struct oa_requests {
+    bot_team team;
+    fsm_time next_at, team_at, scores_at; ///< The earliest for any command, and for these two.
+    char chat[OA_MAX_WAITING_CHAT][OA_CHAT_SIZE];
+    size_t chat_taken, chat_sent;
+};
+
+void oa_requests_say(struct oa_requests *requests, const char *text);
+
+/// Gives the client whatever command is due.
+void oa_requests_make(struct oa_requests *requests, struct oa_match *match,
+                      struct oa_client *client);
+
+/// Whether we are among the players, and in the team that was asked for.
+bool oa_requests_seated(const struct oa_requests *requests, const struct oa_match *match);
+
+#endif

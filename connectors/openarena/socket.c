@@ -1,0 +1,116 @@
+#include "connectors/openarena/socket.h"
+
+#include "connectors/openarena/bytes.h"
+
+#include <errno.h>
+#include <netdb.h>
+#include <netinet/in.h>
+#include <poll.h>
+#include <stdio.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+/// A name with addresses of both families gets its IPv4 one, on which servers listen by default.
+static const struct addrinfo *preferred(const struct addrinfo *addresses)
+{
+    for (const struct addrinfo *each = addresses; each; each = each->ai_next) {
+        if (each->ai_family == AF_INET) {
+            return each;
+        }
+    }
+    return addresses;
+}
+
+static bool connect_to(struct oa_socket *udp, const struct addrinfo *target)
+{
+    union {
+        struct sockaddr any;
+        struct sockaddr_in v4;
+        struct sockaddr_in6 v6;
+    } local = {.v6 = {0}};
+    udp->fd = socket(target->ai_family, SOCK_DGRAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+    if (udp->fd < 0 || connect(udp->fd, target->ai_addr, target->ai_addrlen) != 0 ||
+        getsockname(udp->fd, &local.any, &(socklen_t){sizeof local}) != 0) {
+        return false;
+    }
+    udp->local_port = ntohs(target->ai_family == AF_INET ? local.v4.sin_port : local.v6.sin6_port);
+    return true;
+}
+
+static bot_status fail(const struct oa_socket *udp, int cause, bot_error *error)
+{
+    if (cause != ECONNREFUSED) {
+        return bot_fail(error, BOT_ERROR_SYSTEM, "cannot reach %s: %s", udp->peer, strerror(cause));
+    }
+    if (udp->answered) {
+        return bot_fail(error, BOT_ERROR_CLOSED, "%s has stopped", udp->peer);
+    }
+    return bot_fail(error, BOT_ERROR_REFUSED,
+                    "cannot reach %s: nothing listens there; openarena:MAP starts a server",
+                    udp->peer);
+}
+
+bot_status oa_socket_open(struct oa_socket *udp, const struct address *address, bot_error *error)
+{
+    *udp = (struct oa_socket){.fd = -1};
+    bool ipv6 = strchr(address->host, ':');
+    snprintf(udp->peer, sizeof udp->peer, "the OpenArena server at %s%s%s:%u", ipv6 ? "[" : "",
+             address->host, ipv6 ? "]" : "", address->port);
+
+    char port[8];
+    snprintf(port, sizeof port, "%u", address->port);
+    struct addrinfo hints = {.ai_socktype = SOCK_DGRAM, .ai_flags = AI_NUMERICSERV}, *found;
+    int failure = getaddrinfo(address->host, port, &hints, &found);
+    if (failure) {
+        return bot_fail(error, BOT_ERROR_NOT_FOUND, "cannot find the host \"%s\": %s",
+                        address->host, gai_strerror(failure));
+    }
+    bot_status status = connect_to(udp, preferred(found)) ? BOT_OK : fail(udp, errno, error);
+    freeaddrinfo(found);
+    return status;
+}
+
+void oa_socket_close(struct oa_socket *udp)
+{
+    if (udp->fd >= 0) {
+        close(udp->fd);
+    }
+    udp->fd = -1;
+}
+
+/// Whether the last call's failure is as harmless as a lost datagram, or can wait. The system
+/// reports a closed port ahead of the datagrams in the queue, which may hold the server's reason.
+static bool can_go_on(struct oa_socket *udp)
+{
+    udp->port_closed |= errno == ECONNREFUSED;
+    return errno == ECONNREFUSED || errno == EAGAIN || errno == EINTR || errno == ENOBUFS;
+}
+
+bot_status oa_socket_send(struct oa_socket *udp, const uint8_t *bytes, size_t size,
+                          bot_error *error)
+{
+    bool fine = send(udp->fd, bytes, size, 0) >= 0 || can_go_on(udp);
+    return fine ? BOT_OK : fail(udp, errno, error);
+}
+
+bot_status oa_socket_receive(struct oa_socket *udp, fsm_time patience, struct oa_datagram *datagram,
+                             bot_error *error)
+{
+    if (patience > 0 && !udp->port_closed) {
+        poll(&(struct pollfd){.fd = udp->fd, .events = POLLIN}, 1, (int)((patience + 999) / 1000));
+    }
+    ssize_t size = recv(udp->fd, datagram->bytes, sizeof datagram->bytes - 1, 0);
+    datagram->size = size < 0 ? 0 : (size_t)size;
+    datagram->bytes[datagram->size] = '\0';
+    udp->answered |= size >= 0;
+    if (size < 0 && errno == EAGAIN && udp->port_closed) {
+        return fail(udp, ECONNREFUSED, error);
+    }
+    return size >= 0 || can_go_on(udp) ? BOT_OK : fail(udp, errno, error);
+}
+
+const char *oa_datagram_text(const struct oa_datagram *datagram)
+{
+    bool is_text = datagram->size >= 4 && oa_u32_at(datagram->bytes) == OA_CONNECTIONLESS;
+    return is_text ? (const char *)datagram->bytes + 4 : NULL;
+}
