@@ -1,0 +1,158 @@
+// Archives, and the two files of a map.
+#include "connectors/openarena/aas.h"
+#include "connectors/openarena/bsp.h"
+#include "connectors/openarena/bytes.h"
+#include "tests/connectors/openarena/mock.h"
+#include "tests/support/scratch.h"
+
+#include <stdlib.h>
+#include <sys/stat.h>
+
+static bot_error error;
+static struct oa_archives *archives;
+static struct oa_file file;
+static struct oa_bsp *bsp;
+static struct oa_aas *aas;
+
+static bot_status read_note(void)
+{
+    ck_assert_int_eq(oa_archives_open(&archives, &error), BOT_OK);
+    return oa_archives_read(archives, "note.txt", &file, &error);
+}
+
+FSM_TEST(the_archive_whose_name_sorts_last_wins)
+{
+    map_install();
+    map_pack("Zed.PK3", "NOTE.txt", "new", 3);
+    map_pack("pak1.pk3", "note.txt", "old", 3);
+    ck_assert_int_eq(read_note(), BOT_OK);
+    ck_assert_str_eq((char *)file.bytes, "new");
+}
+
+FSM_TEST(archives_from_the_extra_folder_go_on_top)
+{
+    map_install();
+    mkdir(scratch_path("mine"), 0700);
+    map_pack("mine/a.pk3", "note.txt", "mine", 4);
+    map_pack("pak1.pk3", "note.txt", "game", 4);
+    setenv(OA_MAPS_VARIABLE, scratch_path("mine"), 1);
+    ck_assert_int_eq(read_note(), BOT_OK);
+    ck_assert_str_eq((char *)file.bytes, "mine");
+}
+
+FSM_TEST(an_archive_that_is_no_zip_file_is_named)
+{
+    map_install();
+    scratch_write("broken.pk3", "<html>Not found</html>");
+    ASSERT_FAILS(oa_archives_open(&archives, &error), error, BOT_ERROR_FORMAT, "broken.pk3");
+}
+
+FSM_TEST(a_flipped_bit_in_an_archive_is_noticed)
+{
+    map_install();
+    map_pack("z.pk3", "note.txt", "abcdefgh", 8);
+    size_t size;
+    char *zip = (char *)scratch_read(scratch_path("z.pk3"), &size);
+    zip[30 + strlen("note.txt") + 3] ^= 1;
+    scratch_write_bytes("z.pk3", zip, size);
+    ASSERT_FAILS(read_note(), error, BOT_ERROR_FORMAT, "note.txt in z.pk3");
+}
+
+FSM_TEST(a_file_over_the_limit_is_refused_unread)
+{
+    map_install();
+    void *zeros = calloc(OA_MAX_FILE_SIZE + 1, 1);
+    map_pack("z.pk3", "note.txt", zeros, OA_MAX_FILE_SIZE + 1);
+    free(zeros);
+    ASSERT_FAILS(read_note(), error, BOT_ERROR_FORMAT, "limit of 64 MB");
+}
+
+static void load_room(void)
+{
+    file = map_bsp();
+    ck_assert_msg(!oa_bsp_load(&file, &bsp, &error), "%s", error.message);
+    free(file.bytes);
+    file = map_aas();
+    ck_assert_msg(!oa_aas_load(&file, &aas, &error), "%s", error.message);
+}
+
+FSM_TEST(a_wall_stops_a_trace_from_either_side)
+{
+    load_room();
+    ASSERT_NEAR(oa_bsp_trace(bsp, (bot_vec){0, 0, 50}, (bot_vec){200, 0, 50}), 0.5F);
+    ASSERT_NEAR(oa_bsp_trace(bsp, (bot_vec){216, 0, 50}, (bot_vec){-184, 0, 50}), 0.25F);
+}
+
+FSM_TEST(a_trace_passes_over_a_wall_along_it_and_through_water)
+{
+    load_room();
+    ck_assert(oa_bsp_trace(bsp, (bot_vec){0, 0, 129}, (bot_vec){200, 0, 129}) == 1);
+    ck_assert(oa_bsp_trace(bsp, (bot_vec){99.5F, 0, 50}, (bot_vec){99.5F, 900, 50}) == 1);
+    ck_assert(oa_bsp_is_liquid(bsp, (bot_vec){0, 501, 50}));
+    ck_assert(!oa_bsp_is_liquid(bsp, (bot_vec){0, 499, 50}));
+}
+
+FSM_TEST(areas_become_nodes_and_rocket_jumps_are_left_out)
+{
+    load_room();
+    ck_assert_uint_eq(aas->node_count, 4);
+    ck_assert_uint_eq(aas->nodes[1].link_count, 1);
+    const bot_link *walk = &aas->links[aas->nodes[1].first_link];
+    ck_assert(walk->kind == BOT_LINK_WALK && walk->to == 2 && walk->seconds == 0.25F);
+    ASSERT_VEC(walk->end, 5, 0, 24);
+    const bot_link *back = &aas->links[aas->nodes[2].first_link];
+    ck_assert(back->kind == BOT_LINK_TELEPORT && back->closed_to == BOT_TEAM_BLUE);
+    ck_assert(aas->nodes[2].has_floor && !aas->nodes[2].harmful && aas->nodes[3].harmful);
+}
+
+FSM_TEST(a_point_just_inside_a_floor_or_wall_is_located_beside_it)
+{
+    load_room();
+    ck_assert_uint_eq(oa_aas_locate(aas, (bot_vec){-50, 0, 24}), 1);
+    ck_assert_uint_eq(oa_aas_locate(aas, (bot_vec){-50, 0, 15}), 1);
+    ck_assert_uint_eq(oa_aas_locate(aas, (bot_vec){95, 0, 24}), 2);
+    ck_assert_uint_eq(oa_aas_locate(aas, (bot_vec){190, 0, 30}), 3);
+    ck_assert_uint_eq(oa_aas_locate(aas, (bot_vec){0, 0, -500}), 0);
+}
+
+FSM_TEST(a_tree_that_loops_is_refused)
+{
+    file = map_bsp();
+    size_t nodes = oa_u32_at(file.bytes + 32);
+    oa_put_u32(file.bytes + nodes + 4, 0);
+    ASSERT_FAILS(oa_bsp_load(&file, &bsp, &error), error, BOT_ERROR_FORMAT,
+                 "room.bsp: its nodes do not form a tree");
+}
+
+/// Loads a copy of the file with no room after it, uses what loads, and returns whether it did.
+static bool try_copy(struct oa_file copy, size_t at, uint8_t flip)
+{
+    copy.bytes = memcpy(malloc(copy.size), copy.bytes, copy.size);
+    copy.bytes[at] ^= flip;
+    bot_status as_bsp = oa_bsp_load(&copy, &bsp, NULL), as_aas = oa_aas_load(&copy, &aas, NULL);
+    ck_assert(as_bsp == BOT_ERROR_FORMAT || as_aas == BOT_ERROR_FORMAT);
+    float reach = bsp ? oa_bsp_trace(bsp, (bot_vec){0, 0, 50}, (bot_vec){200, 9, 50}) : 0;
+    ck_assert(reach >= 0 && reach <= 1);
+    ck_assert(!aas || oa_aas_locate(aas, (bot_vec){150, 0, 30}) < aas->node_count);
+    for (size_t i = 0; aas && i < aas->link_count; i++) {
+        ck_assert(aas->links[i].to < aas->node_count);
+    }
+    oa_bsp_destroy(bsp);
+    oa_aas_destroy(aas);
+    free(copy.bytes);
+    return !as_bsp || !as_aas;
+}
+
+FSM_TEST(a_map_file_cut_short_is_refused_and_a_damaged_one_is_safe)
+{
+    struct oa_file files[] = {map_bsp(), map_aas()};
+    for (size_t i = 0; i < 2; i++) {
+        for (struct oa_file part = files[i]; --part.size > 0;) {
+            ck_assert(!try_copy(part, 0, 0));
+            try_copy(files[i], part.size, 0x7f);
+            try_copy(files[i], part.size, 0x80);
+            try_copy(files[i], part.size, 0x02);
+        }
+        free(files[i].bytes);
+    }
+}
