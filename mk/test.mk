@@ -12,7 +12,7 @@ TEST_DEFINES = -DBUILD_DIR='"$(BUILD)"'
 CHECK_LIBS = $(shell pkg-config --libs check)
 
 $(BUILD)/obj/tests/%.o $(BUILD)/obj/bench/%.o: DEFINES = $(TEST_DEFINES)
-$(BUILD)/libbotwright-check.a: $(call objects,fsm/check)
+$(BUILD)/libbotwright-check.a: $(call objects,fsm/check bot/check)
 $(BUILD)/libsupport.a: $(call objects,tests/support)
 
 # Like the command, these programs can load bots, and so export the whole API.

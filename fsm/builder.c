@@ -1,0 +1,228 @@
+// Taking down what the caller declares, and turning it into a machine.
+#include "fsm/builder.h"
+
+#include "fsm/checks.h"
+#include "fsm/machine.h"
+#include "fsm/text.h"
+
+#include <string.h>
+
+fsm_builder *fsm_builder_create(const fsm_builder_options *options)
+{
+    struct heap heap = {.allocator = options ? options->allocator : (fsm_allocator){0}};
+    fsm_builder *builder = heap_take(&heap, 1, sizeof *builder);
+    if (!builder) {
+        return NULL;
+    }
+    builder->heap = heap;
+    if (!ARRAY_GROW(&builder->heap, &builder->states, 1)) {
+        fsm_builder_destroy(builder);
+        return NULL;
+    }
+    return builder;
+}
+
+void fsm_builder_destroy(fsm_builder *builder)
+{
+    if (!builder) {
+        return;
+    }
+    struct heap heap = builder->heap;
+    for (uint32_t i = 0; i < builder->states.count; i++) {
+        heap_free(&heap, builder->states.items[i].data);
+    }
+    names_free(&builder->names, &heap);
+    names_free(&builder->notes, &heap);
+    heap_free(&heap, builder->states.items);
+    heap_free(&heap, builder->transitions.items);
+    heap_free(&heap, builder->guards.items);
+    heap_free(&heap, builder->document_order);
+    heap_free(&heap, builder->faults.items);
+    heap_free(&heap, builder->report);
+    heap_free(&heap, builder);
+}
+
+uint32_t builder_name(fsm_builder *builder, struct place place, const char *what, const char *name)
+{
+    const char *flaw = name_flaw(name);
+    if (!flaw) {
+        return names_add(&builder->names, &builder->heap, name);
+    }
+    if (name && *name) {
+        builder_fault(builder, place, FSM_ERROR_NAME, "the name of %s, \"%.40s\", %s", what, name,
+                      flaw);
+    } else {
+        builder_fault(builder, place, FSM_ERROR_NAME, "the name of %s %s", what, flaw);
+    }
+    return 0;
+}
+
+static bool is_open(const fsm_builder *builder)
+{
+    return builder && !builder->finished && !builder->overfull;
+}
+
+static bool has_room(fsm_builder *builder, fsm_place place, uint32_t count, uint32_t limit,
+                     const char *things)
+{
+    if (count >= limit) {
+        builder->overfull = true;
+        builder_fault(builder, builder_place(builder, place), FSM_ERROR_LIMIT,
+                      "a machine can have at most %u %s", limit, things);
+    }
+    return !builder->overfull;
+}
+
+static void copy_behaviour(fsm_builder *builder, struct draft_state *state,
+                           const fsm_state_def *def)
+{
+    const char *name = names_at(&builder->names, state->image.name);
+    size_t size = def->behaviour ? def->behaviour->data_size : 0;
+    if (size > FSM_MAX_DATA) {
+        builder_fault(builder, state->place, FSM_ERROR_LIMIT,
+                      "state \"%s\" wants %zu bytes of data; the most is %ld", name, size,
+                      FSM_MAX_DATA);
+    } else if (def->data && size == 0) {
+        builder_fault(builder, state->place, FSM_ERROR_STRUCTURE,
+                      "state \"%s\" is given data, but no behaviour with a data_size", name);
+    } else if (def->data && (state->data = heap_take(&builder->heap, 1, size))) {
+        memcpy(state->data, def->data, size);
+    }
+    if (def->behaviour) {
+        // A behaviour with no name of its own goes by its state's.
+        state->behaviour = *def->behaviour;
+        state->image.behaviour =
+            def->behaviour->name
+                ? builder_name(builder, state->place, "a behaviour", def->behaviour->name)
+                : state->image.name;
+    }
+}
+
+void fsm_builder_add_state(fsm_builder *builder, const fsm_state_def *def)
+{
+    if (!is_open(builder) ||
+        !has_room(builder, def->place, builder->states.count - 1, FSM_MAX_STATES, "states")) {
+        return;
+    }
+    struct draft_state *state = ARRAY_GROW(&builder->heap, &builder->states, 1);
+    if (!state) {
+        return;
+    }
+    state->place = builder_place(builder, def->place);
+    state->image.name = builder_name(builder, state->place, "a state", def->name);
+    state->image.parent = names_add(&builder->names, &builder->heap, def->parent);
+    state->image.initial = names_add(&builder->names, &builder->heap, def->initial);
+    state->image.flags = def->fails ? STATE_FAILS : 0;
+    state->faulty = !state->image.name;
+    if ((unsigned)def->kind <= FSM_STATE_DEEP_HISTORY) {
+        state->image.kind = (uint16_t)def->kind;
+    } else {
+        builder_fault(builder, state->place, FSM_ERROR_ARGUMENT, "state \"%s\" is of no known kind",
+                      names_at(&builder->names, state->image.name));
+    }
+    copy_behaviour(builder, state, def);
+}
+
+void fsm_builder_add_transition(fsm_builder *builder, const fsm_transition_def *def)
+{
+    if (!is_open(builder) || !has_room(builder, def->place, builder->transitions.count,
+                                       FSM_MAX_TRANSITIONS, "transitions")) {
+        return;
+    }
+    struct draft_transition *transition = ARRAY_GROW(&builder->heap, &builder->transitions, 1);
+    if (!transition) {
+        return;
+    }
+    struct place place = transition->place = builder_place(builder, def->place);
+    struct image_transition *image = &transition->image;
+    if (!def->from || strcmp(def->from, FSM_ANY_STATE) != 0) {
+        image->source = builder_name(builder, place, "a transition's source", def->from);
+        transition->faulty = !image->source;
+    }
+    image->target = builder_name(builder, place, "a transition's target", def->to);
+    transition->faulty |= !image->target;
+    image->priority = def->priority;
+    image->flags = (def->kind == FSM_NORMAL ? TRANSITION_NORMAL : 0U) |
+                   (def->reenter ? TRANSITION_REENTER : 0U) | (def->local ? TRANSITION_LOCAL : 0U);
+    image->guard_span = builder_add_guard(builder, def);
+}
+
+void fsm_builder_set_initial(fsm_builder *builder, const char *name)
+{
+    if (is_open(builder)) {
+        builder->states.items[0].image.initial = names_add(&builder->names, &builder->heap, name);
+    }
+}
+
+static struct draft_state *draft_of(const fsm_builder *builder, uint32_t state)
+{
+    return &builder->states.items[builder->document_order[state]];
+}
+
+/// Gives a fault found in the machine the place of the declaration behind it.
+static void place_finding(const struct finding *finding, void *user)
+{
+    fsm_builder *builder = user;
+    if (finding->transition) {
+        const struct draft_transition *draft = &builder->transitions.items[finding->transition - 1];
+        if (!draft->faulty) {
+            builder_fault(builder, draft->place, finding->status, "%s", finding->text);
+        }
+    } else if (!draft_of(builder, finding->state)->faulty) {
+        builder_fault(builder, draft_of(builder, finding->state)->place, finding->status, "%s",
+                      finding->text);
+    }
+}
+
+static void bind(fsm_builder *builder, fsm_machine *machine)
+{
+    for (uint32_t i = 1; i < builder->states.count; i++) {
+        const struct draft_state *draft = draft_of(builder, i);
+        machine_bind_state(machine, i, &draft->behaviour, draft->data);
+    }
+    for (uint32_t i = 0; i < builder->guards.count; i++) {
+        machine->guards[i].test = builder->guards.items[i].condition.test;
+        machine->guards[i].user = builder->guards.items[i].condition.user;
+    }
+}
+
+/// Returns the machine as far as it got, which is whole if no error was reported.
+static fsm_machine *build(fsm_builder *builder)
+{
+    struct image_header *image = builder_emit(builder);
+    fsm_machine *machine = image ? machine_create(&builder->heap, image) : NULL;
+    if (!machine) {
+        heap_free(&builder->heap, image);
+        return NULL;
+    }
+    struct checker checker = {.machine = machine, .found = place_finding, .user = builder};
+    check_structure(&checker);
+    if (!builder->has_errors) {
+        bind(builder, machine);
+        if (machine_plan(machine)) {
+            check_sense(&checker, &builder->heap);
+        }
+    }
+    builder->heap.exhausted |= machine->heap.exhausted;
+    return machine;
+}
+
+fsm_status fsm_builder_finish(fsm_builder *builder, fsm_machine **machine, fsm_error *error)
+{
+    *machine = NULL;
+    if (!builder) {
+        return fsm_fail(error, FSM_ERROR_MEMORY, "out of memory while making a builder");
+    }
+    if (builder->finished) {
+        return fsm_fail(error, FSM_ERROR_ARGUMENT, "this builder has been finished already");
+    }
+    builder->finished = true;
+    fsm_machine *built = builder->heap.exhausted || builder->overfull ? NULL : build(builder);
+    fsm_status status = builder_report(builder, error);
+    if (status == FSM_OK) {
+        *machine = built;
+    } else {
+        fsm_machine_release(built);
+    }
+    return status;
+}

@@ -1,0 +1,85 @@
+// What a builder has been told, with states still known only by name.
+#ifndef FSM_BUILDER_H
+#define FSM_BUILDER_H
+
+#include "fsm/image.h"
+#include "fsm/names.h"
+
+#include <botwright/fsm/builder.h>
+
+/// An fsm_place whose file is in the builder's `notes`.
+struct place {
+    uint32_t file;
+    uint32_t line;
+};
+
+struct draft_state {
+    struct image_state image; ///< Its parent and initial state are names, not indices.
+    struct place place;
+    fsm_behaviour behaviour;
+    void *data;
+    bool faulty; ///< It has an error, so that any further one would only be an echo.
+};
+
+struct draft_transition {
+    struct image_transition image; ///< Its source and target are names, not indices.
+    struct place place;
+    bool faulty;
+};
+
+struct draft_guard {
+    struct image_guard image;
+    fsm_condition condition;
+};
+
+struct draft_fault {
+    fsm_status status;
+    struct place place;
+    uint32_t text;
+    uint32_t order;
+};
+
+struct fsm_builder {
+    struct heap heap;
+    struct names names; ///< Those that go into the image.
+    struct names notes; ///< File names and messages, which do not.
+
+    ARRAY_OF(struct draft_state) states; ///< As added, after the top level at 0.
+    ARRAY_OF(struct draft_transition) transitions;
+    ARRAY_OF(struct draft_guard) guards;
+    uint32_t *document_order; ///< For each state of the image, its place in `states`.
+
+    ARRAY_OF(struct draft_fault) faults;
+    fsm_fault *report; ///< The faults as the caller sees them, once finished.
+    bool has_errors;
+    bool overfull; ///< A limit on size was passed, and no more is being added.
+    bool finished;
+};
+
+// faults.c
+
+struct place builder_place(fsm_builder *builder, fsm_place place);
+
+void builder_fault(fsm_builder *builder, struct place place, fsm_status status, const char *format,
+                   ...) FSM_PRINTF(4, 5);
+
+/// Puts the faults in order for the caller, and tells `error` of the first error.
+fsm_status builder_report(fsm_builder *builder, fsm_error *error);
+
+// builder.c
+
+/// Checks and stores a name. `what` is what it names, for the message. Returns 0 if it is flawed.
+uint32_t builder_name(fsm_builder *builder, struct place place, const char *what, const char *name);
+
+// builder_guard.c
+
+/// Adds the nodes of a transition's guard, and returns how many they are.
+uint32_t builder_add_guard(fsm_builder *builder, const fsm_transition_def *transition);
+
+// emit.c
+
+/// Resolves names and returns the image, or NULL when out of memory. Whatever is at fault is
+/// reported, marked and replaced by something harmless, so that the rest can still be checked.
+struct image_header *builder_emit(fsm_builder *builder);
+
+#endif

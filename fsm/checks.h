@@ -1,0 +1,32 @@
+// Finding faults in a machine.
+#ifndef FSM_CHECKS_H
+#define FSM_CHECKS_H
+
+#include "fsm/machine.h"
+
+struct finding {
+    fsm_status status;
+    uint32_t state; ///< What is at fault, unless a transition is.
+    uint32_t transition;
+    const char *text;
+};
+
+struct checker {
+    const fsm_machine *machine;
+    void (*found)(const struct finding *finding, void *user);
+    void *user;
+};
+
+/// Report that a state or a transition, which the message will start by naming, `format`.
+void fault_state(const struct checker *checker, const struct state *state, fsm_status status,
+                 const char *format, ...) FSM_PRINTF(4, 5);
+void fault_transition(const struct checker *checker, const struct transition *transition,
+                      fsm_status status, const char *format, ...) FSM_PRINTF(4, 5);
+
+/// Errors: whatever would keep the machine from being planned or run.
+void check_structure(const struct checker *checker);
+
+/// Warnings, on a planned machine: whatever can run but is unlikely to be meant.
+void check_sense(const struct checker *checker, struct heap *heap);
+
+#endif

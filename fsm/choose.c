@@ -1,0 +1,190 @@
+// Choosing the transitions of a step.
+//
+// The choice is made anew in every step, also while an earlier one is still waiting for states to
+// clean up. So no transition fires on a stale guard, and one that no longer holds just lapses.
+#include "fsm/exec.h"
+
+#include <string.h>
+
+/// A transition, and the state whose phase, time and outcome count for it.
+struct candidate {
+    const struct transition *transition;
+    const struct state *subject;
+};
+
+static bool has_active_child(const struct step *step, const struct state *state)
+{
+    return state->slot + 1 < state->slot_end && slot_is_active(slot_of(step, state) + 1);
+}
+
+/// A state that has ended by its own `run` is a leaf in effect: nothing in it goes on.
+static bool acts_as_leaf(const struct step *step, const struct state *state)
+{
+    return !has_active_child(step, state) || slot_of(step, state)->answered;
+}
+
+const struct state *first_leaf(const struct step *step, const struct state *state)
+{
+    while (!acts_as_leaf(step, state)) {
+        state = state_in(step, state->slot + 1);
+    }
+    return state;
+}
+
+static bool is_target_active(const struct step *step, const struct transition *transition)
+{
+    const struct state *target = transition->target;
+    return exec_find(step->exec, kind_is_history(target->kind) ? target->parent : target);
+}
+
+/// FSM_VERDICT_CHOSEN if the candidate could fire, were it alone.
+static fsm_verdict judge(const struct step *step, struct candidate candidate)
+{
+    const struct transition *transition = candidate.transition;
+    const struct slot *subject = slot_of(step, candidate.subject);
+    bool is_normal = transition->flags & TRANSITION_NORMAL;
+    bool from_any = transition_is_from_any(transition);
+    if (from_any && !(transition->flags & TRANSITION_REENTER) &&
+        is_target_active(step, transition)) {
+        return FSM_VERDICT_TARGET_ACTIVE;
+    }
+    if (is_normal && !subject->outcome) {
+        return FSM_VERDICT_UNFINISHED;
+    }
+    if (subject->outcome && subject->phase != FSM_PHASE_RESTING && (is_normal || !from_any)) {
+        return FSM_VERDICT_CLEANING;
+    }
+    return !transition->guard || guard_holds(step, transition->guard, candidate.subject)
+               ? FSM_VERDICT_CHOSEN
+               : FSM_VERDICT_FALSE;
+}
+
+/// The strongest transition that could fire from `leaf` or a state around it, if there is one.
+static struct candidate choose_for(const struct step *step, const struct state *leaf)
+{
+    struct candidate best = {0};
+    for (const struct state *source = leaf; source; source = source->parent) {
+        for (uint32_t i = 0; i < source->transition_count; i++) {
+            struct candidate candidate = {&source->transitions[i], source->parent ? source : leaf};
+            if (best.transition && candidate.transition->priority >= best.transition->priority) {
+                break;
+            }
+            if (judge(step, candidate) == FSM_VERDICT_CHOSEN) {
+                best = candidate;
+                break;
+            }
+        }
+    }
+    return best;
+}
+
+/// From any state, a transition leaves no more than it must to reach its target.
+static const struct state *domain_of(const struct step *step, const struct transition *transition)
+{
+    if (transition->domain) {
+        return transition->domain;
+    }
+    const struct state *domain = transition->target->parent;
+    while (domain->kind == FSM_STATE_PARALLEL || !exec_is_in(step->exec, domain)) {
+        domain = domain->parent;
+    }
+    return domain;
+}
+
+static bool overlaps(const struct step *step, const struct move *move, const struct state *domain)
+{
+    const struct state *other = &step->states[move->domain];
+    return other->slot < domain->slot_end && domain->slot < other->slot_end;
+}
+
+/// Of two transitions from different regions, neither source may lie within the other. Then a tie
+/// goes to the one chosen first, which is the first in document order.
+static bool displaces(const struct transition *newcomer, const struct transition *chosen)
+{
+    return newcomer->priority != chosen->priority
+               ? newcomer->priority < chosen->priority
+               : state_contains(chosen->source, newcomer->source);
+}
+
+/// Makes the candidate a move, unless a stronger one leaves any of the same states.
+static void propose(struct step *step, struct candidate candidate)
+{
+    fsm_exec *exec = step->exec;
+    struct move *moves = step->moves;
+    const struct state *domain = domain_of(step, candidate.transition);
+
+    // The moves that it overlaps lie together, from `first` up to `end`.
+    uint32_t end = exec->move_count;
+    while (end > 0 && step->states[moves[end - 1].domain].slot >= domain->slot_end) {
+        end--;
+    }
+    uint32_t first = end;
+    for (; first > 0 && overlaps(step, &moves[first - 1], domain); first--) {
+        if (!displaces(candidate.transition,
+                       exec->machine->declared[moves[first - 1].transition])) {
+            return;
+        }
+    }
+    memmove(&moves[first + 1], &moves[end], (exec->move_count - end) * sizeof *moves);
+    moves[first] = (struct move){candidate.transition->id, domain->id, candidate.subject->id};
+    exec->move_count = first + 1 + (exec->move_count - end);
+}
+
+static void explain(const struct step *step, struct candidate candidate, bool closed)
+{
+    fsm_verdict verdict = closed ? FSM_VERDICT_CLOSED : judge(step, candidate);
+    const struct state *domain = domain_of(step, candidate.transition);
+    uint32_t id = candidate.transition->id;
+    uint32_t rival = 0;
+    bool chosen = false;
+    for (const struct move *move = step->moves; move < step->moves + step->exec->move_count;
+         move++) {
+        chosen |= move->transition == id;
+        if (!rival || overlaps(step, move, domain)) {
+            rival = move->transition;
+        }
+    }
+    verdict = chosen ? FSM_VERDICT_CHOSEN : verdict ? verdict : FSM_VERDICT_OUTRANKED;
+    TRACE(step->exec, FSM_TRACE_CANDIDATE, .state = {candidate.subject->id}, .transition = {id},
+          .verdict = verdict, .rival = {verdict == FSM_VERDICT_OUTRANKED ? rival : 0});
+}
+
+/// Tells the observers how every transition of every active state fared.
+static void explain_choice(const struct step *step)
+{
+    uint32_t closed_until = 0;
+    for (uint32_t i = 0; i < step->states->slot_end; i++) {
+        const struct slot *slot = &step->exec->slots[i];
+        const struct state *source = state_in(step, i);
+        for (uint32_t t = 0; slot_is_active(slot) && t < source->transition_count; t++) {
+            struct candidate candidate = {&source->transitions[t],
+                                          i ? source : first_leaf(step, source)};
+            explain(step, candidate, i < closed_until);
+        }
+        if (slot->answered && i >= closed_until) {
+            closed_until = source->slot_end;
+        }
+    }
+}
+
+void choose_transitions(struct step *step)
+{
+    fsm_exec *exec = step->exec;
+    exec->move_count = 0;
+    if (exec->slots[0].outcome) {
+        return;
+    }
+    for (uint32_t i = 1; i < step->states->slot_end; i++) {
+        const struct state *state = state_in(step, i);
+        if (slot_is_active(&exec->slots[i]) && acts_as_leaf(step, state)) {
+            struct candidate best = choose_for(step, state);
+            if (best.transition) {
+                propose(step, best);
+            }
+            i = state->slot_end - 1;
+        }
+    }
+    if (exec->traced & FSM_TRACE_CANDIDATE) {
+        explain_choice(step);
+    }
+}

@@ -1,0 +1,95 @@
+// Transitions and their guards in words.
+#include "fsm/machine.h"
+
+static bool is_list(const struct guard *guard)
+{
+    return (guard->op == GUARD_ALL || guard->op == GUARD_ANY) && guard->span > 1;
+}
+
+static void describe_guard(struct text *text, const fsm_machine *machine,
+                           const struct guard *guard);
+
+static void describe_operand(struct text *text, const fsm_machine *machine,
+                             const struct guard *operand, bool bracketed)
+{
+    text_add(text, "%s", bracketed ? "(" : "");
+    describe_guard(text, machine, operand);
+    text_add(text, "%s", bracketed ? ")" : "");
+}
+
+static void describe_list(struct text *text, const fsm_machine *machine, const struct guard *list)
+{
+    if (list->span == 1) {
+        text_add(text, list->op == GUARD_ALL ? "always" : "never");
+    }
+    FOR_EACH_OPERAND(operand, list) {
+        if (operand > list + 1) {
+            text_add(text, list->op == GUARD_ALL ? " and " : " or ");
+        }
+        describe_operand(text, machine, operand, is_list(operand) && operand->op != list->op);
+    }
+}
+
+static void describe_guard(struct text *text, const fsm_machine *machine, const struct guard *guard)
+{
+    const struct guard *operand = guard + 1;
+    switch (guard->op) {
+    case GUARD_ALL:
+    case GUARD_ANY:
+        describe_list(text, machine, guard);
+        break;
+    case GUARD_NOT:
+        text_add(text, "not ");
+        describe_operand(text, machine, operand, is_list(operand) || operand->op == GUARD_HELD);
+        break;
+    case GUARD_HELD:
+        describe_operand(text, machine, operand, is_list(operand));
+        text_add(text, " for ");
+        text_add_time(text, guard->value);
+        break;
+    case GUARD_IN_STATE:
+        text_add_time(text, guard->value);
+        text_add(text, " in state");
+        break;
+    case GUARD_OUTCOME:
+        text_add(text, guard->value == FSM_DONE ? "done" : "failed");
+        break;
+    case GUARD_TEST:
+        text_add(text, "%s", machine->image.names + guard->value);
+        break;
+    }
+}
+
+void describe_reason(struct text *text, const fsm_machine *machine,
+                     const struct transition *transition)
+{
+    const struct guard *guard = transition->guard;
+    bool is_normal = transition->flags & TRANSITION_NORMAL;
+    if (!guard) {
+        text_add(text, is_normal ? "finished" : "always");
+        return;
+    }
+    // A guard that starts with the outcome says as much itself.
+    const struct guard *first = guard->op == GUARD_ALL && guard->span > 1 ? guard + 1 : guard;
+    bool prefixed = is_normal && first->op != GUARD_OUTCOME;
+    text_add(text, "%s", prefixed ? "finished and " : "");
+    describe_operand(text, machine, guard, prefixed && guard->op == GUARD_ANY);
+}
+
+void describe_ends(struct text *text, const fsm_machine *machine,
+                   const struct transition *transition)
+{
+    text_add(text, "%s -> %s",
+             transition_is_from_any(transition) ? "*" : state_name(machine, transition->source),
+             state_name(machine, transition->target));
+}
+
+size_t fsm_machine_reason(const fsm_machine *machine, fsm_transition_id transition, char *text,
+                          size_t size)
+{
+    struct text reason = text_begin(text, size);
+    if (transition.index - 1 < fsm_machine_transition_count(machine)) {
+        describe_reason(&reason, machine, machine->declared[transition.index]);
+    }
+    return reason.length;
+}

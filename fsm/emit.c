@@ -1,0 +1,215 @@
+// From the builder's drafts to an image: names become indices, and states take document order.
+#include "fsm/builder.h"
+#include "fsm/text.h"
+
+#include <string.h>
+
+// Each suggestion looks at every state, so a flood of faults gets only so many.
+#define MAX_SUGGESTIONS 50
+
+/// A draft state's place in the tree. All but `index` are places in the builder's `states`.
+struct node {
+    uint32_t parent, first_child, next_sibling;
+    uint32_t index; ///< In the image.
+};
+
+struct emitter {
+    fsm_builder *builder;
+    uint32_t *named; ///< By name: the draft state that has it.
+    struct node *nodes;
+    uint32_t placed; ///< The number of states that have an index.
+    unsigned suggestions;
+};
+
+static const char *name_of(const struct emitter *emitter, uint32_t name)
+{
+    return names_at(&emitter->builder->names, name);
+}
+
+/// Reports that `name` is no state's. `use` tells where it stands: "the initial state is".
+static void refuse_name(struct emitter *emitter, struct place place, const char *use, uint32_t name)
+{
+    fsm_builder *builder = emitter->builder;
+    struct suggestion suggestion = {.wrong = name_of(emitter, name)};
+    if (emitter->suggestions++ < MAX_SUGGESTIONS) {
+        for (uint32_t i = 1; i < builder->states.count; i++) {
+            suggestion_consider(&suggestion, name_of(emitter, builder->states.items[i].image.name));
+        }
+    }
+    builder_fault(builder, place, FSM_ERROR_UNKNOWN,
+                  suggestion.best ? "%s unknown state \"%.255s\"; did you mean \"%s\"?"
+                                  : "%s unknown state \"%.255s\"",
+                  use, suggestion.wrong, suggestion.best);
+}
+
+/// Finds the draft state called `name`, or reports that `user` `verb` an unknown one.
+static uint32_t look_up(struct emitter *emitter, uint32_t name, struct place place, uint32_t user,
+                        const char *top, const char *verb)
+{
+    if (name && !emitter->named[name]) {
+        char use[FSM_MAX_NAME + 64];
+        struct text text = text_begin(use, sizeof use);
+        text_add(&text, user ? "state \"%s\"" : "%s", user ? name_of(emitter, user) : top);
+        text_add(&text, " %s", verb);
+        refuse_name(emitter, place, use, name);
+    }
+    return emitter->named[name];
+}
+
+static void index_names(struct emitter *emitter)
+{
+    fsm_builder *builder = emitter->builder;
+    for (uint32_t i = 1; i < builder->states.count; i++) {
+        struct draft_state *state = &builder->states.items[i];
+        const char *name = name_of(emitter, state->image.name);
+        uint32_t first = emitter->named[state->image.name];
+        if (strcmp(name, FSM_ANY_STATE) == 0) {
+            builder_fault(builder, state->place, FSM_ERROR_NAME,
+                          "a state cannot be called \"*\", which stands for any state");
+        } else if (first) {
+            uint32_t line = builder->states.items[first].place.line;
+            builder_fault(builder, state->place, FSM_ERROR_DUPLICATE,
+                          line ? "duplicate state \"%s\"; the first is on line %u"
+                               : "duplicate state \"%s\"",
+                          name, line);
+            state->faulty = true;
+        } else if (state->image.name) {
+            emitter->named[state->image.name] = i;
+        }
+    }
+}
+
+static void link_tree(struct emitter *emitter)
+{
+    fsm_builder *builder = emitter->builder;
+    struct node *nodes = emitter->nodes;
+    for (uint32_t i = 1; i < builder->states.count; i++) {
+        struct draft_state *state = &builder->states.items[i];
+        nodes[i].parent = look_up(emitter, state->image.parent, state->place, state->image.name,
+                                  "a state", "is nested in");
+        state->faulty |= state->image.parent && !nodes[i].parent;
+    }
+    for (uint32_t i = builder->states.count; i-- > 1;) {
+        nodes[i].next_sibling = nodes[nodes[i].parent].first_child;
+        nodes[nodes[i].parent].first_child = i;
+    }
+}
+
+/// Numbers the descendants of `draft`, as far down as states may be nested.
+static void number_children(struct emitter *emitter, uint32_t draft, unsigned depth)
+{
+    struct node *nodes = emitter->nodes;
+    for (uint32_t child = nodes[draft].first_child; child; child = nodes[child].next_sibling) {
+        emitter->builder->document_order[emitter->placed] = child;
+        nodes[child].index = emitter->placed++;
+        if (depth < FSM_MAX_DEPTH) {
+            number_children(emitter, child, depth + 1);
+        }
+    }
+}
+
+/// What is left without a number lies too deep, or in a ring of states nested in one another. Only
+/// the first is reported, since the rest may just be its descendants. All are moved to the top.
+static void number_strays(struct emitter *emitter)
+{
+    fsm_builder *builder = emitter->builder;
+    struct node *nodes = emitter->nodes;
+    bool reported = false;
+    for (uint32_t i = 1; i < builder->states.count; i++) {
+        struct draft_state *state = &builder->states.items[i];
+        if (nodes[i].index) {
+            continue;
+        }
+        if (!reported) {
+            uint32_t above = i;
+            for (uint32_t steps = builder->states.count; above && steps; steps--) {
+                above = nodes[above].parent;
+            }
+            builder_fault(builder, state->place, above ? FSM_ERROR_STRUCTURE : FSM_ERROR_LIMIT,
+                          above ? "state \"%s\" lies in a ring of states nested in one another"
+                                : "state \"%s\" is nested more than 100 deep",
+                          name_of(emitter, state->image.name));
+            reported = true;
+        }
+        state->faulty = builder->states.items[nodes[i].parent].faulty = true;
+        nodes[i].parent = 0;
+        builder->document_order[emitter->placed] = i;
+        nodes[i].index = emitter->placed++;
+    }
+}
+
+static void write_states(struct emitter *emitter, const struct image *image)
+{
+    fsm_builder *builder = emitter->builder;
+    const struct node *nodes = emitter->nodes;
+    for (uint32_t i = 0; i < builder->states.count; i++) {
+        struct draft_state *draft = &builder->states.items[i];
+        struct image_state *state = &image->states[nodes[i].index];
+        uint32_t initial = look_up(emitter, draft->image.initial, draft->place, draft->image.name,
+                                   "the machine", "starts in");
+        *state = draft->image;
+        state->parent = nodes[nodes[i].parent].index;
+        state->initial = nodes[initial].index;
+        draft->faulty |= draft->image.initial && !initial;
+    }
+}
+
+static void write_transitions(struct emitter *emitter, const struct image *image)
+{
+    fsm_builder *builder = emitter->builder;
+    for (uint32_t i = 0; i < builder->transitions.count; i++) {
+        struct draft_transition *draft = &builder->transitions.items[i];
+        struct image_transition *transition = &image->transitions[i];
+        uint32_t source =
+            look_up(emitter, draft->image.source, draft->place, 0, "a transition", "leaves");
+        uint32_t target = look_up(emitter, draft->image.target, draft->place, draft->image.source,
+                                  "a transition from any state", "leads to");
+        *transition = draft->image;
+        transition->source = emitter->nodes[source].index;
+        transition->target = emitter->nodes[target].index;
+        draft->faulty |= (draft->image.source && !source) || !target;
+    }
+}
+
+static void write_image(struct emitter *emitter, const struct image *image)
+{
+    const fsm_builder *builder = emitter->builder;
+    index_names(emitter);
+    link_tree(emitter);
+    number_children(emitter, 0, 1);
+    number_strays(emitter);
+    write_states(emitter, image);
+    write_transitions(emitter, image);
+    for (uint32_t i = 0; i < builder->guards.count; i++) {
+        image->guards[i] = builder->guards.items[i].image;
+    }
+    memcpy(image->names, builder->names.text.count ? builder->names.text.items : "",
+           image->header->names_size);
+}
+
+struct image_header *builder_emit(fsm_builder *builder)
+{
+    struct heap *heap = &builder->heap;
+    struct image_header counts = {
+        .guard_count = builder->guards.count,
+        .state_count = builder->states.count,
+        .transition_count = builder->transitions.count,
+        .names_size = builder->names.text.count ? builder->names.text.count : 1,
+    };
+    struct emitter emitter = {
+        .builder = builder,
+        .named = heap_take(heap, counts.names_size, sizeof *emitter.named),
+        .nodes = heap_take(heap, counts.state_count, sizeof *emitter.nodes),
+        .placed = 1,
+    };
+    builder->document_order = heap_take(heap, counts.state_count, sizeof(uint32_t));
+    struct image_header *header = heap->exhausted ? NULL : heap_take(heap, 1, image_size(&counts));
+    if (header) {
+        *header = counts;
+        struct image image = image_open(header);
+        write_image(&emitter, &image);
+    }
+    heap_free(heap, emitter.named);
+    heap_free(heap, emitter.nodes);
+    return header;
+}

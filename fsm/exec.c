@@ -1,0 +1,140 @@
+// An executor's life and its step.
+#include "fsm/exec.h"
+
+#include <assert.h>
+#include <string.h>
+
+fsm_status fsm_exec_create(fsm_machine *machine, const fsm_exec_options *options, fsm_exec **exec,
+                           fsm_error *error)
+{
+    struct heap heap = machine->heap;
+    *exec = heap_take(&heap, 1, machine->layout.size);
+    if (!*exec) {
+        return fsm_fail(error, FSM_ERROR_MEMORY, "out of memory while making an executor");
+    }
+    (*exec)->machine = fsm_machine_retain(machine);
+    (*exec)->context = options ? options->context : NULL;
+    return FSM_OK;
+}
+
+void fsm_exec_destroy(fsm_exec *exec)
+{
+    if (!exec) {
+        return;
+    }
+    assert(!exec->busy && "an executor was destroyed from its own callback");
+    fsm_exec_stop(exec);
+    fsm_machine *machine = exec->machine;
+    heap_free(&machine->heap, exec);
+    fsm_machine_release(machine);
+}
+
+static struct step begin(fsm_exec *exec, fsm_time elapsed)
+{
+    const fsm_machine *machine = exec->machine;
+    exec->busy = true;
+    exec->now += elapsed;
+    for (uint32_t i = 0; i < machine->states->slot_end; i++) {
+        exec->slots[i].asked = false;
+    }
+    return (struct step){
+        .exec = exec,
+        .states = machine->states,
+        .moves = exec_part(exec, machine->layout.moves),
+        .elapsed = elapsed,
+    };
+}
+
+static void leave_everything(struct step *step)
+{
+    exit_states(step, 1, step->states->slot_end);
+    step->exec->slots[0] = (struct slot){0};
+    step->exec->move_count = 0;
+}
+
+/// The top level rests once it has reached a final state and that is clean.
+static fsm_status end(struct step *step)
+{
+    fsm_exec *exec = step->exec;
+    if (exec->slots[0].phase == FSM_PHASE_RESTING) {
+        uint32_t final = exec->slots[1].state;
+        leave_everything(step);
+        exec->slots[1].state = final; // for fsm_exec_final_state(); the slot counts as empty
+        exec->stage = EXEC_FINISHED;
+        TRACE(exec, FSM_TRACE_FINISH, .state = {final});
+    }
+    exec->busy = false;
+    return FSM_OK;
+}
+
+static void start(struct step *step)
+{
+    fsm_exec *exec = step->exec;
+    exec->stage = EXEC_RUNNING;
+    exec->slots[0] = (struct slot){.entered_at = exec->now, .phase = FSM_PHASE_RUNNING};
+    plan_entry(step, step->states, step->states->initial);
+    wind_up(step);
+    watch_timers(step, step->states, true);
+}
+
+fsm_status fsm_exec_start(fsm_exec *exec)
+{
+    if (exec->busy) {
+        return FSM_ERROR_BUSY;
+    }
+    struct step step = begin(exec, 0);
+    if (exec->stage == EXEC_NEW) {
+        start(&step);
+    }
+    return end(&step);
+}
+
+fsm_status fsm_exec_step(fsm_exec *exec, fsm_time elapsed)
+{
+    if (exec->busy) {
+        return FSM_ERROR_BUSY;
+    }
+    if (elapsed < 0 || elapsed > INT64_MAX - exec->now) {
+        return FSM_ERROR_ARGUMENT;
+    }
+    struct step step = begin(exec, elapsed);
+    if (exec->stage == EXEC_NEW) {
+        start(&step);
+    }
+    if (exec->stage == EXEC_RUNNING) {
+        clean_up_ended(&step);
+        watch_all_timers(&step);
+        choose_transitions(&step);
+        make_moves(&step);
+        wind_up(&step);
+        run_states(&step);
+    }
+    return end(&step);
+}
+
+fsm_status fsm_exec_stop(fsm_exec *exec)
+{
+    if (exec->busy) {
+        return FSM_ERROR_BUSY;
+    }
+    struct step step = begin(exec, 0);
+    if (exec->stage == EXEC_RUNNING) {
+        step.hasty = true;
+        wind_down(&step, 1, step.states->slot_end);
+        leave_everything(&step);
+    }
+    if (exec->stage != EXEC_FINISHED) {
+        exec->stage = EXEC_STOPPED;
+    }
+    return end(&step);
+}
+
+fsm_status fsm_exec_reset(fsm_exec *exec)
+{
+    fsm_status status = fsm_exec_stop(exec);
+    if (status == FSM_OK) {
+        memset(exec->slots, 0, exec->machine->layout.size - sizeof *exec);
+        exec->stage = EXEC_NEW;
+    }
+    return status;
+}

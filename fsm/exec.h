@@ -1,0 +1,161 @@
+// An executor's insides, and the parts of a step.
+#ifndef FSM_EXEC_H
+#define FSM_EXEC_H
+
+#include "fsm/machine.h"
+
+#include <botwright/fsm/trace.h>
+
+/// A state that is active or about to be; see machine.h. All zeros when empty.
+struct slot {
+    fsm_time entered_at;
+    uint32_t state;
+    uint8_t phase;   ///< An fsm_phase.
+    uint8_t outcome; ///< An fsm_outcome.
+    bool answered;   ///< The outcome came from its own `run`, which ends its descendants' work.
+    bool asked;      ///< Its wait has said "not yet" in this step.
+};
+
+/// A transition that has been chosen, and fires once all that it leaves is clean.
+struct move {
+    uint32_t transition;
+    uint32_t domain;
+    uint32_t subject; ///< Its source; from any state, the state for which it was chosen.
+};
+
+enum exec_stage {
+    EXEC_NEW,
+    EXEC_RUNNING,
+    EXEC_FINISHED,
+    EXEC_STOPPED,
+};
+
+/// The parts that `struct layout` lists follow the slots.
+struct fsm_exec {
+    fsm_machine *machine;
+    void *context;
+    fsm_observer *observers;
+    fsm_time now;
+    uint32_t move_count;
+    uint8_t stage;
+    bool busy;
+    uint16_t traced; ///< The kinds of record that any observer wants.
+    struct slot slots[];
+};
+
+/// What lasts for one call into an executor.
+struct step {
+    fsm_exec *exec;
+    const struct state *states;
+    struct move *moves; ///< In the order of their slots, which never overlap.
+    fsm_time elapsed;
+    bool hasty; ///< Stopping: no wait is asked.
+};
+
+static inline void *exec_part(fsm_exec *exec, size_t offset)
+{
+    return (char *)exec + offset;
+}
+
+static inline bool slot_is_active(const struct slot *slot)
+{
+    return slot->phase > FSM_PHASE_PENDING;
+}
+
+/// The slot that `state` has, or NULL if it has none now.
+static inline const struct slot *exec_find(const fsm_exec *exec, const struct state *state)
+{
+    const struct slot *slot = &exec->slots[state->slot];
+    return slot->state == state->id && slot->phase ? slot : NULL;
+}
+
+static inline bool exec_is_in(const fsm_exec *exec, const struct state *state)
+{
+    const struct slot *slot = exec_find(exec, state);
+    return slot && slot_is_active(slot);
+}
+
+static inline struct slot *slot_of(const struct step *step, const struct state *state)
+{
+    return &step->exec->slots[state->slot];
+}
+
+static inline const struct state *state_in(const struct step *step, uint32_t slot)
+{
+    return &step->states[step->exec->slots[slot].state];
+}
+
+static inline fsm_tick tick_for(const struct step *step, const struct state *state)
+{
+    fsm_exec *exec = step->exec;
+    return (fsm_tick){
+        .context = exec->context,
+        .exec = exec,
+        .state = {state->id},
+        .now = exec->now,
+        .elapsed = step->elapsed,
+        .in_state = exec->now - slot_of(step, state)->entered_at,
+    };
+}
+
+// lifecycle.c
+
+/// Takes the states in some slots towards being clean, innermost first. True once all are.
+bool wind_down(struct step *step, uint32_t first, uint32_t end);
+
+/// Cleans up the states that have finished, and those interrupted in an earlier step.
+void clean_up_ended(struct step *step);
+
+/// Enters and readies whatever is due, outermost first.
+void wind_up(struct step *step);
+
+void run_states(struct step *step);
+
+/// Leaves the clean states in some slots, innermost first, and empties the slots.
+void exit_states(struct step *step, uint32_t first, uint32_t end);
+
+/// A state that has finished, and any around it, are to work again.
+void revive(struct step *step, const struct state *state);
+
+// guard.c
+
+/// `subject` is the state whose time and outcome count.
+bool guard_holds(const struct step *step, const struct guard *guard, const struct state *subject);
+
+/// Looks at what a state's timers time. `afresh` forgets what they had counted.
+void watch_timers(struct step *step, const struct state *state, bool afresh);
+void watch_all_timers(struct step *step);
+void restart_timers(struct step *step, const struct transition *transition);
+
+// choose.c
+
+/// Fills in the moves.
+void choose_transitions(struct step *step);
+
+/// The innermost active state at or below `state`, in its first region.
+const struct state *first_leaf(const struct step *step, const struct state *state);
+
+// move.c
+
+/// Whether a move is leaving the state in `slot`.
+bool is_leaving(const struct step *step, uint32_t slot);
+
+/// Winds down what the moves leave, and fires those that need wait no longer.
+void make_moves(struct step *step);
+
+/// Marks as pending the states that are entered on the way from `domain` into `target`.
+void plan_entry(struct step *step, const struct state *domain, const struct state *target);
+
+// trace.c
+
+void trace_send(const fsm_exec *exec, fsm_trace trace);
+
+/// Tells the observers, if any wants this kind: TRACE(exec, FSM_TRACE_EXIT, .state = {id}).
+#define TRACE(exec, trace_kind, ...)                                          \
+    do {                                                                      \
+        if ((exec)->traced & (trace_kind)) {                                  \
+            trace_send(exec, (fsm_trace){.kind = (trace_kind), __VA_ARGS__}); \
+        }                                                                     \
+    } while (0)
+
+#endif

@@ -1,0 +1,73 @@
+// The questions that an executor answers.
+#include "fsm/exec.h"
+
+/// The slot of the state with this id, if there is such a state and it has one.
+static const struct slot *find(const fsm_exec *exec, fsm_state_id state)
+{
+    bool exists = state.index - 1 < fsm_machine_state_count(exec->machine);
+    return exists ? exec_find(exec, &exec->machine->states[state.index]) : NULL;
+}
+
+fsm_machine *fsm_exec_machine(const fsm_exec *exec)
+{
+    return exec->machine;
+}
+
+fsm_time fsm_exec_now(const fsm_exec *exec)
+{
+    return exec->now;
+}
+
+fsm_phase fsm_exec_phase(const fsm_exec *exec, fsm_state_id state)
+{
+    const struct slot *slot = find(exec, state);
+    return slot ? (fsm_phase)slot->phase : FSM_PHASE_INACTIVE;
+}
+
+bool fsm_exec_is_active(const fsm_exec *exec, fsm_state_id state)
+{
+    return fsm_exec_phase(exec, state) > FSM_PHASE_PENDING;
+}
+
+fsm_outcome fsm_exec_outcome(const fsm_exec *exec, fsm_state_id state)
+{
+    const struct slot *slot = find(exec, state);
+    return slot ? (fsm_outcome)slot->outcome : FSM_CONTINUE;
+}
+
+void *fsm_exec_data(fsm_exec *exec, fsm_state_id state)
+{
+    if (!fsm_exec_is_active(exec, state)) {
+        return NULL;
+    }
+    const struct state *active = &exec->machine->states[state.index];
+    size_t offset = exec->machine->layout.data + active->data_offset;
+    return active->behaviour.data_size ? exec_part(exec, offset) : NULL;
+}
+
+fsm_state_id fsm_exec_next_active(const fsm_exec *exec, fsm_state_id state)
+{
+    const struct slot *from = find(exec, state);
+    const struct slot *end = &exec->slots[exec->machine->states->slot_end];
+    for (const struct slot *slot = from ? from : exec->slots; slot < end; slot++) {
+        if (slot_is_active(slot) && slot->state > state.index) {
+            return (fsm_state_id){slot->state};
+        }
+    }
+    return (fsm_state_id){0};
+}
+
+fsm_state_id fsm_exec_final_state(const fsm_exec *exec)
+{
+    return (fsm_state_id){exec->stage == EXEC_FINISHED ? exec->slots[1].state : 0};
+}
+
+size_t fsm_exec_describe(const fsm_exec *exec, char *text, size_t size)
+{
+    struct text line = text_begin(text, size);
+    text_add(&line, "%s", fsm_machine_state_name(exec->machine, fsm_exec_final_state(exec)));
+    for (fsm_state_id state = {0}; (state = fsm_exec_next_active(exec, state)).index;) {
+        text_add(&line, line.length ? " %s" : "%s", fsm_machine_state_name(exec->machine, state));
+    }
+    return line.length;
+}

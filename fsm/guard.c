@@ -1,0 +1,83 @@
+// Evaluating guards, and keeping the timers of those that must hold for a while.
+//
+// Timers are looked at in every step, apart from the guards they belong to. Otherwise one would
+// miss a failure whenever its guard was cut short, or its transition not tried.
+#include "fsm/exec.h"
+
+#define NOT_HOLDING ((fsm_time)-1)
+
+/// Since when the operand of a GUARD_HELD has held.
+static fsm_time *timer_of(const struct step *step, const struct guard *held)
+{
+    fsm_time *timers = exec_part(step->exec, step->exec->machine->layout.timers);
+    return &timers[held->timer];
+}
+
+/// Whether any operand of `list` gives `answer`.
+static bool any_is(const struct step *step, const struct guard *list, const struct state *subject,
+                   bool answer)
+{
+    FOR_EACH_OPERAND(operand, list) {
+        if (guard_holds(step, operand, subject) == answer) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool guard_holds(const struct step *step, const struct guard *guard, const struct state *subject)
+{
+    fsm_time now = step->exec->now;
+    switch (guard->op) {
+    case GUARD_ALL:
+        return !any_is(step, guard, subject, false);
+    case GUARD_ANY:
+        return any_is(step, guard, subject, true);
+    case GUARD_NOT:
+        return !guard_holds(step, guard + 1, subject);
+    case GUARD_HELD:
+        return *timer_of(step, guard) != NOT_HOLDING &&
+               now - *timer_of(step, guard) >= guard->value;
+    case GUARD_IN_STATE:
+        return now - slot_of(step, subject)->entered_at >= guard->value;
+    case GUARD_OUTCOME:
+        return slot_of(step, subject)->outcome == guard->value;
+    case GUARD_TEST: {
+        fsm_tick tick = tick_for(step, subject);
+        return guard->test(&tick, guard->user);
+    }
+    }
+    return false;
+}
+
+void watch_timers(struct step *step, const struct state *state, bool afresh)
+{
+    for (uint32_t i = 0; i < state->timer_count; i++) {
+        const struct guard *held = state->timers[i];
+        fsm_time *since = timer_of(step, held);
+        if (!guard_holds(step, held + 1, state->parent ? state : first_leaf(step, state))) {
+            *since = NOT_HOLDING;
+        } else if (afresh || *since == NOT_HOLDING) {
+            *since = step->exec->now;
+        }
+    }
+}
+
+void watch_all_timers(struct step *step)
+{
+    for (uint32_t i = 0; i < step->states->slot_end; i++) {
+        if (slot_is_active(&step->exec->slots[i])) {
+            watch_timers(step, state_in(step, i), false);
+        }
+    }
+}
+
+void restart_timers(struct step *step, const struct transition *transition)
+{
+    const struct guard *guard = transition->guard;
+    for (uint32_t i = 0; guard && i < guard->span; i++) {
+        if (guard[i].op == GUARD_HELD && *timer_of(step, &guard[i]) != NOT_HOLDING) {
+            *timer_of(step, &guard[i]) = step->exec->now;
+        }
+    }
+}

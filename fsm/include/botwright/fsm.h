@@ -1,0 +1,12 @@
+/// The state machine engine: describe a machine to a builder, then run it on any number of
+/// executors. It knows no game and needs only the C library.
+#ifndef BOTWRIGHT_FSM_H
+#define BOTWRIGHT_FSM_H
+
+#include <botwright/fsm/behaviour.h>
+#include <botwright/fsm/builder.h>
+#include <botwright/fsm/exec.h>
+#include <botwright/fsm/machine.h>
+#include <botwright/fsm/trace.h>
+
+#endif

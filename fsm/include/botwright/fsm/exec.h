@@ -1,0 +1,76 @@
+/// Running a machine. docs/rules.md defines exactly what a step does.
+///
+/// An executor belongs to one thread at a time. Its callbacks may ask it anything, but starting,
+/// stepping, stopping or resetting it from one fails with FSM_ERROR_BUSY.
+#ifndef BOTWRIGHT_FSM_EXEC_H
+#define BOTWRIGHT_FSM_EXEC_H
+
+#include <botwright/fsm/behaviour.h>
+#include <botwright/fsm/machine.h>
+
+/// Where a state is in its lifecycle. It is active in every phase after FSM_PHASE_PENDING.
+typedef enum fsm_phase {
+    FSM_PHASE_INACTIVE,
+    FSM_PHASE_PENDING,  ///< To be entered once its parent is ready.
+    FSM_PHASE_READYING, ///< From `init` until `is_ready`.
+    FSM_PHASE_RUNNING,
+    FSM_PHASE_FINISHING,    ///< It has finished, and its `cleanup` is due.
+    FSM_PHASE_INTERRUPTING, ///< From `interrupt` until `is_interrupted`.
+    FSM_PHASE_CLEANING,     ///< From `cleanup` until `is_cleaned`.
+    FSM_PHASE_STOPPED,      ///< Interrupted and clean: it will be left, or started again.
+    FSM_PHASE_RESTING,      ///< Finished and clean: it waits for a transition to hold.
+} fsm_phase;
+
+/// "inactive", "pending", "readying" and so on.
+FSM_API const char *fsm_phase_name(fsm_phase phase);
+
+typedef struct fsm_exec_options {
+    void *context; ///< Handed to every hook and condition.
+} fsm_exec_options;
+
+/// `options` may be NULL. No hook is called yet.
+FSM_API fsm_status fsm_exec_create(fsm_machine *machine, const fsm_exec_options *options,
+                                   fsm_exec **exec, fsm_error *error);
+
+/// Stops it first. Not from its own callbacks.
+FSM_API void fsm_exec_destroy(fsm_exec *exec);
+
+/// Enters the initial states, without running them. Optional: the first step does it otherwise.
+FSM_API fsm_status fsm_exec_start(fsm_exec *exec);
+
+/// Lets `elapsed` pass, takes the transitions that are due and runs the active states. Allocates
+/// nothing. Fails with FSM_ERROR_ARGUMENT if `elapsed` is negative or would overflow the clock.
+FSM_API fsm_status fsm_exec_step(fsm_exec *exec, fsm_time elapsed);
+
+/// Interrupts, cleans up and leaves every active state, without waiting for any. Later steps only
+/// count time.
+FSM_API fsm_status fsm_exec_stop(fsm_exec *exec);
+
+/// Stops it and forgets its history, so that the next step starts it anew. The clock runs on.
+FSM_API fsm_status fsm_exec_reset(fsm_exec *exec);
+
+FSM_API fsm_machine *fsm_exec_machine(const fsm_exec *exec);
+FSM_API fsm_time fsm_exec_now(const fsm_exec *exec);
+
+FSM_API bool fsm_exec_is_active(const fsm_exec *exec, fsm_state_id state);
+FSM_API fsm_phase fsm_exec_phase(const fsm_exec *exec, fsm_state_id state);
+
+/// How an active state finished; FSM_CONTINUE if it has not.
+FSM_API fsm_outcome fsm_exec_outcome(const fsm_exec *exec, fsm_state_id state);
+
+/// The data of an active state's behaviour, or NULL. It lasts until the state is left.
+FSM_API void *fsm_exec_data(fsm_exec *exec, fsm_state_id state);
+
+/// The first active state after `state` in document order, or none. Start from none:
+///
+///     for (fsm_state_id s = {0}; (s = fsm_exec_next_active(exec, s)).index;) { ... }
+FSM_API fsm_state_id fsm_exec_next_active(const fsm_exec *exec, fsm_state_id state);
+
+/// Writes the active states' names on one line, "alive idle", or a finished machine's final state.
+/// Writes and returns as snprintf() does.
+FSM_API size_t fsm_exec_describe(const fsm_exec *exec, char *text, size_t size);
+
+/// The top-level final state in which the machine finished; none until it has.
+FSM_API fsm_state_id fsm_exec_final_state(const fsm_exec *exec);
+
+#endif

@@ -1,0 +1,69 @@
+/// A finished machine. It never changes, so executors on any number of threads may share it.
+#ifndef BOTWRIGHT_FSM_MACHINE_H
+#define BOTWRIGHT_FSM_MACHINE_H
+
+#include <botwright/fsm/base.h>
+
+typedef struct fsm_machine fsm_machine;
+
+typedef enum fsm_state_kind {
+    FSM_STATE_PLAIN,        ///< If it has children, one of them is active at a time.
+    FSM_STATE_PARALLEL,     ///< All its children are active at once. It finishes when all have.
+    FSM_STATE_FINAL,        ///< Reaching it finishes its parent, or at the top the machine.
+    FSM_STATE_HISTORY,      ///< A target that resumes the child its parent was last in.
+    FSM_STATE_DEEP_HISTORY, ///< The same for every level below the parent.
+} fsm_state_kind;
+
+typedef enum fsm_transition_kind {
+    FSM_INTERRUPT, ///< May cut its source short.
+    FSM_NORMAL,    ///< Waits until its source has finished and is clean.
+} fsm_transition_kind;
+
+/// The strings in these records last as long as the machine.
+typedef struct fsm_state_info {
+    const char *name;
+    const char *behaviour; ///< Its name, or NULL.
+    fsm_state_kind kind;
+    fsm_state_id parent;
+    fsm_state_id initial;
+    uint32_t descendant_count; ///< They have the ids that follow its own.
+    bool fails;
+} fsm_state_info;
+
+typedef struct fsm_transition_info {
+    fsm_state_id from; ///< None: from any state.
+    fsm_state_id to;
+    fsm_transition_kind kind;
+    int32_t priority;
+    bool reenter;
+    bool local;
+} fsm_transition_info;
+
+/// A machine lives until its last holder releases it. Each executor holds it too. Both functions
+/// accept NULL, and may be called from any thread.
+FSM_API fsm_machine *fsm_machine_retain(fsm_machine *machine);
+FSM_API void fsm_machine_release(fsm_machine *machine);
+
+/// Ids run from 1 to these counts.
+FSM_API uint32_t fsm_machine_state_count(const fsm_machine *machine);
+FSM_API uint32_t fsm_machine_transition_count(const fsm_machine *machine);
+
+/// None if there is no such state. It searches, so look a name up once.
+FSM_API fsm_state_id fsm_machine_find_state(const fsm_machine *machine, const char *name);
+
+/// "" for none, or for an id that the machine lacks.
+FSM_API const char *fsm_machine_state_name(const fsm_machine *machine, fsm_state_id state);
+
+/// For none, describes the machine's top level, whose `initial` is where it starts.
+FSM_API fsm_state_info fsm_machine_state(const fsm_machine *machine, fsm_state_id state);
+
+/// All zeros for an id that the machine lacks.
+FSM_API fsm_transition_info fsm_machine_transition(const fsm_machine *machine,
+                                                   fsm_transition_id transition);
+
+/// Puts into words when a transition fires: "not sees a player for 3 s". Writes and returns as
+/// snprintf() does.
+FSM_API size_t fsm_machine_reason(const fsm_machine *machine, fsm_transition_id transition,
+                                  char *text, size_t size);
+
+#endif

@@ -1,0 +1,74 @@
+/// Watching an executor: what it does, and why not something else.
+#ifndef BOTWRIGHT_FSM_TRACE_H
+#define BOTWRIGHT_FSM_TRACE_H
+
+#include <botwright/fsm/exec.h>
+
+/// Kinds of record, as bits so that an observer can ask for several.
+typedef enum fsm_trace_kind {
+    FSM_TRACE_ENTER = 1 << 0,      ///< `state` became active.
+    FSM_TRACE_EXIT = 1 << 1,       ///< `state` is being left.
+    FSM_TRACE_PHASE = 1 << 2,      ///< `state` went into `phase`.
+    FSM_TRACE_HOOK = 1 << 3,       ///< `hook` of `state` is about to be called.
+    FSM_TRACE_TRANSITION = 1 << 4, ///< `transition` fires, after its exits and before its entries.
+    FSM_TRACE_CANDIDATE = 1 << 5,  ///< `transition` got `verdict` in this step's choice.
+    FSM_TRACE_FINISH = 1 << 6,     ///< The machine finished, in `state`.
+} fsm_trace_kind;
+
+typedef enum fsm_hook {
+    FSM_HOOK_INIT,
+    FSM_HOOK_IS_READY,
+    FSM_HOOK_RUN,
+    FSM_HOOK_INTERRUPT,
+    FSM_HOOK_IS_INTERRUPTED,
+    FSM_HOOK_CLEANUP,
+    FSM_HOOK_IS_CLEANED,
+} fsm_hook;
+
+/// The name of the field in fsm_behaviour.
+FSM_API const char *fsm_hook_name(fsm_hook hook);
+
+typedef enum fsm_verdict {
+    FSM_VERDICT_CHOSEN,        ///< It fires as soon as the states that it leaves are clean.
+    FSM_VERDICT_FALSE,         ///< Its guard does not hold.
+    FSM_VERDICT_OUTRANKED,     ///< It could fire, but `rival` wins.
+    FSM_VERDICT_UNFINISHED,    ///< It is a normal transition and its source has not finished.
+    FSM_VERDICT_CLEANING,      ///< Its source has finished but is not clean yet.
+    FSM_VERDICT_TARGET_ACTIVE, ///< It is from any state and its target is active already.
+    FSM_VERDICT_CLOSED,        ///< A state around its source has finished.
+} fsm_verdict;
+
+/// One happening. It lasts for the observer's call. Fields that its kind does not name are zero.
+typedef struct fsm_trace {
+    fsm_trace_kind kind;
+    const fsm_exec *exec;
+    fsm_time now;
+    /// For a transition or a candidate, its source; from any state, the state it was tried for.
+    fsm_state_id state;
+    fsm_phase phase;
+    fsm_outcome outcome; ///< Of `state`, with a phase.
+    fsm_hook hook;
+    fsm_transition_id transition;
+    fsm_verdict verdict;
+    fsm_transition_id rival;
+} fsm_trace;
+
+/// The caller owns an observer, and keeps it in place and unchanged while it watches an executor.
+typedef struct fsm_observer {
+    void (*notice)(const fsm_trace *trace, void *user);
+    void *user;
+    /// The fsm_trace_kind bits wanted. Zero: all. Candidates cost a second look at every guard.
+    unsigned kinds;
+    struct fsm_observer *next; ///< The executor's own.
+} fsm_observer;
+
+/// Observers are told in the order they were added. Each can watch one executor. Both functions
+/// fail with FSM_ERROR_BUSY from the executor's own callbacks.
+FSM_API fsm_status fsm_exec_add_observer(fsm_exec *exec, fsm_observer *observer);
+FSM_API fsm_status fsm_exec_remove_observer(fsm_exec *exec, fsm_observer *observer);
+
+/// Puts a record into one line: "patrol -> flee: badly hurt". Writes and returns as snprintf()
+/// does.
+FSM_API size_t fsm_trace_describe(const fsm_trace *trace, char *text, size_t size);
+
+#endif

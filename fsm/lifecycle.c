@@ -1,0 +1,256 @@
+// Taking states through their phases. This is the only place that calls a behaviour's hooks.
+#include "fsm/exec.h"
+
+#include <string.h>
+
+static void *data_of(const struct step *step, const struct state *state)
+{
+    size_t offset = step->exec->machine->layout.data + state->data_offset;
+    return state->behaviour.data_size ? exec_part(step->exec, offset) : NULL;
+}
+
+static void set_phase(struct step *step, const struct state *state, fsm_phase phase)
+{
+    struct slot *slot = slot_of(step, state);
+    slot->phase = (uint8_t)phase;
+    if (state->parent) {
+        TRACE(step->exec, FSM_TRACE_PHASE, .state = {state->id}, .phase = phase,
+              .outcome = (fsm_outcome)slot->outcome);
+    }
+}
+
+static fsm_tick announce(const struct step *step, const struct state *state, fsm_hook hook)
+{
+    TRACE(step->exec, FSM_TRACE_HOOK, .state = {state->id}, .hook = hook);
+    return tick_for(step, state);
+}
+
+static void tell(struct step *step, const struct state *state, fsm_hook hook,
+                 void (*function)(const fsm_tick *, void *))
+{
+    if (function) {
+        fsm_tick tick = announce(step, state, hook);
+        function(&tick, data_of(step, state));
+    }
+}
+
+/// Whether a wait is over. One that is not is asked no more in this step.
+static bool ask(struct step *step, const struct state *state, fsm_hook hook,
+                bool (*function)(const fsm_tick *, void *))
+{
+    struct slot *slot = slot_of(step, state);
+    if (!function || step->hasty) {
+        return true;
+    }
+    if (!slot->asked) {
+        fsm_tick tick = announce(step, state, hook);
+        slot->asked = !function(&tick, data_of(step, state));
+    }
+    return !slot->asked;
+}
+
+// Winding down
+
+/// Takes one state as far towards being clean as it will go. True if it is there.
+static bool wind_down_state(struct step *step, const struct state *state)
+{
+    const fsm_behaviour *hooks = &state->behaviour;
+    struct slot *slot = slot_of(step, state);
+    if (slot->phase == FSM_PHASE_READYING || slot->phase == FSM_PHASE_RUNNING) {
+        slot->asked = false;
+        set_phase(step, state, FSM_PHASE_INTERRUPTING);
+        tell(step, state, FSM_HOOK_INTERRUPT, hooks->interrupt);
+    }
+    if (slot->phase == FSM_PHASE_FINISHING ||
+        (slot->phase == FSM_PHASE_INTERRUPTING &&
+         ask(step, state, FSM_HOOK_IS_INTERRUPTED, hooks->is_interrupted))) {
+        set_phase(step, state, FSM_PHASE_CLEANING);
+        tell(step, state, FSM_HOOK_CLEANUP, hooks->cleanup);
+    }
+    if (slot->phase == FSM_PHASE_CLEANING &&
+        ask(step, state, FSM_HOOK_IS_CLEANED, hooks->is_cleaned)) {
+        set_phase(step, state, slot->outcome ? FSM_PHASE_RESTING : FSM_PHASE_STOPPED);
+    }
+    return slot->phase >= FSM_PHASE_STOPPED;
+}
+
+bool wind_down(struct step *step, uint32_t first, uint32_t end)
+{
+    uint32_t waiting = end; // the lowest slot that is not clean, which holds up its ancestors
+    for (uint32_t i = end; i-- > first;) {
+        const struct state *state = state_in(step, i);
+        if (slot_is_active(&step->exec->slots[i]) &&
+            (waiting < state->slot_end || !wind_down_state(step, state))) {
+            waiting = i;
+        }
+    }
+    return waiting == end;
+}
+
+/// Whether a state has started down the way to being clean, from which there is no turning back.
+static bool is_ending(const struct slot *slot)
+{
+    return slot->phase >= FSM_PHASE_FINISHING && slot->phase <= FSM_PHASE_CLEANING;
+}
+
+void clean_up_ended(struct step *step)
+{
+    for (uint32_t i = 0; i < step->states->slot_end; i++) {
+        if (is_ending(&step->exec->slots[i])) {
+            uint32_t end = state_in(step, i)->slot_end;
+            wind_down(step, i, end);
+            i = end - 1;
+        }
+    }
+}
+
+static void remember(struct step *step, const struct state *state)
+{
+    uint32_t *history = exec_part(step->exec, step->exec->machine->layout.history);
+    for (uint32_t i = 0; i < state->history_size; i++) {
+        history[state->history + i] = step->exec->slots[state->slot + 1 + i].state;
+    }
+}
+
+void exit_states(struct step *step, uint32_t first, uint32_t end)
+{
+    struct slot *slots = step->exec->slots;
+    for (uint32_t i = first; i < end; i++) {
+        if (slot_is_active(&slots[i])) {
+            remember(step, state_in(step, i));
+        }
+    }
+    for (uint32_t i = end; i-- > first;) {
+        if (slot_is_active(&slots[i])) {
+            TRACE(step->exec, FSM_TRACE_EXIT, .state = {slots[i].state});
+        }
+        slots[i] = (struct slot){0};
+    }
+}
+
+// Finishing
+
+/// How the regions of a parallel state have finished, taken together.
+static fsm_outcome outcome_of_regions(const struct step *step, const struct state *parallel)
+{
+    fsm_outcome outcome = FSM_DONE;
+    FOR_EACH_CHILD(region, parallel) {
+        if (kind_is_history(region->kind)) {
+            continue;
+        }
+        fsm_outcome own = (fsm_outcome)slot_of(step, region)->outcome;
+        if (own == FSM_CONTINUE) {
+            return FSM_CONTINUE;
+        }
+        outcome = own == FSM_FAILED ? own : outcome;
+    }
+    return outcome;
+}
+
+/// Finishes a running state, and with it any parent that has been waiting for that.
+static void finish(struct step *step, const struct state *state, fsm_outcome outcome)
+{
+    while (outcome && slot_of(step, state)->phase == FSM_PHASE_RUNNING) {
+        slot_of(step, state)->outcome = (uint8_t)outcome;
+        set_phase(step, state, FSM_PHASE_FINISHING);
+        const struct state *parent = state->parent;
+        if (parent && parent->kind == FSM_STATE_PARALLEL) {
+            outcome = outcome_of_regions(step, parent);
+        } else if (!parent || state->kind != FSM_STATE_FINAL) {
+            return;
+        }
+        state = parent;
+    }
+}
+
+void revive(struct step *step, const struct state *state)
+{
+    for (; state; state = state->parent) {
+        struct slot *slot = slot_of(step, state);
+        slot->outcome = FSM_CONTINUE;
+        slot->answered = false;
+        if (slot->phase == FSM_PHASE_RESTING) {
+            set_phase(step, state, FSM_PHASE_STOPPED);
+        }
+    }
+}
+
+// Winding up
+
+static void enter(struct step *step, const struct state *state)
+{
+    struct slot *slot = slot_of(step, state);
+    slot->entered_at = step->exec->now;
+    slot->phase = FSM_PHASE_STOPPED;
+    TRACE(step->exec, FSM_TRACE_ENTER, .state = {state->id});
+    watch_timers(step, state, true);
+}
+
+static void init(struct step *step, const struct state *state)
+{
+    size_t size = state->behaviour.data_size;
+    if (state->starting_data) {
+        memcpy(data_of(step, state), state->starting_data, size);
+    } else if (size) {
+        memset(data_of(step, state), 0, size);
+    }
+    set_phase(step, state, FSM_PHASE_READYING);
+    tell(step, state, FSM_HOOK_INIT, state->behaviour.init);
+}
+
+/// Takes one state as far towards running as it will go. True if it is there.
+static bool wind_up_state(struct step *step, const struct state *state)
+{
+    const struct slot *slot = slot_of(step, state);
+    if (slot->phase == FSM_PHASE_PENDING) {
+        enter(step, state);
+    }
+    if (slot->phase == FSM_PHASE_STOPPED) {
+        init(step, state);
+    }
+    if (slot->phase == FSM_PHASE_READYING &&
+        ask(step, state, FSM_HOOK_IS_READY, state->behaviour.is_ready)) {
+        set_phase(step, state, FSM_PHASE_RUNNING);
+    }
+    return slot->phase == FSM_PHASE_RUNNING;
+}
+
+void wind_up(struct step *step)
+{
+    bool reached_final = false;
+    for (uint32_t i = 0; i < step->states->slot_end; i++) {
+        const struct state *state = state_in(step, i);
+        if (!step->exec->slots[i].phase) {
+            continue;
+        }
+        if (is_leaving(step, i) || !wind_up_state(step, state)) {
+            i = state->slot_end - 1;
+        } else if (state->kind == FSM_STATE_FINAL) {
+            bool fails = step->exec->machine->image.states[state->id].flags & STATE_FAILS;
+            finish(step, state, fails ? FSM_FAILED : FSM_DONE);
+            reached_final = true;
+        }
+    }
+    if (reached_final) {
+        clean_up_ended(step);
+    }
+}
+
+void run_states(struct step *step)
+{
+    for (uint32_t i = 0; i < step->states->slot_end; i++) {
+        const struct state *state = state_in(step, i);
+        struct slot *slot = &step->exec->slots[i];
+        if (slot->phase == FSM_PHASE_RUNNING && state->behaviour.run && !is_leaving(step, i)) {
+            fsm_tick tick = announce(step, state, FSM_HOOK_RUN);
+            fsm_outcome outcome = state->behaviour.run(&tick, data_of(step, state));
+            if (outcome != FSM_CONTINUE) {
+                slot->answered = true;
+                finish(step, state, outcome == FSM_DONE ? FSM_DONE : FSM_FAILED);
+            }
+        }
+        if (slot->phase && slot->phase != FSM_PHASE_RUNNING) {
+            i = state->slot_end - 1;
+        }
+    }
+}

@@ -1,0 +1,199 @@
+// A machine's life, and the questions it answers.
+#include "fsm/machine.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void read_states(fsm_machine *machine)
+{
+    struct state *states = machine->states;
+    uint32_t count = machine->image.header->state_count;
+    for (uint32_t i = 0; i < count; i++) {
+        const struct image_state *record = &machine->image.states[i];
+        states[i] = (struct state){
+            .parent = i ? &states[record->parent] : NULL,
+            .initial = record->initial ? &states[record->initial] : NULL,
+            .end = &states[i + 1],
+            .kind = (fsm_state_kind)record->kind,
+            .id = i,
+            .depth = i ? states[record->parent].depth + 1 : 0,
+        };
+        machine->has_parallel |= record->kind == FSM_STATE_PARALLEL;
+    }
+    for (uint32_t i = count; i-- > 1;) {
+        struct state *parent = &states[machine->image.states[i].parent];
+        parent->end = states[i].end > parent->end ? states[i].end : parent->end;
+    }
+}
+
+static int by_source_then_rank(const void *left, const void *right)
+{
+    const struct transition *a = left;
+    const struct transition *b = right;
+    if (a->source != b->source) {
+        return a->source < b->source ? -1 : 1;
+    }
+    return transition_outranks(a, b) ? -1 : transition_outranks(b, a);
+}
+
+static void read_transitions(fsm_machine *machine)
+{
+    uint32_t count = machine->image.header->transition_count;
+    const struct guard *guard = machine->guards;
+    for (uint32_t i = 0; i < count; i++) {
+        const struct image_transition *record = &machine->image.transitions[i];
+        machine->transitions[i] = (struct transition){
+            .source = &machine->states[record->source],
+            .target = &machine->states[record->target],
+            .guard = record->guard_span ? guard : NULL,
+            .priority = record->priority,
+            .flags = record->flags,
+            .id = i + 1,
+        };
+        guard += record->guard_span;
+    }
+    qsort(machine->transitions, count, sizeof *machine->transitions, by_source_then_rank);
+    for (uint32_t i = 0; i < machine->image.header->state_count; i++) {
+        machine->states[i].transitions = machine->transitions;
+    }
+    for (uint32_t i = count; i-- > 0;) {
+        struct transition *transition = &machine->transitions[i];
+        struct state *source = &machine->states[transition->source->id];
+        source->transitions = transition;
+        source->transition_count++;
+        machine->declared[transition->id] = transition;
+    }
+}
+
+static void read_guards(fsm_machine *machine)
+{
+    for (uint32_t i = 0; i < machine->image.header->guard_count; i++) {
+        const struct image_guard *record = &machine->image.guards[i];
+        machine->guards[i] = (struct guard){(enum guard_op)record->op, record->span, record->value};
+    }
+}
+
+static void free_tables(fsm_machine *machine)
+{
+    struct heap heap = machine->heap;
+    heap_free(&heap, machine->states);
+    heap_free(&heap, machine->transitions);
+    heap_free(&heap, machine->declared);
+    heap_free(&heap, machine->guards);
+    heap_free(&heap, machine->timers);
+    heap_free(&heap, machine);
+}
+
+fsm_machine *machine_create(struct heap *heap, struct image_header *image)
+{
+    fsm_machine *machine = heap_take(heap, 1, sizeof *machine);
+    if (!machine) {
+        return NULL;
+    }
+    atomic_init(&machine->holders, 1);
+    machine->heap = *heap;
+    machine->image = image_open(image);
+    machine->states = heap_take(heap, image->state_count, sizeof *machine->states);
+    machine->transitions = heap_take(heap, image->transition_count, sizeof *machine->transitions);
+    machine->declared = heap_take(heap, image->transition_count + 1, sizeof *machine->declared);
+    machine->guards = heap_take(heap, image->guard_count, sizeof *machine->guards);
+    if (heap->exhausted) {
+        free_tables(machine);
+        return NULL;
+    }
+    read_states(machine);
+    read_guards(machine);
+    read_transitions(machine);
+    return machine;
+}
+
+void machine_bind_state(fsm_machine *machine, uint32_t state, const fsm_behaviour *behaviour,
+                        const void *starting_data)
+{
+    struct state *bound = &machine->states[state];
+    bound->behaviour = *behaviour;
+    bound->behaviour.name = NULL; // the image has a copy that lasts
+    if (starting_data &&
+        (bound->starting_data = heap_take(&machine->heap, 1, behaviour->data_size))) {
+        memcpy(bound->starting_data, starting_data, behaviour->data_size);
+    }
+}
+
+fsm_machine *fsm_machine_retain(fsm_machine *machine)
+{
+    if (machine) {
+        atomic_fetch_add(&machine->holders, 1);
+    }
+    return machine;
+}
+
+void fsm_machine_release(fsm_machine *machine)
+{
+    if (!machine || atomic_fetch_sub(&machine->holders, 1) > 1) {
+        return;
+    }
+    for (uint32_t i = 0; i < machine->image.header->state_count; i++) {
+        heap_free(&machine->heap, machine->states[i].starting_data);
+    }
+    heap_free(&machine->heap, machine->image.header);
+    free_tables(machine);
+}
+
+uint32_t fsm_machine_state_count(const fsm_machine *machine)
+{
+    return machine->image.header->state_count - 1;
+}
+
+uint32_t fsm_machine_transition_count(const fsm_machine *machine)
+{
+    return machine->image.header->transition_count;
+}
+
+fsm_state_id fsm_machine_find_state(const fsm_machine *machine, const char *name)
+{
+    for (uint32_t i = 1; name && i <= fsm_machine_state_count(machine); i++) {
+        if (strcmp(state_name(machine, &machine->states[i]), name) == 0) {
+            return (fsm_state_id){i};
+        }
+    }
+    return (fsm_state_id){0};
+}
+
+const char *fsm_machine_state_name(const fsm_machine *machine, fsm_state_id state)
+{
+    return fsm_machine_state(machine, state).name;
+}
+
+fsm_state_info fsm_machine_state(const fsm_machine *machine, fsm_state_id state)
+{
+    if (state.index > fsm_machine_state_count(machine)) {
+        return (fsm_state_info){.name = ""};
+    }
+    const struct image_state *record = &machine->image.states[state.index];
+    const struct state *planned = &machine->states[state.index];
+    return (fsm_state_info){
+        .name = machine->image.names + record->name,
+        .behaviour = record->behaviour ? machine->image.names + record->behaviour : NULL,
+        .kind = planned->kind,
+        .parent = {record->parent},
+        .initial = {record->initial},
+        .descendant_count = (uint32_t)(planned->end - planned - 1),
+        .fails = record->flags & STATE_FAILS,
+    };
+}
+
+fsm_transition_info fsm_machine_transition(const fsm_machine *machine, fsm_transition_id transition)
+{
+    if (transition.index - 1 >= fsm_machine_transition_count(machine)) {
+        return (fsm_transition_info){0};
+    }
+    const struct image_transition *record = &machine->image.transitions[transition.index - 1];
+    return (fsm_transition_info){
+        .from = {record->source},
+        .to = {record->target},
+        .kind = record->flags & TRANSITION_NORMAL ? FSM_NORMAL : FSM_INTERRUPT,
+        .priority = record->priority,
+        .reenter = record->flags & TRANSITION_REENTER,
+        .local = record->flags & TRANSITION_LOCAL,
+    };
+}

@@ -1,0 +1,141 @@
+// A machine: its image, the C bound to it, and all that is worked out once so that a step need not.
+//
+// An executor keeps its active states in slots. States that can be active together have different
+// slots, in document order, and those that cannot share them. So a state's active descendants fill
+// the slots just after its own, and a flat machine of any size needs only two: the top level's and
+// one more. Timers and behaviours' data are overlaid in the same way.
+#ifndef FSM_MACHINE_H
+#define FSM_MACHINE_H
+
+#include "fsm/image.h"
+#include "fsm/memory.h"
+#include "fsm/text.h"
+
+#include <botwright/fsm/behaviour.h>
+
+#include <stdatomic.h>
+
+/// A node of a guard, as in the image.
+struct guard {
+    enum guard_op op;
+    uint32_t span;
+    int64_t value;
+    uint32_t timer; ///< GUARD_HELD: which of an executor's timers is its own.
+    bool (*test)(const fsm_tick *tick, const void *user);
+    const void *user;
+};
+
+struct transition {
+    const struct state *source; ///< The top level, for one from any state.
+    const struct state *target;
+    const struct state *domain; ///< It leaves and enters only what lies below this. NULL for one
+                                ///< from any state, whose domain depends on what is active.
+    const struct guard *guard;  ///< NULL if it always holds.
+    int32_t priority;
+    uint32_t flags;
+    uint32_t id;
+};
+
+/// The first state is the top level: a plain state around all the others.
+struct state {
+    const struct state *parent; ///< NULL for the top level.
+    const struct state *initial;
+    const struct state *end; ///< After its last descendant. Also its next sibling, if it has one.
+    fsm_state_kind kind;
+    uint32_t id;
+    uint32_t depth;
+
+    uint32_t slot;
+    uint32_t slot_end; ///< After the last slot that its descendants may use.
+
+    struct transition *transitions; ///< Those that leave it, strongest first.
+    uint32_t transition_count;
+
+    const struct guard **timers; ///< The GUARD_HELD nodes of those, operands before their users.
+    uint32_t timer_count;
+
+    uint32_t history;      ///< Where an executor remembers the slots below it.
+    uint32_t history_size; ///< How many it remembers: none unless it has a history state.
+
+    fsm_behaviour behaviour;
+    void *starting_data;
+    size_t data_offset;
+};
+
+/// Where an executor keeps its parts, in bytes from its start.
+struct layout {
+    size_t timers, moves, history, data, size;
+};
+
+struct fsm_machine {
+    atomic_uint holders;
+    struct heap heap;
+    struct image image;
+
+    struct state *states;
+    struct transition *transitions; ///< By source.
+    struct transition **declared;   ///< The same by id, from 1.
+    struct guard *guards;
+    const struct guard **timers;
+    uint32_t history_size;
+    bool has_parallel;
+    struct layout layout;
+};
+
+/// Makes the tree of an image whose indices are in range, and takes the image over unless it
+/// fails. Nothing can run until the structure is checked, C is bound and the machine is planned.
+fsm_machine *machine_create(struct heap *heap, struct image_header *image);
+
+void machine_bind_state(fsm_machine *machine, uint32_t state, const fsm_behaviour *behaviour,
+                        const void *starting_data);
+
+/// Works out slots, domains, timers and an executor's layout. False when out of memory.
+bool machine_plan(fsm_machine *machine);
+
+static inline const char *state_name(const fsm_machine *machine, const struct state *state)
+{
+    return machine->image.names + machine->image.states[state->id].name;
+}
+
+static inline bool state_is_leaf(const struct state *state)
+{
+    return state->end == state + 1;
+}
+
+/// Whether `inner` is a proper descendant of `outer`.
+static inline bool state_contains(const struct state *outer, const struct state *inner)
+{
+    return outer < inner && inner < outer->end;
+}
+
+#define FOR_EACH_CHILD(child, parent)                                         \
+    for (const struct state *(child) = (parent) + 1; (child) < (parent)->end; \
+         (child) = (child)->end)
+
+#define FOR_EACH_OPERAND(operand, node)                                                 \
+    for (const struct guard *(operand) = (node) + 1; (operand) < (node) + (node)->span; \
+         (operand) += (operand)->span)
+
+static inline bool transition_is_from_any(const struct transition *transition)
+{
+    return !transition->source->parent;
+}
+
+/// Whether `a` wins over `b`, given that one's source is the other's or lies within it.
+static inline bool transition_outranks(const struct transition *a, const struct transition *b)
+{
+    if (a->priority != b->priority) {
+        return a->priority < b->priority;
+    }
+    return a->source != b->source ? state_contains(b->source, a->source) : a->id < b->id;
+}
+
+// describe.c
+
+/// Adds "patrol -> flee", or "* -> flee".
+void describe_ends(struct text *text, const fsm_machine *machine,
+                   const struct transition *transition);
+void describe_reason(struct text *text, const fsm_machine *machine,
+                     const struct transition *transition);
+
+#endif

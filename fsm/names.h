@@ -1,0 +1,35 @@
+// A pool of strings, each stored once and known by its offset. Offset 0 is "", and means none.
+#ifndef FSM_NAMES_H
+#define FSM_NAMES_H
+
+#include "fsm/memory.h"
+
+struct names {
+    ARRAY_OF(char) text;
+    uint32_t *table; ///< Offsets, by hash.
+    uint32_t table_size;
+    uint32_t count;
+};
+
+/// Returns 0 for NULL and "", and when out of memory.
+uint32_t names_add(struct names *names, struct heap *heap, const char *name);
+void names_free(struct names *names, const struct heap *heap);
+
+static inline const char *names_at(const struct names *names, uint32_t offset)
+{
+    return offset ? names->text.items + offset : "";
+}
+
+/// Says what keeps `name` from being a name ("is empty"), or returns NULL.
+const char *name_flaw(const char *name);
+
+/// Finds the known name that a wrong one was most likely meant to be.
+struct suggestion {
+    const char *wrong;
+    const char *best; ///< NULL while nothing is close.
+    size_t distance;
+};
+
+void suggestion_consider(struct suggestion *suggestion, const char *known);
+
+#endif

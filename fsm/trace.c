@@ -1,0 +1,138 @@
+// Observers, and trace records in words.
+#include "fsm/exec.h"
+
+static unsigned kinds_of(const fsm_observer *observer)
+{
+    return observer->kinds ? observer->kinds : ~0U;
+}
+
+/// The link that points to `observer`, or the last one.
+static fsm_observer **find_link(fsm_exec *exec, const fsm_observer *observer)
+{
+    fsm_observer **link = &exec->observers;
+    while (*link && *link != observer) {
+        link = &(*link)->next;
+    }
+    return link;
+}
+
+static void gather_kinds(fsm_exec *exec)
+{
+    exec->traced = 0;
+    for (const fsm_observer *observer = exec->observers; observer; observer = observer->next) {
+        exec->traced |= (uint16_t)kinds_of(observer);
+    }
+}
+
+fsm_status fsm_exec_add_observer(fsm_exec *exec, fsm_observer *observer)
+{
+    fsm_observer **link = find_link(exec, observer);
+    if (exec->busy || *link || !observer->notice) {
+        return exec->busy ? FSM_ERROR_BUSY : FSM_ERROR_ARGUMENT;
+    }
+    observer->next = NULL;
+    *link = observer;
+    gather_kinds(exec);
+    return FSM_OK;
+}
+
+fsm_status fsm_exec_remove_observer(fsm_exec *exec, fsm_observer *observer)
+{
+    fsm_observer **link = find_link(exec, observer);
+    if (exec->busy || !*link) {
+        return exec->busy ? FSM_ERROR_BUSY : FSM_ERROR_ARGUMENT;
+    }
+    *link = observer->next;
+    gather_kinds(exec);
+    return FSM_OK;
+}
+
+void trace_send(const fsm_exec *exec, fsm_trace trace)
+{
+    trace.exec = exec;
+    trace.now = exec->now;
+    for (const fsm_observer *observer = exec->observers; observer; observer = observer->next) {
+        if (kinds_of(observer) & trace.kind) {
+            observer->notice(&trace, observer->user);
+        }
+    }
+}
+
+#define NAME_OF(names, value) \
+    ((size_t)(value) < sizeof(names) / sizeof *(names) ? (names)[value] : "?")
+
+const char *fsm_phase_name(fsm_phase phase)
+{
+    static const char *const names[] = {"inactive", "pending",   "readying",
+                                        "running",  "finishing", "interrupting",
+                                        "cleaning", "stopped",   "resting"};
+    return NAME_OF(names, phase);
+}
+
+const char *fsm_hook_name(fsm_hook hook)
+{
+    static const char *const names[] = {"init",           "is_ready", "run",       "interrupt",
+                                        "is_interrupted", "cleanup",  "is_cleaned"};
+    return NAME_OF(names, hook);
+}
+
+static void describe_transition(struct text *text, const fsm_trace *trace)
+{
+    const fsm_machine *machine = trace->exec->machine;
+    const struct transition *transition = machine->declared[trace->transition.index];
+    text_add(text, "%s -> %s: ", fsm_machine_state_name(machine, trace->state),
+             state_name(machine, transition->target));
+    describe_reason(text, machine, transition);
+}
+
+static void describe_verdict(struct text *text, const fsm_trace *trace)
+{
+    static const char *const verdicts[] = {
+        [FSM_VERDICT_CHOSEN] = "chosen",
+        [FSM_VERDICT_FALSE] = "false",
+        [FSM_VERDICT_OUTRANKED] = "outranked by ",
+        [FSM_VERDICT_UNFINISHED] = "waits for the state to finish",
+        [FSM_VERDICT_CLEANING] = "waits for the state to clean up",
+        [FSM_VERDICT_TARGET_ACTIVE] = "the target is active",
+        [FSM_VERDICT_CLOSED] = "a state around it has finished",
+    };
+    const fsm_machine *machine = trace->exec->machine;
+    text_add(text, " [%s", NAME_OF(verdicts, trace->verdict));
+    if (trace->rival.index) {
+        describe_ends(text, machine, machine->declared[trace->rival.index]);
+    }
+    text_add(text, "]");
+}
+
+size_t fsm_trace_describe(const fsm_trace *trace, char *text, size_t size)
+{
+    static const char *const outcomes[] = {"", " (done)", " (failed)"};
+    struct text line = text_begin(text, size);
+    const char *state = fsm_machine_state_name(trace->exec->machine, trace->state);
+    switch (trace->kind) {
+    case FSM_TRACE_ENTER:
+        text_add(&line, "enter %s", state);
+        break;
+    case FSM_TRACE_EXIT:
+        text_add(&line, "exit %s", state);
+        break;
+    case FSM_TRACE_PHASE:
+        text_add(&line, "%s is %s%s", state, fsm_phase_name(trace->phase),
+                 NAME_OF(outcomes, trace->outcome));
+        break;
+    case FSM_TRACE_HOOK:
+        text_add(&line, "%s.%s", state, fsm_hook_name(trace->hook));
+        break;
+    case FSM_TRACE_TRANSITION:
+        describe_transition(&line, trace);
+        break;
+    case FSM_TRACE_CANDIDATE:
+        describe_transition(&line, trace);
+        describe_verdict(&line, trace);
+        break;
+    case FSM_TRACE_FINISH:
+        text_add(&line, "finished in %s", state);
+        break;
+    }
+    return line.length;
+}
