@@ -1,5 +1,5 @@
 // Errors, safe text and the names of enumerations.
-#include <botwright/bot/world.h>
+#include <botwright/bot/orders.h>
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -94,4 +94,16 @@ const char *bot_event_name(bot_event_kind kind)
     static const char *const names[] = {"spawned", "damaged", "picked_up",
                                         "killed",  "died",    "chat"};
     return NAME_OF(names, kind);
+}
+
+const char *bot_nav_name(bot_nav nav)
+{
+    static const char *const names[] = {"idle", "moving", "arrived", "failed", "stuck"};
+    return NAME_OF(names, nav);
+}
+
+const char *bot_log_level_name(bot_log_level level)
+{
+    static const char *const names[] = {"debug", "info", "warning", "error"};
+    return NAME_OF(names, level - BOT_LOG_DEBUG);
 }

@@ -54,7 +54,8 @@ typedef struct bot_level {
     float run_speed;                      ///< Units a second.
     bot_weapon weapons[BOT_WEAPON_SLOTS]; ///< By number.
 
-    const bot_item *items; ///< Every place where an item appears, with the id it has there.
+    /// Every place where an item appears, with the id it has there. More may be added in a round.
+    const bot_item *items;
     size_t item_count;
 
     const bot_node *nodes; ///< Node 0 is a dummy that means "nowhere".

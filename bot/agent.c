@@ -1,0 +1,80 @@
+// What a bot has besides senses and orders: chance, a log, and goals to avoid.
+#include "bot/agent.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+float bot_random(bot_agent *me, float low, float high)
+{
+    // SplitMix64, which does well from any seed.
+    uint64_t bits = agent_of(me)->random += 0x9e3779b97f4a7c15U;
+    bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9U;
+    bits = (bits ^ bits >> 27) * 0x94d049bb133111ebU;
+    float number = low + (high - low) * (float)((bits ^ bits >> 31) >> 40) * 0x1p-24F;
+    return number == high ? low : number;
+}
+
+void bot_log(const bot_agent *me, bot_log_level level, const char *format, ...)
+{
+    const struct agent *agent = agent_of(me);
+    if (!agent->options.log || level < agent->options.log_level) {
+        return;
+    }
+    char text[FSM_MESSAGE_SIZE];
+    va_list args;
+    va_start(args, format);
+    vsnprintf(text, sizeof text, format, args);
+    va_end(args);
+    bot_text_copy(text, sizeof text, text);
+    bot_log_line line = {
+        .level = level,
+        .time = me->view->time,
+        .state = fsm_machine_state_name(fsm_exec_machine(agent->exec), agent->speaker),
+        .text = text,
+    };
+    agent->options.log(&line, agent->options.user);
+}
+
+static struct avoided *find_avoided(struct agent *agent, bot_id goal)
+{
+    for (size_t i = 0; i < agent->avoided_count; i++) {
+        if (bot_id_equal(agent->avoided[i].goal, goal)) {
+            return &agent->avoided[i];
+        }
+    }
+    return NULL;
+}
+
+/// A note that has run out, or else a new one, or else the one that would end soonest.
+static struct avoided *spare_avoided(struct agent *agent)
+{
+    struct avoided *soonest = NULL;
+    for (size_t i = 0; i < agent->avoided_count; i++) {
+        if (!soonest || agent->avoided[i].until < soonest->until) {
+            soonest = &agent->avoided[i];
+        }
+    }
+    bool reusable = soonest && (soonest->until <= agent->senses.view.time ||
+                                agent->avoided_count == MAX_AVOIDED);
+    return reusable ? soonest : &agent->avoided[agent->avoided_count++];
+}
+
+void bot_avoid(bot_agent *me, bot_id goal, fsm_time duration)
+{
+    struct avoided *note = find_avoided(agent_of(me), goal);
+    *(note ? note : spare_avoided(agent_of(me))) = (struct avoided){
+        .goal = goal,
+        .until = me->view->time + (duration < FSM_MAX_TIME ? duration : FSM_MAX_TIME),
+    };
+}
+
+bool bot_is_avoided(const bot_agent *me, bot_id goal)
+{
+    const struct avoided *note = find_avoided(agent_of(me), goal);
+    return note && me->view->time < note->until;
+}
+
+float bot_travel_seconds(const bot_agent *me, bot_vec point)
+{
+    return navigator_seconds_to(&agent_of(me)->navigator, me->view, point);
+}

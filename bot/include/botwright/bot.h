@@ -1,0 +1,11 @@
+/// All that a bot's author needs.
+#ifndef BOTWRIGHT_BOT_H
+#define BOTWRIGHT_BOT_H
+
+#include <botwright/bot/agent.h>
+#include <botwright/bot/definition.h>
+#include <botwright/bot/orders.h>
+#include <botwright/bot/view.h>
+#include <botwright/fsm.h>
+
+#endif

@@ -1,0 +1,40 @@
+/// The bot as its own states and conditions know it.
+#ifndef BOTWRIGHT_BOT_AGENT_H
+#define BOTWRIGHT_BOT_AGENT_H
+
+#include <botwright/bot/view.h>
+
+/// Every hook and condition of a bot finds this in `tick->context`. Only the library makes one.
+typedef struct bot_agent {
+    const bot_view *view;
+    void *context; ///< The bot's own, shared by its states: see bot_def.
+} bot_agent;
+
+/// A number from `low` up to `high`. Use this and not rand(), so that a seeded run repeats.
+BOT_API float bot_random(bot_agent *me, float low, float high);
+
+typedef enum bot_log_level {
+    BOT_LOG_DEBUG = -1,
+    BOT_LOG_INFO,
+    BOT_LOG_WARNING,
+    BOT_LOG_ERROR,
+} bot_log_level;
+
+/// "debug", "info", "warning" or "error".
+BOT_API const char *bot_log_level_name(bot_log_level level);
+
+/// Logs a line, which costs next to nothing if its level is not wanted.
+BOT_API void bot_log(const bot_agent *me, bot_log_level level, const char *format, ...)
+    FSM_PRINTF(3, 4);
+
+/// Notes that a goal is not worth trying for a while, or with a duration of zero that it is again.
+/// The note outlasts states and deaths, but not the round. Of more than 256, the one that would
+/// end soonest is dropped.
+BOT_API void bot_avoid(bot_agent *me, bot_id goal, fsm_time duration);
+BOT_API bool bot_is_avoided(const bot_agent *me, bot_id goal);
+
+/// Seconds that the best route to `point` would take; INFINITY if there is none. Asking for many
+/// points costs little more than asking for the farthest.
+BOT_API float bot_travel_seconds(const bot_agent *me, bot_vec point);
+
+#endif

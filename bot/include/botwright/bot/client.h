@@ -1,0 +1,73 @@
+/// Running a bot: the loop that senses, steps its machine and acts. `botwright run` is built on it.
+#ifndef BOTWRIGHT_BOT_CLIENT_H
+#define BOTWRIGHT_BOT_CLIENT_H
+
+#include <botwright/bot/definition.h>
+#include <botwright/fsm/exec.h>
+
+/// One running bot. It belongs to one thread at a time; clients share nothing.
+typedef struct bot_client bot_client;
+
+typedef struct bot_setting {
+    const char *name;
+    double value;
+} bot_setting;
+
+typedef struct bot_log_line {
+    bot_log_level level;
+    fsm_time time;
+    const char *state; ///< The state whose hook wrote it, or "".
+    const char *text;
+} bot_log_line;
+
+typedef struct bot_client_options {
+    uint64_t seed;
+    const bot_setting *settings; ///< Parameters to change.
+    size_t setting_count;
+    fsm_machine *machine; ///< To run in place of the one that the bot would build.
+
+    float field_of_view; ///< In degrees. Default 120.
+    float turn_rate;     ///< In degrees a second. Default 720.
+    fsm_time memory;     ///< How long a player out of sight is remembered. Default 10 s.
+
+    bot_log_level log_level; ///< The least that is wanted.
+    void (*log)(const bot_log_line *line, void *user);
+    /// Told of each error and warning in the machine, during bot_client_create().
+    void (*fault)(const fsm_fault *fault, void *user);
+    void *user;
+} bot_client_options;
+
+/// Sets the parameters and builds the machine. `bot` must outlast the client; `options` may be
+/// NULL.
+BOT_API bot_status bot_client_create(const bot_def *bot, const bot_client_options *options,
+                                     bot_client **client, bot_error *error);
+
+/// Cleans up the active states, whose hooks may still look at the level: so destroy or stop the
+/// client before closing its connector.
+BOT_API void bot_client_destroy(bot_client *client);
+
+/// Cleans up the active states. The client is then done.
+BOT_API void bot_client_stop(bot_client *client);
+
+/// Waits for the game's next tick and answers it. Any failure stops the client.
+BOT_API bot_status bot_client_tick(bot_client *client, const bot_connector *connector,
+                                   bot_error *error);
+
+/// Ticks until the client is done or, unless `until` is zero, the game time has reached it.
+BOT_API bot_status bot_client_play(bot_client *client, const bot_connector *connector,
+                                   fsm_time until, bot_error *error);
+
+/// The two halves of a tick, for a game that drives its bots itself. Observing brings the view up
+/// to date; deciding steps the machine. The command lasts until the next observation.
+BOT_API bot_status bot_client_observe(bot_client *client, const bot_observation *observation,
+                                      bot_error *error);
+BOT_API const bot_command *bot_client_decide(bot_client *client);
+
+/// Whether the game is over, the machine has finished, or the client was stopped.
+BOT_API bool bot_client_is_done(const bot_client *client);
+
+/// Both last as long as the client. The view is empty, with no level, before the first tick.
+BOT_API bot_agent *bot_client_agent(bot_client *client);
+BOT_API fsm_exec *bot_client_exec(bot_client *client);
+
+#endif

@@ -1,0 +1,53 @@
+/// What a bot is: a name, a context, parameters and a machine.
+#ifndef BOTWRIGHT_BOT_DEFINITION_H
+#define BOTWRIGHT_BOT_DEFINITION_H
+
+#include <botwright/bot/agent.h>
+#include <botwright/bot/connector.h>
+#include <botwright/fsm/builder.h>
+
+/// A float in the context that can be tuned from outside: `botwright run --set NAME=VALUE`.
+typedef struct bot_param {
+    const char *name;
+    size_t offset;
+    float initial;
+    float min, max; ///< Both zero: any finite value.
+    const char *help;
+} bot_param;
+
+/// The first two fields of a bot_param. It does not compile unless the field is a float.
+#define BOT_FIELD(type, field) \
+#field, offsetof(type, field) + 0 * sizeof(&((type *)NULL)->field - (float *)NULL)
+
+typedef struct bot_def {
+    const char *name;
+    /// Each running bot gets a context of this size: zeros, and its parameters. It outlasts deaths.
+    size_t context_size;
+    const bot_param *params; ///< Ends with one of all zeros. May be NULL.
+    unsigned needs;          ///< The bot_feature bits without which it cannot play.
+
+    /// Describes the machine. The context holds the parameters as they were set.
+    void (*build)(fsm_builder *builder, const void *context);
+
+    /// Optional. Called in every tick before the machine steps, also while the bot is dead.
+    void (*sense)(bot_agent *me);
+
+    /// By default the machine is reset when the bot dies, and starts anew when it respawns. With
+    /// this it steps on through death.
+    bool handles_death;
+} bot_def;
+
+/// Rises whenever a plug-in built before would misread a structure.
+#define BOT_INTERFACE_VERSION 1
+
+typedef struct bot_plugin {
+    uint32_t interface_version;
+    const bot_def *bot;
+} bot_plugin;
+
+/// Makes a bot the one that `botwright run` finds in this file or plug-in: BOT_EXPORT(follower);
+#define BOT_EXPORT(definition)             \
+    BOT_API const bot_plugin bot_exported; \
+    const bot_plugin bot_exported = {BOT_INTERFACE_VERSION, &(definition)}
+
+#endif

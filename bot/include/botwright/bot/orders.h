@@ -1,0 +1,63 @@
+/// Telling the body what to do.
+///
+/// An order stands until the state that gave it replaces it or is cleaned up, so no state inherits
+/// a walk or a burst that it did not ask for. Where active states disagree, the innermost wins, and
+/// between parallel regions the later. An order given outside any state lasts for that tick.
+#ifndef BOTWRIGHT_BOT_ORDERS_H
+#define BOTWRIGHT_BOT_ORDERS_H
+
+#include <botwright/bot/agent.h>
+
+typedef enum bot_nav {
+    BOT_NAV_IDLE, ///< It has nowhere to go; from bot_go_to(), another state's order comes first.
+    BOT_NAV_MOVING,
+    BOT_NAV_ARRIVED,
+    BOT_NAV_FAILED, ///< No route leads there.
+    BOT_NAV_STUCK,  ///< It has got no closer for some seconds. It keeps trying.
+} bot_nav;
+
+/// "idle", "moving", "arrived", "failed" or "stuck".
+BOT_API const char *bot_nav_name(bot_nav nav);
+
+/// Goes to `point` by the best route, and tells how that is going. Repeating it in every tick,
+/// also with a point that moves, is cheap.
+BOT_API bot_nav bot_go_to(bot_agent *me, bot_vec point);
+
+/// Stands still.
+BOT_API void bot_halt(bot_agent *me);
+
+/// Turns towards `point`, as fast as the bot may turn.
+BOT_API void bot_face(bot_agent *me, bot_vec point);
+
+/// Looks where it is going, as it does unless told otherwise.
+BOT_API void bot_face_ahead(bot_agent *me);
+
+/// Holds or releases the trigger.
+BOT_API void bot_fire(bot_agent *me, bool firing);
+
+/// Holds the weapon with this number, whenever the bot has it.
+BOT_API void bot_choose_weapon(bot_agent *me, int weapon);
+
+/// Jumps once, in this tick.
+BOT_API void bot_jump(bot_agent *me);
+
+/// Says a line to all players. One line goes out a tick; of more than eight that wait, the newest
+/// is dropped with a warning in the log.
+BOT_API void bot_say(bot_agent *me, const char *format, ...) FSM_PRINTF(2, 3);
+
+/// The orders in force.
+typedef struct bot_orders {
+    bool going;
+    bot_vec goal;
+    bot_nav nav;
+    bool facing;
+    bot_vec focus;
+    bool firing;
+    int weapon;
+    bool jumping;
+    const char *saying; ///< This tick's line, or NULL.
+} bot_orders;
+
+BOT_API bot_orders bot_orders_in_force(const bot_agent *me);
+
+#endif

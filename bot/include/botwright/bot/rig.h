@@ -1,0 +1,88 @@
+/// The bot test kit: one state, one condition or a whole bot in a made-up world, with a fake clock
+/// and no server. For Check; link libbotwright-check. Whatever goes wrong in here fails the test.
+///
+/// The world is an endless floor. The bot starts at the origin, alive and facing +x, with 100
+/// health and one weapon. Its senses are the real ones, so it does not see what is behind it or
+/// behind a wall. Its body turns and walks as ordered; nothing else happens unless the test does
+/// it.
+#ifndef BOTWRIGHT_BOT_RIG_H
+#define BOTWRIGHT_BOT_RIG_H
+
+#include <botwright/bot.h>
+#include <botwright/bot/client.h>
+#include <botwright/fsm/check.h>
+
+/// The game time of one step.
+#define BOT_RIG_TICK FSM_MS(50)
+
+/// The most players, items, walls or events in a step that a rig holds, of each.
+#define BOT_RIG_CAPACITY 64
+
+typedef struct bot_rig {
+    bot_self self;     ///< Change it at will between steps; `eye` follows `position`.
+    bool pinned;       ///< The body cannot move, as if caught on something.
+    bot_agent *me;     ///< With the view as of the last step, and the bot's context.
+    bot_orders orders; ///< Those in force after the last step.
+} bot_rig;
+
+typedef struct bot_rig_options {
+    const bot_def *bot;         ///< For its context and parameters. May be NULL with a `state`.
+    const fsm_behaviour *state; ///< To run alone. NULL runs the bot's whole machine.
+    const void *data;           ///< That state's starting data.
+    bot_client_options client;  ///< Seed, settings, limits and log.
+} bot_rig_options;
+
+/// Rigs up one state of a bot, or with a NULL `state` the whole bot.
+BOT_API bot_rig *bot_rig_create(const bot_def *bot, const fsm_behaviour *state);
+BOT_API bot_rig *bot_rig_create_with(const bot_rig_options *options);
+BOT_API void bot_rig_destroy(bot_rig *rig);
+
+/// These return a record that the test may change between steps. It lasts as long as the rig.
+BOT_API bot_player *bot_rig_add_player(bot_rig *rig, const char *name, bot_vec position);
+BOT_API bot_item *bot_rig_add_item(bot_rig *rig, bot_item_kind kind, bot_vec position);
+
+/// A player leaves, or an item is taken.
+BOT_API void bot_rig_remove(bot_rig *rig, bot_id id);
+
+/// A box that stops sight and the body. No route leads into it, and none is found around it.
+BOT_API void bot_rig_add_wall(bot_rig *rig, bot_vec min, bot_vec max);
+
+/// Happens in the next step.
+BOT_API void bot_rig_add_event(bot_rig *rig, const bot_event *event);
+
+/// One tick: the bot senses, its state or machine steps, and its body obeys.
+BOT_API void bot_rig_step(bot_rig *rig);
+
+/// Steps until `duration` has passed.
+BOT_API void bot_rig_run(bot_rig *rig, fsm_time duration);
+
+/// Lets the bot sense the world as it is now, and asks the condition. Nothing steps.
+BOT_API bool bot_rig_holds(bot_rig *rig, const fsm_condition *condition);
+
+/// From the next step on, a transition wants to interrupt the lone state.
+BOT_API void bot_rig_interrupt(bot_rig *rig);
+
+/// Of the lone state. Its outcome is FSM_CONTINUE until `run` has answered otherwise.
+BOT_API fsm_phase bot_rig_phase(const bot_rig *rig);
+BOT_API fsm_outcome bot_rig_outcome(const bot_rig *rig);
+BOT_API void *bot_rig_data(bot_rig *rig);
+
+/// The hooks called since this was last asked: "collect.init collect.run". This and the next last
+/// until they are asked again.
+BOT_API const char *bot_rig_hooks(bot_rig *rig);
+
+/// The active states: "fight dodge".
+BOT_API const char *bot_rig_states(bot_rig *rig);
+
+/// Assert that the orders in force go to, or face, a bot_vec.
+#define bot_assert_going_to(rig, ...)                                                             \
+    bot_rig_assert_point("go to", (rig)->orders.going, (rig)->orders.goal, __VA_ARGS__, __FILE__, \
+                         __LINE__)
+#define bot_assert_facing(rig, ...)                                                                \
+    bot_rig_assert_point("face", (rig)->orders.facing, (rig)->orders.focus, __VA_ARGS__, __FILE__, \
+                         __LINE__)
+
+BOT_API void bot_rig_assert_point(const char *order, bool given, bot_vec actual, bot_vec expected,
+                                  const char *file, int line);
+
+#endif

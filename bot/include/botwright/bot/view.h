@@ -1,0 +1,52 @@
+/// The world as the bot knows it: what it sees, what it remembers, and what every player is told.
+///
+/// It sees only what lies in its view cone with a clear line to it, whatever the server leaks.
+#ifndef BOTWRIGHT_BOT_VIEW_H
+#define BOTWRIGHT_BOT_VIEW_H
+
+#include <botwright/bot/level.h>
+
+/// Pointers in a view, and those that its functions return, last for one tick. To keep track of
+/// something for longer, keep its id.
+typedef struct bot_view {
+    fsm_time time; ///< Game time since joining.
+    const bot_level *level;
+    float field_of_view; ///< The whole width of the view cone, in degrees.
+    bot_result result;
+
+    bot_self self;
+    const bot_player *players; ///< In sight, or seen lately.
+    size_t player_count;
+    const bot_item *items; ///< Every place where one appears, and dropped ones that were seen.
+    size_t item_count;
+    const bot_projectile *projectiles; ///< In sight.
+    size_t projectile_count;
+    const bot_flag *flags;
+    size_t flag_count;
+    const bot_score *scores;
+    size_t score_count;
+    int team_scores[3];      ///< By bot_team.
+    const bot_event *events; ///< This tick's, in order.
+    size_t event_count;
+} bot_view;
+
+/// NULL if it is not known, or no longer.
+BOT_API const bot_player *bot_view_player(const bot_view *view, bot_id id);
+BOT_API const bot_item *bot_view_item(const bot_view *view, bot_id id);
+
+/// The nearest player in sight, friend or foe; NULL if there is none.
+BOT_API const bot_player *bot_view_nearest_player(const bot_view *view);
+
+BOT_API bool bot_view_is_enemy(const bot_view *view, const bot_player *player);
+
+/// This tick's first event of a kind, or NULL.
+BOT_API const bot_event *bot_view_event(const bot_view *view, bot_event_kind kind);
+
+/// Whether `point` is in the view cone with nothing solid before it.
+BOT_API bool bot_view_can_see(const bot_view *view, bot_vec point);
+
+/// Whether the item is available and the game would let the bot have it: it refuses health to the
+/// healthy, for one.
+BOT_API bool bot_view_can_take(const bot_view *view, const bot_item *item);
+
+#endif

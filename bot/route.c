@@ -1,0 +1,155 @@
+#include "bot/route.h"
+
+#include <stdlib.h>
+
+#define SAME_PLACE 64.0F // a search from this near is good enough to go on with
+
+/// The best way found into a node.
+struct visit {
+    uint32_t search;
+    uint32_t from; ///< The node before it.
+    uint32_t link;
+    float seconds;
+    bool settled;
+};
+
+struct lead {
+    float seconds;
+    uint32_t node;
+};
+
+bool router_open(struct router *router, const bot_level *level)
+{
+    router_close(router);
+    router->level = level;
+    router->visits = calloc(level->node_count + 1, sizeof *router->visits);
+    router->leads = calloc(level->link_count + 1, sizeof *router->leads);
+    return router->visits && router->leads;
+}
+
+void router_close(struct router *router)
+{
+    free(router->visits);
+    free(router->leads);
+    *router = (struct router){0};
+}
+
+uint32_t router_locate(const struct router *router, bot_vec point)
+{
+    const bot_level *level = router->level;
+    bool can = level && level->locate && isfinite(point.x + point.y + point.z);
+    uint32_t node = can ? level->locate(level->user, point) : 0;
+    return node && node < level->node_count ? node : 0;
+}
+
+static void push_lead(struct router *router, struct lead lead)
+{
+    size_t at = router->lead_count++;
+    for (; at > 0 && router->leads[(at - 1) / 2].seconds > lead.seconds; at = (at - 1) / 2) {
+        router->leads[at] = router->leads[(at - 1) / 2];
+    }
+    router->leads[at] = lead;
+}
+
+static uint32_t pop_lead(struct router *router)
+{
+    struct lead *leads = router->leads;
+    uint32_t best = leads[0].node;
+    struct lead last = leads[--router->lead_count];
+    size_t at = 0;
+    for (size_t child = 1; child < router->lead_count; at = child, child = 2 * at + 1) {
+        child += child + 1 < router->lead_count && leads[child + 1].seconds < leads[child].seconds;
+        if (leads[child].seconds >= last.seconds) {
+            break;
+        }
+        leads[at] = leads[child];
+    }
+    leads[at] = last;
+    return best;
+}
+
+void router_begin(struct router *router, uint32_t node, bot_vec origin, bot_team team)
+{
+    if (node == router->start && team == router->team &&
+        bot_distance(origin, router->origin) < SAME_PLACE) {
+        return;
+    }
+    router->start = node;
+    router->origin = origin;
+    router->team = team;
+    router->search++;
+    router->lead_count = 0;
+    if (node) {
+        router->visits[node] = (struct visit){.search = router->search};
+        push_lead(router, (struct lead){0, node});
+    }
+}
+
+/// Where the best way into a visited node arrives.
+static bot_vec arrival(const struct router *router, uint32_t node)
+{
+    return node == router->start ? router->origin
+                                 : router->level->links[router->visits[node].link].end;
+}
+
+static bool is_open(const struct router *router, uint32_t from, const bot_link *link)
+{
+    const bot_node *nodes = router->level->nodes;
+    return (!link->closed_to || link->closed_to != router->team) &&
+           (!nodes[link->to].harmful || nodes[from].harmful);
+}
+
+static void settle(struct router *router, uint32_t node)
+{
+    const bot_level *level = router->level;
+    const bot_node *place = &level->nodes[node];
+    bot_vec entry = arrival(router, node);
+    float pace = 1 / level->run_speed;
+    router->visits[node].settled = true;
+    for (uint32_t i = place->first_link; i < place->first_link + place->link_count; i++) {
+        const bot_link *link = &level->links[i];
+        struct visit *next = &router->visits[link->to];
+        bool known = next->search == router->search;
+        if ((known && next->settled) || !is_open(router, node, link)) {
+            continue;
+        }
+        float seconds =
+            router->visits[node].seconds + bot_distance(entry, link->start) * pace + link->seconds;
+        // Nodes that share links, which only a damaged level has, could overfill the heap.
+        if ((!known || seconds < next->seconds) && router->lead_count <= level->link_count) {
+            *next = (struct visit){router->search, node, i, seconds};
+            push_lead(router, (struct lead){seconds, link->to});
+        }
+    }
+}
+
+float router_seconds(struct router *router, uint32_t node, bot_vec point)
+{
+    if (!node || !router->start) {
+        return INFINITY;
+    }
+    const struct visit *goal = &router->visits[node];
+    while (goal->search != router->search || !goal->settled) {
+        if (router->lead_count == 0) {
+            return INFINITY;
+        }
+        uint32_t next = pop_lead(router);
+        if (!router->visits[next].settled) {
+            settle(router, next);
+        }
+    }
+    return goal->seconds + bot_distance(arrival(router, node), point) / router->level->run_speed;
+}
+
+size_t router_path(const struct router *router, uint32_t node, uint32_t *links)
+{
+    size_t count = 0;
+    for (uint32_t at = node; at != router->start; at = router->visits[at].from) {
+        count++;
+    }
+    size_t i = count;
+    for (uint32_t at = node; at != router->start; at = router->visits[at].from) {
+        links[--i] = router->visits[at].link;
+    }
+    return count;
+}

@@ -1,0 +1,38 @@
+// Path finding over the graph of any level.
+//
+// The search is Dijkstra's, since teleporters and jump pads spoil any estimate by distance. It goes
+// only as far as it is asked to, and carries on from there at the next question.
+#ifndef BOT_ROUTE_H
+#define BOT_ROUTE_H
+
+#include <botwright/bot/level.h>
+
+struct router {
+    const bot_level *level;
+    bot_team team;
+    uint32_t start; ///< The node that the search began in, or 0.
+    bot_vec origin;
+    uint32_t search; ///< Tells this search's visits from those of earlier ones.
+    struct visit *visits;
+    struct lead *leads; ///< A binary heap of the nodes to look at next.
+    size_t lead_count;
+};
+
+/// Makes a router, which starts as zeros, ready for a level. False when out of memory.
+bool router_open(struct router *router, const bot_level *level);
+void router_close(struct router *router);
+
+/// The node in which `point` is, or 0.
+uint32_t router_locate(const struct router *router, bot_vec point);
+
+/// Says where routes begin. The search so far is kept if that is much the same place.
+void router_begin(struct router *router, uint32_t node, bot_vec origin, bot_team team);
+
+/// Seconds to `point`, which is in `node`; INFINITY if no route leads there.
+float router_seconds(struct router *router, uint32_t node, bot_vec point);
+
+/// Writes the links that lead to a node just found to have a route, and returns how many they are:
+/// fewer than the level has nodes.
+size_t router_path(const struct router *router, uint32_t node, uint32_t *links);
+
+#endif
