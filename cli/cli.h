@@ -1,0 +1,104 @@
+// What the subcommands share: their table entry, option parsing, messages and Ctrl-C.
+#ifndef CLI_CLI_H
+#define CLI_CLI_H
+
+#include <botwright/connectors.h>
+#include <botwright/fsm/builder.h>
+
+#include <stdio.h>
+
+enum {
+    EXIT_FAILED = 1, ///< The input or the run failed.
+    EXIT_USAGE = 2,
+};
+
+#define MAX_OPTIONS 32
+
+struct option_def {
+    const char *name;
+    const char *value; ///< What to call its value in the help; NULL if it takes none.
+    const char *help;
+    char letter; ///< A short form, if it has one.
+};
+
+struct arguments;
+
+struct command {
+    const char *name;
+    const char *operands; ///< For the help: "BOT".
+    int least_operands, most_operands;
+    const char *summary;
+    const char *example;
+    const struct option_def *options; ///< Ends with one of all zeros.
+    int (*run)(const struct arguments *arguments);
+};
+
+extern const struct command run_command;
+extern const struct command serve_command;
+
+// arguments.c
+
+struct arguments {
+    const struct command *command;
+    char **operands;
+    int operand_count;
+    struct given {
+        const char *name;
+        const char *value;
+    } * options; ///< In the order given.
+    int option_count;
+};
+
+/// Parses what follows the subcommand's name, which is `argv[0]`, and runs it.
+int command_run(const struct command *command, int argc, char **argv);
+
+void command_print_help(const struct command *command, FILE *out);
+
+/// Says what is wrong with the command line, and exits.
+_Noreturn void usage_error(const struct command *command, const char *format, ...) FSM_PRINTF(2, 3);
+
+/// The value last given for an option ("" for one that takes none), or NULL.
+const char *option_text(const struct arguments *arguments, const char *name);
+
+/// These give `otherwise` for an option that is absent, and exit on a bad value.
+double option_number(const struct arguments *arguments, const char *name, double min, double max,
+                     double otherwise);
+uint64_t option_integer(const struct arguments *arguments, const char *name, uint64_t min,
+                        uint64_t max, uint64_t otherwise);
+/// `words` is "red|blue"; the result is the index of the one given.
+int option_choice(const struct arguments *arguments, const char *name, const char *words,
+                  int otherwise);
+
+bool parse_number(const char *text, double *number);
+
+/// The options with which `run` and `serve` set up a game.
+#define GAME_OPTIONS                                                                              \
+    {"seed", "N", "for all that is random; the same seed gives the same arena game (0)"},         \
+        {"mode", "dm|tdm|ctf", "deathmatch, team deathmatch or capture the flag (dm)"},           \
+        {"opponents", "LIST", "none; arena: idle,wander,fight (wander); OpenArena: Sarge:3,Liz"}, \
+    {                                                                                             \
+        "score-limit", "N", "end the game when someone reaches this score"                        \
+    }
+
+bot_game_options game_options(const struct arguments *arguments);
+
+// system.c
+
+/// Prints "botwright: ..." on standard error, and returns EXIT_FAILED.
+int fail(const char *format, ...) FSM_PRINTF(1, 2);
+
+/// Prints "file:line: error: text", with `file` for a fault that has no place.
+void print_fault(const fsm_fault *fault, const char *file, FILE *out);
+
+/// The folder that holds the example bots and the headers.
+const char *home_folder(void);
+
+/// From now on Ctrl-C, SIGTERM and SIGHUP only make is_interrupted() true. The second one kills.
+void catch_interrupts(void);
+bool is_interrupted(void);
+
+/// The monotonic clock, and a sleep until it shows `time` or an interrupt comes.
+fsm_time real_time(void);
+void sleep_until(fsm_time time);
+
+#endif

@@ -1,0 +1,56 @@
+// The botwright command: finds the subcommand and hands over to it.
+#include "cli/cli.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const struct command *const commands[] = {&run_command, &serve_command, NULL};
+
+static void print_overview(FILE *out)
+{
+    fputs("Usage: botwright COMMAND [OPTIONS]\n\nGame bots built from state machines.\n\n", out);
+    for (const struct command *const *command = commands; *command; command++) {
+        fprintf(out, "  %-8s %s\n", (*command)->name, (*command)->summary);
+    }
+    fputs("\nTry `botwright run follower --watch`, or `botwright COMMAND --help`.\n", out);
+}
+
+static int dispatch(int argc, char **argv)
+{
+    if (argc < 2) {
+        print_overview(stderr);
+        return EXIT_USAGE;
+    }
+    bool wants_help =
+        !strcmp(argv[1], "--help") || !strcmp(argv[1], "-h") || !strcmp(argv[1], "help");
+    if (wants_help && argc == 2) {
+        print_overview(stdout);
+        return EXIT_SUCCESS;
+    }
+    const char *name = argv[wants_help ? 2 : 1];
+    for (const struct command *const *command = commands; *command; command++) {
+        if (strcmp(name, (*command)->name) != 0) {
+            continue;
+        }
+        if (!wants_help) {
+            return command_run(*command, argc - 1, argv + 1);
+        }
+        command_print_help(*command, stdout);
+        return EXIT_SUCCESS;
+    }
+    fail("unknown command \"%s\"; `botwright --help` lists them", name);
+    return EXIT_USAGE;
+}
+
+int main(int argc, char **argv)
+{
+    // A closed pipe must not end us before states are cleaned up and servers stopped.
+    signal(SIGPIPE, SIG_IGN);
+    int status = dispatch(argc, argv);
+    if ((fflush(stdout) != 0 || ferror(stdout)) && errno != EPIPE) {
+        return fail("cannot write the output: %s", strerror(errno));
+    }
+    return status;
+}

@@ -1,0 +1,244 @@
+// botwright run: one bot plays one game.
+#include "cli/cli.h"
+#include "cli/screen.h"
+#include "lab/loader.h"
+#include "lab/tally.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#define MAX_SETTINGS 256
+
+static const struct option_def options[] = {
+    {"server", "URL",
+     "arena:MAP (arena:yard), http://HOST:PORT, openarena:MAP, openarena://HOST:PORT"},
+    {"seconds", "S", "stop after this much game time (play until Ctrl-C)"},
+    {"speed", "X", "game seconds a second (1; the arena with --seconds goes flat out)"},
+    {"name", "NAME", "the bot's name in the game"},
+    {"team", "red|blue", "the team to join (the smaller)"},
+    {"set", "KEY=VALUE", "tune one of the bot's parameters; may be repeated"},
+    {"params", NULL, "list those parameters, and do not play"},
+    GAME_OPTIONS,
+    {"server-log", "FILE", "keep the games.log of a private OpenArena server"},
+    {"timeout", "S", "give up on a server that is silent for this long (5)"},
+    {"watch", NULL, "show the game from above, as the bot knows it"},
+    {"trace", NULL, "also tell every phase, and why each transition did not fire"},
+    {"log", "LEVEL", "the least of the bot's own log to show: debug|info|warning|error (info)"},
+    {"quiet", NULL, "tell nothing while playing", 'q'},
+    {"json", NULL, "print the summary as JSON"},
+    {0},
+};
+
+struct run {
+    const struct arguments *arguments;
+    const char *url;
+    bot_join_options join;
+    bot_client_options client_options;
+    bot_setting settings[MAX_SETTINGS];
+    double pace; ///< Game seconds a second that we keep to ourselves; 0 if we do not.
+
+    const bot_def *bot;
+    bot_client *client;
+    struct screen screen;
+    struct narrator narrator;
+    struct tally tally;
+    bool quiet;
+    bool faults_shown;
+};
+
+static bool is_cancelled(void *user)
+{
+    (void)user;
+    return is_interrupted();
+}
+
+static void show_log(const bot_log_line *line, void *user)
+{
+    struct run *run = user;
+    if (!run->quiet) {
+        narrator_log(&run->narrator, line);
+    }
+}
+
+static void show_fault(const fsm_fault *fault, void *user)
+{
+    struct run *run = user;
+    print_fault(fault, run->bot->name, stderr);
+    run->faults_shown |= !fault->is_warning;
+}
+
+static void read_settings(struct run *run)
+{
+    const struct arguments *arguments = run->arguments;
+    size_t *count = &run->client_options.setting_count;
+    for (int i = 0; i < arguments->option_count; i++) {
+        if (strcmp(arguments->options[i].name, "set") != 0) {
+            continue;
+        }
+        char *text = (char *)arguments->options[i].value; // it lies in argv
+        char *equals = strchr(text, '=');
+        if (*count == MAX_SETTINGS) {
+            usage_error(arguments->command, "--set can be given at most %d times", MAX_SETTINGS);
+        }
+        if (!equals || !parse_number(equals + 1, &run->settings[*count].value)) {
+            usage_error(arguments->command, "--set takes KEY=NUMBER, not \"%s\"", text);
+        }
+        *equals = '\0';
+        run->settings[(*count)++].name = text;
+    }
+}
+
+/// An arena goes as fast as its bots answer, so there it is for us to slow down.
+static double choose_pace(const struct run *run)
+{
+    const bot_game_options *game = &run->join.game;
+    if (strncasecmp(run->url, "arena:", strlen("arena:")) == 0) {
+        bool is_for_watching = option_text(run->arguments, "watch") || !game->time_limit;
+        return game->speed > 0 ? game->speed : is_for_watching;
+    }
+    return strncasecmp(run->url, "http:", strlen("http:")) == 0 ? game->speed : 0;
+}
+
+static void read_arguments(struct run *run)
+{
+    const struct arguments *arguments = run->arguments;
+    const char *url = option_text(arguments, "server");
+    run->url = url ? url : "arena:";
+    run->quiet = option_text(arguments, "quiet");
+    run->join = (bot_join_options){
+        .name = option_text(arguments, "name"),
+        .team = (bot_team)(BOT_TEAM_RED + option_choice(arguments, "team", "red|blue", -1)),
+        .timeout = FSM_SECONDS(option_number(arguments, "timeout", 0.01, 86400, 0)),
+        .cancelled = is_cancelled,
+        .game = game_options(arguments),
+    };
+    run->join.game.log_path = option_text(arguments, "server-log");
+    run->client_options = (bot_client_options){
+        .seed = run->join.game.seed,
+        .settings = run->settings,
+        .log_level = BOT_LOG_DEBUG + option_choice(arguments, "log", "debug|info|warning|error", 1),
+        .log = show_log,
+        .fault = show_fault,
+        .user = run,
+    };
+    read_settings(run);
+    run->pace = choose_pace(run);
+}
+
+static int list_params(const bot_def *bot)
+{
+    for (const bot_param *param = bot->params; param && param->name; param++) {
+        printf("%-20s %-8g %s\n", param->name, param->initial, param->help ? param->help : "");
+    }
+    return EXIT_SUCCESS;
+}
+
+static bot_status play(struct run *run, const bot_connector *connector, bot_error *error)
+{
+    const bot_view *view = bot_client_agent(run->client)->view;
+    fsm_time limit = run->join.game.time_limit;
+    fsm_time began = real_time();
+    while (!is_interrupted() && !bot_client_is_done(run->client) &&
+           (!limit || view->time < limit)) {
+        bot_status status = bot_client_tick(run->client, connector, error);
+        if (status != BOT_OK) {
+            return status;
+        }
+        tally_count(&run->tally);
+        if (!run->quiet) {
+            narrator_end_tick(&run->narrator);
+        }
+        screen_update(&run->screen, run->client);
+        if (run->pace > 0) {
+            sleep_until(began + (fsm_time)((double)view->time / run->pace));
+        }
+    }
+    return BOT_OK;
+}
+
+static void print_summary(const struct run *run, const char *game, const char *failure)
+{
+    char name[BOT_NAME_SIZE];
+    bot_text_copy(name, sizeof name, run->join.name);
+    if (!option_text(run->arguments, "json")) {
+        tally_print(&run->tally, name, stdout);
+        return;
+    }
+    json_t *summary = json_pack("{ss ss sI}", "name", name, "game", game, "seed",
+                                (json_int_t)run->join.game.seed);
+    json_object_update_new(summary, tally_json(&run->tally));
+    if (failure) {
+        json_object_set_new(summary, "error", json_string(failure));
+    }
+    json_dumpf(summary, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
+    putchar('\n');
+    json_decref(summary);
+}
+
+static int join_and_play(struct run *run)
+{
+    bot_connector connector;
+    bot_error error;
+    bot_status status = bot_connect(run->url, &run->join, &connector, &error);
+    if (status != BOT_OK) {
+        return status == BOT_ERROR_CANCELLED ? EXIT_SUCCESS : fail("%s", error.message);
+    }
+    screen_begin(&run->screen, option_text(run->arguments, "watch"));
+    run->narrator = (struct narrator){.tell = screen_tell, .user = &run->screen};
+    if (!run->quiet) {
+        narrator_begin(&run->narrator, run->client, option_text(run->arguments, "trace"));
+    }
+    status = play(run, &connector, &error);
+    screen_end(&run->screen);
+    run->narrator.events_told = true;
+    bot_client_stop(run->client);
+
+    bool failed = status != BOT_OK && status != BOT_ERROR_CANCELLED;
+    if (run->tally.ticks) {
+        print_summary(run, connector.game, failed ? error.message : NULL);
+        fflush(stdout);
+    }
+    connector.close(connector.user);
+    return failed ? fail("%s", error.message) : EXIT_SUCCESS;
+}
+
+static int run_bot(struct run *run)
+{
+    bot_error error;
+    if (bot_client_create(run->bot, &run->client_options, &run->client, &error) != BOT_OK) {
+        return run->faults_shown ? EXIT_FAILED : fail("%s", error.message);
+    }
+    run->join.name = run->join.name ? run->join.name : run->bot->name;
+    catch_interrupts();
+    int status = tally_begin(&run->tally, run->client) ? join_and_play(run) : fail("out of memory");
+    bot_client_destroy(run->client);
+    tally_free(&run->tally);
+    return status;
+}
+
+static int run_main(const struct arguments *arguments)
+{
+    struct run run = {.arguments = arguments};
+    read_arguments(&run);
+    struct loaded_bot loaded;
+    bot_error error;
+    if (loader_open(home_folder(), arguments->operands[0], &loaded, &error) != BOT_OK) {
+        return fail("%s", error.message);
+    }
+    run.bot = loaded.def;
+    int status = option_text(arguments, "params") ? list_params(run.bot) : run_bot(&run);
+    loader_close(&loaded);
+    return status;
+}
+
+const struct command run_command = {
+    .name = "run",
+    .operands = "BOT",
+    .least_operands = 1,
+    .most_operands = 1,
+    .summary = "Play a bot: an example's name, a .c or .so file, or a folder of .c files.",
+    .example = "follower --server openarena:aggressor --opponents Sarge:3 --seconds 60",
+    .options = options,
+    .run = run_main,
+};

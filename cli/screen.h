@@ -1,0 +1,32 @@
+// What `run` shows on standard error while the bot plays: lines, or with --watch a live picture.
+#ifndef CLI_SCREEN_H
+#define CLI_SCREEN_H
+
+#include "lab/narrator.h"
+
+#define SCREEN_LINES 5
+
+struct screen {
+    bool is_terminal;
+    bool coloured;
+    bool watching;
+    bool open; ///< The terminal is showing the picture, not its ordinary screen.
+    fsm_time drawn_at;
+    struct screen_line {
+        enum line_kind kind;
+        char text[256];
+    } lines[SCREEN_LINES]; ///< The latest, oldest first.
+};
+
+void screen_begin(struct screen *screen, bool watching);
+
+/// A narrator's `tell`, with the screen as `user`.
+void screen_tell(enum line_kind kind, const char *line, void *user);
+
+/// After each tick. Draws if it is time to.
+void screen_update(struct screen *screen, bot_client *client);
+
+/// Gives the terminal back as it was.
+void screen_end(struct screen *screen);
+
+#endif

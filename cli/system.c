@@ -1,0 +1,89 @@
+// The command's dealings with the process and the terminal: messages, signals and the clock.
+#include "cli/cli.h"
+
+#include <limits.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdatomic.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+static atomic_bool interrupted;
+
+int fail(const char *format, ...)
+{
+    char text[2 * FSM_MESSAGE_SIZE];
+    va_list args;
+    va_start(args, format);
+    vsnprintf(text, sizeof text, format, args);
+    va_end(args);
+    bot_text_copy(text, sizeof text, text);
+    fprintf(stderr, "botwright: %s\n", text);
+    return EXIT_FAILED;
+}
+
+void print_fault(const fsm_fault *fault, const char *file, FILE *out)
+{
+    fputs(fault->place.file ? fault->place.file : file, out);
+    if (fault->place.line) {
+        fprintf(out, ":%u", fault->place.line);
+    }
+    fprintf(out, ": %s: %s\n", fault->is_warning ? "warning" : "error", fault->text);
+}
+
+const char *home_folder(void)
+{
+    static char path[PATH_MAX];
+    ssize_t length = readlink("/proc/self/exe", path, sizeof path - 1);
+    if (length <= 0) {
+        return ".";
+    }
+    path[length] = '\0';
+    *strrchr(path, '/') = '\0';
+    return path;
+}
+
+static void note_interrupt(int signal)
+{
+    // Two at once count as one: `timeout` signals both us and our process group.
+    static _Atomic fsm_time first_at;
+    if (!atomic_exchange(&interrupted, true)) {
+        first_at = real_time();
+    } else if (real_time() - first_at > FSM_MS(250)) {
+        sigaction(signal, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
+        raise(signal);
+    }
+}
+
+void catch_interrupts(void)
+{
+    struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = SA_RESTART};
+    struct sigaction hangup;
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+    if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN) { // as under nohup
+        sigaction(SIGHUP, &action, NULL);
+    }
+}
+
+bool is_interrupted(void)
+{
+    return interrupted;
+}
+
+fsm_time real_time(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (fsm_time)now.tv_sec * 1000000 + now.tv_nsec / 1000;
+}
+
+void sleep_until(fsm_time time)
+{
+    // In short naps, since a signal may go to another thread.
+    for (fsm_time left; !interrupted && (left = time - real_time()) > 0;) {
+        fsm_time nap = left < FSM_MS(50) ? left : FSM_MS(50);
+        nanosleep(&(struct timespec){.tv_nsec = (long)nap * 1000}, NULL);
+    }
+}

@@ -1,0 +1,19 @@
+// Finding a bot by name, or compiling one, and loading it into this process.
+#ifndef LAB_LOADER_H
+#define LAB_LOADER_H
+
+#include <botwright/bot/definition.h>
+
+struct loaded_bot {
+    const bot_def *def;
+    void *handle;
+};
+
+/// `bot` is an example's name, a .so file, a .c file or a folder of them. `home` holds the example
+/// bots in bots/ and the public headers in include/. The compiler's messages go to standard error.
+bot_status loader_open(const char *home, const char *bot, struct loaded_bot *loaded,
+                       bot_error *error);
+
+void loader_close(struct loaded_bot *loaded);
+
+#endif

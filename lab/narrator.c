@@ -1,0 +1,101 @@
+#include "lab/narrator.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+#define LINE_SIZE 1024
+
+FSM_PRINTF(3, 4)
+static void tell(const struct narrator *narrator, enum line_kind kind, const char *format, ...)
+{
+    char line[LINE_SIZE];
+    fsm_time time = bot_client_agent(narrator->client)->view->time;
+    int used = snprintf(line, sizeof line, "%8.2f  ", fsm_time_seconds(time));
+    va_list args;
+    va_start(args, format);
+    vsnprintf(line + used, sizeof line - (size_t)used, format, args);
+    va_end(args);
+    bot_text_copy(line, sizeof line, line);
+    narrator->tell(kind, line, narrator->user);
+}
+
+static void tell_event(const struct narrator *narrator, const bot_event *event)
+{
+    switch (event->kind) {
+    case BOT_EVENT_SPAWNED:
+        tell(narrator, LINE_EVENT, "  spawned");
+        break;
+    case BOT_EVENT_DAMAGED:
+        tell(narrator, LINE_EVENT, "  took %d damage", event->amount);
+        break;
+    case BOT_EVENT_PICKED_UP:
+        tell(narrator, LINE_EVENT, "  picked up %s", event->name);
+        break;
+    case BOT_EVENT_KILLED:
+        tell(narrator, LINE_EVENT, "  killed %s", event->name);
+        break;
+    case BOT_EVENT_DIED:
+        tell(narrator, LINE_EVENT, event->other.index ? "  killed by %s" : "  died%.0s",
+             event->name);
+        break;
+    case BOT_EVENT_CHAT:
+        tell(narrator, LINE_EVENT, "  %s says: %s", event->name, event->text);
+        break;
+    }
+}
+
+/// Events come before anything that the bot does about them.
+static void tell_events(struct narrator *narrator)
+{
+    const bot_view *view = bot_client_agent(narrator->client)->view;
+    for (size_t i = 0; !narrator->events_told && i < view->event_count; i++) {
+        tell_event(narrator, &view->events[i]);
+    }
+    narrator->events_told = true;
+}
+
+static void notice(const fsm_trace *trace, void *user)
+{
+    struct narrator *narrator = user;
+    fsm_state_info state = fsm_machine_state(fsm_exec_machine(trace->exec), trace->state);
+    bool is_decision = trace->kind == FSM_TRACE_TRANSITION || trace->kind == FSM_TRACE_FINISH;
+    tell_events(narrator);
+    if (trace->kind == FSM_TRACE_ENTER && !narrator->under_way) {
+        tell(narrator, LINE_DECISION, "starts in %s", state.name);
+    }
+    narrator->under_way =
+        trace->kind != FSM_TRACE_FINISH && (trace->kind != FSM_TRACE_EXIT || state.parent.index);
+    if (is_decision || narrator->observer.kinds & FSM_TRACE_PHASE) {
+        char line[LINE_SIZE];
+        fsm_trace_describe(trace, line, sizeof line);
+        tell(narrator, is_decision ? LINE_DECISION : LINE_DETAIL, is_decision ? "%s" : "    %s",
+             line);
+    }
+}
+
+void narrator_begin(struct narrator *narrator, bot_client *client, bool detailed)
+{
+    narrator->client = client;
+    narrator->observer = (fsm_observer){
+        .notice = notice,
+        .user = narrator,
+        .kinds = FSM_TRACE_ENTER | FSM_TRACE_EXIT | FSM_TRACE_TRANSITION | FSM_TRACE_FINISH |
+                 (detailed ? FSM_TRACE_PHASE | FSM_TRACE_CANDIDATE : 0),
+    };
+    fsm_exec_add_observer(bot_client_exec(client), &narrator->observer);
+}
+
+void narrator_end_tick(struct narrator *narrator)
+{
+    tell_events(narrator);
+    narrator->events_told = false;
+}
+
+void narrator_log(struct narrator *narrator, const bot_log_line *line)
+{
+    bool is_info = line->level == BOT_LOG_INFO;
+    tell_events(narrator);
+    tell(narrator, line->level >= BOT_LOG_WARNING ? LINE_ALARM : LINE_LOG, "  %s%s%s%s%s",
+         is_info ? "" : bot_log_level_name(line->level), is_info ? "" : ": ", line->state,
+         *line->state ? ": " : "", line->text);
+}

@@ -1,0 +1,35 @@
+// Telling a game line by line as it goes: what happens to the bot, what it decides, what it logs.
+#ifndef LAB_NARRATOR_H
+#define LAB_NARRATOR_H
+
+#include <botwright/bot/client.h>
+#include <botwright/fsm/trace.h>
+
+enum line_kind {
+    LINE_EVENT,
+    LINE_DECISION,
+    LINE_DETAIL,
+    LINE_LOG,
+    LINE_ALARM,
+};
+
+struct narrator {
+    void (*tell)(enum line_kind kind, const char *line, void *user);
+    void *user;
+
+    bot_client *client;
+    fsm_observer observer;
+    bool events_told; ///< Those of this tick.
+    bool under_way;   ///< The machine is in a state, or between two.
+};
+
+/// Starts to tell of a client's events and decisions, and with `detailed` of every phase and every
+/// candidate too. The narrator must stay in place until the client is stopped.
+void narrator_begin(struct narrator *narrator, bot_client *client, bool detailed);
+
+/// After each tick.
+void narrator_end_tick(struct narrator *narrator);
+
+void narrator_log(struct narrator *narrator, const bot_log_line *line);
+
+#endif
