@@ -30,7 +30,6 @@ struct seat {
     struct oa_move move; ///< The last one sent.
     struct oa_scene scene;
     bot_self self;
-    bool events_shown;
 };
 
 static bot_status send_move(struct seat *seat, bot_error *error)
@@ -94,9 +93,6 @@ static bot_status await_tick(struct seat *seat, bot_error *error)
 static bot_status sense(void *user, bot_observation *observation, bot_error *error)
 {
     struct seat *seat = user;
-    if (seat->events_shown) {
-        seat->match.event_count = 0;
-    }
     bot_status status = is_over(seat) ? BOT_OK : await_tick(seat, error);
     if (status) {
         return status;
@@ -104,8 +100,7 @@ static bot_status sense(void *user, bot_observation *observation, bot_error *err
     oa_observe(&seat->match, &seat->scene, observation);
     observation->over = is_over(seat);
     seat->self = observation->self;
-    seat->match.fresh = false;
-    seat->events_shown = true;
+    oa_match_mark_shown(&seat->match);
     return BOT_OK;
 }
 
@@ -146,8 +141,7 @@ static bot_status take_seat(struct seat *seat, bot_error *error)
                             "%s has not let us play within %g s; the game or the team may be full",
                             seat->client.udp.peer, fsm_time_seconds(seat->options.timeout));
         }
-        seat->match.fresh = false;
-        seat->match.event_count = 0;
+        oa_match_mark_shown(&seat->match);
         status = act(seat, &(bot_command){0}, error);
         status = status ? status : await_tick(seat, error);
     }

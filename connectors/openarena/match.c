@@ -44,7 +44,11 @@ static bot_status prepare_level(struct oa_match *match, bot_error *error)
 static void begin_round(struct oa_match *match)
 {
     if (match->next_level) {
-        oa_level_destroy(match->level);
+        if (match->old_level) {
+            oa_level_destroy(match->level); // It came and went within one tick.
+        } else {
+            match->old_level = match->level;
+        }
         match->level = match->next_level;
         match->next_level = NULL;
     }
@@ -120,11 +124,19 @@ bot_status oa_match_follow(struct oa_match *match, const struct oa_news *news, b
     return status;
 }
 
+void oa_match_mark_shown(struct oa_match *match)
+{
+    oa_level_destroy(match->old_level);
+    match->old_level = NULL;
+    match->fresh = false;
+    match->event_count = 0;
+}
+
 void oa_match_clear(struct oa_match *match)
 {
+    oa_level_destroy(match->old_level);
     oa_level_destroy(match->level);
     oa_level_destroy(match->next_level);
-    match->level = match->next_level = NULL;
 }
 
 bot_id oa_match_entity_id(const struct oa_match *match, const struct oa_entity *entity)

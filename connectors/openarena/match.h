@@ -20,6 +20,7 @@ struct oa_match {
     const struct oa_stream *stream;
     struct oa_level *level;
     struct oa_level *next_level; ///< From a gamestate until the first snapshot after it.
+    struct oa_level *old_level;  ///< The bot may still look at it, until it is shown the new one.
     struct oa_roster roster;
     struct oa_snapshot snapshot; ///< The latest.
     struct oa_holder holders[OA_ENTITY_NUMBERS];
@@ -36,6 +37,9 @@ struct oa_match {
 
 /// Takes in what a message brought.
 bot_status oa_match_follow(struct oa_match *match, const struct oa_news *news, bot_error *error);
+
+/// Notes that the bot has been shown the latest snapshot and the events.
+void oa_match_mark_shown(struct oa_match *match);
 
 void oa_match_clear(struct oa_match *match);
 

@@ -219,3 +219,16 @@ FSM_TEST(snapshots_from_outside_the_game_are_passed_over)
     mock->player.stats[OA_STAT_HEALTH] = 0;
     ck_assert(mock_tick(mock)->self.alive);
 }
+
+FSM_TEST(the_old_level_outlasts_a_failure_that_follows_a_change_of_map)
+{
+    struct mock *mock = mock_join(mock_create());
+    const bot_level *old = mock->seen.level;
+    mock->configs[OA_CONFIG_SERVER] = "\\mapname\\bare";
+    mock_send_gamestate(mock);
+    mock_send_snapshot(mock);
+    mock_tell(mock, "disconnect");
+    mock_send_snapshot(mock);
+    ck_assert_int_eq(mock_sense(mock), BOT_ERROR_CLOSED);
+    ck_assert_str_eq(old->name, "room");
+}

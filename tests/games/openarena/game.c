@@ -1,0 +1,112 @@
+#include "tests/games/openarena/game.h"
+
+#include "connectors/openarena/connector.h"
+#include "tests/support/scratch.h"
+
+#include <stdio.h>
+#include <time.h>
+
+const char *game_log(void)
+{
+    return scratch_read(scratch_path("games.log"), NULL);
+}
+
+int count_in(const char *text, const char *part)
+{
+    int count = 0;
+    for (; (text = strstr(text, part)); text++) {
+        count++;
+    }
+    return count;
+}
+
+struct game *game_start(const char *map, bot_mode mode, const char *settings)
+{
+    static struct game game;
+    bot_join_options options = {.game = {mode, .speed = 5, .log_path = scratch_path("games.log")}};
+    bot_error error;
+    ck_assert_msg(!oa_server_start(map, &options, &game.server, &error), "%s", error.message);
+    snprintf(game.url, sizeof game.url, "openarena://127.0.0.1:%u", oa_server_port(game.server));
+
+    char line[256];
+    snprintf(line, sizeof line, "%s; devmap %s", settings, map);
+    oa_server_command(game.server, line);
+    while (count_in(game_log(), "InitGame:") < 2) {
+        nanosleep(&(struct timespec){.tv_nsec = 20000000}, NULL);
+    }
+    return &game;
+}
+
+static void sense(struct player *player)
+{
+    player->status = player->connector.sense(player->connector.user, &player->seen, &player->error);
+    for (size_t i = 0; !player->status && i < player->seen.event_count; i++) {
+        const bot_event *event = &player->seen.events[i];
+        player->counts[event->kind]++;
+        player->latest[event->kind] = *event;
+    }
+}
+
+struct player *game_try_join(struct game *game, const char *name, bot_team team)
+{
+    struct player *player = &game->players[game->player_count++];
+    bot_join_options options = {.name = name, .team = team, .timeout = GAME_TIMEOUT};
+    player->status = bot_connect(game->url, &options, &player->connector, &player->error);
+    if (!player->status) {
+        sense(player);
+    }
+    return player;
+}
+
+struct player *game_join(struct game *game, const char *name, bot_team team)
+{
+    struct player *player = game_try_join(game, name, team);
+    ck_assert_msg(!player->status, "%s", player->error.message);
+    return player;
+}
+
+void game_tick(struct game *game)
+{
+    for (struct player *player = game->players; player < game->players + game->player_count;
+         player++) {
+        if (!player->status) {
+            player->status =
+                player->connector.act(player->connector.user, &player->command, &player->error);
+            player->command.say = NULL;
+        }
+    }
+    for (struct player *player = game->players; player < game->players + game->player_count;
+         player++) {
+        if (!player->status) {
+            sense(player);
+        }
+    }
+}
+
+void game_play(struct game *game, double seconds)
+{
+    // Ticks are counted, not timed, so that a stall cannot use the time up.
+    for (long ticks = lround(seconds * 20); ticks > 0; ticks--) {
+        game_tick(game);
+    }
+}
+
+void game_cheat(struct game *game, struct player *player, const char *command)
+{
+    struct oa_client *client = oa_connector_client(&player->connector);
+    GAME_PLAY_UNTIL(game, oa_client_command(client, command));
+    GAME_PLAY_UNTIL(game, client->commands_acknowledged == client->command_count);
+}
+
+void game_place(struct game *game, struct player *player, bot_vec position)
+{
+    char command[64];
+    snprintf(command, sizeof command, "setviewpos %.0f %.0f %.0f 0", position.x, position.y,
+             position.z);
+    game_cheat(game, player, command);
+    bot_vec before;
+    do {
+        before = player->seen.self.position;
+        game_play(game, 0.2);
+    } while (bot_distance(before, player->seen.self.position) > 1);
+}
