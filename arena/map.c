@@ -16,6 +16,9 @@ struct line {
     int number;
 };
 
+/// For faults of the file as a whole.
+static const struct line first_line = {.number = 1};
+
 struct reader {
     const char *source;
     struct arena_error *error;
@@ -146,14 +149,13 @@ static bool add_row(struct reader *reader, const struct line *line)
 
 static bool read_rows(struct reader *reader, const char *text, size_t size)
 {
-    const struct line top = {.number = 1};
     const char *end = text + size;
     if (size > ARENA_MAX_MAP_BYTES) {
-        return fault(reader, &top, 0, "the file is too large: more than %d KB",
+        return fault(reader, &first_line, 0, "the file is too large: more than %d KB",
                      ARENA_MAX_MAP_BYTES / 1024);
     }
     if (starts_with(text, end, "\xff\xfe") || starts_with(text, end, "\xfe\xff")) {
-        return fault(reader, &top, 0, "the file is in UTF-16 or UTF-32; save it as UTF-8");
+        return fault(reader, &first_line, 0, "the file is in UTF-16 or UTF-32; save it as UTF-8");
     }
     text += starts_with(text, end, "\xef\xbb\xbf") ? 3 : 0;
     for (int number = 1; text < end; number++) {
@@ -163,7 +165,7 @@ static bool read_rows(struct reader *reader, const char *text, size_t size)
             return false;
         }
     }
-    return reader->map->grid.height > 0 || fault(reader, &top, 0, "the map is empty");
+    return true;
 }
 
 /// Spaces within a row are floor; all that lies before and after it is wall.
@@ -208,6 +210,9 @@ static bool place(struct reader *reader, const struct line *row, int at, struct 
 static bool draw(struct reader *reader)
 {
     struct grid *grid = &reader->map->grid;
+    if (grid->height == 0) {
+        return fault(reader, &first_line, 0, "the map is empty");
+    }
     grid->width -= reader->margin;
     grid->symbols = calloc((size_t)grid->height, (size_t)grid->width);
     if (!grid->symbols) {

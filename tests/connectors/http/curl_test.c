@@ -111,6 +111,16 @@ FSM_TEST(a_body_may_have_4096_bytes_and_no_more)
     rig_stop(&rig);
 }
 
+FSM_TEST(oversized_headers_are_refused_and_the_server_goes_on)
+{
+    struct rig rig = rig_serve_yard((bot_http_server_options){0});
+    static char header[16 * 1024];
+    snprintf(header, sizeof header, "X:%16000s", "x");
+    ASSERT_CONTAINS(curl(&rig, "/v1/game", ARGS("-H", header, "-H", header)), "<431>");
+    expect(curl(&rig, "/v1/game", NULL), "<200>", "yard");
+    rig_stop(&rig);
+}
+
 FSM_TEST(a_web_page_cannot_play)
 {
     struct rig rig = rig_serve_yard((bot_http_server_options){0});

@@ -104,6 +104,7 @@ FSM_TEST(a_game_over_http_is_the_game_in_process_less_what_walls_hide)
         }
     }
     ck_assert_uint_gt(projectiles, 0);
+    // The game is over, so the server no longer changes it.
     ck_assert_uint_eq(bot_arena_hash(rig.arena), bot_arena_hash(local));
     for (int i = 0; i < 2; i++) {
         near[i].close(near[i].user);
@@ -156,7 +157,7 @@ FSM_TEST(a_flag_carried_behind_a_wall_is_announced_but_not_placed)
 
 FSM_TEST(a_stalled_bot_holds_nobody_up_and_misses_no_event)
 {
-    struct rig rig = rig_serve_yard((bot_http_server_options){.patience = FSM_MS(300)});
+    struct rig rig = rig_serve_yard((bot_http_server_options){0});
     bot_connector busy = rig_join(&rig, anyone), stalled = rig_join(&rig, anyone);
     // Were it waited for every time, this would outlast the test's limit.
     for (int tick = 0; tick < 200; tick++) {
