@@ -210,10 +210,10 @@ static bool place(struct reader *reader, const struct line *row, int at, struct 
 static bool draw(struct reader *reader)
 {
     struct grid *grid = &reader->map->grid;
-    if (grid->height == 0) {
+    grid->width -= reader->margin;
+    if (grid->width <= 0 || grid->height <= 0) {
         return fault(reader, &first_line, 0, "the map is empty");
     }
-    grid->width -= reader->margin;
     grid->symbols = calloc((size_t)grid->height, (size_t)grid->width);
     if (!grid->symbols) {
         return arena_fail(reader->error, ARENA_FAULT_MEMORY, "out of memory");

@@ -92,8 +92,8 @@ FSM_TEST(the_fighter_hunts_down_a_wanderer_on_every_map)
 {
     for (size_t i = 0; i < 3; i++) {
         struct rig rig =
-            play(maps[i], (struct arena_setup){.opponents = "fight,wander"}, 5 * MINUTE);
-        ck_assert_int_ge(rig.game->players[0].score, 5);
+            play(maps[i], (struct arena_setup){.opponents = "fight,wander"}, 30 * MINUTE);
+        ck_assert_int_ge(rig.game->players[0].score, 30);
         rig_stop(&rig);
     }
 }
