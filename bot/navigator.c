@@ -7,6 +7,11 @@
 #define SAME_GOAL 48.0F       // a goal that moves less than this keeps its record of progress
 #define LEAST_PROGRESS 0.1F   // seconds gained on the goal
 #define PATIENCE FSM_MS(3000) // without progress, before the bot is stuck
+#define HOLD_UP FSM_MS(1500)  // without progress, before it looks for another way
+#define LOST_GROUND 0.5F      // seconds that straying from a path must cost to count as a setback
+#define MAX_SETBACKS 3        // with nothing gained between them, the bot is stuck as well
+#define SETBACK_DELAY 5.0F    // seconds held against the link that let the bot down
+#define GRUDGE_HALF_LIFE FSM_SECONDS(60)
 
 bool navigator_open(struct navigator *navigator, const bot_level *level)
 {
@@ -28,11 +33,48 @@ static bool has_footing(const bot_self *self)
     return self->on_ground || self->in_water;
 }
 
+static const bot_link *link_at(const struct navigator *navigator, size_t index)
+{
+    return &navigator->router.level->links[navigator->path[index]];
+}
+
+/// The link being travelled, or NULL on the last stretch.
+static const bot_link *current_link(const struct navigator *navigator)
+{
+    return navigator->next < navigator->length ? link_at(navigator, navigator->next) : NULL;
+}
+
+/// Whether walking on along the path leads into `node`.
+static bool walks_into(const struct navigator *navigator, uint32_t node)
+{
+    for (size_t i = navigator->next;
+         i < navigator->length && link_at(navigator, i)->kind == BOT_LINK_WALK; i++) {
+        if (link_at(navigator, i)->to == node) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void navigator_locate(struct navigator *navigator, const bot_view *view)
 {
-    if (has_footing(&view->self) || !navigator->here || bot_view_event(view, BOT_EVENT_SPAWNED)) {
-        navigator->here = router_locate(&navigator->router, view->self.position);
+    // A runner leaves the ground on every stair that leads down, and should not turn back for that.
+    uint32_t node = router_locate(&navigator->router, view->self.position);
+    if (has_footing(&view->self) || !navigator->here || walks_into(navigator, node) ||
+        bot_view_event(view, BOT_EVENT_SPAWNED)) {
+        navigator->here = node;
     }
+    if (view->time >= navigator->relent_at) {
+        navigator->relent_at = view->time + GRUDGE_HALF_LIFE;
+        router_relent(&navigator->router);
+    }
+}
+
+/// Off the graph, or where it knows no way out, the bot heads straight for its goal.
+static bool is_lost(struct navigator *navigator, const bot_view *view)
+{
+    router_begin(&navigator->router, navigator->here, view->self.position, view->self.team);
+    return !navigator->here || router_is_stranded(&navigator->router);
 }
 
 static float seconds_to(struct navigator *navigator, const bot_view *view, uint32_t node,
@@ -45,16 +87,11 @@ static float seconds_to(struct navigator *navigator, const bot_view *view, uint3
 float navigator_seconds_to(struct navigator *navigator, const bot_view *view, bot_vec point)
 {
     uint32_t node = router_locate(&navigator->router, point);
-    if (node && !navigator->here) {
-        // Off the graph the bot heads straight for its goal until it is back on.
+    float seconds = seconds_to(navigator, view, node, point);
+    if (node && isinf(seconds) && is_lost(navigator, view)) {
         return bot_distance(view->self.position, point) / view->level->run_speed;
     }
-    return seconds_to(navigator, view, node, point);
-}
-
-static const bot_link *link_at(const struct navigator *navigator, size_t index)
-{
-    return &navigator->router.level->links[navigator->path[index]];
+    return seconds;
 }
 
 /// Moves on along the path to the node that the bot is in. False if it has strayed from it.
@@ -85,36 +122,83 @@ static bool find_path(struct navigator *navigator, const bot_view *view)
 
 static float seconds_left(const struct navigator *navigator, const bot_view *view)
 {
+    const struct router *router = &navigator->router;
     bot_vec at = view->self.position;
-    float distance = 0;
+    uint32_t node = navigator->path_node;
     float seconds = 0;
     for (size_t i = navigator->next; i < navigator->length; i++) {
         const bot_link *link = link_at(navigator, i);
-        distance += bot_distance(at, link->start);
-        seconds += link->seconds;
+        bool under_way = i == navigator->next && link == navigator->steering.link &&
+                         navigator->steering.under_way;
+        float whole = router_crossing_seconds(router, node, at, link->start) + link->seconds;
+        seconds +=
+            under_way ? fminf(whole, router_crossing_seconds(router, node, at, link->end)) : whole;
         at = link->end;
+        node = link->to;
     }
-    return seconds + (distance + bot_distance(at, navigator->goal)) / view->level->run_speed;
+    return seconds + router_crossing_seconds(router, node, at, navigator->goal);
+}
+
+/// Holds a setback against `link`, if there is one to blame, and looks for the best way anew.
+static void suffer_setback(struct navigator *navigator, const bot_view *view, const bot_link *link)
+{
+    if (link) {
+        router_delay(&navigator->router, (uint32_t)(link - view->level->links), SETBACK_DELAY);
+        find_path(navigator, view);
+    }
+    navigator->setbacks++;
+    navigator->setback_at = view->time;
+    navigator->least_left = seconds_left(navigator, view);
+}
+
+/// Makes sure that there is a path from where the bot is. False if the goal cannot be reached.
+static bool keep_a_path(struct navigator *navigator, const bot_view *view)
+{
+    if (!navigator->here || keep_to_path(navigator)) {
+        return true;
+    }
+    const bot_link *strayed_from = navigator->path_node ? current_link(navigator) : NULL;
+    if (!find_path(navigator, view)) {
+        return is_lost(navigator, view);
+    }
+    if (seconds_left(navigator, view) > navigator->least_left + LOST_GROUND) {
+        suffer_setback(navigator, view, strayed_from);
+    }
+    return true;
+}
+
+static void note_progress(struct navigator *navigator, const bot_view *view, float left)
+{
+    navigator->least_left = left;
+    navigator->progress_at = navigator->setback_at = view->time;
+    navigator->progress_position = view->self.position;
+    if (left < navigator->record - LEAST_PROGRESS) {
+        navigator->record = left;
+        navigator->setbacks = 0;
+    }
 }
 
 static bot_nav judge_progress(struct navigator *navigator, const bot_view *view)
 {
     float left = seconds_left(navigator, view);
+    bool gained = left < navigator->least_left - LEAST_PROGRESS;
     if (isinf(navigator->least_left)) {
         // A goal that keeps moving cannot be gained on, so getting about counts as progress too.
-        navigator->least_left = left;
-        if (bot_distance(view->self.position, navigator->progress_position) < SAME_GOAL) {
-            left = INFINITY;
-        } else {
-            left -= 2 * LEAST_PROGRESS;
-        }
+        gained = bot_distance(view->self.position, navigator->progress_position) >= SAME_GOAL;
+        navigator->least_left = navigator->record = left;
+        navigator->setbacks = 0;
     }
-    if (left < navigator->least_left - LEAST_PROGRESS) {
-        navigator->least_left = fmaxf(left, 0);
-        navigator->progress_at = view->time;
-        navigator->progress_position = view->self.position;
+    if (gained) {
+        note_progress(navigator, view, left);
+    } else if (view->time - navigator->setback_at >= HOLD_UP && has_footing(&view->self)) {
+        suffer_setback(navigator, view, current_link(navigator));
     }
-    return view->time - navigator->progress_at >= PATIENCE ? BOT_NAV_STUCK : BOT_NAV_MOVING;
+    // A jump pad's arc may lead away from the goal for seconds.
+    const bot_link *link = current_link(navigator);
+    bool thrown = link && link->kind == BOT_LINK_JUMP_PAD && !has_footing(&view->self);
+    bool stuck = view->time - navigator->progress_at >= (thrown ? 2 * PATIENCE : PATIENCE) ||
+                 navigator->setbacks >= MAX_SETBACKS;
+    return stuck ? BOT_NAV_STUCK : BOT_NAV_MOVING;
 }
 
 static void set_goal(struct navigator *navigator, const bot_view *view, bot_vec goal)
@@ -122,7 +206,7 @@ static void set_goal(struct navigator *navigator, const bot_view *view, bot_vec 
     bool travelling = navigator->status == BOT_NAV_MOVING || navigator->status == BOT_NAV_STUCK;
     bool moved = !(bot_distance(goal, navigator->goal) == 0);
     if (!travelling || !(bot_distance(goal, navigator->goal) < SAME_GOAL)) {
-        navigator->progress_at = view->time;
+        navigator->progress_at = navigator->setback_at = view->time;
         navigator->progress_position = view->self.position;
     }
     if (moved || !travelling) {
@@ -147,8 +231,7 @@ bot_nav navigator_go(struct navigator *navigator, const bot_view *view, bot_vec 
     set_goal(navigator, view, goal);
     if (has_arrived(&view->self, goal)) {
         navigator->status = BOT_NAV_ARRIVED;
-    } else if (!navigator->goal_node ||
-               (navigator->here && !keep_to_path(navigator) && !find_path(navigator, view))) {
+    } else if (!navigator->goal_node || !keep_a_path(navigator, view)) {
         navigator->status = BOT_NAV_FAILED;
     } else {
         navigator->status = judge_progress(navigator, view);
@@ -169,7 +252,5 @@ void navigator_steer(struct navigator *navigator, const bot_view *view, bot_comm
         navigator->steering = (struct steering){0};
         return;
     }
-    bool on_link = navigator->next < navigator->length;
-    steer(&navigator->steering, view, on_link ? link_at(navigator, navigator->next) : NULL,
-          navigator->goal, command);
+    steer(&navigator->steering, view, current_link(navigator), navigator->goal, command);
 }

@@ -20,8 +20,12 @@ struct navigator {
     uint32_t path_node; ///< The node that link `next` leaves; 0 if there is no path.
 
     fsm_time progress_at; ///< When the bot last got on.
-    float least_left;     ///< The least seconds that have been left to go.
+    float least_left;     ///< The least seconds that have been left to go on this path.
     bot_vec progress_position;
+    fsm_time setback_at;
+    int setbacks; ///< Since the bot was nearer to the goal than ever,
+    float record; ///< which was so many seconds away.
+    fsm_time relent_at;
 };
 
 /// Makes a navigator, which starts as zeros, ready for a level. False when out of memory.

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 
 #define SAME_PLACE 64.0F // a search from this near is good enough to go on with
+#define LIFT_WAIT 4.0F   // seconds for a lift to come
+#define POCKET_SHARE 20  // a pocket holds less than one in so many of the level's links
 
 /// The best way found into a node.
 struct visit {
@@ -24,13 +26,15 @@ bool router_open(struct router *router, const bot_level *level)
     router->level = level;
     router->visits = calloc(level->node_count + 1, sizeof *router->visits);
     router->leads = calloc(level->link_count + 1, sizeof *router->leads);
-    return router->visits && router->leads;
+    router->delays = calloc(level->link_count + 1, sizeof *router->delays);
+    return router->visits && router->leads && router->delays;
 }
 
 void router_close(struct router *router)
 {
     free(router->visits);
     free(router->leads);
+    free(router->delays);
     *router = (struct router){0};
 }
 
@@ -78,7 +82,7 @@ void router_begin(struct router *router, uint32_t node, bot_vec origin, bot_team
     router->origin = origin;
     router->team = team;
     router->search++;
-    router->lead_count = 0;
+    router->lead_count = router->links_seen = 0;
     if (node) {
         router->visits[node] = (struct visit){.search = router->search};
         push_lead(router, (struct lead){0, node});
@@ -99,12 +103,25 @@ static bool is_open(const struct router *router, uint32_t from, const bot_link *
            (!nodes[link->to].harmful || nodes[from].harmful);
 }
 
+float router_crossing_seconds(const struct router *router, uint32_t node, bot_vec from, bot_vec to)
+{
+    const bot_level *level = router->level;
+    return bot_distance(from, to) / level->run_speed *
+           (node && level->nodes[node].water ? 2.0F : 1.0F);
+}
+
+static float link_seconds(const struct router *router, uint32_t index)
+{
+    const bot_link *link = &router->level->links[index];
+    return link->seconds + router->delays[index] + (link->kind == BOT_LINK_LIFT ? LIFT_WAIT : 0);
+}
+
 static void settle(struct router *router, uint32_t node)
 {
     const bot_level *level = router->level;
     const bot_node *place = &level->nodes[node];
     bot_vec entry = arrival(router, node);
-    float pace = 1 / level->run_speed;
+    router->links_seen += place->link_count;
     router->visits[node].settled = true;
     for (uint32_t i = place->first_link; i < place->first_link + place->link_count; i++) {
         const bot_link *link = &level->links[i];
@@ -113,14 +130,28 @@ static void settle(struct router *router, uint32_t node)
         if ((known && next->settled) || !is_open(router, node, link)) {
             continue;
         }
-        float seconds =
-            router->visits[node].seconds + bot_distance(entry, link->start) * pace + link->seconds;
+        float seconds = router->visits[node].seconds +
+                        router_crossing_seconds(router, node, entry, link->start) +
+                        link_seconds(router, i);
         // Nodes that share links, which only a damaged level has, could overfill the heap.
         if ((!known || seconds < next->seconds) && router->lead_count <= level->link_count) {
             *next = (struct visit){router->search, node, i, seconds};
             push_lead(router, (struct lead){seconds, link->to});
         }
     }
+}
+
+/// Takes the search one lead further. False if it has reached all that it can.
+static bool advance(struct router *router)
+{
+    if (router->lead_count == 0) {
+        return false;
+    }
+    uint32_t next = pop_lead(router);
+    if (!router->visits[next].settled) {
+        settle(router, next);
+    }
+    return true;
 }
 
 float router_seconds(struct router *router, uint32_t node, bot_vec point)
@@ -130,15 +161,35 @@ float router_seconds(struct router *router, uint32_t node, bot_vec point)
     }
     const struct visit *goal = &router->visits[node];
     while (goal->search != router->search || !goal->settled) {
-        if (router->lead_count == 0) {
+        if (!advance(router)) {
             return INFINITY;
         }
-        uint32_t next = pop_lead(router);
-        if (!router->visits[next].settled) {
-            settle(router, next);
+    }
+    return goal->seconds + router_crossing_seconds(router, node, arrival(router, node), point);
+}
+
+bool router_is_stranded(struct router *router)
+{
+    while (router->links_seen < router->level->link_count / POCKET_SHARE) {
+        if (!advance(router)) {
+            return true;
         }
     }
-    return goal->seconds + bot_distance(arrival(router, node), point) / router->level->run_speed;
+    return false;
+}
+
+void router_delay(struct router *router, uint32_t link, float seconds)
+{
+    router->delays[link] += seconds;
+    router->start = 0; // The search so far no longer holds.
+}
+
+void router_relent(struct router *router)
+{
+    for (size_t i = 0; i < router->level->link_count; i++) {
+        router->delays[i] /= 2;
+    }
+    router->start = 0;
 }
 
 size_t router_path(const struct router *router, uint32_t node, uint32_t *links)

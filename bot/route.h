@@ -16,6 +16,8 @@ struct router {
     struct visit *visits;
     struct lead *leads; ///< A binary heap of the nodes to look at next.
     size_t lead_count;
+    size_t links_seen; ///< Those that leave the nodes which this search has reached.
+    float *delays;     ///< For each link, the seconds by which experience says it is slower.
 };
 
 /// Makes a router, which starts as zeros, ready for a level. False when out of memory.
@@ -30,6 +32,18 @@ void router_begin(struct router *router, uint32_t node, bot_vec origin, bot_team
 
 /// Seconds to `point`, which is in `node`; INFINITY if no route leads there.
 float router_seconds(struct router *router, uint32_t node, bot_vec point);
+
+/// Whether the search begins in a pocket from which routes lead to next to nothing of the level.
+bool router_is_stranded(struct router *router);
+
+/// Seconds to go straight from one point to another within a node.
+float router_crossing_seconds(const struct router *router, uint32_t node, bot_vec from, bot_vec to);
+
+/// Makes routes shun a link for as long as a detour takes less than `seconds` more.
+void router_delay(struct router *router, uint32_t link, float seconds);
+
+/// Halves every delay, since what blocked a link may have moved.
+void router_relent(struct router *router);
 
 /// Writes the links that lead to a node just found to have a route, and returns how many they are:
 /// fewer than the level has nodes.

@@ -4,6 +4,9 @@
 #define CLEAR_MOVEMENT 24.0F // a body that has not gone this far ...
 #define CAUGHT FSM_MS(300)   // ... in this long has caught on something
 #define SIDESTEP FSM_MS(250)
+#define STEP_HEIGHT 18.0F     // what a body climbs without jumping
+#define GRAVITY 800.0F        // units a second squared
+#define DRIFT_CORRECTION 0.6F // below 1, or the correction would feed on itself
 
 static bool has_passed_start(const bot_link *link, bot_vec position)
 {
@@ -11,6 +14,17 @@ static bool has_passed_start(const bot_link *link, bot_vec position)
     return bot_vec_length(from_start) < AT_START ||
            (link->kind == BOT_LINK_WALK &&
             bot_vec_dot(from_start, bot_vec_sub(link->end, link->start)) > 0);
+}
+
+/// The point to head for in flight, so as to come down on `end`: it lies from the body as `end`
+/// lies from where the body would land if left alone.
+static bot_vec aim_landing(const bot_self *self, bot_vec end)
+{
+    float climb = self->velocity.z;
+    float landing_speed_squared = climb * climb + 2 * GRAVITY * (self->position.z - end.z);
+    float seconds =
+        landing_speed_squared > 0 ? (climb + sqrtf(landing_speed_squared)) / GRAVITY : 0;
+    return bot_vec_sub(end, bot_vec_scale(bot_vec_flat(self->velocity), fmaxf(seconds, 0)));
 }
 
 /// Returns the point to head for, and asks for any jump or crouch that the link needs.
@@ -24,7 +38,18 @@ static bot_vec travel(struct steering *steering, const bot_self *self, const bot
     case BOT_LINK_TELEPORT:
         return link->start;
     case BOT_LINK_JUMP_PAD:
-        return self->on_ground ? link->start : link->end;
+        steering->under_way = !self->on_ground;
+        return self->on_ground ? link->start : aim_landing(self, link->end);
+    case BOT_LINK_LEDGE:
+        if (steering->under_way && self->position.z < link->start.z - STEP_HEIGHT &&
+            !self->on_ground) {
+            return aim_landing(self, link->end);
+        }
+        break;
+    case BOT_LINK_LIFT:
+        steering->under_way |= self->position.z > link->start.z + STEP_HEIGHT;
+        return self->position.z > link->end.z - STEP_HEIGHT && steering->under_way ? link->end
+                                                                                   : link->start;
     case BOT_LINK_BARRIER:
     case BOT_LINK_GAP:
     case BOT_LINK_SHORE:
@@ -37,6 +62,18 @@ static bot_vec travel(struct steering *steering, const bot_self *self, const bot
         break;
     }
     return steering->under_way ? link->end : link->start;
+}
+
+/// Leans against the sideways speed that a body with inertia carries out of a turn, and which
+/// would take it wide of a door or off a bridge. A body that went just as it was told has none.
+static bot_vec counter_drift(const struct steering *steering, const bot_view *view, bot_vec way)
+{
+    bot_vec speed = bot_vec_scale(view->self.velocity, 1 / view->level->run_speed);
+    bot_vec aside = {-way.y, way.x, 0};
+    float drift = steering->moving && (view->self.on_ground || view->self.in_water)
+                      ? bot_vec_dot(bot_vec_sub(speed, steering->move), aside)
+                      : 0;
+    return bot_vec_unit(bot_vec_sub(way, bot_vec_scale(aside, DRIFT_CORRECTION * drift)));
 }
 
 static void work_loose(struct steering *steering, const bot_view *view, bot_command *command)
@@ -64,6 +101,8 @@ void steer(struct steering *steering, const bot_view *view, const bot_link *link
     const bot_self *self = &view->self;
     bot_vec target = link ? travel(steering, self, link, command) : goal;
     bot_vec way = bot_vec_sub(target, self->position);
-    command->move = bot_vec_unit(self->in_water ? way : bot_vec_flat(way));
+    command->move =
+        counter_drift(steering, view, bot_vec_unit(self->in_water ? way : bot_vec_flat(way)));
     work_loose(steering, view, command);
+    steering->move = command->move;
 }

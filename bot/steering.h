@@ -9,6 +9,7 @@
 struct steering {
     const bot_link *link;
     bool under_way; ///< The link's start has been passed.
+    bot_vec move;   ///< The last tick's.
 
     bool moving;
     bot_vec checked_position; ///< Where the body was when it last had clearly moved.

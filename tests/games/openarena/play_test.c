@@ -1,5 +1,9 @@
 // The connector against the real server, whose own log is the witness.
+#include "lab/loader.h"
 #include "tests/games/openarena/game.h"
+
+#include <botwright/bot/client.h>
+#include <botwright/bot/orders.h>
 
 #define GAME_TEST(name) FSM_TEST_WITHIN(name, 60)
 
@@ -94,7 +98,7 @@ static bool is_plain_case(const struct player *shooter, const struct player *tar
 {
     bool clear = has_clear_line(shooter, target, (bot_vec){0});
     for (int corner = 0; corner < 8; corner++) {
-        bot_vec offset = {corner & 1 ? 14 : -14, corner & 2 ? 14 : -14, corner & 4 ? 14 : -14};
+        bot_vec offset = {corner & 1 ? 14 : -14, corner & 2 ? 14 : -14, corner & 4 ? 28 : -20};
         if (has_clear_line(shooter, target, offset) != clear) {
             return false;
         }
@@ -102,7 +106,24 @@ static bool is_plain_case(const struct player *shooter, const struct player *tar
     return true;
 }
 
-GAME_TEST(a_line_is_clear_just_where_the_server_lets_a_shot_through)
+/// Whether a new follower, shown what the player is shown, would set off after someone.
+static bool would_follow(const struct player *player)
+{
+    struct loaded_bot follower;
+    bot_client *client;
+    ck_assert_int_eq(loader_open(BUILD_DIR, "follower", &follower, NULL), BOT_OK);
+    ck_assert_int_eq(bot_client_create(follower.def, NULL, &client, NULL), BOT_OK);
+    for (int tick = 0; tick < 2; tick++) {
+        ck_assert_int_eq(bot_client_observe(client, &player->seen, NULL), BOT_OK);
+        bot_client_decide(client);
+    }
+    bool follows = bot_orders_in_force(bot_client_agent(client)).facing;
+    bot_client_destroy(client);
+    loader_close(&follower);
+    return follows;
+}
+
+GAME_TEST(the_follower_reacts_to_a_player_just_where_the_server_lets_a_shot_through)
 {
     struct game *game = deathmatch("");
     struct player *shooter = game_join(game, "Shooter", BOT_TEAM_NONE);
@@ -119,12 +140,17 @@ GAME_TEST(a_line_is_clear_just_where_the_server_lets_a_shot_through)
         game_cheat(game, target, "give all");
         aim(shooter, target);
         game_play(game, 0.6);
+        if (shooter->seen.player_count == 0) {
+            continue; // The server has kept the secret itself, so there is nothing to test.
+        }
+        bool follows = would_follow(shooter);
         int hits = target->counts[BOT_EVENT_DAMAGED];
         shooter->command.fire = true;
         game_play(game, 1.6); // The railgun needs 1.5 s between shots.
         shooter->command.fire = false;
         game_play(game, 0.2);
-        ck_assert_int_eq(target->counts[BOT_EVENT_DAMAGED] > hits, clear);
+        ck_assert_int_eq(target->counts[BOT_EVENT_DAMAGED] > hits, follows);
+        ck_assert_int_eq(follows, clear);
         cases[clear]++;
     }
 }
