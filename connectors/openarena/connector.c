@@ -95,7 +95,7 @@ static bot_status sense(void *user, bot_observation *observation, bot_error *err
     struct seat *seat = user;
     bot_status status = is_over(seat) ? BOT_OK : await_tick(seat, error);
     if (status) {
-        return status;
+        return oa_server_explain(seat->server, status, error);
     }
     oa_observe(&seat->match, &seat->scene, observation);
     observation->over = is_over(seat);
@@ -164,6 +164,7 @@ static bot_status join(const struct address *address, struct oa_server *server,
     seat->match.stream = seat->client.stream;
     status = status ? status : take_seat(seat, error);
     if (status) {
+        oa_server_explain(server, status, error);
         leave(seat);
         return status;
     }

@@ -236,6 +236,23 @@ static bot_status read_rules(struct oa_level *level, const char *info, bot_error
     return BOT_OK;
 }
 
+static bool is_flag_placed(const struct oa_level *level, bot_team team)
+{
+    return bot_vec_length(level->flag_bases[team]) > 0;
+}
+
+/// The server will start capture the flag on any map.
+static bot_status check_flags(const struct oa_level *level, bot_error *error)
+{
+    if (level->features & BOT_FEATURE_FLAGS &&
+        !(is_flag_placed(level, BOT_TEAM_RED) && is_flag_placed(level, BOT_TEAM_BLUE))) {
+        return bot_fail(error, BOT_ERROR_UNSUPPORTED,
+                        "the map \"%s\" has no flags to capture; one that has is oa_reptctf11",
+                        level->shown.name);
+    }
+    return BOT_OK;
+}
+
 bot_status oa_level_load(const struct oa_stream *stream, struct oa_level **level, bot_error *error)
 {
     struct oa_level *loaded = calloc(1, sizeof *loaded);
@@ -247,11 +264,14 @@ bot_status oa_level_load(const struct oa_stream *stream, struct oa_level **level
         (bot_level){.run_speed = RUN_SPEED, .locate = locate, .trace = trace, .user = loaded};
     bot_status status = read_rules(loaded, oa_stream_config(stream, OA_CONFIG_SERVER), error);
     status = status ? status : load_map(loaded, error);
+    if (!status) {
+        add_items(loaded, stream);
+        status = check_flags(loaded, error);
+    }
     if (status) {
         oa_level_destroy(loaded);
         return status;
     }
-    add_items(loaded, stream);
     *level = loaded;
     return BOT_OK;
 }

@@ -250,6 +250,14 @@ uint16_t oa_server_port(const struct oa_server *server)
     return server->port;
 }
 
+bot_status oa_server_explain(const struct oa_server *server, bot_status status, bot_error *error)
+{
+    struct console console = server && error ? read_console(server) : (struct console){0};
+    return console.failed ? bot_fail(error, status, "%s; it printed \"%s\"", error->message,
+                                     console.last_words)
+                          : status;
+}
+
 void oa_server_command(struct oa_server *server, const char *line)
 {
     // In one piece, because the server takes whatever one read brings for a whole line.

@@ -18,6 +18,10 @@ bot_status oa_server_start(const char *map, const bot_join_options *options,
 
 uint16_t oa_server_port(const struct oa_server *server);
 
+/// Adds to a failure's message the error that the server has printed, if it has, and returns
+/// `status`. NULL adds nothing.
+bot_status oa_server_explain(const struct oa_server *server, bot_status status, bot_error *error);
+
 /// Types a line at its console.
 void oa_server_command(struct oa_server *server, const char *line);
 

@@ -96,6 +96,13 @@ FSM_TEST(a_map_that_we_lack_is_named)
     ASSERT_JOIN_FAILS(mock, BOT_ERROR_NOT_FOUND, "\"castle\", which is not installed here");
 }
 
+FSM_TEST(capture_the_flag_needs_a_map_with_flags)
+{
+    struct mock *mock = mock_create();
+    mock->configs[OA_CONFIG_SERVER] = "\\mapname\\room\\g_gametype\\4";
+    ASSERT_JOIN_FAILS(mock, BOT_ERROR_UNSUPPORTED, "\"room\" has no flags");
+}
+
 FSM_TEST(joining_needs_the_games_data)
 {
     struct mock *mock = mock_create();

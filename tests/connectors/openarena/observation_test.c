@@ -131,6 +131,8 @@ static struct mock *flag_game(void)
     mock->configs[OA_CONFIG_PLAYERS + MOCK_OWN_SLOT] = "n\\Botwright\\t\\2";
     mock->baselines[71] =
         (struct oa_entity){.type = OA_TYPE_ITEM, .model = 34, .motion.base = {1, 2, 15}};
+    mock->baselines[72] =
+        (struct oa_entity){.type = OA_TYPE_ITEM, .model = 35, .motion.base = {150, 2, 15}};
     return mock_join(mock);
 }
 

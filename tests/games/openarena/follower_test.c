@@ -24,7 +24,7 @@ static struct process play(const char *url, const char *seconds, const char *opp
 static void expect_15_items_a_minute(const char *url)
 {
     play(url, "120", "none");
-    ck_assert_int_ge(count_in(game_log(), "Item: 0 "), 2 * 15);
+    ck_assert_int_ge(count_in(game_log(), "Item: 0 "), 2L * 15);
 }
 
 FSM_TEST_WITHIN(the_follower_collects_on_aggressor, 90)

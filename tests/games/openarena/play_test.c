@@ -261,3 +261,13 @@ GAME_TEST(a_private_game_is_over_once_it_is_decided)
     ck_assert(bot->seen.scores[0].score >= 1 || bot->seen.scores[1].score >= 1);
     bot->connector.close(bot->connector.user);
 }
+
+GAME_TEST(a_private_server_that_gives_up_its_level_is_quoted)
+{
+    // This map has nowhere to put a player who joins a flag game.
+    bot_join_options options = {.timeout = FSM_SECONDS(3), .game.mode = BOT_MODE_CAPTURE_THE_FLAG};
+    bot_connector connector;
+    bot_error error;
+    ck_assert_int_ne(bot_connect("openarena:oa_bases3cl", &options, &connector, &error), BOT_OK);
+    ASSERT_CONTAINS(error.message, "spawn point");
+}
