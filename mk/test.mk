@@ -19,8 +19,9 @@ $(BUILD)/libsupport.a: $(call objects,tests/support)
 HOST_OBJECTS := $(LAB_OBJECTS) $(BOT_OBJECTS) $(FSM_OBJECTS)
 
 # An example's tests are linked with the example.
-$(BUILD)/suites/%/run: $$(call objects,$$* $$(patsubst %/tests,%,$$(filter examples/%,$$*))) \
-        $(HOST_OBJECTS) $(BUILD)/libsupport.a $(BUILD)/libbotwright-check.a
+suite_objects = $(call objects,$1 $(patsubst %/tests,%,$(filter examples/%,$1)))
+$(BUILD)/suites/%/run: $$(call suite_objects,$$*) $(HOST_OBJECTS) \
+        $(BUILD)/libsupport.a $(BUILD)/libbotwright-check.a
 	$(call say,LINK,$@) $(LINK) -rdynamic $^ $(CHECK_LIBS) $(LIBS) -o $@
 
 # A suite's output is held back so that suites run side by side do not mix theirs.

@@ -8,7 +8,7 @@ static bool is_player_in_sight(const fsm_tick *tick, const void *user)
     return bot_view_nearest_player(me->view) != NULL;
 }
 
-const fsm_condition sees_player = {"player in sight", is_player_in_sight};
+const fsm_condition sees_player = {"seeing a player", is_player_in_sight};
 
 static void build(fsm_builder *builder, const void *context)
 {

@@ -1,0 +1,134 @@
+// Orders belong to the state that gave them.
+#include <botwright/bot/rig.h>
+
+#include <string.h>
+
+#define NORTH ((bot_vec){0, 1000, 0})
+#define EAST ((bot_vec){1000, 0, 0})
+
+static void charge(const fsm_tick *tick, void *data)
+{
+    bot_agent *me = tick->context;
+    bot_go_to(me, *(bot_vec *)data);
+    bot_face(me, *(bot_vec *)data);
+    bot_fire(me, true);
+}
+
+static bool is_ordered_back(const fsm_tick *tick, const void *user)
+{
+    (void)user;
+    const bot_agent *me = tick->context;
+    return me->view->self.armour > 0;
+}
+
+static const fsm_behaviour charger = {"charge", sizeof(bot_vec), .init = charge};
+static const fsm_condition ordered_back = {"ordered back", is_ordered_back};
+
+static bot_rig *rig_state(fsm_behaviour behaviour, const void *data)
+{
+    return bot_rig_create_with(&(bot_rig_options){.state = &behaviour, .data = data});
+}
+
+FSM_TEST(an_order_stands_until_its_state_is_cleaned_up)
+{
+    bot_rig *rig = rig_state(charger, &EAST);
+    bot_rig_run(rig, FSM_SECONDS(1));
+    bot_assert_going_to(rig, EAST);
+    ck_assert(rig->orders.firing);
+    ck_assert_float_eq_tol(rig->self.position.x, 320, 1);
+
+    bot_rig_interrupt(rig);
+    bot_rig_step(rig);
+    ck_assert(!rig->orders.going && !rig->orders.facing && !rig->orders.firing);
+    ck_assert_float_eq(rig->self.velocity.x, 0);
+    bot_rig_destroy(rig);
+}
+
+FSM_TEST(an_order_given_in_cleanup_ends_with_it_too)
+{
+    bot_rig *rig = rig_state((fsm_behaviour){"late", sizeof(bot_vec), .cleanup = charge}, &EAST);
+    bot_rig_interrupt(rig);
+    bot_rig_step(rig);
+    ck_assert_str_eq(bot_rig_hooks(rig), "late.cleanup");
+    ck_assert(!rig->orders.going && !rig->orders.firing);
+    bot_rig_destroy(rig);
+}
+
+static void build_nested(fsm_builder *builder, const void *context)
+{
+    (void)context;
+    fsm_builder_add_state(builder, &(fsm_state_def){"outer", .initial = "inner",
+                                                    .behaviour = &charger, .data = &EAST});
+    fsm_builder_add_state(
+        builder, &(fsm_state_def){"inner", "outer", .behaviour = &charger, .data = &NORTH});
+    fsm_builder_add_state(builder, &(fsm_state_def){"quiet", "outer"});
+    fsm_builder_add_transition(builder,
+                               &(fsm_transition_def){"inner", "quiet", {.test = &ordered_back}});
+    fsm_builder_set_initial(builder, "outer");
+}
+
+FSM_TEST(the_innermost_order_wins_and_the_outer_one_returns_after_it)
+{
+    static const bot_def nested = {"nested", .build = build_nested};
+    bot_rig *rig = bot_rig_create(&nested, NULL);
+    bot_rig_step(rig);
+    bot_assert_going_to(rig, NORTH);
+    rig->self.armour = 1;
+    bot_rig_step(rig);
+    bot_assert_going_to(rig, EAST);
+    ck_assert_float_gt(rig->self.velocity.x, 300);
+    bot_rig_destroy(rig);
+}
+
+FSM_TEST(the_bot_turns_no_faster_than_its_limit)
+{
+    bot_rig *rig = rig_state(charger, &(bot_vec){0, -1e5F, 26});
+    bot_rig_step(rig);
+    ck_assert_float_eq_tol(rig->self.facing.yaw, -36, 0.01);
+    bot_rig_run(rig, FSM_SECONDS(0.1));
+    ck_assert_float_eq_tol(rig->self.facing.yaw, -90, 0.01);
+    bot_rig_destroy(rig);
+}
+
+FSM_TEST(orders_to_nowhere_do_no_harm)
+{
+    bot_rig *rig = rig_state(charger, &(bot_vec){NAN, INFINITY, 0});
+    bot_rig_run(rig, FSM_SECONDS(1));
+    ck_assert_int_eq(rig->orders.nav, BOT_NAV_FAILED);
+    ck_assert(rig->self.position.x == 0 && rig->self.facing.yaw == 0);
+    bot_rig_destroy(rig);
+}
+
+static void greet(const fsm_tick *tick, void *data)
+{
+    (void)data;
+    bot_jump(tick->context);
+    bot_choose_weapon(tick->context, 2);
+    bot_say(tick->context, "hello %d", 1);
+    bot_say(tick->context, "two\nlines");
+}
+
+FSM_TEST(jumps_happen_once_and_lines_go_out_one_a_tick)
+{
+    bot_rig *rig = rig_state((fsm_behaviour){.init = greet}, NULL);
+    bot_rig_step(rig);
+    ck_assert(rig->orders.jumping);
+    ck_assert_str_eq(rig->orders.saying, "hello 1");
+    bot_rig_step(rig);
+    ck_assert(!rig->orders.jumping);
+    ck_assert_str_eq(rig->orders.saying, "two?lines");
+    bot_rig_step(rig);
+    ck_assert_ptr_null(rig->orders.saying);
+    bot_rig_destroy(rig);
+}
+
+FSM_TEST(a_chosen_weapon_is_taken_up_once_the_bot_has_it)
+{
+    bot_rig *rig = rig_state((fsm_behaviour){.init = greet}, NULL);
+    bot_rig_step(rig);
+    ck_assert_int_eq(rig->self.weapon, 1);
+    rig->self.has_weapon[2] = true;
+    bot_rig_step(rig);
+    ck_assert_int_eq(rig->self.weapon, 2);
+    bot_rig_destroy(rig);
+}

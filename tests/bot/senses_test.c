@@ -1,0 +1,120 @@
+// What the bot sees, and what it remembers.
+#include <botwright/bot/rig.h>
+
+static const fsm_behaviour idle = {"idle"};
+
+static bot_vec at_angle(float yaw)
+{
+    return bot_vec_scale(bot_angles_direction((bot_angles){yaw, 0}), 1000);
+}
+
+FSM_TEST(the_view_cone_is_120_degrees_wide)
+{
+    bot_rig *rig = bot_rig_create(NULL, &idle);
+    bot_player *inside = bot_rig_add_player(rig, "inside", at_angle(-59));
+    bot_rig_add_player(rig, "outside", at_angle(61));
+    bot_rig_step(rig);
+    ck_assert_uint_eq(rig->me->view->player_count, 1);
+    ck_assert(bot_view_player(rig->me->view, inside->id)->visible);
+    bot_rig_destroy(rig);
+}
+
+FSM_TEST(a_head_above_a_wall_gives_a_player_away)
+{
+    bot_rig *rig = bot_rig_create(NULL, &idle);
+    bot_player *player = bot_rig_add_player(rig, "Ada", (bot_vec){300, 0, -10});
+    bot_rig_add_wall(rig, (bot_vec){280, -99, -99}, (bot_vec){290, 99, 20});
+    bot_rig_step(rig);
+    ck_assert_uint_eq(rig->me->view->player_count, 0);
+    player->position.z = 0;
+    bot_rig_step(rig);
+    ck_assert_uint_eq(rig->me->view->player_count, 1);
+    bot_rig_destroy(rig);
+}
+
+FSM_TEST(a_player_out_of_sight_is_remembered_as_last_seen_for_ten_seconds)
+{
+    bot_rig *rig = bot_rig_create(NULL, &idle);
+    bot_player *player = bot_rig_add_player(rig, "Ada", at_angle(0));
+    bot_rig_step(rig);
+    player->position = at_angle(180);
+    bot_rig_run(rig, FSM_SECONDS(10));
+    const bot_player *known = bot_view_player(rig->me->view, player->id);
+    ck_assert(!known->visible && known->position.x == 1000 && known->seen_at == BOT_RIG_TICK);
+    ck_assert_ptr_null(bot_view_nearest_player(rig->me->view));
+    bot_rig_step(rig);
+    ck_assert_ptr_null(bot_view_player(rig->me->view, player->id));
+    bot_rig_destroy(rig);
+}
+
+FSM_TEST(a_player_who_leaves_or_is_killed_by_the_bot_is_forgotten)
+{
+    bot_rig *rig = bot_rig_create(NULL, &idle);
+    bot_player *leaver = bot_rig_add_player(rig, "Ada", at_angle(0));
+    bot_player *victim = bot_rig_add_player(rig, "Bo", at_angle(10));
+    bot_rig_step(rig);
+    bot_rig_remove(rig, leaver->id);
+    victim->position = at_angle(180);
+    bot_rig_add_event(rig, &(bot_event){BOT_EVENT_KILLED, victim->id});
+    bot_rig_step(rig);
+    ck_assert_ptr_nonnull(bot_view_event(rig->me->view, BOT_EVENT_KILLED));
+    ck_assert_uint_eq(rig->me->view->player_count, 0);
+    bot_rig_step(rig);
+    ck_assert_ptr_null(bot_view_event(rig->me->view, BOT_EVENT_KILLED));
+    bot_rig_destroy(rig);
+}
+
+FSM_TEST(an_item_is_known_to_be_gone_only_once_its_place_is_seen)
+{
+    bot_rig *rig = bot_rig_create(NULL, &idle);
+    bot_id id = bot_rig_add_item(rig, BOT_ITEM_ARMOUR, at_angle(180))->id;
+    bot_rig_remove(rig, id);
+    bot_rig_step(rig);
+    ck_assert(bot_view_item(rig->me->view, id)->available);
+    rig->self.facing.yaw = 180;
+    bot_rig_step(rig);
+    ck_assert(!bot_view_item(rig->me->view, id)->available);
+
+    rig->self.facing.yaw = 0;
+    bot_rig_run(rig, FSM_SECONDS(29.9));
+    ck_assert(!bot_view_item(rig->me->view, id)->available);
+    bot_rig_run(rig, FSM_SECONDS(0.1));
+    ck_assert(bot_view_item(rig->me->view, id)->available);
+    bot_rig_destroy(rig);
+}
+
+FSM_TEST(a_dropped_item_that_is_seen_to_be_gone_is_forgotten)
+{
+    bot_rig *rig = bot_rig_create(NULL, &idle);
+    bot_item *dropped = bot_rig_add_item(rig, BOT_ITEM_WEAPON, at_angle(0));
+    dropped->respawn = 0;
+    bot_rig_step(rig);
+    ck_assert(bot_view_item(rig->me->view, dropped->id)->visible);
+    bot_rig_remove(rig, dropped->id);
+    bot_rig_step(rig);
+    ck_assert_uint_eq(rig->me->view->item_count, 0);
+    bot_rig_destroy(rig);
+}
+
+FSM_TEST(a_goal_is_avoided_for_as_long_as_asked)
+{
+    bot_rig *rig = bot_rig_create(NULL, &idle);
+    bot_rig_step(rig);
+    for (uint32_t i = 1; i <= 257; i++) {
+        bot_avoid(rig->me, (bot_id){i}, FSM_SECONDS(i));
+    }
+    ck_assert(!bot_is_avoided(rig->me, (bot_id){1}) && bot_is_avoided(rig->me, (bot_id){257}));
+    ck_assert(!bot_is_avoided(rig->me, (bot_id){2, .generation = 1}));
+    bot_rig_run(rig, FSM_SECONDS(2));
+    ck_assert(!bot_is_avoided(rig->me, (bot_id){2}) && bot_is_avoided(rig->me, (bot_id){3}));
+    bot_avoid(rig->me, (bot_id){3}, 0);
+    ck_assert(!bot_is_avoided(rig->me, (bot_id){3}));
+    bot_rig_destroy(rig);
+}
+
+FSM_TEST(text_is_made_safe_and_cut_between_characters)
+{
+    char copy[8];
+    bot_text_copy(copy, sizeof copy, "a\033\xff\xc2\x9b\xc3\xa9\xc3\xa9");
+    ck_assert_str_eq(copy, "a???\xc3\xa9");
+}

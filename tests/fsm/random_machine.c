@@ -1,0 +1,153 @@
+#include "tests/fsm/random_machine.h"
+
+#include <check.h>
+#include <stdio.h>
+
+uint32_t roll(uint64_t *seed, uint32_t bound)
+{
+    uint64_t bits = *seed += 0x9e3779b97f4a7c15U;
+    bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9U;
+    bits = (bits ^ bits >> 27) * 0x94d049bb133111ebU;
+    return (uint32_t)(bits >> 32) % bound;
+}
+
+static uint32_t chance(const fsm_tick *tick, uint64_t salt, uint32_t bound)
+{
+    uint64_t seed = ((const struct dice *)tick->context)->luck + 1000 * salt + tick->state.index;
+    return roll(&seed, bound);
+}
+
+static void act(const fsm_tick *tick, void *data)
+{
+    (void)tick;
+    ++*(int *)data;
+}
+
+static bool wait(const fsm_tick *tick, void *data)
+{
+    return chance(tick, (uint64_t) * (int *)data, 4) > 0;
+}
+
+static fsm_outcome run(const fsm_tick *tick, void *data)
+{
+    uint32_t number = chance(tick, (uint64_t)++ * (int *)data, 16);
+    return number <= FSM_FAILED ? (fsm_outcome)number : FSM_CONTINUE;
+}
+
+static bool is_lucky(const fsm_tick *tick, const void *user)
+{
+    uint64_t seed = ((const struct dice *)tick->context)->luck ^ (uint64_t) * (const char *)user;
+    return roll(&seed, 4) == 0;
+}
+
+static const fsm_behaviour gambler = {"gambler", sizeof(int), act, wait, run, act, wait, act, wait};
+static const fsm_condition conditions[] = {
+    {"p", is_lucky, "p"},
+    {"q", is_lucky, "q"},
+    {"r", is_lucky, "r"},
+    {"s", is_lucky, "s"},
+};
+
+struct sketch {
+    uint64_t seed;
+    int count;
+    char names[RANDOM_MAX_STATES][16];
+    int parents[RANDOM_MAX_STATES]; ///< -1 at the top.
+    fsm_state_def states[RANDOM_MAX_STATES];
+};
+
+static bool contains(const struct sketch *sketch, int outer, int inner)
+{
+    while (inner >= 0 && (inner = sketch->parents[inner]) != outer) {
+    }
+    return inner == outer;
+}
+
+/// A state inside `outer` that is no history state, or NULL.
+static const char *pick_inside(struct sketch *sketch, int outer)
+{
+    const char *picked = NULL;
+    uint32_t seen = 0;
+    for (int i = 0; i < sketch->count; i++) {
+        if (sketch->states[i].kind < FSM_STATE_HISTORY && contains(sketch, outer, i) &&
+            roll(&sketch->seed, ++seen) == 0) {
+            picked = sketch->names[i];
+        }
+    }
+    return picked;
+}
+
+static void sketch_state(struct sketch *sketch)
+{
+    int index = sketch->count;
+    int parent = (int)roll(&sketch->seed, (uint32_t)index + 2) - 2;
+    parent = parent >= 0 && sketch->states[parent].kind <= FSM_STATE_PARALLEL ? parent : -1;
+    uint32_t number = roll(&sketch->seed, 12);
+    fsm_state_kind kind =
+        number <= FSM_STATE_DEEP_HISTORY ? (fsm_state_kind)number : FSM_STATE_PLAIN;
+    bool in_parallel = parent >= 0 && sketch->states[parent].kind == FSM_STATE_PARALLEL;
+    if ((kind == FSM_STATE_FINAL && (in_parallel || (parent < 0 && roll(&sketch->seed, 4)))) ||
+        (kind >= FSM_STATE_HISTORY && (parent < 0 || !pick_inside(sketch, parent)))) {
+        kind = FSM_STATE_PARALLEL;
+    }
+    snprintf(sketch->names[index], sizeof sketch->names[index], "s%d", index);
+    sketch->parents[index] = parent;
+    sketch->states[index] = (fsm_state_def){
+        .name = sketch->names[index],
+        .parent = parent >= 0 ? sketch->names[parent] : NULL,
+        .kind = kind,
+        .behaviour = kind < FSM_STATE_HISTORY && roll(&sketch->seed, 4) ? &gambler : NULL,
+        .fails = kind == FSM_STATE_FINAL && roll(&sketch->seed, 2),
+    };
+    sketch->count++;
+}
+
+static void add_transition(struct sketch *sketch, fsm_builder *builder)
+{
+    uint64_t *seed = &sketch->seed;
+    int from = (int)roll(seed, (uint32_t)sketch->count);
+    int to = (int)roll(seed, (uint32_t)sketch->count);
+    fsm_state_kind kind = sketch->states[from].kind;
+    fsm_transition_def def = {
+        .from = kind <= FSM_STATE_PARALLEL ? sketch->names[from] : FSM_ANY_STATE,
+        .to = sketch->names[to],
+    };
+    def.kind = roll(seed, 3) ? FSM_INTERRUPT : FSM_NORMAL;
+    def.priority = (int32_t)roll(seed, 3);
+    def.reenter = kind > FSM_STATE_PARALLEL && roll(seed, 2);
+    def.local = kind == FSM_STATE_PLAIN && contains(sketch, from, to) && roll(seed, 2);
+    if (roll(seed, 4) == 0) {
+        def.when.unless = &conditions[roll(seed, 4)];
+        def.when.held_for = 1 + roll(seed, 8);
+    } else {
+        def.when.test = &conditions[roll(seed, 4)];
+    }
+    def.when.in_state_for = roll(seed, 2) ? roll(seed, 8) : 0;
+    fsm_builder_add_transition(builder, &def);
+}
+
+fsm_machine *random_machine(uint64_t seed)
+{
+    struct sketch sketch = {.seed = seed};
+    for (uint32_t left = 1 + roll(&sketch.seed, RANDOM_MAX_STATES); left; left--) {
+        sketch_state(&sketch);
+    }
+    fsm_builder *builder = fsm_builder_create(NULL);
+    for (int i = 0; i < sketch.count; i++) {
+        fsm_state_def *state = &sketch.states[i];
+        if (state->kind == FSM_STATE_PLAIN) {
+            state->initial = pick_inside(&sketch, i);
+        } else if (state->kind >= FSM_STATE_HISTORY && roll(&sketch.seed, 2)) {
+            state->initial = pick_inside(&sketch, sketch.parents[i]);
+        }
+        fsm_builder_add_state(builder, state);
+        add_transition(&sketch, builder);
+        add_transition(&sketch, builder);
+    }
+    fsm_builder_set_initial(builder, pick_inside(&sketch, -1));
+    fsm_machine *machine;
+    fsm_error error;
+    ck_assert_msg(fsm_builder_finish(builder, &machine, &error) == FSM_OK, "%s", error.message);
+    fsm_builder_destroy(builder);
+    return machine;
+}

@@ -1,0 +1,21 @@
+// Seeded random machines that use every feature, with hooks and conditions that answer by chance.
+#ifndef TESTS_FSM_RANDOM_MACHINE_H
+#define TESTS_FSM_RANDOM_MACHINE_H
+
+#include <botwright/fsm.h>
+
+#define RANDOM_MAX_STATES 24
+
+/// A number below `bound`.
+uint32_t roll(uint64_t *seed, uint32_t bound);
+
+/// The context that a random machine's executors need. Every answer is a function of `luck`, the
+/// state and the hook, so it is the same however often it is asked.
+struct dice {
+    uint64_t luck;
+};
+
+/// Each of its states that has a behaviour has all seven hooks.
+fsm_machine *random_machine(uint64_t seed);
+
+#endif
