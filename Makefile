@@ -29,7 +29,7 @@ AGAIN = $(MAKE) $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc 2>/dev/null || 
 run:
 	$(PROVIDE) build
 	+@$(AGAIN) all
-	$(BUILD)/botwright run follower --seconds 90 --speed 15
+	$(BUILD)/botwright run follower --seconds 65 --speed 10
 
 test:
 	$(PROVIDE) build test

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #define DEFAULT_PORT 8080
+#define LINGER FSM_SECONDS(2) // after the game, for the bots to fetch its result
 
 static const struct option_def options[] = {
     {"http", "PORT", "serve HTTP and JSON on this port; 0 takes a free one (8080)"},
@@ -37,7 +38,13 @@ static int serve(bot_arena *arena, const bot_http_server_options *http)
     fflush(stdout);
     fprintf(stderr, "Serving the arena %s; Ctrl-C stops it.\n",
             http->speed > 0 ? "in real time" : "in lockstep");
-    sleep_until(INT64_MAX);
+    while (!is_interrupted() && !bot_http_server_is_over(server)) {
+        sleep_until(real_time() + FSM_MS(50));
+    }
+    if (!is_interrupted()) {
+        fputs("The game is over.\n", stderr);
+        sleep_until(real_time() + LINGER);
+    }
     bot_http_server_destroy(server);
     return EXIT_SUCCESS;
 }

@@ -29,10 +29,12 @@ LINK = $(CC) $(CFLAGS) $(SANITIZER) $(LDFLAGS)
 say = @$(if $(V),set -x;,printf '  %-6s %s\n' '$1' '$2';) mkdir -p $(@D);
 
 FSM_OBJECTS := $(call objects,fsm)
-BOT_OBJECTS := $(call objects,bot arena connectors $(call folders,connectors/*/*.c))
+GAME_OBJECTS := $(call objects,arena connectors $(call folders,connectors/*/*.c))
+BOT_OBJECTS := $(call objects,bot) $(GAME_OBJECTS)
 LAB_OBJECTS := $(call objects,lab)
 CLI_OBJECTS := $(call objects,cli)
-LIBRARIES := $(BUILD)/libbotwright.a $(BUILD)/libbotwright-fsm.a
+LIBRARIES := $(BUILD)/libbotwright.a $(BUILD)/libbotwright-fsm.a \
+    $(if $(shell pkg-config --exists check 2>/dev/null && echo yes),$(BUILD)/libbotwright-check.a)
 
 # examples/00-follower becomes the plug-in bots/follower.so.
 EXAMPLES := $(call folders,examples/*/*.c)
@@ -47,7 +49,7 @@ STAGED_HEADERS := $(foreach h,$(PUBLIC_HEADERS),$(BUILD)/$(patsubst $(call room,
 # Source embeds a file as a list of bytes: #include "arena/maps/yard.map.inc".
 EMBEDDED := $(patsubst %,$(BUILD)/embedded/%.inc,$(wildcard arena/maps/*.map))
 
-all: $(if $(CLI_OBJECTS),$(BUILD)/botwright) $(BOTS) $(LIBRARIES) $(STAGED_HEADERS)
+all: $(BUILD)/botwright $(BOTS) $(LIBRARIES) $(STAGED_HEADERS)
 	@:
 
 .PHONY: build-packages
@@ -63,8 +65,17 @@ $(BUILD)/embedded/%.inc: %
 $(BUILD)/include/%.h: $$(wildcard $$(addsuffix /include/$$*.h,fsm bot connectors))
 	@mkdir -p $(@D) && cp $< $@
 
-$(BUILD)/libbotwright-fsm.a: $(FSM_OBJECTS)
-$(BUILD)/libbotwright.a: $(BOT_OBJECTS)
+# A part of a library is one object with its private names made local, so that they cannot clash
+# with a user's. A program that joins no game leaves out that part, and libcurl with it.
+$(BUILD)/parts/fsm.o: $(FSM_OBJECTS)
+$(BUILD)/parts/bot.o: $(call objects,bot)
+$(BUILD)/parts/games.o: $(GAME_OBJECTS)
+$(BUILD)/parts/%.o:
+	$(call say,LINK,$@) $(LD) -r $^ -o $@ && objcopy --localize-hidden $@
+
+$(BUILD)/libbotwright-fsm.a: $(BUILD)/parts/fsm.o
+$(BUILD)/libbotwright.a: $(BUILD)/parts/bot.o $(BUILD)/parts/games.o
+$(BUILD)/libbotwright-check.a: $(call objects,fsm/check bot/check)
 $(BUILD)/%.a:
 	$(call say,AR,$@) rm -f $@ && $(AR) rcs $@ $^
 

@@ -8,11 +8,10 @@ GAME_SUITES := $(filter tests/games/%,$(ALL_SUITES))
 THREADED_SUITES := tests/connectors/http
 SUITES ?= $(filter-out $(GAME_SUITES),$(ALL_SUITES))
 
-TEST_DEFINES = -DBUILD_DIR='"$(BUILD)"'
+TEST_DEFINES = -DBUILD_DIR='"$(BUILD)"' -DSANITIZE='"$(SANITIZE)"'
 CHECK_LIBS = $(shell pkg-config --libs check)
 
 $(BUILD)/obj/tests/%.o $(BUILD)/obj/bench/%.o: DEFINES = $(TEST_DEFINES)
-$(BUILD)/libbotwright-check.a: $(call objects,fsm/check bot/check)
 $(BUILD)/libsupport.a: $(call objects,tests/support)
 
 # Like the command, these programs can load bots, and so export the whole API.

@@ -214,6 +214,11 @@ uint16_t bot_http_server_port(const bot_http_server *server)
     return server->listener.port;
 }
 
+bool bot_http_server_is_over(const bot_http_server *server)
+{
+    return session_status(server->session).over;
+}
+
 /// Gives the last replies a second to get out, since stopping the daemon cuts them off.
 static void drain(const bot_http_server *server)
 {

@@ -176,6 +176,18 @@ FSM_TEST_WITHIN(the_same_follower_plays_over_http, 60)
     ck_assert_int_eq(server.status, 0);
 }
 
+FSM_TEST(a_served_game_with_a_limit_is_decided_and_its_server_ends)
+{
+    struct process server =
+        process_start(ARGS(BOTWRIGHT, "serve", "--http=0", "--seconds=2"), NULL);
+    const char *printed = process_await(&server, "http://127.0.0.1:");
+    char url[64];
+    snprintf(url, sizeof url, "%.*s", (int)strcspn(printed, "\n"), printed);
+    ASSERT_CONTAINS(RUN("follower", "--server", url).out, "played 2.0 s on yard: draw");
+    process_finish(&server, 0);
+    ck_assert_int_eq(server.status, 0);
+}
+
 static void lose_server(int signal, const char *message)
 {
     char url[64];

@@ -15,8 +15,9 @@ typedef struct bot_game_options {
     bot_mode mode;
     uint64_t seed;
     /// The game's own players, separated by commas, or "none". The arena has "idle", "wander" and
-    /// "fight", and by default one that wanders. OpenArena takes a character and optionally a
-    /// skill, as in "Sarge:5,Grism", and by default has none.
+    /// "fight", each optionally with a team ("fight:red"), and by default one that wanders.
+    /// OpenArena takes a character and optionally a skill, as in "Sarge:5,Grism", and by default
+    /// has none.
     const char *opponents;
     fsm_time time_limit;  ///< The arena is decided by score after this long. Zero: never.
     int score_limit;      ///< The game is won by the first to reach this. Zero: no limit.
@@ -55,7 +56,7 @@ BOT_API void bot_arena_destroy(bot_arena *arena);
 BOT_API bot_status bot_arena_join(bot_arena *arena, const bot_join_options *options,
                                   bot_connector *connector, bot_error *error);
 
-/// A digest of the game's whole state: equal games have equal digests.
+/// A digest of the game's whole state: equal games have equal digests. Not while it is served.
 BOT_API uint64_t bot_arena_hash(const bot_arena *arena);
 
 /// Serves an arena over HTTP, on threads of its own.
@@ -64,12 +65,13 @@ typedef struct bot_http_server bot_http_server;
 typedef struct bot_http_server_options {
     const char *address; ///< Default "127.0.0.1".
     uint16_t port;       ///< Zero takes a free one.
-    double speed;        ///< Game seconds a second. Zero: lockstep, as fast as the bots answer.
+    double speed;        ///< Game seconds a second, up to 1000. Zero: lockstep.
     int wait_for;        ///< The game starts once this many have joined. Default 1.
     fsm_time patience;   ///< In lockstep, real time after which a late bot is no longer waited
                          ///< for, until it answers again. Default 1 s.
     fsm_time drop_after; ///< Real time after which a silent bot loses its seat. Default 60 s.
-    /// Told in a line of text when a bot joins, leaves or is dropped; from the server's threads.
+    /// Told in a line of text when a bot joins, leaves or is dropped. It is called on the server's
+    /// threads and under its lock, so it must not call the server.
     void (*notice)(const char *line, void *user);
     void *user;
 } bot_http_server_options;
@@ -79,6 +81,9 @@ BOT_API bot_status bot_http_server_create(bot_arena *arena, const bot_http_serve
                                           bot_http_server **server, bot_error *error);
 
 BOT_API uint16_t bot_http_server_port(const bot_http_server *server);
+
+/// Whether the game has reached its time or score limit.
+BOT_API bool bot_http_server_is_over(const bot_http_server *server);
 
 /// Answers the requests that are waiting, then stops.
 BOT_API void bot_http_server_destroy(bot_http_server *server);

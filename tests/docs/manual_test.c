@@ -1,0 +1,66 @@
+// Follows pages of the manual as a reader would, in a folder that has only the build in it.
+//
+// A code block whose opening line names a file is saved under that name, an `sh` block is run, and
+// an `output` block must be what the one before it printed.
+#include "tests/support/process.h"
+#include "tests/support/scratch.h"
+
+#include <botwright/fsm/check.h>
+
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+// Libraries built with a sanitizer need it in whatever links them.
+static const char shell[] = "cd \"$1\"; sanitize=$2; cc() { command cc -Wall -Werror "
+                            "${sanitize:+-fsanitize=$sanitize} \"$@\"; }; "
+                            "set -e; eval \"$3\"";
+
+static struct process follow_block(const char *label, const char *text, struct process last)
+{
+    const char *file = strchr(label, ' ');
+    if (file) {
+        scratch_write(file + 1, text);
+    } else if (strcmp(label, "sh") == 0) {
+        last = process_run(ARGS("sh", "-c", shell, "sh", scratch_path("."), SANITIZE, text), NULL);
+        ck_assert_msg(last.status == 0, "%s%.800s%.800s", text, last.out, last.err);
+        ck_assert_msg(!strstr(last.err, "warning"), "%s%.1500s", text, last.err);
+    } else if (strcmp(label, "output") == 0) {
+        ck_assert_pstr_eq(last.out, text);
+    }
+    return last;
+}
+
+/// Returns what the page's last command printed.
+static const char *follow(const char *page)
+{
+    char build[PATH_MAX];
+    ck_assert_ptr_nonnull(realpath(BUILD_DIR, build));
+    ck_assert_int_eq(symlink(build, scratch_path("build")), 0);
+    struct process last = {0};
+    char *at = (char *)scratch_read(page, NULL);
+    while ((at = strstr(at, "\n```"))) {
+        char *label = at + strlen("\n```");
+        char *text = strchr(label, '\n');
+        char *end = strstr(text, "\n```\n");
+        ck_assert_ptr_nonnull(end);
+        *text = end[1] = '\0';
+        last = follow_block(label, text + 1, last);
+        at = end + strlen("\n```");
+    }
+    ck_assert_ptr_nonnull(last.out);
+    return last.out;
+}
+
+FSM_TEST_WITHIN(the_tutorial_leads_to_a_tested_bot_that_plays, 60)
+{
+    const char *summary = follow("docs/tutorial.md");
+    ASSERT_CONTAINS(summary, "sentry played 120.0 s");
+}
+
+FSM_TEST_WITHIN(the_engine_runs_alone, 60)
+{
+    follow("docs/machines.md");
+}
