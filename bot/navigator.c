@@ -11,6 +11,8 @@
 #define LOST_GROUND 0.5F      // seconds that straying from a path must cost to count as a setback
 #define MAX_SETBACKS 3        // with nothing gained between them, the bot is stuck as well
 #define SETBACK_DELAY 5.0F    // seconds held against the link that let the bot down
+#define THROW 400.0F          // more upward speed than a jump gives in one tick
+#define PAD_REACH 200.0F // how far from its link's start a jump pad may have thrown the bot by then
 #define GRUDGE_HALF_LIFE FSM_SECONDS(60)
 
 bool navigator_open(struct navigator *navigator, const bot_level *level)
@@ -56,12 +58,51 @@ static bool walks_into(const struct navigator *navigator, uint32_t node)
     return false;
 }
 
+static bool is_pad_at(const bot_link *link, bot_vec position)
+{
+    return link && link->kind == BOT_LINK_JUMP_PAD &&
+           bot_distance(link->start, position) < PAD_REACH;
+}
+
+/// A link from the jump pad that has just thrown the bot. After a flight that ended on a pad again
+/// it is another one, if there is a choice, or the bot might bounce for ever.
+static const bot_link *choose_flight(const struct navigator *navigator, const bot_view *view)
+{
+    const bot_level *level = view->level;
+    if (!navigator->flight && is_pad_at(current_link(navigator), view->self.position)) {
+        return current_link(navigator);
+    }
+    size_t first = navigator->flight ? (size_t)(navigator->flight - level->links) + 1 : 0;
+    for (size_t i = 0; i < level->link_count; i++) {
+        const bot_link *link = &level->links[(first + i) % level->link_count];
+        if (is_pad_at(link, view->self.position)) {
+            return link;
+        }
+    }
+    return NULL;
+}
+
+/// A pad throws whoever touches it, whatever their plans. From then on the bot counts as being
+/// where the pad leads.
+static void follow_flight(struct navigator *navigator, const bot_view *view)
+{
+    const bot_self *self = &view->self;
+    if (has_footing(self) || !self->alive) {
+        navigator->flight = NULL;
+    } else if (self->velocity.z > fmaxf(navigator->climb + THROW, 0)) {
+        navigator->flight = choose_flight(navigator, view);
+        navigator->here = navigator->flight ? navigator->flight->to : navigator->here;
+    }
+    navigator->climb = self->velocity.z;
+}
+
 void navigator_locate(struct navigator *navigator, const bot_view *view)
 {
+    follow_flight(navigator, view);
     // A runner leaves the ground on every stair that leads down, and should not turn back for that.
     uint32_t node = router_locate(&navigator->router, view->self.position);
-    if (has_footing(&view->self) || !navigator->here || walks_into(navigator, node) ||
-        bot_view_event(view, BOT_EVENT_SPAWNED)) {
+    if (has_footing(&view->self) || !navigator->here || bot_view_event(view, BOT_EVENT_SPAWNED) ||
+        (!navigator->flight && walks_into(navigator, node))) {
         navigator->here = node;
     }
     if (view->time >= navigator->relent_at) {
@@ -194,10 +235,9 @@ static bot_nav judge_progress(struct navigator *navigator, const bot_view *view)
         suffer_setback(navigator, view, current_link(navigator));
     }
     // A jump pad's arc may lead away from the goal for seconds.
-    const bot_link *link = current_link(navigator);
-    bool thrown = link && link->kind == BOT_LINK_JUMP_PAD && !has_footing(&view->self);
-    bool stuck = view->time - navigator->progress_at >= (thrown ? 2 * PATIENCE : PATIENCE) ||
-                 navigator->setbacks >= MAX_SETBACKS;
+    fsm_time patience = navigator->flight ? 2 * PATIENCE : PATIENCE;
+    bool stuck =
+        view->time - navigator->progress_at >= patience || navigator->setbacks >= MAX_SETBACKS;
     return stuck ? BOT_NAV_STUCK : BOT_NAV_MOVING;
 }
 
@@ -248,9 +288,11 @@ void navigator_stop(struct navigator *navigator)
 
 void navigator_steer(struct navigator *navigator, const bot_view *view, bot_command *command)
 {
-    if (navigator->status != BOT_NAV_MOVING && navigator->status != BOT_NAV_STUCK) {
+    bool travelling = navigator->status == BOT_NAV_MOVING || navigator->status == BOT_NAV_STUCK;
+    if (!travelling && !navigator->flight) {
         navigator->steering = (struct steering){0};
         return;
     }
-    steer(&navigator->steering, view, current_link(navigator), navigator->goal, command);
+    const bot_link *link = navigator->flight ? navigator->flight : current_link(navigator);
+    steer(&navigator->steering, view, link, navigator->goal, command);
 }

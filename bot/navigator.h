@@ -10,7 +10,9 @@
 struct navigator {
     struct router router;
     struct steering steering;
-    uint32_t here; ///< The node that the bot last stood or swam in.
+    uint32_t here;          ///< The node that the bot last stood or swam in.
+    const bot_link *flight; ///< The jump pad's link by which it means to come down, or NULL.
+    float climb;            ///< Its upward speed in the last tick.
 
     bot_nav status;
     bot_vec goal;

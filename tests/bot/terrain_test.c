@@ -160,3 +160,19 @@ FSM_TEST(a_bot_thrown_by_a_jump_pad_brakes_before_it_overshoots)
     step();
     ck_assert_float_lt(command.move.x, 0);
 }
+
+FSM_TEST(a_bot_thrown_by_chance_makes_for_a_landing_and_after_a_bounce_for_another)
+{
+    links[3] = (bot_link){2, BOT_LINK_JUMP_PAD, {-50, 0, 0}, {-50, 400, 100}};
+    links[4] = (bot_link){1, BOT_LINK_JUMP_PAD, {-50, 0, 0}, {-50, -400, 100}};
+    level.link_count = 5;
+    step();
+    view.self = (bot_self){.alive = true, .position = {-50, 0, 30}, .velocity.z = 900};
+    step();
+    ck_assert_float_eq(command.move.y, 1);
+    view.self.velocity.z = -900;
+    step();
+    view.self.velocity.z = 900;
+    step();
+    ck_assert_float_eq(command.move.y, -1);
+}

@@ -32,9 +32,9 @@ FSM_TEST_WITHIN(the_follower_collects_on_aggressor, 90)
     expect_15_items_a_minute("openarena:aggressor");
 }
 
-FSM_TEST_WITHIN(the_follower_collects_on_a_map_of_jump_pads, 90)
+FSM_TEST_WITHIN(the_follower_collects_on_another_map, 90)
 {
-    expect_15_items_a_minute("openarena:wrackdm17");
+    expect_15_items_a_minute("openarena:dm4ish");
 }
 
 FSM_TEST_WITHIN(the_follower_follows_a_native_bot_and_then_collects_again, 90)
