@@ -5,7 +5,7 @@
 #include <sys/types.h>
 
 /// The command built in the same way as the test.
-#define BOTWRIGHT BUILD_DIR "/botwright"
+#define BOTWRIGHT (BUILD_DIR "/botwright")
 
 #define ARGS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
