@@ -11,7 +11,7 @@ struct bot_client {
     uint32_t round;
     fsm_time decided_at;
     bool was_alive;
-    bool start_over; ///< The next decision is to reset the machine first.
+    bool start_over; ///< The machine is to start anew as soon as the bot can play.
     bool over;
 };
 
@@ -120,9 +120,15 @@ void bot_client_stop(bot_client *client)
     fsm_exec_stop(client->agent.exec);
 }
 
+static bool has_finished(const bot_client *client)
+{
+    return fsm_exec_final_state(client->agent.exec).index;
+}
+
 bool bot_client_is_done(const bot_client *client)
 {
-    return client->over || fsm_exec_final_state(client->agent.exec).index;
+    // The first line has gone out already; the others are last words, worth a few more ticks.
+    return client->over || (has_finished(client) && client->agent.line_count <= 1);
 }
 
 bot_agent *bot_client_agent(bot_client *client)
@@ -173,32 +179,37 @@ bot_status bot_client_observe(bot_client *client, const bot_observation *observa
     return is_new_round ? check_needs(client->bot, observation, error) : BOT_OK;
 }
 
-const bot_command *bot_client_decide(bot_client *client)
+static void think(bot_client *client)
 {
     struct agent *agent = &client->agent;
     const bot_view *view = agent->public.view;
     const bot_def *bot = client->bot;
-    orders_begin_tick(agent);
-    if (bot_client_is_done(client) || !view->level) {
-        client->command = (bot_command){.facing = view->self.facing};
-        return &client->command;
-    }
     if (bot->sense) {
         bot->sense(&agent->public);
     }
-
     // A connector that skips ticks may show a death and the next life at once.
     bool died = (client->was_alive && !view->self.alive) || bot_view_event(view, BOT_EVENT_DIED);
-    if (client->start_over || (died && !bot->handles_death)) {
+    client->was_alive = view->self.alive;
+    client->start_over |= died && !bot->handles_death;
+    if (client->start_over && (view->self.alive || bot->handles_death)) {
+        client->start_over = false;
         fsm_exec_reset(agent->exec);
+    } else if (client->start_over) {
+        fsm_exec_stop(agent->exec);
     }
-    if (view->self.alive || bot->handles_death) {
-        fsm_exec_step(agent->exec, view->time - fsm_exec_now(agent->exec));
+    fsm_exec_step(agent->exec, view->time - fsm_exec_now(agent->exec));
+}
+
+const bot_command *bot_client_decide(bot_client *client)
+{
+    struct agent *agent = &client->agent;
+    const bot_view *view = agent->public.view;
+    orders_begin_tick(agent);
+    if (!client->over && !has_finished(client) && view->level) {
+        think(client);
     }
     client->command = orders_carry_out(agent, view->time - client->decided_at);
     client->decided_at = view->time;
-    client->was_alive = view->self.alive;
-    client->start_over = false;
     return &client->command;
 }
 

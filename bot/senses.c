@@ -136,8 +136,9 @@ static bool sense_item(const bot_view *view, const bot_observation *observation,
     item->available = item->available || view->time >= item->back_at;
     item->visible = checked && present;
     if (item->visible) {
-        item->position = place;
-        item->available = true;
+        *item = *present;
+        item->visible = item->available = true;
+        item->back_at = 0;
     } else if (was_picked_up(observation, item->id) || (checked && item->available)) {
         item->available = false;
         item->back_at = view->time + item->respawn;

@@ -5,7 +5,6 @@
 #define CAUGHT FSM_MS(300)   // ... in this long has caught on something
 #define SIDESTEP FSM_MS(250)
 #define STEP_HEIGHT 18.0F     // what a body climbs without jumping
-#define GRAVITY 800.0F        // units a second squared
 #define DRIFT_CORRECTION 0.6F // below 1, or the correction would feed on itself
 
 static bool has_passed_start(const bot_link *link, bot_vec position)
@@ -18,19 +17,23 @@ static bool has_passed_start(const bot_link *link, bot_vec position)
 
 /// The point to head for in flight, so as to come down on `end`: it lies from the body as `end`
 /// lies from where the body would land if left alone.
-static bot_vec aim_landing(const bot_self *self, bot_vec end)
+static bot_vec aim_landing(const bot_view *view, bot_vec end)
 {
+    const bot_self *self = &view->self;
+    float gravity = view->level->gravity;
     float climb = self->velocity.z;
-    float landing_speed_squared = climb * climb + 2 * GRAVITY * (self->position.z - end.z);
-    float seconds =
-        landing_speed_squared > 0 ? (climb + sqrtf(landing_speed_squared)) / GRAVITY : 0;
+    float landing_speed_squared = climb * climb + 2 * gravity * (self->position.z - end.z);
+    float seconds = gravity > 0 && landing_speed_squared > 0
+                        ? (climb + sqrtf(landing_speed_squared)) / gravity
+                        : 0;
     return bot_vec_sub(end, bot_vec_scale(bot_vec_flat(self->velocity), fmaxf(seconds, 0)));
 }
 
 /// Returns the point to head for, and asks for any jump or crouch that the link needs.
-static bot_vec travel(struct steering *steering, const bot_self *self, const bot_link *link,
+static bot_vec travel(struct steering *steering, const bot_view *view, const bot_link *link,
                       bot_command *command)
 {
+    const bot_self *self = &view->self;
     steering->under_way = (steering->under_way && link == steering->link && !self->on_ground) ||
                           has_passed_start(link, self->position);
     steering->link = link;
@@ -39,11 +42,11 @@ static bot_vec travel(struct steering *steering, const bot_self *self, const bot
         return link->start;
     case BOT_LINK_JUMP_PAD:
         steering->under_way = !self->on_ground;
-        return self->on_ground ? link->start : aim_landing(self, link->end);
+        return self->on_ground ? link->start : aim_landing(view, link->end);
     case BOT_LINK_LEDGE:
         if (steering->under_way && self->position.z < link->start.z - STEP_HEIGHT &&
             !self->on_ground) {
-            return aim_landing(self, link->end);
+            return aim_landing(view, link->end);
         }
         break;
     case BOT_LINK_LIFT:
@@ -99,7 +102,7 @@ void steer(struct steering *steering, const bot_view *view, const bot_link *link
            bot_command *command)
 {
     const bot_self *self = &view->self;
-    bot_vec target = link ? travel(steering, self, link, command) : goal;
+    bot_vec target = link ? travel(steering, view, link, command) : goal;
     bot_vec way = bot_vec_sub(target, self->position);
     command->move =
         counter_drift(steering, view, bot_vec_unit(self->in_water ? way : bot_vec_flat(way)));

@@ -1,5 +1,6 @@
 // botwright run: one bot plays one game.
 #include "cli/cli.h"
+#include "cli/rescue.h"
 #include "cli/screen.h"
 #include "lab/loader.h"
 #include "lab/tally.h"
@@ -184,6 +185,9 @@ static int join_and_play(struct run *run)
     if (status != BOT_OK) {
         return status == BOT_ERROR_CANCELLED ? EXIT_SUCCESS : fail("%s", error.message);
     }
+    if (!run->quiet && strstr(run->url, "://")) {
+        fprintf(stderr, "Joined %s; waiting for the first tick.\n", connector.game);
+    }
     screen_begin(&run->screen, option_text(run->arguments, "watch"));
     run->narrator = (struct narrator){.tell = screen_tell, .user = &run->screen};
     if (!run->quiet) {
@@ -211,6 +215,7 @@ static int run_bot(struct run *run)
     }
     run->join.name = run->join.name ? run->join.name : run->bot->name;
     catch_interrupts();
+    rescue_begin(bot_client_exec(run->client));
     int status = tally_begin(&run->tally, run->client) ? join_and_play(run) : fail("out of memory");
     bot_client_destroy(run->client);
     tally_free(&run->tally);

@@ -1,6 +1,7 @@
 #include "cli/screen.h"
 
 #include "cli/cli.h"
+#include "cli/rescue.h"
 #include "lab/plan_view.h"
 
 #include <botwright/bot/orders.h>
@@ -14,9 +15,6 @@
 #define MAX_COLUMNS 400
 #define MAX_ROWS 150
 
-// The picture leaves the cursor alone, so that a bot that crashes does not spoil the terminal.
-#define PICTURE_SCREEN "\033[?1049h\033[2J"
-#define ORDINARY_SCREEN "\033[?1049l"
 #define HOME "\033[H"
 #define CLEAR_LINE_END "\033[K"
 
@@ -154,8 +152,8 @@ void screen_update(struct screen *screen, bot_client *client)
     FILE *out = open_memstream(&frame, &size);
     if (out) {
         if (screen->is_terminal) {
-            fputs(screen->open ? HOME : PICTURE_SCREEN HOME, out);
-            screen->open = true;
+            rescue_set_picture(true);
+            fputs(HOME, out);
         }
         write_frame(screen, out, client);
         fclose(out);
@@ -166,8 +164,6 @@ void screen_update(struct screen *screen, bot_client *client)
 
 void screen_end(struct screen *screen)
 {
-    if (screen->open) {
-        fputs(ORDINARY_SCREEN, stderr);
-    }
-    screen->open = screen->watching = false;
+    rescue_set_picture(false);
+    screen->watching = false;
 }

@@ -10,7 +10,6 @@ struct screen {
     bool is_terminal;
     bool coloured;
     bool watching;
-    bool open; ///< The terminal is showing the picture, not its ordinary screen.
     fsm_time drawn_at;
     struct screen_line {
         enum line_kind kind;

@@ -1,5 +1,6 @@
 // The command's dealings with the process and the terminal: messages, signals and the clock.
 #include "cli/cli.h"
+#include "cli/rescue.h"
 
 #include <limits.h>
 #include <signal.h>
@@ -51,6 +52,7 @@ static void note_interrupt(int signal)
     if (!atomic_exchange(&interrupted, true)) {
         first_at = real_time();
     } else if (real_time() - first_at > FSM_MS(250)) {
+        rescue("killed");
         sigaction(signal, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
         raise(signal);
     }

@@ -56,6 +56,11 @@ bot_status bot_connect(const char *url, const bot_join_options *options, bot_con
         }
         return scheme->open(url + length, &complete, connector, error);
     }
+    if (*url && !strchr(url, ':')) {
+        return bot_fail(error, BOT_ERROR_ARGUMENT,
+                        "\"%s\" is no server's URL; for a map, write arena:%s or openarena:%s", url,
+                        url, url);
+    }
     return bot_fail(error, BOT_ERROR_ARGUMENT,
                     "unknown kind of server \"%s\"; use arena:MAP, http://HOST:PORT, "
                     "openarena:MAP or openarena://HOST:PORT",

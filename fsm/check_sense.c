@@ -90,6 +90,18 @@ static bool can_finish(const struct state *state)
     return all_regions_can;
 }
 
+static bool needs_outcome(const struct guard *guard)
+{
+    if (guard && (guard->op == GUARD_ALL || guard->op == GUARD_HELD)) {
+        FOR_EACH_OPERAND(operand, guard) {
+            if (needs_outcome(operand)) {
+                return true;
+            }
+        }
+    }
+    return guard && guard->op == GUARD_OUTCOME;
+}
+
 static void check_finishing(const struct checker *checker, const struct state *state)
 {
     if (state->kind == FSM_STATE_FINAL && state->behaviour.run) {
@@ -103,9 +115,12 @@ static void check_finishing(const struct checker *checker, const struct state *s
                        : state->kind == FSM_STATE_PARALLEL ? "one of its regions cannot"
                                                            : "it has no final child";
     for (uint32_t i = 0; i < state->transition_count; i++) {
-        if (state->transitions[i].flags & TRANSITION_NORMAL) {
-            fault_transition(checker, &state->transitions[i], FSM_WARNING_NEVER_FINISHES,
-                             "is a normal one, but \"%s\" cannot finish: %s",
+        const struct transition *transition = &state->transitions[i];
+        bool is_normal = transition->flags & TRANSITION_NORMAL;
+        if (is_normal || needs_outcome(transition->guard)) {
+            fault_transition(checker, transition, FSM_WARNING_NEVER_FINISHES,
+                             "%s, but \"%s\" cannot finish: %s",
+                             is_normal ? "is a normal one" : "needs an outcome",
                              state_name(checker->machine, state), lack);
         }
     }
@@ -203,11 +218,27 @@ static void check_rank(const struct checker *checker, const struct transition *t
 {
     const struct transition *rival = find_shadow(checker->machine, transition);
     if (rival) {
-        char ends[2 * FSM_MAX_NAME + 8];
-        struct text text = text_begin(ends, sizeof ends);
+        char words[3 * FSM_MAX_NAME];
+        struct text text = text_begin(words, sizeof words);
         describe_ends(&text, checker->machine, rival);
+        text_add(&text, " (");
+        describe_reason(&text, checker->machine, rival);
         fault_transition(checker, transition, FSM_WARNING_SHADOWED,
-                         "can never win: whenever it could fire, %s outranks it", ends);
+                         "can never win: whenever it could fire, %s) outranks it", words);
+    }
+}
+
+/// A time of a few microseconds is most likely a number of seconds or milliseconds, written bare.
+static void check_times(const struct checker *checker, const struct transition *transition)
+{
+    const struct guard *guard = transition->guard;
+    for (uint32_t i = 0; guard && i < guard->span; i++) {
+        if ((guard[i].op == GUARD_HELD || guard[i].op == GUARD_IN_STATE) &&
+            guard[i].value < FSM_MS(1)) {
+            fault_transition(checker, transition, FSM_WARNING_SHORT_TIME,
+                             "waits for only %d microseconds; in C, write times with FSM_SECONDS()",
+                             (int)guard[i].value);
+        }
     }
 }
 
@@ -220,5 +251,6 @@ void check_sense(const struct checker *checker, struct heap *heap)
     }
     for (uint32_t id = 1; id <= fsm_machine_transition_count(machine); id++) {
         check_rank(checker, machine->declared[id]);
+        check_times(checker, machine->declared[id]);
     }
 }

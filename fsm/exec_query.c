@@ -29,6 +29,12 @@ bool fsm_exec_is_active(const fsm_exec *exec, fsm_state_id state)
     return fsm_exec_phase(exec, state) > FSM_PHASE_PENDING;
 }
 
+fsm_time fsm_exec_time_in_state(const fsm_exec *exec, fsm_state_id state)
+{
+    const struct slot *slot = find(exec, state);
+    return slot && slot_is_active(slot) ? exec->now - slot->entered_at : 0;
+}
+
 fsm_outcome fsm_exec_outcome(const fsm_exec *exec, fsm_state_id state)
 {
     const struct slot *slot = find(exec, state);

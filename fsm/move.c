@@ -79,11 +79,11 @@ static void fire(struct step *step, const struct move *move)
 {
     const struct transition *transition = step->exec->machine->declared[move->transition];
     const struct state *domain = &step->states[move->domain];
-    TRACE(step->exec, FSM_TRACE_TRANSITION, .state = {move->subject},
-          .transition = {transition->id});
     restart_timers(step, transition);
     revive(step, domain);
     plan_entry(step, domain, transition->target);
+    TRACE(step->exec, FSM_TRACE_TRANSITION, .state = {move->subject},
+          .transition = {transition->id});
 }
 
 void make_moves(struct step *step)

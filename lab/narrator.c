@@ -2,6 +2,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 #define LINE_SIZE 1024
 
@@ -54,20 +55,46 @@ static void tell_events(struct narrator *narrator)
     narrator->events_told = true;
 }
 
+/// Adds the innermost states that are about to be entered, unless that is just `named`.
+static void add_arrivals(char line[LINE_SIZE], const fsm_exec *exec, fsm_state_id named)
+{
+    const fsm_machine *machine = fsm_exec_machine(exec);
+    fsm_state_info info = fsm_machine_state(machine, named);
+    if (!info.descendant_count && info.kind < FSM_STATE_HISTORY) {
+        return;
+    }
+    const char *joint = " (to ";
+    for (fsm_state_id id = {1}; id.index <= fsm_machine_state_count(machine); id.index++) {
+        info = fsm_machine_state(machine, id);
+        if (!info.descendant_count && fsm_exec_phase(exec, id) == FSM_PHASE_PENDING) {
+            snprintf(line + strlen(line), LINE_SIZE - strlen(line), "%s%s", joint, info.name);
+            joint = ", ";
+        }
+    }
+    snprintf(line + strlen(line), LINE_SIZE - strlen(line), ")");
+}
+
 static void notice(const fsm_trace *trace, void *user)
 {
     struct narrator *narrator = user;
-    fsm_state_info state = fsm_machine_state(fsm_exec_machine(trace->exec), trace->state);
-    bool is_decision = trace->kind == FSM_TRACE_TRANSITION || trace->kind == FSM_TRACE_FINISH;
+    const fsm_machine *machine = fsm_exec_machine(trace->exec);
+    fsm_state_info state = fsm_machine_state(machine, trace->state);
+    char line[LINE_SIZE];
     tell_events(narrator);
     if (trace->kind == FSM_TRACE_ENTER && !narrator->under_way) {
-        tell(narrator, LINE_DECISION, "starts in %s", state.name);
+        snprintf(line, sizeof line, "starts in %s", state.name);
+        add_arrivals(line, trace->exec, trace->state);
+        tell(narrator, LINE_DECISION, "%s", line);
     }
-    narrator->under_way =
-        trace->kind != FSM_TRACE_FINISH && (trace->kind != FSM_TRACE_EXIT || state.parent.index);
+    if (trace->kind & (FSM_TRACE_ENTER | FSM_TRACE_EXIT | FSM_TRACE_TRANSITION)) {
+        narrator->under_way = trace->kind != FSM_TRACE_EXIT || state.parent.index;
+    }
+    bool is_decision = trace->kind == FSM_TRACE_TRANSITION || trace->kind == FSM_TRACE_FINISH;
     if (is_decision || narrator->observer.kinds & FSM_TRACE_PHASE) {
-        char line[LINE_SIZE];
         fsm_trace_describe(trace, line, sizeof line);
+        if (trace->kind == FSM_TRACE_TRANSITION) {
+            add_arrivals(line, trace->exec, fsm_machine_transition(machine, trace->transition).to);
+        }
         tell(narrator, is_decision ? LINE_DECISION : LINE_DETAIL, is_decision ? "%s" : "    %s",
              line);
     }

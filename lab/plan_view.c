@@ -5,7 +5,7 @@
 #define STOREY 100.0F // floors further above or below the bot than this are another storey
 
 const char plan_view_legend[] =
-    "@ bot  . sight  x goal  P player  ? last seen  Health Armour Weapon aMmo Flag";
+    "@ bot  . sight  x goal  P player  ? last seen  Health Armour Weapon  = ammo";
 
 /// A character is about twice as tall as it is wide.
 struct canvas {
@@ -125,7 +125,7 @@ static void draw_things(const struct canvas *canvas, const bot_agent *me)
     bot_orders orders = bot_orders_in_force(me);
     for (const bot_item *item = view->items; item < view->items + view->item_count; item++) {
         if (item->available) {
-            put(canvas, item->position, "iHAWMQ"[item->kind <= BOT_ITEM_POWERUP ? item->kind : 0],
+            put(canvas, item->position, "iHAW=Q"[item->kind <= BOT_ITEM_POWERUP ? item->kind : 0],
                 INK_ITEM);
         }
     }

@@ -21,15 +21,18 @@ struct rig {
     bot_node nodes[2];
     bot_player players[BOT_RIG_CAPACITY];
     bot_item items[BOT_RIG_CAPACITY];
+    bot_projectile projectiles[BOT_RIG_CAPACITY];
+    bot_flag flags[2];
     struct wall walls[BOT_RIG_CAPACITY];
     bot_event events[BOT_RIG_CAPACITY];
-    size_t player_count, wall_count, event_count;
+    size_t player_count, projectile_count, flag_count, wall_count, event_count;
     uint32_t last_id;
-    bool removed[2 * BOT_RIG_CAPACITY + 2]; ///< By id.
+    bool removed[3 * BOT_RIG_CAPACITY + 2]; ///< By id.
 
     // What the last observation points to.
     bot_player present_players[BOT_RIG_CAPACITY];
     bot_item present_items[BOT_RIG_CAPACITY];
+    bot_projectile present_projectiles[BOT_RIG_CAPACITY];
     bot_score scores[BOT_RIG_CAPACITY + 1];
 };
 
@@ -161,8 +164,29 @@ bot_item *bot_rig_add_item(bot_rig *rig, bot_item_kind kind, bot_vec position)
         .limit = kind == BOT_ITEM_HEALTH ? 100 : 0,
         .weapon = kind == BOT_ITEM_WEAPON || kind == BOT_ITEM_AMMO,
         .respawn = FSM_SECONDS(30),
+        .available = true,
     };
     return item;
+}
+
+bot_projectile *bot_rig_add_projectile(bot_rig *rig, bot_vec position, bot_vec velocity)
+{
+    struct rig *world = inside(rig);
+    bot_projectile *projectile =
+        &world->projectiles[next_index(&world->projectile_count, "projectiles")];
+    *projectile = (bot_projectile){
+        .id = {++world->last_id}, .weapon = 1, .position = position, .velocity = velocity};
+    return projectile;
+}
+
+bot_flag *bot_rig_add_flag(bot_rig *rig, bot_team team, bot_vec base)
+{
+    struct rig *world = inside(rig);
+    ck_assert_msg(world->flag_count < 2, "a rig holds at most two flags");
+    world->level.mode = BOT_MODE_CAPTURE_THE_FLAG;
+    bot_flag *flag = &world->flags[world->flag_count++];
+    *flag = (bot_flag){.team = team, .base = base, .located = true, .position = base};
+    return flag;
 }
 
 void bot_rig_remove(bot_rig *rig, bot_id id)
@@ -195,6 +219,9 @@ static void observe(struct rig *rig)
         .self = *self,
         .players = rig->present_players,
         .items = rig->present_items,
+        .projectiles = rig->present_projectiles,
+        .flags = rig->flags,
+        .flag_count = rig->flag_count,
         .scores = rig->scores,
         .score_count = 1,
         .events = rig->events,
@@ -210,8 +237,13 @@ static void observe(struct rig *rig)
         }
     }
     for (const bot_item *item = rig->items; item < rig->items + rig->level.item_count; item++) {
-        if (!rig->removed[item->id.index]) {
+        if (item->available && !rig->removed[item->id.index]) {
             rig->present_items[seen.item_count++] = *item;
+        }
+    }
+    for (size_t i = 0; i < rig->projectile_count; i++) {
+        if (!rig->removed[rig->projectiles[i].id.index]) {
+            rig->present_projectiles[seen.projectile_count++] = rig->projectiles[i];
         }
     }
     bot_error error;
@@ -255,13 +287,16 @@ bool bot_rig_holds(bot_rig *rig, const fsm_condition *condition)
 {
     struct rig *world = inside(rig);
     observe(world);
-    fsm_tick tick = {.context = rig->me, .exec = world->probe.exec, .now = world->time};
+    fsm_exec *exec = world->probe.exec;
+    fsm_state_id state = fsm_exec_next_active(exec, (fsm_state_id){0});
+    fsm_tick tick = {rig->me,     exec,         state,
+                     world->time, BOT_RIG_TICK, fsm_exec_time_in_state(exec, state)};
     return condition->test(&tick, condition->user);
 }
 
 void bot_rig_interrupt(bot_rig *rig)
 {
-    inside(rig)->probe.interrupting = true;
+    fsm_probe_interrupt(&inside(rig)->probe);
 }
 
 fsm_phase bot_rig_phase(const bot_rig *rig)

@@ -35,6 +35,9 @@ static bot_status check_reply(const struct channel_reply *reply, long expected, 
                    ? BOT_OK
                    : bot_fail(fault, BOT_ERROR_PROTOCOL, "it is not JSON: %s", reply->fault.text);
     }
+    if (reason && reply->code == HTTP_UNAVAILABLE) {
+        return bot_fail(fault, BOT_ERROR_CLOSED, "%.300s", reason);
+    }
     if (reason && reply->code >= HTTP_BAD_REQUEST) {
         return bot_fail(fault, BOT_ERROR_REFUSED, "refused with status %ld: %.300s", reply->code,
                         reason);

@@ -10,6 +10,7 @@
 #include <string.h>
 
 #define RUN_SPEED 320
+#define GRAVITY 800.0F // unless the server or the map sets another
 
 // Heights above the floor.
 #define ITEM_HEIGHT 15
@@ -260,8 +261,11 @@ bot_status oa_level_load(const struct oa_stream *stream, struct oa_level **level
     if (!loaded) {
         return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
     }
-    loaded->shown =
-        (bot_level){.run_speed = RUN_SPEED, .locate = locate, .trace = trace, .user = loaded};
+    loaded->shown = (bot_level){.run_speed = RUN_SPEED,
+                                .gravity = GRAVITY,
+                                .locate = locate,
+                                .trace = trace,
+                                .user = loaded};
     bot_status status = read_rules(loaded, oa_stream_config(stream, OA_CONFIG_SERVER), error);
     status = status ? status : load_map(loaded, error);
     if (!status) {

@@ -24,6 +24,7 @@ static bool is_interrupting(const fsm_tick *tick, const void *user)
 fsm_machine *fsm_probe_lone_state(struct probe *probe, const fsm_behaviour *behaviour,
                                   const void *data)
 {
+    probe->is_lone = true;
     const char *name = behaviour->name ? behaviour->name : "state";
     fsm_builder *builder = fsm_builder_create(NULL);
     fsm_builder_add_state(builder,
@@ -35,6 +36,13 @@ fsm_machine *fsm_probe_lone_state(struct probe *probe, const fsm_behaviour *beha
         builder,
         &(fsm_transition_def){.from = name, .to = "(elsewhere)", .when.test = &interrupted});
     return fsm_probe_finish(builder);
+}
+
+void fsm_probe_interrupt(struct probe *probe)
+{
+    ck_assert_msg(probe->is_lone,
+                  "only a lone state can be interrupted; make a transition's guard hold");
+    probe->interrupting = true;
 }
 
 static char *resize(char *text, size_t size)

@@ -10,6 +10,7 @@
 struct probe {
     fsm_exec *exec;
     fsm_observer observer;
+    bool is_lone;
     bool interrupting; ///< Makes the lone state's one transition hold.
     char *hooks;       ///< Since they were last taken.
     size_t hooks_length;
@@ -22,6 +23,8 @@ fsm_machine *fsm_probe_finish(fsm_builder *builder);
 
 fsm_machine *fsm_probe_lone_state(struct probe *probe, const fsm_behaviour *behaviour,
                                   const void *data);
+
+void fsm_probe_interrupt(struct probe *probe);
 
 void fsm_probe_attach(struct probe *probe, fsm_exec *exec);
 

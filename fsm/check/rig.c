@@ -56,7 +56,7 @@ void fsm_rig_step(fsm_rig *rig, fsm_time elapsed)
 
 void fsm_rig_interrupt(fsm_rig *rig)
 {
-    rig->probe.interrupting = true;
+    fsm_probe_interrupt(&rig->probe);
 }
 
 fsm_phase fsm_rig_phase(const fsm_rig *rig)

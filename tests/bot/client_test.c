@@ -7,6 +7,7 @@
 struct diary {
     float zeal;
     int inits, cleanups, senses;
+    fsm_time elapsed;
 };
 
 static void note_init(const fsm_tick *tick, void *data)
@@ -14,6 +15,7 @@ static void note_init(const fsm_tick *tick, void *data)
     (void)data;
     bot_agent *me = tick->context;
     ((struct diary *)me->context)->inits++;
+    ((struct diary *)me->context)->elapsed = tick->elapsed;
     bot_log(me, BOT_LOG_DEBUG, "unwanted");
     bot_log(me, BOT_LOG_WARNING, "init at %g", fsm_time_seconds(tick->now));
 }
@@ -50,7 +52,7 @@ static struct game {
     bot_level level;
     bot_observation next;
     bot_status status;
-    int commands;
+    int commands, lines;
 } game = {.level = {"void"}, .next = {.level = &game.level, .self.alive = true}};
 
 static bot_status sense(void *user, bot_observation *observation, bot_error *error)
@@ -63,7 +65,8 @@ static bot_status sense(void *user, bot_observation *observation, bot_error *err
 
 static bot_status act(void *user, const bot_command *command, bot_error *error)
 {
-    (void)user, (void)command, (void)error;
+    (void)user, (void)error;
+    game.lines += command->say != NULL;
     game.commands++;
     return BOT_OK;
 }
@@ -95,6 +98,7 @@ FSM_TEST(death_resets_the_machine_and_respawning_starts_it)
     game.next.self.alive = true;
     tick();
     ck_assert(diary->inits == 2 && diary->cleanups == 1 && game.commands == 4);
+    ck_assert_int_eq(diary->elapsed, FSM_MS(100));
 }
 
 FSM_TEST(a_bot_that_handles_death_steps_on)
@@ -221,4 +225,28 @@ FSM_TEST(random_numbers_follow_the_seed)
     float first = first_random(1);
     ck_assert_float_eq(first_random(1), first);
     ck_assert_float_ne(first_random(2), first);
+}
+
+static void say_goodbye(const fsm_tick *tick, void *data)
+{
+    (void)data;
+    bot_say(tick->context, "gg");
+    bot_say(tick->context, "bye");
+}
+
+static void build_leaver(fsm_builder *builder, const void *context)
+{
+    (void)context;
+    fsm_builder_add_state(builder,
+                          &(fsm_state_def){"leave", .kind = FSM_STATE_FINAL,
+                                           .behaviour = &(fsm_behaviour){.init = say_goodbye}});
+    fsm_builder_set_initial(builder, "leave");
+}
+
+FSM_TEST(a_finished_machine_ends_the_run_once_its_last_words_are_out)
+{
+    diarist.build = build_leaver;
+    start((bot_client_options){0});
+    ck_assert_int_eq(bot_client_play(client, &scripted, 0, &error), BOT_OK);
+    ck_assert(game.commands == 2 && game.lines == 2);
 }

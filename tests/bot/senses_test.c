@@ -118,3 +118,39 @@ FSM_TEST(text_is_made_safe_and_cut_between_characters)
     bot_text_copy(copy, sizeof copy, "a\033\xff\xc2\x9b\xc3\xa9\xc3\xa9");
     ck_assert_str_eq(copy, "a???\xc3\xa9");
 }
+
+FSM_TEST(what_a_test_changes_is_sensed)
+{
+    bot_rig *rig = bot_rig_create(NULL, &idle);
+    const bot_view *view = rig->me->view;
+    bot_item *health = bot_rig_add_item(rig, BOT_ITEM_HEALTH, at_angle(0));
+    bot_flag *flag = bot_rig_add_flag(rig, BOT_TEAM_BLUE, at_angle(10));
+    bot_id rocket = bot_rig_add_projectile(rig, at_angle(20), at_angle(200))->id;
+    bot_rig_step(rig);
+    ck_assert(!bot_view_can_take(view, view->items) && view->projectile_count == 1);
+    health->limit = 200;
+    flag->state = BOT_FLAG_DROPPED;
+    bot_rig_remove(rig, rocket);
+    bot_rig_step(rig);
+    ck_assert(bot_view_can_take(view, view->items) && view->projectile_count == 0);
+    ck_assert(view->flags->state == BOT_FLAG_DROPPED && view->flags->visible);
+    health->available = false;
+    bot_rig_step(rig);
+    ck_assert(!view->items->available);
+    bot_rig_destroy(rig);
+}
+
+static bool is_bored(const fsm_tick *tick, const void *user)
+{
+    (void)user;
+    return tick->in_state > FSM_SECONDS(1);
+}
+
+FSM_TEST(a_condition_asked_alone_is_told_the_time_in_state)
+{
+    bot_rig *rig = bot_rig_create(NULL, &idle);
+    ck_assert(!bot_rig_holds(rig, &(fsm_condition){"bored", is_bored}));
+    bot_rig_run(rig, FSM_SECONDS(2));
+    ck_assert(bot_rig_holds(rig, &(fsm_condition){"bored", is_bored}));
+    bot_rig_destroy(rig);
+}

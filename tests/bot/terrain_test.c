@@ -26,6 +26,7 @@ static uint32_t locate(const void *user, bot_vec point)
 }
 
 static bot_level level = {.run_speed = 320,
+                          .gravity = 800,
                           .nodes = nodes,
                           .node_count = 4,
                           .links = links,

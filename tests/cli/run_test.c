@@ -8,6 +8,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/resource.h>
 
 #define RUN(...) process_run(ARGS(BOTWRIGHT, "run", __VA_ARGS__), NULL)
 
@@ -133,6 +134,26 @@ FSM_TEST(ctrl_c_cleans_up_and_prints_the_summary)
     ck_assert_int_eq(run.status, 0);
     ASSERT_CONTAINS(run.err, "doze: bye");
     ASSERT_CONTAINS(run.out, "on yard: unfinished");
+}
+
+FSM_TEST(nested_states_are_named_and_so_is_the_hook_that_crashed)
+{
+    const char *source =
+        "#include <botwright/bot.h>\n#include <stdlib.h>\n"
+        "static fsm_outcome die(const fsm_tick *t, void *d) { if (t->in_state) abort(); return 0; "
+        "}\n"
+        "static void build(fsm_builder *b, const void *c) {\n"
+        "    fsm_builder_add_state(b, &(fsm_state_def){\"job\", .initial = \"aim\"});\n"
+        "    fsm_builder_add_state(b, &(fsm_state_def){\"aim\", \"job\", .behaviour = "
+        "&(fsm_behaviour){.run = die}});\n"
+        "    fsm_builder_set_initial(b, \"job\");\n"
+        "}\n"
+        "static const bot_def frail = {\"frail\", .build = build};\nBOT_EXPORT(frail);\n";
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0});
+    struct process run = RUN(scratch_write("frail.c", source), "--seconds=1");
+    ck_assert_int_eq(run.status, 128 + SIGABRT);
+    ASSERT_CONTAINS(run.err, "starts in job (to aim)");
+    ASSERT_CONTAINS(run.err, "crashed in or after aim.run, at 0.05 s");
 }
 
 FSM_TEST(a_bot_of_several_files_runs_by_its_folder_or_its_main_file)

@@ -7,6 +7,7 @@
 
 #include <botwright/fsm/check.h>
 
+#include <glob.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -33,8 +34,8 @@ static struct process follow_block(const char *label, const char *text, struct p
     return last;
 }
 
-/// Returns what the page's last command printed.
-static const char *follow(const char *page)
+/// Returns the page's last command.
+static struct process follow(const char *page)
 {
     char build[PATH_MAX];
     ck_assert_ptr_nonnull(realpath(BUILD_DIR, build));
@@ -51,16 +52,35 @@ static const char *follow(const char *page)
         at = end + strlen("\n```");
     }
     ck_assert_ptr_nonnull(last.out);
-    return last.out;
+    return last;
 }
 
 FSM_TEST_WITHIN(the_tutorial_leads_to_a_tested_bot_that_plays, 60)
 {
-    const char *summary = follow("docs/tutorial.md");
-    ASSERT_CONTAINS(summary, "sentry played 120.0 s");
+    struct process game = follow("docs/tutorial.md");
+    ASSERT_CONTAINS(game.out, "sentry played 180.0 s");
+    ASSERT_CONTAINS(game.err, "killed Wanderer");
+    ASSERT_CONTAINS(game.err, "picked up health");
 }
 
 FSM_TEST_WITHIN(the_engine_runs_alone, 60)
 {
     follow("docs/machines.md");
+}
+
+FSM_TEST(links_lead_somewhere)
+{
+    glob_t pages;
+    ck_assert_int_eq(glob("README.md", 0, NULL, &pages), 0);
+    ck_assert_int_eq(glob("docs/*.md", GLOB_APPEND, NULL, &pages), 0);
+    for (size_t i = 0; i < pages.gl_pathc; i++) {
+        for (const char *at = scratch_read(pages.gl_pathv[i], NULL); (at = strstr(at, "]("));) {
+            char path[PATH_MAX];
+            at += strlen("](");
+            snprintf(path, sizeof path, "%s/%.*s", i ? "docs" : ".", (int)strcspn(at, "#)"), at);
+            ck_assert_msg(!strncmp(at, "http", 4) || !access(path, F_OK), "%s links to %s",
+                          pages.gl_pathv[i], path);
+        }
+    }
+    globfree(&pages);
 }

@@ -163,9 +163,10 @@ FSM_TEST(warns_of_transitions_that_can_never_win)
     GO("s", "s", .when = {.test = &is_a, .unless = &is_b}, .place.line = 2);
     GO("t", "s", .kind = FSM_NORMAL, .place.line = 3);
     GO(FSM_ANY_STATE, "s", .priority = -1);
-    EXPECT_FAULTS(
-        "2: warning: transition s -> s can never win: whenever it could fire, s -> t outranks it\n"
-        "3: warning: transition t -> s can never win: whenever it could fire, * -> s outranks it");
+    EXPECT_FAULTS("2: warning: transition s -> s can never win: whenever it could fire, s -> t (a) "
+                  "outranks it\n"
+                  "3: warning: transition t -> s can never win: whenever it could fire, * -> s "
+                  "(always) outranks it");
 }
 
 FSM_TEST(does_not_warn_of_transitions_that_can_win)
@@ -174,10 +175,10 @@ FSM_TEST(does_not_warn_of_transitions_that_can_win)
     ACTOR("t");
     GO("s", "t", .kind = FSM_NORMAL);
     GO("s", "t", .when = {.test = &is_a, .unless = &is_b});
-    GO("s", "t", .when = {.test = &is_a, .held_for = 1});
+    GO("s", "t", .when = {.test = &is_a, .held_for = FSM_MS(1)});
     GO("s", "s", .when.test = &is_a);
-    GO("t", "s", .when.in_state_for = 2);
-    GO("t", "t", .when.in_state_for = 1);
+    GO("t", "s", .when.in_state_for = FSM_MS(2));
+    GO("t", "t", .when.in_state_for = FSM_MS(1));
     EXPECT_FAULTS("");
 }
 
@@ -192,6 +193,16 @@ FSM_TEST(warns_of_a_normal_transition_from_a_state_that_cannot_finish)
                   "has no run hook\n"
                   "warning: transition job -> idle is a normal one, but \"job\" cannot finish: it "
                   "has no final child");
+}
+
+FSM_TEST(warns_of_an_outcome_that_never_comes_and_of_a_time_without_its_unit)
+{
+    STATE("idle");
+    GO("idle", "idle", .when = {.outcome = FSM_DONE, .in_state_for = 2});
+    EXPECT_FAULTS("warning: transition idle -> idle needs an outcome, but \"idle\" cannot finish: "
+                  "it has no run hook\n"
+                  "warning: transition idle -> idle waits for only 2 microseconds; in C, write "
+                  "times with FSM_SECONDS()");
 }
 
 FSM_TEST(states_are_numbered_in_document_order_however_they_were_added)

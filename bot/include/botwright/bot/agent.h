@@ -33,8 +33,9 @@ BOT_API void bot_log(const bot_agent *me, bot_log_level level, const char *forma
 BOT_API void bot_avoid(bot_agent *me, bot_id goal, fsm_time duration);
 BOT_API bool bot_is_avoided(const bot_agent *me, bot_id goal);
 
-/// Seconds that the best route to `point` would take; INFINITY if there is none. Asking for many
-/// points costs little more than asking for the farthest.
+/// Seconds that the best route to `point` would take, with an allowance for lifts and for ways that
+/// have let the bot down; INFINITY if there is none. From a spot that no route leaves, the straight
+/// line's. Asking for many points costs little more than asking for the farthest.
 BOT_API float bot_travel_seconds(const bot_agent *me, bot_vec point);
 
 #endif

@@ -51,7 +51,8 @@ typedef enum bot_mode {
 typedef struct bot_level {
     char name[BOT_NAME_SIZE];
     bot_mode mode;
-    float run_speed;                      ///< Units a second.
+    float run_speed; ///< Units a second.
+    float gravity;   ///< Units a second squared. Zero in a game where nothing falls.
     bot_weapon weapons[BOT_WEAPON_SLOTS]; ///< By number.
 
     /// Every place where an item appears, with the id it has there. More may be added in a round.

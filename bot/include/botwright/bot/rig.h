@@ -15,7 +15,7 @@
 /// The game time of one step.
 #define BOT_RIG_TICK FSM_MS(50)
 
-/// The most players, items, walls or events in a step that a rig holds, of each.
+/// The most players, items, projectiles, walls or events in a step that a rig holds, of each.
 #define BOT_RIG_CAPACITY 64
 
 typedef struct bot_rig {
@@ -37,11 +37,15 @@ BOT_API bot_rig *bot_rig_create(const bot_def *bot, const fsm_behaviour *state);
 BOT_API bot_rig *bot_rig_create_with(const bot_rig_options *options);
 BOT_API void bot_rig_destroy(bot_rig *rig);
 
-/// These return a record that the test may change between steps. It lasts as long as the rig.
+/// These return a record that the test may change between steps, and that lasts as long as the
+/// rig. The bot learns of a change when it sees it. The fields marked "memory" are not the world's
+/// and count for nothing here, but for an item's `available`: whether it lies there.
 BOT_API bot_player *bot_rig_add_player(bot_rig *rig, const char *name, bot_vec position);
 BOT_API bot_item *bot_rig_add_item(bot_rig *rig, bot_item_kind kind, bot_vec position);
+BOT_API bot_projectile *bot_rig_add_projectile(bot_rig *rig, bot_vec position, bot_vec velocity);
+BOT_API bot_flag *bot_rig_add_flag(bot_rig *rig, bot_team team, bot_vec base);
 
-/// A player leaves, or an item is taken.
+/// A player leaves, an item is taken, or a projectile is spent.
 BOT_API void bot_rig_remove(bot_rig *rig, bot_id id);
 
 /// A box that stops sight and the body. No route leads into it, and none is found around it.
@@ -56,7 +60,8 @@ BOT_API void bot_rig_step(bot_rig *rig);
 /// Steps until `duration` has passed.
 BOT_API void bot_rig_run(bot_rig *rig, fsm_time duration);
 
-/// Lets the bot sense the world as it is now, and asks the condition. Nothing steps.
+/// Lets the bot sense the world as it is now, and asks the condition as if for a transition
+/// out of the first active state. Nothing steps.
 BOT_API bool bot_rig_holds(bot_rig *rig, const fsm_condition *condition);
 
 /// From the next step on, a transition wants to interrupt the lone state.

@@ -61,6 +61,7 @@ typedef enum fsm_status {
     FSM_WARNING_SHADOWED,          ///< Another transition always wins over this one.
     FSM_WARNING_NEVER_FINISHES,    ///< A transition waits for a state that cannot finish.
     FSM_WARNING_UNUSED,            ///< Something is declared that can have no effect.
+    FSM_WARNING_SHORT_TIME,        ///< A guard's time is under a millisecond.
 } fsm_status;
 
 #define FSM_MESSAGE_SIZE 512

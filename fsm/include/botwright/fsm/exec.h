@@ -55,6 +55,9 @@ FSM_API fsm_time fsm_exec_now(const fsm_exec *exec);
 FSM_API bool fsm_exec_is_active(const fsm_exec *exec, fsm_state_id state);
 FSM_API fsm_phase fsm_exec_phase(const fsm_exec *exec, fsm_state_id state);
 
+/// How long ago an active state was entered; zero for any other.
+FSM_API fsm_time fsm_exec_time_in_state(const fsm_exec *exec, fsm_state_id state);
+
 /// How an active state finished; FSM_CONTINUE if it has not.
 FSM_API fsm_outcome fsm_exec_outcome(const fsm_exec *exec, fsm_state_id state);
 

@@ -10,7 +10,7 @@ typedef enum fsm_trace_kind {
     FSM_TRACE_EXIT = 1 << 1,       ///< `state` is being left.
     FSM_TRACE_PHASE = 1 << 2,      ///< `state` went into `phase`.
     FSM_TRACE_HOOK = 1 << 3,       ///< `hook` of `state` is about to be called.
-    FSM_TRACE_TRANSITION = 1 << 4, ///< `transition` fires, after its exits and before its entries.
+    FSM_TRACE_TRANSITION = 1 << 4, ///< `transition` fires: its exits are done, its entries pending.
     FSM_TRACE_CANDIDATE = 1 << 5,  ///< `transition` got `verdict` in this step's choice.
     FSM_TRACE_FINISH = 1 << 6,     ///< The machine finished, in `state`.
 } fsm_trace_kind;

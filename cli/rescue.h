@@ -1,0 +1,17 @@
+// When a signal ends or suspends the process: giving the terminal back, and saying where a bot was.
+#ifndef CLI_RESCUE_H
+#define CLI_RESCUE_H
+
+#include <botwright/fsm/trace.h>
+
+/// From now on a crash names the hook of `exec` that was called last.
+void rescue_begin(fsm_exec *exec);
+
+/// Switches standard error's terminal to the screen for pictures, or back. Safe in a signal
+/// handler.
+void rescue_set_picture(bool showing);
+
+/// Tells where the bot was, and puts the terminal right. Safe in a signal handler.
+void rescue(const char *fate);
+
+#endif
