@@ -1,9 +1,5 @@
-// Taking down what the caller declares, and turning it into a machine.
+// Taking down what the caller declares.
 #include "fsm/builder.h"
-
-#include "fsm/checks.h"
-#include "fsm/machine.h"
-#include "fsm/text.h"
 
 #include <string.h>
 
@@ -36,6 +32,7 @@ void fsm_builder_destroy(fsm_builder *builder)
     heap_free(&heap, builder->states.items);
     heap_free(&heap, builder->transitions.items);
     heap_free(&heap, builder->guards.items);
+    heap_free(&heap, builder->params.items);
     heap_free(&heap, builder->document_order);
     heap_free(&heap, builder->faults.items);
     heap_free(&heap, builder->report);
@@ -59,18 +56,18 @@ uint32_t builder_name(fsm_builder *builder, struct place place, const char *what
 
 static bool is_open(const fsm_builder *builder)
 {
-    return builder && !builder->finished && !builder->overfull;
+    return builder && !builder->finished && !builder->given_up;
 }
 
 static bool has_room(fsm_builder *builder, fsm_place place, uint32_t count, uint32_t limit,
                      const char *things)
 {
     if (count >= limit) {
-        builder->overfull = true;
+        builder->given_up = true;
         builder_fault(builder, builder_place(builder, place), FSM_ERROR_LIMIT,
                       "a machine can have at most %u %s", limit, things);
     }
-    return !builder->overfull;
+    return !builder->given_up;
 }
 
 static void copy_behaviour(fsm_builder *builder, struct draft_state *state,
@@ -82,6 +79,9 @@ static void copy_behaviour(fsm_builder *builder, struct draft_state *state,
         builder_fault(builder, state->place, FSM_ERROR_LIMIT,
                       "state \"%s\" wants %zu bytes of data; the most is %ld", name, size,
                       FSM_MAX_DATA);
+    } else if (def->behaviour && def->behaviour_name) {
+        builder_fault(builder, state->place, FSM_ERROR_STRUCTURE,
+                      "state \"%s\" is given both a behaviour and the name of one", name);
     } else if (def->data && size == 0) {
         builder_fault(builder, state->place, FSM_ERROR_STRUCTURE,
                       "state \"%s\" is given data, but no behaviour with a data_size", name);
@@ -95,6 +95,10 @@ static void copy_behaviour(fsm_builder *builder, struct draft_state *state,
             def->behaviour->name
                 ? builder_name(builder, state->place, "a behaviour", def->behaviour->name)
                 : state->image.name;
+    } else if (def->behaviour_name) {
+        state->image.behaviour =
+            builder_name(builder, state->place, "a behaviour", def->behaviour_name);
+        state->by_name = true;
     }
 }
 
@@ -109,6 +113,9 @@ void fsm_builder_add_state(fsm_builder *builder, const fsm_state_def *def)
         return;
     }
     state->place = builder_place(builder, def->place);
+    state->initial_place =
+        def->initial_place.line ? builder_place(builder, def->initial_place) : state->place;
+    state->callbacks = def->callbacks;
     state->image.name = builder_name(builder, state->place, "a state", def->name);
     state->image.parent = names_add(&builder->names, &builder->heap, def->parent);
     state->image.initial = names_add(&builder->names, &builder->heap, def->initial);
@@ -147,82 +154,49 @@ void fsm_builder_add_transition(fsm_builder *builder, const fsm_transition_def *
     image->guard_span = builder_add_guard(builder, def);
 }
 
-void fsm_builder_set_initial(fsm_builder *builder, const char *name)
+void fsm_builder_add_param(fsm_builder *builder, const fsm_param_def *def)
+{
+    if (!is_open(builder) ||
+        !has_room(builder, def->place, builder->params.count, FSM_MAX_PARAMS, "parameters")) {
+        return;
+    }
+    struct place place = builder_place(builder, def->place);
+    uint32_t name = builder_name(builder, place, "a parameter", def->name);
+    if (name && (unsigned)def->type > FSM_PARAM_TRIGGER) {
+        builder_fault(builder, place, FSM_ERROR_ARGUMENT, "parameter \"%s\" is of no known type",
+                      def->name);
+        return;
+    }
+    struct draft_param *param = name ? ARRAY_GROW(&builder->heap, &builder->params, 1) : NULL;
+    if (param) {
+        *param = (struct draft_param){{name, def->type, def->initial}, place};
+    }
+}
+
+void fsm_builder_set_initial_at(fsm_builder *builder, const char *name, fsm_place place)
 {
     if (is_open(builder)) {
-        builder->states.items[0].image.initial = names_add(&builder->names, &builder->heap, name);
+        struct draft_state *top = &builder->states.items[0];
+        top->image.initial = names_add(&builder->names, &builder->heap, name);
+        top->place = top->initial_place = builder_place(builder, place);
     }
 }
 
-static struct draft_state *draft_of(const fsm_builder *builder, uint32_t state)
+void fsm_builder_set_initial(fsm_builder *builder, const char *name)
 {
-    return &builder->states.items[builder->document_order[state]];
+    fsm_builder_set_initial_at(builder, name, (fsm_place){0});
 }
 
-/// Gives a fault found in the machine the place of the declaration behind it.
-static void place_finding(const struct finding *finding, void *user)
+void fsm_builder_bind(fsm_builder *builder, const fsm_bindings *bindings)
 {
-    fsm_builder *builder = user;
-    if (finding->transition) {
-        const struct draft_transition *draft = &builder->transitions.items[finding->transition - 1];
-        if (!draft->faulty) {
-            builder_fault(builder, draft->place, finding->status, "%s", finding->text);
-        }
-    } else if (!draft_of(builder, finding->state)->faulty) {
-        builder_fault(builder, draft_of(builder, finding->state)->place, finding->status, "%s",
-                      finding->text);
+    if (is_open(builder)) {
+        builder->bindings = bindings;
     }
 }
 
-static void bind(fsm_builder *builder, fsm_machine *machine)
+void fsm_builder_give_up(fsm_builder *builder)
 {
-    for (uint32_t i = 1; i < builder->states.count; i++) {
-        const struct draft_state *draft = draft_of(builder, i);
-        machine_bind_state(machine, i, &draft->behaviour, draft->data);
+    if (builder && builder->has_errors) {
+        builder->given_up = true;
     }
-    for (uint32_t i = 0; i < builder->guards.count; i++) {
-        machine->guards[i].test = builder->guards.items[i].condition.test;
-        machine->guards[i].user = builder->guards.items[i].condition.user;
-    }
-}
-
-/// Returns the machine as far as it got, which is whole if no error was reported.
-static fsm_machine *build(fsm_builder *builder)
-{
-    struct image_header *image = builder_emit(builder);
-    fsm_machine *machine = image ? machine_create(&builder->heap, image) : NULL;
-    if (!machine) {
-        heap_free(&builder->heap, image);
-        return NULL;
-    }
-    struct checker checker = {.machine = machine, .found = place_finding, .user = builder};
-    check_structure(&checker);
-    if (!builder->has_errors) {
-        bind(builder, machine);
-        if (machine_plan(machine)) {
-            check_sense(&checker, &builder->heap);
-        }
-    }
-    builder->heap.exhausted |= machine->heap.exhausted;
-    return machine;
-}
-
-fsm_status fsm_builder_finish(fsm_builder *builder, fsm_machine **machine, fsm_error *error)
-{
-    *machine = NULL;
-    if (!builder) {
-        return fsm_fail(error, FSM_ERROR_MEMORY, "out of memory while making a builder");
-    }
-    if (builder->finished) {
-        return fsm_fail(error, FSM_ERROR_ARGUMENT, "this builder has been finished already");
-    }
-    builder->finished = true;
-    fsm_machine *built = builder->heap.exhausted || builder->overfull ? NULL : build(builder);
-    fsm_status status = builder_report(builder, error);
-    if (status == FSM_OK) {
-        *machine = built;
-    } else {
-        fsm_machine_release(built);
-    }
-    return status;
 }

@@ -15,8 +15,10 @@ struct place {
 
 struct draft_state {
     struct image_state image; ///< Its parent and initial state are names, not indices.
-    struct place place;
+    struct place place, initial_place;
     fsm_behaviour behaviour;
+    fsm_callbacks callbacks;
+    bool by_name; ///< Its behaviour is to be found in the bindings.
     void *data;
     bool faulty; ///< It has an error, so that any further one would only be an echo.
 };
@@ -28,8 +30,14 @@ struct draft_transition {
 };
 
 struct draft_guard {
-    struct image_guard image;
+    struct image_guard image; ///< Its parameter is a name, not an index.
+    struct place place;
     fsm_condition condition;
+};
+
+struct draft_param {
+    struct image_param image;
+    struct place place;
 };
 
 struct draft_fault {
@@ -47,12 +55,14 @@ struct fsm_builder {
     ARRAY_OF(struct draft_state) states; ///< As added, after the top level at 0.
     ARRAY_OF(struct draft_transition) transitions;
     ARRAY_OF(struct draft_guard) guards;
+    ARRAY_OF(struct draft_param) params;
+    const fsm_bindings *bindings;
     uint32_t *document_order; ///< For each state of the image, its place in `states`.
 
     ARRAY_OF(struct draft_fault) faults;
     fsm_fault *report; ///< The faults as the caller sees them, once finished.
     bool has_errors;
-    bool overfull; ///< A limit on size was passed, and no more is being added.
+    bool given_up; ///< The description is incomplete, so no more is added or checked.
     bool finished;
 };
 

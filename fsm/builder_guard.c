@@ -6,7 +6,8 @@
 struct writer {
     fsm_builder *builder;
     const fsm_transition_def *transition;
-    uint32_t first; ///< The guard's first node.
+    uint32_t first;  ///< The guard's first node.
+    fsm_place place; ///< Of the part being written.
     unsigned depth;
     bool failed;
 };
@@ -15,7 +16,7 @@ static void refuse(struct writer *writer, fsm_status status, const char *fault)
 {
     const fsm_transition_def *def = writer->transition;
     if (!writer->failed) {
-        builder_fault(writer->builder, builder_place(writer->builder, def->place), status,
+        builder_fault(writer->builder, builder_place(writer->builder, writer->place), status,
                       "the guard of \"%.255s\" -> \"%.255s\" %s", def->from ? def->from : "",
                       def->to ? def->to : "", fault);
     }
@@ -36,7 +37,8 @@ static uint32_t open_node(struct writer *writer, enum guard_op op, int64_t value
         writer->failed = true;
         return 0;
     }
-    node->image = (struct image_guard){.op = op, .value = value};
+    node->image = (struct image_guard){.op = (uint16_t)op, .value = value};
+    node->place = builder_place(builder, writer->place);
     return builder->guards.count - 1;
 }
 
@@ -61,8 +63,6 @@ static void write_test(struct writer *writer, const fsm_condition *condition)
 {
     if (name_flaw(condition->name)) {
         refuse(writer, FSM_ERROR_NAME, "has a condition without a proper name");
-    } else if (!condition->test) {
-        refuse(writer, FSM_ERROR_GUARD, "has a condition without a test function");
     }
     fsm_builder *builder = writer->builder;
     uint32_t name = names_add(&builder->names, &builder->heap, condition->name);
@@ -70,6 +70,32 @@ static void write_test(struct writer *writer, const fsm_condition *condition)
     close_node(writer, node);
     if (!writer->failed) {
         builder->guards.items[node].condition = *condition;
+    }
+}
+
+static void write_condition(struct writer *writer, const fsm_condition *condition)
+{
+    if (!condition->test) {
+        refuse(writer, FSM_ERROR_GUARD, "has a condition without a test function");
+    }
+    write_test(writer, condition);
+}
+
+static void write_comparison(struct writer *writer, const fsm_guard *guard)
+{
+    if (name_flaw(guard->param)) {
+        refuse(writer, FSM_ERROR_NAME, "has a parameter without a proper name");
+    } else if ((unsigned)guard->comparison > FSM_NOT_EQUAL) {
+        refuse(writer, FSM_ERROR_GUARD, "has a comparison of no known kind");
+    }
+    fsm_builder *builder = writer->builder;
+    uint32_t node = open_node(writer, GUARD_PARAM, 0);
+    close_node(writer, node);
+    if (!writer->failed) {
+        struct image_guard *image = &builder->guards.items[node].image;
+        image->comparison = (uint16_t)guard->comparison;
+        image->param = names_add(&builder->names, &builder->heap, guard->param);
+        image->operand = guard->value;
     }
 }
 
@@ -95,8 +121,9 @@ static void write_list(struct writer *writer, enum guard_op op, fsm_guard_list l
 /// The number of parts to which `held_for` applies.
 static int count_parts(const fsm_guard *guard)
 {
-    return !!guard->test + !!guard->unless + !!guard->all.count + !!guard->any.count +
-           !!guard->none.count + !!guard->outcome;
+    return !!(guard->param || guard->comparison) + !!guard->test_name + !!guard->test +
+           !!guard->unless + !!guard->all.count + !!guard->any.count + !!guard->none.count +
+           !!guard->outcome;
 }
 
 static void write_parts(struct writer *writer, const fsm_guard *guard)
@@ -107,12 +134,18 @@ static void write_parts(struct writer *writer, const fsm_guard *guard)
         }
         close_node(writer, open_node(writer, GUARD_OUTCOME, guard->outcome));
     }
+    if (guard->param || guard->comparison) {
+        write_comparison(writer, guard);
+    }
     if (guard->test) {
-        write_test(writer, guard->test);
+        write_condition(writer, guard->test);
+    }
+    if (guard->test_name) {
+        write_test(writer, &(fsm_condition){.name = guard->test_name});
     }
     if (guard->unless) {
         uint32_t node = open_node(writer, GUARD_NOT, 0);
-        write_test(writer, guard->unless);
+        write_condition(writer, guard->unless);
         close_node(writer, node);
     }
     if (guard->all.count) {
@@ -144,6 +177,8 @@ static void write_held(struct writer *writer, const fsm_guard *guard)
 /// Writes exactly one node, with its operands.
 static void write_guard(struct writer *writer, const fsm_guard *guard)
 {
+    fsm_place around = writer->place;
+    writer->place = guard->place.line ? guard->place : around;
     int count = (guard->held_for ? 1 : count_parts(guard)) + !!guard->in_state_for;
     uint32_t all = count != 1 ? open_node(writer, GUARD_ALL, 0) : 0;
     if (guard->held_for) {
@@ -158,12 +193,13 @@ static void write_guard(struct writer *writer, const fsm_guard *guard)
     if (count != 1) {
         close_node(writer, all);
     }
+    writer->place = around;
 }
 
 uint32_t builder_add_guard(fsm_builder *builder, const fsm_transition_def *transition)
 {
     const fsm_guard *guard = &transition->when;
-    struct writer writer = {builder, transition, builder->guards.count};
+    struct writer writer = {builder, transition, builder->guards.count, transition->place};
     if (count_parts(guard) || guard->held_for || guard->in_state_for) {
         write_guard(&writer, guard);
     }

@@ -77,7 +77,7 @@ static void check_reach(const struct checker *checker, struct heap *heap)
 
 static bool can_finish(const struct state *state)
 {
-    if (state->behaviour.run) {
+    if (state->behaviour.run || !state->is_bound) {
         return true;
     }
     bool all_regions_can = state->kind == FSM_STATE_PARALLEL && !state_is_leaf(state);
@@ -130,11 +130,28 @@ static bool same_guard(const struct guard *a, const struct guard *b)
 {
     for (uint32_t i = 0; i < a->span; i++) {
         if (a[i].op != b[i].op || a[i].span != b[i].span || a[i].value != b[i].value ||
-            a[i].test != b[i].test || a[i].user != b[i].user) {
+            a[i].comparison != b[i].comparison || a[i].test != b[i].test ||
+            a[i].user != b[i].user) {
             return false;
         }
     }
     return true;
+}
+
+static bool is_upper_bound(fsm_comparison comparison)
+{
+    return comparison == FSM_LESS || comparison == FSM_LESS_OR_EQUAL;
+}
+
+/// Whether two comparisons bound a parameter from the same side, and `given` the more tightly.
+static bool is_tighter(const struct guard *given, const struct guard *result)
+{
+    bool is_order = given->comparison != FSM_IS_SET && given->comparison < FSM_EQUAL &&
+                    result->comparison != FSM_IS_SET && result->comparison < FSM_EQUAL;
+    bool upper = is_upper_bound(given->comparison);
+    return is_order && given->param == result->param &&
+           upper == is_upper_bound(result->comparison) &&
+           (upper ? given->operand < result->operand : given->operand > result->operand);
 }
 
 /// Whether `result` is sure to hold whenever `given` does.
@@ -154,6 +171,9 @@ static bool implies(const struct guard *given, const struct guard *result)
         FOR_EACH_OPERAND(operand, given) {
             any = any || implies(operand, result);
         }
+    }
+    if (given->op == GUARD_PARAM && result->op == GUARD_PARAM) {
+        return any || is_tighter(given, result);
     }
     if (given->op == GUARD_IN_STATE && result->op == GUARD_IN_STATE) {
         return given->value >= result->value;

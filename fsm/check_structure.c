@@ -1,48 +1,7 @@
-// Errors in how states and transitions are put together. The executor relies on there being none.
+// Errors in how a machine is put together. The executor relies on there being none.
 #include "fsm/checks.h"
 
-#include <botwright/fsm/builder.h>
-
-#include <stdarg.h>
-#include <stdio.h>
-
-#define FINDING_SIZE (4 * FSM_MAX_NAME + 256)
-
-static void report(const struct checker *checker, struct finding finding, struct text *text,
-                   const char *format, va_list args)
-{
-    vsnprintf(text->start + text->length, text->size - text->length, format, args);
-    finding.text = text->start;
-    checker->found(&finding, checker->user);
-}
-
-void fault_state(const struct checker *checker, const struct state *state, fsm_status status,
-                 const char *format, ...)
-{
-    char message[FINDING_SIZE];
-    struct text text = text_begin(message, sizeof message);
-    text_add(&text, state->parent ? "state \"%s\" " : "the machine ",
-             state_name(checker->machine, state));
-    va_list args;
-    va_start(args, format);
-    report(checker, (struct finding){.status = status, .state = state->id}, &text, format, args);
-    va_end(args);
-}
-
-void fault_transition(const struct checker *checker, const struct transition *transition,
-                      fsm_status status, const char *format, ...)
-{
-    char message[FINDING_SIZE];
-    struct text text = text_begin(message, sizeof message);
-    text_add(&text, "transition ");
-    describe_ends(&text, checker->machine, transition);
-    text_add(&text, " ");
-    va_list args;
-    va_start(args, format);
-    report(checker, (struct finding){.status = status, .transition = transition->id}, &text, format,
-           args);
-    va_end(args);
-}
+#include <math.h>
 
 static bool has_real_child(const struct state *state)
 {
@@ -129,9 +88,72 @@ static void check_transition(const struct checker *checker, const struct transit
     }
 }
 
+static bool is_truth(float value)
+{
+    return value == 0 || value == 1;
+}
+
+static void check_param(const struct checker *checker, uint32_t id)
+{
+    fsm_param_info param = fsm_machine_param(checker->machine, id);
+    const char *fault = NULL;
+    if (param.type == FSM_PARAM_TRIGGER && param.initial != 0) {
+        fault = "is a trigger, which can have no default";
+    } else if (param.type == FSM_PARAM_BOOL && !is_truth(param.initial)) {
+        fault = "is a bool, so its default must be true or false";
+    } else if (isnan(param.initial)) {
+        fault = "has NaN as its default";
+    }
+    if (fault) {
+        fault_at(checker, SUBJECT_PARAM, id, FSM_ERROR_TYPE, "parameter \"%s\" %s", param.name,
+                 fault);
+    }
+}
+
+/// What is wrong with using a parameter of this type so, or NULL.
+static const char *comparison_flaw(const struct guard *guard, fsm_param_type type, bool is_held)
+{
+    bool compares = guard->comparison != FSM_IS_SET;
+    if (type == FSM_PARAM_TRIGGER) {
+        return compares  ? "is a trigger, which cannot be compared; give its name alone"
+               : is_held ? "is a trigger, which lasts one step and so cannot hold for a time"
+                         : NULL;
+    }
+    if (type == FSM_PARAM_BOOL) {
+        return compares && guard->comparison < FSM_EQUAL
+                   ? "is a bool, which has no order; compare it with == or ~="
+               : !is_truth(guard->operand) ? "is a bool, so it must be compared with true or false"
+                                           : NULL;
+    }
+    return !compares               ? "is a float, so it needs a comparison and a value"
+           : isnan(guard->operand) ? "is compared with NaN, which nothing equals"
+                                   : NULL;
+}
+
+static void check_guards(const struct checker *checker)
+{
+    const fsm_machine *machine = checker->machine;
+    for (uint32_t i = 0; i < machine->image.header->guard_count; i++) {
+        const struct guard *guard = &machine->guards[i];
+        if (guard->op == GUARD_PARAM) {
+            fsm_param_info param = fsm_machine_param(machine, guard->param + 1);
+            // "Not hit for 3 s" is a fine use of a trigger; only "hit for 3 s" is none.
+            bool is_held = i > 0 && guard[-1].op == GUARD_HELD;
+            const char *flaw = comparison_flaw(guard, param.type, is_held);
+            if (flaw) {
+                fault_at(checker, SUBJECT_GUARD, i, FSM_ERROR_TYPE, "\"%s\" %s", param.name, flaw);
+            }
+        }
+    }
+}
+
 void check_structure(const struct checker *checker)
 {
     const fsm_machine *machine = checker->machine;
+    for (uint32_t id = 1; id <= fsm_machine_param_count(machine); id++) {
+        check_param(checker, id);
+    }
+    check_guards(checker);
     if (state_is_leaf(machine->states)) {
         fault_state(checker, machine->states, FSM_ERROR_INITIAL, "has no states");
         return;

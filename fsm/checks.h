@@ -6,8 +6,13 @@
 
 struct finding {
     fsm_status status;
-    uint32_t state; ///< What is at fault, unless a transition is.
-    uint32_t transition;
+    enum subject {
+        SUBJECT_STATE,
+        SUBJECT_TRANSITION,
+        SUBJECT_GUARD,
+        SUBJECT_PARAM,
+    } subject;
+    uint32_t index; ///< An id, or a guard's place in the image.
     const char *text;
 };
 
@@ -22,6 +27,14 @@ void fault_state(const struct checker *checker, const struct state *state, fsm_s
                  const char *format, ...) FSM_PRINTF(4, 5);
 void fault_transition(const struct checker *checker, const struct transition *transition,
                       fsm_status status, const char *format, ...) FSM_PRINTF(4, 5);
+
+/// Reports a fault whose message says by itself what it is about.
+void fault_at(const struct checker *checker, enum subject subject, uint32_t index,
+              fsm_status status, const char *format, ...) FSM_PRINTF(5, 6);
+
+/// Binds what is still unbound, by name. `bindings` may be NULL.
+void machine_bind(fsm_machine *machine, const fsm_bindings *bindings,
+                  const struct checker *checker);
 
 /// Errors: whatever would keep the machine from being planned or run.
 void check_structure(const struct checker *checker);

@@ -2,6 +2,7 @@
 //
 // The choice is made anew in every step, also while an earlier one is still waiting for states to
 // clean up. So no transition fires on a stale guard, and one that no longer holds just lapses.
+// The exception is a choice made by a trigger, which could never be made again: that is kept.
 #include "fsm/exec.h"
 
 #include <string.h>
@@ -106,7 +107,19 @@ static bool displaces(const struct transition *newcomer, const struct transition
                : state_contains(chosen->source, newcomer->source);
 }
 
-/// Makes the candidate a move, unless a stronger one leaves any of the same states.
+static bool is_triggered(const struct step *step, struct candidate candidate)
+{
+    const struct guard *guard = step->exec->triggered ? candidate.transition->guard : NULL;
+    for (uint32_t i = 0; guard && i < guard->span; i++) {
+        if (guard_is_trigger(step->exec->machine, &guard[i]) &&
+            guard_holds(step, &guard[i], candidate.subject)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/// Makes the candidate a move, unless a stronger or a kept one leaves any of the same states.
 static void propose(struct step *step, struct candidate candidate)
 {
     fsm_exec *exec = step->exec;
@@ -120,13 +133,15 @@ static void propose(struct step *step, struct candidate candidate)
     }
     uint32_t first = end;
     for (; first > 0 && overlaps(step, &moves[first - 1], domain); first--) {
-        if (!displaces(candidate.transition,
+        if (moves[first - 1].kept ||
+            !displaces(candidate.transition,
                        exec->machine->declared[moves[first - 1].transition])) {
             return;
         }
     }
     memmove(&moves[first + 1], &moves[end], (exec->move_count - end) * sizeof *moves);
-    moves[first] = (struct move){candidate.transition->id, domain->id, candidate.subject->id};
+    moves[first] = (struct move){candidate.transition->id, domain->id, candidate.subject->id,
+                                 is_triggered(step, candidate)};
     exec->move_count = first + 1 + (exec->move_count - end);
 }
 
@@ -167,10 +182,21 @@ static void explain_choice(const struct step *step)
     }
 }
 
+static void drop_stale_moves(struct step *step)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < step->exec->move_count; i++) {
+        if (step->moves[i].kept) {
+            step->moves[count++] = step->moves[i];
+        }
+    }
+    step->exec->move_count = count;
+}
+
 void choose_transitions(struct step *step)
 {
     fsm_exec *exec = step->exec;
-    exec->move_count = 0;
+    drop_stale_moves(step);
     if (exec->slots[0].outcome) {
         return;
     }

@@ -6,9 +6,6 @@ static bool is_list(const struct guard *guard)
     return (guard->op == GUARD_ALL || guard->op == GUARD_ANY) && guard->span > 1;
 }
 
-static void describe_guard(struct text *text, const fsm_machine *machine,
-                           const struct guard *guard);
-
 static void describe_operand(struct text *text, const fsm_machine *machine,
                              const struct guard *operand, bool bracketed)
 {
@@ -30,7 +27,25 @@ static void describe_list(struct text *text, const fsm_machine *machine, const s
     }
 }
 
-static void describe_guard(struct text *text, const fsm_machine *machine, const struct guard *guard)
+static void describe_comparison(struct text *text, const fsm_machine *machine,
+                                const struct guard *guard)
+{
+    static const char *const signs[] = {"", "<", "<=", ">", ">=", "==", "~="};
+    fsm_param_info param = fsm_machine_param(machine, guard->param + 1);
+    if (param.type == FSM_PARAM_TRIGGER) {
+        text_add(text, "%s is set", param.name);
+    } else if (guard->comparison == FSM_IS_SET) {
+        text_add(text, "%s == true", param.name);
+    } else if (param.type == FSM_PARAM_BOOL) {
+        text_add(text, "%s %s %s", param.name, signs[guard->comparison],
+                 guard->operand != 0 ? "true" : "false");
+    } else {
+        text_add(text, "%s %s ", param.name, signs[guard->comparison]);
+        text_add_float(text, guard->operand);
+    }
+}
+
+void describe_guard(struct text *text, const fsm_machine *machine, const struct guard *guard)
 {
     const struct guard *operand = guard + 1;
     switch (guard->op) {
@@ -56,6 +71,9 @@ static void describe_guard(struct text *text, const fsm_machine *machine, const 
         break;
     case GUARD_TEST:
         text_add(text, "%s", machine->image.names + guard->value);
+        break;
+    case GUARD_PARAM:
+        describe_comparison(text, machine, guard);
         break;
     }
 }

@@ -1,11 +1,9 @@
 // From the builder's drafts to an image: names become indices, and states take document order.
 #include "fsm/builder.h"
-#include "fsm/text.h"
+
+#include <botwright/fsm/image.h>
 
 #include <string.h>
-
-// Each suggestion looks at every state, so a flood of faults gets only so many.
-#define MAX_SUGGESTIONS 50
 
 /// A draft state's place in the tree. All but `index` are places in the builder's `states`.
 struct node {
@@ -15,7 +13,8 @@ struct node {
 
 struct emitter {
     fsm_builder *builder;
-    uint32_t *named; ///< By name: the draft state that has it.
+    uint32_t *named;  ///< By name: the draft state that has it.
+    uint32_t *params; ///< By name: the parameter that has it.
     struct node *nodes;
     uint32_t placed; ///< The number of states that have an index.
     unsigned suggestions;
@@ -26,34 +25,55 @@ static const char *name_of(const struct emitter *emitter, uint32_t name)
     return names_at(&emitter->builder->names, name);
 }
 
-/// Reports that `name` is no state's. `use` tells where it stands: "the initial state is".
-static void refuse_name(struct emitter *emitter, struct place place, const char *use, uint32_t name)
-{
-    fsm_builder *builder = emitter->builder;
-    struct suggestion suggestion = {.wrong = name_of(emitter, name)};
-    if (emitter->suggestions++ < MAX_SUGGESTIONS) {
-        for (uint32_t i = 1; i < builder->states.count; i++) {
-            suggestion_consider(&suggestion, name_of(emitter, builder->states.items[i].image.name));
-        }
-    }
-    builder_fault(builder, place, FSM_ERROR_UNKNOWN,
-                  suggestion.best ? "%s unknown state \"%.255s\"; did you mean \"%s\"?"
-                                  : "%s unknown state \"%.255s\"",
-                  use, suggestion.wrong, suggestion.best);
-}
-
-/// Finds the draft state called `name`, or reports that `user` `verb` an unknown one.
+/// Finds the draft state called `name`, or reports that `user` (or `top`) `verb` an unknown one.
 static uint32_t look_up(struct emitter *emitter, uint32_t name, struct place place, uint32_t user,
                         const char *top, const char *verb)
 {
-    if (name && !emitter->named[name]) {
-        char use[FSM_MAX_NAME + 64];
-        struct text text = text_begin(use, sizeof use);
-        text_add(&text, user ? "state \"%s\"" : "%s", user ? name_of(emitter, user) : top);
-        text_add(&text, " %s", verb);
-        refuse_name(emitter, place, use, name);
+    if (!name || emitter->named[name]) {
+        return emitter->named[name];
     }
-    return emitter->named[name];
+    fsm_builder *builder = emitter->builder;
+    struct suggestion suggestion = {.wrong = name_of(emitter, name)};
+    emitter->suggestions++;
+    for (uint32_t i = 1; emitter->suggestions <= MAX_SUGGESTIONS && i < builder->states.count;
+         i++) {
+        suggestion_consider(&suggestion, name_of(emitter, builder->states.items[i].image.name));
+    }
+    char message[4 * FSM_MAX_NAME];
+    struct text text = text_begin(message, sizeof message);
+    text_add(&text, user ? "state \"%s\"" : "%s", user ? name_of(emitter, user) : top);
+    text_add(&text, " %s unknown state ", verb);
+    text_add_suggestion(&text, &suggestion);
+    builder_fault(builder, place, FSM_ERROR_UNKNOWN, "%s", message);
+    return 0;
+}
+
+static uint32_t look_up_param(struct emitter *emitter, uint32_t name, struct place place)
+{
+    if (emitter->params[name]) {
+        return emitter->params[name];
+    }
+    fsm_builder *builder = emitter->builder;
+    struct suggestion suggestion = {.wrong = name_of(emitter, name)};
+    emitter->suggestions++;
+    for (uint32_t i = 0; emitter->suggestions <= MAX_SUGGESTIONS && i < builder->params.count;
+         i++) {
+        suggestion_consider(&suggestion, name_of(emitter, builder->params.items[i].image.name));
+    }
+    char message[4 * FSM_MAX_NAME];
+    struct text text = text_begin(message, sizeof message);
+    text_add_suggestion(&text, &suggestion);
+    builder_fault(builder, place, FSM_ERROR_UNKNOWN, "unknown parameter %s", message);
+    return 0;
+}
+
+static void refuse_duplicate(struct emitter *emitter, const char *what, uint32_t name,
+                             struct place place, struct place first)
+{
+    builder_fault(emitter->builder, place, FSM_ERROR_DUPLICATE,
+                  first.line ? "duplicate %s \"%s\"; the first is on line %u"
+                             : "duplicate %s \"%s\"",
+                  what, name_of(emitter, name), first.line);
 }
 
 static void index_names(struct emitter *emitter)
@@ -67,11 +87,8 @@ static void index_names(struct emitter *emitter)
             builder_fault(builder, state->place, FSM_ERROR_NAME,
                           "a state cannot be called \"*\", which stands for any state");
         } else if (first) {
-            uint32_t line = builder->states.items[first].place.line;
-            builder_fault(builder, state->place, FSM_ERROR_DUPLICATE,
-                          line ? "duplicate state \"%s\"; the first is on line %u"
-                               : "duplicate state \"%s\"",
-                          name, line);
+            refuse_duplicate(emitter, "state", state->image.name, state->place,
+                             builder->states.items[first].place);
             state->faulty = true;
         } else if (state->image.name) {
             emitter->named[state->image.name] = i;
@@ -145,8 +162,8 @@ static void write_states(struct emitter *emitter, const struct image *image)
     for (uint32_t i = 0; i < builder->states.count; i++) {
         struct draft_state *draft = &builder->states.items[i];
         struct image_state *state = &image->states[nodes[i].index];
-        uint32_t initial = look_up(emitter, draft->image.initial, draft->place, draft->image.name,
-                                   "the machine", "starts in");
+        uint32_t initial = look_up(emitter, draft->image.initial, draft->initial_place,
+                                   draft->image.name, "the machine", "starts in");
         *state = draft->image;
         state->parent = nodes[nodes[i].parent].index;
         state->initial = nodes[initial].index;
@@ -171,6 +188,34 @@ static void write_transitions(struct emitter *emitter, const struct image *image
     }
 }
 
+static void write_params(struct emitter *emitter, const struct image *image)
+{
+    const struct draft_param *drafts = emitter->builder->params.items;
+    for (uint32_t i = 0; i < emitter->builder->params.count; i++) {
+        uint32_t name = drafts[i].image.name;
+        uint32_t first = emitter->params[name];
+        if (first) {
+            refuse_duplicate(emitter, "parameter", name, drafts[i].place, drafts[first - 1].place);
+        } else {
+            emitter->params[name] = i + 1;
+        }
+        image->params[i] = drafts[i].image;
+    }
+}
+
+static void write_guards(struct emitter *emitter, const struct image *image)
+{
+    for (uint32_t i = 0; i < emitter->builder->guards.count; i++) {
+        const struct draft_guard *draft = &emitter->builder->guards.items[i];
+        struct image_guard *guard = &image->guards[i];
+        *guard = draft->image;
+        if (guard->op == GUARD_PARAM &&
+            !(guard->param = look_up_param(emitter, guard->param, draft->place))) {
+            *guard = (struct image_guard){.op = GUARD_ALL, .span = 1};
+        }
+    }
+}
+
 static void write_image(struct emitter *emitter, const struct image *image)
 {
     const fsm_builder *builder = emitter->builder;
@@ -180,9 +225,8 @@ static void write_image(struct emitter *emitter, const struct image *image)
     number_strays(emitter);
     write_states(emitter, image);
     write_transitions(emitter, image);
-    for (uint32_t i = 0; i < builder->guards.count; i++) {
-        image->guards[i] = builder->guards.items[i].image;
-    }
+    write_params(emitter, image);
+    write_guards(emitter, image);
     memcpy(image->names, builder->names.text.count ? builder->names.text.items : "",
            image->header->names_size);
 }
@@ -192,24 +236,34 @@ struct image_header *builder_emit(fsm_builder *builder)
     struct heap *heap = &builder->heap;
     struct image_header counts = {
         .guard_count = builder->guards.count,
+        .param_count = builder->params.count,
         .state_count = builder->states.count,
         .transition_count = builder->transitions.count,
         .names_size = builder->names.text.count ? builder->names.text.count : 1,
     };
+    uint64_t size = image_size(&counts);
+    if (size > FSM_MAX_IMAGE) {
+        builder_fault(builder, (struct place){0}, FSM_ERROR_LIMIT,
+                      "the machine's image would pass 256 MiB");
+        return NULL;
+    }
     struct emitter emitter = {
         .builder = builder,
         .named = heap_take(heap, counts.names_size, sizeof *emitter.named),
+        .params = heap_take(heap, counts.names_size, sizeof *emitter.params),
         .nodes = heap_take(heap, counts.state_count, sizeof *emitter.nodes),
         .placed = 1,
     };
     builder->document_order = heap_take(heap, counts.state_count, sizeof(uint32_t));
-    struct image_header *header = heap->exhausted ? NULL : heap_take(heap, 1, image_size(&counts));
+    struct image_header *header = heap->exhausted ? NULL : heap_take(heap, 1, (size_t)size);
     if (header) {
         *header = counts;
         struct image image = image_open(header);
         write_image(&emitter, &image);
+        envelope_seal(header, (size_t)size, IMAGE_MAGIC, FSM_IMAGE_VERSION);
     }
     heap_free(heap, emitter.named);
+    heap_free(heap, emitter.params);
     heap_free(heap, emitter.nodes);
     return header;
 }

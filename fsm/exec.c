@@ -8,12 +8,20 @@ fsm_status fsm_exec_create(fsm_machine *machine, const fsm_exec_options *options
                            fsm_error *error)
 {
     struct heap heap = machine->heap;
+    *exec = NULL;
+    if (machine->unbound) {
+        return fsm_fail(error, FSM_ERROR_UNBOUND, "the machine cannot run: no C is bound to \"%s\"",
+                        machine->unbound);
+    }
     *exec = heap_take(&heap, 1, machine->layout.size);
     if (!*exec) {
         return fsm_fail(error, FSM_ERROR_MEMORY, "out of memory while making an executor");
     }
     (*exec)->machine = fsm_machine_retain(machine);
     (*exec)->context = options ? options->context : NULL;
+    for (uint32_t i = 0; i < machine->image.header->param_count; i++) {
+        exec_params(*exec)[i] = machine->image.params[i].initial;
+    }
     return FSM_OK;
 }
 
@@ -29,7 +37,7 @@ void fsm_exec_destroy(fsm_exec *exec)
     fsm_machine_release(machine);
 }
 
-static struct step begin(fsm_exec *exec, fsm_time elapsed)
+struct step step_begin(fsm_exec *exec, fsm_time elapsed)
 {
     const fsm_machine *machine = exec->machine;
     exec->busy = true;
@@ -40,7 +48,7 @@ static struct step begin(fsm_exec *exec, fsm_time elapsed)
     return (struct step){
         .exec = exec,
         .states = machine->states,
-        .moves = exec_part(exec, machine->layout.moves),
+        .moves = exec_moves(exec),
         .elapsed = elapsed,
     };
 }
@@ -53,7 +61,7 @@ static void leave_everything(struct step *step)
 }
 
 /// The top level rests once it has reached a final state and that is clean.
-static fsm_status end(struct step *step)
+fsm_status step_end(struct step *step)
 {
     fsm_exec *exec = step->exec;
     if (exec->slots[0].phase == FSM_PHASE_RESTING) {
@@ -62,6 +70,9 @@ static fsm_status end(struct step *step)
         exec->slots[1].state = final; // for fsm_exec_final_state(); the slot counts as empty
         exec->stage = EXEC_FINISHED;
         TRACE(exec, FSM_TRACE_FINISH, .state = {final});
+    }
+    if (exec->triggered) {
+        pass_triggers(exec, step->polled);
     }
     exec->busy = false;
     return FSM_OK;
@@ -82,11 +93,11 @@ fsm_status fsm_exec_start(fsm_exec *exec)
     if (exec->busy) {
         return FSM_ERROR_BUSY;
     }
-    struct step step = begin(exec, 0);
+    struct step step = step_begin(exec, 0);
     if (exec->stage == EXEC_NEW) {
         start(&step);
     }
-    return end(&step);
+    return step_end(&step);
 }
 
 fsm_status fsm_exec_step(fsm_exec *exec, fsm_time elapsed)
@@ -97,7 +108,7 @@ fsm_status fsm_exec_step(fsm_exec *exec, fsm_time elapsed)
     if (elapsed < 0 || elapsed > INT64_MAX - exec->now) {
         return FSM_ERROR_ARGUMENT;
     }
-    struct step step = begin(exec, elapsed);
+    struct step step = step_begin(exec, elapsed);
     if (exec->stage == EXEC_NEW) {
         start(&step);
     }
@@ -109,7 +120,8 @@ fsm_status fsm_exec_step(fsm_exec *exec, fsm_time elapsed)
         wind_up(&step);
         run_states(&step);
     }
-    return end(&step);
+    step.polled = true;
+    return step_end(&step);
 }
 
 fsm_status fsm_exec_stop(fsm_exec *exec)
@@ -117,7 +129,7 @@ fsm_status fsm_exec_stop(fsm_exec *exec)
     if (exec->busy) {
         return FSM_ERROR_BUSY;
     }
-    struct step step = begin(exec, 0);
+    struct step step = step_begin(exec, 0);
     if (exec->stage == EXEC_RUNNING) {
         step.hasty = true;
         wind_down(&step, 1, step.states->slot_end);
@@ -126,14 +138,15 @@ fsm_status fsm_exec_stop(fsm_exec *exec)
     if (exec->stage != EXEC_FINISHED) {
         exec->stage = EXEC_STOPPED;
     }
-    return end(&step);
+    return step_end(&step);
 }
 
 fsm_status fsm_exec_reset(fsm_exec *exec)
 {
     fsm_status status = fsm_exec_stop(exec);
     if (status == FSM_OK) {
-        memset(exec->slots, 0, exec->machine->layout.size - sizeof *exec);
+        memset(exec->slots, 0, exec->machine->layout.params - sizeof *exec);
+        clear_triggers(exec);
         exec->stage = EXEC_NEW;
     }
     return status;

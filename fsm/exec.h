@@ -21,7 +21,14 @@ struct move {
     uint32_t transition;
     uint32_t domain;
     uint32_t subject; ///< Its source; from any state, the state for which it was chosen.
+    bool kept;        ///< A trigger chose it, so it stays chosen however long leaving takes.
 };
+
+/// Every parameter is held as a float. A trigger's is a sum of these.
+#define TRIGGER_SET 1.0F    ///< For the step under way, or else the next.
+#define TRIGGER_POSTED 0.5F ///< By a callback, for a later step.
+
+#define NOT_HOLDING ((fsm_time)-1) ///< In a timer, in place of since when its condition has held.
 
 enum exec_stage {
     EXEC_NEW,
@@ -39,6 +46,7 @@ struct fsm_exec {
     uint32_t move_count;
     uint8_t stage;
     bool busy;
+    bool triggered;  ///< Some trigger is set or posted.
     uint16_t traced; ///< The kinds of record that any observer wants.
     struct slot slots[];
 };
@@ -47,14 +55,43 @@ struct fsm_exec {
 struct step {
     fsm_exec *exec;
     const struct state *states;
-    struct move *moves; ///< In the order of their slots, which never overlap.
+    struct move *moves;
     fsm_time elapsed;
-    bool hasty; ///< Stopping: no wait is asked.
+    bool polled; ///< It was a whole step, which uses up the triggers.
+    bool hasty;  ///< Stopping: no wait is asked.
 };
 
-static inline void *exec_part(fsm_exec *exec, size_t offset)
+static inline void *exec_part(const fsm_exec *exec, size_t offset)
 {
     return (char *)exec + offset;
+}
+
+static inline fsm_time *exec_timers(const fsm_exec *exec)
+{
+    return exec_part(exec, exec->machine->layout.timers);
+}
+
+/// In the order of their slots, which never overlap.
+static inline struct move *exec_moves(const fsm_exec *exec)
+{
+    return exec_part(exec, exec->machine->layout.moves);
+}
+
+/// The ids that were in the slots below `state` when it was last left; zeros if it never was.
+static inline uint32_t *exec_history(const fsm_exec *exec, const struct state *state)
+{
+    return (uint32_t *)exec_part(exec, exec->machine->layout.history) + state->history;
+}
+
+static inline float *exec_params(const fsm_exec *exec)
+{
+    return exec_part(exec, exec->machine->layout.params);
+}
+
+static inline void *exec_data(const fsm_exec *exec, const struct state *state)
+{
+    size_t offset = exec->machine->layout.data + state->data_offset;
+    return state->behaviour.data_size ? exec_part(exec, offset) : NULL;
 }
 
 static inline bool slot_is_active(const struct slot *slot)
@@ -97,6 +134,19 @@ static inline fsm_tick tick_for(const struct step *step, const struct state *sta
         .in_state = exec->now - slot_of(step, state)->entered_at,
     };
 }
+
+// exec.c
+
+/// Every call that may reach a callback lies between these two.
+struct step step_begin(fsm_exec *exec, fsm_time elapsed);
+fsm_status step_end(struct step *step);
+
+// params.c
+
+/// Sets the triggers that were posted, unless a transition is under way. `end_set` first ends those
+/// that were set.
+void pass_triggers(fsm_exec *exec, bool end_set);
+void clear_triggers(fsm_exec *exec);
 
 // lifecycle.c
 
@@ -142,6 +192,12 @@ bool is_leaving(const struct step *step, uint32_t slot);
 
 /// Winds down what the moves leave, and fires those that need wait no longer.
 void make_moves(struct step *step);
+
+/// Drops the moves within a state whose work has ended.
+void drop_moves_within(struct step *step, const struct state *state);
+
+/// Gives every state in or below `domain` that has a slot the children that it still lacks.
+void plan_defaults(struct step *step, const struct state *domain);
 
 /// Marks as pending the states that are entered on the way from `domain` into `target`.
 void plan_entry(struct step *step, const struct state *domain, const struct state *target);

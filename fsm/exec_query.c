@@ -43,12 +43,8 @@ fsm_outcome fsm_exec_outcome(const fsm_exec *exec, fsm_state_id state)
 
 void *fsm_exec_data(fsm_exec *exec, fsm_state_id state)
 {
-    if (!fsm_exec_is_active(exec, state)) {
-        return NULL;
-    }
-    const struct state *active = &exec->machine->states[state.index];
-    size_t offset = exec->machine->layout.data + active->data_offset;
-    return active->behaviour.data_size ? exec_part(exec, offset) : NULL;
+    return fsm_exec_is_active(exec, state) ? exec_data(exec, &exec->machine->states[state.index])
+                                           : NULL;
 }
 
 fsm_state_id fsm_exec_next_active(const fsm_exec *exec, fsm_state_id state)
@@ -76,4 +72,41 @@ size_t fsm_exec_describe(const fsm_exec *exec, char *text, size_t size)
         text_add(&line, line.length ? " %s" : "%s", fsm_machine_state_name(exec->machine, state));
     }
     return line.length;
+}
+
+/// The sooner of `soonest` and the end of a wait of `length` that began at `start`, both from now.
+static fsm_time sooner(const fsm_exec *exec, fsm_time soonest, fsm_time start, fsm_time length)
+{
+    fsm_time left = start == NOT_HOLDING ? 0 : length - (exec->now - start);
+    return left > 0 && (soonest < 0 || left < soonest) ? left : soonest;
+}
+
+/// `source` has the guards, and `subject` the time in state.
+static fsm_time soonest_of(const fsm_exec *exec, fsm_time soonest, const struct state *source,
+                           const struct slot *subject)
+{
+    for (uint32_t t = 0; t < source->transition_count; t++) {
+        const struct guard *guard = source->transitions[t].guard;
+        for (uint32_t i = 0; guard && i < guard->span; i++) {
+            if (guard[i].op == GUARD_IN_STATE) {
+                soonest = sooner(exec, soonest, subject->entered_at, guard[i].value);
+            } else if (guard[i].op == GUARD_HELD) {
+                soonest = sooner(exec, soonest, exec_timers(exec)[guard[i].timer], guard[i].value);
+            }
+        }
+    }
+    return soonest;
+}
+
+fsm_time fsm_exec_time_to_timer(const fsm_exec *exec)
+{
+    const struct state *states = exec->machine->states;
+    fsm_time soonest = -1;
+    for (const struct slot *slot = exec->slots + 1; slot < exec->slots + states->slot_end; slot++) {
+        if (slot_is_active(slot)) {
+            soonest = soonest_of(exec, soonest, &states[slot->state], slot);
+            soonest = soonest_of(exec, soonest, states, slot);
+        }
+    }
+    return soonest;
 }

@@ -16,14 +16,11 @@ struct place builder_place(fsm_builder *builder, fsm_place place)
     return (struct place){names_add(&builder->notes, &builder->heap, place.file), place.line};
 }
 
-void builder_fault(fsm_builder *builder, struct place place, fsm_status status, const char *format,
-                   ...)
+static void add_fault(fsm_builder *builder, struct place place, fsm_status status,
+                      const char *format, va_list args)
 {
     char text[4 * FSM_MAX_NAME + 256];
-    va_list args;
-    va_start(args, format);
     vsnprintf(text, sizeof text, format, args);
-    va_end(args);
     for (char *c = text; *c; c++) {
         *c = (char)((unsigned char)*c < ' ' ? '?' : *c);
     }
@@ -38,6 +35,26 @@ void builder_fault(fsm_builder *builder, struct place place, fsm_status status, 
         };
     }
     builder->has_errors |= !is_warning(status);
+}
+
+void builder_fault(fsm_builder *builder, struct place place, fsm_status status, const char *format,
+                   ...)
+{
+    va_list args;
+    va_start(args, format);
+    add_fault(builder, place, status, format, args);
+    va_end(args);
+}
+
+void fsm_builder_add_fault(fsm_builder *builder, fsm_place place, fsm_status status,
+                           const char *format, ...)
+{
+    if (builder && !builder->finished && status != FSM_OK) {
+        va_list args;
+        va_start(args, format);
+        add_fault(builder, builder_place(builder, place), status, format, args);
+        va_end(args);
+    }
 }
 
 static int by_place(const void *left, const void *right)

@@ -4,13 +4,31 @@
 // miss a failure whenever its guard was cut short, or its transition not tried.
 #include "fsm/exec.h"
 
-#define NOT_HOLDING ((fsm_time)-1)
-
 /// Since when the operand of a GUARD_HELD has held.
 static fsm_time *timer_of(const struct step *step, const struct guard *held)
 {
-    fsm_time *timers = exec_part(step->exec, step->exec->machine->layout.timers);
-    return &timers[held->timer];
+    return &exec_timers(step->exec)[held->timer];
+}
+
+static bool compares(float value, fsm_comparison comparison, float operand)
+{
+    switch (comparison) {
+    case FSM_IS_SET:
+        return value >= TRIGGER_SET;
+    case FSM_LESS:
+        return value < operand;
+    case FSM_LESS_OR_EQUAL:
+        return value <= operand;
+    case FSM_GREATER:
+        return value > operand;
+    case FSM_GREATER_OR_EQUAL:
+        return value >= operand;
+    case FSM_EQUAL:
+        return value == operand;
+    case FSM_NOT_EQUAL:
+        return value != operand;
+    }
+    return false;
 }
 
 /// Whether any operand of `list` gives `answer`.
@@ -42,6 +60,8 @@ bool guard_holds(const struct step *step, const struct guard *guard, const struc
         return now - slot_of(step, subject)->entered_at >= guard->value;
     case GUARD_OUTCOME:
         return slot_of(step, subject)->outcome == guard->value;
+    case GUARD_PARAM:
+        return compares(exec_params(step->exec)[guard->param], guard->comparison, guard->operand);
     case GUARD_TEST: {
         fsm_tick tick = tick_for(step, subject);
         return guard->test(&tick, guard->user);

@@ -5,14 +5,33 @@
 #ifndef FSM_IMAGE_H
 #define FSM_IMAGE_H
 
-#include <botwright/fsm/machine.h>
+#include <botwright/fsm/builder.h>
+
+#include <assert.h>
+
+#if defined(__BYTE_ORDER__) && __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
+#error "images are little-endian and used in place, which this processor cannot do"
+#endif
+
+#define IMAGE_MAGIC "FSMB"
+
+/// How images and snapshots both begin.
+struct envelope {
+    char magic[4];
+    uint32_t version;
+    uint32_t size;     ///< Of the whole.
+    uint32_t checksum; ///< The CRC-32 of all that follows.
+};
 
 /// The sections follow the header in the order of its counts.
 struct image_header {
+    struct envelope envelope;
     uint32_t guard_count;
+    uint32_t param_count;
     uint32_t state_count; ///< With state 0, the machine's top level.
     uint32_t transition_count;
     uint32_t names_size;
+    uint32_t unused;
 };
 
 enum guard_op {
@@ -23,13 +42,27 @@ enum guard_op {
     GUARD_IN_STATE, ///< A time.
     GUARD_OUTCOME,  ///< An fsm_outcome.
     GUARD_TEST,     ///< A condition's name.
+    GUARD_PARAM,    ///< A comparison.
 };
 
 /// A node of a guard. Its operands follow it, and each transition's guard follows the last one's.
 struct image_guard {
-    uint32_t op;
+    uint16_t op;
+    uint16_t comparison;
     uint32_t span; ///< The number of nodes: itself and all below it.
-    int64_t value;
+    union {
+        int64_t value;
+        struct {
+            uint32_t param; ///< From 1.
+            float operand;
+        };
+    };
+};
+
+struct image_param {
+    uint32_t name;
+    uint32_t type;
+    float initial;
 };
 
 enum {
@@ -60,19 +93,47 @@ struct image_transition {
     uint32_t flags;
 };
 
-/// The sections of one block.
+static_assert(sizeof(struct image_header) == 40 && sizeof(struct image_guard) == 16 &&
+                  sizeof(struct image_param) == 12 && sizeof(struct image_state) == 20 &&
+                  sizeof(struct image_transition) == 20,
+              "the records are as documented, with no padding");
+
+/// The sections of one block, which only the builder writes to.
 struct image {
     struct image_header *header;
     struct image_guard *guards;
+    struct image_param *params;
     struct image_state *states;
     struct image_transition *transitions;
     char *names;
 };
 
-size_t image_size(const struct image_header *header);
+uint64_t image_size(const struct image_header *header);
 
 /// Finds the sections of the block that starts with `header`.
 struct image image_open(struct image_header *header);
+
+/// Says which index or value is out of range in an image with a sound envelope, or returns NULL.
+const char *image_flaw(struct image_header *header);
+
+// envelope.c
+
+uint32_t crc32_add(uint32_t crc, const void *bytes, size_t size);
+
+/// Fills in the envelope at the start of a finished block.
+void envelope_seal(void *block, size_t size, const char *magic, uint32_t version);
+
+/// What to expect of a block, and how to speak of it.
+struct envelope_kind {
+    const char *magic;
+    uint32_t version;
+    size_t least_size;
+    const char *noun;
+    const char *remedy; ///< For damage.
+};
+
+fsm_status envelope_check(const void *block, size_t size, const struct envelope_kind *kind,
+                          fsm_error *error);
 
 static inline bool kind_is_history(unsigned kind)
 {

@@ -3,12 +3,6 @@
 
 #include <string.h>
 
-static void *data_of(const struct step *step, const struct state *state)
-{
-    size_t offset = step->exec->machine->layout.data + state->data_offset;
-    return state->behaviour.data_size ? exec_part(step->exec, offset) : NULL;
-}
-
 static void set_phase(struct step *step, const struct state *state, fsm_phase phase)
 {
     struct slot *slot = slot_of(step, state);
@@ -30,7 +24,16 @@ static void tell(struct step *step, const struct state *state, fsm_hook hook,
 {
     if (function) {
         fsm_tick tick = announce(step, state, hook);
-        function(&tick, data_of(step, state));
+        function(&tick, exec_data(step->exec, state));
+    }
+}
+
+static void call_back(struct step *step, const struct state *state, fsm_hook hook,
+                      void (*function)(const fsm_tick *, void *))
+{
+    if (function) {
+        fsm_tick tick = announce(step, state, hook);
+        function(&tick, state->callbacks.user);
     }
 }
 
@@ -44,7 +47,7 @@ static bool ask(struct step *step, const struct state *state, fsm_hook hook,
     }
     if (!slot->asked) {
         fsm_tick tick = announce(step, state, hook);
-        slot->asked = !function(&tick, data_of(step, state));
+        slot->asked = !function(&tick, exec_data(step->exec, state));
     }
     return !slot->asked;
 }
@@ -106,9 +109,8 @@ void clean_up_ended(struct step *step)
 
 static void remember(struct step *step, const struct state *state)
 {
-    uint32_t *history = exec_part(step->exec, step->exec->machine->layout.history);
     for (uint32_t i = 0; i < state->history_size; i++) {
-        history[state->history + i] = step->exec->slots[state->slot + 1 + i].state;
+        exec_history(step->exec, state)[i] = step->exec->slots[state->slot + 1 + i].state;
     }
 }
 
@@ -123,6 +125,7 @@ void exit_states(struct step *step, uint32_t first, uint32_t end)
     for (uint32_t i = end; i-- > first;) {
         if (slot_is_active(&slots[i])) {
             TRACE(step->exec, FSM_TRACE_EXIT, .state = {slots[i].state});
+            call_back(step, state_in(step, i), FSM_HOOK_EXIT, state_in(step, i)->callbacks.exit);
         }
         slots[i] = (struct slot){0};
     }
@@ -183,6 +186,7 @@ static void enter(struct step *step, const struct state *state)
     slot->entered_at = step->exec->now;
     slot->phase = FSM_PHASE_STOPPED;
     TRACE(step->exec, FSM_TRACE_ENTER, .state = {state->id});
+    call_back(step, state, FSM_HOOK_ENTER, state->callbacks.enter);
     watch_timers(step, state, true);
 }
 
@@ -190,9 +194,9 @@ static void init(struct step *step, const struct state *state)
 {
     size_t size = state->behaviour.data_size;
     if (state->starting_data) {
-        memcpy(data_of(step, state), state->starting_data, size);
+        memcpy(exec_data(step->exec, state), state->starting_data, size);
     } else if (size) {
-        memset(data_of(step, state), 0, size);
+        memset(exec_data(step->exec, state), 0, size);
     }
     set_phase(step, state, FSM_PHASE_READYING);
     tell(step, state, FSM_HOOK_INIT, state->behaviour.init);
@@ -236,18 +240,28 @@ void wind_up(struct step *step)
     }
 }
 
+static void run(struct step *step, const struct state *state)
+{
+    call_back(step, state, FSM_HOOK_UPDATE, state->callbacks.update);
+    if (!state->behaviour.run) {
+        return;
+    }
+    fsm_tick tick = announce(step, state, FSM_HOOK_RUN);
+    fsm_outcome outcome = state->behaviour.run(&tick, exec_data(step->exec, state));
+    if (outcome != FSM_CONTINUE) {
+        slot_of(step, state)->answered = true;
+        drop_moves_within(step, state);
+        finish(step, state, outcome == FSM_DONE ? FSM_DONE : FSM_FAILED);
+    }
+}
+
 void run_states(struct step *step)
 {
     for (uint32_t i = 0; i < step->states->slot_end; i++) {
         const struct state *state = state_in(step, i);
-        struct slot *slot = &step->exec->slots[i];
-        if (slot->phase == FSM_PHASE_RUNNING && state->behaviour.run && !is_leaving(step, i)) {
-            fsm_tick tick = announce(step, state, FSM_HOOK_RUN);
-            fsm_outcome outcome = state->behaviour.run(&tick, data_of(step, state));
-            if (outcome != FSM_CONTINUE) {
-                slot->answered = true;
-                finish(step, state, outcome == FSM_DONE ? FSM_DONE : FSM_FAILED);
-            }
+        const struct slot *slot = &step->exec->slots[i];
+        if (slot->phase == FSM_PHASE_RUNNING && !is_leaving(step, i)) {
+            run(step, state);
         }
         if (slot->phase && slot->phase != FSM_PHASE_RUNNING) {
             i = state->slot_end - 1;

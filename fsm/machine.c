@@ -69,7 +69,13 @@ static void read_guards(fsm_machine *machine)
 {
     for (uint32_t i = 0; i < machine->image.header->guard_count; i++) {
         const struct image_guard *record = &machine->image.guards[i];
-        machine->guards[i] = (struct guard){(enum guard_op)record->op, record->span, record->value};
+        struct guard *guard = &machine->guards[i];
+        *guard = (struct guard){(enum guard_op)record->op, record->span, record->value};
+        if (guard->op == GUARD_PARAM) {
+            guard->param = record->param - 1;
+            guard->comparison = (fsm_comparison)record->comparison;
+            guard->operand = record->operand;
+        }
     }
 }
 
@@ -107,18 +113,6 @@ fsm_machine *machine_create(struct heap *heap, struct image_header *image)
     return machine;
 }
 
-void machine_bind_state(fsm_machine *machine, uint32_t state, const fsm_behaviour *behaviour,
-                        const void *starting_data)
-{
-    struct state *bound = &machine->states[state];
-    bound->behaviour = *behaviour;
-    bound->behaviour.name = NULL; // the image has a copy that lasts
-    if (starting_data &&
-        (bound->starting_data = heap_take(&machine->heap, 1, behaviour->data_size))) {
-        memcpy(bound->starting_data, starting_data, behaviour->data_size);
-    }
-}
-
 fsm_machine *fsm_machine_retain(fsm_machine *machine)
 {
     if (machine) {
@@ -135,7 +129,7 @@ void fsm_machine_release(fsm_machine *machine)
     for (uint32_t i = 0; i < machine->image.header->state_count; i++) {
         heap_free(&machine->heap, machine->states[i].starting_data);
     }
-    heap_free(&machine->heap, machine->image.header);
+    heap_free(&machine->heap, machine->own_image);
     free_tables(machine);
 }
 
@@ -196,4 +190,30 @@ fsm_transition_info fsm_machine_transition(const fsm_machine *machine, fsm_trans
         .reenter = record->flags & TRANSITION_REENTER,
         .local = record->flags & TRANSITION_LOCAL,
     };
+}
+
+uint32_t fsm_machine_param_count(const fsm_machine *machine)
+{
+    return machine->image.header->param_count;
+}
+
+fsm_param_info fsm_machine_param(const fsm_machine *machine, uint32_t index)
+{
+    if (index - 1 >= fsm_machine_param_count(machine)) {
+        return (fsm_param_info){.name = ""};
+    }
+    const struct image_param *record = &machine->image.params[index - 1];
+    return (fsm_param_info){param_name(machine, index - 1), (fsm_param_type)record->type,
+                            record->initial};
+}
+
+const char *fsm_machine_next_condition(const fsm_machine *machine, uint32_t *cursor)
+{
+    while (*cursor < machine->image.header->guard_count) {
+        const struct guard *guard = &machine->guards[(*cursor)++];
+        if (guard->op == GUARD_TEST) {
+            return machine->image.names + guard->value;
+        }
+    }
+    return NULL;
 }

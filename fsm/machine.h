@@ -20,6 +20,9 @@ struct guard {
     enum guard_op op;
     uint32_t span;
     int64_t value;
+    uint32_t param; ///< GUARD_PARAM: from 0.
+    fsm_comparison comparison;
+    float operand;
     uint32_t timer; ///< GUARD_HELD: which of an executor's timers is its own.
     bool (*test)(const fsm_tick *tick, const void *user);
     const void *user;
@@ -57,20 +60,24 @@ struct state {
     uint32_t history;      ///< Where an executor remembers the slots below it.
     uint32_t history_size; ///< How many it remembers: none unless it has a history state.
 
+    fsm_callbacks callbacks;
     fsm_behaviour behaviour;
+    bool is_bound; ///< It has the behaviour that it names.
     void *starting_data;
     size_t data_offset;
 };
 
 /// Where an executor keeps its parts, in bytes from its start.
 struct layout {
-    size_t timers, moves, history, data, size;
+    size_t timers, moves, history, params, data, size;
 };
 
 struct fsm_machine {
     atomic_uint holders;
     struct heap heap;
     struct image image;
+    void *own_image;     ///< The image's block, unless that is the caller's.
+    const char *unbound; ///< A name that has no C, if there is any.
 
     struct state *states;
     struct transition *transitions; ///< By source.
@@ -82,8 +89,8 @@ struct fsm_machine {
     struct layout layout;
 };
 
-/// Makes the tree of an image whose indices are in range, and takes the image over unless it
-/// fails. Nothing can run until the structure is checked, C is bound and the machine is planned.
+/// Makes the tree of an image whose indices are in range. Nothing can run until C is bound, the
+/// structure is checked and the machine is planned.
 fsm_machine *machine_create(struct heap *heap, struct image_header *image);
 
 void machine_bind_state(fsm_machine *machine, uint32_t state, const fsm_behaviour *behaviour,
@@ -95,6 +102,18 @@ bool machine_plan(fsm_machine *machine);
 static inline const char *state_name(const fsm_machine *machine, const struct state *state)
 {
     return machine->image.names + machine->image.states[state->id].name;
+}
+
+/// `param` counts from 0.
+static inline const char *param_name(const fsm_machine *machine, uint32_t param)
+{
+    return machine->image.names + machine->image.params[param].name;
+}
+
+static inline bool guard_is_trigger(const fsm_machine *machine, const struct guard *guard)
+{
+    return guard->op == GUARD_PARAM &&
+           machine->image.params[guard->param].type == FSM_PARAM_TRIGGER;
 }
 
 static inline bool state_is_leaf(const struct state *state)
@@ -131,6 +150,8 @@ static inline bool transition_outranks(const struct transition *a, const struct 
 }
 
 // describe.c
+
+void describe_guard(struct text *text, const fsm_machine *machine, const struct guard *guard);
 
 /// Adds "patrol -> flee", or "* -> flee".
 void describe_ends(struct text *text, const fsm_machine *machine,

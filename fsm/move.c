@@ -12,6 +12,18 @@ bool is_leaving(const struct step *step, uint32_t slot)
     return false;
 }
 
+void drop_moves_within(struct step *step, const struct state *state)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < step->exec->move_count; i++) {
+        const struct state *domain = &step->states[step->moves[i].domain];
+        if (domain != state && !state_contains(state, domain)) {
+            step->moves[count++] = step->moves[i];
+        }
+    }
+    step->exec->move_count = count;
+}
+
 static void mark_pending(struct step *step, const struct state *state)
 {
     *slot_of(step, state) = (struct slot){.state = state->id, .phase = FSM_PHASE_PENDING};
@@ -22,8 +34,7 @@ static void mark_target(struct step *step, const struct state *outer, const stru
 static void mark_remembered(struct step *step, const struct state *history)
 {
     const struct state *parent = history->parent;
-    const uint32_t *all = exec_part(step->exec, step->exec->machine->layout.history);
-    const uint32_t *remembered = all + parent->history;
+    const uint32_t *remembered = exec_history(step->exec, parent);
     uint32_t count = history->kind == FSM_STATE_DEEP_HISTORY ? parent->history_size : 1;
     if (!remembered[0]) {
         const struct state *fallback = history->initial ? history->initial : parent->initial;
@@ -56,7 +67,7 @@ static void mark_defaults(struct step *step, const struct state *state)
 {
     if (state->kind == FSM_STATE_PARALLEL) {
         FOR_EACH_CHILD(region, state) {
-            if (!kind_is_history(region->kind)) {
+            if (!kind_is_history(region->kind) && !slot_of(step, region)->phase) {
                 mark_pending(step, region);
             }
         }
@@ -65,14 +76,19 @@ static void mark_defaults(struct step *step, const struct state *state)
     }
 }
 
-void plan_entry(struct step *step, const struct state *domain, const struct state *target)
+void plan_defaults(struct step *step, const struct state *domain)
 {
-    mark_target(step, domain, target);
-    for (uint32_t i = domain->slot + 1; i < domain->slot_end; i++) {
+    for (uint32_t i = domain->slot; i < domain->slot_end; i++) {
         if (step->exec->slots[i].phase) {
             mark_defaults(step, state_in(step, i));
         }
     }
+}
+
+void plan_entry(struct step *step, const struct state *domain, const struct state *target)
+{
+    mark_target(step, domain, target);
+    plan_defaults(step, domain);
 }
 
 static void fire(struct step *step, const struct move *move)

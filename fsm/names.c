@@ -133,3 +133,20 @@ void suggestion_consider(struct suggestion *suggestion, const char *known)
         suggestion->distance = distance;
     }
 }
+
+void text_add_suggestion(struct text *text, const struct suggestion *suggestion)
+{
+    text_add(text, "\"%.255s\"", suggestion->wrong);
+    if (suggestion->best) {
+        text_add(text, "; did you mean \"%s\"?", suggestion->best);
+    }
+}
+
+const char *fsm_suggest(const char *wrong, const char *const *names, size_t count)
+{
+    struct suggestion suggestion = {.wrong = wrong};
+    for (size_t i = 0; i < count; i++) {
+        suggestion_consider(&suggestion, names[i]);
+    }
+    return suggestion.best;
+}

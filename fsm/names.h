@@ -3,6 +3,7 @@
 #define FSM_NAMES_H
 
 #include "fsm/memory.h"
+#include "fsm/text.h"
 
 struct names {
     ARRAY_OF(char) text;
@@ -31,5 +32,11 @@ struct suggestion {
 };
 
 void suggestion_consider(struct suggestion *suggestion, const char *known);
+
+/// Each suggestion looks at every name, so a flood of faults gets only so many.
+#define MAX_SUGGESTIONS 50
+
+/// Adds `"wrong"`, and `; did you mean "best"?` if there is one.
+void text_add_suggestion(struct text *text, const struct suggestion *suggestion);
 
 #endif

@@ -103,7 +103,8 @@ static struct layout lay_out(const fsm_machine *machine, struct extent extent)
     layout.timers = sizeof(fsm_exec) + extent.slots * sizeof(struct slot);
     layout.moves = layout.timers + extent.timers * sizeof(fsm_time);
     layout.history = layout.moves + count_regions(machine->states) * sizeof(struct move);
-    layout.data = layout.history + machine->history_size * sizeof(uint32_t);
+    layout.params = layout.history + machine->history_size * sizeof(uint32_t);
+    layout.data = layout.params + machine->image.header->param_count * sizeof(float);
     if (extent.data) {
         layout.data = align_up(layout.data, alignof(max_align_t));
     }

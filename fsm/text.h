@@ -17,6 +17,9 @@ void text_add(struct text *text, const char *format, ...) FSM_PRINTF(2, 3);
 /// Adds "1.5 s", exactly, and with a point in every locale.
 void text_add_time(struct text *text, fsm_time time);
 
+/// Adds as few digits as tell the number from its neighbours, with a point in every locale.
+void text_add_float(struct text *text, float number);
+
 /// Fills in `error`, if there is one, and returns `status`.
 fsm_status fsm_fail(fsm_error *error, fsm_status status, const char *format, ...) FSM_PRINTF(3, 4);
 

@@ -71,8 +71,9 @@ const char *fsm_phase_name(fsm_phase phase)
 
 const char *fsm_hook_name(fsm_hook hook)
 {
-    static const char *const names[] = {"init",           "is_ready", "run",       "interrupt",
-                                        "is_interrupted", "cleanup",  "is_cleaned"};
+    static const char *const names[] = {"init",           "is_ready", "run",        "interrupt",
+                                        "is_interrupted", "cleanup",  "is_cleaned", "enter",
+                                        "update",         "exit"};
     return NAME_OF(names, hook);
 }
 
@@ -132,6 +133,9 @@ size_t fsm_trace_describe(const fsm_trace *trace, char *text, size_t size)
         break;
     case FSM_TRACE_FINISH:
         text_add(&line, "finished in %s", state);
+        break;
+    case FSM_TRACE_RELOAD:
+        text_add(&line, "the machine was reloaded");
         break;
     }
     return line.length;

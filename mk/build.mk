@@ -4,8 +4,8 @@ sources = $(sort $(wildcard $(foreach folder,$1,$(folder)/*.c)))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(call sources,$1))
 folders = $(patsubst %/,%,$(sort $(dir $(wildcard $1))))
 
-PACKAGES := libcurl jansson libmicrohttpd libzip
-PACKAGE_CFLAGS := $(shell pkg-config --cflags $(PACKAGES) 2>/dev/null)
+PACKAGES := libcurl jansson libmicrohttpd libzip lua5.4
+PACKAGE_CFLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES) 2>/dev/null))
 LIBS := $(shell pkg-config --libs $(PACKAGES) 2>/dev/null) -pthread -ldl -lm
 
 # A room sees the public headers of only those rooms that it may use.
@@ -15,7 +15,8 @@ INCLUDES_bot := $(INCLUDES_fsm) -Ibot/include
 INCLUDES_examples := $(INCLUDES_bot)
 INCLUDES_all := $(INCLUDES_bot) -Iconnectors/include $(PACKAGE_CFLAGS)
 room = $(firstword $(subst /, ,$1))
-includes = $(INCLUDES_$(if $(filter fsm arena bot examples,$(call room,$1)),$(call room,$1),all))
+includes = $(INCLUDES_$(if $(filter fsm arena bot examples,$(call room,$1)),$(call room,$1),all)) \
+    $(if $(filter fsm/formats/%,$1),$(PACKAGE_CFLAGS))
 
 # Without contraction, a seeded game comes out the same on processors that can fuse a multiply-add.
 LANGUAGE := -std=c11 -D_XOPEN_SOURCE=700 -iquote . -iquote $(BUILD)/embedded -ffp-contract=off
@@ -29,11 +30,12 @@ LINK = $(CC) $(CFLAGS) $(SANITIZER) $(LDFLAGS)
 say = @$(if $(V),set -x;,printf '  %-6s %s\n' '$1' '$2';) mkdir -p $(@D);
 
 FSM_OBJECTS := $(call objects,fsm)
+FORMAT_OBJECTS := $(call objects,fsm/formats $(call folders,fsm/formats/*/*.c))
 GAME_OBJECTS := $(call objects,arena connectors $(call folders,connectors/*/*.c))
 BOT_OBJECTS := $(call objects,bot) $(GAME_OBJECTS)
 LAB_OBJECTS := $(call objects,lab)
 CLI_OBJECTS := $(call objects,cli)
-LIBRARIES := $(BUILD)/libbotwright.a $(BUILD)/libbotwright-fsm.a \
+LIBRARIES := $(BUILD)/libbotwright.a $(BUILD)/libbotwright-fsm.a $(BUILD)/libbotwright-formats.a \
     $(if $(shell pkg-config --exists check 2>/dev/null && echo yes),$(BUILD)/libbotwright-check.a)
 
 # examples/00-follower becomes the plug-in bots/follower.so.
@@ -68,19 +70,22 @@ $(BUILD)/include/%.h: $$(wildcard $$(addsuffix /include/$$*.h,fsm bot connectors
 # A part of a library is one object with its private names made local, so that they cannot clash
 # with a user's. A program that joins no game leaves out that part, and libcurl with it.
 $(BUILD)/parts/fsm.o: $(FSM_OBJECTS)
+$(BUILD)/parts/formats.o: $(FORMAT_OBJECTS)
 $(BUILD)/parts/bot.o: $(call objects,bot)
 $(BUILD)/parts/games.o: $(GAME_OBJECTS)
 $(BUILD)/parts/%.o:
 	$(call say,LINK,$@) $(LD) -r $^ -o $@ && objcopy --localize-hidden $@
 
 $(BUILD)/libbotwright-fsm.a: $(BUILD)/parts/fsm.o
+$(BUILD)/libbotwright-formats.a: $(BUILD)/parts/formats.o
 $(BUILD)/libbotwright.a: $(BUILD)/parts/bot.o $(BUILD)/parts/games.o
 $(BUILD)/libbotwright-check.a: $(call objects,fsm/check bot/check)
 $(BUILD)/%.a:
 	$(call say,AR,$@) rm -f $@ && $(AR) rcs $@ $^
 
 # Plug-ins find the whole public API in the command, so it takes every object and exports them.
-$(BUILD)/botwright: $(CLI_OBJECTS) $(LAB_OBJECTS) $(BOT_OBJECTS) $(FSM_OBJECTS)
+HOST_OBJECTS := $(LAB_OBJECTS) $(BOT_OBJECTS) $(FORMAT_OBJECTS) $(FSM_OBJECTS)
+$(BUILD)/botwright: $(CLI_OBJECTS) $(HOST_OBJECTS)
 	$(call say,LINK,$@) $(LINK) -rdynamic $^ $(LIBS) -o $@
 
 $(BUILD)/bots/%.so: $$(call objects,$$(wildcard examples/*-$$*))

@@ -15,6 +15,7 @@ build libcurl4-openssl-dev  library libcurl
 build libjansson-dev        library jansson
 build libmicrohttpd-dev     library libmicrohttpd
 build libzip-dev            library libzip
+build liblua5.4-dev         library lua5.4
 test  check                 library check
 test  curl                  program curl
 games openarena-server      program openarena-server

@@ -8,14 +8,15 @@ GAME_SUITES := $(filter tests/games/%,$(ALL_SUITES))
 THREADED_SUITES := tests/connectors/http
 SUITES ?= $(filter-out $(GAME_SUITES),$(ALL_SUITES))
 
+# Outside test data. The tests that read it say so and pass if it is not there.
+CORPUS ?= ../shared/corpus
+export CORPUS
+
 TEST_DEFINES = -DBUILD_DIR='"$(BUILD)"' -DSANITIZE='"$(SANITIZE)"'
 CHECK_LIBS = $(shell pkg-config --libs check)
 
 $(BUILD)/obj/tests/%.o $(BUILD)/obj/bench/%.o: DEFINES = $(TEST_DEFINES)
 $(BUILD)/libsupport.a: $(call objects,tests/support)
-
-# Like the command, these programs can load bots, and so export the whole API.
-HOST_OBJECTS := $(LAB_OBJECTS) $(BOT_OBJECTS) $(FSM_OBJECTS)
 
 # An example's tests are linked with the example.
 suite_objects = $(call objects,$1 $(patsubst %/tests,%,$(filter examples/%,$1)))

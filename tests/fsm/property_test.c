@@ -46,8 +46,9 @@ static bool may_follow(fsm_hook hook, int last, bool hasty)
         return hasty || last != FSM_HOOK_INTERRUPT;
     case FSM_HOOK_IS_CLEANED:
         return !hasty && last >= FSM_HOOK_CLEANUP;
+    default:
+        return false;
     }
-    return false;
 }
 
 static void audit_hook(struct audit *audit, const fsm_trace *trace, fsm_state_info info)

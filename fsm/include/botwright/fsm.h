@@ -4,9 +4,13 @@
 #define BOTWRIGHT_FSM_H
 
 #include <botwright/fsm/behaviour.h>
+#include <botwright/fsm/bindings.h>
 #include <botwright/fsm/builder.h>
 #include <botwright/fsm/exec.h>
+#include <botwright/fsm/image.h>
 #include <botwright/fsm/machine.h>
+#include <botwright/fsm/params.h>
+#include <botwright/fsm/snapshot.h>
 #include <botwright/fsm/trace.h>
 
 #endif

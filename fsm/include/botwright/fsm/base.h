@@ -56,6 +56,13 @@ typedef enum fsm_status {
     FSM_ERROR_INITIAL,   ///< An initial state is missing or lies in the wrong place.
     FSM_ERROR_STRUCTURE, ///< States or transitions are put together in a way that cannot run.
     FSM_ERROR_GUARD,     ///< A guard makes no sense.
+    FSM_ERROR_TYPE,      ///< A value or a comparison does not suit its parameter or its key.
+    FSM_ERROR_UNBOUND,   ///< The machine names C that was not supplied.
+    FSM_ERROR_FILE,      ///< A file cannot be read.
+    FSM_ERROR_SOURCE,    ///< A source file is not well formed, or its code fails.
+    FSM_ERROR_DAMAGED,   ///< An image or a snapshot is cut short, changed, or none at all.
+    FSM_ERROR_VERSION,   ///< An image or a snapshot comes from a later release.
+    FSM_ERROR_MISMATCH,  ///< A snapshot belongs to another machine.
 
     FSM_WARNING_UNREACHABLE = 100, ///< No chain of transitions leads to a state.
     FSM_WARNING_SHADOWED,          ///< Another transition always wins over this one.

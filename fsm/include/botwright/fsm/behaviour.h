@@ -47,6 +47,15 @@ typedef struct fsm_behaviour {
     bool (*is_cleaned)(const fsm_tick *tick, void *data);
 } fsm_behaviour;
 
+/// Notice of a state's comings and goings, for a game that only reacts to states. Each may be NULL.
+/// Unlike `init` and `cleanup`, the first and last are not repeated when a state merely restarts.
+typedef struct fsm_callbacks {
+    void (*enter)(const fsm_tick *tick, void *user);  ///< Before `init`.
+    void (*update)(const fsm_tick *tick, void *user); ///< In each step that it runs, before `run`.
+    void (*exit)(const fsm_tick *tick, void *user);   ///< After `cleanup`.
+    void *user;
+} fsm_callbacks;
+
 /// A question about the world. It must only read: it may be asked any number of times in a step.
 typedef struct fsm_condition {
     const char *name; ///< Traces give it as the reason for a transition: "sees a player".

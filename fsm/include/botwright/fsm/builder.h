@@ -5,11 +5,12 @@
 #ifndef BOTWRIGHT_FSM_BUILDER_H
 #define BOTWRIGHT_FSM_BUILDER_H
 
-#include <botwright/fsm/behaviour.h>
+#include <botwright/fsm/bindings.h>
 #include <botwright/fsm/machine.h>
 
 #define FSM_MAX_STATES 1000000
 #define FSM_MAX_TRANSITIONS 4000000
+#define FSM_MAX_PARAMS 65535
 #define FSM_MAX_DEPTH 100           ///< Of states within states, and of guards within guards.
 #define FSM_MAX_NAME 255            ///< In bytes.
 #define FSM_MAX_DATA (1024L * 1024) ///< A behaviour's data_size.
@@ -39,8 +40,29 @@ typedef struct fsm_state_def {
     const fsm_behaviour *behaviour;
     const void *data; ///< What the behaviour's data holds at each `init`: data_size bytes.
     bool fails;       ///< For a final state: its parent finishes as FSM_FAILED, not FSM_DONE.
+    fsm_callbacks callbacks;
+    const char *behaviour_name; ///< In place of `behaviour`: one to be found in the bindings.
     fsm_place place;
+    fsm_place initial_place; ///< Where `initial` was written, if not at `place`.
 } fsm_state_def;
+
+typedef struct fsm_param_def {
+    const char *name;
+    fsm_param_type type;
+    float initial; ///< For a bool, 0 or 1. A trigger has none.
+    fsm_place place;
+} fsm_param_def;
+
+/// With NaN on either side, only FSM_NOT_EQUAL holds.
+typedef enum fsm_comparison {
+    FSM_IS_SET, ///< A bool is true, or a trigger is set.
+    FSM_LESS,
+    FSM_LESS_OR_EQUAL,
+    FSM_GREATER,
+    FSM_GREATER_OR_EQUAL,
+    FSM_EQUAL,
+    FSM_NOT_EQUAL,
+} fsm_comparison;
 
 typedef struct fsm_guard fsm_guard;
 
@@ -58,7 +80,11 @@ typedef struct fsm_guard_list {
 
 /// When a transition may fire. Every field that is given must hold; an empty guard always does.
 struct fsm_guard {
+    const char *param; ///< This parameter compares so with this value: {"health", FSM_LESS, 20}.
+    fsm_comparison comparison;
+    float value;
     const fsm_condition *test;   ///< This is true.
+    const char *test_name;       ///< The condition of this name in the bindings is true.
     const fsm_condition *unless; ///< This is false.
     fsm_guard_list all;
     fsm_guard_list any;
@@ -68,6 +94,7 @@ struct fsm_guard {
     /// they fail, when the source is entered, and when the transition fires.
     fsm_time held_for;
     fsm_time in_state_for; ///< The source was entered at least this long ago.
+    fsm_place place;       ///< If not that of the guard or transition around it.
 };
 
 typedef struct fsm_transition_def {
@@ -100,11 +127,16 @@ typedef struct fsm_builder_options {
 FSM_API fsm_builder *fsm_builder_create(const fsm_builder_options *options);
 FSM_API void fsm_builder_destroy(fsm_builder *builder);
 
+FSM_API void fsm_builder_add_param(fsm_builder *builder, const fsm_param_def *param);
 FSM_API void fsm_builder_add_state(fsm_builder *builder, const fsm_state_def *state);
 FSM_API void fsm_builder_add_transition(fsm_builder *builder, const fsm_transition_def *transition);
 
 /// Names the state in which the machine starts.
 FSM_API void fsm_builder_set_initial(fsm_builder *builder, const char *name);
+FSM_API void fsm_builder_set_initial_at(fsm_builder *builder, const char *name, fsm_place place);
+
+/// Supplies the C for what is given by name. The bindings must last until the builder is finished.
+FSM_API void fsm_builder_bind(fsm_builder *builder, const fsm_bindings *bindings);
 
 /// Checks the machine and, unless it has errors, builds it; the caller releases it. On failure
 /// `error` tells of the first fault. Warnings are looked for once there are no errors. A builder
@@ -114,5 +146,17 @@ FSM_API fsm_status fsm_builder_finish(fsm_builder *builder, fsm_machine **machin
 
 /// The errors or warnings that finishing found, by file and line. They last as long as the builder.
 FSM_API const fsm_fault *fsm_builder_faults(const fsm_builder *builder, size_t *count);
+
+// For those who write a reader of a file format:
+
+/// Adds a fault of the reader's own, which is a warning if the status is one.
+FSM_API void fsm_builder_add_fault(fsm_builder *builder, fsm_place place, fsm_status status,
+                                   const char *format, ...) FSM_PRINTF(4, 5);
+
+/// Says, after an error, that the description is too incomplete to be worth checking further.
+FSM_API void fsm_builder_give_up(fsm_builder *builder);
+
+/// The one of `count` names that `wrong` was most likely meant to be, or NULL if none is close.
+FSM_API const char *fsm_suggest(const char *wrong, const char *const *names, size_t count);
 
 #endif

@@ -28,7 +28,7 @@ typedef struct fsm_exec_options {
     void *context; ///< Handed to every hook and condition.
 } fsm_exec_options;
 
-/// `options` may be NULL. No hook is called yet.
+/// `options` may be NULL. No hook is called yet. Fails if the machine has a name left unbound.
 FSM_API fsm_status fsm_exec_create(fsm_machine *machine, const fsm_exec_options *options,
                                    fsm_exec **exec, fsm_error *error);
 
@@ -46,11 +46,16 @@ FSM_API fsm_status fsm_exec_step(fsm_exec *exec, fsm_time elapsed);
 /// count time.
 FSM_API fsm_status fsm_exec_stop(fsm_exec *exec);
 
-/// Stops it and forgets its history, so that the next step starts it anew. The clock runs on.
+/// Stops it and forgets its history and triggers, so that the next step starts it anew. The clock
+/// runs on.
 FSM_API fsm_status fsm_exec_reset(fsm_exec *exec);
 
 FSM_API fsm_machine *fsm_exec_machine(const fsm_exec *exec);
 FSM_API fsm_time fsm_exec_now(const fsm_exec *exec);
+
+/// How long until time alone next changes the answer of a guard of an active state, if nothing else
+/// changes first; -1 if it never will. A simulation can skip ahead by this much.
+FSM_API fsm_time fsm_exec_time_to_timer(const fsm_exec *exec);
 
 FSM_API bool fsm_exec_is_active(const fsm_exec *exec, fsm_state_id state);
 FSM_API fsm_phase fsm_exec_phase(const fsm_exec *exec, fsm_state_id state);

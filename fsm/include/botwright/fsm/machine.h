@@ -19,6 +19,12 @@ typedef enum fsm_transition_kind {
     FSM_NORMAL,    ///< Waits until its source has finished and is clean.
 } fsm_transition_kind;
 
+typedef enum fsm_param_type {
+    FSM_PARAM_FLOAT,
+    FSM_PARAM_BOOL,
+    FSM_PARAM_TRIGGER, ///< Something that happened, set for one step.
+} fsm_param_type;
+
 /// The strings in these records last as long as the machine.
 typedef struct fsm_state_info {
     const char *name;
@@ -39,6 +45,12 @@ typedef struct fsm_transition_info {
     bool local;
 } fsm_transition_info;
 
+typedef struct fsm_param_info {
+    const char *name;
+    fsm_param_type type;
+    float initial;
+} fsm_param_info;
+
 /// A machine lives until its last holder releases it. Each executor holds it too. Both functions
 /// accept NULL, and may be called from any thread.
 FSM_API fsm_machine *fsm_machine_retain(fsm_machine *machine);
@@ -47,6 +59,7 @@ FSM_API void fsm_machine_release(fsm_machine *machine);
 /// Ids run from 1 to these counts.
 FSM_API uint32_t fsm_machine_state_count(const fsm_machine *machine);
 FSM_API uint32_t fsm_machine_transition_count(const fsm_machine *machine);
+FSM_API uint32_t fsm_machine_param_count(const fsm_machine *machine);
 
 /// None if there is no such state. It searches, so look a name up once.
 FSM_API fsm_state_id fsm_machine_find_state(const fsm_machine *machine, const char *name);
@@ -60,6 +73,13 @@ FSM_API fsm_state_info fsm_machine_state(const fsm_machine *machine, fsm_state_i
 /// All zeros for an id that the machine lacks.
 FSM_API fsm_transition_info fsm_machine_transition(const fsm_machine *machine,
                                                    fsm_transition_id transition);
+
+/// `index` is that of a handle. The name is "" for one that the machine lacks.
+FSM_API fsm_param_info fsm_machine_param(const fsm_machine *machine, uint32_t index);
+
+/// Gives the name of the C condition at each place where a guard uses one, and then NULL. `cursor`
+/// starts at 0.
+FSM_API const char *fsm_machine_next_condition(const fsm_machine *machine, uint32_t *cursor);
 
 /// Puts into words when a transition fires: "not sees a player for 3 s". Writes and returns as
 /// snprintf() does.

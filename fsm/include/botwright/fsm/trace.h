@@ -13,6 +13,7 @@ typedef enum fsm_trace_kind {
     FSM_TRACE_TRANSITION = 1 << 4, ///< `transition` fires: its exits are done, its entries pending.
     FSM_TRACE_CANDIDATE = 1 << 5,  ///< `transition` got `verdict` in this step's choice.
     FSM_TRACE_FINISH = 1 << 6,     ///< The machine finished, in `state`.
+    FSM_TRACE_RELOAD = 1 << 7, ///< `exec` has taken over from one of `previous`; ids have changed.
 } fsm_trace_kind;
 
 typedef enum fsm_hook {
@@ -23,9 +24,12 @@ typedef enum fsm_hook {
     FSM_HOOK_IS_INTERRUPTED,
     FSM_HOOK_CLEANUP,
     FSM_HOOK_IS_CLEANED,
+    FSM_HOOK_ENTER,
+    FSM_HOOK_UPDATE,
+    FSM_HOOK_EXIT,
 } fsm_hook;
 
-/// The name of the field in fsm_behaviour.
+/// The name of the field in fsm_behaviour or fsm_callbacks.
 FSM_API const char *fsm_hook_name(fsm_hook hook);
 
 typedef enum fsm_verdict {
@@ -51,6 +55,7 @@ typedef struct fsm_trace {
     fsm_transition_id transition;
     fsm_verdict verdict;
     fsm_transition_id rival;
+    const fsm_machine *previous;
 } fsm_trace;
 
 /// The caller owns an observer, and keeps it in place and unchanged while it watches an executor.

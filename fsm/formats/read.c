@@ -1,0 +1,101 @@
+// From a file of any format to a machine.
+#include <botwright/fsm/formats.h>
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct source {
+    char *text;
+    size_t size;
+};
+
+static fsm_status refuse(fsm_error *error, fsm_status status, const char *path, const char *cause)
+{
+    if (error) {
+        error->status = status;
+        snprintf(error->message, sizeof error->message, "%s: cannot read it: %s", path, cause);
+    }
+    return status;
+}
+
+/// Reads to the end, which for a pipe cannot be known beforehand. The caller frees the text.
+static fsm_status read_source(const char *path, struct source *source, fsm_error *error)
+{
+    FILE *file = fopen(path, "rb");
+    if (!file) {
+        return refuse(error, FSM_ERROR_FILE, path, strerror(errno));
+    }
+    fsm_status status = FSM_OK;
+    for (size_t room = 1 << 16; status == FSM_OK && !feof(file); room *= 2) {
+        char *grown = realloc(source->text, room + 1);
+        if (!grown) {
+            status = refuse(error, FSM_ERROR_MEMORY, path, "out of memory");
+            break;
+        }
+        source->text = grown;
+        source->size += fread(grown + source->size, 1, room + 1 - source->size, file);
+        bool is_image = fsm_is_image(source->text, source->size);
+        if (ferror(file)) {
+            status = refuse(error, FSM_ERROR_FILE, path, strerror(errno));
+        } else if (source->size > (is_image ? FSM_MAX_IMAGE : FSM_MAX_SOURCE)) {
+            status = refuse(error, FSM_ERROR_LIMIT, path,
+                            is_image ? "it has more than 256 MiB" : "it has more than 64 MiB");
+        }
+    }
+    fclose(file);
+    return status;
+}
+
+static fsm_status build(const char *path, struct source source, const fsm_load_options *options,
+                        fsm_machine **machine, fsm_error *error)
+{
+    fsm_builder *builder = fsm_builder_create(&(fsm_builder_options){options->allocator});
+    fsm_builder_bind(builder, options->bindings);
+    fsm_builder_read_lua(builder, path, source.text, source.size);
+    fsm_status status = fsm_builder_finish(builder, machine, error);
+    size_t count;
+    const fsm_fault *faults = fsm_builder_faults(builder, &count);
+    for (size_t i = 0; options->fault && i < count; i++) {
+        options->fault(&faults[i], options->user);
+    }
+    fsm_builder_destroy(builder);
+    return status;
+}
+
+static fsm_status load(const char *path, struct source source, fsm_load_options options,
+                       fsm_machine **machine, fsm_error *error)
+{
+    fsm_error failure;
+    options.copy = true;
+    fsm_status status = fsm_machine_load(source.text, source.size, &options, machine, &failure);
+    if (status != FSM_OK && error) {
+        error->status = status;
+        snprintf(error->message, sizeof error->message, "%.200s: %.300s", path, failure.message);
+    }
+    return status;
+}
+
+static bool has_extension(const char *path, const char *extension)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && strcmp(dot, extension) == 0;
+}
+
+fsm_status fsm_machine_read(const char *path, const fsm_load_options *options,
+                            fsm_machine **machine, fsm_error *error)
+{
+    fsm_load_options given = options ? *options : (fsm_load_options){0};
+    struct source source = {0};
+    *machine = NULL;
+    fsm_status status = read_source(path, &source, error);
+    if (status == FSM_OK) {
+        // By its name too, so that an image damaged at its start is not taken for bad Lua.
+        bool is_image = fsm_is_image(source.text, source.size) || has_extension(path, ".fsmbin");
+        status = is_image ? load(path, source, given, machine, error)
+                          : build(path, source, &given, machine, error);
+    }
+    free(source.text);
+    return status;
+}

@@ -1,0 +1,19 @@
+/// Machines from source files. These live in libbotwright-formats, which needs Lua 5.4; a game
+/// that ships only images does without.
+#ifndef BOTWRIGHT_FSM_FORMATS_H
+#define BOTWRIGHT_FSM_FORMATS_H
+
+#include <botwright/fsm/image.h>
+
+#define FSM_MAX_SOURCE (64L * 1024 * 1024) ///< In bytes.
+
+/// Makes a machine, which the caller releases, from a .fsm file or an image. `options` may be NULL.
+FSM_API fsm_status fsm_machine_read(const char *path, const fsm_load_options *options,
+                                    fsm_machine **machine, fsm_error *error);
+
+/// Describes to a builder the machine in the text of a .fsm file: see docs/fsm-format.md. Its
+/// faults go to the builder, under the name `file`.
+FSM_API void fsm_builder_read_lua(fsm_builder *builder, const char *file, const char *text,
+                                  size_t size);
+
+#endif
