@@ -1,0 +1,355 @@
+// Rewriting a file so that it says where its tables come from. No line moves.
+//
+//     { a, b = c }     __fsm_made({ a, b = c }, SITE)
+//     t.key = value    __fsm_assigned[SITE], t.key = t, value
+//     return f(x)      local __fsm_frame <close> = nil return f(x)
+//
+// Lua assigns from right to left, so the second hook sees the new value. The third form prevents a
+// tail call, which would erase the frame that knows the caller's line.
+#include "fsm/formats/lua/origins.h"
+#include "fsm/formats/lua/tokens.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define RESERVED "__fsm_"
+
+struct rewriter {
+    lua_State *lua;
+    struct origins *origins;
+    struct lexer lexer;
+    struct token earlier, previous, token, next;
+    const char *copied; ///< The text before this is in the code.
+    size_t effects;     ///< How many calls, constructors and blocks have been passed.
+};
+
+/// The call in whose arguments the rewriter is. Releases of Lua 5.4 differ in which of the two
+/// lines they give it; both are 0 outside any call.
+struct call {
+    uint32_t head_line, bracket_line;
+    uint32_t depth;
+};
+
+/// An expression such as `a.b[c](d)`, as far as it has been passed.
+struct chain {
+    struct token head;
+    int before;     ///< The kind of the token before the head.
+    size_t effects; ///< The rewriter's, at the head.
+    bool is_open;   ///< A bracket or a string that follows is a suffix to it.
+};
+
+static void advance(struct rewriter *rewriter)
+{
+    rewriter->earlier = rewriter->previous;
+    rewriter->previous = rewriter->token;
+    rewriter->token = rewriter->next;
+    rewriter->next = lexer_next(&rewriter->lexer);
+}
+
+static void emit_bytes(struct rewriter *rewriter, const char *bytes, size_t size)
+{
+    memcpy(sandbox_grow(rewriter->lua, &rewriter->origins->code, size, 1), bytes, size);
+}
+
+static void emit(struct rewriter *rewriter, const char *code)
+{
+    emit_bytes(rewriter, code, strlen(code));
+}
+
+/// Copies the text up to `at`, and adds code there.
+static void insert(struct rewriter *rewriter, const char *at, const char *code)
+{
+    emit_bytes(rewriter, rewriter->copied, (size_t)(at - rewriter->copied));
+    rewriter->copied = at;
+    emit(rewriter, code);
+}
+
+/// Makes a site of these fields, and writes its index into the code.
+static void emit_site(struct rewriter *rewriter, uint32_t line, const struct field *fields,
+                      size_t count)
+{
+    struct origins *origins = rewriter->origins;
+    char index[24];
+    snprintf(index, sizeof index, "%zu", origins->sites.count);
+    emit(rewriter, index);
+
+    struct site *site = sandbox_grow(rewriter->lua, &origins->sites, 1, sizeof *site);
+    *site = (struct site){line, (uint32_t)origins->fields.count, (uint32_t)count};
+    struct field *copies = sandbox_grow(rewriter->lua, &origins->fields, count, sizeof *copies);
+    for (size_t i = 0; i < count; i++) {
+        copies[i] = fields[i];
+        site->has_computed |= fields[i].is_computed;
+    }
+}
+
+static bool is_literal(struct token token)
+{
+    return token.kind == TOKEN_STRING || token.kind == TOKEN_NUMBER || token.kind == TOKEN_BOOLEAN;
+}
+
+/// Whether a token is a string that means just what stands between its quotes.
+static bool is_plain_string(struct token token)
+{
+    return token.kind == TOKEN_STRING && *token.text != '[' &&
+           !memchr(token.text, '\\', token.size);
+}
+
+static void push_literal(lua_State *lua, struct token token)
+{
+    char numeral[64] = "";
+    if (token.kind == TOKEN_BOOLEAN) {
+        lua_pushboolean(lua, *token.text == 't');
+    } else if (is_plain_string(token)) {
+        lua_pushlstring(lua, token.text + 1, token.size - 2);
+    } else if (token.kind == TOKEN_NUMBER && token.size < sizeof numeral) {
+        lua_stringtonumber(lua, memcpy(numeral, token.text, token.size));
+    } else {
+        lua_pushliteral(lua, "return ");
+        lua_pushlstring(lua, token.text, token.size);
+        lua_concat(lua, 2);
+        if (luaL_loadbufferx(lua, lua_tostring(lua, -1), lua_rawlen(lua, -1), SANDBOX_CHUNK, "t")) {
+            lua_error(lua);
+        }
+        lua_call(lua, 0, 1);
+        lua_remove(lua, -2);
+    }
+}
+
+static void pass_literal(struct rewriter *rewriter, struct call call)
+{
+    lua_State *lua = rewriter->lua;
+    struct token token = rewriter->token;
+    if (call.head_line) {
+        push_literal(lua, token);
+        if (token.kind == TOKEN_NUMBER && rewriter->previous.kind == '-') {
+            lua_arith(lua, LUA_OPUNM);
+        }
+        if (call.bracket_line != call.head_line) {
+            lua_pushvalue(lua, -1);
+            origins_add_argument(lua, rewriter->origins, call.bracket_line, token.line, call.depth);
+        }
+        origins_add_argument(lua, rewriter->origins, call.head_line, token.line, call.depth);
+    }
+    advance(rewriter);
+}
+
+static void pass_code(struct rewriter *rewriter, struct call call, bool is_field);
+
+/// Passes brackets, or a block from its opening word to its closing one.
+static void pass_group(struct rewriter *rewriter, struct call call)
+{
+    advance(rewriter);
+    pass_code(rewriter, call, false);
+    advance(rewriter);
+}
+
+/// Passes one field of a constructor, and adds it to the open ones unless its key is computed.
+static void pass_field(struct rewriter *rewriter, struct call call, uint32_t *position)
+{
+    struct token first = rewriter->token;
+    struct token second = rewriter->next;
+    struct field field = {.line = first.line};
+    if (first.kind == '[') {
+        pass_group(rewriter, (struct call){0});
+        if (is_plain_string(second) && rewriter->earlier.text == second.text) {
+            field = (struct field){second.text + 1, (uint32_t)second.size - 2, first.line};
+        }
+        advance(rewriter);
+    } else if (first.kind == TOKEN_NAME && second.kind == '=') {
+        field = (struct field){first.text, (uint32_t)first.size, first.line};
+        advance(rewriter);
+        advance(rewriter);
+    } else {
+        field.size = ++*position;
+    }
+    struct token value = rewriter->token;
+    pass_code(rewriter, call, true);
+    field.is_computed =
+        value.kind != '{' && !(is_literal(value) && rewriter->previous.text == value.text);
+    if (field.size) {
+        *(struct field *)sandbox_grow(rewriter->lua, &rewriter->origins->open_fields, 1,
+                                      sizeof field) = field;
+    }
+}
+
+static int by_key_and_line(const void *left, const void *right)
+{
+    const struct field *a = left;
+    const struct field *b = right;
+    int order = origins_compare_fields(a, b);
+    return order ? order : (a->line > b->line) - (a->line < b->line);
+}
+
+/// Sorts a constructor's fields. Of two with one key Lua keeps the last, and so does this.
+static size_t sort_fields(lua_State *lua, struct field *fields, size_t count)
+{
+    qsort(fields, count, sizeof *fields, by_key_and_line);
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (kept && origins_compare_fields(&fields[kept - 1], &fields[i]) == 0) {
+            kept--;
+            sandbox_fault(lua, fields[i].line, FSM_ERROR_DUPLICATE,
+                          "duplicate key \"%.*s\" in one table; it is also on line %u",
+                          (int)fields[i].size, fields[i].name, fields[kept].line);
+        }
+        fields[kept++] = fields[i];
+    }
+    return kept;
+}
+
+static void pass_constructor(struct rewriter *rewriter, struct call call, bool is_argument)
+{
+    struct vector *open = &rewriter->origins->open_fields;
+    size_t first = open->count;
+    uint32_t line = rewriter->token.line;
+    uint32_t position = 0;
+    call.depth++;
+    insert(rewriter, rewriter->token.text,
+           is_argument ? "(" RESERVED "made(" : " " RESERVED "made(");
+    advance(rewriter);
+    while (rewriter->token.kind != '}' && rewriter->token.kind != TOKEN_NONE) {
+        pass_field(rewriter, call, &position);
+        if (rewriter->token.kind != '}') {
+            advance(rewriter);
+        }
+    }
+    insert(rewriter, rewriter->token.text + rewriter->token.size, ",");
+    advance(rewriter);
+
+    size_t count = open->count - first;
+    struct field *fields = count ? (struct field *)open->items + first : NULL;
+    emit_site(rewriter, line, fields, count ? sort_fields(rewriter->lua, fields, count) : 0);
+    open->count = first;
+    // A bracket after a constructor starts a new statement, but after a call it would not.
+    emit(rewriter, is_argument ? "))" : rewriter->token.kind == '(' ? ");" : ")");
+}
+
+/// At an equals sign. Only a lone target whose table can safely be named again is rewritten.
+static void pass_assignment(struct rewriter *rewriter, const struct chain *target)
+{
+    struct token dot = rewriter->earlier;
+    struct token key = rewriter->previous;
+    struct token head = target->head;
+    if (dot.kind == '.' && head.kind == TOKEN_NAME && head.line == dot.line &&
+        target->before != ',' && target->effects == rewriter->effects) {
+        struct field field = {key.text, (uint32_t)key.size, key.line, !is_literal(rewriter->next)};
+        insert(rewriter, head.text, " " RESERVED "assigned[");
+        emit_site(rewriter, key.line, &field, 1);
+        emit(rewriter, "],");
+        insert(rewriter, rewriter->token.text + 1, "");
+        emit_bytes(rewriter, head.text, (size_t)(dot.text - head.text));
+        emit(rewriter, ",");
+    }
+    advance(rewriter);
+}
+
+static void pass_arguments(struct rewriter *rewriter, const struct chain *callee)
+{
+    struct call call = {callee->head.line, rewriter->token.line};
+    if (rewriter->token.kind == '(') {
+        pass_group(rewriter, call);
+    } else if (rewriter->token.kind == '{') {
+        pass_constructor(rewriter, call, true);
+    } else {
+        pass_literal(rewriter, call);
+    }
+    rewriter->effects++;
+}
+
+/// Passes the next token, or the group that it opens, if that starts or continues a chain.
+static bool pass_link(struct rewriter *rewriter, struct call call, struct chain *chain)
+{
+    struct token token = rewriter->token;
+    int before = rewriter->previous.kind;
+    if (chain->is_open && (token.kind == '(' || token.kind == '{' || token.kind == TOKEN_STRING)) {
+        pass_arguments(rewriter, chain);
+    } else if (token.kind == '[') {
+        pass_group(rewriter, (struct call){0});
+    } else if (token.kind == '(') {
+        *chain = (struct chain){token, before, rewriter->effects};
+        pass_group(rewriter, call);
+    } else if (token.kind == TOKEN_NAME) {
+        if (token.size >= strlen(RESERVED) && memcmp(token.text, RESERVED, strlen(RESERVED)) == 0) {
+            sandbox_stop(rewriter->lua, token.line, FSM_ERROR_SOURCE,
+                         "names that start with " RESERVED " are reserved");
+        }
+        if (before != '.' && before != ':') {
+            *chain = (struct chain){token, before, rewriter->effects};
+        }
+        advance(rewriter);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static void pass_other(struct rewriter *rewriter, struct call call, const struct chain *chain)
+{
+    struct token token = rewriter->token;
+    int next = rewriter->next.kind;
+    if (token.kind == '{') {
+        pass_constructor(rewriter, call, false);
+        rewriter->effects++;
+    } else if (token.kind == TOKEN_OPEN) {
+        pass_group(rewriter, (struct call){0});
+        rewriter->effects++;
+    } else if (token.kind == '=') {
+        pass_assignment(rewriter, chain);
+    } else if (is_literal(token)) {
+        pass_literal(rewriter, call);
+    } else {
+        if (token.kind == TOKEN_RETURN && (next == TOKEN_NAME || next == '(')) {
+            insert(rewriter, token.text, " local " RESERVED "frame <close> = nil ");
+        }
+        advance(rewriter);
+    }
+}
+
+static bool ends_code(int kind, bool is_field)
+{
+    return kind == TOKEN_NONE || kind == TOKEN_CLOSE || kind == ')' || kind == ']' || kind == '}' ||
+           (is_field && (kind == ',' || kind == ';'));
+}
+
+/// Passes tokens up to the end of their group or field. Lua has bounded the recursion by compiling
+/// the text.
+static void pass_code(struct rewriter *rewriter, struct call call, bool is_field)
+{
+    struct chain chain = {0};
+    while (!ends_code(rewriter->token.kind, is_field)) {
+        chain.is_open = pass_link(rewriter, call, &chain);
+        if (!chain.is_open) {
+            pass_other(rewriter, call, &chain);
+        }
+    }
+}
+
+static void rewrite(lua_State *lua, struct origins *origins, const char *text, size_t size)
+{
+    struct rewriter rewriter = {lua, origins, {text, text + size, 1}, .copied = text};
+    advance(&rewriter);
+    advance(&rewriter);
+    emit(&rewriter, "local " RESERVED "made, " RESERVED "assigned = ... return function(...) ");
+    pass_code(&rewriter, (struct call){0}, false);
+    insert(&rewriter, text + size, "\nend");
+}
+
+void origins_load(lua_State *lua, struct origins *origins, const char *text, size_t size)
+{
+    // Syntax errors are those of the text as it was written.
+    if (luaL_loadbufferx(lua, text, size, SANDBOX_CHUNK, "t") != LUA_OK) {
+        lua_error(lua);
+    }
+    lua_pop(lua, 1);
+    origins_open(lua, origins);
+    rewrite(lua, origins, text, size);
+    if (luaL_loadbufferx(lua, origins->code.items, origins->code.count, SANDBOX_CHUNK, "t")) {
+        // The hooks take a few of the levels and registers that Lua allows.
+        lua_pushliteral(lua, "; nest less, or use fewer local variables");
+        lua_concat(lua, 2);
+        lua_error(lua);
+    }
+    lua_insert(lua, -3);
+    lua_call(lua, 2, 1);
+}

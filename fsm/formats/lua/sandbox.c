@@ -1,0 +1,306 @@
+#include "fsm/formats/lua/sandbox.h"
+
+#include <locale.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#define MAX_MEMORY ((size_t)256 << 20)
+#define MEMORY_PER_SOURCE_BYTE 16
+#define MAX_STEPS 60000000
+#define MAX_FAULTS 1000
+
+// Short strings keep every instruction short, even one that compares or joins them.
+#define MAX_STRING ((size_t)64 << 10)
+#define STRING_HEADER 64
+
+// The backstop, for steps that take far longer than most.
+#define MAX_SECONDS 1.4
+
+#define STEPS_PER_HOOK 100
+#define STEPS_PER_CALL 8
+
+struct sandbox {
+    fsm_builder *builder;
+    const char *file;
+    size_t memory_left;
+    lua_Unsigned steps_left;
+    double deadline;   ///< In this thread's processor time.
+    double next_check; ///< By the wall clock, which is much cheaper to read.
+    unsigned fault_count;
+    bool expects_echo;
+    /// Why the run must end. Once it is set, every call and every hook raises an error.
+    struct stop {
+        const char *text;
+        fsm_status status;
+        uint32_t line;
+    } stop;
+};
+
+static struct sandbox *sandbox_of(lua_State *lua)
+{
+    void *sandbox;
+    lua_getallocf(lua, &sandbox);
+    return sandbox;
+}
+
+static void *refuse_memory(struct sandbox *sandbox, fsm_status status, const char *text)
+{
+    if (!sandbox->stop.text) {
+        sandbox->stop = (struct stop){text, status};
+    }
+    return NULL;
+}
+
+/// A refusal is final. Were Lua to collect and carry on, a file could spend its time doing that.
+static void *allocate(void *user, void *block, size_t old_size, size_t size)
+{
+    struct sandbox *sandbox = user;
+    size_t held = block ? old_size : 0; // for a new block, old_size is the type of the object
+    if (size == 0) {
+        sandbox->memory_left += held;
+        free(block);
+        return NULL;
+    }
+    if (!block && old_size == LUA_TSTRING && size > MAX_STRING + STRING_HEADER) {
+        return refuse_memory(sandbox, FSM_ERROR_LIMIT,
+                             "a string passes the limit of 64 KiB of memory");
+    }
+    if (size > held && (sandbox->stop.text || size - held > sandbox->memory_left)) {
+        return refuse_memory(sandbox, FSM_ERROR_LIMIT,
+                             "the file passes the limit of 256 MiB of memory");
+    }
+    void *resized = realloc(block, size);
+    if (!resized) {
+        return refuse_memory(sandbox, FSM_ERROR_MEMORY, "out of memory");
+    }
+    sandbox->memory_left = sandbox->memory_left + held - size;
+    return resized;
+}
+
+void *sandbox_grow(lua_State *lua, struct vector *vector, size_t count, size_t size)
+{
+    if (!vector->items || count > vector->room - vector->count) {
+        size_t room = vector->room + vector->room / 2 + count + 64;
+        void *items = allocate(sandbox_of(lua), vector->items, vector->room * size, room * size);
+        if (!items) {
+            sandbox_stop(lua, 0, FSM_ERROR_MEMORY, "out of memory");
+        }
+        vector->items = items;
+        vector->room = room;
+    }
+    vector->count += count;
+    return (char *)vector->items + (vector->count - count) * size;
+}
+
+uint32_t sandbox_line(lua_State *lua)
+{
+    lua_Debug frame;
+    for (int level = 0; lua_getstack(lua, level, &frame); level++) {
+        if (lua_getinfo(lua, "l", &frame) && frame.currentline > 0) {
+            return (uint32_t)frame.currentline;
+        }
+    }
+    return 0;
+}
+
+void sandbox_stop(lua_State *lua, uint32_t line, fsm_status status, const char *text)
+{
+    struct stop *stop = &sandbox_of(lua)->stop;
+    if (!stop->text) {
+        *stop = (struct stop){text, status, line};
+    }
+    if (!stop->line) {
+        stop->line = sandbox_line(lua);
+    }
+    lua_pushnil(lua);
+    lua_error(lua);
+    abort(); // lua_error() does not return, but is not declared so
+}
+
+bool sandbox_is_stopped(lua_State *lua)
+{
+    return sandbox_of(lua)->stop.text != NULL;
+}
+
+static double seconds_on(clockid_t clock)
+{
+    struct timespec now = {0};
+    clock_gettime(clock, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+static bool is_overdue(struct sandbox *sandbox)
+{
+    double now = seconds_on(CLOCK_MONOTONIC);
+    if (now < sandbox->next_check) {
+        return false;
+    }
+    double left = sandbox->deadline - seconds_on(CLOCK_THREAD_CPUTIME_ID);
+    sandbox->next_check = now + left;
+    return left <= 0;
+}
+
+void sandbox_spend_at(lua_State *lua, uint32_t line, lua_Unsigned steps)
+{
+    struct sandbox *sandbox = sandbox_of(lua);
+    if (sandbox->stop.text || steps > sandbox->steps_left) {
+        sandbox_stop(lua, line, FSM_ERROR_LIMIT,
+                     "the file passes the limit of 60 million instructions; does it never end?");
+    }
+    sandbox->steps_left -= steps;
+    if (is_overdue(sandbox)) {
+        sandbox_stop(lua, line, FSM_ERROR_LIMIT,
+                     "the file passes the limit of 1.4 s of processor time; does it never end?");
+    }
+}
+
+void sandbox_spend(lua_State *lua, lua_Unsigned steps)
+{
+    sandbox_spend_at(lua, 0, steps);
+}
+
+static void meter(lua_State *lua, lua_Debug *event)
+{
+    sandbox_spend(lua, event->event == LUA_HOOKCOUNT ? STEPS_PER_HOOK : STEPS_PER_CALL);
+}
+
+void sandbox_start_meter(lua_State *lua)
+{
+    struct sandbox *sandbox = sandbox_of(lua);
+    sandbox->steps_left = MAX_STEPS;
+    sandbox->deadline = seconds_on(CLOCK_THREAD_CPUTIME_ID) + MAX_SECONDS;
+    lua_sethook(lua, meter, LUA_MASKCOUNT | LUA_MASKCALL, STEPS_PER_HOOK);
+}
+
+/// Whether this is the first time that the string on top of the stack, which it pops, is seen.
+static bool is_news(lua_State *lua)
+{
+    luaL_getsubtable(lua, LUA_REGISTRYINDEX, "faults");
+    lua_pushvalue(lua, -2);
+    bool is_new = lua_rawget(lua, -2) == LUA_TNIL;
+    lua_pushvalue(lua, -3);
+    lua_pushboolean(lua, true);
+    lua_rawset(lua, -4);
+    lua_pop(lua, 3);
+    return is_new;
+}
+
+void sandbox_fault(lua_State *lua, uint32_t line, fsm_status status, const char *format, ...)
+{
+    struct sandbox *sandbox = sandbox_of(lua);
+    char text[FSM_MESSAGE_SIZE];
+    va_list args;
+    va_start(args, format);
+    vsnprintf(text, sizeof text, format, args);
+    va_end(args);
+
+    luaL_checkstack(lua, 5, NULL);
+    lua_pushfstring(lua, "%I %s", (lua_Integer)line, text);
+    if (!is_news(lua)) {
+        return;
+    }
+    if (++sandbox->fault_count > MAX_FAULTS) {
+        sandbox_stop(lua, line, FSM_ERROR_LIMIT, "reading stops here, after 1000 errors");
+    }
+    fsm_builder_add_fault(sandbox->builder, (fsm_place){sandbox->file, line}, status, "%s", text);
+}
+
+void sandbox_expect_echo(lua_State *lua)
+{
+    sandbox_of(lua)->expects_echo = true;
+}
+
+void sandbox_push_weak_table(lua_State *lua)
+{
+    lua_newtable(lua);
+    lua_newtable(lua);
+    lua_pushliteral(lua, "k");
+    lua_setfield(lua, -2, "__mode");
+    lua_setmetatable(lua, -2);
+}
+
+/// Takes "fsm:12: " off the front of one of Lua's messages.
+static const char *split_line(const char *message, uint32_t *line)
+{
+    const char *prefix = &(SANDBOX_CHUNK ":")[1];
+    while (strncmp(message, prefix, strlen(prefix)) == 0) {
+        char *end;
+        unsigned long number = strtoul(message + strlen(prefix), &end, 10);
+        if (strncmp(end, ": ", 2) != 0) {
+            break;
+        }
+        *line = (uint32_t)number;
+        message = end + 2;
+    }
+    return message;
+}
+
+static void report_failure(const struct sandbox *sandbox, lua_State *lua)
+{
+    fsm_builder *builder = sandbox->builder;
+    struct stop stop = sandbox->stop;
+    fsm_place place = {sandbox->file, stop.line || !lua ? stop.line : sandbox_line(lua)};
+    if (stop.text || !lua) {
+        fsm_builder_add_fault(builder, place, stop.text ? stop.status : FSM_ERROR_MEMORY, "%s",
+                              stop.text ? stop.text : "out of memory");
+    } else if (lua_type(lua, -1) != LUA_TSTRING) {
+        fsm_builder_add_fault(builder, place, FSM_ERROR_SOURCE,
+                              "the file raises an error with a %s value in place of a message",
+                              luaL_typename(lua, -1));
+    } else if (!sandbox->expects_echo) {
+        const char *message = split_line(lua_tostring(lua, -1), &place.line);
+        fsm_builder_add_fault(builder, place, FSM_ERROR_SOURCE, "%s", message);
+    }
+    fsm_builder_give_up(builder);
+}
+
+static int push_thread(lua_State *lua)
+{
+    lua_newthread(lua);
+    return 1;
+}
+
+/// The job gets a thread of its own because a thread that fails is not unwound. Its line can then
+/// be read even after a memory error, which calls no message handler.
+static void run_job(struct sandbox *sandbox, lua_State *lua, lua_CFunction job, void *user)
+{
+    lua_pushcfunction(lua, push_thread);
+    if (lua_pcall(lua, 0, 1, 0) != LUA_OK) {
+        report_failure(sandbox, NULL);
+        return;
+    }
+    lua_State *thread = lua_tothread(lua, -1);
+    int results;
+    lua_pushcfunction(thread, job);
+    lua_pushlightuserdata(thread, user);
+    if (lua_resume(thread, lua, 1, &results) != LUA_OK || sandbox->stop.text) {
+        report_failure(sandbox, thread);
+    }
+}
+
+void sandbox_run(fsm_builder *builder, const char *file, size_t source_size, lua_CFunction job,
+                 void *user)
+{
+    struct sandbox sandbox = {
+        .builder = builder,
+        .file = file,
+        .memory_left = MAX_MEMORY + MEMORY_PER_SOURCE_BYTE * source_size,
+    };
+    // Lua reads numbers, orders strings and classes letters by the locale.
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    lua_State *lua = plain ? lua_newstate(allocate, &sandbox) : NULL;
+    if (lua) {
+        locale_t callers = uselocale(plain);
+        run_job(&sandbox, lua, job, user);
+        lua_close(lua);
+        uselocale(callers);
+    } else {
+        report_failure(&sandbox, NULL);
+    }
+    if (plain) {
+        freelocale(plain);
+    }
+}

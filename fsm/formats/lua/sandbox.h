@@ -1,0 +1,60 @@
+// A Lua state with limits on memory and work, whose faults go to a builder.
+//
+// Lua raises errors by longjmp. So whatever runs in here keeps its memory in Lua or in a `struct
+// vector` that outlives the run, and has nothing to release on the way out.
+#ifndef FSM_FORMATS_LUA_SANDBOX_H
+#define FSM_FORMATS_LUA_SANDBOX_H
+
+#include <botwright/fsm/builder.h>
+
+#include <lauxlib.h>
+#include <lua.h>
+
+/// The name to load code under, by which its line is found in Lua's messages.
+#define SANDBOX_CHUNK "=fsm"
+
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+
+/// Calls `job` in a new state, with `user` as its one argument. If it raises an error or passes a
+/// limit, that is reported and the builder gives up. `source_size` adds to the memory allowed.
+void sandbox_run(fsm_builder *builder, const char *file, size_t source_size, lua_CFunction job,
+                 void *user);
+
+/// Starts to count steps and time.
+void sandbox_start_meter(lua_State *lua);
+
+/// Counts work done in C, in steps of about one Lua instruction. Raises an error past any limit.
+void sandbox_spend(lua_State *lua, lua_Unsigned steps);
+
+/// The same, for work on behalf of a line that is not being run.
+void sandbox_spend_at(lua_State *lua, uint32_t line, lua_Unsigned steps);
+
+/// Whether the run is over, and only unwinding is left.
+bool sandbox_is_stopped(lua_State *lua);
+
+/// Reports a fault, unless that has been done in the same words for the same line.
+void sandbox_fault(lua_State *lua, uint32_t line, fsm_status status, const char *format, ...)
+    FSM_PRINTF(4, 5);
+
+/// Ends the run with a fault that no pcall can catch. Line 0 means the line being run.
+_Noreturn void sandbox_stop(lua_State *lua, uint32_t line, fsm_status status, const char *text);
+
+/// Says that the code goes on with a wrong value, so that a later error may be a mere echo.
+void sandbox_expect_echo(lua_State *lua);
+
+/// The innermost line of Lua being run, or 0.
+uint32_t sandbox_line(lua_State *lua);
+
+/// Pushes a new table whose keys do not keep their objects alive.
+void sandbox_push_weak_table(lua_State *lua);
+
+/// An array whose memory counts against the limit. Its owner passes `items` to free().
+struct vector {
+    void *items;
+    size_t count, room;
+};
+
+/// Adds `count` items of `size` bytes, not initialised, and returns the first.
+void *sandbox_grow(lua_State *lua, struct vector *vector, size_t count, size_t size);
+
+#endif

@@ -1,0 +1,104 @@
+// Taking the value that a file returned apart, into records, lists, names and numbers.
+//
+// Whatever is wrong is reported here, once, and the caller carries on with what can be made of it:
+// a misspelt key is read as the right one, a lone item as a list of one.
+#ifndef FSM_FORMATS_LUA_VALUES_H
+#define FSM_FORMATS_LUA_VALUES_H
+
+#include "fsm/formats/lua/origins.h"
+
+/// A value on Lua's stack.
+struct value {
+    int index;
+    int type;
+    uint32_t line;
+    const char *key;   ///< What messages call it.
+    const char *label; ///< The key that it had in a table that should have been a list.
+};
+
+#define MAX_KEYS 8
+
+/// A kind of record.
+struct shape {
+    const char *noun;    ///< "a state"
+    const char *example; ///< How one is written.
+    /// Up to the first NULL. The first `positions` stand for [1], [2]... and serve only in
+    /// messages.
+    const char *keys[MAX_KEYS + 1];
+    int positions;
+    bool is_named; ///< Its first key is its name.
+};
+
+struct record {
+    uint32_t line;
+    bool has_strays; ///< Some key made no sense, and so might be one of those that are missing.
+    struct value fields[MAX_KEYS];
+};
+
+struct list {
+    int items; ///< The stack index of a table.
+    int keys;  ///< That of the keys to visit in it; 0 for 1 to `count`, or -1 for the table itself.
+    lua_Integer count, visited;
+    struct origin origin;
+    const struct shape *shape;
+    int top;
+    bool is_partial; ///< A fault may have cost it items.
+};
+
+struct reader {
+    lua_State *lua;
+    const struct origins *origins;
+    fsm_builder *builder;
+    const char *file;
+
+    // Stack indices of tables by name:
+    int params; ///< Its type, or false if that is unknown.
+    int states; ///< True if it is declared, or else the state that refers to it as its initial one.
+    int parents; ///< By table: true if its children have been read.
+
+    bool lost_params, lost_states; ///< A fault hid names, so unknown ones may be mere echoes.
+    unsigned stand_ins;
+    fsm_guard *guards; ///< Room for those of one transition.
+    size_t guard_count;
+};
+
+static inline bool value_is_given(struct value value)
+{
+    return value.type != LUA_TNIL;
+}
+
+static inline fsm_place reader_place(const struct reader *reader, uint32_t line)
+{
+    return (fsm_place){reader->file, line};
+}
+
+/// Reports that a value is not `expected`, such as "a number".
+void value_refuse(const struct reader *reader, struct value value, const char *expected);
+
+/// Pushes a record's fields, in the order of the shape's keys. False if it is no table.
+bool value_record(const struct reader *reader, struct value value, const struct shape *shape,
+                  struct record *record);
+
+/// Whether a record has a field; reports it if not.
+bool record_require(const struct reader *reader, const struct record *record,
+                    const struct shape *shape, int field);
+
+/// Starts on a list of records. It is empty if the value is nil.
+struct list value_list(const struct reader *reader, struct value value, const struct shape *shape);
+
+/// Pushes the next item, after dropping all that was pushed since the list was started.
+bool list_next(const struct reader *reader, struct list *list, struct value *item);
+
+// These give NULL, -1, false or 0 for a value that is wrong, and without a fault for nil.
+
+/// The string lasts to the end of the run.
+const char *value_name(const struct reader *reader, struct value value);
+
+/// Its index among `choices`, which end with NULL.
+int value_choice(const struct reader *reader, struct value value, const char *const *choices);
+
+bool value_flag(const struct reader *reader, struct value value);
+bool value_float(const struct reader *reader, struct value value, float *number);
+fsm_time value_time(const struct reader *reader, struct value value);
+
+#endif
