@@ -13,21 +13,22 @@ struct candidate {
     const struct state *subject;
 };
 
-static bool has_active_child(const struct step *step, const struct state *state)
+/// NULL for a leaf, and for a state that has ended by its own `run`: nothing in that goes on.
+static const struct state *first_child_at_work(const struct step *step, const struct state *state)
 {
-    return state->slot + 1 < state->slot_end && slot_is_active(slot_of(step, state) + 1);
-}
-
-/// A state that has ended by its own `run` is a leaf in effect: nothing in it goes on.
-static bool acts_as_leaf(const struct step *step, const struct state *state)
-{
-    return !has_active_child(step, state) || slot_of(step, state)->answered;
+    for (uint32_t i = state->slot + 1; i < state->slot_end && !slot_of(step, state)->answered;
+         i++) {
+        if (slot_is_active(&step->exec->slots[i])) {
+            return state_in(step, i);
+        }
+    }
+    return NULL;
 }
 
 const struct state *first_leaf(const struct step *step, const struct state *state)
 {
-    while (!acts_as_leaf(step, state)) {
-        state = state_in(step, state->slot + 1);
+    for (const struct state *child; (child = first_child_at_work(step, state));) {
+        state = child;
     }
     return state;
 }
@@ -202,7 +203,7 @@ void choose_transitions(struct step *step)
     }
     for (uint32_t i = 1; i < step->states->slot_end; i++) {
         const struct state *state = state_in(step, i);
-        if (slot_is_active(&exec->slots[i]) && acts_as_leaf(step, state)) {
+        if (slot_is_active(&exec->slots[i]) && !first_child_at_work(step, state)) {
             struct candidate best = choose_for(step, state);
             if (best.transition) {
                 propose(step, best);

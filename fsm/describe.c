@@ -55,7 +55,9 @@ void describe_guard(struct text *text, const fsm_machine *machine, const struct 
         break;
     case GUARD_NOT:
         text_add(text, "not ");
-        describe_operand(text, machine, operand, is_list(operand) || operand->op == GUARD_HELD);
+        describe_operand(text, machine, operand,
+                         is_list(operand) || operand->op == GUARD_HELD ||
+                             operand->op == GUARD_PARAM);
         break;
     case GUARD_HELD:
         describe_operand(text, machine, operand, is_list(operand));

@@ -32,6 +32,18 @@ void fsm_exec_destroy(fsm_exec *exec)
     }
     assert(!exec->busy && "an executor was destroyed from its own callback");
     fsm_exec_stop(exec);
+    exec_free(exec);
+}
+
+void exec_take_over(fsm_exec *heir, const fsm_exec *exec)
+{
+    heir->context = exec->context;
+    heir->observers = exec->observers;
+    heir->traced = exec->traced;
+}
+
+void exec_free(fsm_exec *exec)
+{
     fsm_machine *machine = exec->machine;
     heap_free(&machine->heap, exec);
     fsm_machine_release(machine);

@@ -94,6 +94,11 @@ static inline void *exec_data(const fsm_exec *exec, const struct state *state)
     return state->behaviour.data_size ? exec_part(exec, offset) : NULL;
 }
 
+static inline bool trigger_is_posted(float trigger)
+{
+    return trigger == TRIGGER_POSTED || trigger == TRIGGER_SET + TRIGGER_POSTED;
+}
+
 static inline bool slot_is_active(const struct slot *slot)
 {
     return slot->phase > FSM_PHASE_PENDING;
@@ -140,6 +145,12 @@ static inline fsm_tick tick_for(const struct step *step, const struct state *sta
 /// Every call that may reach a callback lies between these two.
 struct step step_begin(fsm_exec *exec, fsm_time elapsed);
 fsm_status step_end(struct step *step);
+
+/// Gives `heir` the context and the observers of `exec`.
+void exec_take_over(fsm_exec *heir, const fsm_exec *exec);
+
+/// Frees it with no callback.
+void exec_free(fsm_exec *exec);
 
 // params.c
 
@@ -195,6 +206,15 @@ void make_moves(struct step *step);
 
 /// Drops the moves within a state whose work has ended.
 void drop_moves_within(struct step *step, const struct state *state);
+
+/// Adds a move after those there are, unless it could not be under way.
+bool move_add(fsm_exec *exec, const struct transition *transition, const struct state *domain,
+              const struct state *subject, bool kept);
+
+/// Adds a state to what `owner` remembers, unless it could not have been active with the rest.
+bool history_add(fsm_exec *exec, const struct state *owner, const struct state *state);
+
+void mark_pending(struct step *step, const struct state *state);
 
 /// Gives every state in or below `domain` that has a slot the children that it still lacks.
 void plan_defaults(struct step *step, const struct state *domain);

@@ -172,7 +172,9 @@ void revive(struct step *step, const struct state *state)
         struct slot *slot = slot_of(step, state);
         slot->outcome = FSM_CONTINUE;
         slot->answered = false;
-        if (slot->phase == FSM_PHASE_RESTING) {
+        if (!state->parent) {
+            slot->phase = FSM_PHASE_RUNNING; // the top level has nothing to clean up
+        } else if (slot->phase == FSM_PHASE_RESTING) {
             set_phase(step, state, FSM_PHASE_STOPPED);
         }
     }

@@ -104,6 +104,9 @@ static inline const char *state_name(const fsm_machine *machine, const struct st
     return machine->image.names + machine->image.states[state->id].name;
 }
 
+/// The index of a handle, or 0.
+uint32_t machine_find_param(const fsm_machine *machine, const char *name, fsm_param_type type);
+
 /// `param` counts from 0.
 static inline const char *param_name(const fsm_machine *machine, uint32_t param)
 {

@@ -24,7 +24,36 @@ void drop_moves_within(struct step *step, const struct state *state)
     step->exec->move_count = count;
 }
 
-static void mark_pending(struct step *step, const struct state *state)
+bool move_add(fsm_exec *exec, const struct transition *transition, const struct state *domain,
+              const struct state *subject, bool kept)
+{
+    struct move *next = exec_moves(exec) + exec->move_count;
+    bool follows =
+        !exec->move_count || exec->machine->states[next[-1].domain].slot_end <= domain->slot;
+    if (!follows || !exec_is_in(exec, domain) || domain->kind != FSM_STATE_PLAIN ||
+        !state_contains(domain, transition->target) ||
+        (transition->domain && transition->domain != domain)) {
+        return false;
+    }
+    *next = (struct move){transition->id, domain->id, subject->id, kept};
+    exec->move_count++;
+    return true;
+}
+
+bool history_add(fsm_exec *exec, const struct state *owner, const struct state *state)
+{
+    uint32_t *ids = exec_history(exec, owner);
+    uint32_t first = owner->slot + 1;
+    bool fits = state_contains(owner, state) && !kind_is_history(state->kind) &&
+                state->slot - first < owner->history_size && !ids[state->slot - first] &&
+                (state->parent == owner || ids[state->parent->slot - first] == state->parent->id);
+    if (fits) {
+        ids[state->slot - first] = state->id;
+    }
+    return fits;
+}
+
+void mark_pending(struct step *step, const struct state *state)
 {
     *slot_of(step, state) = (struct slot){.state = state->id, .phase = FSM_PHASE_PENDING};
 }

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-static uint32_t find(const fsm_machine *machine, const char *name, fsm_param_type type)
+uint32_t machine_find_param(const fsm_machine *machine, const char *name, fsm_param_type type)
 {
     for (uint32_t i = 0; name && i < machine->image.header->param_count; i++) {
         if (machine->image.params[i].type == type && strcmp(param_name(machine, i), name) == 0) {
@@ -16,17 +16,17 @@ static uint32_t find(const fsm_machine *machine, const char *name, fsm_param_typ
 
 fsm_float_id fsm_machine_find_float(const fsm_machine *machine, const char *name)
 {
-    return (fsm_float_id){find(machine, name, FSM_PARAM_FLOAT)};
+    return (fsm_float_id){machine_find_param(machine, name, FSM_PARAM_FLOAT)};
 }
 
 fsm_bool_id fsm_machine_find_bool(const fsm_machine *machine, const char *name)
 {
-    return (fsm_bool_id){find(machine, name, FSM_PARAM_BOOL)};
+    return (fsm_bool_id){machine_find_param(machine, name, FSM_PARAM_BOOL)};
 }
 
 fsm_trigger_id fsm_machine_find_trigger(const fsm_machine *machine, const char *name)
 {
-    return (fsm_trigger_id){find(machine, name, FSM_PARAM_TRIGGER)};
+    return (fsm_trigger_id){machine_find_param(machine, name, FSM_PARAM_TRIGGER)};
 }
 
 /// NULL for none, and for a handle of some other machine that does not fit this one.
@@ -65,17 +65,12 @@ bool fsm_exec_bool(const fsm_exec *exec, fsm_bool_id param)
     return held && *held != 0;
 }
 
-static bool is_posted(float trigger)
-{
-    return trigger == TRIGGER_POSTED || trigger == TRIGGER_SET + TRIGGER_POSTED;
-}
-
 void fsm_exec_trigger(fsm_exec *exec, fsm_trigger_id trigger)
 {
     float *held = value_of(exec, trigger.index, FSM_PARAM_TRIGGER);
     if (held) {
         bool set = *held >= TRIGGER_SET || !exec->busy;
-        bool posted = is_posted(*held) || exec->busy;
+        bool posted = trigger_is_posted(*held) || exec->busy;
         *held = (set ? TRIGGER_SET : 0) + (posted ? TRIGGER_POSTED : 0);
         exec->triggered = true;
     }
@@ -88,7 +83,7 @@ void pass_triggers(fsm_exec *exec, bool end_set)
     exec->triggered = false;
     for (uint32_t i = 0; i < image->header->param_count; i++) {
         if (image->params[i].type == FSM_PARAM_TRIGGER) {
-            bool posted = is_posted(values[i]);
+            bool posted = trigger_is_posted(values[i]);
             bool set = (values[i] >= TRIGGER_SET && !end_set) || (posted && !exec->move_count);
             values[i] = (set ? TRIGGER_SET : 0) + (posted && exec->move_count ? TRIGGER_POSTED : 0);
             exec->triggered |= values[i] != 0;

@@ -43,6 +43,9 @@ EXAMPLES := $(call folders,examples/*/*.c)
 example_name = $(word 2,$(subst -, ,$(notdir $1)))
 BOTS := $(foreach example,$(EXAMPLES),$(BUILD)/bots/$(call example_name,$(example)).so)
 
+# An example's machine file lies beside its plug-in, as a link so that edits reach a running bot.
+BOT_FILES := $(addprefix $(BUILD)/bots/,$(notdir $(wildcard examples/*/*.fsm)))
+
 # The public headers in one tree, for bots built outside this one.
 PUBLIC_HEADERS := $(wildcard $(foreach dir,fsm bot connectors, \
     $(dir)/include/botwright/*.h $(dir)/include/botwright/*/*.h))
@@ -51,7 +54,7 @@ STAGED_HEADERS := $(foreach h,$(PUBLIC_HEADERS),$(BUILD)/$(patsubst $(call room,
 # Source embeds a file as a list of bytes: #include "arena/maps/yard.map.inc".
 EMBEDDED := $(patsubst %,$(BUILD)/embedded/%.inc,$(wildcard arena/maps/*.map))
 
-all: $(BUILD)/botwright $(BOTS) $(LIBRARIES) $(STAGED_HEADERS)
+all: $(BUILD)/botwright $(BOTS) $(BOT_FILES) $(LIBRARIES) $(STAGED_HEADERS)
 	@:
 
 .PHONY: build-packages
@@ -84,11 +87,14 @@ $(BUILD)/%.a:
 	$(call say,AR,$@) rm -f $@ && $(AR) rcs $@ $^
 
 # Plug-ins find the whole public API in the command, so it takes every object and exports them.
-HOST_OBJECTS := $(LAB_OBJECTS) $(BOT_OBJECTS) $(FORMAT_OBJECTS) $(FSM_OBJECTS)
+HOST_OBJECTS := $(LAB_OBJECTS) $(BOT_OBJECTS) $(BUILD)/parts/formats.o $(FSM_OBJECTS)
 $(BUILD)/botwright: $(CLI_OBJECTS) $(HOST_OBJECTS)
 	$(call say,LINK,$@) $(LINK) -rdynamic $^ $(LIBS) -o $@
 
 $(BUILD)/bots/%.so: $$(call objects,$$(wildcard examples/*-$$*))
 	$(call say,LINK,$@) $(LINK) -shared $^ -lm -o $@
+
+$(BOT_FILES): $$(wildcard examples/*/$$(@F))
+	@mkdir -p $(@D) && ln -sfr $< $@
 
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

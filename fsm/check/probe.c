@@ -57,6 +57,10 @@ static char *resize(char *text, size_t size)
 static void note_hook(const fsm_trace *trace, void *user)
 {
     struct probe *probe = user;
+    if (trace->kind == FSM_TRACE_RELOAD) {
+        probe->exec = (fsm_exec *)trace->exec;
+        return;
+    }
     size_t length = fsm_trace_describe(trace, NULL, 0);
     probe->hooks = resize(probe->hooks, probe->hooks_length + length + 2);
     if (probe->hooks_length) {
@@ -69,7 +73,8 @@ static void note_hook(const fsm_trace *trace, void *user)
 void fsm_probe_attach(struct probe *probe, fsm_exec *exec)
 {
     probe->exec = exec;
-    probe->observer = (fsm_observer){.notice = note_hook, .user = probe, .kinds = FSM_TRACE_HOOK};
+    probe->observer = (fsm_observer){
+        .notice = note_hook, .user = probe, .kinds = FSM_TRACE_HOOK | FSM_TRACE_RELOAD};
     fsm_exec_add_observer(exec, &probe->observer);
 }
 

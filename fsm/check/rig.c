@@ -18,8 +18,10 @@ static fsm_rig *allocate(void)
 static fsm_rig *rig_up(fsm_rig *rig, fsm_machine *machine, void *context)
 {
     fsm_exec *exec;
-    ck_assert_int_eq(fsm_exec_create(machine, &(fsm_exec_options){.context = context}, &exec, NULL),
-                     FSM_OK);
+    fsm_error error;
+    fsm_status status =
+        fsm_exec_create(machine, &(fsm_exec_options){.context = context}, &exec, &error);
+    ck_assert_msg(status == FSM_OK, "%s", error.message);
     fsm_machine_release(machine);
     fsm_probe_attach(&rig->probe, exec);
     return rig;
@@ -35,6 +37,11 @@ fsm_rig *fsm_rig_machine(fsm_builder *builder, void *context)
 {
     fsm_machine *machine = fsm_probe_finish(builder);
     return rig_up(allocate(), machine, context);
+}
+
+fsm_rig *fsm_rig_adopt(fsm_machine *machine, void *context)
+{
+    return rig_up(allocate(), fsm_machine_retain(machine), context);
 }
 
 void fsm_rig_destroy(fsm_rig *rig)

@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define EXPECT_FAULTS(text) ck_assert_str_eq(faults(), text)
-
 FSM_TEST(all_errors_are_reported_at_once_in_the_order_of_their_lines)
 {
     GO("Chase", "Atack", .place = {"guard.c", 14});

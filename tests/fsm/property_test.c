@@ -19,8 +19,8 @@
 struct audit {
     int machine, step;
     bool hasty;
-    long inits, transitions, restarts;
-    struct {
+    long inits, transitions, restarts, carried;
+    struct state_audit {
         bool entered;
         bool live;  ///< Between init and cleanup.
         bool fresh; ///< No init since it was entered.
@@ -75,6 +75,24 @@ static void audit_hook(struct audit *audit, const fsm_trace *trace, fsm_state_in
     audit->states[id].runs += hook == FSM_HOOK_RUN;
 }
 
+/// The new machine must have every state that was not left.
+static void audit_reload(struct audit *audit, const fsm_trace *trace)
+{
+    struct state_audit before[RANDOM_MAX_STATES + 1];
+    memcpy(before, audit->states, sizeof before);
+    memset(audit->states, 0, sizeof audit->states);
+    for (fsm_state_id id = {1}; id.index <= RANDOM_MAX_STATES; id.index++) {
+        if (before[id.index].entered) {
+            fsm_state_id now = fsm_machine_find_state(fsm_exec_machine(trace->exec),
+                                                      fsm_machine_state_name(trace->previous, id));
+            REQUIRE(audit, now.index);
+            audit->states[now.index] = before[id.index];
+            audit->carried++;
+        }
+    }
+    audit->hasty = false;
+}
+
 static void audit_record(const fsm_trace *trace, void *user)
 {
     struct audit *audit = user;
@@ -87,6 +105,8 @@ static void audit_record(const fsm_trace *trace, void *user)
         REQUIRE(audit, audit->states[id].entered != enters && !audit->states[id].live);
         REQUIRE(audit, !info.parent.index || audit->states[info.parent.index].entered);
         audit->states[id].entered = audit->states[id].fresh = enters;
+    } else if (trace->kind == FSM_TRACE_RELOAD) {
+        audit_reload(audit, trace);
     } else if (trace->kind == FSM_TRACE_CANDIDATE) {
         REQUIRE(audit, (trace->verdict == FSM_VERDICT_OUTRANKED) == (trace->rival.index != 0));
     }
@@ -114,7 +134,15 @@ static void audit_configuration(struct audit *audit, const fsm_exec *exec)
     }
 }
 
-static void play(struct audit *audit)
+static void reload(struct audit *audit, fsm_exec **exec, uint64_t seed)
+{
+    fsm_machine *machine = random_machine(seed);
+    audit->hasty = true; // until the new executor takes over
+    REQUIRE(audit, fsm_exec_reload(exec, machine, NULL) == FSM_OK);
+    fsm_machine_release(machine);
+}
+
+static void play(struct audit *audit, bool reloading)
 {
     fsm_machine *machine = random_machine((uint64_t)audit->machine);
     uint64_t seed = (uint64_t)audit->machine << 32;
@@ -125,7 +153,10 @@ static void play(struct audit *audit)
     fsm_observer observer = {audit_record, audit};
     fsm_exec_add_observer(exec, &observer);
     for (audit->step = 0; audit->step < STEPS; audit->step++) {
-        dice.luck = roll(&seed, UINT32_MAX);
+        random_inputs(exec, &dice, &seed);
+        if (reloading && roll(&seed, 8) == 0) {
+            reload(audit, &exec, roll(&seed, UINT32_MAX));
+        }
         if ((audit->hasty = roll(&seed, 30) == 0)) {
             fsm_exec_reset(exec);
             audit->hasty = false;
@@ -148,10 +179,20 @@ FSM_TEST(init_and_cleanup_pair_and_the_configuration_stays_legal)
     struct audit audit = {0};
     for (; audit.machine < MACHINES; audit.machine++) {
         memset(audit.states, 0, sizeof audit.states);
-        play(&audit);
+        play(&audit, false);
     }
     // The machines did enough for that to mean something.
     ck_assert_int_gt(audit.inits, 20L * MACHINES);
     ck_assert_int_gt(audit.transitions, 10L * MACHINES);
     ck_assert_int_gt(audit.restarts, MACHINES);
+}
+
+FSM_TEST(they_do_so_through_reloads_of_any_machine_into_any_other)
+{
+    struct audit audit = {0};
+    for (; audit.machine < MACHINES / 3; audit.machine++) {
+        memset(audit.states, 0, sizeof audit.states);
+        play(&audit, true);
+    }
+    ck_assert_int_gt(audit.carried, MACHINES / 6);
 }

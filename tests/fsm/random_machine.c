@@ -19,8 +19,10 @@ static uint32_t chance(const fsm_tick *tick, uint64_t salt, uint32_t bound)
 
 static void act(const fsm_tick *tick, void *data)
 {
-    (void)tick;
-    ++*(int *)data;
+    if (chance(tick, (uint64_t)++ * (int *)data, 8) == 0) {
+        fsm_exec_trigger(tick->exec,
+                         fsm_machine_find_trigger(fsm_exec_machine(tick->exec), "pong"));
+    }
 }
 
 static bool wait(const fsm_tick *tick, void *data)
@@ -119,6 +121,10 @@ static void add_transition(struct sketch *sketch, fsm_builder *builder)
     if (roll(seed, 4) == 0) {
         def.when.unless = &conditions[roll(seed, 4)];
         def.when.held_for = 1 + roll(seed, 8);
+    } else if (roll(seed, 4) == 0) {
+        def.when.param = roll(seed, 2) ? "ping" : "pong";
+    } else if (roll(seed, 4) == 0) {
+        def.when = (fsm_guard){"level", (fsm_comparison)(FSM_LESS + roll(seed, 6)), 1};
     } else {
         def.when.test = &conditions[roll(seed, 4)];
     }
@@ -133,6 +139,9 @@ fsm_machine *random_machine(uint64_t seed)
         sketch_state(&sketch);
     }
     fsm_builder *builder = fsm_builder_create(NULL);
+    fsm_builder_add_param(builder, &(fsm_param_def){"level", FSM_PARAM_FLOAT, 1});
+    fsm_builder_add_param(builder, &(fsm_param_def){"ping", FSM_PARAM_TRIGGER});
+    fsm_builder_add_param(builder, &(fsm_param_def){"pong", FSM_PARAM_TRIGGER});
     for (int i = 0; i < sketch.count; i++) {
         fsm_state_def *state = &sketch.states[i];
         if (state->kind == FSM_STATE_PLAIN) {
@@ -150,4 +159,22 @@ fsm_machine *random_machine(uint64_t seed)
     ck_assert_msg(fsm_builder_finish(builder, &machine, &error) == FSM_OK, "%s", error.message);
     fsm_builder_destroy(builder);
     return machine;
+}
+
+const fsm_bindings random_bindings = {
+    .behaviours = (const fsm_behaviour *const[]){&gambler, NULL},
+    .conditions = (const fsm_condition *const[]){conditions, conditions + 1, conditions + 2,
+                                                 conditions + 3, NULL},
+};
+
+void random_inputs(fsm_exec *exec, struct dice *dice, uint64_t *seed)
+{
+    const fsm_machine *machine = fsm_exec_machine(exec);
+    dice->luck = roll(seed, UINT32_MAX);
+    if (roll(seed, 4) == 0) {
+        fsm_exec_set_float(exec, fsm_machine_find_float(machine, "level"), (float)roll(seed, 3));
+    }
+    if (roll(seed, 4) == 0) {
+        fsm_exec_trigger(exec, fsm_machine_find_trigger(machine, "ping"));
+    }
 }

@@ -18,4 +18,10 @@ struct dice {
 /// Each of its states that has a behaviour has all seven hooks.
 fsm_machine *random_machine(uint64_t seed);
 
+/// For loading such a machine's image.
+extern const fsm_bindings random_bindings;
+
+/// Rolls the dice and the parameters for the next step.
+void random_inputs(fsm_exec *exec, struct dice *dice, uint64_t *seed);
+
 #endif

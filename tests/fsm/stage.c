@@ -116,14 +116,47 @@ static void add_states(void)
     }
 }
 
+fsm_machine *finish_machine(void)
+{
+    fsm_machine *machine;
+    fsm_error error;
+    add_states();
+    ck_assert_msg(fsm_builder_finish(builder(), &machine, &error) == FSM_OK, "%s", error.message);
+    fsm_builder_destroy(stage.builder);
+    stage.builder = NULL;
+    stage.state_count = 0;
+    return machine;
+}
+
 fsm_rig *rig(void)
 {
     if (!stage.rig) {
-        add_states();
-        stage.rig = fsm_rig_machine(builder(), NULL);
-        stage.builder = NULL;
+        fsm_machine *machine = finish_machine();
+        stage.rig = fsm_rig_adopt(machine, NULL);
+        fsm_machine_release(machine);
     }
     return stage.rig;
+}
+
+const char *reload_staged(void)
+{
+    fsm_exec *running = exec();
+    fsm_machine *machine = finish_machine();
+    ck_assert_int_eq(fsm_exec_reload(&running, machine, NULL), FSM_OK);
+    fsm_machine_release(machine);
+    return fsm_rig_hooks(rig());
+}
+
+void set(const char *param, float value)
+{
+    const fsm_machine *machine = fsm_exec_machine(exec());
+    fsm_exec_set_float(exec(), fsm_machine_find_float(machine, param), value);
+    fsm_exec_set_bool(exec(), fsm_machine_find_bool(machine, param), value != 0);
+}
+
+void trigger(const char *param)
+{
+    fsm_exec_trigger(exec(), fsm_machine_find_trigger(fsm_exec_machine(exec()), param));
 }
 
 fsm_exec *exec(void)

@@ -31,11 +31,21 @@ fsm_builder *builder(void);
 #define SLOW(state_name, ...) STATE(.name = state_name, .behaviour = &slow_actor, __VA_ARGS__)
 #define GO(...) fsm_builder_add_transition(builder(), &(fsm_transition_def){__VA_ARGS__})
 void stage_state(const fsm_state_def *def);
+#define PARAM(...) fsm_builder_add_param(builder(), &(fsm_param_def){__VA_ARGS__})
 
 /// Finishes the machine if that is still to do.
 fsm_rig *rig(void);
 fsm_exec *exec(void);
 fsm_state_id id_of(const char *state);
+
+/// Finishes what has been declared since, for the caller to release.
+fsm_machine *finish_machine(void);
+
+/// Reloads the executor with what has been declared since, and returns the hooks that were called.
+const char *reload_staged(void);
+
+void set(const char *param, float value);
+void trigger(const char *param);
 
 /// Steps for a second, or as long as given, and returns the hooks that were called.
 const char *step(void);
@@ -48,6 +58,7 @@ const char *heard(void);
 /// Finishes the machine and gives its faults, one a line: "12: error: text".
 const char *faults(void);
 
+#define EXPECT_FAULTS(text) ck_assert_str_eq(faults(), text)
 #define EXPECT_STEP(hooks) ck_assert_str_eq(step(), hooks)
 #define EXPECT_STATES(states) ck_assert_str_eq(fsm_rig_states(rig()), states)
 

@@ -15,6 +15,9 @@ FSM_API fsm_rig *fsm_rig_state(const fsm_behaviour *behaviour, const void *data,
 /// Finishes and destroys `builder`, and rigs up its machine.
 FSM_API fsm_rig *fsm_rig_machine(fsm_builder *builder, void *context);
 
+/// Rigs up a machine that was built or loaded already, and holds it.
+FSM_API fsm_rig *fsm_rig_adopt(fsm_machine *machine, void *context);
+
 FSM_API void fsm_rig_destroy(fsm_rig *rig);
 
 FSM_API void fsm_rig_step(fsm_rig *rig, fsm_time elapsed);
@@ -34,6 +37,7 @@ FSM_API const char *fsm_rig_hooks(fsm_rig *rig);
 /// The active states: "alive idle".
 FSM_API const char *fsm_rig_states(fsm_rig *rig);
 
+/// The rig follows its executor through fsm_exec_reload().
 FSM_API fsm_exec *fsm_rig_exec(fsm_rig *rig);
 
 /// Asks a condition with no machine around it, at time zero.

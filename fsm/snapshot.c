@@ -1,0 +1,374 @@
+// An executor as bytes, and back. docs/images.md lays the format out.
+//
+// A snapshot speaks of states and transitions by id, never of slots or offsets, so that it outlasts
+// changes to how an executor is laid out.
+#include <botwright/fsm/snapshot.h>
+
+#include "fsm/exec.h"
+
+#include <string.h>
+
+#define SNAPSHOT_MAGIC "FSMS"
+
+static const struct envelope_kind snapshot_kind = {
+    .magic = SNAPSHOT_MAGIC,
+    .version = FSM_SNAPSHOT_VERSION,
+    .least_size = sizeof(struct envelope) + sizeof(uint32_t),
+    .noun = "snapshot",
+    .remedy = "restore another one",
+};
+
+/// The `n`th GUARD_HELD of a transition, from 0, or NULL.
+static const struct guard *nth_timer(const struct transition *transition, uint32_t n)
+{
+    const struct guard *guard = transition->guard;
+    for (uint32_t i = 0; guard && i < guard->span; i++) {
+        if (guard[i].op == GUARD_HELD && n-- == 0) {
+            return &guard[i];
+        }
+    }
+    return NULL;
+}
+
+static uint32_t digest(uint32_t crc, const char *name, uint32_t a, uint32_t b, uint32_t c)
+{
+    const uint32_t numbers[] = {a, b, c};
+    return crc32_add(crc32_add(crc, name, strlen(name) + 1), numbers, sizeof numbers);
+}
+
+/// A digest of all that gives a snapshot's numbers their meaning.
+static uint32_t shape_of(const fsm_machine *machine)
+{
+    uint32_t crc = 0;
+    for (const struct state *state = machine->states + 1; state < machine->states->end; state++) {
+        crc = digest(crc, state_name(machine, state), state->parent->id, state->kind, 0);
+    }
+    for (uint32_t id = 1; id <= fsm_machine_transition_count(machine); id++) {
+        const struct transition *transition = machine->declared[id];
+        uint32_t timers = 0;
+        for (uint32_t i = 0; transition->guard && i < transition->guard->span; i++) {
+            timers += transition->guard[i].op == GUARD_HELD;
+        }
+        crc = digest(crc, "", transition->source->id, transition->target->id, timers);
+    }
+    for (uint32_t i = 0; i < fsm_machine_param_count(machine); i++) {
+        crc = digest(crc, param_name(machine, i), machine->image.params[i].type, 0, 0);
+    }
+    return crc;
+}
+
+// Saving. Each list ends with a zero where its next entry would begin.
+
+struct writer {
+    char *bytes;
+    size_t size, used; ///< `used` also counts what did not fit.
+};
+
+static void put(struct writer *out, const void *bytes, size_t size)
+{
+    if (size && out->used + size <= out->size) {
+        memcpy(out->bytes + out->used, bytes, size);
+    }
+    out->used += size;
+}
+
+static void put_number(struct writer *out, uint32_t number)
+{
+    put(out, &number, sizeof number);
+}
+
+static void put_states(struct writer *out, const fsm_exec *exec)
+{
+    const struct state *states = exec->machine->states;
+    for (const struct slot *slot = exec->slots; slot < exec->slots + states->slot_end; slot++) {
+        const struct state *state = &states[slot->state];
+        size_t data_size = slot_is_active(slot) ? state->behaviour.data_size : 0;
+        if (slot->phase) {
+            put(out, (uint8_t[]){slot->phase, slot->outcome, slot->answered, 0}, 4);
+            put_number(out, state->id);
+            put(out, &slot->entered_at, sizeof slot->entered_at);
+            put_number(out, (uint32_t)data_size);
+            put(out, exec_data(exec, state), data_size);
+        }
+    }
+    put_number(out, 0);
+}
+
+static void put_timers(struct writer *out, const fsm_exec *exec)
+{
+    for (uint32_t id = 1; id <= fsm_machine_transition_count(exec->machine); id++) {
+        const struct transition *transition = exec->machine->declared[id];
+        const struct guard *held;
+        for (uint32_t n = 0;
+             exec_is_in(exec, transition->source) && (held = nth_timer(transition, n)); n++) {
+            put_number(out, id);
+            put_number(out, n);
+            put(out, &exec_timers(exec)[held->timer], sizeof(fsm_time));
+        }
+    }
+    put_number(out, 0);
+}
+
+static void put_history(struct writer *out, const fsm_exec *exec)
+{
+    const struct state *top = exec->machine->states;
+    for (const struct state *state = top + 1; state < top->end; state++) {
+        for (uint32_t i = 0; i < state->history_size; i++) {
+            if (exec_history(exec, state)[i]) {
+                put_number(out, state->id);
+                put_number(out, exec_history(exec, state)[i]);
+            }
+        }
+    }
+    put_number(out, 0);
+}
+
+static void put_moves(struct writer *out, const fsm_exec *exec)
+{
+    for (const struct move *move = exec_moves(exec); move < exec_moves(exec) + exec->move_count;
+         move++) {
+        if (move->kept) {
+            put_number(out, move->transition);
+            put_number(out, move->domain);
+            put_number(out, move->subject);
+        }
+    }
+    put_number(out, 0);
+}
+
+size_t fsm_exec_save(const fsm_exec *exec, void *snapshot, size_t size)
+{
+    if (exec->busy) {
+        return 0;
+    }
+    struct writer out = {snapshot, size, sizeof(struct envelope)};
+    put_number(&out, shape_of(exec->machine));
+    put_number(&out, exec->stage);
+    put_number(&out, fsm_exec_final_state(exec).index);
+    put(&out, &exec->now, sizeof exec->now);
+    put(&out, exec_params(exec), fsm_machine_param_count(exec->machine) * sizeof(float));
+    put_states(&out, exec);
+    put_timers(&out, exec);
+    put_history(&out, exec);
+    put_moves(&out, exec);
+    if (out.used <= size) {
+        envelope_seal(snapshot, out.used, SNAPSHOT_MAGIC, FSM_SNAPSHOT_VERSION);
+    }
+    return out.used;
+}
+
+// Restoring, into a spare executor. Each part answers whether what it read could have been saved.
+
+struct reader {
+    const char *at, *end;
+    bool overrun; ///< Reading past the end gives zeros.
+    fsm_exec *exec;
+    const struct state *resized; ///< A state whose data has changed size since.
+};
+
+static void get(struct reader *in, void *bytes, size_t size)
+{
+    in->overrun |= size > (size_t)(in->end - in->at);
+    if (size && in->overrun) {
+        memset(bytes, 0, size);
+    } else if (size) {
+        memcpy(bytes, in->at, size);
+        in->at += size;
+    }
+}
+
+static uint32_t get_number(struct reader *in)
+{
+    uint32_t number;
+    get(in, &number, sizeof number);
+    return number;
+}
+
+/// NULL if the id is no state's that can be active.
+static const struct state *state_with(const struct reader *in, uint32_t id)
+{
+    const fsm_machine *machine = in->exec->machine;
+    bool exists =
+        id <= fsm_machine_state_count(machine) && !kind_is_history(machine->states[id].kind);
+    return exists ? &machine->states[id] : NULL;
+}
+
+static const struct transition *transition_with(const struct reader *in, uint32_t id)
+{
+    return id <= fsm_machine_transition_count(in->exec->machine) ? in->exec->machine->declared[id]
+                                                                 : NULL;
+}
+
+static bool get_head(struct reader *in)
+{
+    fsm_exec *exec = in->exec;
+    uint32_t stage = get_number(in);
+    const struct state *final = state_with(in, get_number(in));
+    get(in, &exec->now, sizeof exec->now);
+    if (stage > EXEC_STOPPED || !final || exec->now < 0) {
+        return false;
+    }
+    exec->stage = (uint8_t)stage;
+    exec->slots[1].state = final->id;
+    return stage == EXEC_FINISHED ? final->kind == FSM_STATE_FINAL && final->depth == 1
+                                  : !final->id;
+}
+
+static bool get_params(struct reader *in)
+{
+    const fsm_machine *machine = in->exec->machine;
+    float *values = exec_params(in->exec);
+    get(in, values, fsm_machine_param_count(machine) * sizeof *values);
+    for (uint32_t i = 0; i < fsm_machine_param_count(machine); i++) {
+        uint32_t type = machine->image.params[i].type;
+        bool is_posted = type == FSM_PARAM_TRIGGER && trigger_is_posted(values[i]);
+        if (type != FSM_PARAM_FLOAT && values[i] != 0 && values[i] != 1 && !is_posted) {
+            return false;
+        }
+        in->exec->triggered |= type == FSM_PARAM_TRIGGER && values[i] != 0;
+    }
+    return true;
+}
+
+static bool is_possible(const fsm_exec *exec, const struct state *state, struct slot slot)
+{
+    const struct slot *parent = state->parent ? exec_find(exec, state->parent) : NULL;
+    bool is_placed = state->parent
+                         ? parent && (slot_is_active(parent) || !slot_is_active(&slot))
+                         : slot.phase == FSM_PHASE_RUNNING || slot.phase == FSM_PHASE_FINISHING;
+    bool may_have_outcome = slot.phase == FSM_PHASE_FINISHING || slot.phase == FSM_PHASE_CLEANING ||
+                            slot.phase == FSM_PHASE_RESTING;
+    return is_placed && !exec->slots[state->slot].phase && slot.phase &&
+           slot.phase <= FSM_PHASE_RESTING &&
+           slot.outcome <= (may_have_outcome ? FSM_FAILED : FSM_CONTINUE) && slot.entered_at >= 0 &&
+           slot.entered_at <= exec->now;
+}
+
+static bool has_its_children(const fsm_exec *exec, const struct state *state)
+{
+    bool all = true;
+    FOR_EACH_CHILD(child, state) {
+        all = all && (kind_is_history(child->kind) || exec_find(exec, child));
+    }
+    return state->kind == FSM_STATE_PARALLEL
+               ? all
+               : state_is_leaf(state) || exec->slots[state->slot + 1].phase;
+}
+
+static bool get_states(struct reader *in)
+{
+    fsm_exec *exec = in->exec;
+    for (uint32_t flags; (flags = get_number(in));) {
+        const struct state *state = state_with(in, get_number(in));
+        struct slot slot = {
+            .phase = flags & 0xff, .outcome = flags >> 8 & 0xff, .answered = flags >> 16};
+        get(in, &slot.entered_at, sizeof slot.entered_at);
+        if (!state || !is_possible(exec, state, slot)) {
+            return false;
+        }
+        size_t data_size = slot_is_active(&slot) ? state->behaviour.data_size : 0;
+        if (get_number(in) != data_size) {
+            in->resized = state;
+            return false;
+        }
+        get(in, exec_data(exec, state), data_size);
+        slot.state = state->id;
+        exec->slots[state->slot] = slot;
+    }
+    const struct state *states = exec->machine->states;
+    for (uint32_t i = 0; i < states->slot_end; i++) {
+        if (exec->slots[i].phase && !has_its_children(exec, &states[exec->slots[i].state])) {
+            return false;
+        }
+    }
+    return (exec->stage == EXEC_RUNNING) == (exec->slots[0].phase != 0);
+}
+
+static bool get_timers(struct reader *in)
+{
+    for (uint32_t id; (id = get_number(in));) {
+        const struct transition *transition = transition_with(in, id);
+        const struct guard *held = transition ? nth_timer(transition, get_number(in)) : NULL;
+        if (!held || !exec_is_in(in->exec, transition->source)) {
+            return false;
+        }
+        fsm_time *since = &exec_timers(in->exec)[held->timer];
+        get(in, since, sizeof *since);
+        if (*since < NOT_HOLDING || *since > in->exec->now) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool get_history(struct reader *in)
+{
+    for (uint32_t id; (id = get_number(in));) {
+        const struct state *owner = state_with(in, id);
+        const struct state *remembered = state_with(in, get_number(in));
+        if (!owner || !remembered || !history_add(in->exec, owner, remembered)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool get_moves(struct reader *in)
+{
+    for (uint32_t id; (id = get_number(in));) {
+        const struct transition *transition = transition_with(in, id);
+        const struct state *domain = state_with(in, get_number(in));
+        const struct state *subject = state_with(in, get_number(in));
+        if (!transition || !domain || !subject ||
+            !move_add(in->exec, transition, domain, subject, true)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static fsm_status read_snapshot(struct reader *in, fsm_error *error)
+{
+    const fsm_machine *machine = in->exec->machine;
+    if (get_number(in) != shape_of(machine)) {
+        return fsm_fail(error, FSM_ERROR_MISMATCH,
+                        "the snapshot is of a machine with other states, transitions or "
+                        "parameters; restore it with "
+                        "that machine, and then reload");
+    }
+    if (get_head(in) && get_params(in) && get_states(in) && get_timers(in) && get_history(in) &&
+        get_moves(in) && !in->overrun && in->at == in->end) {
+        return FSM_OK;
+    }
+    return in->resized
+               ? fsm_fail(error, FSM_ERROR_MISMATCH,
+                          "the snapshot was saved when the data of state \"%s\" had another size",
+                          state_name(machine, in->resized))
+               : fsm_fail(error, FSM_ERROR_DAMAGED,
+                          "the snapshot is damaged: no executor can be as it says; %s",
+                          snapshot_kind.remedy);
+}
+
+fsm_status fsm_exec_restore(fsm_exec *exec, const void *snapshot, size_t size, fsm_error *error)
+{
+    if (exec->busy) {
+        return fsm_fail(error, FSM_ERROR_BUSY,
+                        "an executor cannot be restored from its own callback");
+    }
+    fsm_exec *spare = NULL;
+    fsm_status status = envelope_check(snapshot, size, &snapshot_kind, error);
+    status = status ? status : fsm_exec_create(exec->machine, NULL, &spare, error);
+    if (!spare) {
+        return status;
+    }
+    const char *bytes = snapshot;
+    status = read_snapshot(
+        &(struct reader){bytes + sizeof(struct envelope), bytes + size, .exec = spare}, error);
+    if (status == FSM_OK) {
+        fsm_exec_stop(exec);
+        exec_take_over(spare, exec);
+        memcpy(exec, spare, exec->machine->layout.size);
+    }
+    exec_free(spare);
+    return status;
+}
