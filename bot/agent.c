@@ -29,7 +29,7 @@ void bot_log(const bot_agent *me, bot_log_level level, const char *format, ...)
     bot_log_line line = {
         .level = level,
         .time = me->view->time,
-        .state = fsm_machine_state_name(fsm_exec_machine(agent->exec), agent->speaker),
+        .state = fsm_machine_state_name(fsm_exec_machine(agent->public.exec), agent->speaker),
         .text = text,
     };
     agent->options.log(&line, agent->options.user);

@@ -38,10 +38,10 @@ struct agent {
     struct navigator navigator;
     uint64_t random;
 
-    fsm_exec *exec;
     fsm_observer observer;
-    fsm_state_id speaker;        ///< The state whose hook is running.
-    struct state_orders *orders; ///< By state.
+    fsm_state_id speaker;             ///< The state whose hook is running.
+    struct state_orders *orders;      ///< By state.
+    struct state_orders *next_orders; ///< During a reload: room for the new machine's.
     bool jumping;
     char lines[MAX_LINES][BOT_TEXT_SIZE]; ///< Chat, of which the first goes out in this tick.
     size_t line_count;
@@ -63,6 +63,9 @@ static inline struct agent *agent_of(const bot_agent *me)
 
 /// Ties orders to the states of an executor. False when out of memory.
 bool orders_attach(struct agent *agent, fsm_exec *exec);
+
+/// Makes ready to follow the executor to another machine. False when out of memory.
+bool orders_expect(struct agent *agent, const fsm_machine *machine);
 
 /// Drops what lasted for the previous tick only.
 void orders_begin_tick(struct agent *agent);

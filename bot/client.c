@@ -1,12 +1,16 @@
 // One running bot, and its tick: sense, step, act.
 #include "bot/agent.h"
+#include "bot/inputs.h"
 #include "bot/params.h"
+
+#include <botwright/fsm/snapshot.h>
 
 #include <stdlib.h>
 
 struct bot_client {
     struct agent agent;
     const bot_def *bot;
+    struct feed *feeds;
     bot_command command;
     uint32_t round;
     fsm_time decided_at;
@@ -25,9 +29,15 @@ static bot_status build_machine(const bot_client *client, fsm_machine **machine,
     const bot_client_options *options = &client->agent.options;
     const bot_def *bot = client->bot;
     if (!bot->build) {
-        return bot_fail(error, BOT_ERROR_MACHINE, "bot \"%s\" has no build function", bot->name);
+        return bot_fail(error, BOT_ERROR_MACHINE,
+                        bot->machine_file
+                            ? "bot \"%s\" has its machine in %s; read that with "
+                              "fsm_machine_read(), and give it to the client as an option"
+                            : "bot \"%s\" has neither a build function nor a machine file",
+                        bot->name, bot->machine_file);
     }
     fsm_builder *builder = fsm_builder_create(NULL);
+    fsm_builder_bind(builder, &bot->bindings);
     bot->build(builder, client->agent.public.context);
     fsm_error fault;
     fsm_status status = fsm_builder_finish(builder, machine, &fault);
@@ -51,9 +61,14 @@ static bot_status start_executor(bot_client *client, bot_error *error)
         return status;
     }
     fsm_exec *exec;
-    fsm_exec_create(machine, &(fsm_exec_options){.context = &agent->public}, &exec, NULL);
+    fsm_error failure;
+    fsm_exec_create(machine, &(fsm_exec_options){.context = &agent->public}, &exec, &failure);
+    client->feeds = feeds_create(client->bot, machine, &agent->options);
     fsm_machine_release(machine);
-    return exec && orders_attach(agent, exec) ? BOT_OK : out_of_memory(error);
+    if (!exec) {
+        return bot_fail(error, BOT_ERROR_MACHINE, "%s", failure.message);
+    }
+    return orders_attach(agent, exec) && client->feeds ? BOT_OK : out_of_memory(error);
 }
 
 static bot_status set_up(bot_client *client, bot_client_options options, bot_error *error)
@@ -106,23 +121,40 @@ void bot_client_destroy(bot_client *client)
         return;
     }
     struct agent *agent = &client->agent;
-    fsm_exec_destroy(agent->exec);
+    fsm_exec_destroy(agent->public.exec);
     navigator_close(&agent->navigator);
     senses_free(&agent->senses);
     free(agent->orders);
+    free(agent->next_orders);
+    free(client->feeds);
     free(agent->public.context);
     free(client);
+}
+
+bot_status bot_client_reload(bot_client *client, fsm_machine *machine, bot_error *error)
+{
+    struct agent *agent = &client->agent;
+    struct feed *feeds = feeds_create(client->bot, machine, &agent->options);
+    fsm_error failure = {FSM_ERROR_MEMORY, "out of memory"};
+    if (!feeds || !orders_expect(agent, machine) ||
+        fsm_exec_reload(&agent->public.exec, machine, &failure) != FSM_OK) {
+        free(feeds);
+        return bot_fail(error, BOT_ERROR_MACHINE, "%s", failure.message);
+    }
+    free(client->feeds);
+    client->feeds = feeds;
+    return BOT_OK;
 }
 
 void bot_client_stop(bot_client *client)
 {
     client->over = true;
-    fsm_exec_stop(client->agent.exec);
+    fsm_exec_stop(client->agent.public.exec);
 }
 
 static bool has_finished(const bot_client *client)
 {
-    return fsm_exec_final_state(client->agent.exec).index;
+    return fsm_exec_final_state(client->agent.public.exec).index;
 }
 
 bool bot_client_is_done(const bot_client *client)
@@ -138,7 +170,7 @@ bot_agent *bot_client_agent(bot_client *client)
 
 fsm_exec *bot_client_exec(bot_client *client)
 {
-    return client->agent.exec;
+    return client->agent.public.exec;
 }
 
 static bot_status check_needs(const bot_def *bot, const bot_observation *observation,
@@ -184,20 +216,22 @@ static void think(bot_client *client)
     struct agent *agent = &client->agent;
     const bot_view *view = agent->public.view;
     const bot_def *bot = client->bot;
-    if (bot->sense) {
-        bot->sense(&agent->public);
-    }
     // A connector that skips ticks may show a death and the next life at once.
     bool died = (client->was_alive && !view->self.alive) || bot_view_event(view, BOT_EVENT_DIED);
     client->was_alive = view->self.alive;
     client->start_over |= died && !bot->handles_death;
     if (client->start_over && (view->self.alive || bot->handles_death)) {
         client->start_over = false;
-        fsm_exec_reset(agent->exec);
+        fsm_exec_reset(agent->public.exec);
     } else if (client->start_over) {
-        fsm_exec_stop(agent->exec);
+        fsm_exec_stop(agent->public.exec);
     }
-    fsm_exec_step(agent->exec, view->time - fsm_exec_now(agent->exec));
+    // After the reset, which would forget the triggers that these set.
+    feeds_run(client->feeds, &agent->public);
+    if (bot->sense) {
+        bot->sense(&agent->public);
+    }
+    fsm_exec_step(agent->public.exec, view->time - fsm_exec_now(agent->public.exec));
 }
 
 const bot_command *bot_client_decide(bot_client *client)

@@ -10,7 +10,8 @@
 static fsm_state_id find_commander(const struct agent *agent, enum channel channel)
 {
     fsm_state_id commander = {0};
-    for (fsm_state_id state = {0}; (state = fsm_exec_next_active(agent->exec, state)).index;) {
+    for (fsm_state_id state = {0};
+         (state = fsm_exec_next_active(agent->public.exec, state)).index;) {
         if (agent->orders[state.index].channels[channel].given) {
             commander = state;
         }
@@ -33,11 +34,29 @@ static void drop_orders(struct agent *agent, fsm_state_id state)
     }
 }
 
+static void follow_reload(struct agent *agent, const fsm_trace *trace)
+{
+    const fsm_machine *machine = fsm_exec_machine(trace->exec);
+    for (fsm_state_id state = {0}; (state = fsm_exec_next_active(trace->exec, state)).index;) {
+        fsm_state_id before =
+            fsm_machine_find_state(trace->previous, fsm_machine_state_name(machine, state));
+        agent->next_orders[state.index] = agent->orders[before.index];
+    }
+    free(agent->orders);
+    agent->orders = agent->next_orders;
+    agent->next_orders = NULL;
+    agent->speaker = (fsm_state_id){0};
+    agent->public.exec = (fsm_exec *)trace->exec; // for the hooks that the reload is about to call
+}
+
 static void follow_executor(const fsm_trace *trace, void *user)
 {
     struct agent *agent = user;
-    if (trace->kind == FSM_TRACE_HOOK) {
-        agent->speaker = trace->state;
+    if (trace->kind == FSM_TRACE_RELOAD) {
+        follow_reload(agent, trace);
+    } else if (trace->kind == FSM_TRACE_HOOK) {
+        // What an exit callback orders could never be dropped with its state, which is clean.
+        agent->speaker = trace->hook == FSM_HOOK_EXIT ? (fsm_state_id){0} : trace->state;
     } else if (trace->phase >= FSM_PHASE_CLEANING) {
         // Once as cleaning up begins, and again at its end for any orders that it took.
         drop_orders(agent, trace->state);
@@ -47,14 +66,21 @@ static void follow_executor(const fsm_trace *trace, void *user)
 bool orders_attach(struct agent *agent, fsm_exec *exec)
 {
     uint32_t state_count = fsm_machine_state_count(fsm_exec_machine(exec));
-    agent->exec = exec;
+    agent->public.exec = exec;
     agent->orders = calloc(state_count + 1, sizeof *agent->orders);
     agent->observer = (fsm_observer){
         .notice = follow_executor,
         .user = agent,
-        .kinds = FSM_TRACE_HOOK | FSM_TRACE_PHASE,
+        .kinds = FSM_TRACE_HOOK | FSM_TRACE_PHASE | FSM_TRACE_RELOAD,
     };
     return agent->orders && fsm_exec_add_observer(exec, &agent->observer) == FSM_OK;
+}
+
+bool orders_expect(struct agent *agent, const fsm_machine *machine)
+{
+    free(agent->next_orders);
+    agent->next_orders = calloc(fsm_machine_state_count(machine) + 1, sizeof *agent->next_orders);
+    return agent->next_orders;
 }
 
 void orders_begin_tick(struct agent *agent)

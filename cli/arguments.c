@@ -98,7 +98,8 @@ int command_run(const struct command *command, int argc, char **argv)
     arguments.operands = argv + optind;
     arguments.operand_count = argc - optind;
     if (arguments.operand_count < command->least_operands) {
-        usage_error(command, "%s needs a %s", command->name, command->operands);
+        usage_error(command, "%s needs a %.*s", command->name, (int)strcspn(command->operands, "."),
+                    command->operands);
     }
     if (arguments.operand_count > command->most_operands) {
         usage_error(command, "unexpected \"%s\"", arguments.operands[command->most_operands]);

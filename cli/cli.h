@@ -35,6 +35,10 @@ struct command {
 
 extern const struct command run_command;
 extern const struct command serve_command;
+extern const struct command check_command;
+extern const struct command build_command;
+extern const struct command dump_command;
+extern const struct command step_command;
 
 // arguments.c
 
@@ -87,8 +91,9 @@ bot_game_options game_options(const struct arguments *arguments);
 /// Prints "botwright: ..." on standard error, and returns EXIT_FAILED.
 int fail(const char *format, ...) FSM_PRINTF(1, 2);
 
-/// Prints "file:line: error: text", with `file` for a fault that has no place.
-void print_fault(const fsm_fault *fault, const char *file, FILE *out);
+/// Prints "file:line: error: text", or "file(line) : error : text". `file` is for a fault with no
+/// place.
+void print_fault(const fsm_fault *fault, const char *file, bool msvc, FILE *out);
 
 /// The folder that holds the example bots and the headers.
 const char *home_folder(void);

@@ -98,7 +98,8 @@ static void note_hook(const fsm_trace *trace, void *user)
 
 void rescue_begin(fsm_exec *exec)
 {
-    static fsm_observer observer = {.notice = note_hook, .kinds = FSM_TRACE_HOOK | FSM_TRACE_EXIT};
+    static fsm_observer observer = {.notice = note_hook,
+                                    .kinds = FSM_TRACE_HOOK | FSM_TRACE_EXIT | FSM_TRACE_RELOAD};
     static char stack[1 << 16]; // the bot may have used up the real one
     fsm_exec_add_observer(exec, &observer);
     stack_t before;

@@ -1,8 +1,9 @@
 // botwright run: one bot plays one game.
-#include "cli/cli.h"
+#include "cli/machine_file.h"
 #include "cli/rescue.h"
 #include "cli/screen.h"
 #include "lab/loader.h"
+#include "lab/reloader.h"
 #include "lab/tally.h"
 
 #include <stdlib.h>
@@ -10,6 +11,7 @@
 #include <strings.h>
 
 #define MAX_SETTINGS 256
+#define BETWEEN_LOOKS FSM_MS(100) // at the machine file, in real time
 
 static const struct option_def options[] = {
     {"server", "URL",
@@ -19,6 +21,8 @@ static const struct option_def options[] = {
     {"name", "NAME", "the bot's name in the game"},
     {"team", "red|blue", "the team to join (the smaller)"},
     {"set", "KEY=VALUE", "tune one of the bot's parameters; may be repeated"},
+    {"machine", "FILE",
+     "run this machine file in place of the bot's own; edits take effect as it plays"},
     {"params", NULL, "list those parameters, and do not play"},
     GAME_OPTIONS,
     {"server-log", "FILE", "keep the games.log of a private OpenArena server"},
@@ -44,6 +48,8 @@ struct run {
     struct screen screen;
     struct narrator narrator;
     struct tally tally;
+    struct reloader reloader;
+    fsm_time looked_at;
     bool quiet;
     bool faults_shown;
 };
@@ -65,7 +71,11 @@ static void show_log(const bot_log_line *line, void *user)
 static void show_fault(const fsm_fault *fault, void *user)
 {
     struct run *run = user;
-    print_fault(fault, run->bot->name, stderr);
+    if (run->tally.ticks) {
+        narrator_tell_fault(&run->narrator, fault, run->bot->name);
+    } else {
+        print_fault(fault, run->bot->name, false, stderr);
+    }
     run->faults_shown |= !fault->is_warning;
 }
 
@@ -147,9 +157,11 @@ static bot_status play(struct run *run, const bot_connector *connector, bot_erro
             return status;
         }
         tally_count(&run->tally);
-        if (!run->quiet) {
-            narrator_end_tick(&run->narrator);
+        if (run->reloader.path && real_time() - run->looked_at >= BETWEEN_LOOKS) {
+            reloader_look(&run->reloader, run->client);
+            run->looked_at = real_time();
         }
+        narrator_end_tick(&run->narrator);
         screen_update(&run->screen, run->client);
         if (run->pace > 0) {
             sleep_until(began + (fsm_time)((double)view->time / run->pace));
@@ -189,7 +201,8 @@ static int join_and_play(struct run *run)
         fprintf(stderr, "Joined %s; waiting for the first tick.\n", connector.game);
     }
     screen_begin(&run->screen, option_text(run->arguments, "watch"));
-    run->narrator = (struct narrator){.tell = screen_tell, .user = &run->screen};
+    run->narrator =
+        (struct narrator){.tell = screen_tell, .user = &run->screen, .client = run->client};
     if (!run->quiet) {
         narrator_begin(&run->narrator, run->client, option_text(run->arguments, "trace"));
     }
@@ -205,6 +218,20 @@ static int join_and_play(struct run *run)
     }
     connector.close(connector.user);
     return failed ? fail("%s", error.message) : EXIT_SUCCESS;
+}
+
+/// False once its errors are printed.
+static bool read_machine(struct run *run, const char *own_file)
+{
+    const char *given = option_text(run->arguments, "machine");
+    const char *path = given ? given : own_file;
+    if (!given && !*own_file) {
+        return true;
+    }
+    reloader_begin(&run->reloader, path, &run->bot->bindings, &run->narrator);
+    run->client_options.machine =
+        read_machine_file(run->arguments, path, &run->bot->bindings, stderr);
+    return run->client_options.machine;
 }
 
 static int run_bot(struct run *run)
@@ -232,7 +259,10 @@ static int run_main(const struct arguments *arguments)
         return fail("%s", error.message);
     }
     run.bot = loaded.def;
-    int status = option_text(arguments, "params") ? list_params(run.bot) : run_bot(&run);
+    int status = option_text(arguments, "params")          ? list_params(run.bot)
+                 : read_machine(&run, loaded.machine_file) ? run_bot(&run)
+                                                           : EXIT_FAILED;
+    fsm_machine_release(run.client_options.machine);
     loader_close(&loaded);
     return status;
 }

@@ -24,13 +24,14 @@ int fail(const char *format, ...)
     return EXIT_FAILED;
 }
 
-void print_fault(const fsm_fault *fault, const char *file, FILE *out)
+void print_fault(const fsm_fault *fault, const char *file, bool msvc, FILE *out)
 {
     fputs(fault->place.file ? fault->place.file : file, out);
     if (fault->place.line) {
-        fprintf(out, ":%u", fault->place.line);
+        fprintf(out, msvc ? "(%u)" : ":%u", fault->place.line);
     }
-    fprintf(out, ": %s: %s\n", fault->is_warning ? "warning" : "error", fault->text);
+    fprintf(out, msvc ? " : %s : %s\n" : ": %s: %s\n", fault->is_warning ? "warning" : "error",
+            fault->text);
 }
 
 const char *home_folder(void)

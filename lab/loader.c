@@ -173,15 +173,14 @@ static bot_status refuse_unknown(const char *examples, const char *bot, bot_erro
                     count > 0 ? known : "none is installed");
 }
 
-bot_status loader_open(const char *home, const char *bot, struct loaded_bot *loaded,
-                       bot_error *error)
+/// Leaves in `path` the bot's folder, or a file in it.
+static bot_status open_any(const char *home, const char *bot, char path[PATH_MAX],
+                           struct loaded_bot *loaded, bot_error *error)
 {
-    *loaded = (struct loaded_bot){0};
     char examples[PATH_MAX];
-    char path[PATH_MAX];
     bool is_file = ends_with(bot, ".c") || ends_with(bot, ".so");
     bool is_name = join(examples, home, "bots") && !is_file && !strchr(bot, '/');
-    if (is_name && snprintf(path, sizeof path, "%s/%s.so", examples, bot) < PATH_MAX &&
+    if (is_name && snprintf(path, PATH_MAX, "%s/%s.so", examples, bot) < PATH_MAX &&
         access(path, F_OK) == 0) {
         return open_plugin(path, bot, loaded, error);
     }
@@ -199,6 +198,28 @@ bot_status loader_open(const char *home, const char *bot, struct loaded_bot *loa
     }
     return ends_with(bot, ".c") ? open_file(home, path, bot, loaded, error)
                                 : open_plugin(path, bot, loaded, error);
+}
+
+bot_status loader_open(const char *home, const char *bot, struct loaded_bot *loaded,
+                       bot_error *error)
+{
+    *loaded = (struct loaded_bot){0};
+    char folder[PATH_MAX];
+    bot_status status = open_any(home, bot, folder, loaded, error);
+    const char *file = loaded->def ? loaded->def->machine_file : NULL;
+    if (!file) {
+        return status;
+    }
+    struct stat info;
+    if (stat(folder, &info) != 0 || !S_ISDIR(info.st_mode)) {
+        *strrchr(folder, '/') = '\0';
+    }
+    if (!join(loaded->machine_file, *file == '/' ? "" : folder, file + (*file == '/'))) {
+        loader_close(loaded);
+        return bot_fail(error, BOT_ERROR_ARGUMENT, "the path of the machine file of %s is too long",
+                        bot);
+    }
+    return BOT_OK;
 }
 
 void loader_close(struct loaded_bot *loaded)

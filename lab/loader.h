@@ -4,9 +4,12 @@
 
 #include <botwright/bot/definition.h>
 
+#include <limits.h>
+
 struct loaded_bot {
     const bot_def *def;
     void *handle;
+    char machine_file[PATH_MAX]; ///< The path of its `machine_file`, or "".
 };
 
 /// `bot` is an example's name, a .so file, a .c file or a folder of them. `home` holds the example

@@ -6,8 +6,7 @@
 
 #define LINE_SIZE 1024
 
-FSM_PRINTF(3, 4)
-static void tell(const struct narrator *narrator, enum line_kind kind, const char *format, ...)
+void narrator_tell(const struct narrator *narrator, enum line_kind kind, const char *format, ...)
 {
     char line[LINE_SIZE];
     fsm_time time = bot_client_agent(narrator->client)->view->time;
@@ -24,23 +23,23 @@ static void tell_event(const struct narrator *narrator, const bot_event *event)
 {
     switch (event->kind) {
     case BOT_EVENT_SPAWNED:
-        tell(narrator, LINE_EVENT, "  spawned");
+        narrator_tell(narrator, LINE_EVENT, "  spawned");
         break;
     case BOT_EVENT_DAMAGED:
-        tell(narrator, LINE_EVENT, "  took %d damage", event->amount);
+        narrator_tell(narrator, LINE_EVENT, "  took %d damage", event->amount);
         break;
     case BOT_EVENT_PICKED_UP:
-        tell(narrator, LINE_EVENT, "  picked up %s", event->name);
+        narrator_tell(narrator, LINE_EVENT, "  picked up %s", event->name);
         break;
     case BOT_EVENT_KILLED:
-        tell(narrator, LINE_EVENT, "  killed %s", event->name);
+        narrator_tell(narrator, LINE_EVENT, "  killed %s", event->name);
         break;
     case BOT_EVENT_DIED:
-        tell(narrator, LINE_EVENT, event->other.index ? "  killed by %s" : "  died%.0s",
-             event->name);
+        narrator_tell(narrator, LINE_EVENT, event->other.index ? "  killed by %s" : "  died%.0s",
+                      event->name);
         break;
     case BOT_EVENT_CHAT:
-        tell(narrator, LINE_EVENT, "  %s says: %s", event->name, event->text);
+        narrator_tell(narrator, LINE_EVENT, "  %s says: %s", event->name, event->text);
         break;
     }
 }
@@ -49,7 +48,8 @@ static void tell_event(const struct narrator *narrator, const bot_event *event)
 static void tell_events(struct narrator *narrator)
 {
     const bot_view *view = bot_client_agent(narrator->client)->view;
-    for (size_t i = 0; !narrator->events_told && i < view->event_count; i++) {
+    bool is_due = narrator->observer.notice && !narrator->events_told;
+    for (size_t i = 0; is_due && i < view->event_count; i++) {
         tell_event(narrator, &view->events[i]);
     }
     narrator->events_told = true;
@@ -84,7 +84,7 @@ static void notice(const fsm_trace *trace, void *user)
     if (trace->kind == FSM_TRACE_ENTER && !narrator->under_way) {
         snprintf(line, sizeof line, "starts in %s", state.name);
         add_arrivals(line, trace->exec, trace->state);
-        tell(narrator, LINE_DECISION, "%s", line);
+        narrator_tell(narrator, LINE_DECISION, "%s", line);
     }
     if (trace->kind & (FSM_TRACE_ENTER | FSM_TRACE_EXIT | FSM_TRACE_TRANSITION)) {
         narrator->under_way = trace->kind != FSM_TRACE_EXIT || state.parent.index;
@@ -95,8 +95,8 @@ static void notice(const fsm_trace *trace, void *user)
         if (trace->kind == FSM_TRACE_TRANSITION) {
             add_arrivals(line, trace->exec, fsm_machine_transition(machine, trace->transition).to);
         }
-        tell(narrator, is_decision ? LINE_DECISION : LINE_DETAIL, is_decision ? "%s" : "    %s",
-             line);
+        narrator_tell(narrator, is_decision ? LINE_DECISION : LINE_DETAIL,
+                      is_decision ? "%s" : "    %s", line);
     }
 }
 
@@ -122,7 +122,18 @@ void narrator_log(struct narrator *narrator, const bot_log_line *line)
 {
     bool is_info = line->level == BOT_LOG_INFO;
     tell_events(narrator);
-    tell(narrator, line->level >= BOT_LOG_WARNING ? LINE_ALARM : LINE_LOG, "  %s%s%s%s%s",
-         is_info ? "" : bot_log_level_name(line->level), is_info ? "" : ": ", line->state,
-         *line->state ? ": " : "", line->text);
+    narrator_tell(narrator, line->level >= BOT_LOG_WARNING ? LINE_ALARM : LINE_LOG, "  %s%s%s%s%s",
+                  is_info ? "" : bot_log_level_name(line->level), is_info ? "" : ": ", line->state,
+                  *line->state ? ": " : "", line->text);
+}
+
+void narrator_tell_fault(const struct narrator *narrator, const fsm_fault *fault, const char *file)
+{
+    const char *severity = fault->is_warning ? "warning" : "error";
+    if (fault->place.line) {
+        narrator_tell(narrator, LINE_ALARM, "%s:%u: %s: %s", file, fault->place.line, severity,
+                      fault->text);
+    } else {
+        narrator_tell(narrator, LINE_ALARM, "%s: %s: %s", file, severity, fault->text);
+    }
 }

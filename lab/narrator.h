@@ -32,4 +32,10 @@ void narrator_end_tick(struct narrator *narrator);
 
 void narrator_log(struct narrator *narrator, const bot_log_line *line);
 
+/// Tell a line of the caller's, with the game time. A narrator that has not begun tells only these,
+/// for which it needs its first three fields.
+void narrator_tell(const struct narrator *narrator, enum line_kind kind, const char *format, ...)
+    FSM_PRINTF(3, 4);
+void narrator_tell_fault(const struct narrator *narrator, const fsm_fault *fault, const char *file);
+
 #endif

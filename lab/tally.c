@@ -3,9 +3,32 @@
 #include <stdlib.h>
 #include <string.h>
 
+/// Counts follow their states by name. If memory runs out, there are none from then on.
+static void follow_reload(struct tally *tally, const fsm_trace *trace)
+{
+    const fsm_machine *machine = fsm_exec_machine(trace->exec);
+    struct state_tally *states = calloc(fsm_machine_state_count(machine) + 1, sizeof *states);
+    for (fsm_state_id id = {1}; states && id.index <= fsm_machine_state_count(trace->previous);
+         id.index++) {
+        if (tally->states[id.index].entries) {
+            states[fsm_machine_find_state(machine, fsm_machine_state_name(trace->previous, id))
+                       .index] = tally->states[id.index];
+        }
+    }
+    free(tally->states);
+    tally->states = states;
+}
+
 static void notice(const fsm_trace *trace, void *user)
 {
     struct tally *tally = user;
+    if (!tally->states) {
+        return;
+    }
+    if (trace->kind == FSM_TRACE_RELOAD) {
+        follow_reload(tally, trace);
+        return;
+    }
     struct state_tally *state = &tally->states[trace->state.index];
     fsm_time now = bot_client_agent(tally->client)->view->time;
     if (trace->kind == FSM_TRACE_ENTER) {
@@ -27,7 +50,8 @@ bool tally_begin(struct tally *tally, bot_client *client)
 {
     *tally = (struct tally){
         .client = client,
-        .observer = {notice, tally, FSM_TRACE_ENTER | FSM_TRACE_EXIT | FSM_TRACE_TRANSITION},
+        .observer = {notice, tally,
+                     FSM_TRACE_ENTER | FSM_TRACE_EXIT | FSM_TRACE_TRANSITION | FSM_TRACE_RELOAD},
     };
     tally->states = calloc(fsm_machine_state_count(machine_of(tally)) + 1, sizeof *tally->states);
     return tally->states && !fsm_exec_add_observer(bot_client_exec(client), &tally->observer);
@@ -57,7 +81,8 @@ json_t *tally_json(const struct tally *tally)
     const bot_view *view = bot_client_agent(tally->client)->view;
     const fsm_machine *machine = machine_of(tally);
     json_t *states = json_array();
-    for (fsm_state_id id = {1}; id.index <= fsm_machine_state_count(machine); id.index++) {
+    for (fsm_state_id id = {1}; tally->states && id.index <= fsm_machine_state_count(machine);
+         id.index++) {
         const struct state_tally *state = &tally->states[id.index];
         char name[FSM_MAX_NAME + 1];
         bot_text_copy(name, sizeof name, fsm_machine_state_name(machine, id));
@@ -85,7 +110,8 @@ void tally_print(const struct tally *tally, const char *name, FILE *out)
             view->self.score, tally->kills, tally->deaths, tally->damage_taken, tally->pickups,
             seconds > 0 ? 60 * (double)tally->pickups / seconds : 0);
     fprintf(out, "  %-20s %8s %9s %6s\n", "state", "entries", "seconds", "share");
-    for (fsm_state_id id = {1}; id.index <= fsm_machine_state_count(machine); id.index++) {
+    for (fsm_state_id id = {1}; tally->states && id.index <= fsm_machine_state_count(machine);
+         id.index++) {
         fsm_state_info info = fsm_machine_state(machine, id);
         if (info.kind == FSM_STATE_HISTORY || info.kind == FSM_STATE_DEEP_HISTORY) {
             continue;

@@ -287,7 +287,7 @@ bool bot_rig_holds(bot_rig *rig, const fsm_condition *condition)
 {
     struct rig *world = inside(rig);
     observe(world);
-    fsm_exec *exec = world->probe.exec;
+    fsm_exec *exec = rig->me->exec;
     fsm_state_id state = fsm_exec_next_active(exec, (fsm_state_id){0});
     fsm_tick tick = {rig->me,     exec,         state,
                      world->time, BOT_RIG_TICK, fsm_exec_time_in_state(exec, state)};

@@ -132,3 +132,29 @@ FSM_TEST(a_chosen_weapon_is_taken_up_once_the_bot_has_it)
     ck_assert_int_eq(rig->self.weapon, 2);
     bot_rig_destroy(rig);
 }
+
+static void build_with_newcomer(fsm_builder *builder, const void *context)
+{
+    fsm_builder_add_state(builder, &(fsm_state_def){"newcomer"});
+    build_nested(builder, context);
+}
+
+FSM_TEST(states_that_carry_on_through_a_reload_keep_their_orders)
+{
+    static const bot_def nested = {"nested", .build = build_nested};
+    bot_client *client;
+    fsm_machine *edited;
+    fsm_builder *builder = fsm_builder_create(NULL);
+    build_with_newcomer(builder, NULL);
+    fsm_builder_finish(builder, &edited, NULL);
+    bot_client_create(&nested, NULL, &client, NULL);
+    bot_client_observe(client,
+                       &(bot_observation){.level = &(bot_level){"void"}, .self.alive = true}, NULL);
+    bot_client_decide(client);
+    ck_assert_int_eq(bot_client_reload(client, edited, NULL), BOT_OK);
+    ck_assert_ptr_eq(fsm_exec_machine(bot_client_agent(client)->exec), edited);
+    ck_assert_float_eq(bot_orders_in_force(bot_client_agent(client)).goal.y, NORTH.y);
+    bot_client_destroy(client);
+    fsm_machine_release(edited);
+    fsm_builder_destroy(builder);
+}

@@ -3,11 +3,13 @@
 #define BOTWRIGHT_BOT_AGENT_H
 
 #include <botwright/bot/view.h>
+#include <botwright/fsm/exec.h>
 
 /// Every hook and condition of a bot finds this in `tick->context`. Only the library makes one.
 typedef struct bot_agent {
     const bot_view *view;
-    void *context; ///< The bot's own, shared by its states: see bot_def.
+    void *context;  ///< The bot's own, shared by its states: see bot_def.
+    fsm_exec *exec; ///< Runs its machine. A reload replaces it.
 } bot_agent;
 
 /// A number from `low` up to `high`. Use this and not rand(), so that a seeded run repeats.

@@ -24,7 +24,8 @@ typedef struct bot_client_options {
     uint64_t seed;
     const bot_setting *settings; ///< Parameters to change.
     size_t setting_count;
-    fsm_machine *machine; ///< To run in place of the one that the bot would build.
+    fsm_machine *machine; ///< To run in place of one that the bot would build. A bot with a
+    ///< `machine_file` needs it: see fsm_machine_read().
 
     float field_of_view; ///< In degrees. Default 120.
     float turn_rate;     ///< In degrees a second. Default 720.
@@ -32,7 +33,7 @@ typedef struct bot_client_options {
 
     bot_log_level log_level; ///< The least that is wanted.
     void (*log)(const bot_log_line *line, void *user);
-    /// Told of each error and warning in the machine, during bot_client_create().
+    /// Told of each error and warning in the machine, as the client is created or reloaded.
     void (*fault)(const fsm_fault *fault, void *user);
     void *user;
 } bot_client_options;
@@ -63,10 +64,15 @@ BOT_API bot_status bot_client_observe(bot_client *client, const bot_observation 
                                       bot_error *error);
 BOT_API const bot_command *bot_client_decide(bot_client *client);
 
+/// Between ticks, moves the bot to another machine as fsm_exec_reload() does. The states that carry
+/// on keep their orders. On failure the bot keeps the machine that it has.
+BOT_API bot_status bot_client_reload(bot_client *client, fsm_machine *machine, bot_error *error);
+
 /// Whether the game is over, the machine has finished, or the client was stopped.
 BOT_API bool bot_client_is_done(const bot_client *client);
 
-/// Both last as long as the client. The view is empty, with no level, before the first tick.
+/// Both last as long as the client, or the executor until a reload. The view is empty, with no
+/// level, before the first tick.
 BOT_API bot_agent *bot_client_agent(bot_client *client);
 BOT_API fsm_exec *bot_client_exec(bot_client *client);
 

@@ -19,6 +19,13 @@ typedef struct bot_param {
 #define BOT_FIELD(type, field) \
 #field, offsetof(type, field) + 0 * sizeof(&((type *)NULL)->field - (float *)NULL)
 
+/// A reading that the library writes, before every step, to the machine's parameter of that name,
+/// if it has one. For a bool or a trigger, any value but zero counts as true.
+typedef struct bot_input {
+    const char *name;
+    float (*read)(const bot_agent *me);
+} bot_input;
+
 typedef struct bot_def {
     const char *name;
     /// Each running bot gets a context of this size: zeros, and its parameters. It outlasts deaths.
@@ -28,6 +35,11 @@ typedef struct bot_def {
 
     /// Describes the machine. The context holds the parameters as they were set.
     void (*build)(fsm_builder *builder, const void *context);
+
+    /// Or, in place of `build`: a file with the machine, relative to the bot's folder.
+    const char *machine_file;
+    fsm_bindings bindings;   ///< The C that a machine may ask for by name.
+    const bot_input *inputs; ///< Ends with one of all zeros. May be NULL.
 
     /// Optional. Called in every tick before the machine steps, also while the bot is dead.
     void (*sense)(bot_agent *me);

@@ -1,0 +1,39 @@
+#include "cli/machine_file.h"
+
+#include <botwright/fsm/formats.h>
+
+#include <string.h>
+
+struct printer {
+    const char *path;
+    FILE *out;
+    bool msvc;
+    bool has_told_error;
+};
+
+static void print(const fsm_fault *fault, void *user)
+{
+    struct printer *printer = user;
+    print_fault(fault, printer->path, printer->msvc, printer->out);
+    printer->has_told_error |= !fault->is_warning;
+}
+
+fsm_machine *read_machine_file(const struct arguments *arguments, const char *path,
+                               const fsm_bindings *bindings, FILE *out)
+{
+    struct printer printer = {path, out, option_text(arguments, "msvc")};
+    fsm_load_options options = {
+        .bindings = bindings ? bindings : &(fsm_bindings){.partial = true},
+        .fault = print,
+        .user = &printer,
+    };
+    fsm_machine *machine;
+    fsm_error error;
+    if (fsm_machine_read(path, &options, &machine, &error) != FSM_OK && !printer.has_told_error) {
+        size_t length = strlen(path);
+        bool has_path = strncmp(error.message, path, length) == 0 && error.message[length] == ':';
+        print(&(fsm_fault){error.status, .text = error.message + (has_path ? length + 2 : 0)},
+              &printer);
+    }
+    return machine;
+}

@@ -1,0 +1,17 @@
+// Reading the machine that a subcommand is given, and printing its faults.
+#ifndef CLI_MACHINE_FILE_H
+#define CLI_MACHINE_FILE_H
+
+#include "cli/cli.h"
+
+#define MSVC_OPTION                                                                         \
+    {                                                                                       \
+        "msvc", NULL, "print faults as Visual Studio reads them: file(line) : error : text" \
+    }
+
+/// Returns the machine, for the caller to release, or NULL once its errors are printed on `out`.
+/// With no `bindings`, the C that it names is left unbound.
+fsm_machine *read_machine_file(const struct arguments *arguments, const char *path,
+                               const fsm_bindings *bindings, FILE *out);
+
+#endif

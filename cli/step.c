@@ -1,0 +1,120 @@
+// botwright step: a console on one executor.
+#include "cli/machine_file.h"
+#include "lab/console.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define MAX_LINE 65536
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+static const struct option_def options[] = {
+    {"trace", NULL, "tell every entry, exit and transition, and why the others did not fire"},
+    {"finish", NULL, "read nothing: run to a top-level final state and print its name"},
+    MSVC_OPTION,
+    {0},
+};
+
+static void print_trace(const fsm_trace *trace, void *user)
+{
+    (void)user;
+    char line[2048];
+    fsm_trace_describe(trace, line, sizeof line);
+    fprintf(stderr, "%8.3f  %s%s\n", fsm_time_seconds(trace->now),
+            trace->kind == FSM_TRACE_TRANSITION ? "" : "  ", line);
+}
+
+/// At a terminal a mistake is only told. A script stops at its first, since all that follows would
+/// be answered for a state that was not meant.
+static int converse(const struct console *console)
+{
+    static char line[MAX_LINE + 2];
+    bool is_terminal = isatty(STDIN_FILENO);
+    if (is_terminal) {
+        fputs("Commands: set NAME VALUE, trigger NAME, finish STATE done|failed, step [SECONDS], "
+              "states. Ctrl-D ends.\n> ",
+              stderr);
+    }
+    for (long number = 1; fgets(line, sizeof line, stdin); number++) {
+        bot_error error;
+        size_t skipped = number == 1 && strncmp(line, BYTE_ORDER_MARK, 3) == 0 ? 3 : 0;
+        bot_status status = strchr(line, '\n') || feof(stdin)
+                                ? console_obey(console, line + skipped, &error)
+                                : bot_fail(&error, BOT_ERROR_FORMAT,
+                                           "a line must be text, of at most %d bytes", MAX_LINE);
+        if (status != BOT_OK && !is_terminal) {
+            fprintf(stderr, "<stdin>:%ld: error: %s\n", number, error.message);
+            return EXIT_FAILED;
+        }
+        if (is_terminal) {
+            fprintf(stderr, status ? "%s\n> " : "%.0s> ", status ? error.message : "");
+        }
+    }
+    fputs(is_terminal ? "\n" : "", stderr);
+    return ferror(stdin) ? fail("cannot read the standard input") : EXIT_SUCCESS;
+}
+
+static void tell_of_stand_ins(const struct stand_ins *stand_ins)
+{
+    for (size_t i = 0; i < stand_ins->condition_count; i++) {
+        fprintf(stderr, "No C is bound to condition \"%s\": it is false until you `set` it.\n",
+                stand_ins->conditions[i].name);
+    }
+    for (size_t i = 0; i < stand_ins->behaviour_count; i++) {
+        fprintf(stderr,
+                "No C is bound to behaviour \"%s\": it runs until you `finish` its state.\n",
+                stand_ins->behaviours[i].name);
+    }
+}
+
+static int drive(const struct arguments *arguments, const struct console *console)
+{
+    static fsm_observer tracer = {
+        .notice = print_trace,
+        .kinds = FSM_TRACE_ENTER | FSM_TRACE_EXIT | FSM_TRACE_TRANSITION | FSM_TRACE_CANDIDATE |
+                 FSM_TRACE_FINISH,
+    };
+    if (option_text(arguments, "trace")) {
+        fsm_exec_add_observer(console->exec, &tracer);
+    }
+    tell_of_stand_ins(console->stand_ins);
+    fsm_exec_start(console->exec);
+    bot_error error;
+    int status = !option_text(arguments, "finish")           ? converse(console)
+                 : console_finish(console, &error) == BOT_OK ? EXIT_SUCCESS
+                                                             : fail("%s", error.message);
+    fsm_exec_remove_observer(console->exec, &tracer);
+    return status;
+}
+
+static int step_main(const struct arguments *arguments)
+{
+    fsm_machine *unbound = read_machine_file(arguments, arguments->operands[0], NULL, stderr);
+    if (!unbound) {
+        return EXIT_FAILED;
+    }
+    struct stand_ins stand_ins;
+    struct console console = {.stand_ins = &stand_ins, .out = stdout};
+    fsm_machine *machine = NULL;
+    fsm_error error;
+    bool ready = stand_ins_bind(&stand_ins, unbound, &machine, &error) == FSM_OK &&
+                 fsm_exec_create(machine, NULL, &console.exec, &error) == FSM_OK;
+    int status = ready ? drive(arguments, &console) : fail("%s", error.message);
+    fsm_exec_destroy(console.exec);
+    fsm_machine_release(machine);
+    stand_ins_free(&stand_ins);
+    fsm_machine_release(unbound);
+    return status;
+}
+
+const struct command step_command = {
+    .name = "step",
+    .operands = "FILE",
+    .least_operands = 1,
+    .most_operands = 1,
+    .summary = "Drive a machine by hand: set NAME VALUE, trigger NAME, step [SECONDS], states.",
+    .example = "examples/01-guard/guard.fsm --trace",
+    .options = options,
+    .run = step_main,
+};

@@ -1,0 +1,227 @@
+#include "lab/console.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define BLANKS " \t\r\n"
+#define MAX_FINISH_STEPS 2000000
+
+/// Cuts blanks from both ends, and then a pair of quotes.
+static char *trim(char *text)
+{
+    text += strspn(text, BLANKS);
+    size_t length = strlen(text);
+    while (length && strchr(BLANKS, text[length - 1])) {
+        text[--length] = '\0';
+    }
+    if (length > 1 && text[0] == '"' && strchr(text + 1, '"') == text + length - 1) {
+        text[length - 1] = '\0';
+        text++;
+    }
+    return text;
+}
+
+/// Cuts the last word off `text` and returns it, so that a name before it may hold spaces.
+static char *cut_last_word(char **text)
+{
+    char *word = *text + strlen(*text);
+    while (word > *text && !strchr(BLANKS, word[-1])) {
+        word--;
+    }
+    if (word == *text) {
+        return NULL;
+    }
+    word[-1] = '\0';
+    *text = trim(*text);
+    return word;
+}
+
+static bool read_number(const char *text, double *number)
+{
+    char *end;
+    *number = strtod(text, &end);
+    return end != text && !*end;
+}
+
+static bot_status refuse_name(const struct console *console, const char *name, const char *use,
+                              bot_error *error)
+{
+    const fsm_machine *machine = fsm_exec_machine(console->exec);
+    const char *best = NULL;
+    for (uint32_t id = 1; id <= fsm_machine_param_count(machine); id++) {
+        fsm_param_info param = fsm_machine_param(machine, id);
+        if (strcmp(param.name, name) == 0) {
+            return bot_fail(error, BOT_ERROR_ARGUMENT, "\"%s\" is %s", name, use);
+        }
+        best = fsm_suggest(name, (const char *[]){best ? best : "", param.name}, 2);
+    }
+    for (size_t i = 0; i < console->stand_ins->condition_count; i++) {
+        best = fsm_suggest(
+            name, (const char *[]){best ? best : "", console->stand_ins->conditions[i].name}, 2);
+    }
+    return bot_fail(error, BOT_ERROR_NOT_FOUND,
+                    best ? "unknown parameter \"%s\"; did you mean \"%s\"?"
+                         : "unknown parameter \"%s\"",
+                    name, best);
+}
+
+static bot_status set(const struct console *console, char *name, bot_error *error)
+{
+    const char *value = cut_last_word(&name);
+    if (!value) {
+        return bot_fail(error, BOT_ERROR_ARGUMENT, "write: set NAME VALUE");
+    }
+    const fsm_machine *machine = fsm_exec_machine(console->exec);
+    fsm_float_id number_id = fsm_machine_find_float(machine, name);
+    fsm_bool_id bool_id = fsm_machine_find_bool(machine, name);
+    bool *answer = stand_ins_find(console->stand_ins, name);
+    double number;
+    if (number_id.index) {
+        if (!read_number(value, &number) || (isfinite(number) && fabs(number) > FLT_MAX)) {
+            return bot_fail(error, BOT_ERROR_ARGUMENT, "\"%s\" is a float, and \"%s\" is not", name,
+                            value);
+        }
+        fsm_exec_set_float(console->exec, number_id, (float)number);
+        return BOT_OK;
+    }
+    if (!bool_id.index && !answer) {
+        return refuse_name(console, name, "a trigger, which has no value; write: trigger NAME",
+                           error);
+    }
+    bool truth = strcmp(value, "true") == 0 || strcmp(value, "1") == 0;
+    if (!truth && strcmp(value, "false") != 0 && strcmp(value, "0") != 0) {
+        return bot_fail(error, BOT_ERROR_ARGUMENT, "\"%s\" is true or false, not \"%s\"", name,
+                        value);
+    }
+    fsm_exec_set_bool(console->exec, bool_id, truth);
+    if (answer) {
+        *answer = truth;
+    }
+    return BOT_OK;
+}
+
+static bot_status trigger(const struct console *console, char *name, bot_error *error)
+{
+    fsm_trigger_id id = fsm_machine_find_trigger(fsm_exec_machine(console->exec), name);
+    if (!*name) {
+        return bot_fail(error, BOT_ERROR_ARGUMENT, "write: trigger NAME");
+    }
+    fsm_exec_trigger(console->exec, id);
+    return id.index ? BOT_OK
+                    : refuse_name(console, name, "no trigger; write: set NAME VALUE", error);
+}
+
+static bot_status finish(const struct console *console, char *name, bot_error *error)
+{
+    const char *word = cut_last_word(&name);
+    fsm_outcome outcome = !word                     ? FSM_CONTINUE
+                          : !strcmp(word, "done")   ? FSM_DONE
+                          : !strcmp(word, "failed") ? FSM_FAILED
+                                                    : FSM_CONTINUE;
+    if (!outcome) {
+        return bot_fail(error, BOT_ERROR_ARGUMENT,
+                        "write: finish STATE done, or: finish STATE failed");
+    }
+    stand_in_data *data =
+        fsm_exec_data(console->exec, fsm_machine_find_state(fsm_exec_machine(console->exec), name));
+    if (!data) {
+        return bot_fail(error, BOT_ERROR_NOT_FOUND, "\"%s\" is no active state with a behaviour",
+                        name);
+    }
+    *data = outcome;
+    return BOT_OK;
+}
+
+static bot_status step(const struct console *console, char *text, bot_error *error)
+{
+    double seconds = 0;
+    if (*text && !(read_number(text, &seconds) && seconds >= 0 && seconds <= 1e9)) {
+        return bot_fail(error, BOT_ERROR_ARGUMENT,
+                        "a step takes from 0 to 1000000000 seconds, not \"%s\"", text);
+    }
+    return fsm_exec_step(console->exec, FSM_SECONDS(seconds)) == FSM_OK
+               ? BOT_OK
+               : bot_fail(error, BOT_ERROR_ARGUMENT, "the clock can run no further");
+}
+
+static bot_status print_states(const struct console *console, bot_error *error)
+{
+    size_t size = fsm_exec_describe(console->exec, NULL, 0) + 1;
+    char *line = malloc(size);
+    if (!line) {
+        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+    }
+    fsm_exec_describe(console->exec, line, size);
+    fprintf(console->out, "%s\n", line);
+    fflush(console->out); // another program may be waiting for it
+    free(line);
+    return BOT_OK;
+}
+
+static bot_status states(const struct console *console, char *rest, bot_error *error)
+{
+    return *rest ? bot_fail(error, BOT_ERROR_ARGUMENT, "unexpected \"%s\" after states", rest)
+                 : print_states(console, error);
+}
+
+bot_status console_obey(const struct console *console, char *line, bot_error *error)
+{
+    static const struct {
+        const char *word;
+        bot_status (*obey)(const struct console *console, char *rest, bot_error *error);
+    } commands[] = {
+        {"set", set}, {"trigger", trigger}, {"finish", finish}, {"step", step}, {"states", states}};
+
+    line += strspn(line, BLANKS);
+    if (!*line || *line == '#') {
+        return BOT_OK;
+    }
+    char *rest = line + strcspn(line, BLANKS);
+    if (*rest) {
+        *rest++ = '\0';
+    }
+    for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) {
+        if (strcmp(line, commands[i].word) == 0) {
+            return commands[i].obey(console, trim(rest), error);
+        }
+    }
+    return bot_fail(error, BOT_ERROR_ARGUMENT,
+                    "unknown command \"%.40s\"; there are set, trigger, finish, step and states",
+                    line);
+}
+
+static void note_change(const fsm_trace *trace, void *user)
+{
+    (void)trace;
+    *(bool *)user = true;
+}
+
+bot_status console_finish(const struct console *console, bot_error *error)
+{
+    fsm_exec *exec = console->exec;
+    bool changed = true;
+    fsm_observer observer = {note_change, &changed, FSM_TRACE_PHASE};
+    fsm_exec_add_observer(exec, &observer);
+    long steps = 0;
+    for (; steps < MAX_FINISH_STEPS && !fsm_exec_final_state(exec).index; steps++) {
+        fsm_time skip = changed ? 0 : fsm_exec_time_to_timer(exec);
+        changed = false;
+        if (skip < 0 || fsm_exec_step(exec, skip) != FSM_OK) {
+            break;
+        }
+    }
+    fsm_exec_remove_observer(exec, &observer);
+    if (fsm_exec_final_state(exec).index) {
+        return print_states(console, error);
+    }
+    char active[FSM_MESSAGE_SIZE / 2];
+    fsm_exec_describe(exec, active, sizeof active);
+    return steps == MAX_FINISH_STEPS
+               ? bot_fail(error, BOT_ERROR_MACHINE,
+                          "the machine has not finished after %d steps; it is in %s",
+                          MAX_FINISH_STEPS, active)
+               : bot_fail(error, BOT_ERROR_MACHINE, "the machine does not finish: it stays in %s",
+                          active);
+}

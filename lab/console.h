@@ -1,0 +1,23 @@
+// Driving one executor by lines of text. docs/command.md lists the commands.
+#ifndef LAB_CONSOLE_H
+#define LAB_CONSOLE_H
+
+#include "lab/stand_ins.h"
+
+#include <botwright/bot/base.h>
+
+#include <stdio.h>
+
+struct console {
+    fsm_exec *exec;
+    const struct stand_ins *stand_ins;
+    FILE *out;
+};
+
+/// Carries out a line, which it cuts into words.
+bot_status console_obey(const struct console *console, char *line, bot_error *error);
+
+/// Runs to a top-level final state, skipping ahead in time, and prints its name.
+bot_status console_finish(const struct console *console, bot_error *error);
+
+#endif
