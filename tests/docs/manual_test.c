@@ -84,3 +84,8 @@ FSM_TEST(links_lead_somewhere)
     }
     globfree(&pages);
 }
+
+FSM_TEST_WITHIN(a_game_loads_an_image_with_no_lua_linked, 60)
+{
+    follow("docs/data.md");
+}
