@@ -30,8 +30,8 @@ bool move_add(fsm_exec *exec, const struct transition *transition, const struct 
     struct move *next = exec_moves(exec) + exec->move_count;
     bool follows =
         !exec->move_count || exec->machine->states[next[-1].domain].slot_end <= domain->slot;
-    if (!follows || !exec_is_in(exec, domain) || domain->kind != FSM_STATE_PLAIN ||
-        !state_contains(domain, transition->target) ||
+    if (!follows || !exec_is_in(exec, domain) || !exec_is_in(exec, subject) ||
+        domain->kind != FSM_STATE_PLAIN || !state_contains(domain, transition->target) ||
         (transition->domain && transition->domain != domain)) {
         return false;
     }
