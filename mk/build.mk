@@ -4,7 +4,7 @@ sources = $(sort $(wildcard $(foreach folder,$1,$(folder)/*.c)))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(call sources,$1))
 folders = $(patsubst %/,%,$(sort $(dir $(wildcard $1))))
 
-PACKAGES := libcurl jansson libmicrohttpd libzip lua5.4
+PACKAGES := libcurl jansson libmicrohttpd libzip lua5.4 libxml-2.0 duktape
 PACKAGE_CFLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES) 2>/dev/null))
 LIBS := $(shell pkg-config --libs $(PACKAGES) 2>/dev/null) -pthread -ldl -lm
 
@@ -30,7 +30,7 @@ LINK = $(CC) $(CFLAGS) $(SANITIZER) $(LDFLAGS)
 say = @$(if $(V),set -x;,printf '  %-6s %s\n' '$1' '$2';) mkdir -p $(@D);
 
 FSM_OBJECTS := $(call objects,fsm)
-FORMAT_OBJECTS := $(call objects,fsm/formats $(call folders,fsm/formats/*/*.c))
+FORMAT_OBJECTS := $(call objects,fsm/formats $(call folders,fsm/formats/*/*.c fsm/formats/*/*/*.c))
 GAME_OBJECTS := $(call objects,arena connectors $(call folders,connectors/*/*.c))
 BOT_OBJECTS := $(call objects,bot) $(GAME_OBJECTS)
 LAB_OBJECTS := $(call objects,lab)

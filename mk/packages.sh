@@ -16,6 +16,8 @@ build libjansson-dev        library jansson
 build libmicrohttpd-dev     library libmicrohttpd
 build libzip-dev            library libzip
 build liblua5.4-dev         library lua5.4
+build libxml2-dev           library libxml-2.0
+build duktape-dev           library duktape
 test  check                 library check
 test  curl                  program curl
 games openarena-server      program openarena-server

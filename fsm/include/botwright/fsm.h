@@ -6,8 +6,10 @@
 #include <botwright/fsm/behaviour.h>
 #include <botwright/fsm/bindings.h>
 #include <botwright/fsm/builder.h>
+#include <botwright/fsm/events.h>
 #include <botwright/fsm/exec.h>
 #include <botwright/fsm/image.h>
+#include <botwright/fsm/language.h>
 #include <botwright/fsm/machine.h>
 #include <botwright/fsm/params.h>
 #include <botwright/fsm/snapshot.h>

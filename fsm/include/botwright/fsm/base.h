@@ -69,6 +69,9 @@ typedef enum fsm_status {
     FSM_WARNING_NEVER_FINISHES,    ///< A transition waits for a state that cannot finish.
     FSM_WARNING_UNUSED,            ///< Something is declared that can have no effect.
     FSM_WARNING_SHORT_TIME,        ///< A guard's time is under a millisecond.
+    FSM_WARNING_SOURCE, ///< A source file bends its format's rules, in a way that can be made good.
+    FSM_WARNING_DEFERRED, ///< A step reached its limit of microsteps, and left the rest to the
+                          ///< next.
 } fsm_status;
 
 #define FSM_MESSAGE_SIZE 512

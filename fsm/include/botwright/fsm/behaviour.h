@@ -5,15 +5,17 @@
 #include <botwright/fsm/base.h>
 
 typedef struct fsm_exec fsm_exec;
+typedef struct fsm_event fsm_event;
 
 /// What a hook or a condition is told. It lasts for that call.
 typedef struct fsm_tick {
-    void *context;      ///< Shared by all states of the executor. For a bot, its bot_agent.
-    fsm_exec *exec;     ///< For questions. Stepping or stopping it from here is an error.
-    fsm_state_id state; ///< The hook's state, or the source of the condition's transition.
-    fsm_time now;       ///< The sum of all the executor's steps.
-    fsm_time elapsed;   ///< The length of this step.
-    fsm_time in_state;  ///< Since `state` was entered.
+    void *context;          ///< Shared by all states of the executor. For a bot, its bot_agent.
+    fsm_exec *exec;         ///< For questions. Stepping or stopping it from here is an error.
+    fsm_state_id state;     ///< The hook's state, or the source of the condition's transition.
+    fsm_time now;           ///< The sum of all the executor's steps.
+    fsm_time elapsed;       ///< The length of this step.
+    fsm_time in_state;      ///< Since `state` was entered.
+    const fsm_event *event; ///< The one last taken from the queue, or NULL.
 } fsm_tick;
 
 /// What `run` answers, and so how a state finished.

@@ -2,7 +2,7 @@
 #ifndef BOTWRIGHT_FSM_BINDINGS_H
 #define BOTWRIGHT_FSM_BINDINGS_H
 
-#include <botwright/fsm/behaviour.h>
+#include <botwright/fsm/language.h>
 
 /// C for the state of a given name, which the machine must have.
 typedef struct fsm_state_binding {
@@ -22,6 +22,7 @@ typedef struct fsm_bindings {
     /// For tools: leave unknown names unbound. The machine can then be described and saved, and
     /// it is making an executor that fails.
     bool partial;
+    const fsm_language *language; ///< For a machine with scripts. It must outlast the machine.
 } fsm_bindings;
 
 #endif

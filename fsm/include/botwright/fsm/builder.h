@@ -44,6 +44,13 @@ typedef struct fsm_state_def {
     const char *behaviour_name; ///< In place of `behaviour`: one to be found in the bindings.
     fsm_place place;
     fsm_place initial_place; ///< Where `initial` was written, if not at `place`.
+    /// More states to start in, each in another parallel region than the rest. Ends with NULL.
+    const char *const *also_initial;
+    const char *entry_script;   ///< Before the `enter` callback.
+    const char *exit_script;    ///< After the `exit` callback.
+    const char *initial_script; ///< On going to `initial`: after the entry of the state, or of a
+                                ///< history state's parent.
+    const char *result_script;  ///< Of a final state: the data of its "done.state" event.
 } fsm_state_def;
 
 typedef struct fsm_param_def {
@@ -93,19 +100,33 @@ struct fsm_guard {
     /// The fields above have held at every step for at least this long. The count starts over when
     /// they fail, when the source is entered, and when the transition fires.
     fsm_time held_for;
-    fsm_time in_state_for; ///< The source was entered at least this long ago.
-    fsm_place place;       ///< If not that of the guard or transition around it.
+    fsm_time in_state_for;    ///< The source was entered at least this long ago.
+    fsm_place place;          ///< If not that of the guard or transition around it.
+    const char *script;       ///< This answers true.
+    const char *script_label; ///< What to call it in a reason, if not by its text.
 };
 
 typedef struct fsm_transition_def {
     const char *from; ///< A state, or FSM_ANY_STATE.
-    const char *to;
+    const char
+        *to; ///< With an `event` or `always` it may be NULL: then no state is left or entered.
     fsm_guard when;
     fsm_transition_kind kind;
     int32_t priority; ///< The lowest wins; then the deeper source; then the one added first.
     bool reenter;     ///< From any state: fire even while the target is active.
     bool local;       ///< To a descendant of the source: do not leave the source itself.
     fsm_place place;
+    /// Without either of these it is polled, once a step. An event fires it if its name begins with
+    /// the words of one of these descriptors, which spaces separate: "door" takes "door.open", and
+    /// "*" takes any.
+    const char *event;
+    bool
+        always; ///< Eventless: tried again after every transition and event, before the next event.
+    const char *const *also_to; ///< More targets, each in another parallel region. Ends with NULL.
+    /// Its action, after the exits and before the entries: a callback, a script, or both.
+    void (*action)(const fsm_tick *tick, void *user);
+    void *user;
+    const char *script;
 } fsm_transition_def;
 
 /// Something wrong with a machine, or suspect.
@@ -134,6 +155,13 @@ FSM_API void fsm_builder_add_transition(fsm_builder *builder, const fsm_transiti
 /// Names the state in which the machine starts.
 FSM_API void fsm_builder_set_initial(fsm_builder *builder, const char *name);
 FSM_API void fsm_builder_set_initial_at(fsm_builder *builder, const char *name, fsm_place place);
+
+/// Names one more state to start in, which lies in another parallel region than the rest.
+FSM_API void fsm_builder_add_initial(fsm_builder *builder, const char *name);
+
+/// Names the language of the machine's scripts. `prologue`, unless NULL, is a script to run as the
+/// machine starts.
+FSM_API void fsm_builder_set_language(fsm_builder *builder, const char *name, const char *prologue);
 
 /// Supplies the C for what is given by name. The bindings must last until the builder is finished.
 FSM_API void fsm_builder_bind(fsm_builder *builder, const fsm_bindings *bindings);

@@ -26,6 +26,10 @@ FSM_API const char *fsm_phase_name(fsm_phase phase);
 
 typedef struct fsm_exec_options {
     void *context; ///< Handed to every hook and condition.
+    void *host;    ///< Handed to the `open` of the machine's script language.
+    /// The most microsteps in a row that eventless transitions and the machine's own events may
+    /// take in one step. Default 10,000.
+    uint32_t microstep_limit;
 } fsm_exec_options;
 
 /// `options` may be NULL. No hook is called yet. Fails if the machine has a name left unbound.
@@ -35,26 +39,30 @@ FSM_API fsm_status fsm_exec_create(fsm_machine *machine, const fsm_exec_options 
 /// Stops it first. Not from its own callbacks.
 FSM_API void fsm_exec_destroy(fsm_exec *exec);
 
-/// Enters the initial states, without running them. Optional: the first step does it otherwise.
+/// Enters the initial states and follows eventless transitions and internal events, without running
+/// any state. Optional: the first step does it otherwise.
 FSM_API fsm_status fsm_exec_start(fsm_exec *exec);
 
 /// Lets `elapsed` pass, takes the transitions that are due and runs the active states. Allocates
-/// nothing. Fails with FSM_ERROR_ARGUMENT if `elapsed` is negative or would overflow the clock.
+/// nothing, scripts and events aside. Fails with FSM_ERROR_ARGUMENT if `elapsed` is negative or
+/// would overflow the clock. This and starting give FSM_WARNING_DEFERRED, which is no failure, at
+/// the limit of microsteps.
 FSM_API fsm_status fsm_exec_step(fsm_exec *exec, fsm_time elapsed);
 
 /// Interrupts, cleans up and leaves every active state, without waiting for any. Later steps only
 /// count time.
 FSM_API fsm_status fsm_exec_stop(fsm_exec *exec);
 
-/// Stops it and forgets its history and triggers, so that the next step starts it anew. The clock
-/// runs on.
+/// Stops it and forgets its history, triggers and events, so that the next step starts it anew. The
+/// clock runs on.
 FSM_API fsm_status fsm_exec_reset(fsm_exec *exec);
 
 FSM_API fsm_machine *fsm_exec_machine(const fsm_exec *exec);
 FSM_API fsm_time fsm_exec_now(const fsm_exec *exec);
 
-/// How long until time alone next changes the answer of a guard of an active state, if nothing else
-/// changes first; -1 if it never will. A simulation can skip ahead by this much.
+/// How long until time alone next brings a delayed event or changes the answer of a guard of an
+/// active state; 0 if events wait or work was deferred; -1 if nothing will come by itself. A
+/// simulation can skip ahead by this much.
 FSM_API fsm_time fsm_exec_time_to_timer(const fsm_exec *exec);
 
 FSM_API bool fsm_exec_is_active(const fsm_exec *exec, fsm_state_id state);

@@ -1,5 +1,5 @@
-/// Machines from source files. These live in libbotwright-formats, which needs Lua 5.4; a game
-/// that ships only images does without.
+/// Machines from source files. These live in libbotwright-formats, which needs Lua 5.4,
+/// libxml2 and Duktape. A game that ships only images does without, unless they hold ECMAScript.
 #ifndef BOTWRIGHT_FSM_FORMATS_H
 #define BOTWRIGHT_FSM_FORMATS_H
 
@@ -7,7 +7,8 @@
 
 #define FSM_MAX_SOURCE (64L * 1024 * 1024) ///< In bytes.
 
-/// Makes a machine, which the caller releases, from a .fsm file or an image. `options` may be NULL.
+/// Makes a machine, which the caller releases, from a .fsm file, an SCXML chart or an image. Unless
+/// the bindings have a language, fsm_scxml_language() is bound. `options` may be NULL.
 FSM_API fsm_status fsm_machine_read(const char *path, const fsm_load_options *options,
                                     fsm_machine **machine, fsm_error *error);
 
@@ -15,5 +16,10 @@ FSM_API fsm_status fsm_machine_read(const char *path, const fsm_load_options *op
 /// faults go to the builder, under the name `file`.
 FSM_API void fsm_builder_read_lua(fsm_builder *builder, const char *file, const char *text,
                                   size_t size);
+
+/// The same for an SCXML chart: see docs/scxml.md. Files that it names are looked for beside
+/// `file`.
+FSM_API void fsm_builder_read_scxml(fsm_builder *builder, const char *file, const char *text,
+                                    size_t size);
 
 #endif

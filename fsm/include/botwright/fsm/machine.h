@@ -38,11 +38,13 @@ typedef struct fsm_state_info {
 
 typedef struct fsm_transition_info {
     fsm_state_id from; ///< None: from any state.
-    fsm_state_id to;
+    fsm_state_id to;   ///< None if it has no target.
     fsm_transition_kind kind;
     int32_t priority;
     bool reenter;
     bool local;
+    const char *event; ///< Its descriptors, or NULL.
+    bool always;
 } fsm_transition_info;
 
 typedef struct fsm_param_info {
@@ -73,6 +75,12 @@ FSM_API fsm_state_info fsm_machine_state(const fsm_machine *machine, fsm_state_i
 /// All zeros for an id that the machine lacks.
 FSM_API fsm_transition_info fsm_machine_transition(const fsm_machine *machine,
                                                    fsm_transition_id transition);
+
+/// The `n`th target of a transition or initial state of a state, from 0; none after the last.
+FSM_API fsm_state_id fsm_machine_target(const fsm_machine *machine, fsm_transition_id transition,
+                                        uint32_t n);
+FSM_API fsm_state_id fsm_machine_initial(const fsm_machine *machine, fsm_state_id state,
+                                         uint32_t n);
 
 /// `index` is that of a handle. The name is "" for one that the machine lacks.
 FSM_API fsm_param_info fsm_machine_param(const fsm_machine *machine, uint32_t index);

@@ -14,6 +14,10 @@ typedef enum fsm_trace_kind {
     FSM_TRACE_CANDIDATE = 1 << 5,  ///< `transition` got `verdict` in this step's choice.
     FSM_TRACE_FINISH = 1 << 6,     ///< The machine finished, in `state`.
     FSM_TRACE_RELOAD = 1 << 7, ///< `exec` has taken over from one of `previous`; ids have changed.
+    FSM_TRACE_EVENT = 1 << 8,  ///< `event` was taken from the queue.
+    FSM_TRACE_MICROSTEP =
+        1 << 9, ///< An event or eventless transitions were chosen, and are about to be taken.
+    FSM_TRACE_DEFERRED = 1 << 10, ///< The limit of microsteps was reached; the words name the loop.
 } fsm_trace_kind;
 
 typedef enum fsm_hook {
@@ -56,6 +60,7 @@ typedef struct fsm_trace {
     fsm_verdict verdict;
     fsm_transition_id rival;
     const fsm_machine *previous;
+    const fsm_event *event;
 } fsm_trace;
 
 /// The caller owns an observer, and keeps it in place and unchanged while it watches an executor.
