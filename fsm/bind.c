@@ -117,9 +117,28 @@ static void bind_test(const struct binder *binder, uint32_t index)
     refuse(binder, SUBJECT_GUARD, index, "condition", &suggestion);
 }
 
+static void bind_language(const struct binder *binder)
+{
+    fsm_machine *machine = binder->machine;
+    const fsm_language *language = binder->bindings.language;
+    const char *name = fsm_machine_language(machine);
+    if (!language || !language->name || strcmp(language->name, name) != 0) {
+        refuse(binder, SUBJECT_STATE, 0, "script language", &(struct suggestion){.wrong = name});
+    } else if (language->data_size > FSM_MAX_DATA) {
+        fault_state(binder->checker, machine->states, FSM_ERROR_LIMIT,
+                    "wants %zu bytes of data; the most is %ld", language->data_size, FSM_MAX_DATA);
+    } else {
+        machine->language = *language;
+        machine->states->behaviour.data_size = language->open ? 0 : language->data_size;
+    }
+}
+
 void machine_bind(fsm_machine *machine, const fsm_bindings *bindings, const struct checker *checker)
 {
     struct binder binder = {machine, bindings ? *bindings : (fsm_bindings){0}, checker};
+    if (machine->language_name) {
+        bind_language(&binder);
+    }
     for (const fsm_state_binding *binding = binder.bindings.states; binding && binding->state;
          binding++) {
         bind_listed_state(&binder, binding);

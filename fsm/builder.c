@@ -33,6 +33,7 @@ void fsm_builder_destroy(fsm_builder *builder)
     heap_free(&heap, builder->transitions.items);
     heap_free(&heap, builder->guards.items);
     heap_free(&heap, builder->params.items);
+    heap_free(&heap, builder->extras.items);
     heap_free(&heap, builder->document_order);
     heap_free(&heap, builder->faults.items);
     heap_free(&heap, builder->report);
@@ -68,6 +69,24 @@ static bool has_room(fsm_builder *builder, fsm_place place, uint32_t count, uint
                       "a machine can have at most %u %s", limit, things);
     }
     return !builder->given_up;
+}
+
+/// Does nothing for no text.
+static void add_extra(fsm_builder *builder, enum extra_kind kind, uint32_t owner, const char *text)
+{
+    uint32_t value = names_add(&builder->names, &builder->heap, text);
+    struct image_extra *extra = value ? ARRAY_GROW(&builder->heap, &builder->extras, 1) : NULL;
+    if (extra) {
+        *extra = (struct image_extra){kind, owner, value};
+    }
+}
+
+static void add_extras(fsm_builder *builder, enum extra_kind kind, uint32_t owner,
+                       const char *const *texts)
+{
+    for (; texts && *texts; texts++) {
+        add_extra(builder, kind, owner, *texts);
+    }
 }
 
 static void copy_behaviour(fsm_builder *builder, struct draft_state *state,
@@ -128,6 +147,12 @@ void fsm_builder_add_state(fsm_builder *builder, const fsm_state_def *def)
                       names_at(&builder->names, state->image.name));
     }
     copy_behaviour(builder, state, def);
+    uint32_t owner = builder->states.count - 1;
+    add_extras(builder, EXTRA_INITIAL, owner, def->also_initial);
+    add_extra(builder, EXTRA_ENTRY_SCRIPT, owner, def->entry_script);
+    add_extra(builder, EXTRA_EXIT_SCRIPT, owner, def->exit_script);
+    add_extra(builder, EXTRA_INITIAL_SCRIPT, owner, def->initial_script);
+    add_extra(builder, EXTRA_RESULT_SCRIPT, owner, def->result_script);
 }
 
 void fsm_builder_add_transition(fsm_builder *builder, const fsm_transition_def *def)
@@ -146,12 +171,25 @@ void fsm_builder_add_transition(fsm_builder *builder, const fsm_transition_def *
         image->source = builder_name(builder, place, "a transition's source", def->from);
         transition->faulty = !image->source;
     }
-    image->target = builder_name(builder, place, "a transition's target", def->to);
-    transition->faulty |= !image->target;
+    if (def->to || !(def->event || def->always)) {
+        image->target = builder_name(builder, place, "a transition's target", def->to);
+        transition->faulty |= !image->target;
+    }
+    if (def->event && !def->event[strspn(def->event, EVENT_SEPARATORS)]) {
+        builder_fault(builder, place, FSM_ERROR_NAME,
+                      "the name of a transition's event is missing");
+        transition->faulty = true;
+    }
+    transition->action = def->action;
+    transition->user = def->user;
     image->priority = def->priority;
     image->flags = (def->kind == FSM_NORMAL ? TRANSITION_NORMAL : 0U) |
-                   (def->reenter ? TRANSITION_REENTER : 0U) | (def->local ? TRANSITION_LOCAL : 0U);
+                   (def->reenter ? TRANSITION_REENTER : 0U) | (def->local ? TRANSITION_LOCAL : 0U) |
+                   (def->always ? TRANSITION_ALWAYS : 0U);
     image->guard_span = builder_add_guard(builder, def);
+    add_extras(builder, EXTRA_TARGET, builder->transitions.count, def->also_to);
+    add_extra(builder, EXTRA_EVENT, builder->transitions.count, def->event);
+    add_extra(builder, EXTRA_ACTION_SCRIPT, builder->transitions.count, def->script);
 }
 
 void fsm_builder_add_param(fsm_builder *builder, const fsm_param_def *def)
@@ -185,6 +223,21 @@ void fsm_builder_set_initial_at(fsm_builder *builder, const char *name, fsm_plac
 void fsm_builder_set_initial(fsm_builder *builder, const char *name)
 {
     fsm_builder_set_initial_at(builder, name, (fsm_place){0});
+}
+
+void fsm_builder_add_initial(fsm_builder *builder, const char *name)
+{
+    if (is_open(builder)) {
+        add_extra(builder, EXTRA_INITIAL, 0, name);
+    }
+}
+
+void fsm_builder_set_language(fsm_builder *builder, const char *name, const char *prologue)
+{
+    if (is_open(builder) && builder_name(builder, (struct place){0}, "the script language", name)) {
+        add_extra(builder, EXTRA_LANGUAGE, 0, name);
+        add_extra(builder, EXTRA_ENTRY_SCRIPT, 0, prologue);
+    }
 }
 
 void fsm_builder_bind(fsm_builder *builder, const fsm_bindings *bindings)

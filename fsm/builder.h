@@ -26,6 +26,8 @@ struct draft_state {
 struct draft_transition {
     struct image_transition image; ///< Its source and target are names, not indices.
     struct place place;
+    void (*action)(const fsm_tick *tick, void *user);
+    void *user;
     bool faulty;
 };
 
@@ -56,6 +58,7 @@ struct fsm_builder {
     ARRAY_OF(struct draft_transition) transitions;
     ARRAY_OF(struct draft_guard) guards;
     ARRAY_OF(struct draft_param) params;
+    ARRAY_OF(struct image_extra) extras; ///< States are drafts as owners, and names as values.
     const fsm_bindings *bindings;
     uint32_t *document_order; ///< For each state of the image, its place in `states`.
 

@@ -81,6 +81,22 @@ static void write_condition(struct writer *writer, const fsm_condition *conditio
     write_test(writer, condition);
 }
 
+static void write_script(struct writer *writer, const fsm_guard *guard)
+{
+    fsm_builder *builder = writer->builder;
+    if (!*guard->script) {
+        refuse(writer, FSM_ERROR_GUARD, "has an empty script");
+    }
+    uint32_t node = open_node(writer, GUARD_SCRIPT, 0);
+    close_node(writer, node);
+    if (!writer->failed) {
+        struct image_guard *image = &builder->guards.items[node].image;
+        uint32_t label = names_add(&builder->names, &builder->heap, guard->script_label);
+        image->script = names_add(&builder->names, &builder->heap, guard->script);
+        image->label = label ? label : image->script;
+    }
+}
+
 static void write_comparison(struct writer *writer, const fsm_guard *guard)
 {
     if (name_flaw(guard->param)) {
@@ -121,9 +137,9 @@ static void write_list(struct writer *writer, enum guard_op op, fsm_guard_list l
 /// The number of parts to which `held_for` applies.
 static int count_parts(const fsm_guard *guard)
 {
-    return !!(guard->param || guard->comparison) + !!guard->test_name + !!guard->test +
-           !!guard->unless + !!guard->all.count + !!guard->any.count + !!guard->none.count +
-           !!guard->outcome;
+    return !!(guard->param || guard->comparison) + !!guard->script + !!guard->test_name +
+           !!guard->test + !!guard->unless + !!guard->all.count + !!guard->any.count +
+           !!guard->none.count + !!guard->outcome;
 }
 
 static void write_parts(struct writer *writer, const fsm_guard *guard)
@@ -139,6 +155,9 @@ static void write_parts(struct writer *writer, const fsm_guard *guard)
     }
     if (guard->test) {
         write_condition(writer, guard->test);
+    }
+    if (guard->script) {
+        write_script(writer, guard);
     }
     if (guard->test_name) {
         write_test(writer, &(fsm_condition){.name = guard->test_name});

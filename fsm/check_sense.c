@@ -2,7 +2,7 @@
 // each of these keeps quiet.
 #include "fsm/checks.h"
 
-#include <botwright/fsm/builder.h>
+#include <string.h>
 
 // Comparing every pair would take minutes on a generated machine.
 #define MAX_RIVALS 64
@@ -31,18 +31,26 @@ static void visit(struct search *search, const struct state *state, uint8_t mark
     }
 }
 
+static void start_all(struct search *search, const struct targets *targets)
+{
+    FOR_EACH_TARGET(target, targets) {
+        visit(search, target->state, STARTED);
+    }
+}
+
 static void spread(struct search *search, struct visit from)
 {
     const struct state *state = from.state;
     if (from.mark == STARTED) {
-        bool falls_back = kind_is_history(state->kind) && !state->initial;
+        bool falls_back = kind_is_history(state->kind) && !state->initial.state;
         visit(search, state, REACHED);
-        visit(search, falls_back ? state->parent : state->initial, STARTED);
+        visit(search, falls_back ? state->parent : NULL, STARTED);
+        start_all(search, &state->initial);
         return;
     }
     visit(search, state->parent, REACHED);
     for (uint32_t i = 0; i < state->transition_count; i++) {
-        visit(search, state->transitions[i].target, STARTED);
+        start_all(search, &state->transitions[i].to);
     }
     FOR_EACH_CHILD(child, state) {
         if (state->kind == FSM_STATE_PARALLEL && !kind_is_history(child->kind)) {
@@ -186,7 +194,8 @@ static bool is_personal(const struct guard *guard, bool same_source)
 {
     for (uint32_t i = 0; i < guard->span; i++) {
         bool of_source = guard[i].op == GUARD_IN_STATE || guard[i].op == GUARD_OUTCOME;
-        if (guard[i].op == GUARD_HELD || (of_source && !same_source)) {
+        if (guard[i].op == GUARD_HELD || guard[i].op == GUARD_SCRIPT ||
+            (of_source && !same_source)) {
             return true;
         }
     }
@@ -197,11 +206,19 @@ static bool is_personal(const struct guard *guard, bool same_source)
 static bool may_be_skipped(const fsm_machine *machine, const struct transition *rival,
                            const struct state *source)
 {
-    const struct state *target =
-        kind_is_history(rival->target->kind) ? rival->target->parent : rival->target;
-    return transition_is_from_any(rival) && !(rival->flags & TRANSITION_REENTER) &&
-           (machine->has_parallel || target == source || state_contains(target, source) ||
-            state_contains(source, target));
+    if (!transition_is_from_any(rival) || rival->flags & TRANSITION_REENTER || !rival->to.state) {
+        return false;
+    }
+    const struct state *target = state_entered_for(rival->to.state);
+    return machine->has_parallel || target == source || state_contains(target, source) ||
+           state_contains(source, target);
+}
+
+/// Whether whatever makes `victim` be tried does `rival` too.
+static bool is_tried_with(const struct transition *rival, const struct transition *victim)
+{
+    return rival->cause == victim->cause &&
+           (!rival->event || !strcmp(rival->event, "*") || rival->event == victim->event);
 }
 
 static bool shadows(const fsm_machine *machine, const struct transition *rival,
@@ -210,7 +227,8 @@ static bool shadows(const fsm_machine *machine, const struct transition *rival,
     bool same_source = rival->source == victim->source;
     bool is_as_eager =
         !(rival->flags & TRANSITION_NORMAL) || (same_source && victim->flags & TRANSITION_NORMAL);
-    if (!is_as_eager || may_be_skipped(machine, rival, victim->source)) {
+    if (!is_as_eager || !is_tried_with(rival, victim) ||
+        may_be_skipped(machine, rival, victim->source)) {
         return false;
     }
     return !rival->guard ||

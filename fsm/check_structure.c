@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+#define MAX_TARGETS 256 // each is compared with every other
+
 static bool has_real_child(const struct state *state)
 {
     FOR_EACH_CHILD(child, state) {
@@ -13,31 +15,90 @@ static bool has_real_child(const struct state *state)
     return false;
 }
 
+/// Whether two states can be entered together: they lie in different regions of a parallel state.
+static bool can_coexist(const struct state *a, const struct state *b)
+{
+    const struct state *common = a;
+    while (common != b && !state_contains(common, b)) {
+        common = common->parent;
+    }
+    return common != a && common != b && common->kind == FSM_STATE_PARALLEL;
+}
+
+/// Says into `text` why the targets cannot all be entered, if they cannot.
+static bool find_clash(struct text *text, const fsm_machine *machine, const struct targets *targets)
+{
+    unsigned count = 0;
+    FOR_EACH_TARGET(target, targets) {
+        if (++count > MAX_TARGETS) {
+            text_add(text, "more than %d states at once", MAX_TARGETS);
+            return true;
+        }
+        for (const struct targets *other = targets; other != target; other = other->next) {
+            if (!can_coexist(state_entered_for(other->state), state_entered_for(target->state))) {
+                text_add(text,
+                         "both \"%s\" and \"%s\", which are not in different regions of a parallel "
+                         "state",
+                         state_name(machine, other->state), state_name(machine, target->state));
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static void check_initial_set(const struct checker *checker, const struct state *state)
+{
+    char clash[3 * FSM_MAX_NAME];
+    struct text text = text_begin(clash, sizeof clash);
+    if (find_clash(&text, checker->machine, &state->initial)) {
+        fault_state(checker, state, FSM_ERROR_INITIAL, "starts in %s", clash);
+    }
+}
+
 static void check_initial(const struct checker *checker, const struct state *state)
 {
-    const struct state *initial = state->initial;
-    const char *name = initial ? state_name(checker->machine, initial) : "";
     bool chooses = state->kind == FSM_STATE_PLAIN && (!state_is_leaf(state) || !state->parent);
-    if (!initial && chooses) {
+    if (!state->initial.state && chooses) {
         fault_state(checker, state, FSM_ERROR_INITIAL,
                     state->parent ? "has children but no initial state" : "has no initial state");
-    } else if (initial && !state_contains(state, initial)) {
-        fault_state(checker, state, FSM_ERROR_INITIAL, "starts in \"%s\", which is not inside it",
-                    name);
-    } else if (initial && state->kind == FSM_STATE_PARALLEL) {
-        fault_state(checker, state, FSM_ERROR_INITIAL,
-                    "is parallel and starts all its children, so it takes no initial state");
-    } else if (initial && initial->parent == state && kind_is_history(initial->kind) &&
-               !initial->initial) {
-        fault_state(checker, state, FSM_ERROR_INITIAL,
-                    "starts in history state \"%s\", which then needs an initial state of its own",
-                    name);
     }
+    FOR_EACH_TARGET(target, &state->initial) {
+        const struct state *initial = target->state;
+        const char *fault = NULL;
+        if (!state_contains(state, initial)) {
+            fault = "starts in \"%s\", which is not inside it";
+        } else if (state->kind == FSM_STATE_PARALLEL) {
+            fault = "is parallel and starts all its children, so it cannot start in \"%s\"";
+        } else if (initial->parent == state && kind_is_history(initial->kind) &&
+                   !initial->initial.state) {
+            fault = "starts in history state \"%s\", which then needs an initial state of its own";
+        }
+        if (fault) {
+            fault_state(checker, state, FSM_ERROR_INITIAL, fault,
+                        state_name(checker->machine, initial));
+            return;
+        }
+    }
+    check_initial_set(checker, state);
+}
+
+static void check_fallback(const struct checker *checker, const struct state *history)
+{
+    FOR_EACH_TARGET(target, &history->initial) {
+        const struct state *initial = target->state;
+        if (!state_contains(history->parent, state_entered_for(initial))) {
+            fault_state(checker, history, FSM_ERROR_INITIAL,
+                        "falls back on \"%s\", which must be a real state inside its parent",
+                        state_name(checker->machine, initial));
+            return;
+        }
+    }
+    check_initial_set(checker, history);
 }
 
 static void check_history(const struct checker *checker, const struct state *state)
 {
-    const struct state *initial = state->initial;
     if (state->depth == 1) {
         fault_state(checker, state, FSM_ERROR_STRUCTURE,
                     "is a history state, so it needs a parent to remember");
@@ -47,11 +108,8 @@ static void check_history(const struct checker *checker, const struct state *sta
     } else if (!state_is_leaf(state) || checker->machine->image.states[state->id].behaviour) {
         fault_state(checker, state, FSM_ERROR_STRUCTURE,
                     "is a history state and never active, so it can have no behaviour or children");
-    } else if (initial && (!state_contains(state->parent, initial) ||
-                           (initial->parent == state->parent && kind_is_history(initial->kind)))) {
-        fault_state(checker, state, FSM_ERROR_INITIAL,
-                    "falls back on \"%s\", which must be a real state inside its parent",
-                    state_name(checker->machine, initial));
+    } else {
+        check_fallback(checker, state);
     }
 }
 
@@ -75,14 +133,23 @@ static void check_state(const struct checker *checker, const struct state *state
 static void check_transition(const struct checker *checker, const struct transition *transition)
 {
     const struct state *source = transition->source;
-    if (source->kind == FSM_STATE_FINAL) {
+    char clash[3 * FSM_MAX_NAME];
+    struct text text = text_begin(clash, sizeof clash);
+    if (transition->event && transition->flags & TRANSITION_ALWAYS) {
+        fault_transition(checker, transition, FSM_ERROR_STRUCTURE,
+                         "has an event, so it cannot be eventless too");
+    } else if (!transition->to.state && (transition->cause == CAUSE_POLL || transition->to.next)) {
+        fault_transition(checker, transition, FSM_ERROR_STRUCTURE, "needs a first target");
+    } else if (find_clash(&text, checker->machine, &transition->to)) {
+        fault_transition(checker, transition, FSM_ERROR_STRUCTURE, "leads to %s", clash);
+    } else if (source->kind == FSM_STATE_FINAL) {
         fault_transition(checker, transition, FSM_ERROR_STRUCTURE,
                          "leaves a final state; let it leave that state's parent instead");
     } else if (kind_is_history(source->kind)) {
         fault_transition(checker, transition, FSM_ERROR_STRUCTURE,
                          "leaves a history state, which is never active");
     } else if (transition->flags & TRANSITION_LOCAL &&
-               (source->kind != FSM_STATE_PLAIN || !state_contains(source, transition->target))) {
+               (source->kind != FSM_STATE_PLAIN || !state_contains_all(source, &transition->to))) {
         fault_transition(checker, transition, FSM_ERROR_STRUCTURE,
                          "is local, so it must lead from a plain state to one inside it");
     }
@@ -154,6 +221,13 @@ void check_structure(const struct checker *checker)
         check_param(checker, id);
     }
     check_guards(checker);
+    fsm_script script;
+    fsm_script_use use;
+    if (!machine->language_name &&
+        fsm_machine_next_script(machine, &(uint32_t){0}, &script, &use)) {
+        fault_state(checker, machine->states, FSM_ERROR_STRUCTURE,
+                    "has scripts, but names no language");
+    }
     if (state_is_leaf(machine->states)) {
         fault_state(checker, machine->states, FSM_ERROR_INITIAL, "has no states");
         return;

@@ -2,10 +2,9 @@
 //
 // The choice is made anew in every step, also while an earlier one is still waiting for states to
 // clean up. So no transition fires on a stale guard, and one that no longer holds just lapses.
-// The exception is a choice made by a trigger, which could never be made again: that is kept.
+// The exception is a choice made by an event or a trigger, which could never be made again:
+// that is kept.
 #include "fsm/exec.h"
-
-#include <string.h>
 
 /// A transition, and the state whose phase, time and outcome count for it.
 struct candidate {
@@ -35,8 +34,20 @@ const struct state *first_leaf(const struct step *step, const struct state *stat
 
 static bool is_target_active(const struct step *step, const struct transition *transition)
 {
-    const struct state *target = transition->target;
-    return exec_find(step->exec, kind_is_history(target->kind) ? target->parent : target);
+    FOR_EACH_TARGET(target, &transition->to) {
+        if (!exec_find(step->exec, state_entered_for(target->state))) {
+            return false;
+        }
+    }
+    return transition->to.state;
+}
+
+static bool is_called_for(const struct step *step, const struct transition *transition,
+                          unsigned causes)
+{
+    return transition->cause & causes &&
+           (!transition->event ||
+            descriptors_match(transition->event, step->exec->inbox->current->event.name));
 }
 
 /// FSM_VERDICT_CHOSEN if the candidate could fire, were it alone.
@@ -62,7 +73,8 @@ static fsm_verdict judge(const struct step *step, struct candidate candidate)
 }
 
 /// The strongest transition that could fire from `leaf` or a state around it, if there is one.
-static struct candidate choose_for(const struct step *step, const struct state *leaf)
+static struct candidate choose_for(const struct step *step, const struct state *leaf,
+                                   unsigned causes)
 {
     struct candidate best = {0};
     for (const struct state *source = leaf; source; source = source->parent) {
@@ -71,7 +83,8 @@ static struct candidate choose_for(const struct step *step, const struct state *
             if (best.transition && candidate.transition->priority >= best.transition->priority) {
                 break;
             }
-            if (judge(step, candidate) == FSM_VERDICT_CHOSEN) {
+            if (is_called_for(step, candidate.transition, causes) &&
+                judge(step, candidate) == FSM_VERDICT_CHOSEN) {
                 best = candidate;
                 break;
             }
@@ -80,23 +93,25 @@ static struct candidate choose_for(const struct step *step, const struct state *
     return best;
 }
 
-/// From any state, a transition leaves no more than it must to reach its target.
+/// NULL without a target. From any state, a transition leaves no more than it must.
 static const struct state *domain_of(const struct step *step, const struct transition *transition)
 {
-    if (transition->domain) {
+    if (transition->domain || !transition->to.state) {
         return transition->domain;
     }
-    const struct state *domain = transition->target->parent;
-    while (domain->kind == FSM_STATE_PARALLEL || !exec_is_in(step->exec, domain)) {
+    const struct state *domain = transition->to.state->parent;
+    while (domain->kind == FSM_STATE_PARALLEL || !exec_is_in(step->exec, domain) ||
+           !state_contains_all(domain, &transition->to)) {
         domain = domain->parent;
     }
     return domain;
 }
 
-static bool overlaps(const struct step *step, const struct move *move, const struct state *domain)
+bool move_overlaps(const fsm_exec *exec, const struct move *move, const struct state *domain)
 {
-    const struct state *other = &step->states[move->domain];
-    return other->slot < domain->slot_end && domain->slot < other->slot_end;
+    const struct state *other = &exec->machine->states[move->domain];
+    return domain && exec->machine->declared[move->transition]->to.state &&
+           other->slot < domain->slot_end && domain->slot < other->slot_end;
 }
 
 /// Of two transitions from different regions, neither source may lie within the other. Then a tie
@@ -121,29 +136,29 @@ static bool is_triggered(const struct step *step, struct candidate candidate)
 }
 
 /// Makes the candidate a move, unless a stronger or a kept one leaves any of the same states.
-static void propose(struct step *step, struct candidate candidate)
+static bool propose(struct step *step, struct candidate candidate)
 {
     fsm_exec *exec = step->exec;
-    struct move *moves = step->moves;
-    const struct state *domain = domain_of(step, candidate.transition);
-
-    // The moves that it overlaps lie together, from `first` up to `end`.
-    uint32_t end = exec->move_count;
-    while (end > 0 && step->states[moves[end - 1].domain].slot >= domain->slot_end) {
-        end--;
-    }
-    uint32_t first = end;
-    for (; first > 0 && overlaps(step, &moves[first - 1], domain); first--) {
-        if (moves[first - 1].kept ||
-            !displaces(candidate.transition,
-                       exec->machine->declared[moves[first - 1].transition])) {
-            return;
+    const struct transition *transition = candidate.transition;
+    const struct state *domain = domain_of(step, transition);
+    struct move *end = step->moves + exec->move_count;
+    for (const struct move *move = step->moves; move < end; move++) {
+        if (move->transition == transition->id ||
+            (move_overlaps(exec, move, domain) &&
+             (move->kept || !displaces(transition, exec->machine->declared[move->transition])))) {
+            return false;
         }
     }
-    memmove(&moves[first + 1], &moves[end], (exec->move_count - end) * sizeof *moves);
-    moves[first] = (struct move){candidate.transition->id, domain->id, candidate.subject->id,
-                                 is_triggered(step, candidate)};
-    exec->move_count = first + 1 + (exec->move_count - end);
+    exec->move_count = 0;
+    for (const struct move *move = step->moves; move < end; move++) {
+        if (!move_overlaps(exec, move, domain)) {
+            step->moves[exec->move_count++] = *move;
+        }
+    }
+    step->moves[exec->move_count++] =
+        (struct move){transition->id, domain ? domain->id : 0, candidate.subject->id,
+                      transition->event || is_triggered(step, candidate)};
+    return true;
 }
 
 static void explain(const struct step *step, struct candidate candidate, bool closed)
@@ -156,7 +171,7 @@ static void explain(const struct step *step, struct candidate candidate, bool cl
     for (const struct move *move = step->moves; move < step->moves + step->exec->move_count;
          move++) {
         chosen |= move->transition == id;
-        if (!rival || overlaps(step, move, domain)) {
+        if (!rival || move_overlaps(step->exec, move, domain)) {
             rival = move->transition;
         }
     }
@@ -165,7 +180,7 @@ static void explain(const struct step *step, struct candidate candidate, bool cl
           .verdict = verdict, .rival = {verdict == FSM_VERDICT_OUTRANKED ? rival : 0});
 }
 
-/// Tells the observers how every transition of every active state fared.
+/// Tells the observers how every polled transition of every active state fared.
 static void explain_choice(const struct step *step)
 {
     uint32_t closed_until = 0;
@@ -175,7 +190,9 @@ static void explain_choice(const struct step *step)
         for (uint32_t t = 0; slot_is_active(slot) && t < source->transition_count; t++) {
             struct candidate candidate = {&source->transitions[t],
                                           i ? source : first_leaf(step, source)};
-            explain(step, candidate, i < closed_until);
+            if (candidate.transition->cause == CAUSE_POLL) {
+                explain(step, candidate, i < closed_until);
+            }
         }
         if (slot->answered && i >= closed_until) {
             closed_until = source->slot_end;
@@ -194,24 +211,31 @@ static void drop_stale_moves(struct step *step)
     step->exec->move_count = count;
 }
 
-void choose_transitions(struct step *step)
+bool choose_transitions(struct step *step, unsigned causes)
 {
-    fsm_exec *exec = step->exec;
-    drop_stale_moves(step);
-    if (exec->slots[0].outcome) {
-        return;
-    }
+    bool chosen = false;
     for (uint32_t i = 1; i < step->states->slot_end; i++) {
         const struct state *state = state_in(step, i);
-        if (slot_is_active(&exec->slots[i]) && !first_child_at_work(step, state)) {
-            struct candidate best = choose_for(step, state);
-            if (best.transition) {
-                propose(step, best);
-            }
+        if (slot_is_active(&step->exec->slots[i]) && !first_child_at_work(step, state)) {
+            struct candidate best = choose_for(step, state, causes);
+            chosen |= best.transition && propose(step, best);
             i = state->slot_end - 1;
         }
     }
-    if (exec->traced & FSM_TRACE_CANDIDATE) {
-        explain_choice(step);
+    return chosen;
+}
+
+void poll_transitions(struct step *step)
+{
+    fsm_exec *exec = step->exec;
+    // An eventless transition that was waiting must be chosen again now, or its states restart.
+    unsigned causes =
+        exec->machine->causes & (exec->move_count ? CAUSE_POLL | CAUSE_ALWAYS : CAUSE_POLL);
+    drop_stale_moves(step);
+    if (causes && !exec->slots[0].outcome) {
+        choose_transitions(step, causes);
+        if (exec->traced & FSM_TRACE_CANDIDATE) {
+            explain_choice(step);
+        }
     }
 }

@@ -1,6 +1,8 @@
 // Transitions and their guards in words.
 #include "fsm/machine.h"
 
+#include <string.h>
+
 static bool is_list(const struct guard *guard)
 {
     return (guard->op == GUARD_ALL || guard->op == GUARD_ANY) && guard->span > 1;
@@ -24,6 +26,17 @@ static void describe_list(struct text *text, const fsm_machine *machine, const s
             text_add(text, list->op == GUARD_ALL ? " and " : " or ");
         }
         describe_operand(text, machine, operand, is_list(operand) && operand->op != list->op);
+    }
+}
+
+/// Adds a text on one line, with single spaces.
+static void describe_text(struct text *text, const char *words)
+{
+    const char *space = "";
+    for (const char *at = words; *(at += strspn(at, EVENT_SEPARATORS)); space = " ") {
+        int length = (int)strcspn(at, EVENT_SEPARATORS);
+        text_add(text, "%s%.*s", space, length, at);
+        at += length;
     }
 }
 
@@ -74,6 +87,10 @@ void describe_guard(struct text *text, const fsm_machine *machine, const struct 
     case GUARD_TEST:
         text_add(text, "%s", machine->image.names + guard->value);
         break;
+    case GUARD_SCRIPT:
+        describe_text(text,
+                      machine->image.names + machine->image.guards[guard - machine->guards].label);
+        break;
     case GUARD_PARAM:
         describe_comparison(text, machine, guard);
         break;
@@ -85,8 +102,13 @@ void describe_reason(struct text *text, const fsm_machine *machine,
 {
     const struct guard *guard = transition->guard;
     bool is_normal = transition->flags & TRANSITION_NORMAL;
+    if (transition->event) {
+        text_add(text, "on ");
+        describe_text(text, transition->event);
+        text_add(text, "%s", guard || is_normal ? " if " : "");
+    }
     if (!guard) {
-        text_add(text, is_normal ? "finished" : "always");
+        text_add(text, "%s", is_normal ? "finished" : transition->event ? "" : "always");
         return;
     }
     // A guard that starts with the outcome says as much itself.
@@ -96,12 +118,20 @@ void describe_reason(struct text *text, const fsm_machine *machine,
     describe_operand(text, machine, guard, prefixed && guard->op == GUARD_ANY);
 }
 
+void describe_targets(struct text *text, const fsm_machine *machine, const struct targets *targets)
+{
+    text_add(text, "%s", targets->state ? "" : "(stays)");
+    FOR_EACH_TARGET(target, targets) {
+        text_add(text, target == targets ? "%s" : " %s", state_name(machine, target->state));
+    }
+}
+
 void describe_ends(struct text *text, const fsm_machine *machine,
                    const struct transition *transition)
 {
-    text_add(text, "%s -> %s",
-             transition_is_from_any(transition) ? "*" : state_name(machine, transition->source),
-             state_name(machine, transition->target));
+    text_add(text, "%s -> ",
+             transition_is_from_any(transition) ? "*" : state_name(machine, transition->source));
+    describe_targets(text, machine, &transition->to);
 }
 
 size_t fsm_machine_reason(const fsm_machine *machine, fsm_transition_id transition, char *text,

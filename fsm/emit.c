@@ -184,7 +184,28 @@ static void write_transitions(struct emitter *emitter, const struct image *image
         *transition = draft->image;
         transition->source = emitter->nodes[source].index;
         transition->target = emitter->nodes[target].index;
-        draft->faulty |= (draft->image.source && !source) || !target;
+        draft->faulty |= (draft->image.source && !source) || (draft->image.target && !target);
+    }
+}
+
+static void write_extras(struct emitter *emitter, const struct image *image)
+{
+    fsm_builder *builder = emitter->builder;
+    for (uint32_t i = 0; i < builder->extras.count; i++) {
+        struct image_extra extra = builder->extras.items[i];
+        if (extra.kind == EXTRA_TARGET) {
+            const struct draft_transition *owner = &builder->transitions.items[extra.owner - 1];
+            extra.value = look_up(emitter, extra.value, owner->place, owner->image.source,
+                                  "a transition from any state", "leads to");
+        } else if (extra.kind == EXTRA_INITIAL) {
+            const struct draft_state *owner = &builder->states.items[extra.owner];
+            extra.value = look_up(emitter, extra.value, owner->initial_place, owner->image.name,
+                                  "the machine", "starts in");
+        }
+        extra.owner =
+            extra_is_of_transition(extra.kind) ? extra.owner : emitter->nodes[extra.owner].index;
+        extra.value = extra_is_state(extra.kind) ? emitter->nodes[extra.value].index : extra.value;
+        image->extras[i] = extra.value ? extra : (struct image_extra){EXTRA_NONE};
     }
 }
 
@@ -225,6 +246,7 @@ static void write_image(struct emitter *emitter, const struct image *image)
     number_strays(emitter);
     write_states(emitter, image);
     write_transitions(emitter, image);
+    write_extras(emitter, image);
     write_params(emitter, image);
     write_guards(emitter, image);
     memcpy(image->names, builder->names.text.count ? builder->names.text.items : "",
@@ -237,6 +259,7 @@ struct image_header *builder_emit(fsm_builder *builder)
     struct image_header counts = {
         .guard_count = builder->guards.count,
         .param_count = builder->params.count,
+        .extra_count = builder->extras.count,
         .state_count = builder->states.count,
         .transition_count = builder->transitions.count,
         .names_size = builder->names.text.count ? builder->names.text.count : 1,

@@ -13,12 +13,23 @@ fsm_status fsm_exec_create(fsm_machine *machine, const fsm_exec_options *options
         return fsm_fail(error, FSM_ERROR_UNBOUND, "the machine cannot run: no C is bound to \"%s\"",
                         machine->unbound);
     }
-    *exec = heap_take(&heap, 1, machine->layout.size);
+    fsm_exec_options given = options ? *options : (fsm_exec_options){0};
+    struct inbox *inbox = fsm_machine_has_events(machine) ? inbox_create(heap) : NULL;
+    *exec = inbox || !fsm_machine_has_events(machine) ? heap_take(&heap, 1, machine->layout.size)
+                                                      : NULL;
     if (!*exec) {
+        inbox_destroy(inbox);
         return fsm_fail(error, FSM_ERROR_MEMORY, "out of memory while making an executor");
     }
     (*exec)->machine = fsm_machine_retain(machine);
-    (*exec)->context = options ? options->context : NULL;
+    (*exec)->context = given.context;
+    (*exec)->inbox = inbox;
+    if (inbox) {
+        inbox->host = given.host;
+        inbox->microstep_limit = given.microstep_limit && given.microstep_limit < UINT32_MAX
+                                     ? given.microstep_limit
+                                     : inbox->microstep_limit;
+    }
     for (uint32_t i = 0; i < machine->image.header->param_count; i++) {
         exec_params(*exec)[i] = machine->image.params[i].initial;
     }
@@ -40,11 +51,17 @@ void exec_take_over(fsm_exec *heir, const fsm_exec *exec)
     heir->context = exec->context;
     heir->observers = exec->observers;
     heir->traced = exec->traced;
+    if (heir->inbox && exec->inbox) {
+        heir->inbox->host = exec->inbox->host;
+        heir->inbox->microstep_limit = exec->inbox->microstep_limit;
+    }
 }
 
 void exec_free(fsm_exec *exec)
 {
     fsm_machine *machine = exec->machine;
+    script_close(exec);
+    inbox_destroy(exec->inbox);
     heap_free(&machine->heap, exec);
     fsm_machine_release(machine);
 }
@@ -65,9 +82,12 @@ struct step step_begin(fsm_exec *exec, fsm_time elapsed)
     };
 }
 
-static void leave_everything(struct step *step)
+static void leave_everything(struct step *step, const struct state *final)
 {
     exit_states(step, 1, step->states->slot_end);
+    if (final) {
+        script_result(step, final);
+    }
     step->exec->slots[0] = (struct slot){0};
     step->exec->move_count = 0;
 }
@@ -78,16 +98,21 @@ fsm_status step_end(struct step *step)
     fsm_exec *exec = step->exec;
     if (exec->slots[0].phase == FSM_PHASE_RESTING) {
         uint32_t final = exec->slots[1].state;
-        leave_everything(step);
+        leave_everything(step, &step->states[final]);
         exec->slots[1].state = final; // for fsm_exec_final_state(); the slot counts as empty
         exec->stage = EXEC_FINISHED;
+        if (exec->inbox) {
+            inbox_clear(exec->inbox);
+        }
         TRACE(exec, FSM_TRACE_FINISH, .state = {final});
     }
     if (exec->triggered) {
         pass_triggers(exec, step->polled);
     }
     exec->busy = false;
-    return FSM_OK;
+    return step->failure                          ? step->failure
+           : exec->inbox && exec->inbox->deferred ? FSM_WARNING_DEFERRED
+                                                  : FSM_OK;
 }
 
 static void start(struct step *step)
@@ -95,9 +120,19 @@ static void start(struct step *step)
     fsm_exec *exec = step->exec;
     exec->stage = EXEC_RUNNING;
     exec->slots[0] = (struct slot){.entered_at = exec->now, .phase = FSM_PHASE_RUNNING};
-    plan_entry(step, step->states, step->states->initial);
+    if (!script_open(step)) {
+        exec->slots[0] = (struct slot){0};
+        exec->stage = EXEC_NEW;
+        step->failure = FSM_ERROR_MEMORY;
+        return;
+    }
+    script_act(step, step->states, step->states->entry_script);
+    plan_entry(step, step->states, &step->states->initial);
     wind_up(step);
     watch_timers(step, step->states, true);
+    if (exec->inbox) {
+        run_to_completion(step, false);
+    }
 }
 
 fsm_status fsm_exec_start(fsm_exec *exec)
@@ -127,9 +162,12 @@ fsm_status fsm_exec_step(fsm_exec *exec, fsm_time elapsed)
     if (exec->stage == EXEC_RUNNING) {
         clean_up_ended(&step);
         watch_all_timers(&step);
-        choose_transitions(&step);
+        poll_transitions(&step);
         make_moves(&step);
         wind_up(&step);
+        if (exec->inbox) {
+            run_to_completion(&step, true);
+        }
         run_states(&step);
     }
     step.polled = true;
@@ -145,10 +183,13 @@ fsm_status fsm_exec_stop(fsm_exec *exec)
     if (exec->stage == EXEC_RUNNING) {
         step.hasty = true;
         wind_down(&step, 1, step.states->slot_end);
-        leave_everything(&step);
+        leave_everything(&step, NULL);
     }
     if (exec->stage != EXEC_FINISHED) {
         exec->stage = EXEC_STOPPED;
+    }
+    if (exec->inbox) {
+        inbox_clear(exec->inbox);
     }
     return step_end(&step);
 }
@@ -158,6 +199,7 @@ fsm_status fsm_exec_reset(fsm_exec *exec)
     fsm_status status = fsm_exec_stop(exec);
     if (status == FSM_OK) {
         memset(exec->slots, 0, exec->machine->layout.params - sizeof *exec);
+        script_close(exec);
         clear_triggers(exec);
         exec->stage = EXEC_NEW;
     }

@@ -2,13 +2,21 @@
 #ifndef FSM_EXEC_H
 #define FSM_EXEC_H
 
+#include "fsm/inbox.h"
 #include "fsm/machine.h"
 
 #include <botwright/fsm/trace.h>
 
 /// A state that is active or about to be; see machine.h. All zeros when empty.
 struct slot {
-    fsm_time entered_at;
+    union {
+        fsm_time entered_at;
+        /// While it is pending: whose initial scripts are to run as it is entered.
+        struct {
+            uint32_t by_default;  ///< Its own, if not zero.
+            uint32_t fallen_back; ///< That of this history state.
+        };
+    };
     uint32_t state;
     uint8_t phase;   ///< An fsm_phase.
     uint8_t outcome; ///< An fsm_outcome.
@@ -19,9 +27,9 @@ struct slot {
 /// A transition that has been chosen, and fires once all that it leaves is clean.
 struct move {
     uint32_t transition;
-    uint32_t domain;
+    uint32_t domain;  ///< Means nothing for a transition with no target.
     uint32_t subject; ///< Its source; from any state, the state for which it was chosen.
-    bool kept;        ///< A trigger chose it, so it stays chosen however long leaving takes.
+    bool kept; ///< An event or a trigger chose it, so it stays chosen however long leaving takes.
 };
 
 /// Every parameter is held as a float. A trigger's is a sum of these.
@@ -42,6 +50,7 @@ struct fsm_exec {
     fsm_machine *machine;
     void *context;
     fsm_observer *observers;
+    struct inbox *inbox; ///< NULL unless the machine has events.
     fsm_time now;
     uint32_t move_count;
     uint8_t stage;
@@ -57,6 +66,7 @@ struct step {
     const struct state *states;
     struct move *moves;
     fsm_time elapsed;
+    fsm_status failure;
     bool polled; ///< It was a whole step, which uses up the triggers.
     bool hasty;  ///< Stopping: no wait is asked.
 };
@@ -71,7 +81,7 @@ static inline fsm_time *exec_timers(const fsm_exec *exec)
     return exec_part(exec, exec->machine->layout.timers);
 }
 
-/// In the order of their slots, which never overlap.
+/// In the order they were chosen. No two leave the same state.
 static inline struct move *exec_moves(const fsm_exec *exec)
 {
     return exec_part(exec, exec->machine->layout.moves);
@@ -102,6 +112,12 @@ static inline bool trigger_is_posted(float trigger)
 static inline bool slot_is_active(const struct slot *slot)
 {
     return slot->phase > FSM_PHASE_PENDING;
+}
+
+/// Whether a state has started down the way to being clean, from which there is no turning back.
+static inline bool slot_is_ending(const struct slot *slot)
+{
+    return slot->phase >= FSM_PHASE_FINISHING && slot->phase <= FSM_PHASE_CLEANING;
 }
 
 /// The slot that `state` has, or NULL if it has none now.
@@ -136,7 +152,8 @@ static inline fsm_tick tick_for(const struct step *step, const struct state *sta
         .state = {state->id},
         .now = exec->now,
         .elapsed = step->elapsed,
-        .in_state = exec->now - slot_of(step, state)->entered_at,
+        .in_state = exec_is_in(exec, state) ? exec->now - slot_of(step, state)->entered_at : 0,
+        .event = exec->inbox && exec->inbox->current ? &exec->inbox->current->event : NULL,
     };
 }
 
@@ -190,8 +207,14 @@ void restart_timers(struct step *step, const struct transition *transition);
 
 // choose.c
 
-/// Fills in the moves.
-void choose_transitions(struct step *step);
+/// Drops the moves of earlier steps that are not kept, and chooses among the polled transitions.
+void poll_transitions(struct step *step);
+
+/// Adds moves for transitions with these causes. False if it has added none.
+bool choose_transitions(struct step *step, unsigned causes);
+
+/// Whether a move leaves any of what lies below `domain`.
+bool move_overlaps(const fsm_exec *exec, const struct move *move, const struct state *domain);
 
 /// The innermost active state at or below `state`, in its first region.
 const struct state *first_leaf(const struct step *step, const struct state *state);
@@ -219,8 +242,28 @@ void mark_pending(struct step *step, const struct state *state);
 /// Gives every state in or below `domain` that has a slot the children that it still lacks.
 void plan_defaults(struct step *step, const struct state *domain);
 
-/// Marks as pending the states that are entered on the way from `domain` into `target`.
-void plan_entry(struct step *step, const struct state *domain, const struct state *target);
+/// Marks as pending the states that are entered on the way from `domain` into `targets`.
+void plan_entry(struct step *step, const struct state *domain, const struct targets *targets);
+
+// dispatch.c
+
+/// Takes eventless transitions and events until there are none, or one must wait.
+void run_to_completion(struct step *step, bool with_external);
+
+/// Raises "done.state.NAME".
+void announce_done(struct step *step, const struct state *state, const char *data);
+
+// script.c. Each does nothing where there is no script, or the language has no such function.
+
+/// False when out of memory.
+bool script_open(struct step *step);
+void script_close(fsm_exec *exec);
+void script_act(const struct step *step, const struct state *state, uint32_t script);
+bool script_test(const struct step *step, const struct state *state, uint32_t script);
+const char *script_result(const struct step *step, const struct state *final);
+bool script_take(const struct step *step);
+void script_settle(const struct step *step);
+fsm_time script_time_to_timer(const fsm_exec *exec);
 
 // trace.c
 

@@ -98,10 +98,25 @@ static fsm_time soonest_of(const fsm_exec *exec, fsm_time soonest, const struct 
     return soonest;
 }
 
+static fsm_time time_to_event(const fsm_exec *exec)
+{
+    const struct queue *queues = exec->inbox->queues;
+    const struct letter *delayed = queues[QUEUE_DELAYED].first;
+    if (exec->inbox->deferred || queues[QUEUE_INTERNAL].first || queues[QUEUE_EXTERNAL].first ||
+        (delayed && delayed->due <= exec->now)) {
+        return 0;
+    }
+    fsm_time soonest = script_time_to_timer(exec);
+    return delayed ? sooner(exec, soonest, exec->now, delayed->due - exec->now) : soonest;
+}
+
 fsm_time fsm_exec_time_to_timer(const fsm_exec *exec)
 {
     const struct state *states = exec->machine->states;
-    fsm_time soonest = -1;
+    if (exec->stage != EXEC_RUNNING) {
+        return exec->stage == EXEC_NEW ? 0 : -1;
+    }
+    fsm_time soonest = exec->inbox ? time_to_event(exec) : -1;
     for (const struct slot *slot = exec->slots + 1; slot < exec->slots + states->slot_end; slot++) {
         if (slot_is_active(slot)) {
             soonest = soonest_of(exec, soonest, &states[slot->state], slot);

@@ -4,12 +4,13 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#define FINDING_SIZE (4 * FSM_MAX_NAME + 256)
+#define FINDING_SIZE (6 * FSM_MAX_NAME)
 
 static void report(const struct checker *checker, struct finding finding, struct text *text,
                    const char *format, va_list args)
 {
-    vsnprintf(text->start + text->length, text->size - text->length, format, args);
+    size_t used = text->length < text->size / 2 ? text->length : text->size / 2;
+    vsnprintf(text->start + used, text->size - used, format, args);
     finding.text = text->start;
     checker->found(&finding, checker->user);
 }

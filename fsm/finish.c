@@ -48,6 +48,10 @@ static void bind_drafts(fsm_builder *builder, fsm_machine *machine)
             machine_bind_state(machine, i, &draft->behaviour, draft->data);
         }
     }
+    for (uint32_t i = 0; i < builder->transitions.count; i++) {
+        machine->declared[i + 1]->action = builder->transitions.items[i].action;
+        machine->declared[i + 1]->user = builder->transitions.items[i].user;
+    }
     for (uint32_t i = 0; i < builder->guards.count; i++) {
         machine->guards[i].test = builder->guards.items[i].condition.test;
         machine->guards[i].user = builder->guards.items[i].condition.user;

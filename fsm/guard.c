@@ -60,6 +60,8 @@ bool guard_holds(const struct step *step, const struct guard *guard, const struc
         return now - slot_of(step, subject)->entered_at >= guard->value;
     case GUARD_OUTCOME:
         return slot_of(step, subject)->outcome == guard->value;
+    case GUARD_SCRIPT:
+        return script_test(step, subject, (uint32_t)guard->value);
     case GUARD_PARAM:
         return compares(exec_params(step->exec)[guard->param], guard->comparison, guard->operand);
     case GUARD_TEST: {

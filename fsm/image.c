@@ -9,7 +9,7 @@ uint64_t image_size(const struct image_header *header)
            (uint64_t)header->param_count * sizeof(struct image_param) +
            (uint64_t)header->state_count * sizeof(struct image_state) +
            (uint64_t)header->transition_count * sizeof(struct image_transition) +
-           header->names_size;
+           (uint64_t)header->extra_count * sizeof(struct image_extra) + header->names_size;
 }
 
 struct image image_open(struct image_header *header)
@@ -18,13 +18,38 @@ struct image image_open(struct image_header *header)
     image.params = (struct image_param *)(image.guards + header->guard_count);
     image.states = (struct image_state *)(image.params + header->param_count);
     image.transitions = (struct image_transition *)(image.states + header->state_count);
-    image.names = (char *)(image.transitions + header->transition_count);
+    image.extras = (struct image_extra *)(image.transitions + header->transition_count);
+    image.names = (char *)(image.extras + header->extra_count);
     return image;
+}
+
+static bool is_text(const struct image *image, int64_t offset)
+{
+    return offset > 0 && offset < image->header->names_size;
 }
 
 static bool is_name(const struct image *image, int64_t offset)
 {
-    return offset > 0 && offset < image->header->names_size && !name_flaw(image->names + offset);
+    return is_text(image, offset) && !name_flaw(image->names + offset);
+}
+
+static bool are_extras_sound(const struct image *image)
+{
+    const struct image_header *header = image->header;
+    for (const struct image_extra *extra = image->extras;
+         extra < image->extras + header->extra_count; extra++) {
+        bool has_owner = extra_is_of_transition(extra->kind)
+                             ? extra->owner - 1 < header->transition_count
+                             : extra->owner < header->state_count;
+        bool has_value = extra_is_state(extra->kind) ? extra->value - 1 < header->state_count - 1
+                         : extra->kind == EXTRA_LANGUAGE ? is_name(image, extra->value)
+                                                         : is_text(image, extra->value);
+        if (extra->kind == EXTRA_NONE || extra->kind > EXTRA_RESULT_SCRIPT || !has_owner ||
+            !has_value) {
+            return false;
+        }
+    }
+    return true;
 }
 
 static bool are_params_sound(const struct image *image)
@@ -81,6 +106,8 @@ static bool is_node_sound(const struct image *image, const struct image_guard *n
     case GUARD_PARAM:
         return operands == 0 && node->param - 1 < image->header->param_count &&
                node->comparison <= FSM_NOT_EQUAL;
+    case GUARD_SCRIPT:
+        return operands == 0 && is_text(image, node->script) && is_text(image, node->label);
     default:
         return false;
     }
@@ -110,9 +137,8 @@ static bool are_transitions_sound(const struct image *image)
         const struct image_transition *transition = &image->transitions[i];
         uint32_t span = transition->guard_span;
         if (transition->source >= header->state_count ||
-            transition->target - 1 >= header->state_count - 1 ||
-            transition->flags > (TRANSITION_NORMAL | TRANSITION_REENTER | TRANSITION_LOCAL) ||
-            span > header->guard_count - first ||
+            transition->target >= header->state_count ||
+            transition->flags >= 2 * TRANSITION_ALWAYS || span > header->guard_count - first ||
             (span && (image->guards[first].span != span ||
                       !is_guard_sound(image, &image->guards[first], span, 1)))) {
             return false;
@@ -126,7 +152,7 @@ const char *image_flaw(struct image_header *header)
 {
     if (image_size(header) != header->envelope.size || header->state_count - 1 > FSM_MAX_STATES ||
         header->transition_count > FSM_MAX_TRANSITIONS || header->param_count > FSM_MAX_PARAMS ||
-        header->names_size == 0 || header->unused) {
+        header->names_size == 0) {
         return "header";
     }
     struct image image = image_open(header);
@@ -134,5 +160,6 @@ const char *image_flaw(struct image_header *header)
            : !are_params_sound(&image)                           ? "parameters"
            : !are_states_sound(&image)                           ? "states"
            : !are_transitions_sound(&image)                      ? "transitions"
+           : !are_extras_sound(&image)                           ? "extras"
                                                                  : NULL;
 }

@@ -31,7 +31,7 @@ struct image_header {
     uint32_t state_count; ///< With state 0, the machine's top level.
     uint32_t transition_count;
     uint32_t names_size;
-    uint32_t unused;
+    uint32_t extra_count; ///< Their section comes before the names.
 };
 
 enum guard_op {
@@ -43,6 +43,7 @@ enum guard_op {
     GUARD_OUTCOME,  ///< An fsm_outcome.
     GUARD_TEST,     ///< A condition's name.
     GUARD_PARAM,    ///< A comparison.
+    GUARD_SCRIPT,
 };
 
 /// A node of a guard. Its operands follow it, and each transition's guard follows the last one's.
@@ -55,6 +56,9 @@ struct image_guard {
         struct {
             uint32_t param; ///< From 1.
             float operand;
+        };
+        struct {
+            uint32_t script, label; ///< Offsets into the names.
         };
     };
 };
@@ -83,15 +87,49 @@ enum {
     TRANSITION_NORMAL = 1 << 0,
     TRANSITION_REENTER = 1 << 1,
     TRANSITION_LOCAL = 1 << 2,
+    TRANSITION_ALWAYS = 1 << 3,
 };
 
 struct image_transition {
     uint32_t source; ///< 0: from any state.
-    uint32_t target;
+    uint32_t target; ///< 0: none.
     int32_t priority;
     uint32_t guard_span;
     uint32_t flags;
 };
+
+/// The scripts come last.
+enum extra_kind {
+    EXTRA_NONE, ///< Only in place of one that was at fault.
+    EXTRA_TARGET,
+    EXTRA_EVENT,
+    EXTRA_INITIAL,
+    EXTRA_LANGUAGE,
+    EXTRA_ACTION_SCRIPT,
+    EXTRA_ENTRY_SCRIPT, ///< Of the top level, the prologue.
+    EXTRA_EXIT_SCRIPT,
+    EXTRA_INITIAL_SCRIPT,
+    EXTRA_RESULT_SCRIPT,
+};
+
+/// Something that few states or transitions have, and so none has room for.
+struct image_extra {
+    uint32_t kind;
+    uint32_t owner; ///< A state, or a transition from 1.
+    uint32_t value; ///< A state, or an offset into the names.
+};
+
+static inline bool extra_is_of_transition(uint32_t kind)
+{
+    return kind == EXTRA_TARGET || kind == EXTRA_EVENT || kind == EXTRA_ACTION_SCRIPT;
+}
+
+static inline bool extra_is_state(uint32_t kind)
+{
+    return kind == EXTRA_TARGET || kind == EXTRA_INITIAL;
+}
+
+#define EVENT_SEPARATORS " \t\r\n"
 
 static_assert(sizeof(struct image_header) == 40 && sizeof(struct image_guard) == 16 &&
                   sizeof(struct image_param) == 12 && sizeof(struct image_state) == 20 &&
@@ -105,6 +143,7 @@ struct image {
     struct image_param *params;
     struct image_state *states;
     struct image_transition *transitions;
+    struct image_extra *extras;
     char *names;
 };
 

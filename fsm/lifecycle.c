@@ -90,16 +90,10 @@ bool wind_down(struct step *step, uint32_t first, uint32_t end)
     return waiting == end;
 }
 
-/// Whether a state has started down the way to being clean, from which there is no turning back.
-static bool is_ending(const struct slot *slot)
-{
-    return slot->phase >= FSM_PHASE_FINISHING && slot->phase <= FSM_PHASE_CLEANING;
-}
-
 void clean_up_ended(struct step *step)
 {
     for (uint32_t i = 0; i < step->states->slot_end; i++) {
-        if (is_ending(&step->exec->slots[i])) {
+        if (slot_is_ending(&step->exec->slots[i])) {
             uint32_t end = state_in(step, i)->slot_end;
             wind_down(step, i, end);
             i = end - 1;
@@ -126,6 +120,7 @@ void exit_states(struct step *step, uint32_t first, uint32_t end)
         if (slot_is_active(&slots[i])) {
             TRACE(step->exec, FSM_TRACE_EXIT, .state = {slots[i].state});
             call_back(step, state_in(step, i), FSM_HOOK_EXIT, state_in(step, i)->callbacks.exit);
+            script_act(step, state_in(step, i), state_in(step, i)->exit_script);
         }
         slots[i] = (struct slot){0};
     }
@@ -153,15 +148,23 @@ static fsm_outcome outcome_of_regions(const struct step *step, const struct stat
 /// Finishes a running state, and with it any parent that has been waiting for that.
 static void finish(struct step *step, const struct state *state, fsm_outcome outcome)
 {
+    // What the "done.state" event carries: a final child's result, or else the answer of `run`.
+    const char *data = outcome == FSM_DONE ? "\"done\"" : "\"failed\"";
     while (outcome && slot_of(step, state)->phase == FSM_PHASE_RUNNING) {
+        const struct state *parent = state->parent;
+        bool is_final = state->kind == FSM_STATE_FINAL;
         slot_of(step, state)->outcome = (uint8_t)outcome;
         set_phase(step, state, FSM_PHASE_FINISHING);
-        const struct state *parent = state->parent;
-        if (parent && parent->kind == FSM_STATE_PARALLEL) {
-            outcome = outcome_of_regions(step, parent);
-        } else if (!parent || state->kind != FSM_STATE_FINAL) {
+        if (!parent) {
             return;
         }
+        if (step->exec->inbox && !is_final) {
+            announce_done(step, state, data);
+        }
+        data = is_final && parent->parent ? script_result(step, state) : NULL;
+        outcome = parent->kind == FSM_STATE_PARALLEL ? outcome_of_regions(step, parent)
+                  : is_final                         ? outcome
+                                                     : FSM_CONTINUE;
         state = parent;
     }
 }
@@ -185,10 +188,15 @@ void revive(struct step *step, const struct state *state)
 static void enter(struct step *step, const struct state *state)
 {
     struct slot *slot = slot_of(step, state);
+    struct slot planned = *slot;
     slot->entered_at = step->exec->now;
     slot->phase = FSM_PHASE_STOPPED;
     TRACE(step->exec, FSM_TRACE_ENTER, .state = {state->id});
+    script_act(step, state, state->entry_script);
     call_back(step, state, FSM_HOOK_ENTER, state->callbacks.enter);
+    script_act(step, state, planned.by_default ? state->initial_script : 0);
+    script_act(step, state,
+               planned.fallen_back ? step->states[planned.fallen_back].initial_script : 0);
     watch_timers(step, state, true);
 }
 

@@ -1,6 +1,8 @@
 // A machine's life, and the questions it answers.
 #include "fsm/machine.h"
 
+#include <botwright/fsm/events.h>
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,7 +14,7 @@ static void read_states(fsm_machine *machine)
         const struct image_state *record = &machine->image.states[i];
         states[i] = (struct state){
             .parent = i ? &states[record->parent] : NULL,
-            .initial = record->initial ? &states[record->initial] : NULL,
+            .initial.state = record->initial ? &states[record->initial] : NULL,
             .end = &states[i + 1],
             .kind = (fsm_state_kind)record->kind,
             .id = i,
@@ -44,7 +46,8 @@ static void read_transitions(fsm_machine *machine)
         const struct image_transition *record = &machine->image.transitions[i];
         machine->transitions[i] = (struct transition){
             .source = &machine->states[record->source],
-            .target = &machine->states[record->target],
+            .to.state = record->target ? &machine->states[record->target] : NULL,
+            .cause = record->flags & TRANSITION_ALWAYS ? CAUSE_ALWAYS : CAUSE_POLL,
             .guard = record->guard_span ? guard : NULL,
             .priority = record->priority,
             .flags = record->flags,
@@ -79,6 +82,49 @@ static void read_guards(fsm_machine *machine)
     }
 }
 
+static void add_target(struct targets *list, struct targets *more, const struct state *state)
+{
+    *more = (struct targets){state, list->next};
+    list->next = more;
+}
+
+static void read_extra(fsm_machine *machine, uint32_t index)
+{
+    struct image_extra extra = machine->image.extras[index];
+    struct transition *transition =
+        extra_is_of_transition(extra.kind) ? machine->declared[extra.owner] : NULL;
+    struct state *state = &machine->states[transition ? 0 : extra.owner];
+    if (extra_is_state(extra.kind)) {
+        add_target(transition ? &transition->to : &state->initial, &machine->more_targets[index],
+                   &machine->states[extra.value]);
+    } else if (transition && extra.kind == EXTRA_EVENT) {
+        transition->event = machine->image.names + extra.value;
+        transition->cause = CAUSE_EVENT;
+    } else if (transition) {
+        transition->script = extra.value;
+    } else if (extra.kind != EXTRA_NONE) {
+        uint32_t *fields[] = {
+            [EXTRA_LANGUAGE] = &machine->language_name,
+            [EXTRA_ENTRY_SCRIPT] = &state->entry_script,
+            [EXTRA_EXIT_SCRIPT] = &state->exit_script,
+            [EXTRA_INITIAL_SCRIPT] = &state->initial_script,
+            [EXTRA_RESULT_SCRIPT] = &state->result_script,
+        };
+        *fields[extra.kind] = extra.value;
+    }
+}
+
+static void read_extras(fsm_machine *machine)
+{
+    // Backwards, since each target goes in just after the first.
+    for (uint32_t i = machine->image.header->extra_count; i-- > 0;) {
+        read_extra(machine, i);
+    }
+    for (uint32_t i = 0; i < machine->image.header->transition_count; i++) {
+        machine->causes |= machine->transitions[i].cause;
+    }
+}
+
 static void free_tables(fsm_machine *machine)
 {
     struct heap heap = machine->heap;
@@ -86,6 +132,7 @@ static void free_tables(fsm_machine *machine)
     heap_free(&heap, machine->transitions);
     heap_free(&heap, machine->declared);
     heap_free(&heap, machine->guards);
+    heap_free(&heap, machine->more_targets);
     heap_free(&heap, machine->timers);
     heap_free(&heap, machine);
 }
@@ -103,6 +150,7 @@ fsm_machine *machine_create(struct heap *heap, struct image_header *image)
     machine->transitions = heap_take(heap, image->transition_count, sizeof *machine->transitions);
     machine->declared = heap_take(heap, image->transition_count + 1, sizeof *machine->declared);
     machine->guards = heap_take(heap, image->guard_count, sizeof *machine->guards);
+    machine->more_targets = heap_take(heap, image->extra_count, sizeof *machine->more_targets);
     if (heap->exhausted) {
         free_tables(machine);
         return NULL;
@@ -110,6 +158,7 @@ fsm_machine *machine_create(struct heap *heap, struct image_header *image)
     read_states(machine);
     read_guards(machine);
     read_transitions(machine);
+    read_extras(machine);
     return machine;
 }
 
@@ -189,6 +238,8 @@ fsm_transition_info fsm_machine_transition(const fsm_machine *machine, fsm_trans
         .priority = record->priority,
         .reenter = record->flags & TRANSITION_REENTER,
         .local = record->flags & TRANSITION_LOCAL,
+        .event = machine->declared[transition.index]->event,
+        .always = record->flags & TRANSITION_ALWAYS,
     };
 }
 
@@ -216,4 +267,32 @@ const char *fsm_machine_next_condition(const fsm_machine *machine, uint32_t *cur
         }
     }
     return NULL;
+}
+
+static fsm_state_id nth_target(const struct targets *targets, uint32_t n)
+{
+    FOR_EACH_TARGET(target, targets) {
+        if (n-- == 0) {
+            return (fsm_state_id){target->state->id};
+        }
+    }
+    return (fsm_state_id){0};
+}
+
+fsm_state_id fsm_machine_target(const fsm_machine *machine, fsm_transition_id transition,
+                                uint32_t n)
+{
+    bool exists = transition.index - 1 < fsm_machine_transition_count(machine);
+    return nth_target(exists ? &machine->declared[transition.index]->to : NULL, n);
+}
+
+fsm_state_id fsm_machine_initial(const fsm_machine *machine, fsm_state_id state, uint32_t n)
+{
+    bool exists = state.index <= fsm_machine_state_count(machine);
+    return nth_target(exists ? &machine->states[state.index].initial : NULL, n);
+}
+
+bool fsm_machine_has_events(const fsm_machine *machine)
+{
+    return machine->causes & (CAUSE_EVENT | CAUSE_ALWAYS) || machine->language_name;
 }

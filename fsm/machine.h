@@ -11,7 +11,7 @@
 #include "fsm/memory.h"
 #include "fsm/text.h"
 
-#include <botwright/fsm/behaviour.h>
+#include <botwright/fsm/language.h>
 
 #include <stdatomic.h>
 
@@ -28,21 +28,43 @@ struct guard {
     const void *user;
 };
 
+/// States to enter together: a transition's targets, or where a state starts.
+struct targets {
+    const struct state *state; ///< NULL if there are none at all.
+    const struct targets *next;
+};
+
+#define FOR_EACH_TARGET(target, list)                                          \
+    for (const struct targets *(target) = (list); (target) && (target)->state; \
+         (target) = (target)->next)
+
+/// What can fire a transition, as bits.
+enum cause {
+    CAUSE_POLL = 1 << 0,
+    CAUSE_ALWAYS = 1 << 1,
+    CAUSE_EVENT = 1 << 2,
+};
+
 struct transition {
     const struct state *source; ///< The top level, for one from any state.
-    const struct state *target;
-    const struct state *domain; ///< It leaves and enters only what lies below this. NULL for one
-                                ///< from any state, whose domain depends on what is active.
+    struct targets to;
+    const struct state *domain; ///< It leaves and enters only what lies below this. NULL without a
+                                ///< target; and from any state, where it depends on what is active.
     const struct guard *guard;  ///< NULL if it always holds.
     int32_t priority;
     uint32_t flags;
     uint32_t id;
+    enum cause cause;
+    const char *event;
+    uint32_t script;
+    void (*action)(const fsm_tick *tick, void *user);
+    void *user;
 };
 
 /// The first state is the top level: a plain state around all the others.
 struct state {
     const struct state *parent; ///< NULL for the top level.
-    const struct state *initial;
+    struct targets initial;
     const struct state *end; ///< After its last descendant. Also its next sibling, if it has one.
     fsm_state_kind kind;
     uint32_t id;
@@ -60,6 +82,7 @@ struct state {
     uint32_t history;      ///< Where an executor remembers the slots below it.
     uint32_t history_size; ///< How many it remembers: none unless it has a history state.
 
+    uint32_t entry_script, exit_script, initial_script, result_script;
     fsm_callbacks callbacks;
     fsm_behaviour behaviour;
     bool is_bound; ///< It has the behaviour that it names.
@@ -85,6 +108,11 @@ struct fsm_machine {
     struct guard *guards;
     const struct guard **timers;
     uint32_t history_size;
+    uint32_t move_capacity;
+    struct targets *more_targets; ///< All but the first of each list.
+    unsigned causes;              ///< Of its transitions.
+    uint32_t language_name;
+    fsm_language language;
     bool has_parallel;
     struct layout layout;
 };
@@ -143,6 +171,22 @@ static inline bool transition_is_from_any(const struct transition *transition)
     return !transition->source->parent;
 }
 
+static inline bool state_contains_all(const struct state *outer, const struct targets *targets)
+{
+    FOR_EACH_TARGET(target, targets) {
+        if (!state_contains(outer, target->state)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/// The state that is entered for a target: for a history state, its parent.
+static inline const struct state *state_entered_for(const struct state *target)
+{
+    return kind_is_history(target->kind) ? target->parent : target;
+}
+
 /// Whether `a` wins over `b`, given that one's source is the other's or lies within it.
 static inline bool transition_outranks(const struct transition *a, const struct transition *b)
 {
@@ -154,6 +198,8 @@ static inline bool transition_outranks(const struct transition *a, const struct 
 
 // describe.c
 
+/// Adds their names, with spaces between.
+void describe_targets(struct text *text, const fsm_machine *machine, const struct targets *targets);
 void describe_guard(struct text *text, const fsm_machine *machine, const struct guard *guard);
 
 /// Adds "patrol -> flee", or "* -> flee".

@@ -27,11 +27,15 @@ void drop_moves_within(struct step *step, const struct state *state)
 bool move_add(fsm_exec *exec, const struct transition *transition, const struct state *domain,
               const struct state *subject, bool kept)
 {
-    struct move *next = exec_moves(exec) + exec->move_count;
-    bool follows =
-        !exec->move_count || exec->machine->states[next[-1].domain].slot_end <= domain->slot;
-    if (!follows || !exec_is_in(exec, domain) || !exec_is_in(exec, subject) ||
-        domain->kind != FSM_STATE_PLAIN || !state_contains(domain, transition->target) ||
+    struct move *next = exec_moves(exec);
+    for (; next < exec_moves(exec) + exec->move_count; next++) {
+        if (move_overlaps(exec, next, domain)) {
+            return false;
+        }
+    }
+    if (!exec_is_in(exec, domain) || !exec_is_in(exec, subject) ||
+        domain->kind != FSM_STATE_PLAIN || !transition->to.state ||
+        !state_contains_all(domain, &transition->to) ||
         (transition->domain && transition->domain != domain)) {
         return false;
     }
@@ -55,53 +59,69 @@ bool history_add(fsm_exec *exec, const struct state *owner, const struct state *
 
 void mark_pending(struct step *step, const struct state *state)
 {
-    *slot_of(step, state) = (struct slot){.state = state->id, .phase = FSM_PHASE_PENDING};
+    if (!slot_of(step, state)->phase) {
+        *slot_of(step, state) = (struct slot){.state = state->id, .phase = FSM_PHASE_PENDING};
+    }
 }
 
-static void mark_target(struct step *step, const struct state *outer, const struct state *target);
+static void mark_targets(struct step *step, const struct state *outer,
+                         const struct targets *targets);
+
+static void mark_initial(struct step *step, const struct state *state)
+{
+    if (slot_of(step, state)->phase == FSM_PHASE_PENDING) {
+        slot_of(step, state)->by_default = true;
+    }
+    mark_targets(step, state, &state->initial);
+}
 
 static void mark_remembered(struct step *step, const struct state *history)
 {
     const struct state *parent = history->parent;
     const uint32_t *remembered = exec_history(step->exec, parent);
     uint32_t count = history->kind == FSM_STATE_DEEP_HISTORY ? parent->history_size : 1;
-    if (!remembered[0]) {
-        const struct state *fallback = history->initial ? history->initial : parent->initial;
-        if (fallback) {
-            mark_target(step, parent, fallback);
+    if (remembered[0]) {
+        for (uint32_t i = 0; i < count; i++) {
+            if (remembered[i]) {
+                mark_pending(step, &step->states[remembered[i]]);
+            }
         }
-        return;
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        if (remembered[i]) {
-            mark_pending(step, &step->states[remembered[i]]);
+    } else if (history->initial.state) {
+        if (slot_of(step, parent)->phase == FSM_PHASE_PENDING) {
+            slot_of(step, parent)->fallen_back = history->id;
         }
+        mark_targets(step, parent, &history->initial);
+    } else {
+        mark_initial(step, parent);
     }
 }
 
-/// Marks `target`, or what it stands for, and the states between it and `outer`.
-static void mark_target(struct step *step, const struct state *outer, const struct state *target)
+/// Marks the targets, or what they stand for, and the states between them and `outer`.
+static void mark_targets(struct step *step, const struct state *outer,
+                         const struct targets *targets)
 {
-    if (kind_is_history(target->kind)) {
-        mark_remembered(step, target);
-        target = target->parent;
-    }
-    for (; target != outer; target = target->parent) {
-        mark_pending(step, target);
+    FOR_EACH_TARGET(target, targets) {
+        for (const struct state *state = state_entered_for(target->state); state != outer;
+             state = state->parent) {
+            mark_pending(step, state);
+        }
+        if (kind_is_history(target->state->kind)) {
+            mark_remembered(step, target->state);
+        }
     }
 }
 
-/// Gives a pending state the children that no target has named.
+/// Gives a state the children that no target has named.
 static void mark_defaults(struct step *step, const struct state *state)
 {
     if (state->kind == FSM_STATE_PARALLEL) {
         FOR_EACH_CHILD(region, state) {
-            if (!kind_is_history(region->kind) && !slot_of(step, region)->phase) {
+            if (!kind_is_history(region->kind)) {
                 mark_pending(step, region);
             }
         }
-    } else if (state->initial && !step->exec->slots[state->slot + 1].phase) {
-        mark_target(step, state, state->initial);
+    } else if (state->initial.state && !step->exec->slots[state->slot + 1].phase) {
+        mark_initial(step, state);
     }
 }
 
@@ -114,21 +134,36 @@ void plan_defaults(struct step *step, const struct state *domain)
     }
 }
 
-void plan_entry(struct step *step, const struct state *domain, const struct state *target)
+void plan_entry(struct step *step, const struct state *domain, const struct targets *targets)
 {
-    mark_target(step, domain, target);
+    mark_targets(step, domain, targets);
     plan_defaults(step, domain);
+}
+
+static const struct transition *transition_of(const struct step *step, const struct move *move)
+{
+    return step->exec->machine->declared[move->transition];
 }
 
 static void fire(struct step *step, const struct move *move)
 {
-    const struct transition *transition = step->exec->machine->declared[move->transition];
-    const struct state *domain = &step->states[move->domain];
+    const struct transition *transition = transition_of(step, move);
+    const struct state *subject = &step->states[move->subject];
+    struct inbox *inbox = step->exec->inbox;
     restart_timers(step, transition);
-    revive(step, domain);
-    plan_entry(step, domain, transition->target);
-    TRACE(step->exec, FSM_TRACE_TRANSITION, .state = {move->subject},
-          .transition = {transition->id});
+    if (transition->to.state) {
+        revive(step, &step->states[move->domain]);
+        plan_entry(step, &step->states[move->domain], &transition->to);
+    }
+    if (inbox) {
+        inbox->recent[inbox->recent_count++ % RECENT_TRANSITIONS] = transition->id;
+    }
+    TRACE(step->exec, FSM_TRACE_TRANSITION, .state = {subject->id}, .transition = {transition->id});
+    script_act(step, subject, transition->script);
+    if (transition->action) {
+        fsm_tick tick = tick_for(step, subject);
+        transition->action(&tick, transition->user);
+    }
 }
 
 void make_moves(struct step *step)
@@ -136,14 +171,16 @@ void make_moves(struct step *step)
     fsm_exec *exec = step->exec;
     for (uint32_t i = exec->move_count; i-- > 0;) {
         const struct state *domain = &step->states[step->moves[i].domain];
-        if (wind_down(step, domain->slot + 1, domain->slot_end)) {
+        if (transition_of(step, &step->moves[i])->to.state &&
+            wind_down(step, domain->slot + 1, domain->slot_end)) {
             exit_states(step, domain->slot + 1, domain->slot_end);
         }
     }
     uint32_t waiting = 0;
     for (uint32_t i = 0; i < exec->move_count; i++) {
         const struct move *move = &step->moves[i];
-        if (exec->slots[step->states[move->domain].slot + 1].phase) {
+        if (transition_of(step, move)->to.state &&
+            exec->slots[step->states[move->domain].slot + 1].phase) {
             step->moves[waiting++] = *move;
         } else {
             fire(step, move);

@@ -91,7 +91,7 @@ static const struct state *find_domain(const struct transition *transition)
 {
     const struct state *source = transition->source;
     const struct state *domain = transition->flags & TRANSITION_LOCAL ? source : source->parent;
-    while (domain->kind == FSM_STATE_PARALLEL || !state_contains(domain, transition->target)) {
+    while (domain->kind == FSM_STATE_PARALLEL || !state_contains_all(domain, &transition->to)) {
         domain = domain->parent;
     }
     return domain;
@@ -102,7 +102,7 @@ static struct layout lay_out(const fsm_machine *machine, struct extent extent)
     struct layout layout;
     layout.timers = sizeof(fsm_exec) + extent.slots * sizeof(struct slot);
     layout.moves = layout.timers + extent.timers * sizeof(fsm_time);
-    layout.history = layout.moves + count_regions(machine->states) * sizeof(struct move);
+    layout.history = layout.moves + machine->move_capacity * sizeof(struct move);
     layout.params = layout.history + machine->history_size * sizeof(uint32_t);
     layout.data = layout.params + machine->image.header->param_count * sizeof(float);
     if (extent.data) {
@@ -123,11 +123,16 @@ bool machine_plan(fsm_machine *machine)
     if (machine->heap.exhausted) {
         return false;
     }
+    // A region may have a move that waits, and take a transition with no target meanwhile.
+    machine->move_capacity =
+        count_regions(machine->states) * (machine->causes == CAUSE_POLL ? 1 : 2);
     struct planner planner = {machine, machine->timers};
     machine->layout = lay_out(machine, place(&planner, machine->states, (struct extent){0}));
     for (uint32_t i = 0; i < counts->transition_count; i++) {
         struct transition *transition = &machine->transitions[i];
-        transition->domain = transition_is_from_any(transition) ? NULL : find_domain(transition);
+        transition->domain = transition_is_from_any(transition) || !transition->to.state
+                                 ? NULL
+                                 : find_domain(transition);
     }
     return true;
 }

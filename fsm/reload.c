@@ -131,6 +131,9 @@ static void carry_states(const struct reload *reload)
         if (reload->fates[i].carried) {
             reload->new->slots[heir->slot] = reload->old->slots[i];
             reload->new->slots[heir->slot].state = heir->id;
+            if (reload->old->slots[i].phase == FSM_PHASE_PENDING) {
+                reload->new->slots[heir->slot].fallen_back = 0; // an id in the old machine
+            }
             carry_timers(reload, state, heir);
             if (state->behaviour.data_size) {
                 memcpy(exec_data(reload->new, heir), exec_data(reload->old, state),
@@ -144,13 +147,13 @@ static void carry_move(const struct reload *reload, const struct move *move)
 {
     const fsm_machine *from = reload->old->machine;
     const struct state *source = find_namesake(reload, from->declared[move->transition]->source);
-    const struct state *target = find_namesake(reload, from->declared[move->transition]->target);
+    const struct state *target = find_namesake(reload, from->declared[move->transition]->to.state);
     const struct state *domain = find_namesake(reload, &from->states[move->domain]);
     const struct state *subject = find_namesake(reload, &from->states[move->subject]);
     for (uint32_t i = 0; source && domain && subject && exec_is_in(reload->new, source) &&
                          i < source->transition_count;
          i++) {
-        if (source->transitions[i].target == target &&
+        if (source->transitions[i].to.state == target &&
             move_add(reload->new, &source->transitions[i], domain, subject, move->kept)) {
             return;
         }
@@ -201,8 +204,24 @@ static void carry_stage(const struct reload *reload)
     }
 }
 
+static void carry_events(const struct reload *reload)
+{
+    if (reload->old->inbox && reload->new->inbox) {
+        struct inbox *empty = reload->new->inbox;
+        reload->new->inbox = reload->old->inbox;
+        reload->new->inbox->recent_count = 0;
+        reload->old->inbox = empty;
+    }
+}
+
 static void carry_over(struct reload *reload)
 {
+    // What scripts have made of their variables cannot be carried over, so they start anew.
+    if ((reload->old->machine->language_name || reload->new->machine->language_name) &&
+        reload->old->stage != EXEC_STOPPED) {
+        fsm_exec_reset(reload->old);
+    }
+    script_close(reload->old);
     decide_fates(reload);
     stop_the_rest(reload);
     carry_stage(reload);
@@ -213,6 +232,7 @@ static void carry_over(struct reload *reload)
         carry_move(reload, &exec_moves(reload->old)[i]);
     }
     exec_take_over(reload->new, reload->old);
+    carry_events(reload);
 
     struct step step = step_begin(reload->new, 0);
     TRACE(reload->new, FSM_TRACE_RELOAD, .previous = reload->old->machine);

@@ -9,6 +9,8 @@
 #include <string.h>
 
 #define SNAPSHOT_MAGIC "FSMS"
+#define NOT_KEPT 0x80000000U            // added to a move's transition
+#define CURRENT_EVENT (QUEUE_COUNT + 1) // as a queue's number, which counts from 1
 
 static const struct envelope_kind snapshot_kind = {
     .magic = SNAPSHOT_MAGIC,
@@ -49,7 +51,8 @@ static uint32_t shape_of(const fsm_machine *machine)
         for (uint32_t i = 0; transition->guard && i < transition->guard->span; i++) {
             timers += transition->guard[i].op == GUARD_HELD;
         }
-        crc = digest(crc, "", transition->source->id, transition->target->id, timers);
+        crc = digest(crc, "", transition->source->id,
+                     transition->to.state ? transition->to.state->id : 0, timers);
     }
     for (uint32_t i = 0; i < fsm_machine_param_count(machine); i++) {
         crc = digest(crc, param_name(machine, i), machine->image.params[i].type, 0, 0);
@@ -127,8 +130,9 @@ static void put_moves(struct writer *out, const fsm_exec *exec)
 {
     for (const struct move *move = exec_moves(exec); move < exec_moves(exec) + exec->move_count;
          move++) {
-        if (move->kept) {
-            put_number(out, move->transition);
+        // Whether an eventless one is waiting decides what the next step tries first.
+        if (move->kept || exec->inbox) {
+            put_number(out, move->transition | (move->kept ? 0 : NOT_KEPT));
             put_number(out, move->domain);
             put_number(out, move->subject);
         }
@@ -136,9 +140,44 @@ static void put_moves(struct writer *out, const fsm_exec *exec)
     put_number(out, 0);
 }
 
+/// Its size with the terminator, or 0 for NULL, and then its bytes.
+static void put_text(struct writer *out, const char *text)
+{
+    size_t size = text ? strlen(text) + 1 : 0;
+    put_number(out, (uint32_t)size);
+    put(out, text, size);
+}
+
+static void put_event(struct writer *out, uint32_t queue, const struct letter *letter)
+{
+    put_number(out, queue);
+    put_number(out, letter->event.kind);
+    put(out, &letter->event.delay, sizeof(fsm_time));
+    put(out, &letter->due, sizeof(fsm_time));
+    put_text(out, letter->event.name);
+    put_text(out, letter->event.data);
+    put_text(out, letter->event.id);
+    put_text(out, letter->event.note);
+}
+
+static void put_events(struct writer *out, const struct inbox *inbox)
+{
+    put_number(out, inbox->deferred);
+    if (inbox->current) {
+        put_event(out, CURRENT_EVENT, inbox->current);
+    }
+    for (uint32_t queue = 0; queue < QUEUE_COUNT; queue++) {
+        for (const struct letter *letter = inbox->queues[queue].first; letter;
+             letter = letter->next) {
+            put_event(out, queue + 1, letter);
+        }
+    }
+    put_number(out, 0);
+}
+
 size_t fsm_exec_save(const fsm_exec *exec, void *snapshot, size_t size)
 {
-    if (exec->busy) {
+    if (exec->busy || exec->machine->language.open) {
         return 0;
     }
     struct writer out = {snapshot, size, sizeof(struct envelope)};
@@ -151,6 +190,9 @@ size_t fsm_exec_save(const fsm_exec *exec, void *snapshot, size_t size)
     put_timers(&out, exec);
     put_history(&out, exec);
     put_moves(&out, exec);
+    if (exec->inbox) {
+        put_events(&out, exec->inbox);
+    }
     if (out.used <= size) {
         envelope_seal(snapshot, out.used, SNAPSHOT_MAGIC, FSM_SNAPSHOT_VERSION);
     }
@@ -163,6 +205,7 @@ struct reader {
     const char *at, *end;
     bool overrun; ///< Reading past the end gives zeros.
     fsm_exec *exec;
+    fsm_status failure;          ///< Of queueing an event.
     const struct state *resized; ///< A state whose data has changed size since.
 };
 
@@ -240,8 +283,9 @@ static bool is_possible(const fsm_exec *exec, const struct state *state, struct 
                             slot.phase == FSM_PHASE_RESTING;
     return is_placed && !exec->slots[state->slot].phase && slot.phase &&
            slot.phase <= FSM_PHASE_RESTING &&
-           slot.outcome <= (may_have_outcome ? FSM_FAILED : FSM_CONTINUE) && slot.entered_at >= 0 &&
-           slot.entered_at <= exec->now;
+           slot.outcome <= (may_have_outcome ? FSM_FAILED : FSM_CONTINUE) &&
+           (slot_is_active(&slot) ? slot.entered_at >= 0 && slot.entered_at <= exec->now
+                                  : slot.fallen_back <= fsm_machine_state_count(exec->machine));
 }
 
 static bool has_its_children(const fsm_exec *exec, const struct state *state)
@@ -316,12 +360,55 @@ static bool get_history(struct reader *in)
 static bool get_moves(struct reader *in)
 {
     for (uint32_t id; (id = get_number(in));) {
-        const struct transition *transition = transition_with(in, id);
+        const struct transition *transition = transition_with(in, id & ~NOT_KEPT);
         const struct state *domain = state_with(in, get_number(in));
         const struct state *subject = state_with(in, get_number(in));
         if (!transition || !domain || !subject ||
-            !move_add(in->exec, transition, domain, subject, true)) {
+            !move_add(in->exec, transition, domain, subject, !(id & NOT_KEPT))) {
             return false;
+        }
+    }
+    return true;
+}
+
+/// The text lies in the snapshot.
+static const char *get_text(struct reader *in)
+{
+    uint32_t size = get_number(in);
+    in->overrun |= size > (size_t)(in->end - in->at) || (size && in->at[size - 1]);
+    if (in->overrun || !size) {
+        return NULL;
+    }
+    in->at += size;
+    return in->at - size;
+}
+
+static bool get_events(struct reader *in)
+{
+    struct inbox *inbox = in->exec->inbox;
+    inbox->deferred = get_number(in);
+    for (uint32_t queue; (queue = get_number(in));) {
+        uint32_t kind = get_number(in);
+        fsm_event event = {0};
+        fsm_time due;
+        get(in, &event.delay, sizeof event.delay);
+        get(in, &due, sizeof due);
+        event.name = get_text(in);
+        event.data = get_text(in);
+        event.id = get_text(in);
+        event.note = get_text(in);
+        if (queue > CURRENT_EVENT || kind > FSM_EVENT_PLATFORM || due < 0 || !event.name) {
+            return false;
+        }
+        event.kind = (fsm_event_kind)kind;
+        in->failure =
+            inbox_add(inbox, queue == CURRENT_EVENT ? QUEUE_INTERNAL : (enum queue_name)(queue - 1),
+                      &event, due);
+        if (in->failure) {
+            return false;
+        }
+        if (queue == CURRENT_EVENT) {
+            inbox_take(inbox, QUEUE_INTERNAL);
         }
     }
     return true;
@@ -337,8 +424,12 @@ static fsm_status read_snapshot(struct reader *in, fsm_error *error)
                         "that machine, and then reload");
     }
     if (get_head(in) && get_params(in) && get_states(in) && get_timers(in) && get_history(in) &&
-        get_moves(in) && !in->overrun && in->at == in->end) {
+        get_moves(in) && (!in->exec->inbox || get_events(in)) && !in->overrun &&
+        in->at == in->end) {
         return FSM_OK;
+    }
+    if (in->failure == FSM_ERROR_MEMORY) {
+        return fsm_fail(error, in->failure, "out of memory while restoring");
     }
     return in->resized
                ? fsm_fail(error, FSM_ERROR_MISMATCH,
@@ -355,6 +446,11 @@ fsm_status fsm_exec_restore(fsm_exec *exec, const void *snapshot, size_t size, f
         return fsm_fail(error, FSM_ERROR_BUSY,
                         "an executor cannot be restored from its own callback");
     }
+    if (exec->machine->language.open) {
+        return fsm_fail(error, FSM_ERROR_MISMATCH,
+                        "a machine with scripts in \"%s\" cannot be saved or restored",
+                        exec->machine->language.name);
+    }
     fsm_exec *spare = NULL;
     fsm_status status = envelope_check(snapshot, size, &snapshot_kind, error);
     status = status ? status : fsm_exec_create(exec->machine, NULL, &spare, error);
@@ -367,7 +463,9 @@ fsm_status fsm_exec_restore(fsm_exec *exec, const void *snapshot, size_t size, f
     if (status == FSM_OK) {
         fsm_exec_stop(exec);
         exec_take_over(spare, exec);
+        struct inbox *emptied = exec->inbox;
         memcpy(exec, spare, exec->machine->layout.size);
+        spare->inbox = emptied;
     }
     exec_free(spare);
     return status;

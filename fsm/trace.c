@@ -81,8 +81,9 @@ static void describe_transition(struct text *text, const fsm_trace *trace)
 {
     const fsm_machine *machine = trace->exec->machine;
     const struct transition *transition = machine->declared[trace->transition.index];
-    text_add(text, "%s -> %s: ", fsm_machine_state_name(machine, trace->state),
-             state_name(machine, transition->target));
+    text_add(text, "%s -> ", fsm_machine_state_name(machine, trace->state));
+    describe_targets(text, machine, &transition->to);
+    text_add(text, ": ");
     describe_reason(text, machine, transition);
 }
 
@@ -103,6 +104,29 @@ static void describe_verdict(struct text *text, const fsm_trace *trace)
         describe_ends(text, machine, machine->declared[trace->rival.index]);
     }
     text_add(text, "]");
+}
+
+/// Names the sources of the transitions that fired last, each once, in document order.
+static void describe_loop(struct text *text, const fsm_exec *exec)
+{
+    const struct inbox *inbox = exec->inbox;
+    uint32_t count =
+        inbox->recent_count < RECENT_TRANSITIONS ? inbox->recent_count : RECENT_TRANSITIONS;
+    text_add(text, "cut off after %u microsteps, to go on in the next step",
+             inbox->microstep_limit);
+    for (const struct state *named = NULL;;) {
+        const struct state *next = NULL;
+        for (uint32_t i = 0; i < count; i++) {
+            const struct state *source = exec->machine->declared[inbox->recent[i]]->source;
+            next = (!named || source > named) && (!next || source < next) ? source : next;
+        }
+        if (!next) {
+            return;
+        }
+        text_add(text, named ? ", %s" : "; looping through %s",
+                 next->parent ? state_name(exec->machine, next) : "*");
+        named = next;
+    }
 }
 
 size_t fsm_trace_describe(const fsm_trace *trace, char *text, size_t size)
@@ -133,6 +157,19 @@ size_t fsm_trace_describe(const fsm_trace *trace, char *text, size_t size)
         break;
     case FSM_TRACE_FINISH:
         text_add(&line, "finished in %s", state);
+        break;
+    case FSM_TRACE_EVENT:
+        text_add(&line, "%s event %s",
+                 trace->event->kind == FSM_EVENT_EXTERNAL ? "external" : "internal",
+                 trace->event->name);
+        text_add(&line, trace->event->data ? " %s" : "%.0s",
+                 trace->event->data ? trace->event->data : "");
+        break;
+    case FSM_TRACE_MICROSTEP:
+        text_add(&line, "microstep");
+        break;
+    case FSM_TRACE_DEFERRED:
+        describe_loop(&line, trace->exec);
         break;
     case FSM_TRACE_RELOAD:
         text_add(&line, "the machine was reloaded");

@@ -56,7 +56,7 @@ void fsm_rig_destroy(fsm_rig *rig)
 void fsm_rig_step(fsm_rig *rig, fsm_time elapsed)
 {
     fsm_status status = fsm_exec_step(rig->probe.exec, elapsed);
-    if (status != FSM_OK) {
+    if (status != FSM_OK && status != FSM_WARNING_DEFERRED) {
         ck_abort_msg("the step was refused with status %d", status);
     }
 }

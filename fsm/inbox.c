@@ -1,0 +1,184 @@
+#include "fsm/inbox.h"
+
+#include "fsm/exec.h"
+
+#include <string.h>
+
+#define DEFAULT_MICROSTEP_LIMIT 10000
+
+static void recycle(struct inbox *inbox, struct letter *letter)
+{
+    if (letter) {
+        heap_free(&inbox->heap, letter->long_text);
+        inbox->bytes -= letter->size;
+        *letter = (struct letter){.next = inbox->spare};
+        inbox->spare = letter;
+    }
+}
+
+struct inbox *inbox_create(struct heap heap)
+{
+    struct inbox *inbox = heap_take(&heap, 1, sizeof *inbox);
+    if (inbox) {
+        inbox->heap = heap;
+        inbox->microstep_limit = DEFAULT_MICROSTEP_LIMIT;
+        for (int i = 0; i < POOLED_LETTERS; i++) {
+            recycle(inbox, &inbox->pool[i]);
+        }
+    }
+    return inbox;
+}
+
+void inbox_take(struct inbox *inbox, enum queue_name queue)
+{
+    struct queue *from = &inbox->queues[queue];
+    recycle(inbox, inbox->current);
+    inbox->current = from->first;
+    from->first = from->first->next;
+    from->last = from->first ? from->last : NULL;
+    from->count--;
+}
+
+void inbox_clear(struct inbox *inbox)
+{
+    for (enum queue_name queue = 0; queue < QUEUE_COUNT; queue++) {
+        while (inbox->queues[queue].first) {
+            inbox_take(inbox, queue);
+        }
+    }
+    recycle(inbox, inbox->current);
+    inbox->current = NULL;
+    inbox->deferred = false;
+}
+
+void inbox_destroy(struct inbox *inbox)
+{
+    if (!inbox) {
+        return;
+    }
+    struct heap heap = inbox->heap;
+    inbox_clear(inbox);
+    for (struct letter *letter = inbox->spare, *next; letter; letter = next) {
+        next = letter->next;
+        if ((uintptr_t)letter - (uintptr_t)inbox->pool >= sizeof inbox->pool) {
+            heap_free(&heap, letter);
+        }
+    }
+    heap_free(&heap, inbox);
+}
+
+static size_t size_of(const char *text)
+{
+    return text ? strlen(text) + 1 : 0;
+}
+
+static const char *copy_to(char **at, const char *text)
+{
+    char *copy = text ? memcpy(*at, text, size_of(text)) : NULL;
+    *at += size_of(text);
+    return copy;
+}
+
+static struct letter *write_letter(struct inbox *inbox, const fsm_event *event, size_t size)
+{
+    struct letter *letter =
+        inbox->spare ? inbox->spare : heap_take(&inbox->heap, 1, sizeof *letter);
+    if (!letter) {
+        return NULL;
+    }
+    inbox->spare = letter->next;
+    if (size > sizeof letter->short_text &&
+        !(letter->long_text = heap_take(&inbox->heap, 1, size))) {
+        recycle(inbox, letter);
+        return NULL;
+    }
+    char *at = letter->long_text ? letter->long_text : letter->short_text;
+    letter->event = *event;
+    letter->event.name = copy_to(&at, event->name);
+    letter->event.data = copy_to(&at, event->data);
+    letter->event.id = copy_to(&at, event->id);
+    letter->event.note = copy_to(&at, event->note);
+    letter->size = size;
+    inbox->bytes += size;
+    return letter;
+}
+
+fsm_status inbox_add(struct inbox *inbox, enum queue_name queue, const fsm_event *event,
+                     fsm_time due)
+{
+    const struct queue *all = inbox->queues;
+    size_t size =
+        size_of(event->name) + size_of(event->data) + size_of(event->id) + size_of(event->note);
+    if (all[QUEUE_INTERNAL].count + all[QUEUE_EXTERNAL].count + all[QUEUE_DELAYED].count >=
+            FSM_MAX_EVENTS ||
+        size > FSM_MAX_EVENT_BYTES - inbox->bytes) {
+        return FSM_ERROR_LIMIT;
+    }
+    struct letter *letter = write_letter(inbox, event, size);
+    if (!letter) {
+        return FSM_ERROR_MEMORY;
+    }
+    struct queue *into = &inbox->queues[queue];
+    letter->due = queue == QUEUE_DELAYED ? due : 0;
+    struct letter **link =
+        into->last && into->last->due <= letter->due ? &into->last->next : &into->first;
+    while (*link && (*link)->due <= letter->due) {
+        link = &(*link)->next;
+    }
+    letter->next = *link;
+    *link = letter;
+    into->last = letter->next ? into->last : letter;
+    into->count++;
+    return FSM_OK;
+}
+
+fsm_status fsm_exec_post(fsm_exec *exec, const fsm_event *event)
+{
+    if (!event->name || !*event->name || (unsigned)event->kind > FSM_EVENT_PLATFORM ||
+        event->delay < 0 || event->delay > FSM_MAX_TIME || event->delay > INT64_MAX - exec->now) {
+        return FSM_ERROR_ARGUMENT;
+    }
+    if (!exec->inbox || exec->stage > EXEC_RUNNING) {
+        return FSM_OK;
+    }
+    enum queue_name queue = event->delay                        ? QUEUE_DELAYED
+                            : event->kind == FSM_EVENT_EXTERNAL ? QUEUE_EXTERNAL
+                                                                : QUEUE_INTERNAL;
+    return inbox_add(exec->inbox, queue, event, exec->now - exec->inbox->lateness + event->delay);
+}
+
+void fsm_exec_cancel(fsm_exec *exec, const char *id)
+{
+    if (!exec->inbox || !id) {
+        return;
+    }
+    struct queue *delayed = &exec->inbox->queues[QUEUE_DELAYED];
+    delayed->last = NULL;
+    for (struct letter **link = &delayed->first, *letter; (letter = *link);) {
+        if (letter->event.id && strcmp(letter->event.id, id) == 0) {
+            *link = letter->next;
+            delayed->count--;
+            recycle(exec->inbox, letter);
+        } else {
+            delayed->last = letter;
+            link = &letter->next;
+        }
+    }
+}
+
+bool descriptors_match(const char *descriptors, const char *name)
+{
+    for (const char *at = descriptors; *(at += strspn(at, EVENT_SEPARATORS));) {
+        const char *word = at;
+        size_t length = strcspn(at, EVENT_SEPARATORS);
+        at += length;
+        // "door", "door." and "door.*" all mean the same.
+        length -= word[length - 1] == '*' && (length == 1 || word[length - 2] == '.');
+        length -= length && word[length - 1] == '.';
+        if (length == 0 ||
+            (strncmp(word, name, length) == 0 && (!name[length] || name[length] == '.'))) {
+            return true;
+        }
+    }
+    return false;
+}
