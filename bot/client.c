@@ -1,5 +1,6 @@
 // One running bot, and its tick: sense, step, act.
 #include "bot/agent.h"
+#include "bot/announce.h"
 #include "bot/inputs.h"
 #include "bot/params.h"
 
@@ -62,7 +63,9 @@ static bot_status start_executor(bot_client *client, bot_error *error)
     }
     fsm_exec *exec;
     fsm_error failure;
-    fsm_exec_create(machine, &(fsm_exec_options){.context = &agent->public}, &exec, &failure);
+    fsm_exec_create(machine,
+                    &(fsm_exec_options){.context = &agent->public, .host = agent->options.host},
+                    &exec, &failure);
     client->feeds = feeds_create(client->bot, machine, &agent->options);
     fsm_machine_release(machine);
     if (!exec) {
@@ -226,7 +229,8 @@ static void think(bot_client *client)
     } else if (client->start_over) {
         fsm_exec_stop(agent->public.exec);
     }
-    // After the reset, which would forget the triggers that these set.
+    // After the reset, which would forget the triggers and events that these bring.
+    announce_events(&agent->public);
     feeds_run(client->feeds, &agent->public);
     if (bot->sense) {
         bot->sense(&agent->public);

@@ -54,8 +54,12 @@ static void follow_executor(const fsm_trace *trace, void *user)
     struct agent *agent = user;
     if (trace->kind == FSM_TRACE_RELOAD) {
         follow_reload(agent, trace);
+    } else if (trace->kind == FSM_TRACE_ENTER) {
+        agent->speaker = trace->state; // for its entry script
+    } else if (trace->kind & (FSM_TRACE_EXIT | FSM_TRACE_TRANSITION)) {
+        // What an exit or a transition orders has no state to end with, so it lasts for the tick.
+        agent->speaker = (fsm_state_id){0};
     } else if (trace->kind == FSM_TRACE_HOOK) {
-        // What an exit callback orders could never be dropped with its state, which is clean.
         agent->speaker = trace->hook == FSM_HOOK_EXIT ? (fsm_state_id){0} : trace->state;
     } else if (trace->phase >= FSM_PHASE_CLEANING) {
         // Once as cleaning up begins, and again at its end for any orders that it took.
@@ -71,7 +75,8 @@ bool orders_attach(struct agent *agent, fsm_exec *exec)
     agent->observer = (fsm_observer){
         .notice = follow_executor,
         .user = agent,
-        .kinds = FSM_TRACE_HOOK | FSM_TRACE_PHASE | FSM_TRACE_RELOAD,
+        .kinds = FSM_TRACE_HOOK | FSM_TRACE_PHASE | FSM_TRACE_RELOAD | FSM_TRACE_ENTER |
+                 FSM_TRACE_EXIT | FSM_TRACE_TRANSITION,
     };
     return agent->orders && fsm_exec_add_observer(exec, &agent->observer) == FSM_OK;
 }

@@ -6,6 +6,8 @@
 #include "lab/reloader.h"
 #include "lab/tally.h"
 
+#include <botwright/fsm/scxml.h>
+
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -77,6 +79,19 @@ static void show_fault(const fsm_fault *fault, void *user)
         print_fault(fault, run->bot->name, false, stderr);
     }
     run->faults_shown |= !fault->is_warning;
+}
+
+static void show_chart_log(const char *label, const char *text, void *user)
+{
+    const struct run *run = user;
+    bot_log(bot_client_agent(run->client), BOT_LOG_INFO, "%s%s%s", label,
+            *label && *text ? ": " : "", text);
+}
+
+static void show_chart_failure(uint32_t line, const char *text, void *user)
+{
+    const struct run *run = user;
+    bot_log(bot_client_agent(run->client), BOT_LOG_WARNING, "line %u of the chart: %s", line, text);
 }
 
 static void read_settings(struct run *run)
@@ -228,6 +243,8 @@ static bool read_machine(struct run *run, const char *own_file)
     if (!given && !*own_file) {
         return true;
     }
+    run->client_options.host =
+        fsm_scxml_host_create(&(fsm_scxml_host_options){show_chart_log, show_chart_failure, run});
     reloader_begin(&run->reloader, path, &run->bot->bindings, &run->narrator);
     run->client_options.machine =
         read_machine_file(run->arguments, path, &run->bot->bindings, stderr);
@@ -263,6 +280,7 @@ static int run_main(const struct arguments *arguments)
                  : read_machine(&run, loaded.machine_file) ? run_bot(&run)
                                                            : EXIT_FAILED;
     fsm_machine_release(run.client_options.machine);
+    fsm_scxml_host_destroy(run.client_options.host);
     loader_close(&loaded);
     return status;
 }

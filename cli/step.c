@@ -2,6 +2,7 @@
 #include "cli/machine_file.h"
 #include "lab/console.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -10,7 +11,8 @@
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 static const struct option_def options[] = {
-    {"trace", NULL, "tell every entry, exit and transition, and why the others did not fire"},
+    {"trace", NULL,
+     "tell every event, microstep, exit, transition and entry, and why the others did not fire"},
     {"finish", NULL, "read nothing: run to a top-level final state and print its name"},
     MSVC_OPTION,
     {0},
@@ -32,7 +34,8 @@ static int converse(const struct console *console)
     static char line[MAX_LINE + 2];
     bool is_terminal = isatty(STDIN_FILENO);
     if (is_terminal) {
-        fputs("Commands: set NAME VALUE, trigger NAME, finish STATE done|failed, step [SECONDS], "
+        fputs("Commands: set NAME VALUE, trigger NAME, event NAME [JSON], finish STATE "
+              "done|failed, step [SECONDS], "
               "states. Ctrl-D ends.\n> ",
               stderr);
     }
@@ -68,42 +71,88 @@ static void tell_of_stand_ins(const struct stand_ins *stand_ins)
     }
 }
 
+static void print_log(const char *label, const char *text, void *user)
+{
+    (void)user;
+    fprintf(stderr, "%s%s%s\n", label, *label && *text ? ": " : "", text);
+}
+
+static void print_failure(uint32_t line, const char *text, void *user)
+{
+    const struct arguments *arguments = user;
+    print_fault(&(fsm_fault){.is_warning = true, .place.line = line, .text = text},
+                arguments->operands[0], option_text(arguments, "msvc"), stderr);
+}
+
+/// A loop is told of once, not in each of the steps through which it goes on.
+static void print_loop(const fsm_trace *trace, void *user)
+{
+    static char last[FSM_MESSAGE_SIZE];
+    char line[sizeof last];
+    fsm_trace_describe(trace, line, sizeof line);
+    if (strcmp(line, last) != 0) {
+        print_failure(0, line, user);
+    }
+    memcpy(last, line, sizeof last);
+}
+
 static int drive(const struct arguments *arguments, const struct console *console)
 {
-    static fsm_observer tracer = {
+    fsm_observer loops = {print_loop, (void *)arguments, FSM_TRACE_DEFERRED};
+    fsm_observer tracer = {
         .notice = print_trace,
-        .kinds = FSM_TRACE_ENTER | FSM_TRACE_EXIT | FSM_TRACE_TRANSITION | FSM_TRACE_CANDIDATE |
-                 FSM_TRACE_FINISH,
+        .kinds = FSM_TRACE_EVENT | FSM_TRACE_MICROSTEP | FSM_TRACE_ENTER | FSM_TRACE_EXIT |
+                 FSM_TRACE_TRANSITION | FSM_TRACE_CANDIDATE | FSM_TRACE_FINISH,
     };
+    fsm_exec_add_observer(console->exec, &loops);
     if (option_text(arguments, "trace")) {
         fsm_exec_add_observer(console->exec, &tracer);
     }
     tell_of_stand_ins(console->stand_ins);
-    fsm_exec_start(console->exec);
     bot_error error;
-    int status = !option_text(arguments, "finish")           ? converse(console)
-                 : console_finish(console, &error) == BOT_OK ? EXIT_SUCCESS
-                                                             : fail("%s", error.message);
+    bool finishing = option_text(arguments, "finish");
+    bool failed = console_start(console, &error) != BOT_OK ||
+                  (finishing && console_finish(console, &error) != BOT_OK);
+    int status = failed ? fail("%s", error.message) : finishing ? EXIT_SUCCESS : converse(console);
     fsm_exec_remove_observer(console->exec, &tracer);
+    fsm_exec_remove_observer(console->exec, &loops);
+    return status;
+}
+
+static fsm_scxml_host *create_host(const struct arguments *arguments, char folder[PATH_MAX])
+{
+    const char *path = arguments->operands[0];
+    const char *slash = strrchr(path, '/');
+    snprintf(folder, PATH_MAX, "%.*s", slash ? (int)(slash - path) + 1 : 1, slash ? path : ".");
+    return fsm_scxml_host_create(
+        &(fsm_scxml_host_options){print_log, print_failure, (void *)arguments, .folder = folder});
+}
+
+static int open_console(const struct arguments *arguments, const fsm_machine *unbound,
+                        const fsm_language *language)
+{
+    char folder[PATH_MAX];
+    struct stand_ins stand_ins = {0};
+    struct console console = {
+        .stand_ins = &stand_ins, .out = stdout, .host = create_host(arguments, folder)};
+    fsm_machine *machine = NULL;
+    fsm_error error = {FSM_ERROR_MEMORY, "out of memory"};
+    bool ready = console.host &&
+                 stand_ins_bind(&stand_ins, unbound, language, &machine, &error) == FSM_OK &&
+                 fsm_exec_create(machine, &(fsm_exec_options){.host = console.host}, &console.exec,
+                                 &error) == FSM_OK;
+    int status = ready ? drive(arguments, &console) : fail("%s", error.message);
+    fsm_exec_destroy(console.exec);
+    fsm_scxml_host_destroy(console.host);
+    fsm_machine_release(machine);
+    stand_ins_free(&stand_ins);
     return status;
 }
 
 static int step_main(const struct arguments *arguments)
 {
     fsm_machine *unbound = read_machine_file(arguments, arguments->operands[0], NULL, stderr);
-    if (!unbound) {
-        return EXIT_FAILED;
-    }
-    struct stand_ins stand_ins;
-    struct console console = {.stand_ins = &stand_ins, .out = stdout};
-    fsm_machine *machine = NULL;
-    fsm_error error;
-    bool ready = stand_ins_bind(&stand_ins, unbound, &machine, &error) == FSM_OK &&
-                 fsm_exec_create(machine, NULL, &console.exec, &error) == FSM_OK;
-    int status = ready ? drive(arguments, &console) : fail("%s", error.message);
-    fsm_exec_destroy(console.exec);
-    fsm_machine_release(machine);
-    stand_ins_free(&stand_ins);
+    int status = unbound ? open_console(arguments, unbound, fsm_scxml_language()) : EXIT_FAILED;
     fsm_machine_release(unbound);
     return status;
 }
@@ -113,7 +162,7 @@ const struct command step_command = {
     .operands = "FILE",
     .least_operands = 1,
     .most_operands = 1,
-    .summary = "Drive a machine by hand: set NAME VALUE, trigger NAME, step [SECONDS], states.",
+    .summary = "Drive a machine by hand: set NAME VALUE, trigger NAME, event NAME, step, states.",
     .example = "examples/01-guard/guard.fsm --trace",
     .options = options,
     .run = step_main,

@@ -1,12 +1,14 @@
 #include "lab/console.h"
 
 #include <float.h>
+#include <jansson.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define BLANKS " \t\r\n"
 #define MAX_FINISH_STEPS 2000000
+#define MAX_DEFERRALS 100 // in a row
 
 /// Cuts blanks from both ends, and then a pair of quotes.
 static char *trim(char *text)
@@ -113,6 +115,29 @@ static bot_status trigger(const struct console *console, char *name, bot_error *
                     : refuse_name(console, name, "no trigger; write: set NAME VALUE", error);
 }
 
+static bot_status event(const struct console *console, char *name, bot_error *error)
+{
+    char *data = name + strcspn(name, BLANKS);
+    if (*data) {
+        *data++ = '\0';
+        data += strspn(data, BLANKS);
+    }
+    if (!*name) {
+        return bot_fail(error, BOT_ERROR_ARGUMENT, "write: event NAME, or: event NAME JSON");
+    }
+    json_error_t fault;
+    json_t *json =
+        *data ? json_loads(data, JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL, &fault) : json_null();
+    if (!json) {
+        return bot_fail(error, BOT_ERROR_ARGUMENT, "the data of event \"%s\" is not JSON: %s", name,
+                        fault.text);
+    }
+    json_decref(json);
+    return fsm_exec_post(console->exec, &(fsm_event){name, *data ? data : NULL}) == FSM_OK
+               ? BOT_OK
+               : bot_fail(error, BOT_ERROR_ARGUMENT, "too many events are waiting; take a step");
+}
+
 static bot_status finish(const struct console *console, char *name, bot_error *error)
 {
     const char *word = cut_last_word(&name);
@@ -134,6 +159,24 @@ static bot_status finish(const struct console *console, char *name, bot_error *e
     return BOT_OK;
 }
 
+/// Says why a step, or the start before it, went wrong, if it did.
+static bot_status judge_step(const struct console *console, fsm_status status, bot_error *error)
+{
+    const fsm_error *breakdown = fsm_scxml_host_breakdown(console->host);
+    if (!breakdown && (status == FSM_OK || status == FSM_WARNING_DEFERRED)) {
+        return BOT_OK;
+    }
+    return bot_fail(error, BOT_ERROR_MACHINE, "%s",
+                    breakdown                    ? breakdown->message
+                    : status == FSM_ERROR_MEMORY ? "out of memory"
+                                                 : "the clock can run no further");
+}
+
+bot_status console_start(const struct console *console, bot_error *error)
+{
+    return judge_step(console, fsm_exec_start(console->exec), error);
+}
+
 static bot_status step(const struct console *console, char *text, bot_error *error)
 {
     double seconds = 0;
@@ -141,9 +184,7 @@ static bot_status step(const struct console *console, char *text, bot_error *err
         return bot_fail(error, BOT_ERROR_ARGUMENT,
                         "a step takes from 0 to 1000000000 seconds, not \"%s\"", text);
     }
-    return fsm_exec_step(console->exec, FSM_SECONDS(seconds)) == FSM_OK
-               ? BOT_OK
-               : bot_fail(error, BOT_ERROR_ARGUMENT, "the clock can run no further");
+    return judge_step(console, fsm_exec_step(console->exec, FSM_SECONDS(seconds)), error);
 }
 
 static bot_status print_states(const struct console *console, bot_error *error)
@@ -171,8 +212,8 @@ bot_status console_obey(const struct console *console, char *line, bot_error *er
     static const struct {
         const char *word;
         bot_status (*obey)(const struct console *console, char *rest, bot_error *error);
-    } commands[] = {
-        {"set", set}, {"trigger", trigger}, {"finish", finish}, {"step", step}, {"states", states}};
+    } commands[] = {{"set", set},       {"trigger", trigger}, {"event", event},
+                    {"finish", finish}, {"step", step},       {"states", states}};
 
     line += strspn(line, BLANKS);
     if (!*line || *line == '#') {
@@ -187,9 +228,9 @@ bot_status console_obey(const struct console *console, char *line, bot_error *er
             return commands[i].obey(console, trim(rest), error);
         }
     }
-    return bot_fail(error, BOT_ERROR_ARGUMENT,
-                    "unknown command \"%.40s\"; there are set, trigger, finish, step and states",
-                    line);
+    return bot_fail(
+        error, BOT_ERROR_ARGUMENT,
+        "unknown command \"%.40s\"; there are set, trigger, event, finish, step and states", line);
 }
 
 static void note_change(const fsm_trace *trace, void *user)
@@ -198,30 +239,42 @@ static void note_change(const fsm_trace *trace, void *user)
     *(bool *)user = true;
 }
 
-bot_status console_finish(const struct console *console, bot_error *error)
+/// `how` is what became of the attempt: "it stays in".
+static bot_status refuse_unfinished(const struct console *console, const char *how,
+                                    bot_error *error)
+{
+    char active[FSM_MESSAGE_SIZE / 2];
+    fsm_exec_describe(console->exec, active, sizeof active);
+    return bot_fail(error, BOT_ERROR_MACHINE, "the machine does not finish: %s %s", how, active);
+}
+
+/// `changed` is set by each change of phase, after which a polled transition may hold at once.
+static bot_status run_to_end(const struct console *console, bool *changed, bot_error *error)
 {
     fsm_exec *exec = console->exec;
-    bool changed = true;
-    fsm_observer observer = {note_change, &changed, FSM_TRACE_PHASE};
-    fsm_exec_add_observer(exec, &observer);
-    long steps = 0;
-    for (; steps < MAX_FINISH_STEPS && !fsm_exec_final_state(exec).index; steps++) {
-        fsm_time skip = changed ? 0 : fsm_exec_time_to_timer(exec);
-        changed = false;
-        if (skip < 0 || fsm_exec_step(exec, skip) != FSM_OK) {
-            break;
+    int deferrals = 0;
+    for (long steps = 0; !fsm_exec_final_state(exec).index; steps++) {
+        fsm_time skip = *changed ? 0 : fsm_exec_time_to_timer(exec);
+        if (skip < 0 || steps == MAX_FINISH_STEPS || deferrals == MAX_DEFERRALS) {
+            return refuse_unfinished(
+                console, skip < 0 ? "it stays in" : "it goes round and round, lately in", error);
+        }
+        *changed = false;
+        fsm_status status = fsm_exec_step(exec, skip);
+        deferrals = status == FSM_WARNING_DEFERRED ? deferrals + 1 : 0;
+        if (judge_step(console, status, error) != BOT_OK) {
+            return BOT_ERROR_MACHINE;
         }
     }
-    fsm_exec_remove_observer(exec, &observer);
-    if (fsm_exec_final_state(exec).index) {
-        return print_states(console, error);
-    }
-    char active[FSM_MESSAGE_SIZE / 2];
-    fsm_exec_describe(exec, active, sizeof active);
-    return steps == MAX_FINISH_STEPS
-               ? bot_fail(error, BOT_ERROR_MACHINE,
-                          "the machine has not finished after %d steps; it is in %s",
-                          MAX_FINISH_STEPS, active)
-               : bot_fail(error, BOT_ERROR_MACHINE, "the machine does not finish: it stays in %s",
-                          active);
+    return print_states(console, error);
+}
+
+bot_status console_finish(const struct console *console, bot_error *error)
+{
+    bool changed = true;
+    fsm_observer observer = {note_change, &changed, FSM_TRACE_PHASE};
+    fsm_exec_add_observer(console->exec, &observer);
+    bot_status status = run_to_end(console, &changed, error);
+    fsm_exec_remove_observer(console->exec, &observer);
+    return status;
 }

@@ -5,6 +5,7 @@
 #include "lab/stand_ins.h"
 
 #include <botwright/bot/base.h>
+#include <botwright/fsm/scxml.h>
 
 #include <stdio.h>
 
@@ -12,7 +13,10 @@ struct console {
     fsm_exec *exec;
     const struct stand_ins *stand_ins;
     FILE *out;
+    fsm_scxml_host *host;
 };
+
+bot_status console_start(const struct console *console, bot_error *error);
 
 /// Carries out a line, which it cuts into words.
 bot_status console_obey(const struct console *console, char *line, bot_error *error);

@@ -2,6 +2,7 @@
 #include "lab/dump.h"
 
 #include <botwright/bot/base.h>
+#include <botwright/fsm/language.h>
 
 #include <float.h>
 #include <jansson.h>
@@ -76,8 +77,12 @@ static bool print_transition(FILE *out, const fsm_machine *machine, fsm_transiti
     if (!reason) {
         return false;
     }
-    fprintf(out, "%*s-> %s: %s", indent, "", fsm_machine_state_name(machine, transition.to),
-            reason);
+    fprintf(out, "%*s->%s", indent, "", transition.to.index ? "" : " (stays)");
+    fsm_state_id target;
+    for (uint32_t n = 0; (target = fsm_machine_target(machine, id, n)).index; n++) {
+        fprintf(out, " %s", fsm_machine_state_name(machine, target));
+    }
+    fprintf(out, ": %s", reason);
     if (transition.priority) {
         fprintf(out, " (priority %d)", transition.priority);
     }
@@ -85,6 +90,15 @@ static bool print_transition(FILE *out, const fsm_machine *machine, fsm_transiti
             transition.local ? " (internal)" : "");
     free(reason);
     return true;
+}
+
+static void print_initial(FILE *out, const fsm_machine *machine, fsm_state_id state,
+                          const char *before)
+{
+    fsm_state_id initial;
+    for (uint32_t n = 0; (initial = fsm_machine_initial(machine, state, n)).index; n++) {
+        fprintf(out, "%s %s", n ? "" : before, fsm_machine_state_name(machine, initial));
+    }
 }
 
 /// Returns its indent.
@@ -102,8 +116,8 @@ static int print_state(FILE *out, const fsm_machine *machine, fsm_state_id id)
     if (state.behaviour) {
         fprintf(out, ", does %s", state.behaviour);
     }
-    if (state.initial.index && id.index) {
-        fprintf(out, ", starts in %s", fsm_machine_state_name(machine, state.initial));
+    if (id.index) {
+        print_initial(out, machine, id, ", starts in");
     }
     fputc('\n', out);
     return indent;
@@ -122,9 +136,11 @@ bool dump_words(const fsm_machine *machine, FILE *out)
     }
 
     dump_counts(machine, out);
-    fprintf(out, "\nStarts in %s\n%s",
-            fsm_machine_state_name(machine, fsm_machine_state(machine, (fsm_state_id){0}).initial),
-            fsm_machine_param_count(machine) ? "Parameters\n" : "");
+    print_initial(out, machine, (fsm_state_id){0}, "\nStarts in");
+    if (fsm_machine_language(machine)) {
+        fprintf(out, "\nScripts in %s", fsm_machine_language(machine));
+    }
+    fputs(fsm_machine_param_count(machine) ? "\nParameters\n" : "\n", out);
     for (uint32_t id = 1; id <= fsm_machine_param_count(machine); id++) {
         print_param(out, fsm_machine_param(machine, id));
     }
@@ -173,15 +189,27 @@ static json_t *state_json(const fsm_machine *machine, uint32_t index)
                      "fails", state.fails);
 }
 
+static json_t *targets_json(const fsm_machine *machine, fsm_transition_id transition)
+{
+    json_t *list = json_array();
+    fsm_state_id target;
+    for (uint32_t n = 0; (target = fsm_machine_target(machine, transition, n)).index; n++) {
+        json_array_append_new(list, name_json(machine, target));
+    }
+    return list;
+}
+
 static json_t *transition_json(const fsm_machine *machine, uint32_t index)
 {
     fsm_transition_info transition = fsm_machine_transition(machine, (fsm_transition_id){index});
     char *reason = transition_reason(machine, (fsm_transition_id){index});
-    json_t *json =
-        json_pack("{so so so ss si sb sb}", "from", name_json(machine, transition.from), "to",
-                  name_json(machine, transition.to), "when", reason ? text_json(reason) : NULL,
-                  "kind", transition.kind == FSM_NORMAL ? "normal" : "interrupt", "priority",
-                  transition.priority, "reenter", transition.reenter, "internal", transition.local);
+    json_t *json = json_pack(
+        "{so so so ss si sb sb so so sb}", "from", name_json(machine, transition.from), "to",
+        name_json(machine, transition.to), "when", reason ? text_json(reason) : NULL, "kind",
+        transition.kind == FSM_NORMAL ? "normal" : "interrupt", "priority", transition.priority,
+        "reenter", transition.reenter, "internal", transition.local, "targets",
+        targets_json(machine, (fsm_transition_id){index}), "event", text_json(transition.event),
+        "eventless", transition.always);
     free(reason);
     return json;
 }

@@ -88,13 +88,18 @@ static bool put_transition(FILE *out, const fsm_machine *machine, fsm_transition
     if (!reason) {
         return false;
     }
-    fprintf(out, from ? "  s%u" : "  any", from);
-    fprintf(out, " -> s%u [label=\" ", transition.to.index);
-    put_escaped(out, reason, true);
-    fprintf(out, " \"%s", transition.kind == FSM_NORMAL ? ", arrowhead=empty" : "");
-    put_clip(out, machine, "ltail", from, transition.to.index);
-    put_clip(out, machine, "lhead", transition.to.index, from);
-    fputs("];\n", out);
+    // One with no target is drawn as a dotted loop.
+    for (uint32_t n = 0, to; (to = fsm_machine_target(machine, id, n).index) || n == 0; n++) {
+        fprintf(out, from ? "  s%u" : "  any", from);
+        fprintf(out, to || from ? " -> s%u" : " -> any", to ? to : from);
+        fputs(" [label=\" ", out);
+        put_escaped(out, reason, true);
+        fprintf(out, " \"%s%s", transition.kind == FSM_NORMAL ? ", arrowhead=empty" : "",
+                to ? "" : ", style=dotted");
+        put_clip(out, machine, "ltail", from, to ? to : from);
+        put_clip(out, machine, "lhead", to, from);
+        fputs("];\n", out);
+    }
     free(reason);
     return true;
 }
@@ -111,8 +116,8 @@ bool dump_dot(const fsm_machine *machine, FILE *out)
           out);
     put_children(out, machine, 0, 2);
     for (uint32_t id = 0; id <= fsm_machine_state_count(machine); id++) {
-        uint32_t initial = fsm_machine_state(machine, (fsm_state_id){id}).initial.index;
-        if (initial) {
+        for (uint32_t n = 0, initial;
+             (initial = fsm_machine_initial(machine, (fsm_state_id){id}, n).index); n++) {
             fprintf(out, "  s%u -> s%u [weight=4", id, initial);
             put_clip(out, machine, "lhead", initial, id);
             fputs("];\n", out);

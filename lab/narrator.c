@@ -60,7 +60,7 @@ static void add_arrivals(char line[LINE_SIZE], const fsm_exec *exec, fsm_state_i
 {
     const fsm_machine *machine = fsm_exec_machine(exec);
     fsm_state_info info = fsm_machine_state(machine, named);
-    if (!info.descendant_count && info.kind < FSM_STATE_HISTORY) {
+    if (!named.index || (!info.descendant_count && info.kind < FSM_STATE_HISTORY)) {
         return;
     }
     const char *joint = " (to ";
@@ -89,7 +89,7 @@ static void notice(const fsm_trace *trace, void *user)
     if (trace->kind & (FSM_TRACE_ENTER | FSM_TRACE_EXIT | FSM_TRACE_TRANSITION)) {
         narrator->under_way = trace->kind != FSM_TRACE_EXIT || state.parent.index;
     }
-    bool is_decision = trace->kind == FSM_TRACE_TRANSITION || trace->kind == FSM_TRACE_FINISH;
+    bool is_decision = trace->kind & (FSM_TRACE_TRANSITION | FSM_TRACE_FINISH | FSM_TRACE_DEFERRED);
     if (is_decision || narrator->observer.kinds & FSM_TRACE_PHASE) {
         fsm_trace_describe(trace, line, sizeof line);
         if (trace->kind == FSM_TRACE_TRANSITION) {
@@ -107,7 +107,8 @@ void narrator_begin(struct narrator *narrator, bot_client *client, bool detailed
         .notice = notice,
         .user = narrator,
         .kinds = FSM_TRACE_ENTER | FSM_TRACE_EXIT | FSM_TRACE_TRANSITION | FSM_TRACE_FINISH |
-                 (detailed ? FSM_TRACE_PHASE | FSM_TRACE_CANDIDATE : 0),
+                 FSM_TRACE_DEFERRED |
+                 (detailed ? FSM_TRACE_PHASE | FSM_TRACE_CANDIDATE | FSM_TRACE_EVENT : 0),
     };
     fsm_exec_add_observer(bot_client_exec(client), &narrator->observer);
 }

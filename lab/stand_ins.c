@@ -68,7 +68,7 @@ static bool gather(struct stand_ins *stand_ins, const fsm_machine *machine)
 }
 
 fsm_status stand_ins_bind(struct stand_ins *stand_ins, const fsm_machine *unbound,
-                          fsm_machine **bound, fsm_error *error)
+                          const fsm_language *language, fsm_machine **bound, fsm_error *error)
 {
     *stand_ins = (struct stand_ins){0};
     bool gathered = gather(stand_ins, unbound);
@@ -85,7 +85,8 @@ fsm_status stand_ins_bind(struct stand_ins *stand_ins, const fsm_machine *unboun
         }
         size_t size;
         const void *image = fsm_machine_image(unbound, &size);
-        fsm_load_options options = {.bindings = &(fsm_bindings){behaviours, conditions}};
+        fsm_load_options options = {
+            .bindings = &(fsm_bindings){behaviours, conditions, .language = language}};
         status = fsm_machine_load(image, size, &options, bound, error);
     } else {
         *error = (fsm_error){status, "out of memory"};

@@ -36,6 +36,7 @@ typedef struct bot_client_options {
     /// Told of each error and warning in the machine, as the client is created or reloaded.
     void (*fault)(const fsm_fault *fault, void *user);
     void *user;
+    void *host; ///< For a machine with scripts, as in fsm_exec_options.
 } bot_client_options;
 
 /// Sets the parameters and builds the machine. `bot` must outlast the client; `options` may be
