@@ -154,7 +154,7 @@ static fsm_guard read_condition(struct reader *reader, struct value value, int d
     return guard;
 }
 
-fsm_guard describe_guard(struct reader *reader, struct value conditions, fsm_guard extra)
+fsm_guard reader_describe_guard(struct reader *reader, struct value conditions, fsm_guard extra)
 {
     // All go into one list, which the builder makes one node, or none if there is one item.
     struct list list = value_list(reader, conditions, &condition_shape);

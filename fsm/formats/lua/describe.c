@@ -191,7 +191,7 @@ static void read_transition(struct reader *reader, struct value value, const cha
     if (outcome >= 0) {
         extra.outcome = outcome == 0 ? FSM_DONE : FSM_FAILED;
     }
-    transition.when = describe_guard(reader, fields[CONDITIONS], extra);
+    transition.when = reader_describe_guard(reader, fields[CONDITIONS], extra);
 
     if (transition.to) {
         expect_state(reader, transition.to, NULL);
@@ -340,7 +340,7 @@ static int push_table(lua_State *lua)
     return lua_gettop(lua);
 }
 
-void describe_machine(struct reader *reader)
+void reader_describe_machine(struct reader *reader)
 {
     lua_State *lua = reader->lua;
     struct value result = {lua_gettop(lua), lua_type(lua, -1), 1, "what the file returns"};

@@ -7,10 +7,10 @@
 #define MAX_GUARDS 100000 // of one transition, as in the builder
 
 /// Describes the value on top of the stack. Of the reader, the first four fields are given.
-void describe_machine(struct reader *reader);
+void reader_describe_machine(struct reader *reader);
 
 /// The guard of a transition with these conditions, and with what else `extra` asks for. It lasts
 /// until the next call.
-fsm_guard describe_guard(struct reader *reader, struct value conditions, fsm_guard extra);
+fsm_guard reader_describe_guard(struct reader *reader, struct value conditions, fsm_guard extra);
 
 #endif

@@ -21,6 +21,8 @@
 
 #define STEPS_PER_HOOK 100
 #define STEPS_PER_CALL 8
+#define STEPS_PER_BLOCK 8
+#define BYTES_PER_STEP 128
 
 struct sandbox {
     fsm_builder *builder;
@@ -77,6 +79,9 @@ static void *allocate(void *user, void *block, size_t old_size, size_t size)
         return refuse_memory(sandbox, FSM_ERROR_MEMORY, "out of memory");
     }
     sandbox->memory_left = sandbox->memory_left + held - size;
+    // No error can be raised here, so a debt is only noticed at the next hook.
+    size_t steps = STEPS_PER_BLOCK + size / BYTES_PER_STEP;
+    sandbox->steps_left -= steps < sandbox->steps_left ? steps : sandbox->steps_left;
     return resized;
 }
 
