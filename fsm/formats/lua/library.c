@@ -124,7 +124,7 @@ static void hide_address(lua_State *lua, int index)
     }
     int top = lua_gettop(lua);
     if (luaL_getmetafield(lua, index, "__tostring") == LUA_TNIL) {
-        lua_getfield(lua, LUA_REGISTRYINDEX, "serials");
+        luaL_getsubtable(lua, LUA_REGISTRYINDEX, "serials");
         lua_pushvalue(lua, index);
         if (lua_rawget(lua, top + 1) == LUA_TNIL) {
             lua_rawgeti(lua, top + 1, 0);
@@ -264,8 +264,6 @@ void library_open(lua_State *lua)
     amend(lua, LUA_MATHLIBNAME, maths);
     watch_globals(lua);
 
-    sandbox_push_weak_table(lua);
-    lua_setfield(lua, LUA_REGISTRYINDEX, "serials");
     lua_getglobal(lua, LUA_MATHLIBNAME);
     lua_getfield(lua, -1, "randomseed");
     lua_call(lua, 0, 0);

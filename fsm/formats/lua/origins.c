@@ -4,6 +4,7 @@
 #include <string.h>
 
 #define MAX_CALLERS 8 // through which a value is followed
+#define MAX_REUSED 16 // how far back a trace is sought, to be overwritten
 
 int origins_compare_fields(const void *left, const void *right)
 {
@@ -18,35 +19,22 @@ int origins_compare_fields(const void *left, const void *right)
     return a->name ? memcmp(a->name, b->name, a->size) : 0;
 }
 
-/// Replaces the key on top of the stack with the table that it has in the referenced one, which is
-/// made if need be.
-static void open_entry(lua_State *lua, int reference)
-{
-    int key = lua_gettop(lua);
-    lua_rawgeti(lua, LUA_REGISTRYINDEX, reference);
-    lua_pushvalue(lua, key);
-    if (lua_rawget(lua, key + 1) == LUA_TNIL) {
-        lua_newtable(lua);
-        lua_pushvalue(lua, key);
-        lua_pushvalue(lua, -2);
-        lua_rawset(lua, key + 1);
-    }
-    lua_replace(lua, key);
-    lua_settop(lua, key);
-}
-
 /// Of equal literals in one call, the least deep is kept: in `state("a", {to = "a"})`, the first.
 void origins_add_argument(lua_State *lua, const struct origins *origins, uint32_t call_line,
                           uint32_t line, uint32_t depth)
 {
     int value = lua_gettop(lua);
-    lua_pushinteger(lua, call_line);
-    open_entry(lua, origins->arguments);
+    lua_rawgeti(lua, LUA_REGISTRYINDEX, origins->arguments);
+    if (lua_rawgeti(lua, value + 1, call_line) == LUA_TNIL) {
+        lua_newtable(lua);
+        lua_copy(lua, -1, value + 2);
+        lua_rawseti(lua, value + 1, call_line);
+    }
     lua_pushvalue(lua, value);
-    if (lua_rawget(lua, value + 1) == LUA_TNIL || lua_tointeger(lua, -1) >> 32 >= depth) {
+    if (lua_rawget(lua, value + 2) == LUA_TNIL || lua_tointeger(lua, -1) >> 32 >= depth) {
         lua_pushvalue(lua, value);
         lua_pushinteger(lua, (lua_Integer)depth << 32 | line);
-        lua_rawset(lua, value + 1);
+        lua_rawset(lua, value + 2);
     }
     lua_settop(lua, value - 1);
 }
@@ -79,7 +67,7 @@ static bool is_parameter(lua_State *lua, lua_Debug *frame, int value)
 
 /// Follows a value, which the running function used on `line`, out through the calls under way: to
 /// one that has it as a literal, or else as far as it was handed down as an argument.
-static uint32_t trace(lua_State *lua, const struct origins *origins, int value, uint32_t line)
+static uint32_t follow(lua_State *lua, const struct origins *origins, int value, uint32_t line)
 {
     lua_Debug frame;
     lua_Debug caller;
@@ -100,52 +88,74 @@ static uint32_t trace(lua_State *lua, const struct origins *origins, int value, 
     return line;
 }
 
-/// Notes where a field's value came from, unless that is the field itself and `always` is false.
-static void trace_field(lua_State *lua, const struct origins *origins, int table,
-                        const struct field *field, bool always)
+static const struct site *site_at(const struct origins *origins, lua_Integer number)
 {
-    int key = lua_gettop(lua) + 1;
+    return (const struct site *)origins->sites.items + number - 1;
+}
+
+static const struct field *field_at(const struct origins *origins, uint32_t index)
+{
+    return (const struct field *)origins->fields.items + index;
+}
+
+/// A table's latest trace for the key of `field`, among the last `most`; or NULL.
+static struct trace *find_trace(const struct origins *origins, struct table_tag tag,
+                                const struct field *field, size_t most)
+{
+    for (uint32_t number = tag.trace; number && most; most--) {
+        struct trace *trace = (struct trace *)origins->traces.items + number - 1;
+        if (origins_compare_fields(field_at(origins, trace->field), field) == 0) {
+            return trace;
+        }
+        number = trace->earlier;
+    }
+    return NULL;
+}
+
+static void add_trace(lua_State *lua, struct origins *origins, int table, uint32_t field,
+                      uint32_t line)
+{
+    struct table_tag *tag = sandbox_tag(lua, table);
+    struct trace *trace = find_trace(origins, *tag, field_at(origins, field), MAX_REUSED);
+    if (!trace) {
+        trace = sandbox_grow(lua, &origins->traces, 1, sizeof *trace);
+        *trace = (struct trace){.field = field, .earlier = tag->trace};
+        tag->trace = (uint32_t)origins->traces.count;
+    }
+    trace->line = line;
+}
+
+/// Where the value that a field has just been given was written. A table knows that for itself.
+static uint32_t line_of_value(lua_State *lua, const struct origins *origins, int table,
+                              const struct field *field)
+{
+    if (!field->is_computed) {
+        return field->line;
+    }
     if (field->name) {
         lua_pushlstring(lua, field->name, field->size);
     } else {
         lua_pushinteger(lua, field->size);
     }
-    lua_pushvalue(lua, key);
     int type = lua_rawget(lua, table);
-    bool is_traced = field->is_computed && type != LUA_TTABLE && type != LUA_TNIL;
-    uint32_t line = is_traced ? trace(lua, origins, key + 1, field->line) : field->line;
-    if (always || line != field->line) {
-        lua_pushvalue(lua, table);
-        open_entry(lua, origins->traced);
-        lua_pushvalue(lua, key);
-        lua_pushinteger(lua, line);
-        lua_rawset(lua, -3);
-    }
-    lua_settop(lua, key - 1);
-}
-
-static const struct site *site_at(const struct origins *origins, lua_Integer index)
-{
-    return (const struct site *)origins->sites.items + index;
-}
-
-static const struct field *fields_of(const struct origins *origins, const struct site *site)
-{
-    return (const struct field *)origins->fields.items + site->first_field;
+    uint32_t line = type == LUA_TTABLE || type == LUA_TNIL
+                        ? field->line
+                        : follow(lua, origins, lua_gettop(lua), field->line);
+    lua_pop(lua, 1);
+    return line;
 }
 
 static int note_made(lua_State *lua)
 {
-    const struct origins *origins = lua_touserdata(lua, lua_upvalueindex(1));
-    const struct site *site = site_at(origins, lua_tointeger(lua, 2));
-    const struct field *fields = fields_of(origins, site);
-    lua_rawgeti(lua, LUA_REGISTRYINDEX, origins->made);
-    lua_pushvalue(lua, 1);
-    lua_pushvalue(lua, 2);
-    lua_rawset(lua, -3);
+    struct origins *origins = lua_touserdata(lua, lua_upvalueindex(1));
+    lua_Integer number = lua_tointeger(lua, 2);
+    const struct site *site = site_at(origins, number);
+    sandbox_tag(lua, 1)->site = (uint32_t)number;
     for (uint32_t i = 0; site->has_computed && i < site->field_count; i++) {
-        if (fields[i].is_computed) {
-            trace_field(lua, origins, 1, &fields[i], false);
+        const struct field *field = field_at(origins, site->first_field + i);
+        uint32_t line = line_of_value(lua, origins, 1, field);
+        if (line != field->line) {
+            add_trace(lua, origins, 1, site->first_field + i, line);
         }
     }
     lua_settop(lua, 1);
@@ -154,20 +164,16 @@ static int note_made(lua_State *lua)
 
 static int note_assigned(lua_State *lua)
 {
-    const struct origins *origins = lua_touserdata(lua, lua_upvalueindex(1));
-    const struct site *site = site_at(origins, lua_tointeger(lua, 2));
+    struct origins *origins = lua_touserdata(lua, lua_upvalueindex(1));
+    uint32_t field = site_at(origins, lua_tointeger(lua, 2))->first_field;
     if (lua_istable(lua, 3)) {
-        trace_field(lua, origins, 3, fields_of(origins, site), true);
+        add_trace(lua, origins, 3, field, line_of_value(lua, origins, 3, field_at(origins, field)));
     }
     return 0;
 }
 
 void origins_open(lua_State *lua, struct origins *origins)
 {
-    sandbox_push_weak_table(lua);
-    origins->made = luaL_ref(lua, LUA_REGISTRYINDEX);
-    sandbox_push_weak_table(lua);
-    origins->traced = luaL_ref(lua, LUA_REGISTRYINDEX);
     lua_newtable(lua);
     origins->arguments = luaL_ref(lua, LUA_REGISTRYINDEX);
 
@@ -185,51 +191,32 @@ void origins_free(struct origins *origins)
 {
     free(origins->sites.items);
     free(origins->fields.items);
+    free(origins->traces.items);
     free(origins->code.items);
     free(origins->open_fields.items);
 }
 
-static int push_entry(lua_State *lua, int reference, int table)
-{
-    lua_rawgeti(lua, LUA_REGISTRYINDEX, reference);
-    lua_pushvalue(lua, table);
-    int type = lua_rawget(lua, -2);
-    lua_remove(lua, -2);
-    return type;
-}
-
 struct origin origins_find(lua_State *lua, const struct origins *origins, int table, uint32_t line)
 {
-    struct origin origin = {.line = line};
-    if (push_entry(lua, origins->made, table) != LUA_TNIL) {
-        origin.site = site_at(origins, lua_tointeger(lua, -1));
-        origin.fields = fields_of(origins, origin.site);
-        origin.line = origin.site->line;
-    }
-    lua_pop(lua, 1);
-    origin.traced = push_entry(lua, origins->traced, table) != LUA_TNIL ? lua_gettop(lua) : 0;
-    return origin;
+    struct table_tag tag =
+        lua_istable(lua, table) ? *sandbox_tag(lua, table) : (struct table_tag){0};
+    return (struct origin){origins, tag, tag.site ? site_at(origins, tag.site)->line : line};
 }
 
 uint32_t origins_line(lua_State *lua, const struct origin *origin, int key)
 {
-    if (origin->traced) {
-        lua_pushvalue(lua, key);
-        lua_rawget(lua, origin->traced);
-        uint32_t line = (uint32_t)lua_tointeger(lua, -1);
-        lua_pop(lua, 1);
-        if (line) {
-            return line;
-        }
-    }
+    const struct origins *origins = origin->origins;
     bool is_name = lua_type(lua, key) == LUA_TSTRING;
     struct field wanted = {
         .name = is_name ? lua_tostring(lua, key) : NULL,
         .size = is_name ? (uint32_t)lua_rawlen(lua, key) : (uint32_t)lua_tointeger(lua, key),
     };
-    const struct field *field = origin->site
-                                    ? bsearch(&wanted, origin->fields, origin->site->field_count,
-                                              sizeof wanted, origins_compare_fields)
-                                    : NULL;
+    const struct trace *trace = find_trace(origins, origin->tag, &wanted, SIZE_MAX);
+    if (trace || !origin->tag.site) {
+        return trace ? trace->line : origin->line;
+    }
+    const struct site *site = site_at(origins, origin->tag.site);
+    const struct field *field = bsearch(&wanted, field_at(origins, site->first_field),
+                                        site->field_count, sizeof wanted, origins_compare_fields);
     return field ? field->line : origin->line;
 }

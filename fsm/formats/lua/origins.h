@@ -22,13 +22,20 @@ struct site {
     bool has_computed;
 };
 
+/// A line for one field of one table, in place of the line in the table's site.
+struct trace {
+    uint32_t field;
+    uint32_t line;
+    uint32_t earlier; ///< The same table's previous trace.
+};
+
+/// A table's tag has its site and its latest trace. Both count from 1.
 struct origins {
-    struct vector sites, fields;
+    struct vector sites, fields, traces;
     struct vector code, open_fields; ///< Used while rewriting.
-    // References into the registry:
-    int made;      ///< By table: the index of its site.
-    int traced;    ///< By table, by key: a line that is not that of the site's field.
-    int arguments; ///< By the line of a call, by value: where a literal stands in its arguments.
+    /// Refers to a table in the registry. By the line of a call, by value: where a literal stands
+    /// in its arguments.
+    int arguments;
 };
 
 /// Compiles the text and pushes it as a function that keeps `origins`, which starts as all zeros,
@@ -39,13 +46,12 @@ void origins_free(struct origins *origins);
 
 /// What is known of one table.
 struct origin {
-    const struct site *site; ///< NULL if no constructor made it.
-    const struct field *fields;
+    const struct origins *origins;
+    struct table_tag tag;
     uint32_t line;
-    int traced; ///< A stack index.
 };
 
-/// Looks up the table at an index, taking `line` if it has none. Pushes one value, which must stay.
+/// Looks up the table at an index, taking `line` if no constructor made it.
 struct origin origins_find(lua_State *lua, const struct origins *origins, int table, uint32_t line);
 
 /// The line of the table's value for the key at a stack index.
@@ -53,7 +59,7 @@ uint32_t origins_line(lua_State *lua, const struct origin *origin, int key);
 
 // For the rewriter:
 
-/// Makes the tables, and pushes the two hooks: `made(table, site)`, which returns the table, and
+/// Pushes the two hooks: `made(table, site)`, which returns the table, and
 /// `assigned`, to be used as `assigned[site] = table`.
 void origins_open(lua_State *lua, struct origins *origins);
 

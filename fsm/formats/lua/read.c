@@ -61,6 +61,7 @@ static int run(lua_State *lua)
     origins_load(lua, &job->origins, job->text, job->size);
     sandbox_start_meter(lua);
     lua_call(lua, 0, 1);
+    sandbox_extend_time(lua);
     reader_describe_machine(&(struct reader){lua, &job->origins, job->builder, job->file});
     return 0;
 }

@@ -71,7 +71,7 @@ static void emit_site(struct rewriter *rewriter, uint32_t line, const struct fie
 {
     struct origins *origins = rewriter->origins;
     char index[24];
-    snprintf(index, sizeof index, "%zu", origins->sites.count);
+    snprintf(index, sizeof index, "%zu", origins->sites.count + 1);
     emit(rewriter, index);
 
     struct site *site = sandbox_grow(rewriter->lua, &origins->sites, 1, sizeof *site);
@@ -337,6 +337,7 @@ static void rewrite(lua_State *lua, struct origins *origins, const char *text, s
 
 void origins_load(lua_State *lua, struct origins *origins, const char *text, size_t size)
 {
+    lua_gc(lua, LUA_GCSTOP); // compiling leaves little garbage for the time it takes to find
     // Syntax errors are those of the text as it was written.
     if (luaL_loadbufferx(lua, text, size, SANDBOX_CHUNK, "t") != LUA_OK) {
         lua_error(lua);
@@ -352,4 +353,5 @@ void origins_load(lua_State *lua, struct origins *origins, const char *text, siz
     }
     lua_insert(lua, -3);
     lua_call(lua, 2, 1);
+    lua_gc(lua, LUA_GCRESTART);
 }

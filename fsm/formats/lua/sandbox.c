@@ -7,6 +7,8 @@
 #include <string.h>
 #include <time.h>
 
+_Static_assert(LUA_VERSION_NUM == 504, "the tags and the rewriter rely on how Lua 5.4 works");
+
 #define MAX_MEMORY ((size_t)256 << 20)
 #define MEMORY_PER_SOURCE_BYTE 16
 #define MAX_STEPS 60000000
@@ -17,7 +19,8 @@
 #define STRING_HEADER 64
 
 // The backstop, for steps that take far longer than most.
-#define MAX_SECONDS 1.4
+#define MAX_SECONDS 1.3
+#define EXTRA_SECONDS 0.4
 
 #define STEPS_PER_HOOK 100
 #define STEPS_PER_CALL 8
@@ -28,6 +31,7 @@ struct sandbox {
     fsm_builder *builder;
     const char *file;
     size_t memory_left;
+    size_t table_size; ///< Of the block that Lua asks for, which the tag follows.
     lua_Unsigned steps_left;
     double deadline;   ///< In this thread's processor time.
     double next_check; ///< By the wall clock, which is much cheaper to read.
@@ -74,15 +78,26 @@ static void *allocate(void *user, void *block, size_t old_size, size_t size)
         return refuse_memory(sandbox, FSM_ERROR_LIMIT,
                              "the file passes the limit of 256 MiB of memory");
     }
-    void *resized = realloc(block, size);
+    bool is_table = !block && old_size == LUA_TTABLE;
+    char *resized = realloc(block, size + (is_table ? sizeof(struct table_tag) : 0));
     if (!resized) {
         return refuse_memory(sandbox, FSM_ERROR_MEMORY, "out of memory");
+    }
+    if (is_table) {
+        sandbox->table_size = size;
+        memset(resized + size, 0, sizeof(struct table_tag));
     }
     sandbox->memory_left = sandbox->memory_left + held - size;
     // No error can be raised here, so a debt is only noticed at the next hook.
     size_t steps = STEPS_PER_BLOCK + size / BYTES_PER_STEP;
     sandbox->steps_left -= steps < sandbox->steps_left ? steps : sandbox->steps_left;
     return resized;
+}
+
+/// In Lua 5.4 a table's pointer is that of its block, which is never resized.
+struct table_tag *sandbox_tag(lua_State *lua, int table)
+{
+    return (struct table_tag *)((char *)lua_topointer(lua, table) + sandbox_of(lua)->table_size);
 }
 
 void *sandbox_grow(lua_State *lua, struct vector *vector, size_t count, size_t size)
@@ -158,7 +173,7 @@ void sandbox_spend_at(lua_State *lua, uint32_t line, lua_Unsigned steps)
     sandbox->steps_left -= steps;
     if (is_overdue(sandbox)) {
         sandbox_stop(lua, line, FSM_ERROR_LIMIT,
-                     "the file passes the limit of 1.4 s of processor time; does it never end?");
+                     "the file passes the limit on processor time; does it never end?");
     }
 }
 
@@ -178,6 +193,11 @@ void sandbox_start_meter(lua_State *lua)
     sandbox->steps_left = MAX_STEPS;
     sandbox->deadline = seconds_on(CLOCK_THREAD_CPUTIME_ID) + MAX_SECONDS;
     lua_sethook(lua, meter, LUA_MASKCOUNT | LUA_MASKCALL, STEPS_PER_HOOK);
+}
+
+void sandbox_extend_time(lua_State *lua)
+{
+    sandbox_of(lua)->deadline += EXTRA_SECONDS;
 }
 
 /// Whether this is the first time that the string on top of the stack, which it pops, is seen.
@@ -216,15 +236,6 @@ void sandbox_fault(lua_State *lua, uint32_t line, fsm_status status, const char 
 void sandbox_expect_echo(lua_State *lua)
 {
     sandbox_of(lua)->expects_echo = true;
-}
-
-void sandbox_push_weak_table(lua_State *lua)
-{
-    lua_newtable(lua);
-    lua_newtable(lua);
-    lua_pushliteral(lua, "k");
-    lua_setfield(lua, -2, "__mode");
-    lua_setmetatable(lua, -2);
 }
 
 /// Takes "fsm:12: " off the front of one of Lua's messages.

@@ -23,6 +23,9 @@ void sandbox_run(fsm_builder *builder, const char *file, size_t source_size, lua
 /// Starts to count steps and time.
 void sandbox_start_meter(lua_State *lua);
 
+/// Allows a little more time, for reading the result of code that has ended by itself.
+void sandbox_extend_time(lua_State *lua);
+
 /// Counts work done in C, in steps of about one Lua instruction. Raises an error past any limit.
 void sandbox_spend(lua_State *lua, lua_Unsigned steps);
 
@@ -45,8 +48,13 @@ void sandbox_expect_echo(lua_State *lua);
 /// The innermost line of Lua being run, or 0.
 uint32_t sandbox_line(lua_State *lua);
 
-/// Pushes a new table whose keys do not keep their objects alive.
-void sandbox_push_weak_table(lua_State *lua);
+/// Room beside every table for notes on it, zeros at first. A weak table could hold them too, but
+/// makes a large file much slower to read.
+struct table_tag {
+    uint32_t site, trace;
+};
+
+struct table_tag *sandbox_tag(lua_State *lua, int table);
 
 /// An array whose memory counts against the limit. Its owner passes `items` to free().
 struct vector {
