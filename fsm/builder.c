@@ -98,6 +98,8 @@ static void copy_behaviour(fsm_builder *builder, struct draft_state *state,
     } else if (def->behaviour_name) {
         state->image.behaviour =
             builder_name(builder, state->place, "a behaviour", def->behaviour_name);
+        state->behaviour_place =
+            def->behaviour_place.line ? builder_place(builder, def->behaviour_place) : state->place;
         state->by_name = true;
     }
 }

@@ -15,7 +15,7 @@ struct place {
 
 struct draft_state {
     struct image_state image; ///< Its parent and initial state are names, not indices.
-    struct place place, initial_place;
+    struct place place, initial_place, behaviour_place;
     fsm_behaviour behaviour;
     fsm_callbacks callbacks;
     bool by_name; ///< Its behaviour is to be found in the bindings.

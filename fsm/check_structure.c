@@ -83,8 +83,9 @@ static void check_transition(const struct checker *checker, const struct transit
                          "leaves a history state, which is never active");
     } else if (transition->flags & TRANSITION_LOCAL &&
                (source->kind != FSM_STATE_PLAIN || !state_contains(source, transition->target))) {
-        fault_transition(checker, transition, FSM_ERROR_STRUCTURE,
-                         "is local, so it must lead from a plain state to one inside it");
+        fault_transition(
+            checker, transition, FSM_ERROR_STRUCTURE,
+            "is local (internal), so it must lead from a plain state to one inside it");
     }
 }
 

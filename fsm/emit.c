@@ -17,7 +17,7 @@ struct emitter {
     uint32_t *params; ///< By name: the parameter that has it.
     struct node *nodes;
     uint32_t placed; ///< The number of states that have an index.
-    unsigned suggestions;
+    size_t effort;   ///< Spent on suggestions.
 };
 
 static const char *name_of(const struct emitter *emitter, uint32_t name)
@@ -33,12 +33,12 @@ static uint32_t look_up(struct emitter *emitter, uint32_t name, struct place pla
         return emitter->named[name];
     }
     fsm_builder *builder = emitter->builder;
-    struct suggestion suggestion = {.wrong = name_of(emitter, name)};
-    emitter->suggestions++;
-    for (uint32_t i = 1; emitter->suggestions <= MAX_SUGGESTIONS && i < builder->states.count;
+    struct suggestion suggestion = {.wrong = name_of(emitter, name), .effort = emitter->effort};
+    for (uint32_t i = 1; suggestion.effort < MAX_SUGGESTION_EFFORT && i < builder->states.count;
          i++) {
         suggestion_consider(&suggestion, name_of(emitter, builder->states.items[i].image.name));
     }
+    emitter->effort = suggestion.effort;
     char message[4 * FSM_MAX_NAME];
     struct text text = text_begin(message, sizeof message);
     text_add(&text, user ? "state \"%s\"" : "%s", user ? name_of(emitter, user) : top);
@@ -54,12 +54,12 @@ static uint32_t look_up_param(struct emitter *emitter, uint32_t name, struct pla
         return emitter->params[name];
     }
     fsm_builder *builder = emitter->builder;
-    struct suggestion suggestion = {.wrong = name_of(emitter, name)};
-    emitter->suggestions++;
-    for (uint32_t i = 0; emitter->suggestions <= MAX_SUGGESTIONS && i < builder->params.count;
+    struct suggestion suggestion = {.wrong = name_of(emitter, name), .effort = emitter->effort};
+    for (uint32_t i = 0; suggestion.effort < MAX_SUGGESTION_EFFORT && i < builder->params.count;
          i++) {
         suggestion_consider(&suggestion, name_of(emitter, builder->params.items[i].image.name));
     }
+    emitter->effort = suggestion.effort;
     char message[4 * FSM_MAX_NAME];
     struct text text = text_begin(message, sizeof message);
     text_add_suggestion(&text, &suggestion);

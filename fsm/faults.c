@@ -6,6 +6,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#define MAX_FAULTS 10000
+
 static bool is_warning(fsm_status status)
 {
     return status >= FSM_WARNING_UNREACHABLE;
@@ -16,11 +18,31 @@ struct place builder_place(fsm_builder *builder, fsm_place place)
     return (struct place){names_add(&builder->notes, &builder->heap, place.file), place.line};
 }
 
+/// A loop or a helper function may declare one mistake many times over.
+static bool is_new(fsm_builder *builder, struct place place, const char *text)
+{
+    char key[4 * FSM_MAX_NAME + 300];
+    uint32_t known = builder->notes.count;
+    snprintf(key, sizeof key, "\n%u:%u:%s", place.file, place.line, text);
+    names_add(&builder->notes, &builder->heap, key);
+    return builder->notes.count > known;
+}
+
 static void add_fault(fsm_builder *builder, struct place place, fsm_status status,
                       const char *format, va_list args)
 {
     char text[4 * FSM_MAX_NAME + 256];
+    builder->has_errors |= !is_warning(status);
+    if (builder->faults.count > MAX_FAULTS) {
+        return;
+    }
     vsnprintf(text, sizeof text, format, args);
+    if (!is_new(builder, place, text)) {
+        return;
+    }
+    if (builder->faults.count == MAX_FAULTS) {
+        snprintf(text, sizeof text, "there are more faults than the %d listed", MAX_FAULTS);
+    }
     for (char *c = text; *c; c++) {
         *c = (char)((unsigned char)*c < ' ' ? '?' : *c);
     }
@@ -34,7 +56,6 @@ static void add_fault(fsm_builder *builder, struct place place, fsm_status statu
             .order = builder->faults.count,
         };
     }
-    builder->has_errors |= !is_warning(status);
 }
 
 void builder_fault(fsm_builder *builder, struct place place, fsm_status status, const char *format,
@@ -81,7 +102,8 @@ static fsm_status tell_first_error(const fsm_fault *faults, size_t count, fsm_er
         }
     }
     if (!first) {
-        return FSM_OK;
+        return fsm_fail(error, FSM_ERROR_LIMIT, "the machine has errors, after %zu warnings",
+                        count);
     }
     char message[FSM_MESSAGE_SIZE];
     struct text text = text_begin(message, sizeof message);
@@ -118,7 +140,7 @@ fsm_status builder_report(fsm_builder *builder, fsm_error *error)
         };
     }
     builder->report = report;
-    return tell_first_error(report, count, error);
+    return builder->has_errors ? tell_first_error(report, count, error) : FSM_OK;
 }
 
 const fsm_fault *fsm_builder_faults(const fsm_builder *builder, size_t *count)

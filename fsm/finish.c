@@ -14,9 +14,10 @@ static const struct place *place_of(const fsm_builder *builder, const struct fin
     switch (finding->subject) {
     case SUBJECT_STATE: {
         const struct draft_state *state = draft_of(builder, index);
-        return state->faulty                          ? NULL
-               : finding->status == FSM_ERROR_INITIAL ? &state->initial_place
-                                                      : &state->place;
+        return state->faulty                                            ? NULL
+               : finding->status == FSM_ERROR_INITIAL                   ? &state->initial_place
+               : finding->status == FSM_ERROR_UNBOUND && state->by_name ? &state->behaviour_place
+                                                                        : &state->place;
     }
     case SUBJECT_TRANSITION: {
         const struct draft_transition *transition = &builder->transitions.items[index - 1];

@@ -123,6 +123,7 @@ static size_t edit_distance(const char *a, const char *b, size_t b_length, size_
 void suggestion_consider(struct suggestion *suggestion, const char *known)
 {
     size_t length = strlen(known);
+    suggestion->effort += (length + 1) * (strlen(suggestion->wrong) + 1);
     if (length == 0 || length > FSM_MAX_NAME || (suggestion->best && !suggestion->distance)) {
         return;
     }

@@ -29,12 +29,13 @@ struct suggestion {
     const char *wrong;
     const char *best; ///< NULL while nothing is close.
     size_t distance;
+    size_t effort; ///< Spent so far, in pairs of letters compared.
 };
 
 void suggestion_consider(struct suggestion *suggestion, const char *known);
 
-/// Each suggestion looks at every name, so a flood of faults gets only so many.
-#define MAX_SUGGESTIONS 50
+/// Each suggestion looks at every name, so all of a machine's together get only so much.
+#define MAX_SUGGESTION_EFFORT 30000000
 
 /// Adds `"wrong"`, and `; did you mean "best"?` if there is one.
 void text_add_suggestion(struct text *text, const struct suggestion *suggestion);

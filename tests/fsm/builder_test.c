@@ -19,6 +19,23 @@ FSM_TEST(all_errors_are_reported_at_once_in_the_order_of_their_lines)
         "15: error: a transition leaves unknown state \"Nowhere\"");
 }
 
+FSM_TEST(one_mistake_is_told_once_and_a_flood_is_cut_off)
+{
+    STATE("s");
+    GO("s", "x", .place.line = 1);
+    GO("s", "x", .place.line = 1);
+    EXPECT_FAULTS("1: error: state \"s\" leads to unknown state \"x\"");
+    for (uint32_t line = 1; line < 20000; line++) {
+        GO("s", "x", .place.line = line);
+    }
+    fsm_machine *machine;
+    size_t count;
+    ck_assert_int_ne(fsm_builder_finish(builder(), &machine, NULL), FSM_OK);
+    const fsm_fault *all = fsm_builder_faults(builder(), &count);
+    ck_assert_uint_eq(count, 10001);
+    ck_assert_str_eq(all[10000].text, "there are more faults than the 10000 listed");
+}
+
 FSM_TEST(the_error_tells_of_the_first_fault_and_counts_the_rest)
 {
     fsm_builder_add_state(builder(), &(fsm_state_def){.name = "idle"});
@@ -109,17 +126,18 @@ FSM_TEST(final_and_history_states_have_their_places)
     GO("end", "job");
     GO("resume", "job");
     GO("work", "job", .local = true);
-    EXPECT_FAULTS("error: state \"end\" is final, so it belongs inside a region, not directly in a "
-                  "parallel state\n"
-                  "error: state \"past\" is a history state, so it needs a parent to remember\n"
-                  "error: state \"job\" starts in history state \"resume\", which then needs an "
-                  "initial state of its own\n"
-                  "error: state \"work\" is marked as failing but is not final\n"
-                  "error: transition end -> job leaves a final state; let it leave that state's "
-                  "parent instead\n"
-                  "error: transition resume -> job leaves a history state, which is never active\n"
-                  "error: transition work -> job is local, so it must lead from a plain state to "
-                  "one inside it");
+    EXPECT_FAULTS(
+        "error: state \"end\" is final, so it belongs inside a region, not directly in a "
+        "parallel state\n"
+        "error: state \"past\" is a history state, so it needs a parent to remember\n"
+        "error: state \"job\" starts in history state \"resume\", which then needs an "
+        "initial state of its own\n"
+        "error: state \"work\" is marked as failing but is not final\n"
+        "error: transition end -> job leaves a final state; let it leave that state's "
+        "parent instead\n"
+        "error: transition resume -> job leaves a history state, which is never active\n"
+        "error: transition work -> job is local (internal), so it must lead from a plain state to "
+        "one inside it");
 }
 
 FSM_TEST(guards_are_checked)

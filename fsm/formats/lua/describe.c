@@ -268,6 +268,7 @@ static void read_state(struct reader *reader, struct value value, const char *pa
     reader->lost_states |= !state.name;
     state.name = state.name ? state.name : new_stand_in_name(reader);
     state.behaviour_name = value_name(reader, fields[BEHAVIOUR]);
+    state.behaviour_place = reader_place(reader, fields[BEHAVIOUR].line);
     lua_pushboolean(reader->lua, true);
     lua_setfield(reader->lua, reader->states, state.name);
 

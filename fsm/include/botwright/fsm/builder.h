@@ -43,7 +43,8 @@ typedef struct fsm_state_def {
     fsm_callbacks callbacks;
     const char *behaviour_name; ///< In place of `behaviour`: one to be found in the bindings.
     fsm_place place;
-    fsm_place initial_place; ///< Where `initial` was written, if not at `place`.
+    fsm_place behaviour_place; ///< Where `behaviour_name` was written, if not at `place`.
+    fsm_place initial_place;   ///< Where `initial` was written, if not at `place`.
 } fsm_state_def;
 
 typedef struct fsm_param_def {
