@@ -1,5 +1,6 @@
 // From a file of any format to a machine.
 #include <botwright/fsm/formats.h>
+#include <botwright/fsm/scxml.h>
 
 #include <errno.h>
 #include <stdio.h>
@@ -48,12 +49,33 @@ static fsm_status read_source(const char *path, struct source *source, fsm_error
     return status;
 }
 
+static bool has_extension(const char *path, const char *extension)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && strcmp(dot, extension) == 0;
+}
+
+/// Lua cannot begin with "<". Before it may come a byte-order mark, and the zeros of UTF-16.
+static bool is_chart(const char *path, struct source source)
+{
+    static const char lead[] = " \t\r\n\xEF\xBB\xBF\xFE\xFF";
+    size_t i = 0;
+    while (i < source.size && memchr(lead, source.text[i], sizeof lead)) {
+        i++;
+    }
+    return has_extension(path, ".scxml") || (i < source.size && source.text[i] == '<');
+}
+
 static fsm_status build(const char *path, struct source source, const fsm_load_options *options,
                         fsm_machine **machine, fsm_error *error)
 {
     fsm_builder *builder = fsm_builder_create(&(fsm_builder_options){options->allocator});
     fsm_builder_bind(builder, options->bindings);
-    fsm_builder_read_lua(builder, path, source.text, source.size);
+    if (is_chart(path, source)) {
+        fsm_builder_read_scxml(builder, path, source.text, source.size);
+    } else {
+        fsm_builder_read_lua(builder, path, source.text, source.size);
+    }
     fsm_status status = fsm_builder_finish(builder, machine, error);
     size_t count;
     const fsm_fault *faults = fsm_builder_faults(builder, &count);
@@ -77,16 +99,13 @@ static fsm_status load(const char *path, struct source source, fsm_load_options 
     return status;
 }
 
-static bool has_extension(const char *path, const char *extension)
-{
-    const char *dot = strrchr(path, '.');
-    return dot && strcmp(dot, extension) == 0;
-}
-
 fsm_status fsm_machine_read(const char *path, const fsm_load_options *options,
                             fsm_machine **machine, fsm_error *error)
 {
     fsm_load_options given = options ? *options : (fsm_load_options){0};
+    fsm_bindings bindings = given.bindings ? *given.bindings : (fsm_bindings){0};
+    bindings.language = bindings.language ? bindings.language : fsm_scxml_language();
+    given.bindings = &bindings;
     struct source source = {0};
     *machine = NULL;
     fsm_status status = read_source(path, &source, error);

@@ -1,0 +1,223 @@
+// From bytes to a tree, with libxml2 kept from the network, other files and standard error.
+#include "fsm/formats/scxml/passes.h"
+
+#include <botwright/fsm/formats.h>
+
+#include <libxml/SAX2.h>
+#include <libxml/parser.h>
+#include <libxml/parserInternals.h>
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#define MAX_NESTING 200
+#define MAX_ATTRIBUTES 256
+#define MAX_ENTITY_TEXT (1L << 20) ///< What all uses of entities may add up to.
+
+#if LIBXML_VERSION >= 21200
+typedef const xmlError reported_error;
+#else
+typedef xmlError reported_error;
+#endif
+
+struct parse {
+    fsm_builder *builder;
+    const char *file;
+    xmlParserCtxt *parser;
+    long entity_text;
+    bool failed;
+};
+
+/// The text of an entity gets a parser of its own, which inherits this pointer.
+static struct parse *parse_of(void *parser)
+{
+    return ((xmlParserCtxt *)parser)->_private;
+}
+
+/// Only the first fault is told: what follows it in XML is mostly its echo.
+FSM_PRINTF(3, 4) static void fail(struct parse *parse, fsm_status status, const char *format, ...)
+{
+    char text[FSM_MESSAGE_SIZE];
+    va_list args;
+    va_start(args, format);
+    vsnprintf(text, sizeof text, format, args);
+    va_end(args);
+    if (!parse->failed) {
+        int line = parse->parser->inputNr ? parse->parser->inputTab[0]->line : 1;
+        fsm_builder_add_fault(parse->builder, (fsm_place){parse->file, (uint32_t)line}, status,
+                              "%s", text);
+    }
+    parse->failed = true;
+}
+
+static void note_error(void *user, reported_error *error)
+{
+    // A prefix that was never declared marks a name as foreign just as well.
+    bool is_harmless = error->level == XML_ERR_WARNING || error->domain == XML_FROM_NAMESPACE ||
+                       error->domain == XML_FROM_VALID;
+    if (!is_harmless) {
+        const char *text = error->message ? error->message : "";
+        fail(user, FSM_ERROR_SOURCE, "this is not well-formed XML: %.*s", (int)strcspn(text, "\n"),
+             text);
+    }
+}
+
+static void note_parser_error(void *parser, reported_error *error)
+{
+    note_error(parse_of(parser), error);
+}
+
+static void say_nothing(void *user, const char *format, ...)
+{
+    (void)user;
+    (void)format;
+}
+
+static void start_element(void *context, const xmlChar *name, const xmlChar *prefix,
+                          const xmlChar *space, int space_count, const xmlChar **spaces,
+                          int attribute_count, int default_count, const xmlChar **attributes)
+{
+    xmlParserCtxt *parser = context;
+    struct parse *parse = parse_of(parser);
+    if (parser->nodeNr >= MAX_NESTING) {
+        fail(parse, FSM_ERROR_LIMIT, "elements are nested more than %d deep", MAX_NESTING);
+    } else if (attribute_count + space_count > MAX_ATTRIBUTES) {
+        fail(parse, FSM_ERROR_LIMIT, "<%.40s> has more than %d attributes", name, MAX_ATTRIBUTES);
+    }
+    if (parse->failed) {
+        xmlStopParser(parser);
+        return;
+    }
+    const xmlNode *parent = parser->node;
+    xmlSAX2StartElementNs(parser, name, prefix, space, space_count, spaces, attribute_count,
+                          default_count, attributes);
+    if (parser->node != parent) {
+        // The whole tag is still in the buffer, and no "<" can be inside it.
+        const xmlChar *tag = parser->input->cur;
+        while (tag > parser->input->base && *--tag != '<') {
+        }
+        element_note_lines(parser->node, (const char *)tag, (const char *)parser->input->cur,
+                           (uint32_t)parser->input->line);
+    }
+}
+
+static bool is_plain_text(const char *text)
+{
+    for (const char *c = text; (c = strpbrk(c, "<&")); c++) {
+        char name[6] = "";
+        if (*c == '<' || (c[1] != '#' && (sscanf(c, "&%5[^;]", name) != 1 ||
+                                          !is_among(name, "lt gt amp quot apos")))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/// An entity may only stand for plain text, so that its uses are all that there is to count.
+static void declare_entity(void *parser, const xmlChar *name, int type, const xmlChar *public_id,
+                           const xmlChar *system_id, xmlChar *text)
+{
+    if (type != XML_INTERNAL_GENERAL_ENTITY) {
+        fail(parse_of(parser), FSM_ERROR_SOURCE,
+             "entity \"%.40s\" is an external or a parameter entity, which are not supported",
+             name);
+    } else if (text && !is_plain_text((const char *)text)) {
+        fail(parse_of(parser), FSM_ERROR_LIMIT,
+             "entity \"%.40s\" holds markup or other entities; it may only hold text", name);
+    } else {
+        xmlSAX2EntityDecl(parser, name, type, public_id, system_id, text);
+        return;
+    }
+    xmlStopParser(parser);
+}
+
+static xmlEntity *use_entity(void *parser, const xmlChar *name)
+{
+    struct parse *parse = parse_of(parser);
+    xmlEntity *entity = xmlSAX2GetEntity(parser, name);
+    parse->entity_text += entity ? entity->length : 0;
+    if (parse->entity_text > MAX_ENTITY_TEXT) {
+        fail(parse, FSM_ERROR_LIMIT, "entities expand to more than 1 MiB of text");
+        xmlStopParser(parser);
+        return NULL;
+    }
+    return entity;
+}
+
+static void declare_attribute(void *parser, const xmlChar *element, const xmlChar *name, int type,
+                              int use, const xmlChar *fallback, xmlEnumeration *values)
+{
+    (void)type;
+    (void)use;
+    xmlFreeEnumeration(values);
+    if (fallback) {
+        fail(parse_of(parser), FSM_ERROR_SOURCE,
+             "the DOCTYPE gives \"%.40s\" of <%.40s> a default, which is not supported", name,
+             element);
+        xmlStopParser(parser);
+    }
+}
+
+/// An editor that converts a file leaves its `encoding` as it was, so the first bytes count for
+/// more.
+static bool encoding_is_evident(const char *text, size_t size)
+{
+    char start[64] = "";
+    memcpy(start, text, size < sizeof start ? size : sizeof start - 1);
+    return strncmp(start, "\xEF\xBB\xBF", 3) == 0 || strncmp(start, "\xFF\xFE", 2) == 0 ||
+           strncmp(start, "\xFE\xFF", 2) == 0 || xmlStrcasestr(BAD_CAST start, BAD_CAST "utf-16");
+}
+
+/// Faults of encoding bypass the parser's handler and go to this thread's, which we borrow.
+static void parse_quietly(struct parse *parse)
+{
+    xmlStructuredErrorFunc structured = xmlStructuredError;
+    void *structured_user = xmlStructuredErrorContext;
+    xmlGenericErrorFunc generic = xmlGenericError;
+    void *generic_user = xmlGenericErrorContext;
+    xmlSetStructuredErrorFunc(parse, note_error);
+    xmlSetGenericErrorFunc(NULL, say_nothing);
+    xmlParseDocument(parse->parser);
+    xmlSetGenericErrorFunc(generic_user, generic);
+    xmlSetStructuredErrorFunc(structured_user, structured);
+}
+
+xmlDoc *parse_xml(fsm_builder *builder, const char *file, const char *text, size_t size)
+{
+    if (size == 0 || size > FSM_MAX_SOURCE) {
+        fsm_builder_add_fault(builder, (fsm_place){file, 1},
+                              size ? FSM_ERROR_LIMIT : FSM_ERROR_SOURCE,
+                              size ? "the chart has more than 64 MiB" : "the chart is empty");
+        return NULL;
+    }
+    xmlInitParser();
+    xmlParserCtxt *parser = xmlCreateMemoryParserCtxt(text, (int)size);
+    if (!parser) {
+        fsm_builder_add_fault(builder, (fsm_place){file}, FSM_ERROR_MEMORY, "out of memory");
+        return NULL;
+    }
+    struct parse parse = {.builder = builder, .file = file, .parser = parser};
+    xmlCtxtUseOptions(parser, XML_PARSE_NONET | XML_PARSE_NOENT | XML_PARSE_NOCDATA |
+                                  XML_PARSE_BIG_LINES |
+                                  (encoding_is_evident(text, size) ? XML_PARSE_IGNORE_ENC : 0));
+    parser->_private = &parse;
+    parser->sax->serror = note_parser_error;
+    parser->sax->startElementNs = start_element;
+    parser->sax->entityDecl = declare_entity;
+    parser->sax->getEntity = use_entity;
+    parser->sax->attributeDecl = declare_attribute;
+    parser->sax->externalSubset = NULL;
+    parse_quietly(&parse);
+
+    xmlDoc *document = parser->myDoc;
+    if (!parser->wellFormed || !xmlDocGetRootElement(document)) {
+        fail(&parse, FSM_ERROR_SOURCE, "this is not well-formed XML");
+    }
+    xmlFreeParserCtxt(parser);
+    if (parse.failed) {
+        xmlFreeDoc(document);
+        return NULL;
+    }
+    return document;
+}

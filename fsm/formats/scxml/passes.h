@@ -1,0 +1,28 @@
+// The passes that take a chart from its text to the builder, in the order in which they run.
+#ifndef FSM_FORMATS_SCXML_PASSES_H
+#define FSM_FORMATS_SCXML_PASSES_H
+
+#include "fsm/formats/scxml/tree.h"
+
+/// Returns the document, or NULL after adding a fault.
+xmlDoc *parse_xml(fsm_builder *builder, const char *file, const char *text, size_t size);
+
+/// Checks elements and attributes, and takes out the elements that are foreign or out of place.
+/// Returns whether there were no errors. Inline data is left alone, and so are inline charts.
+bool check_grammar(const struct chart *chart);
+
+/// Leaves "null", "ecmascript" or "c" in the root's `datamodel`. False after adding an error.
+bool settle_data_model(const struct chart *chart);
+
+/// Puts the text of each file that a <script> or <data> names in place of its `src`, and takes its
+/// size from `*allowance`. False after adding an error.
+bool include_sources(const struct chart *chart, size_t *allowance);
+
+/// The file that an element had its text from, or NULL. Only the C data model is told.
+const char *included_path(const xmlNode *element);
+
+/// Gives the builder the states and transitions. Without `write` they have no scripts, which serves
+/// to find the rest of a faulty chart's faults.
+void describe_chart(const struct chart *chart, script_writer *write, const char *language);
+
+#endif

@@ -1,0 +1,83 @@
+// The SCXML reader: its passes, over a chart and the charts written inside it.
+#include "fsm/formats/scxml/passes.h"
+
+#include <botwright/fsm/formats.h>
+#include <botwright/fsm/scxml.h>
+
+static void read_chart(const struct chart *chart, size_t *allowance);
+
+static bool has_c_model(const struct chart *chart)
+{
+    const char *model = attribute(chart->root, "datamodel");
+    return model && is_among(model, "c");
+}
+
+/// An inline chart is built only when it is invoked. Build it once now, for its faults.
+static bool check_inline_chart(const struct chart *outer, xmlNode *root, size_t *allowance)
+{
+    struct chart chart = {fsm_builder_create(NULL), outer->file, root};
+    fsm_bindings unbound = {.partial = true};
+    fsm_builder_bind(chart.builder, &unbound);
+    read_chart(&chart, allowance);
+    if (has_c_model(&chart)) {
+        CHART_FAULT(&chart, root, FSM_ERROR_SOURCE, "a chart with C scripts cannot be invoked");
+    }
+    fsm_machine *machine;
+    fsm_status status = fsm_builder_finish(chart.builder, &machine, NULL);
+    size_t count;
+    const fsm_fault *faults = fsm_builder_faults(chart.builder, &count);
+    for (size_t i = 0; i < count; i++) {
+        fsm_builder_add_fault(outer->builder, faults[i].place, faults[i].status, "%s",
+                              faults[i].text);
+    }
+    if (status == FSM_ERROR_MEMORY) {
+        CHART_FAULT(outer, root, status, "out of memory");
+    }
+    fsm_machine_release(machine);
+    fsm_builder_destroy(chart.builder);
+    return status == FSM_OK;
+}
+
+static bool check_inline_charts(const struct chart *chart, size_t *allowance)
+{
+    bool is_sound = true;
+    for (xmlNode *element = chart->root; element; element = next_element(chart, element)) {
+        bool is_invoked = element_is(element, "content") && element_is(element->parent, "invoke");
+        xmlNode *root = is_invoked ? element_child(element, "scxml") : NULL;
+        if (root) {
+            is_sound &= check_inline_chart(chart, root, allowance);
+        }
+    }
+    return is_sound;
+}
+
+static void read_chart(const struct chart *chart, size_t *allowance)
+{
+    bool is_sound = check_grammar(chart);
+    is_sound &= settle_data_model(chart) && include_sources(chart, allowance);
+    is_sound &= check_inline_charts(chart, allowance);
+    if (!is_sound) {
+        describe_chart(chart, NULL, NULL);
+    } else if (has_c_model(chart)) {
+        describe_chart(chart, write_c_script, "c");
+    } else {
+        describe_chart(chart, write_hosted_script, fsm_scxml_language()->name);
+    }
+}
+
+void fsm_builder_read_scxml(fsm_builder *builder, const char *file, const char *text, size_t size)
+{
+    xmlDoc *document = parse_xml(builder, file, text, size);
+    struct chart chart = {builder, file, xmlDocGetRootElement(document)};
+    size_t allowance = FSM_MAX_SOURCE;
+    if (!chart.root) {
+        fsm_builder_give_up(builder);
+    } else if (element_is(chart.root, "scxml")) {
+        read_chart(&chart, &allowance);
+    } else {
+        CHART_FAULT(&chart, chart.root, FSM_ERROR_SOURCE,
+                    "a chart begins with <scxml>, not <%.60s>", element_name(chart.root));
+        fsm_builder_give_up(builder);
+    }
+    xmlFreeDoc(document);
+}

@@ -1,0 +1,181 @@
+#include "fsm/formats/scxml/tree.h"
+
+#include <limits.h>
+#include <string.h>
+
+const char *next_word(const char **text, size_t *length)
+{
+    const char *word = *text + strspn(*text, XML_SPACE);
+    *length = strcspn(word, XML_SPACE);
+    *text = word + *length;
+    return *length ? word : NULL;
+}
+
+bool is_among(const char *word, const char *list)
+{
+    size_t length;
+    for (const char *item; list && (item = next_word(&list, &length));) {
+        if (strncmp(item, word, length) == 0 && !word[length]) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool is_blank(const char *text)
+{
+    return !text || !text[strspn(text, XML_SPACE)];
+}
+
+xmlNode *element_child(xmlNode *element, const char *names)
+{
+    FOR_EACH_ELEMENT(child, element) {
+        if (element_is(child, names)) {
+            return child;
+        }
+    }
+    return NULL;
+}
+
+xmlNode *next_element(const struct chart *chart, xmlNode *element)
+{
+    xmlNode *next =
+        element_is(element, "data content assign") ? NULL : xmlFirstElementChild(element);
+    for (; !next && element != chart->root; element = element->parent) {
+        next = xmlNextElementSibling(element);
+    }
+    return next;
+}
+
+bool element_has_content(const xmlNode *element)
+{
+    for (const xmlNode *node = element->children; node; node = node->next) {
+        if (node->type == XML_ELEMENT_NODE ||
+            (node->type == XML_TEXT_NODE && !is_blank((const char *)node->content))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static const xmlAttr *find_attribute(const xmlNode *element, const char *space, const char *name)
+{
+    for (const xmlAttr *found = element->properties; found; found = found->next) {
+        if (xmlStrEqual(found->name, BAD_CAST name) &&
+            xmlStrEqual(found->ns ? found->ns->href : NULL, BAD_CAST space)) {
+            return found;
+        }
+    }
+    return NULL;
+}
+
+const char *attribute_in(const xmlNode *element, const char *space, const char *name)
+{
+    // The parser has replaced all entities, so a value is one text node at most.
+    const xmlAttr *found = find_attribute(element, space, name);
+    if (!found) {
+        return NULL;
+    }
+    return found->children && found->children->content ? (const char *)found->children->content
+                                                       : "";
+}
+
+const char *attribute(const xmlNode *element, const char *name)
+{
+    return attribute_in(element, NULL, name);
+}
+
+// libxml2 keeps 16 bits of the line on which a start tag ends, and none for an attribute. Ours go
+// in the two pointers that it leaves to the application.
+
+static void *line_as_pointer(uint32_t line)
+{
+    return (void *)(uintptr_t)line; // NOLINT(performance-no-int-to-ptr): it is never followed
+}
+
+static fsm_place place_at(const struct chart *chart, const void *line)
+{
+    return (fsm_place){chart->file, (uint32_t)(uintptr_t)line};
+}
+
+fsm_place element_place(const struct chart *chart, const xmlNode *element)
+{
+    return place_at(chart, element->_private);
+}
+
+fsm_place content_place(const struct chart *chart, const xmlNode *element)
+{
+    return place_at(chart, element->psvi);
+}
+
+fsm_place attribute_place(const struct chart *chart, const xmlNode *element, const char *name)
+{
+    const xmlAttr *found = find_attribute(element, NULL, name);
+    return place_at(chart, found && found->_private ? found->_private : element->_private);
+}
+
+static bool declares_namespace(const char *name)
+{
+    return strncmp(name, "xmlns", 5) == 0 && strchr(":=" XML_SPACE, name[5]);
+}
+
+void element_note_lines(xmlNode *element, const char *tag, const char *end, uint32_t last_line)
+{
+    uint32_t line = last_line;
+    for (const char *c = tag; c < end; c++) {
+        line -= *c == '\n';
+    }
+    element->_private = line_as_pointer(line);
+    element->psvi = line_as_pointer(last_line);
+    element->line = (unsigned short)(line < USHRT_MAX ? line : USHRT_MAX);
+
+    xmlAttr *next = element->properties;
+    const char *name = tag + strcspn(tag, XML_SPACE "/>");
+    char quote = 0;
+    for (const char *c = tag; c < end && next; c++) {
+        line += *c == '\n';
+        if (quote && *c == quote) {
+            quote = 0;
+            name = c + 1;
+        } else if (!quote && (*c == '"' || *c == '\'')) {
+            quote = *c;
+            if (!declares_namespace(name + strspn(name, XML_SPACE))) {
+                next->_private = line_as_pointer(line);
+                next = next->next;
+            }
+        }
+    }
+}
+
+bool parse_duration(const char *text, fsm_time *duration)
+{
+    static const struct {
+        const char *name;
+        double seconds;
+    } units[] = {{"ms", 1e-3}, {"s", 1}, {"m", 60}, {"h", 3600}, {"d", 86400}};
+
+    // By hand, because strtod() follows the locale.
+    const char *c = text + strspn(text, XML_SPACE);
+    double digits = 0;
+    double scale = 1;
+    bool has_digits = false;
+    for (bool has_point = false; (*c >= '0' && *c <= '9') || (*c == '.' && !has_point); c++) {
+        if (*c == '.') {
+            has_point = true;
+        } else {
+            digits = 10 * digits + (*c - '0');
+            scale *= has_point ? 10 : 1;
+            has_digits = true;
+        }
+    }
+    for (size_t i = 0; has_digits && i < sizeof units / sizeof *units; i++) {
+        size_t length = strlen(units[i].name);
+        double seconds = digits / scale * units[i].seconds;
+        if (strncmp(c, units[i].name, length) == 0 && is_blank(c + length) &&
+            seconds <= fsm_time_seconds(FSM_MAX_TIME)) {
+            *duration = FSM_SECONDS(seconds);
+            return true;
+        }
+    }
+    return false;
+}
