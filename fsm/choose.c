@@ -123,18 +123,6 @@ static bool displaces(const struct transition *newcomer, const struct transition
                : state_contains(chosen->source, newcomer->source);
 }
 
-static bool is_triggered(const struct step *step, struct candidate candidate)
-{
-    const struct guard *guard = step->exec->triggered ? candidate.transition->guard : NULL;
-    for (uint32_t i = 0; guard && i < guard->span; i++) {
-        if (guard_is_trigger(step->exec->machine, &guard[i]) &&
-            guard_holds(step, &guard[i], candidate.subject)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 /// Makes the candidate a move, unless a stronger or a kept one leaves any of the same states.
 static bool propose(struct step *step, struct candidate candidate)
 {
@@ -156,8 +144,7 @@ static bool propose(struct step *step, struct candidate candidate)
         }
     }
     step->moves[exec->move_count++] =
-        (struct move){transition->id, domain ? domain->id : 0, candidate.subject->id,
-                      transition->event || is_triggered(step, candidate)};
+        (struct move){transition->id, domain ? domain->id : 0, candidate.subject->id};
     return true;
 }
 

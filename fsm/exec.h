@@ -29,7 +29,7 @@ struct move {
     uint32_t transition;
     uint32_t domain;  ///< Means nothing for a transition with no target.
     uint32_t subject; ///< Its source; from any state, the state for which it was chosen.
-    bool kept; ///< An event or a trigger chose it, so it stays chosen however long leaving takes.
+    bool kept;        ///< An event or a trigger chose it and it had to wait, so it stays chosen.
 };
 
 /// Every parameter is held as a float. A trigger's is a sum of these.

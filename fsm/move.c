@@ -145,6 +145,19 @@ static const struct transition *transition_of(const struct step *step, const str
     return step->exec->machine->declared[move->transition];
 }
 
+/// Whether a move was chosen for something that will not come again.
+static bool is_fleeting(const struct step *step, const struct move *move)
+{
+    const struct guard *guard = transition_of(step, move)->guard;
+    for (uint32_t i = 0; guard && i < guard->span; i++) {
+        if (guard_is_trigger(step->exec->machine, &guard[i]) &&
+            guard_holds(step, &guard[i], step->states)) {
+            return true;
+        }
+    }
+    return transition_of(step, move)->event;
+}
+
 static void fire(struct step *step, const struct move *move)
 {
     const struct transition *transition = transition_of(step, move);
@@ -178,9 +191,10 @@ void make_moves(struct step *step)
     }
     uint32_t waiting = 0;
     for (uint32_t i = 0; i < exec->move_count; i++) {
-        const struct move *move = &step->moves[i];
+        struct move *move = &step->moves[i];
         if (transition_of(step, move)->to.state &&
             exec->slots[step->states[move->domain].slot + 1].phase) {
+            move->kept |= is_fleeting(step, move);
             step->moves[waiting++] = *move;
         } else {
             fire(step, move);

@@ -227,6 +227,30 @@ FSM_TEST(random_numbers_follow_the_seed)
     ck_assert_float_ne(first_random(2), first);
 }
 
+static void keep_event(const fsm_tick *tick, void *user)
+{
+    snprintf(user, 200, "%s", tick->event->data);
+}
+
+static void build_listener(fsm_builder *builder, const void *context)
+{
+    build(builder, context);
+    fsm_builder_add_transition(builder,
+                               &(fsm_transition_def){"live", .event = "chat", .action = keep_event,
+                                                     .user = error.message});
+}
+
+FSM_TEST(game_events_arrive_as_machine_events_with_their_data)
+{
+    diarist.build = build_listener;
+    start((bot_client_options){0});
+    game.next.events = &(bot_event){BOT_EVENT_CHAT, {3, 1}, .name = "Ada", .text = "a \"b\" \\"};
+    game.next.event_count = 1;
+    tick();
+    ck_assert_str_eq(error.message, "{\"other\":{\"index\":3,\"generation\":1},\"amount\":0,"
+                                    "\"name\":\"Ada\",\"text\":\"a \\\"b\\\" \\\\\"}");
+}
+
 static void say_goodbye(const fsm_tick *tick, void *data)
 {
     (void)data;

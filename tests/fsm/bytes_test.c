@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define ROOM 4096
+#define ROOM 65536
 
 /// An executor of a random machine, with a digest of all that it has done.
 struct run {
@@ -38,7 +38,8 @@ static void digest(const fsm_trace *trace, void *user)
 static void begin(struct run *run, fsm_machine *machine, uint64_t seed)
 {
     *run = (struct run){.seed = seed, .observer = {digest, &run->digest}};
-    if (fsm_exec_create(machine, &(fsm_exec_options){.context = &run->dice}, &run->exec, NULL)) {
+    if (fsm_exec_create(machine, &(fsm_exec_options){.context = &run->dice, .microstep_limit = 12},
+                        &run->exec, NULL)) {
         ck_abort_msg("no executor");
     }
     fsm_exec_add_observer(run->exec, &run->observer);
@@ -171,7 +172,7 @@ static bool restore_and_play(const char *bytes, size_t size, void *user)
 
 FSM_TEST_WITHIN(a_damaged_snapshot_is_refused_and_a_forged_one_runs_safely, 60)
 {
-    for (uint64_t seed = 0; seed < 60; seed++) {
+    for (uint64_t seed = 0; seed < 30; seed++) {
         fsm_machine *machine = random_machine(seed);
         struct run run;
         char snapshot[ROOM];

@@ -96,6 +96,21 @@ FSM_TEST(a_choice_made_by_a_trigger_is_kept_through_a_slow_leave)
     EXPECT_STEP("patrol.is_cleaned flinch.init flinch.run");
 }
 
+FSM_TEST(a_trigger_gives_its_transition_no_rank_over_another_regions)
+{
+    PARAM("hit", FSM_PARAM_TRIGGER);
+    STATE("body", .kind = FSM_STATE_PARALLEL);
+    STATE("legs", "body");
+    STATE("arms", "body");
+    STATE("flinch");
+    STATE("dead");
+    GO("legs", "flinch", {"hit"});
+    GO("arms", "dead", .priority = -1);
+    trigger("hit");
+    step();
+    EXPECT_STATES("dead");
+}
+
 static void post(const fsm_tick *tick, void *data)
 {
     (void)data;

@@ -148,7 +148,8 @@ static void play(struct audit *audit, bool reloading)
     uint64_t seed = (uint64_t)audit->machine << 32;
     struct dice dice;
     fsm_exec *exec;
-    fsm_exec_create(machine, &(fsm_exec_options){.context = &dice}, &exec, NULL);
+    fsm_exec_create(machine, &(fsm_exec_options){.context = &dice, .microstep_limit = 12}, &exec,
+                    NULL);
     fsm_machine_release(machine);
     fsm_observer observer = {audit_record, audit};
     fsm_exec_add_observer(exec, &observer);

@@ -22,6 +22,7 @@ static void act(const fsm_tick *tick, void *data)
     if (chance(tick, (uint64_t)++ * (int *)data, 8) == 0) {
         fsm_exec_trigger(tick->exec,
                          fsm_machine_find_trigger(fsm_exec_machine(tick->exec), "pong"));
+        fsm_exec_post(tick->exec, &(fsm_event){"z", .kind = FSM_EVENT_INTERNAL});
     }
 }
 
@@ -52,6 +53,7 @@ static const fsm_condition conditions[] = {
 
 struct sketch {
     uint64_t seed;
+    bool is_chart;
     int count;
     char names[RANDOM_MAX_STATES][16];
     int parents[RANDOM_MAX_STATES]; ///< -1 at the top.
@@ -104,6 +106,39 @@ static void sketch_state(struct sketch *sketch)
     sketch->count++;
 }
 
+/// A target in another region than `first` of a parallel state, if there is one.
+static const char *pick_companion(const struct sketch *sketch, int first)
+{
+    for (int i = 0; i < sketch->count && sketch->states[first].kind < FSM_STATE_HISTORY; i++) {
+        int common = first;
+        while (common >= 0 && common != i && !contains(sketch, common, i)) {
+            common = sketch->parents[common];
+        }
+        if (common >= 0 && common != i && common != first &&
+            sketch->states[common].kind == FSM_STATE_PARALLEL &&
+            sketch->states[i].kind < FSM_STATE_HISTORY) {
+            return sketch->names[i];
+        }
+    }
+    return NULL;
+}
+
+static void make_chart_like(struct sketch *sketch, fsm_transition_def *def, const char **companion,
+                            int to)
+{
+    static const char *const descriptors[] = {"x", "x.y z", "done", "*"};
+    uint64_t *seed = &sketch->seed;
+    uint32_t cause = roll(seed, 6);
+    def->always = cause == 0;
+    def->event = cause >= 2 ? descriptors[cause - 2] : NULL;
+    def->when = def->event && roll(seed, 2) ? (fsm_guard){0} : def->when;
+    if (cause != 1 && !def->local && roll(seed, 6) == 0) {
+        def->to = NULL;
+    } else if (!def->local && roll(seed, 2)) {
+        *companion = pick_companion(sketch, to);
+    }
+}
+
 static void add_transition(struct sketch *sketch, fsm_builder *builder)
 {
     uint64_t *seed = &sketch->seed;
@@ -129,12 +164,17 @@ static void add_transition(struct sketch *sketch, fsm_builder *builder)
         def.when.test = &conditions[roll(seed, 4)];
     }
     def.when.in_state_for = roll(seed, 2) ? roll(seed, 8) : 0;
+    const char *companions[2] = {NULL};
+    def.also_to = companions;
+    if (sketch->is_chart) {
+        make_chart_like(sketch, &def, companions, to);
+    }
     fsm_builder_add_transition(builder, &def);
 }
 
 fsm_machine *random_machine(uint64_t seed)
 {
-    struct sketch sketch = {.seed = seed};
+    struct sketch sketch = {.seed = seed, .is_chart = seed % 2};
     for (uint32_t left = 1 + roll(&sketch.seed, RANDOM_MAX_STATES); left; left--) {
         sketch_state(&sketch);
     }
@@ -171,6 +211,12 @@ void random_inputs(fsm_exec *exec, struct dice *dice, uint64_t *seed)
 {
     const fsm_machine *machine = fsm_exec_machine(exec);
     dice->luck = roll(seed, UINT32_MAX);
+    if (roll(seed, 2) == 0) {
+        const char *name = roll(seed, 2) ? "x" : "x.y";
+        fsm_exec_post(exec, &(fsm_event){name, "data", .delay = roll(seed, 6), .id = name});
+    } else if (roll(seed, 4) == 0) {
+        fsm_exec_cancel(exec, "x");
+    }
     if (roll(seed, 4) == 0) {
         fsm_exec_set_float(exec, fsm_machine_find_float(machine, "level"), (float)roll(seed, 3));
     }

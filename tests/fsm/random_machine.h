@@ -15,7 +15,8 @@ struct dice {
     uint64_t luck;
 };
 
-/// Each of its states that has a behaviour has all seven hooks.
+/// Each of its states that has a behaviour has all seven hooks. An odd seed gives a chart: one with
+/// events, eventless transitions, and transitions with no target or several.
 fsm_machine *random_machine(uint64_t seed);
 
 /// For loading such a machine's image.
