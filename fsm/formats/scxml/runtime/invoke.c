@@ -1,0 +1,277 @@
+#include "fsm/formats/scxml/runtime/invoke.h"
+
+#include "fsm/formats/scxml/runtime/actions.h"
+#include "fsm/formats/scxml/runtime/invoked.h"
+#include "fsm/formats/scxml/runtime/model.h"
+#include "fsm/formats/scxml/runtime/note.h"
+#include "fsm/formats/scxml/runtime/values.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+/// The chart that nothing invoked, and how many invocations lie between.
+static struct session *outermost(struct session *session, int *depth)
+{
+    for (*depth = 0; session->invoker; ++*depth) {
+        session = session->invoker->parent;
+    }
+    return session;
+}
+
+void invoke_schedule(struct run *run, xmlNode *element)
+{
+    struct invocation **link = &run->session->invocations;
+    while (*link && (*link)->state.index <= run->tick->state.index) {
+        link = &(*link)->next;
+    }
+    struct invocation *invocation = heap_require(run->js, malloc(sizeof *invocation));
+    *invocation = (struct invocation){
+        .next = *link,
+        .parent = run->session,
+        .state = run->tick->state,
+        .element = element,
+        .is_due = true,
+    };
+    *link = invocation;
+}
+
+/// A child that is still running leaves its states, but its parent no longer hears it.
+static void end_child(struct invocation *invocation)
+{
+    fsm_scxml_host *host = invocation->parent->host;
+    int depth;
+    invocation->is_cancelled = true;
+    if (invocation->exec) {
+        fsm_exec_destroy(invocation->exec);
+        outermost(invocation->parent, &depth)->descendant_count--;
+    }
+    program_release(&host->programs, invocation->program, host->heap.js);
+    invocation->exec = NULL;
+    invocation->child = NULL;
+    invocation->program = NULL;
+}
+
+static void remove_first(struct invocation **list)
+{
+    struct invocation *invocation = *list;
+    *list = invocation->next;
+    end_child(invocation);
+    free(invocation->id);
+    free(invocation->params);
+    free(invocation);
+}
+
+void invoke_cancel_state(struct run *run, xmlNode *element)
+{
+    (void)element;
+    for (struct invocation **link = &run->session->invocations; *link;) {
+        if ((*link)->state.index == run->tick->state.index) {
+            remove_first(link);
+        } else {
+            link = &(*link)->next;
+        }
+    }
+}
+
+void invoke_cancel_all(struct session *session)
+{
+    while (session->invocations) {
+        remove_first(&session->invocations);
+    }
+}
+
+/// Past a limit, the whole family may invoke no more. Otherwise a chart that invokes itself twice
+/// would still try every branch of a tree as deep as the limit.
+static void check_limits(struct run *run)
+{
+    int depth;
+    struct session *root = outermost(run->session, &depth);
+    fsm_error *breakdown = &run->session->host->breakdown;
+    bool is_too_deep = depth >= INVOKE_MAX_DEPTH;
+    if (!root->has_broken_down && (is_too_deep || root->descendant_count >= INVOKE_MAX_SESSIONS)) {
+        root->has_broken_down = true;
+        breakdown->status = FSM_ERROR_LIMIT;
+        snprintf(breakdown->message, sizeof breakdown->message,
+                 "<invoke> in state \"%s\" passes the limit of %d charts %s; does a chart invoke "
+                 "itself without end?",
+                 fsm_machine_state_name(run->session->program->machine, run->invocation->state),
+                 is_too_deep ? INVOKE_MAX_DEPTH : INVOKE_MAX_SESSIONS,
+                 is_too_deep ? "within one another" : "invoked at once");
+    }
+    if (root->has_broken_down) {
+        heap_throw(run->js, "%s", breakdown->message);
+    }
+}
+
+static void check_type(struct run *run, const char *type)
+{
+    if (type && strcmp(type, "scxml") != 0 && strcmp(type, "http://www.w3.org/TR/scxml/") != 0 &&
+        strcmp(type, "http://www.w3.org/TR/scxml") != 0) {
+        heap_throw(run->js, "cannot invoke the type \"%.200s\", only \"scxml\"", type);
+    }
+}
+
+static void identify(struct run *run, struct invocation *invocation)
+{
+    struct session *session = run->session;
+    const char *id = markup_get(invocation->element, "id");
+    if (!id) {
+        id = duk_push_sprintf(run->js, "%s.%" PRIu64,
+                              fsm_machine_state_name(session->program->machine, invocation->state),
+                              ++session->id_count);
+    }
+    invocation->id = heap_require(run->js, strdup(id));
+    xmlAttr *location = markup_attribute(invocation->element, "idlocation");
+    if (location) {
+        heap_push_text(run->js, id);
+        model_assign(run, location);
+    }
+}
+
+static void start_child(struct run *run, xmlNode *element)
+{
+    struct invocation *invocation = run->invocation;
+    fsm_scxml_host *host = run->session->host;
+    check_limits(run);
+    identify(run, invocation);
+    check_type(run, model_text(run, element, "type"));
+    model_push_params(run, element);
+    const char *params = value_pairs_to_data(run->js);
+    invocation->params = params ? heap_require(run->js, strdup(params)) : NULL;
+    invocation->program = invoked_acquire(run, element);
+
+    fsm_error error;
+    if (fsm_exec_create(invocation->program->machine, &(fsm_exec_options){.host = host},
+                        &invocation->exec, &error) != FSM_OK) {
+        heap_throw(run->js, "%s", error.message);
+    }
+    int depth;
+    outermost(run->session, &depth)->descendant_count++;
+    invocation->started = run->tick->now;
+    host->starting = invocation;
+    fsm_status status = fsm_exec_start(invocation->exec);
+    host->starting = NULL;
+    invocation->was_deferred = status == FSM_WARNING_DEFERRED;
+    if (status != FSM_OK && !invocation->was_deferred) {
+        heap_throw(run->js, "the invoked chart cannot start: out of memory");
+    }
+}
+
+static void announce_done(struct run *run, xmlNode *element)
+{
+    (void)element;
+    const struct invocation *invocation = run->invocation;
+    const struct session *child = invocation->child;
+    bool has_data =
+        child && child->result_state.index == fsm_exec_final_state(invocation->exec).index;
+    struct note note = {.origin = child ? child->address : NULL, .invoke_id = invocation->id};
+    run_post(run, run->session->exec,
+             &(fsm_event){
+                 .name = duk_push_sprintf(run->js, "done.invoke.%s", invocation->id),
+                 .data = has_data ? child->result : NULL,
+                 .note = note_pack(run->js, note),
+             });
+}
+
+/// How far the child's clock is behind its parent's.
+static fsm_time lag_of(const struct invocation *invocation, fsm_time now)
+{
+    fsm_time lag = now - invocation->started - fsm_exec_now(invocation->exec);
+    return lag > 0 ? lag : 0;
+}
+
+static void step_child(struct run *run, struct invocation *invocation)
+{
+    // A parent rests once for each event it takes. A child that is stuck in a loop must not spend
+    // its whole limit of microsteps every time.
+    if (invocation->was_deferred && run->session->has_taken_event) {
+        return;
+    }
+    fsm_time lag = lag_of(invocation, run->tick->now);
+    if (lag > 0 || fsm_exec_time_to_timer(invocation->exec) == 0) {
+        invocation->was_deferred = fsm_exec_step(invocation->exec, lag) == FSM_WARNING_DEFERRED;
+    }
+}
+
+void invoke_settle(struct run *run)
+{
+    for (struct invocation *each = run->session->invocations; each; each = each->next) {
+        run->invocation = each;
+        if (each->is_due) {
+            each->is_due = false;
+            if (!run_guarded(run, start_child, each->element)) {
+                end_child(each);
+            }
+        }
+        if (each->exec) {
+            step_child(run, each);
+        }
+        if (each->exec && fsm_exec_final_state(each->exec).index) {
+            run_guarded(run, announce_done, each->element);
+            end_child(each);
+        }
+    }
+    run->session->has_taken_event = false;
+}
+
+/// What an empty <finalize> does: the event's values go back where the parameters came from.
+static void copy_back(struct run *run, xmlNode *invoke)
+{
+    value_push_content(run->js, run->tick->event->data);
+    if (!duk_is_object(run->js, -1)) {
+        return;
+    }
+    FOR_EACH_ELEMENT(param, invoke) {
+        xmlAttr *location = markup_attribute(param, "location");
+        if (location) {
+            heap_push_text(run->js, markup_get(param, "name"));
+            if (duk_get_prop(run->js, -2)) {
+                model_assign(run, location);
+            } else {
+                duk_pop(run->js);
+            }
+        }
+    }
+}
+
+static void forward(struct run *run, xmlNode *invoke)
+{
+    (void)invoke;
+    fsm_event event = *run->tick->event;
+    event.delay = 0;
+    run_post(run, run->invocation->exec, &event);
+}
+
+void invoke_show_event(struct run *run, const char *invoke_id)
+{
+    for (struct invocation *each = run->session->invocations; each; each = each->next) {
+        run->invocation = each;
+        xmlNode *finalize = markup_child(each->element, "finalize");
+        if (finalize && invoke_id && each->id && strcmp(invoke_id, each->id) == 0) {
+            bool is_empty = !xmlFirstElementChild(finalize);
+            run_guarded(run, is_empty ? copy_back : actions_run_block,
+                        is_empty ? each->element : finalize);
+        }
+        const char *forwards = markup_get(each->element, "autoforward");
+        if (each->exec && forwards && strcmp(forwards, "true") == 0) {
+            run_guarded(run, forward, each->element);
+        }
+    }
+}
+
+fsm_time invoke_time_to_timer(const struct session *session, fsm_time now)
+{
+    fsm_time soonest = -1;
+    for (const struct invocation *each = session->invocations; each; each = each->next) {
+        fsm_time wait = each->is_due ? 0 : each->exec ? fsm_exec_time_to_timer(each->exec) : -1;
+        if (wait > 0) {
+            fsm_time lag = lag_of(each, now);
+            wait = wait > lag ? wait - lag : 0;
+        }
+        if (wait >= 0 && (soonest < 0 || wait < soonest)) {
+            soonest = wait;
+        }
+    }
+    return soonest;
+}

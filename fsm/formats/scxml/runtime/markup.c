@@ -1,0 +1,80 @@
+#include "fsm/formats/scxml/runtime/markup.h"
+
+#include <libxml/parser.h>
+#include <string.h>
+
+xmlDoc *markup_parse(const char *text)
+{
+    xmlDoc *document = xmlReadDoc(BAD_CAST text, NULL, "UTF-8",
+                                  XML_PARSE_NONET | XML_PARSE_NOERROR | XML_PARSE_NOWARNING |
+                                      XML_PARSE_NOCDATA | XML_PARSE_IGNORE_ENC);
+    if (document && document->intSubset && document->intSubset->entities) {
+        xmlFreeDoc(document);
+        return NULL;
+    }
+    return document;
+}
+
+char *markup_print(xmlNode *element)
+{
+    // A copy declares the namespaces that the element had from its ancestors.
+    xmlNode *copy = xmlDocCopyNode(element, element->doc, 1);
+    xmlBuffer *buffer = copy ? xmlBufferCreate() : NULL;
+    xmlChar *text = NULL;
+    if (buffer) {
+        xmlBufferSetAllocationScheme(buffer, XML_BUFFER_ALLOC_DOUBLEIT);
+        text = xmlNodeDump(buffer, element->doc, copy, 0, 0) < 0 ? NULL : xmlBufferDetach(buffer);
+        xmlBufferFree(buffer);
+    }
+    xmlFreeNode(copy);
+    return (char *)text;
+}
+
+bool markup_is(const xmlNode *element, const char *name)
+{
+    return strcmp((const char *)element->name, name) == 0;
+}
+
+xmlNode *markup_child(xmlNode *element, const char *name)
+{
+    FOR_EACH_ELEMENT(child, element) {
+        if (markup_is(child, name)) {
+            return child;
+        }
+    }
+    return NULL;
+}
+
+xmlAttr *markup_attribute(const xmlNode *element, const char *name)
+{
+    xmlAttr *attribute = element->properties;
+    while (attribute && (attribute->ns || strcmp((const char *)attribute->name, name) != 0)) {
+        attribute = attribute->next;
+    }
+    return attribute;
+}
+
+static const char *text_of(const xmlNode *node)
+{
+    return node && node->type == XML_TEXT_NODE && node->content ? (const char *)node->content : "";
+}
+
+const char *markup_value(const xmlAttr *attribute)
+{
+    return attribute ? text_of(attribute->children) : NULL;
+}
+
+const char *markup_get(const xmlNode *element, const char *name)
+{
+    return markup_value(markup_attribute(element, name));
+}
+
+const char *markup_text(const xmlNode *element)
+{
+    return text_of(element->children);
+}
+
+bool markup_is_blank(const char *text)
+{
+    return text[strspn(text, MARKUP_SPACE)] == '\0';
+}

@@ -1,0 +1,245 @@
+// A delayed event waits in its sender's queue, whatever its target: there <cancel> finds it, and
+// there it ends with the sender. Its note says where it goes when it comes up.
+#include "fsm/formats/scxml/runtime/send.h"
+
+#include "fsm/formats/scxml/runtime/model.h"
+#include "fsm/formats/scxml/runtime/values.h"
+
+#include <botwright/fsm/builder.h>
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define TARGET_PREFIX "#_"
+
+static bool is(const char *text, const char *wanted)
+{
+    return wanted && strcmp(text, wanted) == 0;
+}
+
+static const char *after(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : NULL;
+}
+
+/// As strtod(), but for plain decimals and in any locale.
+static double read_decimal(const char **text)
+{
+    double digits = 0;
+    double divisor = 1;
+    bool has_digit = false;
+    for (bool has_point = false;; ++*text) {
+        if (**text >= '0' && **text <= '9') {
+            digits = 10 * digits + (**text - '0');
+            divisor *= has_point ? 10 : 1;
+            has_digit = true;
+        } else if (**text == '.' && !has_point) {
+            has_point = true;
+        } else {
+            return has_digit ? digits / divisor : -1;
+        }
+    }
+}
+
+static fsm_time read_delay(duk_context *js, const char *text)
+{
+    static const struct {
+        const char *name;
+        double seconds;
+    } units[] = {{"ms", 1e-3}, {"s", 1}, {"m", 60}, {"h", 3600}, {"d", 86400}};
+
+    if (!text || markup_is_blank(text) || is(text, "0")) {
+        return 0;
+    }
+    const char *unit = text + strspn(text, MARKUP_SPACE);
+    double count = read_decimal(&unit);
+    for (size_t i = 0; i < sizeof units / sizeof *units; i++) {
+        const char *rest = after(unit, units[i].name);
+        double seconds = count * units[i].seconds;
+        if (rest && markup_is_blank(rest) && seconds >= 0 &&
+            seconds <= fsm_time_seconds(FSM_MAX_TIME)) {
+            return FSM_SECONDS(seconds);
+        }
+    }
+    heap_throw(js, "\"%.100s\" is not a delay such as \"1.5s\" or \"200ms\", of at most 1e9 s",
+               text);
+}
+
+static _Noreturn void throw_undeliverable(struct run *run, const char *target, const char *cause)
+{
+    run->is_undeliverable = true;
+    heap_throw(run->js, "cannot send to \"%.150s\": %.300s", target, cause);
+}
+
+static struct session *find_target(const struct session *session, const char *target)
+{
+    if (is(target, "#_parent")) {
+        bool is_heard = session->invoker && !session->invoker->is_cancelled;
+        return is_heard ? session->invoker->parent : NULL;
+    }
+    if (after(target, SESSION_PREFIX)) {
+        return host_find_session(session->host, after(target, SESSION_PREFIX));
+    }
+    const char *id = after(target, TARGET_PREFIX);
+    for (struct invocation *each = session->invocations; id && each; each = each->next) {
+        if (each->child && is(id, each->id)) {
+            return each->child;
+        }
+    }
+    return NULL;
+}
+
+static void send_to_session(struct run *run, fsm_event event, const char *target)
+{
+    const struct session *session = run->session;
+    if (is(target, "#_internal")) {
+        event.kind = FSM_EVENT_INTERNAL;
+        run_post(run, session->exec, &event);
+        return;
+    }
+    const struct invocation *invoker = session->invoker;
+    const struct session *receiver = find_target(session, target);
+    bool is_to_parent = invoker && (is(target, "#_parent") || receiver == invoker->parent);
+    if (is_to_parent && invoker->is_cancelled) {
+        return;
+    }
+    if (!receiver) {
+        throw_undeliverable(run, target, "no such session is running");
+    }
+    event.note = note_pack(run->js, (struct note){
+                                        .origin = session->address,
+                                        .invoke_id = is_to_parent ? invoker->id : NULL,
+                                    });
+    run_post(run, receiver->exec, &event);
+}
+
+static void send_to_processor(struct run *run, const char *content, const struct note *note)
+{
+    const fsm_scxml_processor *processor = run->session->host->options.processor;
+    if (!processor || !*note->target) {
+        throw_undeliverable(run, note->target, "this type of <send> needs a target");
+    }
+    size_t most = strlen(note->params) / strlen("0:0:");
+    fsm_scxml_param *params = duk_push_dynamic_buffer(run->js, (most + 1) * sizeof *params);
+    size_t count = 0;
+    for (const char *cursor = note->params; count < most; count++) {
+        duk_require_stack(run->js, HEAP_STACK_ROOM);
+        params[count].name = note_next_field(run->js, &cursor);
+        params[count].value = note_next_field(run->js, &cursor);
+        if (!params[count].name || !params[count].value) {
+            break;
+        }
+    }
+    fsm_scxml_message message = {note->event, note->target, params, count, content};
+    fsm_error error = {0};
+    if (processor->send(&message, processor->user, &error) != FSM_OK) {
+        throw_undeliverable(run, note->target, error.message);
+    }
+}
+
+/// Until this is called again, an error event carries the id.
+static void blame(struct run *run, const char *id)
+{
+    free(run->send_id);
+    run->send_id = id ? strdup(id) : NULL;
+}
+
+void send_dispatch(struct run *run, fsm_event event, const struct note *note)
+{
+    blame(run, event.id);
+    event.delay = 0;
+    event.note = NULL;
+    if (note->params) {
+        send_to_processor(run, event.data, note);
+    } else {
+        send_to_session(run, event, note->target);
+    }
+}
+
+static const char *identify(struct run *run, const xmlNode *send)
+{
+    xmlAttr *location = markup_attribute(send, "idlocation");
+    if (!location) {
+        return markup_get(send, "id");
+    }
+    // No author's id can be the same, as an XML id holds no "#".
+    const char *id = duk_push_sprintf(run->js, "send#%" PRIu64, ++run->session->id_count);
+    duk_dup_top(run->js);
+    model_assign(run, location);
+    return id;
+}
+
+static void address_to_session(struct run *run, xmlNode *send, fsm_event *event, struct note *note)
+{
+    if (!event->name || !*event->name) {
+        heap_throw(run->js, "<send> needs the name of an event");
+    }
+    if (note->target && !*note->target) {
+        note->target = NULL;
+    }
+    if (note->target && !after(note->target, TARGET_PREFIX)) {
+        heap_throw(run->js,
+                   "\"%.200s\" is no target: use #_internal, #_parent, #_scxml_SESSION or "
+                   "#_INVOKEID",
+                   note->target);
+    }
+    note->origin = run->session->address;
+    event->data = model_event_data(run, send);
+}
+
+static const char *push_param_fields(struct run *run, xmlNode *send)
+{
+    duk_context *js = run->js;
+    model_push_params(run, send);
+    duk_idx_t params = duk_get_top_index(js);
+    duk_push_string(js, "");
+    for (duk_uarridx_t i = 0; i < duk_get_length(js, params); i++) {
+        duk_get_prop_index(js, params, i);
+        note_push_field(js, value_to_plain(js));
+        duk_remove(js, -2);
+        duk_concat(js, 2);
+    }
+    return duk_get_string(js, -1);
+}
+
+static void address_to_processor(struct run *run, xmlNode *send, fsm_event *event,
+                                 struct note *note)
+{
+    xmlNode *content = markup_child(send, "content");
+    if (content) {
+        model_push_value(run, content);
+        event->data = duk_is_undefined(run->js, -1) ? "" : value_to_plain(run->js);
+    }
+    note->params = push_param_fields(run, send);
+    note->target = note->target ? note->target : "";
+    note->event = event->name;
+    event->name = event->name && *event->name ? event->name : "message";
+}
+
+void send_carry_out(struct run *run, xmlNode *send)
+{
+    const fsm_scxml_processor *other = run->session->host->options.processor;
+    fsm_event event = {.id = identify(run, send)};
+    blame(run, event.id);
+    event.name = model_text(run, send, "event");
+    event.delay = read_delay(run->js, model_text(run, send, "delay"));
+    struct note note = {.target = model_text(run, send, "target")};
+
+    const char *type = model_text(run, send, "type");
+    if (!type || is(type, SCXML_PROCESSOR) || is(type, "scxml")) {
+        address_to_session(run, send, &event, &note);
+    } else if (other && (is(type, other->type) || is(type, other->short_type))) {
+        address_to_processor(run, send, &event, &note);
+    } else {
+        heap_throw(run->js, "the host has no event I/O processor of type \"%.200s\"", type);
+    }
+
+    if (note.target && event.delay == 0) {
+        send_dispatch(run, event, &note);
+    } else {
+        event.note = note_pack(run->js, note);
+        run_post(run, run->session->exec, &event);
+    }
+    blame(run, NULL);
+}

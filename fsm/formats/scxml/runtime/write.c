@@ -1,0 +1,281 @@
+// From a chart's elements to the scripts that stored.h describes.
+#include "fsm/formats/scxml/runtime/markup.h"
+#include "fsm/formats/scxml/runtime/stored.h"
+#include "fsm/formats/scxml/scripts.h"
+
+#include <libxml/uri.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct writer {
+    const struct chart *chart;
+    bool is_out_of_memory;
+};
+
+static void *checked(struct writer *writer, void *allocated)
+{
+    writer->is_out_of_memory |= !allocated;
+    return allocated;
+}
+
+static uint32_t line_of(const xmlNode *element)
+{
+    long line = xmlGetLineNo(element);
+    return line > 0 ? (uint32_t)line : 0;
+}
+
+static void set(struct writer *writer, xmlNode *element, const char *name, const void *value)
+{
+    if (element && value) {
+        checked(writer, xmlSetProp(element, BAD_CAST name, value));
+    }
+}
+
+static void copy_attribute(struct writer *writer, xmlNode *to, xmlNode *from, const char *name)
+{
+    xmlChar *value = xmlGetNoNsProp(from, BAD_CAST name);
+    set(writer, to, name, value);
+    xmlFree(value);
+}
+
+static xmlNode *add(struct writer *writer, xmlNode *parent, const char *name, xmlNode *source)
+{
+    char line[16];
+    snprintf(line, sizeof line, "%u", line_of(source));
+    xmlNode *element = checked(writer, xmlNewChild(parent, NULL, BAD_CAST name, NULL));
+    set(writer, element, "line", line);
+    return element;
+}
+
+static void add_text(struct writer *writer, xmlNode *to, void *text)
+{
+    if (to && checked(writer, text)) {
+        xmlNodeAddContent(to, text);
+    }
+    xmlFree(text);
+}
+
+static void copy_value(struct writer *writer, xmlNode *to, xmlNode *from)
+{
+    bool has_markup = xmlFirstElementChild(from) != NULL;
+    for (xmlNode *child = from->children; child; child = child->next) {
+        if (child->type == XML_ELEMENT_NODE) {
+            add_text(writer, to, markup_print(child));
+        } else if (child->type != XML_COMMENT_NODE && child->type != XML_PI_NODE &&
+                   !(has_markup && xmlIsBlankNode(child))) {
+            add_text(writer, to, xmlNodeGetContent(child));
+        }
+    }
+}
+
+static void copy_namelist(struct writer *writer, xmlNode *to, xmlNode *from)
+{
+    char *names = checked(writer, xmlGetNoNsProp(from, BAD_CAST "namelist"));
+    char *rest = NULL;
+    for (char *name = names ? strtok_r(names, MARKUP_SPACE, &rest) : NULL; name;
+         name = strtok_r(NULL, MARKUP_SPACE, &rest)) {
+        xmlNode *param = add(writer, to, "param", from);
+        set(writer, param, "name", name);
+        set(writer, param, "location", name);
+    }
+    xmlFree(names);
+}
+
+static bool holds_value(const xmlNode *element)
+{
+    return markup_is(element, "data") || markup_is(element, "content") ||
+           markup_is(element, "assign") || markup_is(element, "script");
+}
+
+static xmlNode *copy(struct writer *writer, xmlNode *parent, xmlNode *from)
+{
+    xmlNode *to = add(writer, parent, (const char *)from->name, from);
+    for (const xmlAttr *attribute = from->properties; attribute; attribute = attribute->next) {
+        const char *name = (const char *)attribute->name;
+        if (!attribute->ns && strcmp(name, "namelist") == 0) {
+            copy_namelist(writer, to, from);
+        } else if (!attribute->ns && strcmp(name, "line") != 0) {
+            copy_attribute(writer, to, from, name);
+        }
+    }
+    if (holds_value(from)) {
+        copy_value(writer, to, from);
+        return to;
+    }
+    FOR_EACH_ELEMENT(child, from) {
+        copy(writer, to, child);
+    }
+    return to;
+}
+
+static void add_block(struct writer *writer, xmlNode *script, xmlNode *from)
+{
+    xmlNode *block = xmlFirstElementChild(from) ? add(writer, script, "block", from) : NULL;
+    FOR_EACH_ELEMENT(child, from) {
+        copy(writer, block, child);
+    }
+}
+
+static void add_blocks(struct writer *writer, xmlNode *script, xmlNode *state, const char *name)
+{
+    FOR_EACH_ELEMENT(child, state) {
+        if (markup_is(child, name)) {
+            add_block(writer, script, child);
+        }
+    }
+}
+
+static void copy_each(struct writer *writer, xmlNode *script, xmlNode *parent, const char *name)
+{
+    FOR_EACH_ELEMENT(child, parent) {
+        if (markup_is(child, name)) {
+            copy(writer, script, child);
+        }
+    }
+}
+
+static void declare(struct writer *writer, xmlNode *script, xmlNode *data)
+{
+    copy_attribute(writer, add(writer, script, "declare", data), data, "id");
+}
+
+static void initialise(struct writer *writer, xmlNode *script, xmlNode *data)
+{
+    bool is_top = data->parent->parent == writer->chart->root;
+    set(writer, copy(writer, script, data), "top", is_top ? "" : NULL);
+}
+
+static bool is_state(const xmlNode *element)
+{
+    return markup_is(element, "state") || markup_is(element, "parallel") ||
+           markup_is(element, "final");
+}
+
+static void visit_data(struct writer *writer, xmlNode *script, xmlNode *state, bool descend,
+                       void (*visit)(struct writer *, xmlNode *script, xmlNode *data))
+{
+    FOR_EACH_ELEMENT(child, state) {
+        if (markup_is(child, "datamodel")) {
+            FOR_EACH_ELEMENT(data, child) {
+                visit(writer, script, data);
+            }
+        } else if (descend && is_state(child)) {
+            visit_data(writer, script, child, descend, visit);
+        }
+    }
+}
+
+static bool binds_late(const struct chart *chart)
+{
+    const char *binding = markup_get(chart->root, "binding");
+    return binding && strcmp(binding, "late") == 0;
+}
+
+/// Whether an <invoke>, or a chart that is written within one, names a file.
+static bool invokes_files(xmlNode *element, bool is_in_invoke)
+{
+    is_in_invoke |= markup_is(element, "invoke");
+    if (is_in_invoke &&
+        (markup_attribute(element, "src") || markup_attribute(element, "srcexpr"))) {
+        return true;
+    }
+    FOR_EACH_ELEMENT(child, element) {
+        if (invokes_files(child, is_in_invoke)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/// As a URI's path, since a folder's name need not be text that XML can hold.
+static void set_folder(struct writer *writer, xmlNode *header)
+{
+    const char *file = writer->chart->file ? writer->chart->file : "";
+    const char *slash = strrchr(file, '/');
+    char *folder = checked(writer, slash ? strndup(file, (size_t)(slash - file) + 1) : strdup("."));
+    char *absolute = folder ? realpath(folder, NULL) : NULL;
+    if (absolute) {
+        xmlChar *escaped = checked(writer, xmlURIEscapeStr(BAD_CAST absolute, BAD_CAST "/"));
+        set(writer, header, "folder", escaped);
+        xmlFree(escaped);
+    }
+    free(absolute);
+    free(folder);
+}
+
+static void write_prologue(struct writer *writer, xmlNode *script, xmlNode *root)
+{
+    xmlNode *header = add(writer, script, "chart", root);
+    copy_attribute(writer, header, root, "name");
+    copy_attribute(writer, header, root, "datamodel");
+    if (invokes_files(root, false)) {
+        set_folder(writer, header);
+    }
+    visit_data(writer, script, root, true, declare);
+    visit_data(writer, script, root, !binds_late(writer->chart), initialise);
+    copy_each(writer, script, root, "script");
+}
+
+static void write_entry(struct writer *writer, xmlNode *script, xmlNode *state)
+{
+    if (binds_late(writer->chart) && markup_child(state, "datamodel")) {
+        visit_data(writer, add(writer, script, "once", state), state, false, initialise);
+    }
+    add_blocks(writer, script, state, "onentry");
+    copy_each(writer, script, state, "invoke");
+}
+
+static void write_role(struct writer *writer, xmlNode *script, xmlNode *element,
+                       enum script_role role)
+{
+    switch (role) {
+    case SCRIPT_PROLOGUE:
+        write_prologue(writer, script, element);
+        break;
+    case SCRIPT_ENTRY:
+        write_entry(writer, script, element);
+        break;
+    case SCRIPT_EXIT:
+        add_blocks(writer, script, element, "onexit");
+        if (markup_child(element, "invoke")) {
+            add(writer, script, "uninvoke", element);
+        }
+        break;
+    case SCRIPT_DONE_DATA:
+        copy_each(writer, script, element, "donedata");
+        break;
+    case SCRIPT_GUARD:
+        if (markup_attribute(element, "cond")) {
+            copy_attribute(writer, add(writer, script, "guard", element), element, "cond");
+        }
+        break;
+    case SCRIPT_ACTION:
+        add_block(writer, script, element);
+        break;
+    }
+}
+
+char *write_hosted_script(const struct chart *chart, xmlNode *element, enum script_role role)
+{
+    struct writer writer = {.chart = chart};
+    xmlNode *script = checked(&writer, xmlNewNode(NULL, BAD_CAST STORED_VERSION));
+    write_role(&writer, script, element, role);
+    char *printed = script && script->children ? checked(&writer, markup_print(script)) : NULL;
+    char *text = printed ? checked(&writer, strdup(printed)) : NULL;
+    xmlFree(printed);
+    xmlFreeNode(script);
+
+    fsm_place place = {chart->file, line_of(element)};
+    if (writer.is_out_of_memory) {
+        fsm_builder_add_fault(chart->builder, place, FSM_ERROR_MEMORY, "out of memory");
+    } else if (text && strlen(text) > (size_t)STORED_MAX_MIB << 20) {
+        fsm_builder_add_fault(chart->builder, place, FSM_ERROR_LIMIT,
+                              "the scripts and data of this <%s> come to more than %d MiB",
+                              (const char *)element->name, STORED_MAX_MIB);
+    } else {
+        return text;
+    }
+    free(text);
+    return NULL;
+}
