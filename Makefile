@@ -2,6 +2,7 @@
 # make run          watch the follower play on the embedded arena
 # make test         the tests: plain, under ASan and UBSan, and the threaded ones under TSan
 # make test-games   the tests against a real OpenArena server (410 MB of packages)
+# make conformance  the W3C's SCXML tests, if they are in $(CORPUS)/scxml-w3c
 # make bench        the benchmarks
 # make lint         clang-format, clang-tidy and the compiler's strict warnings
 # make format       lay the code out
@@ -17,7 +18,7 @@ MAKEFLAGS += --no-print-directory --no-builtin-rules
 .SECONDEXPANSION:
 .SECONDARY:
 
-.PHONY: all run test test-games bench lint format clean
+.PHONY: all run test test-games conformance bench lint format clean
 all:
 
 include mk/build.mk mk/test.mk mk/lint.mk
@@ -40,6 +41,11 @@ test:
 test-games:
 	$(PROVIDE) build test games
 	+@$(AGAIN) check SUITES='$(GAME_SUITES)'
+
+conformance:
+	$(PROVIDE) build
+	+@$(AGAIN) all
+	@sh mk/conformance.sh $(BUILD)/botwright '$(CORPUS)/scxml-w3c'
 
 bench:
 	$(PROVIDE) build
