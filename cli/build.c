@@ -5,7 +5,6 @@
 #include <botwright/fsm/image.h>
 
 #include <stdlib.h>
-#include <sys/stat.h>
 
 static const struct option_def options[] = {
     {"output", "FILE", "the image to write, which a failure leaves as it was", 'o'},
@@ -13,24 +12,10 @@ static const struct option_def options[] = {
     {0},
 };
 
-static bool is_same_file(const char *a, const char *b)
-{
-    struct stat first;
-    struct stat second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
-}
-
 static int build_main(const struct arguments *arguments)
 {
     const char *source = arguments->operands[0];
-    const char *output = option_text(arguments, "output");
-    if (!output) {
-        usage_error(arguments->command, "build needs -o OUT.fsmbin");
-    }
-    if (is_same_file(source, output)) {
-        usage_error(arguments->command, "the output %s would replace its own source", output);
-    }
+    const char *output = output_option(arguments, "OUT.fsmbin");
     fsm_machine *machine = read_machine_file(arguments, source, NULL, stderr);
     if (!machine) {
         return EXIT_FAILED;

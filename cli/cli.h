@@ -37,6 +37,7 @@ extern const struct command run_command;
 extern const struct command serve_command;
 extern const struct command check_command;
 extern const struct command build_command;
+extern const struct command gen_command;
 extern const struct command dump_command;
 extern const struct command step_command;
 

@@ -7,8 +7,8 @@
 #include <string.h>
 
 static const struct command *const commands[] = {
-    &run_command, &serve_command, &check_command, &build_command, &dump_command, &step_command,
-    NULL};
+    &run_command, &serve_command, &check_command, &build_command,
+    &gen_command, &dump_command,  &step_command,  NULL};
 
 static void print_overview(FILE *out)
 {

@@ -1,5 +1,7 @@
 #include "lab/loader.h"
 
+#include "lab/generate.h"
+
 #include <dirent.h>
 #include <dlfcn.h>
 #include <errno.h>
@@ -33,16 +35,22 @@ static bool join(char path[PATH_MAX], const char *folder, const char *name)
     return snprintf(path, PATH_MAX, "%s/%s", folder, name) < PATH_MAX;
 }
 
+/// Why dlopen() failed, without the path.
+static const char *load_failure(const char *path)
+{
+    const char *cause = dlerror();
+    size_t length = strlen(path);
+    return cause + (strncmp(cause, path, length) == 0 ? length + strspn(cause + length, ": ") : 0);
+}
+
 /// Loads a plug-in. `shown` is what the user called it.
 static bot_status open_plugin(const char *path, const char *shown, struct loaded_bot *loaded,
                               bot_error *error)
 {
     loaded->handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     if (!loaded->handle) {
-        const char *cause = dlerror();
-        size_t length = strlen(path);
-        cause += strncmp(cause, path, length) == 0 ? length + strspn(cause + length, ": ") : 0;
-        return bot_fail(error, BOT_ERROR_FORMAT, "cannot load bot %s: %s", shown, cause);
+        return bot_fail(error, BOT_ERROR_FORMAT, "cannot load bot %s: %s", shown,
+                        load_failure(path));
     }
     const bot_plugin *plugin = dlsym(loaded->handle, "bot_exported");
     if (plugin && plugin->interface_version == BOT_INTERFACE_VERSION) {
@@ -78,23 +86,44 @@ static bool run_compiler(const char *home, const struct sources *sources, const 
     return status == 0;
 }
 
-static bot_status open_sources(const char *home, const struct sources *sources, const char *shown,
-                               struct loaded_bot *loaded, bot_error *error)
+/// A temporary folder to compile in, and the files that it may come to hold.
+struct workshop {
+    char folder[PATH_MAX];
+    char source[PATH_MAX];
+    char plugin[PATH_MAX];
+};
+
+static bot_status workshop_open(struct workshop *workshop, bot_error *error)
 {
     const char *temporary = getenv("TMPDIR");
     temporary = temporary && *temporary == '/' ? temporary : "/tmp";
-    char folder[PATH_MAX];
-    char plugin[PATH_MAX];
-    if (!join(folder, temporary, "botwright-XXXXXX") || !mkdtemp(folder) ||
-        !join(plugin, folder, "bot.so")) {
+    if (!join(workshop->folder, temporary, "botwright-XXXXXX") || !mkdtemp(workshop->folder) ||
+        !join(workshop->source, workshop->folder, "chart.c") ||
+        !join(workshop->plugin, workshop->folder, "bot.so")) {
         return bot_fail(error, BOT_ERROR_SYSTEM, "cannot make a folder in %s to compile in: %s",
                         temporary, strerror(errno));
     }
-    bot_status status = run_compiler(home, sources, plugin)
-                            ? open_plugin(plugin, shown, loaded, error)
-                            : bot_fail(error, BOT_ERROR_FORMAT, "bot %s does not compile", shown);
-    unlink(plugin);
-    rmdir(folder);
+    return BOT_OK;
+}
+
+static void workshop_close(const struct workshop *workshop)
+{
+    unlink(workshop->source);
+    unlink(workshop->plugin);
+    rmdir(workshop->folder);
+}
+
+static bot_status open_sources(const char *home, const struct sources *sources, const char *shown,
+                               struct loaded_bot *loaded, bot_error *error)
+{
+    struct workshop workshop;
+    bot_status status = workshop_open(&workshop, error);
+    if (status == BOT_OK) {
+        status = run_compiler(home, sources, workshop.plugin)
+                     ? open_plugin(workshop.plugin, shown, loaded, error)
+                     : bot_fail(error, BOT_ERROR_FORMAT, "bot %s does not compile", shown);
+        workshop_close(&workshop);
+    }
     return status;
 }
 
@@ -228,4 +257,31 @@ void loader_close(struct loaded_bot *loaded)
         dlclose(loaded->handle);
     }
     *loaded = (struct loaded_bot){0};
+}
+
+static bot_status open_scripts(const char *home, struct workshop *workshop, void **handle,
+                               bot_error *error)
+{
+    if (!run_compiler(home, &(struct sources){{workshop->source}, 1}, workshop->plugin)) {
+        return bot_fail(error, BOT_ERROR_FORMAT, "the chart's scripts do not compile");
+    }
+    *handle = dlopen(workshop->plugin, RTLD_NOW | RTLD_LOCAL);
+    return *handle ? BOT_OK
+                   : bot_fail(error, BOT_ERROR_FORMAT, "cannot load the chart's scripts: %s",
+                              load_failure(workshop->plugin));
+}
+
+bot_status loader_compile_scripts(const char *home, const fsm_machine *machine,
+                                  const fsm_language **language, void **handle, bot_error *error)
+{
+    *handle = NULL;
+    struct workshop workshop;
+    bot_status status = workshop_open(&workshop, error);
+    if (status == BOT_OK) {
+        status = generate_c_file(machine, "chart", workshop.source, error);
+        status = status ? status : open_scripts(home, &workshop, handle, error);
+        workshop_close(&workshop);
+    }
+    *language = *handle ? dlsym(*handle, "chart_language") : NULL;
+    return status;
 }

@@ -3,6 +3,7 @@
 #define LAB_LOADER_H
 
 #include <botwright/bot/definition.h>
+#include <botwright/fsm/language.h>
 
 #include <limits.h>
 
@@ -18,5 +19,10 @@ bot_status loader_open(const char *home, const char *bot, struct loaded_bot *loa
                        bot_error *error);
 
 void loader_close(struct loaded_bot *loaded);
+
+/// Compiles and loads the scripts of a machine whose language is "c". The caller gives `handle` to
+/// dlclose() once nothing is bound to `language`. The compiler's messages go to standard error.
+bot_status loader_compile_scripts(const char *home, const fsm_machine *machine,
+                                  const fsm_language **language, void **handle, bot_error *error);
 
 #endif

@@ -38,10 +38,13 @@ CLI_OBJECTS := $(call objects,cli)
 LIBRARIES := $(BUILD)/libbotwright.a $(BUILD)/libbotwright-fsm.a $(BUILD)/libbotwright-formats.a \
     $(if $(shell pkg-config --exists check 2>/dev/null && echo yes),$(BUILD)/libbotwright-check.a)
 
-# examples/00-follower becomes the plug-in bots/follower.so.
-EXAMPLES := $(call folders,examples/*/*.c)
+# examples/00-follower becomes the plug-in bots/follower.so. One with a main.c becomes a program:
+# examples/02-player is examples/player.
+PROGRAM_EXAMPLES := $(call folders,examples/*/main.c)
+EXAMPLES := $(filter-out $(PROGRAM_EXAMPLES),$(call folders,examples/*/*.c))
 example_name = $(word 2,$(subst -, ,$(notdir $1)))
 BOTS := $(foreach example,$(EXAMPLES),$(BUILD)/bots/$(call example_name,$(example)).so)
+PROGRAMS := $(foreach example,$(PROGRAM_EXAMPLES),$(BUILD)/examples/$(call example_name,$(example)))
 
 # An example's machine file lies beside its plug-in, as a link so that edits reach a running bot.
 BOT_FILES := $(addprefix $(BUILD)/bots/,$(notdir $(wildcard examples/*/*.fsm)))
@@ -52,9 +55,9 @@ PUBLIC_HEADERS := $(wildcard $(foreach dir,fsm bot connectors, \
 STAGED_HEADERS := $(foreach h,$(PUBLIC_HEADERS),$(BUILD)/$(patsubst $(call room,$h)/%,%,$h))
 
 # Source embeds a file as a list of bytes: #include "arena/maps/yard.map.inc".
-EMBEDDED := $(patsubst %,$(BUILD)/embedded/%.inc,$(wildcard arena/maps/*.map))
+EMBEDDED := $(patsubst %,$(BUILD)/embedded/%.inc,$(wildcard arena/maps/*.map lab/chart_support.h))
 
-all: $(BUILD)/botwright $(BOTS) $(BOT_FILES) $(LIBRARIES) $(STAGED_HEADERS)
+all: $(BUILD)/botwright $(BOTS) $(BOT_FILES) $(PROGRAMS) $(LIBRARIES) $(STAGED_HEADERS)
 	@:
 
 .PHONY: build-packages
@@ -93,6 +96,14 @@ $(BUILD)/botwright: $(CLI_OBJECTS) $(HOST_OBJECTS)
 
 $(BUILD)/bots/%.so: $$(call objects,$$(wildcard examples/*-$$*))
 	$(call say,LINK,$@) $(LINK) -shared $^ -lm -o $@
+
+# A program has a chart of its own name, compiled to C, and links the engine alone.
+$(BUILD)/generated/%.c: $$(wildcard examples/*/$$*.scxml) $(BUILD)/botwright
+	$(call say,GEN,$<) $(BUILD)/botwright gen $< -o $@
+
+$(BUILD)/examples/%: $$(call objects,$$(wildcard examples/*-$$*)) $(BUILD)/generated/%.c \
+        $(BUILD)/libbotwright-fsm.a
+	$(call say,LINK,$@) $(COMPILE) $(INCLUDES_fsm) $(LDFLAGS) $^ -o $@
 
 $(BOT_FILES): $$(wildcard examples/*/$$(@F))
 	@mkdir -p $(@D) && ln -sfr $< $@
