@@ -21,8 +21,8 @@ static void do_if(struct run *run, xmlNode *element)
 {
     bool is_chosen = model_holds(run, element);
     FOR_EACH_ELEMENT(child, element) {
-        bool is_else = markup_is(child, "else");
-        if (is_else || markup_is(child, "elseif")) {
+        bool is_else = element_is(child, "else");
+        if (is_else || element_is(child, "elseif")) {
             if (is_chosen) {
                 return;
             }
@@ -74,11 +74,11 @@ static void do_foreach(struct run *run, xmlNode *element)
 static void do_log(struct run *run, xmlNode *element)
 {
     const fsm_scxml_host_options *options = &run->session->host->options;
-    const char *label = markup_get(element, "label");
+    const char *label = attribute(element, "label");
     xmlAttr *expression = markup_attribute(element, "expr");
     const char *text = expression ? markup_value(expression) : "";
     // The null model has no values, so there the expression is logged as it is written.
-    if (!run->session->has_null_model && !markup_is_blank(text)) {
+    if (!run->session->has_null_model && !is_blank(text)) {
         model_evaluate(run, expression);
         text = options->log ? value_to_plain(run->js) : "";
     }
@@ -103,7 +103,7 @@ static void do_cancel(struct run *run, xmlNode *element)
 
 static void do_chart(struct run *run, xmlNode *element)
 {
-    const char *model = markup_get(element, "datamodel");
+    const char *model = attribute(element, "datamodel");
     run->session->header = element;
     run->session->has_null_model = model && strcmp(model, "null") == 0;
 }
@@ -131,7 +131,7 @@ static void do_data(struct run *run, xmlNode *element)
 {
     const char *name = markup_value(run_require(run, element, "id"));
     if (!markup_attribute(element, "top") || !push_given(run, name)) {
-        const char *unread = markup_get(element, "src");
+        const char *unread = attribute(element, "src");
         if (unread) {
             heap_throw(run->js, "\"%.200s\" could not be read when the chart was built", unread);
         }
@@ -179,7 +179,7 @@ static run_step *step_for(const xmlNode *element)
         {"chart", do_chart},
     };
     for (size_t i = 0; i < sizeof steps / sizeof *steps; i++) {
-        if (markup_is(element, steps[i].name)) {
+        if (strcmp(element_name(element), steps[i].name) == 0) {
             return steps[i].step;
         }
     }
@@ -191,7 +191,7 @@ static void carry_out(struct run *run, xmlNode *element)
     run->element = element;
     run_step *step = step_for(element);
     if (!step) {
-        heap_throw(run->js, "<%.100s> is not executable content", (const char *)element->name);
+        heap_throw(run->js, "<%.100s> is not executable content", element_name(element));
     }
     duk_idx_t top = duk_get_top(run->js);
     duk_require_stack(run->js, HEAP_STACK_ROOM);

@@ -115,11 +115,11 @@ static void describe_element(duk_context *js, struct building *building, xmlNode
     duk_dup_top(js);
     duk_put_prop_string(js, -3, "tagName");
     duk_put_prop_string(js, -2, "nodeName");
-    heap_put_text(js, "localName", (const char *)element->name);
+    heap_put_text(js, "localName", element_name(element));
     duk_push_bare_object(js);
-    for (xmlAttr *attribute = element->properties; attribute; attribute = attribute->next) {
-        push_name(js, attribute->ns, attribute->name);
-        push_taken(js, building, xmlNodeListGetString(element->doc, attribute->children, 1));
+    for (xmlAttr *given = element->properties; given; given = given->next) {
+        push_name(js, given->ns, given->name);
+        push_taken(js, building, xmlNodeListGetString(element->doc, given->children, 1));
         duk_put_prop(js, -3);
     }
     duk_put_prop_string(js, -2, ATTRIBUTES);
@@ -190,7 +190,7 @@ static duk_ret_t build(duk_context *js, void *user)
 
 bool dom_push(duk_context *js, const char *text)
 {
-    text += strspn(text, MARKUP_SPACE);
+    text += strspn(text, XML_SPACE);
     struct building building = {.document = *text == '<' ? markup_parse(text) : NULL};
     if (!building.document) {
         return false;

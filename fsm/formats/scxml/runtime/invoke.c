@@ -115,7 +115,7 @@ static void check_type(struct run *run, const char *type)
 static void identify(struct run *run, struct invocation *invocation)
 {
     struct session *session = run->session;
-    const char *id = markup_get(invocation->element, "id");
+    const char *id = attribute(invocation->element, "id");
     if (!id) {
         id = duk_push_sprintf(run->js, "%s.%" PRIu64,
                               fsm_machine_state_name(session->program->machine, invocation->state),
@@ -225,7 +225,7 @@ static void copy_back(struct run *run, xmlNode *invoke)
     FOR_EACH_ELEMENT(param, invoke) {
         xmlAttr *location = markup_attribute(param, "location");
         if (location) {
-            heap_push_text(run->js, markup_get(param, "name"));
+            heap_push_text(run->js, attribute(param, "name"));
             if (duk_get_prop(run->js, -2)) {
                 model_assign(run, location);
             } else {
@@ -247,13 +247,13 @@ void invoke_show_event(struct run *run, const char *invoke_id)
 {
     for (struct invocation *each = run->session->invocations; each; each = each->next) {
         run->invocation = each;
-        xmlNode *finalize = markup_child(each->element, "finalize");
+        xmlNode *finalize = element_child(each->element, "finalize");
         if (finalize && invoke_id && each->id && strcmp(invoke_id, each->id) == 0) {
             bool is_empty = !xmlFirstElementChild(finalize);
             run_guarded(run, is_empty ? copy_back : actions_run_block,
                         is_empty ? each->element : finalize);
         }
-        const char *forwards = markup_get(each->element, "autoforward");
+        const char *forwards = attribute(each->element, "autoforward");
         if (each->exec && forwards && strcmp(forwards, "true") == 0) {
             run_guarded(run, forward, each->element);
         }

@@ -84,7 +84,7 @@ static struct chart_source read_content(struct run *run, xmlNode *content)
         model_evaluate(run, expression);
         text = value_to_plain(run->js);
     }
-    text += strspn(text, MARKUP_SPACE);
+    text += strspn(text, XML_SPACE);
 
     // It has no file, but the files that it names are looked for beside its parent's.
     const char *folder = session_header(run->session, "folder");
@@ -115,7 +115,7 @@ static struct program *build(struct run *run, struct chart_source source)
 struct program *invoked_acquire(struct run *run, xmlNode *invoke)
 {
     const char *uri = model_text(run, invoke, "src");
-    xmlNode *content = markup_child(invoke, "content");
+    xmlNode *content = element_child(invoke, "content");
     if (!uri && !content) {
         heap_throw(run->js, "<invoke> needs src, srcexpr or <content>");
     }

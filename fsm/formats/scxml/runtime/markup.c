@@ -30,28 +30,13 @@ char *markup_print(xmlNode *element)
     return (char *)text;
 }
 
-bool markup_is(const xmlNode *element, const char *name)
-{
-    return strcmp((const char *)element->name, name) == 0;
-}
-
-xmlNode *markup_child(xmlNode *element, const char *name)
-{
-    FOR_EACH_ELEMENT(child, element) {
-        if (markup_is(child, name)) {
-            return child;
-        }
-    }
-    return NULL;
-}
-
 xmlAttr *markup_attribute(const xmlNode *element, const char *name)
 {
-    xmlAttr *attribute = element->properties;
-    while (attribute && (attribute->ns || strcmp((const char *)attribute->name, name) != 0)) {
-        attribute = attribute->next;
+    xmlAttr *given = element->properties;
+    while (given && (given->ns || strcmp((const char *)given->name, name) != 0)) {
+        given = given->next;
     }
-    return attribute;
+    return given;
 }
 
 static const char *text_of(const xmlNode *node)
@@ -59,22 +44,12 @@ static const char *text_of(const xmlNode *node)
     return node && node->type == XML_TEXT_NODE && node->content ? (const char *)node->content : "";
 }
 
-const char *markup_value(const xmlAttr *attribute)
+const char *markup_value(const xmlAttr *given)
 {
-    return attribute ? text_of(attribute->children) : NULL;
-}
-
-const char *markup_get(const xmlNode *element, const char *name)
-{
-    return markup_value(markup_attribute(element, name));
+    return text_of(given->children);
 }
 
 const char *markup_text(const xmlNode *element)
 {
     return text_of(element->children);
-}
-
-bool markup_is_blank(const char *text)
-{
-    return text[strspn(text, MARKUP_SPACE)] == '\0';
 }

@@ -6,8 +6,6 @@
 #include "fsm/formats/scxml/runtime/globals.h"
 #include "fsm/formats/scxml/runtime/values.h"
 
-#include <botwright/fsm/builder.h>
-
 #include <string.h>
 
 enum use {
@@ -24,9 +22,9 @@ static void require_ecmascript(struct run *run, const char *code)
 
 static void push_trimmed(duk_context *js, const char *code)
 {
-    code += strspn(code, MARKUP_SPACE);
+    code += strspn(code, XML_SPACE);
     size_t length = strlen(code);
-    while (length > 0 && strchr(MARKUP_SPACE ";", code[length - 1])) {
+    while (length > 0 && strchr(XML_SPACE ";", code[length - 1])) {
         length--;
     }
     duk_push_lstring(js, code, length);
@@ -39,7 +37,7 @@ static void *compile(struct run *run, const char *code, enum use use)
     // The line break ends a trailing comment. Strict code does not let a write fail silently.
     duk_push_string(js, use == READING ? "function(){with(this)return("
                                        : "function(_$){with(this)(function(){'use strict';(");
-    push_trimmed(js, use == READING && markup_is_blank(code) ? "undefined" : code);
+    push_trimmed(js, use == READING && is_blank(code) ? "undefined" : code);
     duk_push_string(js, use == READING ? "\n)}" : "\n)=_$}).call(this)}");
     duk_concat(js, 3);
     duk_push_string(js, "expression");
@@ -53,13 +51,13 @@ static void *compile(struct run *run, const char *code, enum use use)
     return program_keep(run->session->program, js);
 }
 
-static void push_code(struct run *run, xmlAttr *attribute, enum use use)
+static void push_code(struct run *run, xmlAttr *given, enum use use)
 {
-    require_ecmascript(run, markup_value(attribute));
+    require_ecmascript(run, markup_value(given));
     // The location of a <param> is both read and written, so each use has a place of its own.
-    void **code = use == READING ? &attribute->_private : &attribute->psvi;
+    void **code = use == READING ? &given->_private : &given->psvi;
     if (!*code) {
-        *code = compile(run, markup_value(attribute), use);
+        *code = compile(run, markup_value(given), use);
     }
     duk_push_heapptr(run->js, *code);
 }
@@ -180,7 +178,7 @@ void model_push_value(struct run *run, xmlNode *element)
     if (expression) {
         model_evaluate(run, expression);
     } else {
-        value_push_content(run->js, markup_is_blank(text) ? NULL : text);
+        value_push_content(run->js, is_blank(text) ? NULL : text);
     }
 }
 
@@ -190,7 +188,7 @@ const char *model_text(struct run *run, const xmlNode *element, const char *name
     snprintf(computed, sizeof computed, "%sexpr", name);
     xmlAttr *expression = markup_attribute(element, computed);
     if (!expression) {
-        return markup_get(element, name);
+        return attribute(element, name);
     }
     model_evaluate(run, expression);
     if (duk_is_null_or_undefined(run->js, -1)) {
@@ -213,7 +211,7 @@ void model_push_params(struct run *run, xmlNode *element)
 {
     duk_push_bare_array(run->js);
     FOR_EACH_ELEMENT(child, element) {
-        if (markup_is(child, "param")) {
+        if (element_is(child, "param")) {
             model_add_param(run, child);
         }
     }
@@ -221,7 +219,7 @@ void model_push_params(struct run *run, xmlNode *element)
 
 const char *model_event_data(struct run *run, xmlNode *element)
 {
-    xmlNode *content = markup_child(element, "content");
+    xmlNode *content = element_child(element, "content");
     if (content) {
         model_push_value(run, content);
         return value_to_data(run->js);

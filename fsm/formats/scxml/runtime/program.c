@@ -140,7 +140,7 @@ xmlNode *program_script(struct program *program, duk_context *js, fsm_script scr
         parsed->document = markup_parse(script.text);
     }
     xmlNode *root = parsed ? xmlDocGetRootElement(parsed->document) : NULL;
-    if (!root || !markup_is(root, STORED_VERSION)) {
+    if (!root || !element_is(root, STORED_VERSION)) {
         heap_throw(js, "a script is damaged or comes from a later release; build the chart again");
     }
     return root;

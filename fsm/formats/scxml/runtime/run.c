@@ -26,7 +26,7 @@ static duk_ret_t describe_thrown(duk_context *js, void *user)
 
 static uint32_t line_of(const xmlNode *element)
 {
-    const char *line = element ? markup_get(element, "line") : NULL;
+    const char *line = element ? attribute(element, "line") : NULL;
     return line ? (uint32_t)strtoul(line, NULL, 10) : 0;
 }
 
@@ -96,9 +96,9 @@ void run_post(struct run *run, fsm_exec *exec, const fsm_event *event)
 
 xmlAttr *run_require(struct run *run, const xmlNode *element, const char *name)
 {
-    xmlAttr *attribute = markup_attribute(element, name);
-    if (!attribute) {
-        heap_throw(run->js, "<%s> needs \"%s\"", (const char *)element->name, name);
+    xmlAttr *given = markup_attribute(element, name);
+    if (!given) {
+        heap_throw(run->js, "<%s> needs \"%s\"", element_name(element), name);
     }
-    return attribute;
+    return given;
 }

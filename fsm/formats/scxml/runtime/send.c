@@ -5,8 +5,6 @@
 #include "fsm/formats/scxml/runtime/model.h"
 #include "fsm/formats/scxml/runtime/values.h"
 
-#include <botwright/fsm/builder.h>
-
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -23,47 +21,14 @@ static const char *after(const char *text, const char *prefix)
     return strncmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : NULL;
 }
 
-/// As strtod(), but for plain decimals and in any locale.
-static double read_decimal(const char **text)
-{
-    double digits = 0;
-    double divisor = 1;
-    bool has_digit = false;
-    for (bool has_point = false;; ++*text) {
-        if (**text >= '0' && **text <= '9') {
-            digits = 10 * digits + (**text - '0');
-            divisor *= has_point ? 10 : 1;
-            has_digit = true;
-        } else if (**text == '.' && !has_point) {
-            has_point = true;
-        } else {
-            return has_digit ? digits / divisor : -1;
-        }
-    }
-}
-
 static fsm_time read_delay(duk_context *js, const char *text)
 {
-    static const struct {
-        const char *name;
-        double seconds;
-    } units[] = {{"ms", 1e-3}, {"s", 1}, {"m", 60}, {"h", 3600}, {"d", 86400}};
-
-    if (!text || markup_is_blank(text) || is(text, "0")) {
-        return 0;
+    fsm_time delay = 0;
+    if (!is_blank(text) && !parse_duration(text, &delay)) {
+        heap_throw(js, "\"%.100s\" is not a delay such as \"1.5s\" or \"200ms\", of at most 1e9 s",
+                   text);
     }
-    const char *unit = text + strspn(text, MARKUP_SPACE);
-    double count = read_decimal(&unit);
-    for (size_t i = 0; i < sizeof units / sizeof *units; i++) {
-        const char *rest = after(unit, units[i].name);
-        double seconds = count * units[i].seconds;
-        if (rest && markup_is_blank(rest) && seconds >= 0 &&
-            seconds <= fsm_time_seconds(FSM_MAX_TIME)) {
-            return FSM_SECONDS(seconds);
-        }
-    }
-    heap_throw(js, "\"%.100s\" is not a delay such as \"1.5s\" or \"200ms\", of at most 1e9 s",
-               text);
+    return delay;
 }
 
 static _Noreturn void throw_undeliverable(struct run *run, const char *target, const char *cause)
@@ -161,7 +126,7 @@ static const char *identify(struct run *run, const xmlNode *send)
 {
     xmlAttr *location = markup_attribute(send, "idlocation");
     if (!location) {
-        return markup_get(send, "id");
+        return attribute(send, "id");
     }
     // No author's id can be the same, as an XML id holds no "#".
     const char *id = duk_push_sprintf(run->js, "send#%" PRIu64, ++run->session->id_count);
@@ -206,7 +171,7 @@ static const char *push_param_fields(struct run *run, xmlNode *send)
 static void address_to_processor(struct run *run, xmlNode *send, fsm_event *event,
                                  struct note *note)
 {
-    xmlNode *content = markup_child(send, "content");
+    xmlNode *content = element_child(send, "content");
     if (content) {
         model_push_value(run, content);
         event->data = duk_is_undefined(run->js, -1) ? "" : value_to_plain(run->js);

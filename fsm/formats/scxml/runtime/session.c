@@ -90,7 +90,7 @@ static void act(const fsm_tick *tick, void *session, fsm_script script)
 static void test_step(struct run *run, xmlNode *none)
 {
     (void)none;
-    xmlNode *guard = markup_child(script_of(run), "guard");
+    xmlNode *guard = element_child(script_of(run), "guard");
     run->answer = guard && model_holds(run, guard);
 }
 
@@ -104,7 +104,7 @@ static bool test(const fsm_tick *tick, void *session, fsm_script script)
 static const char *push_done_data(struct run *run, xmlNode *done_data)
 {
     run->element = done_data;
-    if (markup_child(done_data, "content")) {
+    if (element_child(done_data, "content")) {
         return model_event_data(run, done_data);
     }
     duk_push_bare_array(run->js);
@@ -117,7 +117,7 @@ static const char *push_done_data(struct run *run, xmlNode *done_data)
 static void result_step(struct run *run, xmlNode *none)
 {
     (void)none;
-    xmlNode *done_data = markup_child(script_of(run), "donedata");
+    xmlNode *done_data = element_child(script_of(run), "donedata");
     const char *data = done_data ? push_done_data(run, done_data) : NULL;
     run->session->result = data ? heap_require(run->js, strdup(data)) : NULL;
 }

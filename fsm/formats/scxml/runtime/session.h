@@ -98,7 +98,7 @@ static inline const char *session_id(const struct session *session)
 /// An attribute of the chart's <scxml>, or NULL.
 static inline const char *session_header(const struct session *session, const char *name)
 {
-    return session->header ? markup_get(session->header, name) : NULL;
+    return session->header ? attribute(session->header, name) : NULL;
 }
 
 /// The session with this id, unless there is none or it has finished.

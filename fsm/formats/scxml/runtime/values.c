@@ -36,8 +36,8 @@ static void push_normalised(duk_context *js, const char *text)
 {
     char *start = duk_push_fixed_buffer(js, strlen(text) + 1);
     char *end = start;
-    while (*(text += strspn(text, MARKUP_SPACE))) {
-        size_t length = strcspn(text, MARKUP_SPACE);
+    while (*(text += strspn(text, XML_SPACE))) {
+        size_t length = strcspn(text, XML_SPACE);
         if (end != start) {
             *end++ = ' ';
         }

@@ -19,12 +19,6 @@ static void *checked(struct writer *writer, void *allocated)
     return allocated;
 }
 
-static uint32_t line_of(const xmlNode *element)
-{
-    long line = xmlGetLineNo(element);
-    return line > 0 ? (uint32_t)line : 0;
-}
-
 static void set(struct writer *writer, xmlNode *element, const char *name, const void *value)
 {
     if (element && value) {
@@ -34,15 +28,13 @@ static void set(struct writer *writer, xmlNode *element, const char *name, const
 
 static void copy_attribute(struct writer *writer, xmlNode *to, xmlNode *from, const char *name)
 {
-    xmlChar *value = xmlGetNoNsProp(from, BAD_CAST name);
-    set(writer, to, name, value);
-    xmlFree(value);
+    set(writer, to, name, attribute(from, name));
 }
 
 static xmlNode *add(struct writer *writer, xmlNode *parent, const char *name, xmlNode *source)
 {
     char line[16];
-    snprintf(line, sizeof line, "%u", line_of(source));
+    snprintf(line, sizeof line, "%u", element_place(writer->chart, source).line);
     xmlNode *element = checked(writer, xmlNewChild(parent, NULL, BAD_CAST name, NULL));
     set(writer, element, "line", line);
     return element;
@@ -73,8 +65,8 @@ static void copy_namelist(struct writer *writer, xmlNode *to, xmlNode *from)
 {
     char *names = checked(writer, xmlGetNoNsProp(from, BAD_CAST "namelist"));
     char *rest = NULL;
-    for (char *name = names ? strtok_r(names, MARKUP_SPACE, &rest) : NULL; name;
-         name = strtok_r(NULL, MARKUP_SPACE, &rest)) {
+    for (char *name = names ? strtok_r(names, XML_SPACE, &rest) : NULL; name;
+         name = strtok_r(NULL, XML_SPACE, &rest)) {
         xmlNode *param = add(writer, to, "param", from);
         set(writer, param, "name", name);
         set(writer, param, "location", name);
@@ -82,24 +74,18 @@ static void copy_namelist(struct writer *writer, xmlNode *to, xmlNode *from)
     xmlFree(names);
 }
 
-static bool holds_value(const xmlNode *element)
-{
-    return markup_is(element, "data") || markup_is(element, "content") ||
-           markup_is(element, "assign") || markup_is(element, "script");
-}
-
 static xmlNode *copy(struct writer *writer, xmlNode *parent, xmlNode *from)
 {
-    xmlNode *to = add(writer, parent, (const char *)from->name, from);
-    for (const xmlAttr *attribute = from->properties; attribute; attribute = attribute->next) {
-        const char *name = (const char *)attribute->name;
-        if (!attribute->ns && strcmp(name, "namelist") == 0) {
+    xmlNode *to = add(writer, parent, element_name(from), from);
+    for (const xmlAttr *given = from->properties; given; given = given->next) {
+        const char *name = (const char *)given->name;
+        if (!given->ns && strcmp(name, "namelist") == 0) {
             copy_namelist(writer, to, from);
-        } else if (!attribute->ns && strcmp(name, "line") != 0) {
+        } else if (!given->ns && strcmp(name, "line") != 0) {
             copy_attribute(writer, to, from, name);
         }
     }
-    if (holds_value(from)) {
+    if (element_is(from, "data content assign script")) {
         copy_value(writer, to, from);
         return to;
     }
@@ -120,7 +106,7 @@ static void add_block(struct writer *writer, xmlNode *script, xmlNode *from)
 static void add_blocks(struct writer *writer, xmlNode *script, xmlNode *state, const char *name)
 {
     FOR_EACH_ELEMENT(child, state) {
-        if (markup_is(child, name)) {
+        if (element_is(child, name)) {
             add_block(writer, script, child);
         }
     }
@@ -129,7 +115,7 @@ static void add_blocks(struct writer *writer, xmlNode *script, xmlNode *state, c
 static void copy_each(struct writer *writer, xmlNode *script, xmlNode *parent, const char *name)
 {
     FOR_EACH_ELEMENT(child, parent) {
-        if (markup_is(child, name)) {
+        if (element_is(child, name)) {
             copy(writer, script, child);
         }
     }
@@ -146,21 +132,15 @@ static void initialise(struct writer *writer, xmlNode *script, xmlNode *data)
     set(writer, copy(writer, script, data), "top", is_top ? "" : NULL);
 }
 
-static bool is_state(const xmlNode *element)
-{
-    return markup_is(element, "state") || markup_is(element, "parallel") ||
-           markup_is(element, "final");
-}
-
 static void visit_data(struct writer *writer, xmlNode *script, xmlNode *state, bool descend,
                        void (*visit)(struct writer *, xmlNode *script, xmlNode *data))
 {
     FOR_EACH_ELEMENT(child, state) {
-        if (markup_is(child, "datamodel")) {
+        if (element_is(child, "datamodel")) {
             FOR_EACH_ELEMENT(data, child) {
                 visit(writer, script, data);
             }
-        } else if (descend && is_state(child)) {
+        } else if (descend && element_is_state(child)) {
             visit_data(writer, script, child, descend, visit);
         }
     }
@@ -168,14 +148,14 @@ static void visit_data(struct writer *writer, xmlNode *script, xmlNode *state, b
 
 static bool binds_late(const struct chart *chart)
 {
-    const char *binding = markup_get(chart->root, "binding");
+    const char *binding = attribute(chart->root, "binding");
     return binding && strcmp(binding, "late") == 0;
 }
 
 /// Whether an <invoke>, or a chart that is written within one, names a file.
 static bool invokes_files(xmlNode *element, bool is_in_invoke)
 {
-    is_in_invoke |= markup_is(element, "invoke");
+    is_in_invoke |= element_is(element, "invoke");
     if (is_in_invoke &&
         (markup_attribute(element, "src") || markup_attribute(element, "srcexpr"))) {
         return true;
@@ -219,7 +199,7 @@ static void write_prologue(struct writer *writer, xmlNode *script, xmlNode *root
 
 static void write_entry(struct writer *writer, xmlNode *script, xmlNode *state)
 {
-    if (binds_late(writer->chart) && markup_child(state, "datamodel")) {
+    if (binds_late(writer->chart) && element_child(state, "datamodel")) {
         visit_data(writer, add(writer, script, "once", state), state, false, initialise);
     }
     add_blocks(writer, script, state, "onentry");
@@ -238,7 +218,7 @@ static void write_role(struct writer *writer, xmlNode *script, xmlNode *element,
         break;
     case SCRIPT_EXIT:
         add_blocks(writer, script, element, "onexit");
-        if (markup_child(element, "invoke")) {
+        if (element_child(element, "invoke")) {
             add(writer, script, "uninvoke", element);
         }
         break;
@@ -266,13 +246,13 @@ char *write_hosted_script(const struct chart *chart, xmlNode *element, enum scri
     xmlFree(printed);
     xmlFreeNode(script);
 
-    fsm_place place = {chart->file, line_of(element)};
+    fsm_place place = element_place(chart, element);
     if (writer.is_out_of_memory) {
         fsm_builder_add_fault(chart->builder, place, FSM_ERROR_MEMORY, "out of memory");
     } else if (text && strlen(text) > (size_t)STORED_MAX_MIB << 20) {
         fsm_builder_add_fault(chart->builder, place, FSM_ERROR_LIMIT,
                               "the scripts and data of this <%s> come to more than %d MiB",
-                              (const char *)element->name, STORED_MAX_MIB);
+                              element_name(element), STORED_MAX_MIB);
     } else {
         return text;
     }
