@@ -14,6 +14,8 @@ static const struct option_def options[] = {
     {"trace", NULL,
      "tell every event, microstep, exit, transition and entry, and why the others did not fire"},
     {"finish", NULL, "read nothing: run to a top-level final state and print its name"},
+    {"http", NULL,
+     "let a chart send and receive over HTTP, on loopback; --finish then keeps real time"},
     MSVC_OPTION,
     {0},
 };
@@ -25,6 +27,14 @@ static void print_trace(const fsm_trace *trace, void *user)
     fsm_trace_describe(trace, line, sizeof line);
     fprintf(stderr, "%8.3f  %s%s\n", fsm_time_seconds(trace->now),
             trace->kind == FSM_TRACE_TRANSITION ? "" : "  ", line);
+}
+
+/// Requests are queued while the console waits, and take effect at the next `step`.
+static bool read_line(const struct console *console, char *line, int size)
+{
+    while (console->http && !http_processor_wait(console->http, -1, STDIN_FILENO)) {
+    }
+    return fgets(line, size, stdin);
 }
 
 /// At a terminal a mistake is only told. A script stops at its first, since all that follows would
@@ -39,7 +49,7 @@ static int converse(const struct console *console)
               "states. Ctrl-D ends.\n> ",
               stderr);
     }
-    for (long number = 1; fgets(line, sizeof line, stdin); number++) {
+    for (long number = 1; read_line(console, line, sizeof line); number++) {
         bot_error error;
         size_t skipped = number == 1 && strncmp(line, BYTE_ORDER_MARK, 3) == 0 ? 3 : 0;
         bot_status status = strchr(line, '\n') || feof(stdin)
@@ -119,22 +129,38 @@ static int drive(const struct arguments *arguments, const struct console *consol
     return status;
 }
 
-static fsm_scxml_host *create_host(const struct arguments *arguments, char folder[PATH_MAX])
+static fsm_scxml_host *create_host(const struct arguments *arguments, struct http_processor *http)
 {
+    char folder[PATH_MAX];
     const char *path = arguments->operands[0];
     const char *slash = strrchr(path, '/');
     snprintf(folder, PATH_MAX, "%.*s", slash ? (int)(slash - path) + 1 : 1, slash ? path : ".");
-    return fsm_scxml_host_create(
-        &(fsm_scxml_host_options){print_log, print_failure, (void *)arguments, .folder = folder});
+    fsm_scxml_host *host = fsm_scxml_host_create(&(fsm_scxml_host_options){
+        .log = print_log,
+        .failure = print_failure,
+        .user = (void *)arguments,
+        .processor = http ? http_processor_interface(http) : NULL,
+        .folder = folder,
+    });
+    if (host && http) {
+        http_processor_attach(http, host);
+        setvbuf(stdin, NULL, _IONBF, 0); // A wait cannot see the lines in a buffer.
+        fprintf(stderr, "Listening at %s1\n", http_processor_interface(http)->location);
+    }
+    return host;
 }
 
 static int open_console(const struct arguments *arguments, const fsm_machine *unbound,
                         const fsm_language *language)
 {
-    char folder[PATH_MAX];
+    struct http_processor *http = NULL;
+    bot_error failure;
+    if (option_text(arguments, "http") && http_processor_create(&http, &failure) != BOT_OK) {
+        return fail("%s", failure.message);
+    }
     struct stand_ins stand_ins = {0};
     struct console console = {
-        .stand_ins = &stand_ins, .out = stdout, .host = create_host(arguments, folder)};
+        .stand_ins = &stand_ins, .out = stdout, .host = create_host(arguments, http), .http = http};
     fsm_machine *machine = NULL;
     fsm_error error = {FSM_ERROR_MEMORY, "out of memory"};
     bool ready = console.host &&
@@ -143,6 +169,7 @@ static int open_console(const struct arguments *arguments, const fsm_machine *un
                                  &error) == FSM_OK;
     int status = ready ? drive(arguments, &console) : fail("%s", error.message);
     fsm_exec_destroy(console.exec);
+    http_processor_destroy(http);
     fsm_scxml_host_destroy(console.host);
     fsm_machine_release(machine);
     stand_ins_free(&stand_ins);

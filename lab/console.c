@@ -1,5 +1,7 @@
 #include "lab/console.h"
 
+#include "connectors/wait.h"
+
 #include <float.h>
 #include <jansson.h>
 #include <math.h>
@@ -248,13 +250,28 @@ static bot_status refuse_unfinished(const struct console *console, const char *h
     return bot_fail(error, BOT_ERROR_MACHINE, "the machine does not finish: %s %s", how, active);
 }
 
+/// Serves requests until a step is due, and returns how much real time has passed since `*last`.
+static fsm_time await_outside(const struct console *console, fsm_time due, fsm_time *last)
+{
+    fsm_time before = *last;
+    fsm_time left = due - (wait_clock() - before);
+    http_processor_wait(console->http, due < 0 ? -1 : left > 0 ? left : 0, -1);
+    *last = wait_clock();
+    return *last - before;
+}
+
 /// `changed` is set by each change of phase, after which a polled transition may hold at once.
 static bot_status run_to_end(const struct console *console, bool *changed, bot_error *error)
 {
     fsm_exec *exec = console->exec;
     int deferrals = 0;
+    fsm_time last = wait_clock();
     for (long steps = 0; !fsm_exec_final_state(exec).index; steps++) {
         fsm_time skip = *changed ? 0 : fsm_exec_time_to_timer(exec);
+        if (console->http) {
+            steps = skip == 0 ? steps : 0; // A chart that waits for the world is not stuck.
+            skip = await_outside(console, skip, &last);
+        }
         if (skip < 0 || steps == MAX_FINISH_STEPS || deferrals == MAX_DEFERRALS) {
             return refuse_unfinished(
                 console, skip < 0 ? "it stays in" : "it goes round and round, lately in", error);

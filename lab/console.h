@@ -2,6 +2,7 @@
 #ifndef LAB_CONSOLE_H
 #define LAB_CONSOLE_H
 
+#include "lab/http_processor.h"
 #include "lab/stand_ins.h"
 
 #include <botwright/bot/base.h>
@@ -14,6 +15,7 @@ struct console {
     const struct stand_ins *stand_ins;
     FILE *out;
     fsm_scxml_host *host;
+    struct http_processor *http; ///< NULL unless it was asked for.
 };
 
 bot_status console_start(const struct console *console, bot_error *error);
@@ -21,7 +23,8 @@ bot_status console_start(const struct console *console, bot_error *error);
 /// Carries out a line, which it cuts into words.
 bot_status console_obey(const struct console *console, char *line, bot_error *error);
 
-/// Runs to a top-level final state, skipping ahead in time, and prints its name.
+/// Runs to a top-level final state, and prints its name. It skips ahead in time, unless a request
+/// could come over HTTP in the meantime.
 bot_status console_finish(const struct console *console, bot_error *error);
 
 #endif

@@ -1,5 +1,7 @@
 #include "connectors/http/listener.h"
 
+#include "connectors/address.h"
+
 #include <arpa/inet.h>
 #include <errno.h>
 #include <netdb.h>
@@ -21,6 +23,22 @@ bool host_is_loopback(const char *host)
         return IN6_IS_ADDR_LOOPBACK(&six) || (IN6_IS_ADDR_V4MAPPED(&six) && six.s6_addr[12] == 127);
     }
     return strcasecmp(host, "localhost") == 0;
+}
+
+/// A browser names the page's origin whenever it posts, and we serve no pages of our own. A page
+/// that has had its own name pointed at this machine is still given away by that name.
+const char *listener_objection(const struct listener *listener, const char *origin,
+                               const char *host)
+{
+    struct address address;
+    if (origin) {
+        return "web pages may not use this server, and so no request may have an Origin header";
+    }
+    if (listener->is_loopback && host &&
+        (address_parse(host, 0, &address, NULL) != BOT_OK || !host_is_loopback(address.host))) {
+        return "this server is on loopback, and so the Host header must be too";
+    }
+    return NULL;
 }
 
 static bool learn_address(struct listener *listener)

@@ -1,5 +1,4 @@
 // Serving a session with libmicrohttpd: a thread to each connection, which may wait for a tick.
-#include "connectors/address.h"
 #include "connectors/http/listener.h"
 #include "connectors/http/routes.h"
 #include "connectors/wait.h"
@@ -73,28 +72,13 @@ static enum MHD_Result send_reply(struct MHD_Connection *connection, struct http
     return result;
 }
 
-/// A browser names the page's origin whenever it posts, and we serve no pages of our own. A page
-/// that has had its own name pointed at this machine is still given away by that name.
-static const char *browser_objection(const bot_http_server *server,
-                                     struct MHD_Connection *connection)
-{
-    const char *host = header(connection, MHD_HTTP_HEADER_HOST);
-    struct address address;
-    if (header(connection, MHD_HTTP_HEADER_ORIGIN)) {
-        return "web pages may not use this server, and so no request may have an Origin header";
-    }
-    if (server->listener.is_loopback && host &&
-        (address_parse(host, 0, &address, NULL) != BOT_OK || !host_is_loopback(address.host))) {
-        return "this server is on loopback, and so the Host header must be too";
-    }
-    return NULL;
-}
-
 /// Refuses at once what the headers rule out, so that no body need be read for it.
 static enum MHD_Result begin(bot_http_server *server, struct MHD_Connection *connection,
                              void **state)
 {
-    const char *objection = browser_objection(server, connection);
+    const char *objection =
+        listener_objection(&server->listener, header(connection, MHD_HTTP_HEADER_ORIGIN),
+                           header(connection, MHD_HTTP_HEADER_HOST));
     const char *length = header(connection, MHD_HTTP_HEADER_CONTENT_LENGTH);
     if (objection) {
         return send_reply(connection, http_refusal(HTTP_FORBIDDEN, objection));
