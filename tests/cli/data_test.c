@@ -240,3 +240,42 @@ FSM_TEST(a_running_bot_takes_an_edit_and_keeps_its_machine_when_one_is_broken)
               count(run.err, "reloaded") == 1);
     ASSERT_CONTAINS(run.out, "Round                       1 ");
 }
+
+FSM_TEST(a_bot_runs_a_chart_that_hears_game_events_and_names_its_behaviours)
+{
+    const char *chart = scratch_write(
+        "bot.scxml",
+        "<scxml xmlns='http://www.w3.org/2005/07/scxml' xmlns:bot='urn:botwright' version='1.0'>"
+        "<state id='Round' bot:behaviour='patrol'>"
+        "  <transition event='picked_up' cond='_event.data.name == \"armour\"' target='Gloat'>"
+        "    <log label='got' expr='_event.data.name'/></transition></state>"
+        "<state id='Gloat' bot:behaviour='look around'>"
+        "  <onentry><send event='enough' delay='2s'/></onentry>"
+        "  <transition event='enough' target='Round'/></state></scxml>");
+    struct process run = COMMAND("run", "guard", "--machine", chart, "--seconds=120");
+    ASSERT_CONTAINS(run.err, "Round -> Gloat: on picked_up if _event.data.name == \"armour\"");
+    ASSERT_CONTAINS(run.err, "got: armour");
+    ASSERT_CONTAINS(run.err, "Gloat -> Round: on enough");
+}
+
+FSM_TEST(the_console_posts_events_with_their_data)
+{
+    const char *chart = scratch_write("c.scxml", "<scxml><state id='a'><transition event='hit' "
+                                                 "cond='_event.data.n == 2' target='b'/></state>"
+                                                 "<state id='b'/></scxml>");
+    struct process run = process_run(
+        ARGS(BOTWRIGHT, "step", chart),
+        "event hit {\"n\": 1}\nstep\nevent hit {\"n\": 2}\nstates\nstep\nstates\nevent hit {\n");
+    ck_assert_str_eq(run.out, "a\nb\n");
+    ASSERT_CONTAINS(run.err, "<stdin>:7: error: the data of event \"hit\" is not JSON");
+}
+
+FSM_TEST(an_endless_loop_is_named_once_and_ends_the_attempt_to_finish)
+{
+    const char *chart =
+        scratch_write("l.scxml", "<scxml><state id='a'><transition target='b'/></state>"
+                                 "<state id='b'><transition target='a'/></state></scxml>");
+    struct process run = COMMAND("step", chart, "--finish");
+    ck_assert(run.status == 1 && count(run.err, "looping through a, b") == 1);
+    ASSERT_CONTAINS(run.err, "the machine does not finish");
+}
