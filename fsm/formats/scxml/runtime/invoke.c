@@ -19,8 +19,17 @@ static struct session *outermost(struct session *session, int *depth)
     return session;
 }
 
+/// Only a forged <finalize> could change the list of invocations while that is being walked.
+static void require_own_script(struct run *run)
+{
+    if (!run->script.id) {
+        heap_throw(run->js, "<finalize> cannot invoke");
+    }
+}
+
 void invoke_schedule(struct run *run, xmlNode *element)
 {
+    require_own_script(run);
     struct invocation **link = &run->session->invocations;
     while (*link && (*link)->state.index <= run->tick->state.index) {
         link = &(*link)->next;
@@ -65,6 +74,7 @@ static void remove_first(struct invocation **list)
 void invoke_cancel_state(struct run *run, xmlNode *element)
 {
     (void)element;
+    require_own_script(run);
     for (struct invocation **link = &run->session->invocations; *link;) {
         if ((*link)->state.index == run->tick->state.index) {
             remove_first(link);
@@ -81,27 +91,43 @@ void invoke_cancel_all(struct session *session)
     }
 }
 
-/// Past a limit, the whole family may invoke no more. Otherwise a chart that invokes itself twice
+/// After this the whole family may invoke no more. Otherwise a chart that invokes itself twice
 /// would still try every branch of a tree as deep as the limit.
+static _Noreturn void break_down(struct run *run, int limit, const char *what)
+{
+    int depth;
+    fsm_error *breakdown = &run->session->host->breakdown;
+    outermost(run->session, &depth)->has_broken_down = true;
+    breakdown->status = FSM_ERROR_LIMIT;
+    snprintf(breakdown->message, sizeof breakdown->message,
+             "<invoke> in state \"%s\" passes the limit of %d %s",
+             fsm_machine_state_name(run->session->program->machine, run->invocation->state), limit,
+             what);
+    heap_throw(run->js, "%s", breakdown->message);
+}
+
 static void check_limits(struct run *run)
 {
     int depth;
-    struct session *root = outermost(run->session, &depth);
-    fsm_error *breakdown = &run->session->host->breakdown;
-    bool is_too_deep = depth >= INVOKE_MAX_DEPTH;
-    if (!root->has_broken_down && (is_too_deep || root->descendant_count >= INVOKE_MAX_SESSIONS)) {
-        root->has_broken_down = true;
-        breakdown->status = FSM_ERROR_LIMIT;
-        snprintf(breakdown->message, sizeof breakdown->message,
-                 "<invoke> in state \"%s\" passes the limit of %d charts %s; does a chart invoke "
-                 "itself without end?",
-                 fsm_machine_state_name(run->session->program->machine, run->invocation->state),
-                 is_too_deep ? INVOKE_MAX_DEPTH : INVOKE_MAX_SESSIONS,
-                 is_too_deep ? "within one another" : "invoked at once");
-    }
+    const struct session *root = outermost(run->session, &depth);
     if (root->has_broken_down) {
-        heap_throw(run->js, "%s", breakdown->message);
+        heap_throw(run->js, "nothing more is invoked after a limit has been passed");
     }
+    if (depth >= INVOKE_MAX_DEPTH) {
+        break_down(run, INVOKE_MAX_DEPTH,
+                   "charts within one another; does one invoke itself without end?");
+    }
+    if (root->descendant_count >= INVOKE_MAX_SESSIONS) {
+        break_down(run, INVOKE_MAX_SESSIONS,
+                   "charts invoked at once; does one invoke itself without end?");
+    }
+}
+
+static void report_stall(struct run *run, xmlNode *element)
+{
+    (void)element;
+    break_down(run, INVOKE_MAX_STALLS,
+               "steps in a row in which its chart goes round a loop and no time passes");
 }
 
 static void check_type(struct run *run, const char *type)
@@ -191,6 +217,12 @@ static void step_child(struct run *run, struct invocation *invocation)
     fsm_time lag = lag_of(invocation, run->tick->now);
     if (lag > 0 || fsm_exec_time_to_timer(invocation->exec) == 0) {
         invocation->was_deferred = fsm_exec_step(invocation->exec, lag) == FSM_WARNING_DEFERRED;
+        invocation->stall_count =
+            invocation->was_deferred && lag == 0 ? invocation->stall_count + 1 : 0;
+    }
+    if (invocation->stall_count == INVOKE_MAX_STALLS) {
+        run_guarded(run, report_stall, invocation->element);
+        end_child(invocation);
     }
 }
 

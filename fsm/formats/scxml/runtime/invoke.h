@@ -6,6 +6,7 @@
 
 #define INVOKE_MAX_DEPTH 32
 #define INVOKE_MAX_SESSIONS 1000 ///< Running at once below one chart.
+#define INVOKE_MAX_STALLS 100    ///< A child's loop, which its parent's caller cannot see.
 
 /// As a state is entered: the child starts when the parent next comes to rest.
 run_step invoke_schedule;

@@ -55,6 +55,7 @@ struct invocation {
     bool is_due;
     bool is_cancelled;
     bool was_deferred; ///< The child's last step reached its limit.
+    int stall_count;   ///< How many in a row did, with no time passing.
     char *id;
     char *params;            ///< JSON, or NULL.
     struct program *program; ///< Held while there is an executor.

@@ -236,6 +236,21 @@ static void write_role(struct writer *writer, xmlNode *script, xmlNode *element,
     }
 }
 
+/// An included file can hold what XML cannot. The two such characters that are white space in
+/// ECMAScript become spaces; for any other this answers false.
+static bool make_storable(char *text)
+{
+    for (unsigned char *c = (unsigned char *)text; *c; c++) {
+        if (*c == '\f' || *c == '\v') {
+            *c = ' ';
+        } else if ((*c < ' ' && !strchr(XML_SPACE, *c)) ||
+                   (*c == 0xEF && c[1] == 0xBF && c[2] >= 0xBE)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 char *write_hosted_script(const struct chart *chart, xmlNode *element, enum script_role role)
 {
     struct writer writer = {.chart = chart};
@@ -253,6 +268,11 @@ char *write_hosted_script(const struct chart *chart, xmlNode *element, enum scri
         fsm_builder_add_fault(chart->builder, place, FSM_ERROR_LIMIT,
                               "the scripts and data of this <%s> come to more than %d MiB",
                               element_name(element), STORED_MAX_MIB);
+    } else if (text && !make_storable(text)) {
+        fsm_builder_add_fault(
+            chart->builder, place, FSM_ERROR_SOURCE,
+            "a file that this <%s> includes holds a control character; write it as an escape",
+            element_name(element));
     } else {
         return text;
     }
