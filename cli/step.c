@@ -1,7 +1,9 @@
 // botwright step: a console on one executor.
 #include "cli/machine_file.h"
 #include "lab/console.h"
+#include "lab/loader.h"
 
+#include <dlfcn.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -179,7 +181,20 @@ static int open_console(const struct arguments *arguments, const fsm_machine *un
 static int step_main(const struct arguments *arguments)
 {
     fsm_machine *unbound = read_machine_file(arguments, arguments->operands[0], NULL, stderr);
-    int status = unbound ? open_console(arguments, unbound, fsm_scxml_language()) : EXIT_FAILED;
+    if (!unbound) {
+        return EXIT_FAILED;
+    }
+    const char *name = fsm_machine_language(unbound);
+    const fsm_language *language = fsm_scxml_language();
+    void *compiled = NULL;
+    bot_error error;
+    bool ready =
+        !name || strcmp(name, "c") != 0 ||
+        loader_compile_scripts(home_folder(), unbound, &language, &compiled, &error) == BOT_OK;
+    int status = ready ? open_console(arguments, unbound, language) : fail("%s", error.message);
+    if (compiled) {
+        dlclose(compiled);
+    }
     fsm_machine_release(unbound);
     return status;
 }

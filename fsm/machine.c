@@ -91,26 +91,41 @@ static void add_target(struct targets *list, struct targets *more, const struct 
 static void read_extra(fsm_machine *machine, uint32_t index)
 {
     struct image_extra extra = machine->image.extras[index];
-    struct transition *transition =
-        extra_is_of_transition(extra.kind) ? machine->declared[extra.owner] : NULL;
-    struct state *state = &machine->states[transition ? 0 : extra.owner];
-    if (extra_is_state(extra.kind)) {
-        add_target(transition ? &transition->to : &state->initial, &machine->more_targets[index],
-                   &machine->states[extra.value]);
-    } else if (transition && extra.kind == EXTRA_EVENT) {
-        transition->event = machine->image.names + extra.value;
-        transition->cause = CAUSE_EVENT;
-    } else if (transition) {
-        transition->script = extra.value;
-    } else if (extra.kind != EXTRA_NONE) {
-        uint32_t *fields[] = {
-            [EXTRA_LANGUAGE] = &machine->language_name,
-            [EXTRA_ENTRY_SCRIPT] = &state->entry_script,
-            [EXTRA_EXIT_SCRIPT] = &state->exit_script,
-            [EXTRA_INITIAL_SCRIPT] = &state->initial_script,
-            [EXTRA_RESULT_SCRIPT] = &state->result_script,
-        };
-        *fields[extra.kind] = extra.value;
+    struct transition *const *transitions = machine->declared;
+    struct state *states = machine->states;
+    switch ((enum extra_kind)extra.kind) {
+    case EXTRA_NONE:
+        break;
+    case EXTRA_TARGET:
+        add_target(&transitions[extra.owner]->to, &machine->more_targets[index],
+                   &states[extra.value]);
+        break;
+    case EXTRA_EVENT:
+        transitions[extra.owner]->event = machine->image.names + extra.value;
+        transitions[extra.owner]->cause = CAUSE_EVENT;
+        break;
+    case EXTRA_INITIAL:
+        add_target(&states[extra.owner].initial, &machine->more_targets[index],
+                   &states[extra.value]);
+        break;
+    case EXTRA_LANGUAGE:
+        machine->language_name = extra.value;
+        break;
+    case EXTRA_ACTION_SCRIPT:
+        transitions[extra.owner]->script = extra.value;
+        break;
+    case EXTRA_ENTRY_SCRIPT:
+        states[extra.owner].entry_script = extra.value;
+        break;
+    case EXTRA_EXIT_SCRIPT:
+        states[extra.owner].exit_script = extra.value;
+        break;
+    case EXTRA_INITIAL_SCRIPT:
+        states[extra.owner].initial_script = extra.value;
+        break;
+    case EXTRA_RESULT_SCRIPT:
+        states[extra.owner].result_script = extra.value;
+        break;
     }
 }
 

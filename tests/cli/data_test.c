@@ -279,3 +279,11 @@ FSM_TEST(an_endless_loop_is_named_once_and_ends_the_attempt_to_finish)
     ck_assert(run.status == 1 && count(run.err, "looping through a, b") == 1);
     ASSERT_CONTAINS(run.err, "the machine does not finish");
 }
+
+FSM_TEST(the_console_compiles_a_charts_c_scripts)
+{
+    struct process run = process_run(ARGS(BOTWRIGHT, "step", "examples/02-player/player.scxml"),
+                                     "states\nevent speedUp\nevent damage\nevent damage\nevent "
+                                     "damage\nstep\nstates\nevent damage\nstep\nstates\n");
+    ck_assert_str_eq(run.out, "alive idle\nalive walk\ndead\n");
+}
