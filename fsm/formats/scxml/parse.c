@@ -13,6 +13,7 @@
 
 #define MAX_NESTING 200
 #define MAX_ATTRIBUTES 256
+#define MAX_NAMESPACES 1000        ///< In force at one place.
 #define MAX_ENTITY_TEXT (1L << 20) ///< What all uses of entities may add up to.
 
 #if LIBXML_VERSION >= 21200
@@ -24,6 +25,8 @@ typedef xmlError reported_error;
 struct parse {
     fsm_builder *builder;
     const char *file;
+    const char *unread;
+    size_t unread_size;
     xmlParserCtxt *parser;
     long entity_text;
     bool failed;
@@ -74,6 +77,33 @@ static void say_nothing(void *user, const char *format, ...)
     (void)format;
 }
 
+static void limit_attributes(struct parse *parse, int count)
+{
+    if (count > MAX_ATTRIBUTES) {
+        fail(parse, FSM_ERROR_LIMIT, "an element has more than %d attributes", MAX_ATTRIBUTES);
+    }
+}
+
+/// The text is handed over in pieces so as to catch a tag that has too many attributes before its
+/// end, where libxml2 compares each with all the others.
+static int read_piece(void *user, char *piece, int room)
+{
+    struct parse *parse = user;
+    if (parse->parser) {
+        // It has room for up to twice as many as it has met, at five pointers each.
+        limit_attributes(parse, parse->parser->maxatts / 20);
+        if (parse->parser->nsNr / 2 > MAX_NAMESPACES) {
+            fail(parse, FSM_ERROR_LIMIT, "more than %d namespaces are declared", MAX_NAMESPACES);
+        }
+    }
+    size_t size = parse->unread_size < (size_t)room ? parse->unread_size : (size_t)room;
+    size = parse->failed ? 0 : size;
+    memcpy(piece, parse->unread, size);
+    parse->unread += size;
+    parse->unread_size -= size;
+    return (int)size;
+}
+
 static void start_element(void *context, const xmlChar *name, const xmlChar *prefix,
                           const xmlChar *space, int space_count, const xmlChar **spaces,
                           int attribute_count, int default_count, const xmlChar **attributes)
@@ -82,8 +112,8 @@ static void start_element(void *context, const xmlChar *name, const xmlChar *pre
     struct parse *parse = parse_of(parser);
     if (parser->nodeNr >= MAX_NESTING) {
         fail(parse, FSM_ERROR_LIMIT, "elements are nested more than %d deep", MAX_NESTING);
-    } else if (attribute_count + space_count > MAX_ATTRIBUTES) {
-        fail(parse, FSM_ERROR_LIMIT, "<%.40s> has more than %d attributes", name, MAX_ATTRIBUTES);
+    } else {
+        limit_attributes(parse, attribute_count + space_count);
     }
     if (parse->failed) {
         xmlStopParser(parser);
@@ -192,12 +222,13 @@ xmlDoc *parse_xml(fsm_builder *builder, const char *file, const char *text, size
         return NULL;
     }
     xmlInitParser();
-    xmlParserCtxt *parser = xmlCreateMemoryParserCtxt(text, (int)size);
+    struct parse parse = {.builder = builder, .file = file, .unread = text, .unread_size = size};
+    xmlParserCtxt *parser = parse.parser =
+        xmlCreateIOParserCtxt(NULL, NULL, read_piece, NULL, &parse, XML_CHAR_ENCODING_NONE);
     if (!parser) {
         fsm_builder_add_fault(builder, (fsm_place){file}, FSM_ERROR_MEMORY, "out of memory");
         return NULL;
     }
-    struct parse parse = {.builder = builder, .file = file, .parser = parser};
     xmlCtxtUseOptions(parser, XML_PARSE_NONET | XML_PARSE_NOENT | XML_PARSE_NOCDATA |
                                   XML_PARSE_BIG_LINES |
                                   (encoding_is_evident(text, size) ? XML_PARSE_IGNORE_ENC : 0));

@@ -225,3 +225,16 @@ FSM_TEST(states_nest_to_the_limit_and_no_further)
     struct reading reading = read_repeated("<scxml>", "<state>", "</state>", 100000, "</scxml>");
     ck_assert_str_eq(reading.faults, "1: error: elements are nested more than 200 deep\n");
 }
+
+FSM_TEST(a_tag_is_cut_off_once_it_has_too_many_attributes)
+{
+    struct reading reading = read_repeated("<scxml", " a=''", "", 1000000, "/>");
+    ck_assert_str_eq(reading.faults, "1: error: an element has more than 256 attributes\n");
+}
+
+FSM_TEST(a_long_tag_keeps_the_lines_of_its_attributes)
+{
+    struct reading reading =
+        read_repeated("<scxml>\n<state\nodd='1'", "\n", "", 20000, "id='a'/></scxml>");
+    ck_assert_str_eq(reading.faults, "3: error: <state> has no attribute \"odd\"\n");
+}
