@@ -237,9 +237,10 @@ bot_status generate_c_file(const fsm_machine *machine, const char *name, const c
 {
     const char *language = fsm_machine_language(machine);
     if (language && strcmp(language, "c") != 0) {
-        return bot_fail(error, BOT_ERROR_ARGUMENT,
-                        "only a chart with datamodel=\"c\" becomes C; one whose data model is "
-                        "ECMAScript or null runs from its image, with libbotwright-formats");
+        return bot_fail(
+            error, BOT_ERROR_ARGUMENT,
+            "only a chart with datamodel=\"c\" becomes C; this one has the ECMAScript or "
+            "null data model, and runs from its image with libbotwright-formats");
     }
     struct generator generator = {.machine = machine, .name = name, .path = path};
     bot_status status = list_scripts(&generator)

@@ -221,6 +221,8 @@ FSM_TEST(a_machine_without_scripts_is_embedded_too)
     const char *path =
         scratch_write("a.fsm", "return { initialState = 'A', states = { { name = 'A' } } }");
     ck_assert_str_eq(process_run(ARGS(program_of(path)), NULL).out, "A\n");
+    path = scratch_write("b.scxml", "<scxml><state id='B'/></scxml>");
+    ck_assert_str_eq(process_run(ARGS(program_of(path)), NULL).out, "B\n");
 }
 
 FSM_TEST(an_ecmascript_chart_is_refused_and_the_output_kept)

@@ -159,24 +159,27 @@ static struct start find_start(const struct chart *chart, xmlNode *element)
         return (struct start){attribute(transition, "target"), transition,
                               element_place(chart, transition)};
     }
-    struct start start = {.place = attribute_place(chart, element, "initial")};
-    if (element_is(element, "scxml state")) {
-        const char *given = attribute(element, "initial");
-        start.targets = given ? given : first_state(element);
+    struct start start = {attribute(element, "initial"),
+                          .place = attribute_place(chart, element, "initial")};
+    if (!start.targets && element_is(element, "scxml state")) {
+        start.targets = first_state(element);
     }
     return start;
 }
 
+static bool lacks_default(xmlNode *element)
+{
+    return element_is(element, "history") && !element_child(element, "transition");
+}
+
 /// With no default the builder has a history state start as its parent does, which will not do if
 /// the parent starts in it.
-static const char *make_up_default(const struct chart *chart, xmlNode *history)
+static void make_up_default(const struct describer *describer, xmlNode *parent, const char *initial)
 {
-    const char *id = attribute(history, "id");
-    bool is_start = is_among(id, find_start(chart, history->parent).targets);
-    CHART_FAULT(chart, history, FSM_WARNING_SOURCE,
-                "history state \"%s\" has no default <transition>; at first it leads to %s", id,
-                is_start ? "its parent's first state" : "where its parent starts");
-    return is_start ? first_state(history->parent) : NULL;
+    xmlNode *history = xmlHashLookup(describer->states, BAD_CAST initial);
+    if (history && history->parent == parent && lacks_default(history) && first_state(parent)) {
+        xmlSetProp(history, BAD_CAST "initial", BAD_CAST first_state(parent));
+    }
 }
 
 static fsm_state_kind kind_of(const xmlNode *element)
@@ -196,13 +199,17 @@ static void describe_state(struct describer *describer, xmlNode *element)
     const struct chart *chart = describer->chart;
     bool is_history = element_is(element, "history");
     struct start start = find_start(chart, element);
-    if (is_history && !element_child(element, "transition")) {
-        start.targets = make_up_default(chart, element);
+    if (lacks_default(element)) {
+        CHART_FAULT(chart, element, FSM_WARNING_SOURCE,
+                    "history state \"%s\" has no default <transition>; at first it leads to %s",
+                    attribute(element, "id"),
+                    start.targets ? "its parent's first state" : "where its parent starts");
     }
     char **initial = split_words(describer, start.targets);
     if (!initial) {
         return;
     }
+    make_up_default(describer, element, initial[0]);
     char *on_entry = script(describer, is_history ? NULL : element, SCRIPT_ENTRY);
     char *on_exit = script(describer, is_history ? NULL : element, SCRIPT_EXIT);
     char *on_start = script(describer, start.transition, SCRIPT_ACTION);
@@ -245,10 +252,10 @@ static void describe_start(struct describer *describer)
     free(initial);
 }
 
-static void describe_all(struct describer *describer, const char *language)
+static void describe_all(struct describer *describer, struct scripting scripting)
 {
     const struct chart *chart = describer->chart;
-    char *prologue = script(describer, chart->root, SCRIPT_PROLOGUE);
+    bool needs_session = scripting.is_asked_for;
     describe_start(describer);
     for (xmlNode *element = chart->root; element; element = next_element(chart, element)) {
         if (element_is_state(element)) {
@@ -257,20 +264,23 @@ static void describe_all(struct describer *describer, const char *language)
                    element_is(element->parent, "state parallel")) {
             describe_transition(describer, element);
         }
+        needs_session |= element_is(element, "script data invoke");
     }
-    if (describer->has_scripts) {
-        fsm_builder_set_language(chart->builder, language, prologue);
+    if (scripting.write && (needs_session || describer->has_scripts)) {
+        char *prologue = script(describer, chart->root, SCRIPT_PROLOGUE);
+        fsm_builder_set_language(chart->builder, scripting.language, prologue);
+        free(prologue);
     }
-    free(prologue);
 }
 
-void describe_chart(const struct chart *chart, script_writer *write, const char *language)
+void describe_chart(const struct chart *chart, struct scripting scripting)
 {
-    struct describer describer = {.chart = chart, .write = write, .states = xmlHashCreate(0)};
+    struct describer describer = {
+        .chart = chart, .write = scripting.write, .states = xmlHashCreate(0)};
     describer.is_exhausted = !describer.states;
     name_states(&describer);
     if (!describer.is_exhausted) {
-        describe_all(&describer, language);
+        describe_all(&describer, scripting);
     }
     if (describer.is_exhausted) {
         CHART_FAULT(chart, chart->root, FSM_ERROR_MEMORY, "out of memory");

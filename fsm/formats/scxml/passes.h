@@ -21,8 +21,13 @@ bool include_sources(const struct chart *chart, size_t *allowance);
 /// The file that an element had its text from, or NULL. Only the C data model is told.
 const char *included_path(const xmlNode *element);
 
-/// Gives the builder the states and transitions. Without `write` they have no scripts, which serves
-/// to find the rest of a faulty chart's faults.
-void describe_chart(const struct chart *chart, script_writer *write, const char *language);
+struct scripting {
+    script_writer *write; ///< NULL leaves scripts out, to find the rest of a faulty chart's faults.
+    const char *language;
+    bool is_asked_for; ///< The chart names its data model, so it gets it even with no scripts.
+};
+
+/// Gives the builder the states, the transitions and their scripts.
+void describe_chart(const struct chart *chart, struct scripting scripting);
 
 #endif

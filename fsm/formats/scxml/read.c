@@ -54,15 +54,14 @@ static bool check_inline_charts(const struct chart *chart, size_t *allowance)
 static void read_chart(const struct chart *chart, size_t *allowance)
 {
     bool is_sound = check_grammar(chart);
+    struct scripting scripting = {.is_asked_for = attribute(chart->root, "datamodel")};
     is_sound &= settle_data_model(chart) && include_sources(chart, allowance);
     is_sound &= check_inline_charts(chart, allowance);
-    if (!is_sound) {
-        describe_chart(chart, NULL, NULL);
-    } else if (has_c_model(chart)) {
-        describe_chart(chart, write_c_script, "c");
-    } else {
-        describe_chart(chart, write_hosted_script, fsm_scxml_language()->name);
+    if (is_sound) {
+        scripting.write = has_c_model(chart) ? write_c_script : write_hosted_script;
+        scripting.language = has_c_model(chart) ? "c" : fsm_scxml_language()->name;
     }
+    describe_chart(chart, scripting);
 }
 
 void fsm_builder_read_scxml(fsm_builder *builder, const char *file, const char *text, size_t size)

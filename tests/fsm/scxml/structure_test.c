@@ -174,3 +174,15 @@ FSM_TEST(a_script_is_read_from_beside_the_chart)
                      ""),
         "b");
 }
+
+FSM_TEST(an_invoked_chart_without_scripts_hears_its_parent)
+{
+    scratch_write("child.scxml",
+                  CHART("<state><transition event='end' target='f'/></state><final id='f'/>"));
+    ck_assert_str_eq(
+        states_after(CHART("<state id='a'><invoke id='c' src='child.scxml'/>"
+                           "<transition event='go'><send event='end' target='#_c'/></transition>"
+                           "<transition event='done.invoke' target='b'/></state><state id='b'/>"),
+                     "go idle"),
+        "b");
+}

@@ -100,6 +100,8 @@ static struct program *build(struct run *run, struct chart_source source)
     fsm_error error;
     fsm_builder *builder = fsm_builder_create(NULL);
     fsm_builder_bind(builder, &bindings);
+    // Even a chart with no scripts needs a session, for its parent to send to.
+    fsm_builder_set_language(builder, bindings.language->name, NULL);
     fsm_builder_read_scxml(builder, source.file, source.text, source.size);
     fsm_status status = fsm_builder_finish(builder, &machine, &error);
     fsm_builder_destroy(builder);
