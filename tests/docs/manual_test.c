@@ -89,3 +89,8 @@ FSM_TEST_WITHIN(a_game_loads_an_image_with_no_lua_linked, 60)
 {
     follow("docs/data.md");
 }
+
+FSM_TEST_WITHIN(a_chart_becomes_a_program, 60)
+{
+    follow("docs/scxml.md");
+}
