@@ -179,3 +179,31 @@ FSM_TEST(a_child_that_loops_for_ever_breaks_down)
     ASSERT_LOGS(SCXML("<state><invoke src='kid.scxml'/></state>"), "");
     ASSERT_CONTAINS(heard.breakdown, "goes round a loop");
 }
+
+FSM_TEST(a_long_step_keeps_the_order_of_children_and_heeds_a_cancel)
+{
+    scratch_write("kid.scxml",
+                  SCXML("<datamodel><data id='every'/></datamodel>"
+                        "<state id='s'><onentry><send event='tick' delayexpr='every'/></onentry>"
+                        "  <transition event='tick' target='s'><send event='tick' "
+                        "target='#_parent'/></transition>"
+                        "</state>"));
+    fsm_machine *machine = rig_read(
+        SCXML("<datamodel><data id='n' expr='0'/></datamodel>"
+              "<state><transition event='tick'><log label='leaked'/></transition>"
+              "  <state>"
+              "    <invoke id='slow' src='kid.scxml'><param name='every' expr='\"5s\"'/></invoke>"
+              "    <invoke id='fast' src='kid.scxml'><param name='every' expr='\"2s\"'/></invoke>"
+              "    <transition event='tick' cond='++n == 5' target='over'/>"
+              "    <transition event='tick'><log expr='_event.invokeid'/></transition>"
+              "  </state>"
+              "  <state id='over'/>"
+              "</state>"));
+    fsm_scxml_host *host = rig_host(NULL);
+    fsm_exec *exec = rig_start(machine, host);
+    fsm_exec_step(exec, FSM_SECONDS(60));
+    ck_assert_str_eq(heard.log, "fast|fast|slow|fast");
+    fsm_exec_destroy(exec);
+    fsm_scxml_host_destroy(host);
+    fsm_machine_release(machine);
+}

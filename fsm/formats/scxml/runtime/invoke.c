@@ -10,6 +10,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    MAX_ORDERED_TIMERS = 1000
+}; ///< In a row that bring the parent nothing.
+
 /// The chart that nothing invoked, and how many invocations lie between.
 static struct session *outermost(struct session *session, int *depth)
 {
@@ -198,6 +202,7 @@ static void announce_done(struct run *run, xmlNode *element)
                  .data = has_data ? child->result : NULL,
                  .note = note_pack(run->js, note),
              });
+    run->session->unread_count++;
 }
 
 /// How far the child's clock is behind its parent's.
@@ -207,22 +212,59 @@ static fsm_time lag_of(const struct invocation *invocation, fsm_time now)
     return lag > 0 ? lag : 0;
 }
 
-static void step_child(struct run *run, struct invocation *invocation)
+static void step_child(struct run *run, struct invocation *invocation, fsm_time elapsed)
 {
     // A parent rests once for each event it takes. A child that is stuck in a loop must not spend
     // its whole limit of microsteps every time.
     if (invocation->was_deferred && run->session->has_taken_event) {
         return;
     }
-    fsm_time lag = lag_of(invocation, run->tick->now);
-    if (lag > 0 || fsm_exec_time_to_timer(invocation->exec) == 0) {
-        invocation->was_deferred = fsm_exec_step(invocation->exec, lag) == FSM_WARNING_DEFERRED;
+    if (elapsed > 0 || fsm_exec_time_to_timer(invocation->exec) == 0) {
+        invocation->was_deferred = fsm_exec_step(invocation->exec, elapsed) == FSM_WARNING_DEFERRED;
         invocation->stall_count =
-            invocation->was_deferred && lag == 0 ? invocation->stall_count + 1 : 0;
+            invocation->was_deferred && elapsed == 0 ? invocation->stall_count + 1 : 0;
     }
-    if (invocation->stall_count == INVOKE_MAX_STALLS) {
-        run_guarded(run, report_stall, invocation->element);
+    bool is_stalled = invocation->stall_count == INVOKE_MAX_STALLS;
+    if (is_stalled || fsm_exec_final_state(invocation->exec).index) {
+        run->invocation = invocation;
+        run_guarded(run, is_stalled ? report_stall : announce_done, invocation->element);
         end_child(invocation);
+    }
+}
+
+/// Steps the child whose timer ran out longest ago up to that timer. False if there is none.
+static bool fire_earliest_timer(struct run *run)
+{
+    struct invocation *earliest = NULL;
+    fsm_time longest = -1;
+    for (struct invocation *each = run->session->invocations; each; each = each->next) {
+        fsm_time wait = each->exec ? fsm_exec_time_to_timer(each->exec) : -1;
+        fsm_time overdue = wait > 0 ? lag_of(each, run->tick->now) - wait : -1;
+        if (overdue > longest) {
+            earliest = each;
+            longest = overdue;
+        }
+    }
+    if (earliest) {
+        step_child(run, earliest, fsm_exec_time_to_timer(earliest->exec));
+    }
+    return earliest;
+}
+
+/// The children's time stands still while the parent has an event of theirs to take, since that may
+/// cancel them. So one long step brings what many short ones would, in the same order.
+static void pass_time(struct run *run)
+{
+    const struct session *session = run->session;
+    for (int left = MAX_ORDERED_TIMERS;
+         left > 0 && !session->unread_count && fire_earliest_timer(run);) {
+        left--;
+    }
+    for (struct invocation *each = session->invocations; each; each = each->next) {
+        fsm_time lag = each->exec && !session->unread_count ? lag_of(each, run->tick->now) : 0;
+        if (lag > 0) {
+            step_child(run, each, lag);
+        }
     }
 }
 
@@ -230,20 +272,15 @@ void invoke_settle(struct run *run)
 {
     for (struct invocation *each = run->session->invocations; each; each = each->next) {
         run->invocation = each;
-        if (each->is_due) {
-            each->is_due = false;
-            if (!run_guarded(run, start_child, each->element)) {
-                end_child(each);
-            }
-        }
-        if (each->exec) {
-            step_child(run, each);
-        }
-        if (each->exec && fsm_exec_final_state(each->exec).index) {
-            run_guarded(run, announce_done, each->element);
+        if (each->is_due && !run_guarded(run, start_child, each->element)) {
             end_child(each);
         }
+        each->is_due = false;
+        if (each->exec) {
+            step_child(run, each, 0);
+        }
     }
+    pass_time(run);
     run->session->has_taken_event = false;
 }
 

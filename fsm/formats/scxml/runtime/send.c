@@ -64,7 +64,7 @@ static void send_to_session(struct run *run, fsm_event event, const char *target
         return;
     }
     const struct invocation *invoker = session->invoker;
-    const struct session *receiver = find_target(session, target);
+    struct session *receiver = find_target(session, target);
     bool is_to_parent = invoker && (is(target, "#_parent") || receiver == invoker->parent);
     if (is_to_parent && invoker->is_cancelled) {
         return;
@@ -77,6 +77,7 @@ static void send_to_session(struct run *run, fsm_event event, const char *target
                                         .invoke_id = is_to_parent ? invoker->id : NULL,
                                     });
     run_post(run, receiver->exec, &event);
+    receiver->unread_count += is_to_parent;
 }
 
 static void send_to_processor(struct run *run, const char *content, const struct note *note)

@@ -143,6 +143,9 @@ static void take_step(struct run *run, xmlNode *none)
         send_dispatch(run, *event, &note);
         return;
     }
+    if (note.invoke_id && run->session->unread_count > 0) {
+        run->session->unread_count--;
+    }
     if (!run->session->has_null_model) {
         globals_bind_event(run, event, &note);
     }

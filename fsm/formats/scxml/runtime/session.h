@@ -42,6 +42,7 @@ struct session {
 
     struct invocation *invoker;     ///< NULL unless another chart invoked this one.
     struct invocation *invocations; ///< Of the active states, in document order.
+    uint32_t unread_count;          ///< Their events that wait in its queue.
     uint32_t descendant_count;      ///< Without an invoker: the sessions now running below it.
     bool has_broken_down;           ///< Without an invoker: it and they may invoke no more.
 };
