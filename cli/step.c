@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #define MAX_LINE 65536
+#define MAX_FAILURES 1000
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 static const struct option_def options[] = {
@@ -91,7 +92,12 @@ static void print_log(const char *label, const char *text, void *user)
 
 static void print_failure(uint32_t line, const char *text, void *user)
 {
+    static long count; // A loop can fail a million times before it is cut off.
     const struct arguments *arguments = user;
+    if (++count > MAX_FAILURES) {
+        fputs(count == MAX_FAILURES + 1 ? "Further warnings are not shown.\n" : "", stderr);
+        return;
+    }
     print_fault(&(fsm_fault){.is_warning = true, .place.line = line, .text = text},
                 arguments->operands[0], option_text(arguments, "msvc"), stderr);
 }
