@@ -125,11 +125,12 @@ static void write_dispatcher(const struct generator *generator, fsm_script_use u
             shape->type, shape->verb, shape->opening);
     for (size_t i = 0; i < generator->entry_count; i++) {
         const struct entry *entry = &generator->entries[i];
-        bool is_start = entry->use == FSM_SCRIPT_PROLOGUE && use == FSM_SCRIPT_ACT;
-        if (entry->use == use || is_start) {
-            fprintf(out, "    case %u:\n        ", entry->script.id);
-            fprintf(out, is_start ? "chart_start(tick, session);\n        break;" : shape->call,
+        if (entry->use == FSM_SCRIPT_PROLOGUE && use == FSM_SCRIPT_ACT) {
+            fprintf(out, "    case %u:\n        chart_start(tick, session);\n        break;\n",
                     entry->script.id);
+        } else if (entry->use == use) {
+            fprintf(out, "    case %u:\n        ", entry->script.id);
+            fprintf(out, shape->call, entry->script.id);
             fputc('\n', out);
         }
     }

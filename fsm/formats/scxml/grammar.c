@@ -384,7 +384,7 @@ static void sift_children(struct check *check, xmlNode *element, const struct ru
         if (child->type == XML_ELEMENT_NODE && !admit(check, child, rule)) {
             xmlUnlinkNode(child);
             xmlFreeNode(child);
-        } else if (rule->content == CONTENT_ELEMENTS && !is_blank(text)) {
+        } else if (rule->content == CONTENT_ELEMENTS && text && !is_blank(text)) {
             text += strspn(text, XML_SPACE);
             size_t length = strcspn(text, "\r\n");
             CHART_FAULT(check->chart, element, FSM_WARNING_SOURCE,

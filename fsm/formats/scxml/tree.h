@@ -7,9 +7,11 @@
 #define BOTWRIGHT_NAMESPACE "urn:botwright"
 #define XML_SPACE " \t\r\n"
 
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares `child`
 #define FOR_EACH_ELEMENT(child, parent)                          \
     for (xmlNode *child = xmlFirstElementChild(parent); (child); \
          (child) = xmlNextElementSibling(child))
+// NOLINTEND(bugprone-macro-parentheses)
 
 /// Adds a fault at the line where `element` begins.
 #define CHART_FAULT(chart, element, status, ...) \
