@@ -235,7 +235,7 @@ fsm_status fsm_exec_reload(fsm_exec **exec, fsm_machine *machine, fsm_error *err
     fsm_status status = reload.fates
                             ? fsm_exec_create(machine, NULL, &reload.new, error)
                             : fsm_fail(error, FSM_ERROR_MEMORY, "out of memory while reloading");
-    if (reload.new) {
+    if (reload.fates && reload.new) {
         carry_over(&reload);
         exec_free(reload.old);
         *exec = reload.new;

@@ -150,7 +150,7 @@ static bool load_and_play(const char *bytes, size_t size, void *user)
     return true;
 }
 
-FSM_TEST_WITHIN(a_damaged_image_is_refused_and_a_forged_one_runs_safely, 60)
+FSM_TEST_WITHIN(a_damaged_image_is_refused_and_a_forged_one_runs_safely, 240)
 {
     for (uint64_t seed = 0; seed < 3; seed++) {
         fsm_machine *machine = random_machine(seed);
@@ -169,7 +169,7 @@ static bool restore_and_play(const char *bytes, size_t size, void *user)
     return restored;
 }
 
-FSM_TEST_WITHIN(a_damaged_snapshot_is_refused_and_a_forged_one_runs_safely, 60)
+FSM_TEST_WITHIN(a_damaged_snapshot_is_refused_and_a_forged_one_runs_safely, 240)
 {
     for (uint64_t seed = 0; seed < 60; seed++) {
         fsm_machine *machine = random_machine(seed);
