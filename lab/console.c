@@ -10,7 +10,7 @@
 
 #define BLANKS " \t\r\n"
 #define MAX_FINISH_STEPS 2000000
-#define MAX_DEFERRALS 100 // in a row
+#define MAX_DEFERRALS 30 // in a row
 
 /// Cuts blanks from both ends, and then a pair of quotes.
 static char *trim(char *text)

@@ -11,7 +11,8 @@
 /// The language that such charts name, for fsm_bindings.
 FSM_API const fsm_language *fsm_scxml_language(void);
 
-/// Give it as the `host` of fsm_exec_options. A host and its executors belong to one thread.
+/// Give it as the `host` of fsm_exec_options. A host and its executors belong to one thread. It
+/// numbers their sessions from 1, as they start.
 typedef struct fsm_scxml_host fsm_scxml_host;
 
 typedef struct fsm_scxml_param {
