@@ -91,7 +91,7 @@ void run_to_completion(struct step *step, bool with_external)
     // Events that were waiting already are no loop, so each of them gets the whole allowance. Those
     // left by a deferred step may be one.
     uint32_t backlog = inbox->deferred ? 0 : inbox->queues[QUEUE_EXTERNAL].count;
-    uint32_t left = inbox->microstep_limit;
+    uint64_t left = exec->options.microstep_limit;
     for (; left && !exec->slots[0].outcome; left--) {
         if (exec->machine->causes & CAUSE_ALWAYS && choose_transitions(step, CAUSE_ALWAYS)) {
             take_microstep(step);
@@ -103,7 +103,7 @@ void run_to_completion(struct step *step, bool with_external)
         }
         if (queue == QUEUE_EXTERNAL && backlog) {
             backlog--;
-            left = inbox->microstep_limit + 1;
+            left = exec->options.microstep_limit + UINT64_C(1);
         }
         take_event(step, queue);
     }

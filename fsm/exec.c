@@ -4,6 +4,8 @@
 #include <assert.h>
 #include <string.h>
 
+#define DEFAULT_MICROSTEP_LIMIT 10000
+
 fsm_status fsm_exec_create(fsm_machine *machine, const fsm_exec_options *options, fsm_exec **exec,
                            fsm_error *error)
 {
@@ -14,6 +16,7 @@ fsm_status fsm_exec_create(fsm_machine *machine, const fsm_exec_options *options
                         machine->unbound);
     }
     fsm_exec_options given = options ? *options : (fsm_exec_options){0};
+    given.microstep_limit = given.microstep_limit ? given.microstep_limit : DEFAULT_MICROSTEP_LIMIT;
     struct inbox *inbox = fsm_machine_has_events(machine) ? inbox_create(heap) : NULL;
     *exec = inbox || !fsm_machine_has_events(machine) ? heap_take(&heap, 1, machine->layout.size)
                                                       : NULL;
@@ -22,14 +25,8 @@ fsm_status fsm_exec_create(fsm_machine *machine, const fsm_exec_options *options
         return fsm_fail(error, FSM_ERROR_MEMORY, "out of memory while making an executor");
     }
     (*exec)->machine = fsm_machine_retain(machine);
-    (*exec)->context = given.context;
+    (*exec)->options = given;
     (*exec)->inbox = inbox;
-    if (inbox) {
-        inbox->host = given.host;
-        inbox->microstep_limit = given.microstep_limit && given.microstep_limit < UINT32_MAX
-                                     ? given.microstep_limit
-                                     : inbox->microstep_limit;
-    }
     for (uint32_t i = 0; i < machine->image.header->param_count; i++) {
         exec_params(*exec)[i] = machine->image.params[i].initial;
     }
@@ -48,13 +45,9 @@ void fsm_exec_destroy(fsm_exec *exec)
 
 void exec_take_over(fsm_exec *heir, const fsm_exec *exec)
 {
-    heir->context = exec->context;
+    heir->options = exec->options;
     heir->observers = exec->observers;
     heir->traced = exec->traced;
-    if (heir->inbox && exec->inbox) {
-        heir->inbox->host = exec->inbox->host;
-        heir->inbox->microstep_limit = exec->inbox->microstep_limit;
-    }
 }
 
 void exec_free(fsm_exec *exec)

@@ -48,7 +48,7 @@ enum exec_stage {
 /// The parts that `struct layout` lists follow the slots.
 struct fsm_exec {
     fsm_machine *machine;
-    void *context;
+    fsm_exec_options options; ///< With the defaults filled in.
     fsm_observer *observers;
     struct inbox *inbox; ///< NULL unless the machine has events.
     fsm_time now;
@@ -147,7 +147,7 @@ static inline fsm_tick tick_for(const struct step *step, const struct state *sta
 {
     fsm_exec *exec = step->exec;
     return (fsm_tick){
-        .context = exec->context,
+        .context = exec->options.context,
         .exec = exec,
         .state = {state->id},
         .now = exec->now,
@@ -163,7 +163,7 @@ static inline fsm_tick tick_for(const struct step *step, const struct state *sta
 struct step step_begin(fsm_exec *exec, fsm_time elapsed);
 fsm_status step_end(struct step *step);
 
-/// Gives `heir` the context and the observers of `exec`.
+/// Gives `heir` the options and the observers of `exec`.
 void exec_take_over(fsm_exec *heir, const fsm_exec *exec);
 
 /// Frees it with no callback.

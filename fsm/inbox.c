@@ -4,8 +4,6 @@
 
 #include <string.h>
 
-#define DEFAULT_MICROSTEP_LIMIT 10000
-
 static void recycle(struct inbox *inbox, struct letter *letter)
 {
     if (letter) {
@@ -21,7 +19,6 @@ struct inbox *inbox_create(struct heap heap)
     struct inbox *inbox = heap_take(&heap, 1, sizeof *inbox);
     if (inbox) {
         inbox->heap = heap;
-        inbox->microstep_limit = DEFAULT_MICROSTEP_LIMIT;
         for (int i = 0; i < POOLED_LETTERS; i++) {
             recycle(inbox, &inbox->pool[i]);
         }

@@ -39,11 +39,9 @@ struct inbox {
     /// chain of them does not drift with the length of the steps.
     fsm_time lateness;
 
-    void *host;
     void *session;
     fsm_time settled_at;
 
-    uint32_t microstep_limit;
     bool deferred;
     uint32_t recent[RECENT_TRANSITIONS]; ///< A ring of those that fired last, to name a loop by.
     uint32_t recent_count;

@@ -24,7 +24,7 @@ bool script_open(struct step *step)
     fsm_exec *exec = step->exec;
     fsm_tick tick = tick_for(step, step->states);
     if (language_of(step)->open) {
-        exec->inbox->session = language_of(step)->open(&tick, exec->inbox->host);
+        exec->inbox->session = language_of(step)->open(&tick, exec->options.host);
         return exec->inbox->session;
     }
     if (step->states->behaviour.data_size) {

@@ -113,7 +113,7 @@ static void describe_loop(struct text *text, const fsm_exec *exec)
     uint32_t count =
         inbox->recent_count < RECENT_TRANSITIONS ? inbox->recent_count : RECENT_TRANSITIONS;
     text_add(text, "cut off after %u microsteps, to go on in the next step",
-             inbox->microstep_limit);
+             exec->options.microstep_limit);
     for (const struct state *named = NULL;;) {
         const struct state *next = NULL;
         for (uint32_t i = 0; i < count; i++) {

@@ -12,6 +12,9 @@ SUITES ?= $(filter-out $(GAME_SUITES),$(ALL_SUITES))
 CORPUS ?= ../shared/corpus
 export CORPUS
 
+# A test's time limit is there to end a hang, so it is generous on a slow or busy machine.
+export CK_TIMEOUT_MULTIPLIER ?= 3
+
 TEST_DEFINES = -DBUILD_DIR='"$(BUILD)"' -DSANITIZE='"$(SANITIZE)"'
 CHECK_LIBS = $(shell pkg-config --libs check)
 

@@ -350,3 +350,21 @@ FSM_TEST(a_reset_drops_events_and_a_reload_keeps_them)
     step();
     EXPECT_STATES("t");
 }
+
+FSM_TEST(options_outlast_a_machine_that_had_no_use_for_them)
+{
+    STATE("s");
+    fsm_machine *plain = finish_machine();
+    STATE("s");
+    int rounds = 0;
+    GO("s", "s", .always = true, .action = wind_clock, .user = &rounds);
+    fsm_machine *looping = finish_machine();
+    fsm_exec *running;
+    fsm_exec_create(plain, &(fsm_exec_options){.microstep_limit = 7}, &running, NULL);
+    fsm_exec_reload(&running, looping, NULL);
+    ck_assert_int_eq(fsm_exec_start(running), FSM_WARNING_DEFERRED);
+    ck_assert_int_eq(rounds, 7);
+    fsm_exec_destroy(running);
+    fsm_machine_release(plain);
+    fsm_machine_release(looping);
+}

@@ -22,7 +22,7 @@ FSM_API size_t fsm_exec_save(const fsm_exec *exec, void *snapshot, size_t size);
 FSM_API fsm_status fsm_exec_restore(fsm_exec *exec, const void *snapshot, size_t size,
                                     fsm_error *error);
 
-/// Replaces `*exec` with an executor of another machine, with the same context, observers and
+/// Replaces `*exec` with an executor of another machine, with the same options, observers and
 /// clock. Ids and handles of the old machine mean nothing in the new one.
 ///
 /// A state with the same name, ancestors, kind and behaviour carries on with no callback, keeping
