@@ -1,5 +1,7 @@
 #include "cli/machine_file.h"
 
+#include "lab/loader.h"
+
 #include <botwright/fsm/formats.h>
 
 #include <string.h>
@@ -23,8 +25,10 @@ fsm_machine *read_machine_file(const struct arguments *arguments, const char *pa
                                const fsm_bindings *bindings, FILE *out)
 {
     struct printer printer = {path, out, option_text(arguments, "msvc")};
+    fsm_bindings complete = bindings ? loader_complete_bindings(home_folder(), path, *bindings)
+                                     : (fsm_bindings){.partial = true};
     fsm_load_options options = {
-        .bindings = bindings ? bindings : &(fsm_bindings){.partial = true},
+        .bindings = &complete,
         .fault = print,
         .user = &printer,
     };

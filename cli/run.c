@@ -245,7 +245,7 @@ static bool read_machine(struct run *run, const char *own_file)
     }
     run->client_options.host =
         fsm_scxml_host_create(&(fsm_scxml_host_options){show_chart_log, show_chart_failure, run});
-    reloader_begin(&run->reloader, path, &run->bot->bindings, &run->narrator);
+    reloader_begin(&run->reloader, home_folder(), path, &run->bot->bindings, &run->narrator);
     run->client_options.machine =
         read_machine_file(run->arguments, path, &run->bot->bindings, stderr);
     return run->client_options.machine;

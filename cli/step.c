@@ -1,5 +1,6 @@
 // botwright step: a console on one executor.
 #include "cli/machine_file.h"
+#include "cli/rescue.h"
 #include "lab/console.h"
 #include "lab/loader.h"
 
@@ -11,6 +12,7 @@
 
 #define MAX_LINE 65536
 #define MAX_FAILURES 1000
+#define MAX_FINISH_LOGS 10000
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 static const struct option_def options[] = {
@@ -86,7 +88,12 @@ static void tell_of_stand_ins(const struct stand_ins *stand_ins)
 
 static void print_log(const char *label, const char *text, void *user)
 {
-    (void)user;
+    static long count; // --finish may go round an endless chart a million times
+    if (option_text(user, "finish") && ++count > MAX_FINISH_LOGS) {
+        fputs(count == MAX_FINISH_LOGS + 1 ? "Further lines of the log are not shown.\n" : "",
+              stderr);
+        return;
+    }
     fprintf(stderr, "%s%s%s\n", label, *label && *text ? ": " : "", text);
 }
 
@@ -123,6 +130,7 @@ static int drive(const struct arguments *arguments, const struct console *consol
                  FSM_TRACE_TRANSITION | FSM_TRACE_CANDIDATE | FSM_TRACE_FINISH,
     };
     fsm_exec_add_observer(console->exec, &loops);
+    rescue_begin(console->exec);
     if (option_text(arguments, "trace")) {
         fsm_exec_add_observer(console->exec, &tracer);
     }
@@ -163,6 +171,9 @@ static int open_console(const struct arguments *arguments, const fsm_machine *un
 {
     struct http_processor *http = NULL;
     bot_error failure;
+    if (option_text(arguments, "http") && language != fsm_scxml_language()) {
+        return fail("--http is not for charts with the C data model");
+    }
     if (option_text(arguments, "http") && http_processor_create(&http, &failure) != BOT_OK) {
         return fail("%s", failure.message);
     }
@@ -172,7 +183,9 @@ static int open_console(const struct arguments *arguments, const fsm_machine *un
     fsm_machine *machine = NULL;
     fsm_error error = {FSM_ERROR_MEMORY, "out of memory"};
     bool ready = console.host &&
-                 stand_ins_bind(&stand_ins, unbound, language, &machine, &error) == FSM_OK &&
+                 stand_ins_bind(&stand_ins, unbound,
+                                (fsm_bindings){.language = language, .always_language = http},
+                                &machine, &error) == FSM_OK &&
                  fsm_exec_create(machine, &(fsm_exec_options){.host = console.host}, &console.exec,
                                  &error) == FSM_OK;
     int status = ready ? drive(arguments, &console) : fail("%s", error.message);

@@ -124,6 +124,9 @@ static void bind_language(const struct binder *binder)
     const char *name = fsm_machine_language(machine);
     if (!language || !language->name || strcmp(language->name, name) != 0) {
         refuse(binder, SUBJECT_STATE, 0, "script language", &(struct suggestion){.wrong = name});
+    } else if (language->digest && language->digest != fsm_machine_script_digest(machine)) {
+        fault_state(binder->checker, machine->states, FSM_ERROR_UNBOUND,
+                    "has other scripts than those that were compiled; run `botwright gen` again");
     } else if (language->data_size > FSM_MAX_DATA) {
         fault_state(binder->checker, machine->states, FSM_ERROR_LIMIT,
                     "wants %zu bytes of data; the most is %ld", language->data_size, FSM_MAX_DATA);
@@ -138,6 +141,9 @@ void machine_bind(fsm_machine *machine, const fsm_bindings *bindings, const stru
     struct binder binder = {machine, bindings ? *bindings : (fsm_bindings){0}, checker};
     if (machine->language_name) {
         bind_language(&binder);
+    } else if (binder.bindings.always_language && binder.bindings.language &&
+               binder.bindings.language->open) {
+        machine->language = *binder.bindings.language;
     }
     for (const fsm_state_binding *binding = binder.bindings.states; binding && binding->state;
          binding++) {

@@ -59,7 +59,10 @@ static void take_event(struct step *step, enum queue_name queue)
     struct inbox *inbox = step->exec->inbox;
     inbox_take(inbox, queue);
     if (queue != QUEUE_INTERNAL) {
-        inbox->lateness = queue == QUEUE_DELAYED ? step->exec->now - inbox->current->due : 0;
+        fsm_time now = step->exec->now;
+        fsm_time late =
+            queue == QUEUE_DELAYED ? now - inbox->current->due : inbox->current->event.ago;
+        inbox->lateness = late < now ? late : now;
     }
     if (script_take(step)) {
         TRACE(step->exec, FSM_TRACE_EVENT, .event = &inbox->current->event);

@@ -132,7 +132,8 @@ fsm_status inbox_add(struct inbox *inbox, enum queue_name queue, const fsm_event
 fsm_status fsm_exec_post(fsm_exec *exec, const fsm_event *event)
 {
     if (!event->name || !*event->name || (unsigned)event->kind > FSM_EVENT_PLATFORM ||
-        event->delay < 0 || event->delay > FSM_MAX_TIME || event->delay > INT64_MAX - exec->now) {
+        event->delay < 0 || event->ago < 0 || event->delay > FSM_MAX_TIME ||
+        event->delay > INT64_MAX - exec->now) {
         return FSM_ERROR_ARGUMENT;
     }
     if (!exec->inbox || exec->stage > EXEC_RUNNING) {
@@ -141,7 +142,12 @@ fsm_status fsm_exec_post(fsm_exec *exec, const fsm_event *event)
     enum queue_name queue = event->delay                        ? QUEUE_DELAYED
                             : event->kind == FSM_EVENT_EXTERNAL ? QUEUE_EXTERNAL
                                                                 : QUEUE_INTERNAL;
-    return inbox_add(exec->inbox, queue, event, exec->now - exec->inbox->lateness + event->delay);
+    return inbox_add(exec->inbox, queue, event, fsm_exec_event_time(exec) + event->delay);
+}
+
+fsm_time fsm_exec_event_time(const fsm_exec *exec)
+{
+    return exec->now - (exec->inbox ? exec->inbox->lateness : 0);
 }
 
 void fsm_exec_cancel(fsm_exec *exec, const char *id)

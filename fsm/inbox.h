@@ -35,7 +35,7 @@ struct inbox {
     size_t bytes;
     struct letter *current; ///< The one last taken.
     struct letter *spare;
-    /// How late the delayed event being dealt with is. Delays count from when it was due, so that a
+    /// How late the external event being dealt with is. Delays count from its own time, so that a
     /// chain of them does not drift with the length of the steps.
     fsm_time lateness;
 

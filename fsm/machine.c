@@ -309,5 +309,6 @@ fsm_state_id fsm_machine_initial(const fsm_machine *machine, fsm_state_id state,
 
 bool fsm_machine_has_events(const fsm_machine *machine)
 {
-    return machine->causes & (CAUSE_EVENT | CAUSE_ALWAYS) || machine->language_name;
+    return machine->causes & (CAUSE_EVENT | CAUSE_ALWAYS) || machine->language_name ||
+           machine->language.open;
 }

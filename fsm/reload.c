@@ -217,7 +217,8 @@ static void carry_events(const struct reload *reload)
 static void carry_over(struct reload *reload)
 {
     // What scripts have made of their variables cannot be carried over, so they start anew.
-    if ((reload->old->machine->language_name || reload->new->machine->language_name) &&
+    if ((reload->old->machine->language_name || reload->new->machine->language.open ||
+         reload->new->machine->language_name) &&
         reload->old->stage != EXEC_STOPPED) {
         fsm_exec_reset(reload->old);
     }

@@ -129,3 +129,15 @@ bool fsm_machine_next_script(const fsm_machine *machine, uint32_t *cursor, fsm_s
     }
     return false;
 }
+
+uint32_t fsm_machine_script_digest(const fsm_machine *machine)
+{
+    uint32_t crc = 0;
+    fsm_script script;
+    fsm_script_use use;
+    for (uint32_t cursor = 0; fsm_machine_next_script(machine, &cursor, &script, &use);) {
+        crc = crc32_add(crc, (const uint32_t[]){script.id, use}, 2 * sizeof(uint32_t));
+        crc = crc32_add(crc, script.text, strlen(script.text));
+    }
+    return crc ? crc : 1;
+}

@@ -153,6 +153,7 @@ static void put_event(struct writer *out, uint32_t queue, const struct letter *l
     put_number(out, queue);
     put_number(out, letter->event.kind);
     put(out, &letter->event.delay, sizeof(fsm_time));
+    put(out, &letter->event.ago, sizeof(fsm_time));
     put(out, &letter->due, sizeof(fsm_time));
     put_text(out, letter->event.name);
     put_text(out, letter->event.data);
@@ -392,12 +393,14 @@ static bool get_events(struct reader *in)
         fsm_event event = {0};
         fsm_time due;
         get(in, &event.delay, sizeof event.delay);
+        get(in, &event.ago, sizeof event.ago);
         get(in, &due, sizeof due);
         event.name = get_text(in);
         event.data = get_text(in);
         event.id = get_text(in);
         event.note = get_text(in);
-        if (queue > CURRENT_EVENT || kind > FSM_EVENT_PLATFORM || due < 0 || !event.name) {
+        if (queue > CURRENT_EVENT || kind > FSM_EVENT_PLATFORM || due < 0 || event.ago < 0 ||
+            !event.name) {
             return false;
         }
         event.kind = (fsm_event_kind)kind;

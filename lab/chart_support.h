@@ -15,9 +15,9 @@
 
 // For the chart's author.
 
-/// Whether the state of this name is active.
+/// Whether the state of this name is active. Only a string compiles: In("alive"), not In('alive').
 #define In(state) \
-    fsm_exec_is_active(tick->exec, fsm_machine_find_state(fsm_exec_machine(tick->exec), state))
+    fsm_exec_is_active(tick->exec, fsm_machine_find_state(fsm_exec_machine(tick->exec), _Generic((state), char *: (state), const char *: (state))))
 
 /// A number or a truth value in the JSON object that the event carries; 0 if it has none so named.
 #define EventNumber(name) chart_find_number(_event->data, name)

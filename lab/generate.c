@@ -153,8 +153,9 @@ static void write_scripts(struct generator *generator)
             "    .act = chart_act,\n"
             "    .test = chart_test,\n"
             "    .result = chart_result,\n"
+            "    .digest = %uU,\n"
             "};\n",
-            generator->name);
+            generator->name, fsm_machine_script_digest(generator->machine));
 }
 
 static void write_signature(const struct generator *generator)

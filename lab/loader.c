@@ -2,6 +2,8 @@
 
 #include "lab/generate.h"
 
+#include <botwright/fsm/formats.h>
+
 #include <dirent.h>
 #include <dlfcn.h>
 #include <errno.h>
@@ -284,4 +286,22 @@ bot_status loader_compile_scripts(const char *home, const fsm_machine *machine,
     }
     *language = *handle ? dlsym(*handle, "chart_language") : NULL;
     return status;
+}
+
+fsm_bindings loader_complete_bindings(const char *home, const char *path, fsm_bindings bindings)
+{
+    fsm_machine *machine = NULL;
+    if (!bindings.language && (ends_with(path, ".scxml") || ends_with(path, ".fsmbin"))) {
+        fsm_machine_read(path, &(fsm_load_options){&(fsm_bindings){.partial = true}}, &machine,
+                         NULL);
+    }
+    const char *name = machine ? fsm_machine_language(machine) : NULL;
+    const fsm_language *language;
+    void *handle;
+    if (name && strcmp(name, "c") == 0 &&
+        loader_compile_scripts(home, machine, &language, &handle, NULL) == BOT_OK) {
+        bindings.language = language;
+    }
+    fsm_machine_release(machine);
+    return bindings;
 }

@@ -25,4 +25,8 @@ void loader_close(struct loaded_bot *loaded);
 bot_status loader_compile_scripts(const char *home, const fsm_machine *machine,
                                   const fsm_language **language, void **handle, bot_error *error);
 
+/// `bindings`, with the scripts of the machine in `path` compiled if they are C and it has no
+/// language. They stay loaded for good. Whatever fails is left for reading the machine to report.
+fsm_bindings loader_complete_bindings(const char *home, const char *path, fsm_bindings bindings);
+
 #endif

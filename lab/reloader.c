@@ -1,5 +1,7 @@
 #include "lab/reloader.h"
 
+#include "lab/loader.h"
+
 #include <botwright/fsm/formats.h>
 
 #include <string.h>
@@ -17,10 +19,10 @@ static bool is_unchanged(const struct stat *a, const struct stat *b)
            a->st_mtim.tv_sec == b->st_mtim.tv_sec && a->st_mtim.tv_nsec == b->st_mtim.tv_nsec;
 }
 
-void reloader_begin(struct reloader *reloader, const char *path, const fsm_bindings *bindings,
-                    struct narrator *narrator)
+void reloader_begin(struct reloader *reloader, const char *home, const char *path,
+                    const fsm_bindings *bindings, struct narrator *narrator)
 {
-    *reloader = (struct reloader){path, bindings, narrator, look_at(path), look_at(path)};
+    *reloader = (struct reloader){home, path, bindings, narrator, look_at(path), look_at(path)};
 }
 
 static const char *base_name(const char *path)
@@ -38,8 +40,9 @@ static void tell_fault(const fsm_fault *fault, void *user)
 
 static void reload(struct reloader *reloader, bot_client *client)
 {
-    fsm_load_options options = {
-        .bindings = reloader->bindings, .fault = tell_fault, .user = reloader};
+    fsm_bindings bindings =
+        loader_complete_bindings(reloader->home, reloader->path, *reloader->bindings);
+    fsm_load_options options = {.bindings = &bindings, .fault = tell_fault, .user = reloader};
     fsm_machine *machine;
     fsm_error unread;
     bot_error refused;

@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 
 struct reloader {
+    const char *home; ///< As for the loader.
     const char *path;
     const fsm_bindings *bindings;
     struct narrator *narrator; ///< Is told of reloads and of faults.
@@ -16,8 +17,8 @@ struct reloader {
 };
 
 /// Call it just before the file is first read.
-void reloader_begin(struct reloader *reloader, const char *path, const fsm_bindings *bindings,
-                    struct narrator *narrator);
+void reloader_begin(struct reloader *reloader, const char *home, const char *path,
+                    const fsm_bindings *bindings, struct narrator *narrator);
 
 /// Looks at the file, between ticks. Once it has changed and then stayed as it is from one look to
 /// the next, so that an editor is done saving it, the bot gets its machine unless that is broken.

@@ -68,7 +68,7 @@ static bool gather(struct stand_ins *stand_ins, const fsm_machine *machine)
 }
 
 fsm_status stand_ins_bind(struct stand_ins *stand_ins, const fsm_machine *unbound,
-                          const fsm_language *language, fsm_machine **bound, fsm_error *error)
+                          fsm_bindings others, fsm_machine **bound, fsm_error *error)
 {
     *stand_ins = (struct stand_ins){0};
     bool gathered = gather(stand_ins, unbound);
@@ -83,10 +83,11 @@ fsm_status stand_ins_bind(struct stand_ins *stand_ins, const fsm_machine *unboun
         for (size_t i = 0; i < stand_ins->behaviour_count; i++) {
             behaviours[i] = &stand_ins->behaviours[i];
         }
+        others.behaviours = behaviours;
+        others.conditions = conditions;
         size_t size;
         const void *image = fsm_machine_image(unbound, &size);
-        fsm_load_options options = {
-            .bindings = &(fsm_bindings){behaviours, conditions, .language = language}};
+        fsm_load_options options = {.bindings = &others};
         status = fsm_machine_load(image, size, &options, bound, error);
     } else {
         *error = (fsm_error){status, "out of memory"};

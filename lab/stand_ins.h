@@ -15,10 +15,10 @@ struct stand_ins {
 /// The data of a stand-in behaviour: what its `run` is to answer.
 typedef fsm_outcome stand_in_data;
 
-/// Makes a machine like `unbound` with stand-ins and `language` bound. Both they and `unbound` must
-/// outlast it.
+/// Makes a machine like `unbound` with stand-ins bound, besides `others`. Both they and `unbound`
+/// must outlast it.
 fsm_status stand_ins_bind(struct stand_ins *stand_ins, const fsm_machine *unbound,
-                          const fsm_language *language, fsm_machine **bound, fsm_error *error);
+                          fsm_bindings others, fsm_machine **bound, fsm_error *error);
 
 /// The switch of a condition, or NULL.
 bool *stand_ins_find(const struct stand_ins *stand_ins, const char *name);

@@ -158,3 +158,16 @@ FSM_TEST(the_console_serves_requests_and_still_obeys)
         process_run(ARGS(BOTWRIGHT, "step", chart, "--http"), "states\nevent go\nstep\nstates\n");
     ck_assert_str_eq(run.out, "a\nb\n");
 }
+
+FSM_TEST(a_chart_with_no_scripts_can_be_posted_to)
+{
+    const char *chart = scratch_write(
+        "plain.scxml",
+        SCXML("<state id='a'><transition event='go' target='z'/></state><final id='z'/>"));
+    struct process run = process_start(ARGS(BOTWRIGHT, "step", chart, "--finish", "--http"), NULL);
+    char url[64];
+    ck_assert_int_eq(sscanf(process_await(&run, "http://127.0.0.1:"), "%63s", url), 1);
+    ASSERT_CONTAINS(CURL(url, "-d", "_scxmleventname=go"), "200");
+    process_finish(&run, 0);
+    ck_assert_str_eq(run.out, "z\n");
+}

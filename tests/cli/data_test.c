@@ -287,3 +287,78 @@ FSM_TEST(the_console_compiles_a_charts_c_scripts)
                                      "damage\nstep\nstates\nevent damage\nstep\nstates\n");
     ck_assert_str_eq(run.out, "alive idle\nalive walk\ndead\n");
 }
+
+FSM_TEST(a_value_that_turns_out_nil_gets_a_warning_unless_a_helper_passes_it_on)
+{
+    const char *path =
+        scratch_write("nil.fsm", "local T = { wait = 2 }\nlocal function go(o) return { to = 'a', "
+                                 "priority = o.priority } end\n"
+                                 "local function forgetful() end\nreturn { initialState = 'a', "
+                                 "states = { { name = 'a', transitions = {\n"
+                                 "{ to = 'a', minimumTimeInState = T.wiat, kind = T.kind or nil "
+                                 "},\ngo({}),\nforgetful() } } } }");
+    struct process run = COMMAND("check", path);
+    ASSERT_CONTAINS(run.out, "nil.fsm:5: warning: the value of minimumTimeInState is nil");
+    ASSERT_CONTAINS(run.out, "nil.fsm:7: warning: an item of this list is nil");
+    ck_assert(run.status == 0 && count(run.out, " is nil") == 2);
+}
+
+FSM_TEST(slips_of_syntax_get_one_error_with_a_hint)
+{
+    ASSERT_CONTAINS(COMMAND("check", scratch_write("a.fsm", "return { 1 != 2 }")).out,
+                    "Lua writes ~= for !=");
+    ASSERT_CONTAINS(
+        COMMAND("check", scratch_write("b.scxml",
+                                       "<scxml><state><transition cond='a && b'/></state></scxml>"))
+            .out,
+        "write & as &amp;");
+    ck_assert_int_eq(
+        count(
+            COMMAND("check", scratch_write("c.scxml", "<scxml><state id='my state'/></scxml>")).out,
+            "error"),
+        1);
+    const char *quotes = "<scxml datamodel='c'><state id='a'><transition cond=\"In('a')\" "
+                         "event='e'/></state></scxml>";
+    ck_assert_int_eq(COMMAND("step", scratch_write("d.scxml", quotes)).status, 1);
+}
+
+FSM_TEST(one_long_step_starts_invoked_charts_when_short_ones_would)
+{
+    const char *chart = scratch_write(
+        "i.scxml",
+        "<scxml><datamodel><data id='rounds' expr='0'/></datamodel>"
+        "<state id='wait'><onentry><send event='go' delay='1s'/></onentry><transition event='go' "
+        "target='work'/></state>"
+        "<state id='work'><invoke><content><scxml><state><onentry><send event='e' "
+        "delay='1s'/></onentry>"
+        "<transition event='e' target='z'/></state><final id='z'/></scxml></content></invoke>"
+        "<transition event='done.invoke' target='work'><log label='round' "
+        "expr='++rounds'/></transition></state></scxml>");
+    for (const char *const *steps =
+             ARGS("step 5.5\n", "step 1\nstep 1\nstep 1\nstep 1\nstep 1\nstep 0.5\n");
+         *steps; steps++) {
+        ck_assert_int_eq(count(process_run(ARGS(BOTWRIGHT, "step", chart), *steps).err, "round: "),
+                         4);
+    }
+}
+
+static const char *write_c_chart(const char *word)
+{
+    char text[256];
+    snprintf(
+        text, sizeof text,
+        "<scxml datamodel='c'><state id='a'><onentry><log label='%s'/></onentry></state></scxml>",
+        word);
+    return scratch_write("live.scxml", text);
+}
+
+FSM_TEST(a_bots_c_chart_is_compiled_and_compiled_again_after_an_edit)
+{
+    struct process run =
+        process_start(ARGS(BOTWRIGHT, "run", "guard", "--machine", write_c_chart("first")), NULL);
+    process_await(&run, "first");
+    write_c_chart("and second");
+    process_await(&run, "and second");
+    process_finish(&run, SIGINT);
+    ck_assert_int_eq(run.status, 0);
+}

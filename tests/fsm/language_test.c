@@ -69,3 +69,21 @@ FSM_TEST(scripts_need_their_language)
     STATE("s", .entry_script = "x");
     EXPECT_FAULTS("error: no C is bound to the script language \"basic\"");
 }
+
+FSM_TEST(compiled_scripts_fit_only_the_machine_that_they_were_made_for)
+{
+    fsm_language compiled = teller;
+    const fsm_bindings own = {.language = &compiled};
+    for (int round = 0; round < 3; round++) {
+        fsm_builder_bind(builder(), &own);
+        fsm_builder_set_language(builder(), "teller", round < 2 ? "original" : "edited");
+        STATE("s");
+        if (round == 0) {
+            compiled.digest = fsm_machine_script_digest(fsm_exec_machine(exec()));
+        } else {
+            EXPECT_FAULTS(round == 1 ? ""
+                                     : "error: the machine has other scripts than those that were "
+                                       "compiled; run `botwright gen` again");
+        }
+    }
+}

@@ -125,6 +125,15 @@ static void add_trace(lua_State *lua, struct origins *origins, int table, uint32
     trace->line = line;
 }
 
+/// A helper function passes on what it was not given all the time, so only the file's own code
+/// counts.
+static bool is_in_helper(lua_State *lua)
+{
+    lua_Debug caller;
+    return lua_getstack(lua, 2, &caller) && lua_getinfo(lua, "l", &caller) &&
+           caller.currentline > 0;
+}
+
 /// Where the value that a field has just been given was written. A table knows that for itself.
 static uint32_t line_of_value(lua_State *lua, const struct origins *origins, int table,
                               const struct field *field)
@@ -138,6 +147,15 @@ static uint32_t line_of_value(lua_State *lua, const struct origins *origins, int
         lua_pushinteger(lua, field->size);
     }
     int type = lua_rawget(lua, table);
+    if (type == LUA_TNIL && field->wants_value && !is_in_helper(lua)) {
+        sandbox_fault(
+            lua, field->line, FSM_WARNING_SOURCE,
+            field->name
+                ? "the value of %.*s is nil, so it is left out; if that is meant, add \"or nil\""
+                : "%.*san item of this list is nil, so it is left out; is a name misspelt, or a "
+                  "return missing?",
+            field->name ? (int)field->size : 0, field->name ? field->name : "");
+    }
     uint32_t line = type == LUA_TTABLE || type == LUA_TNIL
                         ? field->line
                         : follow(lua, origins, lua_gettop(lua), field->line);

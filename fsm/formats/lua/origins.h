@@ -13,6 +13,7 @@ struct field {
     uint32_t size;    ///< Of the name; or else the position in the list.
     uint32_t line;
     bool is_computed; ///< Its value may have been written elsewhere.
+    bool wants_value; ///< It ends in `.name`, or is a call in a list: nil is likely a slip.
 };
 
 /// A table constructor or an assignment. Its fields are in the order of origins_compare_fields().

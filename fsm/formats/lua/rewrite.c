@@ -167,6 +167,8 @@ static void pass_field(struct rewriter *rewriter, struct call call, uint32_t *po
     pass_code(rewriter, call, true);
     field.is_computed =
         value.kind != '{' && !(is_literal(value) && rewriter->previous.text == value.text);
+    field.wants_value =
+        rewriter->earlier.kind == '.' || (!field.name && rewriter->previous.kind == ')');
     if (field.size) {
         *(struct field *)sandbox_grow(rewriter->lua, &rewriter->origins->open_fields, 1,
                                       sizeof field) = field;
@@ -340,6 +342,10 @@ void origins_load(lua_State *lua, struct origins *origins, const char *text, siz
     lua_gc(lua, LUA_GCSTOP); // compiling leaves little garbage for the time it takes to find
     // Syntax errors are those of the text as it was written.
     if (luaL_loadbufferx(lua, text, size, SANDBOX_CHUNK, "t") != LUA_OK) {
+        if (lua_isstring(lua, -1) && strstr(lua_tostring(lua, -1), "near '!'")) {
+            lua_pushliteral(lua, "; Lua writes ~= for !=, and not for !");
+            lua_concat(lua, 2);
+        }
         lua_error(lua);
     }
     lua_pop(lua, 1);

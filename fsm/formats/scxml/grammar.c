@@ -248,6 +248,7 @@ static void check_values(struct check *check, xmlNode *element)
     if (id && (strpbrk(id, XML_SPACE) || strcmp(id, FSM_ANY_STATE) == 0)) {
         REFUSE(check, element, FSM_ERROR_NAME,
                "the id \"%.60s\" must be one word, and not \"*\", for a target to name it", id);
+        fsm_builder_give_up(check->chart->builder); // each of its words would be unknown
     }
 }
 

@@ -61,8 +61,12 @@ static void note_error(void *user, reported_error *error)
                        error->domain == XML_FROM_VALID;
     if (!is_harmless) {
         const char *text = error->message ? error->message : "";
-        fail(user, FSM_ERROR_SOURCE, "this is not well-formed XML: %.*s", (int)strcspn(text, "\n"),
-             text);
+        bool may_be_code = error->code == XML_ERR_NAME_REQUIRED ||
+                           error->code == XML_ERR_LT_IN_ATTRIBUTE ||
+                           error->code == XML_ERR_ENTITYREF_SEMICOL_MISSING;
+        fail(user, FSM_ERROR_SOURCE, "this is not well-formed XML: %.*s%s",
+             (int)strcspn(text, "\n"), text,
+             may_be_code ? "; in an expression or a script, write & as &amp; and < as &lt;" : "");
     }
 }
 

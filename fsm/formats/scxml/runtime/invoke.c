@@ -178,7 +178,7 @@ static void start_child(struct run *run, xmlNode *element)
     }
     int depth;
     outermost(run->session, &depth)->descendant_count++;
-    invocation->started = run->tick->now;
+    invocation->started = fsm_exec_event_time(run->session->exec);
     host->starting = invocation;
     fsm_status status = fsm_exec_start(invocation->exec);
     host->starting = NULL;
@@ -186,6 +186,13 @@ static void start_child(struct run *run, xmlNode *element)
     if (status != FSM_OK && !invocation->was_deferred) {
         heap_throw(run->js, "the invoked chart cannot start: out of memory");
     }
+}
+
+fsm_time invoke_ago(const struct invocation *invocation)
+{
+    fsm_time ago = fsm_exec_now(invocation->parent->exec) - invocation->started -
+                   fsm_exec_event_time(invocation->exec);
+    return ago > 0 ? ago : 0;
 }
 
 static void announce_done(struct run *run, xmlNode *element)
@@ -201,6 +208,7 @@ static void announce_done(struct run *run, xmlNode *element)
                  .name = duk_push_sprintf(run->js, "done.invoke.%s", invocation->id),
                  .data = has_data ? child->result : NULL,
                  .note = note_pack(run->js, note),
+                 .ago = invoke_ago(invocation),
              });
     run->session->unread_count++;
 }
@@ -308,7 +316,7 @@ static void forward(struct run *run, xmlNode *invoke)
 {
     (void)invoke;
     fsm_event event = *run->tick->event;
-    event.delay = 0;
+    event.delay = event.ago = 0;
     run_post(run, run->invocation->exec, &event);
 }
 

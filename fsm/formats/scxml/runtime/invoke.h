@@ -19,6 +19,9 @@ void invoke_cancel_all(struct session *session);
 /// Starts the children that are due, and brings all up to the parent's time.
 void invoke_settle(struct run *run);
 
+/// How long ago, by its parent's clock, a running child's present moment was.
+fsm_time invoke_ago(const struct invocation *invocation);
+
 /// Runs <finalize> and forwards, for the external event that has just been bound.
 void invoke_show_event(struct run *run, const char *invoke_id);
 

@@ -2,6 +2,8 @@
 // there it ends with the sender. Its note says where it goes when it comes up.
 #include "fsm/formats/scxml/runtime/send.h"
 
+#include "fsm/formats/scxml/runtime/invoke.h"
+
 #include "fsm/formats/scxml/runtime/model.h"
 #include "fsm/formats/scxml/runtime/values.h"
 
@@ -76,6 +78,7 @@ static void send_to_session(struct run *run, fsm_event event, const char *target
                                         .origin = session->address,
                                         .invoke_id = is_to_parent ? invoker->id : NULL,
                                     });
+    event.ago = is_to_parent && invoker->exec ? invoke_ago(invoker) : 0;
     run_post(run, receiver->exec, &event);
     receiver->unread_count += is_to_parent;
 }

@@ -23,6 +23,9 @@ typedef struct fsm_bindings {
     /// it is making an executor that fails.
     bool partial;
     const fsm_language *language; ///< For a machine with scripts. It must outlast the machine.
+    /// Give a machine that names no language a session of that one too, so that it can be
+    /// addressed.
+    bool always_language;
 } fsm_bindings;
 
 #endif

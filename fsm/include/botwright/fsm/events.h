@@ -21,6 +21,9 @@ struct fsm_event {
     fsm_time delay;   ///< Held back for this long. From then on it waits as an external one does.
     const char *id;   ///< For fsm_exec_cancel(). It need not be unique.
     const char *note; ///< For the machine's script language, such as where the event came from.
+    /// For an external event that is passed on late: how long before it is taken it happened.
+    /// Delays that it leads to count from then.
+    fsm_time ago;
 };
 
 /// Queues a copy of the event. Callbacks may call it; it then takes effect after the transition
@@ -33,6 +36,9 @@ FSM_API fsm_status fsm_exec_post(fsm_exec *exec, const fsm_event *event);
 
 /// Drops the delayed events with this id that have not been taken yet.
 FSM_API void fsm_exec_cancel(fsm_exec *exec, const char *id);
+
+/// When the external event that is being dealt with happened, or was due; otherwise the clock.
+FSM_API fsm_time fsm_exec_event_time(const fsm_exec *exec);
 
 /// Whether the machine has event or eventless transitions, or scripts.
 FSM_API bool fsm_machine_has_events(const fsm_machine *machine);

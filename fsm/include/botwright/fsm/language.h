@@ -44,6 +44,10 @@ typedef struct fsm_language {
     void (*settle)(const fsm_tick *tick, void *session);
     /// As fsm_exec_time_to_timer(), for the session's own work. `now` is the executor's clock.
     fsm_time (*time_to_timer)(const void *session, fsm_time now);
+
+    /// For scripts that were compiled beforehand: the fsm_machine_script_digest() of their machine.
+    /// Unless it is zero, binding them to a machine with other scripts is an error.
+    uint32_t digest;
 } fsm_language;
 
 typedef enum fsm_script_use {
@@ -55,6 +59,9 @@ typedef enum fsm_script_use {
 
 /// The name of the machine's script language, or NULL.
 FSM_API const char *fsm_machine_language(const fsm_machine *machine);
+
+/// A digest of all the machine's scripts and their ids. Never zero.
+FSM_API uint32_t fsm_machine_script_digest(const fsm_machine *machine);
 
 /// Gives the script at each place where one is used, and then false. `cursor` starts at 0.
 FSM_API bool fsm_machine_next_script(const fsm_machine *machine, uint32_t *cursor,
