@@ -1,6 +1,7 @@
 // How the time to build a .fsm file grows with its number of states.
 #include <botwright/fsm/formats.h>
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
@@ -36,6 +37,7 @@ static void write_loop(FILE *file, int count)
             count, ending);
 }
 
+/// INFINITY if the file passes the sandbox's limit on time, as the largest can on a slow machine.
 static double time_build(const char *text, size_t size)
 {
     fsm_machine *machine;
@@ -43,13 +45,14 @@ static double time_build(const char *text, size_t size)
     clock_t began = clock();
     fsm_builder *builder = fsm_builder_create(NULL);
     fsm_builder_read_lua(builder, "ring.fsm", text, size);
-    if (fsm_builder_finish(builder, &machine, &error) != FSM_OK) {
+    fsm_status status = fsm_builder_finish(builder, &machine, &error);
+    if (status != FSM_OK && status != FSM_ERROR_LIMIT) {
         fprintf(stderr, "%s\n", error.message);
         exit(EXIT_FAILURE);
     }
     fsm_builder_destroy(builder);
     fsm_machine_release(machine);
-    return (double)(clock() - began) / CLOCKS_PER_SEC;
+    return status == FSM_OK ? (double)(clock() - began) / CLOCKS_PER_SEC : INFINITY;
 }
 
 static double best_time(void (*write)(FILE *, int), int count)
@@ -77,6 +80,10 @@ static void measure(const char *label, void (*write)(FILE *, int))
     double before = 0;
     for (int count = 1000; count <= 100000; count *= 10) {
         double seconds = best_time(write, count);
+        if (isinf(seconds)) {
+            printf("  %-12s %7d refused at a limit\n", label, count);
+            return;
+        }
         printf("  %-12s %7d %9.1f", label, count, 1000 * seconds);
         printf(before > 0 ? " %8.1f\n" : "\n", before > 0 ? seconds / before : 0);
         before = seconds;

@@ -15,9 +15,13 @@ typedef struct bot_param {
     const char *help;
 } bot_param;
 
-/// The first two fields of a bot_param. It does not compile unless the field is a float.
+/// The first two fields of a bot_param. In C it does not compile unless the field is a float.
+#ifdef __cplusplus
+#define BOT_FIELD(type, field) #field, offsetof(type, field)
+#else
 #define BOT_FIELD(type, field) \
-#field, offsetof(type, field) + 0 * sizeof(&((type *)NULL)->field - (float *)NULL)
+#field, _Generic(((type *)NULL)->field, float : offsetof(type, field))
+#endif
 
 /// A reading that the library writes, before every step, to the machine's parameter of that name,
 /// if it has one. For a bool or a trigger, any value but zero counts as true.
