@@ -1,5 +1,6 @@
 // Reading a subcommand's options and operands, by its table.
 #include "cli/cli.h"
+#include "lab/number.h"
 
 #include <errno.h>
 #include <getopt.h>
@@ -115,13 +116,6 @@ const char *option_text(const struct arguments *arguments, const char *name)
         }
     }
     return NULL;
-}
-
-bool parse_number(const char *text, double *number)
-{
-    char *end;
-    *number = strtod(text, &end);
-    return end != text && !*end;
 }
 
 double option_number(const struct arguments *arguments, const char *name, double min, double max,

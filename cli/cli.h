@@ -2,6 +2,8 @@
 #ifndef CLI_CLI_H
 #define CLI_CLI_H
 
+#include "connectors/wait.h"
+
 #include <botwright/connectors.h>
 #include <botwright/fsm/builder.h>
 
@@ -74,8 +76,6 @@ uint64_t option_integer(const struct arguments *arguments, const char *name, uin
 int option_choice(const struct arguments *arguments, const char *name, const char *words,
                   int otherwise);
 
-bool parse_number(const char *text, double *number);
-
 /// The options with which `run` and `serve` set up a game.
 #define GAME_OPTIONS                                                                              \
     {"seed", "N", "for all that is random; the same seed gives the same arena game (0)"},         \
@@ -103,8 +103,7 @@ const char *home_folder(void);
 void catch_interrupts(void);
 bool is_interrupted(void);
 
-/// The monotonic clock, and a sleep until it shows `time` or an interrupt comes.
-fsm_time real_time(void);
+/// Sleeps until wait_clock() shows `time`, or an interrupt comes.
 void sleep_until(fsm_time time);
 
 #endif

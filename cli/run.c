@@ -3,6 +3,7 @@
 #include "cli/rescue.h"
 #include "cli/screen.h"
 #include "lab/loader.h"
+#include "lab/number.h"
 #include "lab/reloader.h"
 #include "lab/tally.h"
 
@@ -164,7 +165,7 @@ static bot_status play(struct run *run, const bot_connector *connector, bot_erro
 {
     const bot_view *view = bot_client_agent(run->client)->view;
     fsm_time limit = run->join.game.time_limit;
-    fsm_time began = real_time();
+    fsm_time began = wait_clock();
     while (!is_interrupted() && !bot_client_is_done(run->client) &&
            (!limit || view->time < limit)) {
         bot_status status = bot_client_tick(run->client, connector, error);
@@ -172,9 +173,9 @@ static bot_status play(struct run *run, const bot_connector *connector, bot_erro
             return status;
         }
         tally_count(&run->tally);
-        if (run->reloader.path && real_time() - run->looked_at >= BETWEEN_LOOKS) {
+        if (run->reloader.path && wait_clock() - run->looked_at >= BETWEEN_LOOKS) {
             reloader_look(&run->reloader, run->client);
-            run->looked_at = real_time();
+            run->looked_at = wait_clock();
         }
         narrator_end_tick(&run->narrator);
         screen_update(&run->screen, run->client);

@@ -140,7 +140,7 @@ void screen_update(struct screen *screen, bot_client *client)
         return;
     }
     // Into a file or a pipe goes one frame a game second.
-    fsm_time now = screen->is_terminal ? real_time() : bot_client_agent(client)->view->time;
+    fsm_time now = screen->is_terminal ? wait_clock() : bot_client_agent(client)->view->time;
     if (now - screen->drawn_at < (screen->is_terminal ? FRAME_TIME : FSM_SECONDS(1))) {
         return;
     }

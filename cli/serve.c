@@ -39,11 +39,11 @@ static int serve(bot_arena *arena, const bot_http_server_options *http)
     fprintf(stderr, "Serving the arena %s; Ctrl-C stops it.\n",
             http->speed > 0 ? "in real time" : "in lockstep");
     while (!is_interrupted() && !bot_http_server_is_over(server)) {
-        sleep_until(real_time() + FSM_MS(50));
+        sleep_until(wait_clock() + FSM_MS(50));
     }
     if (!is_interrupted()) {
         fputs("The game is over.\n", stderr);
-        sleep_until(real_time() + LINGER);
+        sleep_until(wait_clock() + LINGER);
     }
     bot_http_server_destroy(server);
     return EXIT_SUCCESS;

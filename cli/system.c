@@ -1,4 +1,4 @@
-// The command's dealings with the process and the terminal: messages, signals and the clock.
+// The command's dealings with the process and the terminal: messages, signals and sleep.
 #include "cli/cli.h"
 #include "cli/rescue.h"
 
@@ -51,8 +51,8 @@ static void note_interrupt(int signal)
     // Two at once count as one: `timeout` signals both us and our process group.
     static _Atomic fsm_time first_at;
     if (!atomic_exchange(&interrupted, true)) {
-        first_at = real_time();
-    } else if (real_time() - first_at > FSM_MS(250)) {
+        first_at = wait_clock();
+    } else if (wait_clock() - first_at > FSM_MS(250)) {
         rescue("killed");
         sigaction(signal, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
         raise(signal);
@@ -75,17 +75,10 @@ bool is_interrupted(void)
     return interrupted;
 }
 
-fsm_time real_time(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (fsm_time)now.tv_sec * 1000000 + now.tv_nsec / 1000;
-}
-
 void sleep_until(fsm_time time)
 {
     // In short naps, since a signal may go to another thread.
-    for (fsm_time left; !interrupted && (left = time - real_time()) > 0;) {
+    for (fsm_time left; !interrupted && (left = time - wait_clock()) > 0;) {
         fsm_time nap = left < FSM_MS(50) ? left : FSM_MS(50);
         nanosleep(&(struct timespec){.tv_nsec = (long)nap * 1000}, NULL);
     }

@@ -1,4 +1,4 @@
-// Real time, which connectors use only to know when to give up.
+// Real time, which is only for giving up and for keeping pace: bots take theirs from the game.
 #ifndef CONNECTORS_WAIT_H
 #define CONNECTORS_WAIT_H
 

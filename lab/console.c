@@ -1,5 +1,7 @@
 #include "lab/console.h"
 
+#include "lab/number.h"
+
 #include "connectors/wait.h"
 
 #include <float.h>
@@ -42,13 +44,6 @@ static char *cut_last_word(char **text)
     return word;
 }
 
-static bool read_number(const char *text, double *number)
-{
-    char *end;
-    *number = strtod(text, &end);
-    return end != text && !*end;
-}
-
 static bot_status refuse_name(const struct console *console, const char *name, const char *use,
                               bot_error *error)
 {
@@ -83,7 +78,7 @@ static bot_status set(const struct console *console, char *name, bot_error *erro
     bool *answer = stand_ins_find(console->stand_ins, name);
     double number;
     if (number_id.index) {
-        if (!read_number(value, &number) || (isfinite(number) && fabs(number) > FLT_MAX)) {
+        if (!parse_number(value, &number) || (isfinite(number) && fabs(number) > FLT_MAX)) {
             return bot_fail(error, BOT_ERROR_ARGUMENT, "\"%s\" is a float, and \"%s\" is not", name,
                             value);
         }
@@ -182,7 +177,7 @@ bot_status console_start(const struct console *console, bot_error *error)
 static bot_status step(const struct console *console, char *text, bot_error *error)
 {
     double seconds = 0;
-    if (*text && !(read_number(text, &seconds) && seconds >= 0 && seconds <= 1e9)) {
+    if (*text && !(parse_number(text, &seconds) && seconds >= 0 && seconds <= 1e9)) {
         return bot_fail(error, BOT_ERROR_ARGUMENT,
                         "a step takes from 0 to 1000000000 seconds, not \"%s\"", text);
     }
