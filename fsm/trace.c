@@ -171,6 +171,7 @@ size_t fsm_trace_describe(const fsm_trace *trace, char *text, size_t size)
     case FSM_TRACE_DEFERRED:
         describe_loop(&line, trace->exec);
         break;
+    default:
     case FSM_TRACE_RELOAD:
         text_add(&line, "the machine was reloaded");
         break;

@@ -5,7 +5,6 @@
 #include <string.h>
 
 #define POST(...) ck_assert_int_eq(fsm_exec_post(exec(), &(fsm_event){__VA_ARGS__}), FSM_OK)
-#define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
 #define MOVEMENTS (FSM_TRACE_ENTER | FSM_TRACE_EXIT | FSM_TRACE_TRANSITION)
 
 /// An action that raises the event named by `user`.
@@ -186,7 +185,7 @@ FSM_TEST(an_internal_transition_reenters_descendants_but_not_its_source)
 FSM_TEST(a_transition_may_have_a_target_in_each_region)
 {
     two_regions();
-    GO("both", "r2", .event = "jump", .also_to = NAMES("l2"));
+    GO("both", "r2", .event = "jump", .also_to = FSM_NAMES("l2"));
     POST("jump");
     step();
     EXPECT_STATES("both left l2 right r2");
@@ -195,11 +194,11 @@ FSM_TEST(a_transition_may_have_a_target_in_each_region)
 FSM_TEST(targets_and_initial_states_must_fit_together)
 {
     two_regions();
-    STATE("top", .initial = "in1", .also_initial = NAMES("in2"), .place.line = 1);
+    STATE("top", .initial = "in1", .also_initial = FSM_NAMES("in2"), .place.line = 1);
     STATE("in1", "top");
     STATE("in2", "top");
-    GO("out", "l1", .event = "e", .also_to = NAMES("l_past"), .place.line = 2);
-    GO("out", "l1", .event = "e", .also_to = NAMES("r3"), .place.line = 3);
+    GO("out", "l1", .event = "e", .also_to = FSM_NAMES("l_past"), .place.line = 2);
+    GO("out", "l1", .event = "e", .also_to = FSM_NAMES("r3"), .place.line = 3);
     GO("out", .event = " ", .place.line = 4);
     GO("out", .event = "e", .always = true, .place.line = 5);
     EXPECT_FAULTS(

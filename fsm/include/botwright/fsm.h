@@ -12,6 +12,7 @@
 #include <botwright/fsm/language.h>
 #include <botwright/fsm/machine.h>
 #include <botwright/fsm/params.h>
+#include <botwright/fsm/requests.h>
 #include <botwright/fsm/snapshot.h>
 #include <botwright/fsm/trace.h>
 

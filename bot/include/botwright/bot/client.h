@@ -37,6 +37,12 @@ typedef struct bot_client_options {
     void (*fault)(const fsm_fault *fault, void *user);
     void *user;
     void *host; ///< For a machine with scripts, as in fsm_exec_options.
+
+    fsm_machine *unit_machine; ///< As `machine`, for the bot's units.
+    /// Called as each unit gets its executor, and after that has been stopped: the moments to add
+    /// and to free an observer.
+    void (*unit_joined)(bot_unit_agent *unit, void *user);
+    void (*unit_left)(bot_unit_agent *unit, void *user);
 } bot_client_options;
 
 /// Sets the parameters and builds the machine. `bot` must outlast the client; `options` may be

@@ -16,6 +16,8 @@ typedef enum bot_feature {
     BOT_FEATURE_CHAT = 1 << 4,
     BOT_FEATURE_TEAMS = 1 << 5, ///< This match is played in teams.
     BOT_FEATURE_FLAGS = 1 << 6, ///< This match is capture the flag.
+    BOT_FEATURE_BODY = 1 << 7,  ///< The bot has a body of its own, as in a shooter.
+    BOT_FEATURE_UNITS = 1 << 8, ///< It commands units, as in a strategy game.
 } bot_feature;
 
 /// One tick as the server told it. It may hold more than the bot can see: the library drops what
@@ -46,7 +48,36 @@ typedef struct bot_observation {
     int team_scores[3];      ///< By bot_team.
     const bot_event *events; ///< All since the previous observation, in order.
     size_t event_count;
+
+    /// With BOT_FEATURE_UNITS, by rising index. The library drops those that no own or allied unit
+    /// has in sight, and the events about them.
+    const bot_unit *units;
+    size_t unit_count;
+    const bot_stock *stocks;
+    size_t stock_count;
 } bot_observation;
+
+typedef enum bot_task {
+    BOT_TASK_STOP,
+    BOT_TASK_WALK,    ///< To `point`.
+    BOT_TASK_ADVANCE, ///< To `point`, fighting whatever it meets.
+    BOT_TASK_ATTACK,  ///< `target`, as with the next three.
+    BOT_TASK_GATHER,
+    BOT_TASK_REPAIR, ///< Or help to build.
+    BOT_TASK_GARRISON,
+    BOT_TASK_CONSTRUCT, ///< A building of `type` at `point`.
+    BOT_TASK_TRAIN,     ///< `count` units of `type`.
+} bot_task;
+
+/// A new order for one unit, which keeps to it until it is done or gets another.
+typedef struct bot_unit_command {
+    bot_id unit;
+    bot_task task;
+    bot_vec point;
+    bot_id target;
+    char type[BOT_TYPE_SIZE];
+    int count;
+} bot_unit_command;
 
 /// What the body does until the next tick.
 typedef struct bot_command {
@@ -57,6 +88,9 @@ typedef struct bot_command {
     bool fire;
     int weapon;      ///< The one to hold; zero keeps the present one.
     const char *say; ///< A line of chat, or NULL. Any bytes: the connector keeps them harmless.
+
+    const bot_unit_command *units; ///< Any values: the connector keeps them harmless.
+    size_t unit_count;
 } bot_command;
 
 /// One bot's seat in a game. Calls alternate, starting with sense(), and come from one thread at a

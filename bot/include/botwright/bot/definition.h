@@ -2,9 +2,7 @@
 #ifndef BOTWRIGHT_BOT_DEFINITION_H
 #define BOTWRIGHT_BOT_DEFINITION_H
 
-#include <botwright/bot/agent.h>
-#include <botwright/bot/connector.h>
-#include <botwright/fsm/builder.h>
+#include <botwright/bot/units.h>
 
 /// A float in the context that can be tuned from outside: `botwright run --set NAME=VALUE`.
 typedef struct bot_param {
@@ -51,6 +49,10 @@ typedef struct bot_def {
     /// By default the machine is reset when the bot dies, and starts anew when it respawns. With
     /// this it steps on through death.
     bool handles_death;
+
+    /// For a strategy game: what its units run. Such a bot needs BOT_FEATURE_UNITS, and any other
+    /// BOT_FEATURE_BODY, without saying so.
+    const bot_unit_def *units;
 } bot_def;
 
 /// Rises whenever a plug-in built before would misread a structure.

@@ -45,6 +45,7 @@ typedef enum bot_mode {
     BOT_MODE_DEATHMATCH,
     BOT_MODE_TEAM_DEATHMATCH,
     BOT_MODE_CAPTURE_THE_FLAG,
+    BOT_MODE_STRATEGY,
 } bot_mode;
 
 /// The connector owns a level and all that it points to.
@@ -73,6 +74,8 @@ typedef struct bot_level {
     float (*trace)(const void *user, bot_vec from, bot_vec to);
 
     const void *user;
+
+    bot_vec min, max; ///< In a strategy game, the corners of the ground that units can walk on.
 } bot_level;
 
 #endif

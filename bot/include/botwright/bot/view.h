@@ -28,14 +28,24 @@ typedef struct bot_view {
     int team_scores[3];      ///< By bot_team.
     const bot_event *events; ///< This tick's, in order.
     size_t event_count;
+
+    /// In a strategy game: the bot's own and its allies', and what those have in sight.
+    const bot_unit *units;
+    size_t unit_count;
+    const bot_stock *stocks;
+    size_t stock_count;
 } bot_view;
 
 /// NULL if it is not known, or no longer.
 BOT_API const bot_player *bot_view_player(const bot_view *view, bot_id id);
 BOT_API const bot_item *bot_view_item(const bot_view *view, bot_id id);
+BOT_API const bot_unit *bot_view_unit(const bot_view *view, bot_id id);
 
 /// The nearest player in sight, friend or foe; NULL if there is none.
 BOT_API const bot_player *bot_view_nearest_player(const bot_view *view);
+
+/// The mobile unit of a side that is nearest to `point` and in no garrison; NULL if there is none.
+BOT_API const bot_unit *bot_view_nearest_unit(const bot_view *view, bot_side side, bot_vec point);
 
 BOT_API bool bot_view_is_enemy(const bot_view *view, const bot_player *player);
 

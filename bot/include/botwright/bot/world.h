@@ -113,6 +113,57 @@ typedef struct bot_flag {
     bool visible; ///< Memory: in sight now.
 } bot_flag;
 
+typedef enum bot_side {
+    BOT_SIDE_NEUTRAL,
+    BOT_SIDE_OWN,
+    BOT_SIDE_ALLY,
+    BOT_SIDE_ENEMY,
+} bot_side;
+
+typedef enum bot_unit_kind {
+    BOT_UNIT_OTHER,
+    BOT_UNIT_MOBILE, ///< A soldier, a worker, an animal or a ship.
+    BOT_UNIT_BUILDING,
+    BOT_UNIT_SITE, ///< A building that is still to be finished.
+    BOT_UNIT_RESOURCE,
+} bot_unit_kind;
+
+typedef enum bot_activity {
+    BOT_ACTIVITY_IDLE,
+    BOT_ACTIVITY_WALKING,
+    BOT_ACTIVITY_FIGHTING, ///< Or closing in on its target.
+    BOT_ACTIVITY_GATHERING,
+    BOT_ACTIVITY_BUILDING, ///< Or repairing.
+    BOT_ACTIVITY_TRAINING,
+    BOT_ACTIVITY_OTHER,
+} bot_activity;
+
+#define BOT_TYPE_SIZE 128
+
+/// Anything on the map of a strategy game. Lengths are in that game's own measure.
+typedef struct bot_unit {
+    bot_id id; ///< It stays the same through a promotion, and from a site to its building.
+    char type[BOT_TYPE_SIZE]; ///< The game's own word for it.
+    bot_unit_kind kind;
+    bot_side side;
+    bot_vec position;         ///< On the ground, so z is zero. In a garrison, that of its holder.
+    float yaw;                ///< In degrees, as in bot_angles.
+    float health, max_health; ///< Zero for what cannot be hurt.
+    float speed;              ///< A second.
+    float sight;              ///< How far it sees.
+    float range;              ///< How far it strikes; zero if it cannot.
+    bool ranged;              ///< It shoots or throws.
+    bot_activity activity;
+    bot_id target; ///< What it attacks or works on, or is on its way to.
+    bot_id holder; ///< What it is garrisoned in.
+} bot_unit;
+
+/// What a player of a strategy game has to spend.
+typedef struct bot_stock {
+    char name[BOT_NAME_SIZE]; ///< "wood"
+    float amount;
+} bot_stock;
+
 /// A line of the scoreboard.
 typedef struct bot_score {
     bot_id id;
@@ -139,9 +190,13 @@ typedef enum bot_event_kind {
     BOT_EVENT_KILLED,    ///< It killed the player `other`, called `name`.
     BOT_EVENT_DIED,      ///< It was killed by `other`, called `name`; by none if by the world.
     BOT_EVENT_CHAT,      ///< Another player, `other` if known, called `name`, said `text`.
+    // In a strategy game, to the unit `other`, whose type is `name`:
+    BOT_EVENT_UNIT_DAMAGED,  ///< It lost `amount` of health, rounded up.
+    BOT_EVENT_UNIT_DIED,     ///< It is gone for good.
+    BOT_EVENT_UNIT_PROMOTED, ///< It has become that type.
 } bot_event_kind;
 
-/// "spawned", "damaged", "picked_up", "killed", "died" or "chat".
+/// "spawned", "picked_up", "unit_died" and so on.
 BOT_API const char *bot_event_name(bot_event_kind kind);
 
 typedef struct bot_event {

@@ -15,6 +15,13 @@
 #define FSM_MAX_NAME 255            ///< In bytes.
 #define FSM_MAX_DATA (1024L * 1024) ///< A behaviour's data_size.
 #define FSM_MAX_TIME FSM_SECONDS(1e9)
+#define FSM_MAX_REQUESTS 4096
+#define FSM_MAX_SUBSETS 255
+#define FSM_MAX_PARTS 16
+#define FSM_MAX_DURATION 65534 ///< Of a request, in steps.
+/// Routes are worked out beforehand. This is the most that (states + transitions) x requests x
+/// (subsets + 1) may come to.
+#define FSM_MAX_ROUTING 50000000
 
 /// As a transition's `from`: whichever state is active.
 #define FSM_ANY_STATE "*"
@@ -29,6 +36,11 @@ typedef struct fsm_place {
     {                      \
         __FILE__, __LINE__ \
     }
+
+/// A list of names written in place: `.tags = FSM_NAMES("up", "move")`.
+#define FSM_NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+#define FSM_LINKED_PART "linked"
 
 typedef struct fsm_state_def {
     const char *name;   ///< Unique in the machine.
@@ -52,6 +64,12 @@ typedef struct fsm_state_def {
     const char *initial_script; ///< On going to `initial`: after the entry of the state, or of a
                                 ///< history state's parent.
     const char *result_script;  ///< Of a final state: the data of its "done.state" event.
+
+    /// For requests; each list ends with NULL. A request is for the states tagged with its name.
+    const char *const *tags;
+    const char *const *only_for; ///< If given, only these requests' routes may enter it.
+    /// What each part of the body does in it. Those that are left out are FSM_LINKED_PART.
+    const char *const *parts;
 } fsm_state_def;
 
 typedef struct fsm_param_def {
@@ -128,7 +146,52 @@ typedef struct fsm_transition_def {
     void (*action)(const fsm_tick *tick, void *user);
     void *user;
     const char *script;
+    /// An edge, which only the routes of requests take. It has no guard, and all of a machine's
+    /// edges join children of one state. Of equally short routes, the one with the stronger edge
+    /// where they part is taken.
+    bool on_request;
+    bool transit; ///< An edge that is also taken unasked, whenever no route leads on.
 } fsm_transition_def;
+
+typedef struct fsm_request_def {
+    const char *name;  ///< Also the tag that it is for.
+    int32_t priority;  ///< The highest wins, unlike that of a transition; then the earliest.
+    bool interrupt;    ///< It does not wait for the machine to come to rest.
+    uint32_t duration; ///< How many steps a job lasts after each call; at least one.
+    const char *exit;  ///< The request, or else the state, to switch to when a job ends.
+    /// As it starts, the present state and the rest of the route are exchanged for their partners
+    /// in this table: those on the left for those on the right, or with `switch_back` the reverse.
+    const char *switch_table;
+    bool switch_back;
+    fsm_place place;
+} fsm_request_def;
+
+typedef struct fsm_subset_rule {
+    bool enable;
+    const char *const *tags; ///< It is about the states that have all of these. Ends with NULL.
+} fsm_subset_rule;
+
+/// The states that routes may enter. It starts as its parent, or with all; the last rule that is
+/// about a state decides.
+typedef struct fsm_subset_def {
+    const char *name;
+    const char *parent; ///< One that was added earlier.
+    const fsm_subset_rule *rules;
+    size_t rule_count;
+    bool initial; ///< Executors start with it, not with none.
+    fsm_place place;
+} fsm_subset_def;
+
+/// An entry of a switch table. Where a state has two partners, the first counts.
+typedef struct fsm_switch_def {
+    const char *table;
+    const char *left, *right; ///< Two states. With neither, this only says that the table exists.
+    /// Instead they are what the part numbered `part`, from 0, does. Each state in which it does
+    /// `left` is paired with the first in which it does `right` and whose other parts are the same.
+    bool by_part;
+    uint32_t part;
+    fsm_place place;
+} fsm_switch_def;
 
 /// Something wrong with a machine, or suspect.
 typedef struct fsm_fault {
@@ -152,6 +215,9 @@ FSM_API void fsm_builder_destroy(fsm_builder *builder);
 FSM_API void fsm_builder_add_param(fsm_builder *builder, const fsm_param_def *param);
 FSM_API void fsm_builder_add_state(fsm_builder *builder, const fsm_state_def *state);
 FSM_API void fsm_builder_add_transition(fsm_builder *builder, const fsm_transition_def *transition);
+FSM_API void fsm_builder_add_request(fsm_builder *builder, const fsm_request_def *request);
+FSM_API void fsm_builder_add_subset(fsm_builder *builder, const fsm_subset_def *subset);
+FSM_API void fsm_builder_add_switch(fsm_builder *builder, const fsm_switch_def *entry);
 
 /// Names the state in which the machine starts.
 FSM_API void fsm_builder_set_initial(fsm_builder *builder, const char *name);

@@ -30,6 +30,8 @@ typedef struct fsm_exec_options {
     /// The most microsteps in a row that eventless transitions and the machine's own events may
     /// take in one step. Default 10,000.
     uint32_t microstep_limit;
+    /// The most requests that can stand at once. Default 16. It is cut to what the machine can use.
+    uint32_t request_capacity;
 } fsm_exec_options;
 
 /// `options` may be NULL. No hook is called yet. Fails if the machine has a name left unbound.

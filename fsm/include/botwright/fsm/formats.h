@@ -7,8 +7,9 @@
 
 #define FSM_MAX_SOURCE (64L * 1024 * 1024) ///< In bytes.
 
-/// Makes a machine, which the caller releases, from a .fsm file, an SCXML chart or an image. Unless
-/// the bindings have a language, fsm_scxml_language() is bound. `options` may be NULL.
+/// Makes a machine, which the caller releases, from a .fsm file, an SCXML chart, a Gem file or an
+/// image. Unless the bindings have a language, fsm_scxml_language() is bound. `options` may be
+/// NULL.
 FSM_API fsm_status fsm_machine_read(const char *path, const fsm_load_options *options,
                                     fsm_machine **machine, fsm_error *error);
 
@@ -21,5 +22,10 @@ FSM_API void fsm_builder_read_lua(fsm_builder *builder, const char *file, const 
 /// `file`.
 FSM_API void fsm_builder_read_scxml(fsm_builder *builder, const char *file, const char *text,
                                     size_t size);
+
+/// The same for a Gem .def, .ext or .inc file: see docs/gem.md. Of `options`, which may be NULL, it
+/// uses the roots and the modes.
+FSM_API void fsm_builder_read_gem(fsm_builder *builder, const char *file, const char *text,
+                                  size_t size, const fsm_load_options *options);
 
 #endif

@@ -22,6 +22,10 @@ typedef struct fsm_load_options {
     /// From memory: work on a copy. Otherwise the caller's block is used in place, so it must be
     /// aligned to 8 bytes, and stay as it is until the machine is gone.
     bool copy;
+    /// For Gem files: the resource folders, of which each overlays those before it; and the game
+    /// modes that `(mod ...)` asks about. Each list ends with NULL. docs/gem.md has the defaults.
+    const char *const *roots;
+    const char *const *modes;
 } fsm_load_options;
 
 /// Checks an image, whatever its bytes, and makes a machine that the caller releases. `options` may

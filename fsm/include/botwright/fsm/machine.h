@@ -45,6 +45,8 @@ typedef struct fsm_transition_info {
     bool local;
     const char *event; ///< Its descriptors, or NULL.
     bool always;
+    bool on_request; ///< A transit is too.
+    bool transit;
 } fsm_transition_info;
 
 typedef struct fsm_param_info {

@@ -2,7 +2,7 @@
 #ifndef BOTWRIGHT_FSM_TRACE_H
 #define BOTWRIGHT_FSM_TRACE_H
 
-#include <botwright/fsm/exec.h>
+#include <botwright/fsm/requests.h>
 
 /// Kinds of record, as bits so that an observer can ask for several.
 typedef enum fsm_trace_kind {
@@ -18,6 +18,11 @@ typedef enum fsm_trace_kind {
     FSM_TRACE_MICROSTEP =
         1 << 9, ///< An event or eventless transitions were chosen, and are about to be taken.
     FSM_TRACE_DEFERRED = 1 << 10, ///< The limit of microsteps was reached; the words name the loop.
+    FSM_TRACE_REQUEST = 1 << 11,  ///< `request` has set out, arrived or ended.
+    FSM_TRACE_WAITING = 1 << 12,  ///< `request` still waits at the end of a step, and says why.
+    /// Before the exit of `state`, for each `part` that does something else in the next state.
+    FSM_TRACE_PART_EXIT = 1 << 13,
+    FSM_TRACE_PART_ENTER = 1 << 14, ///< Likewise before its entry.
 } fsm_trace_kind;
 
 typedef enum fsm_hook {
@@ -61,6 +66,11 @@ typedef struct fsm_trace {
     fsm_transition_id rival;
     const fsm_machine *previous;
     const fsm_event *event;
+    /// With a transition, its first target. A switch table leads there by no transition at all.
+    fsm_state_id target;
+    /// With a transition too, if that is for a request, which may have ended since.
+    fsm_request_report request;
+    uint32_t part; ///< From 0: see fsm_machine_part().
 } fsm_trace;
 
 /// The caller owns an observer, and keeps it in place and unchanged while it watches an executor.
