@@ -34,6 +34,10 @@ void fsm_builder_destroy(fsm_builder *builder)
     heap_free(&heap, builder->guards.items);
     heap_free(&heap, builder->params.items);
     heap_free(&heap, builder->extras.items);
+    heap_free(&heap, builder->requests.items);
+    heap_free(&heap, builder->subsets.items);
+    heap_free(&heap, builder->rules.items);
+    heap_free(&heap, builder->switches.items);
     heap_free(&heap, builder->document_order);
     heap_free(&heap, builder->faults.items);
     heap_free(&heap, builder->report);
@@ -55,13 +59,13 @@ uint32_t builder_name(fsm_builder *builder, struct place place, const char *what
     return 0;
 }
 
-static bool is_open(const fsm_builder *builder)
+bool builder_is_open(const fsm_builder *builder)
 {
     return builder && !builder->finished && !builder->given_up;
 }
 
-static bool has_room(fsm_builder *builder, fsm_place place, uint32_t count, uint32_t limit,
-                     const char *things)
+bool builder_has_room(fsm_builder *builder, fsm_place place, uint32_t count, uint32_t limit,
+                      const char *things)
 {
     if (count >= limit) {
         builder->given_up = true;
@@ -86,6 +90,17 @@ static void add_extras(fsm_builder *builder, enum extra_kind kind, uint32_t owne
 {
     for (; texts && *texts; texts++) {
         add_extra(builder, kind, owner, *texts);
+    }
+}
+
+static void add_labels(fsm_builder *builder, enum extra_kind kind, const char *what,
+                       const char *const *names)
+{
+    uint32_t owner = builder->states.count - 1;
+    for (; names && *names; names++) {
+        if (builder_name(builder, builder->states.items[owner].place, what, *names)) {
+            add_extra(builder, kind, owner, *names);
+        }
     }
 }
 
@@ -125,8 +140,9 @@ static void copy_behaviour(fsm_builder *builder, struct draft_state *state,
 
 void fsm_builder_add_state(fsm_builder *builder, const fsm_state_def *def)
 {
-    if (!is_open(builder) ||
-        !has_room(builder, def->place, builder->states.count - 1, FSM_MAX_STATES, "states")) {
+    if (!builder_is_open(builder) ||
+        !builder_has_room(builder, def->place, builder->states.count - 1, FSM_MAX_STATES,
+                          "states")) {
         return;
     }
     struct draft_state *state = ARRAY_GROW(&builder->heap, &builder->states, 1);
@@ -155,12 +171,16 @@ void fsm_builder_add_state(fsm_builder *builder, const fsm_state_def *def)
     add_extra(builder, EXTRA_EXIT_SCRIPT, owner, def->exit_script);
     add_extra(builder, EXTRA_INITIAL_SCRIPT, owner, def->initial_script);
     add_extra(builder, EXTRA_RESULT_SCRIPT, owner, def->result_script);
+    add_labels(builder, EXTRA_TAG, "a tag", def->tags);
+    add_labels(builder, EXTRA_ONLY_FOR, "a request that a state admits", def->only_for);
+    add_labels(builder, EXTRA_PART, "what a part does", def->parts);
 }
 
 void fsm_builder_add_transition(fsm_builder *builder, const fsm_transition_def *def)
 {
-    if (!is_open(builder) || !has_room(builder, def->place, builder->transitions.count,
-                                       FSM_MAX_TRANSITIONS, "transitions")) {
+    if (!builder_is_open(builder) ||
+        !builder_has_room(builder, def->place, builder->transitions.count, FSM_MAX_TRANSITIONS,
+                          "transitions")) {
         return;
     }
     struct draft_transition *transition = ARRAY_GROW(&builder->heap, &builder->transitions, 1);
@@ -187,7 +207,9 @@ void fsm_builder_add_transition(fsm_builder *builder, const fsm_transition_def *
     image->priority = def->priority;
     image->flags = (def->kind == FSM_NORMAL ? TRANSITION_NORMAL : 0U) |
                    (def->reenter ? TRANSITION_REENTER : 0U) | (def->local ? TRANSITION_LOCAL : 0U) |
-                   (def->always ? TRANSITION_ALWAYS : 0U);
+                   (def->always ? TRANSITION_ALWAYS : 0U) |
+                   (def->on_request || def->transit ? TRANSITION_EDGE : 0U) |
+                   (def->transit ? TRANSITION_TRANSIT : 0U);
     image->guard_span = builder_add_guard(builder, def);
     add_extras(builder, EXTRA_TARGET, builder->transitions.count, def->also_to);
     add_extra(builder, EXTRA_EVENT, builder->transitions.count, def->event);
@@ -196,8 +218,8 @@ void fsm_builder_add_transition(fsm_builder *builder, const fsm_transition_def *
 
 void fsm_builder_add_param(fsm_builder *builder, const fsm_param_def *def)
 {
-    if (!is_open(builder) ||
-        !has_room(builder, def->place, builder->params.count, FSM_MAX_PARAMS, "parameters")) {
+    if (!builder_is_open(builder) || !builder_has_room(builder, def->place, builder->params.count,
+                                                       FSM_MAX_PARAMS, "parameters")) {
         return;
     }
     struct place place = builder_place(builder, def->place);
@@ -215,7 +237,7 @@ void fsm_builder_add_param(fsm_builder *builder, const fsm_param_def *def)
 
 void fsm_builder_set_initial_at(fsm_builder *builder, const char *name, fsm_place place)
 {
-    if (is_open(builder)) {
+    if (builder_is_open(builder)) {
         struct draft_state *top = &builder->states.items[0];
         top->image.initial = names_add(&builder->names, &builder->heap, name);
         top->place = top->initial_place = builder_place(builder, place);
@@ -229,14 +251,15 @@ void fsm_builder_set_initial(fsm_builder *builder, const char *name)
 
 void fsm_builder_add_initial(fsm_builder *builder, const char *name)
 {
-    if (is_open(builder)) {
+    if (builder_is_open(builder)) {
         add_extra(builder, EXTRA_INITIAL, 0, name);
     }
 }
 
 void fsm_builder_set_language(fsm_builder *builder, const char *name, const char *prologue)
 {
-    if (is_open(builder) && builder_name(builder, (struct place){0}, "the script language", name)) {
+    if (builder_is_open(builder) &&
+        builder_name(builder, (struct place){0}, "the script language", name)) {
         add_extra(builder, EXTRA_LANGUAGE, 0, name);
         add_extra(builder, EXTRA_ENTRY_SCRIPT, 0, prologue);
     }
@@ -244,7 +267,7 @@ void fsm_builder_set_language(fsm_builder *builder, const char *name, const char
 
 void fsm_builder_bind(fsm_builder *builder, const fsm_bindings *bindings)
 {
-    if (is_open(builder)) {
+    if (builder_is_open(builder)) {
         builder->bindings = bindings;
     }
 }

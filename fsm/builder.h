@@ -42,6 +42,21 @@ struct draft_param {
     struct place place;
 };
 
+struct draft_request {
+    struct image_request image;
+    struct place place;
+};
+
+struct draft_subset {
+    struct image_subset image;
+    struct place place;
+};
+
+struct draft_switch {
+    struct image_switch image;
+    struct place place;
+};
+
 struct draft_fault {
     fsm_status status;
     struct place place;
@@ -59,6 +74,10 @@ struct fsm_builder {
     ARRAY_OF(struct draft_guard) guards;
     ARRAY_OF(struct draft_param) params;
     ARRAY_OF(struct image_extra) extras; ///< States are drafts as owners, and names as values.
+    ARRAY_OF(struct draft_request) requests;
+    ARRAY_OF(struct draft_subset) subsets;
+    ARRAY_OF(struct image_rule) rules;
+    ARRAY_OF(struct draft_switch) switches;
     const fsm_bindings *bindings;
     uint32_t *document_order; ///< For each state of the image, its place in `states`.
 
@@ -80,6 +99,12 @@ void builder_fault(fsm_builder *builder, struct place place, fsm_status status, 
 fsm_status builder_report(fsm_builder *builder, fsm_error *error);
 
 // builder.c
+
+bool builder_is_open(const fsm_builder *builder);
+
+/// Gives up, unless `count` things are still fewer than the limit.
+bool builder_has_room(fsm_builder *builder, fsm_place place, uint32_t count, uint32_t limit,
+                      const char *things);
 
 /// Checks and stores a name. `what` is what it names, for the message. Returns 0 if it is flawed.
 uint32_t builder_name(fsm_builder *builder, struct place place, const char *what, const char *name);

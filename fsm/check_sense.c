@@ -1,6 +1,6 @@
 // Warnings about a machine that runs but is unlikely to do what was meant. Where it cannot be sure,
 // each of these keeps quiet.
-#include "fsm/checks.h"
+#include "fsm/routing.h"
 
 #include <string.h>
 
@@ -15,6 +15,7 @@ enum {
 
 /// A search for the states that can become active. Each is queued at most once for each mark.
 struct search {
+    const struct routing *routing;
     uint8_t *marks;
     struct visit {
         const struct state *state;
@@ -52,6 +53,12 @@ static void spread(struct search *search, struct visit from)
     for (uint32_t i = 0; i < state->transition_count; i++) {
         start_all(search, &state->transitions[i].to);
     }
+    for (uint32_t i = 1; search->routing && i <= search->routing->request_count; i++) {
+        const uint16_t *partners = search->routing->requests[i].partners;
+        if (partners && partners[state->id]) {
+            visit(search, search->routing->jumps[partners[state->id]].to.state, STARTED);
+        }
+    }
     FOR_EACH_CHILD(child, state) {
         if (state->kind == FSM_STATE_PARALLEL && !kind_is_history(child->kind)) {
             visit(search, child, STARTED);
@@ -64,6 +71,7 @@ static void check_reach(const struct checker *checker, struct heap *heap)
     const struct state *top = checker->machine->states;
     size_t count = (size_t)(top->end - top);
     struct search search = {
+        .routing = checker->machine->routing,
         .marks = heap_take(heap, count, sizeof *search.marks),
         .queue = heap_take(heap, 2 * count, sizeof *search.queue),
     };
@@ -217,7 +225,7 @@ static bool may_be_skipped(const fsm_machine *machine, const struct transition *
 /// Whether whatever makes `victim` be tried does `rival` too.
 static bool is_tried_with(const struct transition *rival, const struct transition *victim)
 {
-    return rival->cause == victim->cause &&
+    return rival->cause == victim->cause && rival->cause != CAUSE_REQUEST &&
            (!rival->event || !strcmp(rival->event, "*") || rival->event == victim->event);
 }
 

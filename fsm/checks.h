@@ -11,6 +11,9 @@ struct finding {
         SUBJECT_TRANSITION,
         SUBJECT_GUARD,
         SUBJECT_PARAM,
+        SUBJECT_REQUEST,
+        SUBJECT_SUBSET,
+        SUBJECT_SWITCH,
     } subject;
     uint32_t index; ///< An id, or a guard's place in the image.
     const char *text;

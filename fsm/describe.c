@@ -102,6 +102,10 @@ void describe_reason(struct text *text, const fsm_machine *machine,
 {
     const struct guard *guard = transition->guard;
     bool is_normal = transition->flags & TRANSITION_NORMAL;
+    if (transition->cause == CAUSE_REQUEST) {
+        text_add(text, transition->flags & TRANSITION_TRANSIT ? "transit" : "on request");
+        return;
+    }
     if (transition->event) {
         text_add(text, "on ");
         describe_text(text, transition->event);

@@ -1,4 +1,5 @@
-// Running to completion: eventless transitions first, then internal events, then external ones.
+// Running to completion: eventless transitions first, then hops, internal events, then external
+// ones.
 #include "fsm/exec.h"
 
 static bool is_related(const struct state *a, const struct state *b)
@@ -87,20 +88,31 @@ static enum queue_name next_queue(struct step *step, bool with_external)
                                                         : QUEUE_COUNT;
 }
 
+/// Takes an eventless transition or a hop, if there is one.
+static bool take_own_step(struct step *step, bool with_hops)
+{
+    const fsm_machine *machine = step->exec->machine;
+    bool chosen = (machine->causes & CAUSE_ALWAYS && choose_transitions(step, CAUSE_ALWAYS)) ||
+                  (with_hops && machine->layout.desk && choose_hop(step));
+    if (chosen) {
+        take_microstep(step);
+    }
+    return chosen;
+}
+
 void run_to_completion(struct step *step, bool with_external)
 {
     fsm_exec *exec = step->exec;
     struct inbox *inbox = exec->inbox;
     // Events that were waiting already are no loop, so each of them gets the whole allowance. Those
     // left by a deferred step may be one.
-    uint32_t backlog = inbox->deferred ? 0 : inbox->queues[QUEUE_EXTERNAL].count;
+    uint32_t backlog = exec->deferred || !inbox ? 0 : inbox->queues[QUEUE_EXTERNAL].count;
     uint64_t left = exec->options.microstep_limit;
     for (; left && !exec->slots[0].outcome; left--) {
-        if (exec->machine->causes & CAUSE_ALWAYS && choose_transitions(step, CAUSE_ALWAYS)) {
-            take_microstep(step);
+        if (take_own_step(step, with_external)) {
             continue;
         }
-        enum queue_name queue = next_queue(step, with_external);
+        enum queue_name queue = inbox ? next_queue(step, with_external) : QUEUE_COUNT;
         if (queue == QUEUE_COUNT || must_wait(step, &inbox->queues[queue].first->event)) {
             break;
         }
@@ -110,9 +122,11 @@ void run_to_completion(struct step *step, bool with_external)
         }
         take_event(step, queue);
     }
-    inbox->lateness = 0;
-    inbox->deferred = !left && !exec->slots[0].outcome;
-    if (inbox->deferred) {
+    if (inbox) {
+        inbox->lateness = 0;
+    }
+    exec->deferred = !left && !exec->slots[0].outcome;
+    if (exec->deferred) {
         TRACE(exec, FSM_TRACE_DEFERRED, .state = {0});
     }
 }

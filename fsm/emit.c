@@ -237,6 +237,22 @@ static void write_guards(struct emitter *emitter, const struct image *image)
     }
 }
 
+static void write_routing(const fsm_builder *builder, const struct image *image)
+{
+    for (uint32_t i = 0; i < builder->requests.count; i++) {
+        image->requests[i] = builder->requests.items[i].image;
+    }
+    for (uint32_t i = 0; i < builder->subsets.count; i++) {
+        image->subsets[i] = builder->subsets.items[i].image;
+    }
+    for (uint32_t i = 0; i < builder->rules.count; i++) {
+        image->rules[i] = builder->rules.items[i];
+    }
+    for (uint32_t i = 0; i < builder->switches.count; i++) {
+        image->switches[i] = builder->switches.items[i].image;
+    }
+}
+
 static void write_image(struct emitter *emitter, const struct image *image)
 {
     const fsm_builder *builder = emitter->builder;
@@ -249,6 +265,7 @@ static void write_image(struct emitter *emitter, const struct image *image)
     write_extras(emitter, image);
     write_params(emitter, image);
     write_guards(emitter, image);
+    write_routing(builder, image);
     memcpy(image->names, builder->names.text.count ? builder->names.text.items : "",
            image->header->names_size);
 }
@@ -262,6 +279,10 @@ struct image_header *builder_emit(fsm_builder *builder)
         .extra_count = builder->extras.count,
         .state_count = builder->states.count,
         .transition_count = builder->transitions.count,
+        .request_count = builder->requests.count,
+        .subset_count = builder->subsets.count,
+        .rule_count = builder->rules.count,
+        .switch_count = builder->switches.count,
         .names_size = builder->names.text.count ? builder->names.text.count : 1,
     };
     uint64_t size = image_size(&counts);

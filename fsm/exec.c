@@ -1,10 +1,22 @@
 // An executor's life and its step.
-#include "fsm/exec.h"
+#include "fsm/desk.h"
 
 #include <assert.h>
 #include <string.h>
 
 #define DEFAULT_MICROSTEP_LIMIT 10000
+#define DEFAULT_REQUEST_CAPACITY 16
+
+uint32_t exec_capacity(const fsm_machine *machine, const fsm_exec_options *options)
+{
+    uint32_t most = machine->routing ? machine->routing->request_count : 0;
+    return options->request_capacity < most ? options->request_capacity : most;
+}
+
+size_t exec_size(const fsm_machine *machine, const fsm_exec_options *options)
+{
+    return machine->layout.size + exec_capacity(machine, options) * sizeof(struct claim);
+}
 
 fsm_status fsm_exec_create(fsm_machine *machine, const fsm_exec_options *options, fsm_exec **exec,
                            fsm_error *error)
@@ -17,9 +29,12 @@ fsm_status fsm_exec_create(fsm_machine *machine, const fsm_exec_options *options
     }
     fsm_exec_options given = options ? *options : (fsm_exec_options){0};
     given.microstep_limit = given.microstep_limit ? given.microstep_limit : DEFAULT_MICROSTEP_LIMIT;
+    given.request_capacity =
+        given.request_capacity ? given.request_capacity : DEFAULT_REQUEST_CAPACITY;
     struct inbox *inbox = fsm_machine_has_events(machine) ? inbox_create(heap) : NULL;
-    *exec = inbox || !fsm_machine_has_events(machine) ? heap_take(&heap, 1, machine->layout.size)
-                                                      : NULL;
+    *exec = inbox || !fsm_machine_has_events(machine)
+                ? heap_take(&heap, 1, exec_size(machine, &given))
+                : NULL;
     if (!*exec) {
         inbox_destroy(inbox);
         return fsm_fail(error, FSM_ERROR_MEMORY, "out of memory while making an executor");
@@ -29,6 +44,9 @@ fsm_status fsm_exec_create(fsm_machine *machine, const fsm_exec_options *options
     (*exec)->inbox = inbox;
     for (uint32_t i = 0; i < machine->image.header->param_count; i++) {
         exec_params(*exec)[i] = machine->image.params[i].initial;
+    }
+    if (machine->layout.desk) {
+        exec_desk(*exec)->subset = machine->routing->initial_subset;
     }
     return FSM_OK;
 }
@@ -85,6 +103,15 @@ static void leave_everything(struct step *step, const struct state *final)
     step->exec->move_count = 0;
 }
 
+static void forget_messages(fsm_exec *exec)
+{
+    exec->deferred = false;
+    desk_clear(exec);
+    if (exec->inbox) {
+        inbox_clear(exec->inbox);
+    }
+}
+
 /// The top level rests once it has reached a final state and that is clean.
 fsm_status step_end(struct step *step)
 {
@@ -94,18 +121,14 @@ fsm_status step_end(struct step *step)
         leave_everything(step, &step->states[final]);
         exec->slots[1].state = final; // for fsm_exec_final_state(); the slot counts as empty
         exec->stage = EXEC_FINISHED;
-        if (exec->inbox) {
-            inbox_clear(exec->inbox);
-        }
+        forget_messages(exec);
         TRACE(exec, FSM_TRACE_FINISH, .state = {final});
     }
     if (exec->triggered) {
         pass_triggers(exec, step->polled);
     }
     exec->busy = false;
-    return step->failure                          ? step->failure
-           : exec->inbox && exec->inbox->deferred ? FSM_WARNING_DEFERRED
-                                                  : FSM_OK;
+    return step->failure ? step->failure : exec->deferred ? FSM_WARNING_DEFERRED : FSM_OK;
 }
 
 static void start(struct step *step)
@@ -140,6 +163,28 @@ fsm_status fsm_exec_start(fsm_exec *exec)
     return step_end(&step);
 }
 
+static void take_step(struct step *step)
+{
+    fsm_exec *exec = step->exec;
+    bool has_desk = exec->machine->layout.desk;
+    clean_up_ended(step);
+    watch_all_timers(step);
+    poll_transitions(step);
+    if (has_desk) {
+        age_requests(step);
+        choose_hop(step);
+    }
+    make_moves(step);
+    wind_up(step);
+    if (exec->inbox || has_desk) {
+        run_to_completion(step, true);
+    }
+    if (exec->traced & FSM_TRACE_WAITING) {
+        trace_waiting(exec);
+    }
+    run_states(step);
+}
+
 fsm_status fsm_exec_step(fsm_exec *exec, fsm_time elapsed)
 {
     if (exec->busy) {
@@ -153,15 +198,7 @@ fsm_status fsm_exec_step(fsm_exec *exec, fsm_time elapsed)
         start(&step);
     }
     if (exec->stage == EXEC_RUNNING) {
-        clean_up_ended(&step);
-        watch_all_timers(&step);
-        poll_transitions(&step);
-        make_moves(&step);
-        wind_up(&step);
-        if (exec->inbox) {
-            run_to_completion(&step, true);
-        }
-        run_states(&step);
+        take_step(&step);
     }
     step.polled = true;
     return step_end(&step);
@@ -181,9 +218,7 @@ fsm_status fsm_exec_stop(fsm_exec *exec)
     if (exec->stage != EXEC_FINISHED) {
         exec->stage = EXEC_STOPPED;
     }
-    if (exec->inbox) {
-        inbox_clear(exec->inbox);
-    }
+    forget_messages(exec);
     return step_end(&step);
 }
 

@@ -55,6 +55,7 @@ struct fsm_exec {
     uint32_t move_count;
     uint8_t stage;
     bool busy;
+    bool deferred;   ///< The last step reached its limit of microsteps.
     bool triggered;  ///< Some trigger is set or posted.
     uint16_t traced; ///< The kinds of record that any observer wants.
     struct slot slots[];
@@ -67,8 +68,10 @@ struct step {
     struct move *moves;
     fsm_time elapsed;
     fsm_status failure;
-    bool polled; ///< It was a whole step, which uses up the triggers.
-    bool hasty;  ///< Stopping: no wait is asked.
+    bool polled;                     ///< It was a whole step, which uses up the triggers.
+    bool hasty;                      ///< Stopping: no wait is asked.
+    bool urgent;                     ///< An interrupting request: `is_cleaned` is not waited for.
+    const struct state *parted_from; ///< Just left, for one with which it may share parts.
 };
 
 static inline void *exec_part(const fsm_exec *exec, size_t offset)
@@ -163,6 +166,10 @@ static inline fsm_tick tick_for(const struct step *step, const struct state *sta
 struct step step_begin(fsm_exec *exec, fsm_time elapsed);
 fsm_status step_end(struct step *step);
 
+/// How many claims an executor has room for.
+uint32_t exec_capacity(const fsm_machine *machine, const fsm_exec_options *options);
+size_t exec_size(const fsm_machine *machine, const fsm_exec_options *options);
+
 /// Gives `heir` the options and the observers of `exec`.
 void exec_take_over(fsm_exec *heir, const fsm_exec *exec);
 
@@ -191,6 +198,9 @@ void run_states(struct step *step);
 
 /// Leaves the clean states in some slots, innermost first, and empties the slots.
 void exit_states(struct step *step, uint32_t first, uint32_t end);
+
+/// Lets a running state end as if its `run` had finished, but with no outcome.
+void dismiss(struct step *step, const struct state *state);
 
 /// A state that has finished, and any around it, are to work again.
 void revive(struct step *step, const struct state *state);
@@ -247,11 +257,31 @@ void plan_entry(struct step *step, const struct state *domain, const struct targ
 
 // dispatch.c
 
-/// Takes eventless transitions and events until there are none, or one must wait.
+/// Takes eventless transitions, hops and events until there are none, or one must wait.
 void run_to_completion(struct step *step, bool with_external);
 
 /// Raises "done.state.NAME".
 void announce_done(struct step *step, const struct state *state, const char *data);
+
+// desk.c, hop.c and standing.c. Only for an executor with a desk, but for the parts.
+
+/// Ends the requests that have not been repeated in time.
+void age_requests(struct step *step);
+
+/// Adds or changes the move for the next hop, if one is due.
+bool choose_hop(struct step *step);
+bool hop_is_urgent(const fsm_exec *exec);
+
+/// A transition that is no hop has left all below `domain`, which may be NULL.
+void lose_route(fsm_exec *exec, const struct state *domain);
+
+/// The request for which the last hop was chosen.
+fsm_request_report report_mover(const fsm_exec *exec);
+void trace_waiting(const fsm_exec *exec);
+
+#define TRACE_PARTS (FSM_TRACE_PART_EXIT | FSM_TRACE_PART_ENTER)
+void trace_parts_left(struct step *step, const struct state *state);
+void trace_parts_entered(struct step *step, const struct state *state);
 
 // script.c. Each does nothing where there is no script, or the language has no such function.
 
@@ -268,6 +298,8 @@ fsm_time script_time_to_timer(const fsm_exec *exec);
 // trace.c
 
 void trace_send(const fsm_exec *exec, fsm_trace trace);
+void trace_transition(const fsm_exec *exec, const struct transition *transition,
+                      const struct state *subject);
 
 /// Tells the observers, if any wants this kind: TRACE(exec, FSM_TRACE_EXIT, .state = {id}).
 #define TRACE(exec, trace_kind, ...)                                          \

@@ -102,7 +102,7 @@ static fsm_time time_to_event(const fsm_exec *exec)
 {
     const struct queue *queues = exec->inbox->queues;
     const struct letter *delayed = queues[QUEUE_DELAYED].first;
-    if (exec->inbox->deferred || queues[QUEUE_INTERNAL].first || queues[QUEUE_EXTERNAL].first ||
+    if (queues[QUEUE_INTERNAL].first || queues[QUEUE_EXTERNAL].first ||
         (delayed && delayed->due <= exec->now)) {
         return 0;
     }
@@ -113,8 +113,8 @@ static fsm_time time_to_event(const fsm_exec *exec)
 fsm_time fsm_exec_time_to_timer(const fsm_exec *exec)
 {
     const struct state *states = exec->machine->states;
-    if (exec->stage != EXEC_RUNNING) {
-        return exec->stage == EXEC_NEW ? 0 : -1;
+    if (exec->stage != EXEC_RUNNING || exec->deferred) {
+        return exec->stage <= EXEC_RUNNING ? 0 : -1;
     }
     fsm_time soonest = exec->inbox ? time_to_event(exec) : -1;
     for (const struct slot *slot = exec->slots + 1; slot < exec->slots + states->slot_end; slot++) {

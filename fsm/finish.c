@@ -1,6 +1,6 @@
 // Turning a builder's drafts into a machine.
 #include "fsm/builder.h"
-#include "fsm/checks.h"
+#include "fsm/routing.h"
 
 static struct draft_state *draft_of(const fsm_builder *builder, uint32_t state)
 {
@@ -27,6 +27,12 @@ static const struct place *place_of(const fsm_builder *builder, const struct fin
         return &builder->guards.items[index].place;
     case SUBJECT_PARAM:
         return &builder->params.items[index - 1].place;
+    case SUBJECT_REQUEST:
+        return &builder->requests.items[index - 1].place;
+    case SUBJECT_SUBSET:
+        return &builder->subsets.items[index - 1].place;
+    case SUBJECT_SWITCH:
+        return &builder->switches.items[index - 1].place;
     }
     return NULL;
 }
@@ -73,6 +79,7 @@ static fsm_machine *build(fsm_builder *builder)
     bind_drafts(builder, machine);
     machine_bind(machine, builder->bindings, &checker);
     check_structure(&checker);
+    routing_read(machine, &checker);
     if (!builder->has_errors && machine_plan(machine)) {
         check_sense(&checker, &builder->heap);
     }

@@ -9,7 +9,11 @@ uint64_t image_size(const struct image_header *header)
            (uint64_t)header->param_count * sizeof(struct image_param) +
            (uint64_t)header->state_count * sizeof(struct image_state) +
            (uint64_t)header->transition_count * sizeof(struct image_transition) +
-           (uint64_t)header->extra_count * sizeof(struct image_extra) + header->names_size;
+           (uint64_t)header->extra_count * sizeof(struct image_extra) +
+           (uint64_t)header->request_count * sizeof(struct image_request) +
+           (uint64_t)header->subset_count * sizeof(struct image_subset) +
+           (uint64_t)header->rule_count * sizeof(struct image_rule) +
+           (uint64_t)header->switch_count * sizeof(struct image_switch) + header->names_size;
 }
 
 struct image image_open(struct image_header *header)
@@ -19,7 +23,11 @@ struct image image_open(struct image_header *header)
     image.states = (struct image_state *)(image.params + header->param_count);
     image.transitions = (struct image_transition *)(image.states + header->state_count);
     image.extras = (struct image_extra *)(image.transitions + header->transition_count);
-    image.names = (char *)(image.extras + header->extra_count);
+    image.requests = (struct image_request *)(image.extras + header->extra_count);
+    image.subsets = (struct image_subset *)(image.requests + header->request_count);
+    image.rules = (struct image_rule *)(image.subsets + header->subset_count);
+    image.switches = (struct image_switch *)(image.rules + header->rule_count);
+    image.names = (char *)(image.switches + header->switch_count);
     return image;
 }
 
@@ -42,10 +50,10 @@ static bool are_extras_sound(const struct image *image)
                              ? extra->owner - 1 < header->transition_count
                              : extra->owner < header->state_count;
         bool has_value = extra_is_state(extra->kind) ? extra->value - 1 < header->state_count - 1
-                         : extra->kind == EXTRA_LANGUAGE ? is_name(image, extra->value)
-                                                         : is_text(image, extra->value);
-        if (extra->kind == EXTRA_NONE || extra->kind > EXTRA_RESULT_SCRIPT || !has_owner ||
-            !has_value) {
+                         : extra->kind == EXTRA_LANGUAGE || extra_is_label(extra->kind)
+                             ? is_name(image, extra->value)
+                             : is_text(image, extra->value);
+        if (extra->kind == EXTRA_NONE || extra->kind > EXTRA_PART || !has_owner || !has_value) {
             return false;
         }
     }
@@ -138,7 +146,9 @@ static bool are_transitions_sound(const struct image *image)
         uint32_t span = transition->guard_span;
         if (transition->source >= header->state_count ||
             transition->target >= header->state_count ||
-            transition->flags >= 2 * TRANSITION_ALWAYS || span > header->guard_count - first ||
+            transition->flags >= 2 * TRANSITION_TRANSIT ||
+            (transition->flags & TRANSITION_TRANSIT && !(transition->flags & TRANSITION_EDGE)) ||
+            span > header->guard_count - first ||
             (span && (image->guards[first].span != span ||
                       !is_guard_sound(image, &image->guards[first], span, 1)))) {
             return false;
@@ -148,10 +158,62 @@ static bool are_transitions_sound(const struct image *image)
     return first == header->guard_count;
 }
 
+static bool is_name_or_none(const struct image *image, uint32_t offset)
+{
+    return !offset || is_name(image, offset);
+}
+
+static bool are_requests_sound(const struct image *image)
+{
+    for (uint32_t i = 0; i < image->header->request_count; i++) {
+        const struct image_request *request = &image->requests[i];
+        if (!is_name(image, request->name) || !is_name_or_none(image, request->exit) ||
+            !is_name_or_none(image, request->table) || request->duration > FSM_MAX_DURATION ||
+            request->flags >= 2 * REQUEST_SWITCH_BACK) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool are_subsets_sound(const struct image *image)
+{
+    uint64_t rules = 0;
+    for (uint32_t i = 0; i < image->header->subset_count; i++) {
+        const struct image_subset *subset = &image->subsets[i];
+        if (!is_name(image, subset->name) || !is_name_or_none(image, subset->parent) ||
+            subset->flags > SUBSET_INITIAL) {
+            return false;
+        }
+        rules += subset->rule_count;
+    }
+    for (uint32_t i = 0; i < image->header->rule_count; i++) {
+        const struct image_rule *rule = &image->rules[i];
+        if (!is_name_or_none(image, rule->tag) || rule->flags >= 2 * RULE_CONTINUES) {
+            return false;
+        }
+    }
+    return rules == image->header->rule_count;
+}
+
+static bool are_switches_sound(const struct image *image)
+{
+    for (uint32_t i = 0; i < image->header->switch_count; i++) {
+        const struct image_switch *entry = &image->switches[i];
+        if (!is_name(image, entry->table) || !is_name_or_none(image, entry->left) ||
+            !is_name_or_none(image, entry->right) || !entry->left != !entry->right ||
+            entry->part > FSM_MAX_PARTS) {
+            return false;
+        }
+    }
+    return true;
+}
+
 const char *image_flaw(struct image_header *header)
 {
     if (image_size(header) != header->envelope.size || header->state_count - 1 > FSM_MAX_STATES ||
         header->transition_count > FSM_MAX_TRANSITIONS || header->param_count > FSM_MAX_PARAMS ||
+        header->request_count > FSM_MAX_REQUESTS || header->subset_count > FSM_MAX_SUBSETS ||
         header->names_size == 0) {
         return "header";
     }
@@ -161,5 +223,8 @@ const char *image_flaw(struct image_header *header)
            : !are_states_sound(&image)                           ? "states"
            : !are_transitions_sound(&image)                      ? "transitions"
            : !are_extras_sound(&image)                           ? "extras"
+           : !are_requests_sound(&image)                         ? "requests"
+           : !are_subsets_sound(&image)                          ? "subsets"
+           : !are_switches_sound(&image)                         ? "switch tables"
                                                                  : NULL;
 }

@@ -30,8 +30,12 @@ struct image_header {
     uint32_t param_count;
     uint32_t state_count; ///< With state 0, the machine's top level.
     uint32_t transition_count;
+    uint32_t extra_count;
+    uint32_t request_count;
+    uint32_t subset_count;
+    uint32_t rule_count;
+    uint32_t switch_count;
     uint32_t names_size;
-    uint32_t extra_count; ///< Their section comes before the names.
 };
 
 enum guard_op {
@@ -88,6 +92,8 @@ enum {
     TRANSITION_REENTER = 1 << 1,
     TRANSITION_LOCAL = 1 << 2,
     TRANSITION_ALWAYS = 1 << 3,
+    TRANSITION_EDGE = 1 << 4,
+    TRANSITION_TRANSIT = 1 << 5, ///< Only with TRANSITION_EDGE.
 };
 
 struct image_transition {
@@ -98,7 +104,6 @@ struct image_transition {
     uint32_t flags;
 };
 
-/// The scripts come last.
 enum extra_kind {
     EXTRA_NONE, ///< Only in place of one that was at fault.
     EXTRA_TARGET,
@@ -110,6 +115,9 @@ enum extra_kind {
     EXTRA_EXIT_SCRIPT,
     EXTRA_INITIAL_SCRIPT,
     EXTRA_RESULT_SCRIPT,
+    EXTRA_TAG,
+    EXTRA_ONLY_FOR,
+    EXTRA_PART,
 };
 
 /// Something that few states or transitions have, and so none has room for.
@@ -129,9 +137,51 @@ static inline bool extra_is_state(uint32_t kind)
     return kind == EXTRA_TARGET || kind == EXTRA_INITIAL;
 }
 
+static inline bool extra_is_script(uint32_t kind)
+{
+    return kind >= EXTRA_ACTION_SCRIPT && kind <= EXTRA_RESULT_SCRIPT;
+}
+
+static inline bool extra_is_label(uint32_t kind)
+{
+    return kind >= EXTRA_TAG && kind <= EXTRA_PART;
+}
+
+enum {
+    REQUEST_INTERRUPT = 1 << 0,
+    REQUEST_SWITCH_BACK = 1 << 1,
+    SUBSET_INITIAL = 1 << 0,
+    RULE_ENABLES = 1 << 0,
+    RULE_CONTINUES = 1 << 1, ///< It is one more tag of the rule before it.
+};
+
+/// These four refer to one another, and to states, by name.
+struct image_request {
+    uint32_t name, exit, table;
+    int32_t priority;
+    uint32_t duration;
+    uint32_t flags;
+};
+
+struct image_subset {
+    uint32_t name, parent;
+    uint32_t rule_count; ///< Its rules follow those of the subset before.
+    uint32_t flags;
+};
+
+struct image_rule {
+    uint32_t tag; ///< 0: it is about every state.
+    uint32_t flags;
+};
+
+struct image_switch {
+    uint32_t table, left, right;
+    uint32_t part; ///< From 1. 0: left and right are states.
+};
+
 #define EVENT_SEPARATORS " \t\r\n"
 
-static_assert(sizeof(struct image_header) == 40 && sizeof(struct image_guard) == 16 &&
+static_assert(sizeof(struct image_header) == 56 && sizeof(struct image_guard) == 16 &&
                   sizeof(struct image_param) == 12 && sizeof(struct image_state) == 20 &&
                   sizeof(struct image_transition) == 20,
               "the records are as documented, with no padding");
@@ -144,6 +194,10 @@ struct image {
     struct image_state *states;
     struct image_transition *transitions;
     struct image_extra *extras;
+    struct image_request *requests;
+    struct image_subset *subsets;
+    struct image_rule *rules;
+    struct image_switch *switches;
     char *names;
 };
 

@@ -45,7 +45,6 @@ void inbox_clear(struct inbox *inbox)
     }
     recycle(inbox, inbox->current);
     inbox->current = NULL;
-    inbox->deferred = false;
 }
 
 void inbox_destroy(struct inbox *inbox)

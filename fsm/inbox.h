@@ -42,7 +42,6 @@ struct inbox {
     void *session;
     fsm_time settled_at;
 
-    bool deferred;
     uint32_t recent[RECENT_TRANSITIONS]; ///< A ring of those that fired last, to name a loop by.
     uint32_t recent_count;
 

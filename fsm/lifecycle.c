@@ -71,7 +71,7 @@ static bool wind_down_state(struct step *step, const struct state *state)
         tell(step, state, FSM_HOOK_CLEANUP, hooks->cleanup);
     }
     if (slot->phase == FSM_PHASE_CLEANING &&
-        ask(step, state, FSM_HOOK_IS_CLEANED, hooks->is_cleaned)) {
+        (step->urgent || ask(step, state, FSM_HOOK_IS_CLEANED, hooks->is_cleaned))) {
         set_phase(step, state, slot->outcome ? FSM_PHASE_RESTING : FSM_PHASE_STOPPED);
     }
     return slot->phase >= FSM_PHASE_STOPPED;
@@ -118,6 +118,9 @@ void exit_states(struct step *step, uint32_t first, uint32_t end)
     }
     for (uint32_t i = end; i-- > first;) {
         if (slot_is_active(&slots[i])) {
+            if (step->exec->traced & TRACE_PARTS) {
+                trace_parts_left(step, state_in(step, i));
+            }
             TRACE(step->exec, FSM_TRACE_EXIT, .state = {slots[i].state});
             call_back(step, state_in(step, i), FSM_HOOK_EXIT, state_in(step, i)->callbacks.exit);
             script_act(step, state_in(step, i), state_in(step, i)->exit_script);
@@ -169,6 +172,14 @@ static void finish(struct step *step, const struct state *state, fsm_outcome out
     }
 }
 
+void dismiss(struct step *step, const struct state *state)
+{
+    if (slot_of(step, state)->phase == FSM_PHASE_RUNNING) {
+        slot_of(step, state)->answered = true;
+        set_phase(step, state, FSM_PHASE_FINISHING);
+    }
+}
+
 void revive(struct step *step, const struct state *state)
 {
     for (; state; state = state->parent) {
@@ -191,6 +202,9 @@ static void enter(struct step *step, const struct state *state)
     struct slot planned = *slot;
     slot->entered_at = step->exec->now;
     slot->phase = FSM_PHASE_STOPPED;
+    if (step->exec->traced & TRACE_PARTS) {
+        trace_parts_entered(step, state);
+    }
     TRACE(step->exec, FSM_TRACE_ENTER, .state = {state->id});
     script_act(step, state, state->entry_script);
     call_back(step, state, FSM_HOOK_ENTER, state->callbacks.enter);

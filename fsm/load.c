@@ -1,5 +1,5 @@
 // From an image to a machine.
-#include "fsm/checks.h"
+#include "fsm/routing.h"
 
 #include <botwright/fsm/image.h>
 
@@ -64,6 +64,7 @@ static fsm_machine *open_image(struct loader *loader, struct image_header *image
     }
     struct checker checker = {.machine = machine, .found = note_finding, .user = loader};
     check_structure(&checker);
+    routing_read(machine, &checker);
     machine_bind(machine, loader->options.bindings, &checker);
     if (loader->failure.status == FSM_OK && machine_plan(machine) && loader->options.fault) {
         check_sense(&checker, &loader->heap);

@@ -1,5 +1,5 @@
 // A machine's life, and the questions it answers.
-#include "fsm/machine.h"
+#include "fsm/routing.h"
 
 #include <botwright/fsm/events.h>
 
@@ -47,7 +47,9 @@ static void read_transitions(fsm_machine *machine)
         machine->transitions[i] = (struct transition){
             .source = &machine->states[record->source],
             .to.state = record->target ? &machine->states[record->target] : NULL,
-            .cause = record->flags & TRANSITION_ALWAYS ? CAUSE_ALWAYS : CAUSE_POLL,
+            .cause = record->flags & TRANSITION_EDGE     ? CAUSE_REQUEST
+                     : record->flags & TRANSITION_ALWAYS ? CAUSE_ALWAYS
+                                                         : CAUSE_POLL,
             .guard = record->guard_span ? guard : NULL,
             .priority = record->priority,
             .flags = record->flags,
@@ -95,6 +97,9 @@ static void read_extra(fsm_machine *machine, uint32_t index)
     struct state *states = machine->states;
     switch ((enum extra_kind)extra.kind) {
     case EXTRA_NONE:
+    case EXTRA_TAG: // routing.c reads these
+    case EXTRA_ONLY_FOR:
+    case EXTRA_PART:
         break;
     case EXTRA_TARGET:
         add_target(&transitions[extra.owner]->to, &machine->more_targets[index],
@@ -143,6 +148,7 @@ static void read_extras(fsm_machine *machine)
 static void free_tables(fsm_machine *machine)
 {
     struct heap heap = machine->heap;
+    routing_free(machine);
     heap_free(&heap, machine->states);
     heap_free(&heap, machine->transitions);
     heap_free(&heap, machine->declared);
@@ -163,7 +169,9 @@ fsm_machine *machine_create(struct heap *heap, struct image_header *image)
     machine->image = image_open(image);
     machine->states = heap_take(heap, image->state_count, sizeof *machine->states);
     machine->transitions = heap_take(heap, image->transition_count, sizeof *machine->transitions);
-    machine->declared = heap_take(heap, image->transition_count + 1, sizeof *machine->declared);
+    uint32_t jumps = image->request_count ? image->state_count : 0;
+    machine->declared =
+        heap_take(heap, image->transition_count + jumps + 1, sizeof *machine->declared);
     machine->guards = heap_take(heap, image->guard_count, sizeof *machine->guards);
     machine->more_targets = heap_take(heap, image->extra_count, sizeof *machine->more_targets);
     if (heap->exhausted) {
@@ -255,6 +263,8 @@ fsm_transition_info fsm_machine_transition(const fsm_machine *machine, fsm_trans
         .local = record->flags & TRANSITION_LOCAL,
         .event = machine->declared[transition.index]->event,
         .always = record->flags & TRANSITION_ALWAYS,
+        .on_request = record->flags & TRANSITION_EDGE,
+        .transit = record->flags & TRANSITION_TRANSIT,
     };
 }
 

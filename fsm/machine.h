@@ -43,6 +43,7 @@ enum cause {
     CAUSE_POLL = 1 << 0,
     CAUSE_ALWAYS = 1 << 1,
     CAUSE_EVENT = 1 << 2,
+    CAUSE_REQUEST = 1 << 3,
 };
 
 struct transition {
@@ -92,7 +93,9 @@ struct state {
 
 /// Where an executor keeps its parts, in bytes from its start.
 struct layout {
-    size_t timers, moves, history, params, data, size;
+    size_t timers, moves, history, params, data;
+    size_t desk; ///< 0 if it has none.
+    size_t size; ///< Without the claims, which follow.
 };
 
 struct fsm_machine {
@@ -114,6 +117,7 @@ struct fsm_machine {
     uint32_t language_name;
     fsm_language language;
     bool has_parallel;
+    struct routing *routing; ///< NULL unless it has tags, edges or the like.
     struct layout layout;
 };
 

@@ -168,10 +168,15 @@ static void fire(struct step *step, const struct move *move)
         revive(step, &step->states[move->domain]);
         plan_entry(step, &step->states[move->domain], &transition->to);
     }
+    if (transition->cause != CAUSE_REQUEST && step->exec->machine->layout.desk) {
+        lose_route(step->exec, transition->to.state ? &step->states[move->domain] : NULL);
+    }
     if (inbox) {
         inbox->recent[inbox->recent_count++ % RECENT_TRANSITIONS] = transition->id;
     }
-    TRACE(step->exec, FSM_TRACE_TRANSITION, .state = {subject->id}, .transition = {transition->id});
+    if (step->exec->traced & FSM_TRACE_TRANSITION) {
+        trace_transition(step->exec, transition, subject);
+    }
     script_act(step, subject, transition->script);
     if (transition->action) {
         fsm_tick tick = tick_for(step, subject);
@@ -184,11 +189,13 @@ void make_moves(struct step *step)
     fsm_exec *exec = step->exec;
     for (uint32_t i = exec->move_count; i-- > 0;) {
         const struct state *domain = &step->states[step->moves[i].domain];
-        if (transition_of(step, &step->moves[i])->to.state &&
-            wind_down(step, domain->slot + 1, domain->slot_end)) {
+        const struct transition *transition = transition_of(step, &step->moves[i]);
+        step->urgent = transition->cause == CAUSE_REQUEST && hop_is_urgent(exec);
+        if (transition->to.state && wind_down(step, domain->slot + 1, domain->slot_end)) {
             exit_states(step, domain->slot + 1, domain->slot_end);
         }
     }
+    step->urgent = false;
     uint32_t waiting = 0;
     for (uint32_t i = 0; i < exec->move_count; i++) {
         struct move *move = &step->moves[i];

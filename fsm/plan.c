@@ -1,5 +1,5 @@
 // Working out, once for a machine, where its executors keep things and what each transition leaves.
-#include "fsm/exec.h"
+#include "fsm/desk.h"
 
 #include <stdalign.h>
 
@@ -109,6 +109,12 @@ static struct layout lay_out(const fsm_machine *machine, struct extent extent)
         layout.data = align_up(layout.data, alignof(max_align_t));
     }
     layout.size = layout.data + extent.data;
+    layout.desk = 0;
+    if (machine->causes & CAUSE_REQUEST || machine->image.header->request_count ||
+        machine->image.header->subset_count) {
+        layout.desk = layout.size;
+        layout.size += sizeof(struct desk) + machine->routing->longest_route * sizeof(uint16_t);
+    }
     return layout;
 }
 
@@ -120,12 +126,15 @@ bool machine_plan(fsm_machine *machine)
         timer_count += machine->guards[i].op == GUARD_HELD;
     }
     machine->timers = heap_take(&machine->heap, timer_count, sizeof *machine->timers);
+    if (machine->routing && !machine->heap.exhausted) {
+        routing_plan(machine);
+    }
     if (machine->heap.exhausted) {
         return false;
     }
     // A region may have a move that waits, and take a transition with no target meanwhile.
     machine->move_capacity =
-        count_regions(machine->states) * (machine->causes == CAUSE_POLL ? 1 : 2);
+        count_regions(machine->states) * (machine->causes & (CAUSE_ALWAYS | CAUSE_EVENT) ? 2 : 1);
     struct planner planner = {machine, machine->timers};
     machine->layout = lay_out(machine, place(&planner, machine->states, (struct extent){0}));
     for (uint32_t i = 0; i < counts->transition_count; i++) {

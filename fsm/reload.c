@@ -1,7 +1,7 @@
 // Carrying an executor over to an edited machine, by the names of its parts.
 #include <botwright/fsm/snapshot.h>
 
-#include "fsm/exec.h"
+#include "fsm/desk.h"
 
 #include <string.h>
 
@@ -214,6 +214,31 @@ static void carry_events(const struct reload *reload)
     }
 }
 
+/// The routes may be others now, so each request finds its own anew.
+static void carry_requests(const struct reload *reload)
+{
+    const fsm_machine *from = reload->old->machine;
+    const fsm_machine *to = reload->new->machine;
+    if (!from->layout.desk || !to->layout.desk) {
+        return;
+    }
+    fsm_subset_id subset = fsm_exec_subset(reload->old);
+    fsm_subset_id namesake = fsm_machine_find_subset(to, fsm_machine_subset(from, subset).name);
+    if (namesake.index || (!subset.index && fsm_machine_subset_count(from))) {
+        fsm_exec_set_subset(reload->new, namesake);
+    }
+    for (uint32_t i = 0; i < exec_desk(reload->old)->count; i++) {
+        struct claim claim = exec_claims(reload->old)[i];
+        const struct request *request = request_at(reload->old, claim.request);
+        const char *name = fsm_machine_request(from, (fsm_request_id){request->id}).name;
+        uint32_t heir = fsm_machine_find_request(to, name).index;
+        claim.request = request->goal ? request_at(reload->new, heir)->exit : (uint16_t)heir;
+        if (claim.request && !claim_find(reload->new, claim.request)) {
+            claim_add(reload->new, claim);
+        }
+    }
+}
+
 static void carry_over(struct reload *reload)
 {
     // What scripts have made of their variables cannot be carried over, so they start anew.
@@ -234,6 +259,7 @@ static void carry_over(struct reload *reload)
     }
     exec_take_over(reload->new, reload->old);
     carry_events(reload);
+    carry_requests(reload);
 
     struct step step = step_begin(reload->new, 0);
     TRACE(reload->new, FSM_TRACE_RELOAD, .previous = reload->old->machine);
@@ -254,7 +280,7 @@ fsm_status fsm_exec_reload(fsm_exec **exec, fsm_machine *machine, fsm_error *err
     struct heap heap = machine->heap;
     reload.fates = heap_take(&heap, reload.old->machine->states->slot_end, sizeof *reload.fates);
     fsm_status status = reload.fates
-                            ? fsm_exec_create(machine, NULL, &reload.new, error)
+                            ? fsm_exec_create(machine, &reload.old->options, &reload.new, error)
                             : fsm_fail(error, FSM_ERROR_MEMORY, "out of memory while reloading");
     if (reload.fates && reload.new) {
         carry_over(&reload);

@@ -111,7 +111,7 @@ bool fsm_machine_next_script(const fsm_machine *machine, uint32_t *cursor, fsm_s
     uint32_t extras = image->header->extra_count;
     while (*cursor < extras) {
         const struct image_extra *extra = &image->extras[(*cursor)++];
-        if (extra->kind >= EXTRA_ACTION_SCRIPT) {
+        if (extra_is_script(extra->kind)) {
             *script = script_at(machine, extra->value);
             *use = extra->kind == EXTRA_RESULT_SCRIPT                   ? FSM_SCRIPT_RESULT
                    : extra->kind == EXTRA_ENTRY_SCRIPT && !extra->owner ? FSM_SCRIPT_PROLOGUE

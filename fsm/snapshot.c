@@ -4,7 +4,7 @@
 // changes to how an executor is laid out.
 #include <botwright/fsm/snapshot.h>
 
-#include "fsm/exec.h"
+#include "fsm/desk.h"
 
 #include <string.h>
 
@@ -56,6 +56,13 @@ static uint32_t shape_of(const fsm_machine *machine)
     }
     for (uint32_t i = 0; i < fsm_machine_param_count(machine); i++) {
         crc = digest(crc, param_name(machine, i), machine->image.params[i].type, 0, 0);
+    }
+    for (uint32_t i = 1; machine->routing && i <= machine->routing->request_count; i++) {
+        fsm_request_id id = {machine->routing->requests[i].id};
+        crc = digest(crc, fsm_machine_request(machine, id).name, 0, 0, 0);
+    }
+    for (fsm_subset_id id = {1}; id.index <= fsm_machine_subset_count(machine); id.index++) {
+        crc = digest(crc, fsm_machine_subset(machine, id).name, 0, 0, 0);
     }
     return crc;
 }
@@ -161,9 +168,10 @@ static void put_event(struct writer *out, uint32_t queue, const struct letter *l
     put_text(out, letter->event.note);
 }
 
-static void put_events(struct writer *out, const struct inbox *inbox)
+static void put_events(struct writer *out, const fsm_exec *exec)
 {
-    put_number(out, inbox->deferred);
+    const struct inbox *inbox = exec->inbox;
+    put_number(out, exec->deferred);
     if (inbox->current) {
         put_event(out, CURRENT_EVENT, inbox->current);
     }
@@ -172,6 +180,24 @@ static void put_events(struct writer *out, const struct inbox *inbox)
              letter = letter->next) {
             put_event(out, queue + 1, letter);
         }
+    }
+    put_number(out, 0);
+}
+
+static void put_desk(struct writer *out, const fsm_exec *exec)
+{
+    const struct desk *desk = exec_desk(exec);
+    const uint32_t head[] = {desk->subset, desk->errand,     desk->errand_type,
+                             desk->mover,  desk->mover_type, desk->urgent};
+    put(out, head, sizeof head);
+    for (uint32_t i = desk->next; i < desk->end; i++) {
+        put_number(out, desk->route[i]);
+    }
+    put_number(out, 0);
+    for (const struct claim *claim = exec_claims(exec); claim < exec_claims(exec) + desk->count;
+         claim++) {
+        put(out, (uint32_t[]){claim->request, claim->type, claim->idle, claim->flags},
+            4 * sizeof(uint32_t));
     }
     put_number(out, 0);
 }
@@ -192,7 +218,10 @@ size_t fsm_exec_save(const fsm_exec *exec, void *snapshot, size_t size)
     put_history(&out, exec);
     put_moves(&out, exec);
     if (exec->inbox) {
-        put_events(&out, exec->inbox);
+        put_events(&out, exec);
+    }
+    if (exec->machine->layout.desk) {
+        put_desk(&out, exec);
     }
     if (out.used <= size) {
         envelope_seal(snapshot, out.used, SNAPSHOT_MAGIC, FSM_SNAPSHOT_VERSION);
@@ -239,8 +268,12 @@ static const struct state *state_with(const struct reader *in, uint32_t id)
 
 static const struct transition *transition_with(const struct reader *in, uint32_t id)
 {
-    return id <= fsm_machine_transition_count(in->exec->machine) ? in->exec->machine->declared[id]
-                                                                 : NULL;
+    const fsm_machine *machine = in->exec->machine;
+    uint32_t count = fsm_machine_transition_count(machine);
+    const struct state *jumped_to =
+        id > count && fsm_machine_request_count(machine) ? state_with(in, id - count) : NULL;
+    bool exists = id <= count || (jumped_to && routing_has_stop(machine->routing, jumped_to));
+    return exists ? machine->declared[id] : NULL;
 }
 
 static bool get_head(struct reader *in)
@@ -387,7 +420,7 @@ static const char *get_text(struct reader *in)
 static bool get_events(struct reader *in)
 {
     struct inbox *inbox = in->exec->inbox;
-    inbox->deferred = get_number(in);
+    in->exec->deferred = get_number(in);
     for (uint32_t queue; (queue = get_number(in));) {
         uint32_t kind = get_number(in);
         fsm_event event = {0};
@@ -417,6 +450,69 @@ static bool get_events(struct reader *in)
     return true;
 }
 
+/// A route that has grown longer than any of this machine, whose edges may have been tuned, is
+/// found anew.
+static bool get_route(struct reader *in)
+{
+    const struct routing *routing = in->exec->machine->routing;
+    struct desk *desk = exec_desk(in->exec);
+    uint32_t length = 0;
+    for (uint32_t id; (id = get_number(in)); length++) {
+        const struct state *state = state_with(in, id);
+        if (!state || !routing_has_stop(routing, state)) {
+            return false;
+        }
+        if (length < routing->longest_route) {
+            desk->route[length] = (uint16_t)id;
+        }
+    }
+    desk->end = length <= routing->longest_route ? (uint16_t)length : 0;
+    return true;
+}
+
+static bool is_request(const struct reader *in, uint32_t request, uint32_t type)
+{
+    return request <= in->exec->machine->routing->request_count && type <= FSM_STATE;
+}
+
+static bool get_claims(struct reader *in)
+{
+    for (uint32_t request; (request = get_number(in));) {
+        uint32_t type = get_number(in);
+        uint32_t idle = get_number(in);
+        uint32_t flags = get_number(in);
+        if (!is_request(in, request, type) || idle > FSM_MAX_DURATION ||
+            flags >= 2 * CLAIM_ARRIVED || claim_find(in->exec, request)) {
+            return false;
+        }
+        struct claim claim = {(uint16_t)request, (uint16_t)idle, (uint8_t)type, (uint8_t)flags};
+        if (!claim_add(in->exec, claim)) {
+            in->failure = FSM_ERROR_LIMIT;
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool get_desk(struct reader *in)
+{
+    struct {
+        uint32_t subset, errand, errand_type, mover, mover_type, urgent;
+    } head;
+    get(in, &head, sizeof head);
+    *exec_desk(in->exec) = (struct desk){
+        .errand = (uint16_t)head.errand,
+        .mover = (uint16_t)head.mover,
+        .errand_type = (uint8_t)head.errand_type,
+        .mover_type = (uint8_t)head.mover_type,
+        .subset = (uint8_t)head.subset,
+        .urgent = head.urgent,
+    };
+    return head.subset <= fsm_machine_subset_count(in->exec->machine) &&
+           is_request(in, head.errand, head.errand_type) &&
+           is_request(in, head.mover, head.mover_type) && get_route(in) && get_claims(in);
+}
+
 static fsm_status read_snapshot(struct reader *in, fsm_error *error)
 {
     const fsm_machine *machine = in->exec->machine;
@@ -427,12 +523,16 @@ static fsm_status read_snapshot(struct reader *in, fsm_error *error)
                         "that machine, and then reload");
     }
     if (get_head(in) && get_params(in) && get_states(in) && get_timers(in) && get_history(in) &&
-        get_moves(in) && (!in->exec->inbox || get_events(in)) && !in->overrun &&
-        in->at == in->end) {
+        get_moves(in) && (!in->exec->inbox || get_events(in)) &&
+        (!machine->layout.desk || get_desk(in)) && !in->overrun && in->at == in->end) {
         return FSM_OK;
     }
     if (in->failure == FSM_ERROR_MEMORY) {
         return fsm_fail(error, in->failure, "out of memory while restoring");
+    }
+    if (in->failure == FSM_ERROR_LIMIT) {
+        return fsm_fail(error, in->failure,
+                        "the snapshot has more requests or events than this executor has room for");
     }
     return in->resized
                ? fsm_fail(error, FSM_ERROR_MISMATCH,
@@ -456,7 +556,7 @@ fsm_status fsm_exec_restore(fsm_exec *exec, const void *snapshot, size_t size, f
     }
     fsm_exec *spare = NULL;
     fsm_status status = envelope_check(snapshot, size, &snapshot_kind, error);
-    status = status ? status : fsm_exec_create(exec->machine, NULL, &spare, error);
+    status = status ? status : fsm_exec_create(exec->machine, &exec->options, &spare, error);
     if (!spare) {
         return status;
     }
@@ -467,7 +567,7 @@ fsm_status fsm_exec_restore(fsm_exec *exec, const void *snapshot, size_t size, f
         fsm_exec_stop(exec);
         exec_take_over(spare, exec);
         struct inbox *emptied = exec->inbox;
-        memcpy(exec, spare, exec->machine->layout.size);
+        memcpy(exec, spare, exec_size(exec->machine, &spare->options));
         spare->inbox = emptied;
     }
     exec_free(spare);

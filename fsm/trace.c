@@ -1,5 +1,5 @@
 // Observers, and trace records in words.
-#include "fsm/exec.h"
+#include "fsm/desk.h"
 
 static unsigned kinds_of(const fsm_observer *observer)
 {
@@ -58,8 +58,21 @@ void trace_send(const fsm_exec *exec, fsm_trace trace)
     }
 }
 
-#define NAME_OF(names, value) \
-    ((size_t)(value) < sizeof(names) / sizeof *(names) ? (names)[value] : "?")
+void trace_transition(const fsm_exec *exec, const struct transition *transition,
+                      const struct state *subject)
+{
+    bool is_declared = transition->id <= fsm_machine_transition_count(exec->machine);
+    fsm_trace trace = {
+        .kind = FSM_TRACE_TRANSITION,
+        .state = {subject->id},
+        .transition = {is_declared ? transition->id : 0},
+        .target = {transition->to.state ? transition->to.state->id : 0},
+    };
+    if (transition->cause == CAUSE_REQUEST) {
+        trace.request = report_mover(exec);
+    }
+    trace_send(exec, trace);
+}
 
 const char *fsm_phase_name(fsm_phase phase)
 {
@@ -82,6 +95,13 @@ static void describe_transition(struct text *text, const fsm_trace *trace)
     const fsm_machine *machine = trace->exec->machine;
     const struct transition *transition = machine->declared[trace->transition.index];
     text_add(text, "%s -> ", fsm_machine_state_name(machine, trace->state));
+    if (trace->request.request.index || !transition) {
+        text_add(text, "%s: %s %s%s", fsm_machine_state_name(machine, trace->target),
+                 trace->request.is_exit ? "exit of" : "for",
+                 fsm_machine_request(machine, trace->request.request).name,
+                 transition ? "" : ", by a switch table");
+        return;
+    }
     describe_targets(text, machine, &transition->to);
     text_add(text, ": ");
     describe_reason(text, machine, transition);
@@ -106,14 +126,30 @@ static void describe_verdict(struct text *text, const fsm_trace *trace)
     text_add(text, "]");
 }
 
+/// Names the states that transits lead through from the present one.
+static void describe_transits(struct text *text, const fsm_exec *exec)
+{
+    const struct state *first = desk_state(exec);
+    const struct state *state = first;
+    for (uint32_t n = 0; state && n < RECENT_TRANSITIONS && (!n || state != first); n++) {
+        const struct transition *transit = exec->machine->routing->stops[state->id].transit;
+        text_add(text, n ? ", %s" : "; looping through %s", state_name(exec->machine, state));
+        state = transit ? transit->to.state : NULL;
+    }
+}
+
 /// Names the sources of the transitions that fired last, each once, in document order.
 static void describe_loop(struct text *text, const fsm_exec *exec)
 {
     const struct inbox *inbox = exec->inbox;
-    uint32_t count =
-        inbox->recent_count < RECENT_TRANSITIONS ? inbox->recent_count : RECENT_TRANSITIONS;
     text_add(text, "cut off after %u microsteps, to go on in the next step",
              exec->options.microstep_limit);
+    if (!inbox) {
+        describe_transits(text, exec);
+        return;
+    }
+    uint32_t count =
+        inbox->recent_count < RECENT_TRANSITIONS ? inbox->recent_count : RECENT_TRANSITIONS;
     for (const struct state *named = NULL;;) {
         const struct state *next = NULL;
         for (uint32_t i = 0; i < count; i++) {
@@ -171,7 +207,16 @@ size_t fsm_trace_describe(const fsm_trace *trace, char *text, size_t size)
     case FSM_TRACE_DEFERRED:
         describe_loop(&line, trace->exec);
         break;
-    default:
+    case FSM_TRACE_REQUEST:
+    case FSM_TRACE_WAITING:
+        describe_report(&line, trace->exec, &trace->request);
+        break;
+    case FSM_TRACE_PART_EXIT:
+    case FSM_TRACE_PART_ENTER:
+        text_add(&line, "part %u %s %s", trace->part,
+                 trace->kind == FSM_TRACE_PART_EXIT ? "exits" : "enters",
+                 part_name(trace->exec->machine, trace->state.index, trace->part));
+        break;
     case FSM_TRACE_RELOAD:
         text_add(&line, "the machine was reloaded");
         break;

@@ -17,6 +17,7 @@
 #define FSM_MAX_TIME FSM_SECONDS(1e9)
 #define FSM_MAX_REQUESTS 4096
 #define FSM_MAX_SUBSETS 255
+#define FSM_MAX_ROUTED_STATES 65534 ///< In a machine with requests.
 #define FSM_MAX_PARTS 16
 #define FSM_MAX_DURATION 65534 ///< Of a request, in steps.
 /// Routes are worked out beforehand. This is the most that (states + transitions) x requests x

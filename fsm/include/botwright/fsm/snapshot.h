@@ -7,8 +7,8 @@
 #define FSM_SNAPSHOT_VERSION 1
 
 /// Writes all that the executor knows: its clock, states, phases, history, parameters, timers,
-/// events, a choice that is being kept, and its behaviours' data byte for byte (so a pointer in
-/// that is good only in this process). The context is the caller's to save.
+/// events, requests, a choice that is being kept, and its behaviours' data byte for byte (so a
+/// pointer in that is good only in this process). The context is the caller's to save.
 ///
 /// Returns the snapshot's size, and has written it if that is no more than `size`. Returns 0 from
 /// the executor's own callbacks, and for a machine whose scripts keep a session of their own, as
@@ -27,9 +27,9 @@ FSM_API fsm_status fsm_exec_restore(fsm_exec *exec, const void *snapshot, size_t
 ///
 /// A state with the same name, ancestors, kind and behaviour carries on with no callback, keeping
 /// its phase, data and timers. Other active states are stopped; those whose names are still there
-/// are entered again, and initial states fill the gaps. Parameters and history are kept by name,
-/// and events stay queued. A machine with scripts starts anew instead. On failure the executor is
-/// untouched.
+/// are entered again, and initial states fill the gaps. Parameters, history, requests and the
+/// subset are kept by name, and events stay queued. A machine with scripts starts anew instead. On
+/// failure the executor is untouched.
 FSM_API fsm_status fsm_exec_reload(fsm_exec **exec, fsm_machine *machine, fsm_error *error);
 
 #endif
