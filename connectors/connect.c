@@ -8,12 +8,14 @@
 static const struct scheme {
     const char *prefix;
     scheme_open *open;
-    bool starts_game;
+    bool sets_game_up; ///< Or may: it sees to the options for that itself.
 } schemes[] = {
     {"arena:", arena_scheme_start, true},
     {"http://", http_scheme_join, false},
     {"openarena://", openarena_scheme_join, false},
     {"openarena:", openarena_scheme_start, true},
+    {"zeroad://", zeroad_scheme_join, true},
+    {"zeroad:", zeroad_scheme_start, true},
     {NULL, NULL, false},
 };
 
@@ -39,6 +41,15 @@ static const char *host_option(const bot_game_options *game)
                                                : NULL;
 }
 
+bot_status join_options_check_guest(const bot_game_options *game, const char *url, bot_error *error)
+{
+    const char *option = host_option(game);
+    return option ? bot_fail(error, BOT_ERROR_ARGUMENT,
+                             "%s is a running game, so its %s can only be set on its server", url,
+                             option)
+                  : BOT_OK;
+}
+
 bot_status bot_connect(const char *url, const bot_join_options *options, bot_connector *connector,
                        bot_error *error)
 {
@@ -49,12 +60,9 @@ bot_status bot_connect(const char *url, const bot_join_options *options, bot_con
         if (strncasecmp(url, scheme->prefix, length) != 0) {
             continue;
         }
-        if (!scheme->starts_game && host_option(&complete.game)) {
-            return bot_fail(error, BOT_ERROR_ARGUMENT,
-                            "%s is a running game, so its %s can only be set on its server", url,
-                            host_option(&complete.game));
-        }
-        return scheme->open(url + length, &complete, connector, error);
+        bot_status status =
+            scheme->sets_game_up ? BOT_OK : join_options_check_guest(&complete.game, url, error);
+        return status ? status : scheme->open(url + length, &complete, connector, error);
     }
     if (*url && !strchr(url, ':')) {
         return bot_fail(error, BOT_ERROR_ARGUMENT,
@@ -63,6 +71,6 @@ bot_status bot_connect(const char *url, const bot_join_options *options, bot_con
     }
     return bot_fail(error, BOT_ERROR_ARGUMENT,
                     "unknown kind of server \"%s\"; use arena:MAP, http://HOST:PORT, "
-                    "openarena:MAP or openarena://HOST:PORT",
+                    "openarena:MAP, openarena://HOST:PORT, zeroad:SCENARIO or zeroad://HOST:PORT",
                     url);
 }

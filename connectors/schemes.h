@@ -13,6 +13,12 @@ scheme_open arena_scheme_start;
 scheme_open http_scheme_join;
 scheme_open openarena_scheme_start;
 scheme_open openarena_scheme_join;
+scheme_open zeroad_scheme_start;
+scheme_open zeroad_scheme_join;
+
+/// Refuses the options that only whoever starts the game at `url` can set.
+bot_status join_options_check_guest(const bot_game_options *game, const char *url,
+                                    bot_error *error);
 
 /// A copy of `options`, which may be NULL, with the defaults filled in.
 bot_join_options join_options_complete(const bot_join_options *options);

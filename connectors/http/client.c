@@ -1,6 +1,7 @@
 // Playing on an arena that is served over HTTP.
-#include "connectors/http/channel.h"
+#include "connectors/channel.h"
 #include "connectors/http/messages.h"
+#include "connectors/http/record.h"
 #include "connectors/schemes.h"
 #include "connectors/wait.h"
 
@@ -64,12 +65,14 @@ static bot_status post(struct client *client, const char *path, json_t *body, lo
                        struct channel_reply *reply, bot_error *fault)
 {
     reply->body = NULL;
-    if (!body) {
+    char *text = json_dumps(body, RECORD_DUMP_FLAGS);
+    json_decref(body);
+    if (!text) {
         return bot_fail(fault, BOT_ERROR_MEMORY, "out of memory");
     }
     bot_status status =
-        ask(client, (struct channel_request){"POST", path, body}, expected, reply, fault);
-    json_decref(body);
+        ask(client, (struct channel_request){"POST", path, text}, expected, reply, fault);
+    free(text);
     return status;
 }
 
@@ -191,7 +194,7 @@ bot_status http_scheme_join(const char *place, const bot_join_options *options,
     if (status != BOT_OK) {
         return status;
     }
-    struct channel *channel = channel_create(&address);
+    struct channel *channel = channel_create(&address, "`botwright serve --http`");
     struct client *client = channel ? calloc(1, sizeof *client) : NULL;
     if (!client) {
         channel_destroy(channel);

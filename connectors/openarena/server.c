@@ -1,8 +1,9 @@
 #include "connectors/openarena/server.h"
 
-#include "connectors/openarena/keeper.h"
+#include "connectors/keeper.h"
 #include "connectors/openarena/setup.h"
 #include "connectors/openarena/text.h"
+#include "connectors/program.h"
 #include "connectors/wait.h"
 
 #include <errno.h>
@@ -28,39 +29,15 @@
 #define TIME_TO_QUIT FSM_SECONDS(1)
 
 struct oa_server {
-    struct oa_keeper keeper;
+    struct keeper keeper;
     uint16_t port;
 };
-
-static bool resolve_program(const char *candidate, char path[static PATH_MAX])
-{
-    struct stat info;
-    return realpath(candidate, path) && access(path, X_OK) == 0 && stat(path, &info) == 0 &&
-           S_ISREG(info.st_mode);
-}
-
-static bool search_folders(const char *folders, const char *name, char path[static PATH_MAX])
-{
-    while (folders && *folders) {
-        int length = (int)strcspn(folders, ":");
-        char candidate[PATH_MAX];
-        snprintf(candidate, sizeof candidate, "%.*s/%s", length, folders, name);
-        if (resolve_program(candidate, path)) {
-            return true;
-        }
-        folders += length + (folders[length] == ':');
-    }
-    return false;
-}
 
 static bot_status find_program(char path[static PATH_MAX], bot_error *error)
 {
     const char *name = getenv(OA_SERVER_VARIABLE);
     name = name && *name ? name : PROGRAM;
-    bool found = strchr(name, '/') ? resolve_program(name, path)
-                                   : search_folders(getenv("PATH"), name, path) ||
-                                         search_folders("/usr/games", name, path);
-    if (!found) {
+    if (!program_find(name, path)) {
         return bot_fail(error, BOT_ERROR_NOT_FOUND,
                         "OpenArena's server is not installed: there is no program %s; install the "
                         "package " PROGRAM ", or set " OA_SERVER_VARIABLE " to the program",
@@ -74,24 +51,13 @@ static bot_status cannot_write(const char *path, bot_error *error)
     return bot_fail(error, BOT_ERROR_SYSTEM, "cannot write %s: %s", path, strerror(errno));
 }
 
-/// Opens a file in the server's folder to read ("r") or to write ("w").
-static FILE *open_at_home(const struct oa_server *server, const char *name, const char *mode)
-{
-    int flags = *mode == 'r' ? O_RDONLY : O_WRONLY | O_CREAT;
-    int fd = openat(server->keeper.folder, name, flags | O_CLOEXEC, 0600);
-    FILE *file = fd < 0 ? NULL : fdopen(fd, mode);
-    if (!file && fd >= 0) {
-        close(fd);
-    }
-    return file;
-}
-
 static bot_status write_script(const struct oa_server *server, const char *map,
                                const bot_game_options *game, const struct oa_archives *archives,
                                bot_error *error)
 {
     bool has_folder = mkdirat(server->keeper.folder, GAME_FOLDER, 0700) == 0;
-    FILE *script = has_folder ? open_at_home(server, GAME_FOLDER "/" SCRIPT, "w") : NULL;
+    FILE *script =
+        has_folder ? keeper_open_file(&server->keeper, GAME_FOLDER "/" SCRIPT, "w") : NULL;
     if (!script) {
         return cannot_write(server->keeper.path, error);
     }
@@ -111,17 +77,6 @@ static bot_status link_in(const struct oa_server *server, const char *target, co
                : cannot_write(server->keeper.path, error);
 }
 
-/// The server writes its log straight to where it is kept, so that no crash can lose it.
-static bot_status link_log(const struct oa_server *server, const char *path, bot_error *error)
-{
-    char absolute[PATH_MAX];
-    int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NONBLOCK, 0666);
-    if (fd < 0 || close(fd) != 0 || !realpath(path, absolute)) {
-        return cannot_write(path, error);
-    }
-    return link_in(server, absolute, "games.log", error);
-}
-
 static bot_status furnish_home(const struct oa_server *server, const char *map,
                                const bot_game_options *game, bot_error *error)
 {
@@ -133,7 +88,9 @@ static bot_status furnish_home(const struct oa_server *server, const char *map,
         status = link_in(server, extra, strrchr(extra, '/') + 1, error);
     }
     oa_archives_close(archives);
-    return status || !game->log_path ? status : link_log(server, game->log_path, error);
+    return status || !game->log_path
+               ? status
+               : keeper_link_log(&server->keeper, GAME_FOLDER "/games.log", game->log_path, error);
 }
 
 /// A port that is free now. Should it be taken by then, the server moves on to the next.
@@ -168,7 +125,7 @@ static bot_status launch(struct oa_server *server, const char *program, bot_erro
         NULL,
     };
     // clang-format on
-    return oa_keeper_start(&server->keeper, args, error);
+    return keeper_start(&server->keeper, args, error);
 }
 
 /// What the console has printed so far.
@@ -181,7 +138,7 @@ struct console {
 static struct console read_console(const struct oa_server *server)
 {
     struct console console = {.last_words = "it printed nothing"};
-    FILE *file = open_at_home(server, OA_KEEPER_OUTPUT, "r");
+    FILE *file = keeper_open_file(&server->keeper, KEEPER_OUTPUT, "r");
     if (!file) {
         return console;
     }
@@ -205,7 +162,7 @@ static bot_status await_ready(struct oa_server *server, const bot_join_options *
     fsm_time patience = FSM_SECONDS(OA_START_SECONDS);
     patience = options->timeout > patience ? options->timeout : patience;
     for (fsm_time deadline = wait_clock() + patience; !wait_is_cancelled(options);) {
-        bool ended = oa_keeper_await_end(&server->keeper, POLL_INTERVAL);
+        bool ended = keeper_await_end(&server->keeper, POLL_INTERVAL);
         struct console console = read_console(server);
         if (ended || console.failed) {
             return bot_fail(error, BOT_ERROR_CLOSED, "the OpenArena server failed to start: %s",
@@ -233,7 +190,7 @@ bot_status oa_server_start(const char *map, const bot_join_options *options,
         return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
     }
     char program[PATH_MAX];
-    bot_status status = oa_keeper_open(&(*server)->keeper, error);
+    bot_status status = keeper_open(&(*server)->keeper, "openarena", error);
     status = status ? status : find_program(program, error);
     status = status ? status : furnish_home(*server, map, &options->game, error);
     status = status ? status : launch(*server, program, error);
@@ -274,8 +231,8 @@ void oa_server_stop(struct oa_server *server)
     if (server->port) {
         // Asked nicely, it closes its log and tells anyone who is watching.
         oa_server_command(server, "quit");
-        oa_keeper_await_end(&server->keeper, TIME_TO_QUIT);
+        keeper_await_end(&server->keeper, TIME_TO_QUIT);
     }
-    oa_keeper_close(&server->keeper);
+    keeper_close(&server->keeper);
     free(server);
 }

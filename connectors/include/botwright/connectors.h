@@ -4,6 +4,8 @@
 ///     http://HOST:PORT        an arena served over HTTP
 ///     openarena:MAP           a private OpenArena server, started now and stopped on close
 ///     openarena://HOST:PORT   an OpenArena server that is running already
+///     zeroad:SCENARIO         a private game of 0 A.D., started now and stopped on close
+///     zeroad://HOST:PORT      a game of 0 A.D. that is running already; "/SCENARIO" resets it
 #ifndef BOTWRIGHT_CONNECTORS_H
 #define BOTWRIGHT_CONNECTORS_H
 
@@ -17,7 +19,7 @@ typedef struct bot_game_options {
     /// The game's own players, separated by commas, or "none". The arena has "idle", "wander" and
     /// "fight", each optionally with a team ("fight:red"), and by default one that wanders.
     /// OpenArena takes a character and optionally a skill, as in "Sarge:5,Grism", and by default
-    /// has none.
+    /// has none. 0 A.D. takes one of "attack-move", "idle" and "petra", or "petra:0" to "petra:5".
     const char *opponents;
     fsm_time time_limit;  ///< The arena is decided by score after this long. Zero: never.
     int score_limit;      ///< The game is won by the first to reach this. Zero: no limit.

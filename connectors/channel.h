@@ -1,6 +1,6 @@
-// Requests and replies in JSON over one kept connection, by libcurl.
-#ifndef CONNECTORS_HTTP_CHANNEL_H
-#define CONNECTORS_HTTP_CHANNEL_H
+// HTTP requests to one server, by libcurl, over a connection that is kept if the server allows.
+#ifndef CONNECTORS_CHANNEL_H
+#define CONNECTORS_CHANNEL_H
 
 #include "connectors/address.h"
 
@@ -13,17 +13,19 @@ struct channel;
 struct channel_request {
     const char *method;
     const char *path;
-    const json_t *body; ///< May be NULL.
+    const char *body; ///< May be NULL.
 };
 
 struct channel_reply {
     long code;
+    const char *text;   ///< As it came. It lasts until the next request.
     json_t *body;       ///< The caller's to release. NULL if there was none, or it was not JSON.
     json_error_t fault; ///< Why not.
 };
 
-/// Connects only when first used. Returns NULL if memory is short.
-struct channel *channel_create(const struct address *address);
+/// Connects only when first used. `server` is a literal that says what should be listening. Returns
+/// NULL if memory is short.
+struct channel *channel_create(const struct address *address, const char *server);
 
 void channel_destroy(struct channel *channel);
 

@@ -1,8 +1,9 @@
-#include "connectors/openarena/keeper.h"
+#include "connectors/keeper.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
+#include <limits.h>
 #include <poll.h>
 #include <spawn.h>
 #include <stdio.h>
@@ -14,29 +15,33 @@
 
 #define MAX_ARGS 32
 #define PROGRAM_INPUT 3
+#define ANSWER_MS 1000
 
 extern char **environ;
 
 // Between us and the program stands a shell, which waits for its standard input to close. The
 // kernel closes it even if we die of SIGKILL. PR_SET_PDEATHSIG would not do: it fires when the
-// starting thread ends, and leaves nobody to remove the folder.
+// starting thread ends, and leaves nobody to remove the folder. A line on that input kills the
+// program too, and is answered with its exit status, but leaves the folder for now.
 static const char script[] = "folder=$1; shift\n"
                              "cd \"$folder\" || exit\n"
-                             "\"$@\" <&3 >" OA_KEEPER_OUTPUT " 2>&1 &\n"
+                             "\"$@\" <&3 >" KEEPER_OUTPUT " 2>&1 &\n"
                              "exec 3<&-\n"
-                             "trap '' HUP INT TERM\n"
+                             "trap '' HUP INT TERM PIPE\n"
                              "read -r nothing\n"
                              "kill -KILL $!\n"
-                             "wait\n"
+                             "wait $!\n"
+                             "echo $? >&0\n"
+                             "read -r nothing\n"
                              "command -p rm -rf -- \"$folder\"\n";
 
-bot_status oa_keeper_open(struct oa_keeper *keeper, bot_error *error)
+bot_status keeper_open(struct keeper *keeper, const char *game, bot_error *error)
 {
-    *keeper = (struct oa_keeper){.folder = -1, .lifeline = -1, .input = -1};
+    *keeper = (struct keeper){.folder = -1, .lifeline = -1, .input = -1};
     const char *parent = getenv("TMPDIR");
     parent = parent && *parent == '/' ? parent : "/tmp";
     char path[sizeof keeper->path];
-    snprintf(path, sizeof path, "%s/botwright-openarena.XXXXXX", parent);
+    snprintf(path, sizeof path, "%s/botwright-%s.XXXXXX", parent, game);
     if (mkdtemp(path)) {
         memcpy(keeper->path, path, sizeof path);
         keeper->folder = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
@@ -44,6 +49,29 @@ bot_status oa_keeper_open(struct oa_keeper *keeper, bot_error *error)
     if (keeper->folder < 0) {
         return bot_fail(error, BOT_ERROR_SYSTEM, "cannot make a folder for the server in %s: %s",
                         parent, strerror(errno));
+    }
+    return BOT_OK;
+}
+
+FILE *keeper_open_file(const struct keeper *keeper, const char *name, const char *mode)
+{
+    int flags = *mode == 'r' ? O_RDONLY : O_WRONLY | O_CREAT;
+    int fd = openat(keeper->folder, name, flags | O_CLOEXEC, 0600);
+    FILE *file = fd < 0 ? NULL : fdopen(fd, mode);
+    if (!file && fd >= 0) {
+        close(fd);
+    }
+    return file;
+}
+
+bot_status keeper_link_log(const struct keeper *keeper, const char *name, const char *path,
+                           bot_error *error)
+{
+    char absolute[PATH_MAX];
+    int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NONBLOCK, 0666);
+    if (fd < 0 || close(fd) != 0 || !realpath(path, absolute) ||
+        symlinkat(absolute, keeper->folder, name) != 0) {
+        return bot_fail(error, BOT_ERROR_SYSTEM, "cannot write %s: %s", path, strerror(errno));
     }
     return BOT_OK;
 }
@@ -86,7 +114,7 @@ static void close_if_open(int fd)
     }
 }
 
-bot_status oa_keeper_start(struct oa_keeper *keeper, const char *const *args, bot_error *error)
+bot_status keeper_start(struct keeper *keeper, const char *const *args, bot_error *error)
 {
     enum {
         SHELL_ARGS = 5
@@ -109,9 +137,20 @@ bot_status oa_keeper_start(struct oa_keeper *keeper, const char *const *args, bo
     return BOT_OK;
 }
 
-bool oa_keeper_await_end(const struct oa_keeper *keeper, fsm_time patience)
+bool keeper_await_end(const struct keeper *keeper, fsm_time patience)
 {
     return poll(&(struct pollfd){.fd = keeper->input}, 1, (int)(patience / 1000)) > 0;
+}
+
+int keeper_collect(const struct keeper *keeper)
+{
+    char answer[8] = "";
+    if (send(keeper->lifeline, "\n", 1, MSG_NOSIGNAL) != 1 ||
+        poll(&(struct pollfd){.fd = keeper->lifeline, .events = POLLIN}, 1, ANSWER_MS) <= 0 ||
+        recv(keeper->lifeline, answer, sizeof answer - 1, 0) <= 0) {
+        return -1;
+    }
+    return (int)strtol(answer, NULL, 10);
 }
 
 static int remove_entry(const char *path, const struct stat *info, int kind, struct FTW *walk)
@@ -120,7 +159,7 @@ static int remove_entry(const char *path, const struct stat *info, int kind, str
     return remove(path);
 }
 
-void oa_keeper_close(struct oa_keeper *keeper)
+void keeper_close(struct keeper *keeper)
 {
     if (keeper->pid > 0) {
         shutdown(keeper->lifeline, SHUT_RDWR);

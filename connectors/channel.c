@@ -1,6 +1,5 @@
-#include "connectors/http/channel.h"
+#include "connectors/channel.h"
 
-#include "connectors/http/record.h"
 #include "connectors/wait.h"
 
 #include <curl/curl.h>
@@ -14,6 +13,7 @@ enum {
 
 struct channel {
     char url[sizeof(struct address) + 16];
+    const char *server;
     CURLM *multi;
     CURL *easy;
     struct curl_slist *headers;
@@ -31,7 +31,7 @@ static size_t on_bytes(const char *bytes, size_t one, size_t count, void *user)
     if (channel->too_large || count == 0) {
         return 0;
     }
-    if (size > channel->capacity) {
+    if (size >= channel->capacity) {
         char *grown = realloc(channel->received, 2 * size);
         if (!grown) {
             return 0;
@@ -40,6 +40,7 @@ static size_t on_bytes(const char *bytes, size_t one, size_t count, void *user)
         channel->capacity = 2 * size;
     }
     memcpy(channel->received + channel->size, bytes, count);
+    channel->received[size] = '\0';
     channel->size = size;
     return count;
 }
@@ -54,7 +55,7 @@ static void configure(struct channel *channel)
     curl_easy_setopt(channel->easy, CURLOPT_WRITEDATA, channel);
 }
 
-struct channel *channel_create(const struct address *address)
+struct channel *channel_create(const struct address *address, const char *server)
 {
     struct channel *channel = calloc(1, sizeof *channel);
     if (!channel || curl_global_init(CURL_GLOBAL_DEFAULT) != CURLE_OK) {
@@ -64,10 +65,13 @@ struct channel *channel_create(const struct address *address)
     snprintf(channel->url, sizeof channel->url,
              strchr(address->host, ':') ? "http://[%s]:%u" : "http://%s:%u", address->host,
              address->port);
+    channel->server = server;
     channel->multi = curl_multi_init();
     channel->easy = curl_easy_init();
     channel->headers = curl_slist_append(NULL, "Content-Type: application/json");
-    if (!channel->multi || !channel->easy || !channel->headers) {
+    // Before a long body, libcurl would wait a second for a go-ahead that 0 A.D. never gives.
+    if (!channel->multi || !channel->easy || !channel->headers ||
+        !curl_slist_append(channel->headers, "Expect:")) {
         channel_destroy(channel);
         return NULL;
     }
@@ -102,13 +106,7 @@ static bool prepare(struct channel *channel, const struct channel_request *reque
         curl_easy_setopt(channel->easy, CURLOPT_CUSTOMREQUEST, request->method)) {
         return false;
     }
-    if (!request->body) {
-        return true;
-    }
-    char *text = json_dumps(request->body, RECORD_DUMP_FLAGS);
-    bool copied = text && !curl_easy_setopt(channel->easy, CURLOPT_COPYPOSTFIELDS, text);
-    free(text);
-    return copied;
+    return !request->body || !curl_easy_setopt(channel->easy, CURLOPT_POSTFIELDS, request->body);
 }
 
 static bot_status explain(const struct channel *channel, CURLcode code, bot_error *error)
@@ -119,8 +117,8 @@ static bot_status explain(const struct channel *channel, CURLcode code, bot_erro
     case CURLE_COULDNT_RESOLVE_HOST:
         return bot_fail(error, BOT_ERROR_REFUSED, "there is no host of that name");
     case CURLE_COULDNT_CONNECT:
-        return bot_fail(error, BOT_ERROR_REFUSED,
-                        "nothing is listening there; is `botwright serve --http` running?");
+        return bot_fail(error, BOT_ERROR_REFUSED, "nothing is listening there; is %s running?",
+                        channel->server);
     case CURLE_GOT_NOTHING:
     case CURLE_PARTIAL_FILE:
     case CURLE_SEND_ERROR:
@@ -162,7 +160,7 @@ bot_status channel_ask(struct channel *channel, const struct channel_request *re
                        const bot_join_options *options, struct channel_reply *reply,
                        bot_error *error)
 {
-    *reply = (struct channel_reply){.fault.text = "it is empty"};
+    *reply = (struct channel_reply){.text = "", .fault.text = "it is empty"};
     if (!prepare(channel, request) || curl_multi_add_handle(channel->multi, channel->easy)) {
         return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
     }
@@ -172,6 +170,7 @@ bot_status channel_ask(struct channel *channel, const struct channel_request *re
         curl_easy_getinfo(channel->easy, CURLINFO_RESPONSE_CODE, &reply->code);
     }
     if (status == BOT_OK && channel->size > 0) {
+        reply->text = channel->received;
         reply->body = json_loadb(channel->received, channel->size, 0, &reply->fault);
     }
     return status;

@@ -1,0 +1,21 @@
+// A private game's home folder, with the mod that gives it our field.
+#ifndef CONNECTORS_ZEROAD_HOME_H
+#define CONNECTORS_ZEROAD_HOME_H
+
+#include "connectors/keeper.h"
+
+/// Within the keeper's folder. The game gets this relative path, so that it needs no right to the
+/// folders above.
+#define ZA_HOME "home"
+
+#define ZA_MOD "botwright"
+
+/// An empty scenario map of ZA_FIELD_SIZE, in that mod.
+#define ZA_FIELD_MAP "botwright_field"
+
+/// The user and group as which root runs the game.
+#define ZA_NOBODY 65534
+
+bot_status za_home_furnish(const struct keeper *keeper, bot_error *error);
+
+#endif

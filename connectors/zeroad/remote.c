@@ -1,0 +1,110 @@
+#include "connectors/zeroad/remote.h"
+
+#include "connectors/zeroad/server.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/// Ten digits keep a millimetre on any map, and ASCII is sure to be JavaScript too.
+#define DUMP_FLAGS (JSON_COMPACT | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(10))
+
+static bot_status post(const struct za_remote *remote, const char *path, const char *body,
+                       struct channel_reply *reply, bot_error *error)
+{
+    *reply = (struct channel_reply){.text = ""};
+    if (!body) {
+        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+    }
+    struct channel_request request = {"POST", path, body};
+    bot_status status = channel_ask(remote->channel, &request, &remote->options, reply, error);
+    if (!status && reply->code != 200) {
+        json_decref(reply->body);
+        reply->body = NULL;
+        return bot_fail(error, BOT_ERROR_PROTOCOL,
+                        "it answered %s with HTTP status %ld; is it 0 A.D.'s --rl-interface?", path,
+                        reply->code);
+    }
+    return status;
+}
+
+/// A reply states no length, so only its JSON can show that it was cut short.
+static bot_status check_state(const struct channel_reply *reply, bot_error *error)
+{
+    if (reply->body) {
+        return BOT_OK;
+    }
+    size_t size = strlen(reply->text);
+    if (size == 0 || (*reply->text == '{' && (size_t)reply->fault.position >= size)) {
+        return bot_fail(error, BOT_ERROR_CLOSED, "its reply was cut off after %zu bytes", size);
+    }
+    return bot_fail(error, BOT_ERROR_PROTOCOL, "its reply is not JSON: %s", reply->fault.text);
+}
+
+bot_status za_remote_reset(const struct za_remote *remote, const json_t *match, bot_error *error)
+{
+    struct za_remote patient = *remote;
+    if (patient.options.timeout < ZA_LOAD_TIME) {
+        patient.options.timeout = ZA_LOAD_TIME;
+    }
+    // Without a query the game would save a replay. The player named there may command any other.
+    struct channel_reply reply;
+    char *body = json_dumps(match, DUMP_FLAGS);
+    bot_status status = post(&patient, "/reset?playerID=1", body, &reply, error);
+    status = status ? status : check_state(&reply, error);
+    json_decref(reply.body);
+    free(body);
+    return status;
+}
+
+bot_status za_remote_step(const struct za_remote *remote, const char *commands, json_t **state,
+                          bot_error *error)
+{
+    struct channel_reply reply;
+    bot_status status = post(remote, "/step", commands, &reply, error);
+    *state = reply.body;
+    return status ? status : check_state(&reply, error);
+}
+
+bot_status za_remote_template(const struct za_remote *remote, const char *name, const char **xml,
+                              bot_error *error)
+{
+    struct channel_reply reply;
+    bot_status status = post(remote, "/templates", name, &reply, error);
+    json_decref(reply.body);
+    *xml = reply.text + strspn(reply.text, "\r\n");
+    if (!status && **xml && !strchr(*xml, '\n')) {
+        return bot_fail(error, BOT_ERROR_CLOSED, "its template of %s was cut off", name);
+    }
+    return status;
+}
+
+/// The caller frees it. NULL if memory is short.
+static char *write_map(const char *function, const json_t *values)
+{
+    char *list = json_dumps(values, DUMP_FLAGS);
+    size_t size = list ? strlen(list) + strlen(function) + sizeof ".map()" : 0;
+    char *script = list ? malloc(size) : NULL;
+    if (script) {
+        snprintf(script, size, "%s.map(%s)", list, function);
+    }
+    free(list);
+    return script;
+}
+
+bot_status za_remote_map(const struct za_remote *remote, const char *function, const json_t *values,
+                         json_t **results, bot_error *error)
+{
+    struct channel_reply reply;
+    char *script = write_map(function, values);
+    bot_status status = post(remote, "/evaluate", script, &reply, error);
+    free(script);
+    if (!status &&
+        !(json_is_array(reply.body) && json_array_size(reply.body) == json_array_size(values))) {
+        status = bot_fail(error, BOT_ERROR_PROTOCOL,
+                          "it answered a script with \"%.40s\", not with a list of %zu", reply.text,
+                          json_array_size(values));
+        json_decref(reply.body);
+    }
+    *results = status ? NULL : reply.body;
+    return status;
+}

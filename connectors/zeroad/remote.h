@@ -1,0 +1,28 @@
+// The game's four routes. No request is ever sent twice: one that timed out may still be run.
+#ifndef CONNECTORS_ZEROAD_REMOTE_H
+#define CONNECTORS_ZEROAD_REMOTE_H
+
+#include "connectors/channel.h"
+
+struct za_remote {
+    struct channel *channel;
+    bot_join_options options; ///< Only for how long to wait.
+};
+
+/// Replaces the match. The game dies of a description that is not sound.
+bot_status za_remote_reset(const struct za_remote *remote, const json_t *match, bot_error *error);
+
+/// Sends lines of commands and passes a turn. The caller releases `state`.
+bot_status za_remote_step(const struct za_remote *remote, const char *commands, json_t **state,
+                          bot_error *error);
+
+/// `xml` is empty if there is no such template, and lasts until the next request.
+bot_status za_remote_template(const struct za_remote *remote, const char *name, const char **xml,
+                              bot_error *error);
+
+/// Applies the JavaScript `function` to each element of the array `values`, and gives an array as
+/// long, which the caller releases.
+bot_status za_remote_map(const struct za_remote *remote, const char *function, const json_t *values,
+                         json_t **results, bot_error *error);
+
+#endif

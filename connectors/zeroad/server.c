@@ -1,0 +1,260 @@
+#include "connectors/zeroad/server.h"
+
+#include "connectors/keeper.h"
+#include "connectors/program.h"
+#include "connectors/wait.h"
+#include "connectors/zeroad/home.h"
+
+#include <errno.h>
+#include <netinet/in.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define PROGRAM "pyrogenesis"
+
+// What the game prints.
+#define READY "RL interface listening"
+#define FAILURE "ERROR: "
+
+#define POLL_INTERVAL FSM_MS(20)
+
+/// A dying game's connection closes a moment before its death can be seen.
+#define TIME_TO_DIE FSM_MS(100)
+
+struct za_server {
+    struct keeper keeper;
+    uint16_t port;
+    off_t well_until; ///< A place in its output.
+};
+
+struct command_line {
+    const char *args[32];
+    size_t count;
+    char text[2 * PATH_MAX + 1024]; ///< Two programs' paths, and options of bounded length.
+    size_t used;
+};
+
+FSM_PRINTF(2, 3) static void add(struct command_line *line, const char *format, ...)
+{
+    char *word = line->text + line->used;
+    va_list values;
+    va_start(values, format);
+    vsnprintf(word, sizeof line->text - line->used, format, values);
+    va_end(values);
+    line->args[line->count++] = word;
+    line->used += strlen(word) + 1;
+}
+
+static bot_status add_program(struct command_line *line, bot_error *error)
+{
+    const char *name = getenv(ZA_PROGRAM_VARIABLE);
+    name = name && *name ? name : PROGRAM;
+    char path[PATH_MAX];
+    if (!program_find(name, path)) {
+        return bot_fail(error, BOT_ERROR_NOT_FOUND,
+                        "0 A.D. is not installed: there is no program %s; install the package 0ad, "
+                        "or set " ZA_PROGRAM_VARIABLE " to the program",
+                        name);
+    }
+    add(line, "%s", path);
+    return BOT_OK;
+}
+
+/// The game sees none of our environment, and has none of root's rights.
+static bot_status add_confinement(struct command_line *line, bot_error *error)
+{
+    add(line, "/usr/bin/env");
+    add(line, "-i");
+    add(line, "HOME=" ZA_HOME);
+    if (geteuid() != 0) {
+        return BOT_OK;
+    }
+    char path[PATH_MAX];
+    if (!program_find("setpriv", path) && !program_find("/usr/bin/setpriv", path)) {
+        return bot_fail(error, BOT_ERROR_NOT_FOUND,
+                        "0 A.D. must not run as root, and there is no program setpriv to prevent "
+                        "it; install the package util-linux, or be another user");
+    }
+    add(line, "%s", path);
+    add(line, "--reuid=%d", ZA_NOBODY);
+    add(line, "--regid=%d", ZA_NOBODY);
+    add(line, "--clear-groups");
+    add(line, "--no-new-privs");
+    return BOT_OK;
+}
+
+static void add_options(struct command_line *line, const struct za_plan *plan, uint16_t port)
+{
+    add(line, "--rl-interface=127.0.0.1:%u", port);
+    add(line, "--mod=public");
+    add(line, "--mod=" ZA_MOD);
+    add(line, "--conf=userreport.enabledversion:0");
+    add(line, "--conf=lobby.stun.enabled:false");
+    add(line, "--autostart-nonvisual");
+    add(line, "--autostart-disable-replay");
+    add(line, "--autostart=scenarios/%s", plan->scenario ? ZA_FIELD_MAP : plan->name);
+    if (plan->scenario) {
+        return;
+    }
+    add(line, "--autostart-player=%d", plan->player);
+    add(line, "--autostart-seed=%d", za_plan_game_seed(plan));
+    add(line, "--autostart-aiseed=%d", za_plan_game_seed(plan));
+    if (plan->opponent == ZA_OPPONENT_PETRA) {
+        add(line, "--autostart-ai=%d:petra", plan->rival);
+        add(line, "--autostart-aidiff=%d:%d", plan->rival, plan->difficulty);
+    }
+}
+
+/// A game that finds its port taken says that it listens all the same. So we hold the port with a
+/// socket that never listens: the game can bind it too, but the kernel offers it to nobody else.
+/// Returns that socket, or -1.
+static int reserve_port(uint16_t *port)
+{
+    struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
+    int fd = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    if (fd >= 0 &&
+        (bind(fd, (struct sockaddr *)&address, sizeof address) != 0 ||
+         setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) != 0 ||
+         getsockname(fd, (struct sockaddr *)&address, &(socklen_t){sizeof address}) != 0)) {
+        close(fd);
+        return -1;
+    }
+    *port = ntohs(address.sin_port);
+    return fd;
+}
+
+/// Finds the first line with that beginning which the game has printed since it was last well.
+static bool find_line(const struct za_server *server, const char *start,
+                      char line[static BOT_TEXT_SIZE])
+{
+    FILE *file = keeper_open_file(&server->keeper, KEEPER_OUTPUT, "r");
+    if (!file) {
+        return false;
+    }
+    bool found = false;
+    fseeko(file, server->well_until, SEEK_SET);
+    while (!found && fgets(line, BOT_TEXT_SIZE, file)) {
+        line[strcspn(line, "\r\n")] = '\0';
+        found = strncmp(line, start, strlen(start)) == 0;
+    }
+    fclose(file);
+    return found;
+}
+
+static bot_status await_ready(const struct za_server *server, const struct za_plan *plan,
+                              const bot_join_options *options, bot_error *error)
+{
+    fsm_time patience = options->timeout > ZA_LOAD_TIME ? options->timeout : ZA_LOAD_TIME;
+    for (fsm_time started = wait_clock(); !wait_is_cancelled(options);) {
+        char line[BOT_TEXT_SIZE];
+        bool ended = keeper_await_end(&server->keeper, POLL_INTERVAL);
+        if (!plan->scenario && find_line(server, FAILURE, line) && strstr(line, plan->name)) {
+            return bot_fail(
+                error, BOT_ERROR_NOT_FOUND,
+                "0 A.D. cannot load a scenario \"%s\"; the built-in ones are " ZA_SCENARIO_NAMES
+                "; it printed \"%s\"",
+                plan->name, line);
+        }
+        if (ended) {
+            return za_server_explain(
+                server, bot_fail(error, BOT_ERROR_CLOSED, "0 A.D. failed to start"), error);
+        }
+        if (find_line(server, READY, line)) {
+            return BOT_OK;
+        }
+        if (wait_clock() - started >= patience) {
+            bot_fail(error, BOT_ERROR_TIMEOUT, "0 A.D. did not start within %g s",
+                     fsm_time_seconds(patience));
+            return za_server_explain(server, BOT_ERROR_TIMEOUT, error);
+        }
+    }
+    return bot_fail(error, BOT_ERROR_CANCELLED, "stopped waiting for 0 A.D. to start");
+}
+
+static bot_status launch(struct za_server *server, const struct za_plan *plan,
+                         const bot_join_options *options, bot_error *error)
+{
+    int reservation = reserve_port(&server->port);
+    if (reservation < 0) {
+        return bot_fail(error, BOT_ERROR_SYSTEM, "cannot find a port for 0 A.D.: %s",
+                        strerror(errno));
+    }
+    struct command_line line = {0};
+    bot_status status = add_confinement(&line, error);
+    status = status ? status : add_program(&line, error);
+    add_options(&line, plan, server->port);
+    status = status ? status : keeper_start(&server->keeper, line.args, error);
+    status = status ? status : await_ready(server, plan, options, error);
+    close(reservation);
+    return status;
+}
+
+bot_status za_server_start(const struct za_plan *plan, const bot_join_options *options,
+                           struct za_server **server, bot_error *error)
+{
+    *server = calloc(1, sizeof **server);
+    if (!*server) {
+        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+    }
+    struct keeper *keeper = &(*server)->keeper;
+    bot_status status = keeper_open(keeper, "zeroad", error);
+    status = status ? status : za_home_furnish(keeper, error);
+    if (!status && options->game.log_path) {
+        status = keeper_link_log(keeper, KEEPER_OUTPUT, options->game.log_path, error);
+    }
+    status = status ? status : launch(*server, plan, options, error);
+    if (status) {
+        za_server_stop(*server);
+        *server = NULL;
+    }
+    return status;
+}
+
+uint16_t za_server_port(const struct za_server *server)
+{
+    return server->port;
+}
+
+void za_server_mark_well(struct za_server *server)
+{
+    struct stat output;
+    if (server && fstatat(server->keeper.folder, KEEPER_OUTPUT, &output, 0) == 0) {
+        server->well_until = output.st_size;
+    }
+}
+
+bot_status za_server_explain(const struct za_server *server, bot_status status, bot_error *error)
+{
+    if (!server || status == BOT_ERROR_CANCELLED) {
+        return status;
+    }
+    const char *so_far = error ? error->message : "";
+    if (keeper_await_end(&server->keeper, TIME_TO_DIE)) {
+        int end = keeper_collect(&server->keeper);
+        status = BOT_ERROR_CLOSED;
+        if (end > 128) {
+            bot_fail(error, status, "%s; the game died of signal %d (%s)", so_far, end - 128,
+                     strsignal(end - 128));
+        } else if (end >= 0) {
+            bot_fail(error, status, "%s; the game exited with status %d", so_far, end);
+        } else {
+            bot_fail(error, status, "%s; the game has ended", so_far);
+        }
+    }
+    char line[BOT_TEXT_SIZE];
+    return find_line(server, FAILURE, line)
+               ? bot_fail(error, status, "%s; it printed \"%s\"", so_far, line)
+               : status;
+}
+
+void za_server_stop(struct za_server *server)
+{
+    if (server) {
+        keeper_close(&server->keeper);
+        free(server);
+    }
+}
