@@ -49,10 +49,11 @@ static int converse(const struct console *console)
     static char line[MAX_LINE + 2];
     bool is_terminal = isatty(STDIN_FILENO);
     if (is_terminal) {
-        fputs("Commands: set NAME VALUE, trigger NAME, event NAME [JSON], finish STATE "
-              "done|failed, step [SECONDS], "
-              "states. Ctrl-D ends.\n> ",
-              stderr);
+        fputs(
+            "Commands: set NAME VALUE, trigger NAME, event NAME [JSON], finish STATE done|failed,\n"
+            "request switch|job|action|state NAME, cancel NAME, subset NAME, step [SECONDS],\n"
+            "states, route NAME, why. Ctrl-D ends.\n> ",
+            stderr);
     }
     for (long number = 1; read_line(console, line, sizeof line); number++) {
         bot_error error;
@@ -127,7 +128,8 @@ static int drive(const struct arguments *arguments, const struct console *consol
     fsm_observer tracer = {
         .notice = print_trace,
         .kinds = FSM_TRACE_EVENT | FSM_TRACE_MICROSTEP | FSM_TRACE_ENTER | FSM_TRACE_EXIT |
-                 FSM_TRACE_TRANSITION | FSM_TRACE_CANDIDATE | FSM_TRACE_FINISH,
+                 FSM_TRACE_TRANSITION | FSM_TRACE_CANDIDATE | FSM_TRACE_FINISH | FSM_TRACE_REQUEST |
+                 FSM_TRACE_WAITING | FSM_TRACE_PART_EXIT | FSM_TRACE_PART_ENTER,
     };
     fsm_exec_add_observer(console->exec, &loops);
     rescue_begin(console->exec);
@@ -180,14 +182,14 @@ static int open_console(const struct arguments *arguments, const fsm_machine *un
     struct stand_ins stand_ins = {0};
     struct console console = {
         .stand_ins = &stand_ins, .out = stdout, .host = create_host(arguments, http), .http = http};
+    fsm_exec_options roomy = {.host = console.host, .request_capacity = UINT32_MAX};
     fsm_machine *machine = NULL;
     fsm_error error = {FSM_ERROR_MEMORY, "out of memory"};
     bool ready = console.host &&
                  stand_ins_bind(&stand_ins, unbound,
                                 (fsm_bindings){.language = language, .always_language = http},
                                 &machine, &error) == FSM_OK &&
-                 fsm_exec_create(machine, &(fsm_exec_options){.host = console.host}, &console.exec,
-                                 &error) == FSM_OK;
+                 fsm_exec_create(machine, &roomy, &console.exec, &error) == FSM_OK;
     int status = ready ? drive(arguments, &console) : fail("%s", error.message);
     fsm_exec_destroy(console.exec);
     http_processor_destroy(http);
@@ -223,7 +225,8 @@ const struct command step_command = {
     .operands = "FILE",
     .least_operands = 1,
     .most_operands = 1,
-    .summary = "Drive a machine by hand: set NAME VALUE, trigger NAME, event NAME, step, states.",
+    .summary =
+        "Drive a machine by hand: set, trigger, event or request, then step, states and why.",
     .example = "examples/01-guard/guard.fsm --trace",
     .options = options,
     .run = step_main,

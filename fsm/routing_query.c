@@ -110,14 +110,24 @@ bool fsm_machine_enables(const fsm_machine *machine, fsm_subset_id subset, fsm_s
            (!subset.index || routing_enables(machine->routing, subset.index, state.index));
 }
 
-const char *fsm_machine_only_for(const fsm_machine *machine, fsm_state_id state, uint32_t n)
+static struct label nth_label(const struct label *label, uint32_t n)
 {
-    const struct stop *stop = stop_of(machine, state);
-    const struct label *label = stop ? stop->only_for : NULL;
     for (; label && n; n--) {
         label = label->next;
     }
-    return name_or_null(machine, label ? label->name : 0);
+    return label ? *label : (struct label){0};
+}
+
+fsm_tag_id fsm_machine_state_tag(const fsm_machine *machine, fsm_state_id state, uint32_t n)
+{
+    const struct stop *stop = stop_of(machine, state);
+    return (fsm_tag_id){nth_label(stop ? stop->tags : NULL, n).tag};
+}
+
+const char *fsm_machine_only_for(const fsm_machine *machine, fsm_state_id state, uint32_t n)
+{
+    const struct stop *stop = stop_of(machine, state);
+    return name_or_null(machine, nth_label(stop ? stop->only_for : NULL, n).name);
 }
 
 const char *fsm_machine_part(const fsm_machine *machine, fsm_state_id state, uint32_t n)

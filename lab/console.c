@@ -29,6 +29,15 @@ static char *trim(char *text)
     return text;
 }
 
+char *console_cut_word(char *text)
+{
+    char *rest = text + strcspn(text, BLANKS);
+    if (*rest) {
+        *rest++ = '\0';
+    }
+    return trim(rest);
+}
+
 /// Cuts the last word off `text` and returns it, so that a name before it may hold spaces.
 static char *cut_last_word(char **text)
 {
@@ -193,7 +202,6 @@ static bot_status print_states(const struct console *console, bot_error *error)
     }
     fsm_exec_describe(console->exec, line, size);
     fprintf(console->out, "%s\n", line);
-    fflush(console->out); // another program may be waiting for it
     free(line);
     return BOT_OK;
 }
@@ -204,30 +212,60 @@ static bot_status states(const struct console *console, char *rest, bot_error *e
                  : print_states(console, error);
 }
 
+static bot_status why(const struct console *console, char *rest, bot_error *error)
+{
+    if (*rest) {
+        return bot_fail(error, BOT_ERROR_ARGUMENT, "unexpected \"%s\" after why", rest);
+    }
+    const fsm_exec *exec = console->exec;
+    for (fsm_state_id state = {0}; (state = fsm_exec_next_active(exec, state)).index;) {
+        fprintf(console->out, "%s is %s\n", fsm_machine_state_name(fsm_exec_machine(exec), state),
+                fsm_phase_name(fsm_exec_phase(exec, state)));
+    }
+    fsm_request_report report;
+    for (uint32_t n = 0; fsm_exec_request_report(exec, n, &report); n++) {
+        char line[FSM_MESSAGE_SIZE * 2];
+        fsm_request_describe(exec, &report, line, sizeof line);
+        fprintf(console->out, "%s\n", line);
+    }
+    return BOT_OK;
+}
+
 bot_status console_obey(const struct console *console, char *line, bot_error *error)
 {
     static const struct {
         const char *word;
         bot_status (*obey)(const struct console *console, char *rest, bot_error *error);
-    } commands[] = {{"set", set},       {"trigger", trigger}, {"event", event},
-                    {"finish", finish}, {"step", step},       {"states", states}};
+    } commands[] = {
+        {"set", set},
+        {"trigger", trigger},
+        {"event", event},
+        {"finish", finish},
+        {"step", step},
+        {"states", states},
+        {"why", why},
+        {"request", console_request},
+        {"cancel", console_cancel},
+        {"subset", console_subset},
+        {"route", console_route},
+    };
 
     line += strspn(line, BLANKS);
     if (!*line || *line == '#') {
         return BOT_OK;
     }
-    char *rest = line + strcspn(line, BLANKS);
-    if (*rest) {
-        *rest++ = '\0';
-    }
+    char *rest = console_cut_word(line);
     for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) {
         if (strcmp(line, commands[i].word) == 0) {
-            return commands[i].obey(console, trim(rest), error);
+            bot_status status = commands[i].obey(console, rest, error);
+            fflush(console->out); // another program may be waiting for the answer
+            return status;
         }
     }
-    return bot_fail(
-        error, BOT_ERROR_ARGUMENT,
-        "unknown command \"%.40s\"; there are set, trigger, event, finish, step and states", line);
+    return bot_fail(error, BOT_ERROR_ARGUMENT,
+                    "unknown command \"%.40s\"; there are set, trigger, event, finish, request, "
+                    "cancel, subset, step, states, route and why",
+                    line);
 }
 
 static void note_change(const fsm_trace *trace, void *user)

@@ -6,6 +6,7 @@
 #include "lab/stand_ins.h"
 
 #include <botwright/bot/base.h>
+#include <botwright/fsm/requests.h>
 #include <botwright/fsm/scxml.h>
 
 #include <stdio.h>
@@ -26,5 +27,15 @@ bot_status console_obey(const struct console *console, char *line, bot_error *er
 /// Runs to a top-level final state, and prints its name. It skips ahead in time, unless a request
 /// could come over HTTP in the meantime.
 bot_status console_finish(const struct console *console, bot_error *error);
+
+// What console.c and console_requests.c share. A command is given the rest of its line.
+
+/// Ends `text` after its first word, and returns what follows, without blanks or quotes around it.
+char *console_cut_word(char *text);
+
+bot_status console_request(const struct console *console, char *rest, bot_error *error);
+bot_status console_cancel(const struct console *console, char *name, bot_error *error);
+bot_status console_subset(const struct console *console, char *name, bot_error *error);
+bot_status console_route(const struct console *console, char *name, bot_error *error);
 
 #endif

@@ -1,14 +1,10 @@
-// A machine in words and as JSON.
+// A machine in words.
 #include "lab/dump.h"
 
-#include <botwright/bot/base.h>
 #include <botwright/fsm/language.h>
 
 #include <float.h>
-#include <jansson.h>
-#include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 const char *state_kind_name(fsm_state_info state)
 {
@@ -20,6 +16,12 @@ const char *param_type_name(fsm_param_type type)
 {
     static const char *const names[] = {"float", "bool", "trigger"};
     return names[type];
+}
+
+const char *state_tag_name(const fsm_machine *machine, fsm_state_id state, uint32_t n)
+{
+    fsm_tag_id tag = fsm_machine_state_tag(machine, state, n);
+    return tag.index ? fsm_machine_tag_name(machine, tag) : NULL;
 }
 
 char *transition_reason(const fsm_machine *machine, fsm_transition_id transition)
@@ -54,9 +56,13 @@ void dump_counts(const fsm_machine *machine, FILE *out)
     print_count(out, fsm_machine_state_count(machine), "state", ", ");
     print_count(out, fsm_machine_param_count(machine), "parameter", ", ");
     print_count(out, fsm_machine_transition_count(machine), "transition", "");
+    if (fsm_machine_request_count(machine) || fsm_machine_tag_count(machine)) {
+        fputs(", ", out);
+        print_count(out, fsm_machine_request_count(machine), "request", ", ");
+        print_count(out, fsm_machine_subset_count(machine), "subset", ", ");
+        print_count(out, fsm_machine_tag_count(machine), "tag", "");
+    }
 }
-
-// Words
 
 static void print_param(FILE *out, fsm_param_info param)
 {
@@ -101,6 +107,15 @@ static void print_initial(FILE *out, const fsm_machine *machine, fsm_state_id st
     }
 }
 
+static void print_names(FILE *out, const fsm_machine *machine, fsm_state_id state,
+                        state_names *names, const char *before)
+{
+    const char *name;
+    for (uint32_t n = 0; (name = names(machine, state, n)); n++) {
+        fprintf(out, "%s %s", n ? "" : before, name);
+    }
+}
+
 /// Returns its indent.
 static int print_state(FILE *out, const fsm_machine *machine, fsm_state_id id)
 {
@@ -119,8 +134,59 @@ static int print_state(FILE *out, const fsm_machine *machine, fsm_state_id id)
     if (id.index) {
         print_initial(out, machine, id, ", starts in");
     }
+    print_names(out, machine, id, state_tag_name, ", tagged");
+    print_names(out, machine, id, fsm_machine_only_for, ", only for");
+    print_names(out, machine, id, fsm_machine_part, ", parts");
     fputc('\n', out);
     return indent;
+}
+
+static void print_request(FILE *out, fsm_request_info request)
+{
+    fprintf(out, "  %s: priority %d%s", request.name, request.priority,
+            request.interrupt ? ", interrupts" : "");
+    if (request.duration) {
+        fprintf(out, ", duration %u", request.duration);
+    }
+    if (request.exit) {
+        fprintf(out, ", exit %s", request.exit);
+    }
+    if (request.switch_table) {
+        fprintf(out, ", switch table %s%s", request.switch_table,
+                request.switch_back ? " backwards" : "");
+    }
+    fputs(request.tag.index ? "\n" : ", no state has its tag\n", out);
+}
+
+static void print_subset(FILE *out, const fsm_machine *machine, fsm_subset_id id)
+{
+    fsm_subset_info subset = fsm_machine_subset(machine, id);
+    uint32_t enabled = 0;
+    for (fsm_state_id state = {1}; state.index <= fsm_machine_state_count(machine); state.index++) {
+        enabled += fsm_machine_enables(machine, id, state);
+    }
+    fprintf(out, "  %s: ", subset.name);
+    print_count(out, enabled, "state", subset.parent.index ? ", from " : "");
+    fprintf(out, "%s%s\n", fsm_machine_subset(machine, subset.parent).name,
+            subset.initial ? ", initial" : "");
+}
+
+static void print_routing(FILE *out, const fsm_machine *machine)
+{
+    for (fsm_request_id id = {1}; id.index <= fsm_machine_request_count(machine); id.index++) {
+        fputs(id.index == 1 ? "Requests\n" : "", out);
+        print_request(out, fsm_machine_request(machine, id));
+    }
+    for (fsm_subset_id id = {1}; id.index <= fsm_machine_subset_count(machine); id.index++) {
+        fputs(id.index == 1 ? "Subsets\n" : "", out);
+        print_subset(out, machine, id);
+    }
+    fsm_switch_pair pair;
+    for (uint32_t n = 0; (pair = fsm_machine_switch_pair(machine, n)).table; n++) {
+        fprintf(out, "%s  %s: %s <-> %s\n", n ? "" : "Switch tables\n", pair.table,
+                fsm_machine_state_name(machine, pair.left),
+                fsm_machine_state_name(machine, pair.right));
+    }
 }
 
 bool dump_words(const fsm_machine *machine, FILE *out)
@@ -144,6 +210,7 @@ bool dump_words(const fsm_machine *machine, FILE *out)
     for (uint32_t id = 1; id <= fsm_machine_param_count(machine); id++) {
         print_param(out, fsm_machine_param(machine, id));
     }
+    print_routing(out, machine);
     fputs("States\n", out);
     for (uint32_t state = ok && first[0] ? 0 : 1; ok && state <= fsm_machine_state_count(machine);
          state++) {
@@ -155,103 +222,4 @@ bool dump_words(const fsm_machine *machine, FILE *out)
     free(first);
     free(next);
     return ok;
-}
-
-// JSON. Packing fails as a whole if any part is NULL for want of memory.
-
-/// null for NULL and "". Bytes that are not UTF-8, which JSON cannot hold, become '?'.
-static json_t *text_json(const char *text)
-{
-    if (!text || !*text) {
-        return json_null();
-    }
-    char *copy = strdup(text);
-    if (!copy) {
-        return NULL;
-    }
-    bot_text_copy(copy, strlen(text) + 1, text);
-    json_t *json = json_string(copy);
-    free(copy);
-    return json;
-}
-
-static json_t *name_json(const fsm_machine *machine, fsm_state_id state)
-{
-    return text_json(fsm_machine_state_name(machine, state));
-}
-
-static json_t *state_json(const fsm_machine *machine, uint32_t index)
-{
-    fsm_state_info state = fsm_machine_state(machine, (fsm_state_id){index});
-    return json_pack("{so ss so so so sb}", "name", text_json(state.name), "kind",
-                     state_kind_name(state), "parent", name_json(machine, state.parent), "initial",
-                     name_json(machine, state.initial), "behaviour", text_json(state.behaviour),
-                     "fails", state.fails);
-}
-
-static json_t *targets_json(const fsm_machine *machine, fsm_transition_id transition)
-{
-    json_t *list = json_array();
-    fsm_state_id target;
-    for (uint32_t n = 0; (target = fsm_machine_target(machine, transition, n)).index; n++) {
-        json_array_append_new(list, name_json(machine, target));
-    }
-    return list;
-}
-
-static json_t *transition_json(const fsm_machine *machine, uint32_t index)
-{
-    fsm_transition_info transition = fsm_machine_transition(machine, (fsm_transition_id){index});
-    char *reason = transition_reason(machine, (fsm_transition_id){index});
-    json_t *json = json_pack(
-        "{so so so ss si sb sb so so sb}", "from", name_json(machine, transition.from), "to",
-        name_json(machine, transition.to), "when", reason ? text_json(reason) : NULL, "kind",
-        transition.kind == FSM_NORMAL ? "normal" : "interrupt", "priority", transition.priority,
-        "reenter", transition.reenter, "internal", transition.local, "targets",
-        targets_json(machine, (fsm_transition_id){index}), "event", text_json(transition.event),
-        "eventless", transition.always);
-    free(reason);
-    return json;
-}
-
-static json_t *param_json(const fsm_machine *machine, uint32_t index)
-{
-    fsm_param_info param = fsm_machine_param(machine, index);
-    json_t *initial = param.type == FSM_PARAM_TRIGGER ? json_null()
-                      : param.type == FSM_PARAM_BOOL  ? json_boolean(param.initial != 0)
-                      : isinf(param.initial) ? json_string(param.initial > 0 ? "inf" : "-inf")
-                                             : json_real(shortest_decimal(param.initial));
-    return json_pack("{so ss so}", "name", text_json(param.name), "type",
-                     param_type_name(param.type), "default", initial);
-}
-
-static json_t *list_json(const fsm_machine *machine, uint32_t count,
-                         json_t *(*item)(const fsm_machine *, uint32_t))
-{
-    json_t *list = json_array();
-    for (uint32_t index = 1; index <= count; index++) {
-        if (json_array_append_new(list, item(machine, index)) != 0) {
-            json_decref(list);
-            return NULL;
-        }
-    }
-    return list;
-}
-
-bool dump_json(const fsm_machine *machine, FILE *out)
-{
-    json_t *json = json_pack(
-        "{so so so so s[] s[] s[]}", "initial",
-        name_json(machine, fsm_machine_state(machine, (fsm_state_id){0}).initial), "states",
-        list_json(machine, fsm_machine_state_count(machine), state_json), "transitions",
-        list_json(machine, fsm_machine_transition_count(machine), transition_json), "parameters",
-        list_json(machine, fsm_machine_param_count(machine), param_json), "requests", "subsets",
-        "tags");
-    if (!json) {
-        return false;
-    }
-    json_dumpf(json, out, JSON_INDENT(2) | JSON_REAL_PRECISION(FLT_DECIMAL_DIG));
-    fputc('\n', out);
-    json_decref(json);
-    return true;
 }

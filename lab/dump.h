@@ -3,7 +3,7 @@
 #ifndef LAB_DUMP_H
 #define LAB_DUMP_H
 
-#include <botwright/fsm/machine.h>
+#include <botwright/fsm/requests.h>
 
 #include <stdio.h>
 
@@ -19,6 +19,11 @@ void dump_counts(const fsm_machine *machine, FILE *out);
 
 const char *state_kind_name(fsm_state_info state);
 const char *param_type_name(fsm_param_type type);
+
+/// The `n`th tag of a state, from 0; NULL after the last. With fsm_machine_only_for() and
+/// fsm_machine_part() it is a `state_names`.
+typedef const char *state_names(const fsm_machine *machine, fsm_state_id state, uint32_t n);
+state_names state_tag_name;
 
 /// When a transition fires, for the caller to free; NULL when out of memory.
 char *transition_reason(const fsm_machine *machine, fsm_transition_id transition);

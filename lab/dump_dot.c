@@ -10,6 +10,7 @@
 
 #define LABEL_WIDTH 28 // after this a label's line is broken at the next "and" or "or"
 #define LONGEST_LABEL 2000
+#define TAGS_A_LINE 3
 
 /// Writes text so that within quotes it stays text.
 static void put_escaped(FILE *out, const char *text, bool wrapped)
@@ -30,8 +31,9 @@ static void put_escaped(FILE *out, const char *text, bool wrapped)
     }
 }
 
-static void put_label(FILE *out, fsm_state_info state)
+static void put_label(FILE *out, const fsm_machine *machine, fsm_state_id id)
 {
+    fsm_state_info state = fsm_machine_state(machine, id);
     fputs("label=\"", out);
     put_escaped(out, state.name, false);
     if (state.kind >= FSM_STATE_HISTORY) {
@@ -40,6 +42,11 @@ static void put_label(FILE *out, fsm_state_info state)
     if (state.behaviour && strcmp(state.behaviour, state.name) != 0) {
         fputs("\\ndo / ", out);
         put_escaped(out, state.behaviour, false);
+    }
+    const char *tag;
+    for (uint32_t n = 0; (tag = state_tag_name(machine, id, n)); n++) {
+        fputs(n % TAGS_A_LINE ? " #" : "\\n#", out);
+        put_escaped(out, tag, false);
     }
     fputc('"', out);
 }
@@ -51,7 +58,7 @@ static void put_children(FILE *out, const fsm_machine *machine, uint32_t parent,
         fsm_state_info state = fsm_machine_state(machine, (fsm_state_id){id});
         if (!state.descendant_count) {
             fprintf(out, "%*ss%u [", indent, "", id);
-            put_label(out, state);
+            put_label(out, machine, (fsm_state_id){id});
             fputs(state.kind == FSM_STATE_FINAL     ? ", peripheries=2];\n"
                   : state.kind >= FSM_STATE_HISTORY ? ", shape=ellipse, fillcolor=white];\n"
                                                     : "];\n",
@@ -60,7 +67,7 @@ static void put_children(FILE *out, const fsm_machine *machine, uint32_t parent,
         }
         bool is_parallel = state.kind == FSM_STATE_PARALLEL;
         fprintf(out, "%*ssubgraph cluster_%u {\n%*s", indent, "", id, indent + 2, "");
-        put_label(out, state);
+        put_label(out, machine, (fsm_state_id){id});
         fprintf(out, "; style=\"rounded%s\";\n%*ss%u [shape=point, fillcolor=black%s];\n",
                 is_parallel ? ",dashed" : "", indent + 2, "", id,
                 is_parallel ? ", style=invis" : "");
@@ -93,9 +100,11 @@ static bool put_transition(FILE *out, const fsm_machine *machine, fsm_transition
         fprintf(out, from ? "  s%u" : "  any", from);
         fprintf(out, to || from ? " -> s%u" : " -> any", to ? to : from);
         fputs(" [label=\" ", out);
-        put_escaped(out, reason, true);
+        put_escaped(out, transition.on_request && !transition.transit ? "" : reason, true);
         fprintf(out, " \"%s%s", transition.kind == FSM_NORMAL ? ", arrowhead=empty" : "",
-                to ? "" : ", style=dotted");
+                transition.transit ? ", style=bold"
+                : to               ? ""
+                                   : ", style=dotted");
         put_clip(out, machine, "ltail", from, to ? to : from);
         put_clip(out, machine, "lhead", to, from);
         fputs("];\n", out);

@@ -97,8 +97,8 @@ $(BUILD)/botwright: $(CLI_OBJECTS) $(HOST_OBJECTS)
 $(BUILD)/bots/%.so: $$(call objects,$$(wildcard examples/*-$$*))
 	$(call say,LINK,$@) $(LINK) -shared $^ -lm -o $@
 
-# A program has a chart of its own name, compiled to C, and links the engine alone.
-$(BUILD)/generated/%.c: $$(wildcard examples/*/$$*.scxml) $(BUILD)/botwright
+# A program has a machine of its own name, compiled to C, and links the engine alone.
+$(BUILD)/generated/%.c: $$(wildcard examples/*/$$*.scxml examples/*/$$*.def) $(BUILD)/botwright
 	$(call say,GEN,$<) $(BUILD)/botwright gen $< -o $@
 
 $(BUILD)/examples/%: $$(call objects,$$(wildcard examples/*-$$*)) $(BUILD)/generated/%.c \

@@ -55,6 +55,11 @@ static struct process follow(const char *page)
     return last;
 }
 
+FSM_TEST_WITHIN(the_unit_with_requests_runs_as_shown, 60)
+{
+    follow("docs/requests.md");
+}
+
 FSM_TEST_WITHIN(the_tutorial_leads_to_a_tested_bot_that_plays, 60)
 {
     struct process game = follow("docs/tutorial.md");

@@ -58,6 +58,8 @@ struct sketch {
     char names[RANDOM_MAX_STATES][16];
     int parents[RANDOM_MAX_STATES]; ///< -1 at the top.
     fsm_state_def states[RANDOM_MAX_STATES];
+    const char *lists[3 * RANDOM_MAX_STATES + 1][3];
+    int list_count;
 };
 
 static bool contains(const struct sketch *sketch, int outer, int inner)
@@ -172,9 +174,64 @@ static void add_transition(struct sketch *sketch, fsm_builder *builder)
     fsm_builder_add_transition(builder, &def);
 }
 
+static const char *const request_names[] = {"t0", "t1", "t2", "t3", "t4"};
+
+/// A list of one or two of the requests' names, which is good until the machine is built.
+static const char *const *pick_tags(struct sketch *sketch)
+{
+    const char **list = sketch->lists[sketch->list_count++];
+    list[0] = request_names[roll(&sketch->seed, 5)];
+    list[1] = roll(&sketch->seed, 2) ? request_names[roll(&sketch->seed, 5)] : NULL;
+    return list;
+}
+
+static const char *pick_child(struct sketch *sketch, int parent)
+{
+    const char *picked = NULL;
+    uint32_t seen = 0;
+    for (int i = 0; i < sketch->count; i++) {
+        if (sketch->parents[i] == parent && sketch->states[i].kind <= FSM_STATE_PARALLEL &&
+            roll(&sketch->seed, ++seen) == 0) {
+            picked = sketch->names[i];
+        }
+    }
+    return picked;
+}
+
+static void add_requests(struct sketch *sketch, fsm_builder *builder, int region)
+{
+    uint64_t *seed = &sketch->seed;
+    for (int i = 0; i < sketch->count; i++) {
+        bool is_stop = sketch->parents[i] == region && sketch->states[i].kind <= FSM_STATE_PARALLEL;
+        for (int n = 0; is_stop && n < 2; n++) {
+            fsm_transition_def edge = {sketch->names[i], pick_child(sketch, region)};
+            edge.on_request = true;
+            edge.transit = n == 0 && roll(seed, 4) == 0;
+            fsm_builder_add_transition(builder, &edge);
+        }
+    }
+    for (int i = 0; i < 3; i++) {
+        fsm_switch_def entry = {"table", pick_child(sketch, region)};
+        entry.right = pick_child(sketch, region);
+        fsm_builder_add_switch(builder, &entry);
+    }
+    for (int i = 0; i < 5; i++) {
+        fsm_request_def request = {request_names[i], (int32_t)roll(seed, 3)};
+        request.interrupt = roll(seed, 3) == 0;
+        request.duration = roll(seed, 4);
+        request.exit = roll(seed, 2) ? request_names[roll(seed, 5)] : pick_child(sketch, region);
+        request.switch_table = roll(seed, 3) ? NULL : "table";
+        request.switch_back = roll(seed, 2);
+        fsm_builder_add_request(builder, &request);
+    }
+    fsm_subset_rule rule = {false, pick_tags(sketch)};
+    fsm_builder_add_subset(builder, &(fsm_subset_def){"few", NULL, &rule, 1});
+}
+
 fsm_machine *random_machine(uint64_t seed)
 {
     struct sketch sketch = {.seed = seed, .is_chart = seed % 2};
+    bool has_requests = seed % 3 == 2;
     for (uint32_t left = 1 + roll(&sketch.seed, RANDOM_MAX_STATES); left; left--) {
         sketch_state(&sketch);
     }
@@ -189,9 +246,19 @@ fsm_machine *random_machine(uint64_t seed)
         } else if (state->kind >= FSM_STATE_HISTORY && roll(&sketch.seed, 2)) {
             state->initial = pick_inside(&sketch, sketch.parents[i]);
         }
+        if (has_requests) {
+            state->tags = pick_tags(&sketch);
+            state->parts = pick_tags(&sketch);
+            state->only_for = roll(&sketch.seed, 6) ? NULL : pick_tags(&sketch);
+        }
         fsm_builder_add_state(builder, state);
-        add_transition(&sketch, builder);
-        add_transition(&sketch, builder);
+        for (uint32_t left = has_requests ? roll(&sketch.seed, 2) : 2; left; left--) {
+            add_transition(&sketch, builder);
+        }
+    }
+    int region = sketch.states[0].kind == FSM_STATE_PLAIN && roll(&sketch.seed, 2) ? 0 : -1;
+    if (has_requests && pick_child(&sketch, region)) {
+        add_requests(&sketch, builder, region);
     }
     fsm_builder_set_initial(builder, pick_inside(&sketch, -1));
     fsm_machine *machine;
@@ -223,4 +290,11 @@ void random_inputs(fsm_exec *exec, struct dice *dice, uint64_t *seed)
     if (roll(seed, 4) == 0) {
         fsm_exec_trigger(exec, fsm_machine_find_trigger(machine, "ping"));
     }
+    for (int i = 0; i < 2; i++) {
+        fsm_request_id request = {1 + roll(seed, 8)};
+        fsm_exec_request(exec, request, (fsm_request_type)((request.index + !roll(seed, 8)) % 4),
+                         NULL);
+    }
+    fsm_exec_cancel_request(exec, (fsm_request_id){1 + roll(seed, 12)});
+    fsm_exec_set_subset(exec, (fsm_subset_id){roll(seed, 12)});
 }

@@ -16,7 +16,8 @@ struct dice {
 };
 
 /// Each of its states that has a behaviour has all seven hooks. An odd seed gives a chart: one with
-/// events, eventless transitions, and transitions with no target or several.
+/// events, eventless transitions, and transitions with no target or several. Every third has
+/// requests.
 fsm_machine *random_machine(uint64_t seed);
 
 /// For loading such a machine's image.

@@ -84,10 +84,26 @@ fsm_builder *builder(void)
     return stage.builder = stage.builder ? stage.builder : fsm_builder_create(NULL);
 }
 
+/// A list written in place ends with the function that declared its state.
+static const char *const *keep(const char *const *list)
+{
+    static const char *kept[1024];
+    static size_t count;
+    const char **first = list ? &kept[count] : NULL;
+    while (list && (kept[count++] = *list++)) {
+        ck_assert_uint_lt(count, 1024);
+    }
+    return first;
+}
+
 void stage_state(const fsm_state_def *def)
 {
     ck_assert_uint_lt(stage.state_count, MAX_STATES);
-    stage.states[stage.state_count++] = *def;
+    fsm_state_def *state = &stage.states[stage.state_count++];
+    *state = *def;
+    state->tags = keep(def->tags);
+    state->only_for = keep(def->only_for);
+    state->parts = keep(def->parts);
 }
 
 static const char *first_child(const char *parent)

@@ -58,6 +58,10 @@ FSM_API fsm_subset_info fsm_machine_subset(const fsm_machine *machine, fsm_subse
 
 FSM_API bool fsm_machine_has_tag(const fsm_machine *machine, fsm_state_id state, fsm_tag_id tag);
 
+/// A state's `n`th tag, from 0; none after the last.
+FSM_API fsm_tag_id fsm_machine_state_tag(const fsm_machine *machine, fsm_state_id state,
+                                         uint32_t n);
+
 /// Whether routes may enter a state under a subset. Under none, they may enter any.
 FSM_API bool fsm_machine_enables(const fsm_machine *machine, fsm_subset_id subset,
                                  fsm_state_id state);
