@@ -118,6 +118,20 @@ const char *option_text(const struct arguments *arguments, const char *name)
     return NULL;
 }
 
+const char **option_list(const struct arguments *arguments, const char *name)
+{
+    const char **values = calloc((size_t)arguments->option_count + 1, sizeof *values);
+    if (!values) {
+        exit(fail("out of memory"));
+    }
+    for (int i = 0, count = 0; i < arguments->option_count; i++) {
+        if (strcmp(arguments->options[i].name, name) == 0) {
+            values[count++] = arguments->options[i].value;
+        }
+    }
+    return values;
+}
+
 double option_number(const struct arguments *arguments, const char *name, double min, double max,
                      double otherwise)
 {

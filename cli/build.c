@@ -8,6 +8,7 @@
 
 static const struct option_def options[] = {
     {"output", "FILE", "the image to write, which a failure leaves as it was", 'o'},
+    GEM_OPTIONS,
     MSVC_OPTION,
     {0},
 };

@@ -8,6 +8,7 @@
 
 static const struct option_def options[] = {
     {"bot", "BOT", "also check that this bot has all the C that the machine names"},
+    GEM_OPTIONS,
     MSVC_OPTION,
     {0},
 };

@@ -67,6 +67,10 @@ _Noreturn void usage_error(const struct command *command, const char *format, ..
 /// The value last given for an option ("" for one that takes none), or NULL.
 const char *option_text(const struct arguments *arguments, const char *name);
 
+/// Every value given for an option, and then NULL. The caller frees the list. Exits when out of
+/// memory.
+const char **option_list(const struct arguments *arguments, const char *name);
+
 /// These give `otherwise` for an option that is absent, and exit on a bad value.
 double option_number(const struct arguments *arguments, const char *name, double min, double max,
                      double otherwise);

@@ -8,6 +8,7 @@
 static const struct option_def options[] = {
     {"json", NULL, "as JSON"},
     {"dot", NULL, "for Graphviz"},
+    GEM_OPTIONS,
     MSVC_OPTION,
     {0},
 };

@@ -8,6 +8,7 @@
 static const struct option_def options[] = {
     {"output", "FILE", "the C file to write, which a failure leaves as it was", 'o'},
     {"name", "NAME", "call its function NAME_load (the output's name, without its extension)"},
+    GEM_OPTIONS,
     MSVC_OPTION,
     {0},
 };

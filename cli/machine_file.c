@@ -4,6 +4,7 @@
 
 #include <botwright/fsm/formats.h>
 
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -27,10 +28,14 @@ fsm_machine *read_machine_file(const struct arguments *arguments, const char *pa
     struct printer printer = {path, out, option_text(arguments, "msvc")};
     fsm_bindings complete = bindings ? loader_complete_bindings(home_folder(), path, *bindings)
                                      : (fsm_bindings){.partial = true};
+    const char **roots = option_list(arguments, "root");
+    const char **modes = option_list(arguments, "mode-flag");
     fsm_load_options options = {
         .bindings = &complete,
         .fault = print,
         .user = &printer,
+        .roots = roots,
+        .modes = modes,
     };
     fsm_machine *machine;
     fsm_error error;
@@ -40,6 +45,8 @@ fsm_machine *read_machine_file(const struct arguments *arguments, const char *pa
         print(&(fsm_fault){error.status, .text = error.message + (has_path ? length + 2 : 0)},
               &printer);
     }
+    free(roots);
+    free(modes);
     return machine;
 }
 

@@ -9,6 +9,12 @@
         "msvc", NULL, "print faults as Visual Studio reads them: file(line) : error : text" \
     }
 
+#define GEM_OPTIONS                                                                            \
+    {"root", "DIR", "for Gem files: a resource folder, which overlays those given before it"}, \
+    {                                                                                          \
+        "mode-flag", "NAME", "for Gem files: turn on a game mode that (mod ...) asks about"    \
+    }
+
 /// Returns the machine, for the caller to release, or NULL once its errors are printed on `out`.
 /// With no `bindings`, the C that it names is left unbound.
 fsm_machine *read_machine_file(const struct arguments *arguments, const char *path,

@@ -21,6 +21,7 @@ static const struct option_def options[] = {
     {"finish", NULL, "read nothing: run to a top-level final state and print its name"},
     {"http", NULL,
      "let a chart send and receive over HTTP, on loopback; --finish then keeps real time"},
+    GEM_OPTIONS,
     MSVC_OPTION,
     {0},
 };

@@ -1,4 +1,6 @@
 // From a file of any format to a machine.
+#include "fsm/formats/gem/read.h"
+
 #include <botwright/fsm/formats.h>
 #include <botwright/fsm/scxml.h>
 
@@ -71,8 +73,12 @@ static fsm_status build(const char *path, struct source source, const fsm_load_o
 {
     fsm_builder *builder = fsm_builder_create(&(fsm_builder_options){options->allocator});
     fsm_builder_bind(builder, options->bindings);
-    if (is_chart(path, source)) {
+    if (gem_is_path(path)) {
+        gem_read_file(builder, path, options);
+    } else if (is_chart(path, source)) {
         fsm_builder_read_scxml(builder, path, source.text, source.size);
+    } else if (gem_is_text(source.text, source.size)) {
+        fsm_builder_read_gem(builder, path, source.text, source.size, options);
     } else {
         fsm_builder_read_lua(builder, path, source.text, source.size);
     }
@@ -108,7 +114,8 @@ fsm_status fsm_machine_read(const char *path, const fsm_load_options *options,
     given.bindings = &bindings;
     struct source source = {0};
     *machine = NULL;
-    fsm_status status = read_source(path, &source, error);
+    // Which file a Gem path stands for depends on the roots, so that reader opens it.
+    fsm_status status = gem_is_path(path) ? FSM_OK : read_source(path, &source, error);
     if (status == FSM_OK) {
         // By its name too, so that an image damaged at its start is not taken for bad Lua.
         bool is_image = fsm_is_image(source.text, source.size) || has_extension(path, ".fsmbin");

@@ -1,0 +1,43 @@
+// The blocks of a text whose instructions have been carried out.
+#ifndef FSM_FORMATS_GEM_TREE_H
+#define FSM_FORMATS_GEM_TREE_H
+
+#include "fsm/formats/gem/tokens.h"
+
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares `child`
+#define FOR_EACH_CHILD(child, parent) \
+    for (const struct gem_node *child = (parent)->first; (child); (child) = (child)->next)
+// NOLINTEND(bugprone-macro-parentheses)
+
+/// A block or a value.
+struct gem_node {
+    enum gem_kind kind;
+    const char *text; ///< Of a block, its key: the word that it begins with, or "".
+    struct gem_place place;
+    struct gem_node *parent, *first, *last, *next;
+};
+
+/// A tree that is growing. A block may begin in one file or macro and end in another; where one
+/// first does is kept, as the likely cause if the braces do not match in the end.
+struct gem_tree {
+    struct gem_reader *reader;
+    struct gem_node *root, *open;
+    int depth;
+    struct gem_place early_end;
+    const struct gem_node *left_open;
+};
+
+/// These give false if the reader is stopped.
+bool gem_tree_begin(struct gem_tree *tree, struct gem_reader *reader, struct gem_place place);
+bool gem_tree_add(struct gem_tree *tree, struct gem_token token);
+bool gem_tree_finish(struct gem_tree *tree);
+
+/// Says that no more tokens come from `origin`.
+void gem_tree_leave(struct gem_tree *tree, const struct gem_origin *origin);
+
+static inline bool gem_is_block(const struct gem_node *node, const char *key)
+{
+    return node->kind == GEM_BLOCK && gem_same(node->text, key);
+}
+
+#endif
