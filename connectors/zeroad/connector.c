@@ -173,7 +173,8 @@ static bot_status join(const struct address *address, struct za_server *server,
         (struct seat){*plan, server, {channel, *options}, .time_limit = options->game.time_limit};
     bot_status status = greet(&seat->remote, error);
     if (!status && plan->scenario) {
-        status = za_stage(&seat->remote, plan, server != NULL, error);
+        status = server ? za_stage_at_home(&seat->remote, plan, error)
+                        : za_stage_as_guest(&seat->remote, plan, error);
     }
     status = report(seat, status, error);
     if (status) {
@@ -207,6 +208,12 @@ static bot_status check_guest(const char *host, const struct za_plan *plan, bot_
                         "a running 0 A.D. dies of a map that it lacks, so it is reset only "
                         "to " ZA_SCENARIO_NAMES ", not to \"%s\"",
                         plan->name);
+    }
+    if (plan->scenario && plan->opponent == ZA_OPPONENT_PETRA) {
+        return bot_fail(
+            error, BOT_ERROR_UNSUPPORTED,
+            "Petra cannot play a scenario that is laid out in a running game; use zeroad:%s",
+            plan->name);
     }
     game.mode = BOT_MODE_DEATHMATCH;
     game.opponents = plan->scenario ? NULL : game.opponents;

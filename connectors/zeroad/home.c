@@ -10,17 +10,18 @@
 
 static const char manifest[] =
     "{\"name\": \"" ZA_MOD "\", \"version\": \"1\", \"label\": \"Botwright\",\n"
-    " \"description\": \"An empty field\", \"dependencies\": [\"0ad\"]}\n";
+    " \"description\": \"A flat field\", \"dependencies\": [\"0ad\"]}\n";
 
-// A patch is 64 m wide.
-static const char field[] =
+#define FIELD_SIZE 256 // Four patches, in metres.
+#define FIRST_ENTITY 100
+
+static const char field_head[] =
     "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
     "<Scenario version=\"7\">\n"
     "<Terrain patches=\"4\" texture=\"aegean_grass_dirt_01\" priority=\"0\" height=\"16384\"/>\n"
     "<ScriptSettings><![CDATA[{\"Name\": \"Field\", \"VictoryConditions\": [],\n"
     "  \"PlayerData\": [{\"Civ\": \"athen\"}, {\"Civ\": \"athen\"}]}]]></ScriptSettings>\n"
-    "<Entities/>\n"
-    "</Scenario>\n";
+    "<Entities>\n";
 
 static bool hand_over(const struct keeper *keeper, const char *path)
 {
@@ -40,21 +41,59 @@ static bool make_parents(const struct keeper *keeper, const char *path)
     return true;
 }
 
-static bool write_file(const struct keeper *keeper, const char *path, const char *text)
+/// Returns NULL on failure.
+static FILE *create(const struct keeper *keeper, const char *path)
 {
     FILE *file = make_parents(keeper, path) ? keeper_open_file(keeper, path, "w") : NULL;
-    if (!file) {
-        return false;
+    if (file && !hand_over(keeper, path)) {
+        fclose(file);
+        return NULL;
     }
-    fputs(text, file);
-    return fclose(file) == 0 && hand_over(keeper, path);
+    return file;
 }
 
-bot_status za_home_furnish(const struct keeper *keeper, bot_error *error)
+static bool write_manifest(const struct keeper *keeper)
+{
+    FILE *file = create(keeper, MOD_FOLDER "/mod.json");
+    if (file) {
+        fputs(manifest, file);
+    }
+    return file && fclose(file) == 0;
+}
+
+/// Jansson writes a number with a point, whatever the locale.
+static void write_entity(FILE *file, size_t number, const json_t *place)
+{
+    const size_t flags = JSON_ENCODE_ANY | JSON_REAL_PRECISION(10);
+    fprintf(file, "<Entity uid=\"%zu\"><Template>%s</Template><Player>%d</Player><Position x=\"",
+            number, json_string_value(json_array_get(place, 0)),
+            (int)json_integer_value(json_array_get(place, 1)));
+    json_dumpf(json_array_get(place, 2), file, flags);
+    fputs("\" z=\"", file);
+    json_dumpf(json_array_get(place, 3), file, flags);
+    fputs("\"/><Orientation y=\"0\"/></Entity>\n", file);
+}
+
+static bool write_field(const struct keeper *keeper, const struct za_plan *plan)
+{
+    json_t *places = za_scenario_lay_out(plan->scenario, plan->player, plan->seed, FIELD_SIZE);
+    FILE *file = places ? create(keeper, MOD_FOLDER "/maps/scenarios/" ZA_FIELD_MAP ".xml") : NULL;
+    if (file) {
+        fputs(field_head, file);
+        for (size_t i = 0; i < json_array_size(places); i++) {
+            write_entity(file, FIRST_ENTITY + i, json_array_get(places, i));
+        }
+        fputs("</Entities>\n</Scenario>\n", file);
+    }
+    json_decref(places);
+    return file && fclose(file) == 0;
+}
+
+bot_status za_home_furnish(const struct keeper *keeper, const struct za_plan *plan,
+                           bot_error *error)
 {
     // The folder itself stays ours, and another user may pass through it only once we are done.
-    if (!write_file(keeper, MOD_FOLDER "/mod.json", manifest) ||
-        !write_file(keeper, MOD_FOLDER "/maps/scenarios/" ZA_FIELD_MAP ".xml", field) ||
+    if (!write_manifest(keeper) || (plan->scenario && !write_field(keeper, plan)) ||
         (geteuid() == 0 && fchmod(keeper->folder, 0711) != 0)) {
         return bot_fail(error, BOT_ERROR_SYSTEM, "cannot write %s: %s", keeper->path,
                         strerror(errno));

@@ -3,6 +3,7 @@
 #define CONNECTORS_ZEROAD_HOME_H
 
 #include "connectors/keeper.h"
+#include "connectors/zeroad/plan.h"
 
 /// Within the keeper's folder. The game gets this relative path, so that it needs no right to the
 /// folders above.
@@ -10,12 +11,13 @@
 
 #define ZA_MOD "botwright"
 
-/// An empty scenario map of ZA_FIELD_SIZE, in that mod.
+/// That mod's one map, with the plan's built-in scenario on it.
 #define ZA_FIELD_MAP "botwright_field"
 
 /// The user and group as which root runs the game.
 #define ZA_NOBODY 65534
 
-bot_status za_home_furnish(const struct keeper *keeper, bot_error *error);
+bot_status za_home_furnish(const struct keeper *keeper, const struct za_plan *plan,
+                           bot_error *error);
 
 #endif

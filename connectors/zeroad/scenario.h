@@ -8,9 +8,6 @@
 
 #define ZA_SCENARIO_NAMES "archers, cavalry, mixed and village"
 
-/// The side of the square field, in metres.
-#define ZA_FIELD_SIZE 256
-
 /// A row of like things, across the line between the two sides.
 struct za_row {
     const char *type;
@@ -28,8 +25,9 @@ struct za_scenario {
 /// NULL if none has that name.
 const struct za_scenario *za_scenario_find(const char *name);
 
-/// Returns a new array of [type, owner, x, z], in metres from the middle of the field, for a bot
-/// that is `player`. NULL if memory is short.
-json_t *za_scenario_lay_out(const struct za_scenario *scenario, int player, uint64_t seed);
+/// Returns a new array of [type, owner, x, z] in the middle of a map that is `size` metres wide,
+/// for a bot that is `player`. NULL if memory is short.
+json_t *za_scenario_lay_out(const struct za_scenario *scenario, int player, uint64_t seed,
+                            int size);
 
 #endif

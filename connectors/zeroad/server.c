@@ -152,7 +152,8 @@ static bot_status await_ready(const struct za_server *server, const struct za_pl
     for (fsm_time started = wait_clock(); !wait_is_cancelled(options);) {
         char line[BOT_TEXT_SIZE];
         bool ended = keeper_await_end(&server->keeper, POLL_INTERVAL);
-        if (!plan->scenario && find_line(server, FAILURE, line) && strstr(line, plan->name)) {
+        if (!plan->scenario && find_line(server, FAILURE, line) &&
+            strstr(line, "\"maps/scenarios/")) {
             return bot_fail(
                 error, BOT_ERROR_NOT_FOUND,
                 "0 A.D. cannot load a scenario \"%s\"; the built-in ones are " ZA_SCENARIO_NAMES
@@ -202,7 +203,7 @@ bot_status za_server_start(const struct za_plan *plan, const bot_join_options *o
     }
     struct keeper *keeper = &(*server)->keeper;
     bot_status status = keeper_open(keeper, "zeroad", error);
-    status = status ? status : za_home_furnish(keeper, error);
+    status = status ? status : za_home_furnish(keeper, plan, error);
     if (!status && options->game.log_path) {
         status = keeper_link_log(keeper, KEEPER_OUTPUT, options->game.log_path, error);
     }

@@ -2,21 +2,14 @@
 
 #include "connectors/zeroad/home.h"
 
-struct ground {
-    const char *map;
-    int size;
-};
+#define STOCK_MAP "_default"
+#define STOCK_MAP_SIZE 1024
 
-static const struct ground our_field = {"maps/scenarios/" ZA_FIELD_MAP, ZA_FIELD_SIZE};
-static const struct ground stock_field = {"maps/scenarios/_default", 1024};
-
-/// With the middle of the map, twice, to be filled in.
-#define SPAWN                                                   \
-    "([type,owner,x,z])=>{"                                     \
-    "const id=Engine.AddEntity(type);"                          \
-    "Engine.QueryInterface(id,IID_Position).JumpTo(x+%d,z+%d);" \
-    "Engine.QueryInterface(id,IID_Ownership).SetOwner(owner);"  \
-    "return id}"
+static const char spawn[] = "([type,owner,x,z])=>{"
+                            "const id=Engine.AddEntity(type);"
+                            "Engine.QueryInterface(id,IID_Position).JumpTo(x,z);"
+                            "Engine.QueryInterface(id,IID_Ownership).SetOwner(owner);"
+                            "return id}";
 
 static json_t *describe_player(const struct za_plan *plan, int player)
 {
@@ -28,14 +21,14 @@ static json_t *describe_player(const struct za_plan *plan, int player)
 }
 
 /// A victory condition does nothing unless its scripts are listed too.
-static json_t *describe_match(const struct za_plan *plan, const struct ground *ground)
+static json_t *describe_match(const struct za_plan *plan, const char *map)
 {
     bool is_fight = plan->scenario->is_fight;
     int seed = za_plan_game_seed(plan);
     // clang-format off
-    return json_pack("{ss ss s{si si s[oo] s[s] s[sss]}}",
+    return json_pack("{ss ss+ s{si si s[oo] s[s] s[sss]}}",
         "mapType", "scenario",
-        "map", ground->map,
+        "map", "maps/scenarios/", map,
         "settings",
             "Seed", seed,
             "AISeed", seed,
@@ -46,21 +39,29 @@ static json_t *describe_match(const struct za_plan *plan, const struct ground *g
     // clang-format on
 }
 
-bot_status za_stage(const struct za_remote *remote, const struct za_plan *plan, bool is_private,
-                    bot_error *error)
+static bot_status reset(const struct za_remote *remote, const struct za_plan *plan, const char *map,
+                        bot_error *error)
 {
-    const struct ground *ground = is_private ? &our_field : &stock_field;
-    char spawn[sizeof SPAWN + 16];
-    snprintf(spawn, sizeof spawn, SPAWN, ground->size / 2, ground->size / 2);
+    json_t *match = describe_match(plan, map);
+    bot_status status = za_remote_reset(remote, match, error);
+    json_decref(match);
+    return status;
+}
 
-    json_t *match = describe_match(plan, ground);
-    json_t *places = za_scenario_lay_out(plan->scenario, plan->player, plan->seed);
+bot_status za_stage_at_home(const struct za_remote *remote, const struct za_plan *plan,
+                            bot_error *error)
+{
+    return reset(remote, plan, ZA_FIELD_MAP, error);
+}
+
+bot_status za_stage_as_guest(const struct za_remote *remote, const struct za_plan *plan,
+                             bot_error *error)
+{
+    json_t *places = za_scenario_lay_out(plan->scenario, plan->player, plan->seed, STOCK_MAP_SIZE);
     json_t *ids = NULL;
-    bot_status status = match && places ? za_remote_reset(remote, match, error)
-                                        : bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+    bot_status status = reset(remote, plan, STOCK_MAP, error);
     status = status ? status : za_remote_map(remote, spawn, places, &ids, error);
     json_decref(ids);
     json_decref(places);
-    json_decref(match);
     return status;
 }

@@ -5,8 +5,13 @@
 #include "connectors/zeroad/plan.h"
 #include "connectors/zeroad/remote.h"
 
-/// A game that is not our private one lacks our field, and gets the middle of its own empty map.
-bot_status za_stage(const struct za_remote *remote, const struct za_plan *plan, bool is_private,
-                    bot_error *error);
+/// For a private game, whose mod has the scenario as a map.
+bot_status za_stage_at_home(const struct za_remote *remote, const struct za_plan *plan,
+                            bot_error *error);
+
+/// For any other: the units are made by script, in the middle of the game's own empty map. That is
+/// too late for Petra, which studies a map as it loads.
+bot_status za_stage_as_guest(const struct za_remote *remote, const struct za_plan *plan,
+                             bot_error *error);
 
 #endif
