@@ -99,3 +99,8 @@ FSM_TEST_WITHIN(a_chart_becomes_a_program, 60)
 {
     follow("docs/scxml.md");
 }
+
+FSM_TEST(a_gem_file_gives_its_route)
+{
+    follow("docs/gem.md");
+}
