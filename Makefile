@@ -2,7 +2,7 @@
 # make run          watch the follower play on the embedded arena
 # make test         the tests: plain, under ASan and UBSan, and the threaded ones under TSan
 # make test-games   the tests against a real OpenArena server (410 MB of packages)
-# make conformance  the W3C's SCXML tests, if they are in $(CORPUS)/scxml-w3c
+# make conformance  the W3C's SCXML tests and real Gem files, from $(CORPUS)/scxml-w3c and /gem
 # make bench        the benchmarks
 # make lint         clang-format, clang-tidy and the compiler's strict warnings
 # make format       lay the code out
@@ -44,8 +44,13 @@ test-games:
 
 conformance:
 	$(PROVIDE) build
-	+@$(AGAIN) all
+	+@$(AGAIN) all $(BUILD)/conformance/gem
 	@sh mk/conformance.sh $(BUILD)/botwright '$(CORPUS)/scxml-w3c'
+	@$(BUILD)/conformance/gem '$(CORPUS)/gem' $(BUILD)/conformance
+
+# It looks inside the reader, whose names the library hides.
+$(BUILD)/conformance/gem: $(call objects,tests/conformance) $(FORMAT_OBJECTS) $(FSM_OBJECTS)
+	$(call say,LINK,$@) $(LINK) $^ $(LIBS) -o $@
 
 bench:
 	$(PROVIDE) build
