@@ -15,7 +15,7 @@ struct source {
     const struct gem_node *block; ///< The machine's.
 };
 
-void source_open(struct source *source, const char *path, const char *const *roots);
+void source_open(struct source *source, const char *path, const char *const *folders);
 void source_close(struct source *source);
 
 /// How many blocks with the key `outer` have at least `least` with the key `inner`. Their names go

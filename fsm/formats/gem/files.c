@@ -91,11 +91,11 @@ static struct gem_file *find_within(struct gem_roots *roots, struct gem_place pl
                                     const char *path, const char *resource)
 {
     char real[PATH_MAX];
-    if (!realpath(*path ? path : ".", real)) {
+    if (!realpath(path, real)) {
         refuse(roots->reader, place, path, strerror(errno));
         return NULL;
     }
-    if (*resource && !gem_roots_holder(roots, real)) {
+    if (!gem_roots_holder(roots, real)) {
         refuse(roots->reader, place, path, "it is a link that leaves the roots");
         return NULL;
     }
