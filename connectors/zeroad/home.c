@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -89,6 +90,26 @@ static bool write_field(const struct keeper *keeper, const struct za_plan *plan)
     return file && fclose(file) == 0;
 }
 
+/// The game hangs if its user may not pass through every folder above its home.
+static bot_status check_way_in(const struct keeper *keeper, bot_error *error)
+{
+    char path[PATH_MAX];
+    if (geteuid() != 0 || !realpath(keeper->path, path)) {
+        return BOT_OK;
+    }
+    for (char *end; (end = strrchr(path, '/')) && end > path;) {
+        *end = '\0';
+        struct stat folder;
+        if (stat(path, &folder) == 0 && folder.st_uid != ZA_NOBODY && !(folder.st_mode & S_IXOTH)) {
+            return bot_fail(error, BOT_ERROR_SYSTEM,
+                            "0 A.D. is run as user %d, who may not enter %s; set TMPDIR to a "
+                            "folder that is open to all",
+                            ZA_NOBODY, path);
+        }
+    }
+    return BOT_OK;
+}
+
 bot_status za_home_furnish(const struct keeper *keeper, const struct za_plan *plan,
                            bot_error *error)
 {
@@ -98,5 +119,5 @@ bot_status za_home_furnish(const struct keeper *keeper, const struct za_plan *pl
         return bot_fail(error, BOT_ERROR_SYSTEM, "cannot write %s: %s", keeper->path,
                         strerror(errno));
     }
-    return BOT_OK;
+    return check_way_in(keeper, error);
 }

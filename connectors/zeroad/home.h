@@ -5,8 +5,7 @@
 #include "connectors/keeper.h"
 #include "connectors/zeroad/plan.h"
 
-/// Within the keeper's folder. The game gets this relative path, so that it needs no right to the
-/// folders above.
+/// Within the keeper's folder, which is the game's working folder.
 #define ZA_HOME "home"
 
 #define ZA_MOD "botwright"

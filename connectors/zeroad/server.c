@@ -19,6 +19,7 @@
 // What the game prints.
 #define READY "RL interface listening"
 #define FAILURE "ERROR: "
+#define ASSERTION "Location: " // After which it waits for someone to say what it should do.
 
 #define POLL_INTERVAL FSM_MS(20)
 
@@ -160,7 +161,7 @@ static bot_status await_ready(const struct za_server *server, const struct za_pl
                 "; it printed \"%s\"",
                 plan->name, line);
         }
-        if (ended) {
+        if (ended || find_line(server, ASSERTION, line)) {
             return za_server_explain(
                 server, bot_fail(error, BOT_ERROR_CLOSED, "0 A.D. failed to start"), error);
         }
@@ -247,7 +248,7 @@ bot_status za_server_explain(const struct za_server *server, bot_status status, 
         }
     }
     char line[BOT_TEXT_SIZE];
-    return find_line(server, FAILURE, line)
+    return find_line(server, FAILURE, line) || find_line(server, ASSERTION, line)
                ? bot_fail(error, status, "%s; it printed \"%s\"", so_far, line)
                : status;
 }
