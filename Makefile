@@ -2,6 +2,7 @@
 # make run          watch the follower play on the embedded arena
 # make test         the tests: plain, under ASan and UBSan, and the threaded ones under TSan
 # make test-games   the tests against a real OpenArena server (410 MB of packages)
+# make test-zeroad  the tests against a real 0 A.D. (3.2 GB of packages)
 # make conformance  the W3C's SCXML tests and real Gem files, from $(CORPUS)/scxml-w3c and /gem
 # make bench        the benchmarks
 # make lint         clang-format, clang-tidy and the compiler's strict warnings
@@ -18,7 +19,7 @@ MAKEFLAGS += --no-print-directory --no-builtin-rules
 .SECONDEXPANSION:
 .SECONDARY:
 
-.PHONY: all run test test-games conformance bench lint format clean
+.PHONY: all run test test-games test-zeroad record-zeroad conformance bench lint format clean
 all:
 
 include mk/build.mk mk/test.mk mk/lint.mk
@@ -41,6 +42,15 @@ test:
 test-games:
 	$(PROVIDE) build test games
 	+@$(AGAIN) check SUITES='$(GAME_SUITES)'
+
+test-zeroad:
+	$(PROVIDE) build test zeroad
+	+@$(AGAIN) check SUITES=$(ZEROAD_SUITE)
+
+# Makes the tapes that stand in for 0 A.D. in `make test` anew.
+record-zeroad:
+	$(PROVIDE) build test zeroad
+	+@RECORD_ZEROAD=1 CK_RUN_SUITE=tape_test.c $(AGAIN) check SUITES=tests/connectors/zeroad
 
 conformance:
 	$(PROVIDE) build

@@ -21,6 +21,7 @@ build duktape-dev           library duktape
 test  check                 library check
 test  curl                  program curl
 games openarena-server      program openarena-server
+zeroad 0ad                  program pyrogenesis
 lint  clang-format          program clang-format
 lint  clang-tidy            program clang-tidy
 lint  g++                   program g++

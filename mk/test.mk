@@ -4,9 +4,10 @@
 #     make check SUITES=tests/fsm BUILD=build/asan SANITIZE=address,undefined
 
 ALL_SUITES := $(call folders,tests/*/*_test.c tests/*/*/*_test.c examples/*/tests/*_test.c)
-GAME_SUITES := $(filter tests/games/%,$(ALL_SUITES))
-THREADED_SUITES := tests/connectors/http
-SUITES ?= $(filter-out $(GAME_SUITES),$(ALL_SUITES))
+ZEROAD_SUITE := tests/games/zeroad
+GAME_SUITES := $(filter-out $(ZEROAD_SUITE),$(filter tests/games/%,$(ALL_SUITES)))
+THREADED_SUITES := tests/connectors/http tests/connectors/zeroad
+SUITES ?= $(filter-out tests/games/%,$(ALL_SUITES))
 
 # Outside test data. The tests that read it say so and pass if it is not there.
 CORPUS ?= ../shared/corpus
