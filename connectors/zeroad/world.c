@@ -109,7 +109,7 @@ static bool turn_to(struct za_world *world, struct za_state *now)
         return false;
     }
     for (size_t i = 0; i < world->state.count; i++) {
-        const bot_unit *was = &world->units[i];
+        const bot_unit *was = &world->state.entities[i].unit;
         compare(world, was, bsearch(was, units, now->count, sizeof *units, by_index));
     }
     free(world->units);
