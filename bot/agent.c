@@ -26,11 +26,13 @@ void bot_log(const bot_agent *me, bot_log_level level, const char *format, ...)
     vsnprintf(text, sizeof text, format, args);
     va_end(args);
     bot_text_copy(text, sizeof text, text);
+    const struct ledger *ledger = agent->acting ? &agent->acting->ledger : &agent->ledger;
     bot_log_line line = {
         .level = level,
         .time = me->view->time,
-        .state = fsm_machine_state_name(fsm_exec_machine(agent->public.exec), agent->speaker),
+        .state = fsm_machine_state_name(fsm_exec_machine(*ledger->exec), ledger->speaker),
         .text = text,
+        .unit = agent->acting ? agent->acting->last_seen.id : (bot_id){0},
     };
     agent->options.log(&line, agent->options.user);
 }

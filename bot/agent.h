@@ -4,32 +4,12 @@
 
 #include "bot/navigator.h"
 #include "bot/senses.h"
+#include "bot/troop.h"
 
 #include <botwright/bot/client.h>
-#include <botwright/fsm/trace.h>
 
 #define MAX_AVOIDED 256
 #define MAX_LINES 8
-
-/// What a state can give orders about.
-enum channel {
-    CHANNEL_MOVE,
-    CHANNEL_FACE,
-    CHANNEL_FIRE,
-    CHANNEL_WEAPON,
-    CHANNEL_COUNT,
-};
-
-struct order {
-    bool given;
-    int value; ///< Whether to go, face or fire; or the weapon.
-    bot_vec point;
-};
-
-/// The orders of one state, or at index 0 those given outside any.
-struct state_orders {
-    struct order channels[CHANNEL_COUNT];
-};
 
 struct agent {
     bot_agent public;
@@ -38,10 +18,10 @@ struct agent {
     struct navigator navigator;
     uint64_t random;
 
-    fsm_observer observer;
-    fsm_state_id speaker;             ///< The state whose hook is running.
-    struct state_orders *orders;      ///< By state.
-    struct state_orders *next_orders; ///< During a reload: room for the new machine's.
+    struct troop troop;
+    const struct member *acting; ///< The unit whose code is running, if any.
+
+    struct ledger ledger;
     bool jumping;
     char lines[MAX_LINES][BOT_TEXT_SIZE]; ///< Chat, of which the first goes out in this tick.
     size_t line_count;
@@ -61,8 +41,8 @@ static inline struct agent *agent_of(const bot_agent *me)
 
 // orders.c
 
-/// Ties orders to the states of an executor. False when out of memory.
-bool orders_attach(struct agent *agent, fsm_exec *exec);
+/// Ties orders to the states of the agent's executor. False when out of memory.
+bool orders_attach(struct agent *agent);
 
 /// Makes ready to follow the executor to another machine. False when out of memory.
 bool orders_expect(struct agent *agent, const fsm_machine *machine);

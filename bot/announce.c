@@ -1,5 +1,7 @@
 #include "bot/announce.h"
 
+#include "bot/fog.h"
+
 #include <botwright/fsm/events.h>
 
 #include <stdio.h>
@@ -18,24 +20,26 @@ static void escape(char *quoted, const char *text)
     *quoted = '\0';
 }
 
-void announce_events(const bot_agent *me)
+void announce(const bot_agent *me, fsm_exec *exec, const bot_event *event)
 {
-    const bot_view *view = me->view;
-    for (size_t i = 0; i < view->event_count && fsm_machine_has_events(fsm_exec_machine(me->exec));
-         i++) {
-        const bot_event *event = &view->events[i];
-        char name[2 * BOT_NAME_SIZE];
-        char text[2 * BOT_TEXT_SIZE];
-        char data[sizeof name + sizeof text + 128];
-        escape(name, event->name);
-        escape(text, event->text);
-        snprintf(data, sizeof data,
-                 "{\"other\":{\"index\":%u,\"generation\":%u},\"amount\":%d,\"name\":\"%s\","
-                 "\"text\":\"%s\"}",
-                 event->other.index, event->other.generation, event->amount, name, text);
-        if (fsm_exec_post(me->exec, &(fsm_event){bot_event_name(event->kind), data}) != FSM_OK) {
-            bot_log(me, BOT_LOG_WARNING, "the machine's queue has no room for event %s",
-                    bot_event_name(event->kind));
-        }
+    if (!fsm_machine_has_events(fsm_exec_machine(exec))) {
+        return;
+    }
+    char name[2 * BOT_NAME_SIZE];
+    char text[2 * BOT_TEXT_SIZE];
+    char side[32] = "";
+    char data[sizeof name + sizeof text + sizeof side + 128];
+    escape(name, event->name);
+    escape(text, event->text);
+    if (is_unit_event(event)) {
+        snprintf(side, sizeof side, ",\"side\":\"%s\"", bot_side_name(event->side));
+    }
+    snprintf(data, sizeof data,
+             "{\"other\":{\"index\":%u,\"generation\":%u},\"amount\":%d,\"name\":\"%s\","
+             "\"text\":\"%s\"%s}",
+             event->other.index, event->other.generation, event->amount, name, text, side);
+    if (fsm_exec_post(exec, &(fsm_event){bot_event_name(event->kind), data}) != FSM_OK) {
+        bot_log(me, BOT_LOG_WARNING, "the machine's queue has no room for event %s",
+                bot_event_name(event->kind));
     }
 }

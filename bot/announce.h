@@ -4,7 +4,7 @@
 
 #include <botwright/bot/agent.h>
 
-/// Posts each of this tick's events under its name, with its fields as JSON.
-void announce_events(const bot_agent *me);
+/// Posts an event under its name, with its fields as JSON, to the bot's executor or a unit's.
+void announce(const bot_agent *me, fsm_exec *exec, const bot_event *event);
 
 #endif

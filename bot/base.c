@@ -83,6 +83,12 @@ const char *bot_team_name(bot_team team)
     return NAME_OF(names, team);
 }
 
+const char *bot_side_name(bot_side side)
+{
+    static const char *const names[] = {"neutral", "own", "ally", "enemy"};
+    return NAME_OF(names, side);
+}
+
 const char *bot_result_name(bot_result result)
 {
     static const char *const names[] = {"unfinished", "won", "lost", "draw"};
@@ -91,8 +97,9 @@ const char *bot_result_name(bot_result result)
 
 const char *bot_event_name(bot_event_kind kind)
 {
-    static const char *const names[] = {"spawned", "damaged", "picked_up",
-                                        "killed",  "died",    "chat"};
+    static const char *const names[] = {"spawned",      "damaged",   "picked_up",
+                                        "killed",       "died",      "chat",
+                                        "unit_damaged", "unit_died", "unit_promoted"};
     return NAME_OF(names, kind);
 }
 

@@ -2,6 +2,7 @@
 #include "bot/agent.h"
 #include "bot/announce.h"
 #include "bot/inputs.h"
+#include "bot/machines.h"
 #include "bot/params.h"
 
 #include <botwright/fsm/snapshot.h>
@@ -15,9 +16,11 @@ struct bot_client {
     bot_command command;
     uint32_t round;
     fsm_time decided_at;
+    bool has_body; ///< In this round.
     bool was_alive;
     bool start_over; ///< The machine is to start anew as soon as the bot can play.
     bool over;
+    bool stopped;
 };
 
 static bot_status out_of_memory(bot_error *error)
@@ -25,53 +28,31 @@ static bot_status out_of_memory(bot_error *error)
     return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
 }
 
-static bot_status build_machine(const bot_client *client, fsm_machine **machine, bot_error *error)
-{
-    const bot_client_options *options = &client->agent.options;
-    const bot_def *bot = client->bot;
-    if (!bot->build) {
-        return bot_fail(error, BOT_ERROR_MACHINE,
-                        bot->machine_file
-                            ? "bot \"%s\" has its machine in %s; read that with "
-                              "fsm_machine_read(), and give it to the client as an option"
-                            : "bot \"%s\" has neither a build function nor a machine file",
-                        bot->name, bot->machine_file);
-    }
-    fsm_builder *builder = fsm_builder_create(NULL);
-    fsm_builder_bind(builder, &bot->bindings);
-    bot->build(builder, client->agent.public.context);
-    fsm_error fault;
-    fsm_status status = fsm_builder_finish(builder, machine, &fault);
-    size_t count;
-    const fsm_fault *faults = fsm_builder_faults(builder, &count);
-    for (size_t i = 0; options->fault && i < count; i++) {
-        options->fault(&faults[i], options->user);
-    }
-    fsm_builder_destroy(builder);
-    return status == FSM_OK ? BOT_OK
-                            : bot_fail(error, BOT_ERROR_MACHINE, "the machine of bot \"%s\": %s",
-                                       bot->name, fault.message);
-}
-
 static bot_status start_executor(bot_client *client, bot_error *error)
 {
     struct agent *agent = &client->agent;
-    fsm_machine *machine = fsm_machine_retain(agent->options.machine);
-    bot_status status = machine ? BOT_OK : build_machine(client, &machine, error);
+    fsm_machine *machine;
+    bot_status status = machine_for_bot(agent, client->bot, &machine, error);
     if (status != BOT_OK) {
         return status;
     }
-    fsm_exec *exec;
     fsm_error failure;
     fsm_exec_create(machine,
                     &(fsm_exec_options){.context = &agent->public, .host = agent->options.host},
-                    &exec, &failure);
+                    &agent->public.exec, &failure);
     client->feeds = feeds_create(client->bot, machine, &agent->options);
     fsm_machine_release(machine);
-    if (!exec) {
+    if (!agent->public.exec) {
         return bot_fail(error, BOT_ERROR_MACHINE, "%s", failure.message);
     }
-    return orders_attach(agent, exec) && client->feeds ? BOT_OK : out_of_memory(error);
+    return orders_attach(agent) && client->feeds ? BOT_OK : out_of_memory(error);
+}
+
+static bot_status raise_troop(bot_client *client, bot_error *error)
+{
+    fsm_machine *machine;
+    bot_status status = machine_for_units(&client->agent, client->bot, &machine, error);
+    return status ? status : troop_open(&client->agent, client->bot->units, machine, error);
 }
 
 static bot_status set_up(bot_client *client, bot_client_options options, bot_error *error)
@@ -94,7 +75,8 @@ static bot_status set_up(bot_client *client, bot_client_options options, bot_err
     }
     bot_status status = params_apply(client->bot, agent->public.context, options.settings,
                                      options.setting_count, error);
-    return status ? status : start_executor(client, error);
+    status = status ? status : start_executor(client, error);
+    return status || !client->bot->units ? status : raise_troop(client, error);
 }
 
 bot_status bot_client_create(const bot_def *bot, const bot_client_options *options,
@@ -124,11 +106,14 @@ void bot_client_destroy(bot_client *client)
         return;
     }
     struct agent *agent = &client->agent;
+    if (agent->public.exec) {
+        bot_client_stop(client);
+    }
+    troop_close(&agent->troop);
     fsm_exec_destroy(agent->public.exec);
     navigator_close(&agent->navigator);
     senses_free(&agent->senses);
-    free(agent->orders);
-    free(agent->next_orders);
+    ledger_free(&agent->ledger);
     free(client->feeds);
     free(agent->public.context);
     free(client);
@@ -151,8 +136,9 @@ bot_status bot_client_reload(bot_client *client, fsm_machine *machine, bot_error
 
 void bot_client_stop(bot_client *client)
 {
-    client->over = true;
+    client->over = client->stopped = true;
     fsm_exec_stop(client->agent.public.exec);
+    troop_dismiss(&client->agent);
 }
 
 static bool has_finished(const bot_client *client)
@@ -180,10 +166,15 @@ static bot_status check_needs(const bot_def *bot, const bot_observation *observa
                               bot_error *error)
 {
     static const char *const features[] = {
-        "routes to follow", "items", "weapons", "jumping", "chat", "teams", "flags to capture",
+        "routes to follow", "items",          "weapons",          "jumping", "chat", "teams",
+        "flags to capture", "a body to move", "units to command",
     };
+    unsigned needs = bot->needs | (bot->units ? BOT_FEATURE_UNITS : BOT_FEATURE_BODY);
+    unsigned missing = needs & ~observation->features;
+    // A bot in the wrong kind of game lacks much else, which would only mislead.
+    unsigned kind = missing & (BOT_FEATURE_BODY | BOT_FEATURE_UNITS);
     for (unsigned i = 0; i < sizeof features / sizeof *features; i++) {
-        if (bot->needs & ~observation->features & 1U << i) {
+        if ((kind ? kind : missing) & 1U << i) {
             return bot_fail(error, BOT_ERROR_UNSUPPORTED,
                             "bot \"%s\" needs %s, which this game on \"%s\" does not have",
                             bot->name, features[i], observation->level->name);
@@ -192,26 +183,59 @@ static bot_status check_needs(const bot_def *bot, const bot_observation *observa
     return BOT_OK;
 }
 
-bot_status bot_client_observe(bot_client *client, const bot_observation *observation,
-                              bot_error *error)
+/// Everything that looks a unit up relies on their order.
+static bot_status check_units(const bot_observation *observation, bot_error *error)
+{
+    for (size_t i = 0; i < observation->unit_count; i++) {
+        uint32_t index = observation->units[i].id.index;
+        if (index <= (i ? observation->units[i - 1].id.index : 0)) {
+            return bot_fail(error, BOT_ERROR_PROTOCOL,
+                            "the game lists unit %u out of order; ids must rise from 1", index);
+        }
+    }
+    return BOT_OK;
+}
+
+/// False when out of memory.
+static bool update_view(bot_client *client, const bot_observation *observation, bool is_new_round)
 {
     struct agent *agent = &client->agent;
-    bool is_new_round = !agent->senses.view.level || observation->round != client->round;
     bool has_room = true;
     if (is_new_round) {
         client->round = observation->round;
         client->start_over = true;
+        client->has_body = observation->features & BOT_FEATURE_BODY;
         agent->avoided_count = 0;
         senses_clear(&agent->senses);
         has_room = navigator_open(&agent->navigator, observation->level);
     }
     if (!senses_update(&agent->senses, observation) || !has_room) {
         navigator_close(&agent->navigator);
-        return out_of_memory(error);
+        return false;
     }
     navigator_locate(&agent->navigator, agent->public.view);
+    return true;
+}
+
+bot_status bot_client_observe(bot_client *client, const bot_observation *observation,
+                              bot_error *error)
+{
+    struct agent *agent = &client->agent;
+    bool is_new_round = !agent->senses.view.level || observation->round != client->round;
+    bot_status status = check_units(observation, error);
+    if (!update_view(client, observation, is_new_round)) {
+        status = out_of_memory(error);
+    } else if (status == BOT_OK && is_new_round) {
+        status = check_needs(client->bot, observation, error);
+    }
+    if (status != BOT_OK || is_new_round) {
+        troop_dismiss(agent);
+    }
+    if (status == BOT_OK && !client->stopped && !troop_muster(agent)) {
+        status = out_of_memory(error);
+    }
     client->over |= observation->over;
-    return is_new_round ? check_needs(client->bot, observation, error) : BOT_OK;
+    return status;
 }
 
 static void think(bot_client *client)
@@ -219,23 +243,28 @@ static void think(bot_client *client)
     struct agent *agent = &client->agent;
     const bot_view *view = agent->public.view;
     const bot_def *bot = client->bot;
+    bool alive = view->self.alive || !client->has_body;
     // A connector that skips ticks may show a death and the next life at once.
-    bool died = (client->was_alive && !view->self.alive) || bot_view_event(view, BOT_EVENT_DIED);
-    client->was_alive = view->self.alive;
+    bool died = (client->was_alive && !alive) || bot_view_event(view, BOT_EVENT_DIED);
+    client->was_alive = alive;
     client->start_over |= died && !bot->handles_death;
-    if (client->start_over && (view->self.alive || bot->handles_death)) {
+    if (client->start_over && (alive || bot->handles_death)) {
         client->start_over = false;
         fsm_exec_reset(agent->public.exec);
     } else if (client->start_over) {
         fsm_exec_stop(agent->public.exec);
     }
     // After the reset, which would forget the triggers and events that these bring.
-    announce_events(&agent->public);
+    for (size_t i = 0; i < view->event_count; i++) {
+        announce(&agent->public, agent->public.exec, &view->events[i]);
+    }
     feeds_run(client->feeds, &agent->public);
     if (bot->sense) {
         bot->sense(&agent->public);
     }
     fsm_exec_step(agent->public.exec, view->time - fsm_exec_now(agent->public.exec));
+    agent->ledger.speaker = (fsm_state_id){0};
+    troop_step(agent);
 }
 
 const bot_command *bot_client_decide(bot_client *client)
@@ -243,10 +272,12 @@ const bot_command *bot_client_decide(bot_client *client)
     struct agent *agent = &client->agent;
     const bot_view *view = agent->public.view;
     orders_begin_tick(agent);
+    unit_orders_begin_tick(&agent->troop);
     if (!client->over && !has_finished(client) && view->level) {
         think(client);
     }
     client->command = orders_carry_out(agent, view->time - client->decided_at);
+    unit_orders_carry_out(&agent->troop, &client->command);
     client->decided_at = view->time;
     return &client->command;
 }
@@ -255,7 +286,7 @@ bot_status bot_client_tick(bot_client *client, const bot_connector *connector, b
 {
     // The connector's arrays end with the next sense(), also one that fails.
     bot_view *view = &client->agent.senses.view;
-    view->event_count = view->score_count = 0;
+    view->event_count = view->score_count = view->stock_count = 0;
 
     bot_observation observation = {0};
     bot_status status = connector->sense(connector->user, &observation, error);

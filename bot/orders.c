@@ -1,97 +1,49 @@
-// Orders: which state gave them, which are in force, and the command that they add up to.
+// Orders to the body, and the command that they add up to.
 #include "bot/agent.h"
 
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
-/// The state whose order on a channel is in force: the last in document order that has given one.
-static fsm_state_id find_commander(const struct agent *agent, enum channel channel)
+/// What a state can give orders about.
+enum channel {
+    CHANNEL_MOVE,
+    CHANNEL_FACE,
+    CHANNEL_FIRE,
+    CHANNEL_WEAPON,
+    CHANNEL_COUNT,
+};
+
+static const struct order *order_in_force(const struct agent *agent, enum channel channel)
 {
-    fsm_state_id commander = {0};
-    for (fsm_state_id state = {0};
-         (state = fsm_exec_next_active(agent->public.exec, state)).index;) {
-        if (agent->orders[state.index].channels[channel].given) {
-            commander = state;
-        }
-    }
-    return commander;
+    static const struct order none;
+    const struct order *order = ledger_in_force(&agent->ledger, channel);
+    return order ? order : &none;
 }
 
-static struct order order_in_force(const struct agent *agent, enum channel channel)
+static void end_order(const struct order *order, void *user)
 {
-    return agent->orders[find_commander(agent, channel).index].channels[channel];
-}
-
-static void drop_orders(struct agent *agent, fsm_state_id state)
-{
-    bool led = agent->orders[state.index].channels[CHANNEL_MOVE].given &&
-               find_commander(agent, CHANNEL_MOVE).index == state.index;
-    agent->orders[state.index] = (struct state_orders){0};
-    if (led && state.index) {
+    struct agent *agent = user;
+    if (order->channel == CHANNEL_MOVE) {
         navigator_stop(&agent->navigator);
     }
 }
 
-static void follow_reload(struct agent *agent, const fsm_trace *trace)
+bool orders_attach(struct agent *agent)
 {
-    const fsm_machine *machine = fsm_exec_machine(trace->exec);
-    for (fsm_state_id state = {0}; (state = fsm_exec_next_active(trace->exec, state)).index;) {
-        fsm_state_id before =
-            fsm_machine_find_state(trace->previous, fsm_machine_state_name(machine, state));
-        agent->next_orders[state.index] = agent->orders[before.index];
-    }
-    free(agent->orders);
-    agent->orders = agent->next_orders;
-    agent->next_orders = NULL;
-    agent->speaker = (fsm_state_id){0};
-    agent->public.exec = (fsm_exec *)trace->exec; // for the hooks that the reload is about to call
-}
-
-static void follow_executor(const fsm_trace *trace, void *user)
-{
-    struct agent *agent = user;
-    if (trace->kind == FSM_TRACE_RELOAD) {
-        follow_reload(agent, trace);
-    } else if (trace->kind == FSM_TRACE_ENTER) {
-        agent->speaker = trace->state; // for its entry script
-    } else if (trace->kind & (FSM_TRACE_EXIT | FSM_TRACE_TRANSITION)) {
-        // What an exit or a transition orders has no state to end with, so it lasts for the tick.
-        agent->speaker = (fsm_state_id){0};
-    } else if (trace->kind == FSM_TRACE_HOOK) {
-        agent->speaker = trace->hook == FSM_HOOK_EXIT ? (fsm_state_id){0} : trace->state;
-    } else if (trace->phase >= FSM_PHASE_CLEANING) {
-        // Once as cleaning up begins, and again at its end for any orders that it took.
-        drop_orders(agent, trace->state);
-    }
-}
-
-bool orders_attach(struct agent *agent, fsm_exec *exec)
-{
-    uint32_t state_count = fsm_machine_state_count(fsm_exec_machine(exec));
-    agent->public.exec = exec;
-    agent->orders = calloc(state_count + 1, sizeof *agent->orders);
-    agent->observer = (fsm_observer){
-        .notice = follow_executor,
-        .user = agent,
-        .kinds = FSM_TRACE_HOOK | FSM_TRACE_PHASE | FSM_TRACE_RELOAD | FSM_TRACE_ENTER |
-                 FSM_TRACE_EXIT | FSM_TRACE_TRANSITION,
-    };
-    return agent->orders && fsm_exec_add_observer(exec, &agent->observer) == FSM_OK;
+    agent->ledger = (struct ledger){.ended = end_order, .user = agent};
+    ledger_attach(&agent->ledger, &agent->public.exec);
+    return orders_expect(agent, fsm_exec_machine(agent->public.exec));
 }
 
 bool orders_expect(struct agent *agent, const fsm_machine *machine)
 {
-    free(agent->next_orders);
-    agent->next_orders = calloc(fsm_machine_state_count(machine) + 1, sizeof *agent->next_orders);
-    return agent->next_orders;
+    return ledger_reserve(&agent->ledger, CHANNEL_COUNT * ledger_room_for(machine));
 }
 
 void orders_begin_tick(struct agent *agent)
 {
-    agent->speaker = (fsm_state_id){0};
-    drop_orders(agent, agent->speaker);
+    ledger_begin_tick(&agent->ledger);
     agent->jumping = false;
     if (agent->line_count) {
         memmove(agent->lines, agent->lines + 1, --agent->line_count * sizeof *agent->lines);
@@ -100,15 +52,15 @@ void orders_begin_tick(struct agent *agent)
 
 static void give(bot_agent *me, enum channel channel, int value, bot_vec point)
 {
-    struct agent *agent = agent_of(me);
-    agent->orders[agent->speaker.index].channels[channel] = (struct order){true, value, point};
+    ledger_give(&agent_of(me)->ledger,
+                (struct order){.channel = channel, .value = value, .point = point});
 }
 
 bot_nav bot_go_to(bot_agent *me, bot_vec point)
 {
     struct agent *agent = agent_of(me);
     give(me, CHANNEL_MOVE, true, point);
-    bool leads = find_commander(agent, CHANNEL_MOVE).index == agent->speaker.index;
+    bool leads = order_in_force(agent, CHANNEL_MOVE)->owner.index == agent->ledger.speaker.index;
     return leads ? navigator_go(&agent->navigator, me->view, point) : BOT_NAV_IDLE;
 }
 
@@ -160,16 +112,16 @@ void bot_say(bot_agent *me, const char *format, ...)
 bot_orders bot_orders_in_force(const bot_agent *me)
 {
     const struct agent *agent = agent_of(me);
-    struct order move = order_in_force(agent, CHANNEL_MOVE);
-    struct order face = order_in_force(agent, CHANNEL_FACE);
+    const struct order *move = order_in_force(agent, CHANNEL_MOVE);
+    const struct order *face = order_in_force(agent, CHANNEL_FACE);
     return (bot_orders){
-        .going = move.value,
-        .goal = move.point,
-        .nav = move.value ? agent->navigator.status : BOT_NAV_IDLE,
-        .facing = face.value,
-        .focus = face.point,
-        .firing = order_in_force(agent, CHANNEL_FIRE).value,
-        .weapon = order_in_force(agent, CHANNEL_WEAPON).value,
+        .going = move->value,
+        .goal = move->point,
+        .nav = move->value ? agent->navigator.status : BOT_NAV_IDLE,
+        .facing = face->value,
+        .focus = face->point,
+        .firing = order_in_force(agent, CHANNEL_FIRE)->value,
+        .weapon = order_in_force(agent, CHANNEL_WEAPON)->value,
         .jumping = agent->jumping,
         .saying = agent->line_count ? agent->lines[0] : NULL,
     };
@@ -193,7 +145,6 @@ bot_command orders_carry_out(struct agent *agent, fsm_time elapsed)
     const bot_view *view = &agent->senses.view;
     bot_orders orders = bot_orders_in_force(&agent->public);
     bot_command command = {.facing = view->self.facing, .say = orders.saying};
-    agent->speaker = (fsm_state_id){0};
     if (orders.going && view->self.alive) {
         navigator_go(&agent->navigator, view, orders.goal);
     } else {

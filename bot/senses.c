@@ -1,6 +1,7 @@
 #include "bot/senses.h"
 
-#include <stdlib.h>
+#include "bot/reserve.h"
+
 #include <string.h>
 
 #define HEAD_HEIGHT 26.0F    // above a player's position
@@ -221,19 +222,6 @@ static void sense_flags(struct senses *senses, const bot_observation *observatio
     view->flag_count = observation->flag_count;
 }
 
-/// Returns an array with room for `count` things. If that fails, returns it as it was and clears
-/// `ok`.
-static void *reserve(void *array, size_t *room, size_t count, size_t size, bool *ok)
-{
-    if (count <= *room) {
-        return array;
-    }
-    void *grown = realloc(array, 2 * count * size);
-    *room = grown ? 2 * count : *room;
-    *ok = *ok && grown;
-    return grown ? grown : array;
-}
-
 static bool make_room(struct senses *senses, const bot_observation *seen)
 {
     bot_view *view = &senses->view;
@@ -262,9 +250,10 @@ bool senses_update(struct senses *senses, const bot_observation *observation)
     view->scores = observation->scores;
     view->score_count = observation->score_count;
     memcpy(view->team_scores, observation->team_scores, sizeof view->team_scores);
-    view->events = observation->events;
-    view->event_count = observation->event_count;
-    if (!make_room(senses, observation)) {
+    view->stocks = observation->stocks;
+    view->stock_count = observation->stock_count;
+    view->event_count = 0;
+    if (!make_room(senses, observation) || !fog_lift(&senses->fog, observation, view)) {
         return false;
     }
     struct sight sight = sight_from(view);
@@ -278,7 +267,7 @@ bool senses_update(struct senses *senses, const bot_observation *observation)
 void senses_clear(struct senses *senses)
 {
     senses->view.player_count = senses->view.item_count = senses->view.flag_count = 0;
-    senses->level_items = 0;
+    senses->level_items = senses->fog.now.count = 0;
 }
 
 void senses_free(struct senses *senses)
@@ -287,4 +276,5 @@ void senses_free(struct senses *senses)
     free(senses->items);
     free(senses->projectiles);
     free(senses->flags);
+    fog_free(&senses->fog);
 }

@@ -2,8 +2,7 @@
 #ifndef BOT_SENSES_H
 #define BOT_SENSES_H
 
-#include <botwright/bot/connector.h>
-#include <botwright/bot/view.h>
+#include "bot/fog.h"
 
 struct senses {
     bot_view view;
@@ -16,6 +15,7 @@ struct senses {
     bot_flag *flags;
     size_t player_room, item_room, projectile_room, flag_room;
     size_t level_items; ///< How many of the level's items are in `items`.
+    struct fog fog;
 };
 
 /// Brings the view up to date. False when out of memory.

@@ -21,6 +21,26 @@ const bot_item *bot_view_item(const bot_view *view, bot_id id)
     return NULL;
 }
 
+const bot_unit *bot_view_unit(const bot_view *view, bot_id id)
+{
+    return find_unit(view->units, view->unit_count, id);
+}
+
+const bot_unit *bot_view_nearest_unit(const bot_view *view, bot_side side, bot_vec point)
+{
+    const bot_unit *nearest = NULL;
+    float least = INFINITY;
+    for (size_t i = 0; i < view->unit_count; i++) {
+        const bot_unit *unit = &view->units[i];
+        if (unit->side == side && unit->kind == BOT_UNIT_MOBILE && !unit->holder.index &&
+            bot_distance(unit->position, point) < least) {
+            nearest = unit;
+            least = bot_distance(unit->position, point);
+        }
+    }
+    return nearest;
+}
+
 const bot_player *bot_view_nearest_player(const bot_view *view)
 {
     const bot_player *nearest = NULL;
@@ -52,6 +72,13 @@ const bot_event *bot_view_event(const bot_view *view, bot_event_kind kind)
 
 bool bot_view_can_see(const bot_view *view, bot_vec point)
 {
+    for (size_t i = 0; i < view->unit_count; i++) {
+        const bot_unit *unit = &view->units[i];
+        if (shares_sight(unit) &&
+            bot_distance(unit->position, bot_vec_flat(point)) <= unit->sight) {
+            return true;
+        }
+    }
     struct sight sight = sight_from(view);
     return view->self.alive && sight_reaches(&sight, point);
 }

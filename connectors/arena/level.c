@@ -144,7 +144,7 @@ static bool build_graph(struct arena_level *level)
 
 static unsigned features_of(const struct arena_map *map, bot_mode mode)
 {
-    return BOT_FEATURE_ROUTES | BOT_FEATURE_WEAPONS | BOT_FEATURE_CHAT |
+    return BOT_FEATURE_BODY | BOT_FEATURE_ROUTES | BOT_FEATURE_WEAPONS | BOT_FEATURE_CHAT |
            (map->item_count ? BOT_FEATURE_ITEMS : 0U) |
            (mode != BOT_MODE_DEATHMATCH ? BOT_FEATURE_TEAMS : 0U) |
            (mode == BOT_MODE_CAPTURE_THE_FLAG ? BOT_FEATURE_FLAGS : 0U);

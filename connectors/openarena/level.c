@@ -218,8 +218,8 @@ static bot_status read_rules(struct oa_level *level, const char *info, bot_error
     char map[BOT_NAME_SIZE];
     oa_info_text(info, "mapname", map, sizeof map);
     bot_text_copy(level->shown.name, sizeof level->shown.name, map);
-    level->features =
-        BOT_FEATURE_ITEMS | BOT_FEATURE_WEAPONS | BOT_FEATURE_JUMPING | BOT_FEATURE_CHAT;
+    level->features = BOT_FEATURE_BODY | BOT_FEATURE_ITEMS | BOT_FEATURE_WEAPONS |
+                      BOT_FEATURE_JUMPING | BOT_FEATURE_CHAT;
     int32_t type = oa_info_number(info, "g_gametype", OA_GAME_FREE_FOR_ALL);
     if (type == OA_GAME_TEAM_DEATHMATCH) {
         level->shown.mode = BOT_MODE_TEAM_DEATHMATCH;

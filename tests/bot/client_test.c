@@ -53,7 +53,8 @@ static struct game {
     bot_observation next;
     bot_status status;
     int commands, lines;
-} game = {.level = {"void"}, .next = {.level = &game.level, .self.alive = true}};
+} game = {.level = {"void"},
+          .next = {.level = &game.level, .features = BOT_FEATURE_BODY, .self.alive = true}};
 
 static bot_status sense(void *user, bot_observation *observation, bot_error *error)
 {
@@ -147,7 +148,7 @@ FSM_TEST(play_ends_at_the_given_time_or_with_the_game)
 FSM_TEST(a_game_that_lacks_what_the_bot_needs_is_refused_at_the_start)
 {
     diarist.needs = BOT_FEATURE_CHAT | BOT_FEATURE_FLAGS;
-    game.next.features = BOT_FEATURE_CHAT;
+    game.next.features |= BOT_FEATURE_CHAT;
     const struct diary *diary = start((bot_client_options){0});
     ck_assert_int_eq(bot_client_tick(client, &scripted, &error), BOT_ERROR_UNSUPPORTED);
     ck_assert_str_eq(

@@ -59,8 +59,8 @@ FSM_TEST(the_default_game_is_the_yard_with_a_wanderer)
     ck_assert(!bot_connect("arena:", NULL, &seat, NULL));
     sense(&seat, &seen);
     ck_assert_str_eq(seen.level->name, "yard");
-    ck_assert_uint_eq(seen.features, BOT_FEATURE_ROUTES | BOT_FEATURE_ITEMS | BOT_FEATURE_WEAPONS |
-                                         BOT_FEATURE_CHAT);
+    ck_assert_uint_eq(seen.features, BOT_FEATURE_BODY | BOT_FEATURE_ROUTES | BOT_FEATURE_ITEMS |
+                                         BOT_FEATURE_WEAPONS | BOT_FEATURE_CHAT);
     ck_assert(seen.self.alive && seen.time == 0 && seen.self.position.z == 24);
     ck_assert_uint_eq(seen.player_count, 1);
     ck_assert_str_eq(seen.players[0].name, "Wanderer");

@@ -18,6 +18,7 @@ typedef struct bot_log_line {
     fsm_time time;
     const char *state; ///< The state whose hook wrote it, or "".
     const char *text;
+    bot_id unit; ///< The unit that wrote it, or none.
 } bot_log_line;
 
 typedef struct bot_client_options {
@@ -54,7 +55,7 @@ BOT_API bot_status bot_client_create(const bot_def *bot, const bot_client_option
 /// client before closing its connector.
 BOT_API void bot_client_destroy(bot_client *client);
 
-/// Cleans up the active states. The client is then done.
+/// Cleans up the active states, and ends the units' executors. The client is then done.
 BOT_API void bot_client_stop(bot_client *client);
 
 /// Waits for the game's next tick and answers it. Any failure stops the client.

@@ -51,7 +51,8 @@ typedef struct bot_def {
     bool handles_death;
 
     /// For a strategy game: what its units run. Such a bot needs BOT_FEATURE_UNITS, and any other
-    /// BOT_FEATURE_BODY, without saying so.
+    /// BOT_FEATURE_BODY, without saying so. Its own machine is optional: `sense` may do the
+    /// commanding.
     const bot_unit_def *units;
 } bot_def;
 

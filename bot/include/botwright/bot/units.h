@@ -16,6 +16,7 @@ typedef struct bot_unit_agent {
     bot_agent *commander; ///< With the view, the parameters, chance and the log.
     void *context;        ///< The unit's own: zeros at first.
     fsm_exec *exec;       ///< For requests, events and parameters.
+    void *watcher;        ///< Free for the client's `unit_joined` and `unit_left`.
 } bot_unit_agent;
 
 typedef struct bot_unit_def {
@@ -58,7 +59,8 @@ BOT_API void bot_unit_garrison(bot_unit_agent *me, bot_id holder);
 /// Lays out a site, which is paid for at once, and builds it.
 BOT_API void bot_unit_construct(bot_unit_agent *me, const char *type, bot_vec point);
 
-/// For a building. This is no standing order: each call queues and pays for `count` more.
+/// For a building. This is no standing order: each call queues and pays for `count` more. Of
+/// more than 256 calls in a tick, the rest are dropped with a warning in the log.
 BOT_API void bot_unit_train(bot_unit_agent *me, const char *type, int count);
 
 /// The order in force; BOT_TASK_STOP if there is none.

@@ -52,7 +52,8 @@ BOT_API bool bot_view_is_enemy(const bot_view *view, const bot_player *player);
 /// This tick's first event of a kind, or NULL.
 BOT_API const bot_event *bot_view_event(const bot_view *view, bot_event_kind kind);
 
-/// Whether `point` is in the view cone with nothing solid before it.
+/// Whether `point` is in the view cone with nothing solid before it; in a strategy game, whether
+/// an own or allied unit has it in sight.
 BOT_API bool bot_view_can_see(const bot_view *view, bot_vec point);
 
 /// Whether the item is available and the game would let the bot have it: it refuses health to the

@@ -120,6 +120,9 @@ typedef enum bot_side {
     BOT_SIDE_ENEMY,
 } bot_side;
 
+/// "neutral", "own", "ally" or "enemy".
+BOT_API const char *bot_side_name(bot_side side);
+
 typedef enum bot_unit_kind {
     BOT_UNIT_OTHER,
     BOT_UNIT_MOBILE, ///< A soldier, a worker, an animal or a ship.
@@ -205,6 +208,7 @@ typedef struct bot_event {
     int amount;
     char name[BOT_NAME_SIZE];
     char text[BOT_TEXT_SIZE];
+    bot_side side; ///< Memory: that of the unit which it happened to.
 } bot_event;
 
 #endif
