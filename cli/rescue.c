@@ -96,12 +96,18 @@ static void note_hook(const fsm_trace *trace, void *user)
         is_hook ? fsm_machine_state_name(fsm_exec_machine(trace->exec), trace->state) : NULL;
 }
 
+void rescue_follow(fsm_exec *exec, fsm_observer *observer)
+{
+    *observer = (fsm_observer){.notice = note_hook,
+                               .kinds = FSM_TRACE_HOOK | FSM_TRACE_EXIT | FSM_TRACE_RELOAD};
+    fsm_exec_add_observer(exec, observer);
+}
+
 void rescue_begin(fsm_exec *exec)
 {
-    static fsm_observer observer = {.notice = note_hook,
-                                    .kinds = FSM_TRACE_HOOK | FSM_TRACE_EXIT | FSM_TRACE_RELOAD};
+    static fsm_observer observer;
     static char stack[1 << 16]; // the bot may have used up the real one
-    fsm_exec_add_observer(exec, &observer);
+    rescue_follow(exec, &observer);
     stack_t before;
     if (sigaltstack(NULL, &before) == 0 && before.ss_flags & SS_DISABLE) {
         sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);

@@ -7,6 +7,9 @@
 /// From now on a crash names the hook of `exec` that was called last.
 void rescue_begin(fsm_exec *exec);
 
+/// Or of this one. The observer must stay in place for as long as the executor lasts.
+void rescue_follow(fsm_exec *exec, fsm_observer *observer);
+
 /// Switches standard error's terminal to the screen for pictures, or back. Safe in a signal
 /// handler.
 void rescue_set_picture(bool showing);

@@ -18,7 +18,7 @@
 
 static const struct option_def options[] = {
     {"server", "URL",
-     "arena:MAP (arena:yard), http://HOST:PORT, openarena:MAP, openarena://HOST:PORT"},
+     "arena:MAP (arena:yard), openarena:MAP, zeroad:SCENARIO; http|openarena|zeroad://HOST:PORT"},
     {"seconds", "S", "stop after this much game time (play until Ctrl-C)"},
     {"speed", "X", "game seconds a second (1; the arena with --seconds goes flat out)"},
     {"name", "NAME", "the bot's name in the game"},
@@ -26,6 +26,7 @@ static const struct option_def options[] = {
     {"set", "KEY=VALUE", "tune one of the bot's parameters; may be repeated"},
     {"machine", "FILE",
      "run this machine file in place of the bot's own; edits take effect as it plays"},
+    {"unit-machine", "FILE", "run this machine file in place of that of the bot's units"},
     {"params", NULL, "list those parameters, and do not play"},
     GAME_OPTIONS,
     {"server-log", "FILE", "keep the games.log of a private OpenArena server"},
@@ -80,6 +81,33 @@ static void show_fault(const fsm_fault *fault, void *user)
         print_fault(fault, run->bot->name, false, stderr);
     }
     run->faults_shown |= !fault->is_warning;
+}
+
+/// All that watches one unit.
+struct watcher {
+    struct storyline storyline;
+    fsm_observer tally, rescue;
+};
+
+static void watch_unit(bot_unit_agent *unit, void *user)
+{
+    struct run *run = user;
+    struct watcher *watcher = calloc(1, sizeof *watcher);
+    if (!watcher) {
+        bot_log(unit->commander, BOT_LOG_WARNING, "out of memory; unit %u goes unwatched",
+                unit->unit->id.index);
+        return;
+    }
+    unit->watcher = watcher;
+    narrator_follow(&run->narrator, unit, &watcher->storyline);
+    tally_follow(&run->tally, unit, &watcher->tally);
+    rescue_follow(unit->exec, &watcher->rescue);
+}
+
+static void forget_unit(bot_unit_agent *unit, void *user)
+{
+    (void)user;
+    free(unit->watcher);
 }
 
 static void show_chart_log(const char *label, const char *text, void *user)
@@ -148,6 +176,8 @@ static void read_arguments(struct run *run)
         .log = show_log,
         .fault = show_fault,
         .user = run,
+        .unit_joined = watch_unit,
+        .unit_left = forget_unit,
     };
     read_settings(run);
     run->pace = choose_pace(run);
@@ -236,20 +266,37 @@ static int join_and_play(struct run *run)
     return failed ? fail("%s", error.message) : EXIT_SUCCESS;
 }
 
-/// False once its errors are printed.
-static bool read_machine(struct run *run, const char *own_file)
+/// The file that an option names, or else the bot's own; NULL if there is neither.
+static const char *machine_path(const struct run *run, const char *option, const char *own_file)
 {
-    const char *given = option_text(run->arguments, "machine");
-    const char *path = given ? given : own_file;
-    if (!given && !*own_file) {
-        return true;
+    const char *given = option_text(run->arguments, option);
+    return given ? given : *own_file ? own_file : NULL;
+}
+
+/// False once their errors are printed.
+static bool read_machines(struct run *run, const struct loaded_bot *loaded)
+{
+    const bot_def *bot = run->bot;
+    const char *path = machine_path(run, "machine", loaded->machine_file);
+    const char *unit_path = machine_path(run, "unit-machine", loaded->unit_machine_file);
+    bot_client_options *client = &run->client_options;
+    if (unit_path && !bot->units) {
+        fail("bot \"%s\" has no units to run %s", bot->name, unit_path);
+        return false;
     }
-    run->client_options.host =
-        fsm_scxml_host_create(&(fsm_scxml_host_options){show_chart_log, show_chart_failure, run});
-    reloader_begin(&run->reloader, home_folder(), path, &run->bot->bindings, &run->narrator);
-    run->client_options.machine =
-        read_machine_file(run->arguments, path, &run->bot->bindings, stderr);
-    return run->client_options.machine;
+    if (path || unit_path) {
+        client->host = fsm_scxml_host_create(
+            &(fsm_scxml_host_options){show_chart_log, show_chart_failure, run});
+    }
+    if (path) {
+        reloader_begin(&run->reloader, home_folder(), path, &bot->bindings, &run->narrator);
+        client->machine = read_machine_file(run->arguments, path, &bot->bindings, stderr);
+    }
+    if (unit_path) {
+        client->unit_machine =
+            read_machine_file(run->arguments, unit_path, &bot->units->bindings, stderr);
+    }
+    return (!path || client->machine) && (!unit_path || client->unit_machine);
 }
 
 static int run_bot(struct run *run)
@@ -277,10 +324,11 @@ static int run_main(const struct arguments *arguments)
         return fail("%s", error.message);
     }
     run.bot = loaded.def;
-    int status = option_text(arguments, "params")          ? list_params(run.bot)
-                 : read_machine(&run, loaded.machine_file) ? run_bot(&run)
-                                                           : EXIT_FAILED;
+    int status = option_text(arguments, "params") ? list_params(run.bot)
+                 : read_machines(&run, &loaded)   ? run_bot(&run)
+                                                  : EXIT_FAILED;
     fsm_machine_release(run.client_options.machine);
+    fsm_machine_release(run.client_options.unit_machine);
     fsm_scxml_host_destroy(run.client_options.host);
     loader_close(&loaded);
     return status;

@@ -75,6 +75,15 @@ static void write_line(const struct screen *screen, FILE *out, int columns, cons
     end_line(screen, out);
 }
 
+static size_t count_units(const bot_view *view, bot_side side)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < view->unit_count; i++) {
+        count += view->units[i].side == side && view->units[i].kind == BOT_UNIT_MOBILE;
+    }
+    return count;
+}
+
 static void write_status(const struct screen *screen, FILE *out, int columns, bot_client *client)
 {
     const bot_agent *me = bot_client_agent(client);
@@ -82,9 +91,17 @@ static void write_status(const struct screen *screen, FILE *out, int columns, bo
     char states[MAX_COLUMNS];
     char line[2 * MAX_COLUMNS];
     fsm_exec_describe(bot_client_exec(client), states, sizeof states);
-    snprintf(line, sizeof line, "%s  %.1f s  health %d  armour %d  score %d  %s  [%s]",
-             me->view->level->name, fsm_time_seconds(me->view->time), self->health, self->armour,
-             self->score, self->alive ? bot_nav_name(bot_orders_in_force(me).nav) : "dead", states);
+    const char *map = me->view->level->name;
+    double seconds = fsm_time_seconds(me->view->time);
+    if (me->view->level->mode == BOT_MODE_STRATEGY) {
+        snprintf(line, sizeof line, "%s  %.1f s  units %zu  enemies in sight %zu  [%s]", map,
+                 seconds, count_units(me->view, BOT_SIDE_OWN),
+                 count_units(me->view, BOT_SIDE_ENEMY), states);
+    } else {
+        snprintf(line, sizeof line, "%s  %.1f s  health %d  armour %d  score %d  %s  [%s]", map,
+                 seconds, self->health, self->armour, self->score,
+                 self->alive ? bot_nav_name(bot_orders_in_force(me).nav) : "dead", states);
+    }
     write_line(screen, out, columns, "1", line);
 }
 
@@ -128,7 +145,7 @@ static void write_frame(const struct screen *screen, FILE *out, bot_client *clie
     int rows = within(size.ws_row - 3 - lines, 4, MAX_ROWS);
     write_status(screen, out, columns, client);
     write_plan(screen, out, columns - 1, rows, bot_client_agent(client));
-    write_line(screen, out, columns, "2", plan_view_legend);
+    write_line(screen, out, columns, "2", plan_view_legend(bot_client_agent(client)->view));
     for (int i = SCREEN_LINES - lines; i < SCREEN_LINES; i++) {
         write_line(screen, out, columns, line_styles[screen->lines[i].kind], screen->lines[i].text);
     }

@@ -231,21 +231,28 @@ static bot_status open_any(const char *home, const char *bot, char path[PATH_MAX
                                 : open_plugin(path, bot, loaded, error);
 }
 
+/// The path of a file that a bot names, if it does. False if that is too long.
+static bool resolve(char path[PATH_MAX], const char *folder, const char *file)
+{
+    return !file || join(path, *file == '/' ? "" : folder, file + (*file == '/'));
+}
+
 bot_status loader_open(const char *home, const char *bot, struct loaded_bot *loaded,
                        bot_error *error)
 {
     *loaded = (struct loaded_bot){0};
     char folder[PATH_MAX];
     bot_status status = open_any(home, bot, folder, loaded, error);
-    const char *file = loaded->def ? loaded->def->machine_file : NULL;
-    if (!file) {
+    const bot_def *def = loaded->def;
+    if (!def) {
         return status;
     }
     struct stat info;
     if (stat(folder, &info) != 0 || !S_ISDIR(info.st_mode)) {
         *strrchr(folder, '/') = '\0';
     }
-    if (!join(loaded->machine_file, *file == '/' ? "" : folder, file + (*file == '/'))) {
+    if (!resolve(loaded->machine_file, folder, def->machine_file) ||
+        !resolve(loaded->unit_machine_file, folder, def->units ? def->units->machine_file : NULL)) {
         loader_close(loaded);
         return bot_fail(error, BOT_ERROR_ARGUMENT, "the path of the machine file of %s is too long",
                         bot);

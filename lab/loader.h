@@ -10,7 +10,8 @@
 struct loaded_bot {
     const bot_def *def;
     void *handle;
-    char machine_file[PATH_MAX]; ///< The path of its `machine_file`, or "".
+    char machine_file[PATH_MAX];      ///< The path of its `machine_file`, or "".
+    char unit_machine_file[PATH_MAX]; ///< Likewise for its units.
 };
 
 /// `bot` is an example's name, a .so file, a .c file or a folder of them. `home` holds the example

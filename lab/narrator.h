@@ -13,19 +13,31 @@ enum line_kind {
     LINE_ALARM,
 };
 
+/// What the narrator keeps about one executor: the bot's, or a unit's.
+struct storyline {
+    struct narrator *narrator;
+    const bot_unit_agent *unit; ///< NULL for the bot's own.
+    fsm_observer observer;
+    bool under_way; ///< The machine is in a state, or between two.
+};
+
 struct narrator {
     void (*tell)(enum line_kind kind, const char *line, void *user);
     void *user;
 
     bot_client *client;
-    fsm_observer observer;
+    struct storyline own;
     bool events_told; ///< Those of this tick.
-    bool under_way;   ///< The machine is in a state, or between two.
 };
 
 /// Starts to tell of a client's events and decisions, and with `detailed` of every phase and every
 /// candidate too. The narrator must stay in place until the client is stopped.
 void narrator_begin(struct narrator *narrator, bot_client *client, bool detailed);
+
+/// Tells of a unit's decisions too, once the narrator has begun. The storyline must stay in place
+/// until the unit has left.
+void narrator_follow(struct narrator *narrator, const bot_unit_agent *unit,
+                     struct storyline *storyline);
 
 /// After each tick.
 void narrator_end_tick(struct narrator *narrator);

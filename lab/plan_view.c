@@ -4,8 +4,12 @@
 
 #define STOREY 100.0F // floors further above or below the bot than this are another storey
 
-const char plan_view_legend[] =
-    "@ bot  . sight  x goal  P player  ? last seen  Health Armour Weapon  = ammo";
+const char *plan_view_legend(const bot_view *view)
+{
+    return view->level->mode == BOT_MODE_STRATEGY
+               ? "@ own  a ally  E enemy  n neutral  B building  $ resource  . sight"
+               : "@ bot  . sight  x goal  P player  ? last seen  Health Armour Weapon  = ammo";
+}
 
 /// A character is about twice as tall as it is wide.
 struct canvas {
@@ -146,14 +150,62 @@ static void draw_things(const struct canvas *canvas, const bot_agent *me)
     put(canvas, view->self.position, view->self.alive ? '@' : '%', INK_SELF);
 }
 
+static void fit_ground(struct canvas *canvas, const bot_level *level)
+{
+    bot_vec size = bot_vec_sub(level->max, level->min);
+    float needed = fmaxf(size.x / fmaxf((float)canvas->columns - 2, 1),
+                         size.y / fmaxf(2 * (float)canvas->rows - 4, 1));
+    canvas->scale = needed > 0 ? needed : 1;
+    canvas->left = level->min.x - canvas->scale;
+    canvas->top = level->max.y + 2 * canvas->scale;
+}
+
+static void draw_ground(const struct canvas *canvas, const bot_level *level)
+{
+    int last_row = row_of(canvas, level->min.y + canvas->scale);
+    int last_column = column_of(canvas, level->max.x - canvas->scale / 2);
+    for (int row = 1; row <= last_row && row < canvas->rows; row++) {
+        for (int column = 1; column <= last_column && column < canvas->columns; column++) {
+            *glyph_at(canvas, column, row) = (struct glyph){' ', INK_FLOOR};
+        }
+    }
+}
+
+static void draw_units(const struct canvas *canvas, const bot_view *view)
+{
+    static const struct glyph sides[] = {
+        [BOT_SIDE_NEUTRAL] = {'n', INK_ITEM},
+        [BOT_SIDE_OWN] = {'@', INK_SELF},
+        [BOT_SIDE_ALLY] = {'a', INK_GOAL},
+        [BOT_SIDE_ENEMY] = {'E', INK_PLAYER},
+    };
+    for (size_t i = 0; i < view->unit_count; i++) {
+        const bot_unit *unit = &view->units[i];
+        struct glyph glyph = sides[unit->side <= BOT_SIDE_ENEMY ? unit->side : BOT_SIDE_NEUTRAL];
+        if (unit->kind != BOT_UNIT_MOBILE) {
+            glyph.character = unit->kind == BOT_UNIT_RESOURCE ? '$' : 'B';
+        }
+        if (unit->kind != BOT_UNIT_OTHER && !unit->holder.index) {
+            put(canvas, unit->position, glyph.character, glyph.ink);
+        }
+    }
+}
+
 void plan_view_draw(const bot_agent *me, struct glyph *glyphs, int columns, int rows)
 {
     struct canvas canvas = {glyphs, columns, rows};
     for (int i = 0; i < columns * rows; i++) {
         glyphs[i] = (struct glyph){' ', INK_NONE};
     }
-    fit(&canvas, me->view);
-    draw_floors(&canvas, me->view);
-    draw_walls_and_sight(&canvas, me->view);
-    draw_things(&canvas, me);
+    if (me->view->level->mode == BOT_MODE_STRATEGY) {
+        fit_ground(&canvas, me->view->level);
+        draw_ground(&canvas, me->view->level);
+        draw_walls_and_sight(&canvas, me->view);
+        draw_units(&canvas, me->view);
+    } else {
+        fit(&canvas, me->view);
+        draw_floors(&canvas, me->view);
+        draw_walls_and_sight(&canvas, me->view);
+        draw_things(&canvas, me);
+    }
 }

@@ -21,7 +21,7 @@ struct glyph {
 };
 
 /// What the characters mean, in at most 80 columns.
-extern const char plan_view_legend[];
+const char *plan_view_legend(const bot_view *view);
 
 /// Fills `columns` by `rows` glyphs, row by row, with the whole level and +y at the top.
 void plan_view_draw(const bot_agent *me, struct glyph *glyphs, int columns, int rows);

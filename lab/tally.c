@@ -3,126 +3,189 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define MAX_LISTED 40 // states
+
 /// Counts follow their states by name. If memory runs out, there are none from then on.
-static void follow_reload(struct tally *tally, const fsm_trace *trace)
+static void change_machine(struct usage *usage, fsm_machine *machine)
 {
-    const fsm_machine *machine = fsm_exec_machine(trace->exec);
     struct state_tally *states = calloc(fsm_machine_state_count(machine) + 1, sizeof *states);
-    for (fsm_state_id id = {1}; states && id.index <= fsm_machine_state_count(trace->previous);
+    for (fsm_state_id id = {1};
+         states && usage->states && id.index <= fsm_machine_state_count(usage->machine);
          id.index++) {
-        if (tally->states[id.index].entries) {
-            states[fsm_machine_find_state(machine, fsm_machine_state_name(trace->previous, id))
-                       .index] = tally->states[id.index];
+        if (usage->states[id.index].entries) {
+            states[fsm_machine_find_state(machine, fsm_machine_state_name(usage->machine, id))
+                       .index] = usage->states[id.index];
         }
     }
-    free(tally->states);
-    tally->states = states;
+    free(usage->states);
+    fsm_machine_release(usage->machine);
+    usage->states = states;
+    usage->machine = fsm_machine_retain(machine);
 }
 
 static void notice(const fsm_trace *trace, void *user)
 {
-    struct tally *tally = user;
-    if (!tally->states) {
+    struct usage *usage = user;
+    if (!usage->states) {
         return;
     }
     if (trace->kind == FSM_TRACE_RELOAD) {
-        follow_reload(tally, trace);
-        return;
-    }
-    struct state_tally *state = &tally->states[trace->state.index];
-    fsm_time now = bot_client_agent(tally->client)->view->time;
-    if (trace->kind == FSM_TRACE_ENTER) {
-        state->entries++;
-        state->time -= now;
-    } else if (trace->kind == FSM_TRACE_EXIT) {
-        state->time += now;
+        change_machine(usage, fsm_exec_machine(trace->exec));
+    } else if (trace->kind == FSM_TRACE_TRANSITION) {
+        usage->transitions++;
     } else {
-        tally->transitions++;
+        bool enters = trace->kind == FSM_TRACE_ENTER;
+        fsm_time change = enters ? -usage->view->time : usage->view->time;
+        usage->states[trace->state.index].entries += enters;
+        usage->states[trace->state.index].time += change;
+        usage->total += fsm_machine_state(usage->machine, trace->state).parent.index ? 0 : change;
     }
 }
 
-static const fsm_machine *machine_of(const struct tally *tally)
+static void watch(struct usage *usage, fsm_exec *exec, fsm_observer *observer)
 {
-    return fsm_exec_machine(bot_client_exec(tally->client));
+    if (!usage->machine) {
+        change_machine(usage, fsm_exec_machine(exec));
+    }
+    *observer = (fsm_observer){
+        notice, usage, FSM_TRACE_ENTER | FSM_TRACE_EXIT | FSM_TRACE_TRANSITION | FSM_TRACE_RELOAD};
+    fsm_exec_add_observer(exec, observer);
 }
 
 bool tally_begin(struct tally *tally, bot_client *client)
 {
-    *tally = (struct tally){
-        .client = client,
-        .observer = {notice, tally,
-                     FSM_TRACE_ENTER | FSM_TRACE_EXIT | FSM_TRACE_TRANSITION | FSM_TRACE_RELOAD},
-    };
-    tally->states = calloc(fsm_machine_state_count(machine_of(tally)) + 1, sizeof *tally->states);
-    return tally->states && !fsm_exec_add_observer(bot_client_exec(client), &tally->observer);
+    const bot_view *view = bot_client_agent(client)->view;
+    *tally = (struct tally){.view = view, .own.view = view, .units.view = view};
+    watch(&tally->own, bot_client_exec(client), &tally->observer);
+    return tally->own.states;
+}
+
+void tally_follow(struct tally *tally, const bot_unit_agent *unit, fsm_observer *observer)
+{
+    watch(&tally->units, unit->exec, observer);
 }
 
 void tally_free(struct tally *tally)
 {
-    free(tally->states);
+    free(tally->own.states);
+    free(tally->units.states);
+    fsm_machine_release(tally->own.machine);
+    fsm_machine_release(tally->units.machine);
+}
+
+static void count_event(struct tally *tally, const bot_event *event)
+{
+    bool is_own = event->side == BOT_SIDE_OWN;
+    bool is_fall = event->kind == BOT_EVENT_UNIT_DIED;
+    bool hurts =
+        event->kind == BOT_EVENT_DAMAGED || (event->kind == BOT_EVENT_UNIT_DAMAGED && is_own);
+    tally->kills += event->kind == BOT_EVENT_KILLED || (is_fall && event->side == BOT_SIDE_ENEMY);
+    tally->deaths += event->kind == BOT_EVENT_DIED || (is_fall && is_own);
+    tally->pickups += event->kind == BOT_EVENT_PICKED_UP;
+    tally->damage_taken += hurts ? event->amount : 0;
 }
 
 void tally_count(struct tally *tally)
 {
-    const bot_view *view = bot_client_agent(tally->client)->view;
+    const bot_view *view = tally->view;
     tally->ticks++;
     memcpy(tally->map, view->level->name, sizeof tally->map);
+    tally->is_strategy = view->level->mode == BOT_MODE_STRATEGY;
     for (size_t i = 0; i < view->event_count; i++) {
-        const bot_event *event = &view->events[i];
-        tally->kills += event->kind == BOT_EVENT_KILLED;
-        tally->deaths += event->kind == BOT_EVENT_DIED;
-        tally->pickups += event->kind == BOT_EVENT_PICKED_UP;
-        tally->damage_taken += event->kind == BOT_EVENT_DAMAGED ? event->amount : 0;
+        count_event(tally, &view->events[i]);
+    }
+    tally->survivors = 0;
+    for (size_t i = 0; i < view->unit_count; i++) {
+        const bot_unit *unit = &view->units[i];
+        tally->survivors += unit->side == BOT_SIDE_OWN && unit->kind == BOT_UNIT_MOBILE;
     }
 }
 
-json_t *tally_json(const struct tally *tally)
+static json_t *states_json(const struct usage *usage)
 {
-    const bot_view *view = bot_client_agent(tally->client)->view;
-    const fsm_machine *machine = machine_of(tally);
     json_t *states = json_array();
-    for (fsm_state_id id = {1}; tally->states && id.index <= fsm_machine_state_count(machine);
-         id.index++) {
-        const struct state_tally *state = &tally->states[id.index];
+    for (fsm_state_id id = {1};
+         usage->states && id.index <= fsm_machine_state_count(usage->machine); id.index++) {
+        const struct state_tally *state = &usage->states[id.index];
         char name[FSM_MAX_NAME + 1];
-        bot_text_copy(name, sizeof name, fsm_machine_state_name(machine, id));
+        bot_text_copy(name, sizeof name, fsm_machine_state_name(usage->machine, id));
         json_array_append_new(states, json_pack("{ss sI sf}", "name", name, "entries",
                                                 (json_int_t)state->entries, "seconds",
                                                 fsm_time_seconds(state->time)));
     }
-    return json_pack("{ss sf ss si sI sI sI sI sI so}", "map", tally->map, "seconds",
-                     fsm_time_seconds(view->time), "result", bot_result_name(view->result), "score",
-                     view->self.score, "kills", (json_int_t)tally->kills, "deaths",
-                     (json_int_t)tally->deaths, "pickups", (json_int_t)tally->pickups,
-                     "damage_taken", (json_int_t)tally->damage_taken, "transitions",
-                     (json_int_t)tally->transitions, "states", states);
+    return states;
 }
 
-void tally_print(const struct tally *tally, const char *name, FILE *out)
+static json_t *body_json(const struct tally *tally)
 {
-    const bot_view *view = bot_client_agent(tally->client)->view;
-    const fsm_machine *machine = machine_of(tally);
-    double seconds = fsm_time_seconds(view->time);
-    fprintf(out, "%s played %.1f s on %s: %s\n", name, seconds, tally->map,
-            bot_result_name(view->result));
-    fprintf(out,
-            "  score %d, kills %ld, deaths %ld, damage taken %ld, pickups %ld (%.1f a minute)\n",
-            view->self.score, tally->kills, tally->deaths, tally->damage_taken, tally->pickups,
-            seconds > 0 ? 60 * (double)tally->pickups / seconds : 0);
-    fprintf(out, "  %-20s %8s %9s %6s\n", "state", "entries", "seconds", "share");
-    for (fsm_state_id id = {1}; tally->states && id.index <= fsm_machine_state_count(machine);
-         id.index++) {
+    return json_pack("{si sI sI sI sI}", "score", tally->view->self.score, "kills",
+                     (json_int_t)tally->kills, "deaths", (json_int_t)tally->deaths, "pickups",
+                     (json_int_t)tally->pickups, "damage_taken", (json_int_t)tally->damage_taken);
+}
+
+static json_t *army_json(const struct tally *tally)
+{
+    return json_pack("{sI sI sI sI sI so}", "kills", (json_int_t)tally->kills, "losses",
+                     (json_int_t)tally->deaths, "survivors", (json_int_t)tally->survivors,
+                     "damage_taken", (json_int_t)tally->damage_taken, "unit_transitions",
+                     (json_int_t)tally->units.transitions, "unit_states",
+                     states_json(&tally->units));
+}
+
+json_t *tally_json(const struct tally *tally)
+{
+    json_t *summary =
+        json_pack("{ss sf ss}", "map", tally->map, "seconds", fsm_time_seconds(tally->view->time),
+                  "result", bot_result_name(tally->view->result));
+    json_object_update_new(summary, tally->is_strategy ? army_json(tally) : body_json(tally));
+    json_object_set_new(summary, "transitions", json_integer(tally->own.transitions));
+    json_object_set_new(summary, "states", states_json(&tally->own));
+    return summary;
+}
+
+/// Shares are of `whole`. A big machine would fill the screen, so its unused states are left out.
+static void print_states(const struct usage *usage, const char *title, fsm_time whole, FILE *out)
+{
+    const fsm_machine *machine = usage->machine;
+    uint32_t count = usage->states ? fsm_machine_state_count(machine) : 0;
+    fprintf(out, "  %-20s %8s %9s %6s\n", title, "entries", "seconds", "share");
+    for (fsm_state_id id = {1}; id.index <= count; id.index++) {
+        const struct state_tally *state = &usage->states[id.index];
         fsm_state_info info = fsm_machine_state(machine, id);
-        if (info.kind == FSM_STATE_HISTORY || info.kind == FSM_STATE_DEEP_HISTORY) {
+        if (info.kind == FSM_STATE_HISTORY || info.kind == FSM_STATE_DEEP_HISTORY ||
+            (count > MAX_LISTED && !state->entries)) {
             continue;
         }
         int indent = 0;
         for (fsm_state_id up = info.parent; up.index; up = fsm_machine_state(machine, up).parent) {
             indent += 2;
         }
-        double time = fsm_time_seconds(tally->states[id.index].time);
         fprintf(out, "  %*s%-*s %8ld %9.1f %5.0f%%\n", indent, "", indent < 20 ? 20 - indent : 0,
-                info.name, tally->states[id.index].entries, time,
-                seconds > 0 ? 100 * time / seconds : 0);
+                info.name, state->entries, fsm_time_seconds(state->time),
+                whole > 0 ? 100 * (double)state->time / (double)whole : 0);
+    }
+}
+
+void tally_print(const struct tally *tally, const char *name, FILE *out)
+{
+    const bot_view *view = tally->view;
+    double seconds = fsm_time_seconds(view->time);
+    fprintf(out, "%s played %.1f s on %s: %s\n", name, seconds, tally->map,
+            bot_result_name(view->result));
+    if (tally->is_strategy) {
+        fprintf(out, "  kills %ld, losses %ld, survivors %ld, damage taken %ld\n", tally->kills,
+                tally->deaths, tally->survivors, tally->damage_taken);
+    } else {
+        fprintf(
+            out,
+            "  score %d, kills %ld, deaths %ld, damage taken %ld, pickups %ld (%.1f a minute)\n",
+            view->self.score, tally->kills, tally->deaths, tally->damage_taken, tally->pickups,
+            seconds > 0 ? 60 * (double)tally->pickups / seconds : 0);
+    }
+    if (!tally->is_strategy || fsm_machine_state_count(tally->own.machine) > 1) {
+        print_states(&tally->own, "state", view->time, out);
+    }
+    if (tally->units.machine) {
+        print_states(&tally->units, "unit state", tally->units.total, out);
     }
 }

@@ -8,21 +8,35 @@
 #include <jansson.h>
 #include <stdio.h>
 
-struct tally {
-    bot_client *client;
-    fsm_observer observer;
-    char map[BOT_NAME_SIZE];
-    long ticks;
-    long kills, deaths, pickups, damage_taken, transitions;
+/// How much a machine's states were used, by all the executors that run it.
+struct usage {
+    const bot_view *view;
+    fsm_machine *machine; ///< Held. NULL until an executor is watched.
+    long transitions;
+    fsm_time total; ///< Spent in any state.
     struct state_tally {
         long entries;
         fsm_time time;
-    } * states; ///< By id.
+    } * states; ///< By id. NULL if memory ran out.
+};
+
+struct tally {
+    const bot_view *view;
+    fsm_observer observer;
+    char map[BOT_NAME_SIZE];
+    bool is_strategy;
+    long ticks;
+    long kills, deaths, pickups, damage_taken; ///< In a strategy game, of units.
+    long survivors;                            ///< Own mobile units, in the last tick.
+    struct usage own, units;
 };
 
 /// The tally must stay in place until the client is stopped. False when out of memory.
 bool tally_begin(struct tally *tally, bot_client *client);
 void tally_free(struct tally *tally);
+
+/// Counts a unit's states too. The observer must stay in place until the unit has left.
+void tally_follow(struct tally *tally, const bot_unit_agent *unit, fsm_observer *observer);
 
 /// After each tick.
 void tally_count(struct tally *tally);

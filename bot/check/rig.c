@@ -12,7 +12,10 @@ struct wall {
 
 struct rig {
     bot_rig public;
-    bot_def nameless;
+    bot_def bot;
+    bot_unit_def lone_units;
+    bot_id lone_unit; ///< The one that runs the lone state.
+    char unit_states[FSM_MESSAGE_SIZE];
     bot_client *client;
     struct probe probe;
     fsm_time time;
@@ -22,17 +25,19 @@ struct rig {
     bot_player players[BOT_RIG_CAPACITY];
     bot_item items[BOT_RIG_CAPACITY];
     bot_projectile projectiles[BOT_RIG_CAPACITY];
+    bot_unit units[BOT_RIG_CAPACITY];
     bot_flag flags[2];
     struct wall walls[BOT_RIG_CAPACITY];
     bot_event events[BOT_RIG_CAPACITY];
-    size_t player_count, projectile_count, flag_count, wall_count, event_count;
+    size_t player_count, projectile_count, unit_count, flag_count, wall_count, event_count;
     uint32_t last_id;
-    bool removed[3 * BOT_RIG_CAPACITY + 2]; ///< By id.
+    bool removed[4 * BOT_RIG_CAPACITY + 2]; ///< By id.
 
     // What the last observation points to.
     bot_player present_players[BOT_RIG_CAPACITY];
     bot_item present_items[BOT_RIG_CAPACITY];
     bot_projectile present_projectiles[BOT_RIG_CAPACITY];
+    bot_unit present_units[BOT_RIG_CAPACITY];
     bot_score scores[BOT_RIG_CAPACITY + 1];
 };
 
@@ -100,26 +105,53 @@ static void make_world(struct rig *rig)
     };
 }
 
+static void make_battlefield(struct rig *rig)
+{
+    rig->level = (bot_level){
+        .name = "rig", .mode = BOT_MODE_STRATEGY, .min = {-500, -500, 0}, .max = {500, 500, 0}};
+    rig->public.self = (bot_self){.id = {++rig->last_id}};
+}
+
+/// Leaves of the bot only its parameters and its contexts.
+static void strip_bot(struct rig *rig)
+{
+    bot_def *bot = &rig->bot;
+    rig->lone_units.context_size = bot->units ? bot->units->context_size : 0;
+    rig->lone_units.commands = bot->units ? bot->units->commands : NULL;
+    *bot = (bot_def){bot->name, bot->context_size, bot->params, .units = &rig->lone_units};
+}
+
 bot_rig *bot_rig_create_with(const bot_rig_options *options)
 {
+    ck_assert_msg(options->state || !options->of_unit, "of_unit needs a state to run");
     struct rig *rig = calloc(1, sizeof *rig);
     ck_assert_ptr_nonnull(rig);
-    make_world(rig);
-    rig->nameless.name = "rig";
+    rig->bot = options->bot ? *options->bot : (bot_def){.name = "rig"};
+    if (options->of_unit) {
+        strip_bot(rig);
+    }
+    (rig->bot.units ? make_battlefield : make_world)(rig);
 
     bot_client_options client = options->client;
     fsm_machine *lone = NULL;
     if (options->state) {
-        client.machine = lone = fsm_probe_lone_state(&rig->probe, options->state, options->data);
+        lone = fsm_probe_lone_state(&rig->probe, options->state, options->data);
+        *(options->of_unit ? &client.unit_machine : &client.machine) = lone;
     }
     bot_error error;
-    const bot_def *bot = options->bot ? options->bot : &rig->nameless;
-    bot_status status = bot_client_create(bot, &client, &rig->client, &error);
+    bot_status status = bot_client_create(&rig->bot, &client, &rig->client, &error);
     fsm_machine_release(lone);
     ck_assert_msg(status == BOT_OK, "%s", error.message);
-    fsm_probe_attach(&rig->probe, bot_client_exec(rig->client));
+    if (!options->of_unit) {
+        fsm_probe_attach(&rig->probe, bot_client_exec(rig->client));
+    }
     rig->public.me = bot_client_agent(rig->client);
     return &rig->public;
+}
+
+bot_rig *bot_rig_create_unit(const bot_def *bot, const fsm_behaviour *state)
+{
+    return bot_rig_create_with(&(bot_rig_options){.bot = bot, .state = state, .of_unit = true});
 }
 
 bot_rig *bot_rig_create(const bot_def *bot, const fsm_behaviour *state)
@@ -189,6 +221,26 @@ bot_flag *bot_rig_add_flag(bot_rig *rig, bot_team team, bot_vec base)
     return flag;
 }
 
+bot_unit *bot_rig_add_unit(bot_rig *rig, bot_side side, bot_vec position)
+{
+    struct rig *world = inside(rig);
+    bot_unit *unit = &world->units[next_index(&world->unit_count, "units")];
+    *unit = (bot_unit){
+        .id = {++world->last_id},
+        .type = "archer",
+        .kind = BOT_UNIT_MOBILE,
+        .side = side,
+        .position = position,
+        .health = 100,
+        .max_health = 100,
+        .speed = 10,
+        .sight = 80,
+        .range = 60,
+        .ranged = true,
+    };
+    return unit;
+}
+
 void bot_rig_remove(bot_rig *rig, bot_id id)
 {
     ck_assert_msg(id.index > 1 && id.index <= inside(rig)->last_id, "the rig has no such thing");
@@ -207,6 +259,25 @@ void bot_rig_add_event(bot_rig *rig, const bot_event *event)
     world->events[next_index(&world->event_count, "events in a step")] = *event;
 }
 
+/// Points the probe at the first unit to get an executor, for as long as it has one.
+static void follow_lone_unit(struct rig *rig)
+{
+    size_t count;
+    bot_unit_agent *const *units = bot_units(rig->public.me, &count);
+    if (!rig->lone_unit.index && count) {
+        rig->lone_unit = units[0]->unit->id;
+        fsm_probe_attach(&rig->probe, units[0]->exec);
+    } else if (!bot_find_unit(rig->public.me, rig->lone_unit)) {
+        rig->probe.exec = NULL;
+    }
+}
+
+static fsm_exec *probed(const bot_rig *rig)
+{
+    ck_assert_msg(inside(rig)->probe.exec, "no unit runs the state; add an own one, and step");
+    return inside(rig)->probe.exec;
+}
+
 static void observe(struct rig *rig)
 {
     bot_self *self = &rig->public.self;
@@ -215,7 +286,8 @@ static void observe(struct rig *rig)
     bot_observation seen = {
         .time = rig->time,
         .level = &rig->level,
-        .features = ~0U,
+        .features = rig->bot.units ? BOT_FEATURE_UNITS | BOT_FEATURE_TEAMS | BOT_FEATURE_CHAT
+                                   : ~(unsigned)BOT_FEATURE_UNITS,
         .self = *self,
         .players = rig->present_players,
         .items = rig->present_items,
@@ -226,6 +298,7 @@ static void observe(struct rig *rig)
         .score_count = 1,
         .events = rig->events,
         .event_count = rig->event_count,
+        .units = rig->present_units,
     };
     for (const bot_player *player = rig->players; player < rig->players + rig->player_count;
          player++) {
@@ -246,9 +319,17 @@ static void observe(struct rig *rig)
             rig->present_projectiles[seen.projectile_count++] = rig->projectiles[i];
         }
     }
+    for (size_t i = 0; i < rig->unit_count; i++) {
+        if (!rig->removed[rig->units[i].id.index]) {
+            rig->present_units[seen.unit_count++] = rig->units[i];
+        }
+    }
     bot_error error;
     if (bot_client_observe(rig->client, &seen, &error) != BOT_OK) {
         ck_abort_msg("%s", error.message);
+    }
+    if (rig->bot.units == &rig->lone_units) {
+        follow_lone_unit(rig);
     }
 }
 
@@ -265,6 +346,18 @@ static void obey(struct rig *rig, const bot_command *command)
     self->weapon = command->weapon ? command->weapon : self->weapon;
 }
 
+static void march(const struct rig *rig, bot_unit *unit)
+{
+    const bot_unit_agent *me = bot_find_unit(rig->public.me, unit->id);
+    bot_unit_command order = me ? bot_unit_order(me) : (bot_unit_command){0};
+    if (order.task == BOT_TASK_WALK || order.task == BOT_TASK_ADVANCE) {
+        bot_vec way = bot_vec_flat(bot_vec_sub(order.point, unit->position));
+        float stride =
+            fminf(unit->speed * (float)fsm_time_seconds(BOT_RIG_TICK), bot_vec_length(way));
+        unit->position = bot_vec_add(unit->position, bot_vec_scale(bot_vec_unit(way), stride));
+    }
+}
+
 void bot_rig_step(bot_rig *rig)
 {
     struct rig *world = inside(rig);
@@ -273,7 +366,12 @@ void bot_rig_step(bot_rig *rig)
     const bot_command *command = bot_client_decide(world->client);
     rig->orders = bot_orders_in_force(rig->me);
     world->event_count = 0;
+    rig->commands = command->units;
+    rig->command_count = command->unit_count;
     obey(world, command);
+    for (size_t i = 0; i < world->unit_count; i++) {
+        march(world, &world->units[i]);
+    }
 }
 
 void bot_rig_run(bot_rig *rig, fsm_time duration)
@@ -283,15 +381,40 @@ void bot_rig_run(bot_rig *rig, fsm_time duration)
     }
 }
 
+static bool ask(const struct rig *rig, void *context, fsm_exec *exec,
+                const fsm_condition *condition)
+{
+    fsm_state_id state = fsm_exec_next_active(exec, (fsm_state_id){0});
+    fsm_tick tick = {context,   exec,         state,
+                     rig->time, BOT_RIG_TICK, fsm_exec_time_in_state(exec, state)};
+    return condition->test(&tick, condition->user);
+}
+
 bool bot_rig_holds(bot_rig *rig, const fsm_condition *condition)
 {
+    observe(inside(rig));
+    return ask(inside(rig), rig->me, rig->me->exec, condition);
+}
+
+bot_unit_agent *bot_rig_unit(bot_rig *rig, const bot_unit *unit)
+{
+    observe(inside(rig));
+    bot_unit_agent *me = bot_find_unit(rig->me, unit->id);
+    ck_assert_msg(me, "the bot does not command unit %u", unit->id.index);
+    return me;
+}
+
+bool bot_rig_unit_holds(bot_rig *rig, const bot_unit *unit, const fsm_condition *condition)
+{
+    bot_unit_agent *me = bot_rig_unit(rig, unit);
+    return ask(inside(rig), me, me->exec, condition);
+}
+
+const char *bot_rig_unit_states(bot_rig *rig, const bot_unit *unit)
+{
     struct rig *world = inside(rig);
-    observe(world);
-    fsm_exec *exec = rig->me->exec;
-    fsm_state_id state = fsm_exec_next_active(exec, (fsm_state_id){0});
-    fsm_tick tick = {rig->me,     exec,         state,
-                     world->time, BOT_RIG_TICK, fsm_exec_time_in_state(exec, state)};
-    return condition->test(&tick, condition->user);
+    fsm_exec_describe(bot_rig_unit(rig, unit)->exec, world->unit_states, sizeof world->unit_states);
+    return world->unit_states;
 }
 
 void bot_rig_interrupt(bot_rig *rig)
@@ -301,17 +424,17 @@ void bot_rig_interrupt(bot_rig *rig)
 
 fsm_phase bot_rig_phase(const bot_rig *rig)
 {
-    return fsm_exec_phase(inside(rig)->probe.exec, LONE_STATE);
+    return fsm_exec_phase(probed(rig), LONE_STATE);
 }
 
 fsm_outcome bot_rig_outcome(const bot_rig *rig)
 {
-    return fsm_exec_outcome(inside(rig)->probe.exec, LONE_STATE);
+    return fsm_exec_outcome(probed(rig), LONE_STATE);
 }
 
 void *bot_rig_data(bot_rig *rig)
 {
-    return fsm_exec_data(inside(rig)->probe.exec, LONE_STATE);
+    return fsm_exec_data(probed(rig), LONE_STATE);
 }
 
 const char *bot_rig_hooks(bot_rig *rig)
@@ -321,6 +444,7 @@ const char *bot_rig_hooks(bot_rig *rig)
 
 const char *bot_rig_states(bot_rig *rig)
 {
+    probed(rig);
     return fsm_probe_states(&inside(rig)->probe);
 }
 

@@ -5,6 +5,9 @@
 /// health and one weapon. Its senses are the real ones, so it does not see what is behind it or
 /// behind a wall. Its body turns and walks as ordered; nothing else happens unless the test does
 /// it.
+///
+/// A bot with units gets a strategy game instead, on ground from -500 to 500 each way, with the
+/// real fog of war. Its units walk as ordered, and do nothing else.
 #ifndef BOTWRIGHT_BOT_RIG_H
 #define BOTWRIGHT_BOT_RIG_H
 
@@ -15,7 +18,8 @@
 /// The game time of one step.
 #define BOT_RIG_TICK FSM_MS(50)
 
-/// The most players, items, projectiles, walls or events in a step that a rig holds, of each.
+/// The most players, items, projectiles, units, walls or events in a step that a rig holds, of
+/// each.
 #define BOT_RIG_CAPACITY 64
 
 typedef struct bot_rig {
@@ -23,6 +27,8 @@ typedef struct bot_rig {
     bool pinned;       ///< The body cannot move, as if caught on something.
     bot_agent *me;     ///< With the view as of the last step, and the bot's context.
     bot_orders orders; ///< Those in force after the last step.
+    const bot_unit_command *commands; ///< What the game was told about units in the last step.
+    size_t command_count;
 } bot_rig;
 
 typedef struct bot_rig_options {
@@ -30,10 +36,15 @@ typedef struct bot_rig_options {
     const fsm_behaviour *state; ///< To run alone. NULL runs the bot's whole machine.
     const void *data;           ///< That state's starting data.
     bot_client_options client;  ///< Seed, settings, limits and log.
+    bool of_unit; ///< `state` is for the first own unit to run, with no `sense` and no commander.
 } bot_rig_options;
 
 /// Rigs up one state of a bot, or with a NULL `state` the whole bot.
 BOT_API bot_rig *bot_rig_create(const bot_def *bot, const fsm_behaviour *state);
+
+/// Rigs up one state of a bot's units. The first own unit that is added runs it.
+BOT_API bot_rig *bot_rig_create_unit(const bot_def *bot, const fsm_behaviour *state);
+
 BOT_API bot_rig *bot_rig_create_with(const bot_rig_options *options);
 BOT_API void bot_rig_destroy(bot_rig *rig);
 
@@ -45,7 +56,10 @@ BOT_API bot_item *bot_rig_add_item(bot_rig *rig, bot_item_kind kind, bot_vec pos
 BOT_API bot_projectile *bot_rig_add_projectile(bot_rig *rig, bot_vec position, bot_vec velocity);
 BOT_API bot_flag *bot_rig_add_flag(bot_rig *rig, bot_team team, bot_vec base);
 
-/// A player leaves, an item is taken, or a projectile is spent.
+/// An archer with 100 health that walks 10 a second, shoots 60 and sees 80.
+BOT_API bot_unit *bot_rig_add_unit(bot_rig *rig, bot_side side, bot_vec position);
+
+/// A player leaves, an item is taken, a projectile is spent, or a unit is gone.
 BOT_API void bot_rig_remove(bot_rig *rig, bot_id id);
 
 /// A box that stops sight and the body. No route leads into it, and none is found around it.
@@ -63,6 +77,14 @@ BOT_API void bot_rig_run(bot_rig *rig, fsm_time duration);
 /// Lets the bot sense the world as it is now, and asks the condition as if for a transition
 /// out of the first active state. Nothing steps.
 BOT_API bool bot_rig_holds(bot_rig *rig, const fsm_condition *condition);
+
+/// Lets the bot sense the world as it is now, and gives the agent of one of its units: to call a
+/// sense with, or to ask for its order. Nothing steps.
+BOT_API bot_unit_agent *bot_rig_unit(bot_rig *rig, const bot_unit *unit);
+
+/// As bot_rig_holds() and bot_rig_states(), for a unit.
+BOT_API bool bot_rig_unit_holds(bot_rig *rig, const bot_unit *unit, const fsm_condition *condition);
+BOT_API const char *bot_rig_unit_states(bot_rig *rig, const bot_unit *unit);
 
 /// From the next step on, a transition wants to interrupt the lone state.
 BOT_API void bot_rig_interrupt(bot_rig *rig);
