@@ -29,6 +29,7 @@ static const struct option_def options[] = {
     {"unit-machine", "FILE", "run this machine file in place of that of the bot's units"},
     {"params", NULL, "list those parameters, and do not play"},
     GAME_OPTIONS,
+    GEM_OPTIONS,
     {"server-log", "FILE", "keep the games.log of a private OpenArena server"},
     {"timeout", "S", "give up on a server that is silent for this long (5)"},
     {"watch", NULL, "show the game from above, as the bot knows it"},
