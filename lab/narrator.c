@@ -133,10 +133,7 @@ static void notice(const fsm_trace *trace, void *user)
     if (is_decision || is_detailed(narrator)) {
         fsm_trace_describe(trace, line, sizeof line);
         if (trace->kind == FSM_TRACE_TRANSITION) {
-            add_arrivals(line, trace->exec,
-                         trace->target.index
-                             ? trace->target
-                             : fsm_machine_transition(machine, trace->transition).to);
+            add_arrivals(line, trace->exec, trace->target);
         }
         narrator_tell(narrator, is_decision ? LINE_DECISION : LINE_DETAIL,
                       is_decision ? "%s%s" : "    %s%s", who.label, line);

@@ -3,31 +3,25 @@
 
 #define ARRIVED 10.0F // this near to the objective
 
+/// A request, and the state that meets it. Every route leads through "ready", so two edges will do.
+static void add_job(fsm_builder *builder, const char *request, int priority, const char *state,
+                    const fsm_behaviour *behaviour)
+{
+    fsm_builder_add_request(builder, &(fsm_request_def){request, priority, .duration = 1});
+    fsm_builder_add_state(
+        builder, &(fsm_state_def){state, .behaviour = behaviour, .tags = FSM_NAMES(request)});
+    fsm_builder_add_transition(builder, &(fsm_transition_def){"ready", state, .on_request = true});
+    fsm_builder_add_transition(builder, &(fsm_transition_def){state, "ready", .on_request = true});
+}
+
 static void build(fsm_builder *builder, const void *context)
 {
     (void)context;
-    const fsm_state_def states[] = {
-        {"ready"},
-        {"attacking", .behaviour = &attack, .tags = FSM_NAMES("attack")},
-        {"kiting", .behaviour = &flee, .tags = FSM_NAMES("kite")},
-        {"retreating", .behaviour = &flee, .tags = FSM_NAMES("retreat")},
-    };
-    // Every route leads through "ready", so a new state needs just two edges.
-    for (size_t i = 0; i < sizeof states / sizeof *states; i++) {
-        const char *name = states[i].name;
-        fsm_builder_add_state(builder, &states[i]);
-        if (states[i].tags) {
-            fsm_builder_add_transition(builder,
-                                       &(fsm_transition_def){"ready", name, .on_request = true});
-            fsm_builder_add_transition(builder,
-                                       &(fsm_transition_def){name, "ready", .on_request = true});
-        }
-    }
+    fsm_builder_add_state(builder, &(fsm_state_def){.name = "ready"});
     fsm_builder_set_initial(builder, "ready");
-
-    fsm_builder_add_request(builder, &(fsm_request_def){"attack", .priority = 1, .duration = 1});
-    fsm_builder_add_request(builder, &(fsm_request_def){"kite", .priority = 2, .duration = 1});
-    fsm_builder_add_request(builder, &(fsm_request_def){"retreat", .priority = 3, .duration = 1});
+    add_job(builder, "attack", 1, "attacking", &attack);
+    add_job(builder, "kite", 2, "kiting", &flee);
+    add_job(builder, "retreat", 3, "retreating", &flee);
 }
 
 /// A job lasts for as long as it is asked for. When a stronger one lapses, the next takes over.
