@@ -2,9 +2,9 @@
 //
 // The choice is made anew in every step, also while an earlier one is still waiting for states to
 // clean up. So no transition fires on a stale guard, and one that no longer holds just lapses.
-// The exception is a choice made by an event or a trigger, which could never be made again:
-// that is kept.
-#include "fsm/exec.h"
+// The exception is a choice made by an event, a trigger or a request, which could never be made
+// again: that is kept.
+#include "fsm/step.h"
 
 /// A transition, and the state whose phase, time and outcome count for it.
 struct candidate {
@@ -46,12 +46,11 @@ static bool is_called_for(const struct step *step, const struct transition *tran
                           unsigned causes)
 {
     return transition->cause & causes &&
-           (!transition->event ||
-            descriptors_match(transition->event, step->exec->inbox->current->event.name));
+           (!transition->event || descriptors_match(transition->event, step->tick.event->name));
 }
 
 /// FSM_VERDICT_CHOSEN if the candidate could fire, were it alone.
-static fsm_verdict judge(const struct step *step, struct candidate candidate)
+static fsm_verdict judge(struct step *step, struct candidate candidate)
 {
     const struct transition *transition = candidate.transition;
     const struct slot *subject = slot_of(step, candidate.subject);
@@ -73,8 +72,7 @@ static fsm_verdict judge(const struct step *step, struct candidate candidate)
 }
 
 /// The strongest transition that could fire from `leaf` or a state around it, if there is one.
-static struct candidate choose_for(const struct step *step, const struct state *leaf,
-                                   unsigned causes)
+static struct candidate choose_for(struct step *step, const struct state *leaf, unsigned causes)
 {
     struct candidate best = {0};
     for (const struct state *source = leaf; source; source = source->parent) {
@@ -107,13 +105,6 @@ static const struct state *domain_of(const struct step *step, const struct trans
     return domain;
 }
 
-bool move_overlaps(const fsm_exec *exec, const struct move *move, const struct state *domain)
-{
-    const struct state *other = &exec->machine->states[move->domain];
-    return domain && exec->machine->declared[move->transition]->to.state &&
-           other->slot < domain->slot_end && domain->slot < other->slot_end;
-}
-
 /// Of two transitions from different regions, neither source may lie within the other. Then a tie
 /// goes to the one chosen first, which is the first in document order.
 static bool displaces(const struct transition *newcomer, const struct transition *chosen)
@@ -131,24 +122,23 @@ static bool propose(struct step *step, struct candidate candidate)
     const struct state *domain = domain_of(step, transition);
     struct move *end = step->moves + exec->move_count;
     for (const struct move *move = step->moves; move < end; move++) {
-        if (move->transition == transition->id ||
-            (move_overlaps(exec, move, domain) &&
-             (move->kept || !displaces(transition, exec->machine->declared[move->transition])))) {
+        if (move->transition == transition ||
+            (move_overlaps(move, domain) &&
+             (move->kept || !displaces(transition, move->transition)))) {
             return false;
         }
     }
     exec->move_count = 0;
     for (const struct move *move = step->moves; move < end; move++) {
-        if (!move_overlaps(exec, move, domain)) {
+        if (!move_overlaps(move, domain)) {
             step->moves[exec->move_count++] = *move;
         }
     }
-    step->moves[exec->move_count++] =
-        (struct move){transition->id, domain ? domain->id : 0, candidate.subject->id};
+    step->moves[exec->move_count++] = (struct move){transition, domain, candidate.subject};
     return true;
 }
 
-static void explain(const struct step *step, struct candidate candidate, bool closed)
+static void explain(struct step *step, struct candidate candidate, bool closed)
 {
     fsm_verdict verdict = closed ? FSM_VERDICT_CLOSED : judge(step, candidate);
     const struct state *domain = domain_of(step, candidate.transition);
@@ -157,9 +147,9 @@ static void explain(const struct step *step, struct candidate candidate, bool cl
     bool chosen = false;
     for (const struct move *move = step->moves; move < step->moves + step->exec->move_count;
          move++) {
-        chosen |= move->transition == id;
-        if (!rival || move_overlaps(step->exec, move, domain)) {
-            rival = move->transition;
+        chosen |= move->transition->id == id;
+        if (!rival || move_overlaps(move, domain)) {
+            rival = move->transition->id;
         }
     }
     verdict = chosen ? FSM_VERDICT_CHOSEN : verdict ? verdict : FSM_VERDICT_OUTRANKED;
@@ -168,7 +158,7 @@ static void explain(const struct step *step, struct candidate candidate, bool cl
 }
 
 /// Tells the observers how every polled transition of every active state fared.
-static void explain_choice(const struct step *step)
+static void explain_choice(struct step *step)
 {
     uint32_t closed_until = 0;
     for (uint32_t i = 0; i < step->states->slot_end; i++) {
@@ -198,8 +188,28 @@ static void drop_stale_moves(struct step *step)
     step->exec->move_count = count;
 }
 
+/// For a plain machine, shortlist.c has done all but ask the guards.
+static bool choose_listed(struct step *step, enum cause cause)
+{
+    const fsm_machine *machine = step->machine;
+    uint32_t column = cause == CAUSE_POLL     ? SHORTLIST_POLL
+                      : cause == CAUSE_ALWAYS ? SHORTLIST_ALWAYS
+                                              : SHORTLIST_EVENTS + step->event_key;
+    uint32_t first = machine->shortlists[step->exec->leaf * machine->shortlist_width + column];
+    for (struct move *move = &machine->listed.items[first]; first && move->transition; move++) {
+        if (!move->transition->guard || guard_holds(step, move->transition->guard, move->subject)) {
+            step->moves = move;
+            return true;
+        }
+    }
+    return false;
+}
+
 bool choose_transitions(struct step *step, unsigned causes)
 {
+    if (!WITH_EVERYTHING) {
+        return choose_listed(step, (enum cause)causes);
+    }
     bool chosen = false;
     for (uint32_t i = 1; i < step->states->slot_end; i++) {
         const struct state *state = state_in(step, i);
@@ -212,17 +222,21 @@ bool choose_transitions(struct step *step, unsigned causes)
     return chosen;
 }
 
-void poll_transitions(struct step *step)
+bool poll_transitions(struct step *step)
 {
     fsm_exec *exec = step->exec;
+    if (!WITH_LIFECYCLE) {
+        return choose_transitions(step, CAUSE_POLL);
+    }
     // An eventless transition that was waiting must be chosen again now, or its states restart.
     unsigned causes =
         exec->machine->causes & (exec->move_count ? CAUSE_POLL | CAUSE_ALWAYS : CAUSE_POLL);
     drop_stale_moves(step);
     if (causes && !exec->slots[0].outcome) {
         choose_transitions(step, causes);
-        if (exec->traced & FSM_TRACE_CANDIDATE) {
+        if (IS_TRACED(exec, FSM_TRACE_CANDIDATE)) {
             explain_choice(step);
         }
     }
+    return exec->move_count;
 }

@@ -3,6 +3,12 @@
 
 #include <string.h>
 
+void desk_stir(fsm_exec *exec)
+{
+    exec_desk(exec)->settled = false;
+    exec_stir(exec);
+}
+
 struct claim *claim_find(const fsm_exec *exec, uint32_t request)
 {
     struct claim *claims = exec_claims(exec);
@@ -18,7 +24,7 @@ bool claim_add(fsm_exec *exec, struct claim claim)
 {
     struct desk *desk = exec_desk(exec);
     struct claim *claims = exec_claims(exec);
-    if (desk->count == exec_capacity(exec->machine, &exec->options)) {
+    if (desk->count == exec_capacity(exec)) {
         return false;
     }
     int32_t priority = request_at(exec, claim.request)->priority;
@@ -27,7 +33,7 @@ bool claim_add(fsm_exec *exec, struct claim claim)
         claims[place] = claims[place - 1];
     }
     claims[place] = claim;
-    desk->settled = false;
+    desk_stir(exec);
     return true;
 }
 
@@ -54,12 +60,17 @@ void claim_end(fsm_exec *exec, uint32_t place, fsm_standing why, uint32_t rival)
     struct claim claim = claims[place];
     uint16_t exit = request_at(exec, claim.request)->exit;
     memmove(&claims[place], &claims[place + 1], (--desk->count - place) * sizeof claim);
-    desk->settled = false;
+    desk_stir(exec);
     trace_claim(exec, claim, why, rival);
     if (claim.type == FSM_JOB && why != FSM_REQUEST_CANCELLED && exit && has_begun(exec, claim) &&
         !claim_find(exec, exit)) {
         claim_add(exec, (struct claim){exit, .type = FSM_SWITCH, .flags = CLAIM_NEW});
     }
+}
+
+static bool runs_out(const struct claim *claim)
+{
+    return claim->type == FSM_JOB || claim->type == FSM_ACTION;
 }
 
 static bool has_run_out(const fsm_exec *exec, const struct claim *claim)
@@ -68,16 +79,15 @@ static bool has_run_out(const fsm_exec *exec, const struct claim *claim)
            (claim->type == FSM_ACTION || claim->idle > request_at(exec, claim->request)->duration);
 }
 
-void age_requests(struct step *step)
+void age_requests(fsm_exec *exec)
 {
-    fsm_exec *exec = step->exec;
     struct desk *desk = exec_desk(exec);
     struct claim *claims = exec_claims(exec);
     bool any_is_idle = false;
     for (struct claim *claim = claims; claim < claims + desk->count; claim++) {
         desk->settled &= !(claim->flags & CLAIM_SERVED);
         claim->flags &= (uint8_t)~CLAIM_SERVED;
-        claim->idle += claim->type == FSM_JOB || claim->type == FSM_ACTION;
+        claim->idle += runs_out(claim);
         any_is_idle |= claim->idle > 1;
     }
     for (uint32_t i = 0; any_is_idle && i < desk->count;) {
@@ -87,6 +97,16 @@ void age_requests(struct step *step)
             i++;
         }
     }
+}
+
+bool desk_is_calm(const fsm_exec *exec)
+{
+    const struct claim *claims = exec_claims(exec);
+    bool calm = exec_desk(exec)->settled;
+    for (uint32_t i = 0; calm && i < exec_desk(exec)->count; i++) {
+        calm = !runs_out(&claims[i]) && !(claims[i].flags & CLAIM_SERVED);
+    }
+    return calm;
 }
 
 void desk_clear(fsm_exec *exec)
@@ -146,7 +166,7 @@ fsm_status fsm_exec_set_subset(fsm_exec *exec, fsm_subset_id subset)
     }
     if (fsm_exec_subset(exec).index != subset.index) {
         exec_desk(exec)->subset = (uint8_t)subset.index;
-        exec_desk(exec)->settled = false;
+        desk_stir(exec);
     }
     return FSM_OK;
 }

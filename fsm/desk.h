@@ -1,10 +1,10 @@
 // An executor's requests, and the route that it is on. Only a machine with requests or edges has a
-// desk, which is the last part of the executor's block.
+// desk.
 #ifndef FSM_DESK_H
 #define FSM_DESK_H
 
-#include "fsm/exec.h"
 #include "fsm/routing.h"
+#include "fsm/step.h"
 
 enum {
     CLAIM_NEW = 1 << 0,     ///< Its switch table is still to be applied.
@@ -30,7 +30,7 @@ struct desk {
     uint8_t subset;
     bool urgent;      ///< That hop waits for neither `is_ready` nor `is_cleaned`.
     bool settled;     ///< It is at rest, and nothing has changed since it found nothing to do.
-    uint16_t route[]; ///< Room for the longest. The claims follow, the strongest first.
+    uint16_t route[]; ///< Room for the longest.
 };
 
 static inline struct desk *exec_desk(const fsm_exec *exec)
@@ -38,9 +38,11 @@ static inline struct desk *exec_desk(const fsm_exec *exec)
     return exec_part(exec, exec->machine->layout.desk);
 }
 
+/// The strongest first.
 static inline struct claim *exec_claims(const fsm_exec *exec)
 {
-    return exec_part(exec, exec->machine->layout.size);
+    return exec_part(exec, exec->machine->layout.size +
+                               (exec->has_settings ? sizeof(struct settings) : 0));
 }
 
 static inline const struct request *request_at(const fsm_exec *exec, uint32_t place)
@@ -63,8 +65,8 @@ struct claim *claim_find(const fsm_exec *exec, uint32_t request);
 /// exit, which may move any other claim.
 void claim_end(fsm_exec *exec, uint32_t place, fsm_standing why, uint32_t rival);
 
-/// Forgets the requests and the route.
-void desk_clear(fsm_exec *exec);
+/// The next step is to look at the requests again.
+void desk_stir(fsm_exec *exec);
 
 /// The active child of the routing's region, or NULL.
 const struct state *desk_state(const fsm_exec *exec);
@@ -79,6 +81,9 @@ const struct claim *find_holder_against(const fsm_exec *exec, const struct reque
 
 fsm_request_report report_of(const fsm_exec *exec, uint32_t request, unsigned type,
                              fsm_standing standing);
+
+/// The request for which the last hop was chosen.
+fsm_request_report report_mover(const fsm_exec *exec);
 void trace_claim(const fsm_exec *exec, struct claim claim, fsm_standing standing, uint32_t rival);
 void describe_report(struct text *text, const fsm_exec *exec, const fsm_request_report *report);
 

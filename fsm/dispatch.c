@@ -1,6 +1,6 @@
 // Running to completion: eventless transitions first, then hops, internal events, then external
 // ones.
-#include "fsm/exec.h"
+#include "fsm/step.h"
 
 static bool is_related(const struct state *a, const struct state *b)
 {
@@ -12,7 +12,7 @@ static bool is_related(const struct state *a, const struct state *b)
 static bool concerns(const struct step *step, const fsm_event *event, const struct state *busy,
                      bool around)
 {
-    const fsm_machine *machine = step->exec->machine;
+    const fsm_machine *machine = step->machine;
     for (uint32_t id = 1; id <= machine->image.header->transition_count; id++) {
         const struct transition *transition = machine->declared[id];
         const struct state *source = transition->source;
@@ -31,7 +31,7 @@ static bool concerns(const struct step *step, const fsm_event *event, const stru
 static bool must_wait(const struct step *step, const fsm_event *event)
 {
     for (uint32_t i = 0; i < step->exec->move_count; i++) {
-        if (concerns(step, event, &step->states[step->moves[i].domain], true)) {
+        if (concerns(step, event, step->moves[i].domain, true)) {
             return true;
         }
     }
@@ -52,12 +52,23 @@ static void take_microstep(struct step *step)
 {
     TRACE(step->exec, FSM_TRACE_MICROSTEP, .state = {0});
     make_moves(step);
-    wind_up(step);
+}
+
+void deliver(struct step *step, const fsm_event *event, uint32_t key)
+{
+    step->tick.event = step->inbox->event = event;
+    step->event_key = key;
+    if (!WITH_SCRIPTS || script_take(step)) {
+        TRACE(step->exec, FSM_TRACE_EVENT, .event = event);
+        if (choose_transitions(step, CAUSE_EVENT)) {
+            take_microstep(step);
+        }
+    }
 }
 
 static void take_event(struct step *step, enum queue_name queue)
 {
-    struct inbox *inbox = step->exec->inbox;
+    struct inbox *inbox = step->inbox;
     inbox_take(inbox, queue);
     if (queue != QUEUE_INTERNAL) {
         fsm_time now = step->exec->now;
@@ -65,19 +76,15 @@ static void take_event(struct step *step, enum queue_name queue)
             queue == QUEUE_DELAYED ? now - inbox->current->due : inbox->current->event.ago;
         inbox->lateness = late < now ? late : now;
     }
-    if (script_take(step)) {
-        TRACE(step->exec, FSM_TRACE_EVENT, .event = &inbox->current->event);
-        if (choose_transitions(step, CAUSE_EVENT)) {
-            take_microstep(step);
-        }
-    }
+    const fsm_event *event = inbox->event;
+    deliver(step, event, WITH_EVERYTHING ? 0 : event_key_of(step->machine, event->name));
 }
 
 /// The queue whose turn it is, or QUEUE_COUNT.
 static enum queue_name next_queue(struct step *step, bool with_external)
 {
-    const struct queue *queues = step->exec->inbox->queues;
-    if (!queues[QUEUE_INTERNAL].first) {
+    const struct queue *queues = step->inbox->queues;
+    if (WITH_SCRIPTS && !queues[QUEUE_INTERNAL].first) {
         script_settle(step);
     }
     const struct letter *delayed = queues[QUEUE_DELAYED].first;
@@ -91,9 +98,9 @@ static enum queue_name next_queue(struct step *step, bool with_external)
 /// Takes an eventless transition or a hop, if there is one.
 static bool take_own_step(struct step *step, bool with_hops)
 {
-    const fsm_machine *machine = step->exec->machine;
+    const fsm_machine *machine = step->machine;
     bool chosen = (machine->causes & CAUSE_ALWAYS && choose_transitions(step, CAUSE_ALWAYS)) ||
-                  (with_hops && machine->layout.desk && choose_hop(step));
+                  (WITH_REQUESTS && with_hops && machine->layout.desk && choose_hop(step));
     if (chosen) {
         take_microstep(step);
     }
@@ -103,22 +110,24 @@ static bool take_own_step(struct step *step, bool with_hops)
 void run_to_completion(struct step *step, bool with_external)
 {
     fsm_exec *exec = step->exec;
-    struct inbox *inbox = exec->inbox;
+    struct inbox *inbox = step->inbox;
     // Events that were waiting already are no loop, so each of them gets the whole allowance. Those
     // left by a deferred step may be one.
     uint32_t backlog = exec->deferred || !inbox ? 0 : inbox->queues[QUEUE_EXTERNAL].count;
-    uint64_t left = exec->options.microstep_limit;
+    const uint64_t limit = exec_settings(exec)->microstep_limit;
+    uint64_t left = limit;
     for (; left && !exec->slots[0].outcome; left--) {
         if (take_own_step(step, with_external)) {
             continue;
         }
         enum queue_name queue = inbox ? next_queue(step, with_external) : QUEUE_COUNT;
-        if (queue == QUEUE_COUNT || must_wait(step, &inbox->queues[queue].first->event)) {
+        if (queue == QUEUE_COUNT ||
+            (WITH_LIFECYCLE && must_wait(step, &inbox->queues[queue].first->event))) {
             break;
         }
         if (queue == QUEUE_EXTERNAL && backlog) {
             backlog--;
-            left = exec->options.microstep_limit + UINT64_C(1);
+            left = limit + 1;
         }
         take_event(step, queue);
     }
@@ -135,6 +144,6 @@ void announce_done(struct step *step, const struct state *state, const char *dat
 {
     char name[sizeof "done.state." + FSM_MAX_NAME];
     struct text text = text_begin(name, sizeof name);
-    text_add(&text, "done.state.%s", state_name(step->exec->machine, state));
+    text_add(&text, "done.state.%s", state_name(step->machine, state));
     fsm_exec_post(step->exec, &(fsm_event){name, data, FSM_EVENT_PLATFORM});
 }

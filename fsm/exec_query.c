@@ -1,5 +1,5 @@
 // The questions that an executor answers.
-#include "fsm/exec.h"
+#include "fsm/step.h"
 
 /// The slot of the state with this id, if there is such a state and it has one.
 static const struct slot *find(const fsm_exec *exec, fsm_state_id state)
@@ -100,7 +100,7 @@ static fsm_time soonest_of(const fsm_exec *exec, fsm_time soonest, const struct 
 
 static fsm_time time_to_event(const fsm_exec *exec)
 {
-    const struct queue *queues = exec->inbox->queues;
+    const struct queue *queues = exec_inbox(exec)->queues;
     const struct letter *delayed = queues[QUEUE_DELAYED].first;
     if (queues[QUEUE_INTERNAL].first || queues[QUEUE_EXTERNAL].first ||
         (delayed && delayed->due <= exec->now)) {
@@ -116,7 +116,7 @@ fsm_time fsm_exec_time_to_timer(const fsm_exec *exec)
     if (exec->stage != EXEC_RUNNING || exec->deferred) {
         return exec->stage <= EXEC_RUNNING ? 0 : -1;
     }
-    fsm_time soonest = exec->inbox ? time_to_event(exec) : -1;
+    fsm_time soonest = exec_inbox(exec) ? time_to_event(exec) : -1;
     for (const struct slot *slot = exec->slots + 1; slot < exec->slots + states->slot_end; slot++) {
         if (slot_is_active(slot)) {
             soonest = soonest_of(exec, soonest, &states[slot->state], slot);

@@ -2,7 +2,7 @@
 //
 // Timers are looked at in every step, apart from the guards they belong to. Otherwise one would
 // miss a failure whenever its guard was cut short, or its transition not tried.
-#include "fsm/exec.h"
+#include "fsm/step.h"
 
 /// Since when the operand of a GUARD_HELD has held.
 static fsm_time *timer_of(const struct step *step, const struct guard *held)
@@ -32,7 +32,7 @@ static bool compares(float value, fsm_comparison comparison, float operand)
 }
 
 /// Whether any operand of `list` gives `answer`.
-static bool any_is(const struct step *step, const struct guard *list, const struct state *subject,
+static bool any_is(struct step *step, const struct guard *list, const struct state *subject,
                    bool answer)
 {
     FOR_EACH_OPERAND(operand, list) {
@@ -43,7 +43,7 @@ static bool any_is(const struct step *step, const struct guard *list, const stru
     return false;
 }
 
-bool guard_holds(const struct step *step, const struct guard *guard, const struct state *subject)
+bool guard_holds(struct step *step, const struct guard *guard, const struct state *subject)
 {
     fsm_time now = step->exec->now;
     switch (guard->op) {
@@ -64,10 +64,8 @@ bool guard_holds(const struct step *step, const struct guard *guard, const struc
         return script_test(step, subject, (uint32_t)guard->value);
     case GUARD_PARAM:
         return compares(exec_params(step->exec)[guard->param], guard->comparison, guard->operand);
-    case GUARD_TEST: {
-        fsm_tick tick = tick_for(step, subject);
-        return guard->test(&tick, guard->user);
-    }
+    case GUARD_TEST:
+        return guard->test(tick_for(step, subject), guard->user);
     }
     return false;
 }

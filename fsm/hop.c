@@ -102,7 +102,7 @@ static bool hop(const struct scene *scene, const struct transition *way, struct 
 {
     struct desk *desk = scene->desk;
     struct move *move = scene->hop ? scene->hop : &scene->step->moves[scene->exec->move_count++];
-    *move = (struct move){way->id, scene->routing->region->id, scene->state->id, .kept = true};
+    *move = (struct move){way, scene->routing->region, scene->state, .kept = true};
     desk->mover = mover.request;
     desk->mover_type = mover.type;
     desk->urgent = urgent;
@@ -269,11 +269,11 @@ static bool is_overruled(struct scene *scene)
     const struct state *region = scene->routing->region;
     for (uint32_t i = 0; i < scene->exec->move_count; i++) {
         struct move *move = &scene->step->moves[i];
-        const struct transition *transition = scene->exec->machine->declared[move->transition];
+        const struct transition *transition = move->transition;
         if (transition->cause == CAUSE_REQUEST) {
             scene->hop = move;
             scene->at = transition->to.state->id;
-        } else if (move_overlaps(scene->exec, move, region)) {
+        } else if (move_overlaps(move, region)) {
             return true;
         }
     }
@@ -307,7 +307,7 @@ void lose_route(fsm_exec *exec, const struct state *domain)
 {
     const struct state *region = exec->machine->routing->region;
     struct desk *desk = exec_desk(exec);
-    if (domain && (domain == region || state_contains(domain, region))) {
+    if (domain == region || state_contains(domain, region)) {
         desk->next = desk->end = desk->errand = 0;
         desk->settled = false;
     }

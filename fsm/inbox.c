@@ -14,16 +14,49 @@ static void recycle(struct inbox *inbox, struct letter *letter)
     }
 }
 
-struct inbox *inbox_create(struct heap heap)
+void inbox_open(struct inbox *inbox, struct heap heap)
 {
-    struct inbox *inbox = heap_take(&heap, 1, sizeof *inbox);
-    if (inbox) {
-        inbox->heap = heap;
-        for (int i = 0; i < POOLED_LETTERS; i++) {
-            recycle(inbox, &inbox->pool[i]);
-        }
+    inbox->heap = heap;
+    for (int i = 0; i < POOLED_LETTERS; i++) {
+        recycle(inbox, &inbox->pool[i]);
     }
-    return inbox;
+}
+
+/// What pointed into `from` points to the same place in `to`.
+static void *rebase(const void *pointer, struct inbox *to, const struct inbox *from)
+{
+    uintptr_t offset = (uintptr_t)pointer - (uintptr_t)from;
+    return offset < sizeof *from ? (char *)to + offset : (void *)pointer;
+}
+
+static struct letter *rebase_letters(struct letter *first, struct inbox *to,
+                                     const struct inbox *from)
+{
+    first = rebase(first, to, from);
+    for (struct letter *letter = first; letter; letter = letter->next) {
+        letter->next = rebase(letter->next, to, from);
+        letter->event.name = rebase(letter->event.name, to, from);
+        letter->event.data = rebase(letter->event.data, to, from);
+        letter->event.id = rebase(letter->event.id, to, from);
+        letter->event.note = rebase(letter->event.note, to, from);
+    }
+    return first;
+}
+
+void inbox_move(struct inbox *to, struct inbox *from)
+{
+    *to = *from;
+    for (struct queue *queue = to->queues; queue < to->queues + QUEUE_COUNT; queue++) {
+        queue->first = rebase_letters(queue->first, to, from);
+        queue->last = rebase(queue->last, to, from);
+    }
+    to->spare = rebase_letters(to->spare, to, from);
+    to->current = rebase_letters(to->current, to, from);
+    // One that was sent belongs to its machine, which may be about to go.
+    to->event = from->current && from->event == &from->current->event ? &to->current->event : NULL;
+    to->recent_count = 0;
+    *from = (struct inbox){0};
+    inbox_open(from, to->heap);
 }
 
 void inbox_take(struct inbox *inbox, enum queue_name queue)
@@ -34,6 +67,9 @@ void inbox_take(struct inbox *inbox, enum queue_name queue)
     from->first = from->first->next;
     from->last = from->first ? from->last : NULL;
     from->count--;
+    inbox->waiting--;
+    inbox->current->next = NULL;
+    inbox->event = &inbox->current->event;
 }
 
 void inbox_clear(struct inbox *inbox)
@@ -45,13 +81,11 @@ void inbox_clear(struct inbox *inbox)
     }
     recycle(inbox, inbox->current);
     inbox->current = NULL;
+    inbox->event = NULL;
 }
 
-void inbox_destroy(struct inbox *inbox)
+void inbox_close(struct inbox *inbox)
 {
-    if (!inbox) {
-        return;
-    }
     struct heap heap = inbox->heap;
     inbox_clear(inbox);
     for (struct letter *letter = inbox->spare, *next; letter; letter = next) {
@@ -60,7 +94,6 @@ void inbox_destroy(struct inbox *inbox)
             heap_free(&heap, letter);
         }
     }
-    heap_free(&heap, inbox);
 }
 
 static size_t size_of(const char *text)
@@ -102,12 +135,9 @@ static struct letter *write_letter(struct inbox *inbox, const fsm_event *event, 
 fsm_status inbox_add(struct inbox *inbox, enum queue_name queue, const fsm_event *event,
                      fsm_time due)
 {
-    const struct queue *all = inbox->queues;
     size_t size =
         size_of(event->name) + size_of(event->data) + size_of(event->id) + size_of(event->note);
-    if (all[QUEUE_INTERNAL].count + all[QUEUE_EXTERNAL].count + all[QUEUE_DELAYED].count >=
-            FSM_MAX_EVENTS ||
-        size > FSM_MAX_EVENT_BYTES - inbox->bytes) {
+    if (inbox->waiting >= FSM_MAX_EVENTS || size > FSM_MAX_EVENT_BYTES - inbox->bytes) {
         return FSM_ERROR_LIMIT;
     }
     struct letter *letter = write_letter(inbox, event, size);
@@ -125,6 +155,7 @@ fsm_status inbox_add(struct inbox *inbox, enum queue_name queue, const fsm_event
     *link = letter;
     into->last = letter->next ? into->last : letter;
     into->count++;
+    inbox->waiting++;
     return FSM_OK;
 }
 
@@ -135,32 +166,34 @@ fsm_status fsm_exec_post(fsm_exec *exec, const fsm_event *event)
         event->delay > INT64_MAX - exec->now) {
         return FSM_ERROR_ARGUMENT;
     }
-    if (!exec->inbox || exec->stage > EXEC_RUNNING) {
+    if (!exec_inbox(exec) || exec->stage > EXEC_RUNNING) {
         return FSM_OK;
     }
     enum queue_name queue = event->delay                        ? QUEUE_DELAYED
                             : event->kind == FSM_EVENT_EXTERNAL ? QUEUE_EXTERNAL
                                                                 : QUEUE_INTERNAL;
-    return inbox_add(exec->inbox, queue, event, fsm_exec_event_time(exec) + event->delay);
+    exec_stir(exec);
+    return inbox_add(exec_inbox(exec), queue, event, fsm_exec_event_time(exec) + event->delay);
 }
 
 fsm_time fsm_exec_event_time(const fsm_exec *exec)
 {
-    return exec->now - (exec->inbox ? exec->inbox->lateness : 0);
+    return exec->now - (exec_inbox(exec) ? exec_inbox(exec)->lateness : 0);
 }
 
 void fsm_exec_cancel(fsm_exec *exec, const char *id)
 {
-    if (!exec->inbox || !id) {
+    if (!exec_inbox(exec) || !id) {
         return;
     }
-    struct queue *delayed = &exec->inbox->queues[QUEUE_DELAYED];
+    struct queue *delayed = &exec_inbox(exec)->queues[QUEUE_DELAYED];
     delayed->last = NULL;
     for (struct letter **link = &delayed->first, *letter; (letter = *link);) {
         if (letter->event.id && strcmp(letter->event.id, id) == 0) {
             *link = letter->next;
             delayed->count--;
-            recycle(exec->inbox, letter);
+            exec_inbox(exec)->waiting--;
+            recycle(exec_inbox(exec), letter);
         } else {
             delayed->last = letter;
             link = &letter->next;
@@ -168,17 +201,23 @@ void fsm_exec_cancel(fsm_exec *exec, const char *id)
     }
 }
 
+bool next_descriptor(const char **at, struct descriptor *descriptor)
+{
+    const char *word = *at + strspn(*at, EVENT_SEPARATORS);
+    size_t length = strcspn(word, EVENT_SEPARATORS);
+    *at = word + length;
+    length -= length && word[length - 1] == '*' && (length == 1 || word[length - 2] == '.');
+    length -= length && word[length - 1] == '.';
+    *descriptor = (struct descriptor){word, length};
+    return *word;
+}
+
 bool descriptors_match(const char *descriptors, const char *name)
 {
-    for (const char *at = descriptors; *(at += strspn(at, EVENT_SEPARATORS));) {
-        const char *word = at;
-        size_t length = strcspn(at, EVENT_SEPARATORS);
-        at += length;
-        // "door", "door." and "door.*" all mean the same.
-        length -= word[length - 1] == '*' && (length == 1 || word[length - 2] == '.');
-        length -= length && word[length - 1] == '.';
+    for (struct descriptor next; next_descriptor(&descriptors, &next);) {
+        size_t length = next.length;
         if (length == 0 ||
-            (strncmp(word, name, length) == 0 && (!name[length] || name[length] == '.'))) {
+            (strncmp(next.word, name, length) == 0 && (!name[length] || name[length] == '.'))) {
             return true;
         }
     }

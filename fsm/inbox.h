@@ -27,13 +27,15 @@ enum queue_name {
 };
 
 struct inbox {
+    const fsm_event *event; ///< The one last taken or sent.
+    uint32_t waiting;       ///< In all queues.
     struct heap heap;
     struct queue {
         struct letter *first, *last;
         uint32_t count;
     } queues[QUEUE_COUNT];
     size_t bytes;
-    struct letter *current; ///< The one last taken.
+    struct letter *current; ///< The one last taken from a queue.
     struct letter *spare;
     /// How late the external event being dealt with is. Delays count from its own time, so that a
     /// chain of them does not drift with the length of the steps.
@@ -48,9 +50,12 @@ struct inbox {
     struct letter pool[POOLED_LETTERS];
 };
 
-/// NULL when out of memory.
-struct inbox *inbox_create(struct heap heap);
-void inbox_destroy(struct inbox *inbox);
+/// `inbox` is all zeros.
+void inbox_open(struct inbox *inbox, struct heap heap);
+void inbox_close(struct inbox *inbox);
+
+/// Makes `to`, which is closed, all that `from` was, and opens `from` anew.
+void inbox_move(struct inbox *to, struct inbox *from);
 
 /// Drops every event.
 void inbox_clear(struct inbox *inbox);
@@ -61,6 +66,15 @@ fsm_status inbox_add(struct inbox *inbox, enum queue_name queue, const fsm_event
 
 /// Makes the first of a queue the current one.
 void inbox_take(struct inbox *inbox, enum queue_name queue);
+
+/// The words that an event's name must start with. "door", "door." and "door.*" are all "door".
+struct descriptor {
+    const char *word;
+    size_t length;
+};
+
+/// Reads the next of some descriptors, which spaces separate. False after the last.
+bool next_descriptor(const char **at, struct descriptor *descriptor);
 
 /// Whether one of the descriptors, which spaces separate, takes an event of this name.
 bool descriptors_match(const char *descriptors, const char *name);

@@ -1,5 +1,5 @@
 // Taking states through their phases. This is the only place that calls a behaviour's hooks.
-#include "fsm/exec.h"
+#include "fsm/step.h"
 
 #include <string.h>
 
@@ -13,7 +13,7 @@ static void set_phase(struct step *step, const struct state *state, fsm_phase ph
     }
 }
 
-static fsm_tick announce(const struct step *step, const struct state *state, fsm_hook hook)
+static const fsm_tick *announce(struct step *step, const struct state *state, fsm_hook hook)
 {
     TRACE(step->exec, FSM_TRACE_HOOK, .state = {state->id}, .hook = hook);
     return tick_for(step, state);
@@ -23,17 +23,19 @@ static void tell(struct step *step, const struct state *state, fsm_hook hook,
                  void (*function)(const fsm_tick *, void *))
 {
     if (function) {
-        fsm_tick tick = announce(step, state, hook);
-        function(&tick, exec_data(step->exec, state));
+        const fsm_tick *tick = announce(step, state, hook);
+        function(tick, exec_data(step->exec, state));
     }
 }
 
 static void call_back(struct step *step, const struct state *state, fsm_hook hook,
-                      void (*function)(const fsm_tick *, void *))
+                      void (*function)(const fsm_tick *, void *), const struct slot *slot)
 {
     if (function) {
-        fsm_tick tick = announce(step, state, hook);
-        function(&tick, state->callbacks.user);
+        TRACE(step->exec, FSM_TRACE_HOOK, .state = {state->id}, .hook = hook);
+        step->tick.state.index = state->id;
+        step->tick.in_state = step->tick.now - slot->entered_at;
+        function(&step->tick, state->callbacks.user);
     }
 }
 
@@ -46,8 +48,8 @@ static bool ask(struct step *step, const struct state *state, fsm_hook hook,
         return true;
     }
     if (!slot->asked) {
-        fsm_tick tick = announce(step, state, hook);
-        slot->asked = !function(&tick, exec_data(step->exec, state));
+        const fsm_tick *tick = announce(step, state, hook);
+        slot->asked = !function(tick, exec_data(step->exec, state));
     }
     return !slot->asked;
 }
@@ -108,24 +110,30 @@ static void remember(struct step *step, const struct state *state)
     }
 }
 
+static void exit_state(struct step *step, const struct slot *slot)
+{
+    const struct state *state = &step->states[slot->state];
+    if (IS_TRACED(step->exec, TRACE_PARTS)) {
+        trace_parts_left(step, state);
+    }
+    TRACE(step->exec, FSM_TRACE_EXIT, .state = {state->id});
+    call_back(step, state, FSM_HOOK_EXIT, state->callbacks.exit, slot);
+    script_act(step, state, state->exit_script);
+}
+
 void exit_states(struct step *step, uint32_t first, uint32_t end)
 {
     struct slot *slots = step->exec->slots;
-    for (uint32_t i = first; i < end; i++) {
+    for (uint32_t i = first; WITH_REGIONS && i < end; i++) {
         if (slot_is_active(&slots[i])) {
             remember(step, state_in(step, i));
         }
     }
-    for (uint32_t i = end; i-- > first;) {
-        if (slot_is_active(&slots[i])) {
-            if (step->exec->traced & TRACE_PARTS) {
-                trace_parts_left(step, state_in(step, i));
-            }
-            TRACE(step->exec, FSM_TRACE_EXIT, .state = {slots[i].state});
-            call_back(step, state_in(step, i), FSM_HOOK_EXIT, state_in(step, i)->callbacks.exit);
-            script_act(step, state_in(step, i), state_in(step, i)->exit_script);
+    for (struct slot *slot = slots + end; slot-- > slots + first;) {
+        if (!WITH_REGIONS || slot_is_active(slot)) {
+            exit_state(step, slot);
         }
-        slots[i] = (struct slot){0};
+        *slot = (struct slot){0};
     }
 }
 
@@ -161,7 +169,7 @@ static void finish(struct step *step, const struct state *state, fsm_outcome out
         if (!parent) {
             return;
         }
-        if (step->exec->inbox && !is_final) {
+        if (step->inbox && !is_final) {
             announce_done(step, state, data);
         }
         data = is_final && parent->parent ? script_result(step, state) : NULL;
@@ -196,22 +204,24 @@ void revive(struct step *step, const struct state *state)
 
 // Winding up
 
-static void enter(struct step *step, const struct state *state)
+static void enter(struct step *step, const struct state *state, struct slot *slot)
 {
-    struct slot *slot = slot_of(step, state);
     struct slot planned = *slot;
-    slot->entered_at = step->exec->now;
+    slot->entered_at = step->tick.now;
     slot->phase = FSM_PHASE_STOPPED;
-    if (step->exec->traced & TRACE_PARTS) {
+    step->exec->leaf = state->id;
+    if (IS_TRACED(step->exec, TRACE_PARTS)) {
         trace_parts_entered(step, state);
     }
     TRACE(step->exec, FSM_TRACE_ENTER, .state = {state->id});
     script_act(step, state, state->entry_script);
-    call_back(step, state, FSM_HOOK_ENTER, state->callbacks.enter);
+    call_back(step, state, FSM_HOOK_ENTER, state->callbacks.enter, slot);
     script_act(step, state, planned.by_default ? state->initial_script : 0);
     script_act(step, state,
                planned.fallen_back ? step->states[planned.fallen_back].initial_script : 0);
-    watch_timers(step, state, true);
+    if (state->timer_count) {
+        watch_timers(step, state, true);
+    }
 }
 
 static void init(struct step *step, const struct state *state)
@@ -229,9 +239,9 @@ static void init(struct step *step, const struct state *state)
 /// Takes one state as far towards running as it will go. True if it is there.
 static bool wind_up_state(struct step *step, const struct state *state)
 {
-    const struct slot *slot = slot_of(step, state);
+    struct slot *slot = slot_of(step, state);
     if (slot->phase == FSM_PHASE_PENDING) {
-        enter(step, state);
+        enter(step, state, slot);
     }
     if (slot->phase == FSM_PHASE_STOPPED) {
         init(step, state);
@@ -243,18 +253,24 @@ static bool wind_up_state(struct step *step, const struct state *state)
     return slot->phase == FSM_PHASE_RUNNING;
 }
 
-void wind_up(struct step *step)
+void wind_up(struct step *step, uint32_t first, uint32_t end)
 {
     bool reached_final = false;
-    for (uint32_t i = 0; i < step->states->slot_end; i++) {
+    for (uint32_t i = first; i < end; i++) {
         const struct state *state = state_in(step, i);
+        if (!WITH_LIFECYCLE) {
+            struct slot *slot = &step->exec->slots[i];
+            enter(step, state, slot);
+            slot->phase = FSM_PHASE_RUNNING;
+            continue;
+        }
         if (!step->exec->slots[i].phase) {
             continue;
         }
         if (is_leaving(step, i) || !wind_up_state(step, state)) {
             i = state->slot_end - 1;
         } else if (state->kind == FSM_STATE_FINAL) {
-            bool fails = step->exec->machine->image.states[state->id].flags & STATE_FAILS;
+            bool fails = step->machine->image.states[state->id].flags & STATE_FAILS;
             finish(step, state, fails ? FSM_FAILED : FSM_DONE);
             reached_final = true;
         }
@@ -266,12 +282,12 @@ void wind_up(struct step *step)
 
 static void run(struct step *step, const struct state *state)
 {
-    call_back(step, state, FSM_HOOK_UPDATE, state->callbacks.update);
-    if (!state->behaviour.run) {
+    call_back(step, state, FSM_HOOK_UPDATE, state->callbacks.update, slot_of(step, state));
+    if (!WITH_LIFECYCLE || !state->behaviour.run) {
         return;
     }
-    fsm_tick tick = announce(step, state, FSM_HOOK_RUN);
-    fsm_outcome outcome = state->behaviour.run(&tick, exec_data(step->exec, state));
+    const fsm_tick *tick = announce(step, state, FSM_HOOK_RUN);
+    fsm_outcome outcome = state->behaviour.run(tick, exec_data(step->exec, state));
     if (outcome != FSM_CONTINUE) {
         slot_of(step, state)->answered = true;
         drop_moves_within(step, state);

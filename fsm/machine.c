@@ -155,6 +155,11 @@ static void free_tables(fsm_machine *machine)
     heap_free(&heap, machine->guards);
     heap_free(&heap, machine->more_targets);
     heap_free(&heap, machine->timers);
+    heap_free(&heap, machine->events);
+    heap_free(&heap, machine->screens);
+    heap_free(&heap, machine->usual);
+    heap_free(&heap, machine->shortlists);
+    heap_free(&heap, machine->listed.items);
     heap_free(&heap, machine);
 }
 
@@ -167,6 +172,7 @@ fsm_machine *machine_create(struct heap *heap, struct image_header *image)
     atomic_init(&machine->holders, 1);
     machine->heap = *heap;
     machine->image = image_open(image);
+    machine->param_count = image->param_count;
     machine->states = heap_take(heap, image->state_count, sizeof *machine->states);
     machine->transitions = heap_take(heap, image->transition_count, sizeof *machine->transitions);
     uint32_t jumps = image->request_count ? image->state_count : 0;

@@ -4,6 +4,10 @@
 // slots, in document order, and those that cannot share them. So a state's active descendants fill
 // the slots just after its own, and a flat machine of any size needs only two: the top level's and
 // one more. Timers and behaviours' data are overlaid in the same way.
+//
+// A machine is plain if it has nothing but nested states, callbacks, and transitions that are
+// polled, eventless or for events: no behaviours, scripts or requests, and no state of another
+// kind.
 #ifndef FSM_MACHINE_H
 #define FSM_MACHINE_H
 
@@ -11,6 +15,7 @@
 #include "fsm/memory.h"
 #include "fsm/text.h"
 
+#include <botwright/fsm/events.h>
 #include <botwright/fsm/language.h>
 
 #include <stdatomic.h>
@@ -52,6 +57,8 @@ struct transition {
     const struct state *domain; ///< It leaves and enters only what lies below this. NULL without a
                                 ///< target; and from any state, where it depends on what is active.
     const struct guard *guard;  ///< NULL if it always holds.
+    const struct state *landing; ///< In a plain machine, the innermost state that it enters.
+    bool has_timers;
     int32_t priority;
     uint32_t flags;
     uint32_t id;
@@ -60,6 +67,14 @@ struct transition {
     uint32_t script;
     void (*action)(const fsm_tick *tick, void *user);
     void *user;
+};
+
+/// A transition that has been chosen, and fires once all that it leaves is clean.
+struct move {
+    const struct transition *transition;
+    const struct state *domain;  ///< NULL for a transition with no target.
+    const struct state *subject; ///< Its source; from any state, the state for which it was chosen.
+    bool kept; ///< An event, a trigger or a request chose it, so it stays chosen while it waits.
 };
 
 /// The first state is the top level: a plain state around all the others.
@@ -86,7 +101,8 @@ struct state {
     uint32_t entry_script, exit_script, initial_script, result_script;
     fsm_callbacks callbacks;
     fsm_behaviour behaviour;
-    bool is_bound; ///< It has the behaviour that it names.
+    bool is_screened; ///< It is a leaf whose screen can be trusted.
+    bool is_bound;    ///< It has the behaviour that it names.
     void *starting_data;
     size_t data_offset;
 };
@@ -94,8 +110,15 @@ struct state {
 /// Where an executor keeps its parts, in bytes from its start.
 struct layout {
     size_t timers, moves, history, params, data;
-    size_t desk; ///< 0 if it has none.
-    size_t size; ///< Without the claims, which follow.
+    size_t inbox, desk; ///< 0 if it has none.
+    size_t size;
+};
+
+/// What a shortlist is for. Each event's key has one of its own.
+enum {
+    SHORTLIST_POLL,
+    SHORTLIST_ALWAYS,
+    SHORTLIST_EVENTS,
 };
 
 struct fsm_machine {
@@ -111,14 +134,28 @@ struct fsm_machine {
     struct guard *guards;
     const struct guard **timers;
     uint32_t history_size;
-    uint32_t move_capacity;
+    uint32_t move_capacity; ///< 0 if no move can wait.
+    uint32_t param_count;
     struct targets *more_targets; ///< All but the first of each list.
     unsigned causes;              ///< Of its transitions.
     uint32_t language_name;
     fsm_language language;
-    bool has_parallel;
+    bool has_parallel, has_timers, has_runs;
     struct routing *routing; ///< NULL unless it has tags, edges or the like.
     struct layout layout;
+
+    fsm_event *events; ///< By key.
+    uint32_t event_count;
+    size_t event_text; ///< The size of the longest list of descriptors.
+
+    struct screen *screens; ///< By state.
+    struct usual *usual;
+
+    /// Only for a plain machine. By leaf and then by what it is for, where in `listed` the moves
+    /// that could be made begin. They are the strongest first, and end with one of all zeros.
+    uint32_t *shortlists;
+    uint32_t shortlist_width;
+    ARRAY_OF(struct move) listed;
 };
 
 /// Makes the tree of an image whose indices are in range. Nothing can run until C is bound, the
@@ -130,6 +167,10 @@ void machine_bind_state(fsm_machine *machine, uint32_t state, const fsm_behaviou
 
 /// Works out slots, domains, timers and an executor's layout. False when out of memory.
 bool machine_plan(fsm_machine *machine);
+void plan_event_keys(fsm_machine *machine);
+void plan_shortlists(fsm_machine *machine);
+
+uint32_t event_key_of(const fsm_machine *machine, const char *name);
 
 static inline const char *state_name(const fsm_machine *machine, const struct state *state)
 {
@@ -189,6 +230,15 @@ static inline bool state_contains_all(const struct state *outer, const struct ta
 static inline const struct state *state_entered_for(const struct state *target)
 {
     return kind_is_history(target->kind) ? target->parent : target;
+}
+
+/// Whether a transition from any state has nothing to do, in a machine with one region.
+static inline bool is_skipped_in(const struct transition *transition, const struct state *leaf)
+{
+    const struct state *target =
+        transition->to.state ? state_entered_for(transition->to.state) : NULL;
+    return transition_is_from_any(transition) && !(transition->flags & TRANSITION_REENTER) &&
+           target && (target == leaf || state_contains(target, leaf));
 }
 
 /// Whether `a` wins over `b`, given that one's source is the other's or lies within it.

@@ -69,10 +69,24 @@ void fsm_exec_trigger(fsm_exec *exec, fsm_trigger_id trigger)
 {
     float *held = value_of(exec, trigger.index, FSM_PARAM_TRIGGER);
     if (held) {
-        bool set = *held >= TRIGGER_SET || !exec->busy;
-        bool posted = trigger_is_posted(*held) || exec->busy;
+        bool set = *held >= TRIGGER_SET || !exec_is_busy(exec);
+        bool posted = trigger_is_posted(*held) || exec_is_busy(exec);
         *held = (set ? TRIGGER_SET : 0) + (posted ? TRIGGER_POSTED : 0);
         exec->triggered = true;
+        exec_stir(exec);
+    }
+}
+
+void set_params(fsm_exec *exec, const float *values)
+{
+    const struct image_param *params = exec->machine->image.params;
+    for (uint32_t i = 0; i < exec->machine->param_count; i++) {
+        if (params[i].type != FSM_PARAM_TRIGGER) {
+            exec_params(exec)[i] =
+                params[i].type == FSM_PARAM_BOOL ? (float)(values[i] != 0) : values[i];
+        } else if (values[i] != 0) {
+            fsm_exec_trigger(exec, (fsm_trigger_id){i + 1});
+        }
     }
 }
 

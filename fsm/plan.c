@@ -1,5 +1,6 @@
 // Working out, once for a machine, where its executors keep things and what each transition leaves.
 #include "fsm/desk.h"
+#include "fsm/screen.h"
 
 #include <stdalign.h>
 
@@ -34,6 +35,7 @@ static void plan_timers(struct planner *planner, struct state *state, uint32_t f
                 planner->machine->guards[guard + node - planner->machine->guards].timer =
                     first + state->timer_count++;
                 *planner->next_timer++ = &guard[node];
+                state->transitions[i].has_timers = planner->machine->has_timers = true;
             }
         }
     }
@@ -55,6 +57,7 @@ static void plan_history(fsm_machine *machine, struct state *state)
 /// Places a state and its descendants from `start` on, and returns where they end.
 static struct extent place(struct planner *planner, struct state *state, struct extent start)
 {
+    planner->machine->has_runs |= state->behaviour.run || state->callbacks.update;
     state->slot = start.slots;
     state->data_offset = start.data;
     plan_timers(planner, state, start.timers);
@@ -99,49 +102,65 @@ static const struct state *find_domain(const struct transition *transition)
 
 static struct layout lay_out(const fsm_machine *machine, struct extent extent)
 {
-    struct layout layout;
+    struct layout layout = {0};
     layout.timers = sizeof(fsm_exec) + extent.slots * sizeof(struct slot);
     layout.moves = layout.timers + extent.timers * sizeof(fsm_time);
     layout.history = layout.moves + machine->move_capacity * sizeof(struct move);
     layout.params = layout.history + machine->history_size * sizeof(uint32_t);
-    layout.data = layout.params + machine->image.header->param_count * sizeof(float);
-    if (extent.data) {
-        layout.data = align_up(layout.data, alignof(max_align_t));
-    }
+    // A screen reads a first parameter even where there is none.
+    layout.data = layout.params + (machine->param_count ? machine->param_count : 1) * sizeof(float);
+    layout.data = align_up(layout.data, extent.data ? alignof(max_align_t) : alignof(void *));
     layout.size = layout.data + extent.data;
-    layout.desk = 0;
+    if (fsm_machine_has_events(machine)) {
+        layout.inbox = layout.size;
+        layout.size += sizeof(struct inbox);
+    }
     if (machine->causes & CAUSE_REQUEST || machine->image.header->request_count ||
         machine->image.header->subset_count) {
         layout.desk = layout.size;
         layout.size += sizeof(struct desk) + machine->routing->longest_route * sizeof(uint16_t);
     }
+    layout.size = align_up(layout.size, alignof(struct settings));
     return layout;
+}
+
+static void plan_domains(fsm_machine *machine)
+{
+    for (uint32_t i = 0; i < machine->image.header->transition_count; i++) {
+        struct transition *transition = &machine->transitions[i];
+        transition->domain = transition_is_from_any(transition) || !transition->to.state
+                                 ? NULL
+                                 : find_domain(transition);
+    }
+}
+
+static uint32_t count_moves(const fsm_machine *machine)
+{
+    // A region may have a move that waits, and take a transition with no target meanwhile.
+    uint32_t each = machine->causes & (CAUSE_ALWAYS | CAUSE_EVENT) ? 2 : 1;
+    return machine->shortlists ? 0 : count_regions(machine->states) * each;
 }
 
 bool machine_plan(fsm_machine *machine)
 {
-    const struct image_header *counts = machine->image.header;
     size_t timer_count = 0;
-    for (uint32_t i = 0; i < counts->guard_count; i++) {
+    for (uint32_t i = 0; i < machine->image.header->guard_count; i++) {
         timer_count += machine->guards[i].op == GUARD_HELD;
     }
     machine->timers = heap_take(&machine->heap, timer_count, sizeof *machine->timers);
+    plan_event_keys(machine);
     if (machine->routing && !machine->heap.exhausted) {
         routing_plan(machine);
     }
     if (machine->heap.exhausted) {
         return false;
     }
-    // A region may have a move that waits, and take a transition with no target meanwhile.
-    machine->move_capacity =
-        count_regions(machine->states) * (machine->causes & (CAUSE_ALWAYS | CAUSE_EVENT) ? 2 : 1);
     struct planner planner = {machine, machine->timers};
-    machine->layout = lay_out(machine, place(&planner, machine->states, (struct extent){0}));
-    for (uint32_t i = 0; i < counts->transition_count; i++) {
-        struct transition *transition = &machine->transitions[i];
-        transition->domain = transition_is_from_any(transition) || !transition->to.state
-                                 ? NULL
-                                 : find_domain(transition);
-    }
-    return true;
+    struct extent extent = place(&planner, machine->states, (struct extent){0});
+    plan_domains(machine);
+    plan_shortlists(machine);
+    plan_screens(machine);
+    machine->move_capacity = count_moves(machine);
+    machine->layout = lay_out(machine, extent);
+    return !machine->heap.exhausted;
 }

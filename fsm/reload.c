@@ -55,7 +55,8 @@ static void decide_fates(struct reload *reload)
 
 static void stop_the_rest(const struct reload *reload)
 {
-    struct step step = step_begin(reload->old, 0);
+    struct step step;
+    step_begin(&step, reload->old, 0);
     step.hasty = true;
     for (uint32_t i = step.states->slot_end; i-- > 1;) {
         const struct state *state = old_state(reload, i);
@@ -143,18 +144,18 @@ static void carry_states(const struct reload *reload)
     }
 }
 
-static void carry_move(const struct reload *reload, const struct move *move)
+static void carry_move(const struct reload *reload, struct step *step, const struct move *move)
 {
-    const fsm_machine *from = reload->old->machine;
-    const struct state *source = find_namesake(reload, from->declared[move->transition]->source);
-    const struct state *target = find_namesake(reload, from->declared[move->transition]->to.state);
-    const struct state *domain = find_namesake(reload, &from->states[move->domain]);
-    const struct state *subject = find_namesake(reload, &from->states[move->subject]);
+    const struct state *source = find_namesake(reload, move->transition->source);
+    const struct state *target = find_namesake(reload, move->transition->to.state);
+    const struct state *domain = find_namesake(reload, move->domain);
+    const struct state *subject = find_namesake(reload, move->subject);
     for (uint32_t i = 0; source && domain && subject && exec_is_in(reload->new, source) &&
                          i < source->transition_count;
          i++) {
         if (source->transitions[i].to.state == target &&
-            move_add(reload->new, &source->transitions[i], domain, subject, move->kept)) {
+            move_add(reload->new, step->moves,
+                     (struct move){&source->transitions[i], domain, subject, move->kept})) {
             return;
         }
     }
@@ -206,11 +207,9 @@ static void carry_stage(const struct reload *reload)
 
 static void carry_events(const struct reload *reload)
 {
-    if (reload->old->inbox && reload->new->inbox) {
-        struct inbox *empty = reload->new->inbox;
-        reload->new->inbox = reload->old->inbox;
-        reload->new->inbox->recent_count = 0;
-        reload->old->inbox = empty;
+    if (exec_inbox(reload->old) && exec_inbox(reload->new)) {
+        inbox_close(exec_inbox(reload->new));
+        inbox_move(exec_inbox(reload->new), exec_inbox(reload->old));
     }
 }
 
@@ -254,33 +253,39 @@ static void carry_over(struct reload *reload)
     carry_params(reload);
     carry_history(reload);
     carry_states(reload);
-    for (uint32_t i = 0; i < reload->old->move_count; i++) {
-        carry_move(reload, &exec_moves(reload->old)[i]);
-    }
     exec_take_over(reload->new, reload->old);
     carry_events(reload);
     carry_requests(reload);
 
-    struct step step = step_begin(reload->new, 0);
+    struct step step;
+    step_begin(&step, reload->new, 0);
+    for (uint32_t i = 0; i < reload->old->move_count; i++) {
+        carry_move(reload, &step, &exec_moves(reload->old)[i]);
+    }
     TRACE(reload->new, FSM_TRACE_RELOAD, .previous = reload->old->machine);
     if (reload->new->stage == EXEC_RUNNING) {
         fill_gaps(reload, &step);
-        wind_up(&step);
+        if (step.machine->move_capacity) {
+            wind_up(&step, 0, step.states->slot_end);
+        } else {
+            make_moves(&step); // there is nothing left to wait for, and nowhere to wait
+        }
     }
-    step_end(&step);
+    step_end(&step, false);
 }
 
 fsm_status fsm_exec_reload(fsm_exec **exec, fsm_machine *machine, fsm_error *error)
 {
     struct reload reload = {.old = *exec};
-    if (reload.old->busy) {
+    if (exec_is_busy(reload.old)) {
         return fsm_fail(error, FSM_ERROR_BUSY,
                         "an executor cannot be reloaded from its own callback");
     }
     struct heap heap = machine->heap;
+    fsm_exec_options options = exec_options(reload.old);
     reload.fates = heap_take(&heap, reload.old->machine->states->slot_end, sizeof *reload.fates);
     fsm_status status = reload.fates
-                            ? fsm_exec_create(machine, &reload.old->options, &reload.new, error)
+                            ? fsm_exec_create(machine, &options, &reload.new, error)
                             : fsm_fail(error, FSM_ERROR_MEMORY, "out of memory while reloading");
     if (reload.fates && reload.new) {
         carry_over(&reload);

@@ -1,5 +1,5 @@
 // Calling on the machine's script language.
-#include "fsm/exec.h"
+#include "fsm/step.h"
 
 #include <string.h>
 
@@ -15,17 +15,17 @@ static const fsm_language *language_of(const struct step *step)
 
 static void *session_of(const fsm_exec *exec)
 {
-    return exec->machine->language.open ? exec->inbox->session
+    return exec->machine->language.open ? exec_inbox(exec)->session
                                         : exec_data(exec, exec->machine->states);
 }
 
 bool script_open(struct step *step)
 {
     fsm_exec *exec = step->exec;
-    fsm_tick tick = tick_for(step, step->states);
+    fsm_tick tick = *tick_for(step, step->states);
     if (language_of(step)->open) {
-        exec->inbox->session = language_of(step)->open(&tick, exec->options.host);
-        return exec->inbox->session;
+        exec_inbox(exec)->session = language_of(step)->open(&tick, exec_settings(exec)->host);
+        return exec_inbox(exec)->session;
     }
     if (step->states->behaviour.data_size) {
         memset(session_of(exec), 0, step->states->behaviour.data_size);
@@ -35,59 +35,59 @@ bool script_open(struct step *step)
 
 void script_close(fsm_exec *exec)
 {
-    void *session = exec->inbox ? exec->inbox->session : NULL;
+    void *session = exec_inbox(exec) ? exec_inbox(exec)->session : NULL;
     if (session) {
-        exec->inbox->session = NULL;
+        exec_inbox(exec)->session = NULL;
         if (exec->machine->language.close) {
             exec->machine->language.close(session);
         }
     }
 }
 
-void script_act(const struct step *step, const struct state *state, uint32_t script)
+void script_run(struct step *step, const struct state *state, uint32_t script)
 {
-    if (script && language_of(step)->act) {
-        fsm_tick tick = tick_for(step, state);
+    if (language_of(step)->act) {
+        fsm_tick tick = *tick_for(step, state);
         language_of(step)->act(&tick, session_of(step->exec),
                                script_at(step->exec->machine, script));
     }
 }
 
-bool script_test(const struct step *step, const struct state *state, uint32_t script)
+bool script_test(struct step *step, const struct state *state, uint32_t script)
 {
-    fsm_tick tick = tick_for(step, state);
+    fsm_tick tick = *tick_for(step, state);
     return language_of(step)->test &&
            language_of(step)->test(&tick, session_of(step->exec),
                                    script_at(step->exec->machine, script));
 }
 
-const char *script_result(const struct step *step, const struct state *final)
+const char *script_result(struct step *step, const struct state *final)
 {
     if (!final->result_script || !language_of(step)->result) {
         return NULL;
     }
-    fsm_tick tick = tick_for(step, final);
+    fsm_tick tick = *tick_for(step, final);
     return language_of(step)->result(&tick, session_of(step->exec),
                                      script_at(step->exec->machine, final->result_script));
 }
 
-bool script_take(const struct step *step)
+bool script_take(struct step *step)
 {
     if (!language_of(step)->take) {
         return true;
     }
-    fsm_tick tick = tick_for(step, step->states);
+    fsm_tick tick = *tick_for(step, step->states);
     return language_of(step)->take(&tick, session_of(step->exec));
 }
 
-void script_settle(const struct step *step)
+void script_settle(struct step *step)
 {
     if (!language_of(step)->settle) {
         return;
     }
-    struct inbox *inbox = step->exec->inbox;
+    struct inbox *inbox = exec_inbox(step->exec);
     const struct letter *next = inbox->queues[QUEUE_DELAYED].first;
-    fsm_tick tick = tick_for(step, step->states);
+    fsm_tick tick = *tick_for(step, step->states);
     fsm_time horizon = next && next->due < tick.now ? next->due : tick.now;
     tick.now = inbox->settled_at = horizon > inbox->settled_at ? horizon : inbox->settled_at;
     language_of(step)->settle(&tick, session_of(step->exec));

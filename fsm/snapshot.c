@@ -138,10 +138,10 @@ static void put_moves(struct writer *out, const fsm_exec *exec)
     for (const struct move *move = exec_moves(exec); move < exec_moves(exec) + exec->move_count;
          move++) {
         // Whether an eventless one is waiting decides what the next step tries first.
-        if (move->kept || exec->inbox) {
-            put_number(out, move->transition | (move->kept ? 0 : NOT_KEPT));
-            put_number(out, move->domain);
-            put_number(out, move->subject);
+        if (move->kept || exec_inbox(exec)) {
+            put_number(out, move->transition->id | (move->kept ? 0 : NOT_KEPT));
+            put_number(out, move->domain->id);
+            put_number(out, move->subject->id);
         }
     }
     put_number(out, 0);
@@ -155,30 +155,30 @@ static void put_text(struct writer *out, const char *text)
     put(out, text, size);
 }
 
-static void put_event(struct writer *out, uint32_t queue, const struct letter *letter)
+static void put_event(struct writer *out, uint32_t queue, const fsm_event *event, fsm_time due)
 {
     put_number(out, queue);
-    put_number(out, letter->event.kind);
-    put(out, &letter->event.delay, sizeof(fsm_time));
-    put(out, &letter->event.ago, sizeof(fsm_time));
-    put(out, &letter->due, sizeof(fsm_time));
-    put_text(out, letter->event.name);
-    put_text(out, letter->event.data);
-    put_text(out, letter->event.id);
-    put_text(out, letter->event.note);
+    put_number(out, event->kind);
+    put(out, &event->delay, sizeof(fsm_time));
+    put(out, &event->ago, sizeof(fsm_time));
+    put(out, &due, sizeof(fsm_time));
+    put_text(out, event->name);
+    put_text(out, event->data);
+    put_text(out, event->id);
+    put_text(out, event->note);
 }
 
 static void put_events(struct writer *out, const fsm_exec *exec)
 {
-    const struct inbox *inbox = exec->inbox;
+    const struct inbox *inbox = exec_inbox(exec);
     put_number(out, exec->deferred);
-    if (inbox->current) {
-        put_event(out, CURRENT_EVENT, inbox->current);
+    if (inbox->event) {
+        put_event(out, CURRENT_EVENT, inbox->event, 0);
     }
     for (uint32_t queue = 0; queue < QUEUE_COUNT; queue++) {
         for (const struct letter *letter = inbox->queues[queue].first; letter;
              letter = letter->next) {
-            put_event(out, queue + 1, letter);
+            put_event(out, queue + 1, &letter->event, letter->due);
         }
     }
     put_number(out, 0);
@@ -204,7 +204,7 @@ static void put_desk(struct writer *out, const fsm_exec *exec)
 
 size_t fsm_exec_save(const fsm_exec *exec, void *snapshot, size_t size)
 {
-    if (exec->busy || exec->machine->language.open) {
+    if (exec_is_busy(exec) || exec->machine->language.open) {
         return 0;
     }
     struct writer out = {snapshot, size, sizeof(struct envelope)};
@@ -217,7 +217,7 @@ size_t fsm_exec_save(const fsm_exec *exec, void *snapshot, size_t size)
     put_timers(&out, exec);
     put_history(&out, exec);
     put_moves(&out, exec);
-    if (exec->inbox) {
+    if (exec_inbox(exec)) {
         put_events(&out, exec);
     }
     if (exec->machine->layout.desk) {
@@ -397,8 +397,9 @@ static bool get_moves(struct reader *in)
         const struct transition *transition = transition_with(in, id & ~NOT_KEPT);
         const struct state *domain = state_with(in, get_number(in));
         const struct state *subject = state_with(in, get_number(in));
-        if (!transition || !domain || !subject ||
-            !move_add(in->exec, transition, domain, subject, !(id & NOT_KEPT))) {
+        if (!transition || !domain || !subject || !in->exec->machine->move_capacity ||
+            !move_add(in->exec, exec_moves(in->exec),
+                      (struct move){transition, domain, subject, !(id & NOT_KEPT)})) {
             return false;
         }
     }
@@ -419,7 +420,7 @@ static const char *get_text(struct reader *in)
 
 static bool get_events(struct reader *in)
 {
-    struct inbox *inbox = in->exec->inbox;
+    struct inbox *inbox = exec_inbox(in->exec);
     in->exec->deferred = get_number(in);
     for (uint32_t queue; (queue = get_number(in));) {
         uint32_t kind = get_number(in);
@@ -523,7 +524,7 @@ static fsm_status read_snapshot(struct reader *in, fsm_error *error)
                         "that machine, and then reload");
     }
     if (get_head(in) && get_params(in) && get_states(in) && get_timers(in) && get_history(in) &&
-        get_moves(in) && (!in->exec->inbox || get_events(in)) &&
+        get_moves(in) && (!exec_inbox(in->exec) || get_events(in)) &&
         (!machine->layout.desk || get_desk(in)) && !in->overrun && in->at == in->end) {
         return FSM_OK;
     }
@@ -543,9 +544,23 @@ static fsm_status read_snapshot(struct reader *in, fsm_error *error)
                           snapshot_kind.remedy);
 }
 
+static void become(fsm_exec *exec, fsm_exec *spare, size_t size)
+{
+    bool is_lodged = exec->is_lodged;
+    if (exec_inbox(exec)) {
+        inbox_close(exec_inbox(exec));
+    }
+    exec_take_over(spare, exec);
+    memcpy(exec, spare, size);
+    exec->is_lodged = is_lodged;
+    if (exec_inbox(exec)) {
+        inbox_move(exec_inbox(exec), exec_inbox(spare));
+    }
+}
+
 fsm_status fsm_exec_restore(fsm_exec *exec, const void *snapshot, size_t size, fsm_error *error)
 {
-    if (exec->busy) {
+    if (exec_is_busy(exec)) {
         return fsm_fail(error, FSM_ERROR_BUSY,
                         "an executor cannot be restored from its own callback");
     }
@@ -556,7 +571,8 @@ fsm_status fsm_exec_restore(fsm_exec *exec, const void *snapshot, size_t size, f
     }
     fsm_exec *spare = NULL;
     fsm_status status = envelope_check(snapshot, size, &snapshot_kind, error);
-    status = status ? status : fsm_exec_create(exec->machine, &exec->options, &spare, error);
+    fsm_exec_options options = exec_options(exec);
+    status = status ? status : fsm_exec_create(exec->machine, &options, &spare, error);
     if (!spare) {
         return status;
     }
@@ -565,10 +581,7 @@ fsm_status fsm_exec_restore(fsm_exec *exec, const void *snapshot, size_t size, f
         &(struct reader){bytes + sizeof(struct envelope), bytes + size, .exec = spare}, error);
     if (status == FSM_OK) {
         fsm_exec_stop(exec);
-        exec_take_over(spare, exec);
-        struct inbox *emptied = exec->inbox;
-        memcpy(exec, spare, exec_size(exec->machine, &spare->options));
-        spare->inbox = emptied;
+        become(exec, spare, fsm_exec_size(exec->machine, &options));
     }
     exec_free(spare);
     return status;

@@ -47,7 +47,7 @@ static uint32_t next_rest(const fsm_exec *exec, const struct state *state)
     uint32_t at = desk->next < desk->end ? desk->route[desk->end - 1] : state->id;
     for (const struct move *move = exec_moves(exec);
          desk->next == desk->end && move < exec_moves(exec) + exec->move_count; move++) {
-        const struct transition *hop = exec->machine->declared[move->transition];
+        const struct transition *hop = move->transition;
         at = hop->cause == CAUSE_REQUEST ? hop->to.state->id : at;
     }
     for (uint32_t left = routing->state_count; left && routing->stops[at].transit; left--) {
@@ -166,8 +166,8 @@ void trace_parts_left(struct step *step, const struct state *state)
         return;
     }
     for (uint32_t i = 0; !step->hasty && i < step->exec->move_count; i++) {
-        const struct state *to = step->exec->machine->declared[step->moves[i].transition]->to.state;
-        next = step->moves[i].domain == state->parent->id && has_parts(step, to) ? to : next;
+        const struct state *to = step->moves[i].transition->to.state;
+        next = step->moves[i].domain == state->parent && has_parts(step, to) ? to : next;
     }
     step->parted_from = next ? state : NULL;
     trace_parts(step->exec, FSM_TRACE_PART_EXIT, state, next);

@@ -19,6 +19,7 @@ static fsm_observer **find_link(fsm_exec *exec, const fsm_observer *observer)
 static void gather_kinds(fsm_exec *exec)
 {
     exec->traced = 0;
+    exec->pace = 0;
     for (const fsm_observer *observer = exec->observers; observer; observer = observer->next) {
         exec->traced |= (uint16_t)kinds_of(observer);
     }
@@ -27,8 +28,8 @@ static void gather_kinds(fsm_exec *exec)
 fsm_status fsm_exec_add_observer(fsm_exec *exec, fsm_observer *observer)
 {
     fsm_observer **link = find_link(exec, observer);
-    if (exec->busy || *link || !observer->notice) {
-        return exec->busy ? FSM_ERROR_BUSY : FSM_ERROR_ARGUMENT;
+    if (exec_is_busy(exec) || *link || !observer->notice) {
+        return exec_is_busy(exec) ? FSM_ERROR_BUSY : FSM_ERROR_ARGUMENT;
     }
     observer->next = NULL;
     *link = observer;
@@ -39,8 +40,8 @@ fsm_status fsm_exec_add_observer(fsm_exec *exec, fsm_observer *observer)
 fsm_status fsm_exec_remove_observer(fsm_exec *exec, fsm_observer *observer)
 {
     fsm_observer **link = find_link(exec, observer);
-    if (exec->busy || !*link) {
-        return exec->busy ? FSM_ERROR_BUSY : FSM_ERROR_ARGUMENT;
+    if (exec_is_busy(exec) || !*link) {
+        return exec_is_busy(exec) ? FSM_ERROR_BUSY : FSM_ERROR_ARGUMENT;
     }
     *link = observer->next;
     gather_kinds(exec);
@@ -58,13 +59,17 @@ void trace_send(const fsm_exec *exec, fsm_trace trace)
     }
 }
 
-void trace_transition(const fsm_exec *exec, const struct transition *transition,
-                      const struct state *subject)
+void trace_transition(const fsm_exec *exec, const struct move *move)
 {
+    const struct transition *transition = move->transition;
+    struct inbox *inbox = exec_inbox(exec);
+    if (inbox) {
+        inbox->recent[inbox->recent_count++ % RECENT_TRANSITIONS] = transition->id;
+    }
     bool is_declared = transition->id <= fsm_machine_transition_count(exec->machine);
     fsm_trace trace = {
         .kind = FSM_TRACE_TRANSITION,
-        .state = {subject->id},
+        .state = {move->subject->id},
         .transition = {is_declared ? transition->id : 0},
         .target = {transition->to.state ? transition->to.state->id : 0},
     };
@@ -141,9 +146,9 @@ static void describe_transits(struct text *text, const fsm_exec *exec)
 /// Names the sources of the transitions that fired last, each once, in document order.
 static void describe_loop(struct text *text, const fsm_exec *exec)
 {
-    const struct inbox *inbox = exec->inbox;
+    const struct inbox *inbox = exec_inbox(exec);
     text_add(text, "cut off after %u microsteps, to go on in the next step",
-             exec->options.microstep_limit);
+             exec_settings(exec)->microstep_limit);
     if (!inbox) {
         describe_transits(text, exec);
         return;

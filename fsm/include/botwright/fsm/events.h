@@ -34,6 +34,19 @@ struct fsm_event {
 /// name or for a delay below zero or above FSM_MAX_TIME.
 FSM_API fsm_status fsm_exec_post(fsm_exec *exec, const fsm_event *event);
 
+/// The handle of an event name, good for every executor of that machine. Zero means none.
+typedef struct fsm_event_id {
+    uint32_t index;
+} fsm_event_id;
+
+/// None unless a transition has this very name among its descriptors.
+FSM_API fsm_event_id fsm_machine_find_event(const fsm_machine *machine, const char *name);
+
+/// Posts an external event with no data, and takes it at once, with those ahead of it and all that
+/// follows from them. No time passes, nothing is polled and no state runs. From a callback it only
+/// posts. Fails with FSM_ERROR_UNKNOWN for none, and otherwise as posting and stepping do.
+FSM_API fsm_status fsm_exec_send(fsm_exec *exec, fsm_event_id event);
+
 /// Drops the delayed events with this id that have not been taken yet.
 FSM_API void fsm_exec_cancel(fsm_exec *exec, const char *id);
 

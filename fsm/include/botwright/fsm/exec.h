@@ -38,6 +38,14 @@ typedef struct fsm_exec_options {
 FSM_API fsm_status fsm_exec_create(fsm_machine *machine, const fsm_exec_options *options,
                                    fsm_exec **exec, fsm_error *error);
 
+/// The same in the caller's memory, of which it takes fsm_exec_size() bytes, aligned as malloc()
+/// aligns them. The size is a multiple of that, so executors can lie side by side. The executor is
+/// `memory` itself, and must stay there until it is destroyed; a reload moves it to the heap.
+FSM_API fsm_status fsm_exec_create_in(void *memory, size_t size, fsm_machine *machine,
+                                      const fsm_exec_options *options, fsm_exec **exec,
+                                      fsm_error *error);
+FSM_API size_t fsm_exec_size(const fsm_machine *machine, const fsm_exec_options *options);
+
 /// Stops it first. Not from its own callbacks.
 FSM_API void fsm_exec_destroy(fsm_exec *exec);
 

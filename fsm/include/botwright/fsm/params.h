@@ -33,4 +33,8 @@ FSM_API bool fsm_exec_bool(const fsm_exec *exec, fsm_bool_id param);
 /// From a callback, that is the next step that does not find a transition under way.
 FSM_API void fsm_exec_trigger(fsm_exec *exec, fsm_trigger_id trigger);
 
+/// Sets every parameter and steps, in one call that is quicker than several. `values` has one for
+/// each, in the order they were declared. Any but zero makes a bool true or sets a trigger.
+FSM_API fsm_status fsm_exec_step_with(fsm_exec *exec, fsm_time elapsed, const float *values);
+
 #endif

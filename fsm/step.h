@@ -1,0 +1,225 @@
+// The parts of a step.
+//
+// They are written once and compiled twice. Most machines in a game are plain (see machine.h), so
+// step_plain.c compiles them again with every WITH_ false, and what such a machine cannot need
+// folds away. An executor may change from one to the other at any step.
+#ifndef FSM_STEP_H
+#define FSM_STEP_H
+
+#ifdef STEP_IS_PLAIN
+#define STEP_PART static inline __attribute__((always_inline))
+#define WITH_EVERYTHING false
+#else
+#define STEP_PART
+#define WITH_EVERYTHING true
+#endif
+
+#define WITH_LIFECYCLE WITH_EVERYTHING ///< Behaviours, waits, final states and outcomes.
+#define WITH_REGIONS WITH_EVERYTHING   ///< Parallel states, and history.
+#define WITH_SCRIPTS WITH_EVERYTHING
+#define WITH_REQUESTS WITH_EVERYTHING
+#define WITH_OBSERVERS WITH_EVERYTHING
+
+#include "fsm/exec.h"
+
+/// What lasts for one call into an executor.
+struct step {
+    fsm_tick tick; ///< See tick_for().
+    fsm_exec *exec;
+    const fsm_machine *machine;
+    const struct state *states;
+    struct inbox *inbox;
+    struct move *moves;
+    uint32_t event_key; ///< Of the event being dealt with, for a shortlist.
+
+    // These are not set for a plain step.
+    struct move only_move; ///< Where `moves` points if none can wait, and so none has room.
+    const struct state *parted_from; ///< Just left, for one with which it may share parts.
+    fsm_status failure;
+    bool hasty;  ///< Stopping: no wait is asked.
+    bool urgent; ///< An interrupting request: `is_cleaned` is not waited for.
+};
+
+static inline struct slot *slot_of(const struct step *step, const struct state *state)
+{
+    return &step->exec->slots[state->slot];
+}
+
+static inline const struct state *state_in(const struct step *step, uint32_t slot)
+{
+    return &step->states[step->exec->slots[slot].state];
+}
+
+/// What a callback of `state` is told. It is good until the next one is asked for.
+static inline const fsm_tick *tick_for(struct step *step, const struct state *state)
+{
+    step->tick.state.index = state->id;
+    step->tick.in_state =
+        exec_is_in(step->exec, state) ? step->tick.now - slot_of(step, state)->entered_at : 0;
+    return &step->tick;
+}
+
+// step.c
+
+/// Every call that may reach a callback lies between these two. `polled` says that it was a whole
+/// step, which uses up the triggers.
+STEP_PART void step_begin(struct step *step, fsm_exec *exec, fsm_time elapsed);
+STEP_PART fsm_status step_end(struct step *step, bool polled);
+
+STEP_PART void step_start(struct step *step);
+STEP_PART void step_stop(struct step *step);
+
+STEP_PART fsm_status step_whole(fsm_exec *exec, fsm_time elapsed);
+STEP_PART fsm_status step_event(fsm_exec *exec, uint32_t key);
+
+// step_plain.c: the same two, for an executor at PACE_PLAIN.
+
+fsm_status step_whole_plain(fsm_exec *exec, fsm_time elapsed);
+fsm_status step_event_plain(fsm_exec *exec, uint32_t key);
+
+// lifecycle.c
+
+/// Takes the states in some slots towards being clean, innermost first. True once all are.
+STEP_PART bool wind_down(struct step *step, uint32_t first, uint32_t end);
+
+/// Cleans up the states that have finished, and those interrupted in an earlier step.
+STEP_PART void clean_up_ended(struct step *step);
+
+/// Enters and readies whatever is due in some slots, outermost first.
+STEP_PART void wind_up(struct step *step, uint32_t first, uint32_t end);
+
+STEP_PART void run_states(struct step *step);
+
+/// Leaves the clean states in some slots, innermost first, and empties the slots.
+STEP_PART void exit_states(struct step *step, uint32_t first, uint32_t end);
+
+/// Lets a running state end as if its `run` had finished, but with no outcome.
+STEP_PART void dismiss(struct step *step, const struct state *state);
+
+/// A state that has finished, and any around it, are to work again.
+STEP_PART void revive(struct step *step, const struct state *state);
+
+// choose.c
+
+/// Drops the moves of earlier steps that are not kept, and chooses among the polled transitions.
+/// False if there are no moves then.
+STEP_PART bool poll_transitions(struct step *step);
+
+/// Adds moves for transitions with these causes. False if it has added none.
+STEP_PART bool choose_transitions(struct step *step, unsigned causes);
+
+/// The innermost active state at or below `state`, in its first region.
+STEP_PART const struct state *first_leaf(const struct step *step, const struct state *state);
+
+// move.c
+
+/// Whether a move is leaving the state in `slot`.
+STEP_PART bool is_leaving(const struct step *step, uint32_t slot);
+
+/// Winds down what the moves leave, fires those that need wait no longer, and winds up.
+STEP_PART void make_moves(struct step *step);
+
+/// Drops the moves within a state whose work has ended.
+STEP_PART void drop_moves_within(struct step *step, const struct state *state);
+
+// entry.c
+
+static inline void mark_pending(struct step *step, const struct state *state)
+{
+    if (!WITH_REGIONS || !slot_of(step, state)->phase) {
+        *slot_of(step, state) = (struct slot){.state = state->id, .phase = FSM_PHASE_PENDING};
+    }
+}
+
+/// Gives every state in or below `domain` that has a slot the children that it still lacks.
+void plan_defaults(struct step *step, const struct state *domain);
+
+/// Marks as pending the states that are entered on the way from `domain` into `targets`.
+void plan_entry(struct step *step, const struct state *domain, const struct targets *targets);
+
+/// Adds a state to what `owner` remembers, unless it could not have been active with the rest.
+bool history_add(fsm_exec *exec, const struct state *owner, const struct state *state);
+
+/// Adds a move to the executor's `moves`, unless it could not be under way.
+bool move_add(fsm_exec *exec, struct move *moves, struct move move);
+
+// dispatch.c
+
+/// Offers the machine an event, and takes the transitions that it fires.
+STEP_PART void deliver(struct step *step, const fsm_event *event, uint32_t key);
+
+/// Takes eventless transitions, hops and events until there are none, or one must wait.
+STEP_PART void run_to_completion(struct step *step, bool with_external);
+
+/// Raises "done.state.NAME".
+STEP_PART void announce_done(struct step *step, const struct state *state, const char *data);
+
+// guard.c
+
+/// `subject` is the state whose time and outcome count.
+bool guard_holds(struct step *step, const struct guard *guard, const struct state *subject);
+
+/// Looks at what a state's timers time. `afresh` forgets what they had counted.
+void watch_timers(struct step *step, const struct state *state, bool afresh);
+void watch_all_timers(struct step *step);
+void restart_timers(struct step *step, const struct transition *transition);
+
+// desk.c, hop.c and standing.c. Only for an executor with a desk, but for the parts.
+
+/// Ends the requests that have not been repeated in time.
+void age_requests(fsm_exec *exec);
+
+/// Whether steps would change nothing at the desk.
+bool desk_is_calm(const fsm_exec *exec);
+
+/// Forgets the requests and the route.
+void desk_clear(fsm_exec *exec);
+
+/// Adds or changes the move for the next hop, if one is due.
+bool choose_hop(struct step *step);
+bool hop_is_urgent(const fsm_exec *exec);
+
+/// A transition that is no hop has left all below `domain`.
+void lose_route(fsm_exec *exec, const struct state *domain);
+void trace_waiting(const fsm_exec *exec);
+
+#define TRACE_PARTS (FSM_TRACE_PART_EXIT | FSM_TRACE_PART_ENTER)
+void trace_parts_left(struct step *step, const struct state *state);
+void trace_parts_entered(struct step *step, const struct state *state);
+
+// trace.c
+
+void trace_send(const fsm_exec *exec, fsm_trace trace);
+void trace_transition(const fsm_exec *exec, const struct move *move);
+
+#define IS_TRACED(exec, kinds) (WITH_OBSERVERS && (exec)->traced & (kinds))
+
+/// Tells the observers, if any wants this kind: TRACE(exec, FSM_TRACE_EXIT, .state = {id}).
+#define TRACE(exec, trace_kind, ...)                                          \
+    do {                                                                      \
+        if (IS_TRACED(exec, trace_kind)) {                                    \
+            trace_send(exec, (fsm_trace){.kind = (trace_kind), __VA_ARGS__}); \
+        }                                                                     \
+    } while (0)
+
+// script.c. Each does nothing where the language has no such function.
+
+/// False when out of memory.
+bool script_open(struct step *step);
+void script_close(fsm_exec *exec);
+void script_run(struct step *step, const struct state *state, uint32_t script);
+bool script_test(struct step *step, const struct state *state, uint32_t script);
+const char *script_result(struct step *step, const struct state *final);
+bool script_take(struct step *step);
+void script_settle(struct step *step);
+fsm_time script_time_to_timer(const fsm_exec *exec);
+
+/// Runs a script, if there is one.
+static inline void script_act(struct step *step, const struct state *state, uint32_t script)
+{
+    if (WITH_SCRIPTS && script) {
+        script_run(step, state, script);
+    }
+}
+
+#endif
