@@ -73,10 +73,10 @@ static bool runs_out(const struct claim *claim)
     return claim->type == FSM_JOB || claim->type == FSM_ACTION;
 }
 
-static bool has_run_out(const fsm_exec *exec, const struct claim *claim)
+static bool is_too_idle(const fsm_exec *exec, const struct claim *claim, unsigned idle)
 {
-    return claim->idle > 1 &&
-           (claim->type == FSM_ACTION || claim->idle > request_at(exec, claim->request)->duration);
+    return idle > 1 &&
+           (claim->type == FSM_ACTION || idle > request_at(exec, claim->request)->duration);
 }
 
 void age_requests(fsm_exec *exec)
@@ -91,7 +91,7 @@ void age_requests(fsm_exec *exec)
         any_is_idle |= claim->idle > 1;
     }
     for (uint32_t i = 0; any_is_idle && i < desk->count;) {
-        if (has_run_out(exec, &claims[i])) {
+        if (is_too_idle(exec, &claims[i], claims[i].idle)) {
             claim_end(exec, i, FSM_REQUEST_EXPIRED, 0);
         } else {
             i++;
@@ -99,14 +99,25 @@ void age_requests(fsm_exec *exec)
     }
 }
 
-bool desk_is_calm(const fsm_exec *exec)
+bool will_any_run_out(const fsm_exec *exec)
 {
     const struct claim *claims = exec_claims(exec);
-    bool calm = exec_desk(exec)->settled;
-    for (uint32_t i = 0; calm && i < exec_desk(exec)->count; i++) {
-        calm = !runs_out(&claims[i]) && !(claims[i].flags & CLAIM_SERVED);
+    for (uint32_t i = 0; i < exec_desk(exec)->count; i++) {
+        if (runs_out(&claims[i]) && is_too_idle(exec, &claims[i], claims[i].idle + 1U)) {
+            return true;
+        }
     }
-    return calm;
+    return false;
+}
+
+unsigned desk_pace(const fsm_exec *exec)
+{
+    const struct claim *claims = exec_claims(exec);
+    unsigned pace = exec_desk(exec)->settled ? PACE_CALM : 0;
+    for (uint32_t i = 0; pace && i < exec_desk(exec)->count; i++) {
+        pace = claims[i].flags & CLAIM_SERVED ? 0 : runs_out(&claims[i]) ? PACE_AGEING : pace;
+    }
+    return pace;
 }
 
 void desk_clear(fsm_exec *exec)

@@ -23,9 +23,20 @@ static inline bool pass_calmly(fsm_exec *exec, fsm_time elapsed)
     return true;
 }
 
+static __attribute__((noinline)) fsm_status age_or_step(fsm_exec *exec, fsm_time elapsed)
+{
+    if (will_any_run_out(exec) || !pass_calmly(exec, elapsed)) {
+        return step_whole(exec, elapsed);
+    }
+    age_requests(exec);
+    return FSM_OK;
+}
+
 static fsm_status step_at_pace(fsm_exec *exec, fsm_time elapsed)
 {
-    return exec->pace & PACE_PLAIN ? step_whole_plain(exec, elapsed) : step_whole(exec, elapsed);
+    return exec->pace & PACE_PLAIN    ? step_whole_plain(exec, elapsed)
+           : exec->pace & PACE_AGEING ? age_or_step(exec, elapsed)
+                                      : step_whole(exec, elapsed);
 }
 
 fsm_status fsm_exec_step(fsm_exec *exec, fsm_time elapsed)

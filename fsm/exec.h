@@ -40,9 +40,10 @@ enum exec_stage {
 /// How much the next step can take for granted. Whatever gives an executor work between steps
 /// lowers this, with exec_stir().
 enum pace {
-    PACE_PLAIN = 1 << 0, ///< Its machine is plain, nobody watches, and all its states are running.
-    PACE_CALM = 1 << 1,  ///< Nothing is due, unless something gets through the screen of `leaf`.
-    PACE_BUSY = 1 << 2,  ///< Alone: it is in a step already.
+    PACE_PLAIN = 1 << 0,  ///< Its machine is plain, nobody watches, and all its states are running.
+    PACE_CALM = 1 << 1,   ///< Nothing is due, unless something gets through the screen of `leaf`.
+    PACE_AGEING = 1 << 2, ///< The same, but for requests that count the steps.
+    PACE_BUSY = 1 << 3,   ///< Alone: it is in a step already.
 };
 
 /// The options that few set. An executor has room for them only if some are.
@@ -78,7 +79,7 @@ static inline bool exec_is_busy(const fsm_exec *exec)
 
 static inline void exec_stir(fsm_exec *exec)
 {
-    exec->pace &= (uint8_t)~PACE_CALM;
+    exec->pace &= (uint8_t) ~(PACE_CALM | PACE_AGEING);
 }
 
 static inline void *exec_part(const fsm_exec *exec, size_t offset)

@@ -74,9 +74,11 @@ static uint8_t next_pace(struct step *step)
     bool is_plain = !WITH_EVERYTHING || (machine->shortlists && !exec->traced);
     bool is_calm = step->states[exec->leaf].is_screened && !exec->triggered && !exec->deferred &&
                    !(step->inbox && step->inbox->waiting) &&
-                   !IS_TRACED(exec, FSM_TRACE_CANDIDATE | FSM_TRACE_WAITING) &&
-                   !(WITH_REQUESTS && machine->layout.desk && !desk_is_calm(exec));
-    return (uint8_t)((is_plain ? PACE_PLAIN : 0) | (is_calm ? PACE_CALM : 0));
+                   !IS_TRACED(exec, FSM_TRACE_CANDIDATE | FSM_TRACE_WAITING);
+    unsigned calm = !is_calm                                ? 0
+                    : WITH_REQUESTS && machine->layout.desk ? desk_pace(exec)
+                                                            : PACE_CALM;
+    return (uint8_t)((is_plain ? PACE_PLAIN : 0) | calm);
 }
 
 fsm_status step_end(struct step *step, bool polled)

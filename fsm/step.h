@@ -169,8 +169,9 @@ void restart_timers(struct step *step, const struct transition *transition);
 /// Ends the requests that have not been repeated in time.
 void age_requests(fsm_exec *exec);
 
-/// Whether steps would change nothing at the desk.
-bool desk_is_calm(const fsm_exec *exec);
+/// PACE_CALM or PACE_AGEING, if steps would change no more than that at the desk; otherwise 0.
+unsigned desk_pace(const fsm_exec *exec);
+bool will_any_run_out(const fsm_exec *exec);
 
 /// Forgets the requests and the route.
 void desk_clear(fsm_exec *exec);

@@ -280,6 +280,20 @@ FSM_TEST(an_endless_loop_is_named_once_and_ends_the_attempt_to_finish)
     ASSERT_CONTAINS(run.err, "the machine does not finish");
 }
 
+FSM_TEST(the_console_makes_requests_and_tells_routes_and_reasons)
+{
+    struct process run = process_run(
+        ARGS(BOTWRIGHT, "step", "examples/03-soldier/soldier.def"),
+        "route attack\nroute stow\nrequest state Attack\nrequest job dig\nstates\nstep\nwhy\n"
+        "step\nstep\nstates\nsubset no_spade\nroute dig\nrequest switch dig\ncancel attack\n"
+        "step\nwhy\nrequest job dgi\n");
+    ck_assert_str_eq(run.out, "kneeling_down kneel aiming firing\n\nstand\n"
+                              "digging is running\njob dig: arrived\n"
+                              "state attack: outranked by dig\nfiring\nnone\n"
+                              "firing is running\nswitch dig: barred by subset no_spade\n");
+    ASSERT_CONTAINS(run.err, "<stdin>:17: error: unknown request \"dgi\"; did you mean \"dig\"?");
+}
+
 FSM_TEST(the_console_compiles_a_charts_c_scripts)
 {
     struct process run = process_run(ARGS(BOTWRIGHT, "step", "examples/02-player/player.scxml"),

@@ -76,6 +76,13 @@ FSM_TEST(the_player_lives_and_dies_as_expected)
     ck_assert_int_eq(run.status, 0);
 }
 
+FSM_TEST(the_soldier_digs_falls_digs_again_and_then_attacks)
+{
+    struct process run = process_run(ARGS(BUILD_DIR "/examples/soldier"), NULL);
+    ck_assert_str_eq(run.out, scratch_read("examples/03-soldier/expected.txt", NULL));
+    ck_assert_int_eq(run.status, 0);
+}
+
 FSM_TEST(data_has_any_type_and_survives_a_snapshot)
 {
     struct process run = play(

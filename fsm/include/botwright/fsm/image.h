@@ -16,7 +16,7 @@ typedef struct fsm_load_options {
     const fsm_bindings *bindings;
     fsm_allocator allocator;
     /// Told of every error and warning in the machine itself. A file that cannot be read or an
-    /// image that is damaged fills in the fsm_error alone.
+    /// image that is damaged may fill in the fsm_error alone.
     void (*fault)(const fsm_fault *fault, void *user);
     void *user;
     /// From memory: work on a copy. Otherwise the caller's block is used in place, so it must be
