@@ -4,6 +4,7 @@
 #include "bot/inputs.h"
 #include "bot/machines.h"
 #include "bot/params.h"
+#include "bot/warnings.h"
 
 #include <botwright/fsm/snapshot.h>
 
@@ -13,6 +14,7 @@ struct bot_client {
     struct agent agent;
     const bot_def *bot;
     struct feed *feeds;
+    struct warnings warnings;
     bot_command command;
     uint32_t round;
     fsm_time decided_at;
@@ -233,6 +235,9 @@ bot_status bot_client_observe(bot_client *client, const bot_observation *observa
     }
     if (status == BOT_OK && !client->stopped && !troop_muster(agent)) {
         status = out_of_memory(error);
+    }
+    if (status == BOT_OK) {
+        warnings_give(&client->warnings, &agent->public);
     }
     client->over |= observation->over;
     return status;

@@ -29,7 +29,7 @@ static inline bool shares_sight(const bot_unit *unit)
 
 static inline bool is_unit_event(const bot_event *event)
 {
-    return event->kind >= BOT_EVENT_UNIT_DAMAGED && event->kind <= BOT_EVENT_UNIT_PROMOTED;
+    return event->kind >= BOT_EVENT_UNIT_DAMAGED && event->kind <= BOT_EVENT_ORDER_DROPPED;
 }
 
 /// Searches a list that is by rising index. NULL if the unit is not in it.

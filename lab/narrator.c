@@ -65,6 +65,8 @@ static void tell_event(const struct narrator *narrator, const bot_event *event)
     case BOT_EVENT_UNIT_PROMOTED:
         tell_unit_event(narrator, event);
         break;
+    case BOT_EVENT_ORDER_DROPPED: // The bot's log tells of it.
+        break;
     }
 }
 

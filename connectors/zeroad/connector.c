@@ -128,6 +128,7 @@ static bot_status act(void *user, const bot_command *command, bot_error *error)
         status = za_orders_give(&orders, seat->plan.player, &command->units[i], error);
     }
     if (!status && seat->plan.opponent == ZA_OPPONENT_ATTACK_MOVE) {
+        orders.is_opponents = true;
         status = za_attack_move(&orders, seat->plan.rival, error);
     }
     bool is_whole = !ferror(orders.lines);

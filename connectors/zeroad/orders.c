@@ -2,26 +2,31 @@
 
 #include <string.h>
 
+#define QUOTED(text) #text
+#define TEXT_OF(macro) QUOTED(macro)
+
 /// What each task is called, and what it takes.
 static const struct task {
+    const char *verb; ///< As a bot says it.
     const char *command;
     const char *fixed;  ///< Further members that never vary.
     const char *folder; ///< In which its type lies, if it takes one.
     bool has_point, has_target;
     bool has_count; ///< This alone is for a building, and the others for what moves.
 } tasks[] = {
-    [BOT_TASK_STOP] = {"stop", ""},
-    [BOT_TASK_WALK] = {"walk", "", .has_point = true},
-    [BOT_TASK_ADVANCE] = {"attack-walk",
+    [BOT_TASK_STOP] = {"stop", "stop", ""},
+    [BOT_TASK_WALK] = {"walk", "walk", "", .has_point = true},
+    [BOT_TASK_ADVANCE] = {"advance", "attack-walk",
                           ",\"targetClasses\":{\"attack\":[\"Unit\"]},\"allowCapture\":false",
                           .has_point = true},
-    [BOT_TASK_ATTACK] = {"attack", ",\"allowCapture\":false", .has_target = true},
-    [BOT_TASK_GATHER] = {"gather", "", .has_target = true},
-    [BOT_TASK_REPAIR] = {"repair", ",\"autocontinue\":false", .has_target = true},
-    [BOT_TASK_GARRISON] = {"garrison", "", .has_target = true},
-    [BOT_TASK_CONSTRUCT] = {"construct", ",\"angle\":0,\"autorepair\":true,\"autocontinue\":false",
+    [BOT_TASK_ATTACK] = {"attack", "attack", ",\"allowCapture\":false", .has_target = true},
+    [BOT_TASK_GATHER] = {"gather", "gather", "", .has_target = true},
+    [BOT_TASK_REPAIR] = {"repair", "repair", ",\"autocontinue\":false", .has_target = true},
+    [BOT_TASK_GARRISON] = {"garrison", "garrison", "", .has_target = true},
+    [BOT_TASK_CONSTRUCT] = {"construct", "construct",
+                            ",\"angle\":0,\"autorepair\":true,\"autocontinue\":false",
                             "structures/", .has_point = true},
-    [BOT_TASK_TRAIN] = {"train", "", "units/", .has_count = true},
+    [BOT_TASK_TRAIN] = {"train", "train", "", "units/", .has_count = true},
 };
 
 static bool is_type_in(const char *folder, const char type[static BOT_TYPE_SIZE])
@@ -30,13 +35,45 @@ static bool is_type_in(const char *folder, const char type[static BOT_TYPE_SIZE]
            !strchr(type, '|');
 }
 
-static bool makes_sense(const struct task *task, const bot_unit_command *order,
-                        const bot_unit *unit)
+/// Why no such unit could ever carry the order out, or NULL.
+static const char *find_fault(const struct task *task, const bot_unit_command *order,
+                              const bot_unit *unit)
 {
-    return unit->kind == (task->has_count ? BOT_UNIT_BUILDING : BOT_UNIT_MOBILE) &&
-           (!task->has_point || (isfinite(order->point.x) && isfinite(order->point.y))) &&
-           (!task->has_count || (order->count >= 1 && order->count <= ZA_MAX_BATCH)) &&
-           (!task->folder || is_type_in(task->folder, order->type));
+    if (unit->kind != (task->has_count ? BOT_UNIT_BUILDING : BOT_UNIT_MOBILE)) {
+        return task->has_count ? "the unit is no finished building" : "the unit cannot move";
+    }
+    if (task->has_point && !(isfinite(order->point.x) && isfinite(order->point.y))) {
+        return "the point is not finite";
+    }
+    if (task->has_target && (!order->target.index || bot_id_equal(order->target, unit->id))) {
+        return order->target.index ? "the target is the unit itself" : "there is no target";
+    }
+    if (task->has_count && (order->count < 1 || order->count > ZA_MAX_BATCH)) {
+        return "the count is not from 1 to " TEXT_OF(ZA_MAX_BATCH);
+    }
+    if (task->folder && !is_type_in(task->folder, order->type)) {
+        return task->has_count ? "the type is no plain name in units/"
+                               : "the type is no plain name in structures/";
+    }
+    return NULL;
+}
+
+/// Tells the bot, unless it was the opponent's order. `task` is NULL if there is no such task.
+static bot_status drop(const struct za_orders *orders, const struct task *task,
+                       const bot_unit_command *order, const bot_unit *unit, const char *fault,
+                       bot_error *error)
+{
+    if (orders->is_opponents) {
+        return BOT_OK;
+    }
+    char text[BOT_TYPE_SIZE + BOT_TEXT_SIZE];
+    if (task && task->folder) {
+        snprintf(text, sizeof text, "cannot %s \"%.*s\": %s", task->verb, BOT_TYPE_SIZE,
+                 order->type, fault);
+    } else {
+        snprintf(text, sizeof text, "cannot %s: %s", task ? task->verb : "obey", fault);
+    }
+    return za_world_note_drop(orders->world, unit, text, error);
 }
 
 /// To the millimetre, within the map, and with a point whatever the locale.
@@ -81,22 +118,31 @@ bot_status za_orders_give(const struct za_orders *orders, int player, const bot_
 {
     struct za_world *world = orders->world;
     const struct za_entity *unit = za_state_find_id(&world->state, order->unit);
-    if (!unit || unit->owner != player || (size_t)order->task >= sizeof tasks / sizeof *tasks) {
+    if (!unit) {
         return BOT_OK;
     }
+    if ((size_t)order->task >= sizeof tasks / sizeof *tasks) {
+        return drop(orders, NULL, order, &unit->unit, "there is no such task", error);
+    }
     const struct task *task = &tasks[order->task];
+    const char *fault =
+        unit->owner == player ? find_fault(task, order, &unit->unit) : "the unit is not the bot's";
+    if (fault) {
+        return drop(orders, task, order, &unit->unit, fault, error);
+    }
     const struct za_entity *target =
         task->has_target ? za_state_find_id(&world->state, order->target) : NULL;
-    if (!makes_sense(task, order, &unit->unit) ||
-        (task->has_target && (!target || target == unit))) {
-        return BOT_OK;
+    if (task->has_target && !target) {
+        return BOT_OK; // It may have died in the fog, of which the bot must not learn.
     }
     if (task->folder) {
         struct za_type type;
         bot_status status =
             za_catalog_look_up(&world->catalog, orders->remote, order->type, &type, error);
         if (status || !type.exists) {
-            return status;
+            return status
+                       ? status
+                       : drop(orders, task, order, &unit->unit, "the game has no such type", error);
         }
     }
     if (unit->holder) {

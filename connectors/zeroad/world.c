@@ -103,11 +103,16 @@ static bool turn_to(struct za_world *world, struct za_state *now)
 {
     free(world->events);
     world->event_count = 0;
-    world->events = malloc((2 * world->state.count + 1) * sizeof *world->events);
+    world->events =
+        malloc((world->drop_count + 2 * world->state.count + 1) * sizeof *world->events);
     bot_unit *units = world->events ? list_units(now) : NULL;
     if (!units) {
         return false;
     }
+    for (size_t i = 0; i < world->drop_count; i++) {
+        world->events[world->event_count++] = world->drops[i];
+    }
+    world->drop_count = 0;
     for (size_t i = 0; i < world->state.count; i++) {
         const bot_unit *was = &world->state.entities[i].unit;
         compare(world, was, bsearch(was, units, now->count, sizeof *units, by_index));
@@ -142,11 +147,27 @@ bot_status za_world_advance(struct za_world *world, const struct za_remote *remo
     return status;
 }
 
+bot_status za_world_note_drop(struct za_world *world, const bot_unit *unit, const char *text,
+                              bot_error *error)
+{
+    bot_event *drops = realloc(world->drops, (world->drop_count + 1) * sizeof *drops);
+    if (!drops) {
+        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+    }
+    world->drops = drops;
+    bot_event *event = &drops[world->drop_count++];
+    *event = (bot_event){.kind = BOT_EVENT_ORDER_DROPPED, .other = unit->id};
+    bot_text_copy(event->name, sizeof event->name, unit->type);
+    bot_text_copy(event->text, sizeof event->text, text);
+    return BOT_OK;
+}
+
 void za_world_clear(struct za_world *world)
 {
     za_catalog_clear(&world->catalog);
     za_state_clear(&world->state);
     free(world->units);
     free(world->events);
+    free(world->drops);
     *world = (struct za_world){0};
 }

@@ -13,11 +13,17 @@ struct za_world {
     bot_unit *units; ///< Those of the state, by rising index.
     bot_event *events;
     size_t event_count;
+    bot_event *drops; ///< Of orders in this turn; they are events of the next.
+    size_t drop_count;
 };
 
 /// Takes in the game's reply to a step. It may ask the game about newcomers.
 bot_status za_world_advance(struct za_world *world, const struct za_remote *remote,
                             const json_t *reply, int player, bot_error *error);
+
+/// Notes that an order to `unit` was dropped, for the reason in `text`.
+bot_status za_world_note_drop(struct za_world *world, const bot_unit *unit, const char *text,
+                              bot_error *error);
 
 void za_world_clear(struct za_world *world);
 

@@ -106,6 +106,18 @@ static void give_senseless_orders(struct general *us, bot_id worker, bot_id cent
         {general_find(us, BOT_SIDE_ENEMY, "citizen", 0), BOT_TASK_STOP});
 }
 
+static void expect_drop(const struct general *us, bot_id unit, const char *words)
+{
+    for (size_t i = 0; i < us->seen.event_count; i++) {
+        const bot_event *event = &us->seen.events[i];
+        if (event->kind == BOT_EVENT_ORDER_DROPPED && bot_id_equal(event->other, unit) &&
+            strstr(event->text, words)) {
+            return;
+        }
+    }
+    ck_abort_msg("no event says: %s", words);
+}
+
 FSM_TEST(sends_a_village_its_orders_but_for_the_senseless)
 {
     struct mock *mock = mock_start("village", (struct fault){0});
@@ -122,6 +134,12 @@ FSM_TEST(sends_a_village_its_orders_but_for_the_senseless)
 
     give_senseless_orders(&us, workers[0], centre);
     ck_assert_str_eq(mock_orders(mock), "");
+    ck_assert_uint_eq(us.seen.event_count, 15); // All but the three with a unit or target unknown.
+    expect_drop(&us, workers[0], "construct \"structures/athen/huose\": the game has no such type");
+    expect_drop(&us, workers[0], "cannot advance: the point is not finite");
+    expect_drop(&us, workers[0], "cannot attack: the target is the unit itself");
+    expect_drop(&us, centre, "the count is not from 1 to 100");
+    expect_drop(&us, centre, "cannot walk: the unit cannot move");
 
     GENERAL_ORDER(
         &us, {workers[0], BOT_TASK_GATHER, .target = tree},
@@ -129,6 +147,7 @@ FSM_TEST(sends_a_village_its_orders_but_for_the_senseless)
         {workers[2], BOT_TASK_GARRISON, .target = centre},
         {workers[3], BOT_TASK_WALK, .point = {1e30F, -0.5F}},
         {centre, BOT_TASK_TRAIN, .type = "units/athen/support_female_citizen", .count = 2});
+    ck_assert(!general_event(&us, BOT_EVENT_ORDER_DROPPED, centre));
     ASSERT_CONTAINS(mock_orders(mock), "\"x\":1024.000,\"z\":0.000}\n");
     ck_assert_int_eq(general_unit(&us, workers[0])->activity, BOT_ACTIVITY_GATHERING);
     ck_assert_int_eq(general_unit(&us, workers[1])->activity, BOT_ACTIVITY_BUILDING);

@@ -197,6 +197,8 @@ typedef enum bot_event_kind {
     BOT_EVENT_UNIT_DAMAGED,  ///< It lost `amount` of health, rounded up.
     BOT_EVENT_UNIT_DIED,     ///< It is gone for good.
     BOT_EVENT_UNIT_PROMOTED, ///< It has become that type.
+    /// Its order never reached the game. `text` says which and why; the bot's log has it too.
+    BOT_EVENT_ORDER_DROPPED,
 } bot_event_kind;
 
 /// "spawned", "picked_up", "unit_died" and so on.
