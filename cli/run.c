@@ -18,9 +18,11 @@
 
 static const struct option_def options[] = {
     {"server", "URL",
-     "arena:MAP (arena:yard), openarena:MAP, zeroad:SCENARIO; http|openarena|zeroad://HOST:PORT"},
+     "arena:MAP (arena:yard), openarena:MAP, zeroad:SCENARIO for 0 A.D.; "
+     "http|openarena|zeroad://HOST:PORT"},
     {"seconds", "S", "stop after this much game time (play until Ctrl-C)"},
-    {"speed", "X", "game seconds a second (1; the arena with --seconds goes flat out)"},
+    {"speed", "X",
+     "game seconds a second (1; unwatched, 0 A.D. and the arena with --seconds go flat out)"},
     {"name", "NAME", "the bot's name in the game"},
     {"team", "red|blue", "the team to join (the smaller)"},
     {"set", "KEY=VALUE", "tune one of the bot's parameters; may be repeated"},
@@ -30,7 +32,7 @@ static const struct option_def options[] = {
     {"params", NULL, "list those parameters, and do not play"},
     GAME_OPTIONS,
     GEM_OPTIONS,
-    {"server-log", "FILE", "keep the games.log of a private OpenArena server"},
+    {"server-log", "FILE", "keep the log of a private OpenArena server or game of 0 A.D."},
     {"timeout", "S", "give up on a server that is silent for this long (5)"},
     {"watch", NULL, "show the game from above, as the bot knows it"},
     {"trace", NULL, "also tell every phase, and why each transition did not fire"},
@@ -145,15 +147,22 @@ static void read_settings(struct run *run)
     }
 }
 
-/// An arena goes as fast as its bots answer, so there it is for us to slow down.
+static bool has_scheme(const char *url, const char *scheme)
+{
+    return strncasecmp(url, scheme, strlen(scheme)) == 0;
+}
+
+/// A game in lockstep goes as fast as its bots answer, so there it is for us to slow down.
 static double choose_pace(const struct run *run)
 {
     const bot_game_options *game = &run->join.game;
-    if (strncasecmp(run->url, "arena:", strlen("arena:")) == 0) {
-        bool is_for_watching = option_text(run->arguments, "watch") || !game->time_limit;
+    bool is_arena = has_scheme(run->url, "arena:");
+    if (is_arena || has_scheme(run->url, "zeroad:")) {
+        bool is_for_watching =
+            option_text(run->arguments, "watch") || (is_arena && !game->time_limit);
         return game->speed > 0 ? game->speed : is_for_watching;
     }
-    return strncasecmp(run->url, "http:", strlen("http:")) == 0 ? game->speed : 0;
+    return has_scheme(run->url, "http:") ? game->speed : 0;
 }
 
 static void read_arguments(struct run *run)
@@ -236,13 +245,25 @@ static void print_summary(const struct run *run, const char *game, const char *f
     json_decref(summary);
 }
 
+/// For a Ctrl-C that came before the first tick.
+static int report_cancelled(struct run *run, const char *game)
+{
+    fprintf(stderr, "Cancelled before the game at %s began.\n", run->url);
+    if (option_text(run->arguments, "json")) {
+        run->tally.is_strategy = run->bot->units; // There is no level to tell it by.
+        print_summary(run, game, NULL);
+    }
+    return EXIT_SUCCESS;
+}
+
 static int join_and_play(struct run *run)
 {
     bot_connector connector;
     bot_error error;
     bot_status status = bot_connect(run->url, &run->join, &connector, &error);
     if (status != BOT_OK) {
-        return status == BOT_ERROR_CANCELLED ? EXIT_SUCCESS : fail("%s", error.message);
+        return status == BOT_ERROR_CANCELLED ? report_cancelled(run, "")
+                                             : fail("%s", error.message);
     }
     if (!run->quiet && strstr(run->url, "://")) {
         fprintf(stderr, "Joined %s; waiting for the first tick.\n", connector.game);
@@ -261,8 +282,10 @@ static int join_and_play(struct run *run)
     bool failed = status != BOT_OK && status != BOT_ERROR_CANCELLED;
     if (run->tally.ticks) {
         print_summary(run, connector.game, failed ? error.message : NULL);
-        fflush(stdout);
+    } else if (!failed) {
+        report_cancelled(run, connector.game);
     }
+    fflush(stdout);
     connector.close(connector.user);
     return failed ? fail("%s", error.message) : EXIT_SUCCESS;
 }
