@@ -4,8 +4,8 @@
 # make test-games   the tests against a real OpenArena server (410 MB of packages)
 # make test-zeroad  the tests against a real 0 A.D. (3.2 GB of packages)
 # make conformance  the W3C's SCXML tests and real Gem files, from $(CORPUS)/scxml-w3c and /gem
-# make bench        the benchmarks
-# make lint         clang-format, clang-tidy and the compiler's strict warnings
+# make bench        the benchmarks, beside other libraries; writes build/bench.json
+# make lint         clang-format, clang-tidy, ESLint, tsc and the compiler's strict warnings
 # make format       lay the code out
 #
 # All but plain `make` install the Debian packages they lack, unless INSTALL_PACKAGES=no.
@@ -22,7 +22,12 @@ MAKEFLAGS += --no-print-directory --no-builtin-rules
 .PHONY: all run test test-games test-zeroad record-zeroad conformance bench lint format clean
 all:
 
-include mk/build.mk mk/test.mk mk/lint.mk
+# JavaScript packages are for the benchmarks, the linters and the browser's tests alone.
+NODE_MODULES := node_modules/.package-lock.json
+$(NODE_MODULES): package-lock.json
+	npm ci --no-audit --no-fund --ignore-scripts && touch $@
+
+include mk/build.mk mk/test.mk mk/bench.mk mk/lint.mk
 
 # Packages come first and the work goes to a second make, which sees what they brought.
 PROVIDE = @INSTALL_PACKAGES=$(INSTALL_PACKAGES) sh mk/packages.sh install
@@ -63,11 +68,11 @@ $(BUILD)/conformance/gem: $(call objects,tests/conformance) $(FORMAT_OBJECTS) $(
 	$(call say,LINK,$@) $(LINK) $^ $(LIBS) -o $@
 
 bench:
-	$(PROVIDE) build
+	$(PROVIDE) build node bench
 	+@$(AGAIN) run-benchmarks
 
 lint:
-	$(PROVIDE) build test lint
+	$(PROVIDE) build test lint node bench
 	+@$(AGAIN) run-linters
 
 format:

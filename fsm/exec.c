@@ -76,7 +76,7 @@ static void furnish(fsm_exec *exec, fsm_machine *machine, const fsm_exec_options
     }
 }
 
-static fsm_status refuse_unbound(const fsm_machine *machine, fsm_error *error)
+fsm_status refuse_unbound(const fsm_machine *machine, fsm_error *error)
 {
     return fsm_fail(error, FSM_ERROR_UNBOUND, "the machine cannot run: no C is bound to \"%s\"",
                     machine->unbound);

@@ -159,6 +159,8 @@ static inline bool move_overlaps(const struct move *move, const struct state *do
 
 // exec.c
 
+fsm_status refuse_unbound(const fsm_machine *machine, fsm_error *error);
+
 /// With the defaults filled in.
 const struct settings *exec_settings(const fsm_exec *exec);
 fsm_exec_options exec_options(const fsm_exec *exec);

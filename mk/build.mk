@@ -29,7 +29,7 @@ COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -fPIC -fvisibility=hidden -fno-math-errn
 LINK = $(CC) $(CFLAGS) $(SANITIZER) $(LDFLAGS)
 say = @$(if $(V),set -x;,printf '  %-6s %s\n' '$1' '$2';) mkdir -p $(@D);
 
-FSM_OBJECTS := $(call objects,fsm)
+FSM_OBJECTS := $(call objects,fsm fsm/crowd)
 FORMAT_OBJECTS := $(call objects,fsm/formats $(call folders,fsm/formats/*/*.c fsm/formats/*/*/*.c))
 GAME_OBJECTS := $(call objects,arena connectors $(call folders,connectors/*/*.c))
 BOT_OBJECTS := $(call objects,bot) $(GAME_OBJECTS)

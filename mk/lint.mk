@@ -3,15 +3,19 @@
 #     make run-linters LINTED='fsm/exec.c fsm/builder.c'      just these
 
 ALL_CODE := $(shell find $(wildcard fsm bot connectors arena lab cli examples tests bench docs) \
-    -name '*.[ch]' | sort)
-LINTED ?= $(ALL_CODE)
+    -name '*.[ch]' -o -name '*.cpp' | sort)
+LINTED ?= $(ALL_CODE) javascript
 is_test = $(filter tests/% %_test.c,$1)
 
-.PHONY: run-linters lint-format
-run-linters: lint-format $(patsubst %,$(BUILD)/lint/%.ok,$(filter %.c $(PUBLIC_HEADERS),$(LINTED)))
+.PHONY: run-linters lint-format lint-javascript
+run-linters: lint-format $(addprefix lint-,$(filter javascript,$(LINTED))) \
+    $(patsubst %,$(BUILD)/lint/%.ok,$(filter %.c %.cpp $(PUBLIC_HEADERS),$(LINTED)))
+
+lint-javascript: $(NODE_MODULES)
+	@node_modules/.bin/eslint . && node_modules/.bin/tsc
 
 lint-format:
-	@clang-format --dry-run --Werror $(LINTED)
+	@clang-format --dry-run --Werror $(filter-out javascript,$(LINTED)) </dev/null
 
 $(BUILD)/lint/%.c.ok: %.c .clang-tidy mk/lint.mk | $(EMBEDDED)
 	$(call say,LINT,$<) $(COMPILE) $(call includes,$<) $(TEST_DEFINES) \
@@ -19,6 +23,9 @@ $(BUILD)/lint/%.c.ok: %.c .clang-tidy mk/lint.mk | $(EMBEDDED)
 	    -MMD -MP -MF $@.d -MT $@ $<
 	@clang-tidy --quiet $< -- $(LANGUAGE) $(call includes,$<) $(TEST_DEFINES) 2>$@ || \
 	    { cat $@; exit 1; }
+
+$(BUILD)/lint/%.cpp.ok: %.cpp .clang-tidy $(PEER_BUILD)/player_chart.cpp
+	$(call say,LINT,$<) clang-tidy --quiet $< -- $(PEER_FLAGS) 2>$@ || { cat $@; exit 1; }
 
 # A public header compiles alone, as C and as C++.
 $(BUILD)/lint/%.h.ok: %.h $(PUBLIC_HEADERS)

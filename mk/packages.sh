@@ -25,6 +25,14 @@ zeroad 0ad                  program pyrogenesis
 lint  clang-format          program clang-format
 lint  clang-tidy            program clang-tidy
 lint  g++                   program g++
+node  nodejs                program node
+node  npm                   program npm
+bench g++                   program g++
+bench libboost-dev          file    /usr/include/boost/msm/back/state_machine.hpp
+bench qt6-base-dev          library Qt6Core
+bench qt6-base-dev-tools    file    /usr/lib/qt6/libexec/moc
+bench qt6-scxml-dev         library Qt6Scxml
+bench libqt6scxml6-bin      file    /usr/lib/qt6/libexec/qscxmlc
 LIST
 }
 
@@ -32,6 +40,7 @@ program() { PATH=$PATH:/usr/games command -v "$1"; }
 compiler() { ${CC:-cc} --version; }
 header() { echo "#include <$1>" | ${CC:-cc} -E -; }
 library() { pkg-config --exists "$1"; }
+file() { [ -e "$1" ]; }
 
 missing_from() {
     needs | while read -r group package probe subject; do

@@ -1,4 +1,4 @@
-# Tests and benchmarks. Each folder of *_test.c files is one program, and so is each bench/*.c.
+# Tests. Each folder of *_test.c files is one program.
 #
 #     make check SUITES=tests/fsm          one folder, one build, no packages installed
 #     make check SUITES=tests/fsm BUILD=build/asan SANITIZE=address,undefined
@@ -6,7 +6,7 @@
 ALL_SUITES := $(call folders,tests/*/*_test.c tests/*/*/*_test.c examples/*/tests/*_test.c)
 ZEROAD_SUITE := tests/games/zeroad
 GAME_SUITES := $(filter-out $(ZEROAD_SUITE),$(filter tests/games/%,$(ALL_SUITES)))
-THREADED_SUITES := tests/connectors/http tests/connectors/zeroad
+THREADED_SUITES := tests/fsm/crowd tests/connectors/http tests/connectors/zeroad
 SUITES ?= $(filter-out tests/games/%,$(ALL_SUITES))
 
 # Outside test data. The tests that read it say so and pass if it is not there.
@@ -29,16 +29,9 @@ $(BUILD)/suites/%/run: $$(call suite_objects,$$*) $(HOST_OBJECTS) \
 	$(call say,LINK,$@) $(LINK) -rdynamic $^ $(CHECK_LIBS) $(LIBS) -o $@
 
 # A suite's output is held back so that suites run side by side do not mix theirs.
-.PHONY: check run-benchmarks always
+.PHONY: check always
 check: $(SUITES:%=$(BUILD)/suites/%/log)
 $(BUILD)/suites/%/log: $(BUILD)/suites/%/run all always
 	@$< >$@ 2>&1; status=$$?; \
 	    echo "$*$(if $(SANITIZE), ($(SANITIZE)))"; grep -v -e '^Running' -e '^ [a-z_]*_test.c$$' $@; \
 	    exit $$status
-
-BENCHMARKS := $(patsubst %.c,$(BUILD)/%,$(call sources,bench))
-$(BUILD)/bench/%: $(BUILD)/obj/bench/%.o $(HOST_OBJECTS)
-	$(call say,LINK,$@) $(LINK) -rdynamic $^ $(LIBS) -o $@
-
-run-benchmarks: all $(BENCHMARKS)
-	@for benchmark in $(BENCHMARKS); do echo "$$benchmark"; $$benchmark || exit; done

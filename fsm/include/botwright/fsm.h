@@ -6,6 +6,7 @@
 #include <botwright/fsm/behaviour.h>
 #include <botwright/fsm/bindings.h>
 #include <botwright/fsm/builder.h>
+#include <botwright/fsm/crowd.h>
 #include <botwright/fsm/events.h>
 #include <botwright/fsm/exec.h>
 #include <botwright/fsm/image.h>

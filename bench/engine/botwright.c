@@ -1,0 +1,264 @@
+// The workloads on Botwright. Each machine is built at run time, through the public API.
+#include "bench/engine/inputs.h"
+
+#include <botwright/fsm.h>
+
+#include <assert.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#define GO(...) fsm_builder_add_transition(builder, &(fsm_transition_def){__VA_ARGS__})
+#define PARAM(...) fsm_builder_add_param(builder, &(fsm_param_def){__VA_ARGS__})
+#define STATE(...) fsm_builder_add_state(builder, &(fsm_state_def){__VA_ARGS__})
+
+static_assert(sizeof(struct change) == sizeof(fsm_change), "a crowd writes the list itself");
+
+typedef void describer(fsm_builder *builder, fsm_callbacks callbacks);
+
+static fsm_error error;
+
+static void require(fsm_status status)
+{
+    if (status != FSM_OK) {
+        fprintf(stderr, "status %d: %s\n", status, error.message);
+        exit(EXIT_FAILURE);
+    }
+}
+
+static fsm_machine *build(describer *describe, fsm_callbacks callbacks)
+{
+    fsm_builder *builder = fsm_builder_create(NULL);
+    fsm_machine *machine;
+    describe(builder, callbacks);
+    require(fsm_builder_finish(builder, &machine, &error));
+    fsm_builder_destroy(builder);
+    return machine;
+}
+
+static void describe_guard_machine(fsm_builder *builder, fsm_callbacks callbacks)
+{
+    PARAM("distance", FSM_PARAM_FLOAT, 1000);
+    PARAM("canSee", FSM_PARAM_BOOL);
+    PARAM("health", FSM_PARAM_FLOAT, 100);
+    PARAM("wasHit", FSM_PARAM_TRIGGER);
+    STATE("Patrol", .callbacks = callbacks);
+    STATE("Chase", .callbacks = callbacks);
+    STATE("Attack", .callbacks = callbacks);
+    STATE("Flee", .callbacks = callbacks);
+    fsm_builder_set_initial(builder, "Patrol");
+    GO(FSM_ANY_STATE, "Flee", {"health", FSM_LESS, 20}, .priority = -1);
+    GO("Patrol", "Chase", {"canSee", FSM_EQUAL, true});
+    GO("Patrol", "Chase", {"wasHit"});
+    GO("Chase", "Attack", {"distance", FSM_LESS, 2});
+    GO("Chase", "Patrol", {"canSee", FSM_EQUAL, false, .in_state_for = FSM_SECONDS(3)});
+    GO("Attack", "Chase", {"distance", FSM_GREATER, 2.5F});
+    GO("Flee", "Patrol", {"health", FSM_GREATER_OR_EQUAL, 50});
+}
+
+static void describe_wide_machine(fsm_builder *builder, fsm_callbacks callbacks)
+{
+    char names[WIDE_STATES + 1][8];
+    for (unsigned i = 0; i <= WIDE_STATES; i++) {
+        snprintf(names[i], sizeof names[i], "n%u", i);
+    }
+    for (unsigned i = 0; i < WIDE_INPUTS; i++) {
+        PARAM(names[i]);
+    }
+    for (unsigned s = 1; s <= WIDE_STATES; s++) {
+        STATE(names[s], .callbacks = callbacks);
+        for (unsigned t = 0; t < 3; t++) {
+            GO(names[s], names[WIDE_TARGET(s, t)],
+               .when.all =
+                   FSM_GUARDS({names[WIDE_LOW_INPUT(s, t)], FSM_LESS, WIDE_BELOW(s, t)},
+                              {names[WIDE_HIGH_INPUT(s, t)], FSM_GREATER, WIDE_ABOVE(s, t)}));
+        }
+    }
+    fsm_builder_set_initial(builder, names[1]);
+}
+
+// An executor for each agent, side by side in one block
+
+struct population {
+    char *memory;
+    size_t agents, size, width;
+    uint32_t agent;
+    struct change *next;
+};
+
+static void note_entry(const fsm_tick *tick, void *user)
+{
+    struct population *population = user;
+    *population->next++ = (struct change){population->agent, .to = tick->state.index};
+}
+
+static void *open_executors(describer *describe, size_t agents)
+{
+    struct population *population = take(1, sizeof *population);
+    fsm_machine *machine = build(describe, (fsm_callbacks){note_entry, .user = population});
+    size_t size = fsm_exec_size(machine, NULL);
+    *population =
+        (struct population){take(agents, size), agents, size, fsm_machine_param_count(machine)};
+    for (size_t i = 0; i < agents; i++) {
+        fsm_exec *exec;
+        population->next = &(struct change){0};
+        require(
+            fsm_exec_create_in(population->memory + i * size, size, machine, NULL, &exec, &error));
+        require(fsm_exec_start(exec));
+    }
+    fsm_machine_release(machine);
+    return population;
+}
+
+static void close_executors(void *self)
+{
+    struct population *population = self;
+    for (size_t i = 0; i < population->agents; i++) {
+        fsm_exec_destroy((fsm_exec *)(population->memory + i * population->size));
+    }
+    free(population->memory);
+    free(population);
+}
+
+static size_t step_executors(void *self, const struct frame *frame, struct change *changes)
+{
+    struct population *population = self;
+    const struct population fixed = *population;
+    const float *row = frame->rows;
+    char *exec = fixed.memory;
+    population->next = changes;
+    for (uint32_t i = 0; i < fixed.agents; i++, exec += fixed.size, row += fixed.width) {
+        population->agent = i;
+        fsm_exec_step_with((fsm_exec *)exec, FRAME_MICROSECONDS, row);
+    }
+    return (size_t)(population->next - changes);
+}
+
+// A crowd
+
+static void *open_crowd(describer *describe, size_t agents, fsm_crowd_options options)
+{
+    fsm_machine *machine = build(describe, (fsm_callbacks){0});
+    fsm_crowd *crowd;
+    require(fsm_crowd_create(machine, &options, &crowd, &error));
+    require(fsm_crowd_add(crowd, agents));
+    fsm_machine_release(machine);
+    return crowd;
+}
+
+static void close_crowd(void *crowd)
+{
+    fsm_crowd_destroy(crowd);
+}
+
+static size_t step_crowd(void *crowd, const struct frame *frame, struct change *changes)
+{
+    for (uint32_t i = 0; i < WIDE_INPUTS; i++) {
+        fsm_crowd_bind_float(crowd, (fsm_float_id){i + 1}, frame->floats[i]);
+        fsm_crowd_bind_bool(crowd, (fsm_bool_id){i + 1}, frame->bools[i]);
+        fsm_crowd_bind_trigger(crowd, (fsm_trigger_id){i + 1}, frame->bools[i]);
+    }
+    size_t count;
+    require(fsm_crowd_step(crowd, FRAME_MICROSECONDS, (fsm_change *)changes, &count));
+    return count;
+}
+
+#define CONTENDER(symbol, name, opened, kind)                        \
+    static void *open_##symbol(size_t agents, struct player *player) \
+    {                                                                \
+        (void)player;                                                \
+        return opened;                                               \
+    }                                                                \
+    const struct contender symbol = {name, open_##symbol, close_##kind, step_##kind}
+
+#define EXECUTORS(symbol, describe) \
+    CONTENDER(symbol, "executor", open_executors(describe, agents), executors)
+#define CROWD(symbol, name, describe, ...) \
+    CONTENDER(symbol, name, open_crowd(describe, agents, (fsm_crowd_options){__VA_ARGS__}), crowd)
+
+EXECUTORS(guard_executor, describe_guard_machine);
+EXECUTORS(wide_executor, describe_wide_machine);
+CROWD(guard_crowd, "crowd", describe_guard_machine, FSM_CROWD_AVX2);
+CROWD(wide_crowd, "crowd", describe_wide_machine, FSM_CROWD_AVX2);
+CROWD(guard_crowd_portable, "crowd_portable", describe_guard_machine, FSM_CROWD_PORTABLE);
+CROWD(wide_crowd_portable, "crowd_portable", describe_wide_machine, FSM_CROWD_PORTABLE);
+CROWD(guard_crowd_threads, "crowd_2_threads", describe_guard_machine, .threads = 2);
+
+// The player. These are the callbacks of inputs.c again, in the form that the engine calls.
+
+static void enter_state(const fsm_tick *tick, void *user)
+{
+    (void)user;
+    struct player *player = tick->context;
+    player->health = tick->state.index == ALIVE ? 100 : player->health;
+    player_note(player, tick->state.index);
+}
+
+static void exit_state(const fsm_tick *tick, void *user)
+{
+    (void)user;
+    player_note(tick->context, 10 + tick->state.index);
+}
+
+static void hurt(const fsm_tick *tick, void *user)
+{
+    (void)user;
+    struct player *player = tick->context;
+    player->health -= 25;
+    player_note(player, 20);
+}
+
+static bool is_dying(const fsm_tick *tick, const void *user)
+{
+    (void)user;
+    return ((const struct player *)tick->context)->health <= 25;
+}
+
+static const char *const event_names[] = {"speedUp", "stop", "damage", "respawn"};
+
+static void describe_player(fsm_builder *builder, fsm_callbacks callbacks)
+{
+    static const fsm_condition dying = {"dying", is_dying};
+    STATE("alive", .initial = "idle", .callbacks = callbacks);
+    STATE("idle", "alive", .callbacks = callbacks);
+    STATE("walk", "alive", .callbacks = callbacks);
+    STATE("run", "alive", .callbacks = callbacks);
+    STATE("dead", .callbacks = callbacks);
+    fsm_builder_set_initial(builder, "alive");
+    GO("idle", "walk", .event = "speedUp");
+    GO("walk", "run", .event = "speedUp");
+    GO("walk", "idle", .event = "stop");
+    GO("run", "idle", .event = "stop");
+    GO("alive", "dead", {.test = &dying}, .event = "damage");
+    GO("alive", .event = "damage", .action = hurt);
+    GO("dead", "alive", .event = "respawn");
+}
+
+static void *open_player(size_t agents, struct player *player)
+{
+    (void)agents;
+    fsm_machine *machine = build(describe_player, (fsm_callbacks){enter_state, .exit = exit_state});
+    fsm_exec *exec;
+    require(fsm_exec_create(machine, &(fsm_exec_options){player}, &exec, &error));
+    require(fsm_exec_start(exec));
+    fsm_machine_release(machine);
+    return exec;
+}
+
+static void close_player(void *exec)
+{
+    fsm_exec_destroy(exec);
+}
+
+static void send_events(void *exec, const uint8_t *events, size_t count)
+{
+    fsm_event_id ids[PLAYER_EVENTS];
+    for (int i = 0; i < PLAYER_EVENTS; i++) {
+        ids[i] = fsm_machine_find_event(fsm_exec_machine(exec), event_names[i]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        fsm_exec_send(exec, ids[events[i]]);
+    }
+}
+
+const struct contender events_executor = {"executor", open_player, close_player,
+                                          .send = send_events};

@@ -1,0 +1,207 @@
+// Choosing the next states of one block of agents. portable.c and avx2.c each compile this, having
+// defined:
+//
+//   WIDTH                    the bytes in a vector, for vectors.h
+//   squeeze(words *)         four vectors of words that are 0 or -1, as one of bytes
+//   nonzero_bits(bytes *)    a bit for each of GRAIN bytes that is not zero
+//   test_row(row, ...)       a bit for each of a row's comparisons whose value is in its range
+#include "fsm/crowd/crowd.h"
+
+#include <string.h>
+
+#define VECTORS (BLOCK / WIDTH)
+
+struct block {
+    const fsm_crowd *crowd;
+    size_t first, count;
+    size_t vectors; ///< Of bytes, for `count` rounded up to the grain.
+    union {
+        float floats[BLOCK];
+        uint8_t bools[BLOCK];
+    } spare;
+};
+
+/// The block's part of a column; or a copy, where that is missing or ends too soon for a vector.
+static const void *read_column(struct block *block, uint32_t param)
+{
+    const struct image_param *record = &block->crowd->machine->image.params[param];
+    const char *column = block->crowd->columns[param];
+    size_t size = record->type == FSM_PARAM_FLOAT ? sizeof(float) : sizeof(bool);
+    size_t padded = block->vectors * WIDTH;
+    if (column && block->count == padded) {
+        return column + block->first * size;
+    }
+    memset(&block->spare, record->initial != 0, padded * size);
+    if (column) {
+        memcpy(&block->spare, column + block->first * size, block->count * size);
+    }
+    for (size_t i = 0; !column && record->type == FSM_PARAM_FLOAT && i < padded; i++) {
+        block->spare.floats[i] = record->initial;
+    }
+    return &block->spare;
+}
+
+static inline words age_of(const struct block *block, size_t vector)
+{
+    const counts *since = (const counts *)(block->crowd->since + block->first);
+    return (words)(block->crowd->stamp - since[vector]);
+}
+
+// By columns. A mask has 0xff for each agent of which something is true.
+
+/// Keeps in the mask the agents for which `test`, which is about the vector `j` of words, gives
+/// `wanted`.
+#define NARROW_BY_WORDS(test)                                                  \
+    for (size_t i = 0, end = block->vectors; i < end; i++) {                   \
+        words quarter[4];                                                      \
+        _Pragma("GCC unroll 4") for (size_t j = 4 * i, n = 0; n < 4; j++, n++) \
+        {                                                                      \
+            quarter[n] = (test);                                               \
+        }                                                                      \
+        mask[i] &= squeeze(quarter) ^ (uint8_t)(wanted ? 0 : 0xff);            \
+    }
+
+static void narrow_by_float(struct block *block, const struct guard *guard, bool wanted,
+                            bytes *restrict mask)
+{
+    const reals *values = read_column(block, guard->param);
+    float operand = guard->operand;
+    wanted ^= guard->comparison == FSM_NOT_EQUAL;
+    if (guard->comparison == FSM_LESS) {
+        NARROW_BY_WORDS(values[j] < operand)
+    } else if (guard->comparison == FSM_LESS_OR_EQUAL) {
+        NARROW_BY_WORDS(values[j] <= operand)
+    } else if (guard->comparison == FSM_GREATER) {
+        NARROW_BY_WORDS(values[j] > operand)
+    } else if (guard->comparison == FSM_GREATER_OR_EQUAL) {
+        NARROW_BY_WORDS(values[j] >= operand)
+    } else {
+        NARROW_BY_WORDS(values[j] == operand)
+    }
+}
+
+static void narrow_by_bool(struct block *block, const struct guard *guard, bool wanted,
+                           bytes *restrict mask)
+{
+    const bytes *values = read_column(block, guard->param);
+    bool asks_true = guard->comparison == FSM_IS_SET ||
+                     (guard->comparison == FSM_EQUAL) == (guard->operand != 0);
+    uint8_t flip = asks_true == wanted ? 0xff : 0;
+    for (size_t i = 0, end = block->vectors; i < end; i++) {
+        mask[i] &= (bytes)(values[i] == 0) ^ flip;
+    }
+}
+
+static void narrow_by_age(const struct block *block, int32_t least, bool wanted,
+                          bytes *restrict mask)
+{
+    NARROW_BY_WORDS(age_of(block, j) > least - 1)
+}
+
+/// Keeps in the mask the agents for which the guard gives `wanted`.
+static void narrow(struct block *block, const struct guard *guard, bool wanted, bytes *mask)
+{
+    if (guard->op == GUARD_PARAM) {
+        bool is_float = block->crowd->machine->image.params[guard->param].type == FSM_PARAM_FLOAT;
+        (is_float ? narrow_by_float : narrow_by_bool)(block, guard, wanted, mask);
+    } else if (guard->op == GUARD_IN_STATE) {
+        narrow_by_age(block, (int32_t)guard->value, wanted, mask);
+    } else if (guard->op == GUARD_NOT) {
+        narrow(block, guard + 1, !wanted, mask);
+    } else if (guard->op == (wanted ? GUARD_ALL : GUARD_ANY)) {
+        FOR_EACH_OPERAND(operand, guard) {
+            narrow(block, operand, wanted, mask);
+        }
+    } else {
+        bytes others[VECTORS];
+        memset(others, 0xff, sizeof others);
+        narrow(block, guard, !wanted, others);
+        for (size_t i = 0; i < block->vectors; i++) {
+            mask[i] &= ~others[i];
+        }
+    }
+}
+
+static void apply_rule(struct block *block, struct rule rule, bytes *restrict next)
+{
+    const bytes *states = (const bytes *)(block->crowd->states + block->first);
+    size_t end = block->vectors;
+    bytes mask[VECTORS];
+    bool is_of_one = !rule.more && !rule.spared;
+    for (size_t i = 0; is_of_one && i < end; i++) {
+        mask[i] = (bytes)(states[i] == rule.first);
+    }
+    for (size_t i = 0; !is_of_one && i < end; i++) {
+        mask[i] = (bytes)(states[i] - rule.first <= rule.more) &
+                  (bytes)(states[i] - rule.spared > rule.more_spared);
+    }
+    if (rule.transition->guard) {
+        narrow(block, rule.transition->guard, true, mask);
+    }
+    for (size_t i = 0; i < end; i++) {
+        next[i] = (next[i] & ~mask[i]) | (mask[i] & rule.target);
+    }
+}
+
+// By rows
+
+static void stage(struct block *block, uint32_t param, words *restrict staged)
+{
+    size_t end = 4 * block->vectors;
+    if (param == STAGED_AGE) {
+        for (size_t i = 0; i < end; i++) {
+            staged[i] = age_of(block, i);
+        }
+    } else if (block->crowd->machine->image.params[param].type == FSM_PARAM_FLOAT) {
+        const words *bits = read_column(block, param);
+        for (size_t i = 0; i < end; i++) {
+            staged[i] = ORDERED(bits[i]);
+        }
+    } else {
+        const uint8_t *bools = read_column(block, param);
+        for (size_t i = 0; i < block->vectors * WIDTH; i++) {
+            ((word *)staged)[i] = bools[i] ? 0x3f800000 : 0; // 1.0F
+        }
+    }
+}
+
+static __attribute__((noinline)) void look_up(struct block *block, uint8_t *restrict next)
+{
+    const struct tactics tactics = block->crowd->tactics;
+    const uint8_t *states = block->crowd->states + block->first;
+    words staged[MAX_STAGED][4 * VECTORS];
+    for (uint32_t i = 0; i < tactics.staged_count; i++) {
+        stage(block, tactics.staged[i], staged[i]);
+    }
+    for (size_t i = 0, end = block->count; i < end; i++) {
+        unsigned bits = test_row(&tactics.rows[states[i]], (const word *)staged + i, tactics.width);
+        next[i] = tactics.outcomes[(unsigned)states[i] << ROW_WIDTH | bits];
+    }
+}
+
+static size_t choose_block(const fsm_crowd *crowd, size_t first, size_t end, fsm_change *changes)
+{
+    struct block block;
+    block.crowd = crowd;
+    block.first = first;
+    block.count = end - first;
+    block.vectors = align_up(block.count, GRAIN) / WIDTH;
+    bytes next[VECTORS];
+    memset(next, 0, sizeof next);
+    if (crowd->tactics.rows) {
+        look_up(&block, (uint8_t *)next);
+    }
+    for (uint32_t i = 0; !crowd->tactics.rows && i < crowd->tactics.rules.count; i++) {
+        apply_rule(&block, crowd->tactics.rules.items[i], next);
+    }
+    const uint8_t *from = crowd->states + first;
+    const uint8_t *to = (const uint8_t *)next;
+    size_t count = 0;
+    for (size_t at = 0; at < block.count; at += GRAIN) {
+        for (uint64_t bits = nonzero_bits(&next[at / WIDTH]); bits; bits &= bits - 1) {
+            size_t i = at + (size_t)__builtin_ctzll(bits);
+            changes[count++] = (fsm_change){(uint32_t)(first + i), {from[i]}, {to[i]}};
+        }
+    }
+    return count;
+}

@@ -1,0 +1,32 @@
+# Benchmarks. Each bench/*.c is a program. bench/engine is another, and the only thing that needs
+# the libraries that it is compared with.
+
+BENCHMARKS := $(patsubst %.c,$(BUILD)/%,$(call sources,bench))
+$(BUILD)/bench/%: $(BUILD)/obj/bench/%.o $(HOST_OBJECTS)
+	$(call say,LINK,$@) $(LINK) -rdynamic $^ $(LIBS) -o $@
+
+PEERS := bench/engine/peers
+PEER_BUILD := $(BUILD)/obj/$(PEERS)
+PEER_OBJECTS := $(addprefix $(PEER_BUILD)/,msm.o qt.o qt_moc.o player_chart.o)
+QT_TOOLS ?= /usr/lib/qt6/libexec
+PEER_FLAGS = -std=c++17 -DNDEBUG -DBOOST_ALLOW_DEPRECATED_HEADERS -DBOOST_BIND_GLOBAL_PLACEHOLDERS -fPIC -I. -I$(PEER_BUILD) \
+    $(patsubst -I%,-isystem %,$(shell pkg-config --cflags Qt6Scxml))
+
+$(PEER_BUILD)/player_chart.cpp: $(PEERS)/player.scxml
+	$(call say,GEN,$<) $(QT_TOOLS)/qscxmlc $< --header $(@:.cpp=.h) --impl $@
+$(PEER_BUILD)/qt_moc.cpp: $(PEERS)/qt_model.h
+	$(call say,GEN,$<) $(QT_TOOLS)/moc -f$< $< -o $@
+
+$(PEER_BUILD)/qt.o: $(PEER_BUILD)/player_chart.cpp
+$(PEER_OBJECTS): $(PEER_BUILD)/%.o: $$(firstword $$(wildcard $(PEERS)/$$*.cpp) $(PEER_BUILD)/$$*.cpp) \
+        bench/engine/workloads.h
+	$(call say,CXX,$<) $(CXX) $(PEER_FLAGS) $(CFLAGS) -c $< -o $@
+
+# Against the library itself, as a game would link it.
+$(BUILD)/bench-engine: $(call objects,bench/engine) $(PEER_OBJECTS) $(BUILD)/libbotwright-fsm.a
+	$(call say,LINK,$@) $(CXX) $(CFLAGS) $^ $(shell pkg-config --libs Qt6Scxml jansson) -pthread -o $@
+
+.PHONY: run-benchmarks
+run-benchmarks: all $(BENCHMARKS) $(BUILD)/bench-engine $(NODE_MODULES)
+	@echo $(BUILD)/bench-engine; $(BUILD)/bench-engine $(BUILD)/bench.json 'node $(PEERS)/xstate.mjs'
+	@for benchmark in $(BENCHMARKS); do echo "$$benchmark"; $$benchmark || exit; done
