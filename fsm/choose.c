@@ -66,7 +66,7 @@ static fsm_verdict judge(struct step *step, struct candidate candidate)
     if (subject->outcome && subject->phase != FSM_PHASE_RESTING && (is_normal || !from_any)) {
         return FSM_VERDICT_CLEANING;
     }
-    return !transition->guard || guard_holds(step, transition->guard, candidate.subject)
+    return !transition->guard || guard_holds(tick_for(step, candidate.subject), transition->guard)
                ? FSM_VERDICT_CHOSEN
                : FSM_VERDICT_FALSE;
 }
@@ -188,28 +188,8 @@ static void drop_stale_moves(struct step *step)
     step->exec->move_count = count;
 }
 
-/// For a plain machine, shortlist.c has done all but ask the guards.
-static bool choose_listed(struct step *step, enum cause cause)
-{
-    const fsm_machine *machine = step->machine;
-    uint32_t column = cause == CAUSE_POLL     ? SHORTLIST_POLL
-                      : cause == CAUSE_ALWAYS ? SHORTLIST_ALWAYS
-                                              : SHORTLIST_EVENTS + step->event_key;
-    uint32_t first = machine->shortlists[step->exec->leaf * machine->shortlist_width + column];
-    for (struct move *move = &machine->listed.items[first]; first && move->transition; move++) {
-        if (!move->transition->guard || guard_holds(step, move->transition->guard, move->subject)) {
-            step->moves = move;
-            return true;
-        }
-    }
-    return false;
-}
-
 bool choose_transitions(struct step *step, unsigned causes)
 {
-    if (!WITH_EVERYTHING) {
-        return choose_listed(step, (enum cause)causes);
-    }
     bool chosen = false;
     for (uint32_t i = 1; i < step->states->slot_end; i++) {
         const struct state *state = state_in(step, i);
@@ -225,9 +205,6 @@ bool choose_transitions(struct step *step, unsigned causes)
 bool poll_transitions(struct step *step)
 {
     fsm_exec *exec = step->exec;
-    if (!WITH_LIFECYCLE) {
-        return choose_transitions(step, CAUSE_POLL);
-    }
     // An eventless transition that was waiting must be chosen again now, or its states restart.
     unsigned causes =
         exec->machine->causes & (exec->move_count ? CAUSE_POLL | CAUSE_ALWAYS : CAUSE_POLL);

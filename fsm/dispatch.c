@@ -48,22 +48,10 @@ static bool must_wait(const struct step *step, const fsm_event *event)
     return false;
 }
 
-static void take_microstep(struct step *step)
+static inline void take_microstep(struct step *step)
 {
     TRACE(step->exec, FSM_TRACE_MICROSTEP, .state = {0});
     make_moves(step);
-}
-
-void deliver(struct step *step, const fsm_event *event, uint32_t key)
-{
-    step->tick.event = step->inbox->event = event;
-    step->event_key = key;
-    if (!WITH_SCRIPTS || script_take(step)) {
-        TRACE(step->exec, FSM_TRACE_EVENT, .event = event);
-        if (choose_transitions(step, CAUSE_EVENT)) {
-            take_microstep(step);
-        }
-    }
 }
 
 static void take_event(struct step *step, enum queue_name queue)
@@ -76,8 +64,14 @@ static void take_event(struct step *step, enum queue_name queue)
             queue == QUEUE_DELAYED ? now - inbox->current->due : inbox->current->event.ago;
         inbox->lateness = late < now ? late : now;
     }
-    const fsm_event *event = inbox->event;
-    deliver(step, event, WITH_EVERYTHING ? 0 : event_key_of(step->machine, event->name));
+    step->tick.event = inbox->event;
+    step->event_key = WITH_EVERYTHING ? 0 : event_key_of(step->machine, inbox->event->name);
+    if (!WITH_SCRIPTS || script_take(step)) {
+        TRACE(step->exec, FSM_TRACE_EVENT, .event = inbox->event);
+        if (choose_transitions(step, CAUSE_EVENT)) {
+            take_microstep(step);
+        }
+    }
 }
 
 /// The queue whose turn it is, or QUEUE_COUNT.

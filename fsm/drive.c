@@ -8,24 +8,39 @@
 
 static bool can_pass(const fsm_exec *exec, fsm_time elapsed)
 {
-    return (uint64_t)elapsed <= (uint64_t)(INT64_MAX - exec->now);
+    return (int64_t)(((uint64_t)exec->now + (uint64_t)elapsed) | (uint64_t)elapsed) >= 0;
 }
 
-/// Lets the time pass, if that is all that a step would do.
-static inline bool pass_calmly(fsm_exec *exec, fsm_time elapsed)
+/// Lets the time pass, if that is all that a step would do. With `values`, which are whole vectors,
+/// it sets the parameters on the way.
+static inline __attribute__((always_inline)) bool pass_calmly(fsm_exec *exec, fsm_time elapsed,
+                                                              const floats *values)
 {
-    const struct screen *screen = &exec->machine->screens[exec->leaf];
-    fsm_time in_state = exec->now + elapsed - exec->slots[screen->slot].entered_at;
-    if (screen_lets_through(screen, exec_params(exec), in_state)) {
-        return false;
+    const fsm_machine *machine = exec->machine;
+    const struct screen *screen = screen_of(machine, exec->leaf);
+    fsm_time now = exec->now + elapsed;
+    const struct mesh *mesh =
+        &screen->meshes[0][now - exec->slots[screen->slot].entered_at >= screen->late];
+    floats *params = (floats *)exec_params(exec);
+    for (int32_t left = (int32_t)machine->param_count;; mesh += 2, params++) {
+        floats four = values ? *values++ : *params;
+        if (values) {
+            *params = four =
+                (floats)(((lanes)four & mesh->is_float) | ((four != 0) & (lanes)mesh->one));
+        }
+        if (!all_lanes((mesh->low <= four) & (four <= mesh->high))) {
+            return false;
+        }
+        if ((left -= LANES) <= 0) {
+            exec->now = now;
+            return true;
+        }
     }
-    exec->now += elapsed;
-    return true;
 }
 
 static __attribute__((noinline)) fsm_status age_or_step(fsm_exec *exec, fsm_time elapsed)
 {
-    if (will_any_run_out(exec) || !pass_calmly(exec, elapsed)) {
+    if (will_any_run_out(exec) || !pass_calmly(exec, elapsed, NULL)) {
         return step_whole(exec, elapsed);
     }
     age_requests(exec);
@@ -44,56 +59,35 @@ fsm_status fsm_exec_step(fsm_exec *exec, fsm_time elapsed)
     if (exec_is_busy(exec) || !can_pass(exec, elapsed)) {
         return exec_is_busy(exec) ? FSM_ERROR_BUSY : FSM_ERROR_ARGUMENT;
     }
-    return exec->pace & PACE_CALM && pass_calmly(exec, elapsed) ? FSM_OK
-                                                                : step_at_pace(exec, elapsed);
-}
-
-/// Copies the values, unless one sets a trigger or is no bool's proper value.
-static inline bool copy_calmly(fsm_exec *exec, const float *values)
-{
-    const fsm_machine *machine = exec->machine;
-    float *params = exec_params(exec);
-    uint32_t i = 0;
-    for (; i + LANES <= machine->param_count; i += LANES) {
-        const struct usual *usual = &machine->usual[i / LANES];
-        floats given;
-        memcpy(&given, &values[i], sizeof given);
-        if (any_lane(usual->is_switch & (given != 0) & (given != usual->on))) {
-            return false;
-        }
-        memcpy(&params[i], &given, sizeof given);
-    }
-    for (; i < machine->param_count; i++) {
-        const struct usual *usual = &machine->usual[i / LANES];
-        if (usual->is_switch[i % LANES] & (values[i] != 0) & (values[i] != usual->on[i % LANES])) {
-            return false;
-        }
-        params[i] = values[i];
-    }
-    return true;
+    return exec->pace & PACE_CALM && pass_calmly(exec, elapsed, NULL) ? FSM_OK
+                                                                      : step_at_pace(exec, elapsed);
 }
 
 static __attribute__((noinline)) fsm_status set_and_step(fsm_exec *exec, fsm_time elapsed,
                                                          const float *values)
 {
-    if (!exec_is_busy(exec) && can_pass(exec, elapsed)) {
-        set_params(exec, values);
+    if (exec_is_busy(exec) || !can_pass(exec, elapsed)) {
+        return fsm_exec_step(exec, elapsed);
     }
-    return fsm_exec_step(exec, elapsed);
+    set_params(exec, values);
+    return exec->machine->has_whole_vectors ? step_at_pace(exec, elapsed)
+                                            : fsm_exec_step(exec, elapsed);
 }
 
-fsm_status fsm_exec_step_with(fsm_exec *exec, fsm_time elapsed, const float *values)
+__attribute__((nonnull)) fsm_status fsm_exec_step_with(fsm_exec *exec, fsm_time elapsed,
+                                                       const float *values)
 {
-    if (!(exec->pace & PACE_CALM && can_pass(exec, elapsed) && copy_calmly(exec, values))) {
-        return set_and_step(exec, elapsed, values);
-    }
-    return pass_calmly(exec, elapsed) ? FSM_OK : step_at_pace(exec, elapsed);
+    bool is_whole = exec->machine->has_whole_vectors;
+    return exec->pace & PACE_CALM && is_whole && can_pass(exec, elapsed) &&
+                   pass_calmly(exec, elapsed, (const floats *)values)
+               ? FSM_OK
+               : set_and_step(exec, elapsed, values);
 }
 
 static __attribute__((noinline)) fsm_status queue_and_take(fsm_exec *exec, uint32_t key)
 {
     fsm_status status = fsm_exec_post(exec, &exec->machine->events[key]);
-    return status || exec_is_busy(exec) ? status : step_event(exec, key);
+    return status || exec_is_busy(exec) ? status : step_events(exec);
 }
 
 fsm_status fsm_exec_send(fsm_exec *exec, fsm_event_id event)
@@ -102,9 +96,14 @@ fsm_status fsm_exec_send(fsm_exec *exec, fsm_event_id event)
     if (event.index - 1 >= machine->event_count) {
         return FSM_ERROR_UNKNOWN;
     }
-    const struct inbox *inbox = exec_part(exec, machine->layout.inbox);
-    bool is_next = exec->pace & PACE_PLAIN && !inbox->waiting && !(machine->causes & CAUSE_ALWAYS);
-    return is_next ? step_event_plain(exec, event.index) : queue_and_take(exec, event.index);
+    if (!(exec->pace & PACE_PROMPT)) {
+        return queue_and_take(exec, event.index);
+    }
+    const struct option *options =
+        shortlist_for(machine, exec->leaf, SHORTLIST_EVENTS + event.index);
+    struct inbox *inbox = exec_part(exec, machine->layout.inbox);
+    inbox->event = &machine->events[event.index];
+    return options ? step_event_plain(exec, options, inbox->event) : FSM_OK;
 }
 
 static fsm_status drive(fsm_exec *exec, void (*part)(struct step *step))

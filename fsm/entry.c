@@ -1,6 +1,13 @@
 // Planning what is entered: targets, what history remembers, and the defaults that fill the gaps.
 #include "fsm/step.h"
 
+void mark_pending(struct step *step, const struct state *state)
+{
+    if (!slot_of(step, state)->phase) {
+        *slot_of(step, state) = (struct slot){.state = state->id, .phase = FSM_PHASE_PENDING};
+    }
+}
+
 static void mark_targets(struct step *step, const struct state *outer,
                          const struct targets *targets);
 

@@ -17,11 +17,24 @@ struct slot {
             uint32_t fallen_back; ///< That of this history state.
         };
     };
-    uint32_t state;
-    uint8_t phase;   ///< An fsm_phase.
-    uint8_t outcome; ///< An fsm_outcome.
-    bool answered;   ///< It has ended by itself, which ends its descendants' work.
-    bool asked;      ///< Its wait has said "not yet" in this step.
+    union {
+        struct {
+            uint32_t state;
+            uint8_t phase;   ///< An fsm_phase.
+            uint8_t outcome; ///< An fsm_outcome.
+            bool answered;   ///< It has ended by itself, which ends its descendants' work.
+            bool asked;      ///< Its wait has said "not yet" in this step.
+        };
+        uint64_t standing; ///< All five, to set at once.
+    };
+};
+
+/// A transition that has been chosen, and fires once all that it leaves is clean.
+struct move {
+    const struct transition *transition;
+    const struct state *domain;  ///< NULL for a transition with no target.
+    const struct state *subject; ///< Its source; from any state, the state for which it was chosen.
+    bool kept; ///< An event, a trigger or a request chose it, so it stays chosen while it waits.
 };
 
 /// Every parameter is held as a float. A trigger's is a sum of these.
@@ -43,7 +56,9 @@ enum pace {
     PACE_PLAIN = 1 << 0,  ///< Its machine is plain, nobody watches, and all its states are running.
     PACE_CALM = 1 << 1,   ///< Nothing is due, unless something gets through the screen of `leaf`.
     PACE_AGEING = 1 << 2, ///< The same, but for requests that count the steps.
-    PACE_BUSY = 1 << 3,   ///< Alone: it is in a step already.
+    PACE_PROMPT = 1 << 3, ///< It is plain, and nothing would be taken ahead of an event.
+    PACE_BUSY = 1 << 4,   ///< It is in a step already, and at none of the paces above.
+    PACE_UNSTIRRED = 1 << 5, ///< While busy: no callback has left it more to do.
 };
 
 /// The options that few set. An executor has room for them only if some are.
@@ -66,7 +81,8 @@ struct fsm_exec {
     uint8_t pace;
     bool triggered; ///< Some trigger is set or posted.
     bool deferred;  ///< The last step reached its limit of microsteps.
-    bool moved;     ///< Set by each transition with a target, for a crowd to see and to clear.
+    bool
+        moved; ///< Set by each transition with a target in a step, for a crowd to see and to clear.
     bool has_settings : 1;
     bool is_lodged : 1; ///< Its memory is the caller's.
     struct slot slots[];
@@ -74,12 +90,12 @@ struct fsm_exec {
 
 static inline bool exec_is_busy(const fsm_exec *exec)
 {
-    return exec->pace == PACE_BUSY;
+    return exec->pace & PACE_BUSY;
 }
 
 static inline void exec_stir(fsm_exec *exec)
 {
-    exec->pace &= (uint8_t) ~(PACE_CALM | PACE_AGEING);
+    exec->pace &= (uint8_t) ~(PACE_CALM | PACE_AGEING | PACE_PROMPT | PACE_UNSTIRRED);
 }
 
 static inline void *exec_part(const fsm_exec *exec, size_t offset)

@@ -5,80 +5,70 @@
 #include "fsm/step.h"
 
 /// Since when the operand of a GUARD_HELD has held.
-static fsm_time *timer_of(const struct step *step, const struct guard *held)
+static fsm_time *timer_of(const fsm_exec *exec, const struct guard *held)
 {
-    return &exec_timers(step->exec)[held->timer];
+    return &exec_timers(exec)[held->timer];
 }
 
+/// With no branch, since which comparison comes next is as hard to foresee as its answer.
 static bool compares(float value, fsm_comparison comparison, float operand)
 {
-    switch (comparison) {
-    case FSM_IS_SET:
-        return value >= TRIGGER_SET;
-    case FSM_LESS:
-        return value < operand;
-    case FSM_LESS_OR_EQUAL:
-        return value <= operand;
-    case FSM_GREATER:
-        return value > operand;
-    case FSM_GREATER_OR_EQUAL:
-        return value >= operand;
-    case FSM_EQUAL:
-        return value == operand;
-    case FSM_NOT_EQUAL:
-        return value != operand;
-    }
-    return false;
+    unsigned answers =
+        (unsigned)(value >= TRIGGER_SET) << FSM_IS_SET | (unsigned)(value < operand) << FSM_LESS |
+        (unsigned)(value <= operand) << FSM_LESS_OR_EQUAL |
+        (unsigned)(value > operand) << FSM_GREATER |
+        (unsigned)(value >= operand) << FSM_GREATER_OR_EQUAL |
+        (unsigned)(value == operand) << FSM_EQUAL | (unsigned)(value != operand) << FSM_NOT_EQUAL;
+    return answers >> comparison & 1;
 }
 
 /// Whether any operand of `list` gives `answer`.
-static bool any_is(struct step *step, const struct guard *list, const struct state *subject,
-                   bool answer)
+static __attribute__((noinline)) bool any_is(const fsm_tick *tick, const struct guard *list,
+                                             bool answer)
 {
     FOR_EACH_OPERAND(operand, list) {
-        if (guard_holds(step, operand, subject) == answer) {
+        if (guard_holds(tick, operand) == answer) {
             return true;
         }
     }
     return false;
 }
 
-bool guard_holds(struct step *step, const struct guard *guard, const struct state *subject)
+bool guard_holds(const fsm_tick *tick, const struct guard *guard)
 {
-    fsm_time now = step->exec->now;
+    const fsm_exec *exec = tick->exec;
+    if (guard->op == GUARD_PARAM) {
+        return compares(exec_params(exec)[guard->param], guard->comparison, guard->operand);
+    }
     switch (guard->op) {
     case GUARD_ALL:
-        return !any_is(step, guard, subject, false);
-    case GUARD_ANY:
-        return any_is(step, guard, subject, true);
     case GUARD_NOT:
-        return !guard_holds(step, guard + 1, subject);
+        return any_is(tick, guard, false) == (guard->op == GUARD_NOT);
+    case GUARD_ANY:
+        return any_is(tick, guard, true);
     case GUARD_HELD:
-        return *timer_of(step, guard) != NOT_HOLDING &&
-               now - *timer_of(step, guard) >= guard->value;
+        return *timer_of(exec, guard) != NOT_HOLDING &&
+               tick->now - *timer_of(exec, guard) >= guard->value;
     case GUARD_IN_STATE:
-        return now - slot_of(step, subject)->entered_at >= guard->value;
+        return tick->in_state >= guard->value;
     case GUARD_OUTCOME:
-        return slot_of(step, subject)->outcome == guard->value;
+        return exec->slots[exec->machine->states[tick->state.index].slot].outcome == guard->value;
     case GUARD_SCRIPT:
-        return script_test(step, subject, (uint32_t)guard->value);
-    case GUARD_PARAM:
-        return compares(exec_params(step->exec)[guard->param], guard->comparison, guard->operand);
-    case GUARD_TEST:
-        return guard->test(tick_for(step, subject), guard->user);
+        return script_test(tick, (uint32_t)guard->value);
+    default:
+        return guard->test(tick, guard->user);
     }
-    return false;
 }
 
-void watch_timers(struct step *step, const struct state *state, bool afresh)
+void watch_timers(const fsm_tick *tick, const struct state *state, bool afresh)
 {
     for (uint32_t i = 0; i < state->timer_count; i++) {
         const struct guard *held = state->timers[i];
-        fsm_time *since = timer_of(step, held);
-        if (!guard_holds(step, held + 1, state->parent ? state : first_leaf(step, state))) {
+        fsm_time *since = timer_of(tick->exec, held);
+        if (!guard_holds(tick, held + 1)) {
             *since = NOT_HOLDING;
         } else if (afresh || *since == NOT_HOLDING) {
-            *since = step->exec->now;
+            *since = tick->now;
         }
     }
 }
@@ -86,18 +76,19 @@ void watch_timers(struct step *step, const struct state *state, bool afresh)
 void watch_all_timers(struct step *step)
 {
     for (uint32_t i = 0; i < step->states->slot_end; i++) {
-        if (slot_is_active(&step->exec->slots[i])) {
-            watch_timers(step, state_in(step, i), false);
+        const struct state *state = state_in(step, i);
+        if (slot_is_active(&step->exec->slots[i]) && state->timer_count) {
+            watch_timers(tick_for(step, i ? state : first_leaf(step, state)), state, false);
         }
     }
 }
 
-void restart_timers(struct step *step, const struct transition *transition)
+void restart_timers(fsm_exec *exec, const struct transition *transition)
 {
     const struct guard *guard = transition->guard;
     for (uint32_t i = 0; guard && i < guard->span; i++) {
-        if (guard[i].op == GUARD_HELD && *timer_of(step, &guard[i]) != NOT_HOLDING) {
-            *timer_of(step, &guard[i]) = step->exec->now;
+        if (guard[i].op == GUARD_HELD && *timer_of(exec, &guard[i]) != NOT_HOLDING) {
+            *timer_of(exec, &guard[i]) = exec->now;
         }
     }
 }

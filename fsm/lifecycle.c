@@ -124,13 +124,13 @@ static void exit_state(struct step *step, const struct slot *slot)
 void exit_states(struct step *step, uint32_t first, uint32_t end)
 {
     struct slot *slots = step->exec->slots;
-    for (uint32_t i = first; WITH_REGIONS && i < end; i++) {
+    for (uint32_t i = first; i < end; i++) {
         if (slot_is_active(&slots[i])) {
             remember(step, state_in(step, i));
         }
     }
     for (struct slot *slot = slots + end; slot-- > slots + first;) {
-        if (!WITH_REGIONS || slot_is_active(slot)) {
+        if (slot_is_active(slot)) {
             exit_state(step, slot);
         }
         *slot = (struct slot){0};
@@ -209,7 +209,6 @@ static void enter(struct step *step, const struct state *state, struct slot *slo
     struct slot planned = *slot;
     slot->entered_at = step->tick.now;
     slot->phase = FSM_PHASE_STOPPED;
-    step->exec->leaf = state->id;
     if (IS_TRACED(step->exec, TRACE_PARTS)) {
         trace_parts_entered(step, state);
     }
@@ -220,7 +219,7 @@ static void enter(struct step *step, const struct state *state, struct slot *slo
     script_act(step, state,
                planned.fallen_back ? step->states[planned.fallen_back].initial_script : 0);
     if (state->timer_count) {
-        watch_timers(step, state, true);
+        watch_timers(tick_for(step, state), state, true);
     }
 }
 
@@ -253,17 +252,11 @@ static bool wind_up_state(struct step *step, const struct state *state)
     return slot->phase == FSM_PHASE_RUNNING;
 }
 
-void wind_up(struct step *step, uint32_t first, uint32_t end)
+void wind_up(struct step *step)
 {
     bool reached_final = false;
-    for (uint32_t i = first; i < end; i++) {
+    for (uint32_t i = 0; i < step->states->slot_end; i++) {
         const struct state *state = state_in(step, i);
-        if (!WITH_LIFECYCLE) {
-            struct slot *slot = &step->exec->slots[i];
-            enter(step, state, slot);
-            slot->phase = FSM_PHASE_RUNNING;
-            continue;
-        }
         if (!step->exec->slots[i].phase) {
             continue;
         }
@@ -283,7 +276,7 @@ void wind_up(struct step *step, uint32_t first, uint32_t end)
 static void run(struct step *step, const struct state *state)
 {
     call_back(step, state, FSM_HOOK_UPDATE, state->callbacks.update, slot_of(step, state));
-    if (!WITH_LIFECYCLE || !state->behaviour.run) {
+    if (!state->behaviour.run) {
         return;
     }
     const fsm_tick *tick = announce(step, state, FSM_HOOK_RUN);

@@ -157,9 +157,9 @@ static void free_tables(fsm_machine *machine)
     heap_free(&heap, machine->timers);
     heap_free(&heap, machine->events);
     heap_free(&heap, machine->screens);
-    heap_free(&heap, machine->usual);
     heap_free(&heap, machine->shortlists);
-    heap_free(&heap, machine->listed.items);
+    heap_free(&heap, machine->options);
+    heap_free(&heap, machine->cues);
     heap_free(&heap, machine);
 }
 

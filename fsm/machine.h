@@ -57,7 +57,6 @@ struct transition {
     const struct state *domain; ///< It leaves and enters only what lies below this. NULL without a
                                 ///< target; and from any state, where it depends on what is active.
     const struct guard *guard;  ///< NULL if it always holds.
-    const struct state *landing; ///< In a plain machine, the innermost state that it enters.
     bool has_timers;
     int32_t priority;
     uint32_t flags;
@@ -67,14 +66,6 @@ struct transition {
     uint32_t script;
     void (*action)(const fsm_tick *tick, void *user);
     void *user;
-};
-
-/// A transition that has been chosen, and fires once all that it leaves is clean.
-struct move {
-    const struct transition *transition;
-    const struct state *domain;  ///< NULL for a transition with no target.
-    const struct state *subject; ///< Its source; from any state, the state for which it was chosen.
-    bool kept; ///< An event, a trigger or a request chose it, so it stays chosen while it waits.
 };
 
 /// The first state is the top level: a plain state around all the others.
@@ -114,13 +105,6 @@ struct layout {
     size_t size;
 };
 
-/// What a shortlist is for. Each event's key has one of its own.
-enum {
-    SHORTLIST_POLL,
-    SHORTLIST_ALWAYS,
-    SHORTLIST_EVENTS,
-};
-
 struct fsm_machine {
     atomic_uint holders;
     struct heap heap;
@@ -148,14 +132,14 @@ struct fsm_machine {
     uint32_t event_count;
     size_t event_text; ///< The size of the longest list of descriptors.
 
-    struct screen *screens; ///< By state.
-    struct usual *usual;
+    char *screens; ///< By state: see screen.h.
+    size_t screen_size;
+    bool has_whole_vectors; ///< Of parameters, and at least one.
 
-    /// Only for a plain machine. By leaf and then by what it is for, where in `listed` the moves
-    /// that could be made begin. They are the strongest first, and end with one of all zeros.
-    uint32_t *shortlists;
+    const struct option **shortlists; ///< Only for a plain machine: see shortlist.h.
     uint32_t shortlist_width;
-    ARRAY_OF(struct move) listed;
+    struct option *options;
+    struct cue *cues;
 };
 
 /// Makes the tree of an image whose indices are in range. Nothing can run until C is bound, the
@@ -168,7 +152,6 @@ void machine_bind_state(fsm_machine *machine, uint32_t state, const fsm_behaviou
 /// Works out slots, domains, timers and an executor's layout. False when out of memory.
 bool machine_plan(fsm_machine *machine);
 void plan_event_keys(fsm_machine *machine);
-void plan_shortlists(fsm_machine *machine);
 
 uint32_t event_key_of(const fsm_machine *machine, const char *name);
 
@@ -230,6 +213,15 @@ static inline bool state_contains_all(const struct state *outer, const struct ta
 static inline const struct state *state_entered_for(const struct state *target)
 {
     return kind_is_history(target->kind) ? target->parent : target;
+}
+
+/// The innermost state that entering this one leads to, if there are no regions and no history.
+static inline const struct state *state_landing(const struct state *state)
+{
+    while (state->initial.state) {
+        state = state->initial.state;
+    }
+    return state;
 }
 
 /// Whether a transition from any state has nothing to do, in a machine with one region.

@@ -3,7 +3,7 @@
 
 bool is_leaving(const struct step *step, uint32_t slot)
 {
-    for (uint32_t i = 0; WITH_LIFECYCLE && i < step->exec->move_count; i++) {
+    for (uint32_t i = 0; i < step->exec->move_count; i++) {
         const struct state *domain = step->moves[i].domain;
         if (domain->slot < slot && slot < domain->slot_end) {
             return true;
@@ -29,8 +29,7 @@ static bool is_fleeting(struct step *step, const struct move *move)
 {
     const struct guard *guard = move->transition->guard;
     for (uint32_t i = 0; guard && i < guard->span; i++) {
-        if (guard_is_trigger(step->machine, &guard[i]) &&
-            guard_holds(step, &guard[i], step->states)) {
+        if (guard_is_trigger(step->machine, &guard[i]) && guard_holds(&step->tick, &guard[i])) {
             return true;
         }
     }
@@ -44,43 +43,28 @@ static void leave(struct step *step, const struct move *move)
     if (!domain) {
         return;
     }
-    uint32_t end = WITH_REGIONS ? domain->slot_end : step->states[step->exec->leaf].slot + 1;
-    bool is_clean = true;
-    if (WITH_LIFECYCLE) {
-        step->urgent = move->transition->cause == CAUSE_REQUEST && hop_is_urgent(step->exec);
-        is_clean = wind_down(step, domain->slot + 1, end);
-        step->urgent = false;
+    step->urgent = move->transition->cause == CAUSE_REQUEST && hop_is_urgent(step->exec);
+    if (wind_down(step, domain->slot + 1, domain->slot_end)) {
+        exit_states(step, domain->slot + 1, domain->slot_end);
     }
-    if (is_clean) {
-        exit_states(step, domain->slot + 1, end);
-    }
+    step->urgent = false;
 }
 
 static void prepare_entry(struct step *step, const struct move *move)
 {
-    const struct transition *transition = move->transition;
     step->exec->moved = true;
-    if (WITH_LIFECYCLE) {
-        revive(step, move->domain);
-    }
-    if (WITH_REQUESTS && step->machine->layout.desk && transition->cause != CAUSE_REQUEST) {
+    revive(step, move->domain);
+    if (step->machine->layout.desk && move->transition->cause != CAUSE_REQUEST) {
         lose_route(step->exec, move->domain);
     }
-    if (WITH_REGIONS) {
-        plan_entry(step, move->domain, &transition->to);
-        return;
-    }
-    for (const struct state *state = transition->landing; state != move->domain;
-         state = state->parent) {
-        mark_pending(step, state);
-    }
+    plan_entry(step, move->domain, &move->transition->to);
 }
 
 static void fire(struct step *step, const struct move *move)
 {
     const struct transition *transition = move->transition;
     if (transition->has_timers) {
-        restart_timers(step, transition);
+        restart_timers(step->exec, transition);
     }
     if (move->domain) {
         prepare_entry(step, move);
@@ -94,22 +78,9 @@ static void fire(struct step *step, const struct move *move)
     }
 }
 
-static void make_only_move(struct step *step, const struct move *move)
-{
-    leave(step, move);
-    fire(step, move);
-    if (move->domain) {
-        wind_up(step, move->domain->slot + 1, move->transition->landing->slot + 1);
-    }
-}
-
 void make_moves(struct step *step)
 {
     fsm_exec *exec = step->exec;
-    if (!WITH_REGIONS && !WITH_LIFECYCLE) {
-        make_only_move(step, step->moves);
-        return;
-    }
     for (uint32_t i = exec->move_count; i-- > 0;) {
         leave(step, &step->moves[i]);
     }
@@ -124,5 +95,5 @@ void make_moves(struct step *step)
         }
     }
     exec->move_count = waiting;
-    wind_up(step, 0, step->states->slot_end);
+    wind_up(step);
 }

@@ -1,6 +1,7 @@
 // Working out, once for a machine, where its executors keep things and what each transition leaves.
 #include "fsm/desk.h"
 #include "fsm/screen.h"
+#include "fsm/shortlist.h"
 
 #include <stdalign.h>
 
@@ -107,8 +108,8 @@ static struct layout lay_out(const fsm_machine *machine, struct extent extent)
     layout.moves = layout.timers + extent.timers * sizeof(fsm_time);
     layout.history = layout.moves + machine->move_capacity * sizeof(struct move);
     layout.params = layout.history + machine->history_size * sizeof(uint32_t);
-    // A screen reads a first parameter even where there is none.
-    layout.data = layout.params + (machine->param_count ? machine->param_count : 1) * sizeof(float);
+    layout.data = layout.params +
+                  align_up(machine->param_count ? machine->param_count : 1, LANES) * sizeof(float);
     layout.data = align_up(layout.data, extent.data ? alignof(max_align_t) : alignof(void *));
     layout.size = layout.data + extent.data;
     if (fsm_machine_has_events(machine)) {

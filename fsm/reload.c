@@ -266,7 +266,7 @@ static void carry_over(struct reload *reload)
     if (reload->new->stage == EXEC_RUNNING) {
         fill_gaps(reload, &step);
         if (step.machine->move_capacity) {
-            wind_up(&step, 0, step.states->slot_end);
+            wind_up(&step);
         } else {
             make_moves(&step); // there is nothing left to wait for, and nowhere to wait
         }

@@ -1,56 +1,47 @@
-// Ruling out, with no branch, that any polled transition of a state or of those around it can fire.
+// Ruling out, with no branch, that any polled transition of a leaf or of the states around it can
+// fire.
 //
-// Each transition has a lane, or one for each way in which its guard can hold. A lane tests
-// something that the guard needs: a parameter in a range, and a time in the state. What gets
-// through is then judged in full, so a screen may let too much through, but never too little.
+// From each guard one comparison is taken that it needs. Together they leave each parameter a range
+// within which nothing can happen. What gets through is then judged in full, so a screen may let
+// too much through, but never too little.
 #ifndef FSM_SCREEN_H
 #define FSM_SCREEN_H
 
 #include "fsm/machine.h"
 
-#define LANES 4
+#define LANES 4 ///< An executor's parameters are padded with zeros to a multiple of this.
+#define MAX_SCREENED_PARAMS 16
 
-typedef float floats __attribute__((vector_size(LANES * sizeof(float)), aligned(4)));
-typedef int32_t lanes __attribute__((vector_size(LANES * sizeof(int32_t)), aligned(4)));
+#define VECTOR __attribute__((vector_size(LANES * sizeof(float)), aligned(4), may_alias))
+typedef float floats VECTOR;
+typedef int32_t lanes VECTOR;
+#undef VECTOR
+
+/// For four parameters. All but the ranges are the same in every state.
+struct mesh {
+    floats low, high;
+    lanes is_float;
+    floats one; ///< 1 where it is none.
+};
 
 struct screen {
-    floats low, high;
-    floats after; ///< In microseconds. Rounding both sides alike keeps "at least" true.
-    uint16_t params[LANES];
-    uint32_t slot; ///< The state's.
-    uint32_t more; ///< How far on the screen with its further lanes is, if it has one.
+    fsm_time late; ///< From this time in the state on, the guards that need some time count too.
+    size_t slot;
+    struct mesh meshes[][2]; ///< Before that, and after.
 };
 
-/// Which values of four parameters leave an executor calm: any float, and of the others 0 and `on`.
-struct usual {
-    lanes is_switch;
-    floats on; ///< 1 for a bool, 0 for a trigger.
-};
-
-static inline bool any_lane(lanes set)
+static inline bool all_lanes(lanes set)
 {
 #ifdef __SSE__
-    return __builtin_ia32_movmskps((floats)set);
+    return __builtin_ia32_movmskps((floats)set) == 0xf;
 #else
-    return set[0] | set[1] | set[2] | set[3];
+    return set[0] & set[1] & set[2] & set[3];
 #endif
 }
 
-static inline bool screen_lets_through(const struct screen *screen, const float *params,
-                                       fsm_time in_state)
+static inline struct screen *screen_of(const fsm_machine *machine, uint32_t leaf)
 {
-    for (;; screen += screen->more) {
-        const uint16_t *at = screen->params;
-        floats values = {params[at[0]], params[at[1]], params[at[2]], params[at[3]]};
-        // Put this way round, NaN is in every range.
-        lanes outside = (values < screen->low) | (values > screen->high);
-        if (any_lane(~outside & (screen->after <= (float)in_state))) {
-            return true;
-        }
-        if (!screen->more) {
-            return false;
-        }
-    }
+    return (struct screen *)(machine->screens + leaf * machine->screen_size);
 }
 
 /// Screens the leaves in which time alone gives a step nothing to do.

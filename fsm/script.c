@@ -53,12 +53,11 @@ void script_run(struct step *step, const struct state *state, uint32_t script)
     }
 }
 
-bool script_test(struct step *step, const struct state *state, uint32_t script)
+bool script_test(const fsm_tick *tick, uint32_t script)
 {
-    fsm_tick tick = *tick_for(step, state);
-    return language_of(step)->test &&
-           language_of(step)->test(&tick, session_of(step->exec),
-                                   script_at(step->exec->machine, script));
+    const fsm_machine *machine = tick->exec->machine;
+    return machine->language.test &&
+           machine->language.test(tick, session_of(tick->exec), script_at(machine, script));
 }
 
 const char *script_result(struct step *step, const struct state *final)

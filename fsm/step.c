@@ -72,13 +72,14 @@ static uint8_t next_pace(struct step *step)
         return 0;
     }
     bool is_plain = !WITH_EVERYTHING || (machine->shortlists && !exec->traced);
-    bool is_calm = step->states[exec->leaf].is_screened && !exec->triggered && !exec->deferred &&
-                   !(step->inbox && step->inbox->waiting) &&
+    bool is_quiet = !exec->triggered && !exec->deferred && !(step->inbox && step->inbox->waiting);
+    bool is_calm = is_quiet && step->states[exec->leaf].is_screened &&
                    !IS_TRACED(exec, FSM_TRACE_CANDIDATE | FSM_TRACE_WAITING);
     unsigned calm = !is_calm                                ? 0
                     : WITH_REQUESTS && machine->layout.desk ? desk_pace(exec)
                                                             : PACE_CALM;
-    return (uint8_t)((is_plain ? PACE_PLAIN : 0) | calm);
+    bool is_prompt = is_plain && is_quiet && !(machine->causes & CAUSE_ALWAYS);
+    return (uint8_t)((is_plain ? PACE_PLAIN : 0) | (is_prompt ? PACE_PROMPT : 0) | calm);
 }
 
 fsm_status step_end(struct step *step, bool polled)
@@ -91,8 +92,7 @@ fsm_status step_end(struct step *step, bool polled)
     if (exec->triggered) {
         pass_triggers(exec, polled);
     }
-    // After a lone event another is likelier than a step, so calm is not worth looking for.
-    exec->pace = WITH_EVERYTHING || polled ? next_pace(step) : PACE_PLAIN;
+    exec->pace = next_pace(step);
     return WITH_SCRIPTS && step->failure ? step->failure
            : exec->deferred              ? FSM_WARNING_DEFERRED
                                          : FSM_OK;
@@ -114,8 +114,8 @@ void step_start(struct step *step)
     }
     script_act(step, step->states, step->states->entry_script);
     plan_entry(step, step->states, &step->states->initial);
-    wind_up(step, 0, step->states->slot_end);
-    watch_timers(step, step->states, true);
+    wind_up(step);
+    watch_timers(tick_for(step, first_leaf(step, step->states)), step->states, true);
     if (step->inbox) {
         run_to_completion(step, false);
     }
@@ -175,16 +175,12 @@ fsm_status step_whole(fsm_exec *exec, fsm_time elapsed)
     return step_end(&step, true);
 }
 
-/// A plain executor comes here only with nothing ahead of the event, which so need not queue.
-fsm_status step_event(fsm_exec *exec, uint32_t key)
+fsm_status step_events(fsm_exec *exec)
 {
     struct step step;
     step_begin(&step, exec, 0);
     step_start(&step);
-    if (!WITH_EVERYTHING) {
-        deliver(&step, &step.machine->events[key], key);
-    }
-    if (WITH_EVERYTHING ? is_running(&step) : step.inbox->waiting) {
+    if (is_running(&step)) {
         run_to_completion(&step, true);
     }
     return step_end(&step, false);

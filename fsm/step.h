@@ -15,12 +15,11 @@
 #endif
 
 #define WITH_LIFECYCLE WITH_EVERYTHING ///< Behaviours, waits, final states and outcomes.
-#define WITH_REGIONS WITH_EVERYTHING   ///< Parallel states, and history.
 #define WITH_SCRIPTS WITH_EVERYTHING
 #define WITH_REQUESTS WITH_EVERYTHING
 #define WITH_OBSERVERS WITH_EVERYTHING
 
-#include "fsm/exec.h"
+#include "fsm/shortlist.h"
 
 /// What lasts for one call into an executor.
 struct step {
@@ -29,10 +28,13 @@ struct step {
     const fsm_machine *machine;
     const struct state *states;
     struct inbox *inbox;
-    struct move *moves;
-    uint32_t event_key; ///< Of the event being dealt with, for a shortlist.
 
-    // These are not set for a plain step.
+    // For a plain step only:
+    uint32_t event_key;          ///< Of the event being dealt with.
+    const struct option *option; ///< The chosen one.
+
+    // For any other:
+    struct move *moves;
     struct move only_move; ///< Where `moves` points if none can wait, and so none has room.
     const struct state *parted_from; ///< Just left, for one with which it may share parts.
     fsm_status failure;
@@ -70,34 +72,39 @@ STEP_PART void step_start(struct step *step);
 STEP_PART void step_stop(struct step *step);
 
 STEP_PART fsm_status step_whole(fsm_exec *exec, fsm_time elapsed);
-STEP_PART fsm_status step_event(fsm_exec *exec, uint32_t key);
 
-// step_plain.c: the same two, for an executor at PACE_PLAIN.
+/// Only takes the events that wait, and all that follows from them.
+STEP_PART fsm_status step_events(fsm_exec *exec);
 
+// step_plain.c
+
+/// At PACE_PLAIN.
 fsm_status step_whole_plain(fsm_exec *exec, fsm_time elapsed);
-fsm_status step_event_plain(fsm_exec *exec, uint32_t key);
+
+/// At PACE_PROMPT: takes an event that has not had to queue, by its shortlist.
+fsm_status step_event_plain(fsm_exec *exec, const struct option *option, const fsm_event *event);
 
 // lifecycle.c
 
 /// Takes the states in some slots towards being clean, innermost first. True once all are.
-STEP_PART bool wind_down(struct step *step, uint32_t first, uint32_t end);
+bool wind_down(struct step *step, uint32_t first, uint32_t end);
 
 /// Cleans up the states that have finished, and those interrupted in an earlier step.
-STEP_PART void clean_up_ended(struct step *step);
+void clean_up_ended(struct step *step);
 
-/// Enters and readies whatever is due in some slots, outermost first.
-STEP_PART void wind_up(struct step *step, uint32_t first, uint32_t end);
+/// Enters and readies whatever is due, outermost first.
+void wind_up(struct step *step);
 
-STEP_PART void run_states(struct step *step);
+void run_states(struct step *step);
 
 /// Leaves the clean states in some slots, innermost first, and empties the slots.
-STEP_PART void exit_states(struct step *step, uint32_t first, uint32_t end);
+void exit_states(struct step *step, uint32_t first, uint32_t end);
 
 /// Lets a running state end as if its `run` had finished, but with no outcome.
-STEP_PART void dismiss(struct step *step, const struct state *state);
+void dismiss(struct step *step, const struct state *state);
 
 /// A state that has finished, and any around it, are to work again.
-STEP_PART void revive(struct step *step, const struct state *state);
+void revive(struct step *step, const struct state *state);
 
 // choose.c
 
@@ -109,27 +116,22 @@ STEP_PART bool poll_transitions(struct step *step);
 STEP_PART bool choose_transitions(struct step *step, unsigned causes);
 
 /// The innermost active state at or below `state`, in its first region.
-STEP_PART const struct state *first_leaf(const struct step *step, const struct state *state);
+const struct state *first_leaf(const struct step *step, const struct state *state);
 
 // move.c
 
 /// Whether a move is leaving the state in `slot`.
-STEP_PART bool is_leaving(const struct step *step, uint32_t slot);
+bool is_leaving(const struct step *step, uint32_t slot);
 
 /// Winds down what the moves leave, fires those that need wait no longer, and winds up.
 STEP_PART void make_moves(struct step *step);
 
 /// Drops the moves within a state whose work has ended.
-STEP_PART void drop_moves_within(struct step *step, const struct state *state);
+void drop_moves_within(struct step *step, const struct state *state);
 
 // entry.c
 
-static inline void mark_pending(struct step *step, const struct state *state)
-{
-    if (!WITH_REGIONS || !slot_of(step, state)->phase) {
-        *slot_of(step, state) = (struct slot){.state = state->id, .phase = FSM_PHASE_PENDING};
-    }
-}
+void mark_pending(struct step *step, const struct state *state);
 
 /// Gives every state in or below `domain` that has a slot the children that it still lacks.
 void plan_defaults(struct step *step, const struct state *domain);
@@ -145,9 +147,6 @@ bool move_add(fsm_exec *exec, struct move *moves, struct move move);
 
 // dispatch.c
 
-/// Offers the machine an event, and takes the transitions that it fires.
-STEP_PART void deliver(struct step *step, const fsm_event *event, uint32_t key);
-
 /// Takes eventless transitions, hops and events until there are none, or one must wait.
 STEP_PART void run_to_completion(struct step *step, bool with_external);
 
@@ -156,13 +155,13 @@ STEP_PART void announce_done(struct step *step, const struct state *state, const
 
 // guard.c
 
-/// `subject` is the state whose time and outcome count.
-bool guard_holds(struct step *step, const struct guard *guard, const struct state *subject);
+/// The tick's state is the one whose time and outcome count.
+bool guard_holds(const fsm_tick *tick, const struct guard *guard);
 
 /// Looks at what a state's timers time. `afresh` forgets what they had counted.
-void watch_timers(struct step *step, const struct state *state, bool afresh);
+void watch_timers(const fsm_tick *tick, const struct state *state, bool afresh);
 void watch_all_timers(struct step *step);
-void restart_timers(struct step *step, const struct transition *transition);
+void restart_timers(fsm_exec *exec, const struct transition *transition);
 
 // desk.c, hop.c and standing.c. Only for an executor with a desk, but for the parts.
 
@@ -209,7 +208,7 @@ void trace_transition(const fsm_exec *exec, const struct move *move);
 bool script_open(struct step *step);
 void script_close(fsm_exec *exec);
 void script_run(struct step *step, const struct state *state, uint32_t script);
-bool script_test(struct step *step, const struct state *state, uint32_t script);
+bool script_test(const fsm_tick *tick, uint32_t script);
 const char *script_result(struct step *step, const struct state *final);
 bool script_take(struct step *step);
 void script_settle(struct step *step);

@@ -1,18 +1,85 @@
-// The step once more, compiled for plain machines: see step.h.
+// The step once more, compiled for plain machines: see step.h. Their shortlists stand in for
+// choose.c and move.c.
 #define STEP_IS_PLAIN
 
-#include "fsm/choose.c"
 #include "fsm/dispatch.c"
-#include "fsm/lifecycle.c"
-#include "fsm/move.c"
 #include "fsm/step.c"
+
+/// The first option whose guard holds, or NULL.
+static inline const struct option *first_open(fsm_exec *exec, fsm_tick *tick,
+                                              const struct option *option)
+{
+    while (option->test) {
+        tick->state.index = option->subject;
+        tick->in_state = tick->now - exec->slots[option->subject_slot].entered_at;
+        if (option->test(tick, option->user)) {
+            return option;
+        }
+        if (!(++option)->cues) {
+            return NULL;
+        }
+    }
+    return option;
+}
+
+static inline void follow_cues(fsm_exec *exec, fsm_tick *tick, const struct option *option)
+{
+    const struct cue *cue = option->cues;
+    exec->leaf = option->leaf;
+    do {
+        struct slot *slot = exec_part(exec, cue->slot);
+        fsm_time now = tick->now;
+        fsm_time in_state = (now - slot->entered_at) & cue->keeps_time;
+        slot->entered_at = now - in_state;
+        slot->standing = cue->during;
+        tick->state.index = cue->state;
+        tick->in_state = in_state;
+        cue->call(tick, cue->user);
+        slot->standing = cue->after;
+    } while (!cue++->is_last);
+}
+
+bool choose_transitions(struct step *step, unsigned causes)
+{
+    uint32_t purpose = causes == CAUSE_POLL     ? SHORTLIST_POLL
+                       : causes == CAUSE_ALWAYS ? SHORTLIST_ALWAYS
+                                                : SHORTLIST_EVENTS + step->event_key;
+    const struct option *options = shortlist_for(step->machine, step->exec->leaf, purpose);
+    step->option = options ? first_open(step->exec, &step->tick, options) : NULL;
+    return step->option;
+}
+
+bool poll_transitions(struct step *step)
+{
+    return choose_transitions(step, CAUSE_POLL);
+}
+
+void make_moves(struct step *step)
+{
+    step->exec->moved |= step->option->moves;
+    follow_cues(step->exec, &step->tick, step->option);
+}
 
 __attribute__((flatten)) fsm_status step_whole_plain(fsm_exec *exec, fsm_time elapsed)
 {
     return step_whole(exec, elapsed);
 }
 
-__attribute__((flatten)) fsm_status step_event_plain(fsm_exec *exec, uint32_t key)
+static __attribute__((noinline)) fsm_status take_the_rest(fsm_exec *exec)
 {
-    return step_event(exec, key);
+    return step_events(exec);
+}
+
+fsm_status step_event_plain(fsm_exec *exec, const struct option *option, const fsm_event *event)
+{
+    fsm_tick tick = {exec->context, exec, .now = exec->now, .event = event};
+    exec->pace = PACE_BUSY | PACE_UNSTIRRED;
+    if ((option = first_open(exec, &tick, option))) {
+        follow_cues(exec, &tick, option);
+    }
+    if (!(exec->pace & PACE_UNSTIRRED)) {
+        return take_the_rest(exec);
+    }
+    exec->pace = PACE_PLAIN | PACE_PROMPT; // calm is not worth looking for until the next step
+    return FSM_OK;
 }

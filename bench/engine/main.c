@@ -176,7 +176,8 @@ int main(int argc, char **argv)
          0,
          1,
          EVENTS / BATCH,
-         {&events_switch, &events_executor, &events_msm, &events_qt},
+         {&events_switch, &events_executor, &events_msm,
+&events_qt},
          true},
     };
     if (argc < 2) {

@@ -33,14 +33,67 @@ static inline uint64_t nonzero_bits(const bytes *vectors)
     return ~(high << 32 | low);
 }
 
-static inline unsigned test_row(const struct row *row, const word *values, uint32_t width)
+#define FOR_EACH_LANE(i) _Pragma("GCC unroll 8") for (size_t i = 0; (i) < 8; (i)++)
+
+/// Turns up to eight staged values of eight agents into a vector for each agent.
+static inline void transpose(const word *staged, size_t count, __m256 agents[8])
 {
-    (void)width;
-    const uint32_t *at = row->offset;
-    counts found = {values[at[0]], values[at[1]], values[at[2]], values[at[3]],
-                    values[at[4]], values[at[5]], values[at[6]], values[at[7]]};
-    words within = found - *(const counts *)row->low <= *(const counts *)row->span;
-    return (unsigned)_mm256_movemask_ps((__m256)within);
+    __m256 in[8];
+    __m256 pairs[8];
+    __m256 fours[8];
+    FOR_EACH_LANE(i) {
+        in[i] = *(const reals *)(staged + (i < count ? i : 0) * STAGED_ROOM);
+    }
+    FOR_EACH_LANE(i) {
+        pairs[i] =
+            i % 2 ? _mm256_unpackhi_ps(in[i - 1], in[i]) : _mm256_unpacklo_ps(in[i], in[i + 1]);
+    }
+    FOR_EACH_LANE(i) {
+        size_t first = i / 4 * 4 + i % 4 / 2;
+        fours[i] = i % 2 ? _mm256_shuffle_ps(pairs[first], pairs[first + 2], 0xee)
+                         : _mm256_shuffle_ps(pairs[first], pairs[first + 2], 0x44);
+    }
+    FOR_EACH_LANE(i) {
+        agents[i] = i < 4 ? _mm256_permute2f128_ps(fours[i], fours[i + 4], 0x20)
+                          : _mm256_permute2f128_ps(fours[i - 4], fours[i], 0x31);
+    }
+}
+
+static inline __attribute__((always_inline)) void look_up_eight(const struct tactics *tactics,
+                                                                bool has_more, const word *staged,
+                                                                const uint8_t *states,
+                                                                uint8_t *restrict next)
+{
+    __m256 first[8];
+    __m256 more[8];
+    transpose(staged, tactics->staged_count, first);
+    if (has_more) {
+        transpose(staged + (size_t)8 * STAGED_ROOM, tactics->staged_count - 8, more);
+    }
+    FOR_EACH_LANE(i) {
+        size_t state = states[i];
+        const struct row *row = &tactics->rows[state];
+        words places = *(const words *)row->place;
+        __m256 found = _mm256_permutevar8x32_ps(first[i], (__m256i)places);
+        if (has_more) {
+            found = _mm256_blendv_ps(found, _mm256_permutevar8x32_ps(more[i], (__m256i)places),
+                                     (__m256)(places > 7));
+        }
+        words within = (counts)found - *(const counts *)row->low <= *(const counts *)row->span;
+        next[i] =
+            tactics->outcomes[state << ROW_WIDTH | (unsigned)_mm256_movemask_ps((__m256)within)];
+    }
+}
+
+static inline void look_up_rows(struct tactics tactics, const word *staged, const uint8_t *states,
+                                uint8_t *next)
+{
+    for (size_t i = 0; tactics.staged_count <= 8 && i < BLOCK; i += 8) {
+        look_up_eight(&tactics, false, staged + i, states + i, next + i);
+    }
+    for (size_t i = 0; tactics.staged_count > 8 && i < BLOCK; i += 8) {
+        look_up_eight(&tactics, true, staged + i, states + i, next + i);
+    }
 }
 
 #include "fsm/crowd/kernel.h"

@@ -143,7 +143,7 @@ fsm_status step_as(const fsm_crowd *crowd, fsm_exec *exec, size_t agent, fsm_tim
 size_t grown_capacity(const fsm_crowd *crowd, size_t size)
 {
     size_t more = crowd->capacity + crowd->capacity / 8;
-    return align_up(size > more ? size : more, GRAIN);
+    return align_up(size > more ? size : more, BLOCK);
 }
 
 static bool make_room_for_execs(fsm_crowd *crowd, size_t size)

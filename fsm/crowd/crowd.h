@@ -12,8 +12,8 @@
 
 #include <botwright/fsm/crowd.h>
 
-#define BLOCK 512 ///< Agents.
-#define GRAIN 64  ///< The crowd's own arrays are padded to this with agents in no state.
+#define BLOCK 512 ///< Agents. The crowd's own arrays are padded to this with agents in no state.
+#define GRAIN 64  ///< Agents whose changes are looked for at once.
 
 /// Ages are kept in 32 bits, and guards may wait for at most this long. See pass_time().
 #define AGE_HORIZON (INT64_C(1) << 30)
@@ -29,11 +29,12 @@ struct rule {
 #define ROW_WIDTH 8   ///< Comparisons in one state.
 #define MAX_STAGED 16 ///< Parameters that they read, the age being one.
 #define STAGED_AGE UINT32_MAX
+#define STAGED_ROOM (BLOCK + 16) ///< So that the staged do not compete for one set of the cache.
 
 /// A state's comparisons. Values are staged as integers in the same order as theirs, so that every
 /// comparison asks whether one lies in a range.
 struct row {
-    uint32_t offset[ROW_WIDTH]; ///< Of the first agent's value.
+    uint32_t place[ROW_WIDTH]; ///< Among the staged.
     uint32_t low[ROW_WIDTH], span[ROW_WIDTH];
 };
 

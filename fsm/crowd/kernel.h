@@ -4,22 +4,28 @@
 //   WIDTH                    the bytes in a vector, for vectors.h
 //   squeeze(words *)         four vectors of words that are 0 or -1, as one of bytes
 //   nonzero_bits(bytes *)    a bit for each of GRAIN bytes that is not zero
-//   test_row(row, ...)       a bit for each of a row's comparisons whose value is in its range
+//   look_up_rows(...)        each agent's next state, from its row and the staged values
 #include "fsm/crowd/crowd.h"
 
 #include <string.h>
 
 #define VECTORS (BLOCK / WIDTH)
+#define FOR_EACH_VECTOR(i) _Pragma("GCC unroll 8") for (size_t i = 0; (i) < VECTORS; (i)++)
 
 struct block {
     const fsm_crowd *crowd;
     size_t first, count;
-    size_t vectors; ///< Of bytes, for `count` rounded up to the grain.
     union {
         float floats[BLOCK];
         uint8_t bools[BLOCK];
     } spare;
 };
+
+/// Columns are read a block at a time, which the processor does not see as a stream.
+static inline void fetch_ahead(const void *at, size_t size_of_each)
+{
+    __builtin_prefetch((const char *)at + BLOCK * size_of_each);
+}
 
 /// The block's part of a column; or a copy, where that is missing or ends too soon for a vector.
 static const void *read_column(struct block *block, uint32_t param)
@@ -27,38 +33,35 @@ static const void *read_column(struct block *block, uint32_t param)
     const struct image_param *record = &block->crowd->machine->image.params[param];
     const char *column = block->crowd->columns[param];
     size_t size = record->type == FSM_PARAM_FLOAT ? sizeof(float) : sizeof(bool);
-    size_t padded = block->vectors * WIDTH;
-    if (column && block->count == padded) {
+    if (column && block->count == BLOCK) {
         return column + block->first * size;
     }
-    memset(&block->spare, record->initial != 0, padded * size);
+    memset(&block->spare, record->initial != 0, BLOCK * size);
     if (column) {
         memcpy(&block->spare, column + block->first * size, block->count * size);
     }
-    for (size_t i = 0; !column && record->type == FSM_PARAM_FLOAT && i < padded; i++) {
+    for (size_t i = 0; !column && record->type == FSM_PARAM_FLOAT && i < BLOCK; i++) {
         block->spare.floats[i] = record->initial;
     }
     return &block->spare;
 }
 
-static inline words age_of(const struct block *block, size_t vector)
-{
-    const counts *since = (const counts *)(block->crowd->since + block->first);
-    return (words)(block->crowd->stamp - since[vector]);
-}
-
 // By columns. A mask has 0xff for each agent of which something is true.
 
-/// Keeps in the mask the agents for which `test`, which is about the vector `j` of words, gives
+/// Keeps in the mask the agents for which `test`, which is about the vector `j` of `column`, gives
 /// `wanted`.
-#define NARROW_BY_WORDS(test)                                                  \
-    for (size_t i = 0, end = block->vectors; i < end; i++) {                   \
-        words quarter[4];                                                      \
-        _Pragma("GCC unroll 4") for (size_t j = 4 * i, n = 0; n < 4; j++, n++) \
-        {                                                                      \
-            quarter[n] = (test);                                               \
-        }                                                                      \
-        mask[i] &= squeeze(quarter) ^ (uint8_t)(wanted ? 0 : 0xff);            \
+#define NARROW_BY_WORDS(column, test)                               \
+    FOR_EACH_VECTOR(i) {                                            \
+        words quarter[4];                                           \
+        _Pragma("GCC unroll 4") for (size_t n = 0; n < 4; n++)      \
+        {                                                           \
+            size_t j = 4 * i + n;                                   \
+            quarter[n] = (test);                                    \
+            if (n * WIDTH % 64 == 0) {                              \
+                fetch_ahead(&(column)[j], sizeof(float));           \
+            }                                                       \
+        }                                                           \
+        mask[i] &= squeeze(quarter) ^ (uint8_t)(wanted ? 0 : 0xff); \
     }
 
 static void narrow_by_float(struct block *block, const struct guard *guard, bool wanted,
@@ -68,15 +71,15 @@ static void narrow_by_float(struct block *block, const struct guard *guard, bool
     float operand = guard->operand;
     wanted ^= guard->comparison == FSM_NOT_EQUAL;
     if (guard->comparison == FSM_LESS) {
-        NARROW_BY_WORDS(values[j] < operand)
+        NARROW_BY_WORDS(values, values[j] < operand)
     } else if (guard->comparison == FSM_LESS_OR_EQUAL) {
-        NARROW_BY_WORDS(values[j] <= operand)
+        NARROW_BY_WORDS(values, values[j] <= operand)
     } else if (guard->comparison == FSM_GREATER) {
-        NARROW_BY_WORDS(values[j] > operand)
+        NARROW_BY_WORDS(values, values[j] > operand)
     } else if (guard->comparison == FSM_GREATER_OR_EQUAL) {
-        NARROW_BY_WORDS(values[j] >= operand)
+        NARROW_BY_WORDS(values, values[j] >= operand)
     } else {
-        NARROW_BY_WORDS(values[j] == operand)
+        NARROW_BY_WORDS(values, values[j] == operand)
     }
 }
 
@@ -87,7 +90,8 @@ static void narrow_by_bool(struct block *block, const struct guard *guard, bool 
     bool asks_true = guard->comparison == FSM_IS_SET ||
                      (guard->comparison == FSM_EQUAL) == (guard->operand != 0);
     uint8_t flip = asks_true == wanted ? 0xff : 0;
-    for (size_t i = 0, end = block->vectors; i < end; i++) {
+    FOR_EACH_VECTOR(i) {
+        fetch_ahead(&values[i], sizeof(bool));
         mask[i] &= (bytes)(values[i] == 0) ^ flip;
     }
 }
@@ -95,7 +99,9 @@ static void narrow_by_bool(struct block *block, const struct guard *guard, bool 
 static void narrow_by_age(const struct block *block, int32_t least, bool wanted,
                           bytes *restrict mask)
 {
-    NARROW_BY_WORDS(age_of(block, j) > least - 1)
+    const counts *since = (const counts *)(block->crowd->since + block->first);
+    uint32_t stamp = block->crowd->stamp;
+    NARROW_BY_WORDS(since, (words)(stamp - since[j]) > least - 1)
 }
 
 /// Keeps in the mask the agents for which the guard gives `wanted`.
@@ -116,7 +122,7 @@ static void narrow(struct block *block, const struct guard *guard, bool wanted, 
         bytes others[VECTORS];
         memset(others, 0xff, sizeof others);
         narrow(block, guard, !wanted, others);
-        for (size_t i = 0; i < block->vectors; i++) {
+        FOR_EACH_VECTOR(i) {
             mask[i] &= ~others[i];
         }
     }
@@ -125,20 +131,21 @@ static void narrow(struct block *block, const struct guard *guard, bool wanted, 
 static void apply_rule(struct block *block, struct rule rule, bytes *restrict next)
 {
     const bytes *states = (const bytes *)(block->crowd->states + block->first);
-    size_t end = block->vectors;
     bytes mask[VECTORS];
-    bool is_of_one = !rule.more && !rule.spared;
-    for (size_t i = 0; is_of_one && i < end; i++) {
-        mask[i] = (bytes)(states[i] == rule.first);
-    }
-    for (size_t i = 0; !is_of_one && i < end; i++) {
-        mask[i] = (bytes)(states[i] - rule.first <= rule.more) &
-                  (bytes)(states[i] - rule.spared > rule.more_spared);
+    if (!rule.more && !rule.spared) {
+        FOR_EACH_VECTOR(i) {
+            mask[i] = (bytes)(states[i] == rule.first);
+        }
+    } else {
+        FOR_EACH_VECTOR(i) {
+            mask[i] = (bytes)(states[i] - rule.first <= rule.more) &
+                      ~(bytes)(states[i] - rule.spared <= rule.more_spared);
+        }
     }
     if (rule.transition->guard) {
         narrow(block, rule.transition->guard, true, mask);
     }
-    for (size_t i = 0; i < end; i++) {
+    FOR_EACH_VECTOR(i) {
         next[i] = (next[i] & ~mask[i]) | (mask[i] & rule.target);
     }
 }
@@ -147,19 +154,21 @@ static void apply_rule(struct block *block, struct rule rule, bytes *restrict ne
 
 static void stage(struct block *block, uint32_t param, words *restrict staged)
 {
-    size_t end = 4 * block->vectors;
     if (param == STAGED_AGE) {
-        for (size_t i = 0; i < end; i++) {
-            staged[i] = age_of(block, i);
+        const counts *since = (const counts *)(block->crowd->since + block->first);
+        for (size_t i = 0; i < 4 * VECTORS; i++) {
+            staged[i] = (words)(block->crowd->stamp - since[i]);
         }
     } else if (block->crowd->machine->image.params[param].type == FSM_PARAM_FLOAT) {
         const words *bits = read_column(block, param);
-        for (size_t i = 0; i < end; i++) {
+#pragma GCC unroll 8
+        for (size_t i = 0; i < 4 * VECTORS; i++) {
+            fetch_ahead(&bits[i], sizeof(float));
             staged[i] = ORDERED(bits[i]);
         }
     } else {
         const uint8_t *bools = read_column(block, param);
-        for (size_t i = 0; i < block->vectors * WIDTH; i++) {
+        for (size_t i = 0; i < BLOCK; i++) {
             ((word *)staged)[i] = bools[i] ? 0x3f800000 : 0; // 1.0F
         }
     }
@@ -167,16 +176,12 @@ static void stage(struct block *block, uint32_t param, words *restrict staged)
 
 static __attribute__((noinline)) void look_up(struct block *block, uint8_t *restrict next)
 {
-    const struct tactics tactics = block->crowd->tactics;
-    const uint8_t *states = block->crowd->states + block->first;
-    words staged[MAX_STAGED][4 * VECTORS];
-    for (uint32_t i = 0; i < tactics.staged_count; i++) {
-        stage(block, tactics.staged[i], staged[i]);
+    const struct tactics *tactics = &block->crowd->tactics;
+    word staged[MAX_STAGED][STAGED_ROOM] __attribute__((aligned(WIDTH)));
+    for (uint32_t i = 0; i < tactics->staged_count; i++) {
+        stage(block, tactics->staged[i], (words *)staged[i]);
     }
-    for (size_t i = 0, end = block->count; i < end; i++) {
-        unsigned bits = test_row(&tactics.rows[states[i]], (const word *)staged + i, tactics.width);
-        next[i] = tactics.outcomes[(unsigned)states[i] << ROW_WIDTH | bits];
-    }
+    look_up_rows(*tactics, staged[0], block->crowd->states + block->first, next);
 }
 
 static size_t choose_block(const fsm_crowd *crowd, size_t first, size_t end, fsm_change *changes)
@@ -185,9 +190,11 @@ static size_t choose_block(const fsm_crowd *crowd, size_t first, size_t end, fsm
     block.crowd = crowd;
     block.first = first;
     block.count = end - first;
-    block.vectors = align_up(block.count, GRAIN) / WIDTH;
     bytes next[VECTORS];
-    memset(next, 0, sizeof next);
+    FOR_EACH_VECTOR(i) {
+        fetch_ahead(crowd->states + first + i * WIDTH, 1);
+        next[i] = (bytes){0};
+    }
     if (crowd->tactics.rows) {
         look_up(&block, (uint8_t *)next);
     }

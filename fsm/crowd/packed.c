@@ -165,10 +165,7 @@ bool packed_add(fsm_crowd *crowd, size_t count)
     if (end > crowd->capacity && !make_room(crowd, end)) {
         return false;
     }
-    const struct state *first = crowd->machine->states;
-    while (first->initial.state) {
-        first = first->initial.state;
-    }
+    const struct state *first = state_landing(crowd->machine->states);
     while (crowd->size < end) {
         size_t agent = crowd->size++;
         put_in(crowd, &(fsm_change){(uint32_t)agent, .to = {first->id}}, 1);
@@ -232,7 +229,7 @@ size_t packed_step(fsm_crowd *crowd, fsm_time elapsed, fsm_change *changes)
     struct shares shares;
     shares.crowd = crowd;
     shares.changes = changes;
-    shares.each = align_up((crowd->size + threads - 1) / threads, GRAIN);
+    shares.each = align_up((crowd->size + threads - 1) / threads, BLOCK);
     pool_run(crowd->pool, threads, step_share, &shares);
     size_t count = shares.counts[0];
     for (uint32_t i = 1; i < threads; i++) {

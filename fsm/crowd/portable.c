@@ -28,13 +28,20 @@ static inline uint64_t nonzero_bits(const bytes *vectors)
     return bits;
 }
 
-static inline unsigned test_row(const struct row *row, const word *values, uint32_t width)
+static inline void look_up_rows(struct tactics tactics, const word *staged, const uint8_t *states,
+                                uint8_t *next)
 {
-    unsigned bits = 0;
-    while (width--) {
-        bits = 2 * bits + (values[row->offset[width]] - row->low[width] <= row->span[width]);
+    for (size_t i = 0; i < BLOCK; i++) {
+        const struct row *row = &tactics.rows[states[i]];
+        unsigned bits = 0;
+#pragma GCC unroll 8
+        for (unsigned n = 0; n < ROW_WIDTH && n < tactics.width; n++) {
+            bits |= (unsigned)(staged[(size_t)row->place[n] * STAGED_ROOM + i] - row->low[n] <=
+                               row->span[n])
+                    << n;
+        }
+        next[i] = tactics.outcomes[(unsigned)states[i] << ROW_WIDTH | bits];
     }
-    return bits;
 }
 
 #include "fsm/crowd/kernel.h"

@@ -1,5 +1,6 @@
 // Whether a machine can take the fast paths, and the tables for them.
 #include "fsm/crowd/crowd.h"
+#include "fsm/shortlist.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -72,7 +73,7 @@ static struct rule rule_for(const struct transition *transition)
         .more = (uint8_t)(source->end - first - 1),
         .spared = spares ? (uint8_t)target->id : 0,
         .more_spared = spares ? (uint8_t)(target->end - target - 1) : 0,
-        .target = (uint8_t)transition->landing->id,
+        .target = (uint8_t)state_landing(target)->id,
     };
 }
 
@@ -173,7 +174,7 @@ static bool add_comparison(struct tactics *tactics, struct row *row, struct comp
     int64_t low;
     int64_t high;
     find_range(guard, &low, &high);
-    row->offset[own->count] = place * BLOCK;
+    row->place[own->count] = place;
     row->low[own->count] = (uint32_t)low;
     row->span[own->count] = (uint32_t)(high - low);
     own->guards[own->count++] = guard;
@@ -181,12 +182,23 @@ static bool add_comparison(struct tactics *tactics, struct row *row, struct comp
     return true;
 }
 
+/// The next state, or 0.
+static uint8_t outcome_of(const struct comparisons *own, const struct option *option, unsigned bits)
+{
+    for (; option && option->cues; option++) {
+        if (!option->guard || answer(own, option->guard, bits)) {
+            return (uint8_t)option->leaf;
+        }
+    }
+    return 0;
+}
+
 static bool plan_row(struct tactics *tactics, const fsm_machine *machine, uint32_t state)
 {
-    const struct move *moves = &machine->listed.items[machine->shortlists[state]];
+    const struct option *options = shortlist_for(machine, state, SHORTLIST_POLL);
     struct comparisons own = {0};
-    for (const struct move *move = moves; move->transition; move++) {
-        const struct guard *guard = move->transition->guard;
+    for (const struct option *option = options; option && option->cues; option++) {
+        const struct guard *guard = option->guard;
         for (uint32_t i = 0; guard && i < guard->span; i++) {
             if ((guard[i].op == GUARD_PARAM || guard[i].op == GUARD_IN_STATE) &&
                 !add_comparison(tactics, &tactics->rows[state], &own, &guard[i])) {
@@ -195,13 +207,7 @@ static bool plan_row(struct tactics *tactics, const fsm_machine *machine, uint32
         }
     }
     for (unsigned bits = 0; bits < 1 << ROW_WIDTH; bits++) {
-        const struct move *move = moves;
-        while (move->transition && move->transition->guard &&
-               !answer(&own, move->transition->guard, bits)) {
-            move++;
-        }
-        tactics->outcomes[state << ROW_WIDTH | bits] =
-            move->transition ? (uint8_t)move->transition->landing->id : 0;
+        tactics->outcomes[state << ROW_WIDTH | bits] = outcome_of(&own, options, bits);
     }
     return true;
 }
