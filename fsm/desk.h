@@ -7,9 +7,10 @@
 #include "fsm/step.h"
 
 enum {
-    CLAIM_NEW = 1 << 0,     ///< Its switch table is still to be applied.
-    CLAIM_SET_OUT = 1 << 1, ///< It has had a route or its state before, so it interrupts no more.
-    CLAIM_SERVED = 1 << 2,  ///< It has had a route in this step, and gets no second.
+    CLAIM_NEW = 1 << 0,    ///< Its switch table is still to be applied.
+    CLAIM_SPENT = 1 << 1,  ///< It has had a route or its state, or lost to one that had, so it
+                           ///< interrupts no more.
+    CLAIM_SERVED = 1 << 2, ///< It has had a route in this step, and gets no second.
     CLAIM_ARRIVED = 1 << 3,
 };
 

@@ -59,7 +59,7 @@ static void release_holders(const struct scene *scene, uint32_t state, uint32_t 
 
 static void arrive(const struct scene *scene, struct claim *claim)
 {
-    claim->flags |= CLAIM_ARRIVED | CLAIM_SET_OUT;
+    claim->flags |= CLAIM_ARRIVED | CLAIM_SPENT;
     trace_claim(scene->exec, *claim, FSM_REQUEST_ARRIVED, 0);
 }
 
@@ -124,7 +124,10 @@ static bool set_out(const struct scene *scene, struct claim *chosen, bool urgent
     struct desk *desk = scene->desk;
     const uint16_t *hops =
         hops_for(scene->routing, request_at(scene->exec, chosen->request), desk->subset);
-    chosen->flags |= CLAIM_SET_OUT | CLAIM_SERVED;
+    chosen->flags |= CLAIM_SERVED;
+    for (struct claim *weaker = chosen; weaker < scene->claims + desk->count; weaker++) {
+        weaker->flags |= CLAIM_SPENT;
+    }
     desk->errand = chosen->request;
     desk->errand_type = chosen->type;
     desk->next = desk->end = 0;
@@ -195,7 +198,7 @@ static bool is_interrupt_as_strong(const struct request *active, const struct re
 static bool may_interrupt(const struct scene *scene, const struct claim *claim)
 {
     const struct request *request = request_at(scene->exec, claim->request);
-    if (!request->interrupt || claim->flags & CLAIM_SET_OUT ||
+    if (!request->interrupt || claim->flags & CLAIM_SPENT ||
         is_interrupt_as_strong(request_at(scene->exec, scene->desk->errand), request)) {
         return false;
     }

@@ -39,6 +39,23 @@ void trace_claim(const fsm_exec *exec, struct claim claim, fsm_standing standing
     TRACE(exec, FSM_TRACE_REQUEST, .request = against(exec, claim, standing, rival));
 }
 
+static uint32_t after_transits(const struct routing *routing, uint32_t at)
+{
+    for (uint32_t left = routing->state_count; left && routing->stops[at].transit; left--) {
+        at = routing->stops[at].transit->to.state->id;
+    }
+    return at;
+}
+
+static bool can_stay(const struct routing *routing, const struct request *request, uint32_t subset,
+                     uint32_t at)
+{
+    for (const uint16_t *hops = hops_for(routing, request, subset); hops[at] != HOP_ARRIVED;) {
+        at = hops[at];
+    }
+    return request_is_met_in(request, after_transits(routing, at));
+}
+
 /// Where the route and the transits after it end, which is where a waiting request will start from.
 static uint32_t next_rest(const fsm_exec *exec, const struct state *state)
 {
@@ -50,10 +67,7 @@ static uint32_t next_rest(const fsm_exec *exec, const struct state *state)
         const struct transition *hop = move->transition;
         at = hop->cause == CAUSE_REQUEST ? hop->to.state->id : at;
     }
-    for (uint32_t left = routing->state_count; left && routing->stops[at].transit; left--) {
-        at = routing->stops[at].transit->to.state->id;
-    }
-    return at;
+    return after_transits(routing, at);
 }
 
 static fsm_request_report judge(const fsm_exec *exec, struct claim claim)
@@ -65,7 +79,7 @@ static fsm_request_report judge(const fsm_exec *exec, struct claim claim)
     if (claim.flags & CLAIM_ARRIVED) {
         return against(exec, claim, FSM_REQUEST_ARRIVED, 0);
     }
-    if (claim.flags & CLAIM_SET_OUT && desk->errand == claim.request) {
+    if (claim.flags & CLAIM_SPENT && desk->errand == claim.request) {
         return against(exec, claim, FSM_REQUEST_UNDER_WAY, 0);
     }
     if (!state) {
@@ -81,7 +95,13 @@ static fsm_request_report judge(const fsm_exec *exec, struct claim claim)
     bool yields = desk->errand && desk->errand != claim.request &&
                   request_at(exec, desk->errand)->priority >= request->priority;
     uint32_t rival = holder ? holder->request : yields ? desk->errand : 0;
-    return against(exec, claim, rival ? FSM_REQUEST_OUTRANKED : FSM_REQUEST_QUEUED, rival);
+    bool is_passing = (claim.type == FSM_JOB || claim.type == FSM_STATE) &&
+                      !can_stay(routing, request, desk->subset, from);
+    return against(exec, claim,
+                   rival        ? FSM_REQUEST_OUTRANKED
+                   : is_passing ? FSM_REQUEST_PASSING
+                                : FSM_REQUEST_QUEUED,
+                   rival);
 }
 
 bool fsm_exec_request_report(const fsm_exec *exec, uint32_t n, fsm_request_report *report)
@@ -112,6 +132,7 @@ void describe_report(struct text *text, const fsm_exec *exec, const fsm_request_
         [FSM_REQUEST_OUTRANKED] = "outranked by ",
         [FSM_REQUEST_NO_ROUTE] = "no route",
         [FSM_REQUEST_BARRED] = "barred by subset ",
+        [FSM_REQUEST_PASSING] = "cannot hold its state, which a transit leaves",
         [FSM_REQUEST_MET] = "met",
         [FSM_REQUEST_EXPIRED] = "expired",
         [FSM_REQUEST_DISPLACED] = "displaced by ",

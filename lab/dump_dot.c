@@ -11,6 +11,7 @@
 #define LABEL_WIDTH 28 // after this a label's line is broken at the next "and" or "or"
 #define LONGEST_LABEL 2000
 #define TAGS_A_LINE 3
+#define MANY_TRANSITIONS 200 // beyond which a careful layout takes minutes
 
 /// Writes text so that within quotes it stays text.
 static void put_escaped(FILE *out, const char *text, bool wrapped)
@@ -99,12 +100,16 @@ static bool put_transition(FILE *out, const fsm_machine *machine, fsm_transition
     for (uint32_t n = 0, to; (to = fsm_machine_target(machine, id, n).index) || n == 0; n++) {
         fprintf(out, from ? "  s%u" : "  any", from);
         fprintf(out, to || from ? " -> s%u" : " -> any", to ? to : from);
-        fputs(" [label=\" ", out);
-        put_escaped(out, transition.on_request && !transition.transit ? "" : reason, true);
-        fprintf(out, " \"%s%s", transition.kind == FSM_NORMAL ? ", arrowhead=empty" : "",
-                transition.transit ? ", style=bold"
-                : to               ? ""
-                                   : ", style=dotted");
+        fprintf(out, " [style=%s%s",
+                transition.transit ? "bold"
+                : to               ? "solid"
+                                   : "dotted",
+                transition.kind == FSM_NORMAL ? ", arrowhead=empty" : "");
+        if (!transition.on_request) {
+            fputs(", label=\" ", out);
+            put_escaped(out, reason, true);
+            fputs(" \"", out);
+        }
         put_clip(out, machine, "ltail", from, to ? to : from);
         put_clip(out, machine, "lhead", to, from);
         fputs("];\n", out);
@@ -123,6 +128,9 @@ bool dump_dot(const fsm_machine *machine, FILE *out)
           "  edge [fontname=\"Helvetica\", fontsize=10, color=\"#555555\"];\n"
           "  s0 [shape=point, fillcolor=black];\n",
           out);
+    if (fsm_machine_transition_count(machine) > MANY_TRANSITIONS) {
+        fputs("  nslimit=1; nslimit1=1; mclimit=0.2; splines=line;\n", out);
+    }
     put_children(out, machine, 0, 2);
     for (uint32_t id = 0; id <= fsm_machine_state_count(machine); id++) {
         for (uint32_t n = 0, initial;

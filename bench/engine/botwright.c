@@ -162,18 +162,19 @@ static size_t step_crowd(void *crowd, const struct frame *frame, struct change *
     return count;
 }
 
-#define CONTENDER(symbol, name, opened, kind)                        \
+#define CONTENDER(symbol, name, opened, kind, columns)               \
     static void *open_##symbol(size_t agents, struct player *player) \
     {                                                                \
         (void)player;                                                \
         return opened;                                               \
     }                                                                \
-    const struct contender symbol = {name, open_##symbol, close_##kind, step_##kind}
+    const struct contender symbol = {name, open_##symbol, close_##kind, step_##kind, NULL, columns}
 
 #define EXECUTORS(symbol, describe) \
-    CONTENDER(symbol, "executor", open_executors(describe, agents), executors)
-#define CROWD(symbol, name, describe, ...) \
-    CONTENDER(symbol, name, open_crowd(describe, agents, (fsm_crowd_options){__VA_ARGS__}), crowd)
+    CONTENDER(symbol, "executor", open_executors(describe, agents), executors, false)
+#define CROWD(symbol, name, describe, ...)                                                         \
+    CONTENDER(symbol, name, open_crowd(describe, agents, (fsm_crowd_options){__VA_ARGS__}), crowd, \
+              true)
 
 EXECUTORS(guard_executor, describe_guard_machine);
 EXECUTORS(wide_executor, describe_wide_machine);

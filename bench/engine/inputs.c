@@ -2,15 +2,17 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 void *take(size_t count, size_t size)
 {
-    void *block = calloc(count, size);
+    size_t rounded = (count * size + 63) / 64 * 64;
+    void *block = aligned_alloc(64, rounded);
     if (!block) {
-        perror("calloc");
+        perror("aligned_alloc");
         exit(EXIT_FAILURE);
     }
-    return block;
+    return memset(block, 0, rounded);
 }
 
 static float uniform(uint64_t *seed, float low, float high)
@@ -81,6 +83,23 @@ void inputs_draw_frame(struct inputs *inputs)
                 inputs->floats[i * agents + agent] = row[i];
             }
         }
+    }
+}
+
+static void touch(const volatile void *memory, size_t size)
+{
+    for (size_t i = 0; memory && i < size; i += 64) {
+        (void)((const volatile char *)memory)[i];
+    }
+}
+
+void inputs_touch(const struct inputs *inputs, bool columns)
+{
+    const struct frame *frame = &inputs->frame;
+    touch(columns ? NULL : frame->rows, frame->agents * inputs->width * sizeof(float));
+    for (size_t i = 0; columns && i < inputs->width; i++) {
+        touch(frame->floats[i], frame->agents * sizeof(float));
+        touch(frame->bools[i], frame->agents);
     }
 }
 

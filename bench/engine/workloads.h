@@ -81,12 +81,14 @@ static inline void player_note(struct player *player, unsigned what)
 
 struct contender {
     const char *name;
-    /// For a population, or for one player, which it starts. NULL if it cannot run here.
+    /// For a population, or for one player, which it starts.
     void *(*open)(size_t agents, struct player *player);
     void (*close)(void *self);
     /// One of these two. The first lists the agents that changed state, and returns their number.
     size_t (*step)(void *self, const struct frame *frame, struct change *changes);
     void (*send)(void *self, const uint8_t *events, size_t count);
+    bool reads_columns;
+    bool is_slow; ///< So slow that it is timed only once.
 };
 
 extern const struct contender guard_switch, guard_executor, guard_crowd, guard_crowd_portable,

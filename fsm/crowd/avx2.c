@@ -7,10 +7,10 @@
 #include <string.h>
 
 #ifdef __clang__
-#pragma clang attribute push(__attribute__((target("avx2"))), apply_to = function)
+#pragma clang attribute push(__attribute__((target("avx2,bmi"))), apply_to = function)
 #else
 #pragma GCC push_options
-#pragma GCC target("avx2")
+#pragma GCC target("avx2,bmi")
 #endif
 
 #define WIDTH 32
@@ -106,7 +106,7 @@ static inline void look_up_rows(struct tactics tactics, const word *staged, cons
 
 crowd_kernel *find_avx2_kernel(void)
 {
-    return __builtin_cpu_supports("avx2") ? choose_block : NULL;
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") ? choose_block : NULL;
 }
 
 #else

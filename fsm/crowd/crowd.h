@@ -67,7 +67,8 @@ struct fsm_crowd {
     fsm_exec **execs; ///< By agent, for FSM_CROWD_EXECUTORS. All that follows is for the others.
     void *host;
 
-    uint32_t *since;  ///< By agent: `stamp` less its age. The block of the next two as well.
+    void *memory;     ///< Of the next three.
+    uint32_t *since;  ///< By agent: `stamp` less its age.
     uint16_t *epochs; ///< By agent: what its age is short of its time in the state.
     uint8_t *states;
     uint32_t stamp;

@@ -12,13 +12,15 @@
 #define VECTORS (BLOCK / WIDTH)
 #define FOR_EACH_VECTOR(i) _Pragma("GCC unroll 8") for (size_t i = 0; (i) < VECTORS; (i)++)
 
+#define ALIGNED __attribute__((aligned(WIDTH)))
+
 struct block {
     const fsm_crowd *crowd;
     size_t first, count;
     union {
         float floats[BLOCK];
         uint8_t bools[BLOCK];
-    } spare;
+    } spare ALIGNED;
 };
 
 /// Columns are read a block at a time, which the processor does not see as a stream.
@@ -27,23 +29,28 @@ static inline void fetch_ahead(const void *at, size_t size_of_each)
     __builtin_prefetch((const char *)at + BLOCK * size_of_each);
 }
 
-/// The block's part of a column; or a copy, where that is missing or ends too soon for a vector.
-static const void *read_column(struct block *block, uint32_t param)
+static __attribute__((noinline)) const void *copy_column(struct block *block, const char *column,
+                                                         size_t size, float initial)
 {
-    const struct image_param *record = &block->crowd->machine->image.params[param];
-    const char *column = block->crowd->columns[param];
-    size_t size = record->type == FSM_PARAM_FLOAT ? sizeof(float) : sizeof(bool);
-    if (column && block->count == BLOCK) {
-        return column + block->first * size;
-    }
-    memset(&block->spare, record->initial != 0, BLOCK * size);
+    size_t copied = column ? block->count * size : 0;
     if (column) {
-        memcpy(&block->spare, column + block->first * size, block->count * size);
+        memcpy(&block->spare, column + block->first * size, copied);
     }
-    for (size_t i = 0; !column && record->type == FSM_PARAM_FLOAT && i < BLOCK; i++) {
-        block->spare.floats[i] = record->initial;
+    memset((char *)&block->spare + copied, initial != 0, BLOCK * size - copied);
+    for (size_t i = 0; !column && size == sizeof(float) && i < BLOCK; i++) {
+        block->spare.floats[i] = initial;
     }
     return &block->spare;
+}
+
+/// The block's part of a column; or a copy, where that is missing or ends too soon.
+static inline const void *read_column(struct block *block, uint32_t param, size_t size)
+{
+    const char *column = block->crowd->columns[param];
+    return column && block->count == BLOCK
+               ? column + block->first * size
+               : copy_column(block, column, size,
+                             block->crowd->machine->image.params[param].initial);
 }
 
 // By columns. A mask has 0xff for each agent of which something is true.
@@ -67,7 +74,7 @@ static const void *read_column(struct block *block, uint32_t param)
 static void narrow_by_float(struct block *block, const struct guard *guard, bool wanted,
                             bytes *restrict mask)
 {
-    const reals *values = read_column(block, guard->param);
+    const reals *values = read_column(block, guard->param, sizeof(float));
     float operand = guard->operand;
     wanted ^= guard->comparison == FSM_NOT_EQUAL;
     if (guard->comparison == FSM_LESS) {
@@ -86,7 +93,7 @@ static void narrow_by_float(struct block *block, const struct guard *guard, bool
 static void narrow_by_bool(struct block *block, const struct guard *guard, bool wanted,
                            bytes *restrict mask)
 {
-    const bytes *values = read_column(block, guard->param);
+    const bytes *values = read_column(block, guard->param, sizeof(bool));
     bool asks_true = guard->comparison == FSM_IS_SET ||
                      (guard->comparison == FSM_EQUAL) == (guard->operand != 0);
     uint8_t flip = asks_true == wanted ? 0xff : 0;
@@ -119,7 +126,7 @@ static void narrow(struct block *block, const struct guard *guard, bool wanted, 
             narrow(block, operand, wanted, mask);
         }
     } else {
-        bytes others[VECTORS];
+        bytes others[VECTORS] ALIGNED;
         memset(others, 0xff, sizeof others);
         narrow(block, guard, !wanted, others);
         FOR_EACH_VECTOR(i) {
@@ -131,7 +138,7 @@ static void narrow(struct block *block, const struct guard *guard, bool wanted, 
 static void apply_rule(struct block *block, struct rule rule, bytes *restrict next)
 {
     const bytes *states = (const bytes *)(block->crowd->states + block->first);
-    bytes mask[VECTORS];
+    bytes mask[VECTORS] ALIGNED;
     if (!rule.more && !rule.spared) {
         FOR_EACH_VECTOR(i) {
             mask[i] = (bytes)(states[i] == rule.first);
@@ -160,14 +167,14 @@ static void stage(struct block *block, uint32_t param, words *restrict staged)
             staged[i] = (words)(block->crowd->stamp - since[i]);
         }
     } else if (block->crowd->machine->image.params[param].type == FSM_PARAM_FLOAT) {
-        const words *bits = read_column(block, param);
+        const words *bits = read_column(block, param, sizeof(float));
 #pragma GCC unroll 8
         for (size_t i = 0; i < 4 * VECTORS; i++) {
             fetch_ahead(&bits[i], sizeof(float));
             staged[i] = ORDERED(bits[i]);
         }
     } else {
-        const uint8_t *bools = read_column(block, param);
+        const uint8_t *bools = read_column(block, param, sizeof(bool));
         for (size_t i = 0; i < BLOCK; i++) {
             ((word *)staged)[i] = bools[i] ? 0x3f800000 : 0; // 1.0F
         }
@@ -177,11 +184,33 @@ static void stage(struct block *block, uint32_t param, words *restrict staged)
 static __attribute__((noinline)) void look_up(struct block *block, uint8_t *restrict next)
 {
     const struct tactics *tactics = &block->crowd->tactics;
-    word staged[MAX_STAGED][STAGED_ROOM] __attribute__((aligned(WIDTH)));
+    word staged[MAX_STAGED][STAGED_ROOM] ALIGNED;
     for (uint32_t i = 0; i < tactics->staged_count; i++) {
         stage(block, tactics->staged[i], (words *)staged[i]);
     }
     look_up_rows(*tactics, staged[0], block->crowd->states + block->first, next);
+}
+
+// Listing
+
+/// Writes the places of the bytes that are not zero, and returns their number. Six at a time are
+/// written whether they are there or not, since stopping after the last is what costs.
+static inline size_t list_nonzero(const bytes *vectors, uint16_t places[BLOCK + 1])
+{
+    size_t count = 0;
+    for (unsigned at = 0; at < BLOCK; at += GRAIN) {
+        uint64_t bits = nonzero_bits(&vectors[at / WIDTH]);
+        do {
+#pragma GCC unroll 6
+            for (int i = 0; i < 6; i++) {
+                places[count] =
+                    (uint16_t)(at + (unsigned)__builtin_ctzll(bits | UINT64_C(1) << 63));
+                count += bits != 0;
+                bits &= bits - 1;
+            }
+        } while (bits);
+    }
+    return count;
 }
 
 static size_t choose_block(const fsm_crowd *crowd, size_t first, size_t end, fsm_change *changes)
@@ -190,7 +219,7 @@ static size_t choose_block(const fsm_crowd *crowd, size_t first, size_t end, fsm
     block.crowd = crowd;
     block.first = first;
     block.count = end - first;
-    bytes next[VECTORS];
+    bytes next[VECTORS] ALIGNED;
     FOR_EACH_VECTOR(i) {
         fetch_ahead(crowd->states + first + i * WIDTH, 1);
         next[i] = (bytes){0};
@@ -203,12 +232,11 @@ static size_t choose_block(const fsm_crowd *crowd, size_t first, size_t end, fsm
     }
     const uint8_t *from = crowd->states + first;
     const uint8_t *to = (const uint8_t *)next;
-    size_t count = 0;
-    for (size_t at = 0; at < block.count; at += GRAIN) {
-        for (uint64_t bits = nonzero_bits(&next[at / WIDTH]); bits; bits &= bits - 1) {
-            size_t i = at + (size_t)__builtin_ctzll(bits);
-            changes[count++] = (fsm_change){(uint32_t)(first + i), {from[i]}, {to[i]}};
-        }
+    uint16_t places[BLOCK + 1];
+    size_t count = list_nonzero(next, places);
+    for (size_t n = 0; n < count; n++) {
+        size_t i = places[n];
+        changes[n] = (fsm_change){(uint32_t)(first + i), {from[i]}, {to[i]}};
     }
     return count;
 }

@@ -5,6 +5,7 @@
 
 #include <string.h>
 
+#define CACHE_LINE 64
 #define EPOCH (AGE_HORIZON / 2)
 #define AGENTS_A_THREAD 65536 // fewer take less time than waking a thread does
 
@@ -40,7 +41,7 @@ void packed_close(fsm_crowd *crowd)
     }
     pool_destroy(crowd->pool, &crowd->heap);
     tactics_free(&crowd->tactics, &crowd->heap);
-    heap_free(&crowd->heap, crowd->since);
+    heap_free(&crowd->heap, crowd->memory);
 }
 
 // Time
@@ -139,11 +140,12 @@ static size_t call_back(const fsm_crowd *crowd, fsm_time elapsed, fsm_change *ch
 static bool make_room(fsm_crowd *crowd, size_t size)
 {
     size_t capacity = grown_capacity(crowd, size);
-    uint32_t *since = heap_take(&(struct heap){crowd->heap.allocator}, capacity,
-                                sizeof *since + sizeof *crowd->epochs + sizeof *crowd->states);
-    if (!since) {
+    size_t each = sizeof *crowd->since + sizeof *crowd->epochs + sizeof *crowd->states;
+    char *memory = heap_take(&(struct heap){crowd->heap.allocator}, capacity + CACHE_LINE, each);
+    if (!memory) {
         return false;
     }
+    uint32_t *since = (uint32_t *)(memory + -(uintptr_t)memory % CACHE_LINE);
     uint16_t *epochs = (uint16_t *)(since + capacity);
     uint8_t *states = (uint8_t *)(epochs + capacity);
     if (crowd->size) {
@@ -151,7 +153,8 @@ static bool make_room(fsm_crowd *crowd, size_t size)
         memcpy(epochs, crowd->epochs, crowd->size * sizeof *epochs);
         memcpy(states, crowd->states, crowd->size * sizeof *states);
     }
-    heap_free(&crowd->heap, crowd->since);
+    heap_free(&crowd->heap, crowd->memory);
+    crowd->memory = memory;
     crowd->since = since;
     crowd->epochs = epochs;
     crowd->states = states;

@@ -35,10 +35,10 @@ static inline void look_up_rows(struct tactics tactics, const word *staged, cons
         const struct row *row = &tactics.rows[states[i]];
         unsigned bits = 0;
 #pragma GCC unroll 8
-        for (unsigned n = 0; n < ROW_WIDTH && n < tactics.width; n++) {
-            bits |= (unsigned)(staged[(size_t)row->place[n] * STAGED_ROOM + i] - row->low[n] <=
-                               row->span[n])
-                    << n;
+        for (unsigned n = ROW_WIDTH; n-- > 0;) {
+            uint32_t value =
+                n < tactics.width ? staged[(size_t)row->place[n] * STAGED_ROOM + i] : 0;
+            bits = n < tactics.width ? 2 * bits + (value - row->low[n] <= row->span[n]) : 0;
         }
         next[i] = tactics.outcomes[(unsigned)states[i] << ROW_WIDTH | bits];
     }

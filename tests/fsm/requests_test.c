@@ -345,6 +345,17 @@ FSM_TEST(a_weak_interrupt_request_interrupts_once_so_that_the_stronger_gets_thro
     EXPECT_AFTER_STEP("lie");
 }
 
+FSM_TEST(an_interrupt_request_does_not_cut_the_route_that_was_chosen_over_it)
+{
+    declare_states();
+    REQUEST("fall", 1, .interrupt = true);
+    REQUEST("down", 9);
+    ask(FSM_SWITCH, "fall");
+    ask(FSM_STATE, "down");
+    EXPECT_AFTER_STEP("lie");
+    EXPECT_STANDINGS("state down: arrived; switch fall: outranked by down");
+}
+
 FSM_TEST(a_polled_transition_ends_the_route_and_the_request_finds_another)
 {
     GO("kneel", "walk", .when.test = &is_a);

@@ -178,6 +178,7 @@ FSM_TEST(a_holder_of_a_passing_state_goes_round_once_a_step)
         step();
         ck_assert_str_eq(heard(), "enter reloading; enter stand");
     }
+    EXPECT_STANDINGS("state reload: cannot hold its state, which a transit leaves");
 }
 
 FSM_TEST(a_ring_of_transits_is_cut_off_and_named)

@@ -43,4 +43,5 @@ void send_events(void *self, const uint8_t *events, size_t count)
 
 } // namespace
 
-const contender events_qt = {"qt_scxml", open_player, close_player, nullptr, send_events};
+const contender events_qt = {"qt_scxml",  open_player, close_player, nullptr,
+                             send_events, false,       true};

@@ -130,6 +130,8 @@ typedef enum fsm_standing {
     FSM_REQUEST_OUTRANKED, ///< `rival` holds a tag that its route would leave, or goes first.
     FSM_REQUEST_NO_ROUTE,  ///< No edges lead to a state with its tag.
     FSM_REQUEST_BARRED,    ///< Some do, but not within the subset.
+    FSM_REQUEST_PASSING,   ///< It would hold its state, but a transit leads on to one without the
+                           ///< tag.
 
     // It has just ended, which only a trace tells:
     FSM_REQUEST_MET,       ///< A switch has reached its tag, or an action's call has succeeded.
