@@ -101,9 +101,7 @@ fsm_status fsm_exec_send(fsm_exec *exec, fsm_event_id event)
     }
     const struct option *options =
         shortlist_for(machine, exec->leaf, SHORTLIST_EVENTS + event.index);
-    struct inbox *inbox = exec_part(exec, machine->layout.inbox);
-    inbox->event = &machine->events[event.index];
-    return options ? step_event_plain(exec, options, inbox->event) : FSM_OK;
+    return options ? step_event_plain(exec, options, &machine->events[event.index]) : FSM_OK;
 }
 
 static fsm_status drive(fsm_exec *exec, void (*part)(struct step *step))

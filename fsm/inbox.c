@@ -52,8 +52,7 @@ void inbox_move(struct inbox *to, struct inbox *from)
     }
     to->spare = rebase_letters(to->spare, to, from);
     to->current = rebase_letters(to->current, to, from);
-    // One that was sent belongs to its machine, which may be about to go.
-    to->event = from->current && from->event == &from->current->event ? &to->current->event : NULL;
+    to->event = from->event ? &to->current->event : NULL;
     to->recent_count = 0;
     *from = (struct inbox){0};
     inbox_open(from, to->heap);

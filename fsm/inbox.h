@@ -27,7 +27,7 @@ enum queue_name {
 };
 
 struct inbox {
-    const fsm_event *event; ///< The one last taken or sent.
+    const fsm_event *event; ///< That of `current`, or NULL once it is forgotten.
     uint32_t waiting;       ///< In all queues.
     struct heap heap;
     struct queue {

@@ -150,6 +150,7 @@ static void add_option(struct lister *lister, const struct state *leaf,
     if (machine->cues) {
         machine->cues[lister->cues - 1].is_last = true;
         const struct guard *guard = transition->guard;
+        bool swaps = lister->cues - first == 2 && leaf->callbacks.exit && leaf->parent == domain;
         bool is_c = guard && guard->op == GUARD_TEST;
         machine->options[lister->options] = (struct option){
             .test = is_c    ? guard->test
@@ -160,6 +161,7 @@ static void add_option(struct lister *lister, const struct state *leaf,
             .subject = subject->id,
             .subject_slot = subject->slot,
             .leaf = landing->id,
+            .swaps = swaps ? machine->cues[first].slot : 0,
             .moves = transition->to.state,
             .guard = guard,
         };

@@ -22,19 +22,31 @@ static inline const struct option *first_open(fsm_exec *exec, fsm_tick *tick,
     return option;
 }
 
+static inline void follow(fsm_tick *tick, struct slot *slot, const struct cue *cue, fsm_time in_state)
+{
+    slot->standing = cue->during;
+    tick->state.index = cue->state;
+    tick->in_state = in_state;
+    cue->call(tick, cue->user);
+}
+
 static inline void follow_cues(fsm_exec *exec, fsm_tick *tick, const struct option *option)
 {
     const struct cue *cue = option->cues;
     exec->leaf = option->leaf;
+    if (option->swaps) {
+        struct slot *slot = exec_part(exec, option->swaps);
+        follow(tick, slot, cue, tick->now - slot->entered_at);
+        slot->entered_at = tick->now;
+        follow(tick, slot, cue + 1, 0);
+        slot->standing = cue[1].after;
+        return;
+    }
     do {
         struct slot *slot = exec_part(exec, cue->slot);
-        fsm_time now = tick->now;
-        fsm_time in_state = (now - slot->entered_at) & cue->keeps_time;
-        slot->entered_at = now - in_state;
-        slot->standing = cue->during;
-        tick->state.index = cue->state;
-        tick->in_state = in_state;
-        cue->call(tick, cue->user);
+        fsm_time in_state = (tick->now - slot->entered_at) & cue->keeps_time;
+        slot->entered_at = tick->now - in_state;
+        follow(tick, slot, cue, in_state);
         slot->standing = cue->after;
     } while (!cue++->is_last);
 }

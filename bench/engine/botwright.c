@@ -214,8 +214,6 @@ static bool is_dying(const fsm_tick *tick, const void *user)
     return ((const struct player *)tick->context)->health <= 25;
 }
 
-static const char *const event_names[] = {"speedUp", "stop", "damage", "respawn"};
-
 static void describe_player(fsm_builder *builder, fsm_callbacks callbacks)
 {
     static const fsm_condition dying = {"dying", is_dying};
@@ -252,12 +250,8 @@ static void close_player(void *exec)
 
 static void send_events(void *exec, const uint8_t *events, size_t count)
 {
-    fsm_event_id ids[PLAYER_EVENTS];
-    for (int i = 0; i < PLAYER_EVENTS; i++) {
-        ids[i] = fsm_machine_find_event(fsm_exec_machine(exec), event_names[i]);
-    }
     for (size_t i = 0; i < count; i++) {
-        fsm_exec_send(exec, ids[events[i]]);
+        fsm_exec_send(exec, (fsm_event_id){events[i]});
     }
 }
 

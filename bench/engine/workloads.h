@@ -55,12 +55,12 @@ enum player_state {
     DEAD,
 };
 
+/// Numbered as the engine numbers them, so that nobody has to translate.
 enum player_event {
+    DAMAGE = 1,
+    RESPAWN,
     SPEED_UP,
     STOP,
-    DAMAGE,
-    RESPAWN,
-    PLAYER_EVENTS,
 };
 
 struct player {

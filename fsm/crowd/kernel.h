@@ -228,6 +228,10 @@ static size_t choose_block(const fsm_crowd *crowd, size_t first, size_t end, fsm
         look_up(&block, (uint8_t *)next);
     }
     for (uint32_t i = 0; !crowd->tactics.rows && i < crowd->tactics.rules.count; i++) {
+        // The ages are the least likely to be cached, so a few are sent for with each rule.
+        for (size_t at = (size_t)16 * i; at < BLOCK; at += (size_t)16 * crowd->tactics.rules.count) {
+            fetch_ahead(crowd->since + first + BLOCK + at, sizeof *crowd->since);
+        }
         apply_rule(&block, crowd->tactics.rules.items[i], next);
     }
     const uint8_t *from = crowd->states + first;

@@ -32,7 +32,7 @@ void close_player(void *self)
 /// Events are queued 64 at a time, to spare it a turn of the event loop for each.
 void send_events(void *self, const uint8_t *events, size_t count)
 {
-    const QString names[] = {"speedUp", "stop", "damage", "respawn"};
+    const QString names[] = {"", "damage", "respawn", "speedUp", "stop"};
     for (size_t i = 0; i < count; i++) {
         static_cast<session *>(self)->chart.submitEvent(names[events[i]]);
         if (i % 64 == 63 || i + 1 == count) {

@@ -106,7 +106,7 @@ function player(input) {
     },
   });
   const actor = createActor(machine).start();
-  const events = ["speedUp", "stop", "damage", "respawn"].map((type) => ({ type }));
+  const events = ["", "damage", "respawn", "speedUp", "stop"].map((type) => ({ type }));
   const seconds = time(() => input.forEach((event) => actor.send(events[event])));
   return { checksum: BigInt.asUintN(64, hash(calls) + BigInt(calls.length)), seconds };
 }
