@@ -56,8 +56,9 @@ enum pace {
     PACE_PLAIN = 1 << 0,  ///< Its machine is plain, nobody watches, and all its states are running.
     PACE_CALM = 1 << 1,   ///< Nothing is due, unless something gets through the screen of `leaf`.
     PACE_AGEING = 1 << 2, ///< The same, but for requests that count the steps.
-    PACE_PROMPT = 1 << 3, ///< It is plain, and an event would find its inbox empty and its own turn first.
-    PACE_BUSY = 1 << 4,   ///< It is in a step already, and at none of the paces above.
+    PACE_PROMPT =
+        1 << 3, ///< It is plain, and an event would find its inbox empty and its own turn first.
+    PACE_BUSY = 1 << 4,      ///< It is in a step already, and at none of the paces above.
     PACE_UNSTIRRED = 1 << 5, ///< While busy: no callback has left it more to do.
 };
 

@@ -33,9 +33,9 @@ struct option {
     const void *user;
     const struct cue *cues;
     uint32_t subject, subject_slot;
-    uint32_t leaf; ///< Afterwards.
+    uint32_t leaf;  ///< Afterwards.
     uint16_t swaps; ///< The slot, if its cues are only one exit from that and one entry into it.
-    bool moves;    ///< It has a target.
+    bool moves;     ///< It has a target.
     const struct guard *guard;
 };
 

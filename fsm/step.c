@@ -78,7 +78,8 @@ static uint8_t next_pace(struct step *step)
     unsigned calm = !is_calm                                ? 0
                     : WITH_REQUESTS && machine->layout.desk ? desk_pace(exec)
                                                             : PACE_CALM;
-    bool is_prompt = is_plain && is_quiet && !(machine->causes & CAUSE_ALWAYS) && step->inbox && !step->inbox->event;
+    bool is_prompt = is_plain && is_quiet && !(machine->causes & CAUSE_ALWAYS) && step->inbox &&
+                     !step->inbox->event;
     return (uint8_t)((is_plain ? PACE_PLAIN : 0) | (is_prompt ? PACE_PROMPT : 0) | calm);
 }
 

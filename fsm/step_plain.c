@@ -22,7 +22,8 @@ static inline const struct option *first_open(fsm_exec *exec, fsm_tick *tick,
     return option;
 }
 
-static inline void follow(fsm_tick *tick, struct slot *slot, const struct cue *cue, fsm_time in_state)
+static inline void follow(fsm_tick *tick, struct slot *slot, const struct cue *cue,
+                          fsm_time in_state)
 {
     slot->standing = cue->during;
     tick->state.index = cue->state;

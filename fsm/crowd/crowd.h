@@ -12,7 +12,7 @@
 
 #include <botwright/fsm/crowd.h>
 
-#define BLOCK 512 ///< Agents. The crowd's own arrays are padded to this with agents in no state.
+#define BLOCK 256 ///< Agents. The crowd's own arrays are padded to this with agents in no state.
 #define GRAIN 64  ///< Agents whose changes are looked for at once.
 
 /// Ages are kept in 32 bits, and guards may wait for at most this long. See pass_time().

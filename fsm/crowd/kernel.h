@@ -26,7 +26,7 @@ struct block {
 /// Columns are read a block at a time, which the processor does not see as a stream.
 static inline void fetch_ahead(const void *at, size_t size_of_each)
 {
-    __builtin_prefetch((const char *)at + BLOCK * size_of_each);
+    __builtin_prefetch((const char *)at + 2 * size_of_each * BLOCK);
 }
 
 static __attribute__((noinline)) const void *copy_column(struct block *block, const char *column,
@@ -229,7 +229,8 @@ static size_t choose_block(const fsm_crowd *crowd, size_t first, size_t end, fsm
     }
     for (uint32_t i = 0; !crowd->tactics.rows && i < crowd->tactics.rules.count; i++) {
         // The ages are the least likely to be cached, so a few are sent for with each rule.
-        for (size_t at = (size_t)16 * i; at < BLOCK; at += (size_t)16 * crowd->tactics.rules.count) {
+        for (size_t at = (size_t)16 * i; at < BLOCK;
+             at += (size_t)16 * crowd->tactics.rules.count) {
             fetch_ahead(crowd->since + first + BLOCK + at, sizeof *crowd->since);
         }
         apply_rule(&block, crowd->tactics.rules.items[i], next);

@@ -3,14 +3,6 @@
 #include <check.h>
 #include <stdio.h>
 
-uint32_t roll(uint64_t *seed, uint32_t bound)
-{
-    uint64_t bits = *seed += 0x9e3779b97f4a7c15U;
-    bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9U;
-    bits = (bits ^ bits >> 27) * 0x94d049bb133111ebU;
-    return (uint32_t)(bits >> 32) % bound;
-}
-
 static uint32_t chance(const fsm_tick *tick, uint64_t salt, uint32_t bound)
 {
     uint64_t seed = ((const struct dice *)tick->context)->luck + 1000 * salt + tick->state.index;

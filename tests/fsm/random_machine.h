@@ -2,12 +2,9 @@
 #ifndef TESTS_FSM_RANDOM_MACHINE_H
 #define TESTS_FSM_RANDOM_MACHINE_H
 
-#include <botwright/fsm.h>
+#include "tests/support/plain_machine.h"
 
 #define RANDOM_MAX_STATES 24
-
-/// A number below `bound`.
-uint32_t roll(uint64_t *seed, uint32_t bound);
 
 /// The context that a random machine's executors need. Every answer is a function of `luck`, the
 /// state and the hook, so it is the same however often it is asked.

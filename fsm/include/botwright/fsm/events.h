@@ -43,8 +43,9 @@ typedef struct fsm_event_id {
 FSM_API fsm_event_id fsm_machine_find_event(const fsm_machine *machine, const char *name);
 
 /// Posts an external event with no data, and takes it at once, with those ahead of it and all that
-/// follows from them. No time passes, nothing is polled and no state runs, and afterwards `tick->event` is NULL. From a callback it only
-/// posts. Fails with FSM_ERROR_UNKNOWN for none, and otherwise as posting and stepping do.
+/// follows from them. No time passes, nothing is polled and no state runs, and afterwards
+/// `tick->event` is NULL. From a callback it only posts. Fails with FSM_ERROR_UNKNOWN for none, and
+/// otherwise as posting and stepping do.
 FSM_API fsm_status fsm_exec_send(fsm_exec *exec, fsm_event_id event);
 
 /// Drops the delayed events with this id that have not been taken yet.
