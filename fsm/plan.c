@@ -108,8 +108,7 @@ static struct layout lay_out(const fsm_machine *machine, struct extent extent)
     layout.moves = layout.timers + extent.timers * sizeof(fsm_time);
     layout.history = layout.moves + machine->move_capacity * sizeof(struct move);
     layout.params = layout.history + machine->history_size * sizeof(uint32_t);
-    layout.data = layout.params +
-                  align_up(machine->param_count ? machine->param_count : 1, LANES) * sizeof(float);
+    layout.data = layout.params + align_up(machine->param_count, LANES) * sizeof(float);
     layout.data = align_up(layout.data, extent.data ? alignof(max_align_t) : alignof(void *));
     layout.size = layout.data + extent.data;
     if (fsm_machine_has_events(machine)) {
@@ -121,7 +120,9 @@ static struct layout lay_out(const fsm_machine *machine, struct extent extent)
         layout.desk = layout.size;
         layout.size += sizeof(struct desk) + machine->routing->longest_route * sizeof(uint16_t);
     }
-    layout.size = align_up(layout.size, alignof(struct settings));
+    // Where there are no parameters a screen still reads a vector, and does not mind what.
+    size_t least = layout.params + LANES * sizeof(float);
+    layout.size = align_up(layout.size > least ? layout.size : least, alignof(struct settings));
     return layout;
 }
 

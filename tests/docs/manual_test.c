@@ -60,6 +60,11 @@ FSM_TEST_WITHIN(the_unit_with_requests_runs_as_shown, 60)
     follow("docs/requests.md");
 }
 
+FSM_TEST_WITHIN(the_herd_runs_as_shown, 60)
+{
+    follow("docs/crowds.md");
+}
+
 FSM_TEST_WITHIN(the_tutorial_leads_to_a_tested_bot_that_plays, 60)
 {
     struct process game = follow("docs/tutorial.md");
