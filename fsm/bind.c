@@ -108,6 +108,7 @@ static void bind_test(const struct binder *binder, uint32_t index)
         if (list[i]->name && list[i]->test && strcmp(list[i]->name, suggestion.wrong) == 0) {
             guard->test = list[i]->test;
             guard->user = list[i]->user;
+            guard->explain = list[i]->explain;
             return;
         }
     }

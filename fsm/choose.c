@@ -138,9 +138,27 @@ static bool propose(struct step *step, struct candidate candidate)
     return true;
 }
 
+/// A script may raise an error, so it is not asked again. If it held, its transition is a move, or
+/// will be one in a moment.
+static fsm_verdict judge_harmlessly(struct step *step, struct candidate candidate)
+{
+    const struct transition *transition = candidate.transition;
+    if (transition->event) {
+        return FSM_VERDICT_NO_EVENT;
+    }
+    for (uint32_t i = 0;
+         transition->cause == CAUSE_ALWAYS && transition->guard && i < transition->guard->span;
+         i++) {
+        if (transition->guard[i].op == GUARD_SCRIPT) {
+            return FSM_VERDICT_FALSE;
+        }
+    }
+    return judge(step, candidate);
+}
+
 static void explain(struct step *step, struct candidate candidate, bool closed)
 {
-    fsm_verdict verdict = closed ? FSM_VERDICT_CLOSED : judge(step, candidate);
+    fsm_verdict verdict = closed ? FSM_VERDICT_CLOSED : judge_harmlessly(step, candidate);
     const struct state *domain = domain_of(step, candidate.transition);
     uint32_t id = candidate.transition->id;
     uint32_t rival = 0;
@@ -152,12 +170,13 @@ static void explain(struct step *step, struct candidate candidate, bool closed)
             rival = move->transition->id;
         }
     }
-    verdict = chosen ? FSM_VERDICT_CHOSEN : verdict ? verdict : FSM_VERDICT_OUTRANKED;
+    verdict = chosen ? FSM_VERDICT_CHOSEN : verdict || !rival ? verdict : FSM_VERDICT_OUTRANKED;
     TRACE(step->exec, FSM_TRACE_CANDIDATE, .state = {candidate.subject->id}, .transition = {id},
-          .verdict = verdict, .rival = {verdict == FSM_VERDICT_OUTRANKED ? rival : 0});
+          .elapsed = step->tick.elapsed, .verdict = verdict,
+          .rival = {verdict == FSM_VERDICT_OUTRANKED ? rival : 0});
 }
 
-/// Tells the observers how every polled transition of every active state fared.
+/// Tells the observers how every transition, edges aside, of every active state fared.
 static void explain_choice(struct step *step)
 {
     uint32_t closed_until = 0;
@@ -167,7 +186,7 @@ static void explain_choice(struct step *step)
         for (uint32_t t = 0; slot_is_active(slot) && t < source->transition_count; t++) {
             struct candidate candidate = {&source->transitions[t],
                                           i ? source : first_leaf(step, source)};
-            if (candidate.transition->cause == CAUSE_POLL) {
+            if (candidate.transition->cause != CAUSE_REQUEST) {
                 explain(step, candidate, i < closed_until);
             }
         }
@@ -211,9 +230,9 @@ bool poll_transitions(struct step *step)
     drop_stale_moves(step);
     if (causes && !exec->slots[0].outcome) {
         choose_transitions(step, causes);
-        if (IS_TRACED(exec, FSM_TRACE_CANDIDATE)) {
-            explain_choice(step);
-        }
+    }
+    if (IS_TRACED(exec, FSM_TRACE_CANDIDATE) && !exec->slots[0].outcome) {
+        explain_choice(step);
     }
     return exec->move_count;
 }

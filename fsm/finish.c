@@ -62,6 +62,7 @@ static void bind_drafts(fsm_builder *builder, fsm_machine *machine)
     for (uint32_t i = 0; i < builder->guards.count; i++) {
         machine->guards[i].test = builder->guards.items[i].condition.test;
         machine->guards[i].user = builder->guards.items[i].condition.user;
+        machine->guards[i].explain = builder->guards.items[i].condition.explain;
     }
 }
 

@@ -31,6 +31,7 @@ struct guard {
     uint32_t timer; ///< GUARD_HELD: which of an executor's timers is its own.
     bool (*test)(const fsm_tick *tick, const void *user);
     const void *user;
+    void (*explain)(const fsm_tick *tick, const void *user, char *text, size_t size);
 };
 
 /// States to enter together: a transition's targets, or where a state starts.

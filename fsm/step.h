@@ -202,6 +202,10 @@ void trace_transition(const fsm_exec *exec, const struct move *move);
         }                                                                     \
     } while (0)
 
+// explain.c
+
+void explain_verdict(struct text *text, const fsm_trace *candidate);
+
 // script.c. Each does nothing where the language has no such function.
 
 /// False when out of memory.

@@ -112,25 +112,6 @@ static void describe_transition(struct text *text, const fsm_trace *trace)
     describe_reason(text, machine, transition);
 }
 
-static void describe_verdict(struct text *text, const fsm_trace *trace)
-{
-    static const char *const verdicts[] = {
-        [FSM_VERDICT_CHOSEN] = "chosen",
-        [FSM_VERDICT_FALSE] = "false",
-        [FSM_VERDICT_OUTRANKED] = "outranked by ",
-        [FSM_VERDICT_UNFINISHED] = "waits for the state to finish",
-        [FSM_VERDICT_CLEANING] = "waits for the state to clean up",
-        [FSM_VERDICT_TARGET_ACTIVE] = "the target is active",
-        [FSM_VERDICT_CLOSED] = "a state around it has finished",
-    };
-    const fsm_machine *machine = trace->exec->machine;
-    text_add(text, " [%s", NAME_OF(verdicts, trace->verdict));
-    if (trace->rival.index) {
-        describe_ends(text, machine, machine->declared[trace->rival.index]);
-    }
-    text_add(text, "]");
-}
-
 /// Names the states that transits lead through from the present one.
 static void describe_transits(struct text *text, const fsm_exec *exec)
 {
@@ -194,7 +175,9 @@ size_t fsm_trace_describe(const fsm_trace *trace, char *text, size_t size)
         break;
     case FSM_TRACE_CANDIDATE:
         describe_transition(&line, trace);
-        describe_verdict(&line, trace);
+        text_add(&line, " [");
+        explain_verdict(&line, trace);
+        text_add(&line, "]");
         break;
     case FSM_TRACE_FINISH:
         text_add(&line, "finished in %s", state);

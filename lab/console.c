@@ -212,6 +212,13 @@ static bot_status states(const struct console *console, char *rest, bot_error *e
                  : print_states(console, error);
 }
 
+static void print_candidate(const fsm_trace *trace, void *out)
+{
+    char line[4 * FSM_MESSAGE_SIZE];
+    fsm_trace_describe(trace, line, sizeof line);
+    fprintf(out, "%s\n", line);
+}
+
 static bot_status why(const struct console *console, char *rest, bot_error *error)
 {
     if (*rest) {
@@ -222,6 +229,7 @@ static bot_status why(const struct console *console, char *rest, bot_error *erro
         fprintf(console->out, "%s is %s\n", fsm_machine_state_name(fsm_exec_machine(exec), state),
                 fsm_phase_name(fsm_exec_phase(exec, state)));
     }
+    fsm_exec_explain(console->exec, &(fsm_observer){print_candidate, console->out});
     fsm_request_report report;
     for (uint32_t n = 0; fsm_exec_request_report(exec, n, &report); n++) {
         char line[FSM_MESSAGE_SIZE * 2];

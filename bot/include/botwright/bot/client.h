@@ -3,6 +3,7 @@
 #define BOTWRIGHT_BOT_CLIENT_H
 
 #include <botwright/bot/definition.h>
+#include <botwright/bot/recording.h>
 #include <botwright/fsm/exec.h>
 
 /// One running bot. It belongs to one thread at a time; clients share nothing.
@@ -44,6 +45,8 @@ typedef struct bot_client_options {
     /// and to free an observer.
     void (*unit_joined)(bot_unit_agent *unit, void *user);
     void (*unit_left)(bot_unit_agent *unit, void *user);
+
+    bot_recorder *recorder; ///< To record every tick. It must outlast the client.
 } bot_client_options;
 
 /// Sets the parameters and builds the machine. `bot` must outlast the client; `options` may be

@@ -63,6 +63,8 @@ typedef struct fsm_condition {
     const char *name; ///< Traces give it as the reason for a transition: "sees a player".
     bool (*test)(const fsm_tick *tick, const void *user);
     const void *user; ///< Not copied: it must last as long as any machine that uses it.
+    /// Optional. Writes the values behind the answer, for those who ask why: "nearest is 412 away".
+    void (*explain)(const fsm_tick *tick, const void *user, char *text, size_t size);
 } fsm_condition;
 
 #endif

@@ -49,7 +49,11 @@ typedef enum fsm_verdict {
     FSM_VERDICT_CLEANING,      ///< Its source has finished but is not clean yet.
     FSM_VERDICT_TARGET_ACTIVE, ///< It is from any state and its target is active already.
     FSM_VERDICT_CLOSED,        ///< A state around its source has finished.
+    FSM_VERDICT_NO_EVENT,      ///< It waits for its event.
 } fsm_verdict;
+
+/// "chosen", "false", "target_active" and so on.
+FSM_API const char *fsm_verdict_name(fsm_verdict verdict);
 
 /// One happening. It lasts for the observer's call. Fields that its kind does not name are zero.
 typedef struct fsm_trace {
@@ -70,7 +74,8 @@ typedef struct fsm_trace {
     fsm_state_id target;
     /// With a transition too, if that is for a request, which may have ended since.
     fsm_request_report request;
-    uint32_t part; ///< From 0: see fsm_machine_part().
+    uint32_t part;    ///< From 0: see fsm_machine_part().
+    fsm_time elapsed; ///< With a candidate, the length of the step.
 } fsm_trace;
 
 /// The caller owns an observer, and keeps it in place and unchanged while it watches an executor.
@@ -90,5 +95,13 @@ FSM_API fsm_status fsm_exec_remove_observer(fsm_exec *exec, fsm_observer *observ
 /// Puts a record into one line: "patrol -> flee: badly hurt". Writes and returns as snprintf()
 /// does.
 FSM_API size_t fsm_trace_describe(const fsm_trace *trace, char *text, size_t size);
+
+/// Puts a candidate's verdict into words, with the values behind it: "false (health 35, needs <
+/// 20)", "held 1.2 of 3 s". Only from the observer's call. Writes and returns as snprintf() does.
+FSM_API size_t fsm_trace_explain(const fsm_trace *candidate, char *text, size_t size);
+
+/// Tells `observer` alone, which need not be watching, how the candidates would fare if the choice
+/// were made now. Nothing changes. Fails with FSM_ERROR_BUSY from the executor's own callbacks.
+FSM_API fsm_status fsm_exec_explain(fsm_exec *exec, const fsm_observer *observer);
 
 #endif
