@@ -6,11 +6,7 @@
 #include <stdlib.h>
 
 static const struct option_def options[] = {
-    {"json", NULL, "as JSON"},
-    {"dot", NULL, "for Graphviz"},
-    GEM_OPTIONS,
-    MSVC_OPTION,
-    {0},
+    {"json", NULL, "as JSON"}, {"dot", NULL, "for Graphviz"}, GEM_OPTIONS, MSVC_OPTION, {0},
 };
 
 static int dump_main(const struct arguments *arguments)

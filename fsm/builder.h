@@ -7,10 +7,11 @@
 
 #include <botwright/fsm/builder.h>
 
-/// An fsm_place whose file is in the builder's `notes`.
+/// An fsm_place whose texts are in the builder's `notes`.
 struct place {
     uint32_t file;
     uint32_t line;
+    uint32_t via;
 };
 
 struct draft_state {

@@ -5,6 +5,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define MAX_FAULTS 10000
 
@@ -15,7 +16,8 @@ static bool is_warning(fsm_status status)
 
 struct place builder_place(fsm_builder *builder, fsm_place place)
 {
-    return (struct place){names_add(&builder->notes, &builder->heap, place.file), place.line};
+    uint32_t file = names_add(&builder->notes, &builder->heap, place.file);
+    return (struct place){file, place.line, names_add(&builder->notes, &builder->heap, place.via)};
 }
 
 /// A loop or a helper function may declare one mistake many times over.
@@ -37,6 +39,10 @@ static void add_fault(fsm_builder *builder, struct place place, fsm_status statu
         return;
     }
     vsnprintf(text, sizeof text, format, args);
+    if (place.via) {
+        size_t used = strlen(text);
+        snprintf(text + used, sizeof text - used, " (%s)", names_at(&builder->notes, place.via));
+    }
     if (!is_new(builder, place, text)) {
         return;
     }

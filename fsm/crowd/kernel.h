@@ -163,13 +163,13 @@ static void stage(struct block *block, uint32_t param, words *restrict staged)
 {
     if (param == STAGED_AGE) {
         const counts *since = (const counts *)(block->crowd->since + block->first);
-        for (size_t i = 0; i < 4 * VECTORS; i++) {
+        for (size_t i = 0; i < (size_t)4 * VECTORS; i++) {
             staged[i] = (words)(block->crowd->stamp - since[i]);
         }
     } else if (block->crowd->machine->image.params[param].type == FSM_PARAM_FLOAT) {
         const words *bits = read_column(block, param, sizeof(float));
 #pragma GCC unroll 8
-        for (size_t i = 0; i < 4 * VECTORS; i++) {
+        for (size_t i = 0; i < (size_t)4 * VECTORS; i++) {
             fetch_ahead(&bits[i], sizeof(float));
             staged[i] = ORDERED(bits[i]);
         }

@@ -376,3 +376,19 @@ FSM_TEST(a_bots_c_chart_is_compiled_and_compiled_again_after_an_edit)
     process_finish(&run, SIGINT);
     ck_assert_int_eq(run.status, 0);
 }
+
+FSM_TEST(a_stored_image_with_scripts_still_runs)
+{
+    ck_assert_str_eq(COMMAND("step", "tests/samples/version-1-scripts.fsmbin", "--finish").out,
+                     "pass\n");
+}
+
+FSM_TEST(a_fault_that_the_builder_finds_in_a_gem_file_names_the_macro)
+{
+    const char *path = scratch_write("u.def", "{fsm u {start a} {state a {to a}}\n"
+                                              "(define \"lost\" {state %0 {to a}})\n"
+                                              "(\"lost\" args b)}");
+    ASSERT_CONTAINS(COMMAND("check", path).out,
+                    "u.def:2: warning: state \"b\" is unreachable: nothing leads to it from the "
+                    "initial state (in macro \"lost\" called at ");
+}

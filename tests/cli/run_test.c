@@ -69,7 +69,7 @@ FSM_TEST(watching_draws_the_level)
 FSM_TEST(tracing_tells_why_a_transition_does_not_fire)
 {
     struct process run = RUN("follower", "--trace", "--seconds=0.1", "--opponents=none");
-    ASSERT_CONTAINS(run.err, "collect -> follow: seeing a player [false]");
+    ASSERT_CONTAINS(run.err, "collect -> follow: seeing a player [false (not seeing a player");
 }
 
 FSM_TEST(bad_input_gets_one_line_and_the_right_status)

@@ -45,3 +45,59 @@ FSM_TEST(the_image_and_the_snapshot_of_version_1_open_whole)
     ck_assert_str_eq(fsm_rig_states(rig), "work haul");
     fsm_rig_destroy(rig);
 }
+
+static bool has_knelt(const fsm_tick *tick, void *data)
+{
+    (void)data;
+    return tick->in_state >= FSM_SECONDS(1);
+}
+
+static fsm_rig *open_sample(const char *image, const fsm_bindings *bindings, const char *saved)
+{
+    fsm_machine *machine;
+    size_t size;
+    ck_assert_int_eq(fsm_machine_load_file(image, &(fsm_load_options){bindings}, &machine, NULL),
+                     FSM_OK);
+    fsm_rig *rig = fsm_rig_adopt(machine, NULL);
+    fsm_machine_release(machine);
+    const char *snapshot = saved ? scratch_read(saved, &size) : NULL;
+    ck_assert(!saved || fsm_exec_restore(fsm_rig_exec(rig), snapshot, size, NULL) == FSM_OK);
+    return rig;
+}
+
+FSM_TEST(so_do_those_with_requests)
+{
+    // Saved while kneeling on the way down, with a job waiting, just after the subset was changed.
+    const fsm_state_binding states[] = {
+        {"kneel", .behaviour = &(fsm_behaviour){.is_ready = has_knelt}}, {0}};
+    fsm_rig *rig =
+        open_sample("tests/samples/version-1-requests.fsmbin", &(fsm_bindings){.states = states},
+                    "tests/samples/version-1-requests.snapshot");
+    fsm_exec *exec = fsm_rig_exec(rig);
+    const fsm_machine *machine = fsm_exec_machine(exec);
+    ck_assert_str_eq(fsm_machine_subset(machine, fsm_exec_subset(exec)).name, "laden");
+    ck_assert(!fsm_machine_enables(machine, fsm_exec_subset(exec),
+                                   fsm_machine_find_state(machine, "lie")));
+    fsm_rig_step(rig, FSM_SECONDS(1));
+    ck_assert_str_eq(fsm_rig_states(rig), "lie");
+    fsm_exec_cancel_request(exec, fsm_machine_find_request(machine, "down"));
+    fsm_exec_request(exec, fsm_machine_find_request(machine, "move"), FSM_JOB, NULL);
+    fsm_rig_step(rig, 0);
+    fsm_rig_step(rig, FSM_SECONDS(1));
+    ck_assert_str_eq(fsm_rig_states(rig), "walk");
+    fsm_rig_step(rig, 0);
+    ck_assert_str_eq(fsm_rig_states(rig), "stand");
+    fsm_rig_destroy(rig);
+}
+
+FSM_TEST(so_does_a_snapshot_with_events)
+{
+    // Saved with "a" waiting, and "b" due in two seconds.
+    fsm_rig *rig = open_sample("tests/samples/version-1-events.fsmbin", NULL,
+                               "tests/samples/version-1-events.snapshot");
+    fsm_rig_step(rig, FSM_SECONDS(2) - 1);
+    ck_assert_str_eq(fsm_rig_states(rig), "two");
+    fsm_rig_step(rig, 1);
+    ck_assert_str_eq(fsm_rig_states(rig), "three");
+    fsm_rig_destroy(rig);
+}

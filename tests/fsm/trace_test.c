@@ -32,7 +32,7 @@ FSM_TEST(an_observer_sees_why_each_candidate_lost)
     ck_assert_str_eq(heard(), "patrol -> patrol: c [the target is active]; "
                               "patrol -> flee: a [chosen]; "
                               "patrol -> chase: b [outranked by patrol -> flee]; "
-                              "patrol -> chase: c [false]; "
+                              "patrol -> chase: c [false (not c)]; "
                               "patrol -> chase: finished [waits for the state to finish]");
 }
 

@@ -74,7 +74,8 @@ static void describe_start(struct gem_machine *machine, const struct gem_node *b
     const struct gem_node *name = gem_only_name(machine->reader, block);
     const char *state = name ? gem_state_name(machine, name->text) : NULL;
     if (state) {
-        fsm_builder_set_initial_at(machine->reader->builder, state, gem_builder_place(name->place));
+        fsm_builder_set_initial_at(machine->reader->builder, state,
+                                   gem_builder_place(machine->reader, name->place));
     } else if (name) {
         gem_tell_unknown(machine, name, FSM_ERROR_UNKNOWN, &machine->states, "start state", "");
     }

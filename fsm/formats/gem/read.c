@@ -84,7 +84,7 @@ static void search_tree(struct search *search, const struct gem_node *root)
     struct gem_reader *reader = search->roots->reader;
     for (const struct gem_node *node = root; node; node = next_node(node, !is_machine(node))) {
         if (is_machine(node) && search->machine) {
-            fsm_place first = gem_builder_place(search->machine->place);
+            fsm_place first = gem_builder_place(reader, search->machine->place);
             gem_stop(
                 reader, node->place, FSM_ERROR_DUPLICATE,
                 "a second machine begins here, and only one can be read; the first is at %s:%u",

@@ -66,18 +66,24 @@ static void tell_causes(const struct gem_origin *origin, char *text, size_t size
         struct gem_place cause = origin->cause;
         bool is_outermost = !cause.origin->cause.origin;
         if (n < INNER_CAUSES || is_outermost) {
-            const char *lead = n == 0 ? " (" : n > INNER_CAUSES ? ", ..., " : ", ";
+            const char *lead = n == 0 ? "" : n > INNER_CAUSES ? ", ..., " : ", ";
             const char *file = cause.origin->file->name;
-            const char *end = is_outermost ? ")" : "";
-            used += (size_t)(origin->macro
-                                 ? snprintf(text + used, size - used,
-                                            "%sin macro \"%.80s\" called at %s:%u%s", lead,
-                                            origin->macro, file, cause.line, end)
-                                 : snprintf(text + used, size - used, "%sincluded from %s:%u%s",
-                                            lead, file, cause.line, end));
+            used +=
+                (size_t)(origin->macro ? snprintf(text + used, size - used,
+                                                  "%sin macro \"%.80s\" called at %s:%u", lead,
+                                                  origin->macro, file, cause.line)
+                                       : snprintf(text + used, size - used, "%sincluded from %s:%u",
+                                                  lead, file, cause.line));
         }
         origin = cause.origin;
     }
+}
+
+fsm_place gem_builder_place(struct gem_reader *reader, struct gem_place place)
+{
+    *reader->causes = '\0';
+    tell_causes(place.origin, reader->causes, sizeof reader->causes);
+    return (fsm_place){place.origin->file->name, place.line, reader->causes};
 }
 
 static void add_fault(struct gem_reader *reader, struct gem_place place, fsm_status status,
@@ -89,7 +95,7 @@ static void add_fault(struct gem_reader *reader, struct gem_place place, fsm_sta
     if (reader->stopped || *count > most) {
         return;
     }
-    fsm_place at = place.origin ? gem_builder_place(place) : (fsm_place){reader->name, 0};
+    fsm_place at = place.origin ? gem_builder_place(reader, place) : (fsm_place){reader->name, 0};
     if (++*count > most) {
         fsm_builder_add_fault(reader->builder, at, status, "there are more %s than the %u listed",
                               is_warning ? "warnings" : "errors", most);
@@ -97,10 +103,8 @@ static void add_fault(struct gem_reader *reader, struct gem_place place, fsm_sta
         return;
     }
     char text[1024];
-    char causes[1024] = "";
     vsnprintf(text, sizeof text, format, args);
-    tell_causes(place.origin, causes, sizeof causes);
-    fsm_builder_add_fault(reader->builder, at, status, "%s%s", text, causes);
+    fsm_builder_add_fault(reader->builder, at, status, "%s", text);
 }
 
 void gem_fault(struct gem_reader *reader, struct gem_place place, fsm_status status,

@@ -48,6 +48,7 @@ struct gem_reader {
     size_t spent;
     uint32_t files, definitions, calls, nodes;
     uint32_t errors, warnings;
+    char causes[1024];
     bool stopped; ///< By a fault after which nothing more can be read or told.
 };
 
@@ -71,10 +72,8 @@ void gem_fault(struct gem_reader *reader, struct gem_place place, fsm_status sta
 bool gem_stop(struct gem_reader *reader, struct gem_place place, fsm_status status,
               const char *format, ...) FSM_PRINTF(4, 5);
 
-static inline fsm_place gem_builder_place(struct gem_place place)
-{
-    return (fsm_place){place.origin->file->name, place.line};
-}
+/// Its `via` lasts until the next call, or the next fault.
+fsm_place gem_builder_place(struct gem_reader *reader, struct gem_place place);
 
 /// Only ASCII has case here, whatever the locale.
 static inline unsigned char gem_fold(char c)

@@ -12,7 +12,7 @@ static bool is_first(struct gem_machine *machine, const struct gem_declaration *
                      const struct gem_node *name, const char *what)
 {
     if (declaration->name != name) {
-        fsm_place first = gem_builder_place(declaration->name->place);
+        fsm_place first = gem_builder_place(machine->reader, declaration->name->place);
         gem_fault(machine->reader, name->place, FSM_WARNING_SOURCE,
                   "%s \"%s\" is declared twice; the first counts, at %s:%u", what, name->text,
                   first.file, first.line);
@@ -99,12 +99,13 @@ void gem_describe_request(struct gem_machine *machine, const struct gem_node *bl
     if (!name) {
         return;
     }
-    fsm_request_def request = {name->text, .place = gem_builder_place(name->place)};
+    fsm_request_def request = {name->text};
     unsigned seen = 0;
     for (const struct gem_node *key = name->next; key; key = key->next) {
         read_request_key(machine, key, &request, &seen);
     }
     if (is_first(machine, gem_table_find(&machine->requests, name->text), name, "request")) {
+        request.place = gem_builder_place(machine->reader, name->place);
         fsm_builder_add_request(machine->reader->builder, &request);
     }
 }
@@ -150,7 +151,6 @@ void gem_describe_subset(struct gem_machine *machine, const struct gem_node *blo
         .name = name->text,
         .parent = next_parent(machine, &values),
         .initial = gem_same(name->text, "default"),
-        .place = gem_builder_place(name->place),
     };
     for (const struct gem_node *key = values.next; key; key = key->next) {
         subset.rule_count++;
@@ -167,6 +167,7 @@ void gem_describe_subset(struct gem_machine *machine, const struct gem_node *blo
     }
     declaration->name = declaration->name ? declaration->name : name;
     if (is_first(machine, declaration, name, "subset") && reader->errors == 0) {
+        subset.place = gem_builder_place(reader, name->place);
         fsm_builder_add_subset(reader->builder, &subset);
     }
 }
@@ -195,7 +196,7 @@ static void describe_pair(struct gem_machine *machine, const char *table,
         return;
     }
     struct gem_values values = gem_values_of(machine->reader, block);
-    fsm_switch_def entry = {table, .by_part = key == 1, .place = gem_builder_place(block->place)};
+    fsm_switch_def entry = {table, .by_part = key == 1};
     if (entry.by_part && machine->part_count == 0) {
         gem_fault(machine->reader, block->place, FSM_ERROR_STRUCTURE,
                   "a table's {split} needs the machine's {Split N}");
@@ -207,6 +208,7 @@ static void describe_pair(struct gem_machine *machine, const char *table,
     entry.left = next_side(machine, &values, entry.by_part);
     entry.right = next_side(machine, &values, entry.by_part);
     if (gem_values_end(&values) && entry.left && entry.right) {
+        entry.place = gem_builder_place(machine->reader, block->place);
         fsm_builder_add_switch(machine->reader->builder, &entry);
     }
 }
@@ -219,8 +221,9 @@ void gem_describe_switch(struct gem_machine *machine, const struct gem_node *blo
         return;
     }
     const char *table = declared_name(&machine->tables, name->text);
-    fsm_builder_add_switch(machine->reader->builder,
-                           &(fsm_switch_def){table, .place = gem_builder_place(name->place)});
+    fsm_builder_add_switch(
+        machine->reader->builder,
+        &(fsm_switch_def){table, .place = gem_builder_place(machine->reader, name->place)});
     for (const struct gem_node *key = name->next; key; key = key->next) {
         describe_pair(machine, table, key);
     }

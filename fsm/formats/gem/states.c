@@ -187,7 +187,7 @@ static void read_key(struct gem_machine *machine, struct state *state, const str
 
 static void reopen(struct gem_machine *machine, struct state *state, const struct gem_node *name)
 {
-    fsm_place first = gem_builder_place(state->name->place);
+    fsm_place first = gem_builder_place(machine->reader, state->name->place);
     gem_fault(machine->reader, name->place, FSM_WARNING_SOURCE,
               "state \"%s\" is declared twice, and is merged with the first at %s:%u", name->text,
               first.file, first.line);
@@ -243,7 +243,7 @@ static void describe_state(struct gem_machine *machine, const struct state *stat
                               .tags = name_tags(machine, state->tags),
                               .only_for = name_tags(machine, state->conditions),
                               .parts = count ? parts : NULL,
-                              .place = gem_builder_place(state->name->place),
+                              .place = gem_builder_place(machine->reader, state->name->place),
                           });
 }
 
@@ -257,14 +257,15 @@ static void describe_edges(struct gem_machine *machine, const struct state *stat
         if (target->source != state) {
             target->source = state;
             has_way_out |= target != state;
-            fsm_builder_add_transition(machine->reader->builder,
-                                       &(fsm_transition_def){
-                                           .from = name,
-                                           .to = target->name->text,
-                                           .on_request = true,
-                                           .transit = target == state->transit,
-                                           .place = gem_builder_place(link->node->place),
-                                       });
+            fsm_builder_add_transition(
+                machine->reader->builder,
+                &(fsm_transition_def){
+                    .from = name,
+                    .to = target->name->text,
+                    .on_request = true,
+                    .transit = target == state->transit,
+                    .place = gem_builder_place(machine->reader, link->node->place),
+                });
         }
     }
     // The games expect these two to be ends.

@@ -31,6 +31,7 @@
 typedef struct fsm_place {
     const char *file;
     uint32_t line;
+    const char *via; ///< What led there, to end a message: "included from unit.def:3".
 } fsm_place;
 
 #define FSM_HERE           \
@@ -126,6 +127,7 @@ struct fsm_guard {
     const char *script_label; ///< What to call it in a reason, if not by its text.
 };
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the order is for the reader
 typedef struct fsm_transition_def {
     const char *from; ///< A state, or FSM_ANY_STATE.
     const char
