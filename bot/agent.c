@@ -17,7 +17,7 @@ float bot_random(bot_agent *me, float low, float high)
 void bot_log(const bot_agent *me, bot_log_level level, const char *format, ...)
 {
     const struct agent *agent = agent_of(me);
-    if (!agent->options.log || level < agent->options.log_level) {
+    if ((!agent->options.log && !agent->recorder) || level < agent->options.log_level) {
         return;
     }
     char text[FSM_MESSAGE_SIZE];
@@ -34,7 +34,10 @@ void bot_log(const bot_agent *me, bot_log_level level, const char *format, ...)
         .text = text,
         .unit = agent->acting ? agent->acting->last_seen.id : (bot_id){0},
     };
-    agent->options.log(&line, agent->options.user);
+    WITNESS(agent->recorder, log, &line);
+    if (agent->options.log) {
+        agent->options.log(&line, agent->options.user);
+    }
 }
 
 static struct avoided *find_avoided(struct agent *agent, bot_id goal)

@@ -5,6 +5,7 @@
 #include "bot/navigator.h"
 #include "bot/senses.h"
 #include "bot/troop.h"
+#include "bot/witness.h"
 
 #include <botwright/bot/client.h>
 
@@ -17,6 +18,7 @@ struct agent {
     struct senses senses;
     struct navigator navigator;
     uint64_t random;
+    bot_recorder *recorder; ///< That of the options, once it has taken this agent on.
 
     struct troop troop;
     const struct member *acting; ///< The unit whose code is running, if any.

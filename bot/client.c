@@ -57,6 +57,13 @@ static bot_status raise_troop(bot_client *client, bot_error *error)
     return status ? status : troop_open(&client->agent, client->bot->units, machine, error);
 }
 
+static bot_status start_recording(bot_client *client, bot_recorder *recorder, bot_error *error)
+{
+    bot_status status = witness_of(recorder)->attach(recorder, &client->agent, client->bot, error);
+    client->agent.recorder = status ? NULL : recorder;
+    return status;
+}
+
 static bot_status set_up(bot_client *client, bot_client_options options, bot_error *error)
 {
     if (!(options.field_of_view >= 0 && options.turn_rate >= 0 && options.memory >= 0 &&
@@ -78,7 +85,8 @@ static bot_status set_up(bot_client *client, bot_client_options options, bot_err
     bot_status status = params_apply(client->bot, agent->public.context, options.settings,
                                      options.setting_count, error);
     status = status ? status : start_executor(client, error);
-    return status || !client->bot->units ? status : raise_troop(client, error);
+    status = status || !client->bot->units ? status : raise_troop(client, error);
+    return status || !options.recorder ? status : start_recording(client, options.recorder, error);
 }
 
 bot_status bot_client_create(const bot_def *bot, const bot_client_options *options,
@@ -133,11 +141,13 @@ bot_status bot_client_reload(bot_client *client, fsm_machine *machine, bot_error
     }
     free(client->feeds);
     client->feeds = feeds;
+    WITNESS(agent->recorder, reloaded, machine);
     return BOT_OK;
 }
 
 void bot_client_stop(bot_client *client)
 {
+    WITNESS(client->agent.recorder, conclude, NULL);
     client->over = client->stopped = true;
     fsm_exec_stop(client->agent.public.exec);
     troop_dismiss(&client->agent);
@@ -223,6 +233,9 @@ bot_status bot_client_observe(bot_client *client, const bot_observation *observa
                               bot_error *error)
 {
     struct agent *agent = &client->agent;
+    if (agent->recorder) {
+        observation = witness_of(agent->recorder)->observe(agent->recorder, observation);
+    }
     bool is_new_round = !agent->senses.view.level || observation->round != client->round;
     bot_status status = check_units(observation, error);
     if (!update_view(client, observation, is_new_round)) {
@@ -284,6 +297,7 @@ const bot_command *bot_client_decide(bot_client *client)
     client->command = orders_carry_out(agent, view->time - client->decided_at);
     unit_orders_carry_out(&agent->troop, &client->command);
     client->decided_at = view->time;
+    WITNESS(agent->recorder, conclude, &client->command);
     return &client->command;
 }
 

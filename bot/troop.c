@@ -53,6 +53,7 @@ static bot_unit_agent *enlist(struct agent *agent)
     fsm_exec_step(me->exec, troop->stepped_at);
     fsm_exec_reset(me->exec);
     ledger_attach(&member->ledger, &me->exec);
+    WITNESS(agent->recorder, unit_joined, member);
     return me;
 }
 
@@ -66,6 +67,7 @@ static void discharge(struct agent *agent, bot_unit_agent *me)
     if (agent->options.unit_left) {
         agent->options.unit_left(me, agent->options.user);
     }
+    WITNESS(agent->recorder, unit_left, member);
     member_destroy(member);
 }
 

@@ -17,6 +17,7 @@ struct member {
     bool is_commanded;     ///< The game has been told something,
     bot_unit_command told; ///< which was this.
     bool saw_target;       ///< That of its order, in the previous tick.
+    struct mind *mind;     ///< The recorder's.
     max_align_t context[];
 };
 

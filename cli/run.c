@@ -34,6 +34,7 @@ static const struct option_def options[] = {
     GEM_OPTIONS,
     {"server-log", "FILE", "keep the log of a private OpenArena server or game of 0 A.D."},
     {"timeout", "S", "give up on a server that is silent for this long (5)"},
+    {"record", "FILE", "keep all that the bot sees and decides, to study or to replay"},
     {"watch", NULL, "show the game from above, as the bot knows it"},
     {"trace", NULL, "also tell every phase, and why each transition did not fire"},
     {"log", "LEVEL", "the least of the bot's own log to show: debug|info|warning|error (info)"},
@@ -213,6 +214,10 @@ static bot_status play(struct run *run, const bot_connector *connector, bot_erro
             return status;
         }
         tally_count(&run->tally);
+        if (run->client_options.recorder &&
+            (status = bot_recorder_check(run->client_options.recorder, error)) != BOT_OK) {
+            return status;
+        }
         if (run->reloader.path && wait_clock() - run->looked_at >= BETWEEN_LOOKS) {
             reloader_look(&run->reloader, run->client);
             run->looked_at = wait_clock();
@@ -329,13 +334,31 @@ static int run_bot(struct run *run)
     if (bot_client_create(run->bot, &run->client_options, &run->client, &error) != BOT_OK) {
         return run->faults_shown ? EXIT_FAILED : fail("%s", error.message);
     }
-    run->join.name = run->join.name ? run->join.name : run->bot->name;
     catch_interrupts();
     rescue_begin(bot_client_exec(run->client));
     int status = tally_begin(&run->tally, run->client) ? join_and_play(run) : fail("out of memory");
     bot_client_destroy(run->client);
     tally_free(&run->tally);
     return status;
+}
+
+static int record_and_run(struct run *run)
+{
+    run->join.name = run->join.name ? run->join.name : run->bot->name;
+    bot_recorder **recorder = &run->client_options.recorder;
+    bot_recorder_options recording = {
+        .path = option_text(run->arguments, "record"),
+        .source = run->arguments->operands[0],
+        .url = run->url,
+        .name = run->join.name,
+    };
+    bot_error error;
+    if (recording.path && bot_recorder_create(&recording, recorder, &error) != BOT_OK) {
+        return fail("%s", error.message);
+    }
+    int status = run_bot(run);
+    bool has_failed = bot_recorder_close(*recorder, &error) != BOT_OK;
+    return has_failed && status == EXIT_SUCCESS ? fail("%s", error.message) : status;
 }
 
 static int run_main(const struct arguments *arguments)
@@ -349,7 +372,7 @@ static int run_main(const struct arguments *arguments)
     }
     run.bot = loaded.def;
     int status = option_text(arguments, "params") ? list_params(run.bot)
-                 : read_machines(&run, &loaded)   ? run_bot(&run)
+                 : read_machines(&run, &loaded)   ? record_and_run(&run)
                                                   : EXIT_FAILED;
     fsm_machine_release(run.client_options.machine);
     fsm_machine_release(run.client_options.unit_machine);

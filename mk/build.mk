@@ -4,7 +4,7 @@ sources = $(sort $(wildcard $(foreach folder,$1,$(folder)/*.c)))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(call sources,$1))
 folders = $(patsubst %/,%,$(sort $(dir $(wildcard $1))))
 
-PACKAGES := libcurl jansson libmicrohttpd libzip lua5.4 libxml-2.0 duktape
+PACKAGES := libcurl jansson libmicrohttpd libzip zlib lua5.4 libxml-2.0 duktape
 PACKAGE_CFLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES) 2>/dev/null))
 LIBS := $(shell pkg-config --libs $(PACKAGES) 2>/dev/null) -pthread -ldl -lm
 
@@ -32,7 +32,7 @@ say = @$(if $(V),set -x;,printf '  %-6s %s\n' '$1' '$2';) mkdir -p $(@D);
 FSM_OBJECTS := $(call objects,fsm fsm/crowd)
 FORMAT_OBJECTS := $(call objects,fsm/formats $(call folders,fsm/formats/*/*.c fsm/formats/*/*/*.c))
 GAME_OBJECTS := $(call objects,arena connectors $(call folders,connectors/*/*.c))
-BOT_OBJECTS := $(call objects,bot) $(GAME_OBJECTS)
+BOT_OBJECTS := $(call objects,bot bot/recording) $(GAME_OBJECTS)
 LAB_OBJECTS := $(call objects,lab)
 CLI_OBJECTS := $(call objects,cli)
 LIBRARIES := $(BUILD)/libbotwright.a $(BUILD)/libbotwright-fsm.a $(BUILD)/libbotwright-formats.a \
@@ -74,17 +74,19 @@ $(BUILD)/include/%.h: $$(wildcard $$(addsuffix /include/$$*.h,fsm bot connectors
 	@mkdir -p $(@D) && cp $< $@
 
 # A part of a library is one object with its private names made local, so that they cannot clash
-# with a user's. A program that joins no game leaves out that part, and libcurl with it.
+# with a user's. A program that joins no game leaves out that part, and libcurl with it; one that
+# has no recordings leaves out zlib.
 $(BUILD)/parts/fsm.o: $(FSM_OBJECTS)
 $(BUILD)/parts/formats.o: $(FORMAT_OBJECTS)
 $(BUILD)/parts/bot.o: $(call objects,bot)
-$(BUILD)/parts/games.o: $(GAME_OBJECTS)
+$(BUILD)/parts/recording.o: $(call objects,bot/recording)
+$(BUILD)/parts/games.o: $(GAME_OBJECTS) $(BUILD)/obj/bot/recording/layout.o
 $(BUILD)/parts/%.o:
 	$(call say,LINK,$@) $(LD) -r $^ -o $@ && objcopy --localize-hidden $@
 
 $(BUILD)/libbotwright-fsm.a: $(BUILD)/parts/fsm.o
 $(BUILD)/libbotwright-formats.a: $(BUILD)/parts/formats.o
-$(BUILD)/libbotwright.a: $(BUILD)/parts/bot.o $(BUILD)/parts/games.o
+$(BUILD)/libbotwright.a: $(BUILD)/parts/bot.o $(BUILD)/parts/recording.o $(BUILD)/parts/games.o
 $(BUILD)/libbotwright-check.a: $(call objects,fsm/check bot/check)
 $(BUILD)/%.a:
 	$(call say,AR,$@) rm -f $@ && $(AR) rcs $@ $^

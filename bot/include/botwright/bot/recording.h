@@ -63,6 +63,9 @@ BOT_API void bot_recording_close(bot_recording *recording);
 /// last that can be read.
 BOT_API bool bot_recording_next(bot_recording *recording, bot_line *line);
 
+/// The place in the file, from 1, of the line that was given last.
+BOT_API size_t bot_recording_line_number(const bot_recording *recording);
+
 /// What is amiss, as far as has been read: that the recording is cut short, damaged, or from a
 /// later release. The lines that were given are good all the same.
 BOT_API bot_status bot_recording_flaw(const bot_recording *recording, bot_error *error);
