@@ -74,10 +74,9 @@ static __attribute__((noinline)) fsm_status set_and_step(fsm_exec *exec, fsm_tim
                                             : fsm_exec_step(exec, elapsed);
 }
 
-__attribute__((nonnull)) fsm_status fsm_exec_step_with(fsm_exec *exec, fsm_time elapsed,
-                                                       const float *values)
+fsm_status fsm_exec_step_with(fsm_exec *exec, fsm_time elapsed, const float *values)
 {
-    bool is_whole = exec->machine->has_whole_vectors;
+    bool is_whole = exec->machine->has_whole_vectors && values;
     return exec->pace & PACE_CALM && is_whole && can_pass(exec, elapsed) &&
                    pass_calmly(exec, elapsed, (const floats *)values)
                ? FSM_OK

@@ -116,7 +116,7 @@ static const struct state *domain_from(const struct state *leaf,
         return transition->domain ? transition->domain : leaf;
     }
     const struct state *domain = transition->to.state->parent;
-    while (!state_contains(domain, leaf)) {
+    while (domain->parent && !state_contains(domain, leaf)) {
         domain = domain->parent;
     }
     return domain;

@@ -102,7 +102,7 @@ fsm_status step_end(struct step *step, bool polled)
 void step_start(struct step *step)
 {
     fsm_exec *exec = step->exec;
-    if (!WITH_EVERYTHING || exec->stage != EXEC_NEW) {
+    if (exec->stage != EXEC_NEW || !WITH_EVERYTHING) {
         return;
     }
     exec->stage = EXEC_RUNNING;

@@ -35,7 +35,7 @@ static inline void follow_cues(fsm_exec *exec, fsm_tick *tick, const struct opti
 {
     const struct cue *cue = option->cues;
     exec->leaf = option->leaf;
-    if (option->swaps) {
+    if (option->swaps) { // the commonest move, which is worth a straight line
         struct slot *slot = exec_part(exec, option->swaps);
         follow(tick, slot, cue, tick->now - slot->entered_at);
         slot->entered_at = tick->now;

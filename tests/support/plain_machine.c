@@ -25,7 +25,7 @@ static float pick_number(uint64_t *seed)
 float plain_value(uint64_t *seed, fsm_param_type type)
 {
     if (type != FSM_PARAM_FLOAT) {
-        return roll(seed, type == FSM_PARAM_BOOL ? 2 : 8) == 0;
+        return roll(seed, type == FSM_PARAM_BOOL ? 2 : 8) ? 0.0F : 1.0F;
     }
     uint32_t twist = roll(seed, 12);
     float number = pick_number(seed);
@@ -47,7 +47,7 @@ static void note(const fsm_tick *tick, void *what)
     for (fsm_state_id state = {0}; (state = fsm_exec_next_active(tick->exec, state)).index;) {
         seen = seen * 31 + state.index;
     }
-    *log = (*log * 31 + seen) * 31 + tick->state.index * 256U + *(const uint8_t *)what;
+    *log = (*log * 31 + seen) * 31 + tick->state.index * UINT64_C(256) + *(const uint8_t *)what;
     *log += tick->event ? (uint8_t)tick->event->name[0] : 0;
 }
 
