@@ -34,7 +34,7 @@ PROVIDE = @INSTALL_PACKAGES=$(INSTALL_PACKAGES) sh mk/packages.sh install
 AGAIN = $(MAKE) $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc 2>/dev/null || echo 2))
 
 run:
-	$(PROVIDE) build
+	$(PROVIDE) build run
 	+@$(AGAIN) all
 	$(BUILD)/botwright run follower --seconds 65 --speed 10
 

@@ -42,6 +42,7 @@ extern const struct command build_command;
 extern const struct command gen_command;
 extern const struct command dump_command;
 extern const struct command step_command;
+extern const struct command inspect_command;
 
 // arguments.c
 

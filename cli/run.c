@@ -1,4 +1,5 @@
 // botwright run: one bot plays one game.
+#include "cli/inspection.h"
 #include "cli/machine_file.h"
 #include "cli/rescue.h"
 #include "cli/screen.h"
@@ -35,6 +36,7 @@ static const struct option_def options[] = {
     {"server-log", "FILE", "keep the log of a private OpenArena server or game of 0 A.D."},
     {"timeout", "S", "give up on a server that is silent for this long (5)"},
     {"record", "FILE", "keep all that the bot sees and decides, to study or to replay"},
+    INSPECTION_OPTIONS,
     {"watch", NULL, "show the game from above, as the bot knows it"},
     {"trace", NULL, "also tell every phase, and why each transition did not fire"},
     {"log", "LEVEL", "the least of the bot's own log to show: debug|info|warning|error (info)"},
@@ -57,6 +59,7 @@ struct run {
     struct narrator narrator;
     struct tally tally;
     struct reloader reloader;
+    struct inspection inspection;
     fsm_time looked_at;
     bool quiet;
     bool faults_shown;
@@ -90,7 +93,7 @@ static void show_fault(const fsm_fault *fault, void *user)
 /// All that watches one unit.
 struct watcher {
     struct storyline storyline;
-    fsm_observer tally, rescue;
+    fsm_observer tally, rescue, inspection;
 };
 
 static void watch_unit(bot_unit_agent *unit, void *user)
@@ -106,6 +109,7 @@ static void watch_unit(bot_unit_agent *unit, void *user)
     narrator_follow(&run->narrator, unit, &watcher->storyline);
     tally_follow(&run->tally, unit, &watcher->tally);
     rescue_follow(unit->exec, &watcher->rescue);
+    inspection_follow(&run->inspection, unit->exec, &watcher->inspection);
 }
 
 static void forget_unit(bot_unit_agent *unit, void *user)
@@ -153,14 +157,21 @@ static bool has_scheme(const char *url, const char *scheme)
     return strncasecmp(url, scheme, strlen(scheme)) == 0;
 }
 
+/// Whether the game waits for this bot however long it takes. A served arena does not: it goes on
+/// with the others, and drops a silent bot.
+static bool is_lockstep(const char *url)
+{
+    return has_scheme(url, "arena:") || has_scheme(url, "zeroad:") || has_scheme(url, "replay:");
+}
+
 /// A game in lockstep goes as fast as its bots answer, so there it is for us to slow down.
 static double choose_pace(const struct run *run)
 {
     const bot_game_options *game = &run->join.game;
     bool is_arena = has_scheme(run->url, "arena:");
-    if (is_arena || has_scheme(run->url, "zeroad:")) {
-        bool is_for_watching =
-            option_text(run->arguments, "watch") || (is_arena && !game->time_limit);
+    if (is_lockstep(run->url)) {
+        bool is_for_watching = option_text(run->arguments, "watch") || run->inspection.is_wanted ||
+                               (is_arena && !game->time_limit);
         return game->speed > 0 ? game->speed : is_for_watching;
     }
     return has_scheme(run->url, "http:") ? game->speed : 0;
@@ -191,6 +202,7 @@ static void read_arguments(struct run *run)
         .unit_left = forget_unit,
     };
     read_settings(run);
+    run->inspection = inspection_read(arguments, is_lockstep(run->url));
     run->pace = choose_pace(run);
 }
 
@@ -223,10 +235,14 @@ static bot_status play(struct run *run, const bot_connector *connector, bot_erro
             run->looked_at = wait_clock();
         }
         narrator_end_tick(&run->narrator);
+        if ((status = inspection_end_tick(&run->inspection, &run->narrator, error)) != BOT_OK) {
+            return status;
+        }
         screen_update(&run->screen, run->client);
         if (run->pace > 0) {
             sleep_until(began + (fsm_time)((double)view->time / run->pace));
         }
+        began += inspection_hold(&run->inspection);
     }
     return BOT_OK;
 }
@@ -336,7 +352,10 @@ static int run_bot(struct run *run)
     }
     catch_interrupts();
     rescue_begin(bot_client_exec(run->client));
-    int status = tally_begin(&run->tally, run->client) ? join_and_play(run) : fail("out of memory");
+    int status = !tally_begin(&run->tally, run->client) ? fail("out of memory")
+                 : inspection_begin(&run->inspection, run->client, &error) != BOT_OK
+                     ? fail("%s", error.message)
+                     : join_and_play(run);
     bot_client_destroy(run->client);
     tally_free(&run->tally);
     return status;
@@ -348,17 +367,30 @@ static int record_and_run(struct run *run)
     bot_recorder **recorder = &run->client_options.recorder;
     bot_recorder_options recording = {
         .path = option_text(run->arguments, "record"),
+        .line = run->inspection.is_wanted ? inspection_take_line : NULL,
+        .user = &run->inspection,
         .source = run->arguments->operands[0],
         .url = run->url,
         .name = run->join.name,
     };
     bot_error error;
-    if (recording.path && bot_recorder_create(&recording, recorder, &error) != BOT_OK) {
+    if ((recording.path || recording.line) &&
+        bot_recorder_create(&recording, recorder, &error) != BOT_OK) {
         return fail("%s", error.message);
     }
     int status = run_bot(run);
     bool has_failed = bot_recorder_close(*recorder, &error) != BOT_OK;
     return has_failed && status == EXIT_SUCCESS ? fail("%s", error.message) : status;
+}
+
+static int inspect_and_run(struct run *run)
+{
+    bot_error error;
+    int status = inspection_open(&run->inspection, run->bot, &error) == BOT_OK
+                     ? record_and_run(run)
+                     : fail("%s", error.message);
+    inspection_close(&run->inspection);
+    return status;
 }
 
 static int run_main(const struct arguments *arguments)
@@ -372,7 +404,7 @@ static int run_main(const struct arguments *arguments)
     }
     run.bot = loaded.def;
     int status = option_text(arguments, "params") ? list_params(run.bot)
-                 : read_machines(&run, &loaded)   ? record_and_run(&run)
+                 : read_machines(&run, &loaded)   ? inspect_and_run(&run)
                                                   : EXIT_FAILED;
     fsm_machine_release(run.client_options.machine);
     fsm_machine_release(run.client_options.unit_machine);

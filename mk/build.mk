@@ -33,7 +33,7 @@ FSM_OBJECTS := $(call objects,fsm fsm/crowd)
 FORMAT_OBJECTS := $(call objects,fsm/formats $(call folders,fsm/formats/*/*.c fsm/formats/*/*/*.c))
 GAME_OBJECTS := $(call objects,arena connectors $(call folders,connectors/*/*.c))
 BOT_OBJECTS := $(call objects,bot bot/recording) $(GAME_OBJECTS)
-LAB_OBJECTS := $(call objects,lab)
+LAB_OBJECTS := $(call objects,lab lab/inspector)
 CLI_OBJECTS := $(call objects,cli)
 LIBRARIES := $(BUILD)/libbotwright.a $(BUILD)/libbotwright-fsm.a $(BUILD)/libbotwright-formats.a \
     $(if $(shell pkg-config --exists check 2>/dev/null && echo yes),$(BUILD)/libbotwright-check.a)
@@ -56,6 +56,9 @@ STAGED_HEADERS := $(foreach h,$(PUBLIC_HEADERS),$(BUILD)/$(patsubst $(call room,
 
 # Source embeds a file as a list of bytes: #include "arena/maps/yard.map.inc".
 EMBEDDED := $(patsubst %,$(BUILD)/embedded/%.inc,$(wildcard arena/maps/*.map lab/chart_support.h))
+PAGE := lab/inspector/page
+EMBEDDED += $(patsubst %,$(BUILD)/embedded/$(PAGE)/%.inc,index.html style.css scripts)
+embed = od -An -v -tu1 $1 | sed 's/[0-9][0-9]*/&,/g' >$@
 
 all: $(BUILD)/botwright $(BOTS) $(BOT_FILES) $(PROGRAMS) $(LIBRARIES) $(STAGED_HEADERS)
 	@:
@@ -68,7 +71,11 @@ $(BUILD)/obj/%.o: %.c mk/build.mk | build-packages $(EMBEDDED)
 	$(call say,CC,$<) $(COMPILE) $(call includes,$<) $(DEFINES) -MMD -MP -c $< -o $@
 
 $(BUILD)/embedded/%.inc: %
-	$(call say,EMBED,$<) od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' >$@
+	$(call say,EMBED,$<) $(call embed,$<)
+
+# The page's scripts are one text, in the order of their names. The folder tells when one has gone.
+$(BUILD)/embedded/$(PAGE)/scripts.inc: $(sort $(wildcard $(PAGE)/*.js)) $(PAGE)
+	$(call say,EMBED,$(PAGE)/*.js) $(call embed,$(filter %.js,$^))
 
 $(BUILD)/include/%.h: $$(wildcard $$(addsuffix /include/$$*.h,fsm bot connectors))
 	@mkdir -p $(@D) && cp $< $@

@@ -19,6 +19,8 @@ build zlib1g-dev            library zlib
 build liblua5.4-dev         library lua5.4
 build libxml2-dev           library libxml-2.0
 build duktape-dev           library duktape
+run   graphviz              program dot
+test  graphviz              program dot
 test  check                 library check
 test  curl                  program curl
 games openarena-server      program openarena-server

@@ -6,7 +6,8 @@
 ALL_SUITES := $(call folders,tests/*/*_test.c tests/*/*/*_test.c examples/*/tests/*_test.c)
 ZEROAD_SUITE := tests/games/zeroad
 GAME_SUITES := $(filter-out $(ZEROAD_SUITE),$(filter tests/games/%,$(ALL_SUITES)))
-THREADED_SUITES := tests/fsm/crowd tests/connectors/http tests/connectors/zeroad
+THREADED_SUITES := tests/fsm/crowd tests/connectors/http tests/connectors/zeroad \
+    tests/lab/inspector
 SUITES ?= $(filter-out tests/games/%,$(ALL_SUITES))
 
 # Outside test data. The tests that read it say so and pass if it is not there.

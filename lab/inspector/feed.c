@@ -1,0 +1,207 @@
+#include "lab/inspector/feed.h"
+
+#include "lab/inspector/abridge.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define FIRST_CAPACITY 1024
+
+struct entry {
+    uint64_t number;
+    bool is_tick, is_key;
+    size_t size; ///< With the line end.
+    char text[];
+};
+
+struct feed {
+    pthread_mutex_t lock;
+    struct entry **entries; ///< From `first` up to `end`, by rising number.
+    size_t first, end, capacity;
+    uint64_t next_number;
+    size_t bytes, limit;
+    bool has_dropped;
+    bool is_closed; ///< For the thread that calls feed_add() alone.
+};
+
+struct feed *feed_create(size_t limit)
+{
+    struct feed *feed = calloc(1, sizeof *feed);
+    if (feed) {
+        pthread_mutex_init(&feed->lock, NULL);
+        feed->limit = limit;
+    }
+    return feed;
+}
+
+void feed_destroy(struct feed *feed)
+{
+    if (!feed) {
+        return;
+    }
+    for (size_t i = feed->first; i < feed->end; i++) {
+        free(feed->entries[i]);
+    }
+    pthread_mutex_destroy(&feed->lock);
+    free(feed->entries);
+    free(feed);
+}
+
+static size_t cost(const struct entry *entry)
+{
+    return sizeof *entry + entry->size;
+}
+
+/// Drops the ticks before the second key tick. The other lines among them close up towards it.
+static bool drop_oldest_ticks(struct feed *feed)
+{
+    size_t key = feed->first;
+    for (bool has_tick = false; key < feed->end; key++) {
+        if (has_tick && feed->entries[key]->is_key) {
+            break;
+        }
+        has_tick |= feed->entries[key]->is_tick;
+    }
+    if (key == feed->end) {
+        return false;
+    }
+    size_t kept = key;
+    while (key > feed->first) {
+        struct entry *entry = feed->entries[--key];
+        if (entry->is_tick) {
+            feed->bytes -= cost(entry);
+            free(entry);
+        } else {
+            feed->entries[--kept] = entry;
+        }
+    }
+    feed->first = kept;
+    feed->has_dropped = true;
+    return true;
+}
+
+static bool make_slot(struct feed *feed)
+{
+    if (feed->end < feed->capacity) {
+        return true;
+    }
+    if (feed->first > feed->capacity / 2) {
+        feed->end -= feed->first;
+        memmove(feed->entries, feed->entries + feed->first, feed->end * sizeof *feed->entries);
+        feed->first = 0;
+        return true;
+    }
+    size_t capacity = feed->capacity ? 2 * feed->capacity : FIRST_CAPACITY;
+    struct entry **entries = realloc(feed->entries, capacity * sizeof *entries);
+    if (!entries) {
+        return false;
+    }
+    feed->entries = entries;
+    feed->capacity = capacity;
+    return true;
+}
+
+/// Takes over an entry whose text lacks only its line end.
+static bool append(struct feed *feed, struct entry *entry, size_t limit)
+{
+    entry->text[entry->size++] = '\n';
+    pthread_mutex_lock(&feed->lock);
+    bool fits = make_slot(feed);
+    while (fits && feed->bytes + cost(entry) > limit) {
+        fits = drop_oldest_ticks(feed);
+    }
+    if (fits) {
+        entry->number = feed->next_number++;
+        feed->entries[feed->end++] = entry;
+        feed->bytes += cost(entry);
+    }
+    pthread_mutex_unlock(&feed->lock);
+    if (!fits) {
+        free(entry);
+    }
+    return fits;
+}
+
+static bool append_abridged(struct feed *feed, const bot_line *line)
+{
+    struct entry *entry = malloc(sizeof *entry + line->size + 1);
+    if (!entry) {
+        return false;
+    }
+    entry->is_tick = line->kind == BOT_LINE_TICK;
+    entry->is_key = line->is_key;
+    entry->size = abridge(line, entry->text);
+    struct entry *shrunk = realloc(entry, cost(entry) + 1);
+    return append(feed, shrunk ? shrunk : entry, feed->limit);
+}
+
+bool feed_add(struct feed *feed, const bot_line *line)
+{
+    if (!feed->is_closed && line->kind != BOT_LINE_OTHER && !append_abridged(feed, line)) {
+        feed_add_flaw(feed, "the inspector has no room for the rest of the recording");
+        feed->is_closed = true;
+    }
+    return !feed->is_closed;
+}
+
+void feed_add_json(struct feed *feed, json_t *object)
+{
+    size_t size = json_dumpb(object, NULL, 0, JSON_COMPACT);
+    struct entry *entry = size ? calloc(1, sizeof *entry + size + 1) : NULL;
+    if (entry) {
+        entry->size = json_dumpb(object, entry->text, size, JSON_COMPACT);
+        append(feed, entry, SIZE_MAX);
+    }
+    json_decref(object);
+}
+
+void feed_add_flaw(struct feed *feed, const char *text)
+{
+    char safe[FSM_MESSAGE_SIZE];
+    bot_text_copy(safe, sizeof safe, text);
+    feed_add_json(feed, json_pack("{ss ss}", "type", "flaw", "text", safe));
+}
+
+/// The first entry with at least this number, or NULL.
+static const struct entry *find(const struct feed *feed, uint64_t number)
+{
+    size_t low = feed->first;
+    size_t high = feed->end;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (feed->entries[middle]->number < number) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low < feed->end ? feed->entries[low] : NULL;
+}
+
+bool feed_read(struct feed *feed, uint64_t *next, size_t enough, FILE *out)
+{
+    for (size_t written = 0;;) {
+        pthread_mutex_lock(&feed->lock);
+        const struct entry *entry = find(feed, *next);
+        bool is_ready = entry;
+        bool is_wanted = is_ready && written < enough;
+        if (is_wanted) {
+            fwrite(entry->text, 1, entry->size, out);
+            written += entry->size;
+            *next = entry->number + 1;
+        }
+        pthread_mutex_unlock(&feed->lock);
+        if (!is_wanted) {
+            return is_ready;
+        }
+    }
+}
+
+bool feed_has_dropped(struct feed *feed)
+{
+    pthread_mutex_lock(&feed->lock);
+    bool has_dropped = feed->has_dropped;
+    pthread_mutex_unlock(&feed->lock);
+    return has_dropped;
+}

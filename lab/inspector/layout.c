@@ -1,0 +1,144 @@
+#include "lab/inspector/layout.h"
+
+#include "connectors/keeper.h"
+#include "connectors/program.h"
+#include "connectors/wait.h"
+#include "lab/dump.h"
+#include "lab/inspector/base64.h"
+
+#include <botwright/fsm/image.h>
+
+#include <stdlib.h>
+#include <string.h>
+
+#define GRAPH "machine.dot"
+#define PICTURE "machine.svg"
+#define BETWEEN_LOOKS FSM_MS(50)
+
+static bot_status load_machine(const json_t *image, fsm_machine **machine, bot_error *error)
+{
+    size_t size;
+    void *bytes = json_is_string(image) ? base64_decode(json_string_value(image), &size) : NULL;
+    fsm_load_options options = {.bindings = &(fsm_bindings){.partial = true}, .copy = true};
+    fsm_error failure = {.message = "its image is missing or not base64"};
+    bool is_loaded = bytes && fsm_machine_load(bytes, size, &options, machine, &failure) == FSM_OK;
+    free(bytes);
+    return is_loaded ? BOT_OK
+                     : bot_fail(error, BOT_ERROR_FORMAT, "cannot load the recorded machine: %s",
+                                failure.message);
+}
+
+static bot_status write_graph(const struct keeper *keeper, const fsm_machine *machine,
+                              bot_error *error)
+{
+    FILE *file = keeper_open_file(keeper, GRAPH, "w");
+    bool is_written = file && dump_dot(machine, file) && !ferror(file);
+    if (!file || fclose(file) != 0 || !is_written) {
+        return bot_fail(error, BOT_ERROR_SYSTEM, "cannot write the graph in %s", keeper->path);
+    }
+    return BOT_OK;
+}
+
+/// All of a file in the keeper's folder, for the caller to free; or NULL.
+static char *read_text(const struct keeper *keeper, const char *name)
+{
+    FILE *file = keeper_open_file(keeper, name, "r");
+    if (!file) {
+        return NULL;
+    }
+    char *text = NULL;
+    if (getdelim(&text, &(size_t){0}, '\0', file) < 0) {
+        free(text);
+        text = NULL;
+    }
+    fclose(file);
+    return text;
+}
+
+static bot_status await_graphviz(const struct keeper *keeper, const struct layout_options *options,
+                                 fsm_time patience, bot_error *error)
+{
+    fsm_time deadline = wait_clock() + patience;
+    while (!keeper_await_end(keeper, BETWEEN_LOOKS)) {
+        if (options->cancelled && options->cancelled(options->user)) {
+            return bot_fail(error, BOT_ERROR_CANCELLED, "the layout was cancelled");
+        }
+        if (wait_clock() > deadline) {
+            return bot_fail(error, BOT_ERROR_TIMEOUT,
+                            "Graphviz did not lay the machine out within %g s",
+                            (double)patience / (double)FSM_SECONDS(1));
+        }
+    }
+    return BOT_OK;
+}
+
+/// Graphviz may complain and still draw, so it is the picture that tells whether it succeeded.
+static bot_status take_picture(const struct keeper *keeper, json_t **svg, bot_error *error)
+{
+    char *text = read_text(keeper, PICTURE);
+    *svg = text && strstr(text, "</svg>") ? json_string(strstr(text, "<svg")) : NULL;
+    free(text);
+    if (*svg) {
+        return BOT_OK;
+    }
+    char *complaint = read_text(keeper, KEEPER_OUTPUT);
+    bot_fail(error, BOT_ERROR_SYSTEM, "Graphviz failed: %s",
+             complaint ? complaint : "it gave no reason");
+    free(complaint);
+    return BOT_ERROR_SYSTEM;
+}
+
+static bot_status run_graphviz(const char *const *args, const fsm_machine *machine,
+                               const struct layout_options *options, fsm_time patience,
+                               json_t **svg, bot_error *error)
+{
+    struct keeper keeper;
+    bot_status status = keeper_open(&keeper, "graphviz", error);
+    status = status ? status : write_graph(&keeper, machine, error);
+    status = status ? status : keeper_start(&keeper, args, error);
+    status = status ? status : await_graphviz(&keeper, options, patience, error);
+    status = status ? status : take_picture(&keeper, svg, error);
+    keeper_close(&keeper);
+    return status;
+}
+
+/// Ranks read best, but a tangled machine takes too long in them, and gets springs instead.
+static bot_status draw(const fsm_machine *machine, const struct layout_options *options,
+                       json_t **svg, bot_error *error)
+{
+    char dot[PATH_MAX];
+    if (!program_find("dot", dot)) {
+        return bot_fail(error, BOT_ERROR_NOT_FOUND,
+                        "drawing the machine takes Graphviz's dot; install the package graphviz");
+    }
+    const char *const ranks[] = {dot, "-Tsvg", "-o", PICTURE, GRAPH, NULL};
+    const char *const springs[] = {dot,   "-Kfdp", "-Gsplines=line", "-Tsvg", "-o", PICTURE,
+                                   GRAPH, NULL};
+    fsm_time patience = options->patience ? options->patience : FSM_SECONDS(LAYOUT_SECONDS);
+    bot_status status = run_graphviz(ranks, machine, options, patience / 4, svg, error);
+    if (status != BOT_OK && status != BOT_ERROR_CANCELLED) {
+        status = run_graphviz(springs, machine, options, patience - patience / 4, svg, error);
+    }
+    return status;
+}
+
+json_t *layout_line(const char *machine_line, size_t number, const struct layout_options *options)
+{
+    json_t *recorded = json_loads(machine_line, 0, NULL);
+    const char *of = json_string_value(json_object_get(recorded, "of"));
+    json_t *line = json_pack("{ss ss sI}", "type", "layout", "of", of ? of : "bot", "machine",
+                             (json_int_t)number);
+    fsm_machine *machine = NULL;
+    json_t *svg = NULL;
+    bot_error error;
+    if (load_machine(json_object_get(recorded, "image"), &machine, &error) == BOT_OK &&
+        draw(machine, options, &svg, &error) == BOT_OK) {
+        json_object_set_new(line, "svg", svg);
+    } else {
+        bot_text_copy(error.message, sizeof error.message, error.message);
+        json_object_set_new(line, "error", json_string(error.message));
+    }
+    fsm_machine_release(machine);
+    json_decref(recorded);
+    return line;
+}
