@@ -1,1 +1,125 @@
-// A placeholder.
+// Ties the page together. Whatever changes anything asks for a redraw, and each redraw hands every
+// view the same scene.
+//
+// The scripts of this folder are joined into one and share their top-level names. None uses
+// another's before the page has loaded, so their order does not matter.
+"use strict";
+
+/**
+ * One moment, as seen by one executor.
+ * @typedef {object} Scene
+ * @property {Recording} recording
+ * @property {Moment} moment
+ * @property {number} mindIndex a unit's index, or OWN_MIND
+ * @property {Unit | undefined} unit
+ * @property {Machine} machine
+ * @property {Mind} mind
+ * @property {Track} track
+ * @property {ReturnType<Track["lastFiring"]>} lastFiring
+ * @property {Note[]} notes
+ * @property {string[]} breaks
+ */
+
+class Inspector {
+  #mindIndex = OWN_MIND;
+  #noMachine = new Machine({});
+  #isRedrawDue = false;
+  /** @type {GameStatus | null} */
+  #seenStatus = null;
+
+  constructor() {
+    const redraw = () => this.redraw();
+    /** @param {number} index */
+    const chooseMind = (index) => {
+      this.#mindIndex = index;
+      redraw();
+    };
+    this.recording = new Recording();
+    this.feed = new Feed(this.recording, redraw);
+    this.playhead = new Playhead(this.recording, redraw);
+    this.theme = new Theme(redraw);
+    this.masthead = new Masthead(this.feed, this.playhead);
+    this.graph = new GraphView(redraw);
+    this.map = new MapView(this.theme, redraw, chooseMind);
+    this.why = new WhyView(this.theme, chooseMind);
+    this.timeline = new TimelineView(this.playhead, this.theme, redraw);
+    this.transport = new Transport(this);
+    this.shortcuts = new Shortcuts(this);
+    onClick("theme", () => this.theme.toggle());
+    onClick("break", () => this.masthead.toggleBreak(this.graph.chosen));
+    onClick("previous-entry", () => this.jumpToEntry(-1));
+    onClick("next-entry", () => this.jumpToEntry(1));
+  }
+
+  get #track() {
+    return this.recording.tracks.get(this.#mindIndex) ?? new Track();
+  }
+
+  /** All notes, or those about the chosen unit. */
+  get #notes() {
+    const { notes } = this.recording;
+    return this.#mindIndex === OWN_MIND ? notes : notes.filter(({ unit }) => unit === this.#mindIndex);
+  }
+
+  togglePlay() {
+    this.playhead.togglePlay(this.feed.status.live);
+  }
+
+  /** @param {number} direction */
+  jumpToTransition(direction) {
+    this.playhead.jump(this.#track.firings.map(({ tick }) => tick), direction);
+  }
+
+  /** @param {number} direction */
+  jumpToNote(direction) {
+    this.playhead.jump(this.#notes.map(({ tick }) => tick), direction);
+  }
+
+  /** @param {number} direction */
+  jumpToEntry(direction) {
+    this.playhead.jump(this.#track.entries(this.graph.chosen), direction);
+  }
+
+  redraw() {
+    if (!this.#isRedrawDue) {
+      this.#isRedrawDue = true;
+      requestAnimationFrame((now) => this.#draw(now));
+    }
+  }
+
+  /** @param {number} now */
+  #draw(now) {
+    const { status } = this.feed;
+    if ((status.live && !this.#seenStatus?.live) || (status.hit && status.hit !== this.#seenStatus?.hit)) {
+      this.playhead.followNewest();
+    }
+    this.#seenStatus = status;
+    this.#isRedrawDue = false;
+    this.playhead.advance(now, status.live);
+    const scene = this.#scene();
+    this.masthead.show(this.graph.chosen);
+    for (const view of [this.timeline, this.transport, this.graph, this.map, this.why]) {
+      view.show(scene);
+    }
+  }
+
+  /** @returns {Scene} */
+  #scene() {
+    const moment = this.recording.momentAt(this.playhead.tick);
+    const mindIndex = this.#mindIndex;
+    return {
+      recording: this.recording,
+      moment,
+      mindIndex,
+      unit: moment.world.units.find(({ index }) => index === mindIndex),
+      machine: (mindIndex === OWN_MIND ? moment.setting.bot : moment.setting.units) ?? this.#noMachine,
+      mind: readMind(moment.minds.get(mindIndex) ?? {}),
+      track: this.#track,
+      lastFiring: this.#track.lastFiring(moment.tick),
+      notes: this.#notes,
+      breaks: this.feed.status.breaks,
+    };
+  }
+}
+
+addEventListener("DOMContentLoaded", () => new Inspector().feed.read(byId("data").textContent.trim()));

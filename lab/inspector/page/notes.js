@@ -1,0 +1,68 @@
+// A tick's events, chat and log, put into words.
+/* exported readNotes */
+"use strict";
+
+/**
+ * @typedef {"good" | "wait" | "bad" | "accent" | "fired" | "muted"} Tone A colour of the style sheet.
+ * @typedef {object} Note
+ * @property {number} tick
+ * @property {string} text
+ * @property {Tone} tone
+ * @property {number} weight From 0 for the log to 2 for what decides a game.
+ * @property {number | null} unit The one that it is about.
+ */
+
+/**
+ * @param {ReturnType<typeof readEvent>} event
+ * @returns {[text: string, tone: Tone, weight: number]}
+ */
+function wordEvent({ kind, other, amount, name, text }) {
+  const unit = `${name.split("/").pop()} ${other}`;
+  switch (kind) {
+    case "spawned":
+      return ["spawned", "accent", 1];
+    case "damaged":
+      return [`took ${amount} damage${name && ` from ${name}`}`, "wait", 1];
+    case "picked_up":
+      return [`picked up ${name}`, "good", 1];
+    case "killed":
+      return [`killed ${name}`, "good", 2];
+    case "died":
+      return [name ? `killed by ${name}` : "died", "bad", 2];
+    case "chat":
+      return [`${name}: ${text}`, "fired", 1];
+    case "unit_damaged":
+      return [`${unit} took ${amount} damage`, "wait", 1];
+    case "unit_died":
+      return [`${unit} died`, "bad", 2];
+    case "unit_promoted":
+      return [`${unit} was promoted`, "good", 1];
+    case "order_dropped":
+      return [`${unit}: ${text}`, "bad", 1];
+    default:
+      return [[kind.replaceAll("_", " "), name, text].filter(Boolean).join(" "), "muted", 1];
+  }
+}
+
+/**
+ * @param {number} tick
+ * @param {Fields} line
+ * @returns {Note[]}
+ */
+function readNotes(tick, line) {
+  /** @type {Note[]} */
+  const notes = [];
+  for (const event of asObjects(line.events).map(readEvent)) {
+    const [text, tone, weight] = wordEvent(event);
+    notes.push({ tick, text, tone, weight, unit: /^(unit|order)_/.test(event.kind) ? event.other : null });
+  }
+  for (const { level, state, text, unit } of asObjects(line.log).map(readLogLine)) {
+    const tone = level === "error" ? "bad" : level === "warning" ? "wait" : "muted";
+    notes.push({ tick, text: state ? `${state}: ${text}` : text, tone, weight: 0, unit: unit || null });
+  }
+  const said = asText(asObject(line.command).say);
+  if (said) {
+    notes.push({ tick, text: `said: ${said}`, tone: "fired", weight: 1, unit: null });
+  }
+  return notes;
+}

@@ -1,0 +1,194 @@
+// All that the feed has brought. Ticks are kept as text: only those that matter to the timeline are
+// parsed as they come, and a moment is rebuilt on demand from the key tick before it.
+/* exported Recording, OWN_MIND */
+"use strict";
+
+/**
+ * What holds from tick `first` until the next machine or level.
+ * @typedef {{first: number, bot: Machine | null, units: Machine | null, level: Level | null}} Setting
+ * @typedef {{tick: number, time: number, setting: Setting, world: World, minds: Map<number, Fields>}} Moment
+ */
+
+/** Stands for the bot's own executor among those of its units. */
+const OWN_MIND = -1;
+
+const MOST_CHARACTERS = 500e6;
+const TICK_START = /^\{"type":"tick","t":([-+.\deE]+)(,"key":true)?/;
+const TIMELINE_KEYS = /"(?:states|fired|events|log|say)":|"\d+":null/;
+const PASSING_KEYS = { fired: undefined, unit_commands: undefined };
+
+class Recording {
+  header = readHeader({});
+  /** @type {number[]} By tick. */
+  times = [];
+  /** The earliest tick whose line is still kept. */
+  firstKept = 0;
+  /** @type {Map<number, Track>} By mind. */
+  tracks = new Map();
+  /** @type {Note[]} */
+  notes = [];
+  /** @type {string | null} Null until the last line has come. */
+  result = null;
+  /** @type {Map<string, string>} What is amiss, one sentence a subject. */
+  flaws = new Map();
+
+  /** @type {string[]} By tick. */
+  #lines = [];
+  #characters = 0;
+  /** @type {number[]} */
+  #keyTicks = [];
+  /** @type {Machine[]} */
+  #machines = [];
+  /** @type {Setting[]} */
+  #settings = [{ first: 0, bot: null, units: null, level: null }];
+  /** @type {{tick: number, fields: Fields, minds: Map<number, Fields>}} How far rebuilding got. */
+  #rebuilt = { tick: -1, fields: {}, minds: new Map() };
+
+  get lastTick() {
+    return this.times.length - 1;
+  }
+
+  /** @param {string} line */
+  add(line) {
+    const start = TICK_START.exec(line);
+    if (start && Number.isFinite(Number(start[1]))) {
+      this.#addTick(line, asNumber(Number(start[1])), Boolean(start[2]));
+    } else if (line) {
+      this.#addOther(this.#parse(line));
+    }
+  }
+
+  /** @param {string} line */
+  #parse(line) {
+    try {
+      return asObject(JSON.parse(line));
+    } catch {
+      this.flaws.set("damage", `A damaged line was skipped: ${line.slice(0, 60)}`);
+      return {};
+    }
+  }
+
+  /** @param {Fields} line */
+  #addOther(line) {
+    if (line.type === "header") {
+      this.header = readHeader(line);
+    } else if (line.type === "machine") {
+      const machine = new Machine(line);
+      this.#machines.push(machine);
+      this.#changeSetting(line.of === "units" ? { units: machine } : { bot: machine });
+    } else if (line.type === "level") {
+      this.#changeSetting({ level: readLevel(line) });
+    } else if (line.type === "layout" && this.#machines[asNumber(line.machine)]) {
+      const drawing = typeof line.svg === "string" ? line.svg : "";
+      this.#machines[asNumber(line.machine)].layout = { svg: drawing, error: asText(line.error) };
+    } else if (line.type === "end") {
+      this.result = asText(line.result) || "unfinished";
+    } else if (line.type === "flaw") {
+      this.flaws.set("source", asText(line.text));
+    }
+  }
+
+  /** @param {Partial<Setting>} change */
+  #changeSetting(change) {
+    this.#settings.push({ ...this.settingAt(Infinity), ...change, first: this.times.length });
+  }
+
+  /**
+   * @param {string} line
+   * @param {number} time
+   * @param {boolean} isKey
+   */
+  #addTick(line, time, isKey) {
+    const tick = this.times.length;
+    this.times.push(Math.max(time, this.times[tick - 1] ?? 0));
+    this.#lines.push(line);
+    this.#characters += line.length;
+    if (isKey) {
+      this.#keyTicks.push(tick);
+    }
+    if (isKey || TIMELINE_KEYS.test(line)) {
+      this.#index(tick, this.#parse(line));
+    }
+    while (this.#characters > MOST_CHARACTERS) {
+      this.#forgetOldest();
+    }
+  }
+
+  /**
+   * @param {number} tick
+   * @param {Fields} line
+   */
+  #index(tick, line) {
+    const setting = this.settingAt(tick);
+    const minds = new Map(readMinds(line));
+    for (const [mind, track] of this.tracks) {
+      if (minds.get(mind) === null || (line.key && !minds.has(mind))) {
+        track.close(tick);
+      }
+    }
+    for (const [mind, changes] of minds) {
+      const machine = mind === OWN_MIND ? setting.bot : setting.units;
+      if (machine && (changes?.states || changes?.fired)) {
+        const track = this.tracks.get(mind) ?? new Track();
+        this.tracks.set(mind, track);
+        track.add(tick, machine, changes);
+      }
+    }
+    readNotes(tick, line).forEach((note) => this.notes.push(note));
+  }
+
+  #forgetOldest() {
+    const end = this.#keyTicks.find((key) => key > this.firstKept) ?? this.firstKept + 1;
+    for (; this.firstKept < end; this.firstKept++) {
+      this.#characters -= this.#lines[this.firstKept].length;
+      this.#lines[this.firstKept] = "";
+    }
+    this.flaws.set("size", "The game is too long for a page to hold: of its start, only the timeline is kept.");
+  }
+
+  /**
+   * The last tick at or before a time, or else the first.
+   * @param {number} seconds
+   */
+  tickAt(seconds) {
+    return Math.max(0, countWhile(this.times, (time) => time <= seconds + 1e-7) - 1);
+  }
+
+  /** @param {number} tick */
+  settingAt(tick) {
+    return this.#settings[countWhile(this.#settings, ({ first }) => first <= tick) - 1];
+  }
+
+  /**
+   * @param {number} tick
+   * @returns {Moment}
+   */
+  momentAt(tick) {
+    const key = Math.max(this.#keyTicks[countWhile(this.#keyTicks, (key) => key <= tick) - 1] ?? 0, this.firstKept);
+    if (this.#rebuilt.tick < key || this.#rebuilt.tick > tick) {
+      this.#rebuilt = { tick: key - 1, fields: {}, minds: new Map() };
+    }
+    while (this.#rebuilt.tick < Math.min(tick, this.lastTick)) {
+      this.#rebuildNext();
+    }
+    const { fields, minds } = this.#rebuilt;
+    return { tick, time: this.times[tick] ?? 0, setting: this.settingAt(tick), world: readWorld(fields), minds };
+  }
+
+  #rebuildNext() {
+    const tick = this.#rebuilt.tick + 1;
+    const line = this.#parse(this.#lines[tick]);
+    const fields = { ...this.#rebuilt.fields, ...PASSING_KEYS, ...line };
+    /** @type {Map<number, Fields>} */
+    const minds = new Map();
+    this.#rebuilt.minds.forEach((mind, index) => minds.set(index, mind.fired ? { ...mind, ...PASSING_KEYS } : mind));
+    for (const [index, changes] of readMinds(line)) {
+      if (changes) {
+        minds.set(index, { ...minds.get(index), ...changes });
+      } else {
+        minds.delete(index);
+      }
+    }
+    this.#rebuilt = { tick, fields, minds };
+  }
+}
