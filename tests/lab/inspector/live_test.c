@@ -1,5 +1,4 @@
 // botwright run --inspect: pausing, stepping and breaking, and leaving the bot undisturbed.
-#include "lab/inspector/control.h"
 #include "tests/lab/inspector/browser.h"
 #include "tests/support/scratch.h"
 

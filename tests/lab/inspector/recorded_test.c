@@ -65,6 +65,17 @@ FSM_TEST(the_feed_has_a_layout_after_the_machine_and_goes_on_from_any_line)
     site_stop(&site);
 }
 
+FSM_TEST(a_long_feed_comes_in_pieces_of_whole_lines)
+{
+    struct site site = inspect(record("300"));
+    struct reply piece = site_get(&site, "/feed");
+    char next[64];
+    snprintf(next, sizeof next, "X-Next: %d\r\nX-More: 1\r\n", count_of(piece.body, "\n"));
+    ASSERT_CONTAINS(piece.head, next);
+    ck_assert(strlen(piece.body) < 3000000 && piece.body[strlen(piece.body) - 1] == '\n');
+    site_stop(&site);
+}
+
 FSM_TEST(each_request_that_is_foreign_or_wrong_is_refused_with_its_reason)
 {
 #define JSON "Content-Type: application/json\r\n"
