@@ -111,7 +111,8 @@ static bot_status draw(const fsm_machine *machine, const struct layout_options *
         return bot_fail(error, BOT_ERROR_NOT_FOUND,
                         "drawing the machine takes Graphviz's dot; install the package graphviz");
     }
-    const char *const ranks[] = {dot, "-Tsvg", "-o", PICTURE, GRAPH, NULL};
+    // Graphviz would take the engine from its own name, which a link has hidden.
+    const char *const ranks[] = {dot, "-Kdot", "-Tsvg", "-o", PICTURE, GRAPH, NULL};
     const char *const springs[] = {dot,   "-Kfdp", "-Gsplines=line", "-Tsvg", "-o", PICTURE,
                                    GRAPH, NULL};
     fsm_time patience = options->patience ? options->patience : FSM_SECONDS(LAYOUT_SECONDS);

@@ -57,6 +57,17 @@ FSM_TEST(states_have_ids_and_transitions_classes)
     ASSERT_CONTAINS(svg, "class=\"edge t1\"");
 }
 
+FSM_TEST(a_chain_of_states_is_ranked_in_one_column)
+{
+    const char *svg = lay_out("a.scxml",
+                              CHART("<state id='a'><transition event='e' target='b'/></state>"
+                                    "<state id='b'/>"),
+                              0, "svg");
+    const char *first = strstr(strstr(svg, "id=\"s1\""), " x=");
+    const char *second = strstr(strstr(svg, "id=\"s2\""), " x=");
+    ck_assert_double_eq(strtod(first + 4, NULL), strtod(second + 4, NULL));
+}
+
 FSM_TEST(a_hostile_name_stays_text)
 {
     const char *source = "local n = '<script>\"];\\\\N &lt;' "
