@@ -65,8 +65,7 @@ static bot_status await_graphviz(const struct keeper *keeper, const struct layou
         }
         if (wait_clock() > deadline) {
             return bot_fail(error, BOT_ERROR_TIMEOUT,
-                            "Graphviz did not lay the machine out within %g s",
-                            (double)patience / (double)FSM_SECONDS(1));
+                            "Graphviz did not lay the machine out in the time that it is given");
         }
     }
     return BOT_OK;
