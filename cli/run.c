@@ -1,6 +1,7 @@
 // botwright run: one bot plays one game.
 #include "cli/inspection.h"
 #include "cli/machine_file.h"
+#include "cli/replay.h"
 #include "cli/rescue.h"
 #include "cli/screen.h"
 #include "lab/loader.h"
@@ -20,7 +21,7 @@
 static const struct option_def options[] = {
     {"server", "URL",
      "arena:MAP (arena:yard), openarena:MAP, zeroad:SCENARIO for 0 A.D.; "
-     "http|openarena|zeroad://HOST:PORT"},
+     "http|openarena|zeroad://HOST:PORT; replay:FILE"},
     {"seconds", "S", "stop after this much game time (play until Ctrl-C)"},
     {"speed", "X",
      "game seconds a second (1; unwatched, 0 A.D. and the arena with --seconds go flat out)"},
@@ -256,7 +257,7 @@ static void print_summary(const struct run *run, const char *game, const char *f
         return;
     }
     json_t *summary = json_pack("{ss ss sI}", "name", name, "game", game, "seed",
-                                (json_int_t)run->join.game.seed);
+                                (json_int_t)run->client_options.seed);
     json_object_update_new(summary, tally_json(&run->tally));
     if (failure) {
         json_object_set_new(summary, "error", json_string(failure));
@@ -364,6 +365,11 @@ static int run_bot(struct run *run)
 static int record_and_run(struct run *run)
 {
     run->join.name = run->join.name ? run->join.name : run->bot->name;
+    if (has_scheme(run->url, "replay:") &&
+        !prepare_replay(run->arguments, run->url + strlen("replay:"), run->bot,
+                        &run->client_options, run->settings, MAX_SETTINGS)) {
+        return EXIT_FAILED;
+    }
     bot_recorder **recorder = &run->client_options.recorder;
     bot_recorder_options recording = {
         .path = option_text(run->arguments, "record"),

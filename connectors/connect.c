@@ -10,13 +10,10 @@ static const struct scheme {
     scheme_open *open;
     bool sets_game_up; ///< Or may: it sees to the options for that itself.
 } schemes[] = {
-    {"arena:", arena_scheme_start, true},
-    {"http://", http_scheme_join, false},
-    {"openarena://", openarena_scheme_join, false},
-    {"openarena:", openarena_scheme_start, true},
-    {"zeroad://", zeroad_scheme_join, true},
-    {"zeroad:", zeroad_scheme_start, true},
-    {NULL, NULL, false},
+    {"arena:", arena_scheme_start, true},           {"http://", http_scheme_join, false},
+    {"openarena://", openarena_scheme_join, false}, {"openarena:", openarena_scheme_start, true},
+    {"zeroad://", zeroad_scheme_join, true},        {"zeroad:", zeroad_scheme_start, true},
+    {"replay:", replay_scheme_open, true},          {NULL, NULL, false},
 };
 
 bot_join_options join_options_complete(const bot_join_options *options)
@@ -31,8 +28,7 @@ bot_join_options join_options_complete(const bot_join_options *options)
     return complete;
 }
 
-/// Names an option that only whoever starts a game can set, if one was given.
-static const char *host_option(const bot_game_options *game)
+const char *join_options_host_option(const bot_game_options *game)
 {
     return game->opponents                     ? "opponents"
            : game->mode != BOT_MODE_DEATHMATCH ? "mode"
@@ -43,7 +39,7 @@ static const char *host_option(const bot_game_options *game)
 
 bot_status join_options_check_guest(const bot_game_options *game, const char *url, bot_error *error)
 {
-    const char *option = host_option(game);
+    const char *option = join_options_host_option(game);
     return option ? bot_fail(error, BOT_ERROR_ARGUMENT,
                              "%s is a running game, so its %s can only be set on its server", url,
                              option)
@@ -71,6 +67,7 @@ bot_status bot_connect(const char *url, const bot_join_options *options, bot_con
     }
     return bot_fail(error, BOT_ERROR_ARGUMENT,
                     "unknown kind of server \"%s\"; use arena:MAP, http://HOST:PORT, "
-                    "openarena:MAP, openarena://HOST:PORT, zeroad:SCENARIO or zeroad://HOST:PORT",
+                    "openarena:MAP, openarena://HOST:PORT, zeroad:SCENARIO, zeroad://HOST:PORT "
+                    "or replay:FILE",
                     url);
 }

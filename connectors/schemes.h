@@ -15,6 +15,10 @@ scheme_open openarena_scheme_start;
 scheme_open openarena_scheme_join;
 scheme_open zeroad_scheme_start;
 scheme_open zeroad_scheme_join;
+scheme_open replay_scheme_open;
+
+/// Names an option that only whoever starts a game can set, if one was given.
+const char *join_options_host_option(const bot_game_options *game);
 
 /// Refuses the options that only whoever starts the game at `url` can set.
 bot_status join_options_check_guest(const bot_game_options *game, const char *url,

@@ -31,7 +31,8 @@ static void encode_value(struct sheet *sheet, const struct slot *slot, const cha
         sheet_text(sheet, slot->word(*(const int *)value));
         break;
     case SLOT_TEXT:
-        sheet_text(sheet, value);
+        // That of a command is the bot's own, and may lack its terminator.
+        sheet_text(sheet, memchr(value, '\0', slot->size) ? value : "?");
         break;
     case SLOT_STRING:
         sheet_text(sheet, *(const char *const *)value);

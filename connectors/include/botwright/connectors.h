@@ -6,6 +6,7 @@
 ///     openarena://HOST:PORT   an OpenArena server that is running already
 ///     zeroad:SCENARIO         a private game of 0 A.D., started now and stopped on close
 ///     zeroad://HOST:PORT      a game of 0 A.D. that is running already; "/SCENARIO" resets it
+///     replay:FILE             a recording; <botwright/replay.h> sets a bot up for it
 #ifndef BOTWRIGHT_CONNECTORS_H
 #define BOTWRIGHT_CONNECTORS_H
 
