@@ -151,9 +151,10 @@ class Camera {
    * @param {number} [scale]
    */
   centre(box, scale = this.scale) {
-    this.x = box.x + box.width / 2;
-    this.y = box.y + box.height / 2;
-    this.scale = scale;
+    const [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
+    if (Number.isFinite(x + y) && scale > 0) {
+      Object.assign(this, { x, y, scale });
+    }
   }
 
   /** @param {Box} box */

@@ -25,6 +25,7 @@ class Drawing {
     if (layout?.svg) {
       const parsed = new DOMParser().parseFromString(layout.svg, "image/svg+xml");
       this.#copyChildren(parsed.documentElement, this.root, 0);
+      this.root.querySelectorAll(".node").forEach((node) => node.parentNode?.append(node)); // over the edges
       this.root.classList.toggle("dense", this.edges.size > DENSE_EDGES);
     }
     if (!this.states.size) {
@@ -59,7 +60,7 @@ class Drawing {
       copy.textContent = source.textContent;
     } else if (source.getAttribute("fill") === "none") {
       copy.classList.add("hollow");
-    } else if (source.localName === "ellipse" && Number(source.getAttribute("rx")) < 6) {
+    } else if (source.localName === "ellipse" && source.getAttribute("fill") === "black") {
       copy.classList.add("dot");
     }
     return copy;

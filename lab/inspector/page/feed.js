@@ -153,7 +153,8 @@ class Feed {
   static async #ask(path, request) {
     const response = await fetch(path, { cache: "no-store", ...request });
     if (!response.ok) {
-      throw new Error(asText(await response.text()) || `status ${response.status}`);
+      const refusal = asObject(await response.json().catch(() => null));
+      throw new Error(asText(refusal.error) || `status ${response.status}`);
     }
     return response;
   }

@@ -21,7 +21,8 @@
  */
 
 class Inspector {
-  #mindIndex = OWN_MIND;
+  /** @type {number | null} Null until the user has chosen. */
+  #chosenMind = null;
   #noMachine = new Machine({});
   #isRedrawDue = false;
   /** @type {GameStatus | null} */
@@ -31,7 +32,7 @@ class Inspector {
     const redraw = () => this.redraw();
     /** @param {number} index */
     const chooseMind = (index) => {
-      this.#mindIndex = index;
+      this.#chosenMind = index;
       redraw();
     };
     this.recording = new Recording();
@@ -51,6 +52,12 @@ class Inspector {
     onClick("next-entry", () => this.jumpToEntry(1));
   }
 
+  /** Unless the user has chosen, the first that has any states: a commander may have none. */
+  get #mindIndex() {
+    const { tracks } = this.recording;
+    return this.#chosenMind ?? (tracks.has(OWN_MIND) ? OWN_MIND : (tracks.keys().next().value ?? OWN_MIND));
+  }
+
   get #track() {
     return this.recording.tracks.get(this.#mindIndex) ?? new Track();
   }
@@ -58,7 +65,8 @@ class Inspector {
   /** All notes, or those about the chosen unit. */
   get #notes() {
     const { notes } = this.recording;
-    return this.#mindIndex === OWN_MIND ? notes : notes.filter(({ unit }) => unit === this.#mindIndex);
+    const index = this.#mindIndex;
+    return index === OWN_MIND ? notes : notes.filter(({ unit }) => unit === index);
   }
 
   togglePlay() {

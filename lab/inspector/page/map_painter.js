@@ -73,6 +73,12 @@ class MapPainter {
     return this.pen;
   }
 
+  #fillOnFloor() {
+    this.pen.globalCompositeOperation = "source-atop";
+    this.pen.fill();
+    this.pen.globalCompositeOperation = "source-over";
+  }
+
   /**
    * @param {number[][]} points
    * @param {Tone} tone
@@ -176,7 +182,7 @@ class MapPainter {
    * @param {number} fieldOfView
    */
   #cone({ position, yaw }, fieldOfView) {
-    const pen = this.#begin("accent", 0.3);
+    const pen = this.#begin("accent", 0.45);
     const [x, y] = this.#at(position);
     const length = CONE_LENGTH * this.scale;
     const fade = pen.createRadialGradient(x, y, 0, x, y, length);
@@ -185,7 +191,7 @@ class MapPainter {
     pen.fillStyle = fade;
     pen.moveTo(x, y);
     pen.arc(x, y, length, ((-yaw - fieldOfView / 2) / 360) * TURN, ((-yaw + fieldOfView / 2) / 360) * TURN);
-    pen.fill();
+    this.#fillOnFloor();
   }
 
   /** @param {World["self"]} self */
@@ -207,12 +213,12 @@ class MapPainter {
    */
   strategy({ units }, chosen) {
     const friends = units.filter(({ side }) => side === "own" || side === "ally");
-    const pen = this.#begin("accent", 0.08);
+    const pen = this.#begin("accent", 0.1);
     for (const { position, sight } of friends) {
       pen.moveTo(...this.#at(position));
       pen.arc(...this.#at(position), Math.max(0, sight) * this.scale, 0, TURN);
     }
-    pen.fill();
+    this.#fillOnFloor();
 
     const byIndex = new Map(units.map((unit) => [unit.index, unit]));
     for (const unit of friends) {

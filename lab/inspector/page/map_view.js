@@ -23,7 +23,12 @@ class MapView {
    */
   constructor(theme, changed, choose) {
     this.theme = theme;
-    this.camera = new Camera(byId("map"), changed, (event) => choose(this.#unitAt(event)?.index ?? OWN_MIND));
+    this.camera = new Camera(byId("map"), changed, (event) => {
+      const unit = this.#unitAt(event);
+      if (unit) {
+        choose(unit.index);
+      }
+    });
   }
 
   /** @param {PointerEvent} event */
@@ -48,7 +53,11 @@ class MapView {
       this.camera.following = isStrategy;
     }
     this.#choices = world.units.filter(({ index }) => minds.has(index));
-    this.#aim(this.#floor, isStrategy ? MapView.#armyBox(scene) : MapView.#boxAt(world.self.position), isStrategy);
+    this.#aim(this.#floor, isStrategy ? MapView.#armyBox(world) : MapView.#boxAt(world.self.position), isStrategy);
+    const chosen = scene.unit && MapView.#boxAt(scene.unit.position);
+    if (chosen && this.camera.following && !this.camera.shows(chosen)) {
+      this.camera.centre(chosen);
+    }
 
     const painter = new MapPainter(this.#canvas, this.camera, this.theme);
     painter.floor(this.#floor, isStrategy ? 0 : world.self.position[2] - BODY_HEIGHT);
@@ -68,14 +77,14 @@ class MapView {
   }
 
   /**
-   * Around the chosen unit, or else all the bot's own, and as far as they see.
-   * @param {Scene} scene
+   * Around the bot's own units, and most of what they see.
+   * @param {World} world
    */
-  static #armyBox({ moment, unit }) {
-    const units = unit ? [unit] : moment.world.units.filter(({ side }) => side === "own");
+  static #armyBox(world) {
+    const units = world.units.filter(({ side }) => side === "own");
     const sight = units.reduce((most, { sight }) => Math.max(most, sight), 1);
     const points = units.map(({ position: [x, y] }) => [x, -y]);
-    return boxAround(points, sight);
+    return boxAround(points, sight * 0.75);
   }
 
   /**

@@ -121,7 +121,7 @@ class Shortcuts {
   static #isTaken({ target, key }) {
     return (
       target instanceof HTMLInputElement ||
-      (target instanceof HTMLButtonElement && key === " ") ||
+      (target instanceof Element && target.matches("button, summary") && key === " ") ||
       (target instanceof HTMLSelectElement && (key === " " || key.length > 1)) ||
       (target === byId("why") && /^(Page|Home|End)/.test(key))
     );

@@ -161,7 +161,10 @@ class TimelineView {
       pen.fillStyle = this.theme.colour("rule");
       pen.fillRect(x, 4, 1, this.#surface.clientHeight);
       pen.fillStyle = this.theme.colour("muted");
-      pen.fillText(showClock((first + n) * step), x + 5, RULER_HEIGHT / 2 + 1);
+      const label = showClock((first + n) * step);
+      if (x + pen.measureText(label).width < this.#width + SIDE_MARGIN) {
+        pen.fillText(label, x + 5, RULER_HEIGHT / 2 + 1);
+      }
     }
   }
 

@@ -8,7 +8,8 @@
  * @property {string} [aside] after it
  * @property {string} [value] to its right
  * @property {Tone} [tone] makes a pill of the value
- * @property {string[]} [details] below it
+ * @property {string} [detail] below it
+ * @property {string} [finding] below that: the values behind a verdict
  * @property {string} [swatch] a colour before it
  * @property {number} [depth]
  * @property {boolean} [past] it is not about this very tick
@@ -49,7 +50,7 @@ function firingRows(scene) {
     text: last?.machine.describe(firing) ?? "",
     value: showAge(scene, last?.tick ?? 0),
     tone: last?.tick === scene.moment.tick ? "fired" : undefined,
-    details: [firing.reason],
+    detail: firing.reason,
   }));
 }
 
@@ -61,7 +62,8 @@ function candidateRows({ mind, machine }) {
       text: machine.describe(machine.transition(transition)),
       value: verdict.replaceAll("_", " "),
       tone: VERDICT_TONES.get(verdict) ?? "muted",
-      details: [words.includes(when) ? "" : when, words === verdict ? "" : words],
+      detail: when,
+      finding: words === verdict ? "" : words.replace(/^false \((.*)\)$/s, "$1"),
     };
   });
 }

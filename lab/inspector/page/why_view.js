@@ -7,7 +7,7 @@ const MOST_ROWS = 300; // in a section
 class WhyView {
   #minds = byId("mind", HTMLSelectElement);
   #offered = "";
-  /** @type {Map<string, {section: HTMLElement, said: string}>} */
+  /** @type {Map<string, {section: HTMLElement, list: HTMLElement, said: string}>} */
   #sections = new Map();
 
   /**
@@ -33,22 +33,34 @@ class WhyView {
   show(scene) {
     this.#offerMinds(scene);
     for (const [id, title, rows] of whySections(scene, this.theme)) {
-      const shown = this.#sections.get(id) ?? { section: byId("why").appendChild(html("section", "")), said: "" };
+      const shown = this.#sections.get(id) ?? this.#addSection(id, title);
       const said = JSON.stringify(rows);
       if (said !== shown.said) {
         const rest = rows.length > MOST_ROWS ? [{ text: `and ${rows.length - MOST_ROWS} more`, past: true }] : [];
-        const items = [...rows.slice(0, MOST_ROWS), ...rest].map(WhyView.#item);
-        Object.assign(shown.section, { id: `why-${id}`, hidden: !rows.length });
-        shown.section.replaceChildren(html("h3", "", title), html("ul", "", ...items));
+        shown.list.replaceChildren(...[...rows.slice(0, MOST_ROWS), ...rest].map(WhyView.#item));
+        shown.section.hidden = !rows.length;
+        shown.said = said;
       }
-      this.#sections.set(id, { section: shown.section, said });
     }
   }
 
+  /**
+   * @param {string} id
+   * @param {string} title
+   */
+  #addSection(id, title) {
+    const list = html("ul", "");
+    const section = Object.assign(html("details", "", html("summary", "", title), list), { id: `why-${id}`, open: true });
+    byId("why").append(section);
+    const shown = { section, list, said: "" };
+    this.#sections.set(id, shown);
+    return shown;
+  }
+
   /** @param {Row} row */
-  static #item({ text, aside, value = "", tone, details = [], swatch, depth = 0, past }) {
-    const name = html("span", "", html("bdi", "", text), aside ? html("span", "muted", aside) : "");
-    name.style.paddingLeft = `${clamp(depth, 0, 10) * 12}px`;
+  static #item({ text, aside, value = "", tone, detail, finding, swatch, depth = 0, past }) {
+    const name = html("span", swatch ? "hanging" : "", html("bdi", "", text), aside ? html("span", "muted", aside) : "");
+    name.style.marginLeft = `${clamp(depth, 0, 10) * 12}px`;
     if (swatch) {
       const square = html("span", "swatch");
       square.style.background = swatch;
@@ -56,7 +68,7 @@ class WhyView {
     }
     const right = html("span", tone ? "pill" : "value", value);
     right.dataset.tone = tone ?? "muted";
-    const below = details.filter(Boolean).map((detail) => html("span", "detail", detail));
+    const below = [detail ? html("span", "detail", detail) : "", finding ? html("span", "finding", finding) : ""];
     return html("li", past ? "past" : "", name, right, ...below);
   }
 
