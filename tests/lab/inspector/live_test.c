@@ -4,7 +4,7 @@
 
 #include <botwright/fsm/check.h>
 
-#include <signal.h>
+#include <limits.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -82,6 +82,17 @@ FSM_TEST(under_a_script_the_run_ends_with_the_game_and_records_too)
         process_run(FOLLOWER("--inspect", "--seconds=0.1", "--record", path), NULL);
     ck_assert_int_eq(run.status, 0);
     ASSERT_CONTAINS(process_run(ARGS("gzip", "-dcS.rec", path), NULL).out, "{\"type\":\"end\"");
+}
+
+FSM_TEST(a_replay_can_be_stopped_at_a_break)
+{
+    const char *path = scratch_path("game.rec");
+    char url[PATH_MAX];
+    snprintf(url, sizeof url, "replay:%s", path);
+    process_run(FOLLOWER("--seconds=60", "--record", path), NULL);
+    struct site site = site_start(FOLLOWER("--server", url, "--break=follow", "--speed=1000"));
+    site_await(&site, "/status", "\"hit\":\"follow\"", 1);
+    site_stop(&site);
 }
 
 FSM_TEST(a_game_that_does_not_wait_is_shown_but_not_paused)
