@@ -109,6 +109,8 @@ void navigator_locate(struct navigator *navigator, const bot_view *view)
         navigator->relent_at = view->time + GRUDGE_HALF_LIFE;
         router_relent(&navigator->router);
     }
+    // Asked or not, so that no answer depends on who asked in earlier ticks: an observer may have.
+    router_begin(&navigator->router, navigator->here, view->self.position, view->self.team);
 }
 
 /// Off the graph, or where it knows no way out, the bot heads straight for its goal.
