@@ -1,6 +1,8 @@
 // The machine: which states there are, and what leads from one to another.
 #include "follower.h"
 
+#include <stdio.h>
+
 static bool is_player_in_sight(const fsm_tick *tick, const void *user)
 {
     (void)user;
@@ -8,7 +10,21 @@ static bool is_player_in_sight(const fsm_tick *tick, const void *user)
     return bot_view_nearest_player(me->view) != NULL;
 }
 
-const fsm_condition sees_player = {"seeing a player", is_player_in_sight};
+/// For `botwright why`.
+static void tell_of_players(const fsm_tick *tick, const void *user, char *text, size_t size)
+{
+    (void)user;
+    const bot_agent *me = tick->context;
+    const bot_player *nearest = bot_view_nearest_player(me->view);
+    if (nearest) {
+        snprintf(text, size, "%s is in sight", nearest->name);
+    } else {
+        snprintf(text, size, "%zu remembered", me->view->player_count);
+    }
+}
+
+const fsm_condition sees_player = {"seeing a player", is_player_in_sight,
+                                   .explain = tell_of_players};
 
 static void build(fsm_builder *builder, const void *context)
 {

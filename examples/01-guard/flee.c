@@ -1,6 +1,8 @@
 // Fleeing: from one health item to the next, for as long as the guard knows of any.
 #include "guard.h"
 
+#include <stdio.h>
+
 static const bot_item *nearest_health(const bot_agent *me)
 {
     const bot_item *nearest = NULL;
@@ -24,7 +26,22 @@ static bool is_health_known(const fsm_tick *tick, const void *user)
     return nearest_health(tick->context) != NULL;
 }
 
-const fsm_condition knows_of_health = {"knowing of health", is_health_known};
+static void count_health(const fsm_tick *tick, const void *user, char *text, size_t size)
+{
+    (void)user;
+    const bot_agent *me = tick->context;
+    int known = 0;
+    int takeable = 0;
+    for (size_t i = 0; i < me->view->item_count; i++) {
+        const bot_item *item = &me->view->items[i];
+        known += item->kind == BOT_ITEM_HEALTH;
+        takeable += item->kind == BOT_ITEM_HEALTH && bot_view_can_take(me->view, item);
+    }
+    snprintf(text, size, "it could take %d of the %d health items", takeable, known);
+}
+
+const fsm_condition knows_of_health = {"knowing of health", is_health_known,
+                                       .explain = count_health};
 
 static fsm_outcome run_for_health(const fsm_tick *tick, void *data)
 {
