@@ -179,6 +179,26 @@ int option_choice(const struct arguments *arguments, const char *name, const cha
     usage_error(arguments->command, "--%s takes %s, not \"%s\"", name, words, text);
 }
 
+void option_settings(const struct arguments *arguments, bot_setting *settings, size_t *count,
+                     size_t capacity)
+{
+    for (int i = 0; i < arguments->option_count; i++) {
+        if (strcmp(arguments->options[i].name, "set") != 0) {
+            continue;
+        }
+        char *text = (char *)arguments->options[i].value; // it lies in argv
+        char *equals = strchr(text, '=');
+        if (*count == capacity) {
+            usage_error(arguments->command, "at most %zu parameters can be set", capacity);
+        }
+        if (!equals || !parse_number(equals + 1, &settings[*count].value)) {
+            usage_error(arguments->command, "--set takes KEY=NUMBER, not \"%s\"", text);
+        }
+        *equals = '\0';
+        settings[(*count)++].name = text;
+    }
+}
+
 bot_game_options game_options(const struct arguments *arguments)
 {
     return (bot_game_options){

@@ -4,6 +4,7 @@
 
 #include "connectors/wait.h"
 
+#include <botwright/bot/client.h>
 #include <botwright/connectors.h>
 #include <botwright/fsm/builder.h>
 
@@ -42,6 +43,10 @@ extern const struct command build_command;
 extern const struct command gen_command;
 extern const struct command dump_command;
 extern const struct command step_command;
+extern const struct command why_command;
+extern const struct command diff_command;
+extern const struct command extract_command;
+extern const struct command report_command;
 extern const struct command inspect_command;
 
 // arguments.c
@@ -80,6 +85,10 @@ uint64_t option_integer(const struct arguments *arguments, const char *name, uin
 /// `words` is "red|blue"; the result is the index of the one given.
 int option_choice(const struct arguments *arguments, const char *name, const char *words,
                   int otherwise);
+
+/// Adds each --set to the `count` settings that there are. Exits on a bad one, or too many.
+void option_settings(const struct arguments *arguments, bot_setting *settings, size_t *count,
+                     size_t capacity);
 
 /// The options with which `run` and `serve` set up a game.
 #define GAME_OPTIONS                                                                              \

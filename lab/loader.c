@@ -16,13 +16,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define MAX_SOURCES 256
-
 extern char **environ;
 
 /// Paths of C files, all absolute so that none can pass for an option.
 struct sources {
-    char *paths[MAX_SOURCES];
+    char *paths[MAX_BOT_SOURCES];
     size_t count;
 };
 
@@ -70,13 +68,33 @@ static bot_status open_plugin(const char *path, const char *shown, struct loaded
     return status;
 }
 
+/// Notes what a bot that has been loaded was made of.
+static bot_status note_files(const struct sources *files, struct loaded_bot *loaded,
+                             bot_error *error)
+{
+    for (size_t i = 0; i < files->count; i++) {
+        if (!(loaded->files[loaded->file_count++] = strdup(files->paths[i]))) {
+            loader_close(loaded);
+            return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+        }
+    }
+    return BOT_OK;
+}
+
+static bot_status open_built(char *path, const char *shown, struct loaded_bot *loaded,
+                             bot_error *error)
+{
+    bot_status status = open_plugin(path, shown, loaded, error);
+    return status ? status : note_files(&(struct sources){{path}, 1}, loaded, error);
+}
+
 static bool run_compiler(const char *home, const struct sources *sources, const char *output)
 {
     // The shell is there to split $CC and $CFLAGS into words; paths reach it only as arguments.
     static const char script[] = "home=$1; shift; exec ${CC:-cc} -std=gnu11 -O2 -g -Wall -shared "
                                  "-fPIC -fvisibility=hidden -ffp-contract=off -I\"$home/include\" "
                                  "$CFLAGS \"$@\" -lm >&2";
-    const char *args[MAX_SOURCES + 8] = {"sh", "-c", script, "sh", home, "-o", output};
+    const char *args[MAX_BOT_SOURCES + 8] = {"sh", "-c", script, "sh", home, "-o", output};
     memcpy(&args[7], sources->paths, sources->count * sizeof *args);
     pid_t pid;
     if (posix_spawn(&pid, "/bin/sh", NULL, NULL, (char *const *)args, environ) != 0) {
@@ -126,7 +144,7 @@ static bot_status open_sources(const char *home, const struct sources *sources, 
                      : bot_fail(error, BOT_ERROR_FORMAT, "bot %s does not compile", shown);
         workshop_close(&workshop);
     }
-    return status;
+    return status ? status : note_files(sources, loaded, error);
 }
 
 static int is_source(const struct dirent *entry)
@@ -148,7 +166,7 @@ static bot_status open_folder(const char *home, const char *folder, const char *
     struct sources sources = {0};
     for (int i = 0; i < count; i++) {
         char path[PATH_MAX];
-        if (sources.count < MAX_SOURCES && join(path, folder, entries[i]->d_name)) {
+        if (sources.count < MAX_BOT_SOURCES && join(path, folder, entries[i]->d_name)) {
             sources.paths[sources.count] = strdup(path);
             sources.count += sources.paths[sources.count] != NULL;
         }
@@ -159,7 +177,7 @@ static bot_status open_folder(const char *home, const char *folder, const char *
         count > 0 && sources.count == (size_t)count
             ? open_sources(home, &sources, shown, loaded, error)
             : bot_fail(error, BOT_ERROR_NOT_FOUND, "folder %s must hold from 1 to %d .c files",
-                       shown, MAX_SOURCES);
+                       shown, MAX_BOT_SOURCES);
     for (size_t i = 0; i < sources.count; i++) {
         free(sources.paths[i]);
     }
@@ -213,7 +231,7 @@ static bot_status open_any(const char *home, const char *bot, char path[PATH_MAX
     bool is_name = join(examples, home, "bots") && !is_file && !strchr(bot, '/');
     if (is_name && snprintf(path, PATH_MAX, "%s/%s.so", examples, bot) < PATH_MAX &&
         access(path, F_OK) == 0) {
-        return open_plugin(path, bot, loaded, error);
+        return open_built(path, bot, loaded, error);
     }
     struct stat info;
     if (!realpath(bot, path) || stat(path, &info) != 0) {
@@ -228,7 +246,7 @@ static bot_status open_any(const char *home, const char *bot, char path[PATH_MAX
         return refuse_unknown(examples, bot, error);
     }
     return ends_with(bot, ".c") ? open_file(home, path, bot, loaded, error)
-                                : open_plugin(path, bot, loaded, error);
+                                : open_built(path, bot, loaded, error);
 }
 
 /// The path of a file that a bot names, if it does. False if that is too long.
@@ -264,6 +282,9 @@ void loader_close(struct loaded_bot *loaded)
 {
     if (loaded->handle) {
         dlclose(loaded->handle);
+    }
+    for (size_t i = 0; i < loaded->file_count; i++) {
+        free(loaded->files[i]);
     }
     *loaded = (struct loaded_bot){0};
 }

@@ -7,11 +7,15 @@
 
 #include <limits.h>
 
+#define MAX_BOT_SOURCES 256
+
 struct loaded_bot {
     const bot_def *def;
     void *handle;
     char machine_file[PATH_MAX];      ///< The path of its `machine_file`, or "".
     char unit_machine_file[PATH_MAX]; ///< Likewise for its units.
+    char *files[MAX_BOT_SOURCES];     ///< The plug-in, or the C files that it was compiled from.
+    size_t file_count;
 };
 
 /// `bot` is an example's name, a .so file, a .c file or a folder of them. `home` holds the example

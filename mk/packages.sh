@@ -23,6 +23,7 @@ run   graphviz              program dot
 test  graphviz              program dot
 test  check                 library check
 test  curl                  program curl
+test  jq                    program jq
 games openarena-server      program openarena-server
 zeroad 0ad                  program pyrogenesis
 lint  clang-format          program clang-format

@@ -109,3 +109,8 @@ FSM_TEST(a_gem_file_gives_its_route)
 {
     follow("docs/gem.md");
 }
+
+FSM_TEST_WITHIN(a_recorded_game_is_studied_as_shown, 60)
+{
+    follow("docs/why.md");
+}

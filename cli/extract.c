@@ -1,0 +1,82 @@
+// botwright extract: a test from one moment of a recording.
+#include "lab/extract.h"
+
+#include "cli/study.h"
+#include "lab/fields.h"
+
+#include <stdlib.h>
+
+static const struct option_def options[] = {
+    {"at", "SECONDS", "the game time; the test is of the last tick up to then"},
+    {"output", "FILE", "the C file to write, with a clip of the recording beside it", 'o'},
+    {"bot", "BOT", "where the bot is now (where it was when it was recorded)"},
+    RERUN_OPTIONS,
+    {0},
+};
+
+static void tell_note(const char *text, void *user)
+{
+    (void)user;
+    fail("%s", text);
+}
+
+static int write_test(const struct arguments *arguments, const struct playhead *recorded,
+                      const struct candidate *candidate)
+{
+    struct extract_options request = {
+        .recording = recorded->path,
+        .time = recorded->time - field_flag(recorded->tick, "over"), // which is never decided
+        .home = home_folder(),
+        .bot = &candidate->loaded,
+        .client = candidate->options,
+        .machine_files = {candidate->machine_files[OF_BOT], candidate->machine_files[OF_UNITS]},
+        .output = option_text(arguments, "output"),
+        .out = stdout,
+        .note = tell_note,
+    };
+    bot_error error;
+    return extract_test(&request, &error) == BOT_OK ? EXIT_SUCCESS : fail("%s", error.message);
+}
+
+static int extract(const struct arguments *arguments, struct playhead *recorded)
+{
+    bot_error error;
+    if (playhead_find(recorded, moment_option(arguments), NULL, NULL, &error) != BOT_OK) {
+        return fail("%s", error.message);
+    }
+    const char *given = option_text(arguments, "bot");
+    const char *bot = given ? given : field_text(recorded->header, "source");
+    if (!*bot) {
+        return fail("%s does not say where its bot came from; give --bot", recorded->path);
+    }
+    struct candidate candidate;
+    int status = EXIT_FAILED;
+    if (candidate_open(&candidate, bot, arguments, recorded)) {
+        status = write_test(arguments, recorded, &candidate);
+    } else if (!given && !candidate.loaded.def) {
+        fail("if the bot has moved, say where it is with --bot");
+    }
+    candidate_close(&candidate);
+    return status;
+}
+
+static int extract_main(const struct arguments *arguments)
+{
+    // Wrong usage is told before the file is looked at.
+    moment_option(arguments);
+    if (option_text(arguments, "output")) {
+        output_option(arguments, "OUT.c");
+    }
+    return study_recording(arguments, extract);
+}
+
+const struct command extract_command = {
+    .name = "extract",
+    .operands = "FILE",
+    .least_operands = 1,
+    .most_operands = 1,
+    .summary = "Write a Check test that sets up a moment of a recording and asserts the decision.",
+    .example = "game.rec --at 17.35 -o follows_test.c",
+    .options = options,
+    .run = extract_main,
+};

@@ -1,0 +1,84 @@
+// botwright why.
+#include "lab/decision.h"
+#include "tests/lab/study/recorded.h"
+
+#include <stdlib.h>
+
+FSM_TEST(it_tells_what_fired_and_later_what_is_still_waiting)
+{
+    const char *game = RECORD("follower", "--seconds=60");
+    struct process why = COMMAND("why", game, "--at", time_of(game, "collect", "follow"));
+    ck_assert_int_eq(why.status, 0);
+    ck_assert_str_eq(why.err, "");
+    ASSERT_CONTAINS(why.out, "States      follow (running)");
+    ASSERT_CONTAINS(why.out, "Fired       collect -> follow: seeing a player");
+    ASSERT_CONTAINS(why.out, "; face (");
+
+    char earlier[32];
+    snprintf(earlier, sizeof earlier, "%g",
+             strtod(time_of(game, "follow", "collect"), NULL) - 0.19);
+    why = COMMAND("why", game, "--at", earlier);
+    ASSERT_CONTAINS(why.out, "Fired       nothing");
+    ASSERT_CONTAINS(why.out, "follow -> collect: not seeing a player for 1 s [held 0.8 of 1 s]");
+    ASSERT_CONTAINS(why.out, "Last fired  collect -> follow: seeing a player (at ");
+}
+
+FSM_TEST(it_gives_the_values_behind_a_verdict)
+{
+    const char *game = RECORD("guard", "--seconds=1", "--opponents=none");
+    ASSERT_CONTAINS(COMMAND("why", game, "--at=0.5").out, "[false (health 100, needs < 40");
+    ASSERT_CONTAINS(COMMAND("why", game, "--at=0.5").out, "Started     at 0");
+    const json_t *answer = printed_json(COMMAND("why", game, "--at=0.52", "--json"));
+    const json_t *first = json_array_get(json_object_get(answer, "candidates"), 0);
+    ck_assert(field_number(answer, "t") == 0.5);
+    ck_assert(field_number(json_object_get(answer, "values"), "health") == 100);
+    ck_assert_str_eq(field_text(first, "verdict"), "false");
+}
+
+FSM_TEST(a_seek_lands_where_playing_every_tick_does)
+{
+    const char *game = record_reloaded_guard();
+    struct playhead played;
+    ck_assert(!playhead_open(&played, game, NULL));
+    for (int tick = 0; playhead_next(&played); tick++) {
+        if (tick % 20 == 0 || (tick > 96 && tick < 104)) {
+            struct playhead sought;
+            ck_assert(!playhead_open(&sought, game, NULL));
+            playhead_seek(&sought, played.time + 1, NULL, NULL);
+            ck_assert(json_equal(sought.tick, played.tick));
+            ck_assert(json_equal(sought.machines[OF_BOT], played.machines[OF_BOT]));
+            playhead_close(&sought);
+        }
+    }
+    ck_assert_int_eq(played.machine_counts[OF_BOT], 2);
+    playhead_close(&played);
+}
+
+FSM_TEST(it_explains_a_unit_and_its_requests)
+{
+    const char *game = record_squad();
+    ASSERT_CONTAINS(COMMAND("why", game, "--at=0.65").out, ": kiting");
+    const json_t *all = printed_json(COMMAND("why", game, "--at=0.65", "--json"));
+    char unit[16];
+    snprintf(unit, sizeof unit, "%g",
+             field_number(json_array_get(json_object_get(all, "units"), 0), "unit"));
+    struct process why = COMMAND("why", game, "--at=0.65", "--unit", unit);
+    ASSERT_CONTAINS(why.out, "States      kiting (running)");
+    ASSERT_CONTAINS(why.out, "Requests    ");
+    ASSERT_CONTAINS(why.out, "ready -> kiting");
+    why = COMMAND("why", game, "--at=1", "--unit", unit);
+    ck_assert_int_eq(why.status, 1);
+    ASSERT_CONTAINS(why.err, "has no executor at 1 s");
+}
+
+FSM_TEST(a_time_outside_the_recording_gives_the_nearest_tick)
+{
+    const char *game = RECORD("follower", "--seconds=2");
+    ck_assert_int_eq(COMMAND("why", game, "--at=0").status, 0);
+    struct process why = COMMAND("why", game, "--at=50");
+    ck_assert_int_eq(why.status, 1);
+    ASSERT_CONTAINS(why.out, "At 2 s");
+    ASSERT_CONTAINS(why.err, "has no tick at 50 s; it ends at 2 s");
+    ck_assert_int_eq(COMMAND("why", game).status, 2);
+    ck_assert_int_eq(COMMAND("why", game, "--at=nan").status, 2);
+}
