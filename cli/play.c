@@ -57,7 +57,14 @@ static void watch_unit(bot_unit_agent *unit, void *user)
 static void forget_unit(bot_unit_agent *unit, void *user)
 {
     (void)user;
-    free(unit->watcher);
+    struct watcher *watcher = unit->watcher;
+    if (watcher) {
+        fsm_exec_remove_observer(unit->exec, &watcher->storyline.observer);
+        fsm_exec_remove_observer(unit->exec, &watcher->tally);
+        fsm_exec_remove_observer(unit->exec, &watcher->rescue);
+        fsm_exec_remove_observer(unit->exec, &watcher->inspection);
+        free(watcher);
+    }
 }
 
 static bot_status play(struct run *run, const bot_connector *connector, bot_error *error)
