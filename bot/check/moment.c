@@ -73,7 +73,9 @@ static void watch_unit(bot_unit_agent *unit, void *user)
 static void forget_unit(bot_unit_agent *unit, void *user)
 {
     (void)user;
-    free(unit->watcher);
+    struct witness *witness = unit->watcher;
+    fsm_exec_remove_observer(unit->exec, &witness->observer);
+    free(witness);
 }
 
 static void pass_log(const bot_log_line *line, void *user)

@@ -5,19 +5,18 @@
 
 #include <stdlib.h>
 
+static void expect_output(struct process command, const char *answer, const char *message)
+{
+    ASSERT_CONTAINS(command.out, answer);
+    ASSERT_CONTAINS(command.err, message);
+}
+
 static void expect_answers_and(const char *game, const char *message)
 {
-    struct process commands[] = {
-        COMMAND("why", game, "--at=3"),
-        COMMAND("diff", game, "follower"),
-        COMMAND("extract", game, "--at=3"),
-        COMMAND("report", game),
-    };
-    const char *const answers[] = {"At 3 s", "No difference", "at 3 s of a game", "collect"};
-    for (size_t i = 0; i < 4; i++) {
-        ASSERT_CONTAINS(commands[i].out, answers[i]);
-        ASSERT_CONTAINS(commands[i].err, message);
-    }
+    expect_output(COMMAND("why", game, "--at=3"), "At 3 s", message);
+    expect_output(COMMAND("diff", game, "follower"), "No difference", message);
+    expect_output(COMMAND("extract", game, "--at=3"), "at 3 s of a game", message);
+    expect_output(COMMAND("report", game), "collect", message);
 }
 
 static const char *text_of_game(const char *seconds)
