@@ -78,7 +78,8 @@ WORDS(tasks, "stop", "walk", "advance", "attack", "gather", "repair", "garrison"
 #define WORD(field, words) {AT(field), SLOT_WORD, .word = (words)}
 #define RECORD(field, of) {AT(field), SLOT_RECORD, .layout = &(of)}
 #define LIST(field, count, of) \
-    {#field, offsetof(OF, field), sizeof(void *), SLOT_LIST, NULL, &(of), offsetof(OF, count)}
+    {#field, offsetof(OF, field), sizeof(void *), SLOT_LIST, \
+     .layout = &(of), .count_offset = offsetof(OF, count)}
 #define LAYOUT(...) {sizeof(OF), (const struct slot[]){__VA_ARGS__, {NULL}}}
 // clang-format on
 

@@ -22,10 +22,10 @@ struct slot {
     const char *name;
     size_t offset, size;
     enum slot_type type;
+    int limit;                      ///< For an int that is an index: it is from 0 to below this.
     const char *(*word)(int value); ///< For a word; "?" after the last.
     const struct layout *layout;    ///< For a record or a list.
     size_t count_offset;            ///< For a list.
-    int limit;                      ///< For an int that is an index: it is from 0 to below this.
 };
 
 struct layout {

@@ -253,8 +253,25 @@ static void conclude(bot_recorder *recorder, const bot_command *command)
         recorder->observation.time - recorder->flushed_at >= BETWEEN_FLUSHES) {
         flush(recorder, Z_SYNC_FLUSH);
     }
-    if (!is_recording(recorder)) {
-        fsm_exec_remove_observer(recorder->agent->public.exec, &recorder->writer.mind.observer);
+}
+
+static void forget_mind(struct member *member)
+{
+    if (member->mind) {
+        fsm_exec_remove_observer(member->public.exec, &member->mind->observer);
+        mind_free(member->mind);
+        free(member->mind);
+        member->mind = NULL;
+    }
+}
+
+/// After a failure, or notes would pile up that no line takes.
+static void stop_watching(bot_recorder *recorder)
+{
+    const struct roll *roll = &recorder->agent->troop.roll;
+    fsm_exec_remove_observer(recorder->agent->public.exec, &recorder->writer.mind.observer);
+    for (size_t i = 0; i < roll->count; i++) {
+        forget_mind(member_of(roll->units[i]));
     }
 }
 
@@ -280,6 +297,8 @@ static const bot_observation *observe(bot_recorder *recorder, const bot_observat
         begin_line(recorder, "tick");
         tick_begin(&recorder->writer, observation,
                    has_changed && !is_new_round ? observation->level : NULL, is_key);
+    } else {
+        stop_watching(recorder);
     }
     return &recorder->observation;
 }
@@ -309,11 +328,8 @@ static void unit_joined(bot_recorder *recorder, struct member *member)
 
 static void unit_left(bot_recorder *recorder, struct member *member)
 {
-    if (member->mind) {
-        fsm_exec_remove_observer(member->public.exec, &member->mind->observer);
-        mind_free(member->mind);
-        free(member->mind);
-        member->mind = NULL;
+    forget_mind(member);
+    if (is_recording(recorder)) {
         tick_note_leaving(&recorder->writer, member->last_seen.id);
     }
 }

@@ -183,6 +183,7 @@ FSM_TEST(on_a_full_disk_the_bot_plays_on_unrecorded)
     next.self.health = 5;
     tick();
     ck_assert(fsm_exec_is_active(bot_client_exec(client), (fsm_state_id){2}));
+    ck_assert_uint_eq(last.kind, BOT_LINE_MACHINE);
     ck_assert_int_eq(bot_recorder_check(recorder, NULL), BOT_ERROR_SYSTEM);
     bot_error error;
     ck_assert_int_eq(finish(&error), BOT_ERROR_SYSTEM);
@@ -263,5 +264,6 @@ FSM_TEST(asking_a_condition_for_the_record_does_not_change_later_answers)
     double unrecorded = survey(NULL);
     double recorded = survey(recorder);
     ck_assert(!bot_recorder_close(recorder, NULL));
-    ck_assert_msg(isfinite(unrecorded) && unrecorded > 0 && recorded == unrecorded, "%f, not %f", recorded, unrecorded);
+    ck_assert_msg(isfinite(unrecorded) && unrecorded > 0 && recorded == unrecorded, "%f, not %f",
+                  recorded, unrecorded);
 }
