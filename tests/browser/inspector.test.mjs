@@ -1,0 +1,5 @@
+// All the page's tests, in one process so that they share a browser.
+import "./recorded.mjs";
+import "./live.mjs";
+import "./machines.mjs";
+import "./damaged.mjs";
