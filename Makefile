@@ -3,6 +3,7 @@
 # make test         the tests: plain, under ASan and UBSan, and the threaded ones under TSan
 # make test-games   the tests against a real OpenArena server (410 MB of packages)
 # make test-zeroad  the tests against a real 0 A.D. (3.2 GB of packages)
+# make test-browser the inspector's page, in headless Chromium
 # make conformance  the W3C's SCXML tests and real Gem files, from $(CORPUS)/scxml-w3c and /gem
 # make bench        the benchmarks, beside other libraries; writes build/bench.json
 # make lint         clang-format, clang-tidy, ESLint, tsc and the compiler's strict warnings
@@ -19,7 +20,7 @@ MAKEFLAGS += --no-print-directory --no-builtin-rules
 .SECONDEXPANSION:
 .SECONDARY:
 
-.PHONY: all run test test-games test-zeroad record-zeroad conformance bench lint format clean
+.PHONY: all run test test-games test-zeroad test-browser record-zeroad conformance bench lint format clean
 all:
 
 # JavaScript packages are for the benchmarks, the linters and the browser's tests alone.
@@ -51,6 +52,11 @@ test-games:
 test-zeroad:
 	$(PROVIDE) build test zeroad
 	+@$(AGAIN) check SUITES=$(ZEROAD_SUITE)
+
+test-browser:
+	$(PROVIDE) build run node browser
+	+@$(AGAIN) all $(NODE_MODULES)
+	BOTWRIGHT=$(BUILD)/botwright node --test --test-reporter=spec tests/browser/inspector.test.mjs
 
 # Makes the tapes that stand in for 0 A.D. in `make test` anew.
 record-zeroad:

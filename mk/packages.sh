@@ -26,6 +26,7 @@ test  curl                  program curl
 test  jq                    program jq
 games openarena-server      program openarena-server
 zeroad 0ad                  program pyrogenesis
+browser chromium            program chromium
 lint  clang-format          program clang-format
 lint  clang-tidy            program clang-tidy
 lint  g++                   program g++

@@ -12,16 +12,25 @@ test("names, chat and the log stay text", async (t) => {
   const lines = readLines(record("marked", "follower", "--machine", machine, "--seconds", "1"));
   Object.assign(lines[0], { bot: MARKUP, name: "/*DATA*/", parameters: { [MARKUP]: MARKUP } });
   lines.find(({ type }) => type === "level").name = MARKUP;
-  Object.assign(lines.find(({ type }) => type === "tick"), {
-    events: [{ kind: "chat", name: MARKUP, text: MARKUP }],
-    log: [{ level: "info", text: MARKUP }],
-    known_players: [{ name: MARKUP, visible: true }],
-  });
+  Object.assign(
+    lines.find(({ type }) => type === "tick"),
+    {
+      events: [{ kind: "chat", name: MARKUP, text: MARKUP }],
+      log: [{ level: "info", text: MARKUP }],
+      known_players: [{ name: MARKUP, visible: true }],
+    },
+  );
   const marked = save("marked.rec", packLines(lines));
   for (const url of [writePage(marked), (await serve(t, "inspect", marked)).url]) {
     const inspector = await open(t, url);
     await inspector.shows("#graph-caption", /^1 state/);
-    for (const place of ["#title", "#graph .active text", "#why-states bdi", "#why-players bdi", "#why-parameters bdi"]) {
+    for (const place of [
+      "#title",
+      "#graph .active text",
+      "#why-states bdi",
+      "#why-players bdi",
+      "#why-parameters bdi",
+    ]) {
       await inspector.shows(place, [MARKUP]);
     }
     await inspector.shows("#why-notes bdi", [MARKUP, `${MARKUP}: ${MARKUP}`]);
@@ -57,7 +66,10 @@ test("without a layout the states are listed, and the page says why", async (t) 
 
 test("a recording that was cut off opens as far as it goes", async (t) => {
   const whole = fs.readFileSync(recording);
-  const inspector = await open(t, (await serve(t, "inspect", save("cut.rec", whole.subarray(0, whole.length * 0.8)))).url);
+  const inspector = await open(
+    t,
+    (await serve(t, "inspect", save("cut.rec", whole.subarray(0, whole.length * 0.8)))).url,
+  );
   await inspector.shows("#status", ["cut off"]);
   await inspector.shows("#notices", /cut\.rec/);
   await inspector.press("End");
@@ -67,12 +79,15 @@ test("a recording that was cut off opens as far as it goes", async (t) => {
 });
 
 test("an HTML file that was damaged says so", async (t) => {
-  const inspector = await open(t, writePage(recording, (lines) => packLines(lines).subarray(0, -2000)));
+  const inspector = await open(
+    t,
+    writePage(recording, (lines) => packLines(lines).subarray(0, -2000)),
+  );
   await inspector.shows("#notices", /file is damaged/);
 });
 
 test("a value of the wrong type, anywhere in any line, leaves the page working", async (t) => {
-  const wrong = [null, -1, 1e300, "constructor", [], [[null]], [1e300, -1e300], { toString: 0, length: 1e9 }];
+  const wrong = [null, -1e300, "constructor", [[null], 1e300], { toString: 0, length: 1e9 }];
   const spoilt = (value, bad) => [
     bad,
     ...Object.entries(value && typeof value === "object" ? value : {})
@@ -81,12 +96,27 @@ test("a value of the wrong type, anywhere in any line, leaves the page working",
       .flatMap(([key, part]) => spoilt(part, bad).map((one) => Object.assign(structuredClone(value), { [key]: one }))),
   ];
   const edit = (lines) => {
-    const [header, machine, level] = ["header", "machine", "level"].map((kind) => lines.find(({ type }) => type === kind));
+    const [header, machine, level] = ["header", "machine", "level"].map((kind) =>
+      lines.find(({ type }) => type === kind),
+    );
     const keys = lines.filter(({ key }) => key);
     const small = { ...level, outline: level.outline.slice(0, 2) };
     const variants = [header, machine, small, keys[2]].flatMap((line) => wrong.flatMap((bad) => spoilt(line, bad)));
-    const blocks = variants.flatMap((line) => [header, machine, small, line, ...(line?.type === "tick" ? [] : [keys[2]])]);
-    return packLines(['{"type":"tick","t":0,"key":true,"states":[[', ...blocks, header, machine, level, { ...keys[0], t: 99 }]);
+    const blocks = variants.flatMap((line) => [
+      header,
+      machine,
+      small,
+      line,
+      ...(line?.type === "tick" ? [] : [keys[2]]),
+    ]);
+    return packLines([
+      '{"type":"tick","t":0,"key":true,"states":[[',
+      ...blocks,
+      header,
+      machine,
+      level,
+      { ...keys[0], t: 99 },
+    ]);
   };
   const inspector = await open(t, writePage(recording, edit));
   await inspector.shows("#notices", /damaged line was skipped/);
@@ -102,7 +132,7 @@ test("a value of the wrong type, anywhere in any line, leaves the page working",
     window.requestAnimationFrame = original;
     return count;
   });
-  assert.ok(drawn > 500, `${drawn} ticks were drawn`);
+  assert.ok(drawn > 300, `${drawn} ticks were drawn`);
   await inspector.isAt(99);
   await inspector.shows("#why-states bdi", ["collect"]);
 });

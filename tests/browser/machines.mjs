@@ -13,7 +13,10 @@ const timed = (id, next) => `<state id="${id}">
 
 test("each region of a parallel state has its active state and its lane", async (t) => {
   const legs = `<state id="legs">${timed("walk", "rest")}<state id="rest"/></state>`;
-  const inspector = await open(t, playChart("parallel", `<parallel id="body">${legs}<state id="arms"/></parallel>`, "4"));
+  const inspector = await open(
+    t,
+    playChart("parallel", `<parallel id="body">${legs}<state id="arms"/></parallel>`, "4"),
+  );
   await inspector.shows("#why-states bdi", ["body", "legs", "walk", "arms"]);
   await inspector.press("]");
   await inspector.shows("#why-states bdi", ["body", "legs", "rest", "arms"]);
@@ -56,15 +59,30 @@ test("any moment of half an hour can be shown", async (t) => {
 
 test("choosing a unit shows its machine and its reasons", async (t) => {
   const [header, machine] = readLines(record("borrowed", "follower", "--seconds", "1"));
-  const unit = (index, x, side) => ({ id: [index, 1], type: "units/archer", kind: "mobile", side, position: [x, 50, 0], sight: 40 });
+  const unit = (index, x, side) => ({
+    id: [index, 1],
+    type: "units/archer",
+    kind: "mobile",
+    side,
+    position: [x, 50, 0],
+    sight: 40,
+  });
   const fired = [{ transition: 1, from: 1, to: 2, reason: "seeing a player" }];
   const lines = [
     header,
     { ...machine, of: "units" },
     { type: "level", name: "field", mode: "strategy", max: [100, 100, 0] },
     {
-      type: "tick", t: 0, key: true,
-      units: [unit(7, 30, "own"), unit(8, 50, "own"), unit(9, 70, "own"), unit(20, 60, "enemy"), unit(21, 200, "enemy")],
+      type: "tick",
+      t: 0,
+      key: true,
+      units: [
+        unit(7, 30, "own"),
+        unit(8, 50, "own"),
+        unit(9, 70, "own"),
+        unit(20, 60, "enemy"),
+        unit(21, 200, "enemy"),
+      ],
       units_in_sight: [7, 8, 9, 20],
       minds: { 7: { states: [[1, "running"]] }, 8: { states: [[1, "readying"]], requests: ["job dig: under way"] } },
     },

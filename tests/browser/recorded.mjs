@@ -15,12 +15,29 @@ const standing = (key, t) => ticks.findLast((tick) => tick.t <= t && key in tick
 async function assertShowsTick(inspector, { t }) {
   await inspector.isAt(t);
   const states = standing("states", t);
-  await inspector.shows("#why-states bdi", states.map(([state]) => nameOf(state)));
-  await inspector.shows("#why-states .pill", states.map(([, phase]) => phase));
-  await inspector.shows("#graph .phase", states.map(([, phase]) => phase));
-  await inspector.shows("#why-candidates .pill", standing("why", t).map(([, verdict]) => verdict.replace("_", " ")));
-  const marked = await inspector.page.locator("#graph .active").evaluateAll((all) => all.map(({ dataset }) => +dataset.state));
-  assert.deepEqual(marked.sort(), states.map(([state]) => state));
+  await inspector.shows(
+    "#why-states bdi",
+    states.map(([state]) => nameOf(state)),
+  );
+  await inspector.shows(
+    "#why-states .pill",
+    states.map(([, phase]) => phase),
+  );
+  await inspector.shows(
+    "#graph .phase",
+    states.map(([, phase]) => phase),
+  );
+  await inspector.shows(
+    "#why-candidates .pill",
+    standing("why", t).map(([, verdict]) => verdict.replace("_", " ")),
+  );
+  const marked = await inspector.page
+    .locator("#graph .active")
+    .evaluateAll((all) => all.map(({ dataset }) => +dataset.state));
+  assert.deepEqual(
+    marked.sort(),
+    states.map(([state]) => state),
+  );
 }
 
 for (const [kind, address] of [
@@ -29,14 +46,22 @@ for (const [kind, address] of [
 ]) {
   test(`${kind} shows each transition with its states and candidates, forwards and backwards`, async (t) => {
     const inspector = await open(t, await address(t));
-    await inspector.shows("#graph-caption", [`${machine.states.length} states, ${machine.transitions.length} transitions`]);
+    await inspector.shows("#graph-caption", [
+      `${machine.states.length} states, ${machine.transitions.length} transitions`,
+    ]);
     await inspector.shows("#status", [`ended: ${lines.at(-1).result}`]);
     await inspector.shows("#game-controls", []);
     for (const tick of firings.slice(0, 4)) {
       await inspector.press("]");
       await assertShowsTick(inspector, tick);
-      await inspector.shows("#why-fired .detail", tick.fired.map(({ reason }) => reason));
-      assert.equal(await inspector.page.locator(`#graph .taken[data-transition="${tick.fired[0].transition}"]`).count(), 1);
+      await inspector.shows(
+        "#why-fired .detail",
+        tick.fired.map(({ reason }) => reason),
+      );
+      assert.equal(
+        await inspector.page.locator(`#graph .taken[data-transition="${tick.fired[0].transition}"]`).count(),
+        1,
+      );
     }
     await inspector.press("End");
     for (const tick of firings.slice(-3).reverse()) {
@@ -63,8 +88,17 @@ test("the keys move through time", async (t) => {
   const inspector = await open(t, file);
   const afterSpawn = ticks.find((tick) => tick.t > 0 && (tick.events || tick.log));
   const moves = [
-    ["ArrowRight", 0.05], [".", 0.1], [",", 0.05], [">", 1.05], ["PageDown", 11.05], ["<", 10.05],
-    ["End", ticks.at(-1).t], ["ArrowRight", ticks.at(-1).t], ["Home", 0], ["ArrowLeft", 0], ["e", afterSpawn.t],
+    ["ArrowRight", 0.05],
+    [".", 0.1],
+    [",", 0.05],
+    [">", 1.05],
+    ["PageDown", 11.05],
+    ["<", 10.05],
+    ["End", ticks.at(-1).t],
+    ["ArrowRight", ticks.at(-1).t],
+    ["Home", 0],
+    ["ArrowLeft", 0],
+    ["e", afterSpawn.t],
   ];
   for (const [key, seconds] of moves) {
     await inspector.press(key);
@@ -109,7 +143,9 @@ test("the map draws the bot where it is, and pans, zooms and fits", async (t) =>
     const [red, green, blue] = canvas.getContext("2d").getImageData(canvas.width / 2, canvas.height / 2, 1, 1).data;
     return `rgb(${red}, ${green}, ${blue})`;
   });
-  const accent = await inspector.page.locator("#map-pane [aria-pressed=true]").evaluate((one) => getComputedStyle(one).color);
+  const accent = await inspector.page
+    .locator("#map-pane [aria-pressed=true]")
+    .evaluate((one) => getComputedStyle(one).color);
   assert.equal(middle, accent);
   await inspector.press("0", "Home");
   assert.equal(await inspector.picture("#map-canvas"), pictures[0]);
@@ -131,7 +167,10 @@ test("a state is found by name or clicked, and leads to the ticks that enter it"
 
 test("Tab reaches every control, each with a name and a visible focus", async (t) => {
   const inspector = await open(t, file);
-  const controls = await inspector.page.locator("button, input, select, summary, [tabindex]").filter({ visible: true }).all();
+  const controls = await inspector.page
+    .locator("button, input, select, summary, [tabindex]")
+    .filter({ visible: true })
+    .all();
   assert.ok(controls.length > 20);
   for (const control of controls) {
     await inspector.page.keyboard.press("Tab");

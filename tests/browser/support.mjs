@@ -134,7 +134,8 @@ class Inspector {
   /** Whether the graph's pane holds all of what matches a selector. */
   async graphHolds(selector) {
     const [inner, outer] = await Promise.all([selector, "#graph"].map((one) => this.page.locator(one).boundingBox()));
-    const holds = (start, size) => inner[start] >= outer[start] && inner[start] + inner[size] <= outer[start] + outer[size];
+    const holds = (start, size) =>
+      inner[start] >= outer[start] && inner[start] + inner[size] <= outer[start] + outer[size];
     return holds("x", "width") && holds("y", "height");
   }
 

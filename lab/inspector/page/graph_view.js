@@ -4,7 +4,8 @@
 
 const LEGIBLE_SCALE = 0.6;
 const CLOSE_SCALE = 0.85;
-const LARGEST_FIT = 1.35;
+const PHASE_OVERHANG = 30;
+const LARGEST_FIT = 1.15;
 
 class GraphView {
   /** The name of the state that the user chose, or empty. */
@@ -124,7 +125,8 @@ class GraphView {
   #load(machine) {
     const drawing = new Drawing(machine);
     this.#content.replaceChildren(drawing.root, this.#phases);
-    const box = drawing.root.getBBox();
+    const { x, y, width, height } = drawing.root.getBBox();
+    const box = { x, y, width: width + PHASE_OVERHANG, height };
     this.#shown = { machine, layout: machine.layout, drawing, box };
     this.#markedFor = this.#followedTo = "";
     this.chosen = this.#chosenState() > 0 ? this.chosen : "";
@@ -176,7 +178,10 @@ class GraphView {
       const box = this.#boxOf([state]);
       groups.get(state)?.setAttribute("data-tone", phaseTone(phase));
       if (box) {
-        const place = { x: box.x + box.width - 4, y: box.y - 4, "text-anchor": "end" };
+        // At the top right corner, where few arrows arrive: inside a cluster, and off a node.
+        const place = groups.get(state)?.classList.contains("cluster")
+          ? { x: box.x + box.width - 8, y: box.y + 15, "text-anchor": "end" }
+          : { x: box.x + box.width - 14, y: box.y - 5, "text-anchor": "start" };
         this.#phases.append(svg("text", { class: "phase", "data-tone": phaseTone(phase), ...place }, phase));
       }
     }

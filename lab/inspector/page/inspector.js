@@ -52,10 +52,11 @@ class Inspector {
     onClick("next-entry", () => this.jumpToEntry(1));
   }
 
-  /** Unless the user has chosen, the first that has any states: a commander may have none. */
+  /** Unless the user has chosen, the bot's own; or its first unit's, if its own has nothing to decide. */
   get #mindIndex() {
-    const { tracks } = this.recording;
-    return this.#chosenMind ?? (tracks.has(OWN_MIND) ? OWN_MIND : (tracks.keys().next().value ?? OWN_MIND));
+    const { recording } = this;
+    const units = recording.settingAt(0).bot?.transitions.length ? [] : [...recording.tracks.keys()];
+    return this.#chosenMind ?? units.find((index) => index !== OWN_MIND) ?? OWN_MIND;
   }
 
   get #track() {
@@ -75,12 +76,18 @@ class Inspector {
 
   /** @param {number} direction */
   jumpToTransition(direction) {
-    this.playhead.jump(this.#track.firings.map(({ tick }) => tick), direction);
+    this.playhead.jump(
+      this.#track.firings.map(({ tick }) => tick),
+      direction,
+    );
   }
 
   /** @param {number} direction */
   jumpToNote(direction) {
-    this.playhead.jump(this.#notes.map(({ tick }) => tick), direction);
+    this.playhead.jump(
+      this.#notes.map(({ tick }) => tick),
+      direction,
+    );
   }
 
   /** @param {number} direction */

@@ -35,7 +35,12 @@ class Floor {
       path.rect(x0, -y1, x1 - x0, y1 - y0);
       this.storeys.set(storey, path);
     }
-    this.box = boxAround(boxes.flatMap(([x0, y0, x1, y1]) => [[x0, -y0], [x1, -y1]]));
+    this.box = boxAround(
+      boxes.flatMap(([x0, y0, x1, y1]) => [
+        [x0, -y0],
+        [x1, -y1],
+      ]),
+    );
   }
 }
 
@@ -122,7 +127,12 @@ class MapPainter {
     const half = pen.measureText(text).width / 2 + 4;
     const width = pen.canvas.clientWidth;
     const middle = x > 0 && x < width ? clamp(x, half, width - half) : x;
-    Object.assign(pen, { strokeStyle: this.theme.colour("pane"), lineWidth: 3, lineJoin: "round", textAlign: "center" });
+    Object.assign(pen, {
+      strokeStyle: this.theme.colour("pane"),
+      lineWidth: 3,
+      lineJoin: "round",
+      textAlign: "center",
+    });
     pen.strokeText(text, middle, y - 15);
     pen.fillText(text, middle, y - 15);
   }

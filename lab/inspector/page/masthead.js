@@ -59,7 +59,10 @@ class Masthead {
     const { status, recording } = this.feed;
     const { bot, name, url, seed } = recording.header;
     setText("title", bot || "Botwright");
-    setText("subtitle", [name !== bot && name, url.replace(/:$/, ""), seed && `seed ${seed}`].filter(Boolean).join(" · "));
+    setText(
+      "subtitle",
+      [name !== bot && name, url.replace(/:$/, ""), seed && `seed ${seed}`].filter(Boolean).join(" · "),
+    );
     const title = `${bot && `${bot} · `}Botwright inspector`;
     if (document.title !== title) {
       document.title = title;

@@ -32,7 +32,7 @@ function wordEvent({ kind, other, amount, name, text }) {
     case "chat":
       return [`${name}: ${text}`, "fired", 1];
     case "unit_damaged":
-      return [`${unit} took ${amount} damage`, "wait", 1];
+      return [`unit ${other} took ${amount} damage`, "wait", 1];
     case "unit_died":
       return [`${unit} died`, "bad", 2];
     case "unit_promoted":

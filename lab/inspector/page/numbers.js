@@ -15,7 +15,7 @@ const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
  */
 function countWhile(items, test) {
   let low = 0;
-  for (let high = items.length; low < high; ) {
+  for (let high = items.length; low < high;) {
     const middle = (low + high) >>> 1;
     if (test(items[middle])) {
       low = middle + 1;

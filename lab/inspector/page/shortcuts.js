@@ -10,7 +10,15 @@
 const PAN_PIXELS = 60;
 const KEY_ZOOM = 1.5;
 const KEY_CAPS = new Map(
-  Object.entries({ " ": "Space", ArrowLeft: "←", ArrowRight: "→", ArrowUp: "↑", ArrowDown: "↓", PageUp: "PgUp", PageDown: "PgDn" }),
+  Object.entries({
+    " ": "Space",
+    ArrowLeft: "←",
+    ArrowRight: "→",
+    ArrowUp: "↑",
+    ArrowDown: "↓",
+    PageUp: "PgUp",
+    PageDown: "PgDn",
+  }),
 );
 
 class Shortcuts {
@@ -39,7 +47,7 @@ class Shortcuts {
     return [
       [[" "], "Play or stop", () => inspector.togglePlay()],
       [["ArrowLeft", "ArrowRight"], "One tick back or on", (way) => playhead.goTo(playhead.tick + way)],
-      [[",", "."], "The same, also in the graph or the map", (way) => playhead.goTo(playhead.tick + way)],
+      [[",", "."], "The same, in any pane", (way) => playhead.goTo(playhead.tick + way)],
       [["<", ">"], "One second", (way) => playhead.skip(way)],
       [["PageUp", "PageDown"], "Ten seconds", (way) => playhead.skip(10 * way)],
       [["[", "]"], "Previous or next transition", (way) => inspector.jumpToTransition(way)],
@@ -65,7 +73,7 @@ class Shortcuts {
   #stateKeys() {
     const { inspector } = this;
     return [
-      [["/"], "Find a state: ↓ for the next, Enter to choose", () => this.#focus("find")],
+      [["/"], "Find a state; ↓ for the next match", () => this.#focus("find")],
       [["k", "j"], "Choose the previous or next state", (way) => inspector.graph.chooseNext(way)],
       [["N", "n"], "Its previous or next entry", (way) => inspector.jumpToEntry(way)],
       [["U", "u"], "Previous or next unit", (way) => inspector.why.chooseNextMind(way)],

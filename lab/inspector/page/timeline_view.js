@@ -105,7 +105,9 @@ class TimelineView {
       return `${stay.machine.nameOf(stay.state)}, from ${showSeconds(this.#timeOf(stay.first))} for ${showSeconds(seconds)} s`;
     }
     const isOnNotes = offsetY > this.#surface.clientHeight - NOTES_HEIGHT;
-    const near = isOnNotes ? this.#scene?.notes.filter((note) => Math.abs(this.#xOf(this.#timeOf(note.tick)) - offsetX) < 4) : [];
+    const near = isOnNotes
+      ? this.#scene?.notes.filter((note) => Math.abs(this.#xOf(this.#timeOf(note.tick)) - offsetX) < 4)
+      : [];
     const texts = (near ?? []).sort((a, b) => b.weight - a.weight).map(({ text }) => text);
     return [`${showSeconds(this.#timeOf(tick))} s`, ...texts.slice(0, 4)].join(" · ");
   }
@@ -175,7 +177,7 @@ class TimelineView {
    */
   *#visible(spans) {
     const edge = this.#width + 2 * SIDE_MARGIN;
-    for (let x = 0; x < edge; ) {
+    for (let x = 0; x < edge;) {
       const span = spans[countWhile(spans, ({ end }) => this.#xOf(this.#timeOf(end)) <= x)];
       if (!span) {
         return;
@@ -226,7 +228,7 @@ class TimelineView {
     /** @param {Note} note */
     const slotOf = ({ tick }) => Math.floor(this.#xOf(this.#timeOf(tick)) / 3);
     const end = countWhile(notes, (note) => slotOf(note) * 3 < this.#width + 2 * SIDE_MARGIN);
-    for (let n = countWhile(notes, (note) => slotOf(note) < 0); n < end; ) {
+    for (let n = countWhile(notes, (note) => slotOf(note) < 0); n < end;) {
       let best = notes[n];
       const slot = slotOf(best);
       for (const next = countWhile(notes, (note) => slotOf(note) <= slot); n < next; n++) {

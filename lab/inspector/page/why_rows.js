@@ -30,7 +30,7 @@ const showPoint = (point) => point.map(Math.round).join(", ");
 
 /** @type {(scene: Scene, tick: number) => string} */
 const showAge = ({ moment, recording }, tick) =>
-  tick === moment.tick ? "now" : `${showSeconds(moment.time - recording.times[tick])} s ago`;
+  tick === moment.tick ? "now" : `${(moment.time - recording.times[tick]).toFixed(2)} s ago`;
 
 /** @type {(scene: Scene, theme: Theme) => Row[]} */
 function stateRows({ mind, machine, track, moment, recording }, theme) {
@@ -38,7 +38,14 @@ function stateRows({ mind, machine, track, moment, recording }, theme) {
     const stay = track.stayAt(machine.states[state]?.lane, moment.tick);
     const age = stay ? ` ${(moment.time - recording.times[stay.first]).toFixed(1)} s` : "";
     const depth = machine.states[state]?.depth;
-    return { text: machine.nameOf(state), aside: age, value: phase, tone: phaseTone(phase), depth, swatch: theme.stateColour(state) };
+    return {
+      text: machine.nameOf(state),
+      aside: age,
+      value: phase,
+      tone: phaseTone(phase),
+      depth,
+      swatch: theme.stateColour(state),
+    };
   });
   return rows.length ? rows : [{ text: "No state is active.", past: true }];
 }
@@ -109,11 +116,19 @@ function playerRows({ moment: { world, time } }) {
 function noteRows(scene) {
   const { notes, moment } = scene;
   const end = countWhile(notes, ({ tick }) => tick <= moment.tick);
-  const start = Math.min(end - RECENT_NOTES, countWhile(notes, ({ tick }) => tick < moment.tick));
+  const start = Math.min(
+    end - RECENT_NOTES,
+    countWhile(notes, ({ tick }) => tick < moment.tick),
+  );
   return notes
     .slice(Math.max(start, 0), end)
     .reverse()
-    .map(({ text, tick, tone }) => ({ text, value: showAge(scene, tick), swatch: `var(--${tone})`, past: tick < moment.tick }));
+    .map(({ text, tick, tone }) => ({
+      text,
+      value: showAge(scene, tick),
+      swatch: `var(--${tone})`,
+      past: tick < moment.tick,
+    }));
 }
 
 /**

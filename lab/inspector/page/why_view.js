@@ -50,7 +50,10 @@ class WhyView {
    */
   #addSection(id, title) {
     const list = html("ul", "");
-    const section = Object.assign(html("details", "", html("summary", "", title), list), { id: `why-${id}`, open: true });
+    const section = Object.assign(html("details", "", html("summary", "", title), list), {
+      id: `why-${id}`,
+      open: true,
+    });
     byId("why").append(section);
     const shown = { section, list, said: "" };
     this.#sections.set(id, shown);
@@ -59,7 +62,12 @@ class WhyView {
 
   /** @param {Row} row */
   static #item({ text, aside, value = "", tone, detail, finding, swatch, depth = 0, past }) {
-    const name = html("span", swatch ? "hanging" : "", html("bdi", "", text), aside ? html("span", "muted", aside) : "");
+    const name = html(
+      "span",
+      swatch ? "hanging" : "",
+      html("bdi", "", text),
+      aside ? html("span", "muted", aside) : "",
+    );
     name.style.marginLeft = `${clamp(depth, 0, 10) * 12}px`;
     if (swatch) {
       const square = html("span", "swatch");
