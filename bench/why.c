@@ -44,8 +44,10 @@ static void time_why(void)
     }
     struct rusage usage;
     getrusage(RUSAGE_CHILDREN, &usage);
-    printf("why %.2f s, the slowest of %d, in %.1f MB\n", slowest, RUNS,
-           (double)usage.ru_maxrss * 1024 / 1e6);
+    double busy = (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+                  (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
+    printf("why takes %.2f s of the processor and %.1f MB; the slowest of %d, %.2f s in all\n",
+           busy / RUNS, (double)usage.ru_maxrss * 1024 / 1e6, RUNS, slowest);
 }
 
 static void measure(const char *bot)
