@@ -103,3 +103,18 @@ test("choosing a unit shows its machine and its reasons", async (t) => {
   await inspector.press("End");
   await inspector.shows("#why-states li", ["No state is active."]);
 });
+
+test("beyond its limit the page lets the oldest ticks go, up to a key tick", async (t) => {
+  const inspector = await open(t, playChart("still", '<state id="only"/>', "1"));
+  const kept = await inspector.page.evaluate(() => {
+    /* global Recording */
+    const recording = new Recording();
+    const line = `{"type":"tick","t":0,"padding":"${"x".repeat(10e6)}"}`;
+    for (let tick = 0; tick < 60; tick++) {
+      recording.add(tick % 8 ? line : `{"type":"tick","t":0,"key":true,"self":{"health":${tick}}}`);
+    }
+    const { firstKept, flaws } = recording;
+    return [firstKept, recording.momentAt(firstKept).world.self.health, [...flaws.keys()]];
+  });
+  assert.deepEqual(kept, [8, 8, ["size"]]);
+});

@@ -25,6 +25,7 @@ const browser = await chromium.launch({
   executablePath: process.env.CHROMIUM ?? findChromium(),
   args: ["--disable-gpu", "--disable-quic"],
 });
+const context = await browser.newContext({ viewport: { width: 1280, height: 720 }, colorScheme: "light" });
 
 after(async () => {
   await browser.close();
@@ -146,7 +147,7 @@ class Inspector {
 
 /** Opens the page. The test fails if it throws, breaks its policy, or asks for anything elsewhere. */
 export async function open(test, url) {
-  const page = await browser.newPage({ viewport: { width: 1280, height: 720 }, colorScheme: "light" });
+  const page = await context.newPage();
   const faults = [];
   page.on("pageerror", (error) => faults.push(error.stack));
   page.on("dialog", (dialog) => faults.push(`a dialog: ${dialog.message()}`) && dialog.dismiss());

@@ -60,9 +60,14 @@ class TimelineView {
     return SIDE_MARGIN + ((seconds - this.#start) / this.#length) * this.#width;
   }
 
-  /** @param {number} tick */
+  /**
+   * The last tick lasts as long as the one before it, so that what it entered can be seen.
+   * @param {number} tick
+   */
   #timeOf(tick) {
-    return this.recording.times[Math.min(tick, this.recording.lastTick)] ?? 0;
+    const { times } = this.recording;
+    const last = times.at(-1) ?? 0;
+    return times[tick] ?? 2 * last - (times.at(-2) ?? last);
   }
 
   /** @param {WheelEvent} event */
@@ -131,7 +136,7 @@ class TimelineView {
     this.#paintPlayhead(pen, this.#xOf(moment.time));
 
     this.#surface.ariaValueMin = String(this.#timeOf(0));
-    this.#surface.ariaValueMax = String(this.#timeOf(Infinity));
+    this.#surface.ariaValueMax = String(this.#timeOf(this.recording.lastTick));
     this.#surface.ariaValueNow = String(moment.time);
     const states = scene.mind.states.map(({ state }) => scene.machine.nameOf(state));
     this.#surface.ariaValueText = [`${showSeconds(moment.time)} seconds`, ...states].join(", ");
