@@ -64,10 +64,10 @@ static void discharge(struct agent *agent, bot_unit_agent *me)
     agent->acting = member;
     fsm_exec_stop(me->exec);
     agent->acting = NULL;
+    WITNESS(agent->recorder, unit_left, member); // while the other observers are still there
     if (agent->options.unit_left) {
         agent->options.unit_left(me, agent->options.user);
     }
-    WITNESS(agent->recorder, unit_left, member);
     member_destroy(member);
 }
 

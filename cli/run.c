@@ -3,7 +3,6 @@
 #include "cli/play.h"
 #include "cli/replay.h"
 #include "lab/loader.h"
-#include "lab/number.h"
 
 #include <botwright/fsm/scxml.h>
 
@@ -52,27 +51,6 @@ static void show_chart_failure(uint32_t line, const char *text, void *user)
     bot_log(bot_client_agent(run->client), BOT_LOG_WARNING, "line %u of the chart: %s", line, text);
 }
 
-static void read_settings(struct run *run)
-{
-    const struct arguments *arguments = run->arguments;
-    size_t *count = &run->client_options.setting_count;
-    for (int i = 0; i < arguments->option_count; i++) {
-        if (strcmp(arguments->options[i].name, "set") != 0) {
-            continue;
-        }
-        char *text = (char *)arguments->options[i].value; // it lies in argv
-        char *equals = strchr(text, '=');
-        if (*count == MAX_SETTINGS) {
-            usage_error(arguments->command, "--set can be given at most %d times", MAX_SETTINGS);
-        }
-        if (!equals || !parse_number(equals + 1, &run->settings[*count].value)) {
-            usage_error(arguments->command, "--set takes KEY=NUMBER, not \"%s\"", text);
-        }
-        *equals = '\0';
-        run->settings[(*count)++].name = text;
-    }
-}
-
 static bool has_scheme(const char *url, const char *scheme)
 {
     return strncasecmp(url, scheme, strlen(scheme)) == 0;
@@ -116,7 +94,7 @@ static void read_arguments(struct run *run)
         .settings = run->settings,
         .log_level = BOT_LOG_DEBUG + option_choice(arguments, "log", "debug|info|warning|error", 1),
     };
-    read_settings(run);
+    option_settings(arguments, run->settings, &run->client_options.setting_count, MAX_SETTINGS);
     run->inspection = inspection_read(arguments, is_lockstep(run->url));
     run->pace = choose_pace(run);
 }
