@@ -165,7 +165,7 @@ static void open_screen(struct screen *screen, const fsm_machine *machine, size_
         mesh->low[i % LANES] = -INFINITY;
         mesh->high[i % LANES] = type == FSM_PARAM_TRIGGER ? 0 : INFINITY;
         mesh->is_float[i % LANES] = type == FSM_PARAM_FLOAT ? -1 : 0;
-        mesh->one[i % LANES] = type != FSM_PARAM_FLOAT;
+        mesh->one[i % LANES] = type == FSM_PARAM_FLOAT ? 0.0F : 1.0F;
         mesh[1] = mesh[0];
     }
 }

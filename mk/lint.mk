@@ -5,6 +5,10 @@
 ALL_CODE := $(shell find $(wildcard fsm bot connectors arena lab cli examples tests bench docs) \
     -name '*.[ch]' -o -name '*.cpp' | sort)
 LINTED ?= $(ALL_CODE) javascript
+# How far clang-tidy's analyser follows each function. Its own default, 225000, takes three times as
+# long over the whole.
+ANALYSER_NODES ?= 10000
+ANALYSER := -Xclang -analyzer-config -Xclang max-nodes=$(ANALYSER_NODES)
 is_test = $(filter tests/% %_test.c,$1)
 
 .PHONY: run-linters lint-format lint-javascript
@@ -19,13 +23,13 @@ lint-format:
 
 $(BUILD)/lint/%.c.ok: %.c .clang-tidy mk/lint.mk | $(EMBEDDED)
 	$(call say,LINT,$<) $(COMPILE) $(call includes,$<) $(TEST_DEFINES) \
-	    $(if $(call is_test,$<),-fsyntax-only,-Wconversion -Werror -c -o /dev/null) \
+	    -fsyntax-only $(if $(call is_test,$<),,-Wconversion -Werror) \
 	    -MMD -MP -MF $@.d -MT $@ $<
-	@clang-tidy --quiet $< -- $(LANGUAGE) $(call includes,$<) $(TEST_DEFINES) 2>$@ || \
+	@clang-tidy --quiet $< -- $(ANALYSER) $(LANGUAGE) $(call includes,$<) $(TEST_DEFINES) 2>$@ || \
 	    { cat $@; exit 1; }
 
 $(BUILD)/lint/%.cpp.ok: %.cpp .clang-tidy $(PEER_BUILD)/player_chart.cpp
-	$(call say,LINT,$<) clang-tidy --quiet $< -- $(PEER_FLAGS) 2>$@ || { cat $@; exit 1; }
+	$(call say,LINT,$<) clang-tidy --quiet $< -- $(ANALYSER) $(PEER_FLAGS) 2>$@ || { cat $@; exit 1; }
 
 # A public header compiles alone, as C and as C++.
 $(BUILD)/lint/%.h.ok: %.h $(PUBLIC_HEADERS)

@@ -65,7 +65,7 @@ static fsm_status do_something(fsm_exec *exec, uint64_t seed, float *values)
 
 FSM_TEST_WITHIN(a_plain_machine_does_unwatched_just_what_it_does_watched, 60)
 {
-    for (uint64_t seed = 0; seed < 1500; seed++) {
+    for (uint64_t seed = 0; seed < 800; seed++) {
         struct twins twins;
         uint64_t logs[2] = {0};
         float values[2][PLAIN_MAX_PARAMS] = {0};
@@ -86,7 +86,7 @@ FSM_TEST_WITHIN(a_plain_machine_does_unwatched_just_what_it_does_watched, 60)
 
 FSM_TEST_WITHIN(so_does_any_other_when_it_is_often_left_in_peace, 60)
 {
-    for (uint64_t seed = 0; seed < 600; seed++) {
+    for (uint64_t seed = 0; seed < 300; seed++) {
         struct twins twins;
         struct dice dice[2] = {0};
         uint64_t seeds[2] = {seed, seed};

@@ -8,6 +8,7 @@
 #include <string.h>
 
 #define WAYS 4
+#define IS_FOR_RACES (strcmp(SANITIZE, "thread") == 0) // which is slow, and for one test's sake
 
 static const fsm_crowd_options ways[WAYS] = {
     {FSM_CROWD_EXECUTORS}, {FSM_CROWD_AVX2}, {FSM_CROWD_PORTABLE}, {.threads = 3}};
@@ -174,7 +175,7 @@ static bool step(struct world *world)
 FSM_TEST_WITHIN(all_ways_agree_on_random_machines_while_agents_come_and_go, 120)
 {
     size_t transitions = 0;
-    for (uint64_t seed = 0; seed < 160; seed++) {
+    for (uint64_t seed = 0; seed < (IS_FOR_RACES ? 4 : 160); seed++) {
         struct world world = {plain_machine((struct plain_sketch){seed, true, seed % 3 == 0}), seed,
                               seed % 5 ? 40 : 300, .sample = 2};
         open_world(&world);
@@ -189,12 +190,12 @@ FSM_TEST_WITHIN(all_ways_agree_on_random_machines_while_agents_come_and_go, 120)
         transitions += world.transitions;
         close_world(&world);
     }
-    ck_assert_uint_gt(transitions, 50000);
+    ck_assert_uint_gt(transitions, IS_FOR_RACES ? 1000 : 50000);
 }
 
 FSM_TEST_WITHIN(and_with_enough_agents_for_threads_to_share, 120)
 {
-    for (uint64_t seed = 5; seed < 8; seed++) {
+    for (uint64_t seed = 5; seed < (IS_FOR_RACES ? 6 : 8); seed++) {
         struct world world = {plain_machine((struct plain_sketch){seed, true, seed == 6}), seed,
                               seed == 5 ? 200001 : 132000, .sample = 97};
         open_world(&world);
