@@ -143,7 +143,7 @@ struct backlog {
 static void catch_up(struct playhead *playhead, struct backlog *backlog)
 {
     bot_line line;
-    for (size_t at = 0; at < backlog->size; at += sizeof line + line.size) {
+    for (size_t at = 0; backlog->bytes && at < backlog->size; at += sizeof line + line.size) {
         memcpy(&line, backlog->bytes + at, sizeof line);
         line.text = backlog->bytes + at + sizeof line;
         take_tick(playhead, &line);
