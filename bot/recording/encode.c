@@ -169,6 +169,15 @@ void encode_machine(struct sheet *sheet, const char *of, const fsm_machine *mach
     }
     sheet_close(sheet, ']');
 
+    static const char *const types[] = {
+        [FSM_PARAM_FLOAT] = "float", [FSM_PARAM_BOOL] = "bool", [FSM_PARAM_TRIGGER] = "trigger"};
+    sheet_key(sheet, "parameter_types");
+    sheet_open(sheet, '[');
+    for (uint32_t id = 1; id <= fsm_machine_param_count(machine); id++) {
+        sheet_text(sheet, types[fsm_machine_param(machine, id).type]);
+    }
+    sheet_close(sheet, ']');
+
     sheet_key(sheet, "states");
     sheet_open(sheet, '[');
     for (uint32_t id = 1; id <= fsm_machine_state_count(machine); id++) {

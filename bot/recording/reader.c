@@ -4,11 +4,13 @@
 #include <botwright/bot/recording.h>
 
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define MOST_SECONDS 1000000000000
+#define MOST_FAULTS_TOLD 4
 
 struct bot_recording {
     struct source source;
@@ -19,6 +21,10 @@ struct bot_recording {
     fsm_time time; ///< Of the last tick.
     bool has_ended;
     bool is_done;
+    long machine_count; ///< Of the bot's own, so far.
+    bool skips_damage, is_damaged;
+    bool is_lost; ///< No key tick has come since the last damage.
+    unsigned fault_count;
     bot_error flaw;
 };
 
@@ -77,29 +83,69 @@ static bool classify(bot_line *line)
     return has_time;
 }
 
-static bool stop(bot_recording *recording, const char *fault, const char *cause)
+struct seconds {
+    char text[32];
+};
+
+static struct seconds seconds_of(fsm_time time)
 {
-    recording->is_done = true;
-    bot_fail(&recording->flaw, BOT_ERROR_FORMAT, "%s:%zu: the recording is %s after %lld.%02d s%s",
-             recording->path, recording->line_number, fault,
-             (long long)(recording->time / FSM_SECONDS(1)),
-             (int)(recording->time / FSM_MS(10) % 100), cause);
+    struct seconds seconds;
+    snprintf(seconds.text, sizeof seconds.text, "%lld.%02d s", (long long)(time / FSM_SECONDS(1)),
+             (int)(time / FSM_MS(10) % 100));
+    return seconds;
+}
+
+/// The first fault is told in full, and the next few in brief.
+static void note_fault(bot_recording *recording, const char *fault, const char *cause)
+{
+    bot_error *flaw = &recording->flaw;
+    struct seconds after = seconds_of(recording->time);
+    if (++recording->fault_count == 1) {
+        bot_fail(flaw, BOT_ERROR_FORMAT, "%s:%zu: the recording is %s after %s%s", recording->path,
+                 recording->line_number, fault, after.text, cause);
+    } else if (recording->fault_count <= MOST_FAULTS_TOLD) {
+        bot_fail(flaw, flaw->status, "%s; it is %s after %s", flaw->message, fault, after.text);
+    } else if (recording->fault_count == MOST_FAULTS_TOLD + 1) {
+        bot_fail(flaw, flaw->status, "%s; and more is amiss after %s", flaw->message, after.text);
+    }
+}
+
+/// Returns false, for there is no line to give.
+static bool note_damage(bot_recording *recording, const char *cause)
+{
+    if (!recording->is_lost) {
+        note_fault(recording, "damaged", cause);
+    }
+    recording->is_damaged = recording->is_lost = true;
+    recording->is_done |= !recording->skips_damage;
     return false;
 }
 
-static bool stop_at_end_of_text(bot_recording *recording)
+/// For damage that there is no way past.
+static bool stop(bot_recording *recording, const char *cause)
 {
-    const struct source *source = &recording->source;
     recording->is_done = true;
+    return note_damage(recording, cause);
+}
+
+static bool meet_end_of_text(bot_recording *recording)
+{
+    struct source *source = &recording->source;
+    recording->is_done = source->state != SOURCE_DAMAGED;
     recording->line_number++;
     if (source->state == SOURCE_FAILED) {
+        recording->is_damaged = true;
         bot_fail(&recording->flaw,
                  source->error_number == ENOENT ? BOT_ERROR_NOT_FOUND : BOT_ERROR_SYSTEM,
                  "cannot read %s: %s", recording->path, strerror(source->error_number));
     } else if (source->state == SOURCE_DAMAGED) {
-        stop(recording, "damaged", ": its compressed data is corrupt");
-    } else if (source->state == SOURCE_CUT_SHORT || !recording->has_ended) {
-        stop(recording, "cut short", "");
+        note_damage(recording, ": its compressed data is corrupt");
+        if (!recording->is_done) {
+            source_skip_damage(source);
+        }
+    } else if (!recording->is_lost &&
+               (source->state == SOURCE_CUT_SHORT || !recording->has_ended)) {
+        note_fault(recording, "cut short", "");
     }
     return false;
 }
@@ -125,7 +171,7 @@ static bool take_line(bot_recording *recording, bot_line *line)
         size = end ? (size_t)(end - source->text) - source->start : left;
         if (size > BOT_MAX_RECORDING_LINE) {
             recording->line_number++;
-            return stop(recording, "damaged", ": the line passes the limit of 64 MiB");
+            return stop(recording, ": the line passes the limit of 64 MiB");
         }
         if (end) {
             break;
@@ -135,7 +181,7 @@ static bool take_line(bot_recording *recording, bot_line *line)
             break;
         }
         if (source->state != SOURCE_OPEN) {
-            return stop_at_end_of_text(recording);
+            return meet_end_of_text(recording);
         }
         source_read(source);
     }
@@ -150,25 +196,55 @@ static bool take_line(bot_recording *recording, bot_line *line)
     return true;
 }
 
-static bool read_line(bot_recording *recording, bot_line *line)
+/// Ticks name states by number, so they mean nothing if their machine was lost with the damage.
+static bool can_resume_at(const bot_recording *recording, const bot_line *tick)
 {
-    do {
-        if (recording->is_done || !take_line(recording, line)) {
-            return false;
-        }
-    } while (!line->size);
+    static const char key[] = ",\"reloads\":";
+    const char *reloads = tick->is_key ? strstr(tick->text, key) : NULL;
+    return reloads ? strtol(reloads + strlen(key), NULL, 10) < recording->machine_count
+                   : tick->is_key;
+}
+
+static bool accept_tick(bot_recording *recording, bot_line *tick)
+{
+    if (tick->time < recording->time) {
+        return note_damage(recording, ": its time runs backwards");
+    }
+    if (recording->is_lost && !can_resume_at(recording, tick)) {
+        return false;
+    }
+    if (recording->is_lost && recording->fault_count <= MOST_FAULTS_TOLD) {
+        bot_fail(&recording->flaw, recording->flaw.status, "%s; the ticks are lost until %s",
+                 recording->flaw.message, seconds_of(tick->time).text);
+    }
+    tick->follows_gap = recording->is_lost;
+    recording->is_lost = false;
+    recording->time = tick->time;
+    return true;
+}
+
+static bool accept_line(bot_recording *recording, bot_line *line)
+{
     if (!classify(line)) {
-        return stop(recording, "damaged", ": the line is not one of a recording");
+        return note_damage(recording, ": the line is not one of a recording");
     }
     if (line->kind == BOT_LINE_HEADER && recording->version) {
-        return stop(recording, "damaged", ": another recording begins within it");
+        return stop(recording, ": another recording begins within it");
     }
-    if (line->kind == BOT_LINE_TICK && line->time < recording->time) {
-        return stop(recording, "damaged", ": its time runs backwards");
-    }
-    recording->time = line->kind == BOT_LINE_TICK ? line->time : recording->time;
+    recording->machine_count +=
+        line->kind == BOT_LINE_MACHINE && strstr(line->text, "\"of\":\"bot\"");
     recording->has_ended |= line->kind == BOT_LINE_END;
-    return true;
+    return line->kind != BOT_LINE_TICK || accept_tick(recording, line);
+}
+
+static bool read_line(bot_recording *recording, bot_line *line)
+{
+    while (!recording->is_done) {
+        if (take_line(recording, line) && line->size && accept_line(recording, line)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static bot_status read_header(bot_recording *recording, bot_error *error)
@@ -227,6 +303,16 @@ bool bot_recording_next(bot_recording *recording, bot_line *line)
     *line = recording->header;
     recording->header.text = NULL;
     return true;
+}
+
+void bot_recording_skip_damage(bot_recording *recording)
+{
+    recording->skips_damage = true;
+}
+
+bool bot_recording_is_damaged(const bot_recording *recording)
+{
+    return recording->is_damaged;
 }
 
 size_t bot_recording_line_number(const bot_recording *recording)

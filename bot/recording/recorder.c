@@ -1,5 +1,6 @@
 // The recorder: which lines are written when, and how they reach the disk.
 #include "bot/recording/encode.h"
+#include "bot/recording/sink.h"
 #include "bot/recording/tick.h"
 #include "bot/witness.h"
 
@@ -8,18 +9,16 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <zlib.h>
 
 #define BETWEEN_KEYS FSM_SECONDS(8) // the format promises 10, however ticks are spaced
 #define BETWEEN_FLUSHES FSM_SECONDS(1)
-#define FILE_MODE "wb4e" // at level 4, and closed to child processes
 
 struct bot_recorder {
     struct witness witness;
     void (*show)(const bot_line *line, void *user);
     void *user;
     char *path, *source, *url, *name;
-    gzFile file;
+    struct sink sink;
     bot_error failure;
 
     struct agent *agent;
@@ -27,6 +26,7 @@ struct bot_recorder {
     struct tick_writer writer;
     bool is_in_tick;
     bool wants_key;
+    unsigned reloads;
     fsm_time key_at, flushed_at;
 
     bot_observation observation; ///< The latest, with `tapped` for its level.
@@ -47,7 +47,7 @@ static void fail(bot_recorder *recorder, bot_status status, const char *cause)
     }
 }
 
-static void check_zlib(bot_recorder *recorder, bool succeeded)
+static void check_sink(bot_recorder *recorder, bool succeeded)
 {
     if (!succeeded) {
         fail(recorder, BOT_ERROR_SYSTEM, strerror(errno));
@@ -56,12 +56,10 @@ static void check_zlib(bot_recorder *recorder, bool succeeded)
 
 // Lines
 
-/// With Z_SYNC_FLUSH, all so far can be read after a crash. Z_FINISH also ends a gzip member, whose
-/// checksum then vouches for it.
 static void flush(bot_recorder *recorder, int how)
 {
-    if (recorder->file && is_recording(recorder)) {
-        check_zlib(recorder, gzflush(recorder->file, how) == Z_OK);
+    if (is_recording(recorder)) {
+        check_sink(recorder, sink_flush(&recorder->sink, how));
     }
     recorder->flushed_at = recorder->observation.time;
 }
@@ -88,9 +86,7 @@ static void end_line(bot_recorder *recorder, bot_line_kind kind)
     if (!is_recording(recorder)) {
         return;
     }
-    if (recorder->file) {
-        check_zlib(recorder, gzwrite(recorder->file, line->text, (unsigned)line->size) > 0);
-    }
+    check_sink(recorder, sink_write(&recorder->sink, line->text, line->size));
     if (recorder->show) {
         bool is_tick = kind == BOT_LINE_TICK;
         line->text[line->size - 1] = '\0';
@@ -237,7 +233,6 @@ static bot_status attach(bot_recorder *recorder, struct agent *agent, const bot_
     if (agent->troop.machine) {
         write_machine(recorder, "units", agent->troop.machine);
     }
-    flush(recorder, Z_FINISH);
     return BOT_OK;
 }
 
@@ -278,6 +273,9 @@ static void stop_watching(bot_recorder *recorder)
 static const bot_observation *observe(bot_recorder *recorder, const bot_observation *observation)
 {
     conclude(recorder, NULL);
+    if (is_recording(recorder)) {
+        check_sink(recorder, sink_start(&recorder->sink));
+    }
     bool is_new_round =
         !recorder->observation.level || observation->round != recorder->observation.round;
     bool has_changed = tap_level(recorder, observation->level);
@@ -297,6 +295,10 @@ static const bot_observation *observe(bot_recorder *recorder, const bot_observat
         begin_line(recorder, "tick");
         tick_begin(&recorder->writer, observation,
                    has_changed && !is_new_round ? observation->level : NULL, is_key);
+        if (is_key && recorder->reloads) {
+            sheet_key(&recorder->writer.line, "reloads");
+            sheet_int(&recorder->writer.line, recorder->reloads);
+        }
     } else {
         stop_watching(recorder);
     }
@@ -307,6 +309,7 @@ static void reloaded(bot_recorder *recorder, const fsm_machine *machine)
 {
     conclude(recorder, NULL);
     write_machine(recorder, "bot", machine);
+    recorder->reloads++;
 }
 
 static void note_log(bot_recorder *recorder, const bot_log_line *line)
@@ -362,8 +365,7 @@ bot_status bot_recorder_create(const bot_recorder_options *options, bot_recorder
     if (!ok) {
         fail(made, BOT_ERROR_MEMORY, "out of memory");
     } else if (made->path) {
-        made->file = gzopen(made->path, FILE_MODE);
-        check_zlib(made, made->file);
+        check_sink(made, sink_open(&made->sink, made->path));
     }
     if (is_recording(made)) {
         return BOT_OK;
@@ -388,9 +390,7 @@ bot_status bot_recorder_close(bot_recorder *recorder, bot_error *error)
     if (recorder->has_header) {
         write_end(recorder);
     }
-    if (recorder->file) {
-        check_zlib(recorder, gzclose(recorder->file) == Z_OK);
-    }
+    check_sink(recorder, sink_close(&recorder->sink));
     bot_status status = bot_recorder_check(recorder, error);
     tick_writer_free(&recorder->writer);
     free(recorder->path);

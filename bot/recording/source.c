@@ -1,11 +1,13 @@
 #include "bot/recording/source.h"
 
 #include <errno.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define MOST_HELD_BACK ((size_t)4 * 1024 * 1024)
 #define GZIP_WINDOW (MAX_WBITS + 16)
+#define MEMBER_MARK 0x1f8b0800U // gzip, deflated, with no flags
 
 static void fail(struct source *source, int error_number)
 {
@@ -97,6 +99,7 @@ static void inflate_member(struct source *source)
     if (status == Z_STREAM_END) {
         source->is_in_member = false;
         source->has_members = true;
+        source->member_at += (off_t)stream->total_in;
         inflateReset(stream);
     } else if (status == Z_MEM_ERROR) {
         fail(source, ENOMEM);
@@ -113,5 +116,41 @@ void source_read(struct source *source)
 {
     if (source->state == SOURCE_OPEN && make_room(source)) {
         (source->is_gzipped ? inflate_member : copy_input)(source);
+    }
+}
+
+/// Reads past the next MEMBER_MARK. False if there is none.
+static bool find_mark(struct source *source)
+{
+    z_stream *stream = &source->stream;
+    uint32_t latest = 0;
+    for (; latest != MEMBER_MARK && has_input(source); stream->avail_in--) {
+        latest = latest << 8 | *stream->next_in++;
+        source->member_at++;
+    }
+    source->member_at -= (off_t)sizeof latest;
+    return latest == MEMBER_MARK;
+}
+
+/// False for a pipe, which stays where it is.
+static bool seek_input(struct source *source, off_t place)
+{
+    if (fseeko(source->file, place, SEEK_SET) != 0) {
+        return false;
+    }
+    source->stream.avail_in = 0;
+    return true;
+}
+
+void source_skip_damage(struct source *source)
+{
+    source->start = source->end;
+    source->is_in_member = false;
+    source->has_members = true;
+    inflateReset(&source->stream);
+    // Damage may show only after the next member has begun, so the search starts within this one.
+    source->state = seek_input(source, ++source->member_at) ? SOURCE_OPEN : SOURCE_ENDED;
+    if (source->state == SOURCE_OPEN && find_mark(source)) {
+        seek_input(source, source->member_at);
     }
 }

@@ -5,6 +5,7 @@
 
 #include <stdbool.h>
 #include <stdio.h>
+#include <sys/types.h>
 #include <zlib.h>
 
 enum source_state {
@@ -26,6 +27,7 @@ struct source {
     bool is_gzipped;
     bool is_in_member;
     bool has_members; ///< One has been read to its end.
+    off_t member_at;  ///< Where in the file the present one begins.
     z_stream stream;
     unsigned char input[64 * 1024];
 };
@@ -36,5 +38,8 @@ void source_close(struct source *source);
 
 /// Adds text, or leaves SOURCE_OPEN, or both. The text may move.
 void source_read(struct source *source);
+
+/// After SOURCE_DAMAGED: drops the text that is left, and goes to the next gzip member or the end.
+void source_skip_damage(struct source *source);
 
 #endif

@@ -79,7 +79,11 @@ static bot_status advance(struct replay *replay, bot_error *error)
             }
         }
     }
-    return bot_recording_flaw(replay->recording, error); // With no end, it has one.
+    bot_error flaw;
+    bot_status status = bot_recording_flaw(replay->recording, &flaw); // With no end, it has one.
+    return bot_fail(error, status, "%s%s", flaw.message,
+                    bot_recording_is_damaged(replay->recording) ? "; a replay cannot go past that"
+                                                                : "");
 }
 
 static bot_status sense(void *user, bot_observation *observation, bot_error *error)

@@ -22,8 +22,9 @@ typedef struct bot_line {
     bot_line_kind kind;
     const char *text; ///< With a terminator, and no line end.
     size_t size;
-    fsm_time time; ///< Of a tick.
-    bool is_key;   ///< It is a tick that leaves out nothing.
+    fsm_time time;    ///< Of a tick.
+    bool is_key;      ///< It is a tick that leaves out nothing.
+    bool follows_gap; ///< It is the first tick after damage that was skipped.
 } bot_line;
 
 // Writing. Give a recorder to one client, in its options.
@@ -31,7 +32,9 @@ typedef struct bot_line {
 typedef struct bot_recorder bot_recorder;
 
 typedef struct bot_recorder_options {
-    const char *path; ///< The file to write; may be NULL.
+    /// The file to write; may be NULL. Creating the recorder fails if it cannot be written, but it
+    /// is left as it is until the first tick.
+    const char *path;
     /// Is shown each line as it is made, on the bot's thread. May be NULL.
     void (*line)(const bot_line *line, void *user);
     void *user;
@@ -62,6 +65,13 @@ BOT_API void bot_recording_close(bot_recording *recording);
 /// Gives the next whole line, the header first, which lasts until the next call. False after the
 /// last that can be read.
 BOT_API bool bot_recording_next(bot_recording *recording, bot_line *line);
+
+/// From now on damage does not end the reading: the ticks up to the next sound key tick are left
+/// out, and the flaw tells which.
+BOT_API void bot_recording_skip_damage(bot_recording *recording);
+
+/// Whether what has been read so far has a fault other than being cut short or newer.
+BOT_API bool bot_recording_is_damaged(const bot_recording *recording);
 
 /// The place in the file, from 1, of the line that was given last.
 BOT_API size_t bot_recording_line_number(const bot_recording *recording);
