@@ -113,6 +113,9 @@ void print_fault(const fsm_fault *fault, const char *file, bool msvc, FILE *out)
 /// The folder that holds the example bots and the headers.
 const char *home_folder(void);
 
+/// Whether two paths lead to one file, or would once it is made. Either may be NULL.
+bool is_same_file(const char *path, const char *other_path);
+
 /// From now on Ctrl-C, SIGTERM and SIGHUP only make is_interrupted() true. The second one kills.
 void catch_interrupts(void);
 bool is_interrupted(void);

@@ -44,6 +44,7 @@ static void fill(struct feed *feed, bot_recording *recording)
 {
     bot_line line;
     size_t machine_count = 0;
+    bot_recording_skip_damage(recording);
     while (!is_interrupted() && bot_recording_next(recording, &line)) {
         if (!feed_add(feed, &line)) {
             warn("there is no room for the rest of the recording");

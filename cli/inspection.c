@@ -84,15 +84,27 @@ void inspection_follow(struct inspection *inspection, fsm_exec *unit, fsm_observ
     }
 }
 
+/// Even with --quiet, or the run would look hung. Returns whether there is a pause to tell of.
+static bool tell_of_pause(const struct inspection *inspection, const struct narrator *narrator)
+{
+    const char *url = inspector_server_url(inspection->server);
+    char hit[BOT_TEXT_SIZE];
+    if (control_end_tick(inspection->control, hit)) {
+        narrator_tell(narrator, LINE_ALARM, "Paused on entering %s; resume at %s", hit, url);
+        return true;
+    }
+    if (!inspection->has_ticked && option_text(inspection->arguments, "paused")) {
+        narrator_tell(narrator, LINE_ALARM, "Paused after the first tick; resume at %s", url);
+        return true;
+    }
+    return false;
+}
+
 bot_status inspection_end_tick(struct inspection *inspection, const struct narrator *narrator,
                                bot_error *error)
 {
-    char hit[BOT_TEXT_SIZE];
+    inspection->has_just_paused = inspection->is_wanted && tell_of_pause(inspection, narrator);
     inspection->has_ticked = true;
-    if (inspection->is_wanted && control_end_tick(inspection->control, hit) &&
-        !option_text(inspection->arguments, "quiet")) {
-        narrator_tell(narrator, LINE_ALARM, "Paused on entering %s", hit);
-    }
     // Only with the first unit are its states known, and so whether each --break names one.
     if (inspection->has_unit && !inspection->are_breaks_checked) {
         inspection->are_breaks_checked = true;

@@ -25,6 +25,7 @@ struct inspection {
     struct inspector_server *server;
     fsm_observer observer;
     bool has_ticked, has_unit, are_breaks_checked;
+    bool has_just_paused; ///< The narrator has told of a pause in this tick.
 };
 
 /// Reads the options, each of which implies --inspect. Exits if they make no sense.
@@ -42,7 +43,7 @@ bot_status inspection_begin(struct inspection *inspection, bot_client *client, b
 /// The observer must stay in place until the unit has left.
 void inspection_follow(struct inspection *inspection, fsm_exec *unit, fsm_observer *observer);
 
-/// After each tick. The narrator tells of a break that is hit.
+/// After each tick. The narrator tells of a pause that a break or --paused makes.
 bot_status inspection_end_tick(struct inspection *inspection, const struct narrator *narrator,
                                bot_error *error);
 

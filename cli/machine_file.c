@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
+#include <unistd.h>
 
 struct printer {
     const char *path;
@@ -50,21 +50,13 @@ fsm_machine *read_machine_file(const struct arguments *arguments, const char *pa
     return machine;
 }
 
-static bool is_same_file(const char *a, const char *b)
-{
-    struct stat first;
-    struct stat second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
-}
-
 const char *output_option(const struct arguments *arguments, const char *example)
 {
     const char *output = option_text(arguments, "output");
     if (!output) {
         usage_error(arguments->command, "%s needs -o %s", arguments->command->name, example);
     }
-    if (is_same_file(arguments->operands[0], output)) {
+    if (access(output, F_OK) == 0 && is_same_file(arguments->operands[0], output)) {
         usage_error(arguments->command, "the output %s would replace its own source", output);
     }
     return output;

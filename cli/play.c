@@ -91,7 +91,7 @@ static bot_status play(struct run *run, const bot_connector *connector, bot_erro
         if ((status = inspection_end_tick(&run->inspection, &run->narrator, error)) != BOT_OK) {
             return status;
         }
-        screen_update(&run->screen, run->client);
+        screen_update(&run->screen, run->client, run->inspection.has_just_paused);
         if (run->pace > 0) {
             sleep_until(began + (fsm_time)((double)view->time / run->pace));
         }

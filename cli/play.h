@@ -18,6 +18,7 @@ struct run {
     double pace; ///< Game seconds a second that we keep to ourselves; 0 if we do not.
 
     const bot_def *bot;
+    const char *origin; ///< Of the bot, for the recording.
     bot_client *client;
     struct screen screen;
     struct narrator narrator;

@@ -1,15 +1,5 @@
 #include "cli/replay.h"
 
-#include <sys/stat.h>
-
-static bool is_same_file(const char *path, const char *other_path)
-{
-    struct stat file;
-    struct stat other;
-    return other_path && stat(path, &file) == 0 && stat(other_path, &other) == 0 &&
-           file.st_dev == other.st_dev && file.st_ino == other.st_ino;
-}
-
 /// Other flaws show as the replay comes to them.
 static void warn_if_newer(const char *path)
 {
@@ -27,10 +17,6 @@ bool prepare_replay(const struct arguments *arguments, const char *path, const b
 {
     if (!*path) {
         fail("replay: needs a recording, as in replay:game.rec");
-        return false;
-    }
-    if (is_same_file(path, option_text(arguments, "record"))) {
-        fail("--record would overwrite %s, which is being replayed; name another file", path);
         return false;
     }
     uint64_t given_seed = options->seed;

@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
 static const struct option_def options[] = {
     {"server", "URL",
@@ -114,6 +115,46 @@ static const char *machine_path(const struct run *run, const char *option, const
     return given ? given : *own_file ? own_file : NULL;
 }
 
+static bool is_input(const struct run *run, const struct loaded_bot *loaded, const char *path)
+{
+    const char *colon = strchr(run->url, ':');
+    const char *inputs[] = {
+        option_text(run->arguments, "machine"),
+        option_text(run->arguments, "unit-machine"),
+        loaded->machine_file,
+        loaded->unit_machine_file,
+        colon ? colon + 1 : NULL, // a map, a scenario or a recording
+    };
+    bool is_found = false;
+    for (size_t i = 0; i < sizeof inputs / sizeof *inputs; i++) {
+        is_found |= is_same_file(path, inputs[i]);
+    }
+    for (size_t i = 0; i < loaded->file_count; i++) {
+        is_found |= is_same_file(path, loaded->files[i]);
+    }
+    return is_found && access(path, F_OK) == 0;
+}
+
+/// False once it has said which file the run would destroy.
+static bool spares_inputs(const struct run *run, const struct loaded_bot *loaded)
+{
+    static const char *const outputs[] = {"record", "server-log"};
+    for (size_t i = 0; i < sizeof outputs / sizeof *outputs; i++) {
+        const char *path = option_text(run->arguments, outputs[i]);
+        if (path && is_input(run, loaded, path)) {
+            fail("--%s would overwrite %s, which this run reads; name another file", outputs[i],
+                 path);
+            return false;
+        }
+    }
+    const char *log = run->join.game.log_path;
+    if (is_same_file(option_text(run->arguments, "record"), log)) {
+        fail("--record would overwrite %s, which is the server's log; name another file", log);
+        return false;
+    }
+    return true;
+}
+
 /// False once their errors are printed.
 static bool read_machines(struct run *run, const struct loaded_bot *loaded)
 {
@@ -153,7 +194,7 @@ static int record_and_run(struct run *run)
         .path = option_text(run->arguments, "record"),
         .line = run->inspection.is_wanted ? inspection_take_line : NULL,
         .user = &run->inspection,
-        .source = run->arguments->operands[0],
+        .source = run->origin,
         .url = run->url,
         .name = run->join.name,
     };
@@ -187,7 +228,9 @@ static int run_main(const struct arguments *arguments)
         return fail("%s", error.message);
     }
     run.bot = loaded.def;
+    run.origin = loaded.origin;
     int status = option_text(arguments, "params") ? list_params(run.bot)
+                 : !spares_inputs(&run, &loaded)  ? EXIT_USAGE
                  : read_machines(&run, &loaded)   ? inspect_and_run(&run)
                                                   : EXIT_FAILED;
     fsm_machine_release(run.client_options.machine);

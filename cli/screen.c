@@ -151,14 +151,15 @@ static void write_frame(const struct screen *screen, FILE *out, bot_client *clie
     }
 }
 
-void screen_update(struct screen *screen, bot_client *client)
+void screen_update(struct screen *screen, bot_client *client, bool is_urgent)
 {
     if (!screen->watching) {
         return;
     }
     // Into a file or a pipe goes one frame a game second.
     fsm_time now = screen->is_terminal ? wait_clock() : bot_client_agent(client)->view->time;
-    if (now - screen->drawn_at < (screen->is_terminal ? FRAME_TIME : FSM_SECONDS(1))) {
+    if (!is_urgent &&
+        now - screen->drawn_at < (screen->is_terminal ? FRAME_TIME : FSM_SECONDS(1))) {
         return;
     }
     screen->drawn_at = now;

@@ -22,8 +22,8 @@ void screen_begin(struct screen *screen, bool watching);
 /// A narrator's `tell`, with the screen as `user`.
 void screen_tell(enum line_kind kind, const char *line, void *user);
 
-/// After each tick. Draws if it is time to.
-void screen_update(struct screen *screen, bot_client *client);
+/// After each tick. Draws if it is time to, or if that is urgent.
+void screen_update(struct screen *screen, bot_client *client, bool is_urgent);
 
 /// Gives the terminal back as it was.
 void screen_end(struct screen *screen);

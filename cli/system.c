@@ -1,4 +1,4 @@
-// The command's dealings with the process and the terminal: messages, signals and sleep.
+// The command's dealings with the process and the terminal: messages, paths, signals and sleep.
 #include "cli/cli.h"
 #include "cli/rescue.h"
 
@@ -7,6 +7,7 @@
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -44,6 +45,29 @@ const char *home_folder(void)
     path[length] = '\0';
     *strrchr(path, '/') = '\0';
     return path;
+}
+
+/// Finds the file, or else its folder. Returns the name that is missing there, "" or NULL.
+static const char *locate(const char *path, struct stat *found)
+{
+    if (stat(path, found) == 0) {
+        return "";
+    }
+    const char *slash = strrchr(path, '/');
+    const char *name = slash ? slash + 1 : path;
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof folder, "%.*s.", (int)(name - path), path);
+    return *name && stat(folder, found) == 0 ? name : NULL;
+}
+
+bool is_same_file(const char *path, const char *other_path)
+{
+    struct stat file;
+    struct stat other;
+    const char *name = path ? locate(path, &file) : NULL;
+    const char *other_name = other_path ? locate(other_path, &other) : NULL;
+    return name && other_name && strcmp(name, other_name) == 0 && file.st_dev == other.st_dev &&
+           file.st_ino == other.st_ino;
 }
 
 static void note_interrupt(int signal)

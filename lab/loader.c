@@ -231,6 +231,7 @@ static bot_status open_any(const char *home, const char *bot, char path[PATH_MAX
     bool is_name = join(examples, home, "bots") && !is_file && !strchr(bot, '/');
     if (is_name && snprintf(path, PATH_MAX, "%s/%s.so", examples, bot) < PATH_MAX &&
         access(path, F_OK) == 0) {
+        snprintf(loaded->origin, sizeof loaded->origin, "%s", bot);
         return open_built(path, bot, loaded, error);
     }
     struct stat info;
@@ -239,6 +240,7 @@ static bot_status open_any(const char *home, const char *bot, char path[PATH_MAX
                        : bot_fail(error, BOT_ERROR_NOT_FOUND, "cannot open bot %s: %s", bot,
                                   strerror(errno));
     }
+    snprintf(loaded->origin, sizeof loaded->origin, "%s", path);
     if (S_ISDIR(info.st_mode)) {
         return open_folder(home, path, bot, loaded, error);
     }

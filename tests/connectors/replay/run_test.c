@@ -5,8 +5,11 @@
 
 #include <botwright/fsm/check.h>
 
+#include <limits.h>
 #include <signal.h>
+#include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #define FOLLOWER(...) process_run(ARGS(BOTWRIGHT, "run", "follower", __VA_ARGS__), NULL)
 #define GAME "--seconds=40", "--opponents=fight,wander", "--seed=5", "--set=patience=2.5"
@@ -87,11 +90,52 @@ FSM_TEST(a_file_that_cannot_be_written_fails_the_run)
                    "no/such.rec: No such file or directory");
 }
 
+FSM_TEST(a_run_that_never_starts_leaves_the_file_as_it_was)
+{
+    const char *kept = scratch_write("kept.rec", "precious");
+    const char *fresh = scratch_path("fresh.rec");
+    static const char *const mistakes[] = {"--set=no=1", "--server=arena:nowhere"};
+    for (size_t i = 0; i < sizeof mistakes / sizeof *mistakes; i++) {
+        ck_assert_int_ne(FOLLOWER(mistakes[i], "--record", kept).status, 0);
+        ck_assert_int_ne(FOLLOWER(mistakes[i], "--record", fresh).status, 0);
+    }
+    size_t size;
+    ck_assert_str_eq(scratch_read(kept, &size), "precious");
+    ck_assert_int_ne(access(fresh, F_OK), 0);
+    expect_failure(FOLLOWER("--server=arena:nowhere", "--record=tests"), "Is a directory");
+}
+
+static void expect_refusal(struct process run)
+{
+    ck_assert_int_eq(run.status, 2);
+    ASSERT_CONTAINS(run.err, "would overwrite");
+}
+
+FSM_TEST(a_run_does_not_overwrite_what_it_reads)
+{
+    static const char text[] =
+        "#include <botwright/bot.h>\n"
+        "static const bot_def idle = {\"idle\", .machine_file = \"own.fsm\"};\n"
+        "BOT_EXPORT(idle);\n";
+    const char *path = scratch_write("idle.c", text);
+    char map[PATH_MAX];
+    snprintf(map, sizeof map, "arena:%s", path);
+    expect_refusal(process_run(ARGS(BOTWRIGHT, "run", path, "--record", path), NULL));
+    expect_refusal(
+        process_run(ARGS(BOTWRIGHT, "run", path, "--record", scratch_write("own.fsm", "")), NULL));
+    expect_refusal(FOLLOWER("--machine", path, "--record", path));
+    expect_refusal(FOLLOWER("--machine", path, "--server-log", path));
+    expect_refusal(FOLLOWER("--server", map, "--record", path));
+    expect_refusal(FOLLOWER("--server", replay_url(path), "--record", path));
+    expect_refusal(
+        FOLLOWER("--server-log", scratch_path("new"), "--record", scratch_path("./new")));
+    size_t size;
+    ck_assert_str_eq(scratch_read(path, &size), text);
+}
+
 FSM_TEST(a_replay_refuses_what_makes_no_sense)
 {
     const char *path = record_game();
-    expect_failure(FOLLOWER("--server", replay_url(path), "--record", path), "would overwrite");
-    ck_assert_int_eq(transcript_of(path).time, FSM_SECONDS(40));
     expect_failure(FOLLOWER("--server", replay_url(path), "--opponents=fight"),
                    "its opponents cannot be set");
     expect_failure(FOLLOWER("--server=replay:"), "needs a recording");

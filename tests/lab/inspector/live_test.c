@@ -29,11 +29,12 @@ FSM_TEST(a_paused_game_takes_one_tick_a_step_and_ends_on_ctrl_c)
     ck_assert_int_eq(count_of(site_await(&site, "/feed", TICK, 4), TICK), 4);
     site_stop(&site);
     ASSERT_CONTAINS(site.process.out, "\"seconds\": 0.15");
+    ASSERT_CONTAINS(site.process.err, "Paused after the first tick");
 }
 
 FSM_TEST(a_break_pauses_after_the_tick_that_enters_its_state)
 {
-    struct site site = site_start(FOLLOWER("--break=collect", "--speed=1000"));
+    struct site site = site_start(FOLLOWER("--break=collect", "--speed=1000", "--quiet"));
     site_await(&site, "/status", "\"paused\":true,\"breaks\":[\"collect\"],\"hit\":\"collect\"", 1);
     ck_assert_int_eq(count_of(site_get(&site, "/feed").body, TICK), 1);
     ASSERT_CONTAINS(site_order(&site, BREAK("fellow", "true")).body, "no such state");
@@ -44,7 +45,7 @@ FSM_TEST(a_break_pauses_after_the_tick_that_enters_its_state)
     const char *fired = strstr(site_get(&site, "/feed").body, "\"reason\":\"seeing a player\"");
     ck_assert(fired && !strstr(fired, TICK));
     site_stop(&site);
-    ASSERT_CONTAINS(site.process.err, "Paused on entering follow");
+    ASSERT_CONTAINS(site.process.err, "Paused on entering follow; resume at http://127.0.0.1:");
 }
 
 FSM_TEST(a_game_that_is_paused_and_read_by_stalled_browsers_comes_out_the_same)

@@ -94,3 +94,16 @@ FSM_TEST(it_warns_if_the_bot_has_changed_since_and_refuses_a_time_past_the_end)
     ck_assert(late.status == 1 && !*late.out);
     ck_assert_int_eq(COMMAND("extract", game, "--at=1", "-o", game).status, 2);
 }
+
+FSM_TEST(it_finds_a_bot_that_was_named_from_another_folder)
+{
+    const char *game = scratch_path("game.rec");
+    copy_example("examples/00-follower");
+    struct process run = process_run(
+        ARGS("sh", "-c",
+             "b=$(realpath \"$0\") && cd \"$1\" && \"$b\" run bot --seconds=1 --record game.rec",
+             BOTWRIGHT, scratch_path(".")),
+        NULL);
+    ck_assert_msg(run.status == 0, "%s", run.err);
+    ASSERT_CONTAINS(COMMAND("extract", game, "--at=0.5").out, "bot/follower.c");
+}
