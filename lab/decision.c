@@ -1,5 +1,7 @@
 #include "lab/decision.h"
 
+#include <string.h>
+
 static const json_t *machine_of(const struct playhead *playhead, uint32_t unit)
 {
     return playhead->machines[unit ? OF_UNITS : OF_BOT];
@@ -79,11 +81,19 @@ static json_t *name_candidates(const json_t *machine, const json_t *why)
     return candidates;
 }
 
+/// Triggers are left out: the step has spent them, and the candidates tell which were set.
 static json_t *name_values(const json_t *machine, const json_t *values)
 {
     json_t *named = json_object();
     FOR_EACH_ITEM(name, json_object_get(machine, "parameters")) {
-        json_object_set(named, text_of(name), json_array_get(values, name_at));
+        const char *type =
+            text_of(json_array_get(json_object_get(machine, "parameter_types"), name_at));
+        json_t *value = json_array_get(values, name_at);
+        if (value && strcmp(type, "bool") == 0) {
+            json_object_set_new(named, text_of(name), json_boolean(json_number_value(value) != 0));
+        } else if (strcmp(type, "trigger") != 0) {
+            json_object_set(named, text_of(name), value);
+        }
     }
     return named;
 }
@@ -247,8 +257,10 @@ static void add_values(struct section section, json_t *values)
         struct phrase words = {""};
         if (json_is_string(value)) {
             phrase_add(&words, "%s = %s", name, text_of(value));
+        } else if (json_is_boolean(value)) {
+            phrase_add(&words, "%s = %s", name, json_is_true(value) ? "true" : "false");
         } else {
-            phrase_add(&words, "%s = %g", name, json_is_true(value) ? 1 : json_number_value(value));
+            phrase_add(&words, "%s = %g", name, json_number_value(value));
         }
         add_line(&section, words.text);
     }

@@ -34,6 +34,24 @@ static bot_status find_moment(const struct extract_options *options, fsm_time *t
     return status;
 }
 
+/// A test plays the game from its start, so it needs every tick up to `time`.
+static bot_status check_unbroken(const char *recording, fsm_time time, bot_error *error)
+{
+    struct playhead playhead;
+    bot_status status = playhead_open(&playhead, recording, error);
+    for (fsm_time reached = -1; !status && reached < time && playhead_next(&playhead);
+         reached = playhead.time) {
+        if (playhead_is_damaged(&playhead)) {
+            status = bot_fail(error, BOT_ERROR_FORMAT,
+                              "a test plays the game from its start, and cannot go past the "
+                              "damage that %s has before %.10g s",
+                              recording, fsm_time_seconds(playhead.time));
+        }
+    }
+    playhead_close(&playhead);
+    return status;
+}
+
 struct historian {
     struct extract *extract;
     unsigned counts[OWNERS];
@@ -78,6 +96,7 @@ static bot_status go_to_moment(struct extract *extract, bot_error *error)
     struct playhead *playhead = &extract->playhead;
     fsm_time time;
     bot_status status = find_moment(extract->options, &time, error);
+    status = status ? status : check_unbroken(extract->options->recording, time, error);
     status = status ? status : playhead_open(playhead, extract->options->recording, error);
     if (status != BOT_OK) {
         return status;

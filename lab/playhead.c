@@ -14,6 +14,7 @@ bot_status playhead_open(struct playhead *playhead, const char *path, bot_error 
     bot_line header;
     if (status == BOT_OK && bot_recording_next(playhead->recording, &header)) {
         playhead_take(playhead, &header);
+        bot_recording_skip_damage(playhead->recording);
     }
     return status;
 }
@@ -86,16 +87,28 @@ static void update_tick(json_t *tick, json_t *changes)
     json_object_update(tick, changes);
 }
 
+static void end_gap(struct playhead *playhead, const bot_line *key_tick)
+{
+    bot_error *damage = &playhead->damage;
+    if (playhead->is_lost && !playhead->is_damage_spanned) {
+        playhead->is_damage_spanned = true;
+        bot_fail(damage, damage->status, "%s; the ticks are lost until %.10g s", damage->message,
+                 fsm_time_seconds(key_tick->time));
+    }
+    playhead->is_lost = false;
+}
+
 static bool take_tick(struct playhead *playhead, const bot_line *line)
 {
     json_t *changes = playhead->is_lost && !line->is_key ? NULL : parse(playhead, line);
     if (!changes) {
         return false;
     }
+    playhead->follows_gap = line->follows_gap || playhead->is_lost;
     if (line->is_key || !playhead->tick) {
         json_decref(playhead->tick);
         playhead->tick = json_pack("{s{}}", "minds");
-        playhead->is_lost = false;
+        end_gap(playhead, line);
     }
     install_machines(playhead);
     update_tick(playhead->tick, changes);
@@ -197,6 +210,12 @@ bot_status playhead_find(struct playhead *playhead, fsm_time time, playhead_skim
         return bot_fail(error, BOT_ERROR_NOT_FOUND, "%s has no tick that can be read",
                         playhead->path);
     }
+    bool is_before_gap = playhead->ahead.text && (playhead->ahead.follows_gap || playhead->is_lost);
+    if (is_before_gap && time > playhead->time) {
+        return bot_fail(error, BOT_ERROR_NOT_FOUND,
+                        "%s has no tick at %.10g s; those after %.10g s were lost to damage",
+                        playhead->path, fsm_time_seconds(time), fsm_time_seconds(playhead->time));
+    }
     if (!playhead->ahead.text && time - playhead->time > FSM_SECONDS(1)) {
         return bot_fail(error, BOT_ERROR_NOT_FOUND, "%s has no tick at %.10g s; it ends at %.10g s",
                         playhead->path, fsm_time_seconds(time), fsm_time_seconds(playhead->time));
@@ -204,15 +223,26 @@ bot_status playhead_find(struct playhead *playhead, fsm_time time, playhead_skim
     return BOT_OK;
 }
 
+bool playhead_is_damaged(const struct playhead *playhead)
+{
+    return playhead->damage.status || bot_recording_is_damaged(playhead->recording);
+}
+
 bot_status playhead_flaw(struct playhead *playhead, bot_error *flaw)
 {
-    *flaw = playhead->damage;
-    if (flaw->status || !playhead->recording) {
-        return flaw->status;
+    if (!playhead->recording) {
+        return BOT_OK;
     }
     for (bot_line line; read_line(playhead, &line);) {
+        if (line.is_key) {
+            end_gap(playhead, &line);
+        }
     }
-    return bot_recording_flaw(playhead->recording, flaw);
+    const bot_error *damage = &playhead->damage;
+    bot_status status = bot_recording_flaw(playhead->recording, flaw);
+    return damage->status ? bot_fail(flaw, damage->status, "%s%s%s", damage->message,
+                                     status ? "; " : "", status ? flaw->message : "")
+                          : status;
 }
 
 json_t *playhead_mind(const struct playhead *playhead, uint32_t unit)

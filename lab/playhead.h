@@ -23,13 +23,15 @@ struct playhead {
     unsigned machine_counts[OWNERS]; ///< How many have been in force so far.
     json_t *tick;                    ///< With every standing key; NULL before the first.
     fsm_time time;
+    bool follows_gap; ///< The ticks just before this one were lost to damage.
 
     const char *path;
     bot_recording *recording;
     bot_line ahead; ///< Read, and not yet taken, if it has a text.
     json_t *coming[OWNERS];
-    bool is_lost; ///< A line was damaged, and no key tick has come since.
-    bot_error damage;
+    bool is_lost;           ///< A line was damaged, and no key tick has come since.
+    bot_error damage;       ///< The first line that was no JSON.
+    bool is_damage_spanned; ///< That tells where the ticks go on.
 };
 
 /// `path` must outlast the playhead. Close it also after a failure.
@@ -39,7 +41,7 @@ void playhead_close(struct playhead *playhead);
 /// True if the line was a tick, and the playhead is now there.
 bool playhead_take(struct playhead *playhead, const bot_line *line);
 
-/// Moves on one tick. False if there is none.
+/// Moves on one tick, over any gap. False if there is none.
 bool playhead_next(struct playhead *playhead);
 
 /// Is shown the text of each tick that a seek passes, while its machines are in force.
@@ -50,9 +52,12 @@ typedef void playhead_skimmer(const struct playhead *playhead, const bot_line *l
 void playhead_seek(struct playhead *playhead, fsm_time time, playhead_skimmer *skim, void *user);
 
 /// As a seek, but a time before the first tick means that tick. Fails with BOT_ERROR_NOT_FOUND if
-/// there is no tick at all, or if the recording ends over a second before `time`.
+/// there is no tick at all, if `time` lies in a gap, or if the recording ends over a second before.
 bot_status playhead_find(struct playhead *playhead, fsm_time time, playhead_skimmer *skim,
                          void *user, bot_error *error);
+
+/// Whether damage has been met, as opposed to a recording that is merely cut short.
+bool playhead_is_damaged(const struct playhead *playhead);
 
 /// Reads to the end without moving, since damage may show only there, and tells what is amiss.
 bot_status playhead_flaw(struct playhead *playhead, bot_error *flaw);

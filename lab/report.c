@@ -23,6 +23,7 @@ struct audit {
     fsm_time before; ///< The time of the tick before.
     json_t *units;   ///< As they were then.
     json_t *totals;
+    json_t *gaps;
     long ticks;
 };
 
@@ -223,6 +224,17 @@ static void follow_mind(struct audit *audit, enum owner owner, const char *key)
     json_decref(moves);
 }
 
+/// Nobody knows what was active in a gap, so its time falls to no state, and no wait spans it.
+static void note_gap(struct audit *audit)
+{
+    json_array_append_new(audit->gaps,
+                          json_pack("{sf sf}", "after", fsm_time_seconds(audit->before), "until",
+                                    fsm_time_seconds(audit->playhead->time)));
+    for (int owner = 0; owner < OWNERS; owner++) {
+        json_object_clear(audit->books[owner].minds);
+    }
+}
+
 static void audit_tick(struct audit *audit)
 {
     const struct playhead *playhead = audit->playhead;
@@ -309,12 +321,15 @@ static json_t *close_books(struct books *books, fsm_time end)
 
 json_t *report_recording(struct playhead *playhead)
 {
-    struct audit audit = {playhead, .totals = json_object()};
+    struct audit audit = {playhead, .totals = json_object(), .gaps = json_array()};
     for (int owner = 0; owner < OWNERS; owner++) {
         audit.books[owner] = (struct books){
             0, json_object(), json_object(), json_object(), json_object(), json_object()};
     }
     while (playhead_next(playhead)) {
+        if (playhead->follows_gap) {
+            note_gap(&audit);
+        }
         audit_tick(&audit);
     }
     const char *result = field_text(playhead->tick, "result");
@@ -323,6 +338,7 @@ json_t *report_recording(struct playhead *playhead)
         json_pack("{ss sf sI ss sI}", "bot", field_text(playhead->header, "bot"), "seconds",
                   fsm_time_seconds(playhead->time), "ticks", (json_int_t)audit.ticks, "result",
                   *result ? result : "unfinished", "reloads", (json_int_t)(machines - !!machines));
+    json_object_set_new(report, "gaps", audit.gaps);
     json_object_update_new(report, losses_json(audit.totals));
     json_object_update_new(report, close_books(&audit.books[OF_BOT], playhead->time));
     json_t *units = close_books(&audit.books[OF_UNITS], playhead->time);

@@ -49,6 +49,10 @@ void report_print(const json_t *report, FILE *out)
     show_line(out, "  kills %.0f, deaths %.0f, damage taken %.0f, reloads %.0f",
               field_number(report, "kills"), field_number(report, "deaths"),
               field_number(report, "damage_taken"), field_number(report, "reloads"));
+    FOR_EACH_ITEM(gap, json_object_get(report, "gaps")) {
+        show_line(out, "  not counted: the ticks lost between %.10g and %.10g s",
+                  field_number(gap, "after"), field_number(gap, "until"));
+    }
     const json_t *units = json_object_get(report, "units");
     if (!units || json_array_size(json_object_get(report, "states")) > 1) {
         print_machine(report, "state", "", out);

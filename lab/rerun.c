@@ -92,7 +92,7 @@ static bot_status play(struct playhead *recorded, const struct rerun_options *op
 {
     size_t reloaded = 0;
     bool goes_on = true;
-    while (goes_on && playhead_next(recorded) && !recorded->damage.status) {
+    while (goes_on && playhead_next(recorded) && !playhead_is_damaged(recorded)) {
         bot_status status = BOT_OK;
         while (!status && reloaded < options->reload_count &&
                options->reloads[reloaded].time <= recorded->time) {
@@ -107,8 +107,10 @@ static bot_status play(struct playhead *recorded, const struct rerun_options *op
         goes_on = !rerun->difference && !field_flag(recorded->tick, "over") &&
                   (!options->until || recorded->time < *options->until);
     }
-    if (recorded->damage.status) {
-        return bot_fail(error, recorded->damage.status, "%s", recorded->damage.message);
+    if (playhead_is_damaged(recorded)) {
+        return bot_fail(error, BOT_ERROR_FORMAT,
+                        "%s cannot be compared past the damage after %.10g s", recorded->path,
+                        fsm_time_seconds(rerun->replayed.time));
     }
     return rerun->ticks ? BOT_OK
                         : bot_fail(error, BOT_ERROR_FORMAT, "%s has no tick that can be read",
@@ -153,13 +155,15 @@ bot_status rerun_compare(struct playhead *recorded, const struct rerun_options *
         status = bot_fail(error, failure.status, "%s", failure.message);
     }
     game.close(game.user);
+    rerun->is_partial = status != BOT_OK && !rerun->difference;
     return status;
 }
 
 json_t *rerun_json(const struct rerun *rerun, const struct playhead *recorded)
 {
-    json_t *outcome = json_pack("{sb sI sf}", "same", !rerun->difference, "ticks",
-                                (json_int_t)rerun->ticks, "t", fsm_time_seconds(recorded->time));
+    json_t *same = rerun->is_partial ? json_null() : json_boolean(!rerun->difference);
+    json_t *outcome = json_pack("{so sI sf}", "same", same, "ticks", (json_int_t)rerun->ticks, "t",
+                                fsm_time_seconds(recorded->time));
     if (rerun->difference) {
         json_object_update_new(outcome,
                                json_pack("{ss sI so? so?}", "difference", rerun->difference, "unit",
@@ -184,8 +188,9 @@ void rerun_print(const json_t *outcome, FILE *out)
 {
     double ticks = field_number(outcome, "ticks");
     double seconds = field_number(outcome, "t");
-    if (field_flag(outcome, "same")) {
-        fprintf(out, "No difference in %.0f ticks, up to %.10g s.\n", ticks, seconds);
+    if (!json_object_get(outcome, "difference")) {
+        fprintf(out, "No difference in %.0f ticks, up to %.10g s%s.\n", ticks, seconds,
+                field_flag(outcome, "same") ? "" : ", but the rest could not be compared");
         return;
     }
     fprintf(out, "First difference at %.10g s, in tick %.0f: the %s", seconds, ticks,

@@ -26,10 +26,11 @@ struct rerun {
     long ticks;
     const char *difference; ///< "states", "transitions" or "orders"; NULL if there is none.
     uint32_t unit;          ///< Whose they are; 0 for the bot's own.
+    bool is_partial;        ///< A failure, such as damage, ended it before any difference.
 };
 
-/// Moves `recorded` from its start to the difference, or as far as it can be read. Close `replayed`
-/// also after a failure.
+/// Moves `recorded` from its start to the difference, or to its end; damage is a failure. Close
+/// `replayed` also after a failure.
 bot_status rerun_compare(struct playhead *recorded, const struct rerun_options *options,
                          struct rerun *rerun, bot_error *error);
 

@@ -33,16 +33,47 @@ static const char *find_member(const char *object, const char *key)
     return NULL;
 }
 
-/// The latest transitions of one executor, or else its start, as a seek passes them.
+/// What a seek passes that bears on one executor's present.
 struct lookout {
     uint32_t unit;
-    char key[16];   ///< Of the unit, in `minds`.
-    json_t *latest; ///< NULL while the machine does not run.
+    char key[16];    ///< Of the unit, in `minds`.
+    json_t *latest;  ///< Its last transitions, or else its start. NULL while it does not run.
+    json_t *death;   ///< {since, by}, until it runs again.
+    bool has_missed; ///< Its start may lie in a gap.
 };
+
+static void replace(json_t **held, json_t *value)
+{
+    json_decref(*held);
+    *held = value;
+}
+
+static json_t *parse_member(const char *object, const char *key)
+{
+    const char *text = find_member(object, key);
+    return text ? json_loads(text, JSON_DISABLE_EOF_CHECK, NULL) : NULL;
+}
+
+static void look_for_death(struct lookout *lookout, const bot_line *line)
+{
+    json_t *events = strstr(line->text, "\"died\"") ? parse_member(line->text, "events") : NULL;
+    FOR_EACH_ITEM(event, events) {
+        if (field_is(event, "kind", "died")) {
+            replace(&lookout->death, json_pack("{sf ss}", "since", fsm_time_seconds(line->time),
+                                               "by", field_text(event, "name")));
+        }
+    }
+    json_decref(events);
+}
 
 static void look_out(const struct playhead *playhead, const bot_line *line, void *user)
 {
     struct lookout *lookout = user;
+    if (line->follows_gap) {
+        replace(&lookout->latest, NULL);
+        replace(&lookout->death, NULL);
+        lookout->has_missed = true;
+    }
     if (lookout->latest && !strstr(line->text, "\"fired\":") &&
         !strstr(line->text, "\"states\":[]")) {
         return;
@@ -50,16 +81,35 @@ static void look_out(const struct playhead *playhead, const bot_line *line, void
     const char *mind =
         lookout->unit ? find_member(find_member(line->text, "minds"), lookout->key) : line->text;
     const char *states = find_member(mind, "states");
-    const char *text = find_member(mind, "fired");
-    if (!text && states && !strncmp(states, "[]", 2)) {
-        json_decref(lookout->latest);
-        lookout->latest = NULL;
-    } else if (text || (states && !lookout->latest)) {
-        json_t *fired = text ? json_loads(text, JSON_DISABLE_EOF_CHECK, NULL) : NULL;
-        json_decref(lookout->latest);
-        lookout->latest = json_pack("{sf so}", "t", fsm_time_seconds(line->time), "fired",
-                                    decision_fired(playhead, lookout->unit, fired));
-        json_decref(fired);
+    json_t *fired = parse_member(mind, "fired");
+    bool has_stopped = states && !strncmp(states, "[]", 2);
+    if (has_stopped && !fired) {
+        replace(&lookout->latest, NULL);
+        lookout->has_missed = false;
+    } else if (fired || (states && !lookout->latest && !lookout->has_missed)) {
+        replace(&lookout->latest, json_pack("{sf so}", "t", fsm_time_seconds(line->time), "fired",
+                                            decision_fired(playhead, lookout->unit, fired)));
+    }
+    json_decref(fired);
+    if (states && !has_stopped) {
+        replace(&lookout->death, NULL);
+    }
+    look_for_death(lookout, line);
+}
+
+/// Adds the reasons for which a bot decides nothing. A commander has no body to lose.
+static void add_fate(json_t *answer, const struct playhead *playhead, json_t *death)
+{
+    const json_t *self = json_object_get(playhead->tick, "self");
+    bool is_over = field_flag(playhead->tick, "over");
+    bool has_states = json_array_size(json_object_get(playhead->tick, "states")) > 0;
+    if (self && !field_flag(self, "alive") && !playhead->machines[OF_UNITS] &&
+        (death || (!has_states && !is_over))) {
+        json_object_set_new(answer, "dead", death ? json_incref(death) : json_object());
+    }
+    if (is_over) {
+        const char *result = field_text(playhead->tick, "result");
+        json_object_set_new(answer, "over", json_string(*result ? result : "unfinished"));
     }
 }
 
@@ -89,7 +139,9 @@ bot_status why_ask(struct playhead *playhead, fsm_time time, uint32_t unit, json
     if (json_array_size(json_object_get(*answer, "fired")) == 0) {
         json_object_set(*answer, "earlier", lookout.latest);
     }
+    add_fate(*answer, playhead, lookout.death);
     json_decref(lookout.latest);
+    json_decref(lookout.death);
     if (!unit) {
         json_object_set_new(*answer, "units", list_units(playhead));
     }
@@ -100,6 +152,25 @@ bot_status why_ask(struct playhead *playhead, fsm_time time, uint32_t unit, json
                                         unit, fsm_time_seconds(playhead->time));
 }
 
+static void print_fate(const json_t *answer, FILE *out)
+{
+    const json_t *dead = json_object_get(answer, "dead");
+    struct phrase known = {""};
+    if (json_object_get(dead, "since")) {
+        phrase_add(&known, " since %.10g s", field_number(dead, "since"));
+    }
+    if (*field_text(dead, "by")) {
+        phrase_add(&known, ", killed by %s", field_text(dead, "by"));
+    }
+    if (dead) {
+        show_line(out, "  The bot is dead%s; its machine starts when it spawns.", known.text);
+    }
+    if (json_object_get(answer, "over")) {
+        show_line(out, "  The game is over (%s), so nothing is decided.",
+                  field_text(answer, "over"));
+    }
+}
+
 void why_print(const json_t *answer, FILE *out)
 {
     double now = field_number(answer, "t");
@@ -108,6 +179,7 @@ void why_print(const json_t *answer, FILE *out)
     } else {
         show_line(out, "At %.10g s", now);
     }
+    print_fate(answer, out);
     decision_print(answer, "  ", out);
     const json_t *earlier = json_object_get(answer, "earlier");
     double then = field_number(earlier, "t");

@@ -77,6 +77,7 @@ test("a verdict comes with its values, beside the parameters, the orders and the
   await inspector.goTo(hurt.t);
   await inspector.shows("#why-candidates .finding", new RegExp(`health ${hurt.self.health}, needs < 40`));
   await inspector.shows("#why-values li", new RegExp(`^health${hurt.self.health}$`, "m"));
+  await inspector.shows("#why-values li", /^seesEnemy(true|false)$/m);
   await inspector.shows("#why-notes li:not(.past)", new RegExp(`took ${hurt.events[0].amount} damage`));
   await inspector.shows("#map-caption", new RegExp(`^health ${hurt.self.health} `));
   const walking = ticks.find(({ orders }) => orders?.going);

@@ -16,6 +16,7 @@ class Machine {
   /** @param {Fields} line */
   constructor(line) {
     this.parameters = asList(line.parameters).map(asText);
+    this.parameterTypes = asList(line.parameter_types).map(asText);
     /** @type {State[]} By number; the first stands for the top level. */
     this.states = [{ name: "any state", kind: "plain", parent: 0, depth: -1, lane: -1, lanes: 1 }];
     for (const state of asObjects(line.states)) {

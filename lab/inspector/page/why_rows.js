@@ -132,12 +132,24 @@ function noteRows(scene) {
 }
 
 /**
+ * Triggers are left out: the step has spent them, and the candidates tell which were set.
+ * @param {Scene} scene
+ * @returns {Row[]}
+ */
+function valueRows({ mind, machine }) {
+  return machine.parameters.flatMap((text, n) => {
+    const [type, value] = [machine.parameterTypes[n], mind.values[n]];
+    return type === "trigger" ? [] : [{ text, value: type === "bool" && value ? String(value !== "0") : value }];
+  });
+}
+
+/**
  * @param {Scene} scene
  * @param {Theme} theme
  * @returns {[id: string, title: string, rows: Row[]][]}
  */
 function whySections(scene, theme) {
-  const { mind, machine, recording } = scene;
+  const { mind, recording } = scene;
   return [
     ["states", "Active states", stateRows(scene, theme)],
     ["fired", "Last transition", firingRows(scene)],
@@ -146,7 +158,7 @@ function whySections(scene, theme) {
     ["orders", "Orders", orderRows(scene)],
     ["players", "Players it knows of", playerRows(scene)],
     ["notes", "Events, chat and log", noteRows(scene)],
-    ["values", "The machine's parameters", machine.parameters.map((text, n) => ({ text, value: mind.values[n] }))],
+    ["values", "The machine's parameters", valueRows(scene)],
     ["parameters", "The bot's parameters", recording.header.parameters.map(([text, value]) => ({ text, value }))],
   ];
 }

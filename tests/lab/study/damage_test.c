@@ -1,5 +1,6 @@
 // All four commands on recordings that are not as they should be.
 #include "tests/lab/study/recorded.h"
+#include "tests/support/replay.h"
 
 #include <botwright/bot/recording.h>
 
@@ -29,6 +30,7 @@ FSM_TEST(a_truncated_or_damaged_one_gives_what_can_be_read)
     size_t size;
     char *bytes = (char *)scratch_read(RECORD("follower", "--seconds=30"), &size);
     expect_answers_and(scratch_write_bytes("cut.rec", bytes, size * 3 / 4), "cut short");
+    ck_assert_int_eq(COMMAND("diff", scratch_path("cut.rec"), "follower").status, 0);
     bytes[size * 3 / 4] ^= 0x55;
     expect_answers_and(scratch_write_bytes("damaged.rec", bytes, size), "damaged");
 }
@@ -50,6 +52,66 @@ FSM_TEST(after_a_line_that_is_no_json_reading_goes_on_at_the_next_key_tick)
     struct process diff = COMMAND("diff", game, "follower");
     ck_assert_int_eq(diff.status, 1);
     ASSERT_CONTAINS(diff.out, "up to 3.95 s");
+}
+
+/// The follower's 20 s have key ticks at 0, 8 and 16 s.
+static void expect_gap_until_16(const char *game)
+{
+    struct process why = COMMAND("why", game, "--at=19");
+    ck_assert_int_eq(why.status, 0);
+    ASSERT_CONTAINS(why.out, "At 19 s");
+    why = COMMAND("why", game, "--at=15");
+    ck_assert_int_eq(why.status, 1);
+    ASSERT_CONTAINS(why.err, "were lost to damage");
+    ASSERT_CONTAINS(why.err, "the ticks are lost until 16");
+    ck_assert(!strstr(COMMAND("why", game, "--at=16").out, "Started"));
+
+    const json_t *report = printed_json(COMMAND("report", game, "--json"));
+    const json_t *gap = json_array_get(json_object_get(report, "gaps"), 0);
+    double counted = 0;
+    FOR_EACH_ITEM(state, json_object_get(report, "states")) {
+        counted += field_number(state, "seconds");
+    }
+    ck_assert(field_number(gap, "until") == 16);
+    ck_assert_double_eq_tol(counted, field_number(gap, "after") + 4, 0.001);
+
+    struct process diff = COMMAND("diff", game, "follower", "--json");
+    ck_assert_int_eq(diff.status, 1);
+    expect_output(diff, "\"same\": null", "cannot be compared past the damage");
+    struct process extract = COMMAND("extract", game, "--at=19");
+    ck_assert_int_eq(extract.status, 1);
+    ASSERT_CONTAINS(extract.err, "cannot go past the damage");
+}
+
+FSM_TEST(reading_goes_on_after_a_damaged_member)
+{
+    size_t size;
+    char *bytes = (char *)scratch_read(RECORD("follower", "--seconds=20"), &size);
+    memset(bytes + size * 2 / 3, 'X', 8);
+    const char *game = scratch_write_bytes("damaged.rec", bytes, size);
+    expect_gap_until_16(game);
+    ASSERT_CONTAINS(COMMAND("inspect", game, "-o", scratch_path("game.html")).err, "lost until 16");
+    ASSERT_CONTAINS(COMMAND("run", "follower", "-q", "--server", replay_url(game)).err,
+                    "a replay cannot go past that");
+}
+
+FSM_TEST(reading_goes_on_after_a_malformed_line)
+{
+    const char *text = text_of_game("--seconds=20");
+    expect_gap_until_16(write_edited("cut.rec", text, "\"t\":10,", "\"t\":10,\n"));
+    expect_gap_until_16(write_edited("comma.rec", text, "\"t\":10,", "\"t\":10,,"));
+}
+
+FSM_TEST(ticks_whose_machine_was_lost_are_not_explained_by_another)
+{
+    const char *text = process_run(ARGS("gzip", "-dcf", record_reloaded_guard()), NULL).out;
+    const char *game = write_edited("tick.rec", text, "\"t\":1,", "\"t\":1,\n");
+    ck_assert_int_eq(COMMAND("why", game, "--at=6").status, 0);
+    char *edited = strdup(text);
+    *strstr(strstr(edited, "\"t\":1,"), "{\"type\":\"machine\"") = '?';
+    struct process why = COMMAND("why", scratch_write("machine.rec", edited), "--at=7");
+    free(edited);
+    ASSERT_CONTAINS(why.err, "has no tick at 7 s");
 }
 
 FSM_TEST(what_is_no_recording_is_refused)

@@ -82,3 +82,26 @@ FSM_TEST(a_time_outside_the_recording_gives_the_nearest_tick)
     ck_assert_int_eq(COMMAND("why", game).status, 2);
     ck_assert_int_eq(COMMAND("why", game, "--at=nan").status, 2);
 }
+
+FSM_TEST(it_says_that_the_bot_is_dead_or_the_game_over)
+{
+    const char *game = record_lines(
+        "{'type':'tick','t':1,'key':true,'self':{},'states':[]}\n"
+        "{'type':'tick','t':2,'self':{'alive':true},'states':[[1,'running']]}\n"
+        "{'type':'tick','t':3,'self':{},'events':[{'kind':'died','name':'Ada'}],'states':[]}\n"
+        "{'type':'tick','t':4}\n"
+        "{'type':'tick','t':5,'self':{'alive':true},'states':[[1,'running']]}\n"
+        "{'type':'tick','t':6,'over':true,'result':'won'}\n");
+    ASSERT_CONTAINS(COMMAND("why", game, "--at=1").out, "The bot is dead;");
+    ASSERT_CONTAINS(COMMAND("why", game, "--at=4").out, "dead since 3 s, killed by Ada");
+    ck_assert(!strstr(COMMAND("why", game, "--at=5").out, "The "));
+    ASSERT_CONTAINS(COMMAND("why", game, "--at=6").out, "The game is over (won)");
+}
+
+FSM_TEST(bools_are_words_and_spent_triggers_are_left_out)
+{
+    const char *game = RECORD("guard", "--seconds=1", "--opponents=none");
+    const char *answer = COMMAND("why", game, "--at=0.5").out;
+    ASSERT_CONTAINS(answer, "seesEnemy = false");
+    ck_assert(!strstr(answer, "wasHit ="));
+}
