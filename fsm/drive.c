@@ -89,7 +89,7 @@ static __attribute__((noinline)) fsm_status queue_and_take(fsm_exec *exec, uint3
     return status || exec_is_busy(exec) ? status : step_events(exec);
 }
 
-fsm_status fsm_exec_send(fsm_exec *exec, fsm_event_id event)
+__attribute__((aligned(64))) fsm_status fsm_exec_send(fsm_exec *exec, fsm_event_id event)
 {
     const fsm_machine *machine = exec->machine;
     if (event.index - 1 >= machine->event_count) {
@@ -100,7 +100,7 @@ fsm_status fsm_exec_send(fsm_exec *exec, fsm_event_id event)
     }
     const struct option *options =
         shortlist_for(machine, exec->leaf, SHORTLIST_EVENTS + event.index);
-    return options ? step_event_plain(exec, options, &machine->events[event.index]) : FSM_OK;
+    return options ? step_event_plain(exec, options) : FSM_OK;
 }
 
 static fsm_status drive(fsm_exec *exec, void (*part)(struct step *step))

@@ -12,6 +12,7 @@ struct lister {
     fsm_machine *machine;
     const struct transition **ranked;
     size_t options, cues;
+    const fsm_event *event; ///< Of the shortlist at hand.
 };
 
 static bool is_state_plain(const struct state *state)
@@ -163,6 +164,7 @@ static void add_option(struct lister *lister, const struct state *leaf,
             .leaf = landing->id,
             .swaps = swaps ? machine->cues[first].slot : 0,
             .moves = transition->to.state,
+            .event = lister->event,
             .guard = guard,
         };
     }
@@ -210,6 +212,8 @@ static void add_shortlists(struct lister *lister, const struct state *leaf)
     size_t count = gather(leaf, lister->ranked);
     for (uint32_t purpose = 0; purpose < machine->shortlist_width; purpose++) {
         size_t first = lister->options;
+        lister->event =
+            purpose < SHORTLIST_EVENTS ? NULL : &machine->events[purpose - SHORTLIST_EVENTS];
         for (size_t i = 0; i < count && lister->cues <= MAX_CUES; i++) {
             if (serves(machine, lister->ranked[i], purpose)) {
                 add_option(lister, leaf, lister->ranked[i]);

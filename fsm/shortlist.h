@@ -36,6 +36,7 @@ struct option {
     uint32_t leaf;  ///< Afterwards.
     uint16_t swaps; ///< The slot, if its cues are only one exit from that and one entry into it.
     bool moves;     ///< It has a target.
+    const fsm_event *event; ///< The one whose shortlist it is on, if any.
     const struct guard *guard;
 };
 

@@ -82,7 +82,7 @@ STEP_PART fsm_status step_events(fsm_exec *exec);
 fsm_status step_whole_plain(fsm_exec *exec, fsm_time elapsed);
 
 /// At PACE_PROMPT: takes an event that has not had to queue, by its shortlist.
-fsm_status step_event_plain(fsm_exec *exec, const struct option *option, const fsm_event *event);
+fsm_status step_event_plain(fsm_exec *exec, const struct option *option);
 
 // lifecycle.c
 

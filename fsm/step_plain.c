@@ -9,7 +9,7 @@
 static inline const struct option *first_open(fsm_exec *exec, fsm_tick *tick,
                                               const struct option *option)
 {
-    while (option->test) {
+    while (__builtin_expect(option->test != NULL, false)) {
         tick->state.index = option->subject;
         tick->in_state = tick->now - exec->slots[option->subject_slot].entered_at;
         if (option->test(tick, option->user)) {
@@ -35,7 +35,8 @@ static inline void follow_cues(fsm_exec *exec, fsm_tick *tick, const struct opti
 {
     const struct cue *cue = option->cues;
     exec->leaf = option->leaf;
-    if (option->swaps) { // the commonest move, which is worth a straight line
+    if (__builtin_expect(option->swaps != 0,
+                         true)) { // the commonest move, which is worth a straight line
         struct slot *slot = exec_part(exec, option->swaps);
         follow(tick, slot, cue, tick->now - slot->entered_at);
         slot->entered_at = tick->now;
@@ -83,9 +84,15 @@ static __attribute__((noinline)) fsm_status take_the_rest(fsm_exec *exec)
     return step_events(exec);
 }
 
-fsm_status step_event_plain(fsm_exec *exec, const struct option *option, const fsm_event *event)
+__attribute__((aligned(64))) fsm_status step_event_plain(fsm_exec *exec,
+                                                         const struct option *option)
 {
-    fsm_tick tick = {exec->context, exec, .now = exec->now, .event = event};
+    fsm_tick tick; // the state and its time are set before each call
+    tick.context = exec->context;
+    tick.exec = exec;
+    tick.now = exec->now;
+    tick.elapsed = 0;
+    tick.event = option->event;
     exec->pace = PACE_BUSY | PACE_UNSTIRRED;
     if ((option = first_open(exec, &tick, option))) {
         follow_cues(exec, &tick, option);

@@ -12,6 +12,8 @@
 #define VECTORS (BLOCK / WIDTH)
 #define FOR_EACH_VECTOR(i) _Pragma("GCC unroll 8") for (size_t i = 0; (i) < VECTORS; (i)++)
 
+#define CACHED_AGENTS 32768
+#define NOT_INLINED __attribute__((noinline))
 #define ALIGNED __attribute__((aligned(WIDTH)))
 
 struct block {
@@ -29,8 +31,8 @@ static inline void fetch_ahead(const void *at, size_t size_of_each)
     __builtin_prefetch((const char *)at + 2 * size_of_each * BLOCK);
 }
 
-static __attribute__((noinline)) const void *copy_column(struct block *block, const char *column,
-                                                         size_t size, float initial)
+static NOT_INLINED const void *copy_column(struct block *block, const char *column, size_t size,
+                                           float initial)
 {
     size_t copied = column ? block->count * size : 0;
     if (column) {
@@ -57,36 +59,36 @@ static inline const void *read_column(struct block *block, uint32_t param, size_
 
 /// Keeps in the mask the agents for which `test`, which is about the vector `j` of `column`, gives
 /// `wanted`.
-#define NARROW_BY_WORDS(column, test)                               \
+#define NARROW_BY_WORDS(column, fetches, test)                      \
     FOR_EACH_VECTOR(i) {                                            \
         words quarter[4];                                           \
         _Pragma("GCC unroll 4") for (size_t n = 0; n < 4; n++)      \
         {                                                           \
             size_t j = 4 * i + n;                                   \
             quarter[n] = (test);                                    \
-            if (n * WIDTH % 64 == 0) {                              \
+            if ((fetches) && n * WIDTH % 64 == 0) {                 \
                 fetch_ahead(&(column)[j], sizeof(float));           \
             }                                                       \
         }                                                           \
         mask[i] &= squeeze(quarter) ^ (uint8_t)(wanted ? 0 : 0xff); \
     }
 
-static void narrow_by_float(struct block *block, const struct guard *guard, bool wanted,
-                            bytes *restrict mask)
+static NOT_INLINED void narrow_by_float(struct block *block, const struct guard *guard, bool wanted,
+                                        bytes *restrict mask)
 {
     const reals *values = read_column(block, guard->param, sizeof(float));
     float operand = guard->operand;
     wanted ^= guard->comparison == FSM_NOT_EQUAL;
     if (guard->comparison == FSM_LESS) {
-        NARROW_BY_WORDS(values, values[j] < operand)
+        NARROW_BY_WORDS(values, true, values[j] < operand)
     } else if (guard->comparison == FSM_LESS_OR_EQUAL) {
-        NARROW_BY_WORDS(values, values[j] <= operand)
+        NARROW_BY_WORDS(values, true, values[j] <= operand)
     } else if (guard->comparison == FSM_GREATER) {
-        NARROW_BY_WORDS(values, values[j] > operand)
+        NARROW_BY_WORDS(values, true, values[j] > operand)
     } else if (guard->comparison == FSM_GREATER_OR_EQUAL) {
-        NARROW_BY_WORDS(values, values[j] >= operand)
+        NARROW_BY_WORDS(values, true, values[j] >= operand)
     } else {
-        NARROW_BY_WORDS(values, values[j] == operand)
+        NARROW_BY_WORDS(values, true, values[j] == operand)
     }
 }
 
@@ -103,12 +105,25 @@ static void narrow_by_bool(struct block *block, const struct guard *guard, bool 
     }
 }
 
-static void narrow_by_age(const struct block *block, int32_t least, bool wanted,
-                          bytes *restrict mask)
+static NOT_INLINED void narrow_by_age(const struct block *block, int32_t least, bool wanted,
+                                      bytes *restrict mask)
 {
     const counts *since = (const counts *)(block->crowd->since + block->first);
     uint32_t stamp = block->crowd->stamp;
-    NARROW_BY_WORDS(since, (words)(stamp - since[j]) > least - 1)
+    NARROW_BY_WORDS(since, false, (words)(stamp - since[j]) > least - 1)
+}
+
+static void narrow(struct block *block, const struct guard *guard, bool wanted, bytes *mask);
+
+static NOT_INLINED void narrow_by_opposite(struct block *block, const struct guard *guard,
+                                           bool wanted, bytes *mask)
+{
+    bytes others[VECTORS] ALIGNED;
+    memset(others, 0xff, sizeof others);
+    narrow(block, guard, !wanted, others);
+    FOR_EACH_VECTOR(i) {
+        mask[i] &= ~others[i];
+    }
 }
 
 /// Keeps in the mask the agents for which the guard gives `wanted`.
@@ -116,7 +131,11 @@ static void narrow(struct block *block, const struct guard *guard, bool wanted, 
 {
     if (guard->op == GUARD_PARAM) {
         bool is_float = block->crowd->machine->image.params[guard->param].type == FSM_PARAM_FLOAT;
-        (is_float ? narrow_by_float : narrow_by_bool)(block, guard, wanted, mask);
+        if (is_float) {
+            narrow_by_float(block, guard, wanted, mask);
+        } else {
+            narrow_by_bool(block, guard, wanted, mask);
+        }
     } else if (guard->op == GUARD_IN_STATE) {
         narrow_by_age(block, (int32_t)guard->value, wanted, mask);
     } else if (guard->op == GUARD_NOT) {
@@ -126,12 +145,7 @@ static void narrow(struct block *block, const struct guard *guard, bool wanted, 
             narrow(block, operand, wanted, mask);
         }
     } else {
-        bytes others[VECTORS] ALIGNED;
-        memset(others, 0xff, sizeof others);
-        narrow(block, guard, !wanted, others);
-        FOR_EACH_VECTOR(i) {
-            mask[i] &= ~others[i];
-        }
+        narrow_by_opposite(block, guard, wanted, mask);
     }
 }
 
@@ -181,7 +195,7 @@ static void stage(struct block *block, uint32_t param, words *restrict staged)
     }
 }
 
-static __attribute__((noinline)) void look_up(struct block *block, uint8_t *restrict next)
+static NOT_INLINED void look_up(struct block *block, uint8_t *restrict next)
 {
     const struct tactics *tactics = &block->crowd->tactics;
     word staged[MAX_STAGED][STAGED_ROOM] ALIGNED;
@@ -193,7 +207,7 @@ static __attribute__((noinline)) void look_up(struct block *block, uint8_t *rest
 
 // Listing
 
-/// Writes the places of the bytes that are not zero, and returns their number. Six at a time are
+/// Writes the places of the bytes that are not zero, and returns their number. Five at a time are
 /// written whether they are there or not, since stopping after the last is what costs.
 static inline size_t list_nonzero(const bytes *vectors, uint16_t places[BLOCK + 1])
 {
@@ -201,8 +215,8 @@ static inline size_t list_nonzero(const bytes *vectors, uint16_t places[BLOCK + 
     for (unsigned at = 0; at < BLOCK; at += GRAIN) {
         uint64_t bits = nonzero_bits(&vectors[at / WIDTH]);
         do {
-#pragma GCC unroll 6
-            for (int i = 0; i < 6; i++) {
+#pragma GCC unroll 5
+            for (int i = 0; i < 5; i++) {
                 places[count] =
                     (uint16_t)(at + (unsigned)__builtin_ctzll(bits | UINT64_C(1) << 63));
                 count += bits != 0;
@@ -228,8 +242,9 @@ static size_t choose_block(const fsm_crowd *crowd, size_t first, size_t end, fsm
         look_up(&block, (uint8_t *)next);
     }
     for (uint32_t i = 0; !crowd->tactics.rows && i < crowd->tactics.rules.count; i++) {
-        // The ages are the least likely to be cached, so a few are sent for with each rule.
-        for (size_t at = (size_t)16 * i; at < BLOCK;
+        // A large crowd's ages are the least likely to be cached, so a few are sent for with each
+        // rule.
+        for (size_t at = (size_t)16 * i; crowd->size > CACHED_AGENTS && at < BLOCK;
              at += (size_t)16 * crowd->tactics.rules.count) {
             fetch_ahead(crowd->since + first + BLOCK + at, sizeof *crowd->since);
         }
