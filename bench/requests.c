@@ -1,4 +1,6 @@
 // What requests cost: 10,000 units on the human machine of the Gem corpus.
+#include "tests/support/meter.h"
+
 #include <botwright/fsm/formats.h>
 #include <botwright/fsm/requests.h>
 #include <botwright/fsm/trace.h>
@@ -26,30 +28,6 @@ struct army {
     uint32_t choice_count;
     uint64_t random;
 };
-
-union header {
-    size_t size;
-    max_align_t alignment;
-};
-
-/// Keeps in `user` the number of bytes that are in use.
-static void *resize_counted(void *block, size_t size, void *user)
-{
-    size_t *in_use = user;
-    union header *header = block ? (union header *)block - 1 : NULL;
-    *in_use += size - (header ? header->size : 0);
-    if (size == 0) {
-        free(header);
-        return NULL;
-    }
-    header = realloc(header, sizeof *header + size);
-    if (!header) {
-        perror("realloc");
-        exit(EXIT_FAILURE);
-    }
-    header->size = size;
-    return header + 1;
-}
 
 static void require(fsm_status status, const char *what)
 {
@@ -168,10 +146,10 @@ int main(void)
         printf("  skipped, because there is no %s (set CORPUS)\n", path);
         return EXIT_SUCCESS;
     }
-    size_t in_use = 0;
+    struct meter meter = {0};
     fsm_machine *machine;
     fsm_error error;
-    fsm_load_options options = {.allocator = {resize_counted, &in_use}};
+    fsm_load_options options = {.allocator = metered_by(&meter)};
     if (fsm_machine_read(path, &options, &machine, &error) != FSM_OK) {
         fprintf(stderr, "%s\n", error.message);
         return EXIT_FAILURE;
@@ -180,8 +158,8 @@ int main(void)
            UNITS, PERIOD, ROUNDS, TICKS);
     printf("  %-13s %8s %14s %14s %11s\n", "held request", "choices", "ns/unit/tick",
            "state changes", "bytes/unit");
-    measure(machine, &in_use, "aim", FSM_STATE);
-    measure(machine, &in_use, "move", FSM_JOB);
+    measure(machine, &meter.in_use, "aim", FSM_STATE);
+    measure(machine, &meter.in_use, "move", FSM_JOB);
     fsm_machine_release(machine);
     return EXIT_SUCCESS;
 }

@@ -40,20 +40,25 @@ static void describe_text(struct text *text, const char *words)
     }
 }
 
+const char *comparison_sign(fsm_comparison comparison)
+{
+    static const char *const signs[] = {"", "<", "<=", ">", ">=", "==", "~="};
+    return signs[comparison];
+}
+
 static void describe_comparison(struct text *text, const fsm_machine *machine,
                                 const struct guard *guard)
 {
-    static const char *const signs[] = {"", "<", "<=", ">", ">=", "==", "~="};
     fsm_param_info param = fsm_machine_param(machine, guard->param + 1);
     if (param.type == FSM_PARAM_TRIGGER) {
         text_add(text, "%s is set", param.name);
     } else if (guard->comparison == FSM_IS_SET) {
         text_add(text, "%s == true", param.name);
     } else if (param.type == FSM_PARAM_BOOL) {
-        text_add(text, "%s %s %s", param.name, signs[guard->comparison],
+        text_add(text, "%s %s %s", param.name, comparison_sign(guard->comparison),
                  guard->operand != 0 ? "true" : "false");
     } else {
-        text_add(text, "%s %s ", param.name, signs[guard->comparison]);
+        text_add(text, "%s %s ", param.name, comparison_sign(guard->comparison));
         text_add_float(text, guard->operand);
     }
 }

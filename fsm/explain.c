@@ -25,13 +25,12 @@ static void add_progress(struct text *text, fsm_time done, fsm_time needed)
 static void explain_param(struct text *text, const fsm_tick *tick, const struct guard *guard,
                           bool wanted)
 {
-    static const char *const signs[] = {"", "<", "<=", ">", ">=", "==", "~="};
     fsm_param_info param = fsm_machine_param(tick->exec->machine, guard->param + 1);
     float value = exec_params(tick->exec)[guard->param];
     if (param.type == FSM_PARAM_FLOAT) {
         text_add(text, "%s ", param.name);
         text_add_float(text, value);
-        text_add(text, ", needs %s%s ", wanted ? "" : "not ", signs[guard->comparison]);
+        text_add(text, ", needs %s%s ", wanted ? "" : "not ", comparison_sign(guard->comparison));
         text_add_float(text, guard->operand);
     } else if (param.type == FSM_PARAM_BOOL) {
         text_add(text, "%s is %s", param.name, value != 0 ? "true" : "false");

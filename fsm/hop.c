@@ -312,6 +312,6 @@ void lose_route(fsm_exec *exec, const struct state *domain)
     struct desk *desk = exec_desk(exec);
     if (domain == region || state_contains(domain, region)) {
         desk->next = desk->end = desk->errand = 0;
-        desk->settled = false;
+        desk_stir(exec);
     }
 }

@@ -245,6 +245,8 @@ static inline bool transition_outranks(const struct transition *a, const struct 
 
 // describe.c
 
+const char *comparison_sign(fsm_comparison comparison);
+
 /// Adds their names, with spaces between.
 void describe_targets(struct text *text, const fsm_machine *machine, const struct targets *targets);
 void describe_guard(struct text *text, const fsm_machine *machine, const struct guard *guard);

@@ -1,8 +1,8 @@
 // The parts of a step.
 //
-// They are written once and compiled twice. Most machines in a game are plain (see machine.h), so
-// step_plain.c compiles them again with every WITH_ false, and what such a machine cannot need
-// folds away. An executor may change from one to the other at any step.
+// Most machines in a game are plain (see machine.h). For them step_plain.c compiles step.c and
+// dispatch.c again with every WITH_ false, so that what they cannot need folds away, and chooses
+// and moves by their shortlists. An executor may change from one to the other at any step.
 #ifndef FSM_STEP_H
 #define FSM_STEP_H
 

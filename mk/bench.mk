@@ -4,6 +4,7 @@
 BENCHMARKS := $(patsubst %.c,$(BUILD)/%,$(call sources,bench))
 $(BUILD)/bench/%: $(BUILD)/obj/bench/%.o $(HOST_OBJECTS)
 	$(call say,LINK,$@) $(LINK) -rdynamic $^ $(LIBS) -o $@
+$(BUILD)/bench/requests: $(BUILD)/obj/tests/support/meter.o
 
 PEERS := bench/engine/peers
 PEER_BUILD := $(BUILD)/obj/$(PEERS)
