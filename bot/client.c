@@ -1,4 +1,5 @@
 // One running bot, and its tick: sense, step, act.
+#include "bot/ablation.h"
 #include "bot/agent.h"
 #include "bot/announce.h"
 #include "bot/inputs.h"
@@ -30,31 +31,37 @@ static bot_status out_of_memory(bot_error *error)
     return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
 }
 
-static bot_status start_executor(bot_client *client, bot_error *error)
+static bot_status start_executor(bot_client *client, fsm_machine *machine, bot_error *error)
 {
     struct agent *agent = &client->agent;
-    fsm_machine *machine;
-    bot_status status = machine_for_bot(agent, client->bot, &machine, error);
-    if (status != BOT_OK) {
-        return status;
-    }
     fsm_error failure;
     fsm_exec_create(machine,
                     &(fsm_exec_options){.context = &agent->public, .host = agent->options.host},
                     &agent->public.exec, &failure);
     client->feeds = feeds_create(client->bot, machine, &agent->options);
-    fsm_machine_release(machine);
     if (!agent->public.exec) {
         return bot_fail(error, BOT_ERROR_MACHINE, "%s", failure.message);
     }
     return orders_attach(agent) && client->feeds ? BOT_OK : out_of_memory(error);
 }
 
-static bot_status raise_troop(bot_client *client, bot_error *error)
+static bot_status start_machines(bot_client *client, bot_error *error)
 {
-    fsm_machine *machine;
-    bot_status status = machine_for_units(&client->agent, client->bot, &machine, error);
-    return status ? status : troop_open(&client->agent, client->bot->units, machine, error);
+    struct agent *agent = &client->agent;
+    const bot_def *bot = client->bot;
+    fsm_machine *own, *units = NULL;
+    bot_status status = machine_for_bot(agent, bot, &own, error);
+    status = status || !bot->units ? status : machine_for_units(agent, bot, &units, error);
+    status = status ? status : ablation_check(&agent->options, bot->name, own, units, error);
+    status = status ? status : ablation_apply(&agent->options, &own, error);
+    status = status ? status : ablation_apply(&agent->options, &units, error);
+    status = status ? status : start_executor(client, own, error);
+    if (status == BOT_OK && units) {
+        status = troop_open(agent, bot->units, fsm_machine_retain(units), error);
+    }
+    fsm_machine_release(own);
+    fsm_machine_release(units);
+    return status;
 }
 
 static bot_status start_recording(bot_client *client, bot_recorder *recorder, bot_error *error)
@@ -84,8 +91,7 @@ static bot_status set_up(bot_client *client, bot_client_options options, bot_err
     }
     bot_status status = params_apply(client->bot, agent->public.context, options.settings,
                                      options.setting_count, error);
-    status = status ? status : start_executor(client, error);
-    status = status || !client->bot->units ? status : raise_troop(client, error);
+    status = status ? status : start_machines(client, error);
     return status || !options.recorder ? status : start_recording(client, options.recorder, error);
 }
 
@@ -129,7 +135,7 @@ void bot_client_destroy(bot_client *client)
     free(client);
 }
 
-bot_status bot_client_reload(bot_client *client, fsm_machine *machine, bot_error *error)
+static bot_status move_to(bot_client *client, fsm_machine *machine, bot_error *error)
 {
     struct agent *agent = &client->agent;
     struct feed *feeds = feeds_create(client->bot, machine, &agent->options);
@@ -143,6 +149,15 @@ bot_status bot_client_reload(bot_client *client, fsm_machine *machine, bot_error
     client->feeds = feeds;
     WITNESS(agent->recorder, reloaded, machine);
     return BOT_OK;
+}
+
+bot_status bot_client_reload(bot_client *client, fsm_machine *machine, bot_error *error)
+{
+    fsm_machine *held = fsm_machine_retain(machine);
+    bot_status status = ablation_apply(&client->agent.options, &held, error);
+    status = status ? status : move_to(client, held, error);
+    fsm_machine_release(held);
+    return status;
 }
 
 void bot_client_stop(bot_client *client)

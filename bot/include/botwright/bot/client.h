@@ -47,6 +47,11 @@ typedef struct bot_client_options {
     void (*unit_left)(bot_unit_agent *unit, void *user);
 
     bot_recorder *recorder; ///< To record every tick. It must outlast the client.
+
+    /// Transitions to do without, in the bot's machine or its units': "A -> B"; "* -> B" for one
+    /// from any state; "A ->" for all out of A; "B" for all into B. The list ends with NULL, and
+    /// must outlast the client.
+    const char *const *switched_off;
 } bot_client_options;
 
 /// Sets the parameters and builds the machine. `bot` must outlast the client; `options` may be

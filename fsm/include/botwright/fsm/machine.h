@@ -60,6 +60,13 @@ typedef struct fsm_param_info {
 FSM_API fsm_machine *fsm_machine_retain(fsm_machine *machine);
 FSM_API void fsm_machine_release(fsm_machine *machine);
 
+/// Makes a machine, with the same C bound to it, that lacks `count` of the transitions: to find out
+/// what they are good for. Its states have the same ids, and the transitions that are left close
+/// up. The caller releases it.
+FSM_API fsm_status fsm_machine_without(const fsm_machine *machine,
+                                       const fsm_transition_id *transitions, size_t count,
+                                       fsm_machine **pruned, fsm_error *error);
+
 /// Ids run from 1 to these counts.
 FSM_API uint32_t fsm_machine_state_count(const fsm_machine *machine);
 FSM_API uint32_t fsm_machine_transition_count(const fsm_machine *machine);
