@@ -8,6 +8,7 @@
 #include "bot/witness.h"
 
 #include <botwright/bot/client.h>
+#include <botwright/bot/team.h>
 
 #define MAX_AVOIDED 256
 #define MAX_LINES 8
@@ -27,6 +28,8 @@ struct agent {
     bool jumping;
     char lines[MAX_LINES][BOT_TEXT_SIZE]; ///< Chat, of which the first goes out in this tick.
     size_t line_count;
+    bot_event messages[BOT_MAX_MESSAGES]; ///< For the team, in this tick.
+    size_t message_count;
 
     struct avoided {
         bot_id goal;

@@ -98,8 +98,8 @@ const char *bot_result_name(bot_result result)
 const char *bot_event_name(bot_event_kind kind)
 {
     static const char *const names[] = {
-        "spawned", "damaged",      "picked_up", "killed",        "died",
-        "chat",    "unit_damaged", "unit_died", "unit_promoted", "order_dropped"};
+        "spawned",      "damaged",   "picked_up",     "killed",        "died",   "chat",
+        "unit_damaged", "unit_died", "unit_promoted", "order_dropped", "message"};
     return NAME_OF(names, kind);
 }
 

@@ -45,6 +45,7 @@ void orders_begin_tick(struct agent *agent)
 {
     ledger_begin_tick(&agent->ledger);
     agent->jumping = false;
+    agent->message_count = 0;
     if (agent->line_count) {
         memmove(agent->lines, agent->lines + 1, --agent->line_count * sizeof *agent->lines);
     }
@@ -144,7 +145,12 @@ bot_command orders_carry_out(struct agent *agent, fsm_time elapsed)
 {
     const bot_view *view = &agent->senses.view;
     bot_orders orders = bot_orders_in_force(&agent->public);
-    bot_command command = {.facing = view->self.facing, .say = orders.saying};
+    bot_command command = {
+        .facing = view->self.facing,
+        .say = orders.saying,
+        .messages = agent->messages,
+        .message_count = agent->message_count,
+    };
     if (orders.going && view->self.alive) {
         navigator_go(&agent->navigator, view, orders.goal);
     } else {

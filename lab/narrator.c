@@ -60,6 +60,10 @@ static void tell_event(const struct narrator *narrator, const bot_event *event)
     case BOT_EVENT_CHAT:
         narrator_tell(narrator, LINE_EVENT, "  %s says: %s", event->name, event->text);
         break;
+    case BOT_EVENT_MESSAGE:
+        narrator_tell(narrator, LINE_EVENT, "  from the team: %s%s%s", event->name,
+                      *event->text ? ": " : "", event->text);
+        break;
     case BOT_EVENT_UNIT_DAMAGED:
     case BOT_EVENT_UNIT_DIED:
     case BOT_EVENT_UNIT_PROMOTED:

@@ -131,8 +131,8 @@ static const struct layout stock = LAYOUT(TEXT(name), FLOAT(amount));
 #undef OF
 
 #define OF bot_event
-static const struct layout event =
-    LAYOUT(WORD(kind, event_kinds), UINT(other), INT(amount), TEXT(name), TEXT(text));
+static const struct layout event = LAYOUT(WORD(kind, event_kinds), UINT(other), INT(amount),
+                                          TEXT(name), TEXT(text), FLOAT(position));
 #undef OF
 
 #define OF bot_observation

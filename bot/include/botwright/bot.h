@@ -5,6 +5,7 @@
 #include <botwright/bot/agent.h>
 #include <botwright/bot/definition.h>
 #include <botwright/bot/orders.h>
+#include <botwright/bot/team.h>
 #include <botwright/bot/units.h>
 #include <botwright/bot/view.h>
 #include <botwright/fsm.h>

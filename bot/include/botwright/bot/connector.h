@@ -91,6 +91,9 @@ typedef struct bot_command {
 
     const bot_unit_command *units; ///< Any values: the connector keeps them harmless.
     size_t unit_count;
+
+    const bot_event *messages; ///< For team-mates. A radio takes them; a connector need not.
+    size_t message_count;
 } bot_command;
 
 /// One bot's seat in a game. Calls alternate, starting with sense(), and come from one thread at a

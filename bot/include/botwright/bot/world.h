@@ -199,6 +199,8 @@ typedef enum bot_event_kind {
     BOT_EVENT_UNIT_PROMOTED, ///< It has become that type.
     /// Its order never reached the game. `text` says which and why; the bot's log has it too.
     BOT_EVENT_ORDER_DROPPED,
+    /// The team-mate `other` sent `position`, `amount` and `text`, on the topic `name`.
+    BOT_EVENT_MESSAGE,
 } bot_event_kind;
 
 /// "spawned", "picked_up", "unit_died" and so on.
@@ -211,6 +213,7 @@ typedef struct bot_event {
     char name[BOT_NAME_SIZE];
     char text[BOT_TEXT_SIZE];
     bot_side side; ///< Memory: that of the unit which it happened to.
+    bot_vec position;
 } bot_event;
 
 #endif
