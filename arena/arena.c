@@ -72,8 +72,7 @@ void arena_start(struct arena *arena)
     take_turns(arena, arena_spawn_if_due);
 }
 
-/// The score that decides the game for `player`: its team's, if it has one.
-static int standing(const struct arena *arena, const struct arena_player *player)
+int arena_standing(const struct arena *arena, const struct arena_player *player)
 {
     return player->team ? arena->team_scores[player->team] : player->score;
 }
@@ -93,7 +92,7 @@ static int best_rival_standing(const struct arena *arena, const struct arena_pla
 
 static void give_result(struct arena *arena, struct arena_player *player)
 {
-    int own = standing(arena, player);
+    int own = arena_standing(arena, player);
     int rival = best_rival_standing(arena, player);
     player->result = own > rival ? ARENA_WON : own < rival ? ARENA_LOST : ARENA_DRAW;
 }
@@ -101,7 +100,7 @@ static void give_result(struct arena *arena, struct arena_player *player)
 static bool has_reached_limit(const struct arena *arena)
 {
     for (int i = 0; arena->setup.score_limit && i < arena->player_count; i++) {
-        if (standing(arena, arena->turns[i]) >= arena->setup.score_limit) {
+        if (arena_standing(arena, arena->turns[i]) >= arena->setup.score_limit) {
             return true;
         }
     }

@@ -43,6 +43,7 @@ struct arena_player {
     char name[ARENA_NAME_SIZE];
     enum arena_team team;
     int score;
+    int kills, deaths; ///< For the record: no rule depends on them.
     enum arena_result result;
     struct arena_input input;
     struct arena_opponent *opponent; ///< Its mind, if it is one of the game's own.
@@ -139,6 +140,11 @@ void arena_destroy(struct arena *arena);
 /// deathmatch it gets none.
 struct arena_player *arena_join(struct arena *arena, const char *name, enum arena_team team);
 
+/// Adds one of the game's own players, named as in arena_setup, or returns NULL. A team in the name
+/// counts only if none is given.
+struct arena_player *arena_join_opponent(struct arena *arena, const char *name,
+                                         enum arena_team team, struct arena_error *error);
+
 /// Spawns a player that is waiting to, in a game that has started. Every tick ends with this;
 /// calling it spares a newcomer the wait.
 void arena_spawn_if_due(struct arena *arena, struct arena_player *player);
@@ -155,6 +161,9 @@ void arena_steer(struct arena_player *player, struct arena_input input);
 
 /// Plays one tick of a game that has started, unless it is over. Allocates nothing.
 void arena_tick(struct arena *arena);
+
+/// The score that decides the game for `player`: its team's, if it has one.
+int arena_standing(const struct arena *arena, const struct arena_player *player);
 
 /// A digest of the state.
 uint64_t arena_hash(const struct arena *arena);

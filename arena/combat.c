@@ -179,6 +179,8 @@ void arena_die_if_slain(struct arena *arena, struct arena_player *player)
 
     int points = killer == player ? -1 : 1;
     killer->score += points;
+    killer->kills += killer != player;
+    player->deaths++;
     if (arena->setup.mode == ARENA_TEAM_DEATHMATCH) {
         arena->team_scores[killer->team] += points;
     }

@@ -91,40 +91,45 @@ static bool is_word(const char *start, const char *end, const char *word)
     return (size_t)(end - start) == strlen(word) && memcmp(start, word, strlen(word)) == 0;
 }
 
-/// The first of a kind is "Fighter", the next "Fighter 2".
-static void name_opponent(const struct arena *arena, const struct kind *kind, char *name)
+static int count_opponents(const struct arena *arena, arena_mind *mind)
 {
-    int number = 1;
+    int count = 0;
     for (int i = 0; i < arena->player_count; i++) {
-        number += arena->turns[i]->opponent->mind == kind->mind;
+        const struct arena_opponent *opponent = arena->turns[i]->opponent;
+        count += opponent && (!mind || opponent->mind == mind);
     }
-    snprintf(name, ARENA_NAME_SIZE, number > 1 ? "%s %d" : "%s", kind->title, number);
+    return count;
 }
 
-static bool add_opponent(struct arena *arena, const struct kind *kind, enum arena_team team,
-                         struct arena_error *error)
+static struct arena_player *add_opponent(struct arena *arena, const struct kind *kind,
+                                         enum arena_team team, struct arena_error *error)
 {
-    if (arena->player_count == ARENA_MAX_OPPONENTS) {
-        return arena_fail(error, ARENA_FAULT_SETUP, "the arena takes at most %d opponents",
-                          ARENA_MAX_OPPONENTS);
+    if (count_opponents(arena, NULL) == ARENA_MAX_OPPONENTS ||
+        arena->player_count == ARENA_MAX_PLAYERS) {
+        arena_fail(error, ARENA_FAULT_SETUP, "the arena takes at most %d opponents and %d players",
+                   ARENA_MAX_OPPONENTS, ARENA_MAX_PLAYERS);
+        return NULL;
     }
     size_t area = (size_t)grid_area(&arena->map->grid);
     struct arena_opponent *opponent = calloc(1, sizeof *opponent + 2 * area * sizeof(uint16_t));
     if (!opponent) {
-        return arena_fail(error, ARENA_FAULT_MEMORY, "out of memory");
+        arena_fail(error, ARENA_FAULT_MEMORY, "out of memory");
+        return NULL;
     }
     opponent->mind = kind->mind;
+    // The first of a kind is "Fighter", the next "Fighter 2".
     char name[ARENA_NAME_SIZE];
-    name_opponent(arena, kind, name);
+    int number = count_opponents(arena, kind->mind) + 1;
+    snprintf(name, sizeof name, number > 1 ? "%s %d" : "%s", kind->title, number);
     struct arena_player *player = arena_add_player(arena, name);
     player->team = team;
     player->opponent = opponent;
-    return true;
+    return player;
 }
 
 /// Reads one entry of the list: KIND or KIND:TEAM.
-static bool add_entry(struct arena *arena, const char *start, const char *end,
-                      struct arena_error *error)
+static struct arena_player *add_entry(struct arena *arena, const char *start, const char *end,
+                                      struct arena_error *error)
 {
     const char *colon = start + strcspn(start, ":,");
     enum arena_team team = colon == end                      ? ARENA_NO_TEAM
@@ -136,10 +141,22 @@ static bool add_entry(struct arena *arena, const char *start, const char *end,
             return add_opponent(arena, &kinds[i], team, error);
         }
     }
-    return arena_fail(error, ARENA_FAULT_SETUP,
-                      "unknown opponent \"%.*s\"; the arena has idle, wander and fight, each "
-                      "optionally with :red or :blue, or none",
-                      (int)(end - start), start);
+    arena_fail(error, ARENA_FAULT_SETUP,
+               "unknown opponent \"%.*s\"; the arena has idle, wander and fight, each optionally "
+               "with :red or :blue, or none",
+               (int)(end - start), start);
+    return NULL;
+}
+
+struct arena_player *arena_join_opponent(struct arena *arena, const char *name,
+                                         enum arena_team team, struct arena_error *error)
+{
+    struct arena_player *player = add_entry(arena, name, name + strlen(name), error);
+    if (player) {
+        player->team = team ? team : player->team;
+        arena_choose_team(arena, player);
+    }
+    return player;
 }
 
 bool arena_add_opponents(struct arena *arena, const char *list, struct arena_error *error)

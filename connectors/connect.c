@@ -5,15 +5,15 @@
 #include <strings.h>
 
 // A prefix must stand before any shorter one that it begins with.
-static const struct scheme {
-    const char *prefix;
-    scheme_open *open;
-    bool sets_game_up; ///< Or may: it sees to the options for that itself.
-} schemes[] = {
-    {"arena:", arena_scheme_start, true},           {"http://", http_scheme_join, false},
-    {"openarena://", openarena_scheme_join, false}, {"openarena:", openarena_scheme_start, true},
-    {"zeroad://", zeroad_scheme_join, true},        {"zeroad:", zeroad_scheme_start, true},
-    {"replay:", replay_scheme_open, true},          {NULL, NULL, false},
+static const struct scheme schemes[] = {
+    {"arena:", arena_scheme_start, true, arena_venue_open},
+    {"http://", http_scheme_join},
+    {"openarena://", openarena_scheme_join},
+    {"openarena:", openarena_scheme_start, true},
+    {"zeroad://", zeroad_scheme_join, true},
+    {"zeroad:", zeroad_scheme_start, true},
+    {"replay:", replay_scheme_open, true},
+    {0},
 };
 
 bot_join_options join_options_complete(const bot_join_options *options)
@@ -46,28 +46,33 @@ bot_status join_options_check_guest(const bot_game_options *game, const char *ur
                   : BOT_OK;
 }
 
+const struct scheme *scheme_find(const char *url, const bot_game_options *game, bot_error *error)
+{
+    for (const struct scheme *scheme = schemes; scheme->prefix; scheme++) {
+        if (strncasecmp(url, scheme->prefix, strlen(scheme->prefix)) == 0) {
+            bool suits = scheme->sets_game_up || !join_options_check_guest(game, url, error);
+            return suits ? scheme : NULL;
+        }
+    }
+    if (*url && !strchr(url, ':')) {
+        bot_fail(error, BOT_ERROR_ARGUMENT,
+                 "\"%s\" is no server's URL; for a map, write arena:%s or openarena:%s", url, url,
+                 url);
+    } else {
+        bot_fail(error, BOT_ERROR_ARGUMENT,
+                 "unknown kind of server \"%s\"; use arena:MAP, http://HOST:PORT, openarena:MAP, "
+                 "openarena://HOST:PORT, zeroad:SCENARIO, zeroad://HOST:PORT or replay:FILE",
+                 url);
+    }
+    return NULL;
+}
+
 bot_status bot_connect(const char *url, const bot_join_options *options, bot_connector *connector,
                        bot_error *error)
 {
     bot_join_options complete = join_options_complete(options);
     *connector = (bot_connector){0};
-    for (const struct scheme *scheme = schemes; scheme->prefix; scheme++) {
-        size_t length = strlen(scheme->prefix);
-        if (strncasecmp(url, scheme->prefix, length) != 0) {
-            continue;
-        }
-        bot_status status =
-            scheme->sets_game_up ? BOT_OK : join_options_check_guest(&complete.game, url, error);
-        return status ? status : scheme->open(url + length, &complete, connector, error);
-    }
-    if (*url && !strchr(url, ':')) {
-        return bot_fail(error, BOT_ERROR_ARGUMENT,
-                        "\"%s\" is no server's URL; for a map, write arena:%s or openarena:%s", url,
-                        url, url);
-    }
-    return bot_fail(error, BOT_ERROR_ARGUMENT,
-                    "unknown kind of server \"%s\"; use arena:MAP, http://HOST:PORT, "
-                    "openarena:MAP, openarena://HOST:PORT, zeroad:SCENARIO, zeroad://HOST:PORT "
-                    "or replay:FILE",
-                    url);
+    const struct scheme *scheme = scheme_find(url, &complete.game, error);
+    return scheme ? scheme->open(url + strlen(scheme->prefix), &complete, connector, error)
+                  : BOT_ERROR_ARGUMENT;
 }

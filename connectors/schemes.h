@@ -2,7 +2,7 @@
 #ifndef CONNECTORS_SCHEMES_H
 #define CONNECTORS_SCHEMES_H
 
-#include <botwright/connectors.h>
+#include "connectors/venue.h"
 
 /// Joins a game. `place` is the URL without its scheme: a map, or HOST:PORT. The options' name and
 /// timeout have their defaults filled in.
@@ -16,6 +16,16 @@ scheme_open openarena_scheme_join;
 scheme_open zeroad_scheme_start;
 scheme_open zeroad_scheme_join;
 scheme_open replay_scheme_open;
+
+struct scheme {
+    const char *prefix;
+    scheme_open *open;
+    bool sets_game_up; ///< Or may: it sees to the options for that itself.
+    venue_open *host;  ///< If it can start a game for several.
+};
+
+/// The scheme of a URL, if there is one and the options suit it.
+const struct scheme *scheme_find(const char *url, const bot_game_options *game, bot_error *error);
 
 /// Names an option that only whoever starts a game can set, if one was given.
 const char *join_options_host_option(const bot_game_options *game);

@@ -17,7 +17,7 @@ _Static_assert(SAME(ARENA_FLAG_CARRIED, BOT_FLAG_CARRIED) &&
                "flag states");
 _Static_assert(ARENA_NAME_SIZE == BOT_NAME_SIZE, "names are copied whole");
 
-static bot_status fail_as(const struct arena_error *fault, bot_error *error)
+bot_status host_fail(const struct arena_error *fault, bot_error *error)
 {
     static const bot_status statuses[] = {
         [ARENA_FAULT_MEMORY] = BOT_ERROR_MEMORY,
@@ -48,7 +48,7 @@ static bot_status set_up(bot_arena *host, const char *map_name, const bot_game_o
     struct arena_error fault;
     struct arena_map *map = arena_map_load(map_name, &fault);
     if (!map) {
-        return fail_as(&fault, error);
+        return host_fail(&fault, error);
     }
     bot_status status = arena_level_build(&host->level, map, options->mode, error);
     if (status != BOT_OK) {
@@ -64,7 +64,7 @@ static bot_status set_up(bot_arena *host, const char *map_name, const bot_game_o
         .user = host,
     };
     host->game = arena_create(map, &setup, &fault);
-    return host->game ? BOT_OK : fail_as(&fault, error);
+    return host->game ? BOT_OK : host_fail(&fault, error);
 }
 
 bot_status bot_arena_create(const char *map, const bot_game_options *options, bot_arena **arena,

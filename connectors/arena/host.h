@@ -49,6 +49,9 @@ struct bot_arena {
     int acted_count;
 };
 
+/// Passes on what the arena has to say.
+bot_status host_fail(const struct arena_error *fault, bot_error *error);
+
 /// Plays a tick with the commands that have come.
 void host_tick(bot_arena *host);
 

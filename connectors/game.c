@@ -1,0 +1,129 @@
+// A game for several bots: one that we start, or one that each of them joins on its own.
+#include "connectors/schemes.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct bot_game {
+    struct venue venue; ///< All zeros for a game that is not ours.
+    bool takes_one;
+    size_t seat_count;
+    bool has_begun;
+    bot_game_options options; ///< For a game that is not ours: what its connector may make of them.
+    char url[];
+};
+
+bot_status bot_game_open(const char *url, const bot_join_options *options, bot_game **game,
+                         bot_error *error)
+{
+    bot_join_options complete = join_options_complete(options);
+    *game = NULL;
+    const struct scheme *scheme = scheme_find(url, &complete.game, error);
+    if (!scheme) {
+        return BOT_ERROR_ARGUMENT;
+    }
+    size_t size = strlen(url) + 1;
+    bot_game *made = calloc(1, sizeof *made + size);
+    if (!made) {
+        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+    }
+    memcpy(made->url, url, size);
+    made->options = complete.game;
+    made->takes_one = !scheme->host && scheme->sets_game_up;
+    bot_status status =
+        scheme->host ? scheme->host(url + strlen(scheme->prefix), &complete, &made->venue, error)
+                     : BOT_OK;
+    if (status == BOT_OK) {
+        *game = made;
+    } else {
+        free(made);
+    }
+    return status;
+}
+
+void bot_game_close(bot_game *game)
+{
+    if (game && game->venue.close) {
+        game->venue.close(game->venue.user);
+    }
+    free(game);
+}
+
+bool bot_game_is_lockstep(const bot_game *game)
+{
+    return game->venue.is_lockstep || game->takes_one;
+}
+
+static bot_status check_seat(const bot_game *game, bot_error *error)
+{
+    if (game->has_begun) {
+        return bot_fail(error, BOT_ERROR_REFUSED, "the game has begun; seat everyone before that");
+    }
+    if (game->takes_one && game->seat_count) {
+        return bot_fail(error, BOT_ERROR_UNSUPPORTED, "%s takes only one bot", game->url);
+    }
+    if (game->seat_count == BOT_MAX_SEATS) {
+        return bot_fail(error, BOT_ERROR_REFUSED, "a game has at most %d seats", BOT_MAX_SEATS);
+    }
+    return BOT_OK;
+}
+
+static bot_status refuse_as_guest(const bot_game *game, const char *what, bot_error *error)
+{
+    return bot_fail(error, BOT_ERROR_UNSUPPORTED, "%s is not a game that is started here, so %s",
+                    game->url, what);
+}
+
+bot_status bot_game_join(bot_game *game, const bot_join_options *options, bot_connector *connector,
+                         bot_error *error)
+{
+    const struct venue *venue = &game->venue;
+    bot_join_options complete = join_options_complete(options);
+    complete.game = game->options;
+    *connector = (bot_connector){0};
+    bot_status status = check_seat(game, error);
+    if (status == BOT_OK) {
+        status = venue->join
+                     ? venue->join(venue->user, game->seat_count, &complete, connector, error)
+                     : bot_connect(game->url, &complete, connector, error);
+    }
+    game->seat_count += status == BOT_OK;
+    return status;
+}
+
+bot_status bot_game_add_opponent(bot_game *game, const char *opponent, bot_team team,
+                                 bot_error *error)
+{
+    const struct venue *venue = &game->venue;
+    if (!venue->add_opponent) {
+        return refuse_as_guest(game, "opponents can only be added on its server", error);
+    }
+    if (!*opponent || strchr(opponent, ',') || (unsigned)team > BOT_TEAM_BLUE) {
+        return bot_fail(error, BOT_ERROR_ARGUMENT, "\"%s\" is not one opponent of a known team",
+                        opponent);
+    }
+    bot_status status = check_seat(game, error);
+    status =
+        status ? status : venue->add_opponent(venue->user, game->seat_count, opponent, team, error);
+    game->seat_count += status == BOT_OK;
+    return status;
+}
+
+bot_status bot_game_begin(bot_game *game, bot_error *error)
+{
+    bool is_due = game->venue.begin && !game->has_begun;
+    game->has_begun = true;
+    return is_due ? game->venue.begin(game->venue.user, error) : BOT_OK;
+}
+
+bot_status bot_game_standing(bot_game *game, size_t seat, bot_standing *standing, bot_error *error)
+{
+    *standing = (bot_standing){0};
+    if (!game->venue.standing) {
+        return refuse_as_guest(game, "its account of the game cannot be had", error);
+    }
+    if (seat >= game->seat_count || !game->has_begun) {
+        return bot_fail(error, BOT_ERROR_ARGUMENT, "nobody has played in seat %zu", seat);
+    }
+    return game->venue.standing(game->venue.user, seat, standing, error);
+}
