@@ -35,7 +35,8 @@ static void show_fault(const fsm_fault *fault, void *user)
 /// All that watches one unit.
 struct watcher {
     struct storyline storyline;
-    fsm_observer tally, rescue, inspection;
+    struct tally_watch tally;
+    fsm_observer rescue, inspection;
 };
 
 static void watch_unit(bot_unit_agent *unit, void *user)
@@ -60,7 +61,7 @@ static void forget_unit(bot_unit_agent *unit, void *user)
     struct watcher *watcher = unit->watcher;
     if (watcher) {
         fsm_exec_remove_observer(unit->exec, &watcher->storyline.observer);
-        fsm_exec_remove_observer(unit->exec, &watcher->tally);
+        fsm_exec_remove_observer(unit->exec, &watcher->tally.observer);
         fsm_exec_remove_observer(unit->exec, &watcher->rescue);
         fsm_exec_remove_observer(unit->exec, &watcher->inspection);
         free(watcher);

@@ -1,5 +1,6 @@
 #include "lab/loader.h"
 
+#include "lab/digest.h"
 #include "lab/generate.h"
 
 #include <botwright/fsm/formats.h>
@@ -55,6 +56,7 @@ static bot_status open_plugin(const char *path, const char *shown, struct loaded
     const bot_plugin *plugin = dlsym(loaded->handle, "bot_exported");
     if (plugin && plugin->interface_version == BOT_INTERFACE_VERSION) {
         loaded->def = plugin->bot;
+        loaded->digest = digest_add_plugin(DIGEST_START, path);
         return BOT_OK;
     }
     bot_status status =

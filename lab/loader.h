@@ -12,6 +12,7 @@
 struct loaded_bot {
     const bot_def *def;
     void *handle;
+    uint64_t digest;       ///< Of its compiled code and data.
     char origin[PATH_MAX]; ///< What names it from any folder: an example, or an absolute path.
     char machine_file[PATH_MAX];      ///< The path of its `machine_file`, or "".
     char unit_machine_file[PATH_MAX]; ///< Likewise for its units.

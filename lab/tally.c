@@ -23,9 +23,39 @@ static void change_machine(struct usage *usage, fsm_machine *machine)
     usage->machine = fsm_machine_retain(machine);
 }
 
+static void blame_for(struct state_tally *state, const bot_event *event, bot_id unit, long sign)
+{
+    bool is_its_own = unit.index && bot_id_equal(event->other, unit);
+    if (unit.index ? is_its_own && event->kind == BOT_EVENT_UNIT_DAMAGED
+                   : event->kind == BOT_EVENT_DAMAGED) {
+        state->damage_taken += sign * event->amount;
+    }
+    state->deaths += sign * (unit.index ? is_its_own && event->kind == BOT_EVENT_UNIT_DIED
+                                        : event->kind == BOT_EVENT_DIED);
+    state->kills += sign * (!unit.index && event->kind == BOT_EVENT_KILLED);
+}
+
+/// A tick's events came before its step. At its end they are laid on the states that are active, so
+/// a state that is entered on the way is let off beforehand, and one that is left pays now.
+static void pass_door(const struct tally_watch *watch, struct usage *usage, fsm_state_id id,
+                      long sign)
+{
+    const struct tally *tally = watch->tally;
+    const bot_view *view = tally->view;
+    struct state_tally *state = &usage->states[id.index];
+    state->entries += sign < 0;
+    state->time += sign * view->time;
+    usage->total += fsm_machine_state(usage->machine, id).parent.index ? 0 : sign * view->time;
+    for (size_t i = 0; (!tally->ticks || view->time != tally->counted_at) && i < view->event_count;
+         i++) {
+        blame_for(state, &view->events[i], watch->unit, sign);
+    }
+}
+
 static void notice(const fsm_trace *trace, void *user)
 {
-    struct usage *usage = user;
+    const struct tally_watch *watch = user;
+    struct usage *usage = watch->unit.index ? &watch->tally->units : &watch->tally->own;
     if (!usage->states) {
         return;
     }
@@ -34,35 +64,32 @@ static void notice(const fsm_trace *trace, void *user)
     } else if (trace->kind == FSM_TRACE_TRANSITION) {
         usage->transitions++;
     } else {
-        bool enters = trace->kind == FSM_TRACE_ENTER;
-        fsm_time change = enters ? -usage->view->time : usage->view->time;
-        usage->states[trace->state.index].entries += enters;
-        usage->states[trace->state.index].time += change;
-        usage->total += fsm_machine_state(usage->machine, trace->state).parent.index ? 0 : change;
+        pass_door(watch, usage, trace->state, trace->kind == FSM_TRACE_ENTER ? -1 : 1);
     }
 }
 
-static void watch(struct usage *usage, fsm_exec *exec, fsm_observer *observer)
+static void begin_watch(struct usage *usage, fsm_exec *exec, struct tally_watch *watch)
 {
     if (!usage->machine) {
         change_machine(usage, fsm_exec_machine(exec));
     }
-    *observer = (fsm_observer){
-        notice, usage, FSM_TRACE_ENTER | FSM_TRACE_EXIT | FSM_TRACE_TRANSITION | FSM_TRACE_RELOAD};
-    fsm_exec_add_observer(exec, observer);
+    watch->observer = (fsm_observer){
+        notice, watch, FSM_TRACE_ENTER | FSM_TRACE_EXIT | FSM_TRACE_TRANSITION | FSM_TRACE_RELOAD};
+    fsm_exec_add_observer(exec, &watch->observer);
 }
 
 bool tally_begin(struct tally *tally, bot_client *client)
 {
-    const bot_view *view = bot_client_agent(client)->view;
-    *tally = (struct tally){.view = view, .own.view = view, .units.view = view};
-    watch(&tally->own, bot_client_exec(client), &tally->observer);
+    bot_agent *agent = bot_client_agent(client);
+    *tally = (struct tally){agent, agent->view, .watch.tally = tally};
+    begin_watch(&tally->own, agent->exec, &tally->watch);
     return tally->own.states;
 }
 
-void tally_follow(struct tally *tally, const bot_unit_agent *unit, fsm_observer *observer)
+void tally_follow(struct tally *tally, const bot_unit_agent *unit, struct tally_watch *watch)
 {
-    watch(&tally->units, unit->exec, observer);
+    *watch = (struct tally_watch){.tally = tally, .unit = unit->unit->id};
+    begin_watch(&tally->units, unit->exec, watch);
 }
 
 void tally_free(struct tally *tally)
@@ -71,6 +98,17 @@ void tally_free(struct tally *tally)
     free(tally->units.states);
     fsm_machine_release(tally->own.machine);
     fsm_machine_release(tally->units.machine);
+}
+
+static void blame_active(struct usage *usage, const fsm_exec *exec, const bot_event *event,
+                         bot_id unit)
+{
+    for (fsm_state_id id = {1};
+         usage->states && id.index <= fsm_machine_state_count(usage->machine); id.index++) {
+        if (fsm_exec_is_active(exec, id)) {
+            blame_for(&usage->states[id.index], event, unit, 1);
+        }
+    }
 }
 
 static void count_event(struct tally *tally, const bot_event *event)
@@ -83,12 +121,17 @@ static void count_event(struct tally *tally, const bot_event *event)
     tally->deaths += event->kind == BOT_EVENT_DIED || (is_fall && is_own);
     tally->pickups += event->kind == BOT_EVENT_PICKED_UP;
     tally->damage_taken += hurts ? event->amount : 0;
+
+    const bot_unit_agent *unit = is_own ? bot_find_unit(tally->agent, event->other) : NULL;
+    blame_active(unit ? &tally->units : &tally->own, unit ? unit->exec : tally->agent->exec, event,
+                 unit ? event->other : (bot_id){0});
 }
 
 void tally_count(struct tally *tally)
 {
     const bot_view *view = tally->view;
     tally->ticks++;
+    tally->counted_at = view->time;
     memcpy(tally->map, view->level->name, sizeof tally->map);
     tally->is_strategy = view->level->mode == BOT_MODE_STRATEGY;
     for (size_t i = 0; i < view->event_count; i++) {

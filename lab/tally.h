@@ -10,19 +10,28 @@
 
 /// How much a machine's states were used, by all the executors that run it.
 struct usage {
-    const bot_view *view;
     fsm_machine *machine; ///< Held. NULL until an executor is watched.
     long transitions;
     fsm_time total; ///< Spent in any state.
     struct state_tally {
         long entries;
         fsm_time time;
-    } * states; ///< By id. NULL if memory ran out.
+        long kills, deaths, damage_taken; ///< Laid on the states that gave the last orders.
+    } * states;                           ///< By id. NULL if memory ran out.
+};
+
+/// Watches one executor.
+struct tally_watch {
+    fsm_observer observer;
+    struct tally *tally;
+    bot_id unit; ///< None for the bot's own.
 };
 
 struct tally {
+    bot_agent *agent;
     const bot_view *view;
-    fsm_observer observer;
+    struct tally_watch watch;
+    fsm_time counted_at;
     char map[BOT_NAME_SIZE];
     bool is_strategy;
     long ticks;
@@ -35,8 +44,9 @@ struct tally {
 bool tally_begin(struct tally *tally, bot_client *client);
 void tally_free(struct tally *tally);
 
-/// Counts a unit's states too. The observer must stay in place until the unit has left.
-void tally_follow(struct tally *tally, const bot_unit_agent *unit, fsm_observer *observer);
+/// Counts a unit's states too. The watch must stay in place until the unit has left, when its
+/// observer is to be removed.
+void tally_follow(struct tally *tally, const bot_unit_agent *unit, struct tally_watch *watch);
 
 /// After each tick.
 void tally_count(struct tally *tally);

@@ -4,7 +4,7 @@ sources = $(sort $(wildcard $(foreach folder,$1,$(folder)/*.c)))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(call sources,$1))
 folders = $(patsubst %/,%,$(sort $(dir $(wildcard $1))))
 
-PACKAGES := libcurl jansson libmicrohttpd libzip zlib lua5.4 libxml-2.0 duktape
+PACKAGES := libcurl jansson libmicrohttpd libzip zlib lua5.4 libxml-2.0 duktape sqlite3
 PACKAGE_CFLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES) 2>/dev/null))
 LIBS := $(shell pkg-config --libs $(PACKAGES) 2>/dev/null) -pthread -ldl -lm
 
@@ -33,7 +33,7 @@ FSM_OBJECTS := $(call objects,fsm fsm/crowd)
 FORMAT_OBJECTS := $(call objects,fsm/formats $(call folders,fsm/formats/*/*.c fsm/formats/*/*/*.c))
 GAME_OBJECTS := $(call objects,arena connectors $(call folders,connectors/*/*.c))
 BOT_OBJECTS := $(call objects,bot bot/recording) $(GAME_OBJECTS)
-LAB_OBJECTS := $(call objects,lab lab/inspector)
+LAB_OBJECTS := $(call objects,lab $(call folders,lab/*/*.c))
 CLI_OBJECTS := $(call objects,cli)
 LIBRARIES := $(BUILD)/libbotwright.a $(BUILD)/libbotwright-fsm.a $(BUILD)/libbotwright-formats.a \
     $(if $(shell pkg-config --exists check 2>/dev/null && echo yes),$(BUILD)/libbotwright-check.a)

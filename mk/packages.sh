@@ -19,11 +19,13 @@ build zlib1g-dev            library zlib
 build liblua5.4-dev         library lua5.4
 build libxml2-dev           library libxml-2.0
 build duktape-dev           library duktape
+build libsqlite3-dev        library sqlite3
 run   graphviz              program dot
 test  graphviz              program dot
 test  check                 library check
 test  curl                  program curl
 test  jq                    program jq
+test  sqlite3               program sqlite3
 games openarena-server      program openarena-server
 zeroad 0ad                  program pyrogenesis
 browser chromium            program chromium

@@ -1,0 +1,327 @@
+#include "lab/match/experiment.h"
+
+#include "lab/fields.h"
+#include "lab/match/schedule.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+#define MAX_SECONDS 86400
+
+/// What each kind of game has unless told otherwise.
+static const struct game_kind {
+    const char *scheme;
+    const char *opponent;
+    int seconds;
+    double speed;
+} game_kinds[] = {
+    {"arena:", "fight", 120},
+    {"openarena:", "Sarge:3", 120, 10},
+    {"zeroad:", "attack-move", 600},
+};
+
+static const struct game_kind *kind_of(const char *url)
+{
+    for (size_t i = 0; i < sizeof game_kinds / sizeof *game_kinds; i++) {
+        size_t length = strlen(game_kinds[i].scheme);
+        if (strncasecmp(url, game_kinds[i].scheme, length) == 0 &&
+            strncmp(url + length, "//", 2) != 0) {
+            return &game_kinds[i];
+        }
+    }
+    return NULL;
+}
+
+bot_status experiment_copy(char *field, size_t size, const char *text, const char *what,
+                           bot_error *error)
+{
+    if (strlen(text) >= size) {
+        return bot_fail(error, BOT_ERROR_ARGUMENT, "%s can have at most %zu bytes: %.40s...", what,
+                        size - 1, text);
+    }
+    bot_text_copy(field, size, text);
+    return strcmp(field, text) == 0
+               ? BOT_OK
+               : bot_fail(error, BOT_ERROR_ARGUMENT,
+                          "%s must be UTF-8 without control characters: %s", what, field);
+}
+
+static struct change *find_setting(struct entrant *entrant, const char *name)
+{
+    size_t i = 0;
+    while (i < entrant->setting_count && strcmp(entrant->settings[i].name, name) != 0) {
+        i++;
+    }
+    return &entrant->settings[i];
+}
+
+bot_status entrant_set(struct entrant *entrant, const char *name, double value, bot_error *error)
+{
+    struct change *setting = find_setting(entrant, name);
+    if (setting < entrant->settings + entrant->setting_count) {
+        return bot_fail(error, BOT_ERROR_ARGUMENT, "parameter \"%s\" is set twice", name);
+    }
+    if (entrant->setting_count == MAX_CHANGES) {
+        return bot_fail(error, BOT_ERROR_ARGUMENT, "a bot can have at most %d parameters set",
+                        MAX_CHANGES);
+    }
+    if (!isfinite(value)) {
+        return bot_fail(error, BOT_ERROR_ARGUMENT, "parameter \"%s\" must be finite", name);
+    }
+    *setting = (struct change){.value = value};
+    bot_status status =
+        experiment_copy(setting->name, sizeof setting->name, name, "a parameter's name", error);
+    entrant->setting_count += status == BOT_OK;
+    return status;
+}
+
+bot_status entrant_switch_off(struct entrant *entrant, const char *transitions, bot_error *error)
+{
+    if (entrant->off_count == MAX_CHANGES) {
+        return bot_fail(error, BOT_ERROR_ARGUMENT, "a bot can have at most %d things switched off",
+                        MAX_CHANGES);
+    }
+    bot_status status = experiment_copy(entrant->off[entrant->off_count], sizeof *entrant->off,
+                                        transitions, "what is switched off", error);
+    entrant->off_count += status == BOT_OK;
+    return status;
+}
+
+/// Adds the last part of a path, without its extension.
+static void add_stem(struct phrase *phrase, const char *joint, const char *path)
+{
+    const char *end = path + strlen(path);
+    while (end > path + 1 && end[-1] == '/') {
+        end--;
+    }
+    const char *start = end;
+    while (start > path && start[-1] != '/') {
+        start--;
+    }
+    const char *dot = strrchr(start, '.');
+    phrase_add(phrase, "%s%.*s", joint, (int)((dot && dot > start ? dot : end) - start), start);
+}
+
+static struct phrase describe(const struct entrant *entrant)
+{
+    struct phrase phrase = {""};
+    phrase_add(&phrase, "%s", entrant->opponent);
+    add_stem(&phrase, "", entrant->bot);
+    if (*entrant->machine) {
+        add_stem(&phrase, " on ", entrant->machine);
+    }
+    for (size_t i = 0; i < entrant->setting_count; i++) {
+        phrase_add(&phrase, " %s=%g", entrant->settings[i].name, entrant->settings[i].value);
+    }
+    for (size_t i = 0; i < entrant->off_count; i++) {
+        phrase_add(&phrase, "%s %s", i ? "," : " without", entrant->off[i]);
+    }
+    return phrase;
+}
+
+static bool is_taken(const struct experiment *experiment, const char *name)
+{
+    for (size_t i = 0; i < experiment->entrant_count; i++) {
+        if (strcmp(experiment->entrants[i].name, name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/// A name that we made up gets a number if it is taken; one that the user chose must be new.
+static bot_status admit(struct experiment *experiment, const char *name, bool is_chosen,
+                        bot_error *error)
+{
+    char *field = experiment->entrants[experiment->entrant_count].name;
+    bot_text_copy(field, ENTRANT_NAME_SIZE - (is_chosen ? 0 : sizeof " #128"), name);
+    if (is_chosen && is_taken(experiment, field)) {
+        return bot_fail(error, BOT_ERROR_ARGUMENT, "two entrants are called \"%s\"", field);
+    }
+    size_t length = strlen(field);
+    for (int number = 2; is_taken(experiment, field); number++) {
+        snprintf(field + length, ENTRANT_NAME_SIZE - length, " #%d", number);
+    }
+    experiment->entrant_count++;
+    return BOT_OK;
+}
+
+/// `combination` counts through the sweeps' values, the last sweep's fastest.
+static bot_status add_one(struct experiment *experiment, const struct entrant *base,
+                          const struct sweep *sweeps, size_t sweep_count, size_t combination,
+                          bot_error *error)
+{
+    struct entrant *entrant = &experiment->entrants[experiment->entrant_count];
+    *entrant = *base;
+    struct phrase name = *base->name ? (struct phrase){""} : describe(base);
+    phrase_add(&name, "%s", base->name);
+    if (sweep_count) {
+        bot_text_copy(entrant->family, sizeof entrant->family, name.text);
+    }
+    for (size_t i = 0; i < sweep_count; i++) {
+        size_t place = combination;
+        for (size_t later = i + 1; later < sweep_count; later++) {
+            place /= sweeps[later].count;
+        }
+        double value = sweeps[i].values[place % sweeps[i].count];
+        bot_status status = entrant_set(entrant, sweeps[i].name, value, error);
+        if (status != BOT_OK) {
+            return status;
+        }
+        entrant->settings[entrant->setting_count - 1].is_swept = true;
+        phrase_add(&name, " %s=%g", sweeps[i].name, value);
+    }
+    return admit(experiment, name.text, *base->name && !sweep_count, error);
+}
+
+bot_status experiment_add(struct experiment *experiment, const struct entrant *entrant,
+                          const struct sweep *sweeps, size_t sweep_count, bot_error *error)
+{
+    if (!*entrant->bot == !*entrant->opponent) {
+        return bot_fail(error, BOT_ERROR_ARGUMENT,
+                        "an entrant must be either a bot or one of the game's own opponents");
+    }
+    if (*entrant->opponent &&
+        (sweep_count || entrant->setting_count || entrant->off_count || *entrant->machine)) {
+        return bot_fail(error, BOT_ERROR_ARGUMENT,
+                        "%s is the game's own, so it has no parameters or machine to change",
+                        entrant->opponent);
+    }
+    size_t count = 1;
+    for (size_t i = 0; i < sweep_count && count <= MAX_ENTRANTS; i++) {
+        count *= sweeps[i].count;
+    }
+    if (count == 0 || count > MAX_ENTRANTS - experiment->entrant_count) {
+        return bot_fail(error, BOT_ERROR_ARGUMENT,
+                        count ? "an experiment can have at most %d entrants, sweeps included"
+                              : "a sweep needs from 1 to %d values",
+                        MAX_ENTRANTS);
+    }
+    bot_status status = BOT_OK;
+    for (size_t i = 0; i < count && !status; i++) {
+        status = add_one(experiment, entrant, sweeps, sweep_count, i, error);
+    }
+    return status;
+}
+
+bot_status experiment_add_server(struct experiment *experiment, const char *url, bot_error *error)
+{
+    if (!kind_of(url)) {
+        return bot_fail(error, BOT_ERROR_ARGUMENT,
+                        "a tournament starts its own games, so its server is arena:MAP, "
+                        "openarena:MAP or zeroad:SCENARIO, not \"%s\"",
+                        url);
+    }
+    if (experiment->server_count && kind_of(url) != kind_of(experiment->servers[0])) {
+        return bot_fail(error, BOT_ERROR_ARGUMENT, "%s and %s are not of one game",
+                        experiment->servers[0], url);
+    }
+    if (experiment->server_count == MAX_SERVERS) {
+        return bot_fail(error, BOT_ERROR_ARGUMENT, "an experiment can have at most %d servers",
+                        MAX_SERVERS);
+    }
+    bot_status status = experiment_copy(experiment->servers[experiment->server_count], PATH_MAX,
+                                        url, "a server's URL", error);
+    experiment->server_count += status == BOT_OK;
+    return status;
+}
+
+/// A plain word may be an example or a built-in map, which a file of that name must not hide.
+static void make_absolute(char *path, size_t size)
+{
+    char resolved[PATH_MAX];
+    if (strpbrk(path, "./") && realpath(path, resolved) && strlen(resolved) < size) {
+        memcpy(path, resolved, strlen(resolved) + 1);
+    }
+}
+
+static bot_status fill_in(struct experiment *experiment, bot_error *error)
+{
+    bot_status status = BOT_OK;
+    if (!experiment->server_count) {
+        bool has_flags = experiment->mode == BOT_MODE_CAPTURE_THE_FLAG;
+        status = experiment_add_server(experiment, has_flags ? "arena:forts" : "arena:yard", error);
+    }
+    const struct game_kind *kind = kind_of(experiment->servers[0]);
+    if (!status && experiment->entrant_count == 1 && *experiment->entrants[0].bot) {
+        struct entrant *opponent = &experiment->entrants[MAX_ENTRANTS - 1];
+        snprintf(opponent->opponent, sizeof opponent->opponent, "%s", kind->opponent);
+        status = experiment_add(experiment, opponent, NULL, 0, error);
+    }
+    for (size_t i = 0; i < experiment->entrant_count; i++) {
+        make_absolute(experiment->entrants[i].bot, PATH_MAX);
+        make_absolute(experiment->entrants[i].machine, PATH_MAX);
+    }
+    for (size_t i = 0; kind == game_kinds && i < experiment->server_count; i++) {
+        size_t length = strlen(kind->scheme);
+        make_absolute(experiment->servers[i] + length, PATH_MAX - length);
+    }
+    int team_size = experiment->mode == BOT_MODE_DEATHMATCH ? 1 : 3;
+    int64_t games = experiment->has_sprt ? 100 * DEFAULT_GAMES : DEFAULT_GAMES;
+    experiment->team_size = experiment->team_size ? experiment->team_size : team_size;
+    experiment->games = experiment->games ? experiment->games + experiment->games % 2 : games;
+    experiment->speed = experiment->speed != 0 ? experiment->speed : kind->speed;
+    if (!experiment->time_limit) {
+        experiment->time_limit = FSM_SECONDS(kind->seconds);
+    }
+    return status;
+}
+
+static bot_status check_rules(const struct experiment *experiment, bot_error *error)
+{
+    if ((unsigned)experiment->mode > BOT_MODE_CAPTURE_THE_FLAG || experiment->score_limit < 0 ||
+        !(experiment->speed >= 0) || experiment->seed > INT64_MAX) {
+        return bot_fail(error, BOT_ERROR_ARGUMENT,
+                        "the mode, score limit, speed or seed is out of range");
+    }
+    if (experiment->time_limit < 0 || experiment->time_limit > FSM_SECONDS(MAX_SECONDS)) {
+        return bot_fail(error, BOT_ERROR_ARGUMENT, "a game can last at most %d s", MAX_SECONDS);
+    }
+    if (experiment->team_size < 1 || experiment->team_size > MAX_TEAM_SIZE) {
+        return bot_fail(error, BOT_ERROR_ARGUMENT, "a team can have from 1 to %d players",
+                        MAX_TEAM_SIZE);
+    }
+    if (experiment->team_size > 1 && experiment->mode == BOT_MODE_DEATHMATCH) {
+        return bot_fail(error, BOT_ERROR_ARGUMENT, "teams of %d need the mode tdm or ctf",
+                        experiment->team_size);
+    }
+    return experiment->has_sprt ? sprt_check(&experiment->sprt, error) : BOT_OK;
+}
+
+static bot_status check_field(const struct experiment *experiment, bot_error *error)
+{
+    if (*experiment->against && !is_taken(experiment, experiment->against)) {
+        struct phrase names = {""};
+        for (size_t i = 0; i < experiment->entrant_count; i++) {
+            phrase_add(&names, "%s\"%s\"", i ? ", " : "", experiment->entrants[i].name);
+        }
+        return bot_fail(error, BOT_ERROR_ARGUMENT,
+                        "no entrant is called \"%s\" to play against; there are %s",
+                        experiment->against, names.text);
+    }
+    int64_t pairings = schedule_pairing_count(experiment);
+    if (pairings == 0) {
+        return bot_fail(error, BOT_ERROR_ARGUMENT,
+                        "nobody meets: that takes two entrants, of which one is a bot");
+    }
+    if (experiment->games < 0 || experiment->games > MAX_GAMES / pairings) {
+        return bot_fail(error, BOT_ERROR_ARGUMENT, "an experiment can have at most %d games in all",
+                        MAX_GAMES);
+    }
+    if (experiment->has_sprt && experiment->entrant_count != 2) {
+        return bot_fail(error, BOT_ERROR_ARGUMENT,
+                        "the sequential test is for a duel, and there are %zu entrants",
+                        experiment->entrant_count);
+    }
+    return BOT_OK;
+}
+
+bot_status experiment_complete(struct experiment *experiment, bot_error *error)
+{
+    experiment->games = experiment->games > MAX_GAMES ? MAX_GAMES + 2 : experiment->games;
+    bot_status status = fill_in(experiment, error);
+    status = status ? status : check_rules(experiment, error);
+    return status ? status : check_field(experiment, error);
+}

@@ -1,0 +1,317 @@
+#include "lab/match/referee.h"
+
+#include "lab/party.h"
+#include "lab/tally.h"
+
+#include <botwright/bot/team.h>
+#include <botwright/fsm/scxml.h>
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+/// Real time for which a server may be silent. The machine is meant to be busy.
+#define SERVER_PATIENCE FSM_SECONDS(30)
+
+/// One seat. That of the game's own opponent has no client.
+struct player {
+    size_t index;
+    const struct entrant *entrant;
+    const struct contender *contender;
+    char name[BOT_NAME_SIZE];
+    bot_client *client;
+    fsm_scxml_host *host;
+    bot_recorder *recorder;
+    bot_connector connector;
+    struct tally tally;
+    bool is_unwatched; ///< Memory ran out for one of its units' observers.
+    bot_error error;
+};
+
+struct referee {
+    const struct experiment *experiment;
+    struct fixture fixture;
+    struct pulse *pulse;
+    bot_game *game;
+    bot_radio *radio;
+    struct player players[MAX_PLAYERS];
+    size_t count;
+    struct player *bots[MAX_PLAYERS]; ///< Those with a client.
+    size_t bot_count;
+    atomic_bool is_abandoned;
+};
+
+static void watch_unit(bot_unit_agent *unit, void *user)
+{
+    struct player *player = user;
+    if ((unit->watcher = calloc(1, sizeof(struct tally_watch)))) {
+        tally_follow(&player->tally, unit, unit->watcher);
+    }
+    player->is_unwatched |= !unit->watcher;
+}
+
+static void forget_unit(bot_unit_agent *unit, void *user)
+{
+    (void)user;
+    struct tally_watch *watch = unit->watcher;
+    if (watch) {
+        fsm_exec_remove_observer(unit->exec, &watch->observer);
+        free(watch);
+    }
+}
+
+/// Luck belongs to the seat, so that the two games of a pair differ only in who sits where.
+static bot_status make_client(struct player *player, uint64_t seed, struct pulse *pulse,
+                              bot_error *error)
+{
+    bot_client_options options = player->contender->options;
+    options.seed = seed + ((uint64_t)player->index << 48);
+    options.unit_joined = watch_unit;
+    options.unit_left = forget_unit;
+    options.user = player;
+    options.recorder = player->recorder;
+    if (options.machine || options.unit_machine) {
+        options.host = player->host = fsm_scxml_host_create(NULL);
+    }
+    bot_error fault = {BOT_ERROR_MEMORY, "out of memory"};
+    pulse_enter(pulse, player->index);
+    bot_client_create(player->contender->bot, &options, &player->client, &fault);
+    pulse_leave(pulse, player->index);
+    return player->client && tally_begin(&player->tally, player->client)
+               ? BOT_OK
+               : bot_fail(error, fault.status, "%s: %s", player->entrant->name, fault.message);
+}
+
+static bot_status dismiss(struct player *player, struct pulse *pulse, bot_error *error)
+{
+    pulse_enter(pulse, player->index);
+    bot_client_destroy(player->client);
+    pulse_leave(pulse, player->index);
+    tally_free(&player->tally);
+    fsm_scxml_host_destroy(player->host);
+    if (player->connector.close) {
+        player->connector.close(player->connector.user);
+    }
+    return bot_recorder_close(player->recorder, error);
+}
+
+bot_status referee_rehearse(const struct roster *roster, size_t entrant, struct pulse *pulse,
+                            bot_error *error)
+{
+    struct player player = {.entrant = &roster->experiment->entrants[entrant],
+                            .contender = &roster->contenders[entrant]};
+    bot_status status = player.contender->bot ? make_client(&player, 0, pulse, error) : BOT_OK;
+    dismiss(&player, pulse, NULL);
+    return status;
+}
+
+static bot_status prepare(struct referee *referee, struct player *player,
+                          const struct keepsakes *keepsakes, bot_error *error)
+{
+    int team_size = referee->experiment->team_size;
+    char name[BOT_NAME_SIZE - sizeof " 16"];
+    bot_text_copy(name, sizeof name, player->entrant->name);
+    snprintf(player->name, sizeof player->name, team_size > 1 ? "%s %d" : "%s", name,
+             (int)player->index % team_size + 1);
+    if (!player->contender->bot) {
+        return BOT_OK;
+    }
+    referee->bots[referee->bot_count++] = player;
+    bot_status status = BOT_OK;
+    if (keepsakes->recording && keepsakes->recorded_player == player->index) {
+        bot_recorder_options options = {keepsakes->recording, .source = player->entrant->bot,
+                                        .url = referee->fixture.server, .name = player->name};
+        status = bot_recorder_create(&options, &player->recorder, error);
+    }
+    return status ? status : make_client(player, referee->fixture.seed, referee->pulse, error);
+}
+
+static bool is_abandoned(void *user)
+{
+    return ((struct referee *)user)->is_abandoned;
+}
+
+static bot_status open_game(struct referee *referee, const char *log_folder, bot_error *error)
+{
+    const struct experiment *experiment = referee->experiment;
+    char log[PATH_MAX];
+    snprintf(log, sizeof log, "%s/game-%" PRId64 ".log", log_folder ? log_folder : "",
+             referee->fixture.game);
+    bot_join_options options = {
+        .timeout = SERVER_PATIENCE,
+        .game = {experiment->mode, referee->fixture.seed, "none", experiment->time_limit,
+                 experiment->score_limit, experiment->speed, log_folder ? log : NULL},
+    };
+    if (!(referee->radio = bot_radio_create())) {
+        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+    }
+    return bot_game_open(referee->fixture.server, &options, &referee->game, error);
+}
+
+static bot_status seat(struct referee *referee, struct player *player, bot_error *error)
+{
+    const struct experiment *experiment = referee->experiment;
+    bot_team team = experiment->mode == BOT_MODE_DEATHMATCH         ? BOT_TEAM_NONE
+                    : player->index < (size_t)experiment->team_size ? BOT_TEAM_RED
+                                                                    : BOT_TEAM_BLUE;
+    if (!player->client) {
+        return bot_game_add_opponent(referee->game, player->entrant->opponent, team, error);
+    }
+    bot_join_options options = {player->name, team, SERVER_PATIENCE, is_abandoned, referee};
+    bot_status status = bot_game_join(referee->game, &options, &player->connector, error);
+    return status ? status : bot_radio_attach(referee->radio, &player->connector, error);
+}
+
+/// As bot_client_tick(), but with the waits for the game outside the bot's own time. A bot whose
+/// machine has finished stands idle to the end.
+static bool play_tick(size_t member, void *user)
+{
+    struct referee *referee = user;
+    struct player *player = referee->bots[member];
+    const bot_connector *connector = &player->connector;
+    bot_observation observation = {0};
+    bot_status status = connector->sense(connector->user, &observation, &player->error);
+    if (status == BOT_OK) {
+        atomic_store_explicit(&referee->pulse->time, observation.time, memory_order_relaxed);
+        pulse_enter(referee->pulse, player->index);
+        status = bot_client_observe(player->client, &observation, &player->error);
+        const bot_command *command = status ? NULL : bot_client_decide(player->client);
+        pulse_leave(referee->pulse, player->index);
+        if (command) {
+            tally_count(&player->tally);
+        }
+        if (command && !observation.over) {
+            status = connector->act(connector->user, command, &player->error);
+        }
+    }
+    if (status != BOT_OK) {
+        referee->is_abandoned = true;
+    }
+    return !observation.over && !referee->is_abandoned;
+}
+
+static bot_status play(struct referee *referee, bot_error *error)
+{
+    bot_status status = party_play(referee->bot_count, bot_game_is_lockstep(referee->game),
+                                   play_tick, referee, error);
+    for (size_t i = 0; i < referee->bot_count && !status; i++) {
+        struct player *player = referee->bots[i];
+        if (player->is_unwatched) {
+            bot_fail(&player->error, BOT_ERROR_MEMORY, "out of memory");
+        }
+        if (player->error.status && player->error.status != BOT_ERROR_CANCELLED) {
+            status = bot_fail(error, player->error.status, "%s", player->error.message);
+        }
+    }
+    for (size_t i = 0; i < referee->bot_count && !status; i++) {
+        pulse_enter(referee->pulse, referee->bots[i]->index);
+        bot_client_stop(referee->bots[i]->client);
+        pulse_leave(referee->pulse, referee->bots[i]->index);
+    }
+    return status;
+}
+
+static size_t count_states(const struct usage *usage)
+{
+    return usage->states ? fsm_machine_state_count(usage->machine) : 0;
+}
+
+static void add_states(const struct usage *usage, bool is_of_units, struct state_outcome *states)
+{
+    for (fsm_state_id id = {1}; id.index <= count_states(usage); id.index++) {
+        const struct state_tally *counted = &usage->states[id.index];
+        struct state_outcome *state = &states[id.index - 1];
+        fsm_state_info info = fsm_machine_state(usage->machine, id);
+        bot_text_copy(state->name, sizeof state->name, info.name);
+        state->is_of_units = is_of_units;
+        state->depth = info.parent.index ? states[info.parent.index - 1].depth + 1 : 0;
+        state->entries += counted->entries;
+        state->time += counted->time;
+        state->kills += counted->kills;
+        state->deaths += counted->deaths;
+        state->damage_taken += counted->damage_taken;
+    }
+}
+
+static bot_status add_player(const struct referee *referee, const struct player *player,
+                             struct outcome *outcome, bot_error *error)
+{
+    bool is_second = player->index >= referee->count / 2;
+    struct side_outcome *side = &outcome->sides[is_second];
+    struct state_outcome *states = outcome->states + (is_second ? outcome->sides->state_count : 0);
+    const struct tally *tally = &player->tally;
+    side->damage_taken += tally->damage_taken;
+    side->pickups += tally->pickups;
+    side->state_count = count_states(&tally->own) + count_states(&tally->units);
+    add_states(&tally->own, false, states);
+    add_states(&tally->units, true, states + count_states(&tally->own));
+
+    bot_standing own, before = side->standing;
+    bot_status status = bot_game_standing(referee->game, player->index, &own, error);
+    side->standing =
+        (bot_standing){own.result, own.score, before.kills + own.kills, before.deaths + own.deaths};
+    return status;
+}
+
+static bot_status sum_up(const struct referee *referee, struct outcome **made, bot_error *error)
+{
+    size_t state_count = 0;
+    for (size_t i = 0; i < referee->count; i += referee->count / 2) {
+        const struct tally *tally = &referee->players[i].tally;
+        state_count += count_states(&tally->own) + count_states(&tally->units);
+    }
+    struct outcome *outcome = *made = calloc(1, outcome_size(state_count));
+    if (!outcome) {
+        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+    }
+    outcome->fixture = referee->fixture;
+    outcome->time = referee->pulse->time;
+    bot_status status = BOT_OK;
+    for (size_t i = 0; i < referee->count && !status; i++) {
+        status = add_player(referee, &referee->players[i], outcome, error);
+    }
+    return status;
+}
+
+static bot_status conduct(struct referee *referee, const struct keepsakes *keepsakes,
+                          struct outcome **outcome, bot_error *error)
+{
+    bot_status status = BOT_OK;
+    for (size_t i = 0; i < referee->count && !status; i++) {
+        status = prepare(referee, &referee->players[i], keepsakes, error);
+    }
+    status = status ? status : open_game(referee, keepsakes->server_logs, error);
+    for (size_t i = 0; i < referee->count && !status; i++) {
+        status = seat(referee, &referee->players[i], error);
+    }
+    status = status ? status : bot_game_begin(referee->game, error);
+    status = status ? status : play(referee, error);
+    return status ? status : sum_up(referee, outcome, error);
+}
+
+bot_status referee_play(const struct roster *roster, struct fixture fixture,
+                        const struct keepsakes *keepsakes, struct pulse *pulse,
+                        struct outcome **outcome, bot_error *error)
+{
+    const struct experiment *experiment = roster->experiment;
+    size_t team_size = (size_t)experiment->team_size;
+    struct referee referee = {experiment, fixture, pulse, .count = 2 * team_size};
+    for (size_t i = 0; i < referee.count; i++) {
+        size_t entrant = fixture.sides[i / team_size];
+        referee.players[i] =
+            (struct player){i, &experiment->entrants[entrant], &roster->contenders[entrant]};
+    }
+    *outcome = NULL;
+    bot_status status = conduct(&referee, keepsakes, outcome, error);
+    for (size_t i = 0; i < referee.bot_count; i++) {
+        bot_status closing = dismiss(referee.bots[i], pulse, status ? NULL : error);
+        status = status ? status : closing;
+    }
+    bot_game_close(referee.game);
+    bot_radio_destroy(referee.radio);
+    if (status != BOT_OK) {
+        free(*outcome);
+        *outcome = NULL;
+    }
+    return status;
+}

@@ -1,0 +1,26 @@
+// Playing one game of an experiment, in this process.
+#ifndef LAB_MATCH_REFEREE_H
+#define LAB_MATCH_REFEREE_H
+
+#include "lab/match/pulse.h"
+#include "lab/match/roster.h"
+
+/// What to keep of a game besides its outcome.
+struct keepsakes {
+    const char *server_logs; ///< A folder for the server's own log, as game-N.log. May be NULL.
+    const char *recording;   ///< A file for the recording of one player. May be NULL.
+    size_t recorded_player;
+};
+
+/// Gives an outcome that the caller frees. BOT_ERROR_ARGUMENT, BOT_ERROR_NOT_FOUND,
+/// BOT_ERROR_FORMAT, BOT_ERROR_MACHINE and BOT_ERROR_UNSUPPORTED would come again in any other
+/// game of these entrants on this server.
+bot_status referee_play(const struct roster *roster, struct fixture fixture,
+                        const struct keepsakes *keepsakes, struct pulse *pulse,
+                        struct outcome **outcome, bot_error *error);
+
+/// Only sets up a bot of each entrant, to find what is wrong with its parameters or its machine.
+bot_status referee_rehearse(const struct roster *roster, size_t entrant, struct pulse *pulse,
+                            bot_error *error);
+
+#endif

@@ -1,0 +1,43 @@
+// The games of an experiment, by number.
+//
+// Games 1 and 2 are the first pair: the same seed, with the sides swapped. Pairs go round all the
+// pairings before any meets again, so asking for more games changes none of the earlier ones.
+#ifndef LAB_MATCH_SCHEDULE_H
+#define LAB_MATCH_SCHEDULE_H
+
+#include "lab/match/experiment.h"
+
+#define MAX_SHARDS 10000
+
+struct fixture {
+    int64_t game, pair; ///< From 1.
+    uint64_t seed;
+    const char *server;
+    size_t sides[2]; ///< Entrants, from 0. The first is seated first, and is red.
+};
+
+/// Every so many-th pair, beginning with pair `index`. The whole is 1 of 1.
+struct shard {
+    int index, count;
+};
+
+/// The game's own opponents do not meet each other.
+int64_t schedule_pairing_count(const struct experiment *experiment);
+
+int64_t schedule_game_count(const struct experiment *experiment);
+struct fixture schedule_fixture(const struct experiment *experiment, int64_t game);
+
+int64_t shard_game_count(const struct experiment *experiment, struct shard shard);
+
+static inline int64_t pair_of(int64_t game)
+{
+    return (game + 1) / 2;
+}
+
+/// The index of the one among `count` shards that plays a game.
+static inline int shard_of(int64_t game, int count)
+{
+    return (int)((pair_of(game) - 1) % count) + 1;
+}
+
+#endif

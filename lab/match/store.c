@@ -1,0 +1,294 @@
+#define _GNU_SOURCE // NOLINT: for F_OFD_SETLK
+#include "lab/match/store.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define APPLICATION_ID 1113018964 // "BWRT"
+#define BUSY_MS 10000
+
+#define TEXT_OF(number) #number
+#define TEXT(number) TEXT_OF(number)
+
+bool store_is_database(const char *path)
+{
+    static const char magic[] = "SQLite format 3";
+    char start[sizeof magic] = "";
+    struct stat info;
+    FILE *file = stat(path, &info) == 0 && S_ISREG(info.st_mode) ? fopen(path, "rb") : NULL;
+    bool is_read = file && fread(start, sizeof start, 1, file) == 1;
+    if (file) {
+        fclose(file);
+    }
+    return is_read && memcmp(start, magic, sizeof magic) == 0;
+}
+
+bot_status store_fail(const struct store *store, bot_error *error)
+{
+    int code = sqlite3_errcode(store->db);
+    bool is_damaged = code == SQLITE_CORRUPT || code == SQLITE_NOTADB || code == SQLITE_ERROR;
+    return bot_fail(error, is_damaged ? BOT_ERROR_FORMAT : BOT_ERROR_SYSTEM, "%s: %s%s",
+                    store->path, is_damaged ? "these are no sound results of a match: " : "",
+                    sqlite3_errmsg(store->db));
+}
+
+bot_status store_run(const struct store *store, const char *sql, bot_error *error)
+{
+    return sqlite3_exec(store->db, sql, NULL, NULL, NULL) ? store_fail(store, error) : BOT_OK;
+}
+
+int64_t store_number(const struct store *store, const char *sql, int64_t argument)
+{
+    sqlite3_stmt *query = NULL;
+    sqlite3_prepare_v2(store->db, sql, -1, &query, NULL);
+    if (sqlite3_bind_parameter_count(query)) {
+        sqlite3_bind_int64(query, 1, argument);
+    }
+    int64_t number =
+        query && sqlite3_step(query) == SQLITE_ROW ? sqlite3_column_int64(query, 0) : 0;
+    sqlite3_finalize(query);
+    return number;
+}
+
+static bot_status check_format(struct store *store, bot_error *error)
+{
+    bot_status status = store_run(store, "SELECT count(*) FROM sqlite_schema", error);
+    int64_t version = store_number(store, "PRAGMA user_version", 0);
+    int64_t application = store_number(store, "PRAGMA application_id", 0);
+    store->is_new =
+        !status && !application && !store_number(store, "SELECT 1 FROM sqlite_schema", 0);
+    if (status != BOT_OK || store->is_new) {
+        return status;
+    }
+    if (application != APPLICATION_ID) {
+        return bot_fail(error, BOT_ERROR_FORMAT, "%s is a database, but not of a match's results",
+                        store->path);
+    }
+    return version == RESULTS_VERSION
+               ? BOT_OK
+               : bot_fail(error, BOT_ERROR_FORMAT,
+                          "%s holds results of version %lld, and this release reads version %d",
+                          store->path, (long long)version, RESULTS_VERSION);
+}
+
+static bot_status connect_to(struct store *store, bot_error *error)
+{
+    // To SQLite some names, such as ":memory:" and "file:...", are not those of files.
+    char path[PATH_MAX + 2];
+    snprintf(path, sizeof path, "%s%s", *store->path == '/' ? "" : "./", store->path);
+    // A reader too may have to finish what a killed writer left half done.
+    if (sqlite3_open_v2(path, &store->db, SQLITE_OPEN_READWRITE, NULL) != SQLITE_OK) {
+        return store_fail(store, error);
+    }
+    sqlite3_busy_timeout(store->db, BUSY_MS);
+    sqlite3_db_config(store->db, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
+    sqlite3_db_config(store->db, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL);
+    sqlite3_db_config(store->db, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL);
+    sqlite3_exec(store->db, "PRAGMA cache_size = -256", NULL, NULL, NULL);
+    return check_format(store, error);
+}
+
+bot_status store_open(struct store *store, const char *path, bot_error *error)
+{
+    *store = (struct store){.path = path, .lock = -1};
+    if (access(path, R_OK) != 0) {
+        return bot_fail(error, BOT_ERROR_NOT_FOUND, "cannot read %s: %s", path, strerror(errno));
+    }
+    bot_status status = store_is_database(path) ? connect_to(store, error) : BOT_OK;
+    return status || (store->db && !store->is_new)
+               ? status
+               : bot_fail(error, BOT_ERROR_FORMAT, "%s holds no results of a match", path);
+}
+
+/// On a byte that SQLite never locks, and of a kind that its unlocking leaves alone.
+static bot_status take_lock(struct store *store, bot_error *error)
+{
+    struct stat info;
+    store->lock = open(store->path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    if (store->lock < 0 || fstat(store->lock, &info) != 0) {
+        return bot_fail(error, BOT_ERROR_SYSTEM, "cannot write %s: %s", store->path,
+                        strerror(errno));
+    }
+    if (!S_ISREG(info.st_mode) || (info.st_size && !store_is_database(store->path))) {
+        return bot_fail(error, BOT_ERROR_FORMAT,
+                        "%s is there already, and holds no results of a match; name another file",
+                        store->path);
+    }
+    struct flock lock = {.l_type = F_WRLCK, .l_whence = SEEK_SET, .l_len = 1};
+    if (fcntl(store->lock, F_OFD_SETLK, &lock) != 0 && (errno == EAGAIN || errno == EACCES)) {
+        return bot_fail(error, BOT_ERROR_REFUSED, "another botwright is writing to %s",
+                        store->path);
+    }
+    return BOT_OK;
+}
+
+bot_status store_open_to_write(struct store *store, const char *path, bot_error *error)
+{
+    *store = (struct store){.path = path};
+    bot_status status = take_lock(store, error);
+    status = status ? status : connect_to(store, error);
+    if (status != BOT_OK && store->lock >= 0) {
+        sqlite3_close(store->db);
+        close(store->lock);
+        *store = (struct store){.path = path, .lock = -1};
+    }
+    // With a write-ahead log a game costs no wait for the disk, and still survives kill -9.
+    return status
+               ? status
+               : store_run(store, "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL", error);
+}
+
+void store_close(struct store *store)
+{
+    sqlite3_finalize(store->add_game);
+    sqlite3_finalize(store->add_side);
+    sqlite3_finalize(store->add_state);
+    sqlite3_finalize(store->find_game);
+    if (store->db && store->lock >= 0) {
+        // At rest it is one file, which can be copied, and read where nothing can be written.
+        sqlite3_busy_timeout(store->db, 100);
+        sqlite3_exec(store->db, "PRAGMA journal_mode = DELETE", NULL, NULL, NULL);
+    }
+    sqlite3_close(store->db);
+    if (store->path && store->lock >= 0) {
+        if (store->is_new) {
+            unlink(store->path);
+        }
+        close(store->lock);
+    }
+    *store = (struct store){.lock = -1};
+}
+
+bot_status store_make_tables(const struct store *store, bot_error *error)
+{
+    // clang-format off
+    return store_run(store,
+        "PRAGMA application_id = " TEXT(APPLICATION_ID) ";"
+        "PRAGMA user_version = " TEXT(RESULTS_VERSION) ";"
+        "CREATE TABLE experiment (definition TEXT NOT NULL, version TEXT NOT NULL,"
+        " maps TEXT NOT NULL);"
+        "CREATE TABLE bots (bot INTEGER PRIMARY KEY, name TEXT NOT NULL, hash TEXT NOT NULL,"
+        " parameters TEXT NOT NULL);"
+        "CREATE TABLE games (game INTEGER PRIMARY KEY, pair INTEGER NOT NULL, seed INTEGER NOT NULL,"
+        " server TEXT NOT NULL, seconds REAL NOT NULL, forfeit TEXT, signal INTEGER);"
+        "CREATE TABLE sides (game INTEGER NOT NULL, side INTEGER NOT NULL, bot INTEGER NOT NULL,"
+        " points REAL NOT NULL, score INTEGER, kills INTEGER, deaths INTEGER, damage_taken INTEGER,"
+        " pickups INTEGER, PRIMARY KEY (game, side)) WITHOUT ROWID;"
+        "CREATE TABLE states (game INTEGER NOT NULL, side INTEGER NOT NULL, place INTEGER NOT NULL,"
+        " state TEXT NOT NULL, of_units INTEGER NOT NULL, depth INTEGER NOT NULL,"
+        " entries INTEGER NOT NULL, seconds REAL NOT NULL, kills INTEGER, deaths INTEGER,"
+        " damage_taken INTEGER, PRIMARY KEY (game, side, place)) WITHOUT ROWID;",
+        error);
+    // clang-format on
+}
+
+static bool prepare(const struct store *store, sqlite3_stmt **statement, const char *sql)
+{
+    if (!*statement) {
+        sqlite3_prepare_v2(store->db, sql, -1, statement, NULL);
+    }
+    return *statement;
+}
+
+bool store_has_game(struct store *store, int64_t game)
+{
+    if (!prepare(store, &store->find_game, "SELECT 1 FROM games WHERE game = ?")) {
+        return false;
+    }
+    sqlite3_bind_int64(store->find_game, 1, game);
+    bool is_there = sqlite3_step(store->find_game) == SQLITE_ROW;
+    sqlite3_reset(store->find_game);
+    return is_there;
+}
+
+/// Binds whole numbers to the parameters from `first` on.
+#define BIND(statement, first, ...)                                \
+    bind_numbers(statement, first, (const int64_t[]){__VA_ARGS__}, \
+                 sizeof((const int64_t[]){__VA_ARGS__}) / sizeof(int64_t))
+
+static void bind_numbers(sqlite3_stmt *statement, int first, const int64_t *numbers, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        sqlite3_bind_int64(statement, first + (int)i, numbers[i]);
+    }
+}
+
+/// What was not bound is NULL.
+static bool insert(sqlite3_stmt *statement)
+{
+    sqlite3_step(statement);
+    bool is_done = sqlite3_reset(statement) == SQLITE_OK;
+    sqlite3_clear_bindings(statement);
+    return is_done;
+}
+
+static bool add_game(sqlite3_stmt *row, const struct outcome *outcome)
+{
+    static const char *const forfeits[] = {NULL, "crash", "hang", "exit"};
+    const struct fixture *fixture = &outcome->fixture;
+    BIND(row, 1, fixture->game, fixture->pair, (int64_t)fixture->seed);
+    sqlite3_bind_text(row, 4, fixture->server, -1, SQLITE_STATIC);
+    sqlite3_bind_double(row, 5, fsm_time_seconds(outcome->time));
+    sqlite3_bind_text(row, 6, forfeits[outcome->forfeit], -1, SQLITE_STATIC);
+    if (outcome->signal) {
+        BIND(row, 7, outcome->signal);
+    }
+    return insert(row);
+}
+
+static bool add_side(sqlite3_stmt *row, const struct outcome *outcome, int side)
+{
+    const struct side_outcome *own = &outcome->sides[side];
+    bot_standing standing = own->standing;
+    BIND(row, 1, outcome->fixture.game, side + 1, (int64_t)outcome->fixture.sides[side] + 1);
+    sqlite3_bind_double(row, 4, half_points(standing.result) / 2.0);
+    if (!outcome->forfeit) {
+        BIND(row, 5, standing.score, standing.kills, standing.deaths);
+    }
+    if (own->state_count) {
+        BIND(row, 8, own->damage_taken, own->pickups);
+    }
+    return insert(row);
+}
+
+static bool add_states(sqlite3_stmt *row, const struct outcome *outcome, int side)
+{
+    const struct state_outcome *state =
+        outcome->states + (side ? outcome->sides[0].state_count : 0);
+    for (size_t i = 0; i < outcome->sides[side].state_count; i++, state++) {
+        BIND(row, 1, outcome->fixture.game, side + 1, (int64_t)i + 1);
+        sqlite3_bind_text(row, 4, state->name, -1, SQLITE_STATIC);
+        BIND(row, 5, state->is_of_units, state->depth, state->entries);
+        sqlite3_bind_double(row, 8, fsm_time_seconds(state->time));
+        BIND(row, 9, state->kills, state->deaths, state->damage_taken);
+        if (state->is_of_units) { // The game does not tell which unit made a kill.
+            sqlite3_bind_null(row, 9);
+        }
+        if (state->entries && !insert(row)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bot_status store_add(struct store *store, const struct outcome *outcome, bot_error *error)
+{
+    bool is_added =
+        prepare(store, &store->add_game, "INSERT INTO games VALUES (?,?,?,?,?,?,?)") &&
+        prepare(store, &store->add_side, "INSERT INTO sides VALUES (?,?,?,?,?,?,?,?,?)") &&
+        prepare(store, &store->add_state, "INSERT INTO states VALUES (?,?,?,?,?,?,?,?,?,?,?)") &&
+        !store_run(store, "BEGIN IMMEDIATE", NULL) && add_game(store->add_game, outcome);
+    for (int side = 0; side < 2; side++) {
+        is_added = is_added && add_side(store->add_side, outcome, side) &&
+                   add_states(store->add_state, outcome, side);
+    }
+    if (is_added && !store_run(store, "COMMIT", NULL)) {
+        return BOT_OK;
+    }
+    bot_status status = store_fail(store, error);
+    store_run(store, "ROLLBACK", NULL);
+    return status;
+}

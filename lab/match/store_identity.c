@@ -1,0 +1,221 @@
+// Whose results a store holds, and keeping anyone else's out.
+#include "lab/match/store.h"
+
+#include "lab/fields.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define REMEDY "name another database"
+
+static const char *column_text(sqlite3_stmt *row, int column)
+{
+    const char *text = (const char *)sqlite3_column_text(row, column);
+    return text ? text : "";
+}
+
+static bot_status read_experiment(const struct store *store, struct experiment *experiment,
+                                  struct fingerprints *fingerprints, bot_error *error)
+{
+    sqlite3_stmt *row = NULL;
+    if (sqlite3_prepare_v2(store->db, "SELECT definition, version, maps FROM experiment", -1, &row,
+                           NULL)) {
+        return store_fail(store, error);
+    }
+    sqlite3_step(row);
+    json_t *json = json_loads(column_text(row, 0), 0, NULL);
+    bot_text_copy(fingerprints->version, sizeof fingerprints->version, column_text(row, 1));
+    bot_text_copy(fingerprints->maps, sizeof fingerprints->maps, column_text(row, 2));
+    sqlite3_finalize(row);
+    bot_error fault = {BOT_ERROR_FORMAT, "it is missing, or not JSON"};
+    bool is_read = json && experiment_from_json(json, experiment, &fault) == BOT_OK;
+    json_decref(json);
+    return is_read ? BOT_OK
+                   : bot_fail(error, BOT_ERROR_FORMAT, "%s: the experiment is damaged: %s",
+                              store->path, fault.message);
+}
+
+bot_status store_read_identity(const struct store *store, struct experiment *experiment,
+                               struct fingerprints *fingerprints, bot_error *error)
+{
+    *fingerprints = (struct fingerprints){.parameters = json_array()};
+    bot_status status = read_experiment(store, experiment, fingerprints, error);
+    sqlite3_stmt *row = NULL;
+    if (status != BOT_OK ||
+        sqlite3_prepare_v2(store->db, "SELECT hash, parameters FROM bots ORDER BY bot", -1, &row,
+                           NULL)) {
+        return status ? status : store_fail(store, error);
+    }
+    size_t count = 0;
+    for (; count < MAX_ENTRANTS && sqlite3_step(row) == SQLITE_ROW; count++) {
+        bot_text_copy(fingerprints->bots[count], HASH_SIZE, column_text(row, 0));
+        json_t *parameters = json_loads(column_text(row, 1), 0, NULL);
+        json_array_append_new(fingerprints->parameters, parameters ? parameters : json_object());
+    }
+    sqlite3_finalize(row);
+    return count == experiment->entrant_count
+               ? BOT_OK
+               : bot_fail(error, BOT_ERROR_FORMAT, "%s: the table of bots is damaged", store->path);
+}
+
+static void bind_json(sqlite3_stmt *row, int index, const json_t *json)
+{
+    sqlite3_bind_text(row, index, json_dumps(json, JSON_REAL_PRECISION(15)), -1, free);
+}
+
+static bool write_experiment(const struct store *store, const struct experiment *experiment,
+                             const struct fingerprints *fingerprints)
+{
+    sqlite3_stmt *row = NULL;
+    json_t *json = experiment_to_json(experiment);
+    if (!sqlite3_prepare_v2(
+            store->db,
+            "REPLACE INTO experiment (rowid, definition, version, maps) VALUES (1,?,?,?)", -1, &row,
+            NULL)) {
+        sqlite3_bind_text(row, 1, json_dumps(json, 0), -1, free);
+        sqlite3_bind_text(row, 2, fingerprints->version, -1, SQLITE_STATIC);
+        sqlite3_bind_text(row, 3, fingerprints->maps, -1, SQLITE_STATIC);
+        sqlite3_step(row);
+    }
+    json_decref(json);
+    return row && sqlite3_finalize(row) == SQLITE_OK;
+}
+
+static bool write_bots(const struct store *store, const struct experiment *experiment,
+                       const struct fingerprints *fingerprints)
+{
+    sqlite3_stmt *row = NULL;
+    bool is_written =
+        !sqlite3_prepare_v2(store->db, "INSERT INTO bots VALUES (?,?,?,?)", -1, &row, NULL);
+    for (size_t i = 0; is_written && i < experiment->entrant_count; i++) {
+        sqlite3_bind_int64(row, 1, (int64_t)i + 1);
+        sqlite3_bind_text(row, 2, experiment->entrants[i].name, -1, SQLITE_STATIC);
+        sqlite3_bind_text(row, 3, fingerprints->bots[i], -1, SQLITE_STATIC);
+        bind_json(row, 4, json_array_get(fingerprints->parameters, i));
+        sqlite3_step(row);
+        is_written = sqlite3_reset(row) == SQLITE_OK;
+    }
+    sqlite3_finalize(row);
+    return is_written;
+}
+
+/// The experiment without what may differ: how it is called, how far it goes, and where its files
+/// lie, for which the hashes stand.
+static json_t *essence(const struct experiment *experiment)
+{
+    json_t *json = experiment_to_json(experiment);
+    json_object_del(json, "title");
+    json_object_del(json, "games");
+    FOR_EACH_ITEM(entrant, json_object_get(json, "entrants")) {
+        json_object_del(entrant, "bot");
+        json_object_del(entrant, "machine");
+    }
+    return json;
+}
+
+static struct phrase show(const json_t *value, const char *key)
+{
+    struct phrase phrase = {""};
+    json_t *names = strcmp(key, "entrants") == 0 ? join_texts(value, "name", ", ") : NULL;
+    char *text = json_dumps(names ? names : value, JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
+    phrase_add(&phrase, "%.150s", text ? text : "?");
+    free(text);
+    json_decref(names);
+    return phrase;
+}
+
+static bot_status compare_experiments(const struct store *store, const struct experiment *kept,
+                                      const struct experiment *given, bot_error *error)
+{
+    json_t *there = essence(kept), *here = essence(given), *value;
+    bot_status status = there && here ? BOT_OK : bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+    const char *key;
+    json_object_foreach(there, key, value) {
+        if (!status && !json_equal(value, json_object_get(here, key))) {
+            struct phrase was = show(value, key), is = show(json_object_get(here, key), key);
+            status =
+                strcmp(was.text, is.text) == 0
+                    ? bot_fail(error, BOT_ERROR_REFUSED,
+                               "%s holds another experiment: its %s have other settings; " REMEDY,
+                               store->path, key)
+                    : bot_fail(error, BOT_ERROR_REFUSED,
+                               "%s holds another experiment: it has %s %s, not %s; " REMEDY,
+                               store->path, key, was.text, is.text);
+        }
+    }
+    json_decref(there);
+    json_decref(here);
+    return status;
+}
+
+static bot_status compare_fingerprints(const struct store *store,
+                                       const struct experiment *experiment,
+                                       const struct fingerprints *kept,
+                                       const struct fingerprints *given, bot_error *error)
+{
+    if (strcmp(kept->version, given->version) != 0) {
+        return bot_fail(error, BOT_ERROR_REFUSED,
+                        "the games in %s were played by Botwright %s, not %s; " REMEDY, store->path,
+                        kept->version, given->version);
+    }
+    for (size_t i = 0; i < experiment->entrant_count; i++) {
+        if (strcmp(kept->bots[i], given->bots[i]) != 0) {
+            return bot_fail(error, BOT_ERROR_REFUSED,
+                            "bot \"%s\" has changed since it played the games in %s (its hash was "
+                            "%s, and is %s); undo the change, or " REMEDY,
+                            experiment->entrants[i].name, store->path, kept->bots[i],
+                            given->bots[i]);
+        }
+    }
+    return strcmp(kept->maps, given->maps) == 0
+               ? BOT_OK
+               : bot_fail(error, BOT_ERROR_REFUSED,
+                          "a map has changed since the games in %s were played; " REMEDY,
+                          store->path);
+}
+
+/// Also tells how many games the store's experiment has.
+static bot_status compare(const struct store *store, const struct experiment *experiment,
+                          const struct fingerprints *fingerprints, int64_t *games, bot_error *error)
+{
+    struct experiment *kept = calloc(1, sizeof *kept);
+    if (!kept) {
+        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+    }
+    struct fingerprints prints;
+    bot_status status = store_read_identity(store, kept, &prints, error);
+    status = status ? status : compare_experiments(store, kept, experiment, error);
+    status = status ? status : compare_fingerprints(store, kept, &prints, fingerprints, error);
+    *games = kept->games;
+    json_decref(prints.parameters);
+    free(kept);
+    return status;
+}
+
+bot_status store_check_identity(const struct store *store, const struct experiment *experiment,
+                                const struct fingerprints *fingerprints, bot_error *error)
+{
+    return compare(store, experiment, fingerprints, &(int64_t){0}, error);
+}
+
+bot_status store_claim(struct store *store, const struct experiment *experiment,
+                       const struct fingerprints *fingerprints, bot_error *error)
+{
+    int64_t games = 0;
+    bot_status status =
+        store->is_new ? BOT_OK : compare(store, experiment, fingerprints, &games, error);
+    if (status != BOT_OK || experiment->games < games) {
+        return status;
+    }
+    bool is_written =
+        !store_run(store, "BEGIN IMMEDIATE", NULL) &&
+        (!store->is_new ||
+         (!store_make_tables(store, NULL) && write_bots(store, experiment, fingerprints))) &&
+        write_experiment(store, experiment, fingerprints) && !store_run(store, "COMMIT", NULL);
+    if (!is_written) {
+        status = store_fail(store, error);
+        store_run(store, "ROLLBACK", NULL);
+    }
+    store->is_new &= !is_written;
+    return status;
+}

@@ -1,0 +1,201 @@
+#include "lab/match/tournament.h"
+
+#include <inttypes.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define MAX_ATTEMPTS 3
+#define MAX_GIVEN_UP_IN_A_ROW 4
+#define LOOK_MS 50
+
+struct round {
+    struct tournament *tournament;
+    const struct experiment *experiment;
+    struct worker *workers;
+    int64_t next, last; ///< The games that are still to be looked at.
+    int given_up_in_a_row;
+};
+
+static bot_status cancel(bot_error *error)
+{
+    return bot_fail(error, BOT_ERROR_CANCELLED, "interrupted");
+}
+
+bot_status tournament_rehearse(const struct tournament *tournament, bot_error *error)
+{
+    bot_error fault;
+    for (size_t i = 0; i < tournament->setup.roster->experiment->entrant_count; i++) {
+        struct worker worker = {&tournament->setup, .fixture.sides = {i}};
+        struct outcome *none;
+        enum worker_end end = worker_see_through(&worker, tournament->cancelled, &none, &fault);
+        if (end == WORKER_BUSY || end == WORKER_REFUSED) {
+            return end == WORKER_BUSY ? cancel(error)
+                                      : bot_fail(error, fault.status, "%s", fault.message);
+        }
+    }
+    return BOT_OK;
+}
+
+void describe_forfeit(const struct experiment *experiment, const struct outcome *outcome,
+                      char line[static FSM_MESSAGE_SIZE])
+{
+    const struct fixture *fixture = &outcome->fixture;
+    size_t culprit = fixture->sides[outcome->sides[1].standing.result == BOT_RESULT_LOST];
+    char cause[BOT_TEXT_SIZE / 2];
+    snprintf(cause, sizeof cause,
+             outcome->forfeit == FORFEIT_HANG   ? "it hung"
+             : outcome->forfeit == FORFEIT_EXIT ? "it ended the process"
+                                                : "it crashed with signal %d, %s",
+             outcome->signal, strsignal(outcome->signal));
+    snprintf(line, FSM_MESSAGE_SIZE, "game %" PRId64 " (seed %" PRIu64 "): %s forfeits at %g s: %s",
+             fixture->game, fixture->seed, experiment->entrants[culprit].name,
+             fsm_time_seconds(outcome->time), cause);
+}
+
+static bool is_decided(const struct round *round)
+{
+    struct tournament *tournament = round->tournament;
+    return round->experiment->has_sprt &&
+           sequence_follow(&tournament->sequence, &round->experiment->sprt, tournament->store);
+}
+
+/// Gives a free worker the next game that is missing, if there is one.
+static bot_status employ(struct round *round, struct worker *worker, bot_error *error)
+{
+    struct tournament *tournament = round->tournament;
+    while (round->next <= round->last) {
+        int64_t game = round->next;
+        round->next += game % 2 ? 1 : 2 * (int64_t)tournament->shard.count - 1;
+        if (!store_has_game(tournament->store, game)) {
+            *worker = (struct worker){&tournament->setup,
+                                      .fixture = schedule_fixture(round->experiment, game)};
+            return worker_start(worker, error);
+        }
+    }
+    return BOT_OK;
+}
+
+static bot_status keep(struct round *round, const struct outcome *outcome, bot_error *error)
+{
+    struct tournament *tournament = round->tournament;
+    if (outcome->forfeit) {
+        char line[FSM_MESSAGE_SIZE];
+        describe_forfeit(round->experiment, outcome, line);
+        tournament->notice(line, tournament->user);
+    }
+    bot_status status = store_add(tournament->store, outcome, error);
+    tournament->done += status == BOT_OK;
+    round->given_up_in_a_row = 0;
+    return status;
+}
+
+static bot_status try_again(struct round *round, struct worker *worker, const bot_error *mishap,
+                            bot_error *error)
+{
+    if (++worker->attempt < MAX_ATTEMPTS) {
+        return worker_start(worker, error);
+    }
+    bot_error notice;
+    bot_fail(&notice, mishap->status, "game %" PRId64 " failed %d times, and is left out: %s",
+             worker->fixture.game, MAX_ATTEMPTS, mishap->message);
+    round->tournament->notice(notice.message, round->tournament->user);
+    round->tournament->given_up++;
+    return ++round->given_up_in_a_row < MAX_GIVEN_UP_IN_A_ROW
+               ? BOT_OK
+               : bot_fail(error, mishap->status, "%d games in a row could not be played",
+                          MAX_GIVEN_UP_IN_A_ROW);
+}
+
+static bot_status attend(struct round *round, struct worker *worker, bot_error *error)
+{
+    struct outcome *outcome = NULL;
+    bot_error fault = {0};
+    enum worker_end end = worker->pid ? worker_attend(worker, &outcome, &fault) : WORKER_BUSY;
+    bot_status status = end == WORKER_REFUSED  ? bot_fail(error, fault.status, "%s", fault.message)
+                        : end == WORKER_MISHAP ? try_again(round, worker, &fault, error)
+                                               : BOT_OK;
+    // The next game starts before this one is written, so that no core waits for the disk.
+    status = status || worker->pid ? status : employ(round, worker, error);
+    bot_status kept = outcome ? keep(round, outcome, status ? NULL : error) : BOT_OK;
+    free(outcome);
+    return status ? status : kept;
+}
+
+/// Sleeps until a worker has news, or a moment has passed. False if none is busy.
+static bool await_news(const struct round *round)
+{
+    struct pollfd pipes[MAX_JOBS];
+    nfds_t busy = 0;
+    for (int i = 0; i < round->tournament->jobs; i++) {
+        if (round->workers[i].pid) {
+            pipes[busy++] = (struct pollfd){round->workers[i].pipe, POLLIN};
+        }
+    }
+    poll(pipes, busy, busy ? LOOK_MS : 0);
+    return busy;
+}
+
+static bot_status play_on(struct round *round, bot_error *error)
+{
+    struct tournament *tournament = round->tournament;
+    for (bool is_busy = true; is_busy && !is_decided(round); is_busy = await_news(round)) {
+        // Whatever asks us to stop may have hit the workers too, which is not the bots' fault.
+        for (int i = 0; i < tournament->jobs; i++) {
+            bot_status status =
+                tournament->cancelled() ? cancel(error) : attend(round, &round->workers[i], error);
+            if (status != BOT_OK) {
+                return status;
+            }
+        }
+        tournament->progress(tournament, tournament->user);
+    }
+    return BOT_OK;
+}
+
+static int64_t count_done(const struct tournament *tournament, int64_t last)
+{
+    char sql[128];
+    snprintf(sql, sizeof sql,
+             "SELECT count(*) FROM games WHERE game <= ?1 AND (pair - 1) %% %d = %d",
+             tournament->shard.count, tournament->shard.index - 1);
+    return store_number(tournament->store, sql, last);
+}
+
+/// Games that were under way beyond the verdict would make the rows depend on the number of jobs.
+static bot_status trim(struct tournament *tournament, bot_error *error)
+{
+    int64_t last = tournament->total = tournament->done = 2 * tournament->sequence.length;
+    char sql[256];
+    snprintf(sql, sizeof sql,
+             "BEGIN; DELETE FROM games WHERE game > %" PRId64
+             "; DELETE FROM sides WHERE game > %" PRId64
+             "; DELETE FROM states WHERE game > %" PRId64 "; COMMIT",
+             last, last, last);
+    return store_run(tournament->store, sql, error);
+}
+
+bot_status tournament_play(struct tournament *tournament, bot_error *error)
+{
+    const struct experiment *experiment = tournament->setup.roster->experiment;
+    struct round round = {
+        tournament,
+        experiment,
+        calloc((size_t)tournament->jobs, sizeof *round.workers),
+        .next = 2 * (int64_t)tournament->shard.index - 1,
+        .last = schedule_game_count(experiment),
+    };
+    if (!round.workers) {
+        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+    }
+    tournament->setup.secret = tournament->store->lock;
+    tournament->total = shard_game_count(experiment, tournament->shard);
+    tournament->done = count_done(tournament, round.last);
+    tournament->progress(tournament, tournament->user);
+    bot_status status = play_on(&round, error);
+    for (int i = 0; i < tournament->jobs; i++) {
+        worker_stop(&round.workers[i]);
+    }
+    free(round.workers);
+    return !status && is_decided(&round) ? trim(tournament, error) : status;
+}

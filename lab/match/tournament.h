@@ -1,0 +1,40 @@
+// Playing those games of an experiment that its store lacks.
+#ifndef LAB_MATCH_TOURNAMENT_H
+#define LAB_MATCH_TOURNAMENT_H
+
+#include "lab/match/sequence.h"
+#include "lab/match/worker.h"
+
+#define MAX_JOBS 256
+
+struct tournament {
+    struct worker_setup setup;
+    struct store *store;
+    struct shard shard;
+    int jobs;
+
+    bool (*cancelled)(void);
+    /// Called at least ten times a second.
+    void (*progress)(const struct tournament *tournament, void *user);
+    /// Told of each forfeit, and of each game that is given up.
+    void (*notice)(const char *line, void *user);
+    void *user;
+
+    // How it stands.
+    int64_t total, done; ///< Games of the shard.
+    int64_t given_up;    ///< Those that failed through no bot's fault, time and again.
+    struct sequence sequence;
+};
+
+/// Sets each bot up once, in a worker, to find bad parameters before anything is stored.
+bot_status tournament_rehearse(const struct tournament *tournament, bot_error *error);
+
+/// The store has been claimed for the experiment. Whatever the status, it keeps every game that
+/// ended, but for those beyond a sequential test's verdict.
+bot_status tournament_play(struct tournament *tournament, bot_error *error);
+
+/// "game 7 (seed 81): crasher forfeits at 3.5 s: it crashed with signal 11, Segmentation fault"
+void describe_forfeit(const struct experiment *experiment, const struct outcome *outcome,
+                      char line[static FSM_MESSAGE_SIZE]);
+
+#endif

@@ -1,0 +1,290 @@
+#define _GNU_SOURCE // NOLINT: for pipe2() and MAP_ANONYMOUS
+#include "lab/match/worker.h"
+
+#include "connectors/wait.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define GAME_PATIENCE FSM_SECONDS(180) // with no bot getting a turn: longer than any server's limit
+#define LONGEST_GAP FSM_MS(250)        // that counts between two looks; the rest we were suspended
+
+/// What a worker writes to its pipe. An outcome follows, if it has one.
+struct letter {
+    size_t outcome_size;
+    bot_error error;
+};
+
+// In the worker
+
+static void write_all(int pipe, const void *bytes, size_t size)
+{
+    for (ssize_t written = 0; size && (written >= 0 || errno == EINTR);) {
+        written = write(pipe, bytes, size);
+        bytes = (const char *)bytes + (written > 0 ? written : 0);
+        size -= written > 0 ? (size_t)written : 0;
+    }
+}
+
+static void leave_home(const struct worker *worker, pid_t runner)
+{
+    if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != runner) {
+        _exit(EXIT_FAILURE);
+    }
+    // Ctrl-C goes to the whole group, and is for the runner to deal with.
+    signal(SIGINT, SIG_IGN);
+    signal(SIGHUP, SIG_IGN);
+    signal(SIGTERM, SIG_DFL);
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0});
+    dup2(STDERR_FILENO, STDOUT_FILENO);
+    if (worker->setup->secret >= 0) {
+        close(worker->setup->secret);
+    }
+    pulse_begin(worker->pulse);
+}
+
+static _Noreturn void work(const struct worker *worker, int pipe)
+{
+    const struct worker_setup *setup = worker->setup;
+    struct letter letter = {0};
+    struct outcome *outcome = NULL;
+    letter.error.status = worker->fixture.game
+                              ? referee_play(setup->roster, worker->fixture, &setup->keepsakes,
+                                             worker->pulse, &outcome, &letter.error)
+                              : referee_rehearse(setup->roster, worker->fixture.sides[0],
+                                                 worker->pulse, &letter.error);
+    if (outcome) {
+        letter.outcome_size =
+            outcome_size(outcome->sides[0].state_count + outcome->sides[1].state_count);
+    }
+    fflush(stdout);
+    write_all(pipe, &letter, sizeof letter);
+    write_all(pipe, outcome, letter.outcome_size);
+    _exit(EXIT_SUCCESS);
+}
+
+// In the runner
+
+static void release(struct worker *worker)
+{
+    if (worker->pulse != MAP_FAILED) {
+        munmap(worker->pulse, sizeof *worker->pulse);
+    }
+    close(worker->pipe);
+    free(worker->bytes);
+    *worker =
+        (struct worker){worker->setup, .fixture = worker->fixture, .attempt = worker->attempt};
+}
+
+bot_status worker_start(struct worker *worker, bot_error *error)
+{
+    int ends[2] = {-1, -1};
+    pid_t runner = getpid();
+    worker->pulse = mmap(NULL, sizeof *worker->pulse, PROT_READ | PROT_WRITE,
+                         MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    fflush(NULL);
+    worker->pid = worker->pulse != MAP_FAILED && pipe2(ends, O_CLOEXEC) == 0 ? fork() : -1;
+    if (worker->pid == 0) {
+        close(ends[0]);
+        leave_home(worker, runner);
+        work(worker, ends[1]);
+    }
+    int cause = errno;
+    close(ends[1]);
+    worker->pipe = ends[0];
+    worker->attended_at = wait_clock();
+    if (worker->pid < 0) {
+        release(worker);
+        return bot_fail(error, BOT_ERROR_SYSTEM, "cannot start a worker: %s", strerror(cause));
+    }
+    fcntl(worker->pipe, F_SETFL, O_NONBLOCK);
+    return BOT_OK;
+}
+
+static int reap(pid_t pid)
+{
+    int status = 0;
+    while (waitpid(pid, &status, 0) < 0 && errno == EINTR) {
+    }
+    return status;
+}
+
+void worker_stop(struct worker *worker)
+{
+    if (worker->pid) {
+        kill(worker->pid, SIGKILL);
+        reap(worker->pid);
+        release(worker);
+    }
+}
+
+/// Takes what has been written. True if the other end is closed.
+static bool drain(struct worker *worker)
+{
+    for (;;) {
+        if (worker->size == worker->room) {
+            char *grown = realloc(worker->bytes, 2 * worker->room + 4096);
+            if (!grown) {
+                return false;
+            }
+            worker->bytes = grown;
+            worker->room = 2 * worker->room + 4096;
+        }
+        ssize_t got = read(worker->pipe, worker->bytes + worker->size, worker->room - worker->size);
+        if (got <= 0) {
+            return got == 0;
+        }
+        worker->size += (size_t)got;
+    }
+}
+
+static bool has_whole_letter(const struct worker *worker)
+{
+    const struct letter *letter = (const struct letter *)worker->bytes;
+    return worker->size >= sizeof *letter && worker->size - sizeof *letter == letter->outcome_size;
+}
+
+static enum worker_end read_letter(struct worker *worker, struct outcome **outcome,
+                                   bot_error *error)
+{
+    const struct letter *letter = (const struct letter *)worker->bytes;
+    bot_status status = letter->error.status;
+    if (status != BOT_OK) {
+        bot_fail(error, status, "%s", letter->error.message);
+        return status >= BOT_ERROR_ARGUMENT && status <= BOT_ERROR_UNSUPPORTED ? WORKER_REFUSED
+                                                                               : WORKER_MISHAP;
+    }
+    if (letter->outcome_size) {
+        *outcome = memmove(worker->bytes, letter + 1, letter->outcome_size);
+        worker->bytes = NULL;
+    }
+    return WORKER_DONE;
+}
+
+static enum worker_end forfeit(const struct worker *worker, int player, enum forfeit cause,
+                               int signal, struct outcome **outcome, bot_error *error)
+{
+    if (!worker->fixture.game) { // Its games will show it.
+        return WORKER_DONE;
+    }
+    if (!(*outcome = calloc(1, sizeof **outcome))) {
+        bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+        return WORKER_MISHAP;
+    }
+    bool is_second = player >= worker->setup->roster->experiment->team_size;
+    **outcome = (struct outcome){worker->fixture, worker->pulse->time, cause, signal};
+    (*outcome)->sides[is_second].standing.result = BOT_RESULT_LOST;
+    (*outcome)->sides[!is_second].standing.result = BOT_RESULT_WON;
+    return WORKER_DONE;
+}
+
+/// A stack that has overflowed leaves no room for a handler, but the beats still tell, unless both
+/// sides were at work. -1 if nobody is to blame.
+static int find_culprit(const struct worker *worker)
+{
+    int team_size = worker->setup->roster->experiment->team_size;
+    int culprit = worker->pulse->culprit - 1;
+    if (culprit >= 0) {
+        return culprit;
+    }
+    for (int player = 0; player < 2 * team_size; player++) {
+        if (worker->pulse->beats[player] % 2) {
+            if (culprit >= 0 && culprit / team_size != player / team_size) {
+                return -1;
+            }
+            culprit = player;
+        }
+    }
+    return culprit;
+}
+
+static enum worker_end hold_inquest(const struct worker *worker, int status,
+                                    struct outcome **outcome, bot_error *error)
+{
+    int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    // These come from outside. Only if that happens again may it be the bot that is too greedy.
+    bool is_excused = (signal == SIGKILL || signal == SIGTERM) && worker->attempt == 0;
+    int culprit = is_excused ? -1 : find_culprit(worker);
+    if (culprit >= 0) {
+        return forfeit(worker, culprit, signal ? FORFEIT_CRASH : FORFEIT_EXIT, signal, outcome,
+                       error);
+    }
+    bot_fail(error, BOT_ERROR_SYSTEM, "its worker ended: %s",
+             signal ? strsignal(signal) : "it exited");
+    return WORKER_MISHAP;
+}
+
+static bool has_stalled(struct stall *stall, unsigned beats, fsm_time gap, fsm_time patience)
+{
+    *stall = (struct stall){beats, beats == stall->beats ? stall->time + gap : 0};
+    return stall->time >= patience;
+}
+
+static enum worker_end check_pulse(struct worker *worker, struct outcome **outcome,
+                                   bot_error *error)
+{
+    fsm_time now = wait_clock(), patience = worker->setup->patience;
+    fsm_time gap =
+        now - worker->attended_at < LONGEST_GAP ? now - worker->attended_at : LONGEST_GAP;
+    worker->attended_at = now;
+    unsigned total = 0;
+    for (int player = 0; player < MAX_PLAYERS; player++) {
+        unsigned beats = worker->pulse->beats[player];
+        total += beats;
+        if (has_stalled(&worker->stalls[player], beats, gap, patience) && beats % 2) {
+            return forfeit(worker, player, FORFEIT_HANG, 0, outcome, error);
+        }
+    }
+    if (has_stalled(&worker->stalls[MAX_PLAYERS], total, gap, patience + GAME_PATIENCE)) {
+        bot_fail(error, BOT_ERROR_TIMEOUT, "the game stood still");
+        return WORKER_MISHAP;
+    }
+    return WORKER_BUSY;
+}
+
+enum worker_end worker_attend(struct worker *worker, struct outcome **outcome, bot_error *error)
+{
+    *outcome = NULL;
+    int status = 0;
+    // A process that it started may hold the pipe open, so the pipe alone does not tell.
+    bool has_ended = waitpid(worker->pid, &status, WNOHANG) != 0;
+    bool is_closed = drain(worker);
+    if (!has_ended && (is_closed || has_whole_letter(worker))) {
+        kill(worker->pid, SIGKILL); // One that is on its way out keeps its own status.
+        status = reap(worker->pid);
+        has_ended = true;
+    }
+    if (!has_ended) {
+        enum worker_end end = check_pulse(worker, outcome, error);
+        if (end != WORKER_BUSY) {
+            worker_stop(worker);
+        }
+        return end;
+    }
+    enum worker_end end = has_whole_letter(worker) ? read_letter(worker, outcome, error)
+                                                   : hold_inquest(worker, status, outcome, error);
+    release(worker);
+    return end;
+}
+
+enum worker_end worker_see_through(struct worker *worker, bool (*cancelled)(void),
+                                   struct outcome **outcome, bot_error *error)
+{
+    *outcome = NULL;
+    enum worker_end end = worker_start(worker, error) ? WORKER_MISHAP : WORKER_BUSY;
+    while (end == WORKER_BUSY && !cancelled()) {
+        poll(&(struct pollfd){worker->pipe, POLLIN}, 1, 50);
+        end = worker_attend(worker, outcome, error);
+    }
+    worker_stop(worker);
+    return end;
+}

@@ -1,0 +1,58 @@
+// The generalised test: each hypothesis gets the likeliest spread of pair scores that has its mean.
+#include "lab/stats/sprt.h"
+
+#include <math.h>
+
+#define MAX_ELO 1000
+#define BISECTIONS 60
+
+bot_status sprt_check(const struct sprt *sprt, bot_error *error)
+{
+    if (!(-MAX_ELO <= sprt->elo0 && sprt->elo0 < sprt->elo1 && sprt->elo1 <= MAX_ELO)) {
+        return bot_fail(error, BOT_ERROR_ARGUMENT,
+                        "the sequential test needs two Elo differences from %d to %d, the lower "
+                        "first, not %g and %g",
+                        -MAX_ELO, MAX_ELO, sprt->elo0, sprt->elo1);
+    }
+    if (!(sprt->alpha > 0 && sprt->alpha < 0.5 && sprt->beta > 0 && sprt->beta < 0.5)) {
+        return bot_fail(error, BOT_ERROR_ARGUMENT,
+                        "the sequential test's error rates must lie between 0 and 0.5");
+    }
+    return BOT_OK;
+}
+
+/// The greatest log-likelihood of any distribution with this mean, but for a constant. That
+/// distribution weighs a score by its count over 1 + tilt * (score - mean), for the tilt at which
+/// the sum below is greatest.
+static double best_likelihood(const struct pairs *pairs, double elo)
+{
+    double mean = 1 / (1 + pow(10, -elo / 400));
+    double low = -1 / (1 - mean), high = 1 / mean;
+    for (int round = 0; round < BISECTIONS; round++) {
+        double tilt = (low + high) / 2, slope = 0;
+        for (int i = 0; i < 5; i++) {
+            double gap = i / 4.0 - mean;
+            slope += pairs->counts[i] ? (double)pairs->counts[i] * gap / (1 + tilt * gap) : 0;
+        }
+        *(slope > 0 ? &low : &high) = tilt;
+    }
+    double sum = 0;
+    for (int i = 0; i < 5; i++) {
+        double weight = 1 + (low + high) / 2 * (i / 4.0 - mean);
+        sum += pairs->counts[i] ? (double)pairs->counts[i] * log(weight) : 0;
+    }
+    return -sum;
+}
+
+struct sprt_state sprt_judge(const struct sprt *sprt, const struct pairs *pairs)
+{
+    struct sprt_state state = {
+        .ratio = best_likelihood(pairs, sprt->elo1) - best_likelihood(pairs, sprt->elo0),
+        .lower = log(sprt->beta / (1 - sprt->alpha)),
+        .upper = log((1 - sprt->beta) / sprt->alpha),
+    };
+    state.verdict = state.ratio >= state.upper   ? SPRT_ELO1
+                    : state.ratio <= state.lower ? SPRT_ELO0
+                                                 : SPRT_UNDECIDED;
+    return state;
+}
