@@ -1,10 +1,12 @@
 #include "cli/match_options.h"
 
+#include "lab/match/experiment_file.h"
 #include "lab/match/store.h"
 #include "lab/number.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 /// Two numbers with `joint` between them. Leaves them as they are if the option is absent.
 static void option_two(const struct arguments *arguments, const char *name, char joint,
@@ -51,6 +53,18 @@ static bot_status read_stored(const struct arguments *arguments, const char *pat
     return status;
 }
 
+/// Any file that is no bot. A bare word is rather an example's name.
+static bool is_experiment_file(const char *path)
+{
+    const char *extension = strrchr(path, '.');
+    struct stat info;
+    if (stat(path, &info) != 0) {
+        return extension && strcmp(extension, ".experiment") == 0;
+    }
+    return !S_ISDIR(info.st_mode) && strpbrk(path, "./") &&
+           !(extension && (strcmp(extension, ".c") == 0 || strcmp(extension, ".so") == 0));
+}
+
 static bot_status read_operands(const struct arguments *arguments, struct experiment *experiment,
                                 bot_error *error)
 {
@@ -60,7 +74,14 @@ static bot_status read_operands(const struct arguments *arguments, struct experi
     if (arguments->operand_count == 1 && store_is_database(arguments->operands[0])) {
         return read_stored(arguments, arguments->operands[0], experiment, error);
     }
+    if (arguments->operand_count == 1 && is_experiment_file(arguments->operands[0])) {
+        return experiment_read_file(experiment, arguments->operands[0], error);
+    }
     for (int i = 0; i < arguments->operand_count; i++) {
+        if (is_experiment_file(arguments->operands[i])) {
+            usage_error(arguments->command, "%s is no bot; an experiment file must stand alone",
+                        arguments->operands[i]);
+        }
         if (experiment_add_spec(experiment, arguments->operands[i], error) != BOT_OK) {
             usage_error(arguments->command, "%s", error->message);
         }
@@ -113,9 +134,9 @@ static void read_rules(const struct arguments *arguments, struct experiment *exp
     experiment->games =
         (int64_t)option_integer(arguments, "games", 1, MAX_GAMES, (uint64_t)experiment->games);
     experiment->seed = option_integer(arguments, "seed", 0, INT64_MAX, experiment->seed);
-    experiment->time_limit = FSM_SECONDS(option_number(arguments, "seconds", 0.001, 86400,
+    experiment->time_limit = FSM_SECONDS(option_number(arguments, "seconds", 0.01, MAX_GAME_SECONDS,
                                                        fsm_time_seconds(experiment->time_limit)));
-    experiment->score_limit = (int)option_integer(arguments, "score-limit", 1, 1000000,
+    experiment->score_limit = (int)option_integer(arguments, "score-limit", 1, MAX_SCORE_LIMIT,
                                                   (uint64_t)experiment->score_limit);
     experiment->speed = option_number(arguments, "speed", 0.01, 100000, experiment->speed);
 

@@ -8,8 +8,6 @@
 #include <strings.h>
 #include <unistd.h>
 
-#define MAX_SECONDS 86400
-
 /// What each kind of game has unless told otherwise.
 static const struct game_kind {
     const char *scheme;
@@ -32,6 +30,11 @@ static const struct game_kind *kind_of(const char *url)
         }
     }
     return NULL;
+}
+
+const char *experiment_mode_name(bot_mode mode)
+{
+    return mode == BOT_MODE_DEATHMATCH ? "dm" : mode == BOT_MODE_TEAM_DEATHMATCH ? "tdm" : "ctf";
 }
 
 bot_status experiment_copy(char *field, size_t size, const char *text, const char *what,
@@ -276,8 +279,9 @@ static bot_status check_rules(const struct experiment *experiment, bot_error *er
         return bot_fail(error, BOT_ERROR_ARGUMENT,
                         "the mode, score limit, speed or seed is out of range");
     }
-    if (experiment->time_limit < 0 || experiment->time_limit > FSM_SECONDS(MAX_SECONDS)) {
-        return bot_fail(error, BOT_ERROR_ARGUMENT, "a game can last at most %d s", MAX_SECONDS);
+    if (experiment->time_limit < 0 || experiment->time_limit > FSM_SECONDS(MAX_GAME_SECONDS)) {
+        return bot_fail(error, BOT_ERROR_ARGUMENT, "a game can last at most %d s",
+                        MAX_GAME_SECONDS);
     }
     if (experiment->team_size < 1 || experiment->team_size > MAX_TEAM_SIZE) {
         return bot_fail(error, BOT_ERROR_ARGUMENT, "a team can have from 1 to %d players",

@@ -19,6 +19,8 @@ enum {
     MAX_SWEEPS = 4,   ///< Of one bot at once.
     MAX_TEAM_SIZE = 16,
     MAX_GAMES = 100000000, ///< In all.
+    MAX_GAME_SECONDS = 86400,
+    MAX_SCORE_LIMIT = 1000000,
     ENTRANT_NAME_SIZE = 128,
     DEFAULT_GAMES = 100,
 };
@@ -75,6 +77,9 @@ bot_status experiment_add_server(struct experiment *experiment, const char *url,
 
 /// Fills in the defaults, makes paths absolute, and checks that it can be played.
 bot_status experiment_complete(struct experiment *experiment, bot_error *error);
+
+/// "dm", "tdm" or "ctf".
+const char *experiment_mode_name(bot_mode mode);
 
 /// Copy into a field, or fail with a message about `what` if the text is too long or not UTF-8.
 bot_status experiment_copy(char *field, size_t size, const char *text, const char *what,

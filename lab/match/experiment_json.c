@@ -5,8 +5,6 @@
 
 #include <string.h>
 
-static const char *const modes[] = {"dm", "tdm", "ctf"};
-
 static json_t *entrant_to_json(const struct entrant *entrant)
 {
     json_t *settings = json_object(), *swept = json_array(), *off = json_array();
@@ -40,12 +38,13 @@ json_t *experiment_to_json(const struct experiment *experiment)
                        ? json_null()
                        : json_pack("{sf sf sf sf}", "elo0", sprt->elo0, "elo1", sprt->elo1, "alpha",
                                    sprt->alpha, "beta", sprt->beta);
-    json_t *json = json_pack(
-        "{ss so ss so ss si sI sI sf si sf so}", "title", experiment->title, "entrants", entrants,
-        "against", experiment->against, "servers", servers, "mode", modes[experiment->mode],
-        "team_size", experiment->team_size, "games", (json_int_t)experiment->games, "seed",
-        (json_int_t)experiment->seed, "seconds", fsm_time_seconds(experiment->time_limit),
-        "score_limit", experiment->score_limit, "speed", experiment->speed, "sprt", test);
+    json_t *json =
+        json_pack("{ss so ss so ss si sI sI sf si sf so}", "title", experiment->title, "entrants",
+                  entrants, "against", experiment->against, "servers", servers, "mode",
+                  experiment_mode_name(experiment->mode), "team_size", experiment->team_size,
+                  "games", (json_int_t)experiment->games, "seed", (json_int_t)experiment->seed,
+                  "seconds", fsm_time_seconds(experiment->time_limit), "score_limit",
+                  experiment->score_limit, "speed", experiment->speed, "sprt", test);
     if (!is_whole) {
         json_decref(json);
     }
@@ -99,13 +98,13 @@ static int64_t whole_number(const json_t *json, const char *key, int64_t most)
 
 static void rules_from_json(const json_t *json, struct experiment *experiment)
 {
-    unsigned mode = 0;
-    while (mode < sizeof modes / sizeof *modes && !field_is(json, "mode", modes[mode])) {
+    bot_mode mode = BOT_MODE_DEATHMATCH;
+    while (mode < BOT_MODE_STRATEGY && !field_is(json, "mode", experiment_mode_name(mode))) {
         mode++;
     }
     double seconds = field_number(json, "seconds");
     const json_t *test = json_object_get(json, "sprt");
-    experiment->mode = (bot_mode)mode;
+    experiment->mode = mode;
     experiment->team_size = (int)whole_number(json, "team_size", INT_MAX);
     experiment->games = whole_number(json, "games", MAX_GAMES) & ~(int64_t)1;
     experiment->seed = (uint64_t)whole_number(json, "seed", INT64_MAX);

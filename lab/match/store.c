@@ -58,7 +58,7 @@ static bot_status check_format(struct store *store, bot_error *error)
     bot_status status = store_run(store, "SELECT count(*) FROM sqlite_schema", error);
     int64_t version = store_number(store, "PRAGMA user_version", 0);
     int64_t application = store_number(store, "PRAGMA application_id", 0);
-    store->is_new =
+    store->was_new = store->is_new =
         !status && !application && !store_number(store, "SELECT 1 FROM sqlite_schema", 0);
     if (status != BOT_OK || store->is_new) {
         return status;
@@ -139,6 +139,11 @@ bot_status store_open_to_write(struct store *store, const char *path, bot_error 
     return status
                ? status
                : store_run(store, "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL", error);
+}
+
+void store_disown(struct store *store)
+{
+    store->is_new = store->was_new && !store_number(store, "SELECT 1 FROM games", 0);
 }
 
 void store_close(struct store *store)

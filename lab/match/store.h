@@ -13,7 +13,8 @@ struct store {
     sqlite3 *db;
     const char *path;
     int lock; ///< While it is open for writing, a descriptor that keeps other writers out. Or -1.
-    bool is_new; ///< It has no experiment yet.
+    bool is_new;  ///< It has no experiment yet.
+    bool was_new; ///< It had none when it was opened.
     sqlite3_stmt *add_game, *add_side, *add_state, *find_game;
 };
 
@@ -34,6 +35,10 @@ bot_status store_open(struct store *store, const char *path, bot_error *error);
 /// Opens or makes them for this process alone to write. A file that holds anything else is refused
 /// and left as it is. Close the store in any case; one that is still new is then removed.
 bot_status store_open_to_write(struct store *store, const char *path, bot_error *error);
+
+/// Has a store that this process made, and that holds no game, removed when it is closed:
+/// an experiment that cannot be played should not keep a corrected one out.
+void store_disown(struct store *store);
 
 void store_close(struct store *store);
 

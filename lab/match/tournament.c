@@ -197,5 +197,8 @@ bot_status tournament_play(struct tournament *tournament, bot_error *error)
         worker_stop(&round.workers[i]);
     }
     free(round.workers);
+    if (status != BOT_OK && status != BOT_ERROR_CANCELLED) {
+        store_disown(tournament->store);
+    }
     return !status && is_decided(&round) ? trim(tournament, error) : status;
 }
