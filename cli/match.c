@@ -2,6 +2,7 @@
 #define _GNU_SOURCE // NOLINT: for sched_getaffinity()
 #include "cli/match_options.h"
 #include "cli/progress.h"
+#include "cli/report.h"
 #include "lab/fields.h"
 #include "lab/match/tournament.h"
 
@@ -144,7 +145,7 @@ static int match_main(const struct arguments *arguments)
     int status = play(&match);
     store_close(&match.store);
     roster_close(&match.roster);
-    return status;
+    return status ? status : report_standings(match.path, option_text(arguments, "json"));
 }
 
 const struct command match_command = {

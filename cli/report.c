@@ -1,13 +1,17 @@
 // botwright report: what a file of results comes to.
-#include "lab/report.h"
+#include "cli/report.h"
 
 #include "cli/study.h"
 #include "lab/fields.h"
+#include "lab/report.h"
+#include "lab/standings/standings.h"
 
 #include <stdlib.h>
 
 static const struct option_def options[] = {
     {"json", NULL, "as JSON"},
+    {"csv", NULL, "a tournament's bots as CSV"},
+    {"table", "NAME", "as CSV, one of " CSV_TABLES},
     {0},
 };
 
@@ -23,9 +27,57 @@ static int report_on_recording(const struct arguments *arguments, struct playhea
     return playhead->tick ? EXIT_SUCCESS : fail("%s has no tick that can be read", playhead->path);
 }
 
+struct format {
+    bool is_json, is_csv;
+    enum csv_table table;
+};
+
+static bot_status present(const json_t *standings, const struct store *store, struct format format,
+                          bot_error *error)
+{
+    if (format.is_csv) {
+        return standings_print_csv(standings, store, format.table, stdout, error);
+    }
+    if (format.is_json) {
+        show_json(stdout, standings);
+    } else {
+        standings_print(standings, stdout);
+    }
+    return BOT_OK;
+}
+
+static int report_on_results(const char *path, struct format format)
+{
+    struct store store;
+    json_t *standings = NULL;
+    bot_error error;
+    bot_status status = store_open(&store, path, &error);
+    status = status ? status : standings_read(&store, &standings, &error);
+    status = status ? status : present(standings, &store, format, &error);
+    json_decref(standings);
+    store_close(&store);
+    return status ? fail("%s", error.message) : EXIT_SUCCESS;
+}
+
+int report_standings(const char *path, bool as_json)
+{
+    return report_on_results(path, (struct format){.is_json = as_json});
+}
+
 static int report_main(const struct arguments *arguments)
 {
-    return study_recording(arguments, report_on_recording);
+    const char *path = arguments->operands[0];
+    struct format format = {
+        .is_json = option_text(arguments, "json"),
+        .is_csv = option_text(arguments, "csv") || option_text(arguments, "table"),
+        .table = (enum csv_table)option_choice(arguments, "table", CSV_TABLES, CSV_BOTS),
+    };
+    if (format.is_json && format.is_csv) {
+        usage_error(arguments->command, "only one of JSON and CSV can be printed at a time");
+    }
+    return format.is_csv || store_is_database(path)
+               ? report_on_results(path, format)
+               : study_recording(arguments, report_on_recording);
 }
 
 const struct command report_command = {
@@ -33,7 +85,7 @@ const struct command report_command = {
     .operands = "FILE",
     .least_operands = 1,
     .most_operands = 1,
-    .summary = "Sum up a recording by state, and find what looks wrong in it.",
+    .summary = "Sum up a tournament's results, or a recording and what looks wrong in it.",
     .example = "game.rec --json",
     .options = options,
     .run = report_main,

@@ -4,7 +4,6 @@
 #include <math.h>
 
 #define MAX_ELO 1000
-#define BISECTIONS 60
 
 bot_status sprt_check(const struct sprt *sprt, bot_error *error)
 {
@@ -21,27 +20,15 @@ bot_status sprt_check(const struct sprt *sprt, bot_error *error)
     return BOT_OK;
 }
 
-/// The greatest log-likelihood of any distribution with this mean, but for a constant. That
-/// distribution weighs a score by its count over 1 + tilt * (score - mean), for the tilt at which
-/// the sum below is greatest.
+/// The greatest log-likelihood of any distribution with this mean, but for a constant.
 static double best_likelihood(const struct pairs *pairs, double elo)
 {
     double mean = 1 / (1 + pow(10, -elo / 400));
-    double low = -1 / (1 - mean), high = 1 / mean;
-    for (int round = 0; round < BISECTIONS; round++) {
-        double tilt = (low + high) / 2, slope = 0;
-        for (int i = 0; i < 5; i++) {
-            double gap = i / 4.0 - mean;
-            slope += pairs->counts[i] ? (double)pairs->counts[i] * gap / (1 + tilt * gap) : 0;
-        }
-        *(slope > 0 ? &low : &high) = tilt;
+    double tilt = pairs_tilt(pairs, mean), sum = 0;
+    for (int i = 0; i < PAIR_SCORES; i++) {
+        sum -= (double)pairs->counts[i] * log(1 + tilt * (pair_score(i) - mean));
     }
-    double sum = 0;
-    for (int i = 0; i < 5; i++) {
-        double weight = 1 + (low + high) / 2 * (i / 4.0 - mean);
-        sum += pairs->counts[i] ? (double)pairs->counts[i] * log(weight) : 0;
-    }
-    return -sum;
+    return sum;
 }
 
 struct sprt_state sprt_judge(const struct sprt *sprt, const struct pairs *pairs)

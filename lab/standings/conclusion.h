@@ -1,0 +1,10 @@
+// The sentences that a report leads with.
+#ifndef LAB_STANDINGS_CONCLUSION_H
+#define LAB_STANDINGS_CONCLUSION_H
+
+#include <jansson.h>
+
+/// A new array of strings: who is ahead, and then whatever qualifies that.
+json_t *conclude(const json_t *standings);
+
+#endif

@@ -1,0 +1,165 @@
+// The standings for a spreadsheet, as RFC 4180 has it.
+#include "lab/fields.h"
+#include "lab/standings/rows.h"
+#include "lab/standings/standings.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#define INTERVAL "_interval"
+#define RESULT_KEYS "games", "wins", "draws", "losses", "win_rate", "win_rate_interval"
+#define TOTAL_KEYS "forfeits", "score", "kills", "deaths", "damage_taken", "pickups"
+#define KEYS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+static const char *const *const keys_of[] = {
+    [CSV_BOTS] = KEYS("name", RESULT_KEYS, "elo", "elo_interval", TOTAL_KEYS, "hash", "parameters"),
+    [CSV_HEAD_TO_HEAD] = KEYS("bot", "opponent", RESULT_KEYS, "stronger"),
+    [CSV_STATES] = KEYS("name", "of_units", "depth", "entries", "seconds", "share", "share_in_wins",
+                        "share_in_losses", "kills", "deaths", "damage_taken", "kills_per_minute",
+                        "deaths_per_minute", "damage_per_minute"),
+    [CSV_SERVERS] = KEYS("name", RESULT_KEYS, TOTAL_KEYS),
+    [CSV_GAMES] = KEYS("game", "pair", "seed", "server", "seconds", "side", "bot", "points",
+                       "score", "kills", "deaths", "damage_taken", "pickups", "forfeit", "signal"),
+};
+
+static const char every_side[] = "SELECT games.*, side, name AS bot, points, score, kills, deaths,"
+                                 " damage_taken, pickups FROM games JOIN sides USING (game)"
+                                 " JOIN bots USING (bot) ORDER BY game, side";
+
+struct sheet {
+    FILE *out;
+    const char *const *keys;
+};
+
+/// As "Mar-1" and "SEPT2" do.
+static bool looks_like_date(const char *text)
+{
+    static const char *const months[] = {"january",   "february", "march",    "april",
+                                         "may",       "june",     "july",     "august",
+                                         "september", "october",  "november", "december"};
+    size_t letters = strcspn(text, "0123456789 -/.,");
+    const char *rest = text + letters + strspn(text + letters, " -/.,");
+    for (size_t i = 0; i < sizeof months / sizeof *months; i++) {
+        if (letters >= 3 && strncasecmp(text, months[i], letters) == 0) {
+            return isdigit((unsigned char)*rest);
+        }
+    }
+    return false;
+}
+
+/// Formulas and numbers begin in too many ways to list, so this lists what is safe instead.
+static bool stays_text(const char *text)
+{
+    unsigned char first = (unsigned char)*text;
+    bool begins_safely = !first || isalpha(first) || first == '{' || first >= 0x80;
+    return begins_safely && !looks_like_date(text) && strcasecmp(text, "true") != 0 &&
+           strcasecmp(text, "false") != 0;
+}
+
+/// Quotes alone do not keep a spreadsheet from interpreting a cell. An apostrophe does.
+static void print_text(const char *text, FILE *out)
+{
+    fputs(stays_text(text) ? "\"" : "\"'", out);
+    for (; *text; text++) {
+        if (*text == '"') {
+            fputc('"', out);
+        }
+        fputc(*text, out);
+    }
+    fputc('"', out);
+}
+
+static void print_value(const json_t *value, FILE *out)
+{
+    if (json_is_string(value)) {
+        print_text(json_string_value(value), out);
+    } else if (json_is_object(value)) {
+        char *text = json_dumps(value, JSON_REAL_PRECISION(15));
+        print_text(text ? text : "", out);
+        free(text);
+    } else if (json_is_number(value)) {
+        fprintf(out, "%.15g", json_number_value(value));
+    } else if (json_is_boolean(value)) {
+        fprintf(out, "%d", json_is_true(value));
+    }
+}
+
+/// An interval takes two columns.
+static void print_headings(const struct sheet *sheet)
+{
+    for (const char *const *key = sheet->keys; *key; key++) {
+        const char *suffix = strstr(*key, INTERVAL);
+        if (suffix) {
+            int stem = (int)(suffix - *key);
+            fprintf(sheet->out, "%.*s_low,%.*s_high", stem, *key, stem, *key);
+        } else {
+            fputs(*key, sheet->out);
+        }
+        fputs(key[1] ? "," : "\r\n", sheet->out);
+    }
+}
+
+static bool print_row(json_t *row, void *user)
+{
+    const struct sheet *sheet = user;
+    for (const char *const *key = sheet->keys; *key; key++) {
+        const json_t *value = json_object_get(row, *key);
+        if (strstr(*key, INTERVAL)) {
+            print_value(json_array_get(value, 0), sheet->out);
+            fputc(',', sheet->out);
+            value = json_array_get(value, 1);
+        }
+        print_value(value, sheet->out);
+        fputs(key[1] ? "," : "\r\n", sheet->out);
+    }
+    return true;
+}
+
+/// The rows that each group has under `list`, after a column with the group's own `name`.
+static void print_groups(struct sheet *sheet, const char *heading, const json_t *groups,
+                         const char *name, const char *list)
+{
+    fprintf(sheet->out, "%s,", heading);
+    print_headings(sheet);
+    FOR_EACH_ITEM(group, groups) {
+        FOR_EACH_ITEM(row, json_object_get(group, list)) {
+            print_text(field_text(group, name), sheet->out);
+            fputc(',', sheet->out);
+            print_row(row, sheet);
+        }
+    }
+}
+
+static void print_rows(struct sheet *sheet, const json_t *rows)
+{
+    print_headings(sheet);
+    FOR_EACH_ITEM(row, rows) {
+        print_row(row, sheet);
+    }
+}
+
+bot_status standings_print_csv(const json_t *standings, const struct store *store,
+                               enum csv_table table, FILE *out, bot_error *error)
+{
+    struct sheet sheet = {out, keys_of[table]};
+    switch (table) {
+    case CSV_BOTS:
+        print_rows(&sheet, json_object_get(standings, "bots"));
+        break;
+    case CSV_HEAD_TO_HEAD:
+        print_rows(&sheet, json_object_get(standings, "head_to_head"));
+        break;
+    case CSV_STATES:
+        print_groups(&sheet, "bot", json_object_get(standings, "bots"), "name", "states");
+        break;
+    case CSV_SERVERS:
+        print_groups(&sheet, "server", json_object_get(standings, "servers"), "server", "bots");
+        break;
+    case CSV_GAMES:
+        print_headings(&sheet);
+        return rows_visit(store, (struct query){.sql = every_side}, print_row, &sheet, error);
+    }
+    return BOT_OK;
+}

@@ -1,0 +1,302 @@
+// SQL adds the games up, and lab/stats judges the sums.
+#include "lab/standings/standings.h"
+
+#include "lab/match/sequence.h"
+#include "lab/standings/conclusion.h"
+#include "lab/standings/rows.h"
+#include "lab/standings/states.h"
+#include "lab/standings/table.h"
+#include "lab/stats/ratings.h"
+#include "lab/stats/win_rate.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/// All that the queries below rely on. ?1 is the number of entrants.
+static const char first_damaged_game[] =
+    "SELECT game FROM games LEFT JOIN (SELECT game, bot, points FROM sides WHERE side = 1) a"
+    " USING (game) LEFT JOIN (SELECT game, bot, points FROM sides WHERE side = 2) b USING (game)"
+    " WHERE (game > 0 AND a.bot != b.bot AND a.points + b.points = 1) IS NOT TRUE "
+    "UNION ALL SELECT game FROM sides WHERE (typeof(bot) = 'integer' AND side IN (1, 2)"
+    " AND bot BETWEEN 1 AND CAST(?1 AS INTEGER) AND points IN (0, 0.5, 1)"
+    " AND game IN (SELECT game FROM games)) IS NOT TRUE LIMIT 1";
+
+// In these two, ?1 is a server or null for all.
+static const char by_bot[] =
+    "SELECT bot, count(*) AS games, sum(points = 1) AS wins, sum(points = 0.5) AS draws,"
+    " sum(points = 0) AS losses, sum(forfeit NOTNULL AND points = 0) AS forfeits,"
+    " sum(score) AS score, sum(kills) AS kills, sum(deaths) AS deaths,"
+    " sum(damage_taken) AS damage_taken, sum(pickups) AS pickups "
+    "FROM games JOIN sides USING (game) WHERE ?1 ISNULL OR server = ?1 GROUP BY bot";
+
+/// `twin` is the same bot in the second game of the pair, so a pair counts once, and only if whole.
+static const char by_meeting[] =
+    "SELECT own.bot, other.bot AS opponent, count(*) AS games, sum(own.points = 1) AS wins,"
+    " sum(own.points = 0.5) AS draws, sum(own.points = 0) AS losses,"
+    " sum(own.points + twin.points IS 0) AS '0', sum(own.points + twin.points IS 0.5) AS '1',"
+    " sum(own.points + twin.points IS 1) AS '2', sum(own.points + twin.points IS 1.5) AS '3',"
+    " sum(own.points + twin.points IS 2) AS '4' "
+    "FROM games JOIN sides own ON own.game = games.game"
+    " JOIN sides other ON other.game = games.game AND own.bot < other.bot"
+    " LEFT JOIN sides twin ON own.game % 2 AND twin.game = own.game + 1 AND twin.bot = own.bot "
+    "WHERE ?1 ISNULL OR server = ?1 GROUP BY 1, 2 ORDER BY 1, 2";
+
+struct reading {
+    const struct store *store;
+    struct experiment experiment;
+    struct fingerprints fingerprints;
+    struct pairs table[MAX_ENTRANTS * MAX_ENTRANTS]; ///< As rate_entrants() takes it.
+    json_t *bots, *meetings;                         ///< Of the games last added up.
+};
+
+static bot_status check_games(const struct reading *reading, bot_error *error)
+{
+    struct phrase count = {""};
+    phrase_add(&count, "%zu", reading->experiment.entrant_count);
+    json_t *found = json_array();
+    bot_status status =
+        rows_collect(reading->store, (struct query){first_damaged_game, count.text}, found, error);
+    if (!status && json_array_size(found)) {
+        status = bot_fail(error, BOT_ERROR_FORMAT,
+                          "%s: game %.0f is damaged: it needs two entrants who share one point",
+                          reading->store->path, field_number(json_array_get(found, 0), "game"));
+    }
+    json_decref(found);
+    return status;
+}
+
+static json_int_t take_integer(json_t *row, const char *key)
+{
+    json_int_t number = json_integer_value(json_object_get(row, key));
+    json_object_del(row, key);
+    return number;
+}
+
+static bool add_totals(json_t *row, void *bots)
+{
+    return json_object_update(json_array_get(bots, (size_t)take_integer(row, "bot") - 1), row) == 0;
+}
+
+static bool add_meeting(json_t *row, void *user)
+{
+    struct reading *reading = user;
+    size_t own = (size_t)take_integer(row, "bot") - 1;
+    size_t other = (size_t)take_integer(row, "opponent") - 1;
+    struct pairs pairs;
+    json_t *counts = json_array();
+    for (int i = 0; i < PAIR_SCORES; i++) {
+        pairs.counts[i] = take_integer(row, (char[]){(char)('0' + i), '\0'});
+        json_array_append_new(counts, json_integer(pairs.counts[i]));
+    }
+    size_t count = reading->experiment.entrant_count;
+    reading->table[own * count + other] = pairs;
+    reading->table[other * count + own] = pairs_reversed(&pairs);
+
+    const char *name = reading->experiment.entrants[own].name;
+    const char *other_name = reading->experiment.entrants[other].name;
+    struct estimate rate = win_rate(&pairs, 1);
+    const char *stronger = rate.low > 0.5 ? name : rate.high < 0.5 ? other_name : NULL;
+    json_t *meeting = json_pack("{ss ss ss? so}", "bot", name, "opponent", other_name, "stronger",
+                                stronger, "pair_scores", counts);
+    json_object_update(meeting, row);
+    field_set_estimate(meeting, "win_rate", rate);
+    return json_array_append_new(reading->meetings, meeting) == 0;
+}
+
+static json_t *bot_without_games(const char *name)
+{
+    return json_pack("{ss si si si si si sn sn sn sn sn}", "name", name, "games", 0, "wins", 0,
+                     "draws", 0, "losses", 0, "forfeits", 0, "score", "kills", "deaths",
+                     "damage_taken", "pickups");
+}
+
+/// Fills the reading's table, bots and meetings from the games on one server, or on all.
+static bot_status add_up(struct reading *reading, const char *server, bot_error *error)
+{
+    size_t count = reading->experiment.entrant_count;
+    memset(reading->table, 0, count * count * sizeof *reading->table);
+    json_decref(reading->bots);
+    json_decref(reading->meetings);
+    reading->bots = json_array();
+    reading->meetings = json_array();
+    for (size_t i = 0; i < count; i++) {
+        json_array_append_new(reading->bots,
+                              bot_without_games(reading->experiment.entrants[i].name));
+    }
+    const struct store *store = reading->store;
+    bot_status status =
+        rows_visit(store, (struct query){by_bot, server}, add_totals, reading->bots, error);
+    status =
+        status ? status
+               : rows_visit(store, (struct query){by_meeting, server}, add_meeting, reading, error);
+    FOR_EACH_ITEM(bot, reading->bots) {
+        field_set_estimate(bot, "win_rate", win_rate(&reading->table[bot_at * count], count));
+    }
+    return status;
+}
+
+static json_int_t count_games(const struct reading *reading)
+{
+    json_int_t count = 0;
+    FOR_EACH_ITEM(meeting, reading->meetings) {
+        count += json_integer_value(json_object_get(meeting, "games"));
+    }
+    return count;
+}
+
+static json_int_t count_pairs(const struct reading *reading)
+{
+    size_t count = reading->experiment.entrant_count;
+    double sum = 0;
+    for (size_t i = 0; i < count * count; i++) {
+        sum += pairs_count(&reading->table[i]);
+    }
+    return (json_int_t)(sum / 2);
+}
+
+static bool is_repeated(const struct experiment *experiment, size_t server)
+{
+    for (size_t i = 0; i < server; i++) {
+        if (strcmp(experiment->servers[i], experiment->servers[server]) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bot_status read_servers(struct reading *reading, json_t *servers, bot_error *error)
+{
+    const struct experiment *experiment = &reading->experiment;
+    bot_status status = BOT_OK;
+    for (size_t i = 0; experiment->server_count > 1 && i < experiment->server_count && !status;
+         i++) {
+        if (!is_repeated(experiment, i)) {
+            status = add_up(reading, experiment->servers[i], error);
+            json_array_append_new(servers,
+                                  json_pack("{ss sI sO}", "server", experiment->servers[i], "games",
+                                            count_games(reading), "bots", reading->bots));
+        }
+    }
+    return status;
+}
+
+static bool add_ratings(const struct reading *reading)
+{
+    const struct experiment *experiment = &reading->experiment;
+    size_t anchor = NO_ANCHOR;
+    for (size_t i = 0; i < experiment->entrant_count; i++) {
+        anchor = strcmp(experiment->entrants[i].name, experiment->against) ? anchor : i;
+    }
+    struct estimate ratings[MAX_ENTRANTS];
+    if (!rate_entrants(reading->table, experiment->entrant_count, anchor, ratings)) {
+        return false;
+    }
+    FOR_EACH_ITEM(bot, reading->bots) {
+        field_set_estimate(bot, "elo", ratings[bot_at]);
+    }
+    return true;
+}
+
+static void add_identities(const struct reading *reading)
+{
+    FOR_EACH_ITEM(bot, reading->bots) {
+        const struct entrant *entrant = &reading->experiment.entrants[bot_at];
+        json_t *swept = json_object();
+        for (size_t i = 0; i < entrant->setting_count; i++) {
+            const struct change *setting = &entrant->settings[i];
+            if (setting->is_swept) {
+                json_object_set_new(swept, setting->name, json_real(setting->value));
+            }
+        }
+        json_object_set_new(bot, "hash", json_string(reading->fingerprints.bots[bot_at]));
+        json_object_set(bot, "parameters",
+                        json_array_get(reading->fingerprints.parameters, bot_at));
+        json_object_set_new(bot, "family", json_string(entrant->family));
+        json_object_set_new(bot, "swept", swept);
+    }
+}
+
+static json_t *sequential_test(const struct reading *reading)
+{
+    static const char *const verdicts[] = {"undecided", "elo0", "elo1"};
+    if (!reading->experiment.has_sprt) {
+        return json_null();
+    }
+    const struct sprt *sprt = &reading->experiment.sprt;
+    struct sequence sequence = {0};
+    sequence_follow(&sequence, sprt, reading->store);
+    return json_pack("{ss sI sf sf sf sf sf sf sf}", "verdict", verdicts[sequence.state.verdict],
+                     "pairs", (json_int_t)sequence.length, "log_likelihood_ratio",
+                     sequence.state.ratio, "lower", sequence.state.lower, "upper",
+                     sequence.state.upper, "elo0", sprt->elo0, "elo1", sprt->elo1, "alpha",
+                     sprt->alpha, "beta", sprt->beta);
+}
+
+static bot_status read_forfeits(const struct store *store, json_t *forfeits, bot_error *error)
+{
+    char sql[256];
+    snprintf(sql, sizeof sql,
+             "SELECT game, seed, name AS bot, forfeit AS cause, signal FROM games"
+             " JOIN sides USING (game) JOIN bots USING (bot)"
+             " WHERE forfeit NOTNULL AND points = 0 ORDER BY game LIMIT %d",
+             MAX_LISTED_FORFEITS);
+    return rows_collect(store, (struct query){.sql = sql}, forfeits, error);
+}
+
+/// With its lists of servers and forfeits still empty. NULL when out of memory.
+static json_t *begin_document(const struct reading *reading)
+{
+    add_identities(reading);
+    if (!add_ratings(reading)) {
+        return NULL;
+    }
+    json_int_t forfeits = store_number(reading->store, "SELECT count(forfeit) FROM games", 0);
+    return json_pack(
+        "{s[] sI sI sI sO sO s[] sI s[] so so ss}", "conclusion", "games", count_games(reading),
+        "games_planned", (json_int_t)schedule_game_count(&reading->experiment), "pairs",
+        count_pairs(reading), "bots", reading->bots, "head_to_head", reading->meetings, "servers",
+        "forfeit_count", forfeits, "forfeits", "sprt", sequential_test(reading), "experiment",
+        experiment_to_json(&reading->experiment), "version", reading->fingerprints.version);
+}
+
+static bot_status read_document(struct reading *reading, json_t **standings, bot_error *error)
+{
+    const struct store *store = reading->store;
+    bot_status status =
+        store_read_identity(store, &reading->experiment, &reading->fingerprints, error);
+    status = status ? status : check_games(reading, error);
+    status = status ? status : add_up(reading, NULL, error);
+    if (status != BOT_OK) {
+        return status;
+    }
+    json_t *document = *standings = begin_document(reading);
+    if (!document || json_object_set_new(document, "conclusion", conclude(document))) {
+        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+    }
+    status = states_read(store, reading->bots, error);
+    status = status ? status : read_forfeits(store, json_object_get(document, "forfeits"), error);
+    return status ? status : read_servers(reading, json_object_get(document, "servers"), error);
+}
+
+bot_status standings_read(const struct store *store, json_t **standings, bot_error *error)
+{
+    *standings = NULL;
+    struct reading *reading = calloc(1, sizeof *reading);
+    if (!reading) {
+        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+    }
+    reading->store = store;
+    // In one transaction every query sees the same games, whatever a writer adds meanwhile.
+    bot_status status = store_run(store, "BEGIN", error);
+    status = status ? status : read_document(reading, standings, error);
+    store_run(store, "ROLLBACK", NULL);
+    if (status != BOT_OK) {
+        json_decref(*standings);
+        *standings = NULL;
+    }
+    json_decref(reading->fingerprints.parameters);
+    json_decref(reading->bots);
+    json_decref(reading->meetings);
+    free(reading);
+    return status;
+}

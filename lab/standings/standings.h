@@ -1,0 +1,42 @@
+// What a tournament came to: one JSON document, and the ways to show it.
+//
+// docs/statistics.md has the keys. Its size depends on the entrants, not on the number of games.
+#ifndef LAB_STANDINGS_STANDINGS_H
+#define LAB_STANDINGS_STANDINGS_H
+
+#include "lab/match/store.h"
+
+#include <stdio.h>
+
+#define MAX_LISTED_FORFEITS 100
+
+/// Reads one moment of a store that may be partial, or still being written. The caller releases
+/// the document, which is NULL after a failure.
+bot_status standings_read(const struct store *store, json_t **standings, bot_error *error);
+
+// text.c
+
+void standings_print(const json_t *standings, FILE *out);
+
+// html.c
+
+/// One page that needs nothing else.
+void standings_print_html(const json_t *standings, FILE *out);
+
+// csv.c
+
+#define CSV_TABLES "bots|head-to-head|states|servers|games"
+
+enum csv_table {
+    CSV_BOTS,
+    CSV_HEAD_TO_HEAD,
+    CSV_STATES,
+    CSV_SERVERS,
+    CSV_GAMES,
+};
+
+/// The games are not in the document, and come straight from the store.
+bot_status standings_print_csv(const json_t *standings, const struct store *store,
+                               enum csv_table table, FILE *out, bot_error *error);
+
+#endif

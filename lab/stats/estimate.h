@@ -1,0 +1,17 @@
+// A figure with its uncertainty.
+#ifndef LAB_STATS_ESTIMATE_H
+#define LAB_STATS_ESTIMATE_H
+
+#include <math.h>
+
+/// 95% of a normal distribution lies within so many standard deviations of its mean.
+#define Z_95 1.959963984540054
+
+struct estimate {
+    double value;
+    double low, high; ///< The 95% interval.
+};
+
+#define NO_ESTIMATE ((struct estimate){NAN, NAN, NAN})
+
+#endif
