@@ -9,9 +9,9 @@ static const struct scheme schemes[] = {
     {"arena:", arena_scheme_start, true, arena_venue_open},
     {"http://", http_scheme_join},
     {"openarena://", openarena_scheme_join},
-    {"openarena:", openarena_scheme_start, true},
+    {"openarena:", openarena_scheme_start, true, openarena_venue_open},
     {"zeroad://", zeroad_scheme_join, true},
-    {"zeroad:", zeroad_scheme_start, true},
+    {"zeroad:", zeroad_scheme_start, true, zeroad_venue_open},
     {"replay:", replay_scheme_open, true},
     {0},
 };

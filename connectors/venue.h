@@ -22,5 +22,7 @@ typedef bot_status venue_open(const char *place, const bot_join_options *options
                               struct venue *venue, bot_error *error);
 
 venue_open arena_venue_open;
+venue_open openarena_venue_open;
+venue_open zeroad_venue_open;
 
 #endif

@@ -169,12 +169,14 @@ static void observe_scores(const struct oa_match *match, struct oa_scene *scene,
     }
 }
 
-static bot_result judge(const struct oa_match *match, const bot_observation *seen)
+static bool is_decided(const struct oa_match *match)
 {
-    if (config_number(match, OA_CONFIG_DECIDED) != 1 &&
-        match->snapshot.player.body != OA_BODY_INTERMISSION) {
-        return BOT_RESULT_UNFINISHED;
-    }
+    return config_number(match, OA_CONFIG_DECIDED) == 1 ||
+           match->snapshot.player.body == OA_BODY_INTERMISSION;
+}
+
+bot_result oa_judge(const struct oa_match *match, const bot_observation *seen)
+{
     int first = config_number(match, OA_CONFIG_FIRST_SCORE);
     int second = config_number(match, OA_CONFIG_SECOND_SCORE);
     bool teams = seen->features & BOT_FEATURE_TEAMS;
@@ -207,5 +209,5 @@ void oa_observe(const struct oa_match *match, struct oa_scene *scene, bot_observ
         observe_flags(match, scene, observation);
     }
     observe_scores(match, scene, observation);
-    observation->result = judge(match, observation);
+    observation->result = is_decided(match) ? oa_judge(match, observation) : BOT_RESULT_UNFINISHED;
 }

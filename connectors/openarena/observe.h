@@ -17,4 +17,7 @@ struct oa_scene {
 
 void oa_observe(const struct oa_match *match, struct oa_scene *scene, bot_observation *observation);
 
+/// The result that the scores in an observation would give, were the match to end now.
+bot_result oa_judge(const struct oa_match *match, const bot_observation *seen);
+
 #endif

@@ -18,6 +18,7 @@
 
 #define PROGRAM "openarena-server"
 #define GAME_FOLDER "baseoa"
+#define LOG GAME_FOLDER "/games.log"
 #define SCRIPT "botwright.cfg"
 
 // What the console prints.
@@ -88,9 +89,8 @@ static bot_status furnish_home(const struct oa_server *server, const char *map,
         status = link_in(server, extra, strrchr(extra, '/') + 1, error);
     }
     oa_archives_close(archives);
-    return status || !game->log_path
-               ? status
-               : keeper_link_log(&server->keeper, GAME_FOLDER "/games.log", game->log_path, error);
+    return status || !game->log_path ? status
+                                     : keeper_link_log(&server->keeper, LOG, game->log_path, error);
 }
 
 /// A port that is free now. Should it be taken by then, the server moves on to the next.
@@ -213,6 +213,19 @@ bot_status oa_server_explain(const struct oa_server *server, bot_status status, 
     return console.failed ? bot_fail(error, status, "%s; it printed \"%s\"", error->message,
                                      console.last_words)
                           : status;
+}
+
+bot_status oa_server_open_log(const struct oa_server *server, FILE **log, bot_error *error)
+{
+    struct stat file;
+    if (fstatat(server->keeper.folder, LOG, &file, 0) == 0 && !S_ISREG(file.st_mode)) {
+        return bot_fail(error, BOT_ERROR_ARGUMENT,
+                        "the scores are read from the server's log, so it must be a plain file");
+    }
+    *log = keeper_open_file(&server->keeper, LOG, "r");
+    return *log ? BOT_OK
+                : bot_fail(error, BOT_ERROR_SYSTEM, "cannot read the OpenArena server's log: %s",
+                           strerror(errno));
 }
 
 void oa_server_command(struct oa_server *server, const char *line)

@@ -4,6 +4,8 @@
 
 #include <botwright/connectors.h>
 
+#include <stdio.h>
+
 /// Names the server's program, if that is not `openarena-server` in PATH or /usr/games.
 #define OA_SERVER_VARIABLE "BOTWRIGHT_OPENARENA_SERVER"
 
@@ -21,6 +23,9 @@ uint16_t oa_server_port(const struct oa_server *server);
 /// Adds to a failure's message the error that the server has printed, if it has, and returns
 /// `status`. NULL adds nothing.
 bot_status oa_server_explain(const struct oa_server *server, bot_status status, bot_error *error);
+
+/// Opens its games.log to read. The caller closes it.
+bot_status oa_server_open_log(const struct oa_server *server, FILE **log, bot_error *error);
 
 /// Types a line at its console.
 void oa_server_command(struct oa_server *server, const char *line);

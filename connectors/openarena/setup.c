@@ -10,9 +10,6 @@
 #define DEFAULT_SKILL 3
 #define TICK_MS 50
 
-/// Room for every opponent, and for other bots and people who join.
-#define SLOTS (OA_MAX_OPPONENTS + 1)
-
 /// Succeeds if the best suggestion is the very name that was wanted.
 static bot_status require_known(const struct oa_suggestion *found, const char *noun,
                                 const char *example, bot_error *error)
@@ -62,45 +59,95 @@ static void next_part(const char **cursor, const char *ends, char part[static OA
     *cursor += length;
 }
 
-/// Writes the command for the CHARACTER or CHARACTER:SKILL at the cursor.
-static bot_status write_opponent(FILE *script, const char **cursor, const char *characters,
-                                 bot_error *error)
+struct opponent {
+    char name[OA_VALUE_SIZE];
+    int32_t skill;
+    bot_team team;
+};
+
+static bot_status read_opponent(const char **cursor, struct opponent *opponent, bot_error *error)
 {
-    char name[OA_VALUE_SIZE], skill_text[OA_VALUE_SIZE];
-    int32_t skill = DEFAULT_SKILL;
-    next_part(cursor, ":,", name);
+    char part[OA_VALUE_SIZE];
+    next_part(cursor, ":,", opponent->name);
     if (**cursor == ':') {
         ++*cursor;
-        next_part(cursor, ",", skill_text);
-        if (!oa_parse_number(skill_text, &skill) || skill < 1 || skill > 5) {
+        next_part(cursor, ":,", part);
+        if (!oa_parse_number(part, &opponent->skill) || opponent->skill < 1 ||
+            opponent->skill > 5) {
             return bot_fail(error, BOT_ERROR_ARGUMENT,
-                            "the skill of %s must be from 1 to 5, not \"%s\"", name, skill_text);
+                            "the skill of %s must be from 1 to 5, not \"%s\"", opponent->name,
+                            part);
         }
     }
-    struct oa_suggestion character = find_character(characters, name);
-    fprintf(script, "addbot %s %d\n", character.best, skill);
-    return require_known(&character, "character", "Sarge", error);
+    if (**cursor == ':') {
+        ++*cursor;
+        next_part(cursor, ",", part);
+        bot_team named = strcasecmp(part, "red") == 0    ? BOT_TEAM_RED
+                         : strcasecmp(part, "blue") == 0 ? BOT_TEAM_BLUE
+                                                         : BOT_TEAM_NONE;
+        if (!named || (opponent->team && opponent->team != named)) {
+            return bot_fail(error, BOT_ERROR_ARGUMENT, "the team of %s must be %s, not \"%s\"",
+                            opponent->name,
+                            opponent->team ? bot_team_name(opponent->team) : "red or blue", part);
+        }
+        opponent->team = named;
+    }
+    return BOT_OK;
 }
 
-static bot_status write_opponents(FILE *script, const char *list, const char *map,
-                                  const struct oa_archives *archives, bot_error *error)
+static bot_status check_setting(const struct oa_setting *setting, const struct opponent *opponent,
+                                bot_error *error)
 {
-    struct oa_suggestion routes = find_map(archives, map, ".aas");
+    struct oa_suggestion routes = find_map(setting->archives, setting->map, ".aas");
     if (!*routes.best || routes.distance > 0) {
         return bot_fail(error, BOT_ERROR_UNSUPPORTED,
                         "the map \"%s\" has no .aas file, without which opponents cannot play",
-                        map);
+                        setting->map);
     }
+    if (opponent->team && setting->mode == BOT_MODE_DEATHMATCH) {
+        return bot_fail(error, BOT_ERROR_UNSUPPORTED,
+                        "%s cannot join the %s team: the match is a deathmatch", opponent->name,
+                        bot_team_name(opponent->team));
+    }
+    return BOT_OK;
+}
+
+bot_status oa_setup_opponent(const struct oa_setting *setting, const char **cursor, bot_team team,
+                             char command[static OA_COMMAND_SIZE], bot_error *error)
+{
+    static const char *const teams[] = {"", " red", " blue"};
+    struct opponent opponent = {.skill = DEFAULT_SKILL, .team = team};
     struct oa_file characters;
-    bot_status status = oa_archives_read(archives, "scripts/bots.txt", &characters, error);
-    for (int count = 1; !status && *list; count++, list += *list == ',') {
-        status = count > OA_MAX_OPPONENTS
-                     ? bot_fail(error, BOT_ERROR_ARGUMENT, "a game can have at most %d opponents",
-                                OA_MAX_OPPONENTS)
-                     : write_opponent(script, &list, (const char *)characters.bytes, error);
+    bot_status status = read_opponent(cursor, &opponent, error);
+    status = status ? status : check_setting(setting, &opponent, error);
+    status = status ? status
+                    : oa_archives_read(setting->archives, "scripts/bots.txt", &characters, error);
+    if (status) {
+        return status;
     }
+    struct oa_suggestion character = find_character((const char *)characters.bytes, opponent.name);
     free(characters.bytes);
-    return status;
+    snprintf(command, OA_COMMAND_SIZE, "addbot %s %d%s", character.best, opponent.skill,
+             teams[opponent.team]);
+    return require_known(&character, "character", "Sarge", error);
+}
+
+static bot_status write_opponents(FILE *script, const char *list, const struct oa_setting *setting,
+                                  bot_error *error)
+{
+    for (int count = 1; *list; count++, list += *list == ',') {
+        if (count > OA_MAX_OPPONENTS) {
+            return bot_fail(error, BOT_ERROR_ARGUMENT, "a game can have at most %d opponents",
+                            OA_MAX_OPPONENTS);
+        }
+        char command[OA_COMMAND_SIZE];
+        bot_status status = oa_setup_opponent(setting, &list, BOT_TEAM_NONE, command, error);
+        if (status) {
+            return status;
+        }
+        fprintf(script, "%s\n", command);
+    }
+    return BOT_OK;
 }
 
 static void write_rules(FILE *script, const bot_game_options *game)
@@ -111,7 +158,7 @@ static void write_rules(FILE *script, const bot_game_options *game)
                                                         : OA_GAME_FREE_FOR_ALL;
     fprintf(script, "set g_gametype %d\nset fraglimit %d\nset capturelimit %d\nset timelimit 0\n",
             type, flags ? 0 : game->score_limit, flags ? game->score_limit : 0);
-    fprintf(script, "set sv_maxclients %d\n", SLOTS);
+    fprintf(script, "set sv_maxclients %d\n", OA_MAX_PLAYERS);
     fputs("set sv_pure 0\nset sv_floodProtect 0\nset g_logsync 1\nset bot_nochat 1\n", script);
 }
 
@@ -132,6 +179,9 @@ bot_status oa_setup_write(FILE *script, const char *map, const bot_game_options 
                         "OpenArena's speed must be from %g to %d, not %g", OA_MIN_SPEED,
                         OA_MAX_SPEED, speed);
     }
+    if (game->mode == BOT_MODE_STRATEGY) {
+        return bot_fail(error, BOT_ERROR_UNSUPPORTED, "OpenArena's modes are dm, tdm and ctf");
+    }
     if (game->score_limit < 0) {
         return bot_fail(error, BOT_ERROR_ARGUMENT, "the score limit cannot be negative");
     }
@@ -144,5 +194,6 @@ bot_status oa_setup_write(FILE *script, const char *map, const bot_game_options 
     write_speed(script, speed);
     fprintf(script, "map %s\n", found.best);
     bool alone = !game->opponents || !*game->opponents || strcasecmp(game->opponents, "none") == 0;
-    return alone ? BOT_OK : write_opponents(script, game->opponents, found.best, archives, error);
+    struct oa_setting setting = {archives, found.best, game->mode};
+    return alone ? BOT_OK : write_opponents(script, game->opponents, &setting, error);
 }

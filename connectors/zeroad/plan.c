@@ -25,6 +25,17 @@ static bool read_opponent(const char *text, struct za_plan *plan)
     return *digit >= '0' && *digit <= '5' && !digit[1];
 }
 
+bot_status za_plan_set_opponent(struct za_plan *plan, const char *opponent, bot_error *error)
+{
+    if (!read_opponent(opponent, plan)) {
+        return bot_fail(
+            error, BOT_ERROR_ARGUMENT,
+            "0 A.D. has no opponent \"%s\"; use attack-move, idle, petra, or petra:0 to petra:5",
+            opponent);
+    }
+    return BOT_OK;
+}
+
 bot_status za_plan_make(const char *name, const bot_join_options *options, struct za_plan *plan,
                         bot_error *error)
 {
@@ -52,11 +63,5 @@ bot_status za_plan_make(const char *name, const bot_join_options *options, struc
     if (game->score_limit) {
         return bot_fail(error, BOT_ERROR_UNSUPPORTED, "0 A.D. has no score limit");
     }
-    if (game->opponents && !read_opponent(game->opponents, plan)) {
-        return bot_fail(
-            error, BOT_ERROR_ARGUMENT,
-            "0 A.D. has no opponent \"%s\"; use attack-move, idle, petra, or petra:0 to petra:5",
-            game->opponents);
-    }
-    return BOT_OK;
+    return game->opponents ? za_plan_set_opponent(plan, game->opponents, error) : BOT_OK;
 }

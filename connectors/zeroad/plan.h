@@ -24,6 +24,8 @@ struct za_plan {
 bot_status za_plan_make(const char *name, const bot_join_options *options, struct za_plan *plan,
                         bot_error *error);
 
+bot_status za_plan_set_opponent(struct za_plan *plan, const char *opponent, bot_error *error);
+
 /// The seed, folded into the 31 bits that the game takes.
 static inline int za_plan_game_seed(const struct za_plan *plan)
 {

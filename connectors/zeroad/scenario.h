@@ -6,6 +6,7 @@
 
 #include <jansson.h>
 
+#define ZA_DEFAULT_SCENARIO "archers"
 #define ZA_SCENARIO_NAMES "archers, cavalry, mixed and village"
 
 /// A row of like things, across the line between the two sides.

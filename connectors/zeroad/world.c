@@ -114,8 +114,13 @@ static bool turn_to(struct za_world *world, struct za_state *now)
     }
     world->drop_count = 0;
     for (size_t i = 0; i < world->state.count; i++) {
-        const bot_unit *was = &world->state.entities[i].unit;
-        compare(world, was, bsearch(was, units, now->count, sizeof *units, by_index));
+        const struct za_entity *was = &world->state.entities[i];
+        const bot_unit *is = bsearch(&was->unit, units, now->count, sizeof *units, by_index);
+        compare(world, &was->unit, is);
+        if (!is && was->unit.kind == BOT_UNIT_MOBILE && was->owner >= 1 &&
+            was->owner <= ZA_PLAYERS) {
+            world->losses[was->owner - 1]++;
+        }
     }
     free(world->units);
     world->units = units;

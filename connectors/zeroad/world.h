@@ -6,6 +6,9 @@
 #include "connectors/zeroad/catalog.h"
 #include "connectors/zeroad/state.h"
 
+/// Those that bots can be: players 1 and 2.
+#define ZA_PLAYERS 2
+
 /// All zeros is one before its first turn.
 struct za_world {
     struct za_catalog catalog;
@@ -15,6 +18,7 @@ struct za_world {
     size_t event_count;
     bot_event *drops; ///< Of orders in this turn; they are events of the next.
     size_t drop_count;
+    int losses[ZA_PLAYERS]; ///< How many of its units that move each has lost so far.
 };
 
 /// Takes in the game's reply to a step. It may ask the game about newcomers.

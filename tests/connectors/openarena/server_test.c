@@ -70,13 +70,15 @@ FSM_TEST(a_server_is_found_on_the_port_that_it_opened_last_and_leaves_only_its_l
 FSM_TEST(the_options_become_the_servers_script)
 {
     install(QUITS);
-    options.game = (bot_game_options){BOT_MODE_CAPTURE_THE_FLAG, .opponents = "sarge:5, GRISM",
-                                      .score_limit = 3, .speed = 2.5};
+    options.game =
+        (bot_game_options){BOT_MODE_CAPTURE_THE_FLAG, .opponents = "sarge:5, GRISM, Sarge:4:Blue",
+                           .score_limit = 3, .speed = 2.5};
     ck_assert_msg(!start("ROOM"), "%s", error.message);
     oa_server_stop(server);
     ASSERT_CONTAINS(left("script"), "g_gametype 4\nset fraglimit 0\nset capturelimit 3\n");
     ASSERT_CONTAINS(left("script"),
-                    "timescale 2.50\nset sv_fps 50\nmap room\naddbot Sarge 5\naddbot Grism 3\n");
+                    "timescale 2.50\nset sv_fps 50\nmap room\naddbot Sarge 5\naddbot Grism 3\n"
+                    "addbot Sarge 4 blue\n");
 }
 
 FSM_TEST(a_server_that_will_not_quit_is_killed)
@@ -185,6 +187,9 @@ FSM_TEST(bad_options_are_refused_before_anything_starts)
         {"room", {.opponents = "Sarge\nquit"}, BOT_ERROR_NOT_FOUND, "no character"},
         {"room", {.opponents = "Sarge:5;quit"}, BOT_ERROR_ARGUMENT, "from 1 to 5"},
         {"room", {.opponents = "Sarge:6"}, BOT_ERROR_ARGUMENT, "from 1 to 5"},
+        {"room", {.opponents = "Sarge:5:red"}, BOT_ERROR_UNSUPPORTED, "is a deathmatch"},
+        {"room", {.opponents = "Sarge:5:red;quit"}, BOT_ERROR_ARGUMENT, "red or blue"},
+        {"room", {BOT_MODE_STRATEGY}, BOT_ERROR_UNSUPPORTED, "dm, tdm and ctf"},
         {"bare", {.opponents = "Sarge"}, BOT_ERROR_UNSUPPORTED, "no .aas file"},
         {"room", {.speed = 51}, BOT_ERROR_ARGUMENT, "from 0.1 to 50"},
         {"room", {.score_limit = -1}, BOT_ERROR_ARGUMENT, "negative"},
