@@ -28,6 +28,10 @@ test  jq                    program jq
 test  sqlite3               program sqlite3
 games openarena-server      program openarena-server
 zeroad 0ad                  program pyrogenesis
+slurm munge                 program munged
+slurm slurmctld             program slurmctld
+slurm slurmd                program slurmd
+slurm slurm-client          program sbatch
 browser chromium            program chromium
 lint  clang-format          program clang-format
 lint  clang-tidy            program clang-tidy
@@ -43,7 +47,7 @@ bench libqt6scxml6-bin      file    /usr/lib/qt6/libexec/qscxmlc
 LIST
 }
 
-program() { PATH=$PATH:/usr/games command -v "$1"; }
+program() { PATH=$PATH:/usr/games:/usr/sbin command -v "$1"; }
 compiler() { ${CC:-cc} --version; }
 header() { echo "#include <$1>" | ${CC:-cc} -E -; }
 library() { pkg-config --exists "$1"; }
@@ -61,12 +65,17 @@ as_root() {
     if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
 }
 
-# Debian starts a public game server along with this package, which nobody here asked for. Masking
-# the service first keeps it from ever listening.
-keep_game_server_off() {
+# Debian starts a server along with each of these packages, which nobody here asked for. Masking
+# its service first keeps it from ever listening.
+keep_servers_off() {
     [ -d /run/systemd/system ] || return 0
-    echo "Masking openarena-server.service, a public server that Debian would start." >&2
-    as_root systemctl mask openarena-server.service
+    for package in $1; do
+        case $package in openarena-server | munge | slurmctld | slurmd)
+            echo "Masking $package.service, a server that Debian would start." >&2
+            as_root systemctl mask "$package.service"
+            ;;
+        esac
+    done
 }
 
 action=$1
@@ -77,7 +86,7 @@ missing=$(missing_from "$@")
 if [ "$action" = install ] && [ "${INSTALL_PACKAGES:-yes}" != no ] && program apt-get >/dev/null &&
     { [ "$(id -u)" = 0 ] || program sudo >/dev/null; }; then
     echo "Installing missing packages:$missing (INSTALL_PACKAGES=no turns this off)" >&2
-    case $missing in *openarena-server*) keep_game_server_off ;; esac
+    keep_servers_off "$missing"
     as_root apt-get update -qq || echo "Going on with the package lists as they are." >&2
     # shellcheck disable=SC2086 # one word a package
     as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends $missing
