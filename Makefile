@@ -3,6 +3,7 @@
 # make test         the tests: plain, under ASan and UBSan, and the threaded ones under TSan
 # make test-games   the tests against a real OpenArena server (410 MB of packages)
 # make test-zeroad  the tests against a real 0 A.D. (3.2 GB of packages)
+# make test-slurm   tournaments on a real, private Slurm of one node
 # make test-browser the inspector's page, in headless Chromium
 # make conformance  the W3C's SCXML tests and real Gem files, from $(CORPUS)/scxml-w3c and /gem
 # make bench        the benchmarks, beside other libraries; writes build/bench.json
@@ -20,7 +21,7 @@ MAKEFLAGS += --no-print-directory --no-builtin-rules
 .SECONDEXPANSION:
 .SECONDARY:
 
-.PHONY: all run test test-games test-zeroad test-browser record-zeroad conformance bench lint format clean
+.PHONY: all run test test-games test-zeroad test-slurm test-browser record-zeroad conformance bench lint format clean
 all:
 
 # JavaScript packages are for the benchmarks, the linters and the browser's tests alone.
@@ -52,6 +53,10 @@ test-games:
 test-zeroad:
 	$(PROVIDE) build test zeroad
 	+@$(AGAIN) check SUITES=$(ZEROAD_SUITE)
+
+test-slurm:
+	$(PROVIDE) build test slurm
+	+@$(AGAIN) check SUITES=$(SLURM_SUITE)
 
 test-browser:
 	$(PROVIDE) build run node browser

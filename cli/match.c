@@ -1,6 +1,7 @@
 // botwright match: a tournament.
 #define _GNU_SOURCE // NOLINT: for sched_getaffinity()
 #include "cli/match_options.h"
+#include "cli/match_slurm.h"
 #include "cli/progress.h"
 #include "cli/report.h"
 #include "lab/fields.h"
@@ -31,6 +32,9 @@ static const struct option_def options[] = {
     {"jobs", "N", "games at a time (one a core)", 'j'},
     {"patience", "S", "real time that a bot may take over one tick before it forfeits (5)"},
     {"shard", "I/N", "play only the I-th of N shares, for `botwright merge`"},
+    {"besides", "FILE", "leave out the games that this database of the same experiment has"},
+    {"slurm", "N", "submit N shards to Slurm, wait, and merge them; --jobs is then for each (1)"},
+    {"sbatch", "OPTION", "pass this on to sbatch, as in --sbatch --time=30; may be repeated"},
     {"server-logs", "DIR", "keep the log of each game on OpenArena or 0 A.D. in this folder"},
     {"quiet", NULL, "show no progress", 'q'},
     {"json", NULL, "print the report as JSON"},
@@ -42,7 +46,8 @@ struct match {
     const char *path;
     struct experiment experiment;
     struct roster roster;
-    struct store store;
+    struct store store, besides;
+    struct slurm_request slurm;
     struct tournament tournament;
     struct progress progress;
 };
@@ -79,6 +84,7 @@ static void read_arguments(struct match *match)
         usage_error(arguments->command, "match needs --db FILE for its results");
     }
     match->progress.is_quiet = option_text(arguments, "quiet");
+    match->slurm = slurm_options(arguments);
     match->tournament = (struct tournament){
         .setup.roster = &match->roster,
         .setup.keepsakes.server_logs = option_text(arguments, "server-logs"),
@@ -87,7 +93,8 @@ static void read_arguments(struct match *match)
         .setup.secret = -1,
         .store = &match->store,
         .shard = shard_option(arguments),
-        .jobs = (int)option_integer(arguments, "jobs", 1, MAX_JOBS, count_cores()),
+        .jobs = (int)option_integer(arguments, "jobs", 1, MAX_JOBS,
+                                    match->slurm.shard_count ? 1 : count_cores()),
         .cancelled = is_interrupted,
         .progress = show_progress,
         .notice = show_notice,
@@ -95,16 +102,32 @@ static void read_arguments(struct match *match)
     };
 }
 
+static bot_status open_besides(struct match *match, bot_error *error)
+{
+    const char *path = option_text(match->arguments, "besides");
+    if (!path || is_same_file(path, match->path)) {
+        return BOT_OK;
+    }
+    match->tournament.besides = &match->besides;
+    bot_status status = store_open(&match->besides, path, error);
+    return status ? status
+                  : store_check_identity(&match->besides, &match->experiment,
+                                         &match->roster.fingerprints, error);
+}
+
 /// Leaves the store open, and the experiment's own.
 static bot_status prepare(struct match *match, bot_error *error)
 {
     bot_status status = experiment_from_arguments(match->arguments, &match->experiment, error);
-    if (!status && match->experiment.has_sprt && match->tournament.shard.count > 1) {
+    bool is_shared_out = match->tournament.shard.count > 1 || match->slurm.shard_count ||
+                         option_text(match->arguments, "besides");
+    if (!status && match->experiment.has_sprt && is_shared_out) {
         usage_error(match->arguments->command,
                     "the sequential test takes the games in their order, so it cannot be sharded");
     }
     status =
         status ? status : roster_open(&match->roster, &match->experiment, home_folder(), error);
+    status = status ? status : open_besides(match, error);
     catch_interrupts();
     status = status ? status : tournament_rehearse(&match->tournament, error);
     const char *logs = match->tournament.setup.keepsakes.server_logs;
@@ -122,7 +145,10 @@ static int play(struct match *match)
     const struct tournament *tournament = &match->tournament;
     bot_error error;
     bot_status status = prepare(match, &error);
-    status = status ? status : tournament_play(&match->tournament, &error);
+    if (status == BOT_OK) {
+        status = match->slurm.shard_count ? slurm_play(&match->tournament, &match->slurm, &error)
+                                          : tournament_play(&match->tournament, &error);
+    }
     progress_clear(&match->progress);
     if (status == BOT_ERROR_CANCELLED) {
         return fail("interrupted after %" PRId64 " of %" PRId64
@@ -140,10 +166,11 @@ static int match_main(const struct arguments *arguments)
 {
     static struct match match; // It is large, and still in use when a usage error exits.
     match.arguments = arguments;
-    match.store.lock = -1;
+    match.store.lock = match.besides.lock = -1;
     read_arguments(&match);
     int status = play(&match);
     store_close(&match.store);
+    store_close(&match.besides);
     roster_close(&match.roster);
     return status ? status : report_standings(match.path, option_text(arguments, "json"));
 }

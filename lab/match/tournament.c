@@ -60,14 +60,25 @@ static bool is_decided(const struct round *round)
            sequence_follow(&tournament->sequence, &round->experiment->sprt, tournament->store);
 }
 
+static bool is_played(const struct tournament *tournament, int64_t game)
+{
+    return store_has_game(tournament->store, game) ||
+           (tournament->besides && store_has_game(tournament->besides, game));
+}
+
+static int64_t game_after(int64_t game, struct shard shard)
+{
+    return game + (game % 2 ? 1 : 2 * (int64_t)shard.count - 1);
+}
+
 /// Gives a free worker the next game that is missing, if there is one.
 static bot_status employ(struct round *round, struct worker *worker, bot_error *error)
 {
     struct tournament *tournament = round->tournament;
     while (round->next <= round->last) {
         int64_t game = round->next;
-        round->next += game % 2 ? 1 : 2 * (int64_t)tournament->shard.count - 1;
-        if (!store_has_game(tournament->store, game)) {
+        round->next = game_after(game, tournament->shard);
+        if (!is_played(tournament, game)) {
             *worker = (struct worker){&tournament->setup,
                                       .fixture = schedule_fixture(round->experiment, game)};
             return worker_start(worker, error);
@@ -155,11 +166,16 @@ static bot_status play_on(struct round *round, bot_error *error)
 
 static int64_t count_done(const struct tournament *tournament, int64_t last)
 {
-    char sql[128];
-    snprintf(sql, sizeof sql,
-             "SELECT count(*) FROM games WHERE game <= ?1 AND (pair - 1) %% %d = %d",
-             tournament->shard.count, tournament->shard.index - 1);
-    return store_number(tournament->store, sql, last);
+    // A large experiment that has only begun is not worth going through to its end.
+    static const char latest[] = "SELECT min(max(game), ?1) FROM games";
+    int64_t own = store_number(tournament->store, latest, last);
+    int64_t other = tournament->besides ? store_number(tournament->besides, latest, last) : 0;
+    int64_t done = 0;
+    for (int64_t game = 2 * (int64_t)tournament->shard.index - 1; game <= own || game <= other;
+         game = game_after(game, tournament->shard)) {
+        done += is_played(tournament, game);
+    }
+    return done;
 }
 
 /// Games that were under way beyond the verdict would make the rows depend on the number of jobs.

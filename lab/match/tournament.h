@@ -10,6 +10,7 @@
 struct tournament {
     struct worker_setup setup;
     struct store *store;
+    struct store *besides; ///< Its games count as played too. May be NULL.
     struct shard shard;
     int jobs;
 
