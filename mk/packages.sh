@@ -32,6 +32,7 @@ slurm munge                 program munged
 slurm slurmctld             program slurmctld
 slurm slurmd                program slurmd
 slurm slurm-client          program sbatch
+slurm iproute2              program ss
 browser chromium            program chromium
 lint  clang-format          program clang-format
 lint  clang-tidy            program clang-tidy
