@@ -105,9 +105,8 @@ FSM_TEST(what_a_killed_writer_left_in_its_log_is_merged_too)
         ARGS(
             "sqlite3", killed, "PRAGMA journal_mode = WAL",
             "ATTACH (SELECT replace(file, 'killed.db', 'whole.db') FROM pragma_database_list) AS w",
-            "REPLACE INTO games SELECT * FROM w.games; REPLACE INTO sides SELECT * FROM w.sides;"
-            "REPLACE INTO states SELECT * FROM w.states",
-            ".shell kill -9 $PPID"),
+            "REPLACE INTO games SELECT * FROM w.games; REPLACE INTO sides SELECT * FROM w.sides",
+            "REPLACE INTO states SELECT * FROM w.states", ".shell kill -9 $PPID"),
         NULL);
     ck_assert_int_eq(writer.status, 128 + SIGKILL);
     ck_assert_int_eq(access(scratch_path("killed.db-wal"), F_OK), 0);
