@@ -5,6 +5,7 @@
 #include <botwright/fsm/events.h>
 
 #include <stdio.h>
+#include <string.h>
 
 /// Makes the inside of a JSON string, for which `quoted` needs twice the room of the text.
 static void escape(char *quoted, const char *text)
@@ -20,6 +21,24 @@ static void escape(char *quoted, const char *text)
     *quoted = '\0';
 }
 
+struct number {
+    char text[24];
+};
+
+/// As JSON has it: never infinite, and with a point whatever the locale.
+static struct number number(float value)
+{
+    struct number number = {"null"};
+    if (isfinite(value)) {
+        snprintf(number.text, sizeof number.text, "%.9g", value);
+    }
+    char *comma = strchr(number.text, ',');
+    if (comma) {
+        *comma = '.';
+    }
+    return number;
+}
+
 void announce(const bot_agent *me, fsm_exec *exec, const bot_event *event)
 {
     if (!fsm_machine_has_events(fsm_exec_machine(exec))) {
@@ -27,17 +46,21 @@ void announce(const bot_agent *me, fsm_exec *exec, const bot_event *event)
     }
     char name[2 * BOT_NAME_SIZE];
     char text[2 * BOT_TEXT_SIZE];
-    char side[32] = "";
-    char data[sizeof name + sizeof text + sizeof side + 128];
+    char extra[128] = "";
+    char data[sizeof name + sizeof text + sizeof extra + 128];
     escape(name, event->name);
     escape(text, event->text);
     if (is_unit_event(event)) {
-        snprintf(side, sizeof side, ",\"side\":\"%s\"", bot_side_name(event->side));
+        snprintf(extra, sizeof extra, ",\"side\":\"%s\"", bot_side_name(event->side));
+    } else if (event->kind == BOT_EVENT_MESSAGE) {
+        bot_vec at = event->position;
+        snprintf(extra, sizeof extra, ",\"position\":{\"x\":%s,\"y\":%s,\"z\":%s}",
+                 number(at.x).text, number(at.y).text, number(at.z).text);
     }
     snprintf(data, sizeof data,
              "{\"other\":{\"index\":%u,\"generation\":%u},\"amount\":%d,\"name\":\"%s\","
              "\"text\":\"%s\"%s}",
-             event->other.index, event->other.generation, event->amount, name, text, side);
+             event->other.index, event->other.generation, event->amount, name, text, extra);
     if (fsm_exec_post(exec, &(fsm_event){bot_event_name(event->kind), data}) != FSM_OK) {
         bot_log(me, BOT_LOG_WARNING, "the machine's queue has no room for event %s",
                 bot_event_name(event->kind));

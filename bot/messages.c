@@ -1,4 +1,6 @@
 // Writing to team-mates, and reading what they wrote.
+#include "bot/messages.h"
+
 #include "bot/agent.h"
 
 #include <string.h>
@@ -11,15 +13,7 @@ void bot_tell_team(bot_agent *me, const bot_message *message)
                 message->topic ? message->topic : "");
         return;
     }
-    bot_event *event = &agent->messages[agent->message_count++];
-    *event = (bot_event){
-        .kind = BOT_EVENT_MESSAGE,
-        .other = me->view->self.id,
-        .amount = message->amount,
-        .position = message->position,
-    };
-    bot_text_copy(event->name, sizeof event->name, message->topic);
-    bot_text_copy(event->text, sizeof event->text, message->text);
+    agent->messages[agent->message_count++] = message_event(me->view->self.id, message);
 }
 
 const bot_event *bot_view_message(const bot_view *view, const char *topic)

@@ -102,6 +102,12 @@ void option_settings(const struct arguments *arguments, bot_setting *settings, s
         "score-limit", "N", "end the game when someone reaches this score"                        \
     }
 
+#define OFF_OPTION                                                                             \
+    {                                                                                          \
+        "off", "TRANSITIONS",                                                                  \
+            "do without these: \"A -> B\", \"A ->\", or \"B\" for all into B; may be repeated" \
+    }
+
 bot_game_options game_options(const struct arguments *arguments);
 
 // system.c

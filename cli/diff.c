@@ -6,6 +6,7 @@
 
 static const struct option_def options[] = {
     {"set", "KEY=VALUE", "tune a parameter otherwise than it was recorded; may be repeated"},
+    OFF_OPTION,
     RERUN_OPTIONS,
     GEM_OPTIONS,
     {"json", NULL, "as JSON"},
@@ -15,11 +16,13 @@ static const struct option_def options[] = {
 static int compare(const struct arguments *arguments, struct playhead *recorded,
                    const struct candidate *candidate)
 {
+    const char **switched_off = option_list(arguments, "off");
+    struct rerun_options how = {candidate->loaded.def, candidate->options};
+    how.client.switched_off = *switched_off ? switched_off : how.client.switched_off;
     struct rerun rerun;
     bot_error error;
-    bot_status status =
-        rerun_compare(recorded, &(struct rerun_options){candidate->loaded.def, candidate->options},
-                      &rerun, &error);
+    bot_status status = rerun_compare(recorded, &how, &rerun, &error);
+    free(switched_off);
     if (rerun.ticks) {
         json_t *outcome = rerun_json(&rerun, status == BOT_OK ? recorded : &rerun.replayed);
         if (option_text(arguments, "json")) {

@@ -7,12 +7,12 @@
 #include "lab/inspector/server.h"
 #include "lab/narrator.h"
 
-#define INSPECTION_OPTIONS                                                                  \
-    {"inspect", NULL, "serve a live page that shows the machine, the map and the reasons"}, \
-        {"inspect-port", "N", "serve it on this port of 127.0.0.1 (a free one)"},           \
-        {"paused", NULL, "pause after the first tick, until the page resumes"},             \
-    {                                                                                       \
-        "break", "STATE", "pause when the bot or a unit enters this state; may be repeated" \
+#define INSPECTION_OPTIONS                                                                      \
+    {"inspect", NULL, "serve a live page that shows the first bot's machine, map and reasons"}, \
+        {"inspect-port", "N", "serve it on this port of 127.0.0.1 (a free one)"},               \
+        {"paused", NULL, "pause after the first tick, until the page resumes"},                 \
+    {                                                                                           \
+        "break", "STATE", "pause when the bot or a unit enters this state; may be repeated"     \
     }
 
 struct inspection {

@@ -1,191 +1,201 @@
-#include "cli/play.h"
-
+// The game of a run: seating the players, giving them their turns, and the summary.
 #include "cli/rescue.h"
+#include "cli/run.h"
+#include "lab/party.h"
+
+#include <botwright/bot/team.h>
 
 #include <stdlib.h>
 #include <string.h>
 
-#define BETWEEN_LOOKS FSM_MS(100) // at the machine file, in real time
-
-static bool is_cancelled(void *user)
-{
-    (void)user;
-    return is_interrupted();
-}
-
-static void show_log(const bot_log_line *line, void *user)
-{
-    struct run *run = user;
-    if (!run->quiet) {
-        narrator_log(&run->narrator, line);
-    }
-}
-
-static void show_fault(const fsm_fault *fault, void *user)
-{
-    struct run *run = user;
-    if (run->tally.ticks) {
-        narrator_tell_fault(&run->narrator, fault, run->bot->name);
-    } else {
-        print_fault(fault, run->bot->name, false, stderr);
-    }
-    run->faults_shown |= !fault->is_warning;
-}
-
-/// All that watches one unit.
-struct watcher {
-    struct storyline storyline;
-    struct tally_watch tally;
-    fsm_observer rescue, inspection;
+/// Where the players sit. One that plays alone needs neither a shared game nor a radio.
+struct table {
+    bot_game *game;
+    bot_radio *radio;
+    char title[BOT_NAME_SIZE]; ///< "OpenArena", or "" until all are seated.
 };
 
-static void watch_unit(bot_unit_agent *unit, void *user)
+static bot_status seat(const struct table *table, struct player *player, bot_error *error)
+{
+    bot_error fault;
+    bot_status status = bot_game_join(table->game, &player->join, &player->connector, &fault);
+    status = status ? status : bot_radio_attach(table->radio, &player->connector, &fault);
+    return status ? bot_fail(error, status, "%s: %s", player->join.name, fault.message) : BOT_OK;
+}
+
+static bot_status seat_all(struct run *run, struct table *table, bot_error *error)
+{
+    if (run->player_count == 1) {
+        return bot_connect(run->url, &run->players->join, &run->players->connector, error);
+    }
+    table->radio = bot_radio_create();
+    bot_status status = table->radio ? bot_game_open(run->url, &run->join, &table->game, error)
+                                     : bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+    for (size_t i = 0; status == BOT_OK && i < run->player_count; i++) {
+        status = seat(table, &run->players[i], error);
+    }
+    return status ? status : bot_game_begin(table->game, error);
+}
+
+static void leave(struct player *player)
+{
+    if (player->connector.close) {
+        player->connector.close(player->connector.user);
+    }
+    player->connector = (bot_connector){0};
+}
+
+static void clear_table(struct run *run, const struct table *table)
+{
+    for (size_t i = 0; i < run->player_count; i++) {
+        leave(&run->players[i]);
+    }
+    bot_radio_destroy(table->radio);
+    bot_game_close(table->game);
+}
+
+static bool has_failed(const struct player *player)
+{
+    return player->status != BOT_OK && player->status != BOT_ERROR_CANCELLED;
+}
+
+/// A player that is through gives up its seat, or the game would wait for it. The last keeps its
+/// own until the summary is out, since leaving may mean waiting for a server to stop.
+static bool give_turn(size_t member, void *user)
 {
     struct run *run = user;
-    struct watcher *watcher = calloc(1, sizeof *watcher);
-    if (!watcher) {
-        bot_log(unit->commander, BOT_LOG_WARNING, "out of memory; unit %u goes unwatched",
-                unit->unit->id.index);
-        return;
+    struct player *player = &run->players[member];
+    if (player_take_turn(player)) {
+        return true;
     }
-    unit->watcher = watcher;
-    narrator_follow(&run->narrator, unit, &watcher->storyline);
-    tally_follow(&run->tally, unit, &watcher->tally);
-    rescue_follow(unit->exec, &watcher->rescue);
-    inspection_follow(&run->inspection, unit->exec, &watcher->inspection);
+    player_stop(player);
+    pthread_mutex_lock(&run->lock);
+    if (--run->playing) {
+        if (has_failed(player) && !run->quiet) {
+            narrator_tell(&player->narrator, LINE_ALARM, "drops out: %s", player->error.message);
+        }
+        leave(player);
+    }
+    pthread_mutex_unlock(&run->lock);
+    return false;
 }
 
-static void forget_unit(bot_unit_agent *unit, void *user)
-{
-    (void)user;
-    struct watcher *watcher = unit->watcher;
-    if (watcher) {
-        fsm_exec_remove_observer(unit->exec, &watcher->storyline.observer);
-        fsm_exec_remove_observer(unit->exec, &watcher->tally.observer);
-        fsm_exec_remove_observer(unit->exec, &watcher->rescue);
-        fsm_exec_remove_observer(unit->exec, &watcher->inspection);
-        free(watcher);
-    }
-}
-
-static bot_status play(struct run *run, const bot_connector *connector, bot_error *error)
-{
-    const bot_view *view = bot_client_agent(run->client)->view;
-    fsm_time limit = run->join.game.time_limit;
-    fsm_time began = wait_clock();
-    while (!is_interrupted() && !bot_client_is_done(run->client) &&
-           (!limit || view->time < limit)) {
-        bot_status status = bot_client_tick(run->client, connector, error);
-        if (status != BOT_OK) {
-            return status;
-        }
-        tally_count(&run->tally);
-        if (run->client_options.recorder &&
-            (status = bot_recorder_check(run->client_options.recorder, error)) != BOT_OK) {
-            return status;
-        }
-        if (run->reloader.path && wait_clock() - run->looked_at >= BETWEEN_LOOKS) {
-            reloader_look(&run->reloader, run->client);
-            run->looked_at = wait_clock();
-        }
-        narrator_end_tick(&run->narrator);
-        if ((status = inspection_end_tick(&run->inspection, &run->narrator, error)) != BOT_OK) {
-            return status;
-        }
-        screen_update(&run->screen, run->client, run->inspection.has_just_paused);
-        if (run->pace > 0) {
-            sleep_until(began + (fsm_time)((double)view->time / run->pace));
-        }
-        began += inspection_hold(&run->inspection);
-    }
-    return BOT_OK;
-}
-
-static void print_summary(const struct run *run, const char *game, const char *failure)
+static json_t *summarise(struct player *player, const char *game)
 {
     char name[BOT_NAME_SIZE];
-    bot_text_copy(name, sizeof name, run->join.name);
-    if (!option_text(run->arguments, "json")) {
-        tally_print(&run->tally, name, stdout);
-        return;
+    bot_text_copy(name, sizeof name, player->join.name);
+    if (!player->tally.ticks) {
+        player->tally.is_strategy = player->model->loaded.def->units; // No level has told it.
     }
     json_t *summary = json_pack("{ss ss sI}", "name", name, "game", game, "seed",
-                                (json_int_t)run->client_options.seed);
-    json_object_update_new(summary, tally_json(&run->tally));
-    if (failure) {
-        json_object_set_new(summary, "error", json_string(failure));
+                                (json_int_t)player->options.seed);
+    json_object_update_new(summary, tally_json(&player->tally));
+    if (player->run->player_count > 1) {
+        bot_team team = bot_client_agent(player->client)->view->self.team;
+        const char *colour = team == BOT_TEAM_RED ? "red" : "blue";
+        json_object_set_new(summary, "team", team ? json_string(colour) : json_null());
+    }
+    if (has_failed(player)) {
+        json_object_set_new(summary, "error", json_string(player->error.message));
+    }
+    return summary;
+}
+
+static void print_json(const struct run *run, const char *game)
+{
+    json_t *summary = summarise(run->players, game);
+    if (run->player_count > 1) {
+        json_t *bots = json_array();
+        for (size_t i = 0; i < run->player_count; i++) {
+            json_array_append_new(bots, summarise(&run->players[i], game));
+        }
+        json_object_set_new(summary, "bots", bots);
     }
     json_dumpf(summary, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
     putchar('\n');
     json_decref(summary);
 }
 
-/// For a Ctrl-C that came before the first tick.
-static int report_cancelled(struct run *run, const char *game)
+static void print_summary(const struct run *run, const char *game)
 {
-    fprintf(stderr, "Cancelled before the game at %s began.\n", run->url);
-    if (option_text(run->arguments, "json")) {
-        run->tally.is_strategy = run->bot->units; // There is no level to tell it by.
-        print_summary(run, game, NULL);
+    bool any_played = false;
+    bool any_failed = false;
+    for (size_t i = 0; i < run->player_count; i++) {
+        any_played |= run->players[i].tally.ticks > 0;
+        any_failed |= has_failed(&run->players[i]);
     }
-    return EXIT_SUCCESS;
+    if (!any_played && any_failed) {
+        return;
+    }
+    if (!any_played) {
+        fprintf(stderr, "Cancelled before the game at %s began.\n", run->url);
+    }
+    if (option_text(run->arguments, "json")) {
+        print_json(run, game);
+        return;
+    }
+    for (size_t i = 0; i < run->player_count; i++) {
+        char name[BOT_NAME_SIZE];
+        bot_text_copy(name, sizeof name, run->players[i].join.name);
+        if (run->players[i].tally.ticks) {
+            tally_print(&run->players[i].tally, name, stdout);
+        }
+    }
+}
+
+static int tell_failures(const struct run *run)
+{
+    int status = EXIT_SUCCESS;
+    for (size_t i = 0; i < run->player_count; i++) {
+        const struct player *player = &run->players[i];
+        if (has_failed(player)) {
+            status = run->player_count == 1
+                         ? fail("%s", player->error.message)
+                         : fail("%s: %s", player->join.name, player->error.message);
+        }
+    }
+    return status;
+}
+
+static bot_status play_at(struct run *run, struct table *table, bot_error *error)
+{
+    bot_text_copy(table->title, sizeof table->title, run->players->connector.game);
+    if (!run->quiet && strstr(run->url, "://")) {
+        fprintf(stderr, "Joined %s; waiting for the first tick.\n", table->title);
+    }
+    run->playing = run->player_count;
+    run->began = wait_clock();
+    bool in_turn = !table->game || bot_game_is_lockstep(table->game);
+    return party_play(run->player_count, in_turn, give_turn, run, error);
 }
 
 static int join_and_play(struct run *run)
 {
-    bot_connector connector;
+    struct table table = {0};
     bot_error error;
-    bot_status status = bot_connect(run->url, &run->join, &connector, &error);
-    if (status != BOT_OK) {
-        return status == BOT_ERROR_CANCELLED ? report_cancelled(run, "")
-                                             : fail("%s", error.message);
+    bot_status status = seat_all(run, &table, &error);
+    status = status ? status : play_at(run, &table, &error);
+    bool is_off = status != BOT_OK && status != BOT_ERROR_CANCELLED;
+    if (!is_off) {
+        print_summary(run, table.title);
+        fflush(stdout);
     }
-    if (!run->quiet && strstr(run->url, "://")) {
-        fprintf(stderr, "Joined %s; waiting for the first tick.\n", connector.game);
-    }
-    screen_begin(&run->screen, option_text(run->arguments, "watch"));
-    run->narrator =
-        (struct narrator){.tell = screen_tell, .user = &run->screen, .client = run->client};
-    if (!run->quiet) {
-        narrator_begin(&run->narrator, run->client, option_text(run->arguments, "trace"));
-    }
-    status = play(run, &connector, &error);
-    screen_end(&run->screen);
-    run->narrator.events_told = true;
-    bot_client_stop(run->client);
-
-    bool failed = status != BOT_OK && status != BOT_ERROR_CANCELLED;
-    if (run->tally.ticks) {
-        print_summary(run, connector.game, failed ? error.message : NULL);
-    } else if (!failed) {
-        report_cancelled(run, connector.game);
-    }
-    fflush(stdout);
-    connector.close(connector.user);
-    return failed ? fail("%s", error.message) : EXIT_SUCCESS;
+    clear_table(run, &table);
+    return is_off ? fail("%s", error.message) : tell_failures(run);
 }
 
-int play_bot(struct run *run)
+int play(struct run *run)
 {
-    bot_client_options *options = &run->client_options;
-    options->log = show_log;
-    options->fault = show_fault;
-    options->unit_joined = watch_unit;
-    options->unit_left = forget_unit;
-    options->user = run;
-    run->join.cancelled = is_cancelled;
-
-    bot_error error;
-    if (bot_client_create(run->bot, options, &run->client, &error) != BOT_OK) {
-        return run->faults_shown ? EXIT_FAILED : fail("%s", error.message);
-    }
+    screen_begin(&run->screen, option_text(run->arguments, "watch"));
     catch_interrupts();
-    rescue_begin(bot_client_exec(run->client));
-    int status = !tally_begin(&run->tally, run->client) ? fail("out of memory")
-                 : inspection_begin(&run->inspection, run->client, &error) != BOT_OK
-                     ? fail("%s", error.message)
-                     : join_and_play(run);
-    bot_client_destroy(run->client);
-    tally_free(&run->tally);
+    rescue_catch_crashes();
+    bool ok = true;
+    for (size_t i = 0; ok && i < run->player_count; i++) {
+        ok = player_begin(&run->players[i]);
+    }
+    int status = ok ? join_and_play(run) : EXIT_FAILED;
+    for (size_t i = 0; i < run->player_count; i++) {
+        player_end(&run->players[i]);
+    }
     return status;
 }

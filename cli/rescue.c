@@ -1,5 +1,7 @@
 #include "cli/rescue.h"
 
+#include <botwright/game.h>
+
 #include <errno.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -12,12 +14,17 @@
 static const int crashes[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
 #define CRASH_COUNT (sizeof crashes / sizeof *crashes)
 
+/// Where a bot was last seen.
+struct trail {
+    _Atomic(const char *) bot, state, hook;
+    _Atomic fsm_time time;
+};
+
 // Signal handlers have no other way to be told.
 static struct sigaction handlers_before[CRASH_COUNT];
 static atomic_bool picture;
-static const char *volatile last_state;
-static const char *volatile last_hook;
-static volatile fsm_time last_time;
+static struct trail trails[BOT_MAX_SEATS];
+static _Thread_local struct trail *attended;
 
 static void put(const char *text)
 {
@@ -45,18 +52,37 @@ void rescue_set_picture(bool showing)
     }
 }
 
+/// A crash is handled by the thread that had it, but Ctrl-C may come to one that only waits for the
+/// others. Then the bot to blame is one that has yet to leave its states.
+static const struct trail *suspect(void)
+{
+    for (size_t i = 0; !attended && i < BOT_MAX_SEATS; i++) {
+        if (trails[i].state) {
+            return &trails[i];
+        }
+    }
+    return attended;
+}
+
 void rescue(const char *fate)
 {
+    const struct trail *trail = suspect();
+    const char *bot = trail ? trail->bot : NULL;
+    const char *state = trail ? trail->state : NULL;
     rescue_set_picture(false);
     put("botwright: ");
+    if (bot) {
+        put(bot);
+        put(" ");
+    }
     put(fate);
-    if (last_state) {
+    if (state) {
         put(" in or after ");
-        put(last_state);
+        put(state);
         put(".");
-        put(last_hook);
+        put(trail->hook);
         put(", at ");
-        put_seconds(last_time);
+        put_seconds(trail->time);
         put(" s");
     }
     put("\n");
@@ -89,10 +115,11 @@ static void on_suspend(int signal)
 static void note_hook(const fsm_trace *trace, void *user)
 {
     (void)user;
+    struct trail *trail = attended ? attended : trails;
     bool is_hook = trace->kind == FSM_TRACE_HOOK;
-    last_hook = fsm_hook_name(trace->hook);
-    last_time = trace->now;
-    last_state =
+    trail->hook = fsm_hook_name(trace->hook);
+    trail->time = trace->now;
+    trail->state =
         is_hook ? fsm_machine_state_name(fsm_exec_machine(trace->exec), trace->state) : NULL;
 }
 
@@ -103,18 +130,38 @@ void rescue_follow(fsm_exec *exec, fsm_observer *observer)
     fsm_exec_add_observer(exec, observer);
 }
 
-void rescue_begin(fsm_exec *exec)
+/// For the handler, since a bot may have used up the thread's real one.
+static void set_spare_stack(void)
 {
-    static fsm_observer observer;
-    static char stack[1 << 16]; // the bot may have used up the real one
-    rescue_follow(exec, &observer);
+    static _Thread_local char stack[1 << 16];
     stack_t before;
     if (sigaltstack(NULL, &before) == 0 && before.ss_flags & SS_DISABLE) {
         sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
     }
+}
+
+void rescue_attend(size_t seat, const char *name)
+{
+    if (!attended) {
+        set_spare_stack();
+    }
+    attended = &trails[seat];
+    attended->bot = name;
+}
+
+void rescue_catch_crashes(void)
+{
+    set_spare_stack();
     struct sigaction action = {.sa_sigaction = on_crash, .sa_flags = SA_SIGINFO | SA_ONSTACK};
     for (size_t i = 0; i < CRASH_COUNT; i++) {
         sigaction(crashes[i], &action, &handlers_before[i]);
     }
     sigaction(SIGTSTP, &(struct sigaction){.sa_handler = on_suspend, .sa_flags = SA_RESTART}, NULL);
+}
+
+void rescue_begin(fsm_exec *exec)
+{
+    static fsm_observer observer;
+    rescue_follow(exec, &observer);
+    rescue_catch_crashes();
 }

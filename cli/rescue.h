@@ -4,11 +4,17 @@
 
 #include <botwright/fsm/trace.h>
 
-/// From now on a crash names the hook of `exec` that was called last.
+/// From now on a crash names the hook that was called last, of the executors that are followed.
+void rescue_catch_crashes(void);
+
+/// The observer must stay in place for as long as the executor lasts.
+void rescue_follow(fsm_exec *exec, fsm_observer *observer);
+
+/// Both, for a process with one executor.
 void rescue_begin(fsm_exec *exec);
 
-/// Or of this one. The observer must stay in place for as long as the executor lasts.
-void rescue_follow(fsm_exec *exec, fsm_observer *observer);
+/// This thread now works for the bot in that seat. Its name must last, and may be NULL.
+void rescue_attend(size_t seat, const char *name);
 
 /// Switches standard error's terminal to the screen for pictures, or back. Safe in a signal
 /// handler.

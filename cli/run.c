@@ -1,10 +1,8 @@
-// botwright run: its options, and setting one bot up for one game.
-#include "cli/machine_file.h"
-#include "cli/play.h"
-#include "cli/replay.h"
-#include "lab/loader.h"
+// botwright run: its options, and the files that it writes.
+#include "cli/run.h"
 
-#include <botwright/fsm/scxml.h>
+#include "cli/machine_file.h"
+#include "cli/replay.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -18,9 +16,11 @@ static const struct option_def options[] = {
     {"seconds", "S", "stop after this much game time (play until Ctrl-C)"},
     {"speed", "X",
      "game seconds a second (1; unwatched, 0 A.D. and the arena with --seconds go flat out)"},
-    {"name", "NAME", "the bot's name in the game"},
-    {"team", "red|blue", "the team to join (the smaller)"},
-    {"set", "KEY=VALUE", "tune one of the bot's parameters; may be repeated"},
+    {"count", "N", "play this many copies of each BOT (1)"},
+    {"name", "NAME", "the bot's name in the game; several get numbers after it"},
+    {"team", "red|blue", "the team to join (the smaller); or one for each BOT: red,blue"},
+    {"set", "KEY=VALUE", "tune a parameter of each bot that has it; may be repeated"},
+    OFF_OPTION,
     {"machine", "FILE",
      "run this machine file in place of the bot's own; edits take effect as it plays"},
     {"unit-machine", "FILE", "run this machine file in place of that of the bot's units"},
@@ -29,9 +29,9 @@ static const struct option_def options[] = {
     GEM_OPTIONS,
     {"server-log", "FILE", "keep the log of a private OpenArena server or game of 0 A.D."},
     {"timeout", "S", "give up on a server that is silent for this long (5)"},
-    {"record", "FILE", "keep all that the bot sees and decides, to study or to replay"},
+    {"record", "FILE", "keep all that the first bot sees and decides, to study or to replay"},
     INSPECTION_OPTIONS,
-    {"watch", NULL, "show the game from above, as the bot knows it"},
+    {"watch", NULL, "show the game from above, as the first bot knows it"},
     {"trace", NULL, "also tell every phase, and why each transition did not fire"},
     {"log", "LEVEL", "the least of the bot's own log to show: debug|info|warning|error (info)"},
     {"quiet", NULL, "tell nothing while playing", 'q'},
@@ -39,17 +39,10 @@ static const struct option_def options[] = {
     {0},
 };
 
-static void show_chart_log(const char *label, const char *text, void *user)
+static bool is_cancelled(void *user)
 {
-    const struct run *run = user;
-    bot_log(bot_client_agent(run->client), BOT_LOG_INFO, "%s%s%s", label,
-            *label && *text ? ": " : "", text);
-}
-
-static void show_chart_failure(uint32_t line, const char *text, void *user)
-{
-    const struct run *run = user;
-    bot_log(bot_client_agent(run->client), BOT_LOG_WARNING, "line %u of the chart: %s", line, text);
+    (void)user;
+    return is_interrupted();
 }
 
 static bool has_scheme(const char *url, const char *scheme)
@@ -65,13 +58,13 @@ static bool is_lockstep(const char *url)
 }
 
 /// A game in lockstep goes as fast as its bots answer, so there it is for us to slow down.
-static double choose_pace(const struct run *run)
+static double choose_pace(const struct run *run, bool is_inspected)
 {
     const bot_game_options *game = &run->join.game;
     bool is_arena = has_scheme(run->url, "arena:");
     if (is_lockstep(run->url)) {
-        bool is_for_watching = option_text(run->arguments, "watch") || run->inspection.is_wanted ||
-                               (is_arena && !game->time_limit);
+        bool is_for_watching =
+            option_text(run->arguments, "watch") || is_inspected || (is_arena && !game->time_limit);
         return game->speed > 0 ? game->speed : is_for_watching;
     }
     return has_scheme(run->url, "http:") ? game->speed : 0;
@@ -85,34 +78,30 @@ static void read_arguments(struct run *run)
     run->quiet = option_text(arguments, "quiet");
     run->join = (bot_join_options){
         .name = option_text(arguments, "name"),
-        .team = (bot_team)(BOT_TEAM_RED + option_choice(arguments, "team", "red|blue", -1)),
         .timeout = FSM_SECONDS(option_number(arguments, "timeout", 0.01, 86400, 0)),
+        .cancelled = is_cancelled,
         .game = game_options(arguments),
     };
     run->join.game.log_path = option_text(arguments, "server-log");
-    run->client_options = (bot_client_options){
+    run->options = (bot_client_options){
         .seed = run->join.game.seed,
-        .settings = run->settings,
         .log_level = BOT_LOG_DEBUG + option_choice(arguments, "log", "debug|info|warning|error", 1),
     };
-    option_settings(arguments, run->settings, &run->client_options.setting_count, MAX_SETTINGS);
-    run->inspection = inspection_read(arguments, is_lockstep(run->url));
-    run->pace = choose_pace(run);
+    option_settings(arguments, run->settings, &run->options.setting_count, MAX_SETTINGS);
 }
 
-static int list_params(const bot_def *bot)
+static int list_params(const struct run *run)
 {
-    for (const bot_param *param = bot->params; param && param->name; param++) {
-        printf("%-20s %-8g %s\n", param->name, param->initial, param->help ? param->help : "");
+    for (size_t i = 0; i < run->model_count; i++) {
+        const bot_def *bot = run->models[i].loaded.def;
+        if (run->model_count > 1) {
+            printf("%s:\n", bot->name);
+        }
+        for (const bot_param *param = bot->params; param && param->name; param++) {
+            printf("%-20s %-8g %s\n", param->name, param->initial, param->help ? param->help : "");
+        }
     }
     return EXIT_SUCCESS;
-}
-
-/// The file that an option names, or else the bot's own; NULL if there is neither.
-static const char *machine_path(const struct run *run, const char *option, const char *own_file)
-{
-    const char *given = option_text(run->arguments, option);
-    return given ? given : *own_file ? own_file : NULL;
 }
 
 static bool is_input(const struct run *run, const struct loaded_bot *loaded, const char *path)
@@ -136,15 +125,17 @@ static bool is_input(const struct run *run, const struct loaded_bot *loaded, con
 }
 
 /// False once it has said which file the run would destroy.
-static bool spares_inputs(const struct run *run, const struct loaded_bot *loaded)
+static bool spares_inputs(const struct run *run)
 {
     static const char *const outputs[] = {"record", "server-log"};
     for (size_t i = 0; i < sizeof outputs / sizeof *outputs; i++) {
         const char *path = option_text(run->arguments, outputs[i]);
-        if (path && is_input(run, loaded, path)) {
-            fail("--%s would overwrite %s, which this run reads; name another file", outputs[i],
-                 path);
-            return false;
+        for (size_t j = 0; path && j < run->model_count; j++) {
+            if (is_input(run, &run->models[j].loaded, path)) {
+                fail("--%s would overwrite %s, which this run reads; name another file", outputs[i],
+                     path);
+                return false;
+            }
         }
     }
     const char *log = run->join.game.log_path;
@@ -155,97 +146,70 @@ static bool spares_inputs(const struct run *run, const struct loaded_bot *loaded
     return true;
 }
 
-/// False once their errors are printed.
-static bool read_machines(struct run *run, const struct loaded_bot *loaded)
+static int record_and_play(struct run *run, struct player *first)
 {
-    const bot_def *bot = run->bot;
-    const char *path = machine_path(run, "machine", loaded->machine_file);
-    const char *unit_path = machine_path(run, "unit-machine", loaded->unit_machine_file);
-    bot_client_options *client = &run->client_options;
-    if (unit_path && !bot->units) {
-        fail("bot \"%s\" has no units to run %s", bot->name, unit_path);
-        return false;
-    }
-    if (path || unit_path) {
-        client->host = fsm_scxml_host_create(
-            &(fsm_scxml_host_options){show_chart_log, show_chart_failure, run});
-    }
-    if (path) {
-        reloader_begin(&run->reloader, home_folder(), path, &bot->bindings, &run->narrator);
-        client->machine = read_machine_file(run->arguments, path, &bot->bindings, stderr);
-    }
-    if (unit_path) {
-        client->unit_machine =
-            read_machine_file(run->arguments, unit_path, &bot->units->bindings, stderr);
-    }
-    return (!path || client->machine) && (!unit_path || client->unit_machine);
-}
-
-static int record_and_run(struct run *run)
-{
-    run->join.name = run->join.name ? run->join.name : run->bot->name;
+    struct model *model = first->model;
     if (has_scheme(run->url, "replay:") &&
-        !prepare_replay(run->arguments, run->url + strlen("replay:"), run->bot,
-                        &run->client_options, run->settings, MAX_SETTINGS)) {
+        !prepare_replay(run->arguments, run->url + strlen("replay:"), model->loaded.def,
+                        &first->options, model->settings, MAX_SETTINGS)) {
         return EXIT_FAILED;
     }
-    bot_recorder **recorder = &run->client_options.recorder;
+    bot_recorder **recorder = &first->options.recorder;
     bot_recorder_options recording = {
         .path = option_text(run->arguments, "record"),
-        .line = run->inspection.is_wanted ? inspection_take_line : NULL,
-        .user = &run->inspection,
-        .source = run->origin,
+        .line = first->inspection.is_wanted ? inspection_take_line : NULL,
+        .user = &first->inspection,
+        .source = model->loaded.origin,
         .url = run->url,
-        .name = run->join.name,
+        .name = first->join.name,
     };
     bot_error error;
     if ((recording.path || recording.line) &&
         bot_recorder_create(&recording, recorder, &error) != BOT_OK) {
         return fail("%s", error.message);
     }
-    int status = play_bot(run);
+    int status = play(run);
     bool has_failed = bot_recorder_close(*recorder, &error) != BOT_OK;
     return has_failed && status == EXIT_SUCCESS ? fail("%s", error.message) : status;
 }
 
-static int inspect_and_run(struct run *run)
+static int inspect_and_play(struct run *run, const struct inspection *inspection)
 {
+    struct player *first = run->players;
+    first->inspection = *inspection;
     bot_error error;
-    int status = inspection_open(&run->inspection, run->bot, &error) == BOT_OK
-                     ? record_and_run(run)
+    int status = inspection_open(&first->inspection, first->model->loaded.def, &error) == BOT_OK
+                     ? record_and_play(run, first)
                      : fail("%s", error.message);
-    inspection_close(&run->inspection);
+    inspection_close(&first->inspection);
     return status;
 }
 
 static int run_main(const struct arguments *arguments)
 {
-    struct run run = {.arguments = arguments};
+    struct run run = {.arguments = arguments, .lock = PTHREAD_MUTEX_INITIALIZER};
     read_arguments(&run);
-    struct loaded_bot loaded;
-    bot_error error;
-    if (loader_open(home_folder(), arguments->operands[0], &loaded, &error) != BOT_OK) {
-        return fail("%s", error.message);
-    }
-    run.bot = loaded.def;
-    run.origin = loaded.origin;
-    int status = option_text(arguments, "params") ? list_params(run.bot)
-                 : !spares_inputs(&run, &loaded)  ? EXIT_USAGE
-                 : read_machines(&run, &loaded)   ? inspect_and_run(&run)
-                                                  : EXIT_FAILED;
-    fsm_machine_release(run.client_options.machine);
-    fsm_machine_release(run.client_options.unit_machine);
-    fsm_scxml_host_destroy(run.client_options.host);
-    loader_close(&loaded);
+    struct inspection inspection = inspection_read(arguments, is_lockstep(run.url));
+    run.pace = choose_pace(&run, inspection.is_wanted);
+    const char **switched_off = option_list(arguments, "off");
+    run.options.switched_off = *switched_off ? switched_off : NULL;
+    int status = !lineup_load(&run)                 ? EXIT_FAILED
+                 : option_text(arguments, "params") ? list_params(&run)
+                 : !spares_inputs(&run)             ? EXIT_USAGE
+                 : lineup_prepare(&run)             ? inspect_and_play(&run, &inspection)
+                                                    : EXIT_FAILED;
+    lineup_free(&run);
+    free(switched_off);
     return status;
 }
 
 const struct command run_command = {
     .name = "run",
-    .operands = "BOT",
+    .operands = "BOT...",
     .least_operands = 1,
-    .most_operands = 1,
-    .summary = "Play a bot: an example's name, a .c or .so file, or a folder of .c files.",
+    .most_operands = BOT_MAX_SEATS,
+    .summary =
+        "Play a bot, or several: an example's name, a .c or .so file, or a folder of .c files.",
     .example = "follower --server openarena:aggressor --opponents Sarge:3 --seconds 60",
     .options = options,
     .run = run_main,

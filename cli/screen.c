@@ -32,7 +32,8 @@ void screen_begin(struct screen *screen, bool watching)
 {
     const char *terminal = getenv("TERM");
     const char *no_colour = getenv("NO_COLOR");
-    *screen = (struct screen){.watching = watching, .drawn_at = -FSM_SECONDS(1)};
+    *screen = (struct screen){PTHREAD_MUTEX_INITIALIZER, .watching = watching,
+                              .drawn_at = -FSM_SECONDS(1)};
     screen->is_terminal = isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0);
     screen->coloured = screen->is_terminal && !(no_colour && *no_colour);
 }
@@ -44,18 +45,25 @@ static void set_style(const struct screen *screen, FILE *out, const char *style)
     }
 }
 
-void screen_tell(enum line_kind kind, const char *line, void *user)
+static void keep_line(struct screen *screen, enum line_kind kind, const char *line)
 {
-    struct screen *screen = user;
-    if (!screen->watching) {
-        fprintf(stderr, screen->coloured ? "\033[%sm%s\033[0m\n" : "%.0s%s\n", line_styles[kind],
-                line);
-        return;
-    }
     struct screen_line *last = &screen->lines[SCREEN_LINES - 1];
     memmove(screen->lines, screen->lines + 1, (SCREEN_LINES - 1) * sizeof *last);
     last->kind = kind;
     bot_text_copy(last->text, sizeof last->text, line);
+}
+
+void screen_tell(enum line_kind kind, const char *line, void *user)
+{
+    struct screen *screen = user;
+    pthread_mutex_lock(&screen->lock);
+    if (screen->watching) {
+        keep_line(screen, kind, line);
+    } else {
+        fprintf(stderr, screen->coloured ? "\033[%sm%s\033[0m\n" : "%.0s%s\n", line_styles[kind],
+                line);
+    }
+    pthread_mutex_unlock(&screen->lock);
 }
 
 static void end_line(const struct screen *screen, FILE *out)
@@ -151,11 +159,8 @@ static void write_frame(const struct screen *screen, FILE *out, bot_client *clie
     }
 }
 
-void screen_update(struct screen *screen, bot_client *client, bool is_urgent)
+static void draw_if_due(struct screen *screen, bot_client *client, bool is_urgent)
 {
-    if (!screen->watching) {
-        return;
-    }
     // Into a file or a pipe goes one frame a game second.
     fsm_time now = screen->is_terminal ? wait_clock() : bot_client_agent(client)->view->time;
     if (!is_urgent &&
@@ -180,8 +185,19 @@ void screen_update(struct screen *screen, bot_client *client, bool is_urgent)
     free(frame);
 }
 
+void screen_update(struct screen *screen, bot_client *client, bool is_urgent)
+{
+    pthread_mutex_lock(&screen->lock);
+    if (screen->watching) {
+        draw_if_due(screen, client, is_urgent);
+    }
+    pthread_mutex_unlock(&screen->lock);
+}
+
 void screen_end(struct screen *screen)
 {
+    pthread_mutex_lock(&screen->lock);
     rescue_set_picture(false);
     screen->watching = false;
+    pthread_mutex_unlock(&screen->lock);
 }

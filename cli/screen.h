@@ -4,9 +4,13 @@
 
 #include "lab/narrator.h"
 
+#include <pthread.h>
+
 #define SCREEN_LINES 5
 
+/// Any thread may use it, once it has begun.
 struct screen {
+    pthread_mutex_t lock;
     bool is_terminal;
     bool coloured;
     bool watching;

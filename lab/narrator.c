@@ -10,7 +10,8 @@ void narrator_tell(const struct narrator *narrator, enum line_kind kind, const c
 {
     char line[LINE_SIZE];
     fsm_time time = bot_client_agent(narrator->client)->view->time;
-    int used = snprintf(line, sizeof line, "%8.2f  ", fsm_time_seconds(time));
+    int used = snprintf(line, sizeof line, "%8.2f  %.*s%s", fsm_time_seconds(time), BOT_NAME_SIZE,
+                        narrator->name ? narrator->name : "", narrator->name ? ": " : "");
     va_list args;
     va_start(args, format);
     vsnprintf(line + used, sizeof line - (size_t)used, format, args);

@@ -26,6 +26,7 @@ struct narrator {
     void *user;
 
     bot_client *client;
+    const char *name; ///< To put on each line, among other bots'; or NULL.
     struct storyline own;
     bool events_told; ///< Those of this tick.
 };
@@ -45,7 +46,7 @@ void narrator_end_tick(struct narrator *narrator);
 void narrator_log(struct narrator *narrator, const bot_log_line *line);
 
 /// Tell a line of the caller's, with the game time. A narrator that has not begun tells only these,
-/// for which it needs its first three fields.
+/// for which it needs its first four fields.
 void narrator_tell(const struct narrator *narrator, enum line_kind kind, const char *format, ...)
     FSM_PRINTF(3, 4);
 void narrator_tell_fault(const struct narrator *narrator, const fsm_fault *fault, const char *file);

@@ -1,5 +1,6 @@
 #include <botwright/bot/rig.h>
 
+#include "bot/messages.h"
 #include "fsm/check/probe.h"
 
 #include <stdlib.h>
@@ -259,6 +260,18 @@ void bot_rig_add_event(bot_rig *rig, const bot_event *event)
     world->events[next_index(&world->event_count, "events in a step")] = *event;
 }
 
+void bot_rig_add_message(bot_rig *rig, const bot_player *sender, const bot_message *message)
+{
+    bot_event event = message_event(sender ? sender->id : (bot_id){0}, message);
+    bot_rig_add_event(rig, &event);
+}
+
+const bot_event *bot_rig_sent(const bot_rig *rig, const char *topic)
+{
+    return bot_view_message(&(bot_view){.events = rig->messages, .event_count = rig->message_count},
+                            topic);
+}
+
 /// Points the probe at the first unit to get an executor, for as long as it has one.
 static void follow_lone_unit(struct rig *rig)
 {
@@ -368,6 +381,8 @@ void bot_rig_step(bot_rig *rig)
     world->event_count = 0;
     rig->commands = command->units;
     rig->command_count = command->unit_count;
+    rig->messages = command->messages;
+    rig->message_count = command->message_count;
     obey(world, command);
     for (size_t i = 0; i < world->unit_count; i++) {
         march(world, &world->units[i]);

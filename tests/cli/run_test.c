@@ -94,7 +94,7 @@ FSM_TEST(bad_input_gets_one_line_and_the_right_status)
         {{"follower", "--team=green"}, 2, "--team takes red|blue"},
         {{"follower", "--wach"}, 2, "unknown option --wach"},
         {{"follower", "--name"}, 2, "--name needs a value"},
-        {{"follower", "twice"}, 2, "unexpected \"twice\""},
+        {{"follower", "--count=0"}, 2, "--count takes a whole number from 1 to 128"},
         {{NULL}, 2, "run needs a BOT"},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {

@@ -31,6 +31,8 @@ function wordEvent({ kind, other, amount, name, text }) {
       return [name ? `killed by ${name}` : "died", "bad", 2];
     case "chat":
       return [`${name}: ${text}`, "fired", 1];
+    case "message":
+      return [`from the team: ${name}${text && `: ${text}`}`, "accent", 0];
     case "unit_damaged":
       return [`unit ${other} took ${amount} damage`, "wait", 1];
     case "unit_died":

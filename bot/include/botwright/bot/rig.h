@@ -29,6 +29,8 @@ typedef struct bot_rig {
     bot_orders orders; ///< Those in force after the last step.
     const bot_unit_command *commands; ///< What the game was told about units in the last step.
     size_t command_count;
+    const bot_event *messages; ///< What the bot told its team in the last step.
+    size_t message_count;
 } bot_rig;
 
 typedef struct bot_rig_options {
@@ -67,6 +69,13 @@ BOT_API void bot_rig_add_wall(bot_rig *rig, bot_vec min, bot_vec max);
 
 /// Happens in the next step.
 BOT_API void bot_rig_add_event(bot_rig *rig, const bot_event *event);
+
+/// Comes from a team-mate in the next step. `sender` may be NULL.
+BOT_API void bot_rig_add_message(bot_rig *rig, const bot_player *sender,
+                                 const bot_message *message);
+
+/// The last message on a topic that the bot sent in the last step, or NULL.
+BOT_API const bot_event *bot_rig_sent(const bot_rig *rig, const char *topic);
 
 /// One tick: the bot senses, its state or machine steps, and its body obeys.
 BOT_API void bot_rig_step(bot_rig *rig);
