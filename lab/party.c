@@ -44,6 +44,9 @@ static void *play_alone(void *user)
 
 bot_status party_play(size_t count, bool in_turn, party_turn *turn, void *user, bot_error *error)
 {
+    if (count > BOT_MAX_SEATS) {
+        return bot_fail(error, BOT_ERROR_ARGUMENT, "a party has at most %d members", BOT_MAX_SEATS);
+    }
     if (in_turn || count == 1) {
         play_in_turn(count, turn, user);
         return BOT_OK;

@@ -15,7 +15,10 @@ test("names, chat and the log stay text", async (t) => {
   Object.assign(
     lines.find(({ type }) => type === "tick"),
     {
-      events: [{ kind: "chat", name: MARKUP, text: MARKUP }],
+      events: [
+        { kind: "chat", name: MARKUP, text: MARKUP },
+        { kind: "message", name: MARKUP, text: MARKUP },
+      ],
       log: [{ level: "info", text: MARKUP }],
       known_players: [{ name: MARKUP, visible: true }],
     },
@@ -33,7 +36,7 @@ test("names, chat and the log stay text", async (t) => {
     ]) {
       await inspector.shows(place, [MARKUP]);
     }
-    await inspector.shows("#why-notes bdi", [MARKUP, `${MARKUP}: ${MARKUP}`]);
+    await inspector.shows("#why-notes bdi", [MARKUP, `from the team: ${MARKUP}: ${MARKUP}`, `${MARKUP}: ${MARKUP}`]);
     assert.equal(await inspector.page.locator("img").count(), 0);
   }
 });
