@@ -43,7 +43,7 @@ static void read_teams(const struct arguments *arguments, bot_team teams[static 
 static struct model *model_of(struct run *run, const char *operand)
 {
     struct model *model = run->models;
-    for (; model < run->models + run->model_count; model++) {
+    for (; model->operand; model++) {
         if (strcmp(model->operand, operand) == 0) {
             return model;
         }

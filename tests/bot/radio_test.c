@@ -166,6 +166,8 @@ static bool has_the_position(const fsm_tick *tick, const void *user)
     return strstr(tick->event->data, "\"position\":{\"x\":1.5,\"y\":-2,\"z\":null}");
 }
 
+static const fsm_condition is_placed = {.name = "has the position", .test = has_the_position};
+
 static void build_listener(fsm_builder *builder, const void *context)
 {
     (void)context;
@@ -174,8 +176,7 @@ static void build_listener(fsm_builder *builder, const void *context)
     fsm_builder_add_transition(builder, &(fsm_transition_def){.from = "listen",
                                                               .to = "help",
                                                               .event = "message",
-                                                              .when = {.name = "has the position",
-                                                                       .test = has_the_position}});
+                                                              .when = {.test = &is_placed}});
     fsm_builder_set_initial(builder, "listen");
 }
 

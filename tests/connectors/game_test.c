@@ -58,11 +58,10 @@ FSM_TEST(seats_are_refused_beyond_the_limit_and_after_the_beginning)
     ck_assert_int_eq(bot_game_add_opponent(game, "idle,idle", BOT_TEAM_NONE, NULL),
                      BOT_ERROR_ARGUMENT);
     ck_assert_int_ne(bot_game_add_opponent(game, "nobody", BOT_TEAM_NONE, NULL), BOT_OK);
-    for (int i = 1; i < BOT_MAX_SEATS; i++) {
-        ck_assert_int_eq(bot_game_add_opponent(game, "idle", BOT_TEAM_NONE, NULL), BOT_OK);
+    bot_connector seated[BOT_MAX_SEATS];
+    for (int i = 0; i < BOT_MAX_SEATS; i++) {
+        ck_assert_int_eq(bot_game_join(game, NULL, &seated[i], NULL), BOT_OK);
     }
-    bot_connector last;
-    ck_assert_int_eq(bot_game_join(game, NULL, &last, NULL), BOT_OK);
     bot_connector connector;
     bot_standing standing;
     bot_error error;
@@ -72,7 +71,9 @@ FSM_TEST(seats_are_refused_beyond_the_limit_and_after_the_beginning)
     ck_assert_int_eq(bot_game_begin(game, NULL), BOT_OK);
     ck_assert_int_eq(bot_game_join(game, NULL, &connector, &error), BOT_ERROR_REFUSED);
     ck_assert_ptr_nonnull(strstr(error.message, "has begun"));
-    last.close(last.user);
+    for (int i = 0; i < BOT_MAX_SEATS; i++) {
+        seated[i].close(seated[i].user);
+    }
     bot_game_close(game);
 }
 
