@@ -1,0 +1,62 @@
+#include "tests/lab/stats/simulation.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+const struct conditions all_conditions[CONDITION_COUNT] = {
+    {"independent", 0, 0}, {"draws", 0.5, 0},         {"seed", 0, 0.8},
+    {"side", 0, -0.8},     {"side+draws", 0.3, -0.8},
+};
+
+static double uniform(uint64_t *seed)
+{
+    *seed = *seed * 6364136223846793005U + 1442695040888963407U;
+    return (double)(*seed >> 11) * 0x1p-53;
+}
+
+int play_pair(uint64_t *seed, double rate, const struct conditions *conditions)
+{
+    double margin = conditions->draws * (rate < 0.5 ? rate : 1 - rate);
+    double first = uniform(seed), second = uniform(seed);
+    if (uniform(seed) < fabs(conditions->coupling)) {
+        second = conditions->coupling > 0 ? first : 1 - first;
+    }
+    return (first < rate - margin) + (first < rate + margin) + (second < rate - margin) +
+           (second < rate + margin);
+}
+
+struct pairs play_pairs(uint64_t *seed, double rate, const struct conditions *conditions, int count)
+{
+    struct pairs pairs = {0};
+    for (int i = 0; i < count; i++) {
+        pairs.counts[play_pair(seed, rate, conditions)]++;
+    }
+    return pairs;
+}
+
+double rate_of_lead(double elo)
+{
+    return 1 / (1 + pow(10, -elo / 400));
+}
+
+bool covers(struct estimate estimate, double truth)
+{
+    return estimate.low <= truth && truth <= estimate.high;
+}
+
+int trial_count(int usual)
+{
+    const char *scale = getenv("SIMULATION_SCALE");
+    return scale ? usual * (int)strtol(scale, NULL, 10) : usual;
+}
+
+void note(const char *format, ...)
+{
+    if (getenv("SIMULATION_SCALE")) {
+        va_list args;
+        va_start(args, format);
+        vfprintf(stderr, format, args);
+        va_end(args);
+    }
+}
