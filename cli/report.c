@@ -5,6 +5,7 @@
 #include "lab/fields.h"
 #include "lab/report.h"
 #include "lab/standings/standings.h"
+#include "lab/whole_file.h"
 
 #include <stdlib.h>
 
@@ -12,6 +13,7 @@ static const struct option_def options[] = {
     {"json", NULL, "as JSON"},
     {"csv", NULL, "a tournament's bots as CSV"},
     {"table", "NAME", "as CSV, one of " CSV_TABLES},
+    {"html", "FILE", "write a tournament as one page with plots"},
     {0},
 };
 
@@ -30,7 +32,23 @@ static int report_on_recording(const struct arguments *arguments, struct playhea
 struct format {
     bool is_json, is_csv;
     enum csv_table table;
+    const char *page; ///< A file to write, or NULL.
 };
+
+static bot_status write_page(const json_t *standings, const char *path, bot_error *error)
+{
+    char *page = NULL;
+    size_t size = 0;
+    FILE *out = open_memstream(&page, &size);
+    if (out) {
+        standings_print_html(standings, out);
+    }
+    bot_status status = out && fclose(out) == 0
+                            ? write_whole_file(path, page, size, error)
+                            : bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+    free(page);
+    return status;
+}
 
 static bot_status present(const json_t *standings, const struct store *store, struct format format,
                           bot_error *error)
@@ -40,7 +58,7 @@ static bot_status present(const json_t *standings, const struct store *store, st
     }
     if (format.is_json) {
         show_json(stdout, standings);
-    } else {
+    } else if (!format.page) {
         standings_print(standings, stdout);
     }
     return BOT_OK;
@@ -53,6 +71,9 @@ static int report_on_results(const char *path, struct format format)
     bot_error error;
     bot_status status = store_open(&store, path, &error);
     status = status ? status : standings_read(&store, &standings, &error);
+    if (!status && format.page) {
+        status = write_page(standings, format.page, &error);
+    }
     status = status ? status : present(standings, &store, format, &error);
     json_decref(standings);
     store_close(&store);
@@ -71,11 +92,15 @@ static int report_main(const struct arguments *arguments)
         .is_json = option_text(arguments, "json"),
         .is_csv = option_text(arguments, "csv") || option_text(arguments, "table"),
         .table = (enum csv_table)option_choice(arguments, "table", CSV_TABLES, CSV_BOTS),
+        .page = option_text(arguments, "html"),
     };
     if (format.is_json && format.is_csv) {
         usage_error(arguments->command, "only one of JSON and CSV can be printed at a time");
     }
-    return format.is_csv || store_is_database(path)
+    if (format.page && (is_same_file(path, format.page) || store_is_database(format.page))) {
+        return fail("the page would overwrite %s; name another file", format.page);
+    }
+    return format.is_csv || format.page || store_is_database(path)
                ? report_on_results(path, format)
                : study_recording(arguments, report_on_recording);
 }

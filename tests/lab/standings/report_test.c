@@ -1,0 +1,214 @@
+// botwright report, on results whose every figure is known.
+#include "lab/standings/standings.h"
+#include "lab/standings/table.h"
+#include "tests/support/process.h"
+#include "tests/support/scratch.h"
+
+#include <botwright/fsm/check.h>
+
+#include <stdlib.h>
+#include <string.h>
+
+#define OK(call) ck_assert_msg((call) == BOT_OK, "%s", error.message)
+#define REPORT(...) process_run(ARGS(BOTWRIGHT, "report", __VA_ARGS__), NULL)
+
+static bot_error error;
+static struct experiment experiment;
+static struct store store;
+static const char *path;
+
+/// Opens a store for 40 games on two servers. It stays open, as during a match.
+static void begin_duel(const char *name, const char *other)
+{
+    static struct fingerprints fingerprints = {.version = "1"};
+    static struct entrant entrant = {.bot = "guard"};
+    fingerprints.parameters = json_pack("[{sf} {}]", "courage", 0.5);
+    for (int i = 0; i < 2; i++) {
+        bot_text_copy(entrant.name, sizeof entrant.name, i ? other : name);
+        OK(experiment_add(&experiment, &entrant, NULL, 0, &error));
+        OK(experiment_add_server(&experiment, i ? "arena:maze" : "arena:yard", &error));
+    }
+    experiment.games = 40;
+    path = scratch_path("duel.db");
+    OK(experiment_complete(&experiment, &error));
+    OK(store_open_to_write(&store, path, &error));
+    OK(store_claim(&store, &experiment, &fingerprints, &error));
+}
+
+/// A letter a game, for the first entrant: Won, Drawn, Lost or Crashed. Of each minute it hunts for
+/// 45 s if it wins, with two kills, and otherwise for 15 s.
+static void play(const char *results)
+{
+    struct outcome *outcome = malloc(outcome_size(2));
+    ck_assert(outcome);
+    for (int i = 0; results[i]; i++) {
+        bool is_won = results[i] == 'W', is_drawn = results[i] == 'D';
+        *outcome = (struct outcome){.fixture = schedule_fixture(&experiment, i + 1)};
+        struct side_outcome *own = &outcome->sides[i % 2], *other = &outcome->sides[1 - i % 2];
+        own->standing.result = is_drawn ? BOT_RESULT_DRAW
+                               : is_won ? BOT_RESULT_WON
+                                        : BOT_RESULT_LOST;
+        other->standing.result = is_drawn ? BOT_RESULT_DRAW
+                                 : is_won ? BOT_RESULT_LOST
+                                          : BOT_RESULT_WON;
+        own->standing.kills = is_won ? 2 : 0;
+        own->state_count = results[i] == 'C' ? 0 : 2;
+        outcome->forfeit = results[i] == 'C' ? FORFEIT_CRASH : FORFEIT_NONE;
+        fsm_time hunting = FSM_SECONDS(is_won ? 45 : 15);
+        outcome->states[0] = (struct state_outcome){
+            .name = "hunt", .entries = 1, .time = hunting, .kills = own->standing.kills};
+        outcome->states[1] = (struct state_outcome){
+            .name = "<hide>", .entries = 1, .time = FSM_SECONDS(60) - hunting};
+        OK(store_add(&store, outcome, &error));
+    }
+    free(outcome);
+}
+
+static const json_t *read_report(void)
+{
+    static json_t *report;
+    struct process run = REPORT(path, "--json");
+    ck_assert_msg((report = json_loads(run.out, 0, NULL)), "%s", run.err);
+    return report;
+}
+
+static const json_t *item(const json_t *object, const char *key, size_t index)
+{
+    return json_array_get(json_object_get(object, key), index);
+}
+
+FSM_TEST(totals_count_every_game_and_rates_only_whole_pairs)
+{
+    begin_duel("a", "b");
+    play("WWWDLCW");
+    const json_t *report = read_report(), *bot = item(report, "bots", 0);
+    ck_assert(json_integer_value(json_object_get(report, "games")) == 7);
+    ck_assert(field_number(report, "pairs") == 3 && field_number(report, "games_planned") == 40);
+    ck_assert(field_number(bot, "wins") == 4 && field_number(bot, "draws") == 1);
+    ck_assert(field_number(bot, "losses") == 2 && field_number(bot, "kills") == 8);
+    ck_assert(field_number(bot, "forfeits") == 1);
+    ck_assert(field_number(item(report, "forfeits", 0), "game") == 6);
+    ck_assert_double_eq_tol(field_number(bot, "win_rate"), 3.5 / 6, 1e-12);
+    ck_assert_double_eq_tol(field_number(bot, "elo"), 200 * log10(4.0 / 3), 1e-6);
+    ck_assert(field_number(item(item(report, "servers", 0), "bots", 0), "win_rate") == 0.5);
+    ck_assert(field_number(item(item(report, "servers", 1), "bots", 1), "win_rate") == 0.25);
+}
+
+FSM_TEST(states_have_their_shares_in_wins_and_in_losses)
+{
+    begin_duel("a", "b");
+    play("WL");
+    const json_t *hunt = item(item(read_report(), "bots", 0), "states", 0);
+    ck_assert(field_is(hunt, "name", "hunt") && field_number(hunt, "share") == 0.5);
+    ck_assert(field_number(hunt, "share_in_wins") == 0.75);
+    ck_assert(field_number(hunt, "share_in_losses") == 0.25);
+    ck_assert(field_number(hunt, "kills_per_minute") == 2);
+}
+
+FSM_TEST(a_duel_leads_with_its_winner)
+{
+    begin_duel("a", "b");
+    play("LLLLLLLLLLLLLLLLLLLL");
+    ASSERT_CONTAINS(REPORT(path).out,
+                    "b beats a: it takes 100.0% of the points (95% interval 72.2% "
+                    "to 100.0%), a lead of about 645 Elo.\n20 of 40 games");
+}
+
+FSM_TEST(a_lead_that_may_be_chance_is_called_so)
+{
+    begin_duel("a", "b");
+    play("WWWL");
+    ASSERT_CONTAINS(REPORT(path).out, "No difference is shown between a and b");
+}
+
+FSM_TEST(the_sequential_test_gives_its_verdict)
+{
+    experiment.has_sprt = true;
+    experiment.sprt = (struct sprt){0, 400, 0.05, 0.05};
+    begin_duel("a", "b");
+    play("WWWWWWWWWW"); // Each pair adds log(20 / 11) = 0.598, and the bound is 2.944.
+    ASSERT_CONTAINS(REPORT(path).out,
+                    "After 5 pairs the sequential test decided that a leads by 400");
+}
+
+FSM_TEST(without_games_there_are_no_rates)
+{
+    begin_duel("a", "b");
+    ck_assert(json_is_null(json_object_get(item(read_report(), "bots", 0), "win_rate")));
+    ASSERT_CONTAINS(REPORT(path).out, "No pair of games is finished yet.");
+    ck_assert_int_eq(REPORT(path, "--html", scratch_path("page.html")).status, 0);
+    ck_assert(!strstr(scratch_read(scratch_path("page.html"), NULL), "nan%"));
+}
+
+FSM_TEST(names_stay_text_in_a_spreadsheet)
+{
+    begin_duel("=1+\"2\",3", "Sept-2");
+    play("WD");
+    const char *bots = REPORT(path, "--csv").out;
+    ASSERT_CONTAINS(bots, "name,games,wins,draws,losses,win_rate,win_rate_low,win_rate_high,elo,");
+    ASSERT_CONTAINS(bots, "\r\n\"'=1+\"\"2\"\",3\",2,1,1,0,0.75,");
+    ASSERT_CONTAINS(bots, "\r\n\"'Sept-2\",2,0,1,1,0.25,");
+    ASSERT_CONTAINS(REPORT(path, "--table=states").out, "3\",\"hunt\",0,0,2,60,0.5,0.75,,2,");
+    ASSERT_CONTAINS(REPORT(path, "--table=games").out, "\"arena:yard\",0,1,\"'Sept-2\",0.5,");
+    ASSERT_CONTAINS(REPORT(path, "--table=head-to-head").out, "3\",\"'Sept-2\",2,1,1,0,0.75,");
+    ASSERT_CONTAINS(REPORT(path, "--table=servers").out, "\"arena:maze\",\"'Sept-2\",0,0,0,0,,,");
+}
+
+FSM_TEST(names_stay_text_in_the_page)
+{
+    begin_duel("<script>", "it's");
+    play("WWWC");
+    ck_assert_int_eq(REPORT(path, "--html", scratch_path("page.html")).status, 0);
+    const char *page = scratch_read(scratch_path("page.html"), NULL);
+    ck_assert(!strstr(page, "<script") && !strstr(page, "<hide") && !strstr(page, "it's"));
+    ASSERT_CONTAINS(page, "&#60;script&#62;");
+}
+
+FSM_TEST(a_sweep_gets_a_curve_in_the_order_of_its_values)
+{
+    path = scratch_path("sweep.db");
+    struct process match =
+        process_run(ARGS(BOTWRIGHT, "match", "follower:distance=200/100", "guard",
+                         "--against=guard", "--games=2", "--seconds=1", "--db", path),
+                    NULL);
+    ASSERT_CONTAINS(match.out, "4 of 4 games");
+    ck_assert_int_eq(REPORT(path, "--html", scratch_path("page.html")).status, 0);
+    const char *page = scratch_read(scratch_path("page.html"), NULL);
+    ASSERT_CONTAINS(page, "<figcaption>follower by distance<");
+    ASSERT_CONTAINS(page, "<polyline points='48.0,112.0 460.0,112.0 '");
+}
+
+FSM_TEST(the_page_never_replaces_the_results)
+{
+    begin_duel("a", "b");
+    ASSERT_CONTAINS(REPORT(path, "--html", path).err, "would overwrite");
+    ck_assert(store_is_database(path));
+}
+
+FSM_TEST(damage_is_named)
+{
+    static const char *const damage[] = {
+        "UPDATE sides SET bot = 99 WHERE game = 3 AND side = 1",
+        "UPDATE sides SET bot = 1.5 WHERE game = 3 AND side = 1",
+        "UPDATE sides SET bot = 1 WHERE game = 3",
+        "UPDATE sides SET points = 'many' WHERE game = 3",
+        "DELETE FROM sides WHERE game = 3 AND side = 2",
+        "DELETE FROM games WHERE game = 3",
+        "DROP TABLE states",
+    };
+    begin_duel("a", "b");
+    play("WWWW");
+    store_close(&store);
+    size_t size;
+    const char *bytes = scratch_read(path, &size);
+    for (size_t i = 0; i < sizeof damage / sizeof *damage; i++) {
+        OK(store_open(&store, scratch_write_bytes("damaged.db", bytes, size), &error));
+        OK(store_run(&store, damage[i], &error));
+        json_t *standings;
+        ck_assert_int_eq(standings_read(&store, &standings, &error), BOT_ERROR_FORMAT);
+        ASSERT_CONTAINS(error.message,
+                        strstr(damage[i], "DROP") ? "no such table" : "game 3 is damaged");
+        store_close(&store);
+    }
+    ck_assert_int_eq(REPORT(scratch_write_bytes("cut.db", bytes, size / 2)).status, 1);
+}
