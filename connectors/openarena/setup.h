@@ -11,7 +11,7 @@
 
 #define OA_DEFAULT_MAP "aggressor"
 #define OA_MAX_PLAYERS 32
-#define OA_MAX_OPPONENTS (OA_MAX_PLAYERS - 1)
+#define OA_MAX_OPPONENTS 25 ///< The game has no memory for more.
 #define OA_MIN_SPEED 0.1
 #define OA_MAX_SPEED 50
 

@@ -12,6 +12,12 @@
 
 #define POLL_INTERVAL_NS 2000000
 
+// A restart announces every player to every other in one frame, twice and more in a team game, and
+// the server drops a client for whom more than 64 commands wait. Players who appear on the same
+// spot kill each other, which adds to them.
+#define MAX_IN_DEATHMATCH 24
+#define MAX_IN_TEAMS 16
+
 struct hall {
     bot_join_options options; ///< Its strings are not ours, and are not used after opening.
     char map[BOT_NAME_SIZE];
@@ -19,7 +25,7 @@ struct hall {
     struct oa_fixture fixture;
     FILE *log;
     struct oa_ledger ledger;
-    int32_t slots[OA_MAX_PLAYERS]; ///< By seat. The log is read by these, as names may be alike.
+    int32_t slots[MAX_IN_DEATHMATCH]; ///< By seat. The log is read by these, as names may be alike.
 };
 
 /// Lets a moment pass for the server to `deed`, and reads on in its log.
@@ -41,10 +47,14 @@ static bot_status await_log(struct hall *hall, fsm_time since, const char *deed,
 static bot_status check_room(struct hall *hall, size_t seat, bot_error *error)
 {
     oa_ledger_read(&hall->ledger, hall->log);
-    return seat < OA_MAX_PLAYERS && oa_ledger_player_count(&hall->ledger) < OA_MAX_PLAYERS
-               ? BOT_OK
-               : bot_fail(error, BOT_ERROR_UNSUPPORTED,
-                          "a game of OpenArena has at most %d players", OA_MAX_PLAYERS);
+    bool has_teams = hall->options.game.mode != BOT_MODE_DEATHMATCH;
+    size_t most = has_teams ? MAX_IN_TEAMS : MAX_IN_DEATHMATCH;
+    if (seat >= most || oa_ledger_player_count(&hall->ledger) >= most) {
+        return bot_fail(error, BOT_ERROR_UNSUPPORTED,
+                        "OpenArena can begin a %s for at most %zu players",
+                        has_teams ? "team game" : "deathmatch", most);
+    }
+    return BOT_OK;
 }
 
 static bot_status join(void *user, size_t seat, const bot_join_options *options,

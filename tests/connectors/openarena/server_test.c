@@ -20,6 +20,8 @@
 
 static bot_error error;
 static bot_join_options options;
+#define FIVE "Sarge,Sarge,Sarge,Sarge,Sarge,"
+
 static struct oa_server *server;
 
 /// The stand-in leaves its pid, its home and its script in the test's folder, then does `rest`.
@@ -190,6 +192,7 @@ FSM_TEST(bad_options_are_refused_before_anything_starts)
         {"room", {.opponents = "Sarge:5:red"}, BOT_ERROR_UNSUPPORTED, "is a deathmatch"},
         {"room", {.opponents = "Sarge:5:red;quit"}, BOT_ERROR_ARGUMENT, "red or blue"},
         {"room", {BOT_MODE_STRATEGY}, BOT_ERROR_UNSUPPORTED, "dm, tdm and ctf"},
+        {"room", {.opponents = FIVE FIVE FIVE FIVE FIVE "Sarge"}, BOT_ERROR_ARGUMENT, "at most 25"},
         {"bare", {.opponents = "Sarge"}, BOT_ERROR_UNSUPPORTED, "no .aas file"},
         {"room", {.speed = 51}, BOT_ERROR_ARGUMENT, "from 0.1 to 50"},
         {"room", {.score_limit = -1}, BOT_ERROR_ARGUMENT, "negative"},

@@ -105,6 +105,22 @@ FSM_TEST_WITHIN(the_games_own_team_plays_to_the_score_limit, 90)
     close_game(game, players, 2);
 }
 
+FSM_TEST_WITHIN(two_teams_of_eight_survive_the_restart_and_a_ninth_is_refused, 60)
+{
+    static struct player player;
+    bot_game *game = open_game((bot_game_options){BOT_MODE_TEAM_DEATHMATCH});
+    join(game, &player, BOT_TEAM_BLUE);
+    for (int seat = 1; seat < 16; seat++) {
+        bot_team team = seat < 8 ? BOT_TEAM_BLUE : BOT_TEAM_RED;
+        EXPECT_OK(bot_game_add_opponent(game, "Sarge", team, &error));
+    }
+    ck_assert_int_eq(bot_game_add_opponent(game, "Liz", BOT_TEAM_RED, NULL), BOT_ERROR_UNSUPPORTED);
+    EXPECT_OK(bot_game_begin(game, &error));
+    tick(&player, 1);
+    ck_assert_uint_eq(player.seen.score_count, 16);
+    close_game(game, &player, 1);
+}
+
 static void pause_briefly(void)
 {
     nanosleep(&(struct timespec){.tv_nsec = 20000000}, NULL);
