@@ -5,6 +5,10 @@
 
 #define MAX_ELO 1000
 
+/// Wald's bounds are for hypotheses that are fixed beforehand. These are fitted to the data, and
+/// without a margin the test errs too often where most pairs are split. It was found by simulation.
+#define MARGIN 0.2
+
 bot_status sprt_check(const struct sprt *sprt, bot_error *error)
 {
     if (!(-MAX_ELO <= sprt->elo0 && sprt->elo0 < sprt->elo1 && sprt->elo1 <= MAX_ELO)) {
@@ -35,8 +39,8 @@ struct sprt_state sprt_judge(const struct sprt *sprt, const struct pairs *pairs)
 {
     struct sprt_state state = {
         .ratio = best_likelihood(pairs, sprt->elo1) - best_likelihood(pairs, sprt->elo0),
-        .lower = log(sprt->beta / (1 - sprt->alpha)),
-        .upper = log((1 - sprt->beta) / sprt->alpha),
+        .lower = log(sprt->beta) - MARGIN,
+        .upper = MARGIN - log(sprt->alpha),
     };
     state.verdict = state.ratio >= state.upper   ? SPRT_ELO1
                     : state.ratio <= state.lower ? SPRT_ELO0

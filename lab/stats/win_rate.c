@@ -8,7 +8,7 @@
 #define BISECTIONS 32
 
 /// So many pairs' worth of doubt that the opponents differ at all.
-#define PRIOR_PAIRS 2
+#define PRIOR_PAIRS 3
 
 /// The share of the variance that is left within opponents. The rest is no matter of chance, since
 /// the schedule fixes how often each is met.

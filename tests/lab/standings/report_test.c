@@ -66,7 +66,8 @@ static void play(const char *results)
 
 static const json_t *read_report(void)
 {
-    static json_t *report;
+    static json_t *report; // It lasts until the next call.
+    json_decref(report);
     struct process run = REPORT(path, "--json");
     ck_assert_msg((report = json_loads(run.out, 0, NULL)), "%s", run.err);
     return report;
@@ -126,9 +127,9 @@ FSM_TEST(the_sequential_test_gives_its_verdict)
     experiment.has_sprt = true;
     experiment.sprt = (struct sprt){0, 400, 0.05, 0.05};
     begin_duel("a", "b");
-    play("WWWWWWWWWW"); // Each pair adds log(20 / 11) = 0.598, and the bound is 2.944.
+    play("WWWWWWWWWWWW"); // Each pair adds log(20 / 11) = 0.598, and the bound is 3.196.
     ASSERT_CONTAINS(REPORT(path).out,
-                    "After 5 pairs the sequential test decided that a leads by 400");
+                    "After 6 pairs the sequential test decided that a leads by 400");
 }
 
 FSM_TEST(without_games_there_are_no_rates)

@@ -95,7 +95,7 @@ FSM_TEST_WITHIN(intervals_cover_the_truth_93_to_97_times_in_100, 600)
             double anchored = coverage(&seed, 0, pairs, &all_conditions[i]);
             note("ratings, %s, %d pairs: %.1f, anchored %.1f\n", name, pairs, all, anchored);
             ck_assert_msg(all >= 93 && all <= 97, "%s, %d: %g", name, pairs, all);
-            ck_assert_msg(anchored >= 93 && anchored <= (pairs < 50 ? 99.5 : 97), "%s, %d: %g",
+            ck_assert_msg(anchored >= 93 && anchored <= (pairs < 50 ? 98.5 : 97), "%s, %d: %g",
                           name, pairs, anchored);
         }
     }

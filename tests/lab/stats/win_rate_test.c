@@ -88,3 +88,16 @@ FSM_TEST_WITHIN(so_does_the_interval_against_several_opponents, 600)
         ck_assert_msg(covered >= 93 && covered <= 97, "%s: %g", all_conditions[i].name, covered);
     }
 }
+
+FSM_TEST_WITHIN(few_pairs_against_very_unequal_opponents_do_not_make_it_too_narrow, 600)
+{
+    static const double rates[] = {0.03, 0.05, 0.5, 0.97};
+    uint64_t seed = 5;
+    for (int i = 0; i < CONDITION_COUNT; i++) {
+        for (int pairs = 1; pairs <= 25; pairs *= 5) {
+            double covered = coverage(&seed, rates, 4, pairs, &all_conditions[i], trial_count(500));
+            note("unequal opponents, %s, %d pairs: %.1f\n", all_conditions[i].name, pairs, covered);
+            ck_assert_msg(covered >= 93, "%s, %d: %g", all_conditions[i].name, pairs, covered);
+        }
+    }
+}
