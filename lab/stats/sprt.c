@@ -7,7 +7,7 @@
 
 /// Wald's bounds are for hypotheses that are fixed beforehand. These are fitted to the data, and
 /// without a margin the test errs too often where most pairs are split. It was found by simulation.
-#define MARGIN 0.2
+#define MARGIN 0.3
 
 bot_status sprt_check(const struct sprt *sprt, bot_error *error)
 {

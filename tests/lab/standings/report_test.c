@@ -127,7 +127,7 @@ FSM_TEST(the_sequential_test_gives_its_verdict)
     experiment.has_sprt = true;
     experiment.sprt = (struct sprt){0, 400, 0.05, 0.05};
     begin_duel("a", "b");
-    play("WWWWWWWWWWWW"); // Each pair adds log(20 / 11) = 0.598, and the bound is 3.196.
+    play("WWWWWWWWWWWW"); // Each pair adds log(20 / 11) = 0.598, and the bound is 3.296.
     ASSERT_CONTAINS(REPORT(path).out,
                     "After 6 pairs the sequential test decided that a leads by 400");
 }

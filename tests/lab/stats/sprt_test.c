@@ -6,17 +6,17 @@ FSM_TEST(pairs_that_are_won_or_lost_whole_give_walds_ratio)
     struct sprt_state state = sprt_judge(&SPRT_DEFAULT, &(struct pairs){{10, 0, 0, 0, 30}});
     double rate = rate_of_lead(30);
     ck_assert_double_eq_tol(state.ratio, 30 * log(2 * rate) + 10 * log(2 * (1 - rate)), 1e-9);
-    ck_assert_double_eq_tol(state.upper, log(20) + 0.2, 1e-12);
-    ck_assert_double_eq_tol(state.lower, -log(20) - 0.2, 1e-12);
+    ck_assert_double_eq_tol(state.upper, log(20) + 0.3, 1e-12);
+    ck_assert_double_eq_tol(state.lower, -log(20) - 0.3, 1e-12);
     ck_assert_int_eq(state.verdict, SPRT_UNDECIDED);
 }
 
 FSM_TEST(a_bot_against_itself_is_found_to_have_no_lead)
 {
-    // Each split pair adds log(2 - 2 * 0.5431) = -0.0901, and the bound is -3.196.
-    ck_assert(sprt_judge(&SPRT_DEFAULT, &(struct pairs){.counts[2] = 35}).verdict ==
+    // Each split pair adds log(2 - 2 * 0.5431) = -0.0901, and the bound is -3.296.
+    ck_assert(sprt_judge(&SPRT_DEFAULT, &(struct pairs){.counts[2] = 36}).verdict ==
               SPRT_UNDECIDED);
-    ck_assert(sprt_judge(&SPRT_DEFAULT, &(struct pairs){.counts[2] = 36}).verdict == SPRT_ELO0);
+    ck_assert(sprt_judge(&SPRT_DEFAULT, &(struct pairs){.counts[2] = 37}).verdict == SPRT_ELO0);
 }
 
 /// How often it gives the `wrong` verdict when the other hypothesis is true.
