@@ -114,3 +114,9 @@ FSM_TEST_WITHIN(a_recorded_game_is_studied_as_shown, 60)
 {
     follow("docs/why.md");
 }
+
+FSM_TEST_WITHIN(an_experiment_leads_to_a_page_and_a_recording, 60)
+{
+    ASSERT_CONTAINS(follow("docs/experiments.md").out, "guard played 120.0 s");
+    ASSERT_CONTAINS(scratch_read(scratch_path("guard.html"), NULL), "<svg");
+}
