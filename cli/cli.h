@@ -125,6 +125,10 @@ const char *home_folder(void);
 /// Whether two paths lead to one file, or would once it is made. Either may be NULL.
 bool is_same_file(const char *path, const char *other_path);
 
+/// Whether writing there would destroy a file of another kind: one that has content, and does not
+/// begin with `start`.
+bool holds_other_than(const char *path, const char *start);
+
 /// From now on Ctrl-C, SIGTERM and SIGHUP only make is_interrupted() true. The second one kills.
 void catch_interrupts(void);
 bool is_interrupted(void);

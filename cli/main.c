@@ -50,8 +50,10 @@ static int dispatch(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
-    // A closed pipe must not end us before states are cleaned up and servers stopped.
+    // A closed pipe or a file that is too big must not end us before states are cleaned up and
+    // servers stopped.
     signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
     int status = dispatch(argc, argv);
     if ((fflush(stdout) != 0 || ferror(stdout)) && errno != EPIPE) {
         return fail("cannot write the output: %s", strerror(errno));

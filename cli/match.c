@@ -135,9 +135,10 @@ static bot_status prepare(struct match *match, bot_error *error)
         return bot_fail(error, BOT_ERROR_SYSTEM, "cannot make %s: %s", logs, strerror(errno));
     }
     status = status ? status : store_open_to_write(&match->store, match->path, error);
-    return status
-               ? status
+    status =
+        status ? status
                : store_claim(&match->store, &match->experiment, &match->roster.fingerprints, error);
+    return status ? status : store_shorten(&match->store, &match->experiment, error);
 }
 
 static int play(struct match *match)

@@ -41,8 +41,10 @@ static bot_status read_stored(const struct arguments *arguments, const char *pat
                               struct experiment *experiment, bot_error *error)
 {
     if (!store_is_database(path)) {
-        usage_error(arguments->command,
-                    "match needs a BOT or an experiment file, or a --db to carry on with");
+        usage_error(
+            arguments->command,
+            "match needs a BOT or an experiment file, since %s has no experiment to carry on with",
+            path);
     }
     struct store store;
     struct fingerprints fingerprints = {0};

@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <strings.h>
 
+#define GZIP_START "\x1f\x8b"
+
 static const struct option_def options[] = {
     {"game", "N", "the game's number in the results"},
     {"record", "FILE", "keep all that one player sees and decides"},
@@ -130,8 +132,9 @@ static int rematch_main(const struct arguments *arguments)
     if (!game) {
         usage_error(arguments->command, "rematch needs --game N");
     }
-    if (is_same_file(path, option_text(arguments, "record"))) {
-        usage_error(arguments->command, "--record would overwrite the results; name another file");
+    if (holds_other_than(option_text(arguments, "record"), GZIP_START)) {
+        usage_error(arguments->command, "--record would overwrite %s, which is no recording",
+                    option_text(arguments, "record"));
     }
     bot_error error;
     int status = prepare(&rematch, path, game, &error) ? fail("%s", error.message)

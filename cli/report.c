@@ -97,7 +97,7 @@ static int report_main(const struct arguments *arguments)
     if (format.is_json && format.is_csv) {
         usage_error(arguments->command, "only one of JSON and CSV can be printed at a time");
     }
-    if (format.page && (is_same_file(path, format.page) || store_is_database(format.page))) {
+    if (format.page && holds_other_than(format.page, "<")) {
         return fail("the page would overwrite %s; name another file", format.page);
     }
     return format.is_csv || format.page || store_is_database(path)

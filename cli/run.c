@@ -1,5 +1,6 @@
 // botwright run: its options, and the files that it writes.
 #include "cli/run.h"
+#include "lab/match/store.h"
 
 #include "cli/machine_file.h"
 #include "cli/replay.h"
@@ -130,6 +131,11 @@ static bool spares_inputs(const struct run *run)
     static const char *const outputs[] = {"record", "server-log"};
     for (size_t i = 0; i < sizeof outputs / sizeof *outputs; i++) {
         const char *path = option_text(run->arguments, outputs[i]);
+        if (path && store_is_database(path)) {
+            fail("--%s would overwrite %s, which is a database; name another file", outputs[i],
+                 path);
+            return false;
+        }
         for (size_t j = 0; path && j < run->model_count; j++) {
             if (is_input(run, &run->models[j].loaded, path)) {
                 fail("--%s would overwrite %s, which this run reads; name another file", outputs[i],

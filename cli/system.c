@@ -60,6 +60,20 @@ static const char *locate(const char *path, struct stat *found)
     return *name && stat(folder, found) == 0 ? name : NULL;
 }
 
+bool holds_other_than(const char *path, const char *start)
+{
+    struct stat info;
+    bool has_content = path && stat(path, &info) == 0 && S_ISREG(info.st_mode) && info.st_size;
+    FILE *file = has_content ? fopen(path, "rb") : NULL;
+    while (file && *start && getc(file) == (unsigned char)*start) {
+        start++;
+    }
+    if (file) {
+        fclose(file);
+    }
+    return file && *start;
+}
+
 bool is_same_file(const char *path, const char *other_path)
 {
     struct stat file;

@@ -27,7 +27,7 @@ struct bot_recorder {
     bool is_in_tick;
     bool wants_key;
     unsigned reloads;
-    fsm_time key_at, flushed_at;
+    fsm_time key_at, flushed_at, between_flushes;
 
     bot_observation observation; ///< The latest, with `tapped` for its level.
     bot_level level;             ///< As the connector gave it.
@@ -245,7 +245,7 @@ static void conclude(bot_recorder *recorder, const bot_command *command)
     tick_finish(&recorder->writer, recorder->agent, command);
     end_line(recorder, BOT_LINE_TICK);
     if (recorder->writer.is_key ||
-        recorder->observation.time - recorder->flushed_at >= BETWEEN_FLUSHES) {
+        recorder->observation.time - recorder->flushed_at >= recorder->between_flushes) {
         flush(recorder, Z_SYNC_FLUSH);
     }
 }
@@ -358,6 +358,7 @@ bot_status bot_recorder_create(const bot_recorder_options *options, bot_recorder
         (struct witness){attach, observe, conclude, reloaded, note_log, unit_joined, unit_left};
     made->show = options->line;
     made->user = options->user;
+    made->between_flushes = options->flushes_each_tick ? 0 : BETWEEN_FLUSHES;
     made->path = copy_of(options->path, &ok);
     made->source = copy_of(options->source, &ok);
     made->url = copy_of(options->url, &ok);

@@ -32,6 +32,15 @@ static const struct game_kind *kind_of(const char *url)
     return NULL;
 }
 
+bot_status experiment_locate(const struct experiment *experiment, size_t entrant, bot_status status,
+                             bot_error *error)
+{
+    int line = experiment->entrants[entrant].line;
+    return status && line && error
+               ? bot_fail(error, status, "%s:%d: %s", experiment->file, line, error->message)
+               : status;
+}
+
 const char *experiment_mode_name(bot_mode mode)
 {
     return mode == BOT_MODE_DEATHMATCH ? "dm" : mode == BOT_MODE_TEAM_DEATHMATCH ? "tdm" : "ctf";

@@ -40,6 +40,7 @@ struct entrant {
     char off[MAX_CHANGES][BOT_TEXT_SIZE]; ///< As in bot_client_options.switched_off.
     size_t off_count;
     char family[ENTRANT_NAME_SIZE]; ///< What all the entrants of one sweep are called, or "".
+    int line;                       ///< Where its experiment's file declares it, or 0.
 };
 
 /// A parameter, and the values to try.
@@ -51,6 +52,7 @@ struct sweep {
 
 /// Too big for the stack. Zero selects a default until experiment_complete() has filled it in.
 struct experiment {
+    const char *file; ///< That it was read from, or NULL.
     char title[BOT_TEXT_SIZE];
     struct entrant entrants[MAX_ENTRANTS];
     size_t entrant_count;
@@ -77,6 +79,10 @@ bot_status experiment_add_server(struct experiment *experiment, const char *url,
 
 /// Fills in the defaults, makes paths absolute, and checks that it can be played.
 bot_status experiment_complete(struct experiment *experiment, bot_error *error);
+
+/// Returns `status`. If that is a failure, puts the entrant's file and line before its message.
+bot_status experiment_locate(const struct experiment *experiment, size_t entrant, bot_status status,
+                             bot_error *error);
 
 /// "dm", "tdm" or "ctf".
 const char *experiment_mode_name(bot_mode mode);

@@ -15,8 +15,7 @@
 
 /// An entrant whose lines are being read.
 struct block {
-    int line; ///< Zero if there is none.
-    struct entrant entrant;
+    struct entrant entrant; ///< With no line if there is none.
     struct sweep sweeps[MAX_SWEEPS];
     size_t sweep_count;
     const char *ablations[MAX_ENTRANTS];
@@ -230,14 +229,14 @@ static bot_status add_ablated(struct reader *reader, const char *transitions)
 static bot_status end_block(struct reader *reader)
 {
     struct block *block = &reader->block;
-    bot_status status = block->line
+    bot_status status = block->entrant.line
                             ? experiment_add(reader->experiment, &block->entrant, block->sweeps,
                                              block->sweep_count, reader->error)
                             : BOT_OK;
     for (size_t i = 0; i < block->ablation_count && !status; i++) {
         status = add_ablated(reader, block->ablations[i]);
     }
-    reader->line = status ? block->line : reader->line;
+    reader->line = status ? block->entrant.line : reader->line;
     memset(block, 0, sizeof *block);
     return status;
 }
@@ -245,14 +244,14 @@ static bot_status end_block(struct reader *reader)
 static bot_status read_bot(struct reader *reader, char *text)
 {
     bot_status status = end_block(reader);
-    reader->block.line = reader->line;
+    reader->block.entrant.line = reader->line;
     return status ? status : read_path(reader, "", text, true, reader->block.entrant.bot);
 }
 
 static bot_status read_opponent(struct reader *reader, char *text)
 {
     bot_status status = end_block(reader);
-    reader->block.line = reader->line;
+    reader->block.entrant.line = reader->line;
     return status ? status
                   : experiment_copy(reader->block.entrant.opponent, BOT_NAME_SIZE, text,
                                     "an opponent", reader->error);
@@ -393,7 +392,7 @@ static bot_status read_line(struct reader *reader, char *line)
         reader->seen |= 1U << i;
         return keys[i].use == ONCE && is_repeated
                    ? REFUSE(reader, "%s is given twice", keys[i].word)
-               : keys[i].use == OF_ENTRANT && !reader->block.line
+               : keys[i].use == OF_ENTRANT && !reader->block.entrant.line
                    ? REFUSE(reader, "%s must come after the line of its bot", keys[i].word)
                : !*line && keys[i].read != read_sprt
                    ? REFUSE(reader, "%s needs a value", keys[i].word)
@@ -451,6 +450,7 @@ bot_status experiment_read_file(struct experiment *experiment, const char *path,
         return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
     }
     bot_error fault;
+    experiment->file = path;
     struct reader reader = {experiment, path, .error = &fault};
     bot_status status = read_text(path, text, &fault);
     status = status ? status : read_lines(&reader, text);

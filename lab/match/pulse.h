@@ -12,8 +12,8 @@
 struct pulse {
     /// Rises as a player's code is entered, and as it is left: so it is odd in between.
     _Alignas(64) atomic_uint beats[MAX_PLAYERS];
-    atomic_int culprit;    ///< From 1: the player on whose thread the worker met its end, if known.
-    _Atomic fsm_time time; ///< Of the game.
+    atomic_int culprit; ///< From 1: the player on whose thread the worker met its end, if known.
+    _Atomic fsm_time times[MAX_PLAYERS]; ///< The game time of each one's latest tick.
 };
 
 /// From now on a crash or an exit() in this process notes its culprit.

@@ -95,16 +95,6 @@ static bot_status dismiss(struct player *player, struct pulse *pulse, bot_error 
     return bot_recorder_close(player->recorder, error);
 }
 
-bot_status referee_rehearse(const struct roster *roster, size_t entrant, struct pulse *pulse,
-                            bot_error *error)
-{
-    struct player player = {.entrant = &roster->experiment->entrants[entrant],
-                            .contender = &roster->contenders[entrant]};
-    bot_status status = player.contender->bot ? make_client(&player, 0, pulse, error) : BOT_OK;
-    dismiss(&player, pulse, NULL);
-    return status;
-}
-
 static bot_status prepare(struct referee *referee, struct player *player,
                           const struct keepsakes *keepsakes, bot_error *error)
 {
@@ -120,7 +110,8 @@ static bot_status prepare(struct referee *referee, struct player *player,
     bot_status status = BOT_OK;
     if (keepsakes->recording && keepsakes->recorded_player == player->index) {
         bot_recorder_options options = {keepsakes->recording, .source = player->entrant->bot,
-                                        .url = referee->fixture.server, .name = player->name};
+                                        .url = referee->fixture.server, .name = player->name,
+                                        .flushes_each_tick = true};
         status = bot_recorder_create(&options, &player->recorder, error);
     }
     return status ? status : make_client(player, referee->fixture.seed, referee->pulse, error);
@@ -172,7 +163,8 @@ static bool play_tick(size_t member, void *user)
     bot_observation observation = {0};
     bot_status status = connector->sense(connector->user, &observation, &player->error);
     if (status == BOT_OK) {
-        atomic_store_explicit(&referee->pulse->time, observation.time, memory_order_relaxed);
+        atomic_store_explicit(&referee->pulse->times[player->index], observation.time,
+                              memory_order_relaxed);
         pulse_enter(referee->pulse, player->index);
         status = bot_client_observe(player->client, &observation, &player->error);
         const bot_command *command = status ? NULL : bot_client_decide(player->client);
@@ -265,7 +257,7 @@ static bot_status sum_up(const struct referee *referee, struct outcome **made, b
         return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
     }
     outcome->fixture = referee->fixture;
-    outcome->time = referee->pulse->time;
+    outcome->time = referee->pulse->times[referee->bots[0]->index];
     bot_status status = BOT_OK;
     for (size_t i = 0; i < referee->count && !status; i++) {
         status = add_player(referee, &referee->players[i], outcome, error);
@@ -313,5 +305,22 @@ bot_status referee_play(const struct roster *roster, struct fixture fixture,
         free(*outcome);
         *outcome = NULL;
     }
+    return status;
+}
+
+bot_status referee_rehearse(const struct roster *roster, struct fixture fixture,
+                            struct pulse *pulse, bot_error *error)
+{
+    struct referee referee = {roster->experiment, fixture, pulse};
+    struct player player = {.entrant = &roster->experiment->entrants[fixture.sides[0]],
+                            .contender = &roster->contenders[fixture.sides[0]]};
+    bot_status status =
+        fixture.server ? open_game(&referee, NULL, error) : make_client(&player, 0, pulse, error);
+    if (status == BOT_OK && !player.contender->bot) {
+        status = seat(&referee, &player, error);
+    }
+    dismiss(&player, pulse, NULL);
+    bot_game_close(referee.game);
+    bot_radio_destroy(referee.radio);
     return status;
 }

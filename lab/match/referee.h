@@ -19,8 +19,9 @@ bot_status referee_play(const struct roster *roster, struct fixture fixture,
                         const struct keepsakes *keepsakes, struct pulse *pulse,
                         struct outcome **outcome, bot_error *error);
 
-/// Only sets up a bot of each entrant, to find what is wrong with its parameters or its machine.
-bot_status referee_rehearse(const struct roster *roster, size_t entrant, struct pulse *pulse,
-                            bot_error *error);
+/// Only sets up the first side's bot, or the fixture's server if it has one, with that side if it
+/// is the game's own: to find what is wrong with them.
+bot_status referee_rehearse(const struct roster *roster, struct fixture fixture,
+                            struct pulse *pulse, bot_error *error);
 
 #endif

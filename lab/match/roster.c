@@ -113,6 +113,7 @@ bot_status roster_open(struct roster *roster, const struct experiment *experimen
             return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
         }
         status = *experiment->entrants[i].bot ? enlist(roster, i, home, parameters, error) : BOT_OK;
+        experiment_locate(experiment, i, status, error);
     }
     return status;
 }

@@ -29,6 +29,11 @@ bool store_is_database(const char *path)
 bot_status store_fail(const struct store *store, bot_error *error)
 {
     int code = sqlite3_errcode(store->db);
+    int cause = sqlite3_system_errno(store->db);
+    if (cause && (code == SQLITE_IOERR || code == SQLITE_CANTOPEN)) {
+        return bot_fail(error, BOT_ERROR_SYSTEM, "%s: %s: %s", store->path,
+                        sqlite3_errmsg(store->db), strerror(cause));
+    }
     bool is_damaged = code == SQLITE_CORRUPT || code == SQLITE_NOTADB || code == SQLITE_ERROR;
     return bot_fail(error, is_damaged ? BOT_ERROR_FORMAT : BOT_ERROR_SYSTEM, "%s: %s%s",
                     store->path, is_damaged ? "these are no sound results of a match: " : "",

@@ -70,6 +70,11 @@ bot_status store_read_identity(const struct store *store, struct experiment *exp
 bot_status store_claim(struct store *store, const struct experiment *experiment,
                        const struct fingerprints *fingerprints, bot_error *error);
 
+/// Lowers the number of games of a store that has been claimed to the experiment's, or as far as
+/// the games that it holds allow.
+bot_status store_shorten(const struct store *store, const struct experiment *experiment,
+                         bot_error *error);
+
 /// Only makes sure.
 bot_status store_check_identity(const struct store *store, const struct experiment *experiment,
                                 const struct fingerprints *fingerprints, bot_error *error);

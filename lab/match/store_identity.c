@@ -219,3 +219,18 @@ bot_status store_claim(struct store *store, const struct experiment *experiment,
     store->is_new &= !is_written;
     return status;
 }
+
+bot_status store_shorten(const struct store *store, const struct experiment *experiment,
+                         bot_error *error)
+{
+    int64_t pairings = schedule_pairing_count(experiment);
+    int64_t games =
+        2 * store_number(store, "SELECT (max(pair) + ?1 - 1) / ?1 FROM games", pairings);
+    char sql[256];
+    snprintf(sql, sizeof sql,
+             "WITH wanted (games) AS (SELECT %lld) UPDATE experiment "
+             "SET definition = json_set(definition, '$.games', games) FROM wanted "
+             "WHERE json_extract(definition, '$.games') > games",
+             (long long)(games > experiment->games ? games : experiment->games));
+    return store_run(store, sql, error);
+}

@@ -22,19 +22,34 @@ static bot_status cancel(bot_error *error)
     return bot_fail(error, BOT_ERROR_CANCELLED, "interrupted");
 }
 
+static bot_status rehearse(const struct tournament *tournament, size_t entrant, const char *server,
+                           bot_error *error)
+{
+    struct worker worker = {&tournament->setup, .fixture = {.server = server, .sides = {entrant}}};
+    struct outcome *none;
+    bot_error fault;
+    enum worker_end end = worker_see_through(&worker, tournament->cancelled, &none, &fault);
+    return end == WORKER_BUSY      ? cancel(error)
+           : end == WORKER_REFUSED ? bot_fail(error, fault.status, "%s", fault.message)
+                                   : BOT_OK;
+}
+
 bot_status tournament_rehearse(const struct tournament *tournament, bot_error *error)
 {
-    bot_error fault;
-    for (size_t i = 0; i < tournament->setup.roster->experiment->entrant_count; i++) {
-        struct worker worker = {&tournament->setup, .fixture.sides = {i}};
-        struct outcome *none;
-        enum worker_end end = worker_see_through(&worker, tournament->cancelled, &none, &fault);
-        if (end == WORKER_BUSY || end == WORKER_REFUSED) {
-            return end == WORKER_BUSY ? cancel(error)
-                                      : bot_fail(error, fault.status, "%s", fault.message);
-        }
+    const struct experiment *experiment = tournament->setup.roster->experiment;
+    size_t a_bot = 0;
+    while (!*experiment->entrants[a_bot].bot) {
+        a_bot++;
     }
-    return BOT_OK;
+    bot_status status = BOT_OK;
+    for (size_t i = 0; i < experiment->server_count && !status; i++) {
+        status = rehearse(tournament, a_bot, experiment->servers[i], error);
+    }
+    for (size_t i = 0; i < experiment->entrant_count && !status; i++) {
+        const char *server = *experiment->entrants[i].bot ? NULL : experiment->servers[0];
+        status = experiment_locate(experiment, i, rehearse(tournament, i, server, error), error);
+    }
+    return status;
 }
 
 void describe_forfeit(const struct experiment *experiment, const struct outcome *outcome,
@@ -207,6 +222,7 @@ bot_status tournament_play(struct tournament *tournament, bot_error *error)
     tournament->setup.secret = tournament->store->lock;
     tournament->total = shard_game_count(experiment, tournament->shard);
     tournament->done = count_done(tournament, round.last);
+    is_decided(&round);
     tournament->progress(tournament, tournament->user);
     bot_status status = play_on(&round, error);
     for (int i = 0; i < tournament->jobs; i++) {

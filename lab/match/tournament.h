@@ -27,7 +27,8 @@ struct tournament {
     struct sequence sequence;
 };
 
-/// Sets each bot up once, in a worker, to find bad parameters before anything is stored.
+/// Sets each server and each entrant up once, in a worker, to find mistakes before anything is
+/// stored.
 bot_status tournament_rehearse(const struct tournament *tournament, bot_error *error);
 
 /// The store has been claimed for the experiment. Whatever the status, it keeps every game that

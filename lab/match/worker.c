@@ -46,6 +46,8 @@ static void leave_home(const struct worker *worker, pid_t runner)
     signal(SIGTERM, SIG_DFL);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0});
     dup2(STDERR_FILENO, STDOUT_FILENO);
+    static char line[BUFSIZ];
+    setvbuf(stdout, line, _IOLBF, sizeof line); // or a crash would take its last words along
     if (worker->setup->secret >= 0) {
         close(worker->setup->secret);
     }
@@ -57,11 +59,11 @@ static _Noreturn void work(const struct worker *worker, int pipe)
     const struct worker_setup *setup = worker->setup;
     struct letter letter = {0};
     struct outcome *outcome = NULL;
-    letter.error.status = worker->fixture.game
-                              ? referee_play(setup->roster, worker->fixture, &setup->keepsakes,
-                                             worker->pulse, &outcome, &letter.error)
-                              : referee_rehearse(setup->roster, worker->fixture.sides[0],
-                                                 worker->pulse, &letter.error);
+    letter.error.status =
+        worker->fixture.game
+            ? referee_play(setup->roster, worker->fixture, &setup->keepsakes, worker->pulse,
+                           &outcome, &letter.error)
+            : referee_rehearse(setup->roster, worker->fixture, worker->pulse, &letter.error);
     if (outcome) {
         letter.outcome_size =
             outcome_size(outcome->sides[0].state_count + outcome->sides[1].state_count);
@@ -81,8 +83,10 @@ static void release(struct worker *worker)
     }
     close(worker->pipe);
     free(worker->bytes);
-    *worker =
-        (struct worker){worker->setup, .fixture = worker->fixture, .attempt = worker->attempt};
+    worker->bytes = NULL;
+    worker->size = worker->room = 0;
+    worker->pid = 0;
+    memset(worker->stalls, 0, sizeof worker->stalls);
 }
 
 bot_status worker_start(struct worker *worker, bot_error *error)
@@ -181,7 +185,7 @@ static enum worker_end forfeit(const struct worker *worker, int player, enum for
         return WORKER_MISHAP;
     }
     bool is_second = player >= worker->setup->roster->experiment->team_size;
-    **outcome = (struct outcome){worker->fixture, worker->pulse->time, cause, signal};
+    **outcome = (struct outcome){worker->fixture, worker->pulse->times[player], cause, signal};
     (*outcome)->sides[is_second].standing.result = BOT_RESULT_LOST;
     (*outcome)->sides[!is_second].standing.result = BOT_RESULT_WON;
     return WORKER_DONE;
@@ -236,7 +240,11 @@ static enum worker_end check_pulse(struct worker *worker, struct outcome **outco
     fsm_time gap =
         now - worker->attended_at < LONGEST_GAP ? now - worker->attended_at : LONGEST_GAP;
     worker->attended_at = now;
+    if (poll(&(struct pollfd){STDERR_FILENO, POLLOUT}, 1, 0) == 0) {
+        gap = 0; // A bot that prints is waiting for the reader.
+    }
     unsigned total = 0;
+    struct stall *whole = worker->stalls + sizeof worker->stalls / sizeof *worker->stalls - 1;
     for (int player = 0; player < MAX_PLAYERS; player++) {
         unsigned beats = worker->pulse->beats[player];
         total += beats;
@@ -244,7 +252,7 @@ static enum worker_end check_pulse(struct worker *worker, struct outcome **outco
             return forfeit(worker, player, FORFEIT_HANG, 0, outcome, error);
         }
     }
-    if (has_stalled(&worker->stalls[MAX_PLAYERS], total, gap, patience + GAME_PATIENCE)) {
+    if (has_stalled(whole, total, gap, patience + GAME_PATIENCE)) {
         bot_fail(error, BOT_ERROR_TIMEOUT, "the game stood still");
         return WORKER_MISHAP;
     }

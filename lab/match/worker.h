@@ -23,7 +23,7 @@ struct worker {
     const struct worker_setup *setup;
     pid_t pid;              ///< Zero while it is free.
     int pipe;               ///< Readable when worker_attend() has something to do.
-    struct fixture fixture; ///< With game 0, it only rehearses the first side.
+    struct fixture fixture; ///< With game 0, it only rehearses.
     int attempt;            ///< From 0. The caller keeps it.
 
     struct pulse *pulse;

@@ -29,14 +29,16 @@ static json_t *conclude_tournament(const json_t *standings)
     json_t *ranking = rank_bots(json_object_get(standings, "bots"));
     const json_t *best = json_array_get(ranking, 0);
     const char *name = field_text(best, "name");
+    bool is_tied =
+        field_number(best, "elo") - field_number(json_array_get(ranking, 1), "elo") < 0.5;
     json_decref(ranking);
     int met = 0, beaten = 0;
     FOR_EACH_ITEM(meeting, json_object_get(standings, "head_to_head")) {
         met += field_is(meeting, "bot", name) || field_is(meeting, "opponent", name);
         beaten += field_is(meeting, "stronger", name);
     }
-    return json_sprintf("%s has the highest rating. It is shown to beat %d of the %d that it met.",
-                        name, beaten, met);
+    return json_sprintf("%s %s the highest rating. It is shown to beat %d of the %d that it met.",
+                        name, is_tied ? "shares" : "has", beaten, met);
 }
 
 static json_t *conclude_test(const json_t *test, const json_t *bots)

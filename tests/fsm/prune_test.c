@@ -12,7 +12,7 @@
 static void note(const fsm_trace *trace, void *user)
 {
     uint64_t *digest = user;
-    *digest = *digest * 1000003 + trace->kind * 1024U + trace->state.index * 16U + trace->hook;
+    *digest = *digest * 1000003 + (trace->kind << 10 | trace->state.index << 4 | trace->hook);
 }
 
 /// A digest of the hooks that were called and the transitions that fired.

@@ -3,6 +3,7 @@
 #include "lab/match/store.h"
 #include "tests/match/support.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
@@ -135,7 +136,7 @@ FSM_TEST(a_file_may_be_as_large_as_the_limit_and_no_larger)
 {
     char *text = malloc(MAX_EXPERIMENT_FILE + 1);
     memset(text, '\n', MAX_EXPERIMENT_FILE + 1);
-    memcpy(text, "bot a\n", 6);
+    text[snprintf(text, 6, "bot a")] = '\n';
     must_read(&experiment, scratch_write_bytes("a.experiment", text, MAX_EXPERIMENT_FILE));
     experiment_read_file(&other, scratch_write_bytes("a.experiment", text, MAX_EXPERIMENT_FILE + 1),
                          &error);

@@ -70,14 +70,25 @@ FSM_TEST(what_a_bot_prints_stays_out_of_the_report)
 
 FSM_TEST(a_crash_can_be_played_again_and_recorded_up_to_it)
 {
-    play_with("abort();", "--seed=0");
+    ASSERT_CONTAINS(play_with("puts(\"last words\"); abort();", "--seed=0").err, "last words");
     struct process again =
         must_succeed(process_run(ARGS(BOTWRIGHT, "rematch", scratch_path("a.db"), "--game=2",
                                       "--record", scratch_path("r.rec")),
                                  NULL));
     ASSERT_CONTAINS(again.out, "rogue forfeits at 2 s: it crashed with signal 6");
     ASSERT_CONTAINS(
-        process_run(ARGS(BOTWRIGHT, "why", scratch_path("r.rec"), "--at=0.5"), NULL).out, "only");
+        process_run(ARGS(BOTWRIGHT, "why", scratch_path("r.rec"), "--at=1.95"), NULL).out,
+        "At 1.95 s");
+}
+
+FSM_TEST(waiting_for_a_slow_reader_is_no_hang)
+{
+    const char *bot = write_bot("loud.c", "printf(\"%5000s\\n\", \"\");");
+    process_run(ARGS("sh", "-c", "\"$@\" 2>&1 | { read -r line; sleep 1.5; cat >/dev/null; }", "sh",
+                     BOTWRIGHT, "match", bot, "-q", "--games=2", "--seconds=5", "--patience=1",
+                     "--db", scratch_path("a.db")),
+                NULL);
+    EXPECT_ANSWER("a.db", "SELECT count(*), count(forfeit) FROM games", "2|0\n");
 }
 
 static bool is_running(long pid)
@@ -85,11 +96,11 @@ static bool is_running(long pid)
     char path[64], state = 'Z';
     snprintf(path, sizeof path, "/proc/%ld/stat", pid);
     FILE *file = fopen(path, "r");
+    bool is_read = file && fscanf(file, "%*s %*s %c", &state) == 1;
     if (file) {
-        state = fscanf(file, "%*s %*s %c", &state) == 1 ? state : 'Z';
         fclose(file);
     }
-    return state != 'Z';
+    return is_read && state != 'Z';
 }
 
 FSM_TEST(workers_die_with_the_runner)

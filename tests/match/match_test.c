@@ -137,6 +137,7 @@ FSM_TEST_WITHIN(what_cannot_be_played_is_refused_and_leaves_no_database, 30)
         {"guard", "--server=arena:moon", 1, "moon"},
         {"guard", "--server=http://127.0.0.1:1", 2, "starts its own games"},
         {"guard", "--opponents=dance", 1, "unknown opponent \"dance\""},
+        {"--server=arena:yard", "--server=arena:moon", 2, "needs a BOT"},
         {"guard", "--against=me", 2, "no entrant is called \"me\""},
         {"guard", "--team-size=2", 2, "need the mode tdm or ctf"},
         {"guard", "--elo=5,1", 2, "the lower first"},
@@ -150,4 +151,32 @@ FSM_TEST_WITHIN(what_cannot_be_played_is_refused_and_leaves_no_database, 30)
         ck_assert_int_eq(run.status, cases[i].status);
         ck_assert_msg(access(scratch_path("a.db"), F_OK) != 0, "%s", cases[i].message);
     }
+}
+
+FSM_TEST(a_mistake_that_would_show_only_in_a_later_game_is_found_first)
+{
+    ASSERT_CONTAINS(
+        MATCH("a.db", "guard", "--server=arena:yard", "--server=arena:moon", "--games=2").err,
+        "moon");
+    const char *file = scratch_write("a.experiment", "bot guard\nbot follower\nopponent fihgt\n");
+    ASSERT_CONTAINS(MATCH("a.db", file).err, "a.experiment:3: unknown opponent \"fihgt\"");
+    scratch_write("a.experiment", "bot guard\nbot folower\n");
+    ASSERT_CONTAINS(MATCH("a.db", file).err, "a.experiment:2: unknown bot");
+    ck_assert_int_ne(access(scratch_path("a.db"), F_OK), 0);
+}
+
+FSM_TEST(no_output_replaces_a_file_of_another_kind)
+{
+    MUST_MATCH("a.db", "guard", "--games=2", "--seconds=1");
+    const char *db = scratch_path("a.db"), *notes = scratch_write("notes", "mine");
+    ASSERT_CONTAINS(
+        process_run(ARGS(BOTWRIGHT, "rematch", db, "--game=1", "--record", notes), NULL).err,
+        "overwrite");
+    ASSERT_CONTAINS(process_run(ARGS(BOTWRIGHT, "report", db, "--html", notes), NULL).err,
+                    "overwrite");
+    ASSERT_CONTAINS(
+        process_run(ARGS(BOTWRIGHT, "run", "guard", "--seconds=1", "--record", db), NULL).err,
+        "overwrite");
+    ck_assert_str_eq(scratch_read(notes, NULL), "mine");
+    EXPECT_ANSWER("a.db", "SELECT count(*) FROM games", "2\n");
 }

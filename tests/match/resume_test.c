@@ -129,3 +129,13 @@ FSM_TEST(a_file_that_holds_something_else_is_left_alone)
         "PRAGMA user_version = 1; UPDATE experiment SET definition = '{\"games\": -4}'");
     ASSERT_CONTAINS(MATCH("later.db", "guard").err, "the experiment is damaged");
 }
+
+FSM_TEST(an_experiment_can_be_shortened_as_far_as_its_games_allow)
+{
+    static const char planned[] = "SELECT json_extract(definition, '$.games') FROM experiment";
+    MUST_MATCH("a.db", "guard", "--games=100", "--seconds=1", "--shard=3/50");
+    MUST_MATCH("a.db", "--games=8");
+    EXPECT_ANSWER("a.db", planned, "8\n");
+    MUST_MATCH("a.db", "--games=2");
+    EXPECT_ANSWER("a.db", planned, "8\n");
+}
