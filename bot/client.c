@@ -320,7 +320,7 @@ bot_status bot_client_tick(bot_client *client, const bot_connector *connector, b
 {
     // The connector's arrays end with the next sense(), also one that fails.
     bot_view *view = &client->agent.senses.view;
-    view->event_count = view->score_count = view->stock_count = 0;
+    view->event_count = view->score_count = view->stock_count = view->mover_count = 0;
 
     bot_observation observation = {0};
     bot_status status = connector->sense(connector->user, &observation, error);

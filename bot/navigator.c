@@ -288,13 +288,15 @@ void navigator_stop(struct navigator *navigator)
     navigator->length = navigator->next = 0;
 }
 
-void navigator_steer(struct navigator *navigator, const bot_view *view, bot_command *command)
+struct guidance navigator_steer(struct navigator *navigator, const bot_view *view,
+                                bot_command *command)
 {
     bool travelling = navigator->status == BOT_NAV_MOVING || navigator->status == BOT_NAV_STUCK;
     if (!travelling && !navigator->flight) {
         navigator->steering = (struct steering){0};
-        return;
+        return (struct guidance){0};
     }
     const bot_link *link = navigator->flight ? navigator->flight : current_link(navigator);
     steer(&navigator->steering, view, link, navigator->goal, command);
+    return (struct guidance){0};
 }

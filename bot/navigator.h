@@ -43,8 +43,16 @@ bot_nav navigator_go(struct navigator *navigator, const bot_view *view, bot_vec 
 /// Drops the goal.
 void navigator_stop(struct navigator *navigator);
 
+/// What getting on takes besides the legs, and so comes before the bot's own orders.
+struct guidance {
+    bool looks; ///< At `focus`: up a ladder, or at a button.
+    bot_vec focus;
+    bool fires; ///< Once it faces that.
+};
+
 /// Sets the command's movement, jump and crouch. Once a tick.
-void navigator_steer(struct navigator *navigator, const bot_view *view, bot_command *command);
+struct guidance navigator_steer(struct navigator *navigator, const bot_view *view,
+                                bot_command *command);
 
 float navigator_seconds_to(struct navigator *navigator, const bot_view *view, bot_vec point);
 

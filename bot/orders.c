@@ -156,7 +156,15 @@ bot_command orders_carry_out(struct agent *agent, fsm_time elapsed)
     } else {
         navigator_stop(&agent->navigator);
     }
-    navigator_steer(&agent->navigator, view, &command);
+    struct guidance guidance = navigator_steer(&agent->navigator, view, &command);
+    if (guidance.looks) {
+        orders.facing = true;
+        orders.focus = guidance.focus;
+        orders.firing =
+            guidance.fires &&
+            bot_vec_dot(bot_angles_direction(view->self.facing),
+                        bot_vec_unit(bot_vec_sub(guidance.focus, view->self.eye))) > 0.999F;
+    }
 
     bot_vec look = orders.facing ? bot_vec_sub(orders.focus, view->self.eye) : command.move;
     if (bot_vec_dot(look, look) > 0) {

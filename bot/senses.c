@@ -252,6 +252,8 @@ bool senses_update(struct senses *senses, const bot_observation *observation)
     memcpy(view->team_scores, observation->team_scores, sizeof view->team_scores);
     view->stocks = observation->stocks;
     view->stock_count = observation->stock_count;
+    view->movers = observation->movers;
+    view->mover_count = observation->mover_count;
     view->event_count = 0;
     if (!make_room(senses, observation) || !fog_lift(&senses->fog, observation, view)) {
         return false;

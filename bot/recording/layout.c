@@ -87,7 +87,7 @@ WORDS(tasks, "stop", "walk", "advance", "attack", "gather", "repair", "garrison"
 static const struct layout self =
     LAYOUT(UINT(id), WORD(team, teams), BOOL(alive), BOOL(on_ground), BOOL(in_water),
            BOOL(has_flag), FLOAT(position), FLOAT(eye), FLOAT(velocity), FLOAT(facing), INT(health),
-           INT(armour), WEAPON(weapon), BOOL(has_weapon), INT(ammo), INT(score));
+           INT(armour), WEAPON(weapon), BOOL(has_weapon), INT(ammo), INT(score), BOOL(under_water));
 #undef OF
 
 #define OF bot_player
@@ -131,8 +131,9 @@ static const struct layout stock = LAYOUT(TEXT(name), FLOAT(amount));
 #undef OF
 
 #define OF bot_event
-static const struct layout event = LAYOUT(WORD(kind, event_kinds), UINT(other), INT(amount),
-                                          TEXT(name), TEXT(text), FLOAT(position));
+static const struct layout event =
+    LAYOUT(WORD(kind, event_kinds), UINT(other), INT(amount), TEXT(name), TEXT(text),
+           FLOAT(position), FLOAT(direction));
 #undef OF
 
 #define OF bot_observation
@@ -175,7 +176,7 @@ static const struct layout link = LAYOUT(UINT(to), WORD(kind, link_kinds), FLOAT
 #define OF bot_level
 const struct layout level_layout =
     LAYOUT(TEXT(name), WORD(mode, modes), FLOAT(run_speed), FLOAT(gravity), RECORD(weapons, weapon),
-           LIST(items, item_count, item), FLOAT(min), FLOAT(max));
+           LIST(items, item_count, item), FLOAT(min), FLOAT(max), FLOAT(agility), TIME(shot_lag));
 const struct layout graph_layout =
     LAYOUT(LIST(nodes, node_count, node), LIST(links, link_count, link));
 #undef OF

@@ -58,6 +58,10 @@ void host_relay_event(const struct arena_event *event, void *user)
         told.other = host_player_id(host, event->other);
         memcpy(told.name, event->other->name, sizeof told.name);
     }
+    if (event->kind == ARENA_DAMAGED && event->other) {
+        told.direction = bot_vec_unit(
+            bot_vec_sub(arena_lift(event->other->position), arena_lift(event->player->position)));
+    }
     post(seat, &told);
 }
 

@@ -93,6 +93,7 @@ static const struct field event_fields[] = {
     {"amount", AT(bot_event, amount), INTEGER},
     {"name", AT(bot_event, name), NAME},
     {"text", AT(bot_event, text), TEXT(BOT_TEXT_SIZE)},
+    {"direction", AT(bot_event, direction), VECTOR},
     {NULL},
 };
 

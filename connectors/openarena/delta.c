@@ -93,8 +93,8 @@ const struct oa_field oa_player_fields[OA_PLAYER_FIELDS] = {
     {PLAYER(outside_parameter), 8},   // externalEventParm
     {PLAYER(eye_height), -8},         // viewheight
     {PLAYER(damage_count), 8},        // damageEvent
-    {OA_UNUSED, 8},                   // damageYaw
-    {OA_UNUSED, 8},                   // damagePitch
+    {PLAYER(damage_yaw), 8},          // damageYaw
+    {PLAYER(damage_pitch), 8},        // damagePitch
     {PLAYER(damage), 8},              // damageCount
     {OA_UNUSED, 8},                   // generic1
     {PLAYER(body), 8},                // pm_type

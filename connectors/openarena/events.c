@@ -17,10 +17,10 @@ static void add_event(struct oa_match *match, bot_event event, const char *name)
     }
 }
 
-static void add_player_event(struct oa_match *match, bot_event_kind kind, int32_t slot, int amount)
+static void add_player_event(struct oa_match *match, bot_event_kind kind, int32_t slot)
 {
     const bot_score *other = oa_roster_line(&match->roster, slot);
-    add_event(match, (bot_event){kind, other->id, amount}, other->name);
+    add_event(match, (bot_event){kind, other->id}, other->name);
 }
 
 static void add_pickup(struct oa_match *match, const bot_item *item)
@@ -105,6 +105,14 @@ static int loss(const struct oa_player *before, const struct oa_player *now, enu
     return lost > 0 && !wore_off ? lost : 0;
 }
 
+/// The server notes it for every hit but the fatal one, as it does for a player's screen.
+static bot_vec damage_direction(const struct oa_player *now)
+{
+    bot_angles way = {(float)now->damage_yaw * 360 / 256, (float)now->damage_pitch * -360 / 256};
+    bool is_known = oa_player_is_alive(now) && (now->damage_yaw != 255 || now->damage_pitch != 255);
+    return is_known ? bot_vec_scale(bot_angles_direction(way), -1) : (bot_vec){0};
+}
+
 static void tell_damage(struct oa_match *match, const struct oa_player *now)
 {
     const struct oa_player *before = &match->snapshot.player;
@@ -114,7 +122,11 @@ static void tell_damage(struct oa_match *match, const struct oa_player *now)
         amount = now->damage;
     }
     if (amount > 0) {
-        add_player_event(match, BOT_EVENT_DAMAGED, now->tallies[OA_TALLY_ATTACKER], amount);
+        const bot_score *other = oa_roster_line(&match->roster, now->tallies[OA_TALLY_ATTACKER]);
+        add_event(
+            match,
+            (bot_event){BOT_EVENT_DAMAGED, other->id, amount, .direction = damage_direction(now)},
+            other->name);
     }
 }
 
@@ -133,7 +145,7 @@ static int32_t tell_kills(struct oa_match *match, const struct oa_snapshot *next
         if (entity->other == own) {
             killer = entity->other2;
         } else if (entity->other2 == own && is_new) {
-            add_player_event(match, BOT_EVENT_KILLED, entity->other, 0);
+            add_player_event(match, BOT_EVENT_KILLED, entity->other);
         }
     }
     return killer;
@@ -151,7 +163,7 @@ void oa_events_from_snapshot(struct oa_match *match, const struct oa_snapshot *n
     int32_t killer = new_round ? OA_ENTITY_WORLD : tell_kills(match, next);
     if (was_alive && (!oa_player_is_alive(now) ||
                       now->tallies[OA_TALLY_DEATHS] > before->tallies[OA_TALLY_DEATHS])) {
-        add_player_event(match, BOT_EVENT_DIED, killer, 0);
+        add_player_event(match, BOT_EVENT_DIED, killer);
     }
     if (oa_player_is_alive(now) && (!was_alive || respawned)) {
         add_event(match, (bot_event){.kind = BOT_EVENT_SPAWNED}, "");

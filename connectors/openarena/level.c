@@ -10,6 +10,7 @@
 #include <string.h>
 
 #define RUN_SPEED 320
+#define AGILITY 7      // between its friction of 6 and its acceleration of 10
 #define GRAVITY 800.0F // unless the server or the map sets another
 
 // Heights above the floor.
@@ -262,6 +263,7 @@ bot_status oa_level_load(const struct oa_stream *stream, struct oa_level **level
         return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
     }
     loaded->shown = (bot_level){.run_speed = RUN_SPEED,
+                                .agility = AGILITY,
                                 .gravity = GRAVITY,
                                 .locate = locate,
                                 .trace = trace,

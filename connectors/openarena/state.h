@@ -103,6 +103,7 @@ struct oa_player {
     int32_t events[2], event_parameters[2];
     int32_t outside_event, outside_parameter; ///< Bits 8 and 9 of the event count repeats.
     int32_t damage_count, damage;
+    int32_t damage_yaw, damage_pitch; ///< The way it went, in 256ths of a turn. Both 255: none.
     int32_t stats[16], tallies[16], ammo[16], powerups[16];
 };
 

@@ -4,6 +4,7 @@
 
 #include <botwright/bot/agent.h>
 #include <botwright/bot/definition.h>
+#include <botwright/bot/navigation.h>
 #include <botwright/bot/orders.h>
 #include <botwright/bot/team.h>
 #include <botwright/bot/units.h>

@@ -55,6 +55,9 @@ typedef struct bot_observation {
     size_t unit_count;
     const bot_stock *stocks;
     size_t stock_count;
+
+    const bot_mover_state *movers; ///< Those that are near enough for the game to tell of them.
+    size_t mover_count;
 } bot_observation;
 
 typedef enum bot_task {

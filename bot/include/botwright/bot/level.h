@@ -19,6 +19,37 @@ typedef enum bot_link_kind {
     BOT_LINK_LIFT, ///< Ride a lift or a moving platform.
 } bot_link_kind;
 
+typedef enum bot_mover_kind {
+    BOT_MOVER_OTHER, ///< Solid, but of no use on a route: a button, a fan, a crusher.
+    BOT_MOVER_DOOR,
+    BOT_MOVER_LIFT,     ///< It waits at rest, and carries whoever steps on it.
+    BOT_MOVER_PLATFORM, ///< It goes to and fro unasked.
+} bot_mover_kind;
+
+/// What sets a mover going.
+typedef enum bot_opener {
+    BOT_OPENER_NONE,     ///< It needs nothing, or nothing that a player can do.
+    BOT_OPENER_APPROACH, ///< Coming close, or stepping on it.
+    BOT_OPENER_TOUCH,    ///< Going to its `button`.
+    BOT_OPENER_SHOT,     ///< Shooting at its `button`, which may be the mover itself.
+} bot_opener;
+
+/// A solid part of the level that moves.
+typedef struct bot_mover {
+    bot_mover_kind kind;
+    bot_vec min, max; ///< Its bounding box at rest.
+    bot_vec travel;   ///< From rest to its other end. A platform may go as far the other way too.
+    bot_opener opener;
+    bot_vec button; ///< Where a player's `position` touches it, or the point to shoot at.
+} bot_mover;
+
+/// Where a mover is now.
+typedef struct bot_mover_state {
+    uint32_t mover; ///< Its place among the level's, from 1.
+    bot_vec offset; ///< From rest.
+    bot_vec velocity;
+} bot_mover_state;
+
 /// A one-way passage out of a node: go straight to `start`, then travel to `end`.
 typedef struct bot_link {
     uint32_t to; ///< The node in which `end` lies.
@@ -27,6 +58,7 @@ typedef struct bot_link {
     bot_vec end;
     float seconds;      ///< From `start` to `end`.
     bot_team closed_to; ///< A team that may not use it.
+    uint32_t mover;     ///< The door in its way or the lift that it rides, from 1; or none.
 } bot_link;
 
 /// A piece of the level within which a player can go straight from any point to any other: a grid
@@ -69,13 +101,23 @@ typedef struct bot_level {
     /// or 0.
     uint32_t (*locate)(const void *user, bot_vec point);
 
-    /// Returns how far along the line, from 0 to 1, sight gets before it meets something solid.
+    /// Returns how far along the line, from 0 to 1, sight gets before it meets something solid,
+    /// with the movers where they were last observed.
     /// NULL if the game gives no geometry and itself reports only what is in sight.
     float (*trace)(const void *user, bot_vec from, bot_vec to);
 
     const void *user;
 
     bot_vec min, max; ///< In a strategy game, the corners of the ground that units can walk on.
+
+    const bot_mover *movers;
+    size_t mover_count;
+
+    /// The share of the gap between its velocity and the one it wishes for that a body on the
+    /// ground closes in a second, were it to keep up the rate. Zero: it has no inertia.
+    float agility;
+    /// For how long others move on between an observation and a shot ordered in answer to it.
+    fsm_time shot_lag;
 } bot_level;
 
 #endif

@@ -34,6 +34,9 @@ typedef struct bot_view {
     size_t unit_count;
     const bot_stock *stocks;
     size_t stock_count;
+
+    const bot_mover_state *movers; ///< Doors and lifts near by, which are heard if not seen.
+    size_t mover_count;
 } bot_view;
 
 /// NULL if it is not known, or no longer.

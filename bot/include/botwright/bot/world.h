@@ -47,6 +47,7 @@ typedef struct bot_self {
     bool has_weapon[BOT_WEAPON_SLOTS];
     int ammo[BOT_WEAPON_SLOTS]; ///< -1 is unlimited.
     int score;
+    bool under_water; ///< Its head is, so it is running out of air.
 } bot_self;
 
 /// Another player, alive.
@@ -214,6 +215,7 @@ typedef struct bot_event {
     char text[BOT_TEXT_SIZE];
     bot_side side; ///< Memory: that of the unit which it happened to.
     bot_vec position;
+    bot_vec direction; ///< Of damage: from the bot towards where it came from, or zero if unknown.
 } bot_event;
 
 #endif
