@@ -7,6 +7,7 @@
 # make test-browser the inspector's page, in headless Chromium
 # make conformance  the W3C's SCXML tests and real Gem files, from $(CORPUS)/scxml-w3c and /gem
 # make bench        the benchmarks, beside other libraries; writes build/bench.json
+# make bench-reach  sends a bot to every item on every OpenArena map; takes minutes
 # make lint         clang-format, clang-tidy, ESLint, tsc and the compiler's strict warnings
 # make format       lay the code out
 #
@@ -21,7 +22,7 @@ MAKEFLAGS += --no-print-directory --no-builtin-rules
 .SECONDEXPANSION:
 .SECONDARY:
 
-.PHONY: all run test test-games test-zeroad test-slurm test-browser record-zeroad conformance bench lint format clean
+.PHONY: all run test test-games test-zeroad test-slurm test-browser record-zeroad conformance bench bench-reach lint format clean
 all:
 
 # JavaScript packages are for the benchmarks, the linters and the browser's tests alone.
@@ -81,6 +82,11 @@ $(BUILD)/conformance/gem: $(call objects,tests/conformance) $(FORMAT_OBJECTS) $(
 bench:
 	$(PROVIDE) build node bench
 	+@$(AGAIN) run-benchmarks
+
+bench-reach:
+	$(PROVIDE) build games
+	+@$(AGAIN) $(BUILD)/bench/reach
+	@$(BUILD)/bench/reach -v $(MAPS)
 
 lint:
 	$(PROVIDE) build test lint node bench

@@ -109,6 +109,7 @@ void navigator_locate(struct navigator *navigator, const bot_view *view)
         navigator->relent_at = view->time + GRUDGE_HALF_LIFE;
         router_relent(&navigator->router);
     }
+    router_reopen(&navigator->router, view->time);
     // Asked or not, so that no answer depends on who asked in earlier ticks: an observer may have.
     router_begin(&navigator->router, navigator->here, view->self.position, view->self.team);
 }
@@ -286,6 +287,17 @@ void navigator_stop(struct navigator *navigator)
     navigator->status = BOT_NAV_IDLE;
     navigator->path_node = 0;
     navigator->length = navigator->next = 0;
+}
+
+void navigator_review(struct navigator *navigator)
+{
+    for (size_t i = navigator->next; i < navigator->length; i++) {
+        if (!router_is_open(&navigator->router, navigator->path[i])) {
+            navigator->path_node = 0;
+            navigator->length = navigator->next = 0;
+            navigator->least_left = INFINITY;
+        }
+    }
 }
 
 struct guidance navigator_steer(struct navigator *navigator, const bot_view *view,

@@ -43,6 +43,9 @@ bot_nav navigator_go(struct navigator *navigator, const bot_view *view, bot_vec 
 /// Drops the goal.
 void navigator_stop(struct navigator *navigator);
 
+/// Drops the path if one of its links has been closed. The goal stands.
+void navigator_review(struct navigator *navigator);
+
 /// What getting on takes besides the legs, and so comes before the bot's own orders.
 struct guidance {
     bool looks; ///< At `focus`: up a ladder, or at a button.

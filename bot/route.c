@@ -4,7 +4,8 @@
 
 #define SAME_PLACE 64.0F // a search from this near is good enough to go on with
 #define LIFT_WAIT 4.0F   // seconds for a lift to come
-#define POCKET_SHARE 20  // a pocket holds less than one in so many of the level's links
+#define MAX_FAILURES 3
+#define POCKET_SHARE 20 // a pocket holds less than one in so many of the level's links
 
 /// The best way found into a node.
 struct visit {
@@ -26,15 +27,15 @@ bool router_open(struct router *router, const bot_level *level)
     router->level = level;
     router->visits = calloc(level->node_count + 1, sizeof *router->visits);
     router->leads = calloc(level->link_count + 1, sizeof *router->leads);
-    router->delays = calloc(level->link_count + 1, sizeof *router->delays);
-    return router->visits && router->leads && router->delays;
+    router->notes = calloc(level->link_count + 1, sizeof *router->notes);
+    return router->visits && router->leads && router->notes;
 }
 
 void router_close(struct router *router)
 {
     free(router->visits);
     free(router->leads);
-    free(router->delays);
+    free(router->notes);
     *router = (struct router){0};
 }
 
@@ -96,11 +97,17 @@ static bot_vec arrival(const struct router *router, uint32_t node)
                                  : router->level->links[router->visits[node].link].end;
 }
 
-static bool is_open(const struct router *router, uint32_t from, const bot_link *link)
+bool router_is_open(const struct router *router, uint32_t link)
 {
-    const bot_node *nodes = router->level->nodes;
-    return (!link->closed_to || link->closed_to != router->team) &&
-           (!nodes[link->to].harmful || nodes[from].harmful);
+    const bot_link *way = &router->level->links[link];
+    const struct link_note *note = &router->notes[link];
+    return (!way->closed_to || way->closed_to != router->team) && !note->closed_until &&
+           note->failures < MAX_FAILURES && !(router->closed_kinds >> way->kind & 1);
+}
+
+static bool leads_into_harm(const bot_level *level, uint32_t from, const bot_link *link)
+{
+    return level->nodes[link->to].harmful && !level->nodes[from].harmful;
 }
 
 float router_crossing_seconds(const struct router *router, uint32_t node, bot_vec from, bot_vec to)
@@ -113,7 +120,8 @@ float router_crossing_seconds(const struct router *router, uint32_t node, bot_ve
 static float link_seconds(const struct router *router, uint32_t index)
 {
     const bot_link *link = &router->level->links[index];
-    return link->seconds + router->delays[index] + (link->kind == BOT_LINK_LIFT ? LIFT_WAIT : 0);
+    return link->seconds + router->notes[index].delay +
+           (link->kind == BOT_LINK_LIFT ? LIFT_WAIT : 0);
 }
 
 static void settle(struct router *router, uint32_t node)
@@ -127,7 +135,8 @@ static void settle(struct router *router, uint32_t node)
         const bot_link *link = &level->links[i];
         struct visit *next = &router->visits[link->to];
         bool known = next->search == router->search;
-        if ((known && next->settled) || !is_open(router, node, link)) {
+        if ((known && next->settled) || !router_is_open(router, i) ||
+            leads_into_harm(level, node, link)) {
             continue;
         }
         float seconds = router->visits[node].seconds +
@@ -180,16 +189,61 @@ bool router_is_stranded(struct router *router)
 
 void router_delay(struct router *router, uint32_t link, float seconds)
 {
-    router->delays[link] += seconds;
+    router->notes[link].delay += seconds;
     router->start = 0; // The search so far no longer holds.
 }
 
 void router_relent(struct router *router)
 {
     for (size_t i = 0; i < router->level->link_count; i++) {
-        router->delays[i] /= 2;
+        router->notes[i].delay /= 2;
     }
     router->start = 0;
+}
+
+static void expect_opening(struct router *router, fsm_time time)
+{
+    if (time && (!router->next_opening || time < router->next_opening)) {
+        router->next_opening = time;
+    }
+}
+
+void router_close_link(struct router *router, uint32_t link, fsm_time until)
+{
+    if (!router->notes[link].closed_until != !until) {
+        router->start = 0;
+    }
+    router->notes[link].closed_until = until;
+    expect_opening(router, until);
+}
+
+void router_close_kind(struct router *router, bot_link_kind kind, bool closed)
+{
+    if ((router->closed_kinds >> kind & 1) != closed) {
+        router->closed_kinds ^= 1U << kind;
+        router->start = 0;
+    }
+}
+
+void router_reopen(struct router *router, fsm_time now)
+{
+    if (!router->next_opening || now < router->next_opening) {
+        return;
+    }
+    router->next_opening = 0;
+    for (uint32_t i = 0; i < router->level->link_count; i++) {
+        fsm_time until = router->notes[i].closed_until;
+        router_close_link(router, i, until > now ? until : 0);
+    }
+}
+
+void router_note_attempt(struct router *router, uint32_t link, bool worked)
+{
+    int *failures = &router->notes[link].failures;
+    if (*failures < MAX_FAILURES) {
+        *failures = worked ? 0 : *failures + 1;
+        router->start = *failures == MAX_FAILURES ? 0 : router->start;
+    }
 }
 
 size_t router_path(const struct router *router, uint32_t node, uint32_t *links)

@@ -7,6 +7,13 @@
 
 #include <botwright/bot/level.h>
 
+/// What the bot has been told or has learnt about a link.
+struct link_note {
+    float delay;           ///< Seconds by which it is slower than it looks.
+    fsm_time closed_until; ///< 0 if it is not closed by order.
+    int failures;          ///< Since it last worked.
+};
+
 struct router {
     const bot_level *level;
     bot_team team;
@@ -17,7 +24,10 @@ struct router {
     struct lead *leads; ///< A binary heap of the nodes to look at next.
     size_t lead_count;
     size_t links_seen; ///< Those that leave the nodes which this search has reached.
-    float *delays;     ///< For each link, the seconds by which experience says it is slower.
+
+    struct link_note *notes; ///< One for each link.
+    unsigned closed_kinds;   ///< A bit for each bot_link_kind.
+    fsm_time next_opening;   ///< The earliest `closed_until`, or 0.
 };
 
 /// Makes a router, which starts as zeros, ready for a level. False when out of memory.
@@ -44,6 +54,18 @@ void router_delay(struct router *router, uint32_t link, float seconds);
 
 /// Halves every delay, since what blocked a link may have moved.
 void router_relent(struct router *router);
+
+/// Keeps routes off a link until a time, or with 0 lets them on again.
+void router_close_link(struct router *router, uint32_t link, fsm_time until);
+void router_close_kind(struct router *router, bot_link_kind kind, bool closed);
+
+/// Opens the links whose time has come.
+void router_reopen(struct router *router, fsm_time now);
+
+/// Notes how an attempt at a link went. One that fails several times running is closed for good.
+void router_note_attempt(struct router *router, uint32_t link, bool worked);
+
+bool router_is_open(const struct router *router, uint32_t link);
 
 /// Writes the links that lead to a node just found to have a route, and returns how many they are:
 /// fewer than the level has nodes.
