@@ -59,6 +59,8 @@ WORDS(unit_kinds, "other", "mobile", "building", "site", "resource")
 WORDS(activities, "idle", "walking", "fighting", "gathering", "building", "training", "other")
 WORDS(link_kinds, "walk", "crouch", "ledge", "barrier", "gap", "swim", "shore", "ladder",
       "teleport", "jump_pad", "lift")
+WORDS(mover_kinds, "other", "door", "lift", "platform")
+WORDS(openers, "none", "approach", "touch", "shot")
 WORDS(modes, "deathmatch", "team_deathmatch", "capture_the_flag", "strategy")
 WORDS(tasks, "stop", "walk", "advance", "attack", "gather", "repair", "garrison", "construct",
       "train")
@@ -130,6 +132,10 @@ static const struct layout unit =
 static const struct layout stock = LAYOUT(TEXT(name), FLOAT(amount));
 #undef OF
 
+#define OF bot_mover_state
+static const struct layout mover_state = LAYOUT(UINT(mover), FLOAT(offset), FLOAT(velocity));
+#undef OF
+
 #define OF bot_event
 static const struct layout event =
     LAYOUT(WORD(kind, event_kinds), UINT(other), INT(amount), TEXT(name), TEXT(text),
@@ -151,6 +157,7 @@ static const struct slot observation_slots[OBSERVATION_SLOTS + 1] = {
     INT(team_scores),
     LIST(units, unit_count, unit),
     LIST(stocks, stock_count, stock),
+    LIST(movers, mover_count, mover_state),
 };
 const struct layout observation_layout = {sizeof(OF), observation_slots};
 const struct layout events_layout = LAYOUT(LIST(events, event_count, event));
@@ -170,15 +177,20 @@ static const struct layout node =
 
 #define OF bot_link
 static const struct layout link = LAYOUT(UINT(to), WORD(kind, link_kinds), FLOAT(start), FLOAT(end),
-                                         FLOAT(seconds), WORD(closed_to, teams));
+                                         FLOAT(seconds), WORD(closed_to, teams), UINT(mover));
+#undef OF
+
+#define OF bot_mover
+static const struct layout mover = LAYOUT(WORD(kind, mover_kinds), FLOAT(min), FLOAT(max),
+                                          FLOAT(travel), WORD(opener, openers), FLOAT(button));
 #undef OF
 
 #define OF bot_level
 const struct layout level_layout =
     LAYOUT(TEXT(name), WORD(mode, modes), FLOAT(run_speed), FLOAT(gravity), RECORD(weapons, weapon),
            LIST(items, item_count, item), FLOAT(min), FLOAT(max), FLOAT(agility), TIME(shot_lag));
-const struct layout graph_layout =
-    LAYOUT(LIST(nodes, node_count, node), LIST(links, link_count, link));
+const struct layout graph_layout = LAYOUT(
+    LIST(nodes, node_count, node), LIST(links, link_count, link), LIST(movers, mover_count, mover));
 #undef OF
 
 #define OF bot_orders

@@ -36,7 +36,7 @@ struct layout {
 /// The size of one of a slot's values.
 size_t slot_value_size(const struct slot *slot);
 
-#define OBSERVATION_SLOTS 13
+#define OBSERVATION_SLOTS 14
 
 extern const struct layout observation_layout; ///< Its standing keys.
 extern const struct layout events_layout;      ///< Its passing one.

@@ -14,6 +14,7 @@ enum lump {
     LUMP_NODES = 3,
     LUMP_LEAVES = 4,
     LUMP_LEAF_BRUSHES = 6,
+    LUMP_MODELS = 7,
     LUMP_BRUSHES = 8,
     LUMP_SIDES = 9,
 };
@@ -39,12 +40,19 @@ struct brush {
     uint32_t contents;
 };
 
+struct model {
+    struct oa_box box;
+    struct run brushes;
+};
+
 struct oa_bsp {
     struct node *nodes;
     struct run *leaves; ///< Each a run of `leaf_brushes`.
     uint32_t *leaf_brushes;
     struct brush *brushes;
     struct oa_plane *sides;
+    struct model *models;
+    size_t model_count;
     char *entities;
 };
 
@@ -131,6 +139,20 @@ static void load_nodes(struct oa_bsp *bsp, struct oa_lumps *lumps, const struct 
     }
 }
 
+static void load_models(struct oa_bsp *bsp, struct oa_lumps *lumps, size_t brush_count)
+{
+    struct oa_lump lump = oa_lumps_get(lumps, LUMP_MODELS, 40);
+    bsp->models = oa_lumps_allocate(lumps, &lump, sizeof *bsp->models);
+    bsp->model_count = lump.count;
+    for (size_t i = 0; i < lump.count; i++) {
+        const uint8_t *record = oa_lump_record(&lump, i);
+        bsp->models[i] = (struct model){
+            .box = {oa_lumps_point(lumps, record), oa_lumps_point(lumps, record + 12)},
+            .brushes = read_run(lumps, record + 32, brush_count),
+        };
+    }
+}
+
 static void load_entities(struct oa_bsp *bsp, struct oa_lumps *lumps)
 {
     struct oa_lump lump = oa_lumps_get(lumps, LUMP_ENTITIES, 1);
@@ -159,6 +181,7 @@ bot_status oa_bsp_load(const struct oa_file *file, struct oa_bsp **bsp, bot_erro
     size_t brush_count = load_brushes(loaded, &lumps, side_count);
     size_t leaf_count = load_leaves(loaded, &lumps, brush_count);
     load_nodes(loaded, &lumps, &planes, leaf_count);
+    load_models(loaded, &lumps, brush_count);
     load_entities(loaded, &lumps);
     if (lumps.status) {
         oa_bsp_destroy(loaded);
@@ -176,6 +199,7 @@ void oa_bsp_destroy(struct oa_bsp *bsp)
         free(bsp->leaf_brushes);
         free(bsp->brushes);
         free(bsp->sides);
+        free(bsp->models);
         free(bsp->entities);
         free(bsp);
     }
@@ -184,6 +208,16 @@ void oa_bsp_destroy(struct oa_bsp *bsp)
 const char *oa_bsp_entities(const struct oa_bsp *bsp)
 {
     return bsp->entities;
+}
+
+size_t oa_bsp_model_count(const struct oa_bsp *bsp)
+{
+    return bsp->model_count;
+}
+
+struct oa_box oa_bsp_model_box(const struct oa_bsp *bsp, uint32_t model)
+{
+    return bsp->models[model].box;
 }
 
 struct ray {
@@ -195,6 +229,9 @@ struct ray {
 
 static void clip_to_brush(struct ray *ray, const struct brush *brush)
 {
+    if (!(brush->contents & ray->contents)) {
+        return;
+    }
     float enter = 0, leave = ray->reach;
     for (uint32_t i = 0; i < brush->sides.count; i++) {
         const struct oa_plane *side = &ray->bsp->sides[brush->sides.first + i];
@@ -216,10 +253,7 @@ static void clip_to_brush(struct ray *ray, const struct brush *brush)
 static void clip_to_leaf(struct ray *ray, struct run leaf)
 {
     for (uint32_t i = 0; i < leaf.count; i++) {
-        const struct brush *brush = &ray->bsp->brushes[ray->bsp->leaf_brushes[leaf.first + i]];
-        if (brush->contents & ray->contents) {
-            clip_to_brush(ray, brush);
-        }
+        clip_to_brush(ray, &ray->bsp->brushes[ray->bsp->leaf_brushes[leaf.first + i]]);
     }
 }
 
@@ -254,6 +288,18 @@ static float cast(const struct oa_bsp *bsp, bot_vec from, bot_vec to, uint32_t c
 float oa_bsp_trace(const struct oa_bsp *bsp, bot_vec from, bot_vec to)
 {
     return cast(bsp, from, to, SOLID);
+}
+
+float oa_bsp_trace_model(const struct oa_bsp *bsp, uint32_t model, bot_vec from, bot_vec to)
+{
+    struct ray ray = {bsp, from, to, SOLID, .reach = 1};
+    if (oa_box_is_met(&bsp->models[model].box, from, to, 1)) {
+        struct run run = bsp->models[model].brushes;
+        for (uint32_t i = 0; i < run.count; i++) {
+            clip_to_brush(&ray, &bsp->brushes[run.first + i]);
+        }
+    }
+    return ray.reach;
 }
 
 bool oa_bsp_is_liquid(const struct oa_bsp *bsp, bot_vec point)

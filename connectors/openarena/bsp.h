@@ -1,12 +1,9 @@
 // A map's .bsp file: the brushes that block sight, and the list of what stands where.
-//
-// Doors and lifts lie outside its tree and curved surfaces are not brushes, so neither is met.
 #ifndef CONNECTORS_OPENARENA_BSP_H
 #define CONNECTORS_OPENARENA_BSP_H
 
 #include "connectors/openarena/archives.h"
-
-#include <botwright/bot/geometry.h>
+#include "connectors/openarena/box.h"
 
 #define OA_MAX_TREE_DEPTH 1000
 
@@ -18,6 +15,11 @@ void oa_bsp_destroy(struct oa_bsp *bsp);
 
 /// How far along the line, from 0 to 1, the first solid brush lies.
 float oa_bsp_trace(const struct oa_bsp *bsp, bot_vec from, bot_vec to);
+
+/// Models are the shapes of movers and triggers, each about its own origin. Model 0 is the world.
+size_t oa_bsp_model_count(const struct oa_bsp *bsp);
+struct oa_box oa_bsp_model_box(const struct oa_bsp *bsp, uint32_t model);
+float oa_bsp_trace_model(const struct oa_bsp *bsp, uint32_t model, bot_vec from, bot_vec to);
 
 /// Whether a point lies in water, slime or lava.
 bool oa_bsp_is_liquid(const struct oa_bsp *bsp, bot_vec point);

@@ -153,7 +153,7 @@ static uint32_t locate(const void *user, bot_vec point)
 static float trace(const void *user, bot_vec from, bot_vec to)
 {
     const struct oa_level *level = user;
-    return oa_bsp_trace(level->bsp, from, to);
+    return fminf(oa_bsp_trace(level->bsp, from, to), oa_movers_trace(&level->movers, from, to));
 }
 
 static bot_status read_map_file(const struct oa_archives *archives, const char *map,
@@ -214,6 +214,18 @@ static bot_status load_map(struct oa_level *level, bot_error *error)
     return status;
 }
 
+static bot_status add_movers(struct oa_level *level, const struct oa_stream *stream,
+                             bot_error *error)
+{
+    bot_status status = oa_movers_load(&level->movers, level->bsp, stream->baselines, error);
+    level->shown.movers = level->movers.shown;
+    level->shown.mover_count = level->movers.count;
+    if (level->aas) {
+        oa_movers_mark_links(&level->movers, level->aas->links, level->aas->link_count);
+    }
+    return status;
+}
+
 static bot_status read_rules(struct oa_level *level, const char *info, bot_error *error)
 {
     char map[BOT_NAME_SIZE];
@@ -270,6 +282,7 @@ bot_status oa_level_load(const struct oa_stream *stream, struct oa_level **level
                                 .user = loaded};
     bot_status status = read_rules(loaded, oa_stream_config(stream, OA_CONFIG_SERVER), error);
     status = status ? status : load_map(loaded, error);
+    status = status ? status : add_movers(loaded, stream, error);
     if (!status) {
         add_items(loaded, stream);
         status = check_flags(loaded, error);

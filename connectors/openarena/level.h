@@ -4,6 +4,7 @@
 
 #include "connectors/openarena/aas.h"
 #include "connectors/openarena/bsp.h"
+#include "connectors/openarena/movers.h"
 #include "connectors/openarena/stream.h"
 
 enum oa_game_type {
@@ -19,6 +20,7 @@ struct oa_level {
     struct oa_bsp *bsp;
     struct oa_aas *aas;    ///< NULL if the map has none.
     bot_vec flag_bases[3]; ///< By team.
+    struct oa_movers movers;
     bot_item items[OA_ENTITY_NUMBERS];
     int32_t item_kinds[OA_ENTITY_NUMBERS];
 };

@@ -53,6 +53,7 @@ static void begin_round(struct oa_match *match)
         match->next_level = NULL;
     }
     oa_roster_reload(&match->roster, match->stream);
+    oa_movers_reset(&match->level->movers);
     match->round++;
     match->scores_stale = true;
 }
@@ -100,6 +101,7 @@ static void follow_snapshot(struct oa_match *match, const struct oa_snapshot *sn
     }
     oa_events_from_snapshot(match, snapshot, new_round);
     track_entities(match, snapshot);
+    oa_movers_follow(&match->level->movers, snapshot);
     match->snapshot = *snapshot;
     match->fresh = true;
 }

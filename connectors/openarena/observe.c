@@ -32,6 +32,7 @@ static bot_self observe_self(const struct oa_match *match)
         .weapon = player->weapon < BOT_WEAPON_SLOTS ? player->weapon : 0,
         .score = oa_player_is_spectator(player) ? line->score : player->tallies[OA_TALLY_SCORE],
     };
+    self.under_water = oa_bsp_is_liquid(match->level->bsp, self.eye);
     for (int weapon = 1; weapon < BOT_WEAPON_SLOTS; weapon++) {
         self.has_weapon[weapon] = (uint32_t)player->stats[OA_STAT_WEAPONS] >> weapon & 1;
         self.ammo[weapon] = player->ammo[weapon];
@@ -61,7 +62,7 @@ static bot_player observe_player(const struct oa_match *match, const struct oa_e
         .team = line->team,
         .position = entity->motion.base,
         .velocity = entity->motion.delta,
-        .facing = facing(entity->yaw, entity->pitch),
+        .facing = facing(entity->turning.base.y, entity->turning.base.x),
         .weapon = known_weapon(entity),
         .firing = entity->flags & OA_ENTITY_FIRING,
         .has_flag = entity->powerups & FLAG_BITS,
@@ -93,6 +94,9 @@ static void observe_entities(const struct oa_match *match, struct oa_scene *scen
             scene->projectiles[seen->projectile_count++] = observe_projectile(match, entity);
         } else if (oa_match_item(match, entity, &scene->items[seen->item_count])) {
             seen->item_count++;
+        } else if (oa_movers_observe(&match->level->movers, entity, match->snapshot.time,
+                                     &scene->movers[seen->mover_count])) {
+            seen->mover_count++;
         }
     }
 }
@@ -196,6 +200,7 @@ void oa_observe(const struct oa_match *match, struct oa_scene *scene, bot_observ
         .players = scene->players,
         .items = scene->items,
         .projectiles = scene->projectiles,
+        .movers = scene->movers,
         .flags = scene->flags,
         .scores = scene->scores,
         .events = match->events,

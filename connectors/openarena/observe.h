@@ -11,6 +11,7 @@ struct oa_scene {
     bot_player players[OA_SLOTS];
     bot_item items[OA_SNAPSHOT_ENTITIES];
     bot_projectile projectiles[OA_SNAPSHOT_ENTITIES];
+    bot_mover_state movers[OA_SNAPSHOT_ENTITIES];
     bot_flag flags[2];
     bot_score scores[OA_SLOTS];
 };

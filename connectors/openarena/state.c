@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #define GRAVITY 800.0F
+#define FULL_TURN (360 * BOT_RADIANS_PER_DEGREE)
 
 static int compare_numbers(const void *number, const void *entity)
 {
@@ -26,15 +27,42 @@ bool oa_player_is_alive(const struct oa_player *player)
     return !oa_player_is_spectator(player) && player->stats[OA_STAT_HEALTH] > 0;
 }
 
+static int64_t elapsed_ms(const struct oa_motion *motion, int32_t time)
+{
+    return (int64_t)time - motion->time;
+}
+
 static float seconds_under_way(const struct oa_motion *motion, int32_t time)
 {
-    bool moves = motion->type == OA_MOTION_LINEAR || motion->type == OA_MOTION_FALLING;
-    return moves ? (float)((int64_t)time - motion->time) / 1000 : 0;
+    float ms = (float)elapsed_ms(motion, time);
+    if (motion->type == OA_MOTION_STOPPING) {
+        return fmaxf(0, fminf(ms, (float)motion->duration)) / 1000;
+    }
+    return motion->type == OA_MOTION_LINEAR || motion->type == OA_MOTION_FALLING ? ms / 1000 : 0;
+}
+
+static bool swings(const struct oa_motion *motion)
+{
+    return motion->type == OA_MOTION_SWINGING && motion->duration > 0;
+}
+
+/// In radians.
+static float phase(const struct oa_motion *motion, int32_t time)
+{
+    return FULL_TURN * (float)(elapsed_ms(motion, time) % motion->duration) /
+           (float)motion->duration;
 }
 
 bot_vec oa_motion_velocity(const struct oa_motion *motion, int32_t time)
 {
-    bot_vec velocity = motion->delta;
+    if (swings(motion)) {
+        float rate = FULL_TURN * 1000 / (float)motion->duration;
+        return bot_vec_scale(motion->delta, rate * cosf(phase(motion, time)));
+    }
+    int64_t ms = elapsed_ms(motion, time);
+    bool moves = motion->type == OA_MOTION_LINEAR || motion->type == OA_MOTION_FALLING ||
+                 (motion->type == OA_MOTION_STOPPING && ms >= 0 && ms < motion->duration);
+    bot_vec velocity = moves ? motion->delta : (bot_vec){0};
     if (motion->type == OA_MOTION_FALLING) {
         velocity.z -= GRAVITY * seconds_under_way(motion, time);
     }
@@ -43,8 +71,11 @@ bot_vec oa_motion_velocity(const struct oa_motion *motion, int32_t time)
 
 bot_vec oa_motion_position(const struct oa_motion *motion, int32_t time)
 {
-    // Under steady acceleration the mean velocity lies halfway between the first and the last.
-    bot_vec twice_mean = bot_vec_add(motion->delta, oa_motion_velocity(motion, time));
-    return bot_vec_add(motion->base,
-                       bot_vec_scale(twice_mean, seconds_under_way(motion, time) / 2));
+    float seconds = seconds_under_way(motion, time);
+    float share = swings(motion) ? sinf(phase(motion, time)) : seconds;
+    bot_vec position = bot_vec_add(motion->base, bot_vec_scale(motion->delta, share));
+    if (motion->type == OA_MOTION_FALLING) {
+        position.z -= GRAVITY * seconds * seconds / 2;
+    }
+    return position;
 }

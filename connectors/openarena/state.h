@@ -12,10 +12,16 @@
 
 #define OA_SNAPSHOT_ENTITIES 256
 
+// How far a standing player's box reaches from its position.
+#define OA_PLAYER_RADIUS 15
+#define OA_PLAYER_BELOW 24
+#define OA_PLAYER_ABOVE 32
+
 enum oa_entity_type {
     OA_TYPE_PLAYER = 1, ///< Or a corpse.
     OA_TYPE_ITEM = 2,
     OA_TYPE_MISSILE = 3,
+    OA_TYPE_MOVER = 4,
     OA_TYPE_OBITUARY = 13 + 60, ///< An event: `other` was killed by `other2`.
 };
 
@@ -31,15 +37,17 @@ enum oa_powerup {
     OA_POWERUP_BLUE_FLAG = 8,
 };
 
-/// Those of items and missiles. Anything else stays at its base.
+/// Anything else stays at its base.
 enum oa_motion_type {
     OA_MOTION_LINEAR = 2,
+    OA_MOTION_STOPPING = 3, ///< Linear, for its duration.
+    OA_MOTION_SWINGING = 4, ///< A sine, whose amplitude is its delta and whose period its duration.
     OA_MOTION_FALLING = 5,
 };
 
 /// A position as a function of time.
 struct oa_motion {
-    int32_t type, time;
+    int32_t type, time, duration;
     bot_vec base, delta;
 };
 
@@ -48,9 +56,9 @@ struct oa_entity {
     int32_t number;
     int32_t type, flags;
     struct oa_motion motion;
-    float pitch, yaw;
-    int32_t model;   ///< For an item, its kind.
-    int32_t dropped; ///< For an item, 1 if a player dropped it.
+    struct oa_motion turning; ///< Of pitch, yaw and roll, in that order.
+    int32_t model;            ///< For an item, its kind.
+    int32_t dropped;          ///< For an item, 1 if a player dropped it.
     int32_t other, other2;
     int32_t weapon;
     int32_t powerups; ///< A bit for each.

@@ -14,6 +14,19 @@ struct replay {
     char path[];
 };
 
+static bot_status check_movers(const bot_observation *observation, const bot_level *level,
+                               bot_error *error)
+{
+    for (size_t i = 0; i < observation->mover_count; i++) {
+        uint32_t mover = observation->movers[i].mover;
+        if (mover == 0 || mover > level->mover_count) {
+            return bot_fail(error, BOT_ERROR_FORMAT, "movers: entry %zu: the level has no mover %u",
+                            i, mover);
+        }
+    }
+    return BOT_OK;
+}
+
 static bot_status take_tick(struct replay *replay, const json_t *tick, bot_error *error)
 {
     bot_observation *observation = &replay->observation;
@@ -24,6 +37,7 @@ static bot_status take_tick(struct replay *replay, const json_t *tick, bot_error
     }
     bot_status status = decode_fields(&observation_layout, tick, observation, error);
     status = status ? status : decode_fields(&events_layout, tick, observation, error);
+    status = status ? status : check_movers(observation, &map->level, error);
     status = status ? status : replay_map_advance(map, tick, error);
     if (status != BOT_OK || !replay->coming) {
         return status;

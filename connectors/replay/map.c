@@ -78,6 +78,10 @@ static bot_status check_graph(const bot_level *level, bot_error *error)
             return bot_fail(error, BOT_ERROR_FORMAT, "link %zu leads to node %u, of only %zu", i,
                             level->links[i].to, level->node_count);
         }
+        if (level->links[i].mover > level->mover_count) {
+            return bot_fail(error, BOT_ERROR_FORMAT, "link %zu has mover %u, of only %zu", i,
+                            level->links[i].mover, level->mover_count);
+        }
     }
     return BOT_OK;
 }
@@ -158,6 +162,8 @@ static bot_status change_level(bot_level *level, const json_t *change, bot_error
         .node_count = level->node_count,
         .links = level->links,
         .link_count = level->link_count,
+        .movers = level->movers,
+        .mover_count = level->mover_count,
         .locate = level->locate,
         .trace = level->trace,
         .user = level->user,

@@ -117,7 +117,7 @@ FSM_TEST(a_grenade_is_where_it_has_fallen_to_by_now)
         .type = OA_TYPE_MISSILE,
         .weapon = 4,
         .other = MOCK_OWN_SLOT,
-        .motion = {OA_MOTION_FALLING, mock->time + 50 - 500, {0, 0, 200}, {700, 0, 0}}};
+        .motion = {OA_MOTION_FALLING, mock->time + 50 - 500, 0, {0, 0, 200}, {700, 0, 0}}};
     const bot_projectile *grenade = mock_tick(mock)->projectiles;
     ASSERT_VEC(grenade->position, 350, 0, 100);
     ASSERT_VEC(grenade->velocity, 700, 0, -400);
