@@ -6,11 +6,7 @@
 
 float bot_random(bot_agent *me, float low, float high)
 {
-    // SplitMix64, which does well from any seed.
-    uint64_t bits = agent_of(me)->random += 0x9e3779b97f4a7c15U;
-    bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9U;
-    bits = (bits ^ bits >> 27) * 0x94d049bb133111ebU;
-    float number = low + (high - low) * (float)((bits ^ bits >> 31) >> 40) * 0x1p-24F;
+    float number = low + (high - low) * random_share(&agent_of(me)->random);
     return number == high ? low : number;
 }
 

@@ -2,6 +2,7 @@
 #ifndef BOT_AGENT_H
 #define BOT_AGENT_H
 
+#include "bot/limits.h"
 #include "bot/navigator.h"
 #include "bot/senses.h"
 #include "bot/troop.h"
@@ -19,6 +20,8 @@ struct agent {
     struct senses senses;
     struct navigator navigator;
     uint64_t random;
+    struct tremor tremor;
+    fsm_time tick_length;   ///< Since it last decided.
     bot_recorder *recorder; ///< That of the options, once it has taken this agent on.
 
     struct troop troop;
@@ -26,6 +29,10 @@ struct agent {
 
     struct ledger ledger;
     bool jumping;
+    struct {
+        bool is_left;
+        fsm_time until;
+    } strafe;
     char lines[MAX_LINES][BOT_TEXT_SIZE]; ///< Chat, of which the first goes out in this tick.
     size_t line_count;
     bot_event messages[BOT_MAX_MESSAGES]; ///< For the team, in this tick.
@@ -55,7 +62,7 @@ bool orders_expect(struct agent *agent, const fsm_machine *machine);
 /// Drops what lasted for the previous tick only.
 void orders_begin_tick(struct agent *agent);
 
-/// Turns the orders in force into a command, `elapsed` after the previous one.
-bot_command orders_carry_out(struct agent *agent, fsm_time elapsed);
+/// Turns the orders in force into a command.
+bot_command orders_carry_out(struct agent *agent);
 
 #endif

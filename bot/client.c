@@ -73,17 +73,16 @@ static bot_status start_recording(bot_client *client, bot_recorder *recorder, bo
 
 static bot_status set_up(bot_client *client, bot_client_options options, bot_error *error)
 {
-    if (!(options.field_of_view >= 0 && options.turn_rate >= 0 && options.memory >= 0 &&
-          options.memory <= FSM_MAX_TIME)) {
-        return bot_fail(error, BOT_ERROR_ARGUMENT,
-                        "the field of view, turn rate or memory is negative or out of range");
+    if (limits_settle(&options, error) != BOT_OK) {
+        return BOT_ERROR_ARGUMENT;
     }
     struct agent *agent = &client->agent;
-    options.turn_rate = options.turn_rate > 0 ? options.turn_rate : 720;
     agent->options = options;
-    agent->senses.view.field_of_view = options.field_of_view > 0 ? options.field_of_view : 120;
-    agent->senses.memory = options.memory ? options.memory : FSM_SECONDS(10);
+    agent->senses.view.field_of_view = options.field_of_view;
+    agent->senses.memory = options.memory;
+    agent->senses.reaction = options.reaction;
     agent->random = options.seed;
+    agent->tremor.random = ~options.seed;
     agent->public.view = &agent->senses.view;
     agent->public.context = calloc(1, client->bot->context_size ? client->bot->context_size : 1);
     if (!agent->public.context) {
@@ -304,12 +303,13 @@ const bot_command *bot_client_decide(bot_client *client)
 {
     struct agent *agent = &client->agent;
     const bot_view *view = agent->public.view;
+    agent->tick_length = view->time - client->decided_at;
     orders_begin_tick(agent);
     unit_orders_begin_tick(&agent->troop);
     if (!client->over && !has_finished(client) && view->level) {
         think(client);
     }
-    client->command = orders_carry_out(agent, view->time - client->decided_at);
+    client->command = orders_carry_out(agent);
     unit_orders_carry_out(&agent->troop, &client->command);
     client->decided_at = view->time;
     WITNESS(agent->recorder, conclude, &client->command);

@@ -1,5 +1,6 @@
 // Orders to the body, and the command that they add up to.
 #include "bot/agent.h"
+#include "bot/body.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -12,6 +13,18 @@ enum channel {
     CHANNEL_FIRE,
     CHANNEL_WEAPON,
     CHANNEL_COUNT,
+};
+
+/// The values of the first two.
+enum {
+    STAND,
+    GO_TO,
+    MOVE
+};
+enum {
+    AHEAD,
+    FACE,
+    AIM
 };
 
 static const struct order *order_in_force(const struct agent *agent, enum channel channel)
@@ -60,24 +73,40 @@ static void give(bot_agent *me, enum channel channel, int value, bot_vec point)
 bot_nav bot_go_to(bot_agent *me, bot_vec point)
 {
     struct agent *agent = agent_of(me);
-    give(me, CHANNEL_MOVE, true, point);
+    give(me, CHANNEL_MOVE, GO_TO, point);
     bool leads = order_in_force(agent, CHANNEL_MOVE)->owner.index == agent->ledger.speaker.index;
     return leads ? navigator_go(&agent->navigator, me->view, point) : BOT_NAV_IDLE;
 }
 
+static bool is_finite(bot_vec point)
+{
+    return isfinite(point.x + point.y + point.z);
+}
+
+void bot_move(bot_agent *me, bot_vec direction)
+{
+    give(me, CHANNEL_MOVE, is_finite(direction) ? MOVE : STAND,
+         bot_vec_length(direction) > 1 ? bot_vec_unit(direction) : direction);
+}
+
 void bot_halt(bot_agent *me)
 {
-    give(me, CHANNEL_MOVE, false, (bot_vec){0});
+    give(me, CHANNEL_MOVE, STAND, (bot_vec){0});
 }
 
 void bot_face(bot_agent *me, bot_vec point)
 {
-    give(me, CHANNEL_FACE, isfinite(point.x + point.y + point.z), point);
+    give(me, CHANNEL_FACE, is_finite(point) ? FACE : AHEAD, point);
+}
+
+void bot_aim(bot_agent *me, bot_vec point)
+{
+    give(me, CHANNEL_FACE, is_finite(point) ? AIM : AHEAD, point);
 }
 
 void bot_face_ahead(bot_agent *me)
 {
-    give(me, CHANNEL_FACE, false, (bot_vec){0});
+    give(me, CHANNEL_FACE, AHEAD, (bot_vec){0});
 }
 
 void bot_fire(bot_agent *me, bool firing)
@@ -116,9 +145,11 @@ bot_orders bot_orders_in_force(const bot_agent *me)
     const struct order *move = order_in_force(agent, CHANNEL_MOVE);
     const struct order *face = order_in_force(agent, CHANNEL_FACE);
     return (bot_orders){
-        .going = move->value,
-        .goal = move->point,
-        .nav = move->value ? agent->navigator.status : BOT_NAV_IDLE,
+        .going = move->value == GO_TO,
+        .goal = move->value == GO_TO ? move->point : (bot_vec){0},
+        .moving = move->value == MOVE,
+        .direction = move->value == MOVE ? move->point : (bot_vec){0},
+        .nav = move->value == GO_TO ? agent->navigator.status : BOT_NAV_IDLE,
         .facing = face->value,
         .focus = face->point,
         .firing = order_in_force(agent, CHANNEL_FIRE)->value,
@@ -141,12 +172,40 @@ static bot_angles turn(bot_angles from, bot_angles to, float most)
                         from.pitch + pitch * most / needed};
 }
 
-bot_command orders_carry_out(struct agent *agent, fsm_time elapsed)
+/// Where the eye will be after this tick's step.
+static bot_vec eye_after(const bot_view *view, bot_vec move, float seconds)
+{
+    const bot_level *level = view->level;
+    const bot_self *self = &view->self;
+    float change = level->agility == 0 ? 1
+                   : self->on_ground   ? fminf(1, level->agility * seconds)
+                                       : 0;
+    bot_vec gap = bot_vec_flat(bot_vec_sub(bot_vec_scale(move, level->run_speed), self->velocity));
+    return advanced(self->eye, advanced(self->velocity, gap, change), seconds);
+}
+
+static bot_angles choose_facing(struct agent *agent, const bot_orders *orders, bot_vec move,
+                                bool aims)
+{
+    const bot_view *view = &agent->senses.view;
+    float seconds = (float)fsm_time_seconds(agent->tick_length);
+    bot_vec eye = aims && view->level ? eye_after(view, move, seconds) : view->self.eye;
+    bot_vec look = orders->facing ? bot_vec_sub(orders->focus, eye) : move;
+    if (!(bot_vec_dot(look, look) > 0)) {
+        return view->self.facing;
+    }
+    bot_angles wanted =
+        tremor_shake(&agent->tremor, bot_angles_along(look),
+                     orders->facing ? agent->options.aim_error : 0, agent->tick_length);
+    return turn(view->self.facing, wanted, agent->options.turn_rate * seconds);
+}
+
+bot_command orders_carry_out(struct agent *agent)
 {
     const bot_view *view = &agent->senses.view;
     bot_orders orders = bot_orders_in_force(&agent->public);
     bot_command command = {
-        .facing = view->self.facing,
+        .move = orders.direction,
         .say = orders.saying,
         .messages = agent->messages,
         .message_count = agent->message_count,
@@ -166,11 +225,8 @@ bot_command orders_carry_out(struct agent *agent, fsm_time elapsed)
                         bot_vec_unit(bot_vec_sub(guidance.focus, view->self.eye))) > 0.999F;
     }
 
-    bot_vec look = orders.facing ? bot_vec_sub(orders.focus, view->self.eye) : command.move;
-    if (bot_vec_dot(look, look) > 0) {
-        float most = agent->options.turn_rate * (float)fsm_time_seconds(elapsed);
-        command.facing = turn(view->self.facing, bot_angles_along(look), most);
-    }
+    bool aims = order_in_force(agent, CHANNEL_FACE)->value == AIM && !guidance.looks;
+    command.facing = choose_facing(agent, &orders, command.move, aims);
     command.jump |= orders.jumping;
     command.fire = orders.firing;
     command.weapon = view->self.has_weapon[orders.weapon] ? orders.weapon : 0;

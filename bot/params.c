@@ -46,6 +46,9 @@ bot_status params_apply(const bot_def *bot, void *context, const bot_setting *se
         status = store(bot, context, param, param->initial, error);
     }
     for (size_t i = 0; i < count && !status; i++) {
+        if (bot_setting_is_limit(settings[i].name)) {
+            continue;
+        }
         const bot_param *param = bot->params;
         while (param && param->name && strcmp(param->name, settings[i].name) != 0) {
             param++;

@@ -1,11 +1,10 @@
 #include "bot/senses.h"
 
+#include "bot/body.h"
 #include "bot/reserve.h"
 
 #include <string.h>
 
-#define HEAD_HEIGHT 26.0F    // above a player's position
-#define FEET_HEIGHT (-18.0F) // likewise
 #define TOUCH_DISTANCE 40.0F // within this the bot knows whether an item is there, seen or not
 
 struct sight sight_from(const bot_view *view)
@@ -30,12 +29,11 @@ bool sight_reaches(const struct sight *sight, bot_vec point)
 
 static bool sight_reaches_body(const struct sight *sight, bot_vec position)
 {
-    return sight_reaches(sight, bot_vec_add(position, (bot_vec){0, 0, HEAD_HEIGHT})) ||
-           sight_reaches(sight, position) ||
-           sight_reaches(sight, bot_vec_add(position, (bot_vec){0, 0, FEET_HEIGHT}));
+    return sight_reaches(sight, raised(position, BODY_HEAD)) || sight_reaches(sight, position) ||
+           sight_reaches(sight, raised(position, BODY_FEET));
 }
 
-// Players
+// Players and projectiles
 
 static bool is_gone(const bot_observation *observation, bot_id player)
 {
@@ -53,8 +51,25 @@ static bool is_gone(const bot_observation *observation, bot_id player)
     return observation->score_count > 0;
 }
 
-static void sense_players(struct senses *senses, const bot_observation *observation,
-                          const struct sight *sight)
+static void look(struct senses *senses, const bot_observation *observation,
+                 const struct sight *sight)
+{
+    for (size_t i = 0; observation->self.alive && i < observation->player_count; i++) {
+        const bot_player *player = &observation->players[i];
+        if (sight_reaches_body(sight, player->position)) {
+            glimpses_add(&senses->glimpses, (struct glimpse){GLIMPSE_PLAYER, .player = *player});
+        }
+    }
+    for (size_t i = 0; observation->self.alive && i < observation->projectile_count; i++) {
+        const bot_projectile *projectile = &observation->projectiles[i];
+        if (sight_reaches(sight, projectile->position)) {
+            glimpses_add(&senses->glimpses,
+                         (struct glimpse){GLIMPSE_PROJECTILE, .projectile = *projectile});
+        }
+    }
+}
+
+static void forget(struct senses *senses, const bot_observation *observation)
 {
     bot_view *view = &senses->view;
     size_t kept = 0;
@@ -66,15 +81,30 @@ static void sense_players(struct senses *senses, const bot_observation *observat
         }
     }
     view->player_count = kept;
+    view->projectile_count = 0;
+    for (size_t i = 0; i < senses->glimpses.count; i++) {
+        struct glimpse *glimpse = &senses->glimpses.items[i];
+        if (glimpse->kind == GLIMPSE_PLAYER && is_gone(observation, glimpse->player.id)) {
+            glimpse->kind = GLIMPSE_STRUCK_OUT;
+        }
+    }
+}
 
-    for (size_t i = 0; view->self.alive && i < observation->player_count; i++) {
-        const bot_player *player = &observation->players[i];
-        if (sight_reaches_body(sight, player->position)) {
-            const bot_player *known = bot_view_player(view, player->id);
+/// Takes in what it looked at a reaction's time ago.
+static void notice(struct senses *senses)
+{
+    bot_view *view = &senses->view;
+    size_t count = glimpses_reach(&senses->glimpses, view->time - senses->reaction);
+    for (size_t i = 1; view->self.alive && i < count; i++) {
+        const struct glimpse *glimpse = &senses->glimpses.items[i];
+        if (glimpse->kind == GLIMPSE_PROJECTILE) {
+            senses->projectiles[view->projectile_count++] = glimpse->projectile;
+        } else if (glimpse->kind == GLIMPSE_PLAYER) {
+            const bot_player *known = bot_view_player(view, glimpse->player.id);
             size_t index = known ? (size_t)(known - view->players) : view->player_count++;
-            senses->players[index] = *player;
+            senses->players[index] = glimpse->player;
             senses->players[index].visible = true;
-            senses->players[index].seen_at = view->time;
+            senses->players[index].seen_at = senses->glimpses.items[0].time;
         }
     }
 }
@@ -176,19 +206,7 @@ static void sense_items(struct senses *senses, const bot_observation *observatio
     view->item_count = kept;
 }
 
-// Projectiles and flags
-
-static void sense_projectiles(struct senses *senses, const bot_observation *observation,
-                              const struct sight *sight)
-{
-    bot_view *view = &senses->view;
-    view->projectile_count = 0;
-    for (size_t i = 0; view->self.alive && i < observation->projectile_count; i++) {
-        if (sight_reaches(sight, observation->projectiles[i].position)) {
-            senses->projectiles[view->projectile_count++] = observation->projectiles[i];
-        }
-    }
-}
+// Flags
 
 static bot_flag sense_flag(const bot_view *view, const struct sight *sight, const bot_flag *told,
                            const bot_flag *before)
@@ -226,15 +244,16 @@ static bool make_room(struct senses *senses, const bot_observation *seen)
 {
     bot_view *view = &senses->view;
     size_t items = view->item_count + seen->level->item_count + seen->item_count;
-    bool ok = true;
+    bool ok = glimpses_begin_tick(&senses->glimpses, seen->time,
+                                  seen->player_count + seen->projectile_count);
+    size_t glimpses = senses->glimpses.room;
     view->players = senses->players =
-        reserve(senses->players, &senses->player_room, view->player_count + seen->player_count,
+        reserve(senses->players, &senses->player_room, view->player_count + glimpses,
                 sizeof(bot_player), &ok);
     view->items = senses->items =
         reserve(senses->items, &senses->item_room, items, sizeof(bot_item), &ok);
-    view->projectiles = senses->projectiles =
-        reserve(senses->projectiles, &senses->projectile_room, seen->projectile_count,
-                sizeof(bot_projectile), &ok);
+    view->projectiles = senses->projectiles = reserve(senses->projectiles, &senses->projectile_room,
+                                                      glimpses, sizeof(bot_projectile), &ok);
     view->flags = senses->flags =
         reserve(senses->flags, &senses->flag_room, seen->flag_count, sizeof(bot_flag), &ok);
     return ok;
@@ -259,9 +278,10 @@ bool senses_update(struct senses *senses, const bot_observation *observation)
         return false;
     }
     struct sight sight = sight_from(view);
-    sense_players(senses, observation, &sight);
+    forget(senses, observation);
+    look(senses, observation, &sight);
+    notice(senses);
     sense_items(senses, observation, &sight);
-    sense_projectiles(senses, observation, &sight);
     sense_flags(senses, observation, &sight);
     return true;
 }
@@ -269,7 +289,7 @@ bool senses_update(struct senses *senses, const bot_observation *observation)
 void senses_clear(struct senses *senses)
 {
     senses->view.player_count = senses->view.item_count = senses->view.flag_count = 0;
-    senses->level_items = senses->fog.now.count = 0;
+    senses->level_items = senses->glimpses.count = senses->fog.now.count = 0;
 }
 
 void senses_free(struct senses *senses)
@@ -278,5 +298,6 @@ void senses_free(struct senses *senses)
     free(senses->items);
     free(senses->projectiles);
     free(senses->flags);
+    free(senses->glimpses.items);
     fog_free(&senses->fog);
 }

@@ -3,10 +3,13 @@
 #define BOT_SENSES_H
 
 #include "bot/fog.h"
+#include "bot/glimpses.h"
 
 struct senses {
     bot_view view;
     fsm_time memory; ///< How long what is out of sight is remembered.
+    fsm_time reaction;
+    struct glimpses glimpses;
 
     // What the view points to.
     bot_player *players;

@@ -110,7 +110,7 @@ static bool has_param(const bot_def *bot, const char *name)
     while (param && param->name && strcmp(param->name, name) != 0) {
         param++;
     }
-    return param && param->name;
+    return (param && param->name) || bot_setting_is_limit(name);
 }
 
 static bool hand_out(struct run *run, bot_setting setting)

@@ -223,6 +223,10 @@ static void write_options(const struct extract *extract, bool has_machines, FILE
             "        .field_of_view = %.9g,\n        .turn_rate = %.9g,\n"
             "        .memory = FSM_SECONDS(%.16g),\n",
             client->field_of_view, client->turn_rate, fsm_time_seconds(client->memory));
+    if (client->reaction || client->aim_error > 0) {
+        fprintf(out, "        .reaction = FSM_SECONDS(%.16g),\n        .aim_error = %.9g,\n",
+                fsm_time_seconds(client->reaction), client->aim_error);
+    }
     for (enum owner owner = 0; owner < OWNERS; owner++) {
         size_t first = first_spell(extract, owner);
         if (first < extract->spell_count && extract->spells[first].recorded) {

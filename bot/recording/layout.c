@@ -196,7 +196,7 @@ const struct layout graph_layout = LAYOUT(
 #define OF bot_orders
 const struct layout orders_layout =
     LAYOUT(BOOL(going), FLOAT(goal), WORD(nav, navs), BOOL(facing), FLOAT(focus), BOOL(firing),
-           INT(weapon), BOOL(jumping), STRING(saying));
+           INT(weapon), BOOL(jumping), STRING(saying), BOOL(moving), FLOAT(direction));
 #undef OF
 
 #define OF bot_command

@@ -151,6 +151,10 @@ static void write_header(bot_recorder *recorder, const bot_def *bot)
     sheet_float(line, agent->options.turn_rate);
     sheet_key(line, "memory");
     sheet_time(line, agent->senses.memory);
+    sheet_key(line, "reaction");
+    sheet_time(line, agent->options.reaction);
+    sheet_key(line, "aim_error");
+    sheet_float(line, agent->options.aim_error);
     end_line(recorder, BOT_LINE_HEADER);
     recorder->has_header = true;
 }

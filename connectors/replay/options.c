@@ -11,10 +11,8 @@
 #field, offsetof(bot_client_options, field), sizeof(((bot_client_options *)NULL)->field)
 
 static const struct slot header_slots[] = {
-    {AT(field_of_view), SLOT_FLOAT},
-    {AT(turn_rate), SLOT_FLOAT},
-    {AT(memory), SLOT_TIME},
-    {NULL},
+    {AT(field_of_view), SLOT_FLOAT}, {AT(turn_rate), SLOT_FLOAT}, {AT(memory), SLOT_TIME},
+    {AT(reaction), SLOT_TIME},       {AT(aim_error), SLOT_FLOAT}, {NULL},
 };
 
 static bot_status read_seed(const json_t *header, uint64_t *seed, bot_error *error)

@@ -9,10 +9,14 @@
 /// One running bot. It belongs to one thread at a time; clients share nothing.
 typedef struct bot_client bot_client;
 
+/// A value for one of the bot's parameters, or for one of the limits in its options: "limit.view",
+/// "limit.turn", "limit.reaction" (in seconds) or "limit.aim_error".
 typedef struct bot_setting {
     const char *name;
     double value;
 } bot_setting;
+
+BOT_API bool bot_setting_is_limit(const char *name);
 
 typedef struct bot_log_line {
     bot_log_level level;
@@ -52,6 +56,11 @@ typedef struct bot_client_options {
     /// from any state; "A ->" for all out of A; "B" for all into B. The list ends with NULL, and
     /// must outlast the client.
     const char *const *switched_off;
+
+    /// It sees players and projectiles as they were this long ago, at most 2 s. Default: none.
+    fsm_time reaction;
+    /// The standard deviation, in degrees, of a drifting error in whatever it is told to face.
+    float aim_error;
 } bot_client_options;
 
 /// Sets the parameters and builds the machine. `bot` must outlast the client; `options` may be

@@ -23,11 +23,17 @@ BOT_API const char *bot_nav_name(bot_nav nav);
 /// also with a point that moves, is cheap.
 BOT_API bot_nav bot_go_to(bot_agent *me, bot_vec point);
 
+/// Walks straight along `direction`, with no care for what lies there. Length 1 is full speed.
+BOT_API void bot_move(bot_agent *me, bot_vec direction);
+
 /// Stands still.
 BOT_API void bot_halt(bot_agent *me);
 
 /// Turns towards `point`, as fast as the bot may turn.
 BOT_API void bot_face(bot_agent *me, bot_vec point);
+
+/// The same, but from where its next step will take it, since that is where a shot leaves from.
+BOT_API void bot_aim(bot_agent *me, bot_vec point);
 
 /// Looks where it is going, as it does unless told otherwise.
 BOT_API void bot_face_ahead(bot_agent *me);
@@ -56,6 +62,8 @@ typedef struct bot_orders {
     int weapon;
     bool jumping;
     const char *saying; ///< This tick's line, or NULL.
+    bool moving;
+    bot_vec direction;
 } bot_orders;
 
 BOT_API bot_orders bot_orders_in_force(const bot_agent *me);
