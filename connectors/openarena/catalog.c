@@ -76,7 +76,7 @@ static const bot_weapon arsenal[BOT_WEAPON_SLOTS] = {
     [8] = {BOT_WEAPON_PROJECTILE, "plasmagun", 20, 100000, FAR, 0, 2000, 20},
     [9] = {BOT_WEAPON_PROJECTILE, "bfg", 100, 200000, FAR, 0, 2000, 120},
     [10] = {BOT_WEAPON_PROJECTILE, "grapplinghook", 0, 400000, FAR, 0, 800},
-    [11] = {BOT_WEAPON_PROJECTILE, "nailgun", 300, 1000000, FAR, 0, 1455},
+    [11] = {BOT_WEAPON_PROJECTILE, "nailgun", 300, 1000000, FAR, 4, 1455},
     [12] = {BOT_WEAPON_PROJECTILE, "prox_launcher", 100, 800000, 1750, 0, 700, 150, .falls = true},
     [13] = {BOT_WEAPON_HITSCAN, "chaingun", 7, 30000, FAR, 4},
 };

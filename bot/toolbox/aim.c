@@ -1,0 +1,117 @@
+// Where to aim, and when to pull the trigger.
+#include "bot/agent.h"
+#include "bot/body.h"
+
+#include <botwright/bot/combat.h>
+#include <botwright/bot/toolbox.h>
+
+#define STEADY_SECONDS 0.4F // for which a runner can be trusted to keep its course
+#define LONGEST_GUESS 1.5F
+#define AIRBORNE 10.0F // an upward or downward speed that no one on the ground has
+#define WIDE_SPLASH 50.0F
+
+/// Moves along a line, but stops `margin` short of anything solid.
+static bot_vec move_until_blocked(const bot_level *level, bot_vec from, bot_vec step, float margin)
+{
+    float length = bot_vec_length(step);
+    bot_vec way = bot_vec_unit(step);
+    if (level->trace && length > 0) {
+        float reach = length + margin;
+        length =
+            fmaxf(0, reach * level->trace(level->user, from, advanced(from, way, reach)) - margin);
+    }
+    return advanced(from, way, length);
+}
+
+static bool is_airborne(const bot_level *level, const bot_player *player)
+{
+    return level->gravity > 0 && fabsf(player->velocity.z) > AIRBORNE;
+}
+
+/// Where the player will be so long after it was seen.
+static bot_vec foresee(const bot_level *level, const bot_player *player, float seconds)
+{
+    seconds = fminf(seconds, LONGEST_GUESS);
+    if (!is_airborne(level, player)) {
+        float run = seconds < STEADY_SECONDS ? seconds : (seconds + STEADY_SECONDS) / 2;
+        return move_until_blocked(level, player->position, bot_vec_scale(player->velocity, run),
+                                  BODY_RADIUS);
+    }
+    bot_vec above =
+        move_until_blocked(level, player->position,
+                           bot_vec_scale(bot_vec_flat(player->velocity), seconds), BODY_RADIUS);
+    float rise = (player->velocity.z - level->gravity * seconds / 2) * seconds;
+    return move_until_blocked(level, above, (bot_vec){0, 0, rise}, -BODY_FLOOR);
+}
+
+/// The first of the body's parts that a shot could reach, or else its middle.
+static bot_vec choose_part(const bot_agent *me, bot_vec position, bool feet_first)
+{
+    const float heights[] = {feet_first ? BODY_FEET : 4, feet_first ? 4 : BODY_HEAD,
+                             feet_first ? BODY_HEAD : BODY_FEET};
+    for (size_t i = 0; i < sizeof heights / sizeof *heights; i++) {
+        if (bot_line_is_clear(me, me->view->self.eye, raised(position, heights[i]))) {
+            return raised(position, heights[i]);
+        }
+    }
+    return position;
+}
+
+static float flight_seconds(const bot_agent *me, const bot_weapon *weapon, bot_vec point)
+{
+    return weapon->speed > 0 ? bot_distance(me->view->self.eye, point) / weapon->speed : 0;
+}
+
+static const bot_weapon *weapon_numbered(const bot_level *level, int number)
+{
+    return &level->weapons[number > 0 && number < BOT_WEAPON_SLOTS ? number : 0];
+}
+
+/// The point that the shot is to arrive at.
+static bot_vec meeting_point(const bot_agent *me, const bot_player *player,
+                             const bot_weapon *weapon)
+{
+    const bot_level *level = me->view->level;
+    float age = (float)fsm_time_seconds(me->view->time - player->seen_at + level->shot_lag);
+    bot_vec place = foresee(level, player, age);
+    for (int round = 0; weapon->speed > 0 && round < 2; round++) {
+        place = foresee(level, player, age + flight_seconds(me, weapon, place));
+    }
+    // A miss that bursts on the floor still hurts, but from below the floor cannot be hit.
+    bool at_feet = weapon->splash_radius > WIDE_SPLASH && level->gravity > 0 &&
+                   !is_airborne(level, player) && place.z < me->view->self.eye.z;
+    return choose_part(me, place, at_feet);
+}
+
+static bot_vec allow_for_drop(const bot_agent *me, const bot_weapon *weapon, bot_vec point)
+{
+    float seconds = weapon->falls ? flight_seconds(me, weapon, point) : 0;
+    return raised(point, me->view->level->gravity * seconds * seconds / 2);
+}
+
+bot_vec bot_aim_point(const bot_agent *me, const bot_player *player, int weapon)
+{
+    const bot_weapon *kind = weapon_numbered(me->view->level, weapon);
+    return allow_for_drop(me, kind, meeting_point(me, player, kind));
+}
+
+static bool would_tell(const bot_agent *me, const bot_weapon *weapon, bot_vec target, bot_vec aim)
+{
+    const struct agent *agent = agent_of(me);
+    float distance = fmaxf(bot_distance(me->view->self.eye, target), 1);
+    float turn = agent->options.turn_rate * (float)fsm_time_seconds(agent->tick_length);
+    float slack = atanf(BODY_RADIUS / 2 / distance) / BOT_RADIANS_PER_DEGREE;
+    bool hurts_itself = distance < 0.75F * weapon->splash_radius;
+    return bot_angle_to(me, aim) <= turn + slack && distance <= weapon->range + 2 * BODY_RADIUS &&
+           !hurts_itself && bot_line_is_clear(me, me->view->self.eye, target);
+}
+
+bool bot_shoot_at(bot_agent *me, const bot_player *player)
+{
+    const bot_weapon *weapon = weapon_numbered(me->view->level, me->view->self.weapon);
+    bot_vec target = meeting_point(me, player, weapon), aim = allow_for_drop(me, weapon, target);
+    bool fires = player->visible && would_tell(me, weapon, target, aim);
+    bot_aim(me, aim);
+    bot_fire(me, fires);
+    return fires;
+}

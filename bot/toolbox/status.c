@@ -1,0 +1,134 @@
+// The bot itself, the players around it, and the flags.
+#include <botwright/bot/toolbox.h>
+
+#include <limits.h>
+#include <strings.h>
+
+float bot_distance_to(const bot_agent *me, bot_vec point)
+{
+    return bot_distance(me->view->self.position, point);
+}
+
+float bot_angle_to(const bot_agent *me, bot_vec point)
+{
+    const bot_self *self = &me->view->self;
+    float cosine = bot_vec_dot(bot_angles_direction(self->facing),
+                               bot_vec_unit(bot_vec_sub(point, self->eye)));
+    return acosf(fmaxf(-1, fminf(1, cosine))) / BOT_RADIANS_PER_DEGREE;
+}
+
+int bot_toughness(const bot_agent *me)
+{
+    // Armour takes two thirds of a hit.
+    const bot_self *self = &me->view->self;
+    return self->health + (self->armour / 2 < self->health ? self->armour : 2 * self->health);
+}
+
+int bot_find_weapon(const bot_agent *me, const char *name)
+{
+    for (int number = 1; me->view->level && number < BOT_WEAPON_SLOTS; number++) {
+        const bot_weapon *weapon = &me->view->level->weapons[number];
+        if (weapon->kind && strcasecmp(weapon->name, name) == 0) {
+            return number;
+        }
+    }
+    return 0;
+}
+
+int bot_shots_left(const bot_agent *me, int weapon)
+{
+    const bot_self *self = &me->view->self;
+    if (weapon <= 0 || weapon >= BOT_WEAPON_SLOTS || !self->has_weapon[weapon]) {
+        return 0;
+    }
+    return self->ammo[weapon] < 0 ? INT_MAX : self->ammo[weapon];
+}
+
+bool bot_is_armed(const bot_agent *me)
+{
+    for (int number = 1; number < BOT_WEAPON_SLOTS; number++) {
+        if (bot_shots_left(me, number) &&
+            me->view->level->weapons[number].kind > BOT_WEAPON_MELEE &&
+            me->view->level->weapons[number].damage > 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_preferable(const bot_agent *me, const bot_player *player, const bot_player *rival)
+{
+    if (player->visible != rival->visible) {
+        return player->visible;
+    }
+    return player->seen_at != rival->seen_at
+               ? player->seen_at > rival->seen_at
+               : bot_distance_to(me, player->position) < bot_distance_to(me, rival->position);
+}
+
+static const bot_player *nearest_player(const bot_agent *me, bool is_enemy)
+{
+    const bot_player *best = NULL;
+    for (size_t i = 0; i < me->view->player_count; i++) {
+        const bot_player *player = &me->view->players[i];
+        if (bot_view_is_enemy(me->view, player) == is_enemy &&
+            (player->visible || !bot_is_avoided(me, player->id)) &&
+            (!best || is_preferable(me, player, best))) {
+            best = player;
+        }
+    }
+    return best;
+}
+
+const bot_player *bot_nearest_enemy(const bot_agent *me)
+{
+    return nearest_player(me, true);
+}
+
+const bot_player *bot_nearest_friend(const bot_agent *me)
+{
+    return nearest_player(me, false);
+}
+
+const bot_player *bot_enemy_in_sight(const bot_agent *me)
+{
+    const bot_player *enemy = bot_nearest_enemy(me);
+    return enemy && enemy->visible ? enemy : NULL;
+}
+
+size_t bot_rank_in_team(const bot_agent *me, size_t *team_size)
+{
+    const bot_self *self = &me->view->self;
+    size_t rank = 0, size = 1;
+    for (size_t i = 0; self->team && i < me->view->score_count; i++) {
+        const bot_score *line = &me->view->scores[i];
+        if (line->team == self->team && !bot_id_equal(line->id, self->id)) {
+            size++;
+            rank += line->id.index < self->id.index;
+        }
+    }
+    if (team_size) {
+        *team_size = size;
+    }
+    return rank;
+}
+
+static const bot_flag *find_flag(const bot_view *view, bool is_own)
+{
+    for (size_t i = 0; i < view->flag_count; i++) {
+        if ((view->flags[i].team == view->self.team) == is_own) {
+            return &view->flags[i];
+        }
+    }
+    return NULL;
+}
+
+const bot_flag *bot_own_flag(const bot_agent *me)
+{
+    return find_flag(me->view, true);
+}
+
+const bot_flag *bot_enemy_flag(const bot_agent *me)
+{
+    return find_flag(me->view, false);
+}

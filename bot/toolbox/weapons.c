@@ -1,0 +1,92 @@
+// Which weapon suits a distance, and which distance a weapon.
+#include "bot/body.h"
+
+#include <botwright/bot/combat.h>
+#include <botwright/bot/toolbox.h>
+
+#define BOUT 2.0F             // seconds of a usual exchange, in which the first shot costs no time
+#define QUICKEST_REFIRE 0.05F // a tick
+#define SWERVE 160.0F         // units by which an enemy strays from its course in a second
+#define LOYALTY 1.3F // a change of weapon takes time, so the other must be this much better
+#define NEAREST_RANGE 100.0F
+#define FARTHEST_RANGE 500.0F
+
+/// The share of shots that hit, if they fall anywhere within `scatter` of the middle.
+static float share_hitting(float reach, float scatter)
+{
+    return fminf(1, reach / scatter) * fminf(1, (reach + BODY_HALF_HEIGHT - BODY_RADIUS) / scatter);
+}
+
+static float projectile_share(const bot_weapon *weapon, float distance)
+{
+    float reach = BODY_RADIUS + weapon->splash_radius / 3;
+    float share = fminf(1, reach / (SWERVE * distance / fmaxf(weapon->speed, 1)));
+    bool is_too_near = distance < 1.2F * weapon->splash_radius;
+    return share *
+           (is_too_near                  ? 0.1F
+            : weapon->splash_radius > 50 ? 0.75F
+                                         : 1) *
+           (weapon->falls ? 0.3F : 1);
+}
+
+static float worth_with(const bot_weapon *weapon, float distance, float shots_left)
+{
+    distance = fmaxf(distance, 1);
+    if (!weapon->kind || distance > weapon->range + 2 * BODY_RADIUS) {
+        return 0;
+    }
+    float refire = fmaxf((float)fsm_time_seconds(weapon->refire), QUICKEST_REFIRE);
+    float scatter = fmaxf(distance * tanf(weapon->spread * BOT_RADIANS_PER_DEGREE), 1);
+    float share = share_hitting(BODY_RADIUS, scatter) *
+                  (weapon->kind == BOT_WEAPON_PROJECTILE ? projectile_share(weapon, distance) : 1);
+    return (float)weapon->damage * share * fminf(1 + BOUT / refire, shots_left) / BOUT;
+}
+
+float bot_weapon_worth(const bot_weapon *weapon, float distance)
+{
+    return worth_with(weapon, distance, INFINITY);
+}
+
+int bot_best_weapon(const bot_agent *me, const bot_weapon_preference *preferences, float distance)
+{
+    for (const bot_weapon_preference *wanted = preferences; wanted && wanted->name; wanted++) {
+        int number = bot_find_weapon(me, wanted->name);
+        if (bot_shots_left(me, number) && distance >= wanted->nearest &&
+            (wanted->farthest == 0 || distance <= wanted->farthest)) {
+            return number;
+        }
+    }
+    int best = 0;
+    float most = -1;
+    for (int number = 1; number < BOT_WEAPON_SLOTS; number++) {
+        int shots = bot_shots_left(me, number);
+        if (!shots) {
+            continue;
+        }
+        // In hand, a weapon's last shots are as good as any.
+        const bot_weapon *weapon = &me->view->level->weapons[number];
+        float worth = number == me->view->self.weapon ? LOYALTY * bot_weapon_worth(weapon, distance)
+                                                      : worth_with(weapon, distance, (float)shots);
+        if (worth > most && weapon->damage > 0) {
+            most = worth;
+            best = number;
+        }
+    }
+    return best;
+}
+
+float bot_fighting_range(const bot_agent *me)
+{
+    const bot_weapon *weapon = &me->view->level->weapons[me->view->self.weapon];
+    if (weapon->kind == BOT_WEAPON_MELEE) {
+        return 0;
+    }
+    // The farthest at which it is nearly at its best, since distance also protects.
+    float best = NEAREST_RANGE, most = 0;
+    for (int step = 1; step <= (int)(FARTHEST_RANGE / NEAREST_RANGE); step++) {
+        float range = (float)step * NEAREST_RANGE, worth = bot_weapon_worth(weapon, range);
+        best = worth >= 0.9F * most ? range : best;
+        most = fmaxf(most, worth);
+    }
+    return best;
+}
