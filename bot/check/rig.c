@@ -212,6 +212,20 @@ bot_projectile *bot_rig_add_projectile(bot_rig *rig, bot_vec position, bot_vec v
     return projectile;
 }
 
+int bot_rig_add_weapon(bot_rig *rig, const bot_weapon *weapon, int ammo)
+{
+    bot_weapon *weapons = inside(rig)->level.weapons;
+    int number = 1;
+    while (number < BOT_WEAPON_SLOTS - 1 && weapons[number].kind) {
+        number++;
+    }
+    ck_assert_msg(!weapons[number].kind, "a game has at most %d weapons", BOT_WEAPON_SLOTS - 1);
+    weapons[number] = *weapon;
+    rig->self.has_weapon[number] = true;
+    rig->self.ammo[number] = ammo;
+    return number;
+}
+
 bot_flag *bot_rig_add_flag(bot_rig *rig, bot_team team, bot_vec base)
 {
     struct rig *world = inside(rig);

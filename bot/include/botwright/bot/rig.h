@@ -58,6 +58,10 @@ BOT_API bot_item *bot_rig_add_item(bot_rig *rig, bot_item_kind kind, bot_vec pos
 BOT_API bot_projectile *bot_rig_add_projectile(bot_rig *rig, bot_vec position, bot_vec velocity);
 BOT_API bot_flag *bot_rig_add_flag(bot_rig *rig, bot_team team, bot_vec base);
 
+/// Adds a weapon to the game, gives it to the bot, and returns its number. The first, number 1, is
+/// a gun that does 10 damage ten times a second.
+BOT_API int bot_rig_add_weapon(bot_rig *rig, const bot_weapon *weapon, int ammo);
+
 /// An archer with 100 health that walks 10 a second, shoots 60 and sees 80.
 BOT_API bot_unit *bot_rig_add_unit(bot_rig *rig, bot_side side, bot_vec position);
 
