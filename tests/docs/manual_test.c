@@ -120,3 +120,8 @@ FSM_TEST_WITHIN(an_experiment_leads_to_a_page_and_a_recording, 60)
     ASSERT_CONTAINS(follow("docs/experiments.md").out, "guard played 120.0 s");
     ASSERT_CONTAINS(scratch_read(scratch_path("guard.html"), NULL), "<svg");
 }
+
+FSM_TEST_WITHIN(a_bot_of_ready_states_wins, 60)
+{
+    ASSERT_CONTAINS(follow("docs/toolbox.md").out, "scrapper played 300.0 s on yard: won");
+}

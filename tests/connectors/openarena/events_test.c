@@ -84,7 +84,9 @@ FSM_TEST(damage_counts_health_and_armour_and_names_the_attacker)
     mock_join(mock)->player.stats[OA_STAT_ARMOUR] -= 20;
     mock->player.stats[OA_STAT_HEALTH] -= 10;
     mock->player.tallies[OA_TALLY_ATTACKER] = MOCK_RIVAL_SLOT;
+    mock->player.damage_yaw = 64; // the shot went along +y, and level
     ASSERT_TICK_TELLS(mock, "damaged:Rival:30");
+    ck_assert_float_le(bot_distance(mock->seen.events->direction, (bot_vec){0, -1, 0}), 0.001);
 }
 
 FSM_TEST(a_kill_is_told_once_although_its_obituary_lingers)

@@ -44,6 +44,7 @@ typedef struct fsm_place {
 
 #define FSM_LINKED_PART "linked"
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the order is for the reader
 typedef struct fsm_state_def {
     const char *name;   ///< Unique in the machine.
     const char *parent; ///< The state that it is nested in; NULL at the top.
