@@ -1,6 +1,7 @@
 #include "connectors/openarena/bsp.h"
 
 #include "connectors/openarena/lumps.h"
+#include "connectors/openarena/patches.h"
 
 #include <stdlib.h>
 
@@ -17,6 +18,8 @@ enum lump {
     LUMP_MODELS = 7,
     LUMP_BRUSHES = 8,
     LUMP_SIDES = 9,
+    LUMP_VERTICES = 10,
+    LUMP_SURFACES = 13,
 };
 
 enum contents {
@@ -43,6 +46,7 @@ struct brush {
 struct model {
     struct oa_box box;
     struct run brushes;
+    struct oa_mesh curves;
 };
 
 struct oa_bsp {
@@ -141,6 +145,10 @@ static void load_nodes(struct oa_bsp *bsp, struct oa_lumps *lumps, const struct 
 
 static void load_models(struct oa_bsp *bsp, struct oa_lumps *lumps, size_t brush_count)
 {
+    struct oa_patches patches = {.lumps = lumps};
+    patches.shaders = oa_lumps_get(lumps, LUMP_SHADERS, 72);
+    patches.vertices = oa_lumps_get(lumps, LUMP_VERTICES, 44);
+    patches.surfaces = oa_lumps_get(lumps, LUMP_SURFACES, 104);
     struct oa_lump lump = oa_lumps_get(lumps, LUMP_MODELS, 40);
     bsp->models = oa_lumps_allocate(lumps, &lump, sizeof *bsp->models);
     bsp->model_count = lump.count;
@@ -149,6 +157,7 @@ static void load_models(struct oa_bsp *bsp, struct oa_lumps *lumps, size_t brush
         bsp->models[i] = (struct model){
             .box = {oa_lumps_point(lumps, record), oa_lumps_point(lumps, record + 12)},
             .brushes = read_run(lumps, record + 32, brush_count),
+            .curves = oa_patches_cut(&patches, oa_u32_at(record + 24), oa_u32_at(record + 28)),
         };
     }
 }
@@ -194,6 +203,9 @@ bot_status oa_bsp_load(const struct oa_file *file, struct oa_bsp **bsp, bot_erro
 void oa_bsp_destroy(struct oa_bsp *bsp)
 {
     if (bsp) {
+        for (size_t i = 0; i < bsp->model_count; i++) {
+            oa_mesh_clear(&bsp->models[i].curves);
+        }
         free(bsp->nodes);
         free(bsp->leaves);
         free(bsp->leaf_brushes);
@@ -287,7 +299,8 @@ static float cast(const struct oa_bsp *bsp, bot_vec from, bot_vec to, uint32_t c
 
 float oa_bsp_trace(const struct oa_bsp *bsp, bot_vec from, bot_vec to)
 {
-    return cast(bsp, from, to, SOLID);
+    float reach = cast(bsp, from, to, SOLID);
+    return bsp->model_count ? oa_mesh_trace(&bsp->models[0].curves, from, to, reach) : reach;
 }
 
 float oa_bsp_trace_model(const struct oa_bsp *bsp, uint32_t model, bot_vec from, bot_vec to)
@@ -299,7 +312,7 @@ float oa_bsp_trace_model(const struct oa_bsp *bsp, uint32_t model, bot_vec from,
             clip_to_brush(&ray, &bsp->brushes[run.first + i]);
         }
     }
-    return ray.reach;
+    return oa_mesh_trace(&bsp->models[model].curves, from, to, ray.reach);
 }
 
 bool oa_bsp_is_liquid(const struct oa_bsp *bsp, bot_vec point)

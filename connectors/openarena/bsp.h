@@ -1,4 +1,4 @@
-// A map's .bsp file: the brushes that block sight, and the list of what stands where.
+// A map's .bsp file: the brushes and curves that block sight, and the list of what stands where.
 #ifndef CONNECTORS_OPENARENA_BSP_H
 #define CONNECTORS_OPENARENA_BSP_H
 
@@ -13,7 +13,7 @@ struct oa_bsp;
 bot_status oa_bsp_load(const struct oa_file *file, struct oa_bsp **bsp, bot_error *error);
 void oa_bsp_destroy(struct oa_bsp *bsp);
 
-/// How far along the line, from 0 to 1, the first solid brush lies.
+/// How far along the line, from 0 to 1, the first solid of the world lies. No mover is met.
 float oa_bsp_trace(const struct oa_bsp *bsp, bot_vec from, bot_vec to);
 
 /// Models are the shapes of movers and triggers, each about its own origin. Model 0 is the world.

@@ -217,10 +217,11 @@ static bot_vec centre_of(const bot_mover *mover)
 }
 
 /// Lowers a point to where a player would stand, if such a player still reaches up to `bottom`.
-static bot_vec stand_below(const struct oa_bsp *bsp, bot_vec point, float bottom)
+static bot_vec stand_below(const struct oa_movers *movers, bot_vec point, float bottom)
 {
     bot_vec lowest = {point.x, point.y, bottom - OA_PLAYER_ABOVE - OA_PLAYER_BELOW};
-    float reach = oa_bsp_trace(bsp, point, lowest);
+    float reach =
+        fminf(oa_bsp_trace(movers->bsp, point, lowest), oa_movers_trace(movers, point, lowest));
     if (reach > 0 && reach < 1) {
         point.z += (lowest.z - point.z) * reach + OA_PLAYER_BELOW;
     }
@@ -243,7 +244,7 @@ static struct control button_control(const struct plan *plan, const struct part 
     bot_vec body = {OA_PLAYER_RADIUS, OA_PLAYER_RADIUS,
                     way.z < 0 ? OA_PLAYER_BELOW : OA_PLAYER_ABOVE};
     bot_vec point = bot_vec_sub(face, bot_vec_scale(way, extent_along(body, way)));
-    point = way.z == 0 ? stand_below(plan->movers->bsp, point, button->min.z) : point;
+    point = way.z == 0 ? stand_below(plan->movers, point, button->min.z) : point;
     return (struct control){TOUCHED_BUTTON, BOT_OPENER_TOUCH, point};
 }
 
@@ -260,7 +261,7 @@ static struct control trigger_control(const struct plan *plan, const struct part
         return (struct control){.merit = OWN, .opener = BOT_OPENER_APPROACH};
     }
     return (struct control){DISTANT_TRIGGER, BOT_OPENER_TOUCH,
-                            stand_below(plan->movers->bsp, oa_box_centre(box), box.min.z)};
+                            stand_below(plan->movers, oa_box_centre(box), box.min.z)};
 }
 
 static struct control better(struct control a, struct control b, bot_vec mover)
