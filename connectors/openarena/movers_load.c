@@ -228,22 +228,45 @@ static bot_vec stand_below(const struct oa_movers *movers, bot_vec point, float 
     return point;
 }
 
-/// A button is pressed on the face that it slides away from.
+/// The middle of the face that is met when coming along `way`.
+static bot_vec face_of(const bot_mover *button, bot_vec way)
+{
+    float depth = extent_along(bot_vec_sub(button->max, button->min), way);
+    return bot_vec_sub(centre_of(button), bot_vec_scale(way, depth / 2));
+}
+
+static bot_vec touching_place(const bot_mover *button, bot_vec way)
+{
+    bot_vec body = {OA_PLAYER_RADIUS, OA_PLAYER_RADIUS,
+                    way.z < 0 ? OA_PLAYER_BELOW : OA_PLAYER_ABOVE};
+    return bot_vec_sub(face_of(button, way), bot_vec_scale(way, extent_along(body, way)));
+}
+
+/// A button is meant to be pressed the way that it slides, but any face will do if a wall hides
+/// that one.
+static bot_vec pressing_way(const struct oa_bsp *bsp, const bot_mover *button, bot_vec sliding)
+{
+    const bot_vec ways[] = {sliding, {.x = 1}, {.x = -1}, {.y = 1}, {.y = -1}, {.z = -1}};
+    for (size_t i = 0; i < sizeof ways / sizeof *ways; i++) {
+        bot_vec before = bot_vec_sub(face_of(button, ways[i]), ways[i]);
+        if (oa_bsp_trace(bsp, touching_place(button, ways[i]), before) == 1) {
+            return ways[i];
+        }
+    }
+    return sliding;
+}
+
 static struct control button_control(const struct plan *plan, const struct part *part)
 {
     const bot_mover *button = mover_of(plan, part);
     if (!button) {
         return (struct control){0};
     }
-    bot_vec way = sliding_way(part->block);
-    float depth = extent_along(bot_vec_sub(button->max, button->min), way);
-    bot_vec face = bot_vec_sub(centre_of(button), bot_vec_scale(way, depth / 2));
+    bot_vec way = pressing_way(plan->movers->bsp, button, sliding_way(part->block));
     if (oa_block_number(part->block, "health") > 0) {
-        return (struct control){SHOT_BUTTON, BOT_OPENER_SHOT, face};
+        return (struct control){SHOT_BUTTON, BOT_OPENER_SHOT, face_of(button, way)};
     }
-    bot_vec body = {OA_PLAYER_RADIUS, OA_PLAYER_RADIUS,
-                    way.z < 0 ? OA_PLAYER_BELOW : OA_PLAYER_ABOVE};
-    bot_vec point = bot_vec_sub(face, bot_vec_scale(way, extent_along(body, way)));
+    bot_vec point = touching_place(button, way);
     point = way.z == 0 ? stand_below(plan->movers, point, button->min.z) : point;
     return (struct control){TOUCHED_BUTTON, BOT_OPENER_TOUCH, point};
 }

@@ -92,6 +92,73 @@ FSM_TEST(a_trace_passes_over_a_wall_along_it_and_through_water)
     ck_assert(!oa_bsp_is_liquid(bsp, (bot_vec){0, 499, 50}));
 }
 
+FSM_TEST(a_solid_curve_stops_a_trace_from_either_side_within_two_units)
+{
+    load_room();
+    for (int step = -99; step < 100; step++) { // Some of these meet the seams between tiles.
+        float x = (float)step, height = 50 - x * x / 200;
+        bot_vec above = {x, -350, 100}, below = {x, -350, 0.01F};
+        ck_assert_float_eq_tol(100 - 100 * oa_bsp_trace(bsp, above, below), height, 2.1F);
+        ck_assert_float_eq_tol(100 * oa_bsp_trace(bsp, below, above), height, 2.1F);
+    }
+}
+
+FSM_TEST(a_trace_passes_under_a_curve_over_it_and_through_one_that_is_not_solid)
+{
+    load_room();
+    ck_assert(oa_bsp_trace(bsp, (bot_vec){0, -200, 45}, (bot_vec){0, -450, 45}) == 1);
+    ck_assert(oa_bsp_trace(bsp, (bot_vec){-150, -350, 51}, (bot_vec){90, -350, 51}) == 1);
+    ck_assert(oa_bsp_trace(bsp, (bot_vec){0, -550, 100}, (bot_vec){0, -550, 1}) == 1);
+}
+
+static uint8_t *lump_of(struct oa_file map, size_t lump)
+{
+    return map.bytes + oa_u32_at(map.bytes + 8 + 8 * lump);
+}
+
+FSM_TEST(a_faulty_curve_or_model_is_refused)
+{
+    static const struct {
+        size_t lump, offset;
+        uint32_t value;
+        const char *fault;
+    } cases[] = {
+        {13, 96, 4, "an odd number of points"},
+        {13, 100, 1, "an odd number of points"},
+        {13, 96, 131, "from 3 to 129"},
+        {13, 96, 7, "a record that it does not have"},
+        {13, 12, UINT32_MAX, "a record that it does not have"},
+        {13, 0, 2, "a record that it does not have"},
+        {10, 44, 0x7fc00000, "a coordinate is out of range"},
+        {7, 28, 3, "a record that it does not have"},
+        {7, 40 + 28, 1, "models share surfaces"},
+        {7, 40 + 36, 99, "a record that it does not have"},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        file = map_bsp();
+        oa_put_u32(lump_of(file, cases[i].lump) + cases[i].offset, cases[i].value);
+        ASSERT_FAILS(oa_bsp_load(&file, &bsp, &error), error, BOT_ERROR_FORMAT, cases[i].fault);
+        free(file.bytes);
+    }
+}
+
+FSM_TEST(curves_that_make_too_many_tiles_are_refused)
+{
+    const size_t side = 129, size = side * side * 44;
+    file = map_bsp();
+    file.bytes = realloc(file.bytes, file.size + size);
+    uint8_t *vertices = memset(file.bytes + file.size, 0, size);
+    oa_put_u32(vertices + 44 * (side + 1), 0x47000000); // One point far out bends them both ways.
+    oa_put_u32(file.bytes + 88, (uint32_t)file.size);
+    oa_put_u32(file.bytes + 92, (uint32_t)size);
+    file.size += size;
+    uint8_t *surface = lump_of(file, 13);
+    oa_put_u32(surface + 96, (uint32_t)side);
+    oa_put_u32(surface + 100, (uint32_t)side);
+    memcpy(surface + 104, surface, 104);
+    ASSERT_FAILS(oa_bsp_load(&file, &bsp, &error), error, BOT_ERROR_FORMAT, "500000 tiles");
+}
+
 FSM_TEST(areas_become_nodes_and_rocket_jumps_are_left_out)
 {
     load_room();
@@ -133,6 +200,10 @@ static bool try_copy(struct oa_file copy, size_t at, uint8_t flip)
     ck_assert(as_bsp == BOT_ERROR_FORMAT || as_aas == BOT_ERROR_FORMAT);
     float reach = bsp ? oa_bsp_trace(bsp, (bot_vec){0, 0, 50}, (bot_vec){200, 9, 50}) : 0;
     ck_assert(reach >= 0 && reach <= 1);
+    for (uint32_t model = 0; bsp && model < oa_bsp_model_count(bsp); model++) {
+        reach = oa_bsp_trace_model(bsp, model, (bot_vec){16, 0, 90}, (bot_vec){16, -400, 9});
+        ck_assert(reach >= 0 && reach <= 1);
+    }
     ck_assert(!aas || oa_aas_locate(aas, (bot_vec){150, 0, 30}) < aas->node_count);
     for (size_t i = 0; aas && i < aas->link_count; i++) {
         ck_assert(aas->links[i].to < aas->node_count);

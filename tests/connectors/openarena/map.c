@@ -1,12 +1,14 @@
 #include "tests/connectors/openarena/map.h"
 
+#include "connectors/openarena/box.h"
 #include "connectors/openarena/bytes.h"
 #include "tests/support/scratch.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <zip.h>
 
-#define CAPACITY 4096
+#define CAPACITY 8192
 
 static const char entities[] =
     "{\n\"classname\" \"worldspawn\"\n\"message\" \"a } brace\"\n}\n"
@@ -15,6 +17,14 @@ static const char entities[] =
     "{ \"origin\" \"50 -20.5 64\" \"classname\" \"item_quad\" }\n"
     "{ \"classname\" \"item_quad\" \"origin\" \"150 0 64\" \"gametype\" \"ctf dom\" }\n"
     "{ \"classname\" \"item_haste\" \"origin\" \"160 0 64\" }\n";
+
+static const struct oa_box models[] = {
+    {{12, -40, 0}, {20, 40, 100}},    {{92, 100, 40}, {100, 132, 72}},
+    {{-150, 100, 0}, {-86, 164, 16}}, {{-20, -40, 0}, {50, 40, 64}},
+    {{0, -4, -4}, {50, 4, 4}},
+};
+
+#define MODEL_COUNT (int)(sizeof models / sizeof *models)
 
 /// Appends a word for each letter of `layout`: `i` for an integer and `f` for a float.
 static void put(struct oa_file *file, const char *layout, const double *values)
@@ -49,7 +59,42 @@ static struct oa_file begin_file(const char *name, const char *magic, uint32_t v
     return file;
 }
 
+static void put_planes(struct oa_file *file, struct oa_box box)
+{
+    PUT(file, "ffffffff", -1, 0, 0, -box.min.x, 1, 0, 0, box.max.x);
+    PUT(file, "ffffffff", 0, -1, 0, -box.min.y, 0, 1, 0, box.max.y);
+    PUT(file, "ffffffff", 0, 0, -1, -box.min.z, 0, 0, 1, box.max.z);
+}
+
+static void put_models(struct oa_file *file, size_t *start)
+{
+    PUT(file, "ffffffiiii", -200, -600, 0, 200, 600, 128, 0, 2, 0, 3);
+    for (int i = 0; i < MODEL_COUNT; i++) {
+        bot_vec min = models[i].min, max = models[i].max;
+        PUT(file, "ffffffiiii", min.x, min.y, min.z, max.x, max.y, max.z, 0, 0, 3 + i, 1);
+    }
+    end_lump(file, 8, 7, start);
+}
+
+static void put_vaults(struct oa_file *file, size_t *start)
+{
+    static const double rows[] = {-400, -350, -300, -600, -550, -500};
+    for (int i = 0; i < 18; i++) {
+        PUT(file, "fffiiiiiiii", i % 3 * 100 - 100, rows[i / 3], i % 3 == 1 ? 100 : 0);
+    }
+    end_lump(file, 8, 10, start);
+    for (int shader = 0; shader < 2; shader++) {
+        PUT(file, "iiiiiiiiiiiiiiiiiiiiiiiiii", shader, 0, 2, 9 * shader, 9, [24] = 3, 3);
+    }
+    end_lump(file, 8, 13, start);
+}
+
 struct oa_file map_bsp(void)
+{
+    return map_bsp_with("");
+}
+
+struct oa_file map_bsp_with(const char *more_entities)
 {
     struct oa_file file = begin_file("room.bsp", "IBSP", 46, 144);
     size_t start = file.size;
@@ -61,6 +106,9 @@ struct oa_file map_bsp(void)
     PUT(&file, "ffffffff", -1, 0, 0, -100, 1, 0, 0, 116); // The wall's faces,
     PUT(&file, "ffffffff", 0, 0, 1, 128, 0, 0, 1, 0);     // its top and the floor,
     PUT(&file, "ffffffff", 0, -1, 0, -500, 1, 0, 0, 100); // the pool's edge and the node's plane.
+    for (int i = 0; i < MODEL_COUNT; i++) {
+        put_planes(&file, models[i]);
+    }
     end_lump(&file, 8, 2, &start);
     PUT(&file, "iiiiiiiii", 5, -1, -2);
     end_lump(&file, 8, 3, &start);
@@ -70,13 +118,21 @@ struct oa_file map_bsp(void)
     PUT(&file, "iii", 0, 1, 2);
     end_lump(&file, 8, 6, &start);
     PUT(&file, "iiiiiiiii", 0, 3, 0, /* floor */ 3, 1, 0, /* pool */ 4, 1, 1);
+    for (int i = 0; i < MODEL_COUNT; i++) {
+        PUT(&file, "iii", 6 + 6 * i, 6, 0);
+    }
     end_lump(&file, 8, 8, &start);
-    for (int plane = 0; plane < 5; plane++) {
+    for (int plane = 0; plane < 6 + 6 * MODEL_COUNT; plane++) {
         PUT(&file, "ii", plane);
     }
     end_lump(&file, 8, 9, &start);
-    memcpy(file.bytes + file.size, entities, sizeof entities);
-    file.size += sizeof entities;
+    put_models(&file, &start);
+    put_vaults(&file, &start);
+    size_t size = sizeof entities + strlen(more_entities);
+    file.bytes = realloc(file.bytes, file.size + size);
+    ck_assert_ptr_nonnull(file.bytes);
+    snprintf((char *)file.bytes + file.size, size, "%s%s", entities, more_entities);
+    file.size += size;
     end_lump(&file, 8, 0, &start);
     return file;
 }

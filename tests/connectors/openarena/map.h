@@ -2,6 +2,9 @@
 //
 //     x:  -200       0       100 116      200
 //          | area 1  | area 2 |wall| area 3 |      The floor is at z = 0. A pool lies at y > 500.
+//
+// A curved vault spans x from -100 to 100 and y from -400 to -300, and is 50 high at x = 0.
+// Another, of water, lies 200 further south.
 #ifndef TESTS_CONNECTORS_OPENARENA_MAP_H
 #define TESTS_CONNECTORS_OPENARENA_MAP_H
 
@@ -14,8 +17,18 @@
 #define ASSERT_NEAR(actual, expected) ck_assert_float_eq_tol(actual, expected, 0.02F)
 #define ASSERT_VEC(actual, ...) ASSERT_NEAR(bot_distance(actual, (bot_vec){__VA_ARGS__}), 0)
 
+/// The shapes that the map has for movers and triggers.
+enum map_model {
+    MAP_DOOR = 1, ///< From (12, -40, 0) to (20, 40, 100), across the way into area 2.
+    MAP_BUTTON,   ///< From (92, 100, 40) to (100, 132, 72), on the wall.
+    MAP_SLAB,     ///< From (-150, 100, 0) to (-86, 164, 16).
+    MAP_DOORWAY,  ///< From (-20, -40, 0) to (50, 40, 64).
+    MAP_BLADE,    ///< From (0, -4, -4) to (50, 4, 4).
+};
+
 /// The caller frees their bytes.
 struct oa_file map_bsp(void);
+struct oa_file map_bsp_with(const char *more_entities);
 struct oa_file map_aas(void);
 
 /// Puts a file into the archive of that name in the test's folder, which is made if need be.

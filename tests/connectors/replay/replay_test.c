@@ -91,6 +91,19 @@ FSM_TEST(standing_keys_stand_and_events_pass)
     replay.close(replay.user);
 }
 
+FSM_TEST(movers_outlast_a_change_to_the_level)
+{
+    join("{'type':'level','nodes':[{}],'links':[{'mover':1}],"
+         "'movers':[{'kind':'lift','travel':[0,0,90],'opener':'shot'}]}\n" TICK(
+             "'movers':[{'mover':1,'offset':[0,0,30]}]") TICK("'level':{'gravity':9}"));
+    ck_assert(!sense() && !sense() && seen.level->gravity == 9);
+    ck_assert(seen.level->mover_count == 1 && seen.level->links[0].mover == 1);
+    const bot_mover *lift = seen.level->movers;
+    ck_assert(lift->kind == BOT_MOVER_LIFT && lift->opener == BOT_OPENER_SHOT);
+    ck_assert(lift->travel.z == 90 && seen.mover_count == 1 && seen.movers[0].offset.z == 30);
+    replay.close(replay.user);
+}
+
 FSM_TEST(a_bad_line_is_named_with_its_fault)
 {
     static const char *const cases[][2] = {
@@ -110,6 +123,9 @@ FSM_TEST(a_bad_line_is_named_with_its_fault)
         {"{'type':'level','nodes':[{'first_link':4294967295,'link_count':1}]}\n",
          ":2: node 0 has links beyond"},
         {LEVEL TICK("'round':1"), ":4: the recording is cut short after 1.00 s"},
+        {"{'type':'level','nodes':[{}],'links':[{'mover':1}]}\n", ":2: link 0 has mover 1"},
+        {LEVEL TICK("'movers':[{'mover':1}]"), ":3: movers: entry 0: the level has no mover 1"},
+        {LEVEL TICK("'movers':[{}]"), ":3: movers: entry 0: the level has no mover 0"},
         {"{'type':'end'}\n", "has no ticks"},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
