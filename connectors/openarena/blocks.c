@@ -85,3 +85,9 @@ float oa_block_number(const char *block, const char *key)
 {
     return oa_block_point(block, key).x;
 }
+
+float oa_block_number_or(const char *block, const char *key, float otherwise)
+{
+    char value[OA_VALUE_SIZE];
+    return oa_block_text(block, key, value) ? oa_block_number(block, key) : otherwise;
+}

@@ -15,5 +15,6 @@ bool oa_block_text(const char *block, const char *key, char value[static OA_VALU
 /// Zero stands for a value that is missing or is not a number.
 bot_vec oa_block_point(const char *block, const char *key);
 float oa_block_number(const char *block, const char *key);
+float oa_block_number_or(const char *block, const char *key, float otherwise);
 
 #endif

@@ -36,6 +36,12 @@ static inline struct oa_box oa_box_join(struct oa_box a, struct oa_box b)
     };
 }
 
+/// How long a box of this size is along a unit vector.
+static inline float oa_extent_along(bot_vec size, bot_vec way)
+{
+    return bot_vec_dot(size, (bot_vec){fabsf(way.x), fabsf(way.y), fabsf(way.z)});
+}
+
 /// Zero for a point within the box.
 static inline float oa_box_distance(struct oa_box box, bot_vec point)
 {

@@ -5,8 +5,9 @@
 #define SURFACE_IS_PATCH 2
 #define CONTENTS_SOLID 1
 
-/// Tiles stray so far from the curve, unless that would take more steps than the most.
-#define TOLERANCE 2
+/// A curve is halved until it strays less than this from its tiles. The server's bullets strike
+/// such tiles, and not the smooth curve that is drawn.
+#define TOLERANCE 16
 #define MAX_STEPS 8
 
 /// A grid of control points. Each three by three are a piece, which is quadratic both ways and
@@ -31,7 +32,11 @@ static float bend(bot_vec a, bot_vec b, bot_vec c, bot_vec d)
 /// Cutting a curve into n steps brings it n squared times closer.
 static uint32_t steps_for(float worst_bend)
 {
-    return (uint32_t)fminf(fmaxf(ceilf(sqrtf(worst_bend / 4 / TOLERANCE)), 1), MAX_STEPS);
+    uint32_t steps = 1;
+    while (steps < MAX_STEPS && worst_bend / 4 >= (float)(TOLERANCE * steps * steps)) {
+        steps *= 2;
+    }
+    return steps;
 }
 
 static void choose_steps(struct patch *patch)

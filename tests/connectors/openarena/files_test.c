@@ -2,6 +2,7 @@
 #include "connectors/openarena/aas.h"
 #include "connectors/openarena/bsp.h"
 #include "connectors/openarena/bytes.h"
+#include "connectors/openarena/mesh.h"
 #include "tests/connectors/openarena/mock.h"
 #include "tests/support/scratch.h"
 
@@ -92,14 +93,15 @@ FSM_TEST(a_trace_passes_over_a_wall_along_it_and_through_water)
     ck_assert(!oa_bsp_is_liquid(bsp, (bot_vec){0, 499, 50}));
 }
 
-FSM_TEST(a_solid_curve_stops_a_trace_from_either_side_within_two_units)
+FSM_TEST(a_solid_curve_stops_a_trace_from_either_side)
 {
     load_room();
-    for (int step = -99; step < 100; step++) { // Some of these meet the seams between tiles.
-        float x = (float)step, height = 50 - x * x / 200;
+    // Halved once, the vault strays 12.5 from its tiles. Some of these lines meet their seams.
+    for (int step = -99; step < 100; step++) {
+        float x = (float)step, height = 50 - fabsf(x) / 2;
         bot_vec above = {x, -350, 100}, below = {x, -350, 0.01F};
-        ck_assert_float_eq_tol(100 - 100 * oa_bsp_trace(bsp, above, below), height, 2.1F);
-        ck_assert_float_eq_tol(100 * oa_bsp_trace(bsp, below, above), height, 2.1F);
+        ck_assert_float_eq_tol(100 - 100 * oa_bsp_trace(bsp, above, below), height, 0.1F);
+        ck_assert_float_eq_tol(100 * oa_bsp_trace(bsp, below, above), height, 0.1F);
     }
 }
 
@@ -109,6 +111,54 @@ FSM_TEST(a_trace_passes_under_a_curve_over_it_and_through_one_that_is_not_solid)
     ck_assert(oa_bsp_trace(bsp, (bot_vec){0, -200, 45}, (bot_vec){0, -450, 45}) == 1);
     ck_assert(oa_bsp_trace(bsp, (bot_vec){-150, -350, 51}, (bot_vec){90, -350, 51}) == 1);
     ck_assert(oa_bsp_trace(bsp, (bot_vec){0, -550, 100}, (bot_vec){0, -550, 1}) == 1);
+}
+
+static bot_vec random_point(uint32_t *seed, bot_vec corner, uint32_t range)
+{
+    corner.x += (float)(next_random(seed) % range);
+    corner.y += (float)(next_random(seed) % range);
+    corner.z += (float)(next_random(seed) % range);
+    return corner;
+}
+
+/// Tiles strewn at random over a cube.
+static struct oa_mesh strew(uint32_t *seed, uint32_t count)
+{
+    struct oa_mesh mesh = {calloc(count, sizeof *mesh.tiles), count};
+    for (uint32_t i = 0; i < count; i++) {
+        bot_vec place = random_point(seed, (bot_vec){0}, 1000);
+        for (size_t corner = 0; corner < 4; corner++) {
+            mesh.tiles[i].corners[corner] = random_point(seed, place, 150);
+        }
+    }
+    ck_assert(oa_mesh_sort(&mesh));
+    return mesh;
+}
+
+FSM_TEST(a_mesh_stops_a_line_where_the_nearest_of_its_tiles_would_alone)
+{
+    enum {
+        TILES = 500
+    };
+    static struct oa_mesh alone[TILES];
+    uint32_t seed = 1, same_seed = 1;
+    struct oa_mesh mesh = strew(&seed, TILES);
+    for (size_t i = 0; i < TILES; i++) {
+        alone[i] = strew(&same_seed, 1);
+    }
+    int hits = 0;
+    for (int line = 0; line < 200; line++) {
+        bot_vec from = random_point(&seed, (bot_vec){0}, 1000);
+        bot_vec to = random_point(&seed, (bot_vec){0}, 1000);
+        float nearest = 1;
+        for (size_t i = 0; i < TILES; i++) {
+            nearest = oa_mesh_trace(&alone[i], from, to, nearest);
+        }
+        ck_assert_float_eq(oa_mesh_trace(&mesh, from, to, 1), nearest);
+        hits += nearest < 1;
+    }
+    ck_assert(hits > 20 && hits < 180);
+    oa_mesh_clear(&mesh);
 }
 
 static uint8_t *lump_of(struct oa_file map, size_t lump)

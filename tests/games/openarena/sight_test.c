@@ -4,7 +4,6 @@
 #include "connectors/openarena/level.h"
 #include "tests/games/openarena/game.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 #define GAME_TEST(name) FSM_TEST_WITHIN(name, 60)
@@ -12,8 +11,8 @@
 #define MACHINE_GUN 2
 #define TYPE_BULLET_HIT_WALL (13 + 49)
 
-/// The server cuts curves more coarsely than we do, and rounds the place of an impact.
-#define CLOSE_ENOUGH 12
+/// The server rounds the place of an impact, which tells on a slanting line.
+#define CLOSE_ENOUGH 6
 
 static struct game *game;
 static struct player *bot;
@@ -92,7 +91,7 @@ static struct oa_bsp *load_without_curves(const char *name)
 static bool is_on_curve(const struct oa_bsp *plain, bot_vec point)
 {
     float distance = bot_distance(bot->seen.self.eye, point);
-    bot_vec behind = along(point, 1 + 3 * CLOSE_ENOUGH / distance);
+    bot_vec behind = along(point, 1 + 6 * CLOSE_ENOUGH / distance);
     return distance < 400 && oa_bsp_trace(plain, bot->seen.self.eye, behind) == 1;
 }
 
@@ -100,7 +99,7 @@ GAME_TEST(sight_ends_on_curved_surfaces_where_bullets_do)
 {
     const bot_level *level = enter("am_thornish");
     struct oa_bsp *plain = load_without_curves("maps/am_thornish.bsp");
-    int shots = 0, agreed = 0;
+    int shots = 0, agreed = 0, on_curves = 0;
     for (size_t i = 0; i < level->item_count && shots < 20; i += 3) {
         game_cheat(game, bot, "give ammo");
         game_place(game, bot, level->items[i].position);
@@ -111,14 +110,15 @@ GAME_TEST(sight_ends_on_curved_surfaces_where_bullets_do)
             if (is_on_curve(plain, point)) {
                 bot_vec impact = shoot_at(point);
                 shots++;
-                agreed += sight_ends_at(impact) && is_on_curve(plain, impact);
+                agreed += sight_ends_at(impact);
+                on_curves += is_on_curve(plain, impact);
             }
         }
     }
     oa_bsp_destroy(plain);
     // Bullets scatter, so one may graze a curve or miss it.
-    printf("CURVES %d of %d\n", agreed, shots);
-    ck_assert_msg(shots >= 20 && agreed >= shots * 3 / 4, "%d of %d agree", agreed, shots);
+    ck_assert_int_ge(on_curves, 12);
+    ck_assert_int_ge(agreed, shots - 3);
 }
 
 static const bot_mover *find_mover(bot_mover_kind kind, bot_opener opener)
