@@ -235,6 +235,9 @@ static struct phrase describe_orders(const json_t *orders)
         phrase_add(&words, "; go to %s, %s", field_point(orders, "goal").text,
                    json_object_get(orders, "nav") ? field_text(orders, "nav") : "idle");
     }
+    if (field_flag(orders, "moving")) {
+        phrase_add(&words, "; move along %s", field_point(orders, "direction").text);
+    }
     if (field_flag(orders, "facing")) {
         phrase_add(&words, "; face %s", field_point(orders, "focus").text);
     }

@@ -71,7 +71,7 @@ static bool should_fight(const fsm_tick *tick, const void *user)
     return enemy->has_flag || bot_distance_to(me, enemy->position) < IN_THE_WAY;
 }
 
-const fsm_condition fight_is_due = {"an enemy being in the way", should_fight};
+const fsm_condition fight_is_due = {"meeting an enemy", should_fight};
 
 bool find_our_base(const bot_agent *me, bot_vec *point)
 {

@@ -176,6 +176,10 @@ class MapPainter {
       this.#line([world.path.at(-1) ?? self.position, orders.goal], "accent", { dashes: [2, 4] });
       this.#mark(orders.goal, 8, ["failed", "stuck"].includes(orders.nav) ? "bad" : "accent");
     }
+    if (orders.direction) {
+      const { direction } = orders;
+      this.#line([self.position, self.position.map((at, axis) => at + 64 * direction[axis])], "accent");
+    }
     if (orders.focus) {
       this.#line([self.position, orders.focus], orders.firing ? "bad" : "muted", { dashes: [4, 4], opacity: 0.8 });
     }

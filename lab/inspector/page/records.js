@@ -157,6 +157,7 @@ function readOrders(orders) {
   return {
     goal: orders.going ? asPoint(orders.goal) : null,
     nav: asText(orders.nav) || "idle",
+    direction: orders.moving ? asPoint(orders.direction) : null,
     focus: orders.facing ? asPoint(orders.focus) : null,
     firing: orders.firing === true,
     weapon: asNumber(orders.weapon),

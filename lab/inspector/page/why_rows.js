@@ -82,6 +82,9 @@ function orderRows({ moment, unit, mindIndex }) {
   /** @type {(Row | false | null | undefined)[]} */
   const rows = [
     orders.goal && { text: `go to ${showPoint(orders.goal)}`, value: orders.nav },
+    orders.direction && {
+      text: `move towards ${Math.round((Math.atan2(orders.direction[1], orders.direction[0]) * 180) / Math.PI)}°`,
+    },
     orders.focus && { text: `face ${showPoint(orders.focus)}` },
     orders.weapon !== 0 && { text: `hold ${weapon}` },
     orders.firing && { text: "fire" },
