@@ -1,8 +1,8 @@
 // What a player must do to set a door or a lift going.
 #include "connectors/openarena/movers_plan.h"
 
-/// The search for what opens a door looks through so many relays.
-#define MAX_RELAYS 16
+/// The search for what opens a door ends after so many buttons, triggers and relays.
+#define MAX_SOURCES 32
 
 /// A way to set a mover going.
 struct control {
@@ -113,17 +113,21 @@ static struct control find_control(const struct oa_plan *plan, const char *name,
                                    const bot_mover *mover)
 {
     struct control best = {0};
-    const char *names[1 + MAX_RELAYS] = {name};
+    const char *names[1 + MAX_SOURCES] = {name};
+    size_t sources = 0;
     for (size_t next = 0, count = 1; next < count; next++) {
         for (const struct oa_part *part = plan->parts; part < plan->parts + plan->count; part++) {
             if (!oa_is_named(names[next], part->target)) {
                 continue;
             }
+            if (++sources > MAX_SOURCES) {
+                return best;
+            }
             if (oa_is_named(part->class, "func_button")) {
                 best = better(best, button_control(plan, part), centre_of(mover));
             } else if (oa_is_named(part->class, "trigger_multiple") && part->model) {
                 best = better(best, trigger_control(plan, part, mover), centre_of(mover));
-            } else if (*part->name && count <= MAX_RELAYS) {
+            } else if (*part->name) {
                 names[count++] = part->name;
             }
         }
