@@ -13,26 +13,50 @@
 #define SETBACK_DELAY 5.0F    // seconds held against the link that let the bot down
 #define THROW 400.0F          // more upward speed than a jump gives in one tick
 #define PAD_REACH 200.0F // how far from its link's start a jump pad may have thrown the bot by then
+#define LONG_WAIT FSM_SECONDS(12) // for a lift or a door, before that is a hold-up
+#define FALL 64.0F                // so far below a link, the bot has fallen off it
+#define BUTTON_REACH 8.0F
+#define MAX_DOORS 4 // that may lie between one another's buttons
 #define GRUDGE_HALF_LIFE FSM_SECONDS(60)
 
 bool navigator_open(struct navigator *navigator, const bot_level *level)
 {
     navigator_close(navigator);
     navigator->path = calloc(level->node_count + 1, sizeof *navigator->path);
-    return navigator->path && router_open(&navigator->router, level);
+    navigator->doors = calloc(level->mover_count + 1, sizeof *navigator->doors);
+    return navigator->path && navigator->doors && router_open(&navigator->router, level);
 }
 
 void navigator_close(struct navigator *navigator)
 {
     router_close(&navigator->router);
     free(navigator->path);
+    free(navigator->doors);
     *navigator = (struct navigator){0};
 }
 
-/// In the air there is nothing to decide, and the nodes passed through mean little.
-static bool has_footing(const bot_self *self)
+static bool is_travelling(const struct navigator *navigator)
 {
-    return self->on_ground || self->in_water;
+    return navigator->status == BOT_NAV_MOVING || navigator->status == BOT_NAV_STUCK;
+}
+
+static void drop_path(struct navigator *navigator)
+{
+    navigator->path_node = navigator->errand = 0;
+    navigator->length = navigator->next = 0;
+}
+
+/// Where the path ends.
+static bot_vec destination(const struct navigator *navigator)
+{
+    return navigator->errand ? navigator->router.level->movers[navigator->errand - 1].button
+                             : navigator->goal;
+}
+
+static struct course course_of(const struct navigator *navigator, const bot_view *view)
+{
+    return (struct course){view, navigator->path + navigator->next,
+                           navigator->length - navigator->next, destination(navigator)};
 }
 
 static const bot_link *link_at(const struct navigator *navigator, size_t index)
@@ -91,20 +115,72 @@ static void follow_flight(struct navigator *navigator, const bot_view *view)
         navigator->flight = NULL;
     } else if (self->velocity.z > fmaxf(navigator->climb + THROW, 0)) {
         navigator->flight = choose_flight(navigator, view);
+        navigator->trial = navigator->flight;
         navigator->here = navigator->flight ? navigator->flight->to : navigator->here;
     }
     navigator->climb = self->velocity.z;
 }
 
+static uint32_t index_of(const struct navigator *navigator, const bot_link *link)
+{
+    return (uint32_t)(link - navigator->router.level->links);
+}
+
+static void note_failure(struct navigator *navigator, const bot_link *link)
+{
+    router_delay(&navigator->router, index_of(navigator, link), SETBACK_DELAY);
+    router_note_attempt(&navigator->router, index_of(navigator, link), false);
+    drop_path(navigator);
+    navigator->least_left = INFINITY;
+}
+
+/// Learns from how a leap ends, and from a death that no player caused.
+static void judge_attempt(struct navigator *navigator, const bot_view *view, uint32_t node)
+{
+    const bot_node *nodes = view->level->nodes;
+    const bot_event *death = bot_view_event(view, BOT_EVENT_DIED);
+    const bot_link *trial = navigator->trial;
+    if (death) {
+        // The way out of lava is not to blame for the lava.
+        const bot_link *link = trial ? trial : current_link(navigator);
+        if (link && !death->other.index && (trial || !nodes[navigator->here].harmful)) {
+            note_failure(navigator, link);
+        }
+    } else if (trial && has_footing(&view->self)) {
+        if (node == trial->to ||
+            (!nodes[node].harmful && view->self.position.z > trial->end.z - FALL)) {
+            router_note_attempt(&navigator->router, index_of(navigator, trial), true);
+        } else {
+            note_failure(navigator, trial);
+        }
+    }
+    if (death || has_footing(&view->self)) {
+        navigator->trial = NULL;
+    }
+}
+
+static bool counts_as_in(const struct navigator *navigator, const bot_view *view, uint32_t node)
+{
+    const bot_link *link = current_link(navigator);
+    if (!navigator->here || bot_view_event(view, BOT_EVENT_SPAWNED)) {
+        return true;
+    }
+    if (navigator->steering.riding && link) {
+        return node == link->to;
+    }
+    // A runner leaves the ground on every stair that leads down, and should not turn back for that.
+    return has_footing(&view->self) || (!navigator->trial && walks_into(navigator, node));
+}
+
 void navigator_locate(struct navigator *navigator, const bot_view *view)
 {
-    follow_flight(navigator, view);
-    // A runner leaves the ground on every stair that leads down, and should not turn back for that.
     uint32_t node = router_locate(&navigator->router, view->self.position);
-    if (has_footing(&view->self) || !navigator->here || bot_view_event(view, BOT_EVENT_SPAWNED) ||
-        (!navigator->flight && walks_into(navigator, node))) {
+    follow_flight(navigator, view);
+    judge_attempt(navigator, view, node);
+    if (counts_as_in(navigator, view, node)) {
         navigator->here = node;
     }
+    doors_watch(navigator->doors, &navigator->router, view);
     if (view->time >= navigator->relent_at) {
         navigator->relent_at = view->time + GRUDGE_HALF_LIFE;
         router_relent(&navigator->router);
@@ -138,6 +214,16 @@ float navigator_seconds_to(struct navigator *navigator, const bot_view *view, bo
     return seconds;
 }
 
+/// Moves on to a later link of the path.
+static void note_passage(struct navigator *navigator, size_t next)
+{
+    for (; navigator->next < next; navigator->next++) {
+        if (current_link(navigator) != navigator->trial) {
+            router_note_attempt(&navigator->router, navigator->path[navigator->next], true);
+        }
+    }
+}
+
 /// Moves on along the path to the node that the bot is in. False if it has strayed from it.
 static bool keep_to_path(struct navigator *navigator)
 {
@@ -146,7 +232,7 @@ static bool keep_to_path(struct navigator *navigator)
     }
     for (size_t i = navigator->next; i < navigator->length; i++) {
         if (link_at(navigator, i)->to == navigator->here) {
-            navigator->next = i + 1;
+            note_passage(navigator, i + 1);
             navigator->path_node = navigator->here;
             return true;
         }
@@ -154,14 +240,69 @@ static bool keep_to_path(struct navigator *navigator)
     return false;
 }
 
-static bool find_path(struct navigator *navigator, const bot_view *view)
+static bool find_path_to(struct navigator *navigator, const bot_view *view, uint32_t node,
+                         bot_vec point)
 {
-    bool found = isfinite(seconds_to(navigator, view, navigator->goal_node, navigator->goal));
+    bool found = isfinite(seconds_to(navigator, view, node, point));
     navigator->next = 0;
-    navigator->length =
-        found ? router_path(&navigator->router, navigator->goal_node, navigator->path) : 0;
+    navigator->length = found ? router_path(&navigator->router, node, navigator->path) : 0;
     navigator->path_node = found ? navigator->here : 0;
     return found;
+}
+
+/// The first door on the path, if that has to be opened from somewhere else; or 0.
+static uint32_t door_in_the_way(const struct navigator *navigator, const bot_view *view)
+{
+    struct course course = course_of(navigator, view);
+    uint32_t door = doors_first_shut(navigator->doors, &course);
+    return door && door_takes_detour(&view->level->movers[door - 1]) ? door : 0;
+}
+
+/// Turns a path that is barred by a door into one to its button, and so on if that is barred too.
+/// False if there is none; that door is then given up.
+static bool divert_to_button(struct navigator *navigator, const bot_view *view)
+{
+    bool found = true;
+    for (uint32_t door, count = 0; found && (door = door_in_the_way(navigator, view)); count++) {
+        bot_vec button = view->level->movers[door - 1].button;
+        navigator->errand = door;
+        router_set_toll(&navigator->router, door, INFINITY);
+        found = count < MAX_DOORS &&
+                find_path_to(navigator, view, router_locate(&navigator->router, button), button);
+    }
+    if (!found) {
+        door_give_up(&navigator->doors[navigator->errand - 1], view->time);
+        drop_path(navigator);
+    }
+    doors_set_tolls(navigator->doors, &navigator->router, view);
+    return found;
+}
+
+static bool find_path(struct navigator *navigator, const bot_view *view)
+{
+    navigator->errand = 0;
+    // Each round gives up a door, so this ends.
+    while (find_path_to(navigator, view, navigator->goal_node, navigator->goal)) {
+        if (divert_to_button(navigator, view)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/// Drops a path that a door has overtaken, by shutting on it or by opening.
+static void mind_doors(struct navigator *navigator, const bot_view *view)
+{
+    struct door *door = navigator->errand ? &navigator->doors[navigator->errand - 1] : NULL;
+    bot_vec gap = bot_vec_sub(destination(navigator), view->self.position);
+    if (door && bot_vec_length(bot_vec_flat(gap)) < BUTTON_REACH && fabsf(gap.z) < ARRIVAL_HEIGHT) {
+        door_note_press(door, view->time);
+        doors_set_tolls(navigator->doors, &navigator->router, view);
+    }
+    if ((door && view->time < door->open_until) || door_in_the_way(navigator, view)) {
+        drop_path(navigator);
+        navigator->least_left = INFINITY;
+    }
 }
 
 static float seconds_left(const struct navigator *navigator, const bot_view *view)
@@ -174,20 +315,21 @@ static float seconds_left(const struct navigator *navigator, const bot_view *vie
         const bot_link *link = link_at(navigator, i);
         bool under_way = i == navigator->next && link == navigator->steering.link &&
                          navigator->steering.under_way;
-        float whole = router_crossing_seconds(router, node, at, link->start) + link->seconds;
-        seconds +=
-            under_way ? fminf(whole, router_crossing_seconds(router, node, at, link->end)) : whole;
-        at = link->end;
+        bot_vec shift = link_shift(link, at);
+        bot_vec start = bot_vec_add(link->start, shift), end = bot_vec_add(link->end, shift);
+        float whole = router_crossing_seconds(router, node, at, start) + link->seconds;
+        seconds += under_way ? fminf(whole, router_crossing_seconds(router, node, at, end)) : whole;
+        at = end;
         node = link->to;
     }
-    return seconds + router_crossing_seconds(router, node, at, navigator->goal);
+    return seconds + router_crossing_seconds(router, node, at, destination(navigator));
 }
 
 /// Holds a setback against `link`, if there is one to blame, and looks for the best way anew.
 static void suffer_setback(struct navigator *navigator, const bot_view *view, const bot_link *link)
 {
     if (link) {
-        router_delay(&navigator->router, (uint32_t)(link - view->level->links), SETBACK_DELAY);
+        router_delay(&navigator->router, index_of(navigator, link), SETBACK_DELAY);
         find_path(navigator, view);
     }
     navigator->setbacks++;
@@ -202,6 +344,11 @@ static bool keep_a_path(struct navigator *navigator, const bot_view *view)
         return true;
     }
     const bot_link *strayed_from = navigator->path_node ? current_link(navigator) : NULL;
+    if (strayed_from &&
+        view->self.position.z < fminf(strayed_from->start.z, strayed_from->end.z) - FALL &&
+        view->level->nodes[navigator->path_node].min.z > view->self.position.z + FALL) {
+        router_note_attempt(&navigator->router, index_of(navigator, strayed_from), false);
+    }
     if (!find_path(navigator, view)) {
         return is_lost(navigator, view);
     }
@@ -216,10 +363,24 @@ static void note_progress(struct navigator *navigator, const bot_view *view, flo
     navigator->least_left = left;
     navigator->progress_at = navigator->setback_at = view->time;
     navigator->progress_position = view->self.position;
+    navigator->waited = 0;
     if (left < navigator->record - LEAST_PROGRESS) {
         navigator->record = left;
         navigator->setbacks = 0;
+        navigator->blamed = NULL;
     }
+}
+
+/// A plain walk is never closed for this, since what blocks one is mostly a player. Nor does a link
+/// fail again and again by one long hold-up.
+static void suffer_hold_up(struct navigator *navigator, const bot_view *view)
+{
+    const bot_link *link = current_link(navigator);
+    if (link && link != navigator->blamed && (link->kind != BOT_LINK_WALK || link->mover)) {
+        router_note_attempt(&navigator->router, index_of(navigator, link), false);
+    }
+    navigator->blamed = link;
+    suffer_setback(navigator, view, link);
 }
 
 static bot_nav judge_progress(struct navigator *navigator, const bot_view *view)
@@ -234,8 +395,10 @@ static bot_nav judge_progress(struct navigator *navigator, const bot_view *view)
     }
     if (gained) {
         note_progress(navigator, view, left);
+    } else if (navigator->steering.waits && navigator->waited < LONG_WAIT) {
+        navigator->progress_at = navigator->setback_at = view->time;
     } else if (view->time - navigator->setback_at >= HOLD_UP && has_footing(&view->self)) {
-        suffer_setback(navigator, view, current_link(navigator));
+        suffer_hold_up(navigator, view);
     }
     // A jump pad's arc may lead away from the goal for seconds.
     fsm_time patience = navigator->flight ? 2 * PATIENCE : PATIENCE;
@@ -246,7 +409,7 @@ static bot_nav judge_progress(struct navigator *navigator, const bot_view *view)
 
 static void set_goal(struct navigator *navigator, const bot_view *view, bot_vec goal)
 {
-    bool travelling = navigator->status == BOT_NAV_MOVING || navigator->status == BOT_NAV_STUCK;
+    bool travelling = is_travelling(navigator);
     bool moved = !(bot_distance(goal, navigator->goal) == 0);
     if (!travelling || !(bot_distance(goal, navigator->goal) < SAME_GOAL)) {
         navigator->progress_at = navigator->setback_at = view->time;
@@ -272,6 +435,7 @@ static bool has_arrived(const bot_self *self, bot_vec goal)
 bot_nav navigator_go(struct navigator *navigator, const bot_view *view, bot_vec goal)
 {
     set_goal(navigator, view, goal);
+    mind_doors(navigator, view);
     if (has_arrived(&view->self, goal)) {
         navigator->status = BOT_NAV_ARRIVED;
     } else if (!navigator->goal_node || !keep_a_path(navigator, view)) {
@@ -285,30 +449,50 @@ bot_nav navigator_go(struct navigator *navigator, const bot_view *view, bot_vec 
 void navigator_stop(struct navigator *navigator)
 {
     navigator->status = BOT_NAV_IDLE;
-    navigator->path_node = 0;
-    navigator->length = navigator->next = 0;
+    drop_path(navigator);
 }
 
 void navigator_review(struct navigator *navigator)
 {
     for (size_t i = navigator->next; i < navigator->length; i++) {
         if (!router_is_open(&navigator->router, navigator->path[i])) {
-            navigator->path_node = 0;
-            navigator->length = navigator->next = 0;
+            drop_path(navigator);
             navigator->least_left = INFINITY;
         }
     }
 }
 
+static struct stride follow_path(struct navigator *navigator, const bot_view *view)
+{
+    struct course course = course_of(navigator, view);
+    fsm_time elapsed = view->time - navigator->steering.time;
+    bool was_leaping = navigator->steering.leaping;
+    struct stride stride = steer(&navigator->steering, &course);
+    if (navigator->steering.leaping && (!was_leaping || has_footing(&view->self))) {
+        navigator->trial = current_link(navigator);
+    }
+    navigator->waited += stride.waits ? elapsed : 0;
+    uint32_t door = doors_first_shut(navigator->doors, &course);
+    door = door ? door : navigator->errand;
+    if (door) {
+        door_take_aim(&view->level->movers[door - 1], view, &stride.guidance);
+    }
+    return stride;
+}
+
 struct guidance navigator_steer(struct navigator *navigator, const bot_view *view,
                                 bot_command *command)
 {
-    bool travelling = navigator->status == BOT_NAV_MOVING || navigator->status == BOT_NAV_STUCK;
-    if (!travelling && !navigator->flight) {
-        navigator->steering = (struct steering){0};
+    struct steering *steering = &navigator->steering;
+    struct stride stride = navigator->flight ? steer_thrown(steering, view, navigator->flight)
+                           : is_travelling(navigator) ? follow_path(navigator, view)
+                                                      : steer_idle(steering, view);
+    bool yields = !navigator->flight && !is_travelling(navigator) && !steering->leaping;
+    if (yields && bot_vec_length(command->move) > 0) {
         return (struct guidance){0};
     }
-    const bot_link *link = navigator->flight ? navigator->flight : current_link(navigator);
-    steer(&navigator->steering, view, link, navigator->goal, command);
-    return (struct guidance){0};
+    command->move = stride.move;
+    command->jump = stride.jump;
+    command->crouch = stride.crouch;
+    return stride.guidance;
 }

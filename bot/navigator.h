@@ -2,6 +2,7 @@
 #ifndef BOT_NAVIGATOR_H
 #define BOT_NAVIGATOR_H
 
+#include "bot/doors.h"
 #include "bot/route.h"
 #include "bot/steering.h"
 
@@ -12,21 +13,26 @@ struct navigator {
     struct steering steering;
     uint32_t here;          ///< The node that the bot last stood or swam in.
     const bot_link *flight; ///< The jump pad's link by which it means to come down, or NULL.
-    float climb;            ///< Its upward speed in the last tick.
+    const bot_link *trial;  ///< The link by which it has left the ground, until it lands.
+    struct door *doors;
+    float climb; ///< Its upward speed in the last tick.
 
     bot_nav status;
     bot_vec goal;
     uint32_t goal_node;
-    uint32_t *path; ///< Links, of which `next` is the one being travelled.
+    uint32_t errand; ///< The door to whose button the path leads, or 0 if it leads to the goal.
+    uint32_t *path;  ///< Links, of which `next` is the one being travelled.
     size_t length, next;
     uint32_t path_node; ///< The node that link `next` leaves; 0 if there is no path.
 
     fsm_time progress_at; ///< When the bot last got on.
     float least_left;     ///< The least seconds that have been left to go on this path.
     bot_vec progress_position;
+    fsm_time waited; ///< On purpose, since then.
     fsm_time setback_at;
-    int setbacks; ///< Since the bot was nearer to the goal than ever,
-    float record; ///< which was so many seconds away.
+    int setbacks;           ///< Since the bot was nearer to the goal than ever,
+    float record;           ///< which was so many seconds away.
+    const bot_link *blamed; ///< For the last hold-up.
     fsm_time relent_at;
 };
 
@@ -46,14 +52,8 @@ void navigator_stop(struct navigator *navigator);
 /// Drops the path if one of its links has been closed. The goal stands.
 void navigator_review(struct navigator *navigator);
 
-/// What getting on takes besides the legs, and so comes before the bot's own orders.
-struct guidance {
-    bool looks; ///< At `focus`: up a ladder, or at a button.
-    bot_vec focus;
-    bool fires; ///< Once it faces that.
-};
-
-/// Sets the command's movement, jump and crouch. Once a tick.
+/// Sets the command's movement, jump and crouch. With no goal, any movement in it stands unless the
+/// bot is in the middle of a leap. Once a tick.
 struct guidance navigator_steer(struct navigator *navigator, const bot_view *view,
                                 bot_command *command);
 

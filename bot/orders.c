@@ -185,12 +185,12 @@ static bot_vec eye_after(const bot_view *view, bot_vec move, float seconds)
 }
 
 static bot_angles choose_facing(struct agent *agent, const bot_orders *orders, bot_vec move,
-                                bool aims)
+                                bot_vec ahead, bool aims)
 {
     const bot_view *view = &agent->senses.view;
     float seconds = (float)fsm_time_seconds(agent->tick_length);
     bot_vec eye = aims && view->level ? eye_after(view, move, seconds) : view->self.eye;
-    bot_vec look = orders->facing ? bot_vec_sub(orders->focus, eye) : move;
+    bot_vec look = orders->facing ? bot_vec_sub(orders->focus, eye) : ahead;
     if (!(bot_vec_dot(look, look) > 0)) {
         return view->self.facing;
     }
@@ -226,7 +226,8 @@ bot_command orders_carry_out(struct agent *agent)
     }
 
     bool aims = order_in_force(agent, CHANNEL_FACE)->value == AIM && !guidance.looks;
-    command.facing = choose_facing(agent, &orders, command.move, aims);
+    bot_vec ahead = bot_vec_length(guidance.ahead) > 0 ? guidance.ahead : command.move;
+    command.facing = choose_facing(agent, &orders, command.move, ahead, aims);
     command.jump |= orders.jumping;
     command.fire = orders.firing;
     command.weapon = view->self.has_weapon[orders.weapon] ? orders.weapon : 0;

@@ -14,12 +14,28 @@ struct visit {
     uint32_t link;
     float seconds;
     bool settled;
+    bot_vec arrival;
 };
 
 struct lead {
     float seconds;
     uint32_t node;
 };
+
+bot_vec link_left(const bot_link *link)
+{
+    return bot_vec_unit((bot_vec){link->start.y - link->end.y, link->end.x - link->start.x, 0});
+}
+
+bot_vec link_shift(const bot_link *link, bot_vec point)
+{
+    if (link->left == 0 && link->right == 0) {
+        return (bot_vec){0};
+    }
+    bot_vec left = link_left(link);
+    float aside = bot_vec_dot(bot_vec_sub(point, link->start), left);
+    return bot_vec_scale(left, fmaxf(-link->right, fminf(link->left, aside)));
+}
 
 bool router_open(struct router *router, const bot_level *level)
 {
@@ -28,7 +44,8 @@ bool router_open(struct router *router, const bot_level *level)
     router->visits = calloc(level->node_count + 1, sizeof *router->visits);
     router->leads = calloc(level->link_count + 1, sizeof *router->leads);
     router->notes = calloc(level->link_count + 1, sizeof *router->notes);
-    return router->visits && router->leads && router->notes;
+    router->tolls = calloc(level->mover_count + 1, sizeof *router->tolls);
+    return router->visits && router->leads && router->notes && router->tolls;
 }
 
 void router_close(struct router *router)
@@ -36,6 +53,7 @@ void router_close(struct router *router)
     free(router->visits);
     free(router->leads);
     free(router->notes);
+    free(router->tolls);
     *router = (struct router){0};
 }
 
@@ -85,16 +103,9 @@ void router_begin(struct router *router, uint32_t node, bot_vec origin, bot_team
     router->search++;
     router->lead_count = router->links_seen = 0;
     if (node) {
-        router->visits[node] = (struct visit){.search = router->search};
+        router->visits[node] = (struct visit){.search = router->search, .arrival = origin};
         push_lead(router, (struct lead){0, node});
     }
-}
-
-/// Where the best way into a visited node arrives.
-static bot_vec arrival(const struct router *router, uint32_t node)
-{
-    return node == router->start ? router->origin
-                                 : router->level->links[router->visits[node].link].end;
 }
 
 bool router_is_open(const struct router *router, uint32_t link)
@@ -120,15 +131,16 @@ float router_crossing_seconds(const struct router *router, uint32_t node, bot_ve
 static float link_seconds(const struct router *router, uint32_t index)
 {
     const bot_link *link = &router->level->links[index];
+    float toll = link->mover <= router->level->mover_count ? router->tolls[link->mover] : 0;
     return link->seconds + router->notes[index].delay +
-           (link->kind == BOT_LINK_LIFT ? LIFT_WAIT : 0);
+           (link->kind == BOT_LINK_LIFT ? LIFT_WAIT : toll);
 }
 
 static void settle(struct router *router, uint32_t node)
 {
     const bot_level *level = router->level;
     const bot_node *place = &level->nodes[node];
-    bot_vec entry = arrival(router, node);
+    bot_vec entry = router->visits[node].arrival;
     router->links_seen += place->link_count;
     router->visits[node].settled = true;
     for (uint32_t i = place->first_link; i < place->first_link + place->link_count; i++) {
@@ -139,12 +151,16 @@ static void settle(struct router *router, uint32_t node)
             leads_into_harm(level, node, link)) {
             continue;
         }
-        float seconds = router->visits[node].seconds +
-                        router_crossing_seconds(router, node, entry, link->start) +
-                        link_seconds(router, i);
+        bot_vec shift = link_shift(link, entry);
+        float seconds =
+            router->visits[node].seconds +
+            router_crossing_seconds(router, node, entry, bot_vec_add(link->start, shift)) +
+            link_seconds(router, i);
         // Nodes that share links, which only a damaged level has, could overfill the heap.
-        if ((!known || seconds < next->seconds) && router->lead_count <= level->link_count) {
-            *next = (struct visit){router->search, node, i, seconds};
+        if (seconds < (known ? next->seconds : INFINITY) &&
+            router->lead_count <= level->link_count) {
+            *next = (struct visit){router->search, node, i, seconds,
+                                   .arrival = bot_vec_add(link->end, shift)};
             push_lead(router, (struct lead){seconds, link->to});
         }
     }
@@ -174,7 +190,7 @@ float router_seconds(struct router *router, uint32_t node, bot_vec point)
             return INFINITY;
         }
     }
-    return goal->seconds + router_crossing_seconds(router, node, arrival(router, node), point);
+    return goal->seconds + router_crossing_seconds(router, node, goal->arrival, point);
 }
 
 bool router_is_stranded(struct router *router)
@@ -221,6 +237,14 @@ void router_close_kind(struct router *router, bot_link_kind kind, bool closed)
 {
     if ((router->closed_kinds >> kind & 1) != closed) {
         router->closed_kinds ^= 1U << kind;
+        router->start = 0;
+    }
+}
+
+void router_set_toll(struct router *router, uint32_t mover, float seconds)
+{
+    if (router->tolls[mover] != seconds) {
+        router->tolls[mover] = seconds;
         router->start = 0;
     }
 }

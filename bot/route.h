@@ -26,9 +26,16 @@ struct router {
     size_t links_seen; ///< Those that leave the nodes which this search has reached.
 
     struct link_note *notes; ///< One for each link.
-    unsigned closed_kinds;   ///< A bit for each bot_link_kind.
-    fsm_time next_opening;   ///< The earliest `closed_until`, or 0.
+    float *tolls; ///< For each mover, from 1: seconds that it adds to the links that it bars.
+    unsigned closed_kinds; ///< A bit for each bot_link_kind.
+    fsm_time next_opening; ///< The earliest `closed_until`, or 0.
 };
+
+/// The direction in which a link's `left` is measured.
+bot_vec link_left(const bot_link *link);
+
+/// How far to move both ends of a link sideways, to cross it as near as may be to `point`.
+bot_vec link_shift(const bot_link *link, bot_vec point);
 
 /// Makes a router, which starts as zeros, ready for a level. False when out of memory.
 bool router_open(struct router *router, const bot_level *level);
@@ -58,6 +65,9 @@ void router_relent(struct router *router);
 /// Keeps routes off a link until a time, or with 0 lets them on again.
 void router_close_link(struct router *router, uint32_t link, fsm_time until);
 void router_close_kind(struct router *router, bot_link_kind kind, bool closed);
+
+/// INFINITY keeps routes off the links that the mover bars.
+void router_set_toll(struct router *router, uint32_t mover, float seconds);
 
 /// Opens the links whose time has come.
 void router_reopen(struct router *router, fsm_time now);

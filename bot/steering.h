@@ -1,15 +1,59 @@
-// Moving the body along one link of a path, and working it loose when it catches on something.
+// Moving the body along a path, one link at a time.
 #ifndef BOT_STEERING_H
 #define BOT_STEERING_H
 
+#include "bot/motion.h"
+
 #include <botwright/bot/connector.h>
-#include <botwright/bot/view.h>
+
+/// What getting on takes besides the legs.
+struct guidance {
+    bot_vec ahead; ///< The direction to look in for want of a better, or zero.
+    bool looks;    ///< At `focus`, whatever the bot's own orders: up a ladder, or at a button.
+    bot_vec focus;
+    bool fires; ///< Once it faces that.
+};
+
+/// What is left of a path.
+struct course {
+    const bot_view *view;
+
+    const uint32_t *path; ///< Links.
+    size_t length;
+    bot_vec goal;
+};
+
+/// NULL after the last.
+static inline const bot_link *course_link(const struct course *course, size_t n)
+{
+    return n < course->length ? &course->view->level->links[course->path[n]] : NULL;
+}
+
+/// What the body is to do in one tick.
+struct stride {
+    bot_vec move;
+    bool jump, crouch;
+    bool waits; ///< It stands or rides on purpose.
+    struct guidance guidance;
+};
 
 /// Starts as zeros.
 struct steering {
+    fsm_time time;
+    float tick;   ///< Seconds since the tick before.
+    bot_vec move; ///< That tick's.
+    bool waits;
+
     const bot_link *link;
     bool under_way; ///< The link's start has been passed.
-    bot_vec move;   ///< The last tick's.
+    bool charging;  ///< The run-up to a gap has begun,
+    int balks;      ///< and has been broken off so often.
+    bool riding;
+
+    bool leaping; ///< It has left the ground on purpose, and is bound for `landing`.
+    bot_vec landing;
+
+    fsm_time breathed_at;
 
     bool moving;
     bot_vec checked_position; ///< Where the body was when it last had clearly moved.
@@ -18,8 +62,42 @@ struct steering {
     bool to_the_left;
 };
 
-/// Sets the command's movement, jump and crouch: along `link`, or without one straight to `goal`.
-void steer(struct steering *steering, const bot_view *view, const bot_link *link, bot_vec goal,
-           bot_command *command);
+/// One of these three is called in each tick: with a course to follow, after a jump pad has thrown
+/// the body, or with nowhere to go.
+struct stride steer(struct steering *steering, const struct course *course);
+struct stride steer_thrown(struct steering *steering, const bot_view *view, const bot_link *pad);
+struct stride steer_idle(struct steering *steering, const bot_view *view);
+
+// The families of links. Each function travels the first link of the course.
+
+// walking.c
+
+/// Also covers the last stretch, where there is no link.
+struct stride walk(struct steering *steering, const struct course *course);
+
+// leaps.c
+
+struct stride leap_gap(struct steering *steering, const struct course *course);
+struct stride leap_barrier(struct steering *steering, const struct course *course);
+struct stride leap_ledge(struct steering *steering, const struct course *course);
+
+/// Where to come down at the end of a link: a little way in from the brink.
+bot_vec leap_landing(const bot_level *level, const bot_link *link);
+
+// lifts.c
+
+struct stride ride(struct steering *steering, const struct course *course);
+
+/// NULL if the game does not tell of it at present.
+const bot_mover_state *find_mover(const bot_view *view, uint32_t mover);
+
+// climbing.c
+
+struct stride swim(struct steering *steering, const struct course *course);
+struct stride climb_ashore(struct steering *steering, const struct course *course);
+struct stride climb_ladder(struct steering *steering, const struct course *course);
+
+/// Whether the body is short of air, and has open water above it.
+bool must_surface(const struct steering *steering, const bot_view *view);
 
 #endif

@@ -176,8 +176,9 @@ static const struct layout node =
 #undef OF
 
 #define OF bot_link
-static const struct layout link = LAYOUT(UINT(to), WORD(kind, link_kinds), FLOAT(start), FLOAT(end),
-                                         FLOAT(seconds), WORD(closed_to, teams), UINT(mover));
+static const struct layout link =
+    LAYOUT(UINT(to), WORD(kind, link_kinds), FLOAT(start), FLOAT(end), FLOAT(seconds),
+           WORD(closed_to, teams), UINT(mover), FLOAT(left), FLOAT(right), BOOL(brink));
 #undef OF
 
 #define OF bot_mover

@@ -168,7 +168,7 @@ void oa_aas_destroy(struct oa_aas *aas)
     }
 }
 
-static uint32_t area_at(const struct oa_aas *aas, bot_vec point)
+uint32_t oa_aas_area_at(const struct oa_aas *aas, bot_vec point)
 {
     int32_t index = 1;
     while (index > 0) {
@@ -184,7 +184,7 @@ static uint32_t linked_area_around(const struct oa_aas *aas, bot_vec point, floa
     static const bot_vec compass[] = {{1, 0}, {-1, 0}, {0, 1},  {0, -1},
                                       {1, 1}, {-1, 1}, {1, -1}, {-1, -1}};
     for (size_t i = 0; i < (radius > 0 ? sizeof compass / sizeof *compass : 1); i++) {
-        uint32_t area = area_at(aas, bot_vec_add(point, bot_vec_scale(compass[i], radius)));
+        uint32_t area = oa_aas_area_at(aas, bot_vec_add(point, bot_vec_scale(compass[i], radius)));
         if (aas->nodes[area].link_count > 0) {
             return area;
         }
@@ -207,5 +207,5 @@ uint32_t oa_aas_locate(const struct oa_aas *aas, bot_vec point)
             }
         }
     }
-    return area_at(aas, point);
+    return oa_aas_area_at(aas, point);
 }

@@ -19,6 +19,12 @@ struct oa_aas {
 bot_status oa_aas_load(const struct oa_file *file, struct oa_aas **aas, bot_error *error);
 void oa_aas_destroy(struct oa_aas *aas);
 
+/// The area that holds the very point, or 0 if no player's position can be there.
+uint32_t oa_aas_area_at(const struct oa_aas *aas, bot_vec point);
+
+/// Gives each walk its `left`, `right` and `brink`.
+void oa_aas_measure_links(struct oa_aas *aas);
+
 /// As bot_level's `locate`.
 uint32_t oa_aas_locate(const struct oa_aas *aas, bot_vec point);
 

@@ -3,6 +3,7 @@
 #include "connectors/openarena/bytes.h"
 
 #define KEY_DOWN 127
+#define FULL_PUSH_SPEED 304.0F // running speed, less what a tick in the air adds
 #define STEEPEST_PITCH 87
 
 /// The angle to send so that the view, with the server's offset added, is at `degrees`.
@@ -32,6 +33,20 @@ static bot_vec key_shares(bot_vec wish, bot_angles facing, bool swimming)
         shares.z = wish.z - shares.x * sinf(pitch);
     }
     return shares;
+}
+
+/// In the air the game adds no speed in a direction in which the body has its running speed
+/// already. So, as any player learns, one who wants more pushes at a slant.
+static bot_vec slant(bot_vec wish, bot_vec velocity)
+{
+    bot_vec way = bot_vec_unit(bot_vec_flat(velocity)), left = {-way.y, way.x, 0};
+    float speed = bot_vec_length(bot_vec_flat(velocity));
+    if (bot_vec_dot(wish, way) * speed <= FULL_PUSH_SPEED || bot_vec_length(wish) > 1.01F) {
+        return wish;
+    }
+    float along = FULL_PUSH_SPEED / fmaxf(speed, FULL_PUSH_SPEED);
+    float aside = copysignf(sqrtf(1 - along * along), bot_vec_dot(wish, left));
+    return bot_vec_add(bot_vec_scale(way, along), bot_vec_scale(left, aside));
 }
 
 /// The game takes the direction from all the keys, and the speed from the one pressed hardest.
@@ -71,7 +86,9 @@ struct oa_move oa_controls_move(const bot_command *command, const bot_self *self
         // A click asks to respawn, or says that we are ready for the next match.
         move.buttons = last->buttons ^ OA_BUTTON_ATTACK;
     } else if (self->alive) {
-        press_keys(&move, command->move, facing, self->in_water);
+        bool flies = !self->on_ground && !self->in_water;
+        press_keys(&move, flies ? slant(command->move, self->velocity) : command->move, facing,
+                   self->in_water);
         if (command->jump && (self->in_water || !(player->body_flags & OA_BODY_JUMP_HELD))) {
             move.up = KEY_DOWN;
         } else if (command->crouch) {

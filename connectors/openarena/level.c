@@ -195,6 +195,7 @@ static bot_status load_ways(struct oa_level *level, const struct oa_archives *ar
     status = status ? status : oa_aas_load(&file, &level->aas, error);
     free(file.bytes);
     if (!status) {
+        oa_aas_measure_links(level->aas);
         level->features |= BOT_FEATURE_ROUTES;
         level->shown.nodes = level->aas->nodes;
         level->shown.node_count = level->aas->node_count;

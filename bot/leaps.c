@@ -1,0 +1,183 @@
+// Leaving the ground on purpose: over gaps, up barriers and off ledges.
+#include "bot/steering.h"
+
+#define INSET 24.0F       // from the brink to a safe landing
+#define RUN_UP 48.0F      // enough to reach full speed
+#define AIR_CONTROL 0.35F // how far steering moves a landing, in run speeds for a second squared
+#define MAX_BALKS 2
+#define BARRIER_REACH 40.0F // a jump from so far before a barrier is high enough on meeting it
+#define LEDGE_LEAD 96.0F    // how far beyond a ledge's foot the body may aim
+#define LEDGE_SPEED 90.0F   // the least at which it walks off
+
+/// The point up to `distance` from `from` towards `to`, at the height of `from`.
+static bot_vec towards(bot_vec from, bot_vec to, float distance)
+{
+    bot_vec way = flat_way(from, to);
+    return advanced(from, bot_vec_unit(way), fminf(distance, bot_vec_length(way)));
+}
+
+bot_vec leap_landing(const bot_level *level, const bot_link *link)
+{
+    const bot_node *node = &level->nodes[link->to];
+    return node->has_floor ? towards(link->end, node->centre, INSET) : link->end;
+}
+
+static bot_vec heading(const bot_link *link)
+{
+    return bot_vec_unit(flat_way(link->start, link->end));
+}
+
+static struct stride run(const bot_view *view, bot_vec target, float speed)
+{
+    return (struct stride){motion_run(view, target, speed),
+                           .guidance.ahead = flat_way(view->self.position, target)};
+}
+
+static void take_off(struct steering *steering, bot_vec landing)
+{
+    steering->under_way = steering->leaping = true;
+    steering->charging = false;
+    steering->landing = landing;
+}
+
+// Gaps
+
+static bool can_stand_at(const bot_level *level, bot_vec point)
+{
+    bot_vec below = {point.x, point.y, point.z + BODY_FLOOR - STEP_HEIGHT};
+    float share = level->trace(level->user, point, below);
+    return share > 0 && share < 1;
+}
+
+/// In line with the jump if there is floor for that, and otherwise at its very start.
+static bot_vec run_up_point(const bot_level *level, const bot_link *link)
+{
+    for (int halves = 2; halves > 0 && level->agility > 0; halves--) {
+        bot_vec point = advanced(link->start, heading(link), -RUN_UP * (float)halves / 2);
+        if (!level->trace || can_stand_at(level, point)) {
+            return point;
+        }
+    }
+    return link->start;
+}
+
+/// Whether the body is behind the start, and so nearly in line that it can straighten up in time.
+static bool is_lined_up(const bot_link *link, bot_vec position)
+{
+    bot_vec way = flat_way(position, link->start);
+    float along = bot_vec_dot(way, heading(link));
+    return along > RUN_UP / 2 && along > 0.94F * bot_vec_length(way);
+}
+
+/// How far short of the link's end, or wide of it, a jump from here would be for all steering.
+static float shortfall(const bot_view *view, const bot_link *link)
+{
+    const bot_self *self = &view->self;
+    float seconds = motion_fall_seconds(view->level, JUMP_SPEED,
+                                        self->position.z - link->end.z + STEP_HEIGHT / 2);
+    bot_vec drift = flat_way(link->end, advanced(self->position, self->velocity, seconds));
+    float beyond = bot_vec_dot(drift, heading(link));
+    bot_vec miss = advanced(drift, heading(link), -fmaxf(beyond, 0));
+    return bot_vec_length(miss) - AIR_CONTROL * view->level->run_speed * seconds * seconds;
+}
+
+static struct stride charge(struct steering *steering, const bot_view *view, const bot_link *link)
+{
+    const bot_self *self = &view->self;
+    bot_vec landing = leap_landing(view->level, link);
+    float seconds = motion_fall_seconds(view->level, JUMP_SPEED, link->start.z - link->end.z);
+    float needed = seconds > 0 ? flat_distance(link->start, landing) / seconds : INFINITY;
+    float to_brink = bot_vec_dot(flat_way(self->position, link->start), heading(link));
+    float speed = bot_vec_dot(self->velocity, heading(link));
+    if (to_brink > fmaxf(speed, view->level->run_speed / 2) * steering->tick) {
+        bot_vec target = advanced(link->start, heading(link), to_brink < RUN_UP ? INSET / 2 : 0);
+        return run(view, target, to_brink > 2 * RUN_UP ? INFINITY : fmaxf(needed, LEDGE_SPEED));
+    }
+    if (view->level->agility > 0 && speed < 0.8F * view->level->run_speed &&
+        steering->balks < MAX_BALKS && shortfall(view, link) > 0) {
+        steering->balks++;
+        steering->charging = false;
+        return run(view, run_up_point(view->level, link), INFINITY);
+    }
+    take_off(steering, landing);
+    struct stride stride = run(view, landing, INFINITY);
+    stride.jump = true;
+    return stride;
+}
+
+struct stride leap_gap(struct steering *steering, const struct course *course)
+{
+    const bot_view *view = course->view;
+    const bot_link *link = course_link(course, 0);
+    bot_vec position = view->self.position;
+    steering->under_way = false;
+    if (!has_footing(&view->self)) {
+        return (struct stride){motion_fly(view, link->start)};
+    }
+    if (!steering->charging && !is_lined_up(link, position)) {
+        bot_vec point = run_up_point(view->level, link);
+        float distance = flat_distance(position, point);
+        if (distance > fmaxf(BODY_RADIUS / 2, view->level->run_speed * steering->tick / 2)) {
+            return run(view, point, motion_approach_speed(view->level, distance, LEDGE_SPEED));
+        }
+    }
+    steering->charging = true;
+    return charge(steering, view, link);
+}
+
+// Barriers and ledges
+
+struct stride leap_barrier(struct steering *steering, const struct course *course)
+{
+    const bot_view *view = course->view;
+    const bot_link *link = course_link(course, 0);
+    bot_vec way = flat_way(view->self.position, link->start);
+    float distance = bot_vec_length(way);
+    bool runs_at_it = bot_vec_dot(view->self.velocity, heading(link)) > 0 &&
+                      bot_vec_dot(way, heading(link)) > 0.7F * distance;
+    steering->under_way = distance < (runs_at_it ? BARRIER_REACH : BODY_RADIUS) ||
+                          (steering->under_way && !view->self.on_ground);
+    if (!steering->under_way) {
+        return run(view, link->start, motion_approach_speed(view->level, distance, LEDGE_SPEED));
+    }
+    struct stride stride = run(view, advanced(link->end, heading(link), INSET / 2),
+                               view->self.on_ground ? view->level->run_speed / 2 : INFINITY);
+    stride.jump = has_footing(&view->self);
+    return stride;
+}
+
+/// Beyond the ledge's foot, towards where the path goes on, unless that is back beneath the ledge.
+static bot_vec ledge_landing(const struct course *course)
+{
+    const bot_level *level = course->view->level;
+    const bot_link *link = course_link(course, 0), *next = course_link(course, 1);
+    bot_vec landing = leap_landing(level, link);
+    bot_vec onward = next ? next->start : course->goal;
+    landing = towards(landing, onward, fminf(LEDGE_LEAD, flat_distance(landing, onward) / 2));
+    float beyond = bot_vec_dot(flat_way(link->end, landing), heading(link));
+    return advanced(landing, heading(link), fmaxf(-beyond, 0));
+}
+
+struct stride leap_ledge(struct steering *steering, const struct course *course)
+{
+    const bot_view *view = course->view;
+    const bot_self *self = &view->self;
+    const bot_link *link = course_link(course, 0);
+    bot_vec landing = ledge_landing(course);
+    float distance = flat_distance(self->position, link->start);
+    bool is_past = bot_vec_dot(flat_way(link->start, self->position), heading(link)) > 0;
+    steering->under_way = distance < BODY_RADIUS || (is_past && distance < 4 * BODY_RADIUS);
+    if (!has_footing(self) && steering->under_way && self->position.z < link->start.z) {
+        take_off(steering, landing);
+        return (struct stride){motion_fly(view, landing)};
+    }
+    float seconds = motion_fall_seconds(view->level, 0, link->start.z - link->end.z);
+    float speed = seconds > 0 ? flat_distance(link->start, landing) / seconds : INFINITY;
+    speed = view->level->agility > 0 ? fmaxf(speed, LEDGE_SPEED) : INFINITY;
+    if (!steering->under_way) {
+        return run(view, link->start,
+                   motion_approach_speed(view->level, distance - BODY_RADIUS, speed));
+    }
+    bot_vec beyond = advanced(link->end, heading(link), 2 * BODY_RADIUS);
+    return run(view, is_past ? advanced(beyond, heading(link), distance) : beyond, speed);
+}

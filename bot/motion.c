@@ -1,0 +1,68 @@
+#include "bot/motion.h"
+
+#define GAIN 1.2F          // more would make a body swing whose commands come a tick late
+#define AIR_SLACK 10.0F    // an error in speed so small is not worth correcting in flight
+#define CRAWL 40.0F        // a speed below this is as good as standing
+#define BRAKING_SHARE 0.8F // of the agility, which leaves some in hand
+
+float motion_fall_seconds(const bot_level *level, float climb, float drop)
+{
+    float landing_speed_squared = climb * climb + 2 * level->gravity * drop;
+    return level->gravity > 0 && landing_speed_squared > 0
+               ? fmaxf((climb + sqrtf(landing_speed_squared)) / level->gravity, 0)
+               : 0;
+}
+
+/// Asks for more than `wanted` by as much as the body falls short of it.
+static bot_vec attain(const bot_view *view, bot_vec wanted)
+{
+    bot_vec error = flat_way(view->self.velocity, wanted);
+    bot_vec wish = advanced(wanted, error, view->level->agility > 0 ? GAIN : 0);
+    return bot_vec_scale(wish, 1 / fmaxf(bot_vec_length(wish), view->level->run_speed));
+}
+
+bot_vec motion_run(const bot_view *view, bot_vec target, float speed)
+{
+    bot_vec way = bot_vec_unit(flat_way(view->self.position, target));
+    if (speed >= view->level->run_speed) {
+        // A body that something has made faster than usual is not to be held back.
+        speed = fmaxf(view->level->run_speed, bot_vec_dot(view->self.velocity, way));
+    }
+    return attain(view, bot_vec_scale(way, speed));
+}
+
+float motion_approach_speed(const bot_level *level, float distance, float final)
+{
+    // Even a body without inertia overshoots, by what it covers in a tick.
+    const float ticks_a_second = 4;
+    return final +
+           distance * (level->agility > 0 ? BRAKING_SHARE * level->agility : ticks_a_second);
+}
+
+bot_vec motion_stop_at(const bot_view *view, bot_vec target)
+{
+    float distance = flat_distance(view->self.position, target);
+    return distance < BODY_RADIUS / 2
+               ? motion_brake(view)
+               : motion_run(view, target, motion_approach_speed(view->level, distance, CRAWL));
+}
+
+bot_vec motion_brake(const bot_view *view)
+{
+    bool moves = bot_vec_length(bot_vec_flat(view->self.velocity)) > 2 * CRAWL;
+    return moves && view->level->agility > 0 ? bot_vec_scale(attain(view, (bot_vec){0}), 0.5F)
+                                             : (bot_vec){0};
+}
+
+bot_vec motion_fly(const bot_view *view, bot_vec landing)
+{
+    const bot_self *self = &view->self;
+    bot_vec way = flat_way(self->position, landing);
+    float seconds =
+        motion_fall_seconds(view->level, self->velocity.z, self->position.z - landing.z);
+    if (seconds <= 0) {
+        return bot_vec_unit(way);
+    }
+    bot_vec error = flat_way(self->velocity, bot_vec_scale(way, 1 / seconds));
+    return bot_vec_length(error) > AIR_SLACK ? bot_vec_unit(error) : (bot_vec){0};
+}
