@@ -63,7 +63,7 @@ struct stride climb_ladder(struct steering *steering, const struct course *cours
     const bot_self *self = &view->self;
     const bot_link *link = course_link(course, 0);
     steering->under_way |= flat_distance(self->position, link->start) < AT_START;
-    steering->riding = steering->under_way && !self->on_ground;
+    steering->holds_node = steering->under_way && !self->on_ground;
     if (!steering->under_way) {
         return (struct stride){motion_stop_at(view, link->start)};
     }

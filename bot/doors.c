@@ -2,6 +2,7 @@
 
 #define STAYS_OPEN FSM_SECONDS(15) // a guess, for a door that is out of sight
 #define RESPONSE FSM_SECONDS(2)    // from the button to the door's first movement
+#define LEAN FSM_MS(300)
 #define LOCKED FSM_SECONDS(20)
 #define MAX_PRESSES 3
 #define NO_OPENER_TOLL 30.0F // seconds: someone else may open it
@@ -66,8 +67,8 @@ uint32_t doors_first_shut(const struct door *doors, const struct course *course)
 {
     const bot_level *level = course->view->level;
     for (size_t n = 0; n < course->length && level->mover_count; n++) {
-        uint32_t mover = course_link(course, n)->mover;
-        if (mover && mover <= level->mover_count && has_button(&level->movers[mover - 1]) &&
+        uint32_t mover = link_door(level, course_link(course, n));
+        if (mover && has_button(&level->movers[mover - 1]) &&
             course->view->time >= doors[mover - 1].open_until) {
             return mover;
         }
@@ -75,12 +76,26 @@ uint32_t doors_first_shut(const struct door *doors, const struct course *course)
     return 0;
 }
 
-void door_note_press(struct door *door, fsm_time now)
+static void note_press(struct door *door, fsm_time now)
 {
     door->pressed_at = now;
     door->open_until = now + STAYS_OPEN;
     if (++door->presses >= MAX_PRESSES) {
         door_give_up(door, now + STAYS_OPEN);
+    }
+}
+
+void door_mind_button(struct door *door, const bot_mover *mover, const bot_view *view)
+{
+    bot_vec position = view->self.position;
+    if (flat_distance(position, mover->button) > BODY_RADIUS ||
+        fabsf(position.z - mover->button.z) > 2 * BODY_HALF_HEIGHT) {
+        door->reached_at = 0;
+    } else if (!door->reached_at) {
+        door->reached_at = view->time;
+    } else if (view->time - door->reached_at >= LEAN) {
+        door->reached_at = 0;
+        note_press(door, view->time);
     }
 }
 

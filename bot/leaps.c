@@ -16,10 +16,13 @@ static bot_vec towards(bot_vec from, bot_vec to, float distance)
     return advanced(from, bot_vec_unit(way), fminf(distance, bot_vec_length(way)));
 }
 
-bot_vec leap_landing(const bot_level *level, const bot_link *link)
+bot_vec leap_landing(const bot_view *view, const bot_link *link)
 {
+    const bot_level *level = view->level;
     const bot_node *node = &level->nodes[link->to];
-    return node->has_floor ? towards(link->end, node->centre, INSET) : link->end;
+    float excess = fmaxf(bot_vec_length(bot_vec_flat(view->self.velocity)) - level->run_speed, 0);
+    float skid = level->agility > 0 ? 2 * excess / level->agility : 0;
+    return node->has_floor ? towards(link->end, node->centre, INSET + skid) : link->end;
 }
 
 static bot_vec heading(const bot_link *link)
@@ -36,8 +39,22 @@ static struct stride run(const bot_view *view, bot_vec target, float speed)
 static void take_off(struct steering *steering, bot_vec landing)
 {
     steering->under_way = steering->leaping = true;
-    steering->charging = false;
+    steering->charging = steering->holds_node = false;
     steering->landing = landing;
+}
+
+bot_vec leap_pad_landing(const struct course *course, const bot_link *pad)
+{
+    const bot_view *view = course->view;
+    const bot_self *self = &view->self;
+    float seconds =
+        motion_fall_seconds(view->level, self->velocity.z, self->position.z - course->goal.z);
+    float miss = flat_distance(advanced(self->position, self->velocity, seconds), course->goal);
+    bool ends_there = course->length == 0 || course_link(course, course->length - 1) == pad;
+    return ends_there && seconds > 0 &&
+                   miss < BODY_RADIUS + AIR_CONTROL * view->level->run_speed * seconds * seconds
+               ? course->goal
+               : leap_landing(view, pad);
 }
 
 // Gaps
@@ -84,14 +101,19 @@ static float shortfall(const bot_view *view, const bot_link *link)
 static struct stride charge(struct steering *steering, const bot_view *view, const bot_link *link)
 {
     const bot_self *self = &view->self;
-    bot_vec landing = leap_landing(view->level, link);
+    bot_vec landing = leap_landing(view, link);
     float seconds = motion_fall_seconds(view->level, JUMP_SPEED, link->start.z - link->end.z);
-    float needed = seconds > 0 ? flat_distance(link->start, landing) / seconds : INFINITY;
+    float needed = seconds > 0 ? (flat_distance(link->start, landing) + INSET) / seconds : INFINITY;
     float to_brink = bot_vec_dot(flat_way(self->position, link->start), heading(link));
     float speed = bot_vec_dot(self->velocity, heading(link));
-    if (to_brink > fmaxf(speed, view->level->run_speed / 2) * steering->tick) {
-        bot_vec target = advanced(link->start, heading(link), to_brink < RUN_UP ? INSET / 2 : 0);
-        return run(view, target, to_brink > 2 * RUN_UP ? INFINITY : fmaxf(needed, LEDGE_SPEED));
+    // Only a long jump needs the last of the floor. A command that came late would miss it.
+    float lead = needed < view->level->run_speed ? INSET : 0;
+    if (to_brink > fmaxf(lead, fmaxf(speed, view->level->run_speed / 2) * steering->tick * 1.25F)) {
+        bot_vec target = to_brink > RUN_UP ? motion_shun_edge(view, link->start)
+                                           : advanced(link->start, heading(link), INSET / 2);
+        return run(view, target,
+                   motion_approach_speed(view->level, fmaxf(to_brink - RUN_UP, 0),
+                                         fmaxf(needed, LEDGE_SPEED)));
     }
     if (view->level->agility > 0 && speed < 0.8F * view->level->run_speed &&
         steering->balks < MAX_BALKS && shortfall(view, link) > 0) {
@@ -111,14 +133,17 @@ struct stride leap_gap(struct steering *steering, const struct course *course)
     const bot_link *link = course_link(course, 0);
     bot_vec position = view->self.position;
     steering->under_way = false;
+    steering->holds_node = flat_distance(position, link->start) < 2 * RUN_UP &&
+                           position.z > link->start.z - 2 * STEP_HEIGHT;
     if (!has_footing(&view->self)) {
-        return (struct stride){motion_fly(view, link->start)};
+        return (struct stride){motion_fly(view, run_up_point(view->level, link))};
     }
     if (!steering->charging && !is_lined_up(link, position)) {
         bot_vec point = run_up_point(view->level, link);
         float distance = flat_distance(position, point);
         if (distance > fmaxf(BODY_RADIUS / 2, view->level->run_speed * steering->tick / 2)) {
-            return run(view, point, motion_approach_speed(view->level, distance, LEDGE_SPEED));
+            return run(view, motion_shun_edge(view, point),
+                       motion_approach_speed(view->level, distance, LEDGE_SPEED / 2));
         }
     }
     steering->charging = true;
@@ -149,13 +174,19 @@ struct stride leap_barrier(struct steering *steering, const struct course *cours
 /// Beyond the ledge's foot, towards where the path goes on, unless that is back beneath the ledge.
 static bot_vec ledge_landing(const struct course *course)
 {
-    const bot_level *level = course->view->level;
     const bot_link *link = course_link(course, 0), *next = course_link(course, 1);
-    bot_vec landing = leap_landing(level, link);
+    bot_vec landing = leap_landing(course->view, link);
     bot_vec onward = next ? next->start : course->goal;
     landing = towards(landing, onward, fminf(LEDGE_LEAD, flat_distance(landing, onward) / 2));
     float beyond = bot_vec_dot(flat_way(link->end, landing), heading(link));
     return advanced(landing, heading(link), fmaxf(-beyond, 0));
+}
+
+static bool is_too_wide_to_drop(const bot_level *level, const bot_link *link)
+{
+    float seconds = motion_fall_seconds(level, 0, link->start.z - link->end.z);
+    return level->agility > 0 &&
+           flat_distance(link->start, link->end) > fmaxf(RUN_UP, seconds * level->run_speed / 2);
 }
 
 struct stride leap_ledge(struct steering *steering, const struct course *course)
@@ -163,6 +194,9 @@ struct stride leap_ledge(struct steering *steering, const struct course *course)
     const bot_view *view = course->view;
     const bot_self *self = &view->self;
     const bot_link *link = course_link(course, 0);
+    if (is_too_wide_to_drop(view->level, link)) {
+        return leap_gap(steering, course);
+    }
     bot_vec landing = ledge_landing(course);
     float distance = flat_distance(self->position, link->start);
     bool is_past = bot_vec_dot(flat_way(link->start, self->position), heading(link)) > 0;
@@ -175,9 +209,12 @@ struct stride leap_ledge(struct steering *steering, const struct course *course)
     float speed = seconds > 0 ? flat_distance(link->start, landing) / seconds : INFINITY;
     speed = view->level->agility > 0 ? fmaxf(speed, LEDGE_SPEED) : INFINITY;
     if (!steering->under_way) {
-        return run(view, link->start,
-                   motion_approach_speed(view->level, distance - BODY_RADIUS, speed));
+        // Coming from the side, it keeps back from the edge until it is nearly there.
+        bot_vec target = advanced(link->start, heading(link), -fminf(INSET, distance / 3));
+        return run(view, target, motion_approach_speed(view->level, distance - BODY_RADIUS, speed));
     }
-    bot_vec beyond = advanced(link->end, heading(link), 2 * BODY_RADIUS);
-    return run(view, is_past ? advanced(beyond, heading(link), distance) : beyond, speed);
+    bot_vec out = flat_distance(link->start, link->end) > 0
+                      ? heading(link)
+                      : bot_vec_unit(flat_way(course->centre, link->start));
+    return run(view, advanced(link->end, out, 2 * BODY_RADIUS + distance), speed);
 }

@@ -86,7 +86,7 @@ static struct stride ride_blind(struct steering *steering, const bot_view *view,
                                 const bot_link *link)
 {
     float height = view->self.position.z;
-    steering->under_way = steering->riding = fabsf(height - link->start.z) > STEP_HEIGHT;
+    steering->under_way = steering->holds_node = fabsf(height - link->start.z) > STEP_HEIGHT;
     return fabsf(height - link->end.z) < STEP_HEIGHT ? run_to(view, link->end)
                                                      : wait_at(view, link->start, link->end);
 }
@@ -108,17 +108,17 @@ struct stride ride(struct steering *steering, const struct course *course)
     float floor = mover->kind == BOT_MOVER_LIFT
                       ? fminf(deck.centre.z, link->start.z + state.offset.z)
                       : deck.centre.z;
-    steering->riding = gap_to(deck, position) == 0 && position.z > floor - STEP_HEIGHT;
+    steering->holds_node = gap_to(deck, position) == 0 && position.z > floor - STEP_HEIGHT;
     bool is_level = position.z > link->end.z - STEP_HEIGHT / 2;
     bool has_stopped = bot_distance(state.offset, mover->travel) < 1;
     if (steering->under_way && (is_level || has_stopped) &&
         (mover->kind == BOT_MOVER_LIFT || gap_to(deck, link->end) < STRIDE)) {
-        struct stride stride = run_to(view, leap_landing(view->level, link));
+        struct stride stride = run_to(view, leap_landing(view, link));
         stride.jump = has_stopped && position.z < link->end.z - STEP_HEIGHT;
         return stride;
     }
-    steering->under_way = steering->riding;
-    if (!steering->riding) {
+    steering->under_way = steering->holds_node;
+    if (!steering->holds_node) {
         return board(view, link, mover, &state);
     }
     // In the middle nothing overhangs, and there a lift senses its rider.

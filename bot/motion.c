@@ -2,8 +2,15 @@
 
 #define GAIN 1.2F          // more would make a body swing whose commands come a tick late
 #define AIR_SLACK 10.0F    // an error in speed so small is not worth correcting in flight
+#define FEELER 32.0F       // how far ahead it feels for the floor
 #define CRAWL 40.0F        // a speed below this is as good as standing
 #define BRAKING_SHARE 0.8F // of the agility, which leaves some in hand
+
+bool motion_has_floor(const bot_level *level, bot_vec point, float drop)
+{
+    return !level->trace || level->gravity <= 0 ||
+           level->trace(level->user, point, raised(point, BODY_FLOOR - drop)) < 1;
+}
 
 float motion_fall_seconds(const bot_level *level, float climb, float drop)
 {
@@ -11,6 +18,22 @@ float motion_fall_seconds(const bot_level *level, float climb, float drop)
     return level->gravity > 0 && landing_speed_squared > 0
                ? fmaxf((climb + sqrtf(landing_speed_squared)) / level->gravity, 0)
                : 0;
+}
+
+bot_vec motion_shun_edge(const bot_view *view, bot_vec target)
+{
+    bot_vec position = view->self.position;
+    if (flat_distance(position, target) < FEELER) {
+        return target;
+    }
+    bot_vec way = bot_vec_unit(flat_way(position, target)), left = {-way.y, way.x, 0};
+    bot_vec ahead = advanced(position, way, FEELER);
+    float lean = 0;
+    for (int side = -1; side <= 1; side += 2) {
+        bot_vec point = advanced(ahead, left, (float)side * FEELER / 5);
+        lean += motion_has_floor(view->level, point, 1.5F * FEELER) ? (float)side : 0;
+    }
+    return lean == 0 ? target : advanced(ahead, left, lean * FEELER / 2);
 }
 
 /// Asks for more than `wanted` by as much as the body falls short of it.

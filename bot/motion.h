@@ -23,12 +23,21 @@ static inline float flat_distance(bot_vec a, bot_vec b)
 /// In the air there is little to decide, and the nodes passed through mean little.
 static inline bool has_footing(const bot_self *self)
 {
-    return self->on_ground || self->in_water;
+    // A body that is being thrown may touch the ground still.
+    return (self->on_ground && self->velocity.z <= JUMP_SPEED) || self->in_water;
 }
+
+/// Whether there is a floor no more than `drop` below the feet of a body at `point`. A point within
+/// a wall has one, and so has any point of a level without geometry.
+bool motion_has_floor(const bot_level *level, bot_vec point, float drop);
 
 /// How long a body that climbs at this speed takes to come down `drop` lower. Zero if it never
 /// gets so high.
 float motion_fall_seconds(const bot_level *level, float climb, float drop);
+
+/// The shortest line may graze a drop. Returns `target`, or else a point that leads away from an
+/// edge which lies along the way to it.
+bot_vec motion_shun_edge(const bot_view *view, bot_vec target);
 
 /// Runs straight at `target`, at no more than `speed`.
 bot_vec motion_run(const bot_view *view, bot_vec target, float speed);

@@ -11,11 +11,13 @@
 #define LOST_GROUND 0.5F      // seconds that straying from a path must cost to count as a setback
 #define MAX_SETBACKS 3        // with nothing gained between them, the bot is stuck as well
 #define SETBACK_DELAY 5.0F    // seconds held against the link that let the bot down
-#define THROW 400.0F          // more upward speed than a jump gives in one tick
+#define THROW 200.0F          // more speed than legs add in one tick on the ground,
+#define THROWN_SPEED 440.0F   // and more than a running jump has
+#define SAME_PAD 64.0F        // between the starts of one pad's links
 #define PAD_REACH 200.0F // how far from its link's start a jump pad may have thrown the bot by then
 #define LONG_WAIT FSM_SECONDS(12) // for a lift or a door, before that is a hold-up
 #define FALL 64.0F                // so far below a link, the bot has fallen off it
-#define BUTTON_REACH 8.0F
+
 #define MAX_DOORS 4 // that may lie between one another's buttons
 #define GRUDGE_HALF_LIFE FSM_SECONDS(60)
 
@@ -55,8 +57,9 @@ static bot_vec destination(const struct navigator *navigator)
 
 static struct course course_of(const struct navigator *navigator, const bot_view *view)
 {
-    return (struct course){view, navigator->path + navigator->next,
-                           navigator->length - navigator->next, destination(navigator)};
+    return (struct course){view, view->level->nodes[navigator->here].centre,
+                           navigator->path + navigator->next, navigator->length - navigator->next,
+                           destination(navigator)};
 }
 
 static const bot_link *link_at(const struct navigator *navigator, size_t index)
@@ -82,24 +85,30 @@ static bool walks_into(const struct navigator *navigator, uint32_t node)
     return false;
 }
 
-static bool is_pad_at(const bot_link *link, bot_vec position)
+static float distance_to_pad(const bot_link *link, bot_vec position)
 {
-    return link && link->kind == BOT_LINK_JUMP_PAD &&
-           bot_distance(link->start, position) < PAD_REACH;
+    return link->kind == BOT_LINK_JUMP_PAD ? bot_distance(link->start, position) : INFINITY;
 }
 
-/// A link from the jump pad that has just thrown the bot. After a flight that ended on a pad again
-/// it is another one, if there is a choice, or the bot might bounce for ever.
+/// A link from the jump pad that has just thrown the bot: the path's, if that leads there. After a
+/// flight that ended on the pad again it is another one, or the bot might bounce for ever.
 static const bot_link *choose_flight(const struct navigator *navigator, const bot_view *view)
 {
     const bot_level *level = view->level;
-    if (!navigator->flight && is_pad_at(current_link(navigator), view->self.position)) {
-        return current_link(navigator);
+    float reach = PAD_REACH;
+    for (size_t i = 0; i < level->link_count; i++) {
+        reach = fminf(reach, distance_to_pad(&level->links[i], view->self.position) + SAME_PAD);
+    }
+    for (size_t i = navigator->next; i < navigator->length; i++) {
+        const bot_link *link = link_at(navigator, i);
+        if (link != navigator->flight && distance_to_pad(link, view->self.position) < reach) {
+            return link;
+        }
     }
     size_t first = navigator->flight ? (size_t)(navigator->flight - level->links) + 1 : 0;
     for (size_t i = 0; i < level->link_count; i++) {
         const bot_link *link = &level->links[(first + i) % level->link_count];
-        if (is_pad_at(link, view->self.position)) {
+        if (distance_to_pad(link, view->self.position) < reach) {
             return link;
         }
     }
@@ -111,14 +120,17 @@ static const bot_link *choose_flight(const struct navigator *navigator, const bo
 static void follow_flight(struct navigator *navigator, const bot_view *view)
 {
     const bot_self *self = &view->self;
-    if (has_footing(self) || !self->alive) {
+    bot_vec push = bot_vec_sub(self->velocity, navigator->velocity);
+    bool is_thrown = bot_vec_length(self->velocity) > THROWN_SPEED &&
+                     bot_vec_dot(push, bot_vec_unit(self->velocity)) > THROW;
+    const bot_link *flight = is_thrown && self->alive ? choose_flight(navigator, view) : NULL;
+    if (flight) {
+        navigator->flight = navigator->trial = flight;
+        navigator->here = flight->to;
+    } else if (has_footing(self) || !self->alive) {
         navigator->flight = NULL;
-    } else if (self->velocity.z > fmaxf(navigator->climb + THROW, 0)) {
-        navigator->flight = choose_flight(navigator, view);
-        navigator->trial = navigator->flight;
-        navigator->here = navigator->flight ? navigator->flight->to : navigator->here;
     }
-    navigator->climb = self->velocity.z;
+    navigator->velocity = self->velocity;
 }
 
 static uint32_t index_of(const struct navigator *navigator, const bot_link *link)
@@ -140,13 +152,14 @@ static void judge_attempt(struct navigator *navigator, const bot_view *view, uin
     const bot_node *nodes = view->level->nodes;
     const bot_event *death = bot_view_event(view, BOT_EVENT_DIED);
     const bot_link *trial = navigator->trial;
+    bool has_landed = has_footing(&view->self) && !navigator->flight;
     if (death) {
         // The way out of lava is not to blame for the lava.
         const bot_link *link = trial ? trial : current_link(navigator);
         if (link && !death->other.index && (trial || !nodes[navigator->here].harmful)) {
             note_failure(navigator, link);
         }
-    } else if (trial && has_footing(&view->self)) {
+    } else if (trial && has_landed) {
         if (node == trial->to ||
             (!nodes[node].harmful && view->self.position.z > trial->end.z - FALL)) {
             router_note_attempt(&navigator->router, index_of(navigator, trial), true);
@@ -154,7 +167,7 @@ static void judge_attempt(struct navigator *navigator, const bot_view *view, uin
             note_failure(navigator, trial);
         }
     }
-    if (death || has_footing(&view->self)) {
+    if (death || has_landed) {
         navigator->trial = NULL;
     }
 }
@@ -165,11 +178,11 @@ static bool counts_as_in(const struct navigator *navigator, const bot_view *view
     if (!navigator->here || bot_view_event(view, BOT_EVENT_SPAWNED)) {
         return true;
     }
-    if (navigator->steering.riding && link) {
+    if (navigator->steering.holds_node && link) {
         return node == link->to;
     }
     // A runner leaves the ground on every stair that leads down, and should not turn back for that.
-    return has_footing(&view->self) || (!navigator->trial && walks_into(navigator, node));
+    return !navigator->trial && (has_footing(&view->self) || walks_into(navigator, node));
 }
 
 void navigator_locate(struct navigator *navigator, const bot_view *view)
@@ -294,9 +307,8 @@ static bool find_path(struct navigator *navigator, const bot_view *view)
 static void mind_doors(struct navigator *navigator, const bot_view *view)
 {
     struct door *door = navigator->errand ? &navigator->doors[navigator->errand - 1] : NULL;
-    bot_vec gap = bot_vec_sub(destination(navigator), view->self.position);
-    if (door && bot_vec_length(bot_vec_flat(gap)) < BUTTON_REACH && fabsf(gap.z) < ARRIVAL_HEIGHT) {
-        door_note_press(door, view->time);
+    if (door) {
+        door_mind_button(door, &view->level->movers[navigator->errand - 1], view);
         doors_set_tolls(navigator->doors, &navigator->router, view);
     }
     if ((door && view->time < door->open_until) || door_in_the_way(navigator, view)) {
@@ -480,11 +492,20 @@ static struct stride follow_path(struct navigator *navigator, const bot_view *vi
     return stride;
 }
 
+static struct stride follow_arc(struct navigator *navigator, const bot_view *view)
+{
+    struct course course = course_of(navigator, view);
+    const bot_link *pad = navigator->flight;
+    bool has_path = is_travelling(navigator) && navigator->path_node;
+    return steer_thrown(&navigator->steering, view, pad,
+                        has_path ? leap_pad_landing(&course, pad) : leap_landing(view, pad));
+}
+
 struct guidance navigator_steer(struct navigator *navigator, const bot_view *view,
                                 bot_command *command)
 {
     struct steering *steering = &navigator->steering;
-    struct stride stride = navigator->flight ? steer_thrown(steering, view, navigator->flight)
+    struct stride stride = navigator->flight          ? follow_arc(navigator, view)
                            : is_travelling(navigator) ? follow_path(navigator, view)
                                                       : steer_idle(steering, view);
     bool yields = !navigator->flight && !is_travelling(navigator) && !steering->leaping;

@@ -15,7 +15,7 @@ struct navigator {
     const bot_link *flight; ///< The jump pad's link by which it means to come down, or NULL.
     const bot_link *trial;  ///< The link by which it has left the ground, until it lands.
     struct door *doors;
-    float climb; ///< Its upward speed in the last tick.
+    bot_vec velocity; ///< In the last tick.
 
     bot_nav status;
     bot_vec goal;

@@ -37,6 +37,18 @@ bot_vec link_shift(const bot_link *link, bot_vec point)
     return bot_vec_scale(left, fmaxf(-link->right, fminf(link->left, aside)));
 }
 
+uint32_t link_door(const bot_level *level, const bot_link *link)
+{
+    if (!link->mover || link->mover > level->mover_count || link->kind == BOT_LINK_LIFT) {
+        return 0;
+    }
+    const bot_mover *door = &level->movers[link->mover - 1];
+    bot_vec nearest = {fmaxf(door->min.x, fminf(door->max.x, link->start.x)),
+                       fmaxf(door->min.y, fminf(door->max.y, link->start.y)), link->start.z};
+    bot_vec way = bot_vec_sub(link->end, link->start);
+    return bot_vec_dot(way, bot_vec_sub(nearest, link->start)) >= 0 ? link->mover : 0;
+}
+
 bool router_open(struct router *router, const bot_level *level)
 {
     router_close(router);
@@ -131,7 +143,7 @@ float router_crossing_seconds(const struct router *router, uint32_t node, bot_ve
 static float link_seconds(const struct router *router, uint32_t index)
 {
     const bot_link *link = &router->level->links[index];
-    float toll = link->mover <= router->level->mover_count ? router->tolls[link->mover] : 0;
+    float toll = router->tolls[link_door(router->level, link)];
     return link->seconds + router->notes[index].delay +
            (link->kind == BOT_LINK_LIFT ? LIFT_WAIT : toll);
 }

@@ -37,6 +37,9 @@ bot_vec link_left(const bot_link *link);
 /// How far to move both ends of a link sideways, to cross it as near as may be to `point`.
 bot_vec link_shift(const bot_link *link, bot_vec point);
 
+/// The door that bars a link, or 0. A link that leads away from its door is not barred.
+uint32_t link_door(const bot_level *level, const bot_link *link);
+
 /// Makes a router, which starts as zeros, ready for a level. False when out of memory.
 bool router_open(struct router *router, const bot_level *level);
 void router_close(struct router *router);

@@ -20,7 +20,7 @@ static void take_up(struct steering *steering, const bot_link *link)
 {
     if (link != steering->link) {
         steering->link = link;
-        steering->under_way = steering->charging = steering->riding = false;
+        steering->under_way = steering->charging = steering->holds_node = false;
         steering->balks = 0;
     }
 }
@@ -56,23 +56,18 @@ static struct stride travel(struct steering *steering, const struct course *cour
     }
 }
 
-/// Whether a step in this direction would end on a floor. Taken on trust without geometry.
-static bool has_floor_beside(const bot_view *view, bot_vec way)
+static bool is_safe_way(const bot_view *view, bot_vec way)
 {
-    const bot_level *level = view->level;
-    if (!level->trace || level->gravity <= 0 || view->self.in_water) {
-        return true;
-    }
-    bot_vec point = advanced(view->self.position, way, SIDESTEP_REACH);
-    bot_vec below = {point.x, point.y, point.z + BODY_FLOOR - 2 * STEP_HEIGHT};
-    return level->trace(level->user, point, below) < 1;
+    bot_vec point = advanced(view->self.position, bot_vec_unit(way), SIDESTEP_REACH);
+    return view->self.in_water || motion_has_floor(view->level, point, 2 * STEP_HEIGHT);
 }
 
 static void work_loose(struct steering *steering, const bot_view *view, struct stride *stride)
 {
     bot_vec position = view->self.position;
-    // A croucher is slow, and must not be taken for caught.
-    float clear = stride->crouch ? CLEAR_MOVEMENT / 2 : CLEAR_MOVEMENT;
+    // One that picks its way, or crouches, is slow on purpose.
+    float pace = bot_vec_length(stride->move) * (stride->crouch ? 0.5F : 1);
+    float clear = CLEAR_MOVEMENT * (pace < 0.9F ? pace / 2 : 1);
     if (!steering->moving || stride->waits ||
         bot_distance(position, steering->checked_position) > clear) {
         steering->moving = true;
@@ -81,13 +76,13 @@ static void work_loose(struct steering *steering, const bot_view *view, struct s
     } else if (view->time - steering->checked_at >= CAUGHT) {
         steering->to_the_left = !steering->to_the_left;
         steering->sidestep_until = steering->checked_at = view->time + SIDESTEP;
-        stride->jump = true;
+        stride->jump |= is_safe_way(view, stride->move);
     }
     if (view->time < steering->sidestep_until) {
         float side = steering->to_the_left ? 2 : -2;
         bot_vec aside = {-stride->move.y * side, stride->move.x * side, 0};
         bot_vec way = bot_vec_unit(bot_vec_add(stride->move, aside));
-        stride->move = has_floor_beside(view, way) ? way : stride->move;
+        stride->move = is_safe_way(view, way) ? way : stride->move;
     }
 }
 
@@ -126,13 +121,14 @@ struct stride steer(struct steering *steering, const struct course *course)
     return finish_tick(steering, stride);
 }
 
-struct stride steer_thrown(struct steering *steering, const bot_view *view, const bot_link *pad)
+struct stride steer_thrown(struct steering *steering, const bot_view *view, const bot_link *pad,
+                           bot_vec landing)
 {
     begin_tick(steering, view);
     take_up(steering, pad);
     steering->under_way = true;
     steering->moving = false;
-    steering->landing = leap_landing(view->level, pad);
+    steering->landing = landing;
     return finish_tick(steering, fly(steering, view));
 }
 

@@ -18,6 +18,7 @@ struct guidance {
 struct course {
     const bot_view *view;
 
+    bot_vec centre;       ///< Of the node that the body is in.
     const uint32_t *path; ///< Links.
     size_t length;
     bot_vec goal;
@@ -45,10 +46,10 @@ struct steering {
     bool waits;
 
     const bot_link *link;
-    bool under_way; ///< The link's start has been passed.
-    bool charging;  ///< The run-up to a gap has begun,
-    int balks;      ///< and has been broken off so often.
-    bool riding;
+    bool under_way;  ///< The link's start has been passed.
+    bool charging;   ///< The run-up to a gap has begun,
+    int balks;       ///< and has been broken off so often.
+    bool holds_node; ///< On a ride or a run-up, the nodes that it passes through do not count.
 
     bool leaping; ///< It has left the ground on purpose, and is bound for `landing`.
     bot_vec landing;
@@ -65,7 +66,8 @@ struct steering {
 /// One of these three is called in each tick: with a course to follow, after a jump pad has thrown
 /// the body, or with nowhere to go.
 struct stride steer(struct steering *steering, const struct course *course);
-struct stride steer_thrown(struct steering *steering, const bot_view *view, const bot_link *pad);
+struct stride steer_thrown(struct steering *steering, const bot_view *view, const bot_link *pad,
+                           bot_vec landing);
 struct stride steer_idle(struct steering *steering, const bot_view *view);
 
 // The families of links. Each function travels the first link of the course.
@@ -81,8 +83,13 @@ struct stride leap_gap(struct steering *steering, const struct course *course);
 struct stride leap_barrier(struct steering *steering, const struct course *course);
 struct stride leap_ledge(struct steering *steering, const struct course *course);
 
-/// Where to come down at the end of a link: a little way in from the brink.
-bot_vec leap_landing(const bot_level *level, const bot_link *link);
+/// Where to come down at the end of a link: a little way in from the brink, and more for a
+/// body that will skid.
+bot_vec leap_landing(const bot_view *view, const bot_link *link);
+
+/// The same for a jump pad's link; or the goal, if the course ends with that flight and steering
+/// can bring the body there, as it must for an item that hangs in the air.
+bot_vec leap_pad_landing(const struct course *course, const bot_link *pad);
 
 // lifts.c
 

@@ -7,11 +7,18 @@
 #define DRIFT_CORRECTION 0.6F // below 1, or the correction would feed on itself
 #define FORESIGHT 16          // links
 #define CORNER_SPEED 110.0F   // round a right angle beside a drop
-#define FINAL_SPEED 80.0F     // at the goal
+#define NARROW_SPEED 170.0F
+#define LONG_STRIDE 200.0F
+#define FINAL_SPEED 80.0F // at the goal
 
 static bool is_walked(const bot_link *link)
 {
     return link && (link->kind == BOT_LINK_WALK || link->kind == BOT_LINK_CROUCH);
+}
+
+static bool is_leap(const bot_link *link)
+{
+    return link && (link->kind == BOT_LINK_LEDGE || link->kind == BOT_LINK_GAP);
 }
 
 // A body that turns on the spot
@@ -104,34 +111,74 @@ static bool is_beside_a_drop(const struct course *course, struct corner corner)
     return (at && at->brink) || (after && after->brink);
 }
 
-static float speed_at(const struct course *course, struct corner corner)
+static float corner_speed(const struct course *course, struct corner corner, bot_vec onward)
 {
     float full = course->view->level->run_speed;
     const bot_link *next = course_link(course, corner.passed);
     if (corner.is_last) {
-        return !next ? FINAL_SPEED : next->kind == BOT_LINK_LEDGE ? full / 2 : full;
+        return !next ? FINAL_SPEED : is_leap(next) ? full / 2 : full;
     }
     if (!is_beside_a_drop(course, corner)) {
         return full;
     }
-    bot_vec onward = find_corner(course, corner.point, corner.passed).point;
-    float straightness =
-        bot_vec_dot(bot_vec_unit(flat_way(course->view->self.position, corner.point)),
-                    bot_vec_unit(flat_way(corner.point, onward)));
-    return CORNER_SPEED + (full - CORNER_SPEED) * straightness * fmaxf(straightness, 0);
+    bot_vec way = bot_vec_unit(flat_way(course->view->self.position, corner.point));
+    float straightness = fmaxf(bot_vec_dot(way, onward), 0);
+    straightness *= straightness;
+    return CORNER_SPEED + (full - CORNER_SPEED) * straightness * straightness;
 }
 
-static struct stride cut_corners(const struct course *course)
+/// The speed at which to cross the `n`th link.
+static float crossing_speed(const struct course *course, size_t n)
+{
+    const bot_link *link = course_link(course, n);
+    float rise = link->end.z - link->start.z;
+    // A step down or the crest of a slope would send a runner flying past the place to leap from.
+    for (size_t i = n + 1; i <= n + 3 && rise < -1; i++) {
+        const bot_link *next = course_link(course, i);
+        if (is_leap(next) && flat_distance(link->end, next->start) < LONG_STRIDE) {
+            return CORNER_SPEED;
+        }
+    }
+    float needed = (fabsf(rise) > STEP_HEIGHT / 2 ? 2 : 0.25F) * BODY_RADIUS;
+    return link->brink && link->left + link->right < needed ? NARROW_SPEED : INFINITY;
+}
+
+static float safe_speed(const struct course *course)
+{
+    const bot_view *view = course->view;
+    float speed = INFINITY;
+    for (size_t n = 0; n < FORESIGHT && is_walked(course_link(course, n)); n++) {
+        const bot_link *link = course_link(course, n);
+        bot_vec start = bot_vec_add(link->start, link_shift(link, view->self.position));
+        float distance = fmaxf(bot_distance(view->self.position, start) - BODY_RADIUS, 0);
+        speed =
+            fminf(speed, motion_approach_speed(view->level, distance, crossing_speed(course, n)));
+    }
+    return speed;
+}
+
+static struct stride cut_corners(const struct steering *steering, const struct course *course)
 {
     const bot_view *view = course->view;
     bot_vec position = view->self.position;
     const bot_link *link = course_link(course, 0);
     struct corner corner =
         find_corner(course, position, is_walked(link) && is_through(link, position));
-    bot_vec way = flat_way(position, corner.point);
-    float speed = motion_approach_speed(view->level, bot_vec_length(way), speed_at(course, corner));
+    bot_vec way = flat_way(position, corner.point), onward = {0};
+    if (!corner.is_last) {
+        onward = bot_vec_unit(
+            flat_way(corner.point, find_corner(course, corner.point, corner.passed).point));
+    }
+    float step = bot_vec_length(bot_vec_flat(view->self.velocity)) * steering->tick;
+    float room = bot_vec_length(way) - step;
+    float speed =
+        fminf(safe_speed(course), motion_approach_speed(view->level, fmaxf(room, 0),
+                                                        corner_speed(course, corner, onward)));
     if (view->self.on_ground) {
-        return (struct stride){motion_run(view, corner.point, speed), .guidance.ahead = way};
+        // What is left of this tick's step after the corner goes round it.
+        bot_vec target = advanced(corner.point, onward, fmaxf(-room, 0));
+        return (struct stride){motion_run(view, motion_shun_edge(view, target), speed),
+                               .guidance.ahead = flat_way(position, target)};
     }
     // Off a step or the crest of a ramp, with little say in where it comes down.
     float seconds =
@@ -148,8 +195,8 @@ static struct stride cut_corners(const struct course *course)
 struct stride walk(struct steering *steering, const struct course *course)
 {
     const bot_link *link = course_link(course, 0);
-    struct stride stride =
-        course->view->level->agility > 0 ? cut_corners(course) : follow_points(steering, course);
+    struct stride stride = course->view->level->agility > 0 ? cut_corners(steering, course)
+                                                            : follow_points(steering, course);
     stride.crouch = link && link->kind == BOT_LINK_CROUCH;
     return stride;
 }

@@ -168,6 +168,22 @@ void oa_aas_destroy(struct oa_aas *aas)
     }
 }
 
+bool oa_aas_add_link(struct oa_aas *aas, uint32_t from, bot_link link)
+{
+    bot_link *links = realloc(aas->links, (aas->link_count + 1) * sizeof *links);
+    if (!links) {
+        return false;
+    }
+    uint32_t at = aas->nodes[from].first_link + aas->nodes[from].link_count++;
+    memmove(links + at + 1, links + at, (aas->link_count++ - at) * sizeof *links);
+    links[at] = link;
+    aas->links = links;
+    for (size_t later = from + 1; later < aas->node_count; later++) {
+        aas->nodes[later].first_link++;
+    }
+    return true;
+}
+
 uint32_t oa_aas_area_at(const struct oa_aas *aas, bot_vec point)
 {
     int32_t index = 1;

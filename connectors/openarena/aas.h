@@ -7,7 +7,6 @@
 
 #include <botwright/bot/level.h>
 
-/// Never changes once loaded, so threads may share it.
 struct oa_aas {
     bot_node *nodes;
     size_t node_count;
@@ -21,6 +20,9 @@ void oa_aas_destroy(struct oa_aas *aas);
 
 /// The area that holds the very point, or 0 if no player's position can be there.
 uint32_t oa_aas_area_at(const struct oa_aas *aas, bot_vec point);
+
+/// Adds a link that leaves the node `from`. False when out of memory.
+bool oa_aas_add_link(struct oa_aas *aas, uint32_t from, bot_link link);
 
 /// Gives each walk its `left`, `right` and `brink`.
 void oa_aas_measure_links(struct oa_aas *aas);

@@ -7,6 +7,8 @@
 #define KNEE 12.0F       // probes go this high, to clear a floor that slopes
 #define WALL_MARGIN 6.0F // lest a shoulder catch on the corner
 #define BRINK_MARGIN 26.0F
+#define NARROW_SECONDS 0.15F // what a narrow way beside a drop costs
+#define OVERHANG 8.0F
 #define SAFE_DROP 40.0F
 
 struct border {
@@ -80,7 +82,22 @@ static void measure(const struct oa_aas *aas, uint32_t from, bot_link *link)
     if (link->left + link->right < 0) {
         link->left = (link->left - link->right) / 2;
         link->right = -link->left;
+        link->seconds += link->brink ? NARROW_SECONDS : 0;
     }
+}
+
+/// Some ledges start in the air, straight above their end, which leaves no way to head. This moves
+/// the start back to the edge.
+static void find_edge(const struct oa_aas *aas, uint32_t from, bot_link *link)
+{
+    bot_vec inward = {0};
+    for (int turn = 0; turn < 16; turn++) {
+        bot_vec way = bot_angles_direction((bot_angles){.yaw = 22.5F * (float)turn});
+        bot_vec probe = moved(link->start, way, 2 * OVERHANG);
+        probe.z += KNEE;
+        inward = oa_aas_area_at(aas, probe) == from ? bot_vec_add(inward, way) : inward;
+    }
+    link->start = moved(link->start, bot_vec_unit(inward), OVERHANG);
 }
 
 void oa_aas_measure_links(struct oa_aas *aas)
@@ -88,8 +105,12 @@ void oa_aas_measure_links(struct oa_aas *aas)
     for (uint32_t from = 1; from < aas->node_count; from++) {
         const bot_node *node = &aas->nodes[from];
         for (uint32_t i = node->first_link; i < node->first_link + node->link_count; i++) {
-            if (aas->links[i].kind == BOT_LINK_WALK) {
-                measure(aas, from, &aas->links[i]);
+            bot_link *link = &aas->links[i];
+            bool is_sheer = hypotf(link->end.x - link->start.x, link->end.y - link->start.y) < 0.5F;
+            if (link->kind == BOT_LINK_WALK) {
+                measure(aas, from, link);
+            } else if (link->kind == BOT_LINK_LEDGE && is_sheer) {
+                find_edge(aas, from, link);
             }
         }
     }

@@ -2,6 +2,7 @@
 
 #include "connectors/openarena/blocks.h"
 #include "connectors/openarena/catalog.h"
+#include "connectors/openarena/pads.h"
 
 #include <botwright/bot/connector.h>
 
@@ -194,6 +195,8 @@ static bot_status load_ways(struct oa_level *level, const struct oa_archives *ar
     }
     status = status ? status : oa_aas_load(&file, &level->aas, error);
     free(file.bytes);
+    status =
+        status ? status : oa_pads_add_missing(level->aas, level->bsp, level->shown.gravity, error);
     if (!status) {
         oa_aas_measure_links(level->aas);
         level->features |= BOT_FEATURE_ROUTES;

@@ -1,0 +1,177 @@
+#include "connectors/openarena/pads.h"
+
+#include "connectors/openarena/blocks.h"
+#include "connectors/openarena/state.h"
+
+#include <botwright/bot/connector.h>
+
+#include <stdlib.h>
+#include <string.h>
+
+#define MAX_PADS 256
+#define STEP_SECONDS 0.01F
+#define MAX_STEPS 800
+#define STEERING 120.0F  // a third of what a player in the air has, so as to leave some in hand
+#define COMPASS 8        // directions in which to steer
+#define WORTHWHILE 96.0F // a throw must end so far from the pad
+#define FIXED_SECONDS 0.5F
+#define TRESPASS_SECONDS 2.0F // what it costs to be thrown while walking by
+
+struct pad {
+    struct oa_box reach; ///< Where a player's position is who touches it.
+    bot_vec start, velocity;
+    uint32_t node;
+    float gravity;
+};
+
+static bool find_target(const struct oa_bsp *bsp, const char *name, bot_vec *point)
+{
+    const char *cursor = oa_bsp_entities(bsp);
+    char value[OA_VALUE_SIZE];
+    for (const char *block; (block = oa_next_block(&cursor));) {
+        if (oa_block_text(block, "targetname", value) && strcmp(value, name) == 0) {
+            *point = oa_block_point(block, "origin");
+            return true;
+        }
+    }
+    return false;
+}
+
+/// A pad throws so that, from its middle, the top of the arc would be at its target.
+static bool read_pad(const struct oa_bsp *bsp, const char *block, struct pad *pad)
+{
+    char value[OA_VALUE_SIZE];
+    bot_vec apex;
+    if (!oa_block_text(block, "target", value) || !find_target(bsp, value, &apex) ||
+        !oa_block_text(block, "model", value) || *value != '*') {
+        return false;
+    }
+    unsigned long model = strtoul(value + 1, NULL, 10);
+    if (model >= oa_bsp_model_count(bsp)) {
+        return false;
+    }
+    struct oa_box box =
+        oa_box_shift(oa_bsp_model_box(bsp, (uint32_t)model), oa_block_point(block, "origin"));
+    bot_vec way = bot_vec_sub(apex, oa_box_centre(box));
+    if (!(way.z > 1)) {
+        return false;
+    }
+    float seconds = sqrtf(2 * way.z / pad->gravity);
+    pad->velocity = (bot_vec){way.x / seconds, way.y / seconds, pad->gravity * seconds};
+    pad->reach = oa_box_grow(box, (bot_vec){OA_PLAYER_RADIUS, OA_PLAYER_RADIUS, OA_PLAYER_ABOVE});
+    pad->start = oa_box_centre(box);
+    return true;
+}
+
+static bool is_known(const struct oa_aas *aas, const struct pad *pad)
+{
+    for (const bot_link *link = aas->links; link < aas->links + aas->link_count; link++) {
+        if (link->kind == BOT_LINK_JUMP_PAD &&
+            oa_box_distance(pad->reach, link->start) < OA_PLAYER_ABOVE) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/// Finds the lowest place in the pad's middle where a player can stand.
+static bool find_footing(const struct oa_aas *aas, struct pad *pad)
+{
+    for (int rise = 0; rise < 4 * OA_PLAYER_ABOVE; rise += 2) {
+        pad->start.z = pad->reach.min.z + (float)rise;
+        pad->node = oa_aas_area_at(aas, pad->start);
+        if (aas->nodes[pad->node].has_floor) {
+            return pad->start.z <= pad->reach.max.z;
+        }
+    }
+    return false;
+}
+
+/// Moves along one axis, or stops against what is in the way.
+static bool slide(const struct oa_aas *aas, bot_vec *position, float *coordinate, float *speed)
+{
+    float before = *coordinate;
+    *coordinate += *speed * STEP_SECONDS;
+    if (oa_aas_area_at(aas, *position)) {
+        return true;
+    }
+    *coordinate = before;
+    *speed = 0;
+    return false;
+}
+
+/// Follows a throw, steered by `push`, to its end. The link leads to node 0 if there is none.
+static bot_link fly(const struct oa_aas *aas, const struct pad *pad, bot_vec push)
+{
+    bot_link link = {.kind = BOT_LINK_JUMP_PAD, .start = pad->start, .end = pad->start};
+    bot_vec velocity = pad->velocity, *at = &link.end;
+    push.z = -pad->gravity;
+    for (int step = 0; step < MAX_STEPS; step++) {
+        velocity = bot_vec_add(velocity, bot_vec_scale(push, STEP_SECONDS));
+        bool falls = velocity.z < 0;
+        slide(aas, at, &at->x, &velocity.x);
+        slide(aas, at, &at->y, &velocity.y);
+        if (!slide(aas, at, &at->z, &velocity.z) && falls) {
+            link.to = oa_aas_area_at(aas, *at);
+            link.seconds = FIXED_SECONDS + (float)step * STEP_SECONDS;
+            break;
+        }
+    }
+    return link;
+}
+
+static bool is_worth_adding(const struct oa_aas *aas, const struct pad *pad, const bot_link *link)
+{
+    const bot_node *from = &aas->nodes[pad->node], *to = &aas->nodes[link->to];
+    for (uint32_t i = from->first_link; i < from->first_link + from->link_count; i++) {
+        if (aas->links[i].to == link->to) {
+            return false;
+        }
+    }
+    return to->has_floor && !to->harmful && bot_distance(link->start, link->end) > WORTHWHILE;
+}
+
+/// The throw as it comes, and those that steering can lift onto something higher.
+static bool add_links(struct oa_aas *aas, const struct pad *pad)
+{
+    bot_link plain = fly(aas, pad, (bot_vec){0});
+    bool has_room = !is_worth_adding(aas, pad, &plain) || oa_aas_add_link(aas, pad->node, plain);
+    for (int turn = 0; turn < COMPASS && has_room; turn++) {
+        bot_vec way = bot_angles_direction((bot_angles){.yaw = 360.0F * (float)turn / COMPASS});
+        bot_link link = fly(aas, pad, bot_vec_scale(way, STEERING));
+        if (link.end.z > plain.end.z + WORTHWHILE && is_worth_adding(aas, pad, &link)) {
+            has_room = oa_aas_add_link(aas, pad->node, link);
+        }
+    }
+    return has_room;
+}
+
+static void discourage_walks_across(struct oa_aas *aas, const struct pad *pad)
+{
+    for (bot_link *link = aas->links; link < aas->links + aas->link_count; link++) {
+        if (link->kind == BOT_LINK_WALK && oa_box_distance(pad->reach, link->start) == 0) {
+            link->seconds += TRESPASS_SECONDS;
+        }
+    }
+}
+
+bot_status oa_pads_add_missing(struct oa_aas *aas, const struct oa_bsp *bsp, float gravity,
+                               bot_error *error)
+{
+    const char *cursor = oa_bsp_entities(bsp), *block;
+    char name[OA_VALUE_SIZE];
+    for (int count = 0; count < MAX_PADS && (block = oa_next_block(&cursor));) {
+        oa_block_text(block, "classname", name);
+        bool is_pad = strcmp(name, "trigger_push") == 0;
+        struct pad pad = {.gravity = gravity};
+        count += is_pad;
+        if (is_pad && read_pad(bsp, block, &pad) && !is_known(aas, &pad) &&
+            find_footing(aas, &pad)) {
+            discourage_walks_across(aas, &pad);
+            if (!add_links(aas, &pad)) {
+                return bot_fail(error, BOT_ERROR_MEMORY, "out of memory for jump pads");
+            }
+        }
+    }
+    return BOT_OK;
+}
