@@ -1,4 +1,5 @@
 // Leaving the ground on purpose: over gaps, up barriers and off ledges.
+#include "bot/route.h"
 #include "bot/steering.h"
 
 #define INSET 24.0F       // from the brink to a safe landing
@@ -66,16 +67,18 @@ static bool can_stand_at(const bot_level *level, bot_vec point)
     return share > 0 && share < 1;
 }
 
-/// In line with the jump if there is floor for that, and otherwise at its very start.
-static bot_vec run_up_point(const bot_level *level, const bot_link *link)
+/// In line with the jump if there is floor for that, and otherwise wherever there is.
+static bot_vec run_up_point(const struct course *course)
 {
+    const bot_level *level = course->view->level;
+    const bot_link *link = course_link(course, 0);
     for (int halves = 2; halves > 0 && level->agility > 0; halves--) {
         bot_vec point = advanced(link->start, heading(link), -RUN_UP * (float)halves / 2);
         if (!level->trace || can_stand_at(level, point)) {
             return point;
         }
     }
-    return link->start;
+    return level->agility > 0 ? towards(link->start, course->centre, RUN_UP) : link->start;
 }
 
 /// Whether the body is behind the start, and so nearly in line that it can straighten up in time.
@@ -98,13 +101,18 @@ static float shortfall(const bot_view *view, const bot_link *link)
     return bot_vec_length(miss) - AIR_CONTROL * view->level->run_speed * seconds * seconds;
 }
 
-static struct stride charge(struct steering *steering, const bot_view *view, const bot_link *link)
+static struct stride charge(struct steering *steering, const struct course *course)
 {
+    const bot_view *view = course->view;
+    const bot_link *link = course_link(course, 0);
     const bot_self *self = &view->self;
     bot_vec landing = leap_landing(view, link);
     float seconds = motion_fall_seconds(view->level, JUMP_SPEED, link->start.z - link->end.z);
     float needed = seconds > 0 ? (flat_distance(link->start, landing) + INSET) / seconds : INFINITY;
-    float to_brink = bot_vec_dot(flat_way(self->position, link->start), heading(link));
+    bot_vec way = flat_way(self->position, link->start);
+    float to_brink = bot_vec_dot(way, heading(link)) > 0 || bot_vec_dot(way, self->velocity) > 0
+                         ? bot_vec_length(way)
+                         : 0;
     float speed = bot_vec_dot(self->velocity, heading(link));
     // Only a long jump needs the last of the floor. A command that came late would miss it.
     float lead = needed < view->level->run_speed ? INSET : 0;
@@ -119,7 +127,7 @@ static struct stride charge(struct steering *steering, const bot_view *view, con
         steering->balks < MAX_BALKS && shortfall(view, link) > 0) {
         steering->balks++;
         steering->charging = false;
-        return run(view, run_up_point(view->level, link), INFINITY);
+        return (struct stride){motion_stop_at(view, run_up_point(course))};
     }
     take_off(steering, landing);
     struct stride stride = run(view, landing, INFINITY);
@@ -136,10 +144,10 @@ struct stride leap_gap(struct steering *steering, const struct course *course)
     steering->holds_node = flat_distance(position, link->start) < 2 * RUN_UP &&
                            position.z > link->start.z - 2 * STEP_HEIGHT;
     if (!has_footing(&view->self)) {
-        return (struct stride){motion_fly(view, run_up_point(view->level, link))};
+        return (struct stride){motion_fly(view, run_up_point(course))};
     }
     if (!steering->charging && !is_lined_up(link, position)) {
-        bot_vec point = run_up_point(view->level, link);
+        bot_vec point = run_up_point(course);
         float distance = flat_distance(position, point);
         if (distance > fmaxf(BODY_RADIUS / 2, view->level->run_speed * steering->tick / 2)) {
             return run(view, motion_shun_edge(view, point),
@@ -147,7 +155,7 @@ struct stride leap_gap(struct steering *steering, const struct course *course)
         }
     }
     steering->charging = true;
-    return charge(steering, view, link);
+    return charge(steering, course);
 }
 
 // Barriers and ledges
@@ -172,9 +180,9 @@ struct stride leap_barrier(struct steering *steering, const struct course *cours
 }
 
 /// Beyond the ledge's foot, towards where the path goes on, unless that is back beneath the ledge.
-static bot_vec ledge_landing(const struct course *course)
+static bot_vec ledge_landing(const struct course *course, const bot_link *link)
 {
-    const bot_link *link = course_link(course, 0), *next = course_link(course, 1);
+    const bot_link *next = course_link(course, 1);
     bot_vec landing = leap_landing(course->view, link);
     bot_vec onward = next ? next->start : course->goal;
     landing = towards(landing, onward, fminf(LEDGE_LEAD, flat_distance(landing, onward) / 2));
@@ -193,11 +201,15 @@ struct stride leap_ledge(struct steering *steering, const struct course *course)
 {
     const bot_view *view = course->view;
     const bot_self *self = &view->self;
-    const bot_link *link = course_link(course, 0);
+    bot_link nearest = *course_link(course, 0);
+    bot_vec shift = link_shift(&nearest, self->position);
+    nearest.start = bot_vec_add(nearest.start, shift);
+    nearest.end = bot_vec_add(nearest.end, shift);
+    const bot_link *link = &nearest;
     if (is_too_wide_to_drop(view->level, link)) {
         return leap_gap(steering, course);
     }
-    bot_vec landing = ledge_landing(course);
+    bot_vec landing = ledge_landing(course, link);
     float distance = flat_distance(self->position, link->start);
     bool is_past = bot_vec_dot(flat_way(link->start, self->position), heading(link)) > 0;
     steering->under_way = distance < BODY_RADIUS || (is_past && distance < 4 * BODY_RADIUS);

@@ -57,9 +57,10 @@ static bot_vec destination(const struct navigator *navigator)
 
 static struct course course_of(const struct navigator *navigator, const bot_view *view)
 {
-    return (struct course){view, view->level->nodes[navigator->here].centre,
-                           navigator->path + navigator->next, navigator->length - navigator->next,
-                           destination(navigator)};
+    bot_vec centre =
+        navigator->here ? view->level->nodes[navigator->here].centre : view->self.position;
+    return (struct course){view, centre, navigator->path + navigator->next,
+                           navigator->length - navigator->next, destination(navigator)};
 }
 
 static const bot_link *link_at(const struct navigator *navigator, size_t index)

@@ -80,7 +80,7 @@ static struct corner find_corner(const struct course *course, bot_vec from, size
             l = (struct corner){advanced(link->end, link_left(link), link->left), n + 1};
             r = (struct corner){advanced(link->end, link_left(link), -link->right), n + 1};
         } else if (link) {
-            l.point = r.point = link->start;
+            l.point = r.point = bot_vec_add(link->start, link_shift(link, from));
         }
         if (n > first && leftness(from, left.point, r.point) > 0) {
             return left;
@@ -135,7 +135,9 @@ static float crossing_speed(const struct course *course, size_t n)
     // A step down or the crest of a slope would send a runner flying past the place to leap from.
     for (size_t i = n + 1; i <= n + 3 && rise < -1; i++) {
         const bot_link *next = course_link(course, i);
-        if (is_leap(next) && flat_distance(link->end, next->start) < LONG_STRIDE) {
+        if (is_leap(next) &&
+            flat_distance(link->end, bot_vec_add(next->start, link_shift(next, link->end))) <
+                LONG_STRIDE) {
             return CORNER_SPEED;
         }
     }

@@ -24,7 +24,7 @@ uint32_t oa_aas_area_at(const struct oa_aas *aas, bot_vec point);
 /// Adds a link that leaves the node `from`. False when out of memory.
 bool oa_aas_add_link(struct oa_aas *aas, uint32_t from, bot_link link);
 
-/// Gives each walk its `left`, `right` and `brink`.
+/// Gives each walk and ledge its `left`, `right` and `brink`.
 void oa_aas_measure_links(struct oa_aas *aas);
 
 /// As bot_level's `locate`.

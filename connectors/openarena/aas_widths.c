@@ -90,6 +90,9 @@ static void measure(const struct oa_aas *aas, uint32_t from, bot_link *link)
 /// the start back to the edge.
 static void find_edge(const struct oa_aas *aas, uint32_t from, bot_link *link)
 {
+    if (hypotf(link->end.x - link->start.x, link->end.y - link->start.y) > 0.5F) {
+        return;
+    }
     bot_vec inward = {0};
     for (int turn = 0; turn < 16; turn++) {
         bot_vec way = bot_angles_direction((bot_angles){.yaw = 22.5F * (float)turn});
@@ -100,17 +103,35 @@ static void find_edge(const struct oa_aas *aas, uint32_t from, bot_link *link)
     link->start = moved(link->start, bot_vec_unit(inward), OVERHANG);
 }
 
+/// A ledge can be left wherever the same area lies below.
+static void measure_ledge(const struct oa_aas *aas, uint32_t from, bot_link *link)
+{
+    bot_vec way = bot_vec_flat(bot_vec_sub(link->end, link->start)), ahead = bot_vec_unit(way);
+    bot_vec left = {-ahead.y, ahead.x, 0}, up = {.z = 1};
+    struct border border = {aas,
+                            from,
+                            link->to,
+                            moved(moved(link->start, ahead, -2), up, KNEE),
+                            moved(link->end, up, KNEE),
+                            ahead};
+    if (bot_vec_length(way) < 2 * OVERHANG) {
+        link->left = fmaxf(extent(&border, left) - BRINK_MARGIN, 0);
+        link->right = fmaxf(extent(&border, bot_vec_scale(left, -1)) - BRINK_MARGIN, 0);
+    }
+}
+
 void oa_aas_measure_links(struct oa_aas *aas)
 {
     for (uint32_t from = 1; from < aas->node_count; from++) {
         const bot_node *node = &aas->nodes[from];
         for (uint32_t i = node->first_link; i < node->first_link + node->link_count; i++) {
             bot_link *link = &aas->links[i];
-            bool is_sheer = hypotf(link->end.x - link->start.x, link->end.y - link->start.y) < 0.5F;
+
             if (link->kind == BOT_LINK_WALK) {
                 measure(aas, from, link);
-            } else if (link->kind == BOT_LINK_LEDGE && is_sheer) {
+            } else if (link->kind == BOT_LINK_LEDGE) {
                 find_edge(aas, from, link);
+                measure_ledge(aas, from, link);
             }
         }
     }

@@ -154,6 +154,8 @@ FSM_TEST(a_bot_thrown_by_a_jump_pad_brakes_before_it_overshoots)
 {
     links[DIRECT] = (bot_link){3, BOT_LINK_JUMP_PAD, {0, 0, 0}, {300, 0, 0}};
     step();
+    view.self.velocity.z = 800; // It is still on the ground in the tick of the throw.
+    step();
     view.self = (bot_self){.alive = true, .position = {50, 0, 400}, .velocity = {200, 0, 0}};
     step();
     ck_assert_float_gt(command.move.x, 0);
@@ -170,10 +172,10 @@ FSM_TEST(a_bot_thrown_by_chance_makes_for_a_landing_and_after_a_bounce_for_anoth
     step();
     view.self = (bot_self){.alive = true, .position = {-50, 0, 30}, .velocity.z = 900};
     step();
-    ck_assert_float_eq(command.move.y, 1);
+    ck_assert_float_eq_tol(command.move.y, 1, 0.01);
     view.self.velocity.z = -900;
     step();
     view.self.velocity.z = 900;
     step();
-    ck_assert_float_eq(command.move.y, -1);
+    ck_assert_float_eq_tol(command.move.y, -1, 0.01);
 }

@@ -59,7 +59,7 @@ typedef struct bot_link {
     float seconds;      ///< From `start` to `end`.
     bot_team closed_to; ///< A team that may not use it.
     uint32_t mover;     ///< The door in its way or the lift that it rides, from 1; or none.
-    float left, right;  ///< How far to either side of `start` and `end` it can be walked as well.
+    float left, right;  ///< How far to either side of `start` and `end` it can be travelled too.
     bool brink;         ///< A drop or something harmful lies close beside it.
 } bot_link;
 
