@@ -122,7 +122,7 @@ static void follow_flight(struct navigator *navigator, const bot_view *view)
 {
     const bot_self *self = &view->self;
     bot_vec push = bot_vec_sub(self->velocity, navigator->velocity);
-    bool is_thrown = bot_vec_length(self->velocity) > THROWN_SPEED &&
+    bool is_thrown = self->velocity.z > 0 && bot_vec_length(self->velocity) > THROWN_SPEED &&
                      bot_vec_dot(push, bot_vec_unit(self->velocity)) > THROW;
     const bot_link *flight = is_thrown && self->alive ? choose_flight(navigator, view) : NULL;
     if (flight) {

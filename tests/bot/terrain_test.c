@@ -159,7 +159,7 @@ FSM_TEST(a_bot_thrown_by_a_jump_pad_brakes_before_it_overshoots)
     view.self = (bot_self){.alive = true, .position = {50, 0, 400}, .velocity = {200, 0, 0}};
     step();
     ck_assert_float_gt(command.move.x, 0);
-    view.self.velocity.x = 300;
+    view.self.velocity.x = 400;
     step();
     ck_assert_float_lt(command.move.x, 0);
 }
