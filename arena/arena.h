@@ -159,6 +159,11 @@ void arena_start(struct arena *arena);
 /// is not finite is left as it is.
 void arena_steer(struct arena_player *player, struct arena_input input);
 
+/// Has a living player die by its own hand in the next tick.
+void arena_give_up(struct arena_player *player);
+
+void arena_rename(struct arena_player *player, const char *name);
+
 /// Plays one tick of a game that has started, unless it is over. Allocates nothing.
 void arena_tick(struct arena *arena);
 

@@ -7,6 +7,11 @@ enum {
     SAFE_DISTANCE = 8 * ARENA_CELL_SIZE, ///< Spawn points this far from every enemy are all alike.
 };
 
+void arena_rename(struct arena_player *player, const char *name)
+{
+    snprintf(player->name, sizeof player->name, "%s", name);
+}
+
 struct arena_player *arena_add_player(struct arena *arena, const char *name)
 {
     if (arena->player_count == ARENA_MAX_PLAYERS) {
@@ -17,7 +22,7 @@ struct arena_player *arena_add_player(struct arena *arena, const char *name)
         player++;
     }
     *player = (struct arena_player){.present = true, .generation = player->generation + 1};
-    snprintf(player->name, sizeof player->name, "%s", name);
+    arena_rename(player, name);
     arena->turns[arena->player_count++] = player;
     return player;
 }
@@ -139,6 +144,14 @@ void arena_steer(struct arena_player *player, struct arena_input input)
         input.weapon = ARENA_NO_WEAPON;
     }
     player->input = input;
+}
+
+void arena_give_up(struct arena_player *player)
+{
+    if (player->alive) {
+        player->health = 0;
+        player->killer = player;
+    }
 }
 
 // Bodies pass through each other, so that nobody can be boxed in or hold a doorway shut.

@@ -210,3 +210,9 @@ bot_game_options game_options(const struct arguments *arguments)
         .speed = option_number(arguments, "speed", 0.01, 100000, 0),
     };
 }
+
+const char *option_password(const struct arguments *arguments)
+{
+    const char *password = option_text(arguments, "password");
+    return password ? password : getenv("BOTWRIGHT_PASSWORD");
+}

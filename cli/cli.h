@@ -110,6 +110,15 @@ void option_settings(const struct arguments *arguments, bot_setting *settings, s
 
 bot_game_options game_options(const struct arguments *arguments);
 
+#define PASSWORD_OPTION                                                             \
+    {                                                                               \
+        "password", "WORD",                                                         \
+            "for GameBots2004; $BOTWRIGHT_PASSWORD keeps it from other users' eyes" \
+    }
+
+/// From the option, or else the environment; or NULL.
+const char *option_password(const struct arguments *arguments);
+
 // system.c
 
 /// Prints "botwright: ..." on standard error, and returns EXIT_FAILED.

@@ -13,7 +13,7 @@
 static const struct option_def options[] = {
     {"server", "URL",
      "arena:MAP (arena:yard), openarena:MAP, zeroad:SCENARIO for 0 A.D.; "
-     "http|openarena|zeroad://HOST:PORT; replay:FILE"},
+     "http|gamebots|openarena|zeroad://HOST:PORT; replay:FILE"},
     {"seconds", "S", "stop after this much game time (play until Ctrl-C)"},
     {"speed", "X",
      "game seconds a second (1; unwatched, 0 A.D. and the arena with --seconds go flat out)"},
@@ -30,6 +30,7 @@ static const struct option_def options[] = {
     GEM_OPTIONS,
     {"server-log", "FILE", "keep the log of a private OpenArena server or game of 0 A.D."},
     {"timeout", "S", "give up on a server that is silent for this long (5)"},
+    PASSWORD_OPTION,
     {"record", "FILE", "keep all that the first bot sees and decides, to study or to replay"},
     INSPECTION_OPTIONS,
     {"watch", NULL, "show the game from above, as the first bot knows it"},
@@ -82,6 +83,7 @@ static void read_arguments(struct run *run)
         .timeout = FSM_SECONDS(option_number(arguments, "timeout", 0.01, 86400, 0)),
         .cancelled = is_cancelled,
         .game = game_options(arguments),
+        .password = option_password(arguments),
     };
     run->join.game.log_path = option_text(arguments, "server-log");
     run->options = (bot_client_options){

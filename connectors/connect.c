@@ -7,6 +7,7 @@
 // A prefix must stand before any shorter one that it begins with.
 static const struct scheme schemes[] = {
     {"arena:", arena_scheme_start, true, arena_venue_open},
+    {"gamebots://", gamebots_scheme_join},
     {"http://", http_scheme_join},
     {"openarena://", openarena_scheme_join},
     {"openarena:", openarena_scheme_start, true, openarena_venue_open},
@@ -61,7 +62,8 @@ const struct scheme *scheme_find(const char *url, const bot_game_options *game, 
     } else {
         bot_fail(error, BOT_ERROR_ARGUMENT,
                  "unknown kind of server \"%s\"; use arena:MAP, http://HOST:PORT, openarena:MAP, "
-                 "openarena://HOST:PORT, zeroad:SCENARIO, zeroad://HOST:PORT or replay:FILE",
+                 "openarena://HOST:PORT, gamebots://HOST:PORT, zeroad:SCENARIO, "
+                 "zeroad://HOST:PORT or replay:FILE",
                  url);
     }
     return NULL;

@@ -10,6 +10,7 @@ typedef bot_status scheme_open(const char *place, const bot_join_options *option
                                bot_connector *connector, bot_error *error);
 
 scheme_open arena_scheme_start;
+scheme_open gamebots_scheme_join;
 scheme_open http_scheme_join;
 scheme_open openarena_scheme_start;
 scheme_open openarena_scheme_join;

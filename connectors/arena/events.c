@@ -37,6 +37,18 @@ static void post(struct seat *seat, const bot_event *event)
     list->events[list->count++] = *event;
 }
 
+static void note_blow(bot_arena *host, const struct arena_event *event)
+{
+    if (event->other && (event->kind == ARENA_DAMAGED || event->kind == ARENA_DIED)) {
+        host->blows[host->blow_count++ % HOST_BLOWS] = (struct blow){
+            .victim = host_player_id(host, event->player),
+            .attacker = host_player_id(host, event->other),
+            .damage = event->amount,
+            .is_death = event->kind == ARENA_DIED,
+        };
+    }
+}
+
 void host_relay_event(const struct arena_event *event, void *user)
 {
     static const bot_event_kind kinds[] = {
@@ -44,7 +56,8 @@ void host_relay_event(const struct arena_event *event, void *user)
         [ARENA_PICKED_UP] = BOT_EVENT_PICKED_UP, [ARENA_KILLED] = BOT_EVENT_KILLED,
         [ARENA_DIED] = BOT_EVENT_DIED,
     };
-    const bot_arena *host = user;
+    bot_arena *host = user;
+    note_blow(host, event);
     struct seat *seat = host->seats[arena_place_of(host->game, event->player)];
     if (!seat) {
         return;
@@ -65,19 +78,34 @@ void host_relay_event(const struct arena_event *event, void *user)
     post(seat, &told);
 }
 
+static bool is_among(const struct seat *seat, struct chat_audience audience)
+{
+    return audience.reach == CHAT_TO_TEAM ? (bot_team)seat->player->team == audience.team
+           : audience.reach == CHAT_TO_ONE
+               ? bot_id_equal(host_player_id(seat->host, seat->player), audience.player)
+               : true;
+}
+
+void seat_tell(struct seat *speaker, const char *text, struct chat_audience audience)
+{
+    const bot_arena *host = speaker->host;
+    bot_event chat = {.kind = BOT_EVENT_CHAT,
+                      .other = host_player_id(host, speaker->player),
+                      .amount = (int)audience.reach};
+    memcpy(chat.name, speaker->player->name, sizeof chat.name);
+    bot_text_copy(chat.text, sizeof chat.text, text);
+    for (int place = 0; place < ARENA_MAX_PLAYERS; place++) {
+        struct seat *seat = host->seats[place];
+        if (seat && seat != speaker && is_among(seat, audience)) {
+            post(seat, &chat);
+        }
+    }
+}
+
 void seat_relay_chat(struct seat *speaker)
 {
-    if (!*speaker->say) {
-        return;
-    }
-    const bot_arena *host = speaker->host;
-    bot_event chat = {.kind = BOT_EVENT_CHAT, .other = host_player_id(host, speaker->player)};
-    memcpy(chat.name, speaker->player->name, sizeof chat.name);
-    bot_text_copy(chat.text, sizeof chat.text, speaker->say);
-    *speaker->say = '\0';
-    for (int place = 0; place < ARENA_MAX_PLAYERS; place++) {
-        if (host->seats[place] && host->seats[place] != speaker) {
-            post(host->seats[place], &chat);
-        }
+    if (*speaker->say) {
+        seat_tell(speaker, speaker->say, (struct chat_audience){CHAT_TO_ALL});
+        *speaker->say = '\0';
     }
 }

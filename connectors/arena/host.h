@@ -11,6 +11,27 @@
 enum {
     SEAT_MAX_EVENTS = 4096,
     SEAT_COMMAND_TICKS = ARENA_TICKS_PER_SECOND, ///< How long a command holds if no other follows.
+    HOST_BLOWS = 1024,
+};
+
+/// Whom a line of chat was for. It is the `amount` of the event.
+enum chat_reach {
+    CHAT_TO_ALL,
+    CHAT_TO_TEAM,
+    CHAT_TO_ONE,
+};
+
+struct chat_audience {
+    enum chat_reach reach;
+    bot_team team;
+    bot_id player;
+};
+
+/// A hit or a death, for protocols that tell of those which befall others.
+struct blow {
+    bot_id victim, attacker;
+    int damage;
+    bool is_death;
 };
 
 /// Room for the lists of one observation, apart from its events.
@@ -47,6 +68,9 @@ struct bot_arena {
     struct seat *seats[ARENA_MAX_PLAYERS]; ///< By arena_place_of(); NULL if free or an opponent's.
     int seat_count;
     int acted_count;
+    struct blow blows[HOST_BLOWS]; ///< The latest, by their number modulo the size.
+    uint64_t blow_count;
+    struct session *session; ///< While it is served.
 };
 
 /// Passes on what the arena has to say.
@@ -73,6 +97,9 @@ bool seat_reserve_events(struct seat *seat);
 
 /// The arena's listener: passes an event to the seat that it concerns. `user` is the host.
 void host_relay_event(const struct arena_event *event, void *user);
+
+/// Passes a line to those others who are in the audience, at once.
+void seat_tell(struct seat *speaker, const char *text, struct chat_audience audience);
 
 /// Passes what the seat has to say to the others.
 void seat_relay_chat(struct seat *speaker);

@@ -24,6 +24,7 @@ struct session {
     bot_arena *host;
     struct session_options options;
     pthread_t timekeeper;
+    int shares;
 
     pthread_mutex_t lock;  ///< Over the host and all below.
     pthread_cond_t news;   ///< For guests: a tick, the start or the stop.
@@ -31,6 +32,8 @@ struct session {
     fsm_time answered_at;  ///< Lockstep: when the present tick got its first answer.
     fsm_time next_tick_at; ///< Real time.
     bool stopping;
+    void (*bell)(void *user);
+    void *bell_user;
     struct guest guests[ARENA_MAX_PLAYERS];
     int guest_count;
 };
@@ -65,10 +68,18 @@ static fsm_time tick_interval(const struct session *session)
     return FSM_SECONDS(1 / (ARENA_TICKS_PER_SECOND * session->options.speed));
 }
 
+static void spread_news(struct session *session)
+{
+    pthread_cond_broadcast(&session->news);
+    if (session->bell) {
+        session->bell(session->bell_user);
+    }
+}
+
 static void tick(struct session *session)
 {
     host_tick(session->host);
-    pthread_cond_broadcast(&session->news);
+    spread_news(session);
 }
 
 /// Whether, in lockstep, some bot has answered and now waits for the rest.
@@ -199,9 +210,24 @@ static void free_session(struct session *session)
     free(session);
 }
 
+static bot_status share(struct session *running, struct session_options options,
+                        struct session **session, bot_error *error)
+{
+    if (options.speed != running->options.speed || options.wait_for != running->options.wait_for) {
+        return bot_fail(error, BOT_ERROR_ARGUMENT,
+                        "two servers of one arena must agree on its speed and whom it waits for");
+    }
+    running->shares++;
+    *session = running;
+    return BOT_OK;
+}
+
 bot_status session_create(bot_arena *host, const struct session_options *options,
                           struct session **session, bot_error *error)
 {
+    if (host->session) {
+        return share(host->session, with_defaults(*options), session, error);
+    }
     bot_status status = check_options(host, options, error);
     if (status != BOT_OK) {
         return status;
@@ -211,6 +237,7 @@ bot_status session_create(bot_arena *host, const struct session_options *options
         return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
     }
     made->host = host;
+    made->shares = 1;
     made->options = with_defaults(*options);
     pthread_mutex_init(&made->lock, NULL);
     init_on_wait_clock(&made->news);
@@ -220,7 +247,7 @@ bot_status session_create(bot_arena *host, const struct session_options *options
         free_session(made);
         return bot_fail(error, BOT_ERROR_SYSTEM, "cannot start a thread: %s", strerror(fault));
     }
-    *session = made;
+    *session = host->session = made;
     return BOT_OK;
 }
 
@@ -228,14 +255,14 @@ void session_stop(struct session *session)
 {
     pthread_mutex_lock(&session->lock);
     session->stopping = true;
-    pthread_cond_broadcast(&session->news);
+    spread_news(session);
     pthread_cond_signal(&session->alarm);
     pthread_mutex_unlock(&session->lock);
 }
 
 void session_destroy(struct session *session)
 {
-    if (!session) {
+    if (!session || --session->shares > 0) {
         return;
     }
     session_stop(session);
@@ -243,6 +270,7 @@ void session_destroy(struct session *session)
     for (int i = 0; i < session->guest_count; i++) {
         seat_leave(session->guests[i].seat);
     }
+    session->host->session = NULL;
     free_session(session);
 }
 
@@ -264,6 +292,25 @@ struct session_status session_status(struct session *session)
     };
     pthread_mutex_unlock(&session->lock);
     return status;
+}
+
+bool session_set_bell(struct session *session, void (*bell)(void *user), void *user)
+{
+    pthread_mutex_lock(&session->lock);
+    bool is_free = !bell || !session->bell;
+    if (is_free) {
+        session->bell = bell;
+        session->bell_user = user;
+    }
+    pthread_mutex_unlock(&session->lock);
+    return is_free;
+}
+
+void session_read(struct session *session, void (*reader)(void *user), void *user)
+{
+    pthread_mutex_lock(&session->lock);
+    reader(user);
+    pthread_mutex_unlock(&session->lock);
 }
 
 static bot_status make_token(char token[SESSION_TOKEN_SIZE], bot_error *error)
@@ -323,7 +370,7 @@ static void admit(struct session *session, struct seat *seat, const char *token)
     if (!session->host->game->started && session->guest_count == session->options.wait_for) {
         arena_start(session->host->game);
         session->next_tick_at = wait_clock() + (is_lockstep(session) ? 0 : tick_interval(session));
-        pthread_cond_broadcast(&session->news);
+        spread_news(session);
         pthread_cond_signal(&session->alarm);
     }
 }
@@ -392,6 +439,20 @@ bot_status session_act(struct session *session, const char *token, const bot_com
         guest->late = false;
         seat_act(guest->seat, command);
         tick_if_all_answered(session);
+    }
+    pthread_mutex_unlock(&session->lock);
+    return status;
+}
+
+bot_status session_visit(struct session *session, const char *token,
+                         void (*errand)(struct seat *seat, void *user), void *user,
+                         bot_error *error)
+{
+    bot_status status;
+    pthread_mutex_lock(&session->lock);
+    struct guest *guest = hear_from(session, token, &status, error);
+    if (guest) {
+        errand(guest->seat, user);
     }
     pthread_mutex_unlock(&session->lock);
     return status;

@@ -1,6 +1,7 @@
 // An arena shared by bots that come and go on other threads: who is waited for, and how long.
 //
-// It knows no protocol. All calls but session_destroy() may come from any thread at once.
+// It knows no protocol. All calls but session_create() and session_destroy() may come from any
+// thread at once.
 #ifndef CONNECTORS_ARENA_SESSION_H
 #define CONNECTORS_ARENA_SESSION_H
 
@@ -34,19 +35,27 @@ typedef void session_viewer(const bot_observation *observation, int64_t events_l
 
 struct session;
 
+/// Starts the host's session, or takes a share in the one that it has if the paces agree.
 bot_status session_create(bot_arena *host, const struct session_options *options,
                           struct session **session, bot_error *error);
 
 /// Ends every wait. From now on calls fail with BOT_ERROR_CLOSED.
 void session_stop(struct session *session);
 
-/// Empties the seats. No call may be under way.
+/// Gives up a share. The last empties the seats, and then no call may be under way.
 void session_destroy(struct session *session);
 
 /// The level never changes, so it can be read without a lock.
 const struct arena_level *session_level(const struct session *session);
 
 struct session_status session_status(struct session *session);
+
+/// Has `bell` rung, while the game is held still, whenever there may be a new tick: for a server
+/// that cannot wait in session_sense(). NULL ends that. False if there is a bell already.
+bool session_set_bell(struct session *session, void (*bell)(void *user), void *user);
+
+/// Calls `reader`, which may read the host but not call the session, while the game is held still.
+void session_read(struct session *session, void (*reader)(void *user), void *user);
 
 /// Seats a bot, and writes the token by which the calls below know it. They fail with
 /// BOT_ERROR_NOT_FOUND on any other.
@@ -60,6 +69,11 @@ bot_status session_sense(struct session *session, const char *token, fsm_time wa
 
 bot_status session_act(struct session *session, const char *token, const bot_command *command,
                        bot_error *error);
+
+/// Calls `errand` with the bot's seat while the game is held still, for what no command can ask.
+bot_status session_visit(struct session *session, const char *token,
+                         void (*errand)(struct seat *seat, void *user), void *user,
+                         bot_error *error);
 
 bot_status session_leave(struct session *session, const char *token, bot_error *error);
 

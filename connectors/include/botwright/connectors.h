@@ -4,6 +4,7 @@
 ///     http://HOST:PORT        an arena served over HTTP
 ///     openarena:MAP           a private OpenArena server, started now and stopped on close
 ///     openarena://HOST:PORT   an OpenArena server that is running already
+///     gamebots://HOST:PORT    a GameBots2004 server: Unreal Tournament 2004, or a served arena
 ///     zeroad:SCENARIO         a private game of 0 A.D., started now and stopped on close
 ///     zeroad://HOST:PORT      a game of 0 A.D. that is running already; "/SCENARIO" resets it
 ///     replay:FILE             a recording; <botwright/replay.h> sets a bot up for it
@@ -37,6 +38,7 @@ typedef struct bot_join_options {
     bool (*cancelled)(void *user);
     void *user;
     bot_game_options game; ///< For URLs that start a game.
+    const char *password;  ///< For a GameBots2004 server that asks for one.
 } bot_join_options;
 
 /// Joins the game at `url` and fills in `connector`, whose close() the caller must call. `options`
@@ -79,7 +81,9 @@ typedef struct bot_http_server_options {
     void *user;
 } bot_http_server_options;
 
-/// The server has the arena to itself until it is destroyed.
+/// Until it is destroyed, the arena is for servers alone. Two of them share one game, if their
+/// `speed` and `wait_for` agree; the first one's `patience` and `notice` then hold for both, and
+/// destroying the HTTP server ends the game for both.
 BOT_API bot_status bot_http_server_create(bot_arena *arena, const bot_http_server_options *options,
                                           bot_http_server **server, bot_error *error);
 
@@ -90,5 +94,35 @@ BOT_API bool bot_http_server_is_over(const bot_http_server *server);
 
 /// Answers the requests that are waiting, then stops.
 BOT_API void bot_http_server_destroy(bot_http_server *server);
+
+/// Serves an arena in the GameBots2004 protocol, on threads of its own.
+typedef struct bot_gamebots_server bot_gamebots_server;
+
+/// As bot_http_server_options, apart from what is said here.
+typedef struct bot_gamebots_server_options {
+    const char *address;
+    uint16_t port;
+    double speed; ///< Zero: 1, since the protocol's clients expect real time.
+    int wait_for;
+    fsm_time patience;
+    fsm_time drop_after; ///< Real time that a connection gets to take a seat. Default 60 s.
+    void (*notice)(const char *line, void *user);
+    void *user;
+    bool lockstep;        ///< In place of a speed: a tick ends when each bot has sent a command.
+    const char *password; ///< Default none.
+} bot_gamebots_server_options;
+
+/// An arena can have one such server, alone or beside an HTTP server.
+BOT_API bot_status bot_gamebots_server_create(bot_arena *arena,
+                                              const bot_gamebots_server_options *options,
+                                              bot_gamebots_server **server, bot_error *error);
+
+BOT_API uint16_t bot_gamebots_server_port(const bot_gamebots_server *server);
+
+/// Whether the game has reached its time or score limit.
+BOT_API bool bot_gamebots_server_is_over(const bot_gamebots_server *server);
+
+/// Closes every connection, then stops.
+BOT_API void bot_gamebots_server_destroy(bot_gamebots_server *server);
 
 #endif

@@ -1,0 +1,257 @@
+// gamebots://HOST:PORT: joining, waiting for ticks, and following the server to its next map.
+#include "connectors/gamebots/socket.h"
+#include "connectors/gamebots/world.h"
+#include "connectors/schemes.h"
+#include "connectors/wait.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define CATCH_UP FSM_MS(50) // the longest that a tick is held back for newer ones
+
+enum {
+    DEFAULT_PORT = 3000,
+    // In timeouts:
+    HANDSHAKE_LIMIT = 4,
+    MAP_CHANGE_LIMIT = 24,
+    // In a timeout:
+    PINGS = 4,
+    RECONNECTIONS = 5,
+};
+
+struct client {
+    char url[320];
+    struct address address;
+    char name[BOT_NAME_SIZE];
+    char password[BOT_TEXT_SIZE];
+    bot_join_options options;
+    struct gb_socket socket;
+    struct gb_world *world;
+    struct gb_world *shown; ///< That of the last observation, which outlasts a change of map.
+    struct gb_controls controls;
+    fsm_time pinged_at;
+    bool awaits_pong;
+    fsm_time earlier_time; ///< Spent on earlier maps.
+    uint32_t earlier_rounds;
+};
+
+static bot_status blame(const struct client *client, bot_status status, bot_error *error)
+{
+    return status != BOT_OK && error
+               ? bot_fail(error, status, "%s: %s", client->url, error->message)
+               : status;
+}
+
+/// The library limits how fast a bot turns, so the server is asked not to.
+static void introduce(struct client *client)
+{
+    struct gb_writer *out = &client->socket.out;
+    gb_line(out,
+            "INIT {Name %s} {Team %d} {ManualSpawn False} {AutoPickupOff False} "
+            "{ShouldLeadTarget False}",
+            client->name, gb_team_number(client->options.team));
+    gb_line(out, "CONF {VisionTime %f} {RotationRate 262144,262144,2048}",
+            fsm_time_seconds(GB_WAKE_UP));
+}
+
+static bot_status answer_handshake(struct client *client, const struct gb_message *message,
+                                   bot_error *error)
+{
+    const char *refusal = NULL;
+    if (gb_is(message, "HELLO_BOT")) {
+        refusal = gb_bool(message, "ServerFull", false) ? "the server is full" : NULL;
+        gb_line(&client->socket.out, "READY");
+    } else if (gb_is(message, "HELLO_CONTROL_SERVER") || gb_is(message, "HELLO_OBSERVER")) {
+        refusal = "this is not the server's port for bots, which is usually 3000";
+    } else if (gb_is(message, "PASSWORD")) {
+        refusal = *client->password ? NULL : "the server wants a password, and none was given";
+        gb_line(&client->socket.out, "PASSWORD {Password %s}", client->password);
+    } else if (gb_is(message, "PASSWDWRONG")) {
+        refusal = "the server refused the password";
+    } else if (gb_is(message, "FIN")) {
+        refusal = "the server has no seat to give: its game is over, or full";
+    } else if (gb_is(message, "EHS") && !client->world->is_briefed) {
+        introduce(client);
+    }
+    return refusal ? bot_fail(error, BOT_ERROR_REFUSED, "%s", refusal)
+                   : gb_world_hear(client->world, message, error);
+}
+
+static bot_status shake_hands(struct client *client, bot_error *error)
+{
+    fsm_time limit = HANDSHAKE_LIMIT * client->options.timeout;
+    fsm_time deadline = wait_clock() + limit;
+    bot_status status = BOT_OK;
+    while (status == BOT_OK && !client->world->is_admitted) {
+        struct gb_message message;
+        bool has_read;
+        if (gb_reader_next(&client->socket.in, &message)) {
+            status = answer_handshake(client, &message, error);
+        } else if (wait_clock() < deadline) {
+            status = gb_socket_exchange(&client->socket, limit, &has_read, error);
+        } else {
+            status = bot_fail(error, BOT_ERROR_TIMEOUT, "no GameBots2004 handshake within %g s",
+                              fsm_time_seconds(limit));
+        }
+    }
+    return status;
+}
+
+static bot_status join(struct client *client, bot_error *error)
+{
+    if (client->world != client->shown) {
+        gb_world_destroy(client->world);
+    }
+    client->world = gb_world_create();
+    if (!client->world) {
+        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+    }
+    client->awaits_pong = false;
+    bot_status status = gb_socket_open(&client->socket, &client->address, error);
+    return status == BOT_OK ? shake_hands(client, error) : status;
+}
+
+/// A server drops everyone while it loads a map, and may for a moment accept and drop them again.
+static bot_status rejoin(struct client *client, bot_error *error)
+{
+    fsm_time deadline = wait_clock() + MAP_CHANGE_LIMIT * client->options.timeout;
+    client->earlier_time += client->world->clock - client->world->first_clock + GB_WAKE_UP;
+    client->earlier_rounds += client->world->restarts + 1;
+    bot_status status;
+    do {
+        gb_socket_close(&client->socket);
+        status = gb_socket_rest(&client->socket, client->options.timeout / RECONNECTIONS, error);
+        status = status == BOT_OK ? join(client, error) : status;
+    } while (
+        wait_clock() < deadline &&
+        (status == BOT_ERROR_REFUSED || status == BOT_ERROR_CLOSED || status == BOT_ERROR_TIMEOUT));
+    return status != BOT_OK && error
+               ? bot_fail(error, status, "after a change of map: %s", error->message)
+               : status;
+}
+
+/// Whether the world has to be observed before it hears any more.
+static bool is_brimming(const struct gb_world *world)
+{
+    return world->is_over || world->event_count == GB_MAX_EVENTS ||
+           (world->is_changing_map && (world->has_tick || world->event_count > 0));
+}
+
+/// Batches stop while the bot is dead or the game is paused. Pings then tell the time, and tell a
+/// quiet server from one that is gone.
+static void keep_in_touch(struct client *client)
+{
+    fsm_time last =
+        client->socket.heard_at > client->pinged_at ? client->socket.heard_at : client->pinged_at;
+    bool needs_time = client->world->is_dead && !client->awaits_pong;
+    if (wait_clock() - last >= (needs_time ? GB_WAKE_UP : client->options.timeout / PINGS)) {
+        gb_line(&client->socket.out, "PING");
+        client->pinged_at = wait_clock();
+        client->awaits_pong = true;
+    }
+}
+
+static bot_status hear(struct client *client, const struct gb_message *message, bot_error *error)
+{
+    client->awaits_pong &= !gb_is(message, "PONG");
+    if (gb_is(message, "SPW")) {
+        client->controls = (struct gb_controls){0};
+    }
+    return gb_world_hear(client->world, message, error);
+}
+
+/// Hears all that has come, and waits for more if that makes no tick.
+static bot_status await_tick(struct client *client, bot_error *error)
+{
+    fsm_time caught_up_at = wait_clock() + CATCH_UP;
+    // The time that the bot took to think is not the server's silence.
+    client->socket.heard_at = wait_clock();
+    bot_status status = BOT_OK;
+    while (status == BOT_OK && !is_brimming(client->world)) {
+        struct gb_message message;
+        bool has_read;
+        if (client->world->is_changing_map) {
+            status = rejoin(client, error);
+        } else if (gb_reader_next(&client->socket.in, &message)) {
+            status = hear(client, &message, error);
+        } else if (!client->world->has_tick) {
+            keep_in_touch(client);
+            status = gb_socket_exchange(&client->socket, GB_WAKE_UP, &has_read, error);
+        } else if (wait_clock() >= caught_up_at ||
+                   gb_socket_exchange(&client->socket, 0, &has_read, NULL) != BOT_OK || !has_read) {
+            break; // A failure will be met again, after this tick.
+        }
+    }
+    return status;
+}
+
+static bot_status sense(void *user, bot_observation *observation, bot_error *error)
+{
+    struct client *client = user;
+    bot_status status = await_tick(client, error);
+    if (status != BOT_OK) {
+        return blame(client, status, error);
+    }
+    if (client->shown != client->world) {
+        gb_world_destroy(client->shown);
+        client->shown = client->world;
+    }
+    gb_world_observe(client->world, observation);
+    observation->time += client->earlier_time;
+    observation->round += client->earlier_rounds;
+    return BOT_OK;
+}
+
+static bot_status act(void *user, const bot_command *command, bot_error *error)
+{
+    struct client *client = user;
+    gb_controls_apply(&client->controls, client->world, command, &client->socket.out);
+    client->awaits_pong |= !client->world->self.alive;
+    return blame(client, gb_socket_flush(&client->socket, error), error);
+}
+
+static void leave(void *user)
+{
+    struct client *client = user;
+    if (client->socket.fd >= 0 && client->world && client->world->is_admitted) {
+        gb_line(&client->socket.out, "DISCONNECT");
+        gb_socket_flush(&client->socket, NULL);
+    }
+    gb_socket_close(&client->socket);
+    if (client->shown != client->world) {
+        gb_world_destroy(client->shown);
+    }
+    gb_world_destroy(client->world);
+    free(client);
+}
+
+bot_status gamebots_scheme_join(const char *place, const bot_join_options *options,
+                                bot_connector *connector, bot_error *error)
+{
+    struct address address;
+    const char *password = options->password ? options->password : "";
+    bot_status status = address_parse(place, DEFAULT_PORT, &address, error);
+    status = status == BOT_OK ? gb_check_password(password, error) : status;
+    if (status != BOT_OK) {
+        return status;
+    }
+    struct client *client = calloc(1, sizeof *client);
+    if (!client) {
+        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+    }
+    snprintf(client->url, sizeof client->url, "gamebots://%s", place);
+    snprintf(client->password, sizeof client->password, "%s", password);
+    bot_text_copy(client->name, sizeof client->name, options->name);
+    client->address = address;
+    client->options = *options;
+    client->socket.fd = -1;
+    client->socket.options = &client->options;
+    status = blame(client, join(client, error), error);
+    if (status != BOT_OK) {
+        leave(client);
+        return status;
+    }
+    *connector = (bot_connector){"GameBots2004", sense, act, leave, client};
+    return BOT_OK;
+}

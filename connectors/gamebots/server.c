@@ -1,0 +1,321 @@
+// Serving a session in GameBots2004: one thread, which waits for no client.
+#include "connectors/gamebots/guest.h"
+#include "connectors/http/listener.h"
+#include "connectors/wait.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <netdb.h>
+#include <poll.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define FAREWELL FSM_SECONDS(2) // for a client to read its last lines
+#define EFFORT FSM_MS(5)        // spent on one client's commands before the others have a turn
+
+enum {
+    MAX_CLIENTS = 32,
+    COMMANDS_A_TURN = 128,     ///< A turn lasts a tick, or GB_WAKE_UP if that is less.
+    BUSY_BACKLOG = 64 * 1024,  ///< A client with more than this to read is not heard until it has.
+    MAX_BACKLOG = 1024 * 1024, ///< And is dropped once the game has added this much.
+};
+
+struct connection {
+    int socket;
+    fsm_time close_at; ///< Unless it has a seat in a game that goes on.
+    fsm_time turn_ends_at;
+    int commands_left;
+    bool has_lines; ///< There may be whole ones that it has not been heard on.
+    bool is_closing;
+    size_t answer_backlog; ///< What it had yet to read after its last command.
+    struct gb_guest guest;
+};
+
+struct bot_gamebots_server {
+    struct gb_house house;
+    fsm_time drop_after;
+    struct listener listener;
+    int bell[2]; ///< A socket pair that wakes the thread.
+    bool has_bell, has_thread;
+    pthread_t thread;
+    atomic_bool stopping;
+    struct connection *connections[MAX_CLIENTS];
+    int connection_count;
+};
+
+static void ring(void *user)
+{
+    const bot_gamebots_server *server = user;
+    send(server->bell[1], "", 1, MSG_DONTWAIT | MSG_NOSIGNAL);
+}
+
+static void admit(bot_gamebots_server *server)
+{
+    static const char full[] = "HELLO_BOT {ServerFull True}\r\n";
+    struct sockaddr_storage peer;
+    socklen_t size = sizeof peer;
+    int socket = accept(server->listener.socket, (struct sockaddr *)&peer, &size);
+    if (socket < 0) {
+        return;
+    }
+    struct connection *connection =
+        server->connection_count < MAX_CLIENTS ? calloc(1, sizeof *connection) : NULL;
+    if (!connection) {
+        send(socket, full, strlen(full), MSG_DONTWAIT | MSG_NOSIGNAL);
+        close(socket);
+        return;
+    }
+    fcntl(socket, F_SETFD, FD_CLOEXEC);
+    connection->socket = socket;
+    connection->close_at = wait_clock() + server->drop_after;
+    connection->guest.house = &server->house;
+    getnameinfo((struct sockaddr *)&peer, size, connection->guest.peer,
+                sizeof connection->guest.peer, NULL, 0, NI_NUMERICHOST);
+    gb_guest_greet(&connection->guest);
+    server->connections[server->connection_count++] = connection;
+}
+
+static void hang_up(struct connection *connection)
+{
+    gb_guest_dismiss(&connection->guest);
+    gb_writer_release(&connection->guest.out);
+    close(connection->socket);
+    free(connection);
+}
+
+static bool may_speak(const struct connection *connection)
+{
+    return connection->commands_left > 0 && !connection->guest.is_done &&
+           gb_writer_backlog(&connection->guest.out) <= BUSY_BACKLOG;
+}
+
+/// False once the client has gone.
+static bool receive(struct connection *connection)
+{
+    struct gb_reader *in = &connection->guest.in;
+    size_t size;
+    char *room = gb_reader_room(in, &size);
+    ssize_t count = recv(connection->socket, room, size, MSG_DONTWAIT);
+    if (count > 0) {
+        gb_reader_fill(in, (size_t)count);
+        connection->has_lines = true;
+    }
+    return count > 0 || (count < 0 && (errno == EAGAIN || errno == EINTR));
+}
+
+static void hear(struct connection *connection)
+{
+    struct gb_guest *guest = &connection->guest;
+    struct gb_message message;
+    fsm_time enough_at = wait_clock() + EFFORT;
+    while (may_speak(connection) &&
+           (connection->has_lines = gb_reader_next(&guest->in, &message))) {
+        gb_guest_hear(guest, &message);
+        connection->answer_backlog = gb_writer_backlog(&guest->out);
+        // Some questions cost far more than others. In lockstep nobody is kept waiting by that.
+        bool has_had_enough = !guest->house->lockstep && wait_clock() > enough_at;
+        connection->commands_left = has_had_enough ? 0 : connection->commands_left - 1;
+    }
+}
+
+static void wake(struct connection *connection)
+{
+    bool is_new_tick = !connection->guest.is_done && gb_guest_wake(&connection->guest);
+    if (is_new_tick || wait_clock() >= connection->turn_ends_at) {
+        connection->turn_ends_at = wait_clock() + GB_WAKE_UP;
+        connection->commands_left = COMMANDS_A_TURN;
+    }
+}
+
+/// Closing a socket that has unread input may destroy what was sent on it. So the client is told
+/// that no more will come, and what it still sends is thrown away until it closes too.
+static bool see_out(struct connection *connection)
+{
+    char unheard[4096];
+    if (!connection->is_closing) {
+        connection->is_closing = true;
+        connection->close_at = wait_clock() + FAREWELL;
+    }
+    if (gb_writer_backlog(&connection->guest.out) == 0) {
+        shutdown(connection->socket, SHUT_WR);
+    }
+    return recv(connection->socket, unheard, sizeof unheard, MSG_DONTWAIT) != 0;
+}
+
+/// Does all that is due for one client. False if that is the end of it.
+static bool attend(struct connection *connection, short events)
+{
+    struct gb_guest *guest = &connection->guest;
+    bool was_seated = guest->is_seated;
+    bool is_there = !(events & POLLIN) || guest->is_done || receive(connection);
+    hear(connection);
+    gb_guest_answer(guest);
+    if (guest->is_seated && !was_seated && !connection->has_lines) {
+        wake(connection);
+    }
+    is_there &= gb_writer_send(&guest->out, connection->socket) == 0 && !(events & POLLERR);
+    is_there &= !guest->is_done || see_out(connection);
+    bool is_playing = guest->is_seated && !guest->is_done;
+    return is_there && (is_playing || wait_clock() < connection->close_at) &&
+           gb_writer_backlog(&guest->out) <= connection->answer_backlog + MAX_BACKLOG;
+}
+
+static struct pollfd interest_of(const struct connection *connection)
+{
+    bool listens = connection->is_closing || (may_speak(connection) && !connection->has_lines);
+    bool has_backlog = gb_writer_backlog(&connection->guest.out) > 0;
+    return (struct pollfd){connection->socket,
+                           (short)((listens ? POLLIN : 0) | (has_backlog ? POLLOUT : 0))};
+}
+
+static void serve_once(bot_gamebots_server *server)
+{
+    struct pollfd watched[MAX_CLIENTS + 2];
+    int count = server->connection_count;
+    bool is_behind = false;
+    for (int i = 0; i < count; i++) {
+        watched[i] = interest_of(server->connections[i]);
+        is_behind |= server->connections[i]->has_lines && may_speak(server->connections[i]);
+    }
+    watched[count] = (struct pollfd){server->bell[0], POLLIN};
+    watched[count + 1] = (struct pollfd){server->listener.socket, POLLIN};
+    poll(watched, (nfds_t)count + 2, is_behind ? 0 : (int)(GB_WAKE_UP / FSM_MS(1)));
+
+    char rings[256];
+    recv(server->bell[0], rings, sizeof rings, MSG_DONTWAIT);
+    // All hear of a tick before any is attended to, who might leave or end the tick.
+    for (int i = 0; i < count; i++) {
+        wake(server->connections[i]);
+    }
+    for (int i = count - 1; i >= 0; i--) {
+        if (!attend(server->connections[i], watched[i].revents)) {
+            hang_up(server->connections[i]);
+            server->connections[i] = server->connections[--server->connection_count];
+        }
+    }
+    if (watched[count + 1].revents) {
+        admit(server);
+    }
+}
+
+static void *serve(void *user)
+{
+    bot_gamebots_server *server = user;
+    while (!server->stopping) {
+        serve_once(server);
+    }
+    while (server->connection_count > 0) {
+        hang_up(server->connections[--server->connection_count]);
+    }
+    return NULL;
+}
+
+static bot_status open_house(struct gb_house *house, bot_arena *arena,
+                             const bot_gamebots_server_options *options, bot_error *error)
+{
+    const char *password = options->password ? options->password : "";
+    struct session_options pace = {
+        .speed = options->speed != 0 ? options->speed : !options->lockstep,
+        .wait_for = options->wait_for,
+        .patience = options->patience,
+        .notice = options->notice,
+        .user = options->user,
+    };
+    if (options->lockstep && options->speed != 0) {
+        return bot_fail(error, BOT_ERROR_ARGUMENT, "a game in lockstep cannot have a speed");
+    }
+    if (options->drop_after < 0) {
+        return bot_fail(error, BOT_ERROR_ARGUMENT, "a server cannot wait for a negative time");
+    }
+    house->arena = arena;
+    house->lockstep = options->lockstep;
+    snprintf(house->password, sizeof house->password, "%s", password);
+    gb_name_level(house);
+    bot_status status = gb_check_password(password, error);
+    return status == BOT_OK ? session_create(arena, &pace, &house->session, error) : status;
+}
+
+static bot_status start_thread(bot_gamebots_server *server, bot_error *error)
+{
+    if (fcntl(server->listener.socket, F_SETFL, O_NONBLOCK) != 0 ||
+        socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, server->bell) != 0) {
+        return bot_fail(error, BOT_ERROR_SYSTEM, "cannot open a socket: %s", strerror(errno));
+    }
+    server->has_bell = session_set_bell(server->house.session, ring, server);
+    if (!server->has_bell) {
+        return bot_fail(error, BOT_ERROR_ARGUMENT, "the arena has a GameBots2004 server already");
+    }
+    int fault = pthread_create(&server->thread, NULL, serve, server);
+    server->has_thread = !fault;
+    return fault ? bot_fail(error, BOT_ERROR_SYSTEM, "cannot start a thread: %s", strerror(fault))
+                 : BOT_OK;
+}
+
+static bot_status start(bot_gamebots_server *server, bot_arena *arena,
+                        const bot_gamebots_server_options *options, bot_error *error)
+{
+    struct listener listener;
+    const char *address = options->address ? options->address : "127.0.0.1";
+    server->listener.socket = server->bell[0] = server->bell[1] = -1;
+    server->drop_after = options->drop_after ? options->drop_after : FSM_SECONDS(60);
+    bot_status status = open_house(&server->house, arena, options, error);
+    status = status == BOT_OK ? listener_open(address, options->port, &listener, error) : status;
+    if (status != BOT_OK) {
+        return status;
+    }
+    server->listener = listener;
+    return start_thread(server, error);
+}
+
+bot_status bot_gamebots_server_create(bot_arena *arena, const bot_gamebots_server_options *options,
+                                      bot_gamebots_server **server, bot_error *error)
+{
+    *server = calloc(1, sizeof **server);
+    if (!*server) {
+        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+    }
+    bot_status status =
+        start(*server, arena, options ? options : &(bot_gamebots_server_options){0}, error);
+    if (status != BOT_OK) {
+        bot_gamebots_server_destroy(*server);
+        *server = NULL;
+    }
+    return status;
+}
+
+uint16_t bot_gamebots_server_port(const bot_gamebots_server *server)
+{
+    return server->listener.port;
+}
+
+bool bot_gamebots_server_is_over(const bot_gamebots_server *server)
+{
+    return session_status(server->house.session).over;
+}
+
+void bot_gamebots_server_destroy(bot_gamebots_server *server)
+{
+    if (!server) {
+        return;
+    }
+    if (server->has_thread) {
+        server->stopping = true;
+        ring(server);
+        pthread_join(server->thread, NULL);
+    }
+    if (server->has_bell) {
+        session_set_bell(server->house.session, NULL, NULL);
+    }
+    const int sockets[] = {server->listener.socket, server->bell[0], server->bell[1]};
+    for (size_t i = 0; i < sizeof sockets / sizeof *sockets; i++) {
+        if (sockets[i] >= 0) {
+            close(sockets[i]);
+        }
+    }
+    session_destroy(server->house.session);
+    free(server);
+}
