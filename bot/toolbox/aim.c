@@ -91,8 +91,28 @@ static bot_vec allow_for_drop(const bot_agent *me, const bot_weapon *weapon, bot
 
 bot_vec bot_aim_point(const bot_agent *me, const bot_player *player, int weapon)
 {
+    if (!me->view->level) {
+        return player->position;
+    }
     const bot_weapon *kind = weapon_numbered(me->view->level, weapon);
     return allow_for_drop(me, kind, meeting_point(me, player, kind));
+}
+
+/// Whether it could burst near the bot: on its target, on someone else, or on a corner that the
+/// bot's next step brings into the line.
+static bool would_backfire(const bot_agent *me, const bot_weapon *weapon, bot_vec target)
+{
+    const bot_self *self = &me->view->self;
+    float tick = (float)fsm_time_seconds(agent_of(me)->tick_length);
+    float reach = weapon->splash_radius + BODY_RADIUS + me->view->level->run_speed * tick;
+    bot_vec way = bot_vec_unit(bot_vec_sub(target, self->eye));
+    bot_vec aside = bot_vec_scale((bot_vec){-way.y, way.x, 0}, me->view->level->run_speed * tick);
+    bot_vec ahead = advanced(self->eye, way, reach);
+    // While it flies, the bot runs on after it.
+    float chase = fmaxf(0, bot_vec_dot(self->velocity, way)) * flight_seconds(me, weapon, target);
+    return bot_distance(self->eye, target) - chase < reach || bot_cast_ray(me, way, reach).hit ||
+           !bot_line_is_clear(me, self->eye, advanced(ahead, aside, 1)) ||
+           !bot_line_is_clear(me, self->eye, advanced(ahead, aside, -1));
 }
 
 static bool would_tell(const bot_agent *me, const bot_weapon *weapon, bot_vec target, bot_vec aim)
@@ -101,16 +121,24 @@ static bool would_tell(const bot_agent *me, const bot_weapon *weapon, bot_vec ta
     float distance = fmaxf(bot_distance(me->view->self.eye, target), 1);
     float turn = agent->options.turn_rate * (float)fsm_time_seconds(agent->tick_length);
     float slack = atanf(BODY_RADIUS / 2 / distance) / BOT_RADIANS_PER_DEGREE;
-    bool hurts_itself = distance < 0.75F * weapon->splash_radius;
-    return bot_angle_to(me, aim) <= turn + slack && distance <= weapon->range + 2 * BODY_RADIUS &&
-           !hurts_itself && bot_line_is_clear(me, me->view->self.eye, target);
+    return bot_shots_left(me, me->view->self.weapon) && bot_angle_to(me, aim) <= turn + slack &&
+           distance <= weapon->range + 2 * BODY_RADIUS &&
+           bot_line_is_clear(me, me->view->self.eye, target) &&
+           !(weapon->splash_radius > WIDE_SPLASH && would_backfire(me, weapon, target));
 }
 
 bool bot_shoot_at(bot_agent *me, const bot_player *player)
 {
+    if (!player || !me->view->level) {
+        bot_fire(me, false);
+        return false;
+    }
     const bot_weapon *weapon = weapon_numbered(me->view->level, me->view->self.weapon);
     bot_vec target = meeting_point(me, player, weapon), aim = allow_for_drop(me, weapon, target);
-    bool fires = player->visible && would_tell(me, weapon, target, aim);
+    // In some games the next weapon is in hand at once, and would fire with this one's aim.
+    int next = bot_orders_in_force(me).weapon;
+    bool is_changing = next != me->view->self.weapon && bot_shots_left(me, next);
+    bool fires = player->visible && !is_changing && would_tell(me, weapon, target, aim);
     bot_aim(me, aim);
     bot_fire(me, fires);
     return fires;

@@ -72,7 +72,7 @@ const fsm_condition bot_low_health = {"low health", health_is_below, &usually_lo
 fsm_condition bot_health_below(const float *threshold)
 {
     fsm_condition condition = bot_low_health;
-    condition.user = threshold;
+    condition.user = threshold ? threshold : condition.user;
     return condition;
 }
 

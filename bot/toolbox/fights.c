@@ -119,11 +119,14 @@ static fsm_outcome retreat(const fsm_tick *tick, void *data)
         return FSM_FAILED;
     }
     const bot_item *health = bot_view_item(me->view, gunnery->health);
-    if (gunnery->health.index && (!health || bot_item_due_in(me, health) > 2 * NEAR_HEALTH)) {
+    if (gunnery->health.index &&
+        (!health || bot_item_due_in(me, health) >
+                        bot_travel_seconds(me, health->position) + 2 * BOT_LONGEST_WAIT)) {
         return FSM_DONE;
     }
     bot_nav nav = bot_go_to(me, gunnery->refuge);
-    if (nav == BOT_NAV_MOVING || nav == BOT_NAV_IDLE) {
+    bool waits = nav == BOT_NAV_ARRIVED && health && bot_item_due_in(me, health) > 0;
+    if (nav == BOT_NAV_MOVING || nav == BOT_NAV_IDLE || waits) {
         return FSM_CONTINUE;
     }
     if (health) {

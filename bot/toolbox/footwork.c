@@ -18,6 +18,14 @@ static bool try_step(bot_agent *me, bot_vec way)
     return has_room;
 }
 
+/// The level part of `way`, at length 1; or if it has none, the way that the bot faces.
+static bot_vec heading(const bot_agent *me, bot_vec way)
+{
+    way = bot_vec_unit(bot_vec_flat(way));
+    return bot_vec_length(way) > 0 ? way
+                                   : bot_angles_direction((bot_angles){me->view->self.facing.yaw});
+}
+
 static void change_side(bot_agent *me)
 {
     struct agent *agent = agent_of(me);
@@ -29,7 +37,7 @@ bool bot_strafe(bot_agent *me, bot_vec point, float range)
 {
     const struct agent *agent = agent_of(me);
     bot_vec gap = bot_vec_flat(bot_vec_sub(point, me->view->self.position));
-    bot_vec ahead = bot_vec_unit(gap);
+    bot_vec ahead = heading(me, gap);
     float approach = fmaxf(-1, fminf(1, (bot_vec_length(gap) - range) / RANGE_SLACK));
     if (me->view->time >= agent->strafe.until) {
         change_side(me);
@@ -57,9 +65,12 @@ static float closest_approach(const bot_agent *me, const bot_projectile *project
 
 static bool is_harmless(const bot_view *view, const bot_projectile *projectile)
 {
-    const bot_player *owner = bot_view_player(view, projectile->owner);
-    return bot_id_equal(projectile->owner, view->self.id) ||
-           (owner && !bot_view_is_enemy(view, owner));
+    for (size_t i = 0; view->self.team && i < view->score_count; i++) {
+        if (bot_id_equal(view->scores[i].id, projectile->owner)) {
+            return view->scores[i].team == view->self.team;
+        }
+    }
+    return bot_id_equal(projectile->owner, view->self.id);
 }
 
 const bot_projectile *bot_incoming(const bot_agent *me)
@@ -91,7 +102,9 @@ bool bot_dodge(bot_agent *me)
     }
     bot_vec miss, course = bot_vec_unit(bot_vec_flat(projectile->velocity));
     float seconds = closest_approach(me, projectile, &miss);
-    bot_vec aside = {-course.y, course.x, 0};
+    // From one that lies still or drops straight down, the way out is away.
+    bot_vec aside =
+        bot_vec_length(course) > 0 ? (bot_vec){-course.y, course.x, 0} : heading(me, miss);
     // To the side that its own speed is taking it to anyway.
     bot_vec drift = advanced(miss, me->view->self.velocity, fminf(seconds, 0.2F));
     aside = bot_vec_scale(aside, bot_vec_dot(drift, aside) >= 0 ? 1 : -1);

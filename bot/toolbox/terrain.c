@@ -3,9 +3,10 @@
 
 #include <botwright/bot/toolbox.h>
 
-#define STRIDE 32.0F      // between two looks at the floor
-#define SAFE_DROP 48.0F   // from one of those to the next
-#define ALONG_A_LINK 0.8F // the cosine within which a direction counts as that of a link
+#define LONGEST_RAY 65536.0F // wider than any level
+#define STRIDE 32.0F         // between two looks at the floor
+#define SAFE_DROP 48.0F      // from one of those to the next
+#define ALONG_A_LINK 0.8F    // the cosine within which a direction counts as that of a link
 
 static float trace(const bot_agent *me, bot_vec from, bot_vec to)
 {
@@ -41,7 +42,7 @@ bool bot_find_cover(const bot_agent *me, bot_vec threat, float seconds, bot_vec 
             continue;
         }
         float needed = bot_travel_seconds(me, spot);
-        if (needed <= seconds && bot_is_covered(me, spot, threat)) {
+        if (needed <= seconds && isfinite(needed) && bot_is_covered(me, spot, threat)) {
             seconds = needed;
             *place = spot;
             is_found = true;
@@ -50,19 +51,28 @@ bool bot_find_cover(const bot_agent *me, bot_vec threat, float seconds, bot_vec 
     return is_found;
 }
 
-/// How far a ray goes before it is in the player, taken as an upright cylinder.
+/// How far a ray goes before it is in the player's box.
 static float distance_to_body(bot_vec from, bot_vec way, bot_vec position)
 {
-    bot_vec flat = bot_vec_flat(way), offset = bot_vec_flat(bot_vec_sub(position, from));
-    float square = bot_vec_dot(flat, flat), along = bot_vec_dot(flat, offset);
-    float room = along * along - square * (bot_vec_dot(offset, offset) - BODY_RADIUS * BODY_RADIUS);
-    float distance = square > 0 && room >= 0 ? (along - sqrtf(room)) / square : -1;
-    float height = from.z + way.z * distance - position.z - BODY_FLOOR;
-    return distance >= 0 && height >= 0 && height <= 2 * BODY_HALF_HEIGHT ? distance : INFINITY;
+    bot_vec gap = bot_vec_sub(raised(position, BODY_FLOOR + BODY_HALF_HEIGHT), from);
+    const float axes[][3] = {
+        {gap.x, way.x, BODY_RADIUS}, {gap.y, way.y, BODY_RADIUS}, {gap.z, way.z, BODY_HALF_HEIGHT}};
+    float enter = 0, leave = INFINITY;
+    for (size_t i = 0; i < 3; i++) {
+        float middle = axes[i][0], rate = axes[i][1], half = copysignf(axes[i][2], rate);
+        if (rate != 0) {
+            enter = fmaxf(enter, (middle - half) / rate);
+            leave = fminf(leave, (middle + half) / rate);
+        } else if (fabsf(middle) > axes[i][2]) {
+            return INFINITY;
+        }
+    }
+    return enter <= leave ? enter : INFINITY;
 }
 
 bot_ray bot_cast_ray(const bot_agent *me, bot_vec direction, float length)
 {
+    length = fmaxf(0, fminf(length, LONGEST_RAY));
     bot_vec eye = me->view->self.eye, way = bot_vec_unit(direction);
     bot_ray ray = {.distance = length * trace(me, eye, advanced(eye, way, length))};
     for (size_t i = 0; i < me->view->player_count; i++) {

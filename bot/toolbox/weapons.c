@@ -21,7 +21,7 @@ static float projectile_share(const bot_weapon *weapon, float distance)
 {
     float reach = BODY_RADIUS + weapon->splash_radius / 3;
     float share = fminf(1, reach / (SWERVE * distance / fmaxf(weapon->speed, 1)));
-    bool is_too_near = distance < 1.2F * weapon->splash_radius;
+    bool is_too_near = distance < 1.4F * weapon->splash_radius;
     return share *
            (is_too_near                  ? 0.1F
             : weapon->splash_radius > 50 ? 0.75F
@@ -77,8 +77,9 @@ int bot_best_weapon(const bot_agent *me, const bot_weapon_preference *preference
 
 float bot_fighting_range(const bot_agent *me)
 {
-    const bot_weapon *weapon = &me->view->level->weapons[me->view->self.weapon];
-    if (weapon->kind == BOT_WEAPON_MELEE) {
+    const bot_level *level = me->view->level;
+    const bot_weapon *weapon = level ? &level->weapons[me->view->self.weapon] : NULL;
+    if (!weapon || weapon->kind == BOT_WEAPON_MELEE) {
         return 0;
     }
     // The farthest at which it is nearly at its best, since distance also protects.

@@ -31,6 +31,7 @@ static void build_taker(fsm_builder *builder, const bot_errand *errand)
         {"carry", "taker", .behaviour = &bot_go_to_state, .data = &to_our_base},
         {"hold", "taker", .behaviour = &keep_watch},
         {"snatch", "taker", .behaviour = &bot_go_to_state, .data = &to_our_flag},
+        {"seek", "taker", .behaviour = &bot_go_to_state, .data = &to_our_flag},
     };
     const fsm_transition_def transitions[] = {
         {"arm", "carry", .when = {.test = &bot_has_flag}},
@@ -43,7 +44,10 @@ static void build_taker(fsm_builder *builder, const bot_errand *errand)
         {"carry", "carry", AFTERWARDS},
         {"hold", "carry", .when = {.unless = &our_flag_is_away}},
         {"hold", "snatch", .when = {.test = &flag_is_within_reach}},
+        {"hold", "seek", .when = {.test = &is_alone}},
         {"hold", "carry", AFTERWARDS},
+        {"seek", "carry", .when = {.unless = &our_flag_is_away}},
+        {"seek", "carry", AFTERWARDS},
         {"snatch", "carry", .when = {.unless = &flag_is_within_reach}},
         {"snatch", "carry", AFTERWARDS},
     };

@@ -35,7 +35,7 @@ void share_sightings(bot_agent *me);
 
 enum role choose_role(const bot_agent *me);
 extern const fsm_condition is_role[ROLES];
-extern const fsm_condition our_flag_is_away, flag_is_within_reach, fight_is_due;
+extern const fsm_condition is_alone, our_flag_is_away, flag_is_within_reach, fight_is_due;
 
 bool find_our_base(const bot_agent *me, bot_vec *point);
 bool find_our_flag(const bot_agent *me, bot_vec *point);

@@ -23,6 +23,16 @@ const fsm_condition is_role[ROLES] = {
     {"being the defender", has_role, &(const enum role){DEFENDER}},
 };
 
+static bool has_no_mate(const fsm_tick *tick, const void *user)
+{
+    (void)user;
+    size_t team_size;
+    bot_rank_in_team(tick->context, &team_size);
+    return team_size == 1;
+}
+
+const fsm_condition is_alone = {"having no team-mate", has_no_mate};
+
 static bool is_ours_away(const fsm_tick *tick, const void *user)
 {
     (void)user;

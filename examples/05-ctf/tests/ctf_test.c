@@ -49,7 +49,11 @@ FSM_TEST(a_carrier_holds_on_at_the_base_until_our_flag_is_back)
     bot_rig *rig = rig_as(TAKER);
     *ours = (bot_flag){BOT_TEAM_RED, BOT_FLAG_CARRIED, ours->base};
     rig->self.has_flag = true;
-    bot_rig_run(rig, FSM_SECONDS(2));
+    bot_rig_run(rig, FSM_SECONDS(1));
+    ck_assert_str_eq(bot_rig_states(rig), "duty taker seek"); // as nobody else could
+    bot_rig_add_player(rig, "Mate", (bot_vec){0})->team = BOT_TEAM_RED;
+    rig->self.position = theirs->base;
+    bot_rig_run(rig, FSM_SECONDS(18));
     ck_assert_str_eq(bot_rig_states(rig), "duty taker hold");
     ours->state = BOT_FLAG_HOME;
     bot_rig_step(rig);

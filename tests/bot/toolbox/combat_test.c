@@ -176,3 +176,45 @@ FSM_TEST(it_dodges_away_from_the_line_unless_a_wall_is_there)
     bot_rig_holds(rig, &bot_armed);
     ck_assert_ptr_null(bot_incoming(rig->me));
 }
+
+FSM_TEST(it_holds_a_rocket_beside_a_corner_and_any_shot_without_ammo_or_a_target)
+{
+    bot_rig *rig = rig_for(&sidling, NULL);
+    rig->pinned = true;
+    bot_rig_step(rig);
+    ck_assert(!rig->orders.firing);
+    int rockets = bot_rig_add_weapon(rig, &launcher, 9);
+    bot_rig_add_wall(rig, AT(60, 3, -99), AT(90, 99, 99));
+    bot_rig_add_player(rig, "Far", AT(600));
+    bot_rig_step(rig);
+    ck_assert(rig->orders.firing);
+    rig->self.ammo[1] = 0;
+    bot_rig_step(rig);
+    ck_assert(!rig->orders.firing);
+    rig->self.weapon = rockets;
+    bot_rig_step(rig);
+    ck_assert(!rig->orders.firing);
+}
+
+FSM_TEST(it_backs_away_from_a_grenade_that_lies_still_but_not_from_a_team_mates)
+{
+    bot_rig *rig = rig_for(&circling, NULL);
+    bot_projectile *grenade = bot_rig_add_projectile(rig, AT(80), AT(0));
+    grenade->weapon = bot_rig_add_weapon(rig, &grenades, 0);
+    bot_rig_step(rig);
+    EXPECT_NEAR(rig->orders.direction, AT(-1), 0.01);
+
+    bot_player *mate = bot_rig_add_player(rig, "Unseen", AT(0, 0, 9000));
+    mate->team = rig->self.team = BOT_TEAM_RED;
+    grenade->owner = mate->id;
+    rig->self.facing = (bot_angles){0};
+    bot_rig_holds(rig, &bot_armed);
+    ck_assert(rig->me->view->projectile_count == 1 && !bot_incoming(rig->me));
+}
+
+FSM_TEST(questions_before_the_first_tick_are_harmless)
+{
+    bot_rig *rig = rig_for(NULL, NULL);
+    ck_assert(bot_fighting_range(rig->me) == 0 && !bot_best_weapon(rig->me, NULL, 1));
+    ck_assert_float_eq(bot_aim_point(rig->me, &(bot_player){.position = {5}}, 1).x, 5);
+}

@@ -185,3 +185,14 @@ FSM_TEST(it_will_not_walk_into_a_wall_or_off_an_edge)
     ((bot_node *)rig->me->view->level->nodes)[1].harmful = true;
     ck_assert(!bot_can_walk(rig->me, AT(-1), 32));
 }
+
+FSM_TEST(a_ray_may_be_endless_and_come_from_above)
+{
+    bot_rig *rig = rig_for(NULL, NULL);
+    bot_rig_add_wall(rig, AT(500, -999, -99), AT(510, 999, 99));
+    bot_rig_add_player(rig, "Below", AT(5, 0, -300));
+    rig->self.facing.pitch = -80;
+    bot_rig_step(rig);
+    ck_assert_float_eq_tol(bot_cast_ray(rig->me, AT(1), INFINITY).distance, 500, 0.1);
+    ck_assert_float_eq(bot_cast_ray(rig->me, AT(0, 0, -1), INFINITY).distance, 26 + 300 - 32);
+}

@@ -96,6 +96,9 @@ FSM_TEST(shoot_leaves_the_legs_alone_and_takes_the_preferred_weapon)
     bot_rig_step(rig);
     ck_assert(!rig->orders.firing && !rig->orders.facing);
     bot_rig_add_player(rig, "Foe", AT(900));
+    rig->self.weapon = 1;
+    bot_rig_step(rig);
+    ck_assert(!rig->orders.firing); // while it changes weapon
     bot_rig_step(rig);
     ck_assert(rig->orders.firing && !rig->orders.going && !rig->orders.moving);
     ck_assert_int_eq(rig->self.weapon, pellets);
@@ -149,6 +152,16 @@ FSM_TEST(retreat_backs_off_to_health_while_it_fires)
     ck_assert(rig->orders.firing && rig->self.position.x < -100);
     bot_rig_run(rig, FSM_SECONDS(1));
     ck_assert_int_eq(bot_rig_outcome(rig), FSM_DONE);
+}
+
+FSM_TEST(retreat_waits_for_health_that_is_about_to_come_back)
+{
+    bot_rig *rig = rig_for(&bot_retreat_state, NULL);
+    bot_item *health = bot_rig_add_item(rig, BOT_ITEM_HEALTH, AT(100));
+    *health =
+        (bot_item){health->id, .kind = BOT_ITEM_HEALTH, AT(100), 25, .respawn = FSM_SECONDS(3)};
+    bot_rig_run(rig, FSM_SECONDS(2));
+    ck_assert(bot_rig_outcome(rig) == FSM_CONTINUE && rig->orders.nav == BOT_NAV_ARRIVED);
 }
 
 FSM_TEST(retreat_fails_with_nowhere_to_go)

@@ -30,7 +30,7 @@ BOT_API bot_vec bot_aim_point(const bot_agent *me, const bot_player *player, int
 // These give orders, which stand like any other. Repeat them in every tick.
 
 /// Aims the weapon in hand, and fires if the player is in sight and the shot should tell without
-/// hurting the bot. Returns whether it fires.
+/// bursting near the bot. Returns whether it fires. For NULL it only holds fire.
 BOT_API bool bot_shoot_at(bot_agent *me, const bot_player *player);
 
 /// Steps from side to side at odd intervals while working towards `range` from `point`, and keeps

@@ -84,7 +84,7 @@ typedef struct bot_ray {
     const bot_player *player; ///< If what it hit is a player in sight.
 } bot_ray;
 
-/// From the bot's eye, along any direction in the world's axes.
+/// From the bot's eye, along any direction in the world's axes, for at most 65,536.
 BOT_API bot_ray bot_cast_ray(const bot_agent *me, bot_vec direction, float length);
 
 /// Whether it could walk so far straight along `direction` with no wall, drop or lava in the way.
