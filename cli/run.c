@@ -69,7 +69,7 @@ static double choose_pace(const struct run *run, bool is_inspected)
             option_text(run->arguments, "watch") || is_inspected || (is_arena && !game->time_limit);
         return game->speed > 0 ? game->speed : is_for_watching;
     }
-    return has_scheme(run->url, "http:") ? game->speed : 0;
+    return has_scheme(run->url, "http:") || has_scheme(run->url, "gamebots:") ? game->speed : 0;
 }
 
 static void read_arguments(struct run *run)

@@ -9,6 +9,7 @@
 #include <string.h>
 
 #define CATCH_UP FSM_MS(50) // the longest that a tick is held back for newer ones
+#define RECONNECT_AFTER FSM_MS(500)
 
 enum {
     DEFAULT_PORT = 3000,
@@ -17,7 +18,6 @@ enum {
     MAP_CHANGE_LIMIT = 24,
     // In a timeout:
     PINGS = 4,
-    RECONNECTIONS = 5,
 };
 
 struct client {
@@ -121,7 +121,7 @@ static bot_status rejoin(struct client *client, bot_error *error)
     bot_status status;
     do {
         gb_socket_close(&client->socket);
-        status = gb_socket_rest(&client->socket, client->options.timeout / RECONNECTIONS, error);
+        status = gb_socket_rest(&client->socket, RECONNECT_AFTER, error);
         status = status == BOT_OK ? join(client, error) : status;
     } while (
         wait_clock() < deadline &&

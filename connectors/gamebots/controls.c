@@ -93,6 +93,7 @@ void gb_controls_apply(struct gb_controls *controls, const struct gb_world *worl
     bool has_facing = isfinite(command->facing.yaw) && isfinite(command->facing.pitch);
     bot_vec ahead = bot_angles_direction(has_facing ? command->facing : self->facing);
     bot_vec focus = bot_vec_add(self->eye, bot_vec_scale(ahead, HORIZON));
+    focus.z -= GB_WAIST; // It is written like a body's position, which is raised by this.
     choose_weapon(controls, world, command->weapon, out);
     work_trigger(controls, world, command->fire, focus, out);
     set_stance(&controls->crouching, command->crouch, "SETCROUCH {Crouch %b}", out);

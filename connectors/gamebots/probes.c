@@ -23,7 +23,7 @@ static float off_grid_line(float coordinate)
 
 static bot_vec surface_normal(bot_vec point, bot_vec way)
 {
-    if (way.z < 0 && point.z < 0.01F) {
+    if (way.z < 0 && point.z < 0.01F - GB_WAIST) {
         return (bot_vec){0, 0, 1};
     }
     return off_grid_line(point.x) < off_grid_line(point.y) ? (bot_vec){copysignf(1, -way.x), 0, 0}
@@ -51,7 +51,8 @@ static struct hit cast(const struct gb_guest *guest, bot_vec from, bot_vec to, b
 {
     const bot_level *level = &guest->house->arena->level.level;
     bot_vec way = bot_vec_sub(to, from);
-    float share = level->trace(level->user, from, to);
+    bot_vec raised = {0, 0, GB_WAIST}; // These were read as bodies' positions, which lie lower.
+    float share = level->trace(level->user, bot_vec_add(from, raised), bot_vec_add(to, raised));
     struct hit hit = {share < 1, bot_vec_add(from, bot_vec_scale(way, share)), .what = {"None"}};
     if (hit.is_hit) {
         hit.normal = surface_normal(hit.point, way);

@@ -116,7 +116,7 @@ static void hear(struct connection *connection)
            (connection->has_lines = gb_reader_next(&guest->in, &message))) {
         gb_guest_hear(guest, &message);
         connection->answer_backlog = gb_writer_backlog(&guest->out);
-        // Some questions cost far more than others. In lockstep nobody is kept waiting by that.
+        // Some questions cost far more than others. But in lockstep no clock may decide.
         bool has_had_enough = !guest->house->lockstep && wait_clock() > enough_at;
         connection->commands_left = has_had_enough ? 0 : connection->commands_left - 1;
     }
