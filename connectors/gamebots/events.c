@@ -30,9 +30,26 @@ static void on_volume(struct gb_world *world, const struct gb_message *message)
     world->self.in_water = gb_bool(message, "WaterVolume", false);
 }
 
+static void lose_weapon(struct gb_world *world, int weapon)
+{
+    *world->carried[weapon] = '\0';
+    world->self.has_weapon[weapon] = false;
+    world->self.ammo[weapon] = 0;
+}
+
+static void end_life(struct gb_world *world)
+{
+    for (int weapon = 0; weapon < BOT_WEAPON_SLOTS; weapon++) {
+        lose_weapon(world, weapon);
+    }
+    world->self.alive = world->self.in_water = false;
+    world->self.health = world->self.armour = world->self.weapon = 0;
+}
+
 static void on_spawn(struct gb_world *world, const struct gb_message *message)
 {
     (void)message;
+    end_life(world); // A restart respawns the living too.
     world->is_dead = false;
     world->has_tick = false; // The next batch will tell where.
     post(world, BOT_EVENT_SPAWNED, (bot_id){0});
@@ -42,13 +59,6 @@ static void on_damage(struct gb_world *world, const struct gb_message *message)
 {
     post(world, BOT_EVENT_DAMAGED, gb_id(message, "Instigator"))->amount =
         gb_int(message, "Damage", 0);
-}
-
-static void lose_weapon(struct gb_world *world, int weapon)
-{
-    *world->carried[weapon] = '\0';
-    world->self.has_weapon[weapon] = false;
-    world->self.ammo[weapon] = 0;
 }
 
 /// Scores come only with every fifth batch, so the kill that ends a match may never be counted.
@@ -68,11 +78,7 @@ static void on_death(struct gb_world *world, const struct gb_message *message)
 {
     post(world, BOT_EVENT_DIED, gb_id(message, "Killer"));
     count_kill(world, gb_id(message, "Killer"), world->self.id);
-    for (int weapon = 0; weapon < BOT_WEAPON_SLOTS; weapon++) {
-        lose_weapon(world, weapon);
-    }
-    world->self.alive = world->self.in_water = false;
-    world->self.health = world->self.armour = world->self.weapon = 0;
+    end_life(world);
     world->is_dead = world->has_tick = true;
 }
 

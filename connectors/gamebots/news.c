@@ -143,8 +143,8 @@ static void tell_weapon_in_hand(struct gb_guest *guest)
 
 void gb_report_events(struct gb_guest *guest)
 {
+    tell_blows(guest); // First, so that nobody is heard of after leaving.
     tell_comings_and_goings(guest);
-    tell_blows(guest);
     for (size_t i = 0; i < guest->seen.event_count; i++) {
         tell_event(guest, &guest->seen.events[i]);
     }

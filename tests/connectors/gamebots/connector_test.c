@@ -5,8 +5,9 @@
 
 #define GREETING ">HELLO_BOT\r\n", "<READY"
 #define ADMISSION(level) \
-    ">SHS\r\nNFO {Level " level "}\r\nEHS\r\n", "<INIT", ">CONFCH\r\nINITED {BotId Me}\r\nSPW\r\n"
-#define BATCH(time) ">BEG {Time " time "}\r\nSLF {BotId Me} {Health 100}\r\nEND {Time " time "}\r\n"
+    (">SHS\r\nNFO {Level " level "}\r\nEHS\r\n"), "<INIT", ">CONFCH\r\nINITED {BotId Me}\r\nSPW\r\n"
+#define BATCH(time) \
+    (">BEG {Time " time "}\r\nSLF {BotId Me} {Health 100}\r\nEND {Time " time "}\r\n")
 
 static void finish(struct actor *actor, bot_connector *seat)
 {

@@ -51,8 +51,7 @@ static const struct figures conversations[] = {
      {600, 0, -78}},
 };
 
-#define EACH_CONVERSATION(figures) \
-    for (const struct figures *figures = conversations; figures < conversations + 2; figures++)
+#define CONVERSATIONS_END (conversations + sizeof conversations / sizeof *conversations)
 
 /// NULL, once it has said so, if the corpus is not there.
 static const char *load(const char *name, const char *side)
@@ -157,8 +156,7 @@ static uint64_t expect_figures(const struct figures *figures, const char *text, 
 
 FSM_TEST_WITHIN(the_server_files_read_to_their_figures_cut_at_any_byte, 120)
 {
-    EACH_CONVERSATION(figures)
-    {
+    for (const struct figures *figures = conversations; figures < CONVERSATIONS_END; figures++) {
         const char *text = load(figures->name, "server");
         if (!text) {
             return;
@@ -175,8 +173,7 @@ FSM_TEST_WITHIN(the_server_files_read_to_their_figures_cut_at_any_byte, 120)
 
 FSM_TEST(the_connector_plays_through_the_server_files_sent_a_byte_at_a_time)
 {
-    EACH_CONVERSATION(figures)
-    {
+    for (const struct figures *figures = conversations; figures < CONVERSATIONS_END; figures++) {
         static char step[64 * 1024];
         const char *text = load(figures->name, "server");
         if (!text) {
@@ -280,8 +277,7 @@ static void play_line(struct peer *peer, const char *line, bool *is_seated)
 
 FSM_TEST(the_server_accepts_every_line_of_the_client_files)
 {
-    EACH_CONVERSATION(figures)
-    {
+    for (const struct figures *figures = conversations; figures < CONVERSATIONS_END; figures++) {
         const char *text = load(figures->name, "client");
         if (!text) {
             return;

@@ -250,8 +250,8 @@ const char *strict_fault(const char *stream)
         }
         fault = check_lines(&checker);
     }
-    snprintf(verdict, sizeof verdict, fault ? "%s: %.200s" : "", fault, checker.line);
+    snprintf(verdict, sizeof verdict, "%s: %.200s", fault ? fault : "", checker.line);
     free(checker.points);
     free(checker.classes);
-    return verdict;
+    return fault ? verdict : "";
 }

@@ -157,6 +157,20 @@ FSM_TEST(ammo_is_tracked_for_weapons_put_away_and_lost_on_death)
     gb_world_destroy(world);
 }
 
+FSM_TEST(a_restart_is_a_new_round_with_a_new_life)
+{
+    struct gb_world *world = enter();
+    bot_observation seen =
+        hear(world, "KIL {Id T.Foe} {Killer T.Me}\nAIN {Id T.Goo1} {Type W.Goo}\n");
+    ck_assert(seen.round == 1 && seen.self.score == 1);
+    seen = hear(world, "GAMERESTART {Started True}\nSPW\nAIN {Id T.Gun2} {Type W.Gun}\n"
+                       "IPK {Type W.GunPickup} {Amount 100}\nGAMERESTART {Finished True}\n"
+                       "BEG\nSLF {BotId T.Me}\nEND {Time 10}\n");
+    ck_assert(seen.round == 2 && seen.self.score == 0 && seen.event_count == 1);
+    ck_assert(seen.self.alive && seen.self.ammo[1] == 100 && !seen.self.has_weapon[2]);
+    gb_world_destroy(world);
+}
+
 static const char *orders(struct gb_controls *controls, const struct gb_world *world,
                           bot_command command)
 {
