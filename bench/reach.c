@@ -19,7 +19,7 @@
 
 #define MAX_MAPS 512
 #define MAX_JOBS 16
-#define MAX_RESPAWNS 12 // in a row, in search of a spawn point from which a route leads on
+#define MAX_RESPAWNS 30 // in a row, in search of a spawn point from which a route leads on
 #define TICK FSM_MS(50)
 
 // The game's own measures.

@@ -3,7 +3,7 @@
 #define BOT_AGENT_H
 
 #include "bot/limits.h"
-#include "bot/navigator.h"
+#include "bot/navigation/navigator.h"
 #include "bot/senses.h"
 #include "bot/troop.h"
 #include "bot/witness.h"

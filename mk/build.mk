@@ -32,7 +32,7 @@ say = @$(if $(V),set -x;,printf '  %-6s %s\n' '$1' '$2';) mkdir -p $(@D);
 FSM_OBJECTS := $(call objects,fsm fsm/crowd)
 FORMAT_OBJECTS := $(call objects,fsm/formats $(call folders,fsm/formats/*/*.c fsm/formats/*/*/*.c))
 GAME_OBJECTS := $(call objects,arena connectors $(call folders,connectors/*/*.c))
-BOT_OBJECTS := $(call objects,bot bot/toolbox bot/recording) $(GAME_OBJECTS)
+BOT_OBJECTS := $(call objects,bot bot/navigation bot/toolbox bot/recording) $(GAME_OBJECTS)
 LAB_OBJECTS := $(call objects,lab $(call folders,lab/*/*.c))
 CLI_OBJECTS := $(call objects,cli)
 LIBRARIES := $(BUILD)/libbotwright.a $(BUILD)/libbotwright-fsm.a $(BUILD)/libbotwright-formats.a \
@@ -85,7 +85,7 @@ $(BUILD)/include/%.h: $$(wildcard $$(addsuffix /include/$$*.h,fsm bot connectors
 # has no recordings leaves out zlib.
 $(BUILD)/parts/fsm.o: $(FSM_OBJECTS)
 $(BUILD)/parts/formats.o: $(FORMAT_OBJECTS)
-$(BUILD)/parts/bot.o: $(call objects,bot bot/toolbox)
+$(BUILD)/parts/bot.o: $(call objects,bot bot/navigation bot/toolbox)
 $(BUILD)/parts/recording.o: $(call objects,bot/recording)
 $(BUILD)/parts/games.o: $(GAME_OBJECTS) $(BUILD)/obj/bot/recording/layout.o
 $(BUILD)/parts/%.o:

@@ -41,7 +41,7 @@ static bot_vec slant(bot_vec wish, bot_vec velocity)
 {
     bot_vec way = bot_vec_unit(bot_vec_flat(velocity)), left = {-way.y, way.x, 0};
     float speed = bot_vec_length(bot_vec_flat(velocity));
-    if (bot_vec_dot(wish, way) * speed <= FULL_PUSH_SPEED || bot_vec_length(wish) > 1.01F) {
+    if (bot_vec_dot(wish, way) * speed <= FULL_PUSH_SPEED) {
         return wish;
     }
     float along = FULL_PUSH_SPEED / fmaxf(speed, FULL_PUSH_SPEED);

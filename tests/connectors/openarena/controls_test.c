@@ -31,6 +31,20 @@ FSM_TEST(a_swimmer_who_looks_up_can_still_swim_level)
     ASSERT_KEYS(&mock->move, 127, 0, -90);
 }
 
+FSM_TEST(in_the_air_a_runner_who_wants_more_speed_pushes_at_a_slant)
+{
+    struct mock *mock = mock_join(mock_create());
+    mock->player.ground = OA_ENTITY_NONE;
+    mock->player.velocity.x = 200;
+    answer(mock, (bot_command){.move = {1, 0, 0}});
+    ASSERT_KEYS(&mock->move, 127, 0, 0);
+    mock->player.velocity.x = 430;
+    answer(mock, (bot_command){.move = {1, 0, 0}});
+    ASSERT_KEYS(&mock->move, 127, -127, 0);
+    answer(mock, (bot_command){.move = {-1, 0, 0}});
+    ASSERT_KEYS(&mock->move, -127, 0, 0);
+}
+
 FSM_TEST(angles_allow_for_the_servers_offsets)
 {
     struct mock *mock = mock_join(mock_create());

@@ -222,6 +222,28 @@ FSM_TEST(areas_become_nodes_and_rocket_jumps_are_left_out)
     ck_assert(aas->nodes[2].has_floor && !aas->nodes[2].harmful && aas->nodes[3].harmful);
 }
 
+FSM_TEST(a_walk_is_as_wide_as_the_border_between_its_areas)
+{
+    load_room();
+    bot_link *walk = &aas->links[aas->nodes[1].first_link];
+    walk->start = (bot_vec){0, 0, 24};
+    oa_aas_measure_links(aas);
+    ck_assert(walk->left > 200 && walk->right > 200 && !walk->brink);
+    ck_assert_float_eq(aas->links[aas->nodes[2].first_link].left, 0);
+    aas->nodes[2].harmful = true;
+    oa_aas_measure_links(aas);
+    ck_assert(walk->brink);
+}
+
+FSM_TEST(a_link_can_be_added_to_any_node)
+{
+    load_room();
+    ck_assert(oa_aas_add_link(aas, 1, (bot_link){3, BOT_LINK_JUMP_PAD}));
+    ck_assert(aas->link_count == 3 && aas->nodes[1].link_count == 2);
+    ck_assert_int_eq(aas->links[aas->nodes[1].first_link + 1].kind, BOT_LINK_JUMP_PAD);
+    ck_assert_int_eq(aas->links[aas->nodes[2].first_link].kind, BOT_LINK_TELEPORT);
+}
+
 FSM_TEST(a_point_just_inside_a_floor_or_wall_is_located_beside_it)
 {
     load_room();
@@ -253,6 +275,9 @@ static bool try_copy(struct oa_file copy, size_t at, uint8_t flip)
     for (uint32_t model = 0; bsp && model < oa_bsp_model_count(bsp); model++) {
         reach = oa_bsp_trace_model(bsp, model, (bot_vec){16, 0, 90}, (bot_vec){16, -400, 9});
         ck_assert(reach >= 0 && reach <= 1);
+    }
+    if (aas) {
+        oa_aas_measure_links(aas);
     }
     ck_assert(!aas || oa_aas_locate(aas, (bot_vec){150, 0, 30}) < aas->node_count);
     for (size_t i = 0; aas && i < aas->link_count; i++) {

@@ -2,8 +2,8 @@
 //
 // The search is Dijkstra's, since teleporters and jump pads spoil any estimate by distance. It goes
 // only as far as it is asked to, and carries on from there at the next question.
-#ifndef BOT_ROUTE_H
-#define BOT_ROUTE_H
+#ifndef BOT_NAVIGATION_ROUTE_H
+#define BOT_NAVIGATION_ROUTE_H
 
 #include <botwright/bot/level.h>
 
@@ -30,6 +30,9 @@ struct router {
     unsigned closed_kinds; ///< A bit for each bot_link_kind.
     fsm_time next_opening; ///< The earliest `closed_until`, or 0.
 };
+
+/// The direction from its start to its end, on the level; zero if it is sheer.
+bot_vec link_heading(const bot_link *link);
 
 /// The direction in which a link's `left` is measured.
 bot_vec link_left(const bot_link *link);

@@ -1,10 +1,11 @@
 // Leaving the ground on purpose: over gaps, up barriers and off ledges.
-#include "bot/route.h"
-#include "bot/steering.h"
+#include "bot/navigation/route.h"
+#include "bot/navigation/steering.h"
 
 #define INSET 24.0F       // from the brink to a safe landing
 #define RUN_UP 48.0F      // enough to reach full speed
 #define AIR_CONTROL 0.35F // how far steering moves a landing, in run speeds for a second squared
+#define MOST_BEND 128.0F
 #define MAX_BALKS 2
 #define BARRIER_REACH 40.0F // a jump from so far before a barrier is high enough on meeting it
 #define LEDGE_LEAD 96.0F    // how far beyond a ledge's foot the body may aim
@@ -26,17 +27,6 @@ bot_vec leap_landing(const bot_view *view, const bot_link *link)
     return node->has_floor ? towards(link->end, node->centre, INSET + skid) : link->end;
 }
 
-static bot_vec heading(const bot_link *link)
-{
-    return bot_vec_unit(flat_way(link->start, link->end));
-}
-
-static struct stride run(const bot_view *view, bot_vec target, float speed)
-{
-    return (struct stride){motion_run(view, target, speed),
-                           .guidance.ahead = flat_way(view->self.position, target)};
-}
-
 static void take_off(struct steering *steering, bot_vec landing)
 {
     steering->under_way = steering->leaping = true;
@@ -52,10 +42,10 @@ bot_vec leap_pad_landing(const struct course *course, const bot_link *pad)
         motion_fall_seconds(view->level, self->velocity.z, self->position.z - course->goal.z);
     float miss = flat_distance(advanced(self->position, self->velocity, seconds), course->goal);
     bool ends_there = course->length == 0 || course_link(course, course->length - 1) == pad;
-    return ends_there && seconds > 0 &&
-                   miss < BODY_RADIUS + AIR_CONTROL * view->level->run_speed * seconds * seconds
-               ? course->goal
-               : leap_landing(view, pad);
+    // Much steering would bend the arc into what it was made to clear.
+    float slack =
+        fminf(MOST_BEND, BODY_RADIUS + AIR_CONTROL * view->level->run_speed * seconds * seconds);
+    return ends_there && seconds > 0 && miss < slack ? course->goal : leap_landing(view, pad);
 }
 
 // Gaps
@@ -73,7 +63,7 @@ static bot_vec run_up_point(const struct course *course)
     const bot_level *level = course->view->level;
     const bot_link *link = course_link(course, 0);
     for (int halves = 2; halves > 0 && level->agility > 0; halves--) {
-        bot_vec point = advanced(link->start, heading(link), -RUN_UP * (float)halves / 2);
+        bot_vec point = advanced(link->start, link_heading(link), -RUN_UP * (float)halves / 2);
         if (!level->trace || can_stand_at(level, point)) {
             return point;
         }
@@ -85,7 +75,7 @@ static bot_vec run_up_point(const struct course *course)
 static bool is_lined_up(const bot_link *link, bot_vec position)
 {
     bot_vec way = flat_way(position, link->start);
-    float along = bot_vec_dot(way, heading(link));
+    float along = bot_vec_dot(way, link_heading(link));
     return along > RUN_UP / 2 && along > 0.94F * bot_vec_length(way);
 }
 
@@ -96,8 +86,8 @@ static float shortfall(const bot_view *view, const bot_link *link)
     float seconds = motion_fall_seconds(view->level, JUMP_SPEED,
                                         self->position.z - link->end.z + STEP_HEIGHT / 2);
     bot_vec drift = flat_way(link->end, advanced(self->position, self->velocity, seconds));
-    float beyond = bot_vec_dot(drift, heading(link));
-    bot_vec miss = advanced(drift, heading(link), -fmaxf(beyond, 0));
+    float beyond = bot_vec_dot(drift, link_heading(link));
+    bot_vec miss = advanced(drift, link_heading(link), -fmaxf(beyond, 0));
     return bot_vec_length(miss) - AIR_CONTROL * view->level->run_speed * seconds * seconds;
 }
 
@@ -110,18 +100,19 @@ static struct stride charge(struct steering *steering, const struct course *cour
     float seconds = motion_fall_seconds(view->level, JUMP_SPEED, link->start.z - link->end.z);
     float needed = seconds > 0 ? (flat_distance(link->start, landing) + INSET) / seconds : INFINITY;
     bot_vec way = flat_way(self->position, link->start);
-    float to_brink = bot_vec_dot(way, heading(link)) > 0 || bot_vec_dot(way, self->velocity) > 0
-                         ? bot_vec_length(way)
-                         : 0;
-    float speed = bot_vec_dot(self->velocity, heading(link));
+    float to_brink =
+        bot_vec_dot(way, link_heading(link)) > 0 || bot_vec_dot(way, self->velocity) > 0
+            ? bot_vec_length(way)
+            : 0;
+    float speed = bot_vec_dot(self->velocity, link_heading(link));
     // Only a long jump needs the last of the floor. A command that came late would miss it.
     float lead = needed < view->level->run_speed ? INSET : 0;
     if (to_brink > fmaxf(lead, fmaxf(speed, view->level->run_speed / 2) * steering->tick * 1.25F)) {
         bot_vec target = to_brink > RUN_UP ? motion_shun_edge(view, link->start)
-                                           : advanced(link->start, heading(link), INSET / 2);
-        return run(view, target,
-                   motion_approach_speed(view->level, fmaxf(to_brink - RUN_UP, 0),
-                                         fmaxf(needed, LEDGE_SPEED)));
+                                           : advanced(link->start, link_heading(link), INSET / 2);
+        return run_at(view, target,
+                      motion_approach_speed(view->level, fmaxf(to_brink - RUN_UP, 0),
+                                            fmaxf(needed, LEDGE_SPEED)));
     }
     if (view->level->agility > 0 && speed < 0.8F * view->level->run_speed &&
         steering->balks < MAX_BALKS && shortfall(view, link) > 0) {
@@ -130,7 +121,7 @@ static struct stride charge(struct steering *steering, const struct course *cour
         return (struct stride){motion_stop_at(view, run_up_point(course))};
     }
     take_off(steering, landing);
-    struct stride stride = run(view, landing, INFINITY);
+    struct stride stride = run_at(view, landing, INFINITY);
     stride.jump = true;
     return stride;
 }
@@ -150,8 +141,8 @@ struct stride leap_gap(struct steering *steering, const struct course *course)
         bot_vec point = run_up_point(course);
         float distance = flat_distance(position, point);
         if (distance > fmaxf(BODY_RADIUS / 2, view->level->run_speed * steering->tick / 2)) {
-            return run(view, motion_shun_edge(view, point),
-                       motion_approach_speed(view->level, distance, LEDGE_SPEED / 2));
+            return run_at(view, motion_shun_edge(view, point),
+                          motion_approach_speed(view->level, distance, LEDGE_SPEED / 2));
         }
     }
     steering->charging = true;
@@ -166,16 +157,16 @@ struct stride leap_barrier(struct steering *steering, const struct course *cours
     const bot_link *link = course_link(course, 0);
     bot_vec way = flat_way(view->self.position, link->start);
     float distance = bot_vec_length(way);
-    bool runs_at_it = bot_vec_dot(view->self.velocity, heading(link)) > 0 &&
-                      bot_vec_dot(way, heading(link)) > 0.7F * distance;
+    bool runs_at_it = bot_vec_dot(view->self.velocity, link_heading(link)) > 0 &&
+                      bot_vec_dot(way, link_heading(link)) > 0.7F * distance;
     steering->under_way = distance < (runs_at_it ? BARRIER_REACH : BODY_RADIUS) ||
                           (steering->under_way && !view->self.on_ground);
     if (!steering->under_way) {
-        return run(view, link->start, motion_approach_speed(view->level, distance, LEDGE_SPEED));
+        return run_at(view, link->start, motion_approach_speed(view->level, distance, LEDGE_SPEED));
     }
-    struct stride stride = run(view, advanced(link->end, heading(link), INSET / 2),
-                               view->self.on_ground ? view->level->run_speed / 2 : INFINITY);
-    stride.jump = has_footing(&view->self);
+    struct stride stride = run_at(view, advanced(link->end, link_heading(link), INSET / 2),
+                                  view->self.on_ground ? view->level->run_speed / 2 : INFINITY);
+    stride.jump = has_footing(&view->self) && view->self.position.z < link->end.z - STEP_HEIGHT / 2;
     return stride;
 }
 
@@ -186,8 +177,8 @@ static bot_vec ledge_landing(const struct course *course, const bot_link *link)
     bot_vec landing = leap_landing(course->view, link);
     bot_vec onward = next ? next->start : course->goal;
     landing = towards(landing, onward, fminf(LEDGE_LEAD, flat_distance(landing, onward) / 2));
-    float beyond = bot_vec_dot(flat_way(link->end, landing), heading(link));
-    return advanced(landing, heading(link), fmaxf(-beyond, 0));
+    float beyond = bot_vec_dot(flat_way(link->end, landing), link_heading(link));
+    return advanced(landing, link_heading(link), fmaxf(-beyond, 0));
 }
 
 static bool is_too_wide_to_drop(const bot_level *level, const bot_link *link)
@@ -211,7 +202,7 @@ struct stride leap_ledge(struct steering *steering, const struct course *course)
     }
     bot_vec landing = ledge_landing(course, link);
     float distance = flat_distance(self->position, link->start);
-    bool is_past = bot_vec_dot(flat_way(link->start, self->position), heading(link)) > 0;
+    bool is_past = bot_vec_dot(flat_way(link->start, self->position), link_heading(link)) > 0;
     steering->under_way = distance < BODY_RADIUS || (is_past && distance < 4 * BODY_RADIUS);
     if (!has_footing(self) && steering->under_way && self->position.z < link->start.z) {
         take_off(steering, landing);
@@ -222,11 +213,12 @@ struct stride leap_ledge(struct steering *steering, const struct course *course)
     speed = view->level->agility > 0 ? fmaxf(speed, LEDGE_SPEED) : INFINITY;
     if (!steering->under_way) {
         // Coming from the side, it keeps back from the edge until it is nearly there.
-        bot_vec target = advanced(link->start, heading(link), -fminf(INSET, distance / 3));
-        return run(view, target, motion_approach_speed(view->level, distance - BODY_RADIUS, speed));
+        bot_vec target = advanced(link->start, link_heading(link), -fminf(INSET, distance / 3));
+        return run_at(view, target,
+                      motion_approach_speed(view->level, distance - BODY_RADIUS, speed));
     }
     bot_vec out = flat_distance(link->start, link->end) > 0
-                      ? heading(link)
+                      ? link_heading(link)
                       : bot_vec_unit(flat_way(course->centre, link->start));
-    return run(view, advanced(link->end, out, 2 * BODY_RADIUS + distance), speed);
+    return run_at(view, advanced(link->end, out, 2 * BODY_RADIUS + distance), speed);
 }

@@ -1,5 +1,5 @@
 // Waiting for a lift or a moving platform, riding it, and getting off.
-#include "bot/steering.h"
+#include "bot/navigation/steering.h"
 
 #define CLEARANCE 24.0F // between a waiting body and the shaft
 #define STRIDE 40.0F    // the widest gap that a runner crosses to or from a platform
@@ -40,12 +40,6 @@ static float gap_to(struct deck deck, bot_vec point)
     return flat_distance(point, nearest_on(deck, point, BODY_RADIUS));
 }
 
-static struct stride run_to(const bot_view *view, bot_vec target)
-{
-    return (struct stride){motion_run(view, target, INFINITY),
-                           .guidance.ahead = flat_way(view->self.position, target)};
-}
-
 static struct stride wait_at(const bot_view *view, bot_vec place, bot_vec watched)
 {
     return (struct stride){motion_stop_at(view, place),
@@ -76,7 +70,7 @@ static struct stride board(const bot_view *view, const bot_link *link, const bot
         return wait_at(view, waiting_place(mover, link), deck.centre);
     }
     bool is_near = gap_to(deck, view->self.position) < 2 * STRIDE;
-    struct stride stride = run_to(view, is_near ? deck.centre : link->start);
+    struct stride stride = run_at(view, is_near ? deck.centre : link->start, INFINITY);
     stride.jump = is_near && rise > STEP_HEIGHT && rise < STRIDE;
     return stride;
 }
@@ -87,11 +81,11 @@ static struct stride ride_blind(struct steering *steering, const bot_view *view,
 {
     float height = view->self.position.z;
     steering->under_way = steering->holds_node = fabsf(height - link->start.z) > STEP_HEIGHT;
-    return fabsf(height - link->end.z) < STEP_HEIGHT ? run_to(view, link->end)
+    return fabsf(height - link->end.z) < STEP_HEIGHT ? run_at(view, link->end, INFINITY)
                                                      : wait_at(view, link->start, link->end);
 }
 
-struct stride ride(struct steering *steering, const struct course *course)
+struct stride ride_lift(struct steering *steering, const struct course *course)
 {
     const bot_view *view = course->view;
     const bot_link *link = course_link(course, 0);
@@ -113,7 +107,7 @@ struct stride ride(struct steering *steering, const struct course *course)
     bool has_stopped = bot_distance(state.offset, mover->travel) < 1;
     if (steering->under_way && (is_level || has_stopped) &&
         (mover->kind == BOT_MOVER_LIFT || gap_to(deck, link->end) < STRIDE)) {
-        struct stride stride = run_to(view, leap_landing(view, link));
+        struct stride stride = run_at(view, leap_landing(view, link), INFINITY);
         stride.jump = has_stopped && position.z < link->end.z - STEP_HEIGHT;
         return stride;
     }

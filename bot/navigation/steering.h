@@ -1,8 +1,8 @@
 // Moving the body along a path, one link at a time.
-#ifndef BOT_STEERING_H
-#define BOT_STEERING_H
+#ifndef BOT_NAVIGATION_STEERING_H
+#define BOT_NAVIGATION_STEERING_H
 
-#include "bot/motion.h"
+#include "bot/navigation/motion.h"
 
 #include <botwright/bot/connector.h>
 
@@ -37,6 +37,12 @@ struct stride {
     bool waits; ///< It stands or rides on purpose.
     struct guidance guidance;
 };
+
+static inline struct stride run_at(const bot_view *view, bot_vec target, float speed)
+{
+    return (struct stride){motion_run(view, target, speed),
+                           .guidance.ahead = flat_way(view->self.position, target)};
+}
 
 /// Starts as zeros.
 struct steering {
@@ -75,7 +81,7 @@ struct stride steer_idle(struct steering *steering, const bot_view *view);
 // walking.c
 
 /// Also covers the last stretch, where there is no link.
-struct stride walk(struct steering *steering, const struct course *course);
+struct stride walk_on(struct steering *steering, const struct course *course);
 
 // leaps.c
 
@@ -93,14 +99,14 @@ bot_vec leap_pad_landing(const struct course *course, const bot_link *pad);
 
 // lifts.c
 
-struct stride ride(struct steering *steering, const struct course *course);
+struct stride ride_lift(struct steering *steering, const struct course *course);
 
 /// NULL if the game does not tell of it at present.
 const bot_mover_state *find_mover(const bot_view *view, uint32_t mover);
 
 // climbing.c
 
-struct stride swim(struct steering *steering, const struct course *course);
+struct stride swim_on(struct steering *steering, const struct course *course);
 struct stride climb_ashore(struct steering *steering, const struct course *course);
 struct stride climb_ladder(struct steering *steering, const struct course *course);
 

@@ -1,10 +1,10 @@
 // Getting to a goal: keeping a path to it, and telling whether the bot gets on.
-#ifndef BOT_NAVIGATOR_H
-#define BOT_NAVIGATOR_H
+#ifndef BOT_NAVIGATION_NAVIGATOR_H
+#define BOT_NAVIGATION_NAVIGATOR_H
 
-#include "bot/doors.h"
-#include "bot/route.h"
-#include "bot/steering.h"
+#include "bot/navigation/doors.h"
+#include "bot/navigation/route.h"
+#include "bot/navigation/steering.h"
 
 #include <botwright/bot/orders.h>
 

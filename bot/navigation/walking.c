@@ -1,7 +1,7 @@
 // Walking: from point to point where links are points, and by the shortest line where they are
 // wide.
-#include "bot/route.h"
-#include "bot/steering.h"
+#include "bot/navigation/route.h"
+#include "bot/navigation/steering.h"
 
 #define AT_START 24.0F        // this near to a link's start, head for its end
 #define DRIFT_CORRECTION 0.6F // below 1, or the correction would feed on itself
@@ -194,7 +194,7 @@ static struct stride cut_corners(const struct steering *steering, const struct c
                            .guidance.ahead = way};
 }
 
-struct stride walk(struct steering *steering, const struct course *course)
+struct stride walk_on(struct steering *steering, const struct course *course)
 {
     const bot_link *link = course_link(course, 0);
     struct stride stride = course->view->level->agility > 0 ? cut_corners(steering, course)

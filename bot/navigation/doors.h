@@ -1,9 +1,9 @@
 // What the bot knows of doors that do not open by themselves, and what they add to a route.
-#ifndef BOT_DOORS_H
-#define BOT_DOORS_H
+#ifndef BOT_NAVIGATION_DOORS_H
+#define BOT_NAVIGATION_DOORS_H
 
-#include "bot/route.h"
-#include "bot/steering.h"
+#include "bot/navigation/route.h"
+#include "bot/navigation/steering.h"
 
 /// Starts as zeros. There is one for each of the level's movers.
 struct door {

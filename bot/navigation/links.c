@@ -1,5 +1,6 @@
 // A bot's say in its routes.
 #include "bot/agent.h"
+#include "bot/navigation/path.h"
 
 #include <botwright/bot/navigation.h>
 
@@ -17,9 +18,8 @@ static bool find_index(const struct router *router, const bot_link *link, uint32
 const bot_link *bot_route_link(const bot_agent *me, size_t n)
 {
     const struct navigator *navigator = &agent_of(me)->navigator;
-    bool travelling = navigator->status == BOT_NAV_MOVING || navigator->status == BOT_NAV_STUCK;
-    return travelling && n < navigator->length - navigator->next
-               ? &navigator->router.level->links[navigator->path[navigator->next + n]]
+    return is_travelling(navigator) && n < navigator->length - navigator->next
+               ? link_at(navigator, navigator->next + n)
                : NULL;
 }
 

@@ -1,4 +1,4 @@
-#include "bot/motion.h"
+#include "bot/navigation/motion.h"
 
 #define GAIN 1.2F          // more would make a body swing whose commands come a tick late
 #define AIR_SLACK 10.0F    // an error in speed so small is not worth correcting in flight

@@ -1,4 +1,4 @@
-#include "bot/route.h"
+#include "bot/navigation/route.h"
 
 #include <stdlib.h>
 
@@ -21,6 +21,11 @@ struct lead {
     float seconds;
     uint32_t node;
 };
+
+bot_vec link_heading(const bot_link *link)
+{
+    return bot_vec_unit(bot_vec_flat(bot_vec_sub(link->end, link->start)));
+}
 
 bot_vec link_left(const bot_link *link)
 {

@@ -1,4 +1,4 @@
-#include "bot/steering.h"
+#include "bot/navigation/steering.h"
 
 #define CLEAR_MOVEMENT 24.0F // a body that has not gone this far ...
 #define CAUGHT FSM_MS(300)   // ... in this long has caught on something
@@ -44,15 +44,15 @@ static struct stride travel(struct steering *steering, const struct course *cour
     case BOT_LINK_LEDGE:
         return leap_ledge(steering, course);
     case BOT_LINK_LIFT:
-        return ride(steering, course);
+        return ride_lift(steering, course);
     case BOT_LINK_SHORE:
         return climb_ashore(steering, course);
     case BOT_LINK_LADDER:
         return climb_ladder(steering, course);
     case BOT_LINK_SWIM:
-        return swim(steering, course);
+        return swim_on(steering, course);
     default:
-        return self->in_water ? swim(steering, course) : walk(steering, course);
+        return self->in_water ? swim_on(steering, course) : walk_on(steering, course);
     }
 }
 

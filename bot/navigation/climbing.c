@@ -1,17 +1,12 @@
 // Moving in three dimensions: through water, out of it, and on ladders.
-#include "bot/route.h"
-#include "bot/steering.h"
+#include "bot/navigation/route.h"
+#include "bot/navigation/steering.h"
 
 #define AT_START 24.0F
 #define BREATH FSM_SECONDS(7) // how long it stays under, where it has the choice
 #define SURFACE_STEP 96.0F    // between the points at which it looks for the surface
 #define SURFACE_STEPS 6
 #define GAZE 64.0F
-
-static bot_vec heading(const bot_link *link)
-{
-    return bot_vec_unit(flat_way(link->start, link->end));
-}
 
 /// Water hardly brakes, so sideways speed has to be swum against.
 static struct stride swim_to(const bot_view *view, bot_vec target)
@@ -23,7 +18,7 @@ static struct stride swim_to(const bot_view *view, bot_vec target)
                            .guidance.ahead = bot_vec_flat(way)};
 }
 
-struct stride swim(struct steering *steering, const struct course *course)
+struct stride swim_on(struct steering *steering, const struct course *course)
 {
     const bot_view *view = course->view;
     const bot_link *link = course_link(course, 0);
@@ -49,11 +44,11 @@ struct stride climb_ashore(struct steering *steering, const struct course *cours
     }
     // A game helps only a swimmer up the bank who faces it.
     bot_vec bank =
-        bot_vec_unit(flat_way(self->position, advanced(link->end, heading(link), AT_START)));
+        bot_vec_unit(flat_way(self->position, advanced(link->end, link_heading(link), AT_START)));
     return (struct stride){
         bot_vec_unit((bot_vec){bank.x, bank.y, self->in_water ? 1 : 0}),
         .jump = self->on_ground,
-        .guidance = {.looks = true, .focus = advanced(self->eye, heading(link), GAZE)},
+        .guidance = {.looks = true, .focus = advanced(self->eye, link_heading(link), GAZE)},
     };
 }
 

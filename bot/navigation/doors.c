@@ -1,4 +1,4 @@
-#include "bot/doors.h"
+#include "bot/navigation/doors.h"
 
 #define STAYS_OPEN FSM_SECONDS(15) // a guess, for a door that is out of sight
 #define RESPONSE FSM_SECONDS(2)    // from the button to the door's first movement

@@ -1,5 +1,5 @@
 // What real levels ask of navigation: shut doors, pockets, stairs, lifts, inertia and flight.
-#include "bot/navigator.h"
+#include "bot/navigation/navigator.h"
 
 #include <botwright/fsm/check.h>
 

@@ -1,7 +1,7 @@
 // What a body with inertia must be told so that it goes where it should. Each function that returns
 // a vector returns a command's `move`.
-#ifndef BOT_MOTION_H
-#define BOT_MOTION_H
+#ifndef BOT_NAVIGATION_MOTION_H
+#define BOT_NAVIGATION_MOTION_H
 
 #include "bot/body.h"
 
