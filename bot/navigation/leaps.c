@@ -24,7 +24,9 @@ bot_vec leap_landing(const bot_view *view, const bot_link *link)
     const bot_node *node = &level->nodes[link->to];
     float excess = fmaxf(bot_vec_length(bot_vec_flat(view->self.velocity)) - level->run_speed, 0);
     float skid = level->agility > 0 ? 2 * excess / level->agility : 0;
-    return node->has_floor ? towards(link->end, node->centre, INSET + skid) : link->end;
+    bot_vec end =
+        advanced(link->end, link_heading(link), link->kind == BOT_LINK_GAP ? BODY_RADIUS : 0);
+    return node->has_floor ? towards(end, node->centre, INSET + skid) : end;
 }
 
 static void take_off(struct steering *steering, bot_vec landing)

@@ -76,7 +76,9 @@ static void work_loose(struct steering *steering, const bot_view *view, struct s
     } else if (view->time - steering->checked_at >= CAUGHT) {
         steering->to_the_left = !steering->to_the_left;
         steering->sidestep_until = steering->checked_at = view->time + SIDESTEP;
-        stride->jump |= is_safe_way(view, stride->move);
+        bool teeters = steering->link && steering->link->brink &&
+                       bot_vec_length(view->self.velocity) > view->level->run_speed / 4;
+        stride->jump |= !teeters && is_safe_way(view, stride->move);
     }
     if (view->time < steering->sidestep_until) {
         float side = steering->to_the_left ? 2 : -2;

@@ -9,6 +9,7 @@
 #define CORNER_SPEED 110.0F   // round a right angle beside a drop
 #define NARROW_SPEED 170.0F
 #define LONG_STRIDE 200.0F
+#define SLOPE_SPEED 25.0F // upwards or down
 #define FINAL_SPEED 80.0F // at the goal
 
 static bool is_walked(const bot_link *link)
@@ -124,6 +125,8 @@ static float corner_speed(const struct course *course, struct corner corner, bot
     bot_vec way = bot_vec_unit(flat_way(course->view->self.position, corner.point));
     float straightness = fmaxf(bot_vec_dot(way, onward), 0);
     straightness *= straightness;
+    // Where a slope changes, a runner leaves the ground and cannot turn.
+    full = fabsf(course->view->self.velocity.z) > SLOPE_SPEED ? NARROW_SPEED : full;
     return CORNER_SPEED + (full - CORNER_SPEED) * straightness * straightness;
 }
 

@@ -77,8 +77,8 @@ static bool is_known(const struct oa_aas *aas, const struct pad *pad)
 /// Finds the lowest place in the pad's middle where a player can stand.
 static bool find_footing(const struct oa_aas *aas, struct pad *pad)
 {
-    for (int rise = 0; rise < 4 * OA_PLAYER_ABOVE; rise += 2) {
-        pad->start.z = pad->reach.min.z + (float)rise;
+    for (int step = 0; step < MAX_STEPS; step++) {
+        pad->start.z = pad->reach.min.z + (float)(2 * step);
         pad->node = oa_aas_area_at(aas, pad->start);
         if (aas->nodes[pad->node].has_floor) {
             return pad->start.z <= pad->reach.max.z;

@@ -227,6 +227,7 @@ FSM_TEST(a_walk_is_as_wide_as_the_border_between_its_areas)
     load_room();
     bot_link *walk = &aas->links[aas->nodes[1].first_link];
     walk->start = (bot_vec){0, 0, 24};
+    aas->links[aas->nodes[2].first_link].kind = BOT_LINK_GAP; // A teleporter counts as a brink.
     oa_aas_measure_links(aas);
     ck_assert(walk->left > 200 && walk->right > 200 && !walk->brink);
     ck_assert_float_eq(aas->links[aas->nodes[2].first_link].left, 0);
