@@ -79,7 +79,7 @@ FSM_TEST(bad_input_gets_one_line_and_the_right_status)
         int status;
         const char *message;
     } cases[] = {
-        {{"folower"}, 1, "unknown bot \"folower\"; name an example (follower"},
+        {{"folower"}, 1, "unknown bot \"folower\"; name an example (ctf, follower"},
         {{"gone.c"}, 1, "cannot open bot gone.c"},
         {{"follower", "--server=doom:e1m1"}, 1, "unknown kind of server \"doom:e1m1\""},
         {{"follower", "--server=arena:moon"}, 1, "moon"},
