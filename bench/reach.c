@@ -1,9 +1,10 @@
 // Sends a bot to every routable item on OpenArena's maps, and reports the share that it reaches.
 //
-//     build/bench/reach [-v] [-t] [-r] [-j JOBS] [-s SPEED] [MAP...]
+//     build/bench/reach [-v] [-t] [-r] [-f] [-j JOBS] [-s SPEED] [MAP...]
 //
-// -v explains each miss, -t traces every tick, and -r takes the items in random order rather than
-// the nearest first. docs/navigation.md has the method.
+// -v explains each miss, and -t traces every tick. -r takes the items in random order rather than
+// the nearest first, and with -f the bot faces the map's origin throughout. docs/navigation.md has
+// the method.
 #include "connectors/openarena/blocks.h"
 #include "connectors/openarena/connector.h"
 #include "connectors/openarena/level.h"
@@ -34,7 +35,7 @@ struct tally {
 };
 
 struct bench {
-    bool verbose, tracing, shuffled;
+    bool verbose, tracing, shuffled, distracted;
     double speed;
     char maps[MAX_MAPS][BOT_NAME_SIZE];
     size_t map_count;
@@ -64,6 +65,7 @@ struct tour {
 
 struct errand {
     const bot_item *item;
+    bool distracted;
 };
 
 static fsm_outcome run_errand(const fsm_tick *tick, void *data)
@@ -75,6 +77,9 @@ static fsm_outcome run_errand(const fsm_tick *tick, void *data)
         bot_go_to(me, errand->item->position);
     } else {
         bot_halt(me);
+    }
+    if (errand->distracted) {
+        bot_face(me, (bot_vec){0});
     }
     return FSM_CONTINUE;
 }
@@ -184,7 +189,7 @@ static bool observe(struct tour *tour)
 /// Answers the present tick and waits for the next. False if the game has failed.
 static bool tick(struct tour *tour, const bot_item *goal)
 {
-    *(struct errand *)tour->me->context = (struct errand){goal};
+    *(struct errand *)tour->me->context = (struct errand){goal, tour->bench->distracted};
     const bot_command *command = bot_client_decide(tour->client);
     fsm_time before = tour->seen.time;
     if (tour->bench->tracing && tour->seen.self.alive) {
@@ -463,14 +468,15 @@ int main(int count, char **args)
 {
     static struct bench bench = {.speed = 25};
     long jobs = 3;
-    for (int option; (option = getopt(count, args, "vtrj:s:")) != -1;) {
+    for (int option; (option = getopt(count, args, "vtrfj:s:")) != -1;) {
         bench.verbose |= option == 'v' || option == 't';
         bench.tracing |= option == 't';
         bench.shuffled |= option == 'r';
+        bench.distracted |= option == 'f';
         bench.speed = option == 's' ? strtod(optarg, NULL) : bench.speed;
         jobs = option == 'j' ? strtol(optarg, NULL, 10) : jobs;
         if (option == '?' || jobs < 1 || jobs > MAX_JOBS) {
-            fprintf(stderr, "usage: reach [-v] [-t] [-r] [-j 1..%d] [-s SPEED] [MAP...]\n",
+            fprintf(stderr, "usage: reach [-v] [-t] [-r] [-f] [-j 1..%d] [-s SPEED] [MAP...]\n",
                     MAX_JOBS);
             return 2;
         }

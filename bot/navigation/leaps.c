@@ -43,7 +43,7 @@ bot_vec leap_pad_landing(const struct course *course, const bot_link *pad)
     float seconds =
         motion_fall_seconds(view->level, self->velocity.z, self->position.z - course->goal.z);
     float miss = flat_distance(advanced(self->position, self->velocity, seconds), course->goal);
-    bool ends_there = course->length == 0 || course_link(course, course->length - 1) == pad;
+    bool ends_there = course->length == 0 || (course->length == 1 && course_first(course) == pad);
     // Much steering would bend the arc into what it was made to clear.
     float slack =
         fminf(MOST_BEND, BODY_RADIUS + AIR_CONTROL * view->level->run_speed * seconds * seconds);
@@ -63,7 +63,7 @@ static bool can_stand_at(const bot_level *level, bot_vec point)
 static bot_vec run_up_point(const struct course *course)
 {
     const bot_level *level = course->view->level;
-    const bot_link *link = course_link(course, 0);
+    const bot_link *link = course_first(course);
     for (int halves = 2; halves > 0 && level->agility > 0; halves--) {
         bot_vec point = advanced(link->start, link_heading(link), -RUN_UP * (float)halves / 2);
         if (!level->trace || can_stand_at(level, point)) {
@@ -96,7 +96,7 @@ static float shortfall(const bot_view *view, const bot_link *link)
 static struct stride charge(struct steering *steering, const struct course *course)
 {
     const bot_view *view = course->view;
-    const bot_link *link = course_link(course, 0);
+    const bot_link *link = course_first(course);
     const bot_self *self = &view->self;
     bot_vec landing = leap_landing(view, link);
     float seconds = motion_fall_seconds(view->level, JUMP_SPEED, link->start.z - link->end.z);
@@ -131,7 +131,7 @@ static struct stride charge(struct steering *steering, const struct course *cour
 struct stride leap_gap(struct steering *steering, const struct course *course)
 {
     const bot_view *view = course->view;
-    const bot_link *link = course_link(course, 0);
+    const bot_link *link = course_first(course);
     bot_vec position = view->self.position;
     steering->under_way = false;
     steering->holds_node = flat_distance(position, link->start) < 2 * RUN_UP &&
@@ -156,7 +156,7 @@ struct stride leap_gap(struct steering *steering, const struct course *course)
 struct stride leap_barrier(struct steering *steering, const struct course *course)
 {
     const bot_view *view = course->view;
-    const bot_link *link = course_link(course, 0);
+    const bot_link *link = course_first(course);
     bot_vec way = flat_way(view->self.position, link->start);
     float distance = bot_vec_length(way);
     bool runs_at_it = bot_vec_dot(view->self.velocity, link_heading(link)) > 0 &&
@@ -194,7 +194,7 @@ struct stride leap_ledge(struct steering *steering, const struct course *course)
 {
     const bot_view *view = course->view;
     const bot_self *self = &view->self;
-    bot_link nearest = *course_link(course, 0);
+    bot_link nearest = *course_first(course);
     bot_vec shift = link_shift(&nearest, self->position);
     nearest.start = bot_vec_add(nearest.start, shift);
     nearest.end = bot_vec_add(nearest.end, shift);

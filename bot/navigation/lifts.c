@@ -88,7 +88,7 @@ static struct stride ride_blind(struct steering *steering, const bot_view *view,
 struct stride ride_lift(struct steering *steering, const struct course *course)
 {
     const bot_view *view = course->view;
-    const bot_link *link = course_link(course, 0);
+    const bot_link *link = course_first(course);
     bot_vec position = view->self.position;
     if (!link->mover || link->mover > view->level->mover_count) {
         return ride_blind(steering, view, link);

@@ -30,6 +30,12 @@ static inline const bot_link *course_link(const struct course *course, size_t n)
     return n < course->length ? &course->view->level->links[course->path[n]] : NULL;
 }
 
+/// The link being travelled, on a course that is known to have one.
+static inline const bot_link *course_first(const struct course *course)
+{
+    return &course->view->level->links[course->path[0]];
+}
+
 /// What the body is to do in one tick.
 struct stride {
     bot_vec move;

@@ -9,6 +9,7 @@
 #include <string.h>
 
 #define MAX_PADS 256
+#define MAX_RIM 16 // areas round one pad
 #define STEP_SECONDS 0.01F
 #define MAX_STEPS 800
 #define STEERING 120.0F  // a third of what a player in the air has, so as to leave some in hand
@@ -59,7 +60,7 @@ static bool read_pad(const struct oa_bsp *bsp, const char *block, struct pad *pa
     float seconds = sqrtf(2 * way.z / pad->gravity);
     pad->velocity = (bot_vec){way.x / seconds, way.y / seconds, pad->gravity * seconds};
     pad->reach = oa_box_grow(box, (bot_vec){OA_PLAYER_RADIUS, OA_PLAYER_RADIUS, OA_PLAYER_ABOVE});
-    pad->start = oa_box_centre(box);
+    pad->reach.max.z = box.max.z + OA_PLAYER_BELOW;
     return true;
 }
 
@@ -77,6 +78,7 @@ static bool is_known(const struct oa_aas *aas, const struct pad *pad)
 /// Finds the lowest place in the pad's middle where a player can stand.
 static bool find_footing(const struct oa_aas *aas, struct pad *pad)
 {
+    pad->start = oa_box_centre(pad->reach);
     for (int step = 0; step < MAX_STEPS; step++) {
         pad->start.z = pad->reach.min.z + (float)(2 * step);
         pad->node = oa_aas_area_at(aas, pad->start);
@@ -107,7 +109,9 @@ static bot_link fly(const struct oa_aas *aas, const struct pad *pad, bot_vec pus
     bot_vec velocity = pad->velocity, *at = &link.end;
     push.z = -pad->gravity;
     for (int step = 0; step < MAX_STEPS; step++) {
-        velocity = bot_vec_add(velocity, bot_vec_scale(push, STEP_SECONDS));
+        velocity = oa_box_distance(pad->reach, *at) > 0
+                       ? bot_vec_add(velocity, bot_vec_scale(push, STEP_SECONDS))
+                       : pad->velocity;
         bool falls = velocity.z < 0;
         slide(aas, at, &at->x, &velocity.x);
         slide(aas, at, &at->y, &velocity.y);
@@ -135,11 +139,12 @@ static bool is_worth_adding(const struct oa_aas *aas, const struct pad *pad, con
 static bool add_links(struct oa_aas *aas, const struct pad *pad)
 {
     bot_link plain = fly(aas, pad, (bot_vec){0});
+    float height = plain.to ? plain.end.z : pad->start.z; // Left alone, it may bounce for ever.
     bool has_room = !is_worth_adding(aas, pad, &plain) || oa_aas_add_link(aas, pad->node, plain);
     for (int turn = 0; turn < COMPASS && has_room; turn++) {
         bot_vec way = bot_angles_direction((bot_angles){.yaw = 360.0F * (float)turn / COMPASS});
         bot_link link = fly(aas, pad, bot_vec_scale(way, STEERING));
-        if (link.end.z > plain.end.z + WORTHWHILE && is_worth_adding(aas, pad, &link)) {
+        if (link.end.z > height + WORTHWHILE && is_worth_adding(aas, pad, &link)) {
             has_room = oa_aas_add_link(aas, pad->node, link);
         }
     }
@@ -155,6 +160,23 @@ static void discourage_walks_across(struct oa_aas *aas, const struct pad *pad)
     }
 }
 
+/// A pad may be a floor, or a well whose rim is all that can be stood on.
+static bool add_pad(struct oa_aas *aas, struct pad pad)
+{
+    discourage_walks_across(aas, &pad);
+    bool has_room = !find_footing(aas, &pad) || add_links(aas, &pad);
+    int count = 0;
+    for (pad.node = 1; pad.node < aas->node_count && count < MAX_RIM && has_room; pad.node++) {
+        const bot_node *node = &aas->nodes[pad.node];
+        pad.start = (bot_vec){node->centre.x, node->centre.y, node->min.z + 1};
+        if (node->has_floor && !node->link_count && oa_box_distance(pad.reach, pad.start) == 0) {
+            has_room = add_links(aas, &pad);
+            count++;
+        }
+    }
+    return has_room;
+}
+
 bot_status oa_pads_add_missing(struct oa_aas *aas, const struct oa_bsp *bsp, float gravity,
                                bot_error *error)
 {
@@ -165,12 +187,8 @@ bot_status oa_pads_add_missing(struct oa_aas *aas, const struct oa_bsp *bsp, flo
         bool is_pad = strcmp(name, "trigger_push") == 0;
         struct pad pad = {.gravity = gravity};
         count += is_pad;
-        if (is_pad && read_pad(bsp, block, &pad) && !is_known(aas, &pad) &&
-            find_footing(aas, &pad)) {
-            discourage_walks_across(aas, &pad);
-            if (!add_links(aas, &pad)) {
-                return bot_fail(error, BOT_ERROR_MEMORY, "out of memory for jump pads");
-            }
+        if (is_pad && read_pad(bsp, block, &pad) && !is_known(aas, &pad) && !add_pad(aas, pad)) {
+            return bot_fail(error, BOT_ERROR_MEMORY, "out of memory for jump pads");
         }
     }
     return BOT_OK;

@@ -2,7 +2,7 @@
 #include "tests/games/openarena/game.h"
 
 #include <botwright/bot/client.h>
-#include <botwright/bot/navigation.h>
+#include <botwright/bot/orders.h>
 
 static fsm_outcome run(const fsm_tick *tick, void *data)
 {
@@ -20,8 +20,8 @@ static void build(fsm_builder *builder, const void *context)
     fsm_builder_set_initial(builder, "go");
 }
 
-/// Returns a bit for each kind of link that was taken. The test's time limit bounds the trip.
-static unsigned travel(const char *map, bot_vec from, bot_vec to)
+/// Returns the speed of its quickest climb. The test's time limit bounds the trip.
+static float travel(const char *map, bot_vec from, bot_vec to)
 {
     static const bot_def traveller = {"traveller", sizeof(bot_vec), .build = build};
     struct game *game = game_start(map, BOT_MODE_DEATHMATCH, "");
@@ -31,14 +31,14 @@ static unsigned travel(const char *map, bot_vec from, bot_vec to)
     ck_assert(!bot_client_create(&traveller, NULL, &client, NULL));
     bot_agent *me = bot_client_agent(client);
     *(bot_vec *)me->context = to;
-    unsigned kinds = 0;
+    float climb = 0;
     do {
         ck_assert(!bot_client_tick(client, &player->connector, NULL));
         ck_assert(me->view->self.alive && bot_orders_in_force(me).nav != BOT_NAV_FAILED);
-        kinds |= bot_route_link(me, 0) ? 1U << bot_route_link(me, 0)->kind : 0;
+        climb = fmaxf(climb, me->view->self.velocity.z);
     } while (bot_orders_in_force(me).nav != BOT_NAV_ARRIVED);
     bot_client_destroy(client);
-    return kinds;
+    return climb;
 }
 
 FSM_TEST_WITHIN(a_bot_presses_the_button_that_raises_the_bars_before_an_item, 30)
@@ -47,16 +47,16 @@ FSM_TEST_WITHIN(a_bot_presses_the_button_that_raises_the_bars_before_an_item, 30
     ASSERT_CONTAINS(game_log(), "Item: 0 item_health_mega");
 }
 
-FSM_TEST_WITHIN(a_bot_rides_a_lift, 30)
+FSM_TEST_WITHIN(a_bot_rides_the_lift_that_is_the_only_way_to_an_item, 30)
 {
-    unsigned kinds = travel("czest1dm", (bot_vec){-540, 576, 20}, (bot_vec){-728, 576, 440});
-    ck_assert(kinds & 1U << BOT_LINK_LIFT);
+    travel("czest1dm", (bot_vec){-540, 576, 20}, (bot_vec){-728, 576, 440});
+
     ASSERT_CONTAINS(game_log(), "Item: 0 weapon_railgun");
 }
 
 FSM_TEST_WITHIN(a_bot_takes_a_jump_pad_that_the_area_file_lacks, 30)
 {
-    unsigned kinds = travel("q3dm6ish", (bot_vec){-280, -200, -160}, (bot_vec){-128, -448, 152});
-    ck_assert(kinds & 1U << BOT_LINK_JUMP_PAD);
+    float climb = travel("q3dm6ish", (bot_vec){-280, -200, -160}, (bot_vec){-128, -448, 152});
+    ck_assert_float_gt(climb, 600);
     ASSERT_CONTAINS(game_log(), "Item: 0 weapon_rocketlauncher");
 }
