@@ -28,12 +28,17 @@ bot_vec motion_shun_edge(const bot_view *view, bot_vec target)
     }
     bot_vec way = bot_vec_unit(flat_way(position, target)), left = {-way.y, way.x, 0};
     bot_vec ahead = advanced(position, way, FEELER);
-    float lean = 0;
-    for (int side = -1; side <= 1; side += 2) {
-        bot_vec point = advanced(ahead, left, (float)side * FEELER / 5);
-        lean += motion_has_floor(view->level, point, 1.5F * FEELER) ? (float)side : 0;
+    // A body stands for as long as any of it is over the floor, so that may lie well to one side.
+    for (int wide = 0; wide < 2; wide++) {
+        float reach = wide ? 1.5F * BODY_RADIUS : BODY_RADIUS / 2;
+        bool on_left = motion_has_floor(view->level, advanced(ahead, left, reach), 1.5F * FEELER);
+        bool on_right = motion_has_floor(view->level, advanced(ahead, left, -reach), 1.5F * FEELER);
+        if (on_left || on_right) {
+            return on_left && on_right ? target
+                                       : advanced(ahead, left, (on_left ? FEELER : -FEELER) / 2);
+        }
     }
-    return lean == 0 ? target : advanced(ahead, left, lean * FEELER / 2);
+    return target;
 }
 
 /// Asks for more than `wanted` by as much as the body falls short of it.

@@ -69,6 +69,14 @@ static float leftness(bot_vec from, bot_vec a, bot_vec b)
     return (a.x - from.x) * (b.y - from.y) - (a.y - from.y) * (b.x - from.x);
 }
 
+/// The point to head for. A slanting line to a link's end leaves the node before the border begins,
+/// which matters if a drop lies there.
+static bot_vec gate_of(const bot_link *link, bot_vec from)
+{
+    bot_vec start = bot_vec_add(link->start, link_shift(link, from));
+    return link->brink && flat_distance(from, start) > AT_START ? link->start : link->end;
+}
+
 /// Narrows the fan of directions that pass through every link so far, until the next lies outside.
 static struct corner find_corner(const struct course *course, bot_vec from, size_t first)
 {
@@ -78,8 +86,9 @@ static struct corner find_corner(const struct course *course, bot_vec from, size
         bool is_last = !is_walked(link) || n == first + FORESIGHT;
         struct corner l = {course->goal, n, true}, r = l;
         if (!is_last) {
-            l = (struct corner){advanced(link->end, link_left(link), link->left), n + 1};
-            r = (struct corner){advanced(link->end, link_left(link), -link->right), n + 1};
+            bot_vec gate = gate_of(link, from);
+            l = (struct corner){advanced(gate, link_left(link), link->left), n + 1};
+            r = (struct corner){advanced(gate, link_left(link), -link->right), n + 1};
         } else if (link) {
             l.point = r.point = bot_vec_add(link->start, link_shift(link, from));
         }
