@@ -1,8 +1,9 @@
 // How much faster than real time two followers play the embedded arena, on one core.
-#include "lab/loader.h"
+#include "bench/require.h"
+#include "lab/live/loader.h"
 
 #include <botwright/bot/client.h>
-#include <botwright/connectors.h>
+#include <botwright/game.h>
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,45 +14,40 @@
 
 static bot_error error;
 
-static void require(bot_status status)
-{
-    if (status != BOT_OK) {
-        fprintf(stderr, "%s\n", error.message);
-        exit(EXIT_FAILURE);
-    }
-}
-
 static void play(const bot_def *bot, const char *map, const char *opponents, uint64_t seed)
 {
+    char url[BOT_NAME_SIZE];
+    snprintf(url, sizeof url, "arena:%s", map);
     bot_game_options game = {
         .seed = seed,
         .opponents = opponents,
         .time_limit = FSM_SECONDS(GAME_SECONDS),
     };
-    bot_arena *arena;
+    bot_game *arena;
     bot_client *clients[2];
     bot_connector seats[2];
-    require(bot_arena_create(map, &game, &arena, &error));
+    REQUIRE_OK(bot_game_open(url, &(bot_join_options){.game = game}, &arena, &error));
     for (unsigned i = 0; i < 2; i++) {
-        require(bot_client_create(bot, &(bot_client_options){.seed = 2 * seed + i}, &clients[i],
-                                  &error));
-        require(bot_arena_join(arena, NULL, &seats[i], &error));
+        REQUIRE_OK(bot_client_create(bot, &(bot_client_options){.seed = 2 * seed + i}, &clients[i],
+                                     &error));
+        REQUIRE_OK(bot_game_join(arena, NULL, &seats[i], &error));
     }
+    REQUIRE_OK(bot_game_begin(arena, &error));
     while (!bot_client_is_done(clients[0])) {
-        require(bot_client_tick(clients[0], &seats[0], &error));
-        require(bot_client_tick(clients[1], &seats[1], &error));
+        REQUIRE_OK(bot_client_tick(clients[0], &seats[0], &error));
+        REQUIRE_OK(bot_client_tick(clients[1], &seats[1], &error));
     }
     for (unsigned i = 0; i < 2; i++) {
         bot_client_destroy(clients[i]);
         seats[i].close(seats[i].user);
     }
-    bot_arena_destroy(arena);
+    bot_game_close(arena);
 }
 
 int main(void)
 {
     struct loaded_bot follower;
-    require(loader_open(BUILD_DIR, "follower", &follower, &error));
+    REQUIRE_OK(loader_open(BUILD_DIR, "follower", &follower, &error));
     printf("  %d games of %d s with two followers, set-up included; times real time:\n", GAMES,
            GAME_SECONDS);
     printf("  %-8s %12s %14s\n", "map", "alone", "with a fighter");

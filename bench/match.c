@@ -1,6 +1,6 @@
 // Tournaments on the arena: how long they take with one job and with two, and in how much memory.
 #define _DEFAULT_SOURCE // NOLINT: for wait4()
-#include "connectors/wait.h"
+#include "connectors/system/wait.h"
 
 #include <fcntl.h>
 #include <spawn.h>

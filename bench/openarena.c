@@ -5,7 +5,7 @@
 // Pickups and deaths are counted in the servers' logs. Each map is played by a process of its own,
 // so that its peak memory is that of one bot.
 #include "connectors/openarena/server.h"
-#include "lab/loader.h"
+#include "lab/live/loader.h"
 
 #include <botwright/bot/client.h>
 #include <botwright/bot/orders.h>

@@ -1,5 +1,6 @@
 // What recording ten minutes of a follower on the arena costs, and how fast it is read back.
-#include "lab/loader.h"
+#include "bench/require.h"
+#include "lab/live/loader.h"
 
 #include <botwright/bot/client.h>
 #include <botwright/connectors.h>
@@ -16,14 +17,6 @@
 
 static bot_error error;
 
-static void require(bot_status status)
-{
-    if (status != BOT_OK) {
-        fprintf(stderr, "%s\n", error.message);
-        exit(EXIT_FAILURE);
-    }
-}
-
 static double seconds_since(clock_t began)
 {
     return (double)(clock() - began) / CLOCKS_PER_SEC;
@@ -38,14 +31,14 @@ static double time_game(const bot_def *bot, const char *url, bool is_recorded)
     bot_connector seat;
     clock_t began = clock();
     if (is_recorded) {
-        require(bot_recorder_create(&(bot_recorder_options){PATH}, &options.recorder, &error));
+        REQUIRE_OK(bot_recorder_open(&(bot_recorder_options){PATH}, &options.recorder, &error));
     }
-    require(bot_client_create(bot, &options, &client, &error));
-    require(bot_connect(url, &join, &seat, &error));
-    require(bot_client_play(client, &seat, 0, &error));
+    REQUIRE_OK(bot_client_create(bot, &options, &client, &error));
+    REQUIRE_OK(bot_connect(url, &join, &seat, &error));
+    REQUIRE_OK(bot_client_play(client, &seat, 0, &error));
     bot_client_destroy(client);
     seat.close(seat.user);
-    require(bot_recorder_close(options.recorder, &error));
+    REQUIRE_OK(bot_recorder_close(options.recorder, &error));
     return seconds_since(began);
 }
 
@@ -58,12 +51,12 @@ static struct reading read_back(void)
     struct reading reading = {0};
     bot_recording *recording;
     clock_t began = clock();
-    require(bot_recording_open(PATH, &recording, &error));
+    REQUIRE_OK(bot_recording_open(PATH, &recording, &error));
     for (bot_line line; bot_recording_next(recording, &line);) {
         reading.ticks += line.kind == BOT_LINE_TICK;
         reading.bytes += (double)line.size;
     }
-    require(bot_recording_flaw(recording, &error));
+    REQUIRE_OK(bot_recording_flaw(recording, &error));
     bot_recording_close(recording);
     reading.seconds = seconds_since(began);
     return reading;
@@ -92,7 +85,7 @@ static bool measure(const bot_def *bot, const char *url)
 int main(void)
 {
     struct loaded_bot follower;
-    require(loader_open(BUILD_DIR, "follower", &follower, &error));
+    REQUIRE_OK(loader_open(BUILD_DIR, "follower", &follower, &error));
     printf("  600 s of a follower among three opponents; the best of %d:\n", TRIES);
     printf("  %-14s %8s %10s %12s\n", "game", "MB", "us a tick", "MB/s read");
     bool is_within = measure(follower.def, "arena:yard");

@@ -1,4 +1,5 @@
 // What requests cost: 10,000 units on the human machine of the Gem corpus.
+#include "bench/require.h"
 #include "tests/support/meter.h"
 
 #include <botwright/fsm/formats.h>
@@ -29,14 +30,6 @@ struct army {
     uint64_t random;
 };
 
-static void require(fsm_status status, const char *what)
-{
-    if (status != FSM_OK) {
-        fprintf(stderr, "%s failed with status %d\n", what, status);
-        exit(EXIT_FAILURE);
-    }
-}
-
 static double thread_seconds(void)
 {
     struct timespec now;
@@ -57,7 +50,7 @@ static void find_choices(struct army *army, const fsm_machine *machine, fsm_subs
             army->choices[army->choice_count++] = id;
         }
     }
-    require(army->choice_count ? FSM_OK : FSM_ERROR_UNKNOWN, "finding a routable request");
+    require(army->choice_count, "finding a routable request");
 }
 
 /// A new order takes the place of the last, if that still waits.
@@ -66,7 +59,7 @@ static void ask(struct army *army, size_t unit)
     army->random = army->random * 6364136223846793005U + 1442695040888963407U;
     fsm_exec_cancel_request(army->units[unit], army->asked[unit]);
     army->asked[unit] = army->choices[(army->random >> 33) % army->choice_count];
-    require(fsm_exec_request(army->units[unit], army->asked[unit], FSM_SWITCH, NULL), "a request");
+    require(!fsm_exec_request(army->units[unit], army->asked[unit], FSM_SWITCH, NULL), "a request");
 }
 
 static void play(struct army *army)
@@ -74,12 +67,12 @@ static void play(struct army *army)
     for (size_t tick = 0; tick < TICKS; tick++) {
         for (size_t i = 0; i < UNITS; i++) {
             if (army->type == FSM_JOB) {
-                require(fsm_exec_request(army->units[i], army->held, FSM_JOB, NULL), "a job");
+                require(!fsm_exec_request(army->units[i], army->held, FSM_JOB, NULL), "a job");
             }
             if ((tick + i) % PERIOD == 0) {
                 ask(army, i);
             }
-            require(fsm_exec_step(army->units[i], TICK), "a step");
+            require(!fsm_exec_step(army->units[i], TICK), "a step");
         }
     }
 }
@@ -95,7 +88,7 @@ static long count_changes(struct army *army)
 {
     long changes = 0;
     fsm_observer *observers = calloc(UNITS, sizeof *observers);
-    require(observers ? FSM_OK : FSM_ERROR_MEMORY, "calloc");
+    require(observers, "calloc");
     for (size_t i = 0; i < UNITS; i++) {
         observers[i] =
             (fsm_observer){.notice = count_change, .user = &changes, .kinds = FSM_TRACE_ENTER};
@@ -117,9 +110,9 @@ static void measure(fsm_machine *machine, const size_t *in_use, const char *held
     find_choices(&army, machine, subset);
     size_t before = *in_use;
     for (size_t i = 0; i < UNITS; i++) {
-        require(fsm_exec_create(machine, NULL, &army.units[i], NULL), "making a unit");
-        require(fsm_exec_set_subset(army.units[i], subset), "choosing the subset");
-        require(fsm_exec_request(army.units[i], army.held, type, NULL), "the held request");
+        require(!fsm_exec_create(machine, NULL, &army.units[i], NULL), "making a unit");
+        require(!fsm_exec_set_subset(army.units[i], subset), "choosing the subset");
+        require(!fsm_exec_request(army.units[i], army.held, type, NULL), "the held request");
     }
     double best = 0;
     for (int round = 0; round < ROUNDS; round++) {

@@ -1,4 +1,6 @@
 // What an ECMAScript chart costs on a shared host and on one of its own.
+#include "bench/require.h"
+
 #include <botwright/fsm/builder.h>
 #include <botwright/fsm/formats.h>
 #include <botwright/fsm/scxml.h>
@@ -25,14 +27,6 @@ static const char chart[] =
 
 static fsm_error error = {FSM_ERROR_MEMORY, "out of memory"};
 
-static void require(fsm_status status)
-{
-    if (status != FSM_OK) {
-        fprintf(stderr, "%s\n", error.message);
-        exit(EXIT_FAILURE);
-    }
-}
-
 static double bytes_in_use(void)
 {
     struct mallinfo2 info = mallinfo2();
@@ -42,8 +36,8 @@ static double bytes_in_use(void)
 static void hit_all(fsm_exec *const *execs)
 {
     for (int i = 0; i < CHARTS; i++) {
-        require(fsm_exec_post(execs[i], &(fsm_event){"hit", "{\"damage\": 25}"}));
-        require(fsm_exec_step(execs[i], FSM_MS(50)));
+        REQUIRE_OK(fsm_exec_post(execs[i], &(fsm_event){"hit", "{\"damage\": 25}"}));
+        REQUIRE_OK(fsm_exec_step(execs[i], FSM_MS(50)));
     }
 }
 
@@ -52,7 +46,7 @@ static void measure(const char *title, fsm_machine *machine, fsm_scxml_host *hos
     fsm_exec *execs[CHARTS];
     double before = bytes_in_use();
     for (int i = 0; i < CHARTS; i++) {
-        require(fsm_exec_create(machine, &(fsm_exec_options){.host = host}, &execs[i], &error));
+        REQUIRE_OK(fsm_exec_create(machine, &(fsm_exec_options){.host = host}, &execs[i], &error));
     }
     double created = bytes_in_use();
     hit_all(execs);
@@ -77,11 +71,11 @@ int main(void)
     fsm_builder_bind(builder, &bindings);
     fsm_builder_read_scxml(builder, "chart", chart, sizeof chart - 1);
     fsm_machine *machine;
-    require(fsm_builder_finish(builder, &machine, &error));
+    REQUIRE_OK(fsm_builder_finish(builder, &machine, &error));
     fsm_builder_destroy(builder);
 
     fsm_scxml_host *host = fsm_scxml_host_create(NULL);
-    require(host ? FSM_OK : FSM_ERROR_MEMORY);
+    REQUIRE_OK(host ? FSM_OK : FSM_ERROR_MEMORY);
     measure("shared host", machine, host);
     measure("own host", machine, NULL);
     fsm_scxml_host_destroy(host);

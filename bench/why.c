@@ -1,5 +1,5 @@
 // How long `botwright why` takes at the end of an hour's recording, and in how much memory.
-#include "connectors/wait.h"
+#include "connectors/system/wait.h"
 
 #include <fcntl.h>
 #include <spawn.h>

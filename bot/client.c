@@ -183,11 +183,6 @@ bot_agent *bot_client_agent(bot_client *client)
     return &client->agent.public;
 }
 
-fsm_exec *bot_client_exec(bot_client *client)
-{
-    return client->agent.public.exec;
-}
-
 static bot_status check_needs(const bot_def *bot, const bot_observation *observation,
                               bot_error *error)
 {

@@ -1,6 +1,6 @@
 // Reading a subcommand's options and operands, by its table.
 #include "cli/cli.h"
-#include "lab/number.h"
+#include "lab/base/number.h"
 
 #include <errno.h>
 #include <getopt.h>

@@ -1,6 +1,6 @@
 // botwright build: a machine's image.
 #include "cli/machine_file.h"
-#include "lab/whole_file.h"
+#include "lab/base/whole_file.h"
 
 #include <botwright/fsm/image.h>
 

@@ -1,7 +1,7 @@
 // botwright check: every fault of some machine files.
 #include "cli/machine_file.h"
-#include "lab/dump.h"
-#include "lab/loader.h"
+#include "lab/live/loader.h"
+#include "lab/machine/dump.h"
 
 #include <limits.h>
 #include <stdlib.h>

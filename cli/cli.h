@@ -2,7 +2,7 @@
 #ifndef CLI_CLI_H
 #define CLI_CLI_H
 
-#include "connectors/wait.h"
+#include "connectors/system/wait.h"
 
 #include <botwright/bot/client.h>
 #include <botwright/connectors.h>

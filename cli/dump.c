@@ -1,5 +1,5 @@
 // botwright dump: a machine's description.
-#include "lab/dump.h"
+#include "lab/machine/dump.h"
 
 #include "cli/machine_file.h"
 

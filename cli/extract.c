@@ -1,8 +1,8 @@
 // botwright extract: a test from one moment of a recording.
-#include "lab/extract.h"
+#include "lab/study/extract.h"
 
 #include "cli/study.h"
-#include "lab/fields.h"
+#include "lab/base/fields.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 // botwright gen: a machine and its C scripts as one C file.
 #include "cli/machine_file.h"
 #include "fsm/formats/scxml/c_literal.h"
-#include "lab/generate.h"
+#include "lab/machine/generate.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 #include "cli/machine_file.h"
 
-#include "lab/loader.h"
+#include "lab/live/loader.h"
 
 #include <botwright/fsm/formats.h>
 

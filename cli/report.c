@@ -2,10 +2,10 @@
 #include "cli/report.h"
 
 #include "cli/study.h"
-#include "lab/fields.h"
-#include "lab/report.h"
+#include "lab/base/fields.h"
+#include "lab/base/whole_file.h"
 #include "lab/standings/standings.h"
-#include "lab/whole_file.h"
+#include "lab/study/report.h"
 
 #include <stdlib.h>
 

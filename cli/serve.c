@@ -1,8 +1,9 @@
 // botwright serve: an arena for bots in other processes.
 #include "cli/cli.h"
 
+#include <botwright/server.h>
+
 #include <stdlib.h>
-#include <string.h>
 
 #define DEFAULT_PORT 8080
 #define LINGER FSM_SECONDS(2) // after the game, for the bots to fetch its result
@@ -27,98 +28,76 @@ static void show_notice(const char *line, void *user)
     fprintf(stderr, "%s\n", line);
 }
 
-/// One arena may be served in both protocols.
-struct servers {
-    bool wants_http, wants_gamebots;
-    bot_http_server_options http_options;
-    bot_gamebots_server_options gamebots_options;
-    bot_http_server *http;
-    bot_gamebots_server *gamebots;
+/// A protocol, and the port that the command line asks for.
+struct request {
+    bot_protocol protocol;
+    bool is_wanted;
+    uint16_t port;
 };
 
-static struct servers read_servers(const struct arguments *arguments, double speed)
+enum {
+    HTTP,
+    GAMEBOTS,
+    REQUESTS
+};
+
+static void read_requests(const struct arguments *arguments, struct request requests[REQUESTS])
 {
     bool wants_gamebots = option_text(arguments, "gamebots");
-    bool keeps_time = wants_gamebots && !option_text(arguments, "lockstep");
-    bot_http_server_options http = {
+    requests[HTTP] =
+        (struct request){BOT_PROTOCOL_HTTP, option_text(arguments, "http") || !wants_gamebots,
+                         (uint16_t)option_integer(arguments, "http", 0, UINT16_MAX, DEFAULT_PORT)};
+    requests[GAMEBOTS] =
+        (struct request){BOT_PROTOCOL_GAMEBOTS, wants_gamebots,
+                         (uint16_t)option_integer(arguments, "gamebots", 0, UINT16_MAX, 0)};
+}
+
+static bot_server_options read_options(const struct arguments *arguments,
+                                       const struct request requests[REQUESTS])
+{
+    bool wants_gamebots = requests[GAMEBOTS].is_wanted;
+    bool is_lockstep = option_text(arguments, "lockstep");
+    bool means_password = wants_gamebots || option_text(arguments, "password");
+    bot_server_options server = {
+        .game = game_options(arguments),
         .address = option_text(arguments, "listen"),
-        .port = (uint16_t)option_integer(arguments, "http", 0, UINT16_MAX, DEFAULT_PORT),
-        .speed = speed > 0 ? speed : keeps_time,
         .wait_for = (int)option_integer(arguments, "wait-for", 1, 1000, 1),
         .patience = FSM_SECONDS(option_number(arguments, "patience", 0.001, 86400, 0)),
+        .password = means_password ? option_password(arguments) : NULL,
         .notice = show_notice,
     };
-    bot_gamebots_server_options gamebots = {
-        .address = http.address,
-        .port = (uint16_t)option_integer(arguments, "gamebots", 0, UINT16_MAX, 0),
-        .speed = http.speed,
-        .wait_for = http.wait_for,
-        .patience = http.patience,
-        .notice = show_notice,
-        .lockstep = http.speed == 0,
-        .password = option_password(arguments),
-    };
-    return (struct servers){option_text(arguments, "http") || !wants_gamebots, wants_gamebots, http,
-                            gamebots};
-}
-
-/// What is wrong with these options together, or NULL.
-static const char *objection(const struct arguments *arguments, const struct servers *servers)
-{
-    if (option_text(arguments, "lockstep") && option_text(arguments, "speed")) {
-        return "--lockstep and --speed cannot go together";
+    if (is_lockstep && option_text(arguments, "speed")) {
+        usage_error(arguments->command, "--lockstep and --speed cannot go together");
     }
-    const char *password = servers->gamebots_options.password;
-    bool is_meant = option_text(arguments, "password") || servers->wants_gamebots;
-    if (password && *password && is_meant && servers->wants_http) {
-        return "HTTP has no password, and would let anyone in; serve --gamebots alone";
+    if (server.password && *server.password && requests[HTTP].is_wanted) {
+        usage_error(arguments->command,
+                    "HTTP has no password, and would let anyone in; serve --gamebots alone");
     }
-    return NULL;
-}
-
-static void print_url(const char *scheme, const char *address, uint16_t port)
-{
-    address = address ? address : "127.0.0.1";
-    printf(strchr(address, ':') ? "%s://[%s]:%u\n" : "%s://%s:%u\n", scheme, address, port);
-}
-
-static bot_status start(struct servers *servers, bot_arena *arena, bot_error *error)
-{
-    bot_status status = BOT_OK;
-    if (servers->wants_http) {
-        status = bot_http_server_create(arena, &servers->http_options, &servers->http, error);
+    if (wants_gamebots && !is_lockstep && server.game.speed == 0) {
+        server.game.speed = 1;
     }
-    if (status == BOT_OK && servers->wants_gamebots) {
-        status = bot_gamebots_server_create(arena, &servers->gamebots_options, &servers->gamebots,
-                                            error);
-    }
-    return status;
+    return server;
 }
 
-static bool is_over(const struct servers *servers)
+static int serve(bot_server *server, const struct request requests[REQUESTS], bool keeps_time)
 {
-    return servers->http ? bot_http_server_is_over(servers->http)
-                         : bot_gamebots_server_is_over(servers->gamebots);
-}
-
-static int serve(struct servers *servers, bot_arena *arena)
-{
-    const char *address = servers->http_options.address;
     bot_error error;
     catch_interrupts();
-    if (start(servers, arena, &error) != BOT_OK) {
-        return fail("%s", error.message);
+    for (const struct request *request = requests; request < requests + REQUESTS; request++) {
+        if (request->is_wanted &&
+            bot_server_listen(server, request->protocol, request->port, &error) != BOT_OK) {
+            return fail("%s", error.message);
+        }
     }
-    if (servers->http) {
-        print_url("http", address, bot_http_server_port(servers->http));
-    }
-    if (servers->gamebots) {
-        print_url("gamebots", address, bot_gamebots_server_port(servers->gamebots));
+    for (const struct request *request = requests; request < requests + REQUESTS; request++) {
+        if (request->is_wanted) {
+            puts(bot_server_url(server, request->protocol));
+        }
     }
     fflush(stdout);
     fprintf(stderr, "Serving the arena %s; Ctrl-C stops it.\n",
-            servers->http_options.speed > 0 ? "in real time" : "in lockstep");
-    while (!is_interrupted() && !is_over(servers)) {
+            keeps_time ? "in real time" : "in lockstep");
+    while (!is_interrupted() && !bot_server_is_over(server)) {
         sleep_until(wait_clock() + FSM_MS(50));
     }
     if (!is_interrupted()) {
@@ -130,22 +109,17 @@ static int serve(struct servers *servers, bot_arena *arena)
 
 static int serve_main(const struct arguments *arguments)
 {
-    bot_game_options game = game_options(arguments);
-    struct servers servers = read_servers(arguments, game.speed);
-    if (objection(arguments, &servers)) {
-        fail("%s", objection(arguments, &servers));
-        return EXIT_USAGE;
-    }
-    bot_arena *arena;
-    bot_error error;
+    struct request requests[REQUESTS];
+    read_requests(arguments, requests);
+    bot_server_options settings = read_options(arguments, requests);
     const char *map = arguments->operand_count ? arguments->operands[0] : NULL;
-    if (bot_arena_create(map, &game, &arena, &error) != BOT_OK) {
+    bot_server *server;
+    bot_error error;
+    if (bot_server_create(map, &settings, &server, &error) != BOT_OK) {
         return fail("%s", error.message);
     }
-    int status = serve(&servers, arena);
-    bot_gamebots_server_destroy(servers.gamebots);
-    bot_http_server_destroy(servers.http);
-    bot_arena_destroy(arena);
+    int status = serve(server, requests, settings.game.speed > 0);
+    bot_server_destroy(server);
     return status;
 }
 

@@ -1,8 +1,8 @@
 // botwright step: a console on one executor.
 #include "cli/machine_file.h"
 #include "cli/rescue.h"
-#include "lab/console.h"
-#include "lab/loader.h"
+#include "lab/live/loader.h"
+#include "lab/machine/console.h"
 
 #include <dlfcn.h>
 #include <limits.h>

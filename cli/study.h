@@ -3,8 +3,8 @@
 #define CLI_STUDY_H
 
 #include "cli/machine_file.h"
-#include "lab/loader.h"
-#include "lab/rerun.h"
+#include "lab/live/loader.h"
+#include "lab/study/rerun.h"
 
 #define MAX_RERUN_SETTINGS 256
 

@@ -1,8 +1,8 @@
 // botwright why: a recorded bot's decision at one moment.
-#include "lab/why.h"
+#include "lab/study/why.h"
 
 #include "cli/study.h"
-#include "lab/fields.h"
+#include "lab/base/fields.h"
 
 #include <stdlib.h>
 

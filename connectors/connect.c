@@ -75,6 +75,12 @@ bot_status bot_connect(const char *url, const bot_join_options *options, bot_con
     bot_join_options complete = join_options_complete(options);
     *connector = (bot_connector){0};
     const struct scheme *scheme = scheme_find(url, &complete.game, error);
-    return scheme ? scheme->open(url + strlen(scheme->prefix), &complete, connector, error)
-                  : BOT_ERROR_ARGUMENT;
+    if (!scheme) {
+        return BOT_ERROR_ARGUMENT;
+    }
+    const char *place = url + strlen(scheme->prefix);
+    bool is_running_already = strstr(scheme->prefix, "://");
+    return is_running_already && complete.reconnect > 0
+               ? reconnector_open(scheme, place, &complete, connector, error)
+               : scheme->open(place, &complete, connector, error);
 }

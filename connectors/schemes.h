@@ -28,6 +28,11 @@ struct scheme {
 /// The scheme of a URL, if there is one and the options suit it.
 const struct scheme *scheme_find(const char *url, const bot_game_options *game, bot_error *error);
 
+/// Opens a scheme's connector within one that joins again as `options->reconnect` asks.
+bot_status reconnector_open(const struct scheme *scheme, const char *place,
+                            const bot_join_options *options, bot_connector *connector,
+                            bot_error *error);
+
 /// Names an option that only whoever starts a game can set, if one was given.
 const char *join_options_host_option(const bot_game_options *game);
 

@@ -29,12 +29,12 @@ COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -fPIC -fvisibility=hidden -fno-math-errn
 LINK = $(CC) $(CFLAGS) $(SANITIZER) $(LDFLAGS)
 say = @$(if $(V),set -x;,printf '  %-6s %s\n' '$1' '$2';) mkdir -p $(@D);
 
-FSM_OBJECTS := $(call objects,fsm fsm/crowd)
+FSM_OBJECTS := $(call objects,$(addprefix fsm/,base machine builder exec crowd))
 FORMAT_OBJECTS := $(call objects,fsm/formats $(call folders,fsm/formats/*/*.c fsm/formats/*/*/*.c))
 GAME_OBJECTS := $(call objects,arena connectors $(call folders,connectors/*/*.c))
 BOT_OBJECTS := $(call objects,bot bot/navigation bot/toolbox bot/recording) $(GAME_OBJECTS)
-LAB_OBJECTS := $(call objects,lab $(call folders,lab/*/*.c))
-CLI_OBJECTS := $(call objects,cli)
+LAB_OBJECTS := $(call objects,$(call folders,lab/*/*.c))
+CLI_OBJECTS := $(call objects,cli $(call folders,cli/*/*.c))
 LIBRARIES := $(BUILD)/libbotwright.a $(BUILD)/libbotwright-fsm.a $(BUILD)/libbotwright-formats.a \
     $(if $(shell pkg-config --exists check 2>/dev/null && echo yes),$(BUILD)/libbotwright-check.a)
 
@@ -55,7 +55,7 @@ PUBLIC_HEADERS := $(wildcard $(foreach dir,fsm bot connectors, \
 STAGED_HEADERS := $(foreach h,$(PUBLIC_HEADERS),$(BUILD)/$(patsubst $(call room,$h)/%,%,$h))
 
 # Source embeds a file as a list of bytes: #include "arena/maps/yard.map.inc".
-EMBEDDED := $(patsubst %,$(BUILD)/embedded/%.inc,$(wildcard arena/maps/*.map lab/chart_support.h))
+EMBEDDED := $(patsubst %,$(BUILD)/embedded/%.inc,$(wildcard arena/maps/*.map lab/machine/chart_support.h))
 PAGE := lab/inspector/page
 EMBEDDED += $(patsubst %,$(BUILD)/embedded/$(PAGE)/%.inc,index.html style.css scripts)
 embed = od -An -v -tu1 $1 | sed 's/[0-9][0-9]*/&,/g' >$@

@@ -1,6 +1,6 @@
 # Linters on all code, and the compiler's strict warnings on all but the tests.
 #
-#     make run-linters LINTED='fsm/exec.c fsm/builder.c'      just these
+#     make run-linters LINTED='fsm/exec/exec.c fsm/builder/builder.c'      just these
 
 ALL_CODE := $(shell find $(wildcard fsm bot connectors arena lab cli examples tests bench docs) \
     -name '*.[ch]' -o -name '*.cpp' | sort)

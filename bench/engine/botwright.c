@@ -1,5 +1,6 @@
 // The workloads on Botwright. Each machine is built at run time, through the public API.
 #include "bench/engine/inputs.h"
+#include "bench/require.h"
 
 #include <botwright/fsm.h>
 
@@ -17,20 +18,12 @@ typedef void describer(fsm_builder *builder, fsm_callbacks callbacks);
 
 static fsm_error error;
 
-static void require(fsm_status status)
-{
-    if (status != FSM_OK) {
-        fprintf(stderr, "status %d: %s\n", status, error.message);
-        exit(EXIT_FAILURE);
-    }
-}
-
 static fsm_machine *build(describer *describe, fsm_callbacks callbacks)
 {
     fsm_builder *builder = fsm_builder_create(NULL);
     fsm_machine *machine;
     describe(builder, callbacks);
-    require(fsm_builder_finish(builder, &machine, &error));
+    REQUIRE_OK(fsm_builder_finish(builder, &machine, &error));
     fsm_builder_destroy(builder);
     return machine;
 }
@@ -101,9 +94,9 @@ static void *open_executors(describer *describe, size_t agents)
     for (size_t i = 0; i < agents; i++) {
         fsm_exec *exec;
         population->next = &(struct change){0};
-        require(
+        REQUIRE_OK(
             fsm_exec_create_in(population->memory + i * size, size, machine, NULL, &exec, &error));
-        require(fsm_exec_start(exec));
+        REQUIRE_OK(fsm_exec_start(exec));
     }
     fsm_machine_release(machine);
     return population;
@@ -139,8 +132,8 @@ static void *open_crowd(describer *describe, size_t agents, fsm_crowd_options op
 {
     fsm_machine *machine = build(describe, (fsm_callbacks){0});
     fsm_crowd *crowd;
-    require(fsm_crowd_create(machine, &options, &crowd, &error));
-    require(fsm_crowd_add(crowd, agents));
+    REQUIRE_OK(fsm_crowd_create(machine, &options, &crowd, &error));
+    REQUIRE_OK(fsm_crowd_add(crowd, agents));
     fsm_machine_release(machine);
     return crowd;
 }
@@ -158,7 +151,7 @@ static size_t step_crowd(void *crowd, const struct frame *frame, struct change *
         fsm_crowd_bind_trigger(crowd, (fsm_trigger_id){i + 1}, frame->bools[i]);
     }
     size_t count;
-    require(fsm_crowd_step(crowd, FRAME_MICROSECONDS, (fsm_change *)changes, &count));
+    REQUIRE_OK(fsm_crowd_step(crowd, FRAME_MICROSECONDS, (fsm_change *)changes, &count));
     return count;
 }
 
@@ -237,8 +230,8 @@ static void *open_player(size_t agents, struct player *player)
     (void)agents;
     fsm_machine *machine = build(describe_player, (fsm_callbacks){enter_state, .exit = exit_state});
     fsm_exec *exec;
-    require(fsm_exec_create(machine, &(fsm_exec_options){player}, &exec, &error));
-    require(fsm_exec_start(exec));
+    REQUIRE_OK(fsm_exec_create(machine, &(fsm_exec_options){player}, &exec, &error));
+    REQUIRE_OK(fsm_exec_start(exec));
     fsm_machine_release(machine);
     return exec;
 }

@@ -1,18 +1,11 @@
 #include "bench/engine/outsider.h"
 
 #include "bench/engine/inputs.h"
+#include "bench/require.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
-
-static void require(bool fine, const char *what)
-{
-    if (!fine) {
-        fprintf(stderr, "failed: %s\n", what);
-        exit(EXIT_FAILURE);
-    }
-}
 
 static FILE *open_inputs(void)
 {

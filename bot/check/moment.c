@@ -104,7 +104,7 @@ bot_moment *bot_moment_create(const bot_def *bot, const bot_client_options *opti
     bot_error error;
     require(bot_client_create(bot, &own, &moment->client, &error), &error);
     moment->public.me = bot_client_agent(moment->client);
-    watch(&moment->own, moment, 0, bot_client_exec(moment->client));
+    watch(&moment->own, moment, 0, bot_client_agent(moment->client)->exec);
     return &moment->public;
 }
 

@@ -144,7 +144,7 @@ bot_rig *bot_rig_create_with(const bot_rig_options *options)
     fsm_machine_release(lone);
     ck_assert_msg(status == BOT_OK, "%s", error.message);
     if (!options->of_unit) {
-        fsm_probe_attach(&rig->probe, bot_client_exec(rig->client));
+        fsm_probe_attach(&rig->probe, bot_client_agent(rig->client)->exec);
     }
     rig->public.me = bot_client_agent(rig->client);
     return &rig->public;

@@ -34,7 +34,7 @@ void bot_close_link(bot_agent *me, const bot_link *link, fsm_time duration)
     }
 }
 
-void bot_close_links(bot_agent *me, bot_link_kind kind, bool closed)
+void bot_close_link_kind(bot_agent *me, bot_link_kind kind, bool closed)
 {
     struct navigator *navigator = &agent_of(me)->navigator;
     if ((unsigned)kind <= BOT_LINK_LIFT) {

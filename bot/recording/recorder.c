@@ -350,8 +350,8 @@ static char *copy_of(const char *text, bool *ok)
     return copy;
 }
 
-bot_status bot_recorder_create(const bot_recorder_options *options, bot_recorder **recorder,
-                               bot_error *error)
+bot_status bot_recorder_open(const bot_recorder_options *options, bot_recorder **recorder,
+                             bot_error *error)
 {
     bot_recorder *made = *recorder = calloc(1, sizeof *made);
     if (!made) {

@@ -2,7 +2,7 @@
 #include "connectors/arena/host.h"
 #include "connectors/schemes.h"
 
-static void tick_if_all_acted(bot_arena *host)
+static void tick_if_all_acted(struct host *host)
 {
     if (host->seat_count > 0 && host->acted_count == host->seat_count) {
         host_tick(host);
@@ -35,20 +35,20 @@ static bot_status act(void *user, const bot_command *command, bot_error *error)
 
 static void leave(void *user)
 {
-    bot_arena *host = ((struct seat *)user)->host;
+    struct host *host = ((struct seat *)user)->host;
     seat_leave(user);
     tick_if_all_acted(host);
 }
 
 static void leave_and_destroy(void *user)
 {
-    bot_arena *host = ((struct seat *)user)->host;
+    struct host *host = ((struct seat *)user)->host;
     seat_leave(user);
-    bot_arena_destroy(host);
+    host_destroy(host);
 }
 
-bot_status bot_arena_join(bot_arena *arena, const bot_join_options *options,
-                          bot_connector *connector, bot_error *error)
+bot_status host_join(struct host *arena, const bot_join_options *options, bot_connector *connector,
+                     bot_error *error)
 {
     bot_join_options complete = join_options_complete(options);
     struct seat *seat;
@@ -61,15 +61,15 @@ bot_status bot_arena_join(bot_arena *arena, const bot_join_options *options,
 bot_status arena_scheme_start(const char *place, const bot_join_options *options,
                               bot_connector *connector, bot_error *error)
 {
-    bot_arena *arena;
-    bot_status status = bot_arena_create(place, &options->game, &arena, error);
+    struct host *arena;
+    bot_status status = host_create(place, &options->game, &arena, error);
     if (status == BOT_OK) {
-        status = bot_arena_join(arena, options, connector, error);
+        status = host_join(arena, options, connector, error);
     }
     if (status == BOT_OK) {
         connector->close = leave_and_destroy;
     } else {
-        bot_arena_destroy(arena);
+        host_destroy(arena);
     }
     return status;
 }

@@ -37,7 +37,7 @@ static void post(struct seat *seat, const bot_event *event)
     list->events[list->count++] = *event;
 }
 
-static void note_blow(bot_arena *host, const struct arena_event *event)
+static void note_blow(struct host *host, const struct arena_event *event)
 {
     if (event->other && (event->kind == ARENA_DAMAGED || event->kind == ARENA_DIED)) {
         host->blows[host->blow_count++ % HOST_BLOWS] = (struct blow){
@@ -56,7 +56,7 @@ void host_relay_event(const struct arena_event *event, void *user)
         [ARENA_PICKED_UP] = BOT_EVENT_PICKED_UP, [ARENA_KILLED] = BOT_EVENT_KILLED,
         [ARENA_DIED] = BOT_EVENT_DIED,
     };
-    bot_arena *host = user;
+    struct host *host = user;
     note_blow(host, event);
     struct seat *seat = host->seats[arena_place_of(host->game, event->player)];
     if (!seat) {
@@ -88,7 +88,7 @@ static bool is_among(const struct seat *seat, struct chat_audience audience)
 
 void seat_tell(struct seat *speaker, const char *text, struct chat_audience audience)
 {
-    const bot_arena *host = speaker->host;
+    const struct host *host = speaker->host;
     bot_event chat = {.kind = BOT_EVENT_CHAT,
                       .other = host_player_id(host, speaker->player),
                       .amount = (int)audience.reach};

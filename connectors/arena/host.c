@@ -42,7 +42,7 @@ static bot_status check_options(const bot_game_options *options, bot_error *erro
     return BOT_OK;
 }
 
-static bot_status set_up(bot_arena *host, const char *map_name, const bot_game_options *options,
+static bot_status set_up(struct host *host, const char *map_name, const bot_game_options *options,
                          bot_error *error)
 {
     struct arena_error fault;
@@ -67,8 +67,8 @@ static bot_status set_up(bot_arena *host, const char *map_name, const bot_game_o
     return host->game ? BOT_OK : host_fail(&fault, error);
 }
 
-bot_status bot_arena_create(const char *map, const bot_game_options *options, bot_arena **arena,
-                            bot_error *error)
+bot_status host_create(const char *map, const bot_game_options *options, struct host **arena,
+                       bot_error *error)
 {
     bot_game_options game = options ? *options : (bot_game_options){0};
     *arena = calloc(1, sizeof **arena);
@@ -80,24 +80,19 @@ bot_status bot_arena_create(const char *map, const bot_game_options *options, bo
         status = set_up(*arena, map, &game, error);
     }
     if (status != BOT_OK) {
-        bot_arena_destroy(*arena);
+        host_destroy(*arena);
         *arena = NULL;
     }
     return status;
 }
 
-void bot_arena_destroy(bot_arena *arena)
+void host_destroy(struct host *arena)
 {
     if (arena) {
         arena_destroy(arena->game);
         arena_level_release(&arena->level);
         free(arena);
     }
-}
-
-uint64_t bot_arena_hash(const bot_arena *arena)
-{
-    return arena_hash(arena->game);
 }
 
 static void free_seat(struct seat *seat)
@@ -108,7 +103,7 @@ static void free_seat(struct seat *seat)
     free(seat);
 }
 
-static struct seat *new_seat(bot_arena *host)
+static struct seat *new_seat(struct host *host)
 {
     struct seat *seat = calloc(1, sizeof *seat);
     if (!seat) {
@@ -144,7 +139,7 @@ static bot_status check_admission(const struct arena *game, bot_team team, bot_e
     return arena_check_team(team, error);
 }
 
-bot_status seat_take(bot_arena *host, const char *name, bot_team team, struct seat **seat,
+bot_status seat_take(struct host *host, const char *name, bot_team team, struct seat **seat,
                      bot_error *error)
 {
     bot_status status = check_admission(host->game, team, error);
@@ -167,7 +162,7 @@ bot_status seat_take(bot_arena *host, const char *name, bot_team team, struct se
 
 void seat_leave(struct seat *seat)
 {
-    bot_arena *host = seat->host;
+    struct host *host = seat->host;
     host->seats[arena_place_of(host->game, seat->player)] = NULL;
     host->seat_count--;
     host->acted_count -= seat->acted;
@@ -190,7 +185,7 @@ void seat_act(struct seat *seat, const bot_command *command)
     seat->acted = true;
 }
 
-void host_tick(bot_arena *host)
+void host_tick(struct host *host)
 {
     for (int place = 0, met = 0; met < host->seat_count; place++) {
         struct seat *seat = host->seats[place];

@@ -51,7 +51,7 @@ struct event_list {
 
 /// One bot's place in the game.
 struct seat {
-    bot_arena *host;
+    struct host *host;
     struct arena_player *player;
     int64_t joined_at;
     int64_t commanded_at;
@@ -62,7 +62,7 @@ struct seat {
     struct arena_lists *lists;
 };
 
-struct bot_arena {
+struct host {
     struct arena_level level;
     struct arena *game;
     struct seat *seats[ARENA_MAX_PLAYERS]; ///< By arena_place_of(); NULL if free or an opponent's.
@@ -70,25 +70,37 @@ struct bot_arena {
     int acted_count;
     struct blow blows[HOST_BLOWS]; ///< The latest, by their number modulo the size.
     uint64_t blow_count;
-    struct session *session; ///< While it is served.
 };
+
+/// `map` is as for bot_server_create(). `options` may be NULL.
+bot_status host_create(const char *map, const bot_game_options *options, struct host **host,
+                       bot_error *error);
+
+/// Every bot must have left. Accepts NULL.
+void host_destroy(struct host *host);
 
 /// Passes on what the arena has to say.
 bot_status host_fail(const struct arena_error *fault, bot_error *error);
 
 /// Plays a tick with the commands that have come.
-void host_tick(bot_arena *host);
+void host_tick(struct host *host);
 
 bot_status arena_check_team(bot_team team, bot_error *error);
 
 /// Fails with BOT_ERROR_REFUSED if the game is full or over.
-bot_status seat_take(bot_arena *host, const char *name, bot_team team, struct seat **seat,
+bot_status seat_take(struct host *host, const char *name, bot_team team, struct seat **seat,
                      bot_error *error);
 
 void seat_leave(struct seat *seat);
 
 /// Notes the answer to the present tick, in place of any earlier one.
 void seat_act(struct seat *seat, const bot_command *command);
+
+// connector.c
+
+/// Seats a bot of this process. The game moves on whenever every seated bot has acted.
+bot_status host_join(struct host *host, const bot_join_options *options, bot_connector *connector,
+                     bot_error *error);
 
 // events.c
 
@@ -119,7 +131,7 @@ bot_observation arena_observation_in(const struct arena_level *level,
 /// next observation.
 void seat_observe(struct seat *seat, enum seat_sight sight, bot_observation *observation);
 
-static inline bot_id host_player_id(const bot_arena *host, const struct arena_player *player)
+static inline bot_id host_player_id(const struct host *host, const struct arena_player *player)
 {
     return (bot_id){(uint32_t)arena_place_of(host->game, player) + 1, player->generation};
 }

@@ -4,7 +4,7 @@
 #include <string.h>
 
 struct viewer {
-    const bot_arena *host;
+    const struct host *host;
     const struct arena *game;
     const struct arena_player *player;
     enum seat_sight sight;
@@ -155,7 +155,7 @@ bot_observation arena_observation_in(const struct arena_level *level,
 
 void seat_observe(struct seat *seat, enum seat_sight sight, bot_observation *observation)
 {
-    const bot_arena *host = seat->host;
+    const struct host *host = seat->host;
     struct viewer viewer = {host, host->game, seat->player, sight, seat->lists};
     *observation = arena_observation_in(&host->level, seat->lists);
     observation->time = (host->game->tick - seat->joined_at) * ARENA_TICK_TIME;

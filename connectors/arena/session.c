@@ -1,6 +1,6 @@
 #include "connectors/arena/session.h"
 
-#include "connectors/wait.h"
+#include "connectors/system/wait.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -21,10 +21,9 @@ struct guest {
 };
 
 struct session {
-    bot_arena *host;
-    struct session_options options;
+    struct host *host;
+    bot_server_options options;
     pthread_t timekeeper;
-    int shares;
 
     pthread_mutex_t lock;  ///< Over the host and all below.
     pthread_cond_t news;   ///< For guests: a tick, the start or the stop.
@@ -55,7 +54,7 @@ static void notify(const struct session *session, const struct guest *guest, con
 
 static bool is_lockstep(const struct session *session)
 {
-    return session->options.speed == 0;
+    return session->options.game.speed == 0;
 }
 
 static bool is_running(const struct session *session)
@@ -65,7 +64,7 @@ static bool is_running(const struct session *session)
 
 static fsm_time tick_interval(const struct session *session)
 {
-    return FSM_SECONDS(1 / (ARENA_TICKS_PER_SECOND * session->options.speed));
+    return FSM_SECONDS(1 / (ARENA_TICKS_PER_SECOND * session->options.game.speed));
 }
 
 static void spread_news(struct session *session)
@@ -161,11 +160,11 @@ static void *keep_time(void *user)
     return NULL;
 }
 
-static bot_status check_options(const bot_arena *host, const struct session_options *options,
+static bot_status check_options(const struct host *host, const bot_server_options *options,
                                 bot_error *error)
 {
     int free_seats = ARENA_MAX_PLAYERS - host->game->player_count;
-    double speed = options->speed;
+    double speed = options->game.speed;
     if (speed != 0 && !(speed >= 1.0 / SESSION_MAX_SPEED && speed <= SESSION_MAX_SPEED)) {
         return bot_fail(error, BOT_ERROR_ARGUMENT,
                         "the speed must be from 1/%d to %d, or 0 for lockstep", SESSION_MAX_SPEED,
@@ -178,18 +177,15 @@ static bot_status check_options(const bot_arena *host, const struct session_opti
     if (options->patience < 0 || options->drop_after < 0) {
         return bot_fail(error, BOT_ERROR_ARGUMENT, "a server cannot wait for a negative time");
     }
-    if (host->seat_count > 0) {
-        return bot_fail(error, BOT_ERROR_ARGUMENT,
-                        "an arena cannot be served while bots in this process are seated in it");
-    }
     return BOT_OK;
 }
 
-static struct session_options with_defaults(struct session_options options)
+static bot_server_options with_defaults(bot_server_options options)
 {
     options.wait_for = options.wait_for ? options.wait_for : 1;
     options.patience = options.patience ? options.patience : FSM_SECONDS(1);
     options.drop_after = options.drop_after ? options.drop_after : FSM_SECONDS(60);
+    options.address = options.password = options.game.opponents = NULL;
     return options;
 }
 
@@ -210,24 +206,9 @@ static void free_session(struct session *session)
     free(session);
 }
 
-static bot_status share(struct session *running, struct session_options options,
-                        struct session **session, bot_error *error)
-{
-    if (options.speed != running->options.speed || options.wait_for != running->options.wait_for) {
-        return bot_fail(error, BOT_ERROR_ARGUMENT,
-                        "two servers of one arena must agree on its speed and whom it waits for");
-    }
-    running->shares++;
-    *session = running;
-    return BOT_OK;
-}
-
-bot_status session_create(bot_arena *host, const struct session_options *options,
+bot_status session_create(struct host *host, const bot_server_options *options,
                           struct session **session, bot_error *error)
 {
-    if (host->session) {
-        return share(host->session, with_defaults(*options), session, error);
-    }
     bot_status status = check_options(host, options, error);
     if (status != BOT_OK) {
         return status;
@@ -237,7 +218,6 @@ bot_status session_create(bot_arena *host, const struct session_options *options
         return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
     }
     made->host = host;
-    made->shares = 1;
     made->options = with_defaults(*options);
     pthread_mutex_init(&made->lock, NULL);
     init_on_wait_clock(&made->news);
@@ -247,7 +227,7 @@ bot_status session_create(bot_arena *host, const struct session_options *options
         free_session(made);
         return bot_fail(error, BOT_ERROR_SYSTEM, "cannot start a thread: %s", strerror(fault));
     }
-    *session = host->session = made;
+    *session = made;
     return BOT_OK;
 }
 
@@ -262,7 +242,7 @@ void session_stop(struct session *session)
 
 void session_destroy(struct session *session)
 {
-    if (!session || --session->shares > 0) {
+    if (!session) {
         return;
     }
     session_stop(session);
@@ -270,8 +250,12 @@ void session_destroy(struct session *session)
     for (int i = 0; i < session->guest_count; i++) {
         seat_leave(session->guests[i].seat);
     }
-    session->host->session = NULL;
     free_session(session);
+}
+
+const bot_server_options *session_options(const struct session *session)
+{
+    return &session->options;
 }
 
 const struct arena_level *session_level(const struct session *session)
@@ -294,16 +278,12 @@ struct session_status session_status(struct session *session)
     return status;
 }
 
-bool session_set_bell(struct session *session, void (*bell)(void *user), void *user)
+void session_set_bell(struct session *session, void (*bell)(void *user), void *user)
 {
     pthread_mutex_lock(&session->lock);
-    bool is_free = !bell || !session->bell;
-    if (is_free) {
-        session->bell = bell;
-        session->bell_user = user;
-    }
+    session->bell = bell;
+    session->bell_user = user;
     pthread_mutex_unlock(&session->lock);
-    return is_free;
 }
 
 void session_read(struct session *session, void (*reader)(void *user), void *user)

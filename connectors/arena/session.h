@@ -7,19 +7,11 @@
 
 #include "connectors/arena/host.h"
 
+#include <botwright/server.h>
+
 enum {
     SESSION_TOKEN_SIZE = 33, ///< 128 random bits in hexadecimal, and a terminator.
     SESSION_MAX_SPEED = 1000,
-};
-
-/// As in bot_http_server_options, defaults included.
-struct session_options {
-    double speed;
-    int wait_for;
-    fsm_time patience;
-    fsm_time drop_after;
-    void (*notice)(const char *line, void *user);
-    void *user;
 };
 
 struct session_status {
@@ -35,24 +27,27 @@ typedef void session_viewer(const bot_observation *observation, int64_t events_l
 
 struct session;
 
-/// Starts the host's session, or takes a share in the one that it has if the paces agree.
-bot_status session_create(bot_arena *host, const struct session_options *options,
+/// Takes charge of a host in which no bot is seated. It keeps none of the options' strings.
+bot_status session_create(struct host *host, const bot_server_options *options,
                           struct session **session, bot_error *error);
 
 /// Ends every wait. From now on calls fail with BOT_ERROR_CLOSED.
 void session_stop(struct session *session);
 
-/// Gives up a share. The last empties the seats, and then no call may be under way.
+/// Empties the seats. No call may be under way.
 void session_destroy(struct session *session);
 
 /// The level never changes, so it can be read without a lock.
 const struct arena_level *session_level(const struct session *session);
 
+/// With the defaults filled in. They never change either.
+const bot_server_options *session_options(const struct session *session);
+
 struct session_status session_status(struct session *session);
 
 /// Has `bell` rung, while the game is held still, whenever there may be a new tick: for a server
-/// that cannot wait in session_sense(). NULL ends that. False if there is a bell already.
-bool session_set_bell(struct session *session, void (*bell)(void *user), void *user);
+/// that cannot wait in session_sense(). NULL ends that.
+void session_set_bell(struct session *session, void (*bell)(void *user), void *user);
 
 /// Calls `reader`, which may read the host but not call the session, while the game is held still.
 void session_read(struct session *session, void (*reader)(void *user), void *user);

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 struct hall {
-    bot_arena *host;
+    struct host *host;
     const struct arena_player *players[BOT_MAX_SEATS];
 };
 
@@ -14,7 +14,7 @@ static bot_status join(void *user, size_t seat, const bot_join_options *options,
                        bot_connector *connector, bot_error *error)
 {
     struct hall *hall = user;
-    bot_status status = bot_arena_join(hall->host, options, connector, error);
+    bot_status status = host_join(hall->host, options, connector, error);
     if (status == BOT_OK) {
         hall->players[seat] = ((const struct seat *)connector->user)->player;
     }
@@ -51,7 +51,7 @@ static bot_status standing_of(void *user, size_t seat, bot_standing *standing, b
 static void close_hall(void *user)
 {
     struct hall *hall = user;
-    bot_arena_destroy(hall->host);
+    host_destroy(hall->host);
     free(hall);
 }
 
@@ -62,7 +62,7 @@ bot_status arena_venue_open(const char *place, const bot_join_options *options, 
     if (!hall) {
         return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
     }
-    bot_status status = bot_arena_create(place, &options->game, &hall->host, error);
+    bot_status status = host_create(place, &options->game, &hall->host, error);
     if (status != BOT_OK) {
         free(hall);
         return status;

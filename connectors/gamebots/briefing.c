@@ -171,7 +171,7 @@ static void tell_items(struct gb_guest *guest, const struct gb_message *message)
 static void tell_players(void *user)
 {
     struct gb_guest *guest = user;
-    const bot_arena *arena = guest->house->arena;
+    const struct host *arena = guest->house->arena;
     gb_line(&guest->out, "SPLR");
     for (int place = 0; place < ARENA_MAX_PLAYERS; place++) {
         const struct arena_player *player = &arena->game->players[place];

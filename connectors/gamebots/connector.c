@@ -2,7 +2,7 @@
 #include "connectors/gamebots/socket.h"
 #include "connectors/gamebots/world.h"
 #include "connectors/schemes.h"
-#include "connectors/wait.h"
+#include "connectors/system/wait.h"
 
 #include <stdio.h>
 #include <stdlib.h>

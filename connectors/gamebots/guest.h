@@ -15,7 +15,7 @@ enum {
 
 /// What all the clients share.
 struct gb_house {
-    const bot_arena *arena; ///< But for its level, to be read only while the game is held still.
+    const struct host *arena; ///< But for its level, to be read only while the game is held still.
     struct session *session;
     bool lockstep;
     char password[BOT_TEXT_SIZE];

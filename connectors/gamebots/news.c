@@ -111,7 +111,7 @@ static void tell_blows(struct gb_guest *guest)
 
 static void tell_comings_and_goings(struct gb_guest *guest)
 {
-    const bot_arena *arena = guest->house->arena;
+    const struct host *arena = guest->house->arena;
     for (int place = 0; place < ARENA_MAX_PLAYERS; place++) {
         const struct arena_player *player = &arena->game->players[place];
         bot_id was = guest->told.players[place];

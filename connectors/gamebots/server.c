@@ -1,7 +1,8 @@
 // Serving a session in GameBots2004: one thread, which waits for no client.
+#include "connectors/server.h"
+
 #include "connectors/gamebots/guest.h"
-#include "connectors/http/listener.h"
-#include "connectors/wait.h"
+#include "connectors/system/wait.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -35,12 +36,12 @@ struct connection {
     struct gb_guest guest;
 };
 
-struct bot_gamebots_server {
+struct gb_server {
     struct gb_house house;
     fsm_time drop_after;
     struct listener listener;
     int bell[2]; ///< A socket pair that wakes the thread.
-    bool has_bell, has_thread;
+    bool has_thread;
     pthread_t thread;
     atomic_bool stopping;
     struct connection *connections[MAX_CLIENTS];
@@ -49,11 +50,11 @@ struct bot_gamebots_server {
 
 static void ring(void *user)
 {
-    const bot_gamebots_server *server = user;
+    const struct gb_server *server = user;
     send(server->bell[1], "", 1, MSG_DONTWAIT | MSG_NOSIGNAL);
 }
 
-static void admit(bot_gamebots_server *server)
+static void admit(struct gb_server *server)
 {
     static const char full[] = "HELLO_BOT {ServerFull True}\r\n";
     struct sockaddr_storage peer;
@@ -172,7 +173,7 @@ static struct pollfd interest_of(const struct connection *connection)
                            (short)((listens ? POLLIN : 0) | (has_backlog ? POLLOUT : 0))};
 }
 
-static void serve_once(bot_gamebots_server *server)
+static void serve_once(struct gb_server *server)
 {
     struct pollfd watched[MAX_CLIENTS + 2];
     int count = server->connection_count;
@@ -204,7 +205,7 @@ static void serve_once(bot_gamebots_server *server)
 
 static void *serve(void *user)
 {
-    bot_gamebots_server *server = user;
+    struct gb_server *server = user;
     while (!server->stopping) {
         serve_once(server);
     }
@@ -214,108 +215,57 @@ static void *serve(void *user)
     return NULL;
 }
 
-static bot_status open_house(struct gb_house *house, bot_arena *arena,
-                             const bot_gamebots_server_options *options, bot_error *error)
-{
-    const char *password = options->password ? options->password : "";
-    struct session_options pace = {
-        .speed = options->speed != 0 ? options->speed : !options->lockstep,
-        .wait_for = options->wait_for,
-        .patience = options->patience,
-        .notice = options->notice,
-        .user = options->user,
-    };
-    if (options->lockstep && options->speed != 0) {
-        return bot_fail(error, BOT_ERROR_ARGUMENT, "a game in lockstep cannot have a speed");
-    }
-    if (options->drop_after < 0) {
-        return bot_fail(error, BOT_ERROR_ARGUMENT, "a server cannot wait for a negative time");
-    }
-    house->arena = arena;
-    house->lockstep = options->lockstep;
-    snprintf(house->password, sizeof house->password, "%s", password);
-    gb_name_level(house);
-    bot_status status = gb_check_password(password, error);
-    return status == BOT_OK ? session_create(arena, &pace, &house->session, error) : status;
-}
-
-static bot_status start_thread(bot_gamebots_server *server, bot_error *error)
+static bot_status start_thread(struct gb_server *server, bot_error *error)
 {
     if (fcntl(server->listener.socket, F_SETFL, O_NONBLOCK) != 0 ||
         socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, server->bell) != 0) {
         return bot_fail(error, BOT_ERROR_SYSTEM, "cannot open a socket: %s", strerror(errno));
     }
-    server->has_bell = session_set_bell(server->house.session, ring, server);
-    if (!server->has_bell) {
-        return bot_fail(error, BOT_ERROR_ARGUMENT, "the arena has a GameBots2004 server already");
-    }
+    session_set_bell(server->house.session, ring, server);
     int fault = pthread_create(&server->thread, NULL, serve, server);
     server->has_thread = !fault;
     return fault ? bot_fail(error, BOT_ERROR_SYSTEM, "cannot start a thread: %s", strerror(fault))
                  : BOT_OK;
 }
 
-static bot_status start(bot_gamebots_server *server, bot_arena *arena,
-                        const bot_gamebots_server_options *options, bot_error *error)
+bot_status gamebots_service_start(const bot_server *served, struct listener listener,
+                                  void **service, bot_error *error)
 {
-    struct listener listener;
-    const char *address = options->address ? options->address : "127.0.0.1";
-    server->listener.socket = server->bell[0] = server->bell[1] = -1;
-    server->drop_after = options->drop_after ? options->drop_after : FSM_SECONDS(60);
-    bot_status status = open_house(&server->house, arena, options, error);
-    status = status == BOT_OK ? listener_open(address, options->port, &listener, error) : status;
-    if (status != BOT_OK) {
-        return status;
-    }
-    server->listener = listener;
-    return start_thread(server, error);
-}
-
-bot_status bot_gamebots_server_create(bot_arena *arena, const bot_gamebots_server_options *options,
-                                      bot_gamebots_server **server, bot_error *error)
-{
-    *server = calloc(1, sizeof **server);
-    if (!*server) {
+    struct gb_server *server = calloc(1, sizeof *server);
+    if (!server) {
+        close(listener.socket);
         return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
     }
-    bot_status status =
-        start(*server, arena, options ? options : &(bot_gamebots_server_options){0}, error);
+    const bot_server_options *options = session_options(served->session);
+    server->listener = listener;
+    server->bell[0] = server->bell[1] = -1;
+    server->drop_after = options->drop_after;
+    server->house = (struct gb_house){served->host, served->session, options->game.speed == 0};
+    memcpy(server->house.password, served->password, sizeof served->password);
+    gb_name_level(&server->house);
+    bot_status status = start_thread(server, error);
     if (status != BOT_OK) {
-        bot_gamebots_server_destroy(*server);
-        *server = NULL;
+        gamebots_service_stop(server);
+        return status;
     }
-    return status;
+    *service = server;
+    return BOT_OK;
 }
 
-uint16_t bot_gamebots_server_port(const bot_gamebots_server *server)
+void gamebots_service_stop(void *service)
 {
-    return server->listener.port;
-}
-
-bool bot_gamebots_server_is_over(const bot_gamebots_server *server)
-{
-    return session_status(server->house.session).over;
-}
-
-void bot_gamebots_server_destroy(bot_gamebots_server *server)
-{
-    if (!server) {
-        return;
-    }
+    struct gb_server *server = service;
     if (server->has_thread) {
         server->stopping = true;
         ring(server);
         pthread_join(server->thread, NULL);
     }
-    if (server->has_bell) {
-        session_set_bell(server->house.session, NULL, NULL);
-    }
+    session_set_bell(server->house.session, NULL, NULL);
     const int sockets[] = {server->listener.socket, server->bell[0], server->bell[1]};
     for (size_t i = 0; i < sizeof sockets / sizeof *sockets; i++) {
         if (sockets[i] >= 0) {
             close(sockets[i]);
         }
     }
-    session_destroy(server->house.session);
     free(server);
 }

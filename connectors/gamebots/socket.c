@@ -1,6 +1,6 @@
 #include "connectors/gamebots/socket.h"
 
-#include "connectors/wait.h"
+#include "connectors/system/wait.h"
 
 #include <errno.h>
 #include <netdb.h>

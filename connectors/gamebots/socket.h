@@ -2,8 +2,8 @@
 #ifndef CONNECTORS_GAMEBOTS_SOCKET_H
 #define CONNECTORS_GAMEBOTS_SOCKET_H
 
-#include "connectors/address.h"
 #include "connectors/gamebots/wire.h"
+#include "connectors/system/address.h"
 
 #include <botwright/connectors.h>
 

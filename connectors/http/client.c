@@ -1,9 +1,9 @@
 // Playing on an arena that is served over HTTP.
-#include "connectors/channel.h"
 #include "connectors/http/messages.h"
 #include "connectors/http/record.h"
 #include "connectors/schemes.h"
-#include "connectors/wait.h"
+#include "connectors/system/channel.h"
+#include "connectors/system/wait.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,13 +1,15 @@
 // Serving a session with libmicrohttpd: a thread to each connection, which may wait for a tick.
-#include "connectors/http/listener.h"
+#include "connectors/server.h"
+
 #include "connectors/http/routes.h"
-#include "connectors/wait.h"
+#include "connectors/system/wait.h"
 
 #include <microhttpd.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#include <unistd.h>
 
 #define MAX_BODY_BYTES 4096
 #define TOO_LARGE "a body may have at most 4096 bytes"
@@ -18,7 +20,7 @@ enum {
     IDLE_SECONDS = 30,
 };
 
-struct bot_http_server {
+struct http_server {
     struct session *session;
     struct listener listener;
     struct MHD_Daemon *daemon;
@@ -73,7 +75,7 @@ static enum MHD_Result send_reply(struct MHD_Connection *connection, struct http
 }
 
 /// Refuses at once what the headers rule out, so that no body need be read for it.
-static enum MHD_Result begin(bot_http_server *server, struct MHD_Connection *connection,
+static enum MHD_Result begin(struct http_server *server, struct MHD_Connection *connection,
                              void **state)
 {
     const char *objection =
@@ -108,7 +110,7 @@ static enum MHD_Result on_request(void *user, struct MHD_Connection *connection,
                                   size_t *size, void **state)
 {
     (void)version;
-    bot_http_server *server = user;
+    struct http_server *server = user;
     struct upload *upload = *state;
     if (!upload) {
         return begin(server, connection, state);
@@ -134,13 +136,13 @@ static void on_completed(void *user, struct MHD_Connection *connection, void **s
 {
     (void)connection;
     (void)code;
-    bot_http_server *server = user;
+    struct http_server *server = user;
     server->open_requests -= *state != NULL;
     free(*state);
     *state = NULL;
 }
 
-static bot_status start_daemon(bot_http_server *server, bot_error *error)
+static bot_status start_daemon(struct http_server *server, bot_error *error)
 {
     struct MHD_OptionItem options[] = {
         {MHD_OPTION_LISTEN_SOCKET, server->listener.socket, NULL},
@@ -158,53 +160,27 @@ static bot_status start_daemon(bot_http_server *server, bot_error *error)
                           : bot_fail(error, BOT_ERROR_SYSTEM, "cannot start the HTTP server");
 }
 
-static bot_status start(bot_http_server *server, bot_arena *arena,
-                        const bot_http_server_options *options, bot_error *error)
+bot_status http_service_start(const bot_server *served, struct listener listener, void **service,
+                              bot_error *error)
 {
-    struct session_options pace = {
-        .speed = options->speed,
-        .wait_for = options->wait_for,
-        .patience = options->patience,
-        .drop_after = options->drop_after,
-        .notice = options->notice,
-        .user = options->user,
-    };
-    const char *address = options->address ? options->address : "127.0.0.1";
-    bot_status status = session_create(arena, &pace, &server->session, error);
-    if (status == BOT_OK) {
-        status = listener_open(address, options->port, &server->listener, error);
-    }
-    return status == BOT_OK ? start_daemon(server, error) : status;
-}
-
-bot_status bot_http_server_create(bot_arena *arena, const bot_http_server_options *options,
-                                  bot_http_server **server, bot_error *error)
-{
-    *server = calloc(1, sizeof **server);
-    if (!*server) {
+    struct http_server *server = calloc(1, sizeof *server);
+    if (!server) {
+        close(listener.socket);
         return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
     }
-    bot_status status =
-        start(*server, arena, options ? options : &(bot_http_server_options){0}, error);
+    server->session = served->session;
+    server->listener = listener;
+    bot_status status = start_daemon(server, error);
     if (status != BOT_OK) {
-        bot_http_server_destroy(*server);
-        *server = NULL;
+        free(server);
+        return status;
     }
-    return status;
-}
-
-uint16_t bot_http_server_port(const bot_http_server *server)
-{
-    return server->listener.port;
-}
-
-bool bot_http_server_is_over(const bot_http_server *server)
-{
-    return session_status(server->session).over;
+    *service = server;
+    return BOT_OK;
 }
 
 /// Gives the last replies a second to get out, since stopping the daemon cuts them off.
-static void drain(const bot_http_server *server)
+static void drain(const struct http_server *server)
 {
     fsm_time deadline = wait_clock() + FSM_SECONDS(1);
     while (server->open_requests > 0 && wait_clock() < deadline) {
@@ -212,16 +188,11 @@ static void drain(const bot_http_server *server)
     }
 }
 
-void bot_http_server_destroy(bot_http_server *server)
+void http_service_stop(void *service)
 {
-    if (!server) {
-        return;
-    }
-    if (server->daemon) {
-        session_stop(server->session);
-        drain(server);
-        MHD_stop_daemon(server->daemon);
-    }
-    session_destroy(server->session);
+    struct http_server *server = service;
+    session_stop(server->session);
+    drain(server);
+    MHD_stop_daemon(server->daemon);
     free(server);
 }

@@ -1,7 +1,7 @@
 #include "connectors/openarena/client.h"
 
 #include "connectors/openarena/bytes.h"
-#include "connectors/wait.h"
+#include "connectors/system/wait.h"
 
 #include <stdio.h>
 

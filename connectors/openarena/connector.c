@@ -6,7 +6,7 @@
 #include "connectors/openarena/observe.h"
 #include "connectors/openarena/requests.h"
 #include "connectors/schemes.h"
-#include "connectors/wait.h"
+#include "connectors/system/wait.h"
 
 #include <pthread.h>
 #include <stdlib.h>

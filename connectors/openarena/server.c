@@ -1,10 +1,10 @@
 #include "connectors/openarena/server.h"
 
-#include "connectors/keeper.h"
 #include "connectors/openarena/setup.h"
 #include "connectors/openarena/text.h"
-#include "connectors/program.h"
-#include "connectors/wait.h"
+#include "connectors/system/keeper.h"
+#include "connectors/system/program.h"
+#include "connectors/system/wait.h"
 
 #include <errno.h>
 #include <fcntl.h>

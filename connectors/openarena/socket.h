@@ -2,8 +2,8 @@
 #ifndef CONNECTORS_OPENARENA_SOCKET_H
 #define CONNECTORS_OPENARENA_SOCKET_H
 
-#include "connectors/address.h"
 #include "connectors/openarena/packet.h"
+#include "connectors/system/address.h"
 
 struct oa_socket {
     int fd; ///< -1 if closed.

@@ -5,7 +5,7 @@
 #include "connectors/openarena/connector.h"
 #include "connectors/openarena/ledger.h"
 #include "connectors/openarena/setup.h"
-#include "connectors/wait.h"
+#include "connectors/system/wait.h"
 
 #include <stdlib.h>
 #include <time.h>

@@ -2,7 +2,7 @@
 #ifndef CONNECTORS_ZEROAD_HOME_H
 #define CONNECTORS_ZEROAD_HOME_H
 
-#include "connectors/keeper.h"
+#include "connectors/system/keeper.h"
 #include "connectors/zeroad/plan.h"
 
 /// Within the keeper's folder, which is the game's working folder.

@@ -2,7 +2,7 @@
 #ifndef CONNECTORS_ZEROAD_REMOTE_H
 #define CONNECTORS_ZEROAD_REMOTE_H
 
-#include "connectors/channel.h"
+#include "connectors/system/channel.h"
 
 struct za_remote {
     struct channel *channel;

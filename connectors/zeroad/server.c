@@ -1,8 +1,8 @@
 #include "connectors/zeroad/server.h"
 
-#include "connectors/keeper.h"
-#include "connectors/program.h"
-#include "connectors/wait.h"
+#include "connectors/system/keeper.h"
+#include "connectors/system/program.h"
+#include "connectors/system/wait.h"
 #include "connectors/zeroad/home.h"
 
 #include <errno.h>

@@ -1,7 +1,7 @@
 // A crowd's public face, and the path with an executor for each agent.
 #include "fsm/crowd/crowd.h"
 
-#include "fsm/exec.h"
+#include "fsm/exec/exec.h"
 
 #include <assert.h>
 #include <string.h>

@@ -8,7 +8,7 @@
 #ifndef FSM_CROWD_CROWD_H
 #define FSM_CROWD_CROWD_H
 
-#include "fsm/machine.h"
+#include "fsm/machine/machine.h"
 
 #include <botwright/fsm/crowd.h>
 

@@ -1,7 +1,7 @@
 // Keeping and changing the agents of the fast paths.
 #include "fsm/crowd/crowd.h"
 #include "fsm/crowd/pool.h"
-#include "fsm/exec.h"
+#include "fsm/exec/exec.h"
 
 #include <string.h>
 
@@ -90,9 +90,7 @@ static fsm_exec *clear_stand_in(const fsm_crowd *crowd, size_t agent, fsm_time n
 {
     fsm_exec *exec = crowd->stand_in;
     memset(exec->slots, 0, crowd->machine->states->slot_end * sizeof *exec->slots);
-    for (uint32_t i = 0; i < crowd->machine->param_count; i++) {
-        exec_params(exec)[i] = crowd->machine->image.params[i].initial;
-    }
+    exec_default_params(exec);
     exec->context = context_of(crowd, agent);
     exec->now = now;
     exec->stage = EXEC_NEW;

@@ -2,7 +2,7 @@
 #ifndef FSM_CROWD_POOL_H
 #define FSM_CROWD_POOL_H
 
-#include "fsm/memory.h"
+#include "fsm/base/memory.h"
 
 struct pool;
 

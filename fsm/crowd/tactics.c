@@ -1,6 +1,6 @@
 // Whether a machine can take the fast paths, and the tables for them.
 #include "fsm/crowd/crowd.h"
-#include "fsm/shortlist.h"
+#include "fsm/exec/shortlist.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "lab/inspector/control.h"
 
-#include "connectors/wait.h"
+#include "connectors/system/wait.h"
 
 #include <pthread.h>
 #include <stdlib.h>

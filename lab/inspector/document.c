@@ -1,8 +1,8 @@
 #include "lab/inspector/document.h"
 
-#include "lab/inspector/base64.h"
+#include "lab/base/base64.h"
+#include "lab/base/whole_file.h"
 #include "lab/inspector/text.h"
-#include "lab/whole_file.h"
 
 #include <stdlib.h>
 #include <string.h>

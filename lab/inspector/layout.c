@@ -1,10 +1,10 @@
 #include "lab/inspector/layout.h"
 
-#include "connectors/keeper.h"
-#include "connectors/program.h"
-#include "connectors/wait.h"
-#include "lab/dump.h"
-#include "lab/inspector/base64.h"
+#include "connectors/system/keeper.h"
+#include "connectors/system/program.h"
+#include "connectors/system/wait.h"
+#include "lab/base/base64.h"
+#include "lab/machine/dump.h"
 
 #include <botwright/fsm/image.h>
 

@@ -1,6 +1,6 @@
 #include "lab/inspector/server.h"
 
-#include "connectors/http/listener.h"
+#include "connectors/system/listener.h"
 #include "lab/inspector/routes.h"
 
 #include <stdatomic.h>

@@ -2,7 +2,7 @@
 // "follower:distance=100/200,name=near".
 #include "lab/match/experiment.h"
 
-#include "lab/number.h"
+#include "lab/base/number.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "lab/match/experiment.h"
 
-#include "lab/fields.h"
+#include "lab/base/fields.h"
 #include "lab/match/schedule.h"
 
 #include <stdlib.h>

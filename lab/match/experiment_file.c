@@ -1,7 +1,7 @@
 #include "lab/match/experiment_file.h"
 
-#include "lab/fields.h"
-#include "lab/number.h"
+#include "lab/base/fields.h"
+#include "lab/base/number.h"
 
 #include <ctype.h>
 #include <errno.h>

@@ -1,7 +1,7 @@
 #include "lab/match/referee.h"
 
-#include "lab/party.h"
-#include "lab/tally.h"
+#include "lab/live/party.h"
+#include "lab/live/tally.h"
 
 #include <botwright/bot/team.h>
 #include <botwright/fsm/scxml.h>
@@ -112,7 +112,7 @@ static bot_status prepare(struct referee *referee, struct player *player,
         bot_recorder_options options = {keepsakes->recording, .source = player->entrant->bot,
                                         .url = referee->fixture.server, .name = player->name,
                                         .flushes_each_tick = true};
-        status = bot_recorder_create(&options, &player->recorder, error);
+        status = bot_recorder_open(&options, &player->recorder, error);
     }
     return status ? status : make_client(player, referee->fixture.seed, referee->pulse, error);
 }

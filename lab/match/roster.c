@@ -1,7 +1,7 @@
 #include "lab/match/roster.h"
 
-#include "lab/digest.h"
-#include "lab/version.h"
+#include "lab/base/digest.h"
+#include "lab/base/version.h"
 
 #include <botwright/fsm/formats.h>
 

@@ -2,7 +2,7 @@
 #ifndef LAB_MATCH_ROSTER_H
 #define LAB_MATCH_ROSTER_H
 
-#include "lab/loader.h"
+#include "lab/live/loader.h"
 #include "lab/match/store.h"
 
 #include <botwright/bot/client.h>

@@ -1,7 +1,7 @@
 #include "lab/match/slurm.h"
 
-#include "connectors/wait.h"
-#include "lab/fields.h"
+#include "connectors/system/wait.h"
+#include "lab/base/fields.h"
 #include "lab/match/slurm_folder.h"
 #include "lab/match/slurm_tool.h"
 

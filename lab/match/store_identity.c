@@ -1,7 +1,7 @@
 // Whose results a store holds, and keeping anyone else's out.
 #include "lab/match/store.h"
 
-#include "lab/fields.h"
+#include "lab/base/fields.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #define _GNU_SOURCE // NOLINT: for pipe2() and MAP_ANONYMOUS
 #include "lab/match/worker.h"
 
-#include "connectors/wait.h"
+#include "connectors/system/wait.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -24,7 +24,7 @@ static const bot_def bot = {"abc", .build = build};
 static const char *transitions_of(bot_client *client)
 {
     static char text[256];
-    const fsm_machine *machine = fsm_exec_machine(bot_client_exec(client));
+    const fsm_machine *machine = fsm_exec_machine(bot_client_agent(client)->exec);
     *text = '\0';
     for (fsm_transition_id id = {1}; id.index <= fsm_machine_transition_count(machine);
          id.index++) {
@@ -70,8 +70,8 @@ FSM_TEST(a_reloaded_machine_loses_them_too)
     const char *const *patterns = FSM_NAMES("b");
     bot_client_create(&bot, NULL, &whole, NULL);
     bot_client_create(&bot, &(bot_client_options){.switched_off = patterns}, &ablated, NULL);
-    ck_assert_int_eq(bot_client_reload(ablated, fsm_exec_machine(bot_client_exec(whole)), NULL),
-                     BOT_OK);
+    ck_assert_int_eq(
+        bot_client_reload(ablated, fsm_exec_machine(bot_client_agent(whole)->exec), NULL), BOT_OK);
     ck_assert_str_eq(transitions_of(ablated), "13 23 01 ");
     bot_client_destroy(whole);
     bot_client_destroy(ablated);

@@ -110,7 +110,7 @@ FSM_TEST(a_bot_that_handles_death_steps_on)
     game.next.self.alive = false;
     tick();
     ck_assert_int_eq(diary->cleanups, 0);
-    ck_assert_int_eq(fsm_exec_now(bot_client_exec(client)), FSM_MS(200));
+    ck_assert_int_eq(fsm_exec_now(bot_client_agent(client)->exec), FSM_MS(200));
 }
 
 FSM_TEST(a_new_round_resets_the_machine_and_the_memory)

@@ -67,7 +67,7 @@ static void keep(const bot_line *line, void *user)
 
 static void start(const bot_def *bot, const char *path)
 {
-    ck_assert(!bot_recorder_create(&(bot_recorder_options){path, keep}, &recorder, NULL));
+    ck_assert(!bot_recorder_open(&(bot_recorder_options){path, keep}, &recorder, NULL));
     ck_assert(!bot_client_create(bot, &(bot_client_options){.recorder = recorder}, &client, NULL));
 }
 
@@ -182,7 +182,7 @@ FSM_TEST(on_a_full_disk_the_bot_plays_on_unrecorded)
     start(&coward, "/dev/full");
     next.self.health = 5;
     tick();
-    ck_assert(fsm_exec_is_active(bot_client_exec(client), (fsm_state_id){2}));
+    ck_assert(fsm_exec_is_active(bot_client_agent(client)->exec, (fsm_state_id){2}));
     ck_assert_uint_eq(last.kind, BOT_LINE_MACHINE);
     ck_assert_int_eq(bot_recorder_check(recorder, NULL), BOT_ERROR_SYSTEM);
     bot_error error;
@@ -260,7 +260,7 @@ static double survey(bot_recorder *with)
 
 FSM_TEST(asking_a_condition_for_the_record_does_not_change_later_answers)
 {
-    ck_assert(!bot_recorder_create(&(bot_recorder_options){0}, &recorder, NULL));
+    ck_assert(!bot_recorder_open(&(bot_recorder_options){0}, &recorder, NULL));
     double unrecorded = survey(NULL);
     double recorded = survey(recorder);
     ck_assert(!bot_recorder_close(recorder, NULL));

@@ -293,7 +293,7 @@ FSM_TEST(a_new_round_and_a_stop_end_every_executor)
     for (seen.round = 0; seen.round < 2; seen.round++) {
         ck_assert_int_eq(bot_client_observe(client, &seen, &error), BOT_OK);
         ck_assert_uint_eq(bot_client_decide(client)->unit_count, 5);
-        ck_assert(fsm_exec_is_active(bot_client_exec(client), (fsm_state_id){1}));
+        ck_assert(fsm_exec_is_active(bot_client_agent(client)->exec, (fsm_state_id){1}));
     }
     ck_assert(told[0] == 10 && told[1] == 5 && log->cleanups == 5);
     bot_client_stop(client);

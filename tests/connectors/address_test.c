@@ -1,4 +1,4 @@
-#include "connectors/address.h"
+#include "connectors/system/address.h"
 
 #include <botwright/connectors.h>
 #include <botwright/fsm/check.h>

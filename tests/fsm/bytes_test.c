@@ -1,5 +1,5 @@
 // Images and snapshots: what they keep, and what becomes of bad ones.
-#include "fsm/image.h"
+#include "fsm/machine/image.h"
 #include "tests/fsm/random_machine.h"
 #include "tests/fsm/stage.h"
 #include "tests/support/process.h"

@@ -267,7 +267,7 @@ FSM_TEST(delayed_events_come_by_their_time_and_an_id_can_be_used_again_after_can
     listen_for(FSM_TRACE_EVENT);
     POST("cancelled", .delay = FSM_SECONDS(1), .id = "t");
     POST("third", .delay = FSM_SECONDS(3));
-    fsm_exec_cancel(exec(), "t");
+    fsm_exec_cancel_event(exec(), "t");
     POST("first", .delay = FSM_SECONDS(2), .id = "t");
     POST("second", .delay = FSM_SECONDS(2));
     ck_assert_int_eq(fsm_exec_time_to_timer(exec()), FSM_SECONDS(2));

@@ -274,7 +274,7 @@ void random_inputs(fsm_exec *exec, struct dice *dice, uint64_t *seed)
         const char *name = roll(seed, 2) ? "x" : "x.y";
         fsm_exec_post(exec, &(fsm_event){name, "data", .delay = roll(seed, 6), .id = name});
     } else if (roll(seed, 4) == 0) {
-        fsm_exec_cancel(exec, "x");
+        fsm_exec_cancel_event(exec, "x");
     }
     if (roll(seed, 4) == 0) {
         fsm_exec_set_float(exec, fsm_machine_find_float(machine, "level"), (float)roll(seed, 3));

@@ -1,8 +1,8 @@
 // The C data model: executable content as C statements, each marked with its line in the chart.
 //
 // A script is the body of a function, apart from the prologue, which is C for file scope and
-// defines `struct chart_data` and chart_start(). What they call is in lab/chart_support.h, and
-// lab/generate.c puts it all together.
+// defines `struct chart_data` and chart_start(). What they call is in lab/machine/chart_support.h,
+// and lab/machine/generate.c puts it all together.
 #include "fsm/formats/scxml/c_literal.h"
 #include "fsm/formats/scxml/passes.h"
 
@@ -202,7 +202,7 @@ static void write_send(struct writer *writer, xmlNode *element)
 static void write_cancel(struct writer *writer, xmlNode *element)
 {
     mark_attribute(writer, element, "sendidexpr");
-    emit(writer, "fsm_exec_cancel(tick->exec, ");
+    emit(writer, "fsm_exec_cancel_event(tick->exec, ");
     write_either(writer, element, "sendid");
     emit(writer, ");");
 }

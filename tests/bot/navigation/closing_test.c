@@ -59,11 +59,11 @@ FSM_TEST(a_duration_of_zero_opens_a_link)
 FSM_TEST(a_kind_of_link_can_be_closed_and_with_all_closed_there_is_no_route)
 {
     begin(100);
-    bot_close_links(world->me, BOT_LINK_GAP, true);
+    bot_close_link_kind(world->me, BOT_LINK_GAP, true);
     ck_assert_ptr_eq(link_taken(), detour);
-    bot_close_links(world->me, BOT_LINK_WALK, true);
+    bot_close_link_kind(world->me, BOT_LINK_WALK, true);
     ck_assert_int_eq(world_step(world), BOT_NAV_FAILED);
-    bot_close_links(world->me, BOT_LINK_GAP, false);
+    bot_close_link_kind(world->me, BOT_LINK_GAP, false);
     world_expect_trip(world, world->goal, 5);
 }
 
@@ -73,7 +73,7 @@ FSM_TEST(a_link_that_is_not_the_levels_is_ignored)
     bot_link copy = *gap;
     bot_close_link(world->me, &copy, FSM_SECONDS(9));
     bot_close_link(world->me, NULL, FSM_SECONDS(9));
-    bot_close_links(world->me, (bot_link_kind)99, true);
+    bot_close_link_kind(world->me, (bot_link_kind)99, true);
     ck_assert(!bot_link_is_open(world->me, &copy) && !bot_link_is_open(world->me, NULL));
     ck_assert_ptr_eq(link_taken(), gap);
 }
@@ -110,7 +110,7 @@ FSM_TEST(routes_keep_out_of_lava_but_lead_out_of_it)
 {
     begin(100);
     world->nodes[2].harmful = true;
-    bot_close_links(world->me, BOT_LINK_GAP, true);
+    bot_close_link_kind(world->me, BOT_LINK_GAP, true);
     ck_assert_int_eq(world_step(world), BOT_NAV_FAILED);
     world->self.position = (bot_vec){500, 300, 0};
     world_expect_trip(world, world->goal, 3);

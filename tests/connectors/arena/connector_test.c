@@ -1,15 +1,15 @@
 // Playing through the in-process connector.
+#include "connectors/arena/host.h"
 #include "tests/support/process.h"
 #include "tests/support/scratch.h"
 
-#include <botwright/connectors.h>
 #include <botwright/fsm/check.h>
 
 #include <string.h>
 
 /// Two bots, red and blue if there are teams, that have each sensed the present tick.
 struct duel {
-    bot_arena *arena;
+    struct host *arena;
     bot_connector seats[2];
     bot_observation seen[2];
 };
@@ -24,10 +24,10 @@ static struct duel duel_start(const char *drawing, bot_game_options options)
 {
     struct duel duel;
     options.opponents = "none";
-    ck_assert(!bot_arena_create(scratch_write("duel.map", drawing), &options, &duel.arena, NULL));
+    ck_assert(!host_create(scratch_write("duel.map", drawing), &options, &duel.arena, NULL));
     for (int i = 0; i < 2; i++) {
         bot_join_options join = {.name = i ? "Bob" : "Ann"};
-        ck_assert(!bot_arena_join(duel.arena, &join, &duel.seats[i], NULL));
+        ck_assert(!host_join(duel.arena, &join, &duel.seats[i], NULL));
     }
     sense(&duel.seats[0], &duel.seen[0]);
     sense(&duel.seats[1], &duel.seen[1]);
@@ -47,7 +47,7 @@ static void duel_stop(struct duel *duel)
 {
     duel->seats[0].close(duel->seats[0].user);
     duel->seats[1].close(duel->seats[1].user);
-    bot_arena_destroy(duel->arena);
+    host_destroy(duel->arena);
 }
 
 static const bot_game_options teams = {.mode = BOT_MODE_TEAM_DEATHMATCH};
@@ -186,7 +186,7 @@ FSM_TEST(a_reused_seat_has_a_new_generation_and_its_own_clock)
     sense(&duel.seats[0], &duel.seen[0]);
     ck_assert_int_eq(duel.seen[0].time, FSM_MS(50));
 
-    ck_assert(!bot_arena_join(duel.arena, NULL, &duel.seats[1], NULL));
+    ck_assert(!host_join(duel.arena, NULL, &duel.seats[1], NULL));
     sense(&duel.seats[1], &duel.seen[1]);
     ck_assert(bot_id_equal(duel.seen[1].self.id, (bot_id){bob.index, bob.generation + 1}));
     ck_assert(duel.seen[1].time == 0 && duel.seen[1].events[0].kind == BOT_EVENT_SPAWNED);
@@ -195,14 +195,14 @@ FSM_TEST(a_reused_seat_has_a_new_generation_and_its_own_clock)
 
 FSM_TEST(the_arena_seats_128_and_refuses_the_next)
 {
-    bot_arena *arena;
+    struct host *arena;
     bot_connector seats[129];
     bot_error error;
-    ck_assert(!bot_arena_create(NULL, &(bot_game_options){.opponents = "none"}, &arena, NULL));
+    ck_assert(!host_create(NULL, &(bot_game_options){.opponents = "none"}, &arena, NULL));
     for (int i = 0; i < 128; i++) {
-        ck_assert(!bot_arena_join(arena, NULL, &seats[i], NULL));
+        ck_assert(!host_join(arena, NULL, &seats[i], NULL));
     }
-    ck_assert_int_eq(bot_arena_join(arena, NULL, &seats[128], &error), BOT_ERROR_REFUSED);
+    ck_assert_int_eq(host_join(arena, NULL, &seats[128], &error), BOT_ERROR_REFUSED);
     ASSERT_CONTAINS(error.message, "full");
     bot_observation seen;
     for (int i = 0; i < 128; i++) {
@@ -214,5 +214,5 @@ FSM_TEST(the_arena_seats_128_and_refuses_the_next)
     for (int i = 0; i < 128; i++) {
         seats[i].close(seats[i].user);
     }
-    bot_arena_destroy(arena);
+    host_destroy(arena);
 }

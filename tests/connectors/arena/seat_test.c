@@ -8,10 +8,10 @@
 /// Has one seat say "1", "2" and so on, and only then shows the other its events.
 static void expect_backlog(int lines, int lost, const char *oldest)
 {
-    bot_arena *host;
+    struct host *host;
     struct seat *talker, *listener;
     bot_observation seen;
-    ck_assert(!bot_arena_create(NULL, NULL, &host, NULL));
+    ck_assert(!host_create(NULL, NULL, &host, NULL));
     ck_assert(!seat_take(host, "talker", BOT_TEAM_NONE, &talker, NULL));
     ck_assert(!seat_take(host, "listener", BOT_TEAM_NONE, &listener, NULL));
     arena_start(host->game);
@@ -29,7 +29,7 @@ static void expect_backlog(int lines, int lost, const char *oldest)
     ck_assert_str_eq(seen.events[seen.event_count - 1].text, line);
     seat_leave(talker);
     seat_leave(listener);
-    bot_arena_destroy(host);
+    host_destroy(host);
 }
 
 FSM_TEST(a_seat_keeps_4096_events_and_counts_any_that_it_gives_up)

@@ -6,22 +6,23 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-struct rig rig_serve(const char *map, bot_game_options game, bot_gamebots_server_options options)
+struct rig rig_serve(const char *map, bot_game_options game, bot_server_options options)
 {
     struct rig rig;
     game.opponents = game.opponents ? game.opponents : "none";
     options.patience = options.patience ? options.patience : FOREVER;
-    MUST(bot_arena_create(map, &game, &rig.arena, &error));
-    MUST(bot_gamebots_server_create(rig.arena, &options, &rig.server, &error));
-    snprintf(rig.url, sizeof rig.url, "gamebots://127.0.0.1:%u",
-             bot_gamebots_server_port(rig.server));
+    game.speed = options.game.speed;
+    options.game = game;
+    MUST(bot_server_create(map, &options, &rig.server, &error));
+    MUST(bot_server_listen(rig.server, BOT_PROTOCOL_GAMEBOTS, 0, &error));
+    snprintf(rig.url, sizeof rig.url, "%s", bot_server_url(rig.server, BOT_PROTOCOL_GAMEBOTS));
+    rig.port = rig.server->doors[BOT_PROTOCOL_GAMEBOTS].port;
     return rig;
 }
 
 void rig_stop(struct rig *rig)
 {
-    bot_gamebots_server_destroy(rig->server);
-    bot_arena_destroy(rig->arena);
+    bot_server_destroy(rig->server);
 }
 
 bot_connector rig_join(const char *url, bot_join_options options)
@@ -48,9 +49,8 @@ struct peer peer_call(const struct rig *rig)
 {
     const int on = 1;
     struct peer peer = {socket(AF_INET, SOCK_STREAM, 0), calloc(1, 1)};
-    struct sockaddr_in address = {.sin_family = AF_INET,
-                                  .sin_port = htons(bot_gamebots_server_port(rig->server)),
-                                  .sin_addr = {htonl(INADDR_LOOPBACK)}};
+    struct sockaddr_in address = {
+        .sin_family = AF_INET, .sin_port = htons(rig->port), .sin_addr = {htonl(INADDR_LOOPBACK)}};
     setsockopt(peer.socket, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
     ck_assert_int_eq(connect(peer.socket, (struct sockaddr *)&address, sizeof address), 0);
     return peer;

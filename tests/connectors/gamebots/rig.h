@@ -3,7 +3,8 @@
 #define TESTS_CONNECTORS_GAMEBOTS_RIG_H
 
 #include "connectors/gamebots/world.h"
-#include "connectors/http/listener.h"
+#include "connectors/server.h"
+#include "connectors/system/listener.h"
 #include "tests/support/process.h"
 
 #include <botwright/connectors.h>
@@ -32,12 +33,12 @@
 
 /// A served arena.
 struct rig {
-    bot_arena *arena;
-    bot_gamebots_server *server;
+    bot_server *server;
     char url[64];
+    uint16_t port;
 };
 
-struct rig rig_serve(const char *map, bot_game_options game, bot_gamebots_server_options options);
+struct rig rig_serve(const char *map, bot_game_options game, bot_server_options options);
 void rig_stop(struct rig *rig);
 
 bot_connector rig_join(const char *url, bot_join_options options);

@@ -9,10 +9,10 @@
 #define IDLE "STOPSHOOT\r\n"
 #define QUICK "CONF {VisionTime 0.05}\r\n"
 
-static const bot_gamebots_server_options lockstep = {.lockstep = true};
+static const bot_server_options lockstep = {0};
 
 /// A cell is 88 of Unreal's units. Red starts at 132,-220,44 and blue at 660,-220,44.
-static struct rig serve_hall(bot_game_options game, bot_gamebots_server_options options)
+static struct rig serve_hall(bot_game_options game, bot_server_options options)
 {
     game.mode = BOT_MODE_CAPTURE_THE_FLAG;
     return rig_serve(scratch_write("a {hall}.map", "##########\n"
@@ -159,7 +159,7 @@ FSM_TEST(chat_reaches_its_audience_and_stays_text)
 FSM_TEST(nothing_is_heeded_before_the_password)
 {
     struct rig rig =
-        serve_hall((bot_game_options){0}, (bot_gamebots_server_options){.password = "Pw"});
+        serve_hall((bot_game_options){0}, (bot_server_options){.game.speed = 1, .password = "Pw"});
     struct peer peer = peer_call(&rig);
     peer_say(&peer, "INIT\r\nGETNAVS\r\nPING\r\nREADY\r\nPASSWORD {Password pw}\r\nREADY\r\n");
     ck_assert_str_eq(peer_await_end(&peer),
@@ -173,8 +173,8 @@ FSM_TEST(nothing_is_heeded_before_the_password)
 
 FSM_TEST(web_pages_and_idlers_are_shown_the_door)
 {
-    struct rig rig =
-        serve_hall((bot_game_options){0}, (bot_gamebots_server_options){.drop_after = FSM_MS(50)});
+    struct rig rig = serve_hall((bot_game_options){0},
+                                (bot_server_options){.game.speed = 1, .drop_after = FSM_MS(50)});
     struct peer page = peer_call(&rig);
     struct peer idler = peer_call(&rig);
     peer_say(&page, "POST / HTTP/1.1\r\nHost: localhost\r\n\r\nREADY\r\nINIT\r\n");
@@ -205,7 +205,7 @@ FSM_TEST(clients_that_flood_and_never_read_do_not_hold_up_another)
     static char flood[1 << 16];
     static const char *const lines[] = {"GETNAVS\n", "xxxxxxxx", "PING {{}\n"};
     struct rig rig =
-        rig_serve("yard", (bot_game_options){0}, (bot_gamebots_server_options){.speed = 10});
+        rig_serve("yard", (bot_game_options){0}, (bot_server_options){.game.speed = 10});
     struct peer pests[3];
     for (int i = 0; i < 3; i++) {
         for (size_t at = 0; at < sizeof flood; at++) {
@@ -233,17 +233,12 @@ FSM_TEST(clients_that_flood_and_never_read_do_not_hold_up_another)
 
 FSM_TEST(one_game_is_served_in_both_protocols)
 {
-    bot_gamebots_server_options both = {.lockstep = true, .wait_for = 2};
-    struct rig rig = serve_hall((bot_game_options){0}, both);
-    bot_http_server *http;
-    bot_gamebots_server *second;
-    char url[64];
-    ck_assert_int_eq(bot_gamebots_server_create(rig.arena, &both, &second, NULL),
+    struct rig rig = serve_hall((bot_game_options){0}, (bot_server_options){.wait_for = 2});
+    ck_assert_int_eq(bot_server_listen(rig.server, BOT_PROTOCOL_GAMEBOTS, 0, NULL),
                      BOT_ERROR_ARGUMENT);
-    ck_assert_int_eq(bot_http_server_create(rig.arena, NULL, &http, NULL), BOT_ERROR_ARGUMENT);
-    MUST(bot_http_server_create(rig.arena, &(bot_http_server_options){.wait_for = 2}, &http,
-                                &error));
-    snprintf(url, sizeof url, "http://127.0.0.1:%u", bot_http_server_port(http));
+    ck_assert_ptr_null(bot_server_url(rig.server, BOT_PROTOCOL_HTTP));
+    MUST(bot_server_listen(rig.server, BOT_PROTOCOL_HTTP, 0, &error));
+    const char *url = bot_server_url(rig.server, BOT_PROTOCOL_HTTP);
     bot_connector ours = rig_join(rig.url, (bot_join_options){"Ours", BOT_TEAM_RED});
     bot_connector theirs = rig_join(url, (bot_join_options){"{Theirs}", BOT_TEAM_BLUE});
     rig_sense(&ours);
@@ -260,6 +255,5 @@ FSM_TEST(one_game_is_served_in_both_protocols)
     ASSERT_NEAR(told.players->position, 112, 160, 24);
     ours.close(ours.user);
     theirs.close(theirs.user);
-    bot_http_server_destroy(http);
     rig_stop(&rig);
 }

@@ -38,9 +38,8 @@ FSM_TEST(the_dialogue_in_the_manual_plays)
     script += strlen("```sh\n");
     *strstr(script, "```") = '\0';
     setenv("no_proxy", "*", 1);
-    struct rig rig =
-        rig_serve(scratch_write("m.map", "S..+"), (bot_game_options){.opponents = "none"},
-                  (bot_http_server_options){0});
+    struct rig rig = rig_serve(scratch_write("m.map", "S..+"),
+                               (bot_game_options){.opponents = "none"}, (bot_server_options){0});
     char start[128];
     snprintf(start, sizeof start, "server=%s; eval \"$0\"", rig.url);
     struct process shell = process_run(ARGS("sh", "-ec", start, script), NULL);
@@ -56,7 +55,7 @@ FSM_TEST(the_dialogue_in_the_manual_plays)
 
 FSM_TEST(a_wait_that_runs_out_says_what_for)
 {
-    struct rig rig = rig_serve_yard((bot_http_server_options){.wait_for = 2});
+    struct rig rig = rig_serve_yard((bot_server_options){.wait_for = 2});
     char seat[64];
     take_seat(&rig, seat);
     expect(curl(&rig, seat, ARGS("-Gd", "wait_ms=1")), "<202>", "more bots to join");
@@ -68,7 +67,7 @@ FSM_TEST(a_wait_that_runs_out_says_what_for)
 
 FSM_TEST(a_bad_body_names_its_fault)
 {
-    struct rig rig = rig_serve_yard((bot_http_server_options){0});
+    struct rig rig = rig_serve_yard((bot_server_options){0});
     char seat[64];
     take_seat(&rig, seat);
     expect(curl(&rig, seat, ARGS("-d", "{\"fire\": yes}")), "<400>", "line 1, column 12");
@@ -86,7 +85,7 @@ FSM_TEST(a_bad_body_names_its_fault)
 
 FSM_TEST(unknown_paths_tokens_and_methods_are_refused)
 {
-    struct rig rig = rig_serve_yard((bot_http_server_options){0});
+    struct rig rig = rig_serve_yard((bot_server_options){0});
     char seat[64];
     take_seat(&rig, seat);
     expect(curl(&rig, "/", NULL), "<404>", "/v1/game");
@@ -100,7 +99,7 @@ FSM_TEST(unknown_paths_tokens_and_methods_are_refused)
 
 FSM_TEST(a_body_may_have_4096_bytes_and_no_more)
 {
-    struct rig rig = rig_serve_yard((bot_http_server_options){0});
+    struct rig rig = rig_serve_yard((bot_server_options){0});
     char body[4098];
     snprintf(body, sizeof body, "%4096s", "{}");
     expect(curl(&rig, "/v1/seats", ARGS("-d", body)), "<201>", "token");
@@ -113,7 +112,7 @@ FSM_TEST(a_body_may_have_4096_bytes_and_no_more)
 
 FSM_TEST(oversized_headers_are_refused_and_the_server_goes_on)
 {
-    struct rig rig = rig_serve_yard((bot_http_server_options){0});
+    struct rig rig = rig_serve_yard((bot_server_options){0});
     static char header[16 * 1024];
     snprintf(header, sizeof header, "X:%16000s", "x");
     ASSERT_CONTAINS(curl(&rig, "/v1/game", ARGS("-H", header, "-H", header)), "<431>");
@@ -123,7 +122,7 @@ FSM_TEST(oversized_headers_are_refused_and_the_server_goes_on)
 
 FSM_TEST(a_web_page_cannot_play)
 {
-    struct rig rig = rig_serve_yard((bot_http_server_options){0});
+    struct rig rig = rig_serve_yard((bot_server_options){0});
     expect(curl(&rig, "/v1/seats", ARGS("-d", "{}", "-H", "Origin: null")), "<403>", "Origin");
     expect(curl(&rig, "/v1/game", ARGS("-H", "Host: 127.0.0.1.example")), "<403>", "Host");
     expect(curl(&rig, "/v1/game", ARGS("-H", "Host: LocalHost:1")), "<200>", "\"players\":0");
@@ -133,7 +132,7 @@ FSM_TEST(a_web_page_cannot_play)
 
 FSM_TEST(a_full_server_says_so_to_curl_and_to_our_client)
 {
-    struct rig rig = rig_serve_yard((bot_http_server_options){0});
+    struct rig rig = rig_serve_yard((bot_server_options){0});
     ASSERT_CONTAINS(curl(&rig, "/v1/seats?[1-128]", ARGS("-d", "{}")), "<201>");
     expect(curl(&rig, "/v1/game", NULL), "<200>", "\"players\":128");
     expect(curl(&rig, "/v1/seats", ARGS("-d", "{}")), "<409>", "full");
@@ -147,7 +146,7 @@ FSM_TEST(a_full_server_says_so_to_curl_and_to_our_client)
 FSM_TEST(a_finished_game_takes_nobody_in)
 {
     struct rig rig =
-        rig_serve("yard", (bot_game_options){.time_limit = 1}, (bot_http_server_options){0});
+        rig_serve("yard", (bot_game_options){.time_limit = 1}, (bot_server_options){0});
     char seat[64];
     take_seat(&rig, seat);
     ck_assert_str_eq(curl(&rig, seat, ARGS("-d", "{}")), "<204>");

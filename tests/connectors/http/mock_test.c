@@ -1,7 +1,7 @@
 // Our client against servers that misbehave.
 #include "tests/connectors/http/rig.h"
 
-#include "connectors/http/listener.h"
+#include "connectors/system/listener.h"
 
 #include <pthread.h>
 #include <stdio.h>

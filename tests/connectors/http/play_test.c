@@ -81,12 +81,12 @@ FSM_TEST(a_game_over_http_is_the_game_in_process_less_what_walls_hide)
                              .opponents = "fight,fight,wander,fight",
                              .time_limit = FSM_SECONDS(25)};
     struct rig rig =
-        rig_serve("forts", game, (bot_http_server_options){.wait_for = 2, .patience = FOREVER});
-    bot_arena *local;
-    ck_assert(!bot_arena_create("forts", &game, &local, NULL));
+        rig_serve("forts", game, (bot_server_options){.wait_for = 2, .patience = FOREVER});
+    struct host *local;
+    ck_assert(!host_create("forts", &game, &local, NULL));
     bot_connector near[2], far[2];
     for (int i = 0; i < 2; i++) {
-        ck_assert(!bot_arena_join(local, NULL, &near[i], NULL));
+        ck_assert(!host_join(local, NULL, &near[i], NULL));
         far[i] = rig_join(&rig, anyone);
     }
     struct dice dice = {1};
@@ -105,23 +105,22 @@ FSM_TEST(a_game_over_http_is_the_game_in_process_less_what_walls_hide)
     }
     ck_assert_uint_gt(projectiles, 0);
     // The game is over, so the server no longer changes it.
-    ck_assert_uint_eq(bot_arena_hash(rig.arena), bot_arena_hash(local));
+    ck_assert_uint_eq(arena_hash(rig.server->host->game), arena_hash(local->game));
     for (int i = 0; i < 2; i++) {
         near[i].close(near[i].user);
         far[i].close(far[i].user);
     }
-    bot_arena_destroy(local);
+    host_destroy(local);
     rig_stop(&rig);
 }
 
 FSM_TEST(the_client_builds_the_servers_level)
 {
     const char *map = scratch_write("cañon v1.2.map", "; caf\xe9\n  S + L\n  #.#\n  A.S..=\n");
-    struct rig rig = rig_serve(map, (bot_game_options){0}, (bot_http_server_options){0});
-    bot_arena *local;
+    struct rig rig = rig_serve(map, (bot_game_options){0}, (bot_server_options){0});
+    struct host *local;
     bot_connector near, far = rig_join(&rig, anyone);
-    ck_assert(!bot_arena_create(map, NULL, &local, NULL) &&
-              !bot_arena_join(local, NULL, &near, NULL));
+    ck_assert(!host_create(map, NULL, &local, NULL) && !host_join(local, NULL, &near, NULL));
     const bot_level *ours = rig_sense(&near).level, *told = rig_sense(&far).level;
     ck_assert_str_eq(told->name, "cañon v1.2");
     ck_assert(told->node_count == ours->node_count && told->link_count == ours->link_count);
@@ -132,7 +131,7 @@ FSM_TEST(the_client_builds_the_servers_level)
     }
     near.close(near.user);
     far.close(far.user);
-    bot_arena_destroy(local);
+    host_destroy(local);
     rig_stop(&rig);
 }
 
@@ -140,7 +139,7 @@ FSM_TEST(a_flag_carried_behind_a_wall_is_announced_but_not_placed)
 {
     const char *map = scratch_write("m.map", "RrB...\n#####.\nb.....\n");
     bot_game_options game = {.mode = BOT_MODE_CAPTURE_THE_FLAG, .opponents = "none"};
-    struct rig rig = rig_serve(map, game, (bot_http_server_options){.patience = FOREVER});
+    struct rig rig = rig_serve(map, game, (bot_server_options){.patience = FOREVER});
     bot_connector red = rig_join(&rig, anyone), blue = rig_join(&rig, anyone);
     while (!rig_sense(&red).self.has_flag) {
         rig_act(&red, (bot_command){.move = {1, 0, 0}});
@@ -157,7 +156,7 @@ FSM_TEST(a_flag_carried_behind_a_wall_is_announced_but_not_placed)
 
 FSM_TEST(a_stalled_bot_holds_nobody_up_and_misses_no_event)
 {
-    struct rig rig = rig_serve_yard((bot_http_server_options){0});
+    struct rig rig = rig_serve_yard((bot_server_options){0});
     bot_connector busy = rig_join(&rig, anyone), stalled = rig_join(&rig, anyone);
     // Were it waited for every time, this would outlast the test's limit.
     for (int tick = 0; tick < 200; tick++) {
@@ -191,7 +190,7 @@ static void keep_notice(const char *line, void *user)
 FSM_TEST(a_silent_bot_loses_its_seat_but_one_that_waits_does_not)
 {
     char notices[512] = "";
-    struct rig rig = rig_serve_yard((bot_http_server_options){
+    struct rig rig = rig_serve_yard((bot_server_options){
         .patience = FOREVER, .drop_after = FSM_MS(700), .notice = keep_notice, .user = notices});
     bot_connector ann = rig_join(&rig, (bot_join_options){.name = "Ann"});
     rig_sense(&ann);
@@ -214,7 +213,7 @@ FSM_TEST(in_real_time_the_game_goes_on_and_a_last_command_holds_for_a_second)
     char row[100] = "S";
     memset(row + 1, '.', 90);
     struct rig rig = rig_serve(scratch_write("m.map", row), (bot_game_options){.opponents = "none"},
-                               (bot_http_server_options){.speed = 50});
+                               (bot_server_options){.game.speed = 50});
     bot_connector seat = rig_join(&rig, anyone);
     rig_act(&seat, (bot_command){.move = {1, 0, 0}});
     fsm_time until = rig_sense(&seat).time + FSM_SECONDS(2);
@@ -236,7 +235,7 @@ static void *join_late(void *user)
 
 FSM_TEST(waiting_for_others_to_join_is_not_silence)
 {
-    struct rig rig = rig_serve_yard((bot_http_server_options){.wait_for = 2});
+    struct rig rig = rig_serve_yard((bot_server_options){.wait_for = 2});
     bot_connector seat = rig_join(&rig, (bot_join_options){.timeout = FSM_MS(600)});
     pthread_t thread;
     pthread_create(&thread, NULL, join_late, &rig);
@@ -255,8 +254,8 @@ FSM_TEST(a_cancelled_wait_ends_and_frees_the_seat)
 {
     char notices[512] = "";
     int askings = -1000;
-    struct rig rig = rig_serve_yard(
-        (bot_http_server_options){.wait_for = 2, .notice = keep_notice, .user = notices});
+    struct rig rig =
+        rig_serve_yard((bot_server_options){.wait_for = 2, .notice = keep_notice, .user = notices});
     bot_connector seat =
         rig_join(&rig, (bot_join_options){.cancelled = is_tenth_asking, .user = &askings});
     askings = 0;
@@ -275,7 +274,7 @@ static void *stop_soon(void *user)
 
 FSM_TEST(a_server_that_stops_tells_those_who_wait)
 {
-    struct rig rig = rig_serve_yard((bot_http_server_options){.wait_for = 2});
+    struct rig rig = rig_serve_yard((bot_server_options){.wait_for = 2});
     bot_connector seat = rig_join(&rig, anyone);
     pthread_t thread;
     pthread_create(&thread, NULL, stop_soon, &rig);
@@ -288,7 +287,7 @@ FSM_TEST(a_server_that_stops_tells_those_who_wait)
 
 FSM_TEST(a_server_that_is_gone_ends_the_game_and_then_refuses)
 {
-    struct rig rig = rig_serve_yard((bot_http_server_options){0});
+    struct rig rig = rig_serve_yard((bot_server_options){0});
     bot_connector seat = rig_join(&rig, anyone);
     rig_stop(&rig);
     bot_error error;
@@ -312,7 +311,7 @@ static void *play_ten_ticks(void *user)
 
 FSM_TEST_WITHIN(sixty_four_bots_on_threads_each_get_every_tick, 60)
 {
-    struct rig rig = rig_serve_yard((bot_http_server_options){.wait_for = 64, .patience = FOREVER});
+    struct rig rig = rig_serve_yard((bot_server_options){.wait_for = 64, .patience = FOREVER});
     pthread_t threads[64];
     for (int i = 0; i < 64; i++) {
         ck_assert(!pthread_create(&threads[i], NULL, play_ten_ticks, &rig));
@@ -325,35 +324,37 @@ FSM_TEST_WITHIN(sixty_four_bots_on_threads_each_get_every_tick, 60)
 
 FSM_TEST(a_proxy_in_the_environment_is_not_used)
 {
-    struct rig proxy = rig_serve_yard((bot_http_server_options){0});
+    struct rig proxy = rig_serve_yard((bot_server_options){0});
     rig_stop(&proxy);
     setenv("http_proxy", proxy.url, 1);
     unsetenv("no_proxy");
     unsetenv("NO_PROXY");
-    struct rig rig = rig_serve_yard((bot_http_server_options){0});
+    struct rig rig = rig_serve_yard((bot_server_options){0});
     bot_connector seat = rig_join(&rig, anyone);
     ck_assert(rig_sense(&seat).self.alive);
     seat.close(seat.user);
     rig_stop(&rig);
 }
 
-static void expect_no_server(bot_http_server_options options, bot_status status, const char *words)
+static void expect_no_server(bot_server_options options, uint16_t port, bot_status status,
+                             const char *words)
 {
-    bot_arena *arena;
-    bot_http_server *server;
-    bot_error error;
-    ck_assert(!bot_arena_create(NULL, NULL, &arena, NULL));
-    ck_assert_int_eq(bot_http_server_create(arena, &options, &server, &error), status);
+    bot_server *server;
+    bot_error error = {0};
+    if (bot_server_create(NULL, &options, &server, &error) == BOT_OK) {
+        bot_server_listen(server, BOT_PROTOCOL_HTTP, port, &error);
+    }
+    ck_assert_int_eq(error.status, status);
     ASSERT_CONTAINS(error.message, words);
-    bot_arena_destroy(arena);
+    bot_server_destroy(server);
 }
 
 FSM_TEST(a_server_that_cannot_start_says_why)
 {
-    struct rig rig = rig_serve_yard((bot_http_server_options){0});
-    expect_no_server((bot_http_server_options){.port = bot_http_server_port(rig.server)},
-                     BOT_ERROR_SYSTEM, "the port is in use");
-    expect_no_server((bot_http_server_options){.speed = NAN}, BOT_ERROR_ARGUMENT, "speed");
-    expect_no_server((bot_http_server_options){.wait_for = 128}, BOT_ERROR_ARGUMENT, "127 seats");
+    struct rig rig = rig_serve_yard((bot_server_options){0});
+    expect_no_server((bot_server_options){0}, rig.port, BOT_ERROR_SYSTEM, "the port is in use");
+    expect_no_server((bot_server_options){.game.speed = NAN}, 0, BOT_ERROR_ARGUMENT, "speed");
+    expect_no_server((bot_server_options){.wait_for = 128}, 0, BOT_ERROR_ARGUMENT, "127 seats");
+    expect_no_server((bot_server_options){.password = "x"}, 0, BOT_ERROR_ARGUMENT, "no password");
     rig_stop(&rig);
 }

@@ -12,24 +12,26 @@
         }                                      \
     } while (0)
 
-struct rig rig_serve(const char *map, bot_game_options game, bot_http_server_options options)
+struct rig rig_serve(const char *map, bot_game_options game, bot_server_options options)
 {
     struct rig rig;
-    MUST(bot_arena_create(map, &game, &rig.arena, &error));
-    MUST(bot_http_server_create(rig.arena, &options, &rig.server, &error));
-    snprintf(rig.url, sizeof rig.url, "http://127.0.0.1:%u", bot_http_server_port(rig.server));
+    game.speed = options.game.speed;
+    options.game = game;
+    MUST(bot_server_create(map, &options, &rig.server, &error));
+    MUST(bot_server_listen(rig.server, BOT_PROTOCOL_HTTP, 0, &error));
+    snprintf(rig.url, sizeof rig.url, "%s", bot_server_url(rig.server, BOT_PROTOCOL_HTTP));
+    rig.port = rig.server->doors[BOT_PROTOCOL_HTTP].port;
     return rig;
 }
 
-struct rig rig_serve_yard(bot_http_server_options options)
+struct rig rig_serve_yard(bot_server_options options)
 {
     return rig_serve("yard", (bot_game_options){.opponents = "none"}, options);
 }
 
 void rig_stop(struct rig *rig)
 {
-    bot_http_server_destroy(rig->server);
-    bot_arena_destroy(rig->arena);
+    bot_server_destroy(rig->server);
 }
 
 bot_connector rig_join(const struct rig *rig, bot_join_options options)

@@ -2,6 +2,7 @@
 #ifndef TESTS_CONNECTORS_HTTP_RIG_H
 #define TESTS_CONNECTORS_HTTP_RIG_H
 
+#include "connectors/server.h"
 #include "tests/support/process.h"
 
 #include <botwright/connectors.h>
@@ -10,15 +11,15 @@
 #include <string.h>
 
 struct rig {
-    bot_arena *arena;
-    bot_http_server *server;
+    bot_server *server;
     char url[64];
+    uint16_t port;
 };
 
-struct rig rig_serve(const char *map, bot_game_options game, bot_http_server_options options);
+struct rig rig_serve(const char *map, bot_game_options game, bot_server_options options);
 
 /// Serves the yard with no opponents.
-struct rig rig_serve_yard(bot_http_server_options options);
+struct rig rig_serve_yard(bot_server_options options);
 
 void rig_stop(struct rig *rig);
 

@@ -1,7 +1,7 @@
 // A game that fails part of the way through a tape, and what cannot be asked of a sound one.
 #include "tests/connectors/zeroad/mock.h"
 
-#include "connectors/wait.h"
+#include "connectors/system/wait.h"
 
 #define SECOND_STEP .path = "/step", .skipped = 1
 

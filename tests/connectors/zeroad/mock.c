@@ -1,6 +1,6 @@
 #include "tests/connectors/zeroad/mock.h"
 
-#include "connectors/http/listener.h"
+#include "connectors/system/listener.h"
 #include "tests/support/scratch.h"
 
 #include <pthread.h>

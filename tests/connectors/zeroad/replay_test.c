@@ -1,5 +1,5 @@
 // A squad's recording of what the real game said, played again.
-#include "lab/loader.h"
+#include "lab/live/loader.h"
 #include "tests/connectors/zeroad/mock.h"
 #include "tests/support/replay.h"
 #include "tests/support/scratch.h"
@@ -52,7 +52,7 @@ FSM_TEST(a_recorded_squad_decides_the_same_in_a_replay)
         .unit_machine = read_machine(squad.unit_machine_file, &squad.def->units->bindings),
     };
     bot_client *client;
-    ck_assert(!bot_recorder_create(&(bot_recorder_options){path}, &options.recorder, NULL));
+    ck_assert(!bot_recorder_open(&(bot_recorder_options){path}, &options.recorder, NULL));
     ck_assert(!bot_client_create(squad.def, &options, &client, NULL));
     watch_the_fight(client);
     ck_assert(!bot_recorder_close(options.recorder, NULL));

@@ -1,5 +1,5 @@
 // Giving turns, on one thread or on many.
-#include "lab/party.h"
+#include "lab/live/party.h"
 
 #include <botwright/fsm/check.h>
 

@@ -1,7 +1,7 @@
 #include "tests/lab/study/recorded.h"
 
-#include "lab/decision.h"
-#include "lab/loader.h"
+#include "lab/live/loader.h"
+#include "lab/study/decision.h"
 
 #include <botwright/bot/rig.h>
 #include <botwright/connectors.h>
@@ -24,7 +24,7 @@ static bot_recorder *begin(const char *bot, struct loaded_bot *loaded)
     bot_recorder *recorder;
     bot_recorder_options options = {scratch_path("game.rec"), .source = bot};
     REQUIRE(loader_open(BUILD_DIR, bot, loaded, &error));
-    REQUIRE(bot_recorder_create(&options, &recorder, &error));
+    REQUIRE(bot_recorder_open(&options, &recorder, &error));
     return recorder;
 }
 

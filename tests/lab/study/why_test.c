@@ -1,5 +1,5 @@
 // botwright why.
-#include "lab/decision.h"
+#include "lab/study/decision.h"
 #include "tests/lab/study/recorded.h"
 
 #include <stdlib.h>

@@ -96,9 +96,7 @@ BOT_API bot_status bot_client_reload(bot_client *client, fsm_machine *machine, b
 /// Whether the game is over, the machine has finished, or the client was stopped.
 BOT_API bool bot_client_is_done(const bot_client *client);
 
-/// Both last as long as the client, or the executor until a reload. The view is empty, with no
-/// level, before the first tick.
+/// It lasts as long as the client. Its view is empty, with no level, before the first tick.
 BOT_API bot_agent *bot_client_agent(bot_client *client);
-BOT_API fsm_exec *bot_client_exec(bot_client *client);
 
 #endif

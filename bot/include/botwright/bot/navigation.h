@@ -13,7 +13,7 @@ BOT_API const bot_link *bot_route_link(const bot_agent *me, size_t n);
 BOT_API void bot_close_link(bot_agent *me, const bot_link *link, fsm_time duration);
 
 /// The same for all links of a kind, until further notice: no jump pads for a flag carrier, say.
-BOT_API void bot_close_links(bot_agent *me, bot_link_kind kind, bool closed);
+BOT_API void bot_close_link_kind(bot_agent *me, bot_link_kind kind, bool closed);
 
 /// False while it is closed by either of these, or to the bot's team, or because it has let the bot
 /// down too often.

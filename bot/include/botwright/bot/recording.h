@@ -44,8 +44,8 @@ typedef struct bot_recorder_options {
     bool flushes_each_tick;
 } bot_recorder_options;
 
-BOT_API bot_status bot_recorder_create(const bot_recorder_options *options, bot_recorder **recorder,
-                                       bot_error *error);
+BOT_API bot_status bot_recorder_open(const bot_recorder_options *options, bot_recorder **recorder,
+                                     bot_error *error);
 
 /// Whether all has been written so far. After a failure, such as a full disk, the bot plays on
 /// unrecorded.

@@ -97,7 +97,7 @@ static void do_cancel(struct run *run, xmlNode *element)
 {
     const char *id = model_text(run, element, "sendid");
     if (id) {
-        fsm_exec_cancel(run->session->exec, id);
+        fsm_exec_cancel_event(run->session->exec, id);
     }
 }
 

@@ -19,7 +19,7 @@ struct fsm_event {
     const char *data; ///< Any text. Botwright's own events carry JSON, and charts expect it.
     fsm_event_kind kind;
     fsm_time delay;   ///< Held back for this long. From then on it waits as an external one does.
-    const char *id;   ///< For fsm_exec_cancel(). It need not be unique.
+    const char *id;   ///< For fsm_exec_cancel_event(). It need not be unique.
     const char *note; ///< For the machine's script language, such as where the event came from.
     /// For an external event that is passed on late: how long before it is taken it happened.
     /// Delays that it leads to count from then.
@@ -49,7 +49,7 @@ FSM_API fsm_event_id fsm_machine_find_event(const fsm_machine *machine, const ch
 FSM_API fsm_status fsm_exec_send(fsm_exec *exec, fsm_event_id event);
 
 /// Drops the delayed events with this id that have not been taken yet.
-FSM_API void fsm_exec_cancel(fsm_exec *exec, const char *id);
+FSM_API void fsm_exec_cancel_event(fsm_exec *exec, const char *id);
 
 /// When the external event that is being dealt with happened, or was due; otherwise the clock.
 FSM_API fsm_time fsm_exec_event_time(const fsm_exec *exec);

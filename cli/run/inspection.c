@@ -1,0 +1,154 @@
+#include "cli/run/inspection.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#define NAP FSM_MS(50)
+#define LINGER FSM_SECONDS(2) // under a script, for an open page to fetch the game's end
+
+struct inspection inspection_read(const struct arguments *arguments, bool is_lockstep)
+{
+    bool pauses = option_text(arguments, "paused") || option_text(arguments, "break");
+    if (pauses && !is_lockstep) {
+        usage_error(arguments->command, "--paused and --break need a game that waits for the bot: "
+                                        "arena:, zeroad: or replay:");
+    }
+    return (struct inspection){
+        .arguments = arguments,
+        .is_wanted =
+            pauses || option_text(arguments, "inspect") || option_text(arguments, "inspect-port"),
+        .is_lockstep = is_lockstep,
+        .port = (uint16_t)option_integer(arguments, "inspect-port", 0, UINT16_MAX, 0),
+    };
+}
+
+bot_status inspection_open(struct inspection *inspection, const bot_def *bot, bot_error *error)
+{
+    if (!inspection->is_wanted) {
+        return BOT_OK;
+    }
+    inspection->control =
+        control_create(inspection->is_lockstep ? CONTROL_LOCKSTEP : CONTROL_REAL_TIME, bot->units);
+    inspection->feed = feed_create(FEED_LIMIT);
+    inspection->drafter = drafter_create(inspection->feed);
+    return inspection->control && inspection->feed && inspection->drafter
+               ? BOT_OK
+               : bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+}
+
+void inspection_take_line(const bot_line *line, void *user)
+{
+    struct inspection *inspection = user;
+    if (feed_add(inspection->feed, line) && line->kind == BOT_LINE_MACHINE) {
+        drafter_add(inspection->drafter, line);
+    }
+}
+
+static bot_status set_breaks(const struct inspection *inspection, bot_error *error)
+{
+    const char **states = option_list(inspection->arguments, "break");
+    bot_status status = BOT_OK;
+    for (const char **state = states; *state && status == BOT_OK; state++) {
+        status = control_set_break(inspection->control, *state, true, error);
+    }
+    free(states);
+    return status;
+}
+
+bot_status inspection_begin(struct inspection *inspection, bot_client *client, bot_error *error)
+{
+    if (!inspection->is_wanted) {
+        return BOT_OK;
+    }
+    struct control *control = inspection->control;
+    control_follow(control, bot_client_agent(client)->exec, false, &inspection->observer);
+    bot_status status = set_breaks(inspection, error);
+    if (status == BOT_OK && option_text(inspection->arguments, "paused")) {
+        status = control_give(control, CONTROL_PAUSE, error);
+    }
+    if (status == BOT_OK) {
+        status = inspector_server_create(inspection->feed, control, inspection->port,
+                                         &inspection->server, error);
+    }
+    if (status == BOT_OK) {
+        fprintf(stderr, "The inspector is at %s\n", inspector_server_url(inspection->server));
+    }
+    return status;
+}
+
+void inspection_follow(struct inspection *inspection, fsm_exec *unit, fsm_observer *observer)
+{
+    if (inspection->is_wanted) {
+        control_follow(inspection->control, unit, true, observer);
+        inspection->has_unit = true;
+    }
+}
+
+/// Even with --quiet, or the run would look hung. Returns whether there is a pause to tell of.
+static bool tell_of_pause(const struct inspection *inspection, const struct narrator *narrator)
+{
+    const char *url = inspector_server_url(inspection->server);
+    char hit[BOT_TEXT_SIZE];
+    if (control_end_tick(inspection->control, hit)) {
+        narrator_tell(narrator, LINE_ALARM, "Paused on entering %s; resume at %s", hit, url);
+        return true;
+    }
+    if (!inspection->has_ticked && option_text(inspection->arguments, "paused")) {
+        narrator_tell(narrator, LINE_ALARM, "Paused after the first tick; resume at %s", url);
+        return true;
+    }
+    return false;
+}
+
+bot_status inspection_end_tick(struct inspection *inspection, const struct narrator *narrator,
+                               bot_error *error)
+{
+    inspection->has_just_paused = inspection->is_wanted && tell_of_pause(inspection, narrator);
+    inspection->has_ticked = true;
+    // Only with the first unit are its states known, and so whether each --break names one.
+    if (inspection->has_unit && !inspection->are_breaks_checked) {
+        inspection->are_breaks_checked = true;
+        return set_breaks(inspection, error);
+    }
+    return BOT_OK;
+}
+
+fsm_time inspection_hold(struct inspection *inspection)
+{
+    if (!inspection->is_wanted || control_await_turn(inspection->control, 0)) {
+        return 0;
+    }
+    fsm_time began = wait_clock();
+    while (!is_interrupted() && !control_await_turn(inspection->control, NAP)) {
+    }
+    return wait_clock() - began;
+}
+
+/// A person ends this with Ctrl-C. A script could not know that it must, so it is not kept waiting.
+static void linger(const struct inspection *inspection)
+{
+    bool is_attended = tcgetpgrp(STDIN_FILENO) == getpgrp() && isatty(STDERR_FILENO);
+    if (!is_attended && !inspector_server_is_used(inspection->server)) {
+        return;
+    }
+    while (!is_interrupted() && !drafter_is_idle(inspection->drafter)) {
+        sleep_until(wait_clock() + NAP);
+    }
+    control_end(inspection->control);
+    if (is_attended) {
+        fprintf(stderr, "The game has ended. The inspector stays at %s until Ctrl-C.\n",
+                inspector_server_url(inspection->server));
+    }
+    sleep_until(is_attended ? INT64_MAX : wait_clock() + LINGER);
+}
+
+void inspection_close(struct inspection *inspection)
+{
+    if (inspection->server && inspection->has_ticked && !is_interrupted()) {
+        linger(inspection);
+    }
+    inspector_server_destroy(inspection->server);
+    drafter_destroy(inspection->drafter);
+    feed_destroy(inspection->feed);
+    control_destroy(inspection->control);
+}

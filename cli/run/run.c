@@ -1,0 +1,224 @@
+// botwright run: its options, and the files that it writes.
+#include "cli/run/run.h"
+#include "lab/match/store.h"
+
+#include "cli/machine_file.h"
+#include "cli/replay.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+static const struct option_def options[] = {
+    {"server", "URL",
+     "arena:MAP (arena:yard), openarena:MAP, zeroad:SCENARIO for 0 A.D.; "
+     "http|gamebots|openarena|zeroad://HOST:PORT; replay:FILE"},
+    {"seconds", "S", "stop after this much game time (play until Ctrl-C)"},
+    {"speed", "X",
+     "game seconds a second (1; unwatched, 0 A.D. and the arena with --seconds go flat out)"},
+    {"count", "N", "play this many copies of each BOT (1)"},
+    {"name", "NAME", "the bot's name in the game; several get numbers after it"},
+    {"team", "red|blue", "the team to join (the smaller); or one for each BOT: red,blue"},
+    {"set", "KEY=VALUE", "tune a parameter of each bot that has it; may be repeated"},
+    OFF_OPTION,
+    {"machine", "FILE",
+     "run this machine file in place of the bot's own; edits take effect as it plays"},
+    {"unit-machine", "FILE", "run this machine file in place of that of the bot's units"},
+    {"params", NULL, "list those parameters, and do not play"},
+    GAME_OPTIONS,
+    GEM_OPTIONS,
+    {"server-log", "FILE", "keep the log of a private OpenArena server or game of 0 A.D."},
+    {"timeout", "S", "give up on a server that is silent for this long (5)"},
+    PASSWORD_OPTION,
+    {"record", "FILE", "keep all that the first bot sees and decides, to study or to replay"},
+    INSPECTION_OPTIONS,
+    {"watch", NULL, "show the game from above, as the first bot knows it"},
+    {"trace", NULL, "also tell every phase, and why each transition did not fire"},
+    {"log", "LEVEL", "the least of the bot's own log to show: debug|info|warning|error (info)"},
+    {"quiet", NULL, "tell nothing while playing", 'q'},
+    {"json", NULL, "print the summary as JSON"},
+    {0},
+};
+
+static bool is_cancelled(void *user)
+{
+    (void)user;
+    return is_interrupted();
+}
+
+static bool has_scheme(const char *url, const char *scheme)
+{
+    return strncasecmp(url, scheme, strlen(scheme)) == 0;
+}
+
+/// Whether the game waits for this bot however long it takes. A served arena does not: it goes on
+/// with the others, and drops a silent bot.
+static bool is_lockstep(const char *url)
+{
+    return has_scheme(url, "arena:") || has_scheme(url, "zeroad:") || has_scheme(url, "replay:");
+}
+
+/// A game in lockstep goes as fast as its bots answer, so there it is for us to slow down.
+static double choose_pace(const struct run *run, bool is_inspected)
+{
+    const bot_game_options *game = &run->join.game;
+    bool is_arena = has_scheme(run->url, "arena:");
+    if (is_lockstep(run->url)) {
+        bool is_for_watching =
+            option_text(run->arguments, "watch") || is_inspected || (is_arena && !game->time_limit);
+        return game->speed > 0 ? game->speed : is_for_watching;
+    }
+    return has_scheme(run->url, "http:") || has_scheme(run->url, "gamebots:") ? game->speed : 0;
+}
+
+static void read_arguments(struct run *run)
+{
+    const struct arguments *arguments = run->arguments;
+    const char *url = option_text(arguments, "server");
+    run->url = url ? url : "arena:";
+    run->quiet = option_text(arguments, "quiet");
+    run->join = (bot_join_options){
+        .name = option_text(arguments, "name"),
+        .timeout = FSM_SECONDS(option_number(arguments, "timeout", 0.01, 86400, 0)),
+        .cancelled = is_cancelled,
+        .game = game_options(arguments),
+        .password = option_password(arguments),
+    };
+    run->join.game.log_path = option_text(arguments, "server-log");
+    run->options = (bot_client_options){
+        .seed = run->join.game.seed,
+        .log_level = BOT_LOG_DEBUG + option_choice(arguments, "log", "debug|info|warning|error", 1),
+    };
+    option_settings(arguments, run->settings, &run->options.setting_count, MAX_SETTINGS);
+}
+
+static int list_params(const struct run *run)
+{
+    for (size_t i = 0; i < run->model_count; i++) {
+        const bot_def *bot = run->models[i].loaded.def;
+        if (run->model_count > 1) {
+            printf("%s:\n", bot->name);
+        }
+        for (const bot_param *param = bot->params; param && param->name; param++) {
+            printf("%-20s %-8g %s\n", param->name, param->initial, param->help ? param->help : "");
+        }
+    }
+    return EXIT_SUCCESS;
+}
+
+static bool is_input(const struct run *run, const struct loaded_bot *loaded, const char *path)
+{
+    const char *colon = strchr(run->url, ':');
+    const char *inputs[] = {
+        option_text(run->arguments, "machine"),
+        option_text(run->arguments, "unit-machine"),
+        loaded->machine_file,
+        loaded->unit_machine_file,
+        colon ? colon + 1 : NULL, // a map, a scenario or a recording
+    };
+    bool is_found = false;
+    for (size_t i = 0; i < sizeof inputs / sizeof *inputs; i++) {
+        is_found |= is_same_file(path, inputs[i]);
+    }
+    for (size_t i = 0; i < loaded->file_count; i++) {
+        is_found |= is_same_file(path, loaded->files[i]);
+    }
+    return is_found && access(path, F_OK) == 0;
+}
+
+/// False once it has said which file the run would destroy.
+static bool spares_inputs(const struct run *run)
+{
+    static const char *const outputs[] = {"record", "server-log"};
+    for (size_t i = 0; i < sizeof outputs / sizeof *outputs; i++) {
+        const char *path = option_text(run->arguments, outputs[i]);
+        if (path && store_is_database(path)) {
+            fail("--%s would overwrite %s, which is a database; name another file", outputs[i],
+                 path);
+            return false;
+        }
+        for (size_t j = 0; path && j < run->model_count; j++) {
+            if (is_input(run, &run->models[j].loaded, path)) {
+                fail("--%s would overwrite %s, which this run reads; name another file", outputs[i],
+                     path);
+                return false;
+            }
+        }
+    }
+    const char *log = run->join.game.log_path;
+    if (is_same_file(option_text(run->arguments, "record"), log)) {
+        fail("--record would overwrite %s, which is the server's log; name another file", log);
+        return false;
+    }
+    return true;
+}
+
+static int record_and_play(struct run *run, struct player *first)
+{
+    struct model *model = first->model;
+    if (has_scheme(run->url, "replay:") &&
+        !prepare_replay(run->arguments, run->url + strlen("replay:"), model->loaded.def,
+                        &first->options, model->settings, MAX_SETTINGS)) {
+        return EXIT_FAILED;
+    }
+    bot_recorder **recorder = &first->options.recorder;
+    bot_recorder_options recording = {
+        .path = option_text(run->arguments, "record"),
+        .line = first->inspection.is_wanted ? inspection_take_line : NULL,
+        .user = &first->inspection,
+        .source = model->loaded.origin,
+        .url = run->url,
+        .name = first->join.name,
+    };
+    bot_error error;
+    if ((recording.path || recording.line) &&
+        bot_recorder_open(&recording, recorder, &error) != BOT_OK) {
+        return fail("%s", error.message);
+    }
+    int status = play(run);
+    bool has_failed = bot_recorder_close(*recorder, &error) != BOT_OK;
+    return has_failed && status == EXIT_SUCCESS ? fail("%s", error.message) : status;
+}
+
+static int inspect_and_play(struct run *run, const struct inspection *inspection)
+{
+    struct player *first = run->players;
+    first->inspection = *inspection;
+    bot_error error;
+    int status = inspection_open(&first->inspection, first->model->loaded.def, &error) == BOT_OK
+                     ? record_and_play(run, first)
+                     : fail("%s", error.message);
+    inspection_close(&first->inspection);
+    return status;
+}
+
+static int run_main(const struct arguments *arguments)
+{
+    struct run run = {.arguments = arguments, .lock = PTHREAD_MUTEX_INITIALIZER};
+    read_arguments(&run);
+    struct inspection inspection = inspection_read(arguments, is_lockstep(run.url));
+    run.pace = choose_pace(&run, inspection.is_wanted);
+    const char **switched_off = option_list(arguments, "off");
+    run.options.switched_off = *switched_off ? switched_off : NULL;
+    int status = !lineup_load(&run)                 ? EXIT_FAILED
+                 : option_text(arguments, "params") ? list_params(&run)
+                 : !spares_inputs(&run)             ? EXIT_USAGE
+                 : lineup_prepare(&run)             ? inspect_and_play(&run, &inspection)
+                                                    : EXIT_FAILED;
+    lineup_free(&run);
+    free(switched_off);
+    return status;
+}
+
+const struct command run_command = {
+    .name = "run",
+    .operands = "BOT...",
+    .least_operands = 1,
+    .most_operands = BOT_MAX_SEATS,
+    .summary =
+        "Play a bot, or several: an example's name, a .c or .so file, or a folder of .c files.",
+    .example = "follower --server openarena:aggressor --opponents Sarge:3 --seconds 60",
+    .options = options,
+    .run = run_main,
+};

@@ -1,0 +1,165 @@
+// A connector around another, which joins again when that one loses its server.
+#include "connectors/schemes.h"
+#include "connectors/system/wait.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#define PAUSE FSM_MS(250) // between attempts
+#define GAP FSM_MS(50)    // of game time, from the last tick before a loss to the first after it
+
+struct tether {
+    const struct scheme *scheme;
+    char *place, *name, *password, *opponents; ///< Copies, which the options point to.
+    bot_join_options options;
+    bot_connector seat;
+    bot_error loss; ///< Why the seat has failed, if it has.
+
+    fsm_time time, time_shift; ///< As last told, and what is added to the seat's own.
+    uint32_t round, round_shift;
+};
+
+static bool may_pass(bot_status status)
+{
+    return status == BOT_ERROR_CLOSED || status == BOT_ERROR_TIMEOUT ||
+           status == BOT_ERROR_PROTOCOL || status == BOT_ERROR_REFUSED;
+}
+
+static void notify(const struct tether *tether, const char *news, const char *detail)
+{
+    if (tether->options.notice) {
+        char line[FSM_MESSAGE_SIZE + BOT_NAME_SIZE];
+        snprintf(line, sizeof line, "%s%s", detail, news);
+        tether->options.notice(line, tether->options.user);
+    }
+}
+
+/// The lost seat is closed only once a new one has its first tick, since the bot's view points into
+/// the old level until then.
+static bot_status try_again(struct tether *tether, bot_observation *observation, bot_error *error)
+{
+    bot_connector seat;
+    bot_status status = tether->scheme->open(tether->place, &tether->options, &seat, error);
+    if (status != BOT_OK) {
+        return status;
+    }
+    status = seat.sense(seat.user, observation, error);
+    if (status != BOT_OK) {
+        seat.close(seat.user);
+        return status;
+    }
+    tether->seat.close(tether->seat.user);
+    tether->seat = seat;
+    tether->loss.status = BOT_OK;
+    tether->time_shift = tether->time + GAP - observation->time;
+    tether->round_shift = tether->round + 1 - observation->round;
+    notify(tether, "joined again", "");
+    return BOT_OK;
+}
+
+/// False if it was cancelled.
+static bool pause_until(const struct tether *tether, fsm_time moment)
+{
+    while (!wait_is_cancelled(&tether->options)) {
+        if (wait_clock() >= moment) {
+            return true;
+        }
+        nanosleep(&(struct timespec){.tv_nsec = 10000000}, NULL);
+    }
+    return false;
+}
+
+static bot_status rejoin(struct tether *tether, bot_observation *observation, bot_error *error)
+{
+    fsm_time deadline = wait_clock() + tether->options.reconnect;
+    notify(tether, "; trying to join again", tether->loss.message);
+    bot_error attempt;
+    bot_status status;
+    while (may_pass(status = try_again(tether, observation, &attempt))) {
+        if (wait_clock() >= deadline) {
+            return bot_fail(error, tether->loss.status, "%s; could not join again within %g s: %s",
+                            tether->loss.message, fsm_time_seconds(tether->options.reconnect),
+                            attempt.message);
+        }
+        if (!pause_until(tether, wait_clock() + PAUSE)) {
+            return bot_fail(error, BOT_ERROR_CANCELLED, "cancelled");
+        }
+    }
+    return status == BOT_OK ? BOT_OK : bot_fail(error, status, "%s", attempt.message);
+}
+
+static bot_status pass_loss_on(const struct tether *tether, bot_error *error)
+{
+    return bot_fail(error, tether->loss.status, "%s", tether->loss.message);
+}
+
+static bot_status sense(void *user, bot_observation *observation, bot_error *error)
+{
+    struct tether *tether = user;
+    if (tether->loss.status == BOT_OK) {
+        tether->loss.status = tether->seat.sense(tether->seat.user, observation, &tether->loss);
+    }
+    bot_status status = tether->loss.status == BOT_OK   ? BOT_OK
+                        : may_pass(tether->loss.status) ? rejoin(tether, observation, error)
+                                                        : pass_loss_on(tether, error);
+    if (status == BOT_OK) {
+        tether->time = observation->time += tether->time_shift;
+        tether->round = observation->round += tether->round_shift;
+    }
+    return status;
+}
+
+static bot_status act(void *user, const bot_command *command, bot_error *error)
+{
+    struct tether *tether = user;
+    bot_status status = tether->seat.act(tether->seat.user, command, &tether->loss);
+    tether->loss.status = status;
+    return status == BOT_OK || may_pass(status) ? BOT_OK : pass_loss_on(tether, error);
+}
+
+static void leave(void *user)
+{
+    struct tether *tether = user;
+    if (tether->seat.close) {
+        tether->seat.close(tether->seat.user);
+    }
+    free(tether->place);
+    free(tether->name);
+    free(tether->password);
+    free(tether->opponents);
+    free(tether);
+}
+
+/// Points `text` at a copy of itself, unless it is NULL. False if memory is short.
+static bool copy_text(const char **text, char **copy)
+{
+    return !*text || (*text = *copy = strdup(*text));
+}
+
+bot_status reconnector_open(const struct scheme *scheme, const char *place,
+                            const bot_join_options *options, bot_connector *connector,
+                            bot_error *error)
+{
+    struct tether *tether = calloc(1, sizeof *tether);
+    if (!tether) {
+        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+    }
+    tether->scheme = scheme;
+    tether->options = *options;
+    bool is_copied = copy_text(&place, &tether->place) &&
+                     copy_text(&tether->options.name, &tether->name) &&
+                     copy_text(&tether->options.password, &tether->password) &&
+                     copy_text(&tether->options.game.opponents, &tether->opponents);
+    bot_connector seat;
+    bot_status status = is_copied ? scheme->open(place, &tether->options, &seat, error)
+                                  : bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+    if (status != BOT_OK) {
+        leave(tether);
+        return status;
+    }
+    tether->seat = seat;
+    *connector = (bot_connector){seat.game, sense, act, leave, tether};
+    return BOT_OK;
+}

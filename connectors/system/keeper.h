@@ -1,0 +1,44 @@
+// A program that runs in a temporary folder, and neither of which outlives us, however we end.
+#ifndef CONNECTORS_SYSTEM_KEEPER_H
+#define CONNECTORS_SYSTEM_KEEPER_H
+
+#include <botwright/bot/base.h>
+
+#include <stdio.h>
+#include <sys/types.h>
+
+/// The file in the folder that gets what the program prints.
+#define KEEPER_OUTPUT "console.log"
+
+struct keeper {
+    pid_t pid;    ///< Zero until the program is started.
+    int folder;   ///< For openat() and its like.
+    int lifeline; ///< The program is killed when this closes.
+    int input;    ///< Its standard input: a socket, which hangs up when it ends.
+    char path[1024];
+};
+
+/// Makes the folder, with `game` in its name. Close the keeper whether or not this succeeds.
+bot_status keeper_open(struct keeper *keeper, const char *game, bot_error *error);
+
+/// Opens a file in the folder to read ("r") or to write ("w"), or returns NULL.
+FILE *keeper_open_file(const struct keeper *keeper, const char *name, const char *mode);
+
+/// Has what is written to `name` in the folder go straight to `path`, so that no crash can lose it.
+bot_status keeper_link_log(const struct keeper *keeper, const char *name, const char *path,
+                           bot_error *error);
+
+/// `args` begins with the program's absolute path and ends with NULL; there are fewer than 32.
+bot_status keeper_start(struct keeper *keeper, const char *const *args, bot_error *error);
+
+/// Waits for the program's end, but no longer than `patience`, and returns whether it has ended.
+bool keeper_await_end(const struct keeper *keeper, fsm_time patience);
+
+/// Returns the exit status of a program that has ended, which is 128 and the signal if one killed
+/// it, or -1 if that is not known. Ask only once.
+int keeper_collect(const struct keeper *keeper);
+
+/// Kills the program if it still runs, and removes the folder.
+void keeper_close(struct keeper *keeper);
+
+#endif

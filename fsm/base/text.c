@@ -1,0 +1,69 @@
+#include "fsm/base/text.h"
+
+#include <float.h>
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct text text_begin(char *start, size_t size)
+{
+    if (size) {
+        *start = '\0';
+    }
+    return (struct text){.start = start, .size = size};
+}
+
+void text_add(struct text *text, const char *format, ...)
+{
+    size_t room = text->length < text->size ? text->size - text->length : 0;
+    va_list args;
+    va_start(args, format);
+    int length = vsnprintf(room ? text->start + text->length : NULL, room, format, args);
+    va_end(args);
+    text->length += length > 0 ? (size_t)length : 0;
+}
+
+void text_add_time(struct text *text, fsm_time time)
+{
+    fsm_time fraction = time % 1000000;
+    int digits = 6;
+    for (; fraction && fraction % 10 == 0; fraction /= 10) {
+        digits--;
+    }
+    text_add(text, "%" PRId64, time / 1000000);
+    if (fraction) {
+        text_add(text, ".%0*" PRId64, digits, fraction);
+    }
+    text_add(text, " s");
+}
+
+void text_add_float(struct text *text, float number)
+{
+    char digits[32];
+    for (int precision = FLT_DIG; precision <= FLT_DECIMAL_DIG; precision++) {
+        snprintf(digits, sizeof digits, "%.*g", precision, number);
+        if (strtof(digits, NULL) == number) {
+            break;
+        }
+    }
+    // Whatever the locale put between the whole part and the fraction gives way to a point.
+    int whole = (int)strspn(digits, "-0123456789");
+    const char *fraction = digits + whole + strcspn(digits + whole, "0123456789");
+    bool has_point = *fraction && digits[whole] != 'e';
+    text_add(text, "%.*s%s%s", whole, digits, has_point ? "." : "",
+             has_point ? fraction : digits + whole);
+}
+
+fsm_status fsm_fail(fsm_error *error, fsm_status status, const char *format, ...)
+{
+    if (error) {
+        va_list args;
+        va_start(args, format);
+        error->status = status;
+        vsnprintf(error->message, sizeof error->message, format, args);
+        va_end(args);
+    }
+    return status;
+}

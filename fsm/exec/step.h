@@ -1,0 +1,229 @@
+// The parts of a step.
+//
+// Most machines in a game are plain (see machine.h). For them step_plain.c compiles step.c and
+// dispatch.c again with every WITH_ false, so that what they cannot need folds away, and chooses
+// and moves by their shortlists. An executor may change from one to the other at any step.
+#ifndef FSM_EXEC_STEP_H
+#define FSM_EXEC_STEP_H
+
+#ifdef STEP_IS_PLAIN
+#define STEP_PART static inline __attribute__((always_inline))
+#define WITH_EVERYTHING false
+#else
+#define STEP_PART
+#define WITH_EVERYTHING true
+#endif
+
+#define WITH_LIFECYCLE WITH_EVERYTHING ///< Behaviours, waits, final states and outcomes.
+#define WITH_SCRIPTS WITH_EVERYTHING
+#define WITH_REQUESTS WITH_EVERYTHING
+#define WITH_OBSERVERS WITH_EVERYTHING
+
+#include "fsm/exec/shortlist.h"
+
+/// What lasts for one call into an executor.
+struct step {
+    fsm_tick tick; ///< See tick_for().
+    fsm_exec *exec;
+    const fsm_machine *machine;
+    const struct state *states;
+    struct inbox *inbox;
+
+    // For a plain step only:
+    uint32_t event_key;          ///< Of the event being dealt with.
+    const struct option *option; ///< The chosen one.
+
+    // For any other:
+    struct move *moves;
+    struct move only_move; ///< Where `moves` points if none can wait, and so none has room.
+    const struct state *parted_from; ///< Just left, for one with which it may share parts.
+    fsm_status failure;
+    bool hasty;  ///< Stopping: no wait is asked.
+    bool urgent; ///< An interrupting request: `is_cleaned` is not waited for.
+};
+
+static inline struct slot *slot_of(const struct step *step, const struct state *state)
+{
+    return &step->exec->slots[state->slot];
+}
+
+static inline const struct state *state_in(const struct step *step, uint32_t slot)
+{
+    return &step->states[step->exec->slots[slot].state];
+}
+
+/// What a callback of `state` is told. It is good until the next one is asked for.
+static inline const fsm_tick *tick_for(struct step *step, const struct state *state)
+{
+    step->tick.state.index = state->id;
+    step->tick.in_state =
+        exec_is_in(step->exec, state) ? step->tick.now - slot_of(step, state)->entered_at : 0;
+    return &step->tick;
+}
+
+// step.c
+
+/// Every call that may reach a callback lies between these two. `polled` says that it was a whole
+/// step, which uses up the triggers.
+STEP_PART void step_begin(struct step *step, fsm_exec *exec, fsm_time elapsed);
+STEP_PART fsm_status step_end(struct step *step, bool polled);
+
+STEP_PART void step_start(struct step *step);
+STEP_PART void step_stop(struct step *step);
+
+STEP_PART fsm_status step_whole(fsm_exec *exec, fsm_time elapsed);
+
+/// Only takes the events that wait, and all that follows from them.
+STEP_PART fsm_status step_events(fsm_exec *exec);
+
+// step_plain.c
+
+/// At PACE_PLAIN.
+fsm_status step_whole_plain(fsm_exec *exec, fsm_time elapsed);
+
+/// At PACE_PROMPT: takes an event that has not had to queue, by its shortlist.
+fsm_status step_event_plain(fsm_exec *exec, const struct option *option);
+
+// lifecycle.c
+
+/// Takes the states in some slots towards being clean, innermost first. True once all are.
+bool wind_down(struct step *step, uint32_t first, uint32_t end);
+
+/// Cleans up the states that have finished, and those interrupted in an earlier step.
+void clean_up_ended(struct step *step);
+
+/// Enters and readies whatever is due, outermost first.
+void wind_up(struct step *step);
+
+void run_states(struct step *step);
+
+/// Leaves the clean states in some slots, innermost first, and empties the slots.
+void exit_states(struct step *step, uint32_t first, uint32_t end);
+
+/// Lets a running state end as if its `run` had finished, but with no outcome.
+void dismiss(struct step *step, const struct state *state);
+
+/// A state that has finished, and any around it, are to work again.
+void revive(struct step *step, const struct state *state);
+
+// choose.c
+
+/// Drops the moves of earlier steps that are not kept, and chooses among the polled transitions.
+/// False if there are no moves then.
+STEP_PART bool poll_transitions(struct step *step);
+
+/// Adds moves for transitions with these causes. False if it has added none.
+STEP_PART bool choose_transitions(struct step *step, unsigned causes);
+
+/// The innermost active state at or below `state`, in its first region.
+const struct state *first_leaf(const struct step *step, const struct state *state);
+
+// move.c
+
+/// Whether a move is leaving the state in `slot`.
+bool is_leaving(const struct step *step, uint32_t slot);
+
+/// Winds down what the moves leave, fires those that need wait no longer, and winds up.
+STEP_PART void make_moves(struct step *step);
+
+/// Drops the moves within a state whose work has ended.
+void drop_moves_within(struct step *step, const struct state *state);
+
+// entry.c
+
+void mark_pending(struct step *step, const struct state *state);
+
+/// Gives every state in or below `domain` that has a slot the children that it still lacks.
+void plan_defaults(struct step *step, const struct state *domain);
+
+/// Marks as pending the states that are entered on the way from `domain` into `targets`.
+void plan_entry(struct step *step, const struct state *domain, const struct targets *targets);
+
+/// Adds a state to what `owner` remembers, unless it could not have been active with the rest.
+bool history_add(fsm_exec *exec, const struct state *owner, const struct state *state);
+
+/// Adds a move to the executor's `moves`, unless it could not be under way.
+bool move_add(fsm_exec *exec, struct move *moves, struct move move);
+
+// dispatch.c
+
+/// Takes eventless transitions, hops and events until there are none, or one must wait.
+STEP_PART void run_to_completion(struct step *step, bool with_external);
+
+/// Raises "done.state.NAME".
+STEP_PART void announce_done(struct step *step, const struct state *state, const char *data);
+
+// guard.c
+
+/// The tick's state is the one whose time and outcome count.
+bool guard_holds(const fsm_tick *tick, const struct guard *guard);
+
+/// Looks at what a state's timers time. `afresh` forgets what they had counted.
+void watch_timers(const fsm_tick *tick, const struct state *state, bool afresh);
+void watch_all_timers(struct step *step);
+void restart_timers(fsm_exec *exec, const struct transition *transition);
+
+// desk.c, hop.c and standing.c. Only for an executor with a desk, but for the parts.
+
+/// Ends the requests that have not been repeated in time.
+void age_requests(fsm_exec *exec);
+
+/// PACE_CALM or PACE_AGEING, if steps would change no more than that at the desk; otherwise 0.
+unsigned desk_pace(const fsm_exec *exec);
+bool will_any_run_out(const fsm_exec *exec);
+
+/// Forgets the requests and the route.
+void desk_clear(fsm_exec *exec);
+
+/// Adds or changes the move for the next hop, if one is due.
+bool choose_hop(struct step *step);
+bool hop_is_urgent(const fsm_exec *exec);
+
+/// A transition that is no hop has left all below `domain`.
+void lose_route(fsm_exec *exec, const struct state *domain);
+void trace_waiting(const fsm_exec *exec);
+
+#define TRACE_PARTS (FSM_TRACE_PART_EXIT | FSM_TRACE_PART_ENTER)
+void trace_parts_left(struct step *step, const struct state *state);
+void trace_parts_entered(struct step *step, const struct state *state);
+
+// trace.c
+
+void trace_send(const fsm_exec *exec, fsm_trace trace);
+void trace_transition(const fsm_exec *exec, const struct move *move);
+
+#define IS_TRACED(exec, kinds) (WITH_OBSERVERS && (exec)->traced & (kinds))
+
+/// Tells the observers, if any wants this kind: TRACE(exec, FSM_TRACE_EXIT, .state = {id}).
+#define TRACE(exec, trace_kind, ...)                                          \
+    do {                                                                      \
+        if (IS_TRACED(exec, trace_kind)) {                                    \
+            trace_send(exec, (fsm_trace){.kind = (trace_kind), __VA_ARGS__}); \
+        }                                                                     \
+    } while (0)
+
+// explain.c
+
+void explain_verdict(struct text *text, const fsm_trace *candidate);
+
+// script.c. Each does nothing where the language has no such function.
+
+/// False when out of memory.
+bool script_open(struct step *step);
+void script_close(fsm_exec *exec);
+void script_run(struct step *step, const struct state *state, uint32_t script);
+bool script_test(const fsm_tick *tick, uint32_t script);
+const char *script_result(struct step *step, const struct state *final);
+bool script_take(struct step *step);
+void script_settle(struct step *step);
+fsm_time script_time_to_timer(const fsm_exec *exec);
+
+/// Runs a script, if there is one.
+static inline void script_act(struct step *step, const struct state *state, uint32_t script)
+{
+    if (WITH_SCRIPTS && script) {
+        script_run(step, state, script);
+    }
+}
+
+#endif

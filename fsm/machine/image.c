@@ -1,0 +1,230 @@
+// Finding an image's sections, and checking every index and value in them.
+#include "fsm/machine/image.h"
+
+#include "fsm/base/names.h"
+
+uint64_t image_size(const struct image_header *header)
+{
+    return sizeof *header + (uint64_t)header->guard_count * sizeof(struct image_guard) +
+           (uint64_t)header->param_count * sizeof(struct image_param) +
+           (uint64_t)header->state_count * sizeof(struct image_state) +
+           (uint64_t)header->transition_count * sizeof(struct image_transition) +
+           (uint64_t)header->extra_count * sizeof(struct image_extra) +
+           (uint64_t)header->request_count * sizeof(struct image_request) +
+           (uint64_t)header->subset_count * sizeof(struct image_subset) +
+           (uint64_t)header->rule_count * sizeof(struct image_rule) +
+           (uint64_t)header->switch_count * sizeof(struct image_switch) + header->names_size;
+}
+
+struct image image_open(struct image_header *header)
+{
+    struct image image = {.header = header, .guards = (struct image_guard *)(header + 1)};
+    image.params = (struct image_param *)(image.guards + header->guard_count);
+    image.states = (struct image_state *)(image.params + header->param_count);
+    image.transitions = (struct image_transition *)(image.states + header->state_count);
+    image.extras = (struct image_extra *)(image.transitions + header->transition_count);
+    image.requests = (struct image_request *)(image.extras + header->extra_count);
+    image.subsets = (struct image_subset *)(image.requests + header->request_count);
+    image.rules = (struct image_rule *)(image.subsets + header->subset_count);
+    image.switches = (struct image_switch *)(image.rules + header->rule_count);
+    image.names = (char *)(image.switches + header->switch_count);
+    return image;
+}
+
+static bool is_text(const struct image *image, int64_t offset)
+{
+    return offset > 0 && offset < image->header->names_size;
+}
+
+static bool is_name(const struct image *image, int64_t offset)
+{
+    return is_text(image, offset) && !name_flaw(image->names + offset);
+}
+
+static bool are_extras_sound(const struct image *image)
+{
+    const struct image_header *header = image->header;
+    for (const struct image_extra *extra = image->extras;
+         extra < image->extras + header->extra_count; extra++) {
+        bool has_owner = extra_is_of_transition(extra->kind)
+                             ? extra->owner - 1 < header->transition_count
+                             : extra->owner < header->state_count;
+        bool has_value = extra_is_state(extra->kind) ? extra->value - 1 < header->state_count - 1
+                         : extra->kind == EXTRA_LANGUAGE || extra_is_label(extra->kind)
+                             ? is_name(image, extra->value)
+                             : is_text(image, extra->value);
+        if (extra->kind == EXTRA_NONE || extra->kind > EXTRA_PART || !has_owner || !has_value) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool are_params_sound(const struct image *image)
+{
+    for (uint32_t i = 0; i < image->header->param_count; i++) {
+        if (!is_name(image, image->params[i].name) || image->params[i].type > FSM_PARAM_TRIGGER) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool are_states_sound(const struct image *image)
+{
+    const struct image_state *top = image->states;
+    uint32_t count = image->header->state_count;
+    uint32_t path[FSM_MAX_DEPTH + 1] = {0}; // the previous state and its ancestors
+    uint32_t depth = 0;
+    for (uint32_t i = 1; i < count; i++) {
+        const struct image_state *state = &image->states[i];
+        while (depth > 0 && path[depth] != state->parent) {
+            depth--;
+        }
+        if (path[depth] != state->parent || depth == FSM_MAX_DEPTH ||
+            !is_name(image, state->name) ||
+            (state->behaviour && !is_name(image, state->behaviour)) || state->initial >= count ||
+            state->kind > FSM_STATE_DEEP_HISTORY || state->flags > STATE_FAILS) {
+            return false;
+        }
+        path[++depth] = i;
+    }
+    return !top->name && !top->behaviour && !top->parent && top->initial < count && !top->kind &&
+           !top->flags;
+}
+
+static bool is_node_sound(const struct image *image, const struct image_guard *node,
+                          uint32_t operands)
+{
+    bool is_time = node->value >= 0 && node->value <= FSM_MAX_TIME;
+    switch (node->op) {
+    case GUARD_ALL:
+    case GUARD_ANY:
+        return true;
+    case GUARD_NOT:
+        return operands == 1;
+    case GUARD_HELD:
+        return operands == 1 && is_time;
+    case GUARD_IN_STATE:
+        return operands == 0 && is_time;
+    case GUARD_OUTCOME:
+        return operands == 0 && (node->value == FSM_DONE || node->value == FSM_FAILED);
+    case GUARD_TEST:
+        return operands == 0 && is_name(image, node->value);
+    case GUARD_PARAM:
+        return operands == 0 && node->param - 1 < image->header->param_count &&
+               node->comparison <= FSM_NOT_EQUAL;
+    case GUARD_SCRIPT:
+        return operands == 0 && is_text(image, node->script) && is_text(image, node->label);
+    default:
+        return false;
+    }
+}
+
+/// `room` is how many nodes it may span, at least one.
+static bool is_guard_sound(const struct image *image, const struct image_guard *node, uint32_t room,
+                           unsigned depth)
+{
+    if (node->span == 0 || node->span > room || depth > FSM_MAX_DEPTH) {
+        return false;
+    }
+    uint32_t operands = 0;
+    for (uint32_t at = 1; at < node->span; at += node[at].span, operands++) {
+        if (!is_guard_sound(image, node + at, node->span - at, depth + 1)) {
+            return false;
+        }
+    }
+    return is_node_sound(image, node, operands);
+}
+
+static bool are_transitions_sound(const struct image *image)
+{
+    const struct image_header *header = image->header;
+    uint32_t first = 0;
+    for (uint32_t i = 0; i < header->transition_count; i++) {
+        const struct image_transition *transition = &image->transitions[i];
+        uint32_t span = transition->guard_span;
+        if (transition->source >= header->state_count ||
+            transition->target >= header->state_count ||
+            transition->flags >= 2 * TRANSITION_TRANSIT ||
+            (transition->flags & TRANSITION_TRANSIT && !(transition->flags & TRANSITION_EDGE)) ||
+            span > header->guard_count - first ||
+            (span && (image->guards[first].span != span ||
+                      !is_guard_sound(image, &image->guards[first], span, 1)))) {
+            return false;
+        }
+        first += span;
+    }
+    return first == header->guard_count;
+}
+
+static bool is_name_or_none(const struct image *image, uint32_t offset)
+{
+    return !offset || is_name(image, offset);
+}
+
+static bool are_requests_sound(const struct image *image)
+{
+    for (uint32_t i = 0; i < image->header->request_count; i++) {
+        const struct image_request *request = &image->requests[i];
+        if (!is_name(image, request->name) || !is_name_or_none(image, request->exit) ||
+            !is_name_or_none(image, request->table) || request->duration > FSM_MAX_DURATION ||
+            request->flags >= 2 * REQUEST_SWITCH_BACK) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool are_subsets_sound(const struct image *image)
+{
+    uint64_t rules = 0;
+    for (uint32_t i = 0; i < image->header->subset_count; i++) {
+        const struct image_subset *subset = &image->subsets[i];
+        if (!is_name(image, subset->name) || !is_name_or_none(image, subset->parent) ||
+            subset->flags > SUBSET_INITIAL) {
+            return false;
+        }
+        rules += subset->rule_count;
+    }
+    for (uint32_t i = 0; i < image->header->rule_count; i++) {
+        const struct image_rule *rule = &image->rules[i];
+        if (!is_name_or_none(image, rule->tag) || rule->flags >= 2 * RULE_CONTINUES) {
+            return false;
+        }
+    }
+    return rules == image->header->rule_count;
+}
+
+static bool are_switches_sound(const struct image *image)
+{
+    for (uint32_t i = 0; i < image->header->switch_count; i++) {
+        const struct image_switch *entry = &image->switches[i];
+        if (!is_name(image, entry->table) || !is_name_or_none(image, entry->left) ||
+            !is_name_or_none(image, entry->right) || !entry->left != !entry->right ||
+            entry->part > FSM_MAX_PARTS) {
+            return false;
+        }
+    }
+    return true;
+}
+
+const char *image_flaw(struct image_header *header)
+{
+    if (image_size(header) != header->envelope.size || header->state_count - 1 > FSM_MAX_STATES ||
+        header->transition_count > FSM_MAX_TRANSITIONS || header->param_count > FSM_MAX_PARAMS ||
+        header->request_count > FSM_MAX_REQUESTS || header->subset_count > FSM_MAX_SUBSETS ||
+        header->names_size == 0) {
+        return "header";
+    }
+    struct image image = image_open(header);
+    return image.names[0] || image.names[header->names_size - 1] ? "names"
+           : !are_params_sound(&image)                           ? "parameters"
+           : !are_states_sound(&image)                           ? "states"
+           : !are_transitions_sound(&image)                      ? "transitions"
+           : !are_extras_sound(&image)                           ? "extras"
+           : !are_requests_sound(&image)                         ? "requests"
+           : !are_subsets_sound(&image)                          ? "subsets"
+           : !are_switches_sound(&image)                         ? "switch tables"
+                                                                 : NULL;
+}

@@ -1,0 +1,27 @@
+// Keeping a running bot on the latest sound version of its machine file.
+#ifndef LAB_LIVE_RELOADER_H
+#define LAB_LIVE_RELOADER_H
+
+#include "lab/live/narrator.h"
+
+#include <sys/stat.h>
+
+struct reloader {
+    const char *home; ///< As for the loader.
+    const char *path;
+    const fsm_bindings *bindings;
+    struct narrator *narrator; ///< Is told of reloads and of faults.
+    struct stat read;          ///< The file as it was last read.
+    struct stat seen;          ///< The file as it was at the last look.
+    bool has_told_error;
+};
+
+/// Call it just before the file is first read.
+void reloader_begin(struct reloader *reloader, const char *home, const char *path,
+                    const fsm_bindings *bindings, struct narrator *narrator);
+
+/// Looks at the file, between ticks. Once it has changed and then stayed as it is from one look to
+/// the next, so that an editor is done saving it, the bot gets its machine unless that is broken.
+void reloader_look(struct reloader *reloader, bot_client *client);
+
+#endif

@@ -1,0 +1,10 @@
+// The beginning of a recording, as a recording of its own.
+#ifndef LAB_STUDY_CLIP_H
+#define LAB_STUDY_CLIP_H
+
+#include <botwright/bot/base.h>
+
+/// It ends with the first tick that is not earlier than `time`.
+bot_status clip_write(const char *recording, fsm_time time, const char *path, bot_error *error);
+
+#endif

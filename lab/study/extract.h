@@ -1,0 +1,46 @@
+// A test from one moment of a recording.
+#ifndef LAB_STUDY_EXTRACT_H
+#define LAB_STUDY_EXTRACT_H
+
+#include "lab/live/loader.h"
+#include "lab/study/rerun.h"
+
+struct extract_options {
+    const char *recording;
+    fsm_time time;    ///< The test is of the last tick up to then.
+    const char *home; ///< With the libraries, and the headers in include/.
+    const struct loaded_bot *bot;
+    bot_client_options client;         ///< With the bot's machines as they are now.
+    const char *machine_files[OWNERS]; ///< Where those were read from; NULL if the bot builds one.
+    const char *output;                ///< The C file. It gets a clip of the recording beside it.
+    FILE *out; ///< With no `output`: gets a test that reads the recording where it is.
+    void (*note)(const char *text, void *user); ///< Told what the author should know.
+    void *user;
+};
+
+bot_status extract_test(const struct extract_options *options, bot_error *error);
+
+// Between extract.c, which works out what the test must do, and extract_source.c, which writes it.
+
+/// One machine's time in the game.
+struct spell {
+    enum owner owner;
+    fsm_time from;
+    json_t *image; ///< In base64.
+    /// Loaded from that, if the test is to embed it. NULL where it takes the bot's own.
+    fsm_machine *recorded;
+};
+
+struct extract {
+    const struct extract_options *options;
+    char recording[PATH_MAX]; ///< As the test names it: absolute, or beside itself.
+    char source[PATH_MAX];    ///< The test's own path, as the compiler is to be given it.
+    struct playhead playhead; ///< At the moment.
+    json_t *before;           ///< The active states before it, by unit; the bot's under "0".
+    struct spell *spells;     ///< In order of time.
+    size_t spell_count;
+};
+
+void extract_write_source(const struct extract *extract, FILE *out);
+
+#endif

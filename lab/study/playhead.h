@@ -1,0 +1,71 @@
+// A place in a recording, with all that holds there: the machines, and the tick made whole.
+//
+// Nothing in a recording is trusted. Jansson's getters give NULL or zero for what is missing or of
+// the wrong type, and those who read a playhead lean on that.
+#ifndef LAB_STUDY_PLAYHEAD_H
+#define LAB_STUDY_PLAYHEAD_H
+
+#include <botwright/bot/recording.h>
+
+#include <jansson.h>
+
+/// Whose machine it is.
+enum owner {
+    OF_BOT,
+    OF_UNITS,
+    OWNERS,
+};
+
+/// All zeros is a playhead with no file, to be given lines by playhead_take().
+struct playhead {
+    json_t *header;
+    json_t *machines[OWNERS];        ///< The lines in force at `tick`.
+    unsigned machine_counts[OWNERS]; ///< How many have been in force so far.
+    json_t *tick;                    ///< With every standing key; NULL before the first.
+    fsm_time time;
+    bool follows_gap; ///< The ticks just before this one were lost to damage.
+
+    const char *path;
+    bot_recording *recording;
+    bot_line ahead; ///< Read, and not yet taken, if it has a text.
+    json_t *coming[OWNERS];
+    bool is_lost;           ///< A line was damaged, and no key tick has come since.
+    bot_error damage;       ///< The first line that was no JSON.
+    bool is_damage_spanned; ///< That tells where the ticks go on.
+};
+
+/// `path` must outlast the playhead. Close it also after a failure.
+bot_status playhead_open(struct playhead *playhead, const char *path, bot_error *error);
+void playhead_close(struct playhead *playhead);
+
+/// True if the line was a tick, and the playhead is now there.
+bool playhead_take(struct playhead *playhead, const bot_line *line);
+
+/// Moves on one tick, over any gap. False if there is none.
+bool playhead_next(struct playhead *playhead);
+
+/// Is shown the text of each tick that a seek passes, while its machines are in force.
+typedef void playhead_skimmer(const struct playhead *playhead, const bot_line *line, void *user);
+
+/// Moves on to the last tick at or before `time`, parsing only from the key tick before it. `skim`
+/// may be NULL.
+void playhead_seek(struct playhead *playhead, fsm_time time, playhead_skimmer *skim, void *user);
+
+/// As a seek, but a time before the first tick means that tick. Fails with BOT_ERROR_NOT_FOUND if
+/// there is no tick at all, if `time` lies in a gap, or if the recording ends over a second before.
+bot_status playhead_find(struct playhead *playhead, fsm_time time, playhead_skimmer *skim,
+                         void *user, bot_error *error);
+
+/// Whether damage has been met, as opposed to a recording that is merely cut short.
+bool playhead_is_damaged(const struct playhead *playhead);
+
+/// Reads to the end without moving, since damage may show only there, and tells what is amiss.
+bot_status playhead_flaw(struct playhead *playhead, bot_error *flaw);
+
+/// What a tick has about the bot's executor, or with a `unit` index about that unit's; or NULL.
+json_t *playhead_mind(const struct playhead *playhead, uint32_t unit);
+
+/// The index that a key of `minds` stands for, or 0.
+uint32_t unit_of_key(const char *key);
+
+#endif

@@ -1,0 +1,204 @@
+#include "lab/study/rerun.h"
+
+#include "lab/study/decision.h"
+
+#include <botwright/connectors.h>
+
+#include <limits.h>
+
+/// Whether two lists have the same text under a key, item by item.
+static bool agree_on(const json_t *a, const json_t *b, const char *key)
+{
+    bool agree = json_array_size(a) == json_array_size(b);
+    FOR_EACH_ITEM(item, a) {
+        agree &= field_is(json_array_get(b, item_at), key, field_text(item, key));
+    }
+    return agree;
+}
+
+static bool are_equal(const json_t *a, const json_t *b, const char *key)
+{
+    a = json_object_get(a, key);
+    b = json_object_get(b, key);
+    bool are_empty =
+        !json_array_size(a) && !json_object_size(a) && !json_array_size(b) && !json_object_size(b);
+    return are_empty || json_equal(a, b);
+}
+
+/// Reasons are not compared: they hold the very thresholds that were edited.
+static const char *compare_minds(const struct playhead *const sides[2], uint32_t unit)
+{
+    json_t *states[2];
+    json_t *fired[2];
+    for (int i = 0; i < 2; i++) {
+        const json_t *mind = playhead_mind(sides[i], unit);
+        states[i] = decision_states(sides[i], unit);
+        fired[i] = decision_fired(sides[i], unit, json_object_get(mind, "fired"));
+    }
+    bool moved_alike = agree_on(fired[0], fired[1], "from") && agree_on(fired[0], fired[1], "to");
+    bool are_alike = agree_on(states[0], states[1], "name");
+    for (int i = 0; i < 2; i++) {
+        json_decref(states[i]);
+        json_decref(fired[i]);
+    }
+    return !are_alike ? "states" : !moved_alike ? "transitions" : NULL;
+}
+
+/// The first unit that one side commands and the other does not, or not so; or 0.
+static uint32_t find_odd_command(const struct playhead *const sides[2])
+{
+    for (int i = 0; i < 2; i++) {
+        FOR_EACH_ITEM(command, json_object_get(sides[i]->tick, "unit_commands")) {
+            bool is_matched = false;
+            FOR_EACH_ITEM(other, json_object_get(sides[!i]->tick, "unit_commands")) {
+                is_matched |= json_equal(command, other);
+            }
+            if (!is_matched) {
+                return field_index(command, "unit");
+            }
+        }
+    }
+    return 0;
+}
+
+static void compare_ticks(const struct playhead *recorded, struct rerun *rerun)
+{
+    const struct playhead *const sides[] = {recorded, &rerun->replayed};
+    rerun->difference = compare_minds(sides, 0);
+    if (!rerun->difference && !are_equal(sides[0]->tick, sides[1]->tick, "orders")) {
+        rerun->difference = "orders";
+    }
+    for (int i = 0; i < 2; i++) {
+        const char *key;
+        json_t *mind;
+        json_object_foreach(json_object_get(sides[i]->tick, "minds"), key, mind) {
+            uint32_t unit = unit_of_key(key);
+            bool is_new = i == 0 || !playhead_mind(recorded, unit);
+            if (!rerun->difference && is_new && (rerun->difference = compare_minds(sides, unit))) {
+                rerun->unit = unit;
+            }
+        }
+    }
+    if (!rerun->difference && !are_equal(sides[0]->tick, sides[1]->tick, "unit_commands")) {
+        uint32_t unit = find_odd_command(sides);
+        rerun->difference = "orders";
+        rerun->unit = playhead_mind(sides[0], unit) && playhead_mind(sides[1], unit) ? unit : 0;
+    }
+}
+
+static bot_status play(struct playhead *recorded, const struct rerun_options *options,
+                       bot_client *client, const bot_connector *game, struct rerun *rerun,
+                       bot_error *error)
+{
+    size_t reloaded = 0;
+    bool goes_on = true;
+    while (goes_on && playhead_next(recorded) && !playhead_is_damaged(recorded)) {
+        bot_status status = BOT_OK;
+        while (!status && reloaded < options->reload_count &&
+               options->reloads[reloaded].time <= recorded->time) {
+            status = bot_client_reload(client, options->reloads[reloaded++].machine, error);
+        }
+        status = status ? status : bot_client_tick(client, game, error);
+        if (status != BOT_OK) {
+            return status;
+        }
+        rerun->ticks++;
+        compare_ticks(recorded, rerun);
+        goes_on = !rerun->difference && !field_flag(recorded->tick, "over") &&
+                  (!options->until || recorded->time < *options->until);
+    }
+    if (playhead_is_damaged(recorded)) {
+        return bot_fail(error, BOT_ERROR_FORMAT,
+                        "%s cannot be compared past the damage after %.10g s", recorded->path,
+                        fsm_time_seconds(rerun->replayed.time));
+    }
+    return rerun->ticks ? BOT_OK
+                        : bot_fail(error, BOT_ERROR_FORMAT, "%s has no tick that can be read",
+                                   recorded->path);
+}
+
+struct listener {
+    struct playhead *playhead;
+    bool is_deaf; ///< What the client does as it is destroyed is no part of the comparison.
+};
+
+static void take_line(const bot_line *line, void *user)
+{
+    const struct listener *listener = user;
+    if (!listener->is_deaf) {
+        playhead_take(listener->playhead, line);
+    }
+}
+
+bot_status rerun_compare(struct playhead *recorded, const struct rerun_options *options,
+                         struct rerun *rerun, bot_error *error)
+{
+    *rerun = (struct rerun){0};
+    char url[PATH_MAX + sizeof "replay:"];
+    snprintf(url, sizeof url, "replay:%s", recorded->path);
+    bot_connector game;
+    bot_status status = bot_connect(url, NULL, &game, error);
+    if (status != BOT_OK) {
+        return status;
+    }
+    struct listener listener = {&rerun->replayed};
+    bot_client_options client_options = options->client;
+    bot_client *client = NULL;
+    status = bot_recorder_open(&(bot_recorder_options){.line = take_line, .user = &listener},
+                               &client_options.recorder, error);
+    status = status ? status : bot_client_create(options->bot, &client_options, &client, error);
+    status = status ? status : play(recorded, options, client, &game, rerun, error);
+    listener.is_deaf = true;
+    bot_client_destroy(client);
+    bot_error failure;
+    if (bot_recorder_close(client_options.recorder, &failure) != BOT_OK && status == BOT_OK) {
+        status = bot_fail(error, failure.status, "%s", failure.message);
+    }
+    game.close(game.user);
+    rerun->is_partial = status != BOT_OK && !rerun->difference;
+    return status;
+}
+
+json_t *rerun_json(const struct rerun *rerun, const struct playhead *recorded)
+{
+    json_t *same = rerun->is_partial ? json_null() : json_boolean(!rerun->difference);
+    json_t *outcome = json_pack("{so sI sf}", "same", same, "ticks", (json_int_t)rerun->ticks, "t",
+                                fsm_time_seconds(recorded->time));
+    if (rerun->difference) {
+        json_object_update_new(outcome,
+                               json_pack("{ss sI so? so?}", "difference", rerun->difference, "unit",
+                                         (json_int_t)rerun->unit, "recorded",
+                                         decision_at(recorded, rerun->unit), "now",
+                                         decision_at(&rerun->replayed, rerun->unit)));
+    }
+    return outcome;
+}
+
+static void print_side(const char *title, const json_t *decision, FILE *out)
+{
+    fprintf(out, "\n%s\n", title);
+    if (json_is_object(decision)) {
+        decision_print(decision, "  ", out);
+    } else {
+        fputs("  The unit has no executor.\n", out);
+    }
+}
+
+void rerun_print(const json_t *outcome, FILE *out)
+{
+    double ticks = field_number(outcome, "ticks");
+    double seconds = field_number(outcome, "t");
+    if (!json_object_get(outcome, "difference")) {
+        fprintf(out, "No difference in %.0f ticks, up to %.10g s%s.\n", ticks, seconds,
+                field_flag(outcome, "same") ? "" : ", but the rest could not be compared");
+        return;
+    }
+    fprintf(out, "First difference at %.10g s, in tick %.0f: the %s", seconds, ticks,
+            field_text(outcome, "difference"));
+    if (field_number(outcome, "unit") != 0) {
+        fprintf(out, " of unit %.0f", field_number(outcome, "unit"));
+    }
+    fputs(".\n", out);
+    print_side("Recorded", json_object_get(outcome, "recorded"), out);
+    print_side("Now", json_object_get(outcome, "now"), out);
+}
