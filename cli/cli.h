@@ -36,6 +36,7 @@ struct command {
     int (*run)(const struct arguments *arguments);
 };
 
+extern const struct command new_command;
 extern const struct command run_command;
 extern const struct command serve_command;
 extern const struct command check_command;
@@ -128,7 +129,7 @@ int fail(const char *format, ...) FSM_PRINTF(1, 2);
 /// place.
 void print_fault(const fsm_fault *fault, const char *file, bool msvc, FILE *out);
 
-/// The folder that holds the example bots and the headers.
+/// The folder of this program, built or installed. It holds bots/, include/ and pkgconfig/.
 const char *home_folder(void);
 
 /// Whether two paths lead to one file, or would once it is made. Either may be NULL.

@@ -1,16 +1,29 @@
 // The botwright command: finds the subcommand and hands over to it.
 #include "cli/cli.h"
+#include "lab/base/version.h"
 
 #include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
-static const struct command *const commands[] = {
-    &run_command,   &serve_command,   &check_command,   &build_command,
-    &gen_command,   &dump_command,    &step_command,    &why_command,
-    &diff_command,  &extract_command, &inspect_command, &report_command,
-    &match_command, &merge_command,   &rematch_command, NULL};
+static const struct command *const commands[] = {&new_command,
+                                                 &run_command,
+                                                 &serve_command,
+                                                 &check_command,
+                                                 &build_command,
+                                                 &gen_command,
+                                                 &dump_command,
+                                                 &step_command,
+                                                 &why_command,
+                                                 &diff_command,
+                                                 &extract_command,
+                                                 &inspect_command,
+                                                 &report_command,
+                                                 &match_command,
+                                                 &merge_command,
+                                                 &rematch_command,
+                                                 NULL};
 
 static void print_overview(FILE *out)
 {
@@ -26,6 +39,14 @@ static int dispatch(int argc, char **argv)
     if (argc < 2) {
         print_overview(stderr);
         return EXIT_USAGE;
+    }
+    if (!strcmp(argv[1], "--version")) {
+        puts("botwright " BOTWRIGHT_VERSION);
+        return EXIT_SUCCESS;
+    }
+    if (!strcmp(argv[1], "--pkg-config-path")) {
+        printf("%s/pkgconfig\n", home_folder());
+        return EXIT_SUCCESS;
     }
     bool wants_help =
         !strcmp(argv[1], "--help") || !strcmp(argv[1], "-h") || !strcmp(argv[1], "help");

@@ -4,9 +4,18 @@ sources = $(sort $(wildcard $(foreach folder,$1,$(folder)/*.c)))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(call sources,$1))
 folders = $(patsubst %/,%,$(sort $(dir $(wildcard $1))))
 
-PACKAGES := libcurl jansson libmicrohttpd libzip zlib lua5.4 libxml-2.0 duktape sqlite3
+VERSION := $(shell sed -n 's/.*BOTWRIGHT_VERSION "\(.*\)"/\1/p' lab/base/version.h)
+
+GAME_PACKAGES := libcurl jansson libmicrohttpd libzip zlib
+FORMAT_PACKAGES := lua5.4 libxml-2.0 duktape
+PACKAGES := $(GAME_PACKAGES) $(FORMAT_PACKAGES) sqlite3
 PACKAGE_CFLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES) 2>/dev/null))
 LIBS := $(shell pkg-config --libs $(PACKAGES) 2>/dev/null) -pthread -ldl -lm
+
+# What each library links.
+LIBS_botwright-fsm := -pthread
+LIBS_botwright-formats = $(shell pkg-config --libs $(FORMAT_PACKAGES)) -lm
+LIBS_botwright = $(shell pkg-config --libs $(GAME_PACKAGES)) -pthread -lm
 
 # A room sees the public headers of only those rooms that it may use.
 INCLUDES_fsm := -Ifsm/include
@@ -34,9 +43,10 @@ FORMAT_OBJECTS := $(call objects,fsm/formats $(call folders,fsm/formats/*/*.c fs
 GAME_OBJECTS := $(call objects,arena connectors $(call folders,connectors/*/*.c))
 BOT_OBJECTS := $(call objects,bot bot/navigation bot/toolbox bot/recording) $(GAME_OBJECTS)
 LAB_OBJECTS := $(call objects,$(call folders,lab/*/*.c))
-CLI_OBJECTS := $(call objects,cli $(call folders,cli/*/*.c))
-LIBRARIES := $(BUILD)/libbotwright.a $(BUILD)/libbotwright-fsm.a $(BUILD)/libbotwright-formats.a \
-    $(if $(shell pkg-config --exists check 2>/dev/null && echo yes),$(BUILD)/libbotwright-check.a)
+CLI_OBJECTS := $(call objects,cli $(filter-out cli/template,$(call folders,cli/*/*.c)))
+LIBRARY_NAMES := botwright botwright-fsm botwright-formats \
+    $(shell pkg-config --exists check 2>/dev/null && echo botwright-check)
+LIBRARIES := $(LIBRARY_NAMES:%=$(BUILD)/lib%.a) $(LIBRARY_NAMES:%=$(BUILD)/pkgconfig/%.pc)
 
 # examples/00-follower becomes the plug-in bots/follower.so. One with a main.c becomes a program:
 # examples/02-player is examples/player.
@@ -56,6 +66,7 @@ STAGED_HEADERS := $(foreach h,$(PUBLIC_HEADERS),$(BUILD)/$(patsubst $(call room,
 
 # Source embeds a file as a list of bytes: #include "arena/maps/yard.map.inc".
 EMBEDDED := $(patsubst %,$(BUILD)/embedded/%.inc,$(wildcard arena/maps/*.map lab/machine/chart_support.h))
+EMBEDDED += $(patsubst %,$(BUILD)/embedded/%.inc,$(wildcard cli/template/*))
 PAGE := lab/inspector/page
 EMBEDDED += $(patsubst %,$(BUILD)/embedded/$(PAGE)/%.inc,index.html style.css scripts)
 embed = od -An -v -tu1 $1 | sed 's/[0-9][0-9]*/&,/g' >$@
@@ -97,6 +108,9 @@ $(BUILD)/libbotwright.a: $(BUILD)/parts/bot.o $(BUILD)/parts/recording.o $(BUILD
 $(BUILD)/libbotwright-check.a: $(call objects,fsm/check bot/check)
 $(BUILD)/%.a:
 	$(call say,AR,$@) rm -f $@ && $(AR) rcs $@ $^
+
+$(BUILD)/pkgconfig/%.pc: mk/pkgconfig.sh mk/build.mk lab/base/version.h | build-packages
+	$(call say,GEN,$@) sh $< $* $(VERSION) '$(LIBS_$*)' >$@
 
 # Plug-ins find the whole public API in the command, so it takes every object and exports them.
 HOST_OBJECTS := $(LAB_OBJECTS) $(BOT_OBJECTS) $(BUILD)/parts/formats.o $(FSM_OBJECTS)

@@ -21,6 +21,7 @@ build libxml2-dev           library libxml-2.0
 build duktape-dev           library duktape
 build libsqlite3-dev        library sqlite3
 run   graphviz              program dot
+run   check                 library check
 test  graphviz              program dot
 test  check                 library check
 test  curl                  program curl
