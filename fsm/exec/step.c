@@ -137,31 +137,32 @@ static bool is_running(const struct step *step)
     return !WITH_EVERYTHING || step->exec->stage == EXEC_RUNNING;
 }
 
+/// The numbers are those of "A step" in docs/rules.md. 1 is step_begin(), and 9 step_end().
 static void take_step(struct step *step)
 {
     bool has_desk = WITH_REQUESTS && step->machine->layout.desk;
     if (WITH_LIFECYCLE) {
-        clean_up_ended(step);
+        clean_up_ended(step); // 2
     }
     if (step->machine->has_timers) {
-        watch_all_timers(step);
+        watch_all_timers(step); // 3
     }
-    bool has_moves = poll_transitions(step);
+    bool has_moves = poll_transitions(step); // 4
     if (has_desk) {
         age_requests(step->exec);
         choose_hop(step);
     }
     if (has_moves || WITH_LIFECYCLE) {
-        make_moves(step);
+        make_moves(step); // 5 and 6
     }
     if (step->inbox || has_desk) {
-        run_to_completion(step, true);
+        run_to_completion(step, true); // 7
     }
     if (IS_TRACED(step->exec, FSM_TRACE_WAITING)) {
         trace_waiting(step->exec);
     }
     if (step->machine->has_runs) {
-        run_states(step);
+        run_states(step); // 8
     }
 }
 
