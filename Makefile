@@ -9,6 +9,7 @@
 # make bench        the benchmarks, beside other libraries; writes build/bench.json
 # make bench-reach  sends a bot to every item on every OpenArena map; takes minutes
 # make lint         clang-format, clang-tidy, ESLint, tsc and the compiler's strict warnings
+# make reference    the public headers as pages, in build/reference
 # make format       lay the code out
 #
 # All but plain `make` install the Debian packages they lack, unless INSTALL_PACKAGES=no.
@@ -91,6 +92,11 @@ bench-reach:
 lint:
 	$(PROVIDE) build test lint node bench
 	+@$(AGAIN) run-linters
+
+.PHONY: reference
+reference:
+	$(PROVIDE) reference
+	@mkdir -p $(BUILD) && BUILD=$(BUILD) doxygen mk/Doxyfile && echo $(BUILD)/reference/index.html
 
 format:
 	$(PROVIDE) lint

@@ -11,12 +11,15 @@ ANALYSER_NODES ?= 10000
 ANALYSER := -Xclang -analyzer-config -Xclang max-nodes=$(ANALYSER_NODES)
 is_test = $(filter tests/% %_test.c,$1)
 
-.PHONY: run-linters lint-format lint-javascript
-run-linters: lint-format $(addprefix lint-,$(filter javascript,$(LINTED))) \
+.PHONY: run-linters lint-format lint-arrows lint-javascript
+run-linters: lint-format lint-arrows $(addprefix lint-,$(filter javascript,$(LINTED))) \
     $(patsubst %,$(BUILD)/lint/%.ok,$(filter %.c %.cpp $(PUBLIC_HEADERS),$(LINTED)))
 
 lint-javascript: $(NODE_MODULES)
 	@node_modules/.bin/eslint . && node_modules/.bin/tsc
+
+lint-arrows:
+	@sh mk/arrows.sh
 
 lint-format:
 	@clang-format --dry-run --Werror $(filter-out javascript,$(LINTED)) </dev/null

@@ -38,6 +38,7 @@ browser chromium            program chromium
 lint  clang-format          program clang-format
 lint  clang-tidy            program clang-tidy
 lint  g++                   program g++
+reference doxygen           program doxygen
 node  nodejs                program node
 node  npm                   program npm
 bench g++                   program g++

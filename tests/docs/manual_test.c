@@ -1,4 +1,4 @@
-// Follows pages of the manual as a reader would, in a folder that has only the build in it.
+// Follows pages of the manual as a reader would, in an empty folder and with the build on the path.
 //
 // A code block whose opening line names a file is saved under that name, an `sh` block is run, and
 // an `output` block must be what the one before it printed.
@@ -7,25 +7,33 @@
 
 #include <botwright/fsm/check.h>
 
-#include <glob.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-// Libraries built with a sanitizer need it in whatever links them.
-static const char shell[] = "cd \"$1\"; sanitize=$2; cc() { command cc -Wall -Werror "
-                            "${sanitize:+-fsanitize=$sanitize} \"$@\"; }; "
-                            "set -e; eval \"$3\"";
+// The link `.here` keeps the reader's folder from one block to the next. Libraries built with a
+// sanitizer need it in whatever links them.
+static const char shell[] =
+    "root=$1 build=$2 flags=\"-Wall -Werror ${3:+-fsanitize=$3}\"; cd -P \"$root/.here\"; "
+    "export PATH=\"$build:$PATH\" PKG_CONFIG_PATH=\"$build/pkgconfig\"; "
+    "unset MAKEFLAGS MAKELEVEL CK_RUN_CASE CK_RUN_SUITE; "
+    "cc() { command cc $flags \"$@\"; }; make() { command make CFLAGS=\"$flags\" \"$@\"; }; "
+    "set -e; eval \"$4\"; ln -sfn \"$PWD\" \"$root/.here\"";
+
+static char build[PATH_MAX];
 
 static struct process follow_block(const char *label, const char *text, struct process last)
 {
     const char *file = strchr(label, ' ');
     if (file) {
-        scratch_write(file + 1, text);
+        char path[PATH_MAX];
+        snprintf(path, sizeof path, ".here/%s", file + 1);
+        scratch_write(path, text);
     } else if (strcmp(label, "sh") == 0) {
-        last = process_run(ARGS("sh", "-c", shell, "sh", scratch_path("."), SANITIZE, text), NULL);
+        last = process_run(ARGS("sh", "-c", shell, "sh", scratch_path("."), build, SANITIZE, text),
+                           NULL);
         ck_assert_msg(last.status == 0, "%s%.800s%.800s", text, last.out, last.err);
         ck_assert_msg(!strstr(last.err, "warning"), "%s%.1500s", text, last.err);
     } else if (strcmp(label, "output") == 0) {
@@ -37,9 +45,8 @@ static struct process follow_block(const char *label, const char *text, struct p
 /// Returns the page's last command.
 static struct process follow(const char *page)
 {
-    char build[PATH_MAX];
     ck_assert_ptr_nonnull(realpath(BUILD_DIR, build));
-    ck_assert_int_eq(symlink(build, scratch_path("build")), 0);
+    ck_assert_int_eq(symlink(".", scratch_path(".here")), 0);
     struct process last = {0};
     char *at = (char *)scratch_read(page, NULL);
     while ((at = strstr(at, "\n```"))) {
@@ -67,8 +74,11 @@ FSM_TEST_WITHIN(the_herd_runs_as_shown, 60)
 
 FSM_TEST_WITHIN(the_tutorial_leads_to_a_tested_bot_that_plays, 60)
 {
-    struct process game = follow("docs/tutorial.md");
+    follow("docs/tutorial.md");
+    struct process game = follow_block(
+        "sh", "botwright run . --server replay:game.rec; make -s test", (struct process){0});
     ASSERT_CONTAINS(game.out, "sentry played 180.0 s");
+    ASSERT_CONTAINS(game.out, "100%: Checks: 3,");
     ASSERT_CONTAINS(game.err, "killed Wanderer");
     ASSERT_CONTAINS(game.err, "picked up health");
 }
@@ -76,23 +86,6 @@ FSM_TEST_WITHIN(the_tutorial_leads_to_a_tested_bot_that_plays, 60)
 FSM_TEST_WITHIN(the_engine_runs_alone, 60)
 {
     follow("docs/machines.md");
-}
-
-FSM_TEST(links_lead_somewhere)
-{
-    glob_t pages;
-    ck_assert_int_eq(glob("README.md", 0, NULL, &pages), 0);
-    ck_assert_int_eq(glob("docs/*.md", GLOB_APPEND, NULL, &pages), 0);
-    for (size_t i = 0; i < pages.gl_pathc; i++) {
-        for (const char *at = scratch_read(pages.gl_pathv[i], NULL); (at = strstr(at, "]("));) {
-            char path[PATH_MAX];
-            at += strlen("](");
-            snprintf(path, sizeof path, "%s/%.*s", i ? "docs" : ".", (int)strcspn(at, "#)"), at);
-            ck_assert_msg(!strncmp(at, "http", 4) || !access(path, F_OK), "%s links to %s",
-                          pages.gl_pathv[i], path);
-        }
-    }
-    globfree(&pages);
 }
 
 FSM_TEST_WITHIN(a_game_loads_an_image_with_no_lua_linked, 60)
@@ -124,4 +117,19 @@ FSM_TEST_WITHIN(an_experiment_leads_to_a_page_and_a_recording, 60)
 FSM_TEST_WITHIN(a_bot_of_ready_states_wins, 60)
 {
     ASSERT_CONTAINS(follow("docs/toolbox.md").out, "scrapper played 300.0 s on yard: won");
+}
+
+FSM_TEST(a_chart_with_scripts_runs_as_shown)
+{
+    follow("docs/ecmascript.md");
+}
+
+FSM_TEST_WITHIN(a_small_connector_keeps_the_contract_and_carries_a_bot, 60)
+{
+    follow("docs/connectors.md");
+}
+
+FSM_TEST_WITHIN(a_ported_bot_wins, 60)
+{
+    ASSERT_CONTAINS(follow("docs/pogamut.md").out, "ported played 120.0 s on yard: won");
 }
