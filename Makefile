@@ -96,7 +96,7 @@ lint:
 .PHONY: reference
 reference:
 	$(PROVIDE) reference
-	@mkdir -p $(BUILD) && BUILD=$(BUILD) doxygen mk/Doxyfile && echo $(BUILD)/reference/index.html
+	@mkdir -p $(BUILD) && BUILD=$(BUILD) doxygen mk/Doxyfile && echo $(BUILD)/reference/files.html
 
 format:
 	$(PROVIDE) lint

@@ -192,7 +192,7 @@ const char *observation_flaw(const bot_observation *seen, const bot_observation 
     }
     struct list lists[LISTS];
     lists_of(seen, lists);
-    const char *flaw = self_flaw(&seen->self);
+    const char *flaw = seen->features & BOT_FEATURE_BODY ? self_flaw(&seen->self) : NULL;
     for (size_t i = 0; i < LISTS && !flaw; i++) {
         flaw = list_flaw(&lists[i], seen);
     }

@@ -44,7 +44,7 @@ static bool has_heading(const char *page, const char *anchor, size_t length)
         size_t size = 0;
         for (at += 1 + strspn(at + 1, "# "); *at != '\n' && size < sizeof made; at++) {
             if (isalnum((unsigned char)*at) || strchr(" -_", *at)) {
-                made[size++] = *at == ' ' ? '-' : (char)tolower((unsigned char)*at);
+                made[size++] = (char)(*at == ' ' ? '-' : tolower((unsigned char)*at));
             }
         }
         if (size == length && memcmp(made, anchor, length) == 0) {

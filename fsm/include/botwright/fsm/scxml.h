@@ -41,7 +41,7 @@ typedef struct fsm_scxml_processor {
 } fsm_scxml_processor;
 
 typedef struct fsm_scxml_host_options {
-    /// Gets each <log>. Both texts may be "".
+    /// Gets each `<log>`. Both texts may be "".
     void (*log)(const char *label, const char *text, void *user);
     /// Is told why an error event was raised, with the line of the chart if that is known.
     void (*failure)(uint32_t line, const char *text, void *user);
