@@ -1,6 +1,8 @@
 // What a bot has besides senses and orders: chance, a log, and goals to avoid.
 #include "bot/agent.h"
 
+#include "fsm/base/c_locale.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -19,7 +21,7 @@ void bot_log(const bot_agent *me, bot_log_level level, const char *format, ...)
     char text[FSM_MESSAGE_SIZE];
     va_list args;
     va_start(args, format);
-    vsnprintf(text, sizeof text, format, args);
+    c_vsnprintf(text, sizeof text, format, args);
     va_end(args);
     bot_text_copy(text, sizeof text, text);
     const struct ledger *ledger = agent->acting ? &agent->acting->ledger : &agent->ledger;

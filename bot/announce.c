@@ -1,6 +1,7 @@
 #include "bot/announce.h"
 
 #include "bot/fog.h"
+#include "fsm/base/c_locale.h"
 
 #include <botwright/fsm/events.h>
 
@@ -21,22 +22,10 @@ static void escape(char *quoted, const char *text)
     *quoted = '\0';
 }
 
-struct number {
-    char text[24];
-};
-
-/// As JSON has it: never infinite, and with a point whatever the locale.
-static struct number number(float value)
+/// As JSON has it: never infinite.
+static struct numeral number(float value)
 {
-    struct number number = {"null"};
-    if (isfinite(value)) {
-        snprintf(number.text, sizeof number.text, "%.9g", value);
-    }
-    char *comma = strchr(number.text, ',');
-    if (comma) {
-        *comma = '.';
-    }
-    return number;
+    return isfinite(value) ? c_numeral(value) : (struct numeral){"null"};
 }
 
 void announce(const bot_agent *me, fsm_exec *exec, const bot_event *event)

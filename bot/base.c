@@ -1,4 +1,6 @@
 // Errors, safe text and the names of enumerations.
+#include "fsm/base/c_locale.h"
+
 #include <botwright/bot/orders.h>
 
 #include <stdarg.h>
@@ -66,7 +68,7 @@ bot_status bot_fail(bot_error *error, bot_status status, const char *format, ...
         char text[2 * sizeof error->message];
         va_list args;
         va_start(args, format);
-        vsnprintf(text, sizeof text, format, args);
+        c_vsnprintf(text, sizeof text, format, args);
         va_end(args);
         error->status = status;
         copy_text(error->message, sizeof error->message, text, ' ');

@@ -1,6 +1,7 @@
 // Orders to the body, and the command that they add up to.
 #include "bot/agent.h"
 #include "bot/body.h"
+#include "fsm/base/c_locale.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -130,7 +131,7 @@ void bot_say(bot_agent *me, const char *format, ...)
     char text[2 * BOT_TEXT_SIZE];
     va_list args;
     va_start(args, format);
-    vsnprintf(text, sizeof text, format, args);
+    c_vsnprintf(text, sizeof text, format, args);
     va_end(args);
     if (agent->line_count == MAX_LINES) {
         bot_log(me, BOT_LOG_WARNING, "too much to say at once; dropped \"%s\"", text);

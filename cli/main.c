@@ -1,5 +1,6 @@
 // The botwright command: finds the subcommand and hands over to it.
 #include "cli/cli.h"
+#include "fsm/base/c_locale.h"
 #include "lab/base/version.h"
 
 #include <errno.h>
@@ -75,7 +76,10 @@ int main(int argc, char **argv)
     // servers stopped.
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+    // A bot may call setlocale(). Like every thread that the command starts, this one pays no heed.
+    locale_t process_wide = c_locale_enter();
     int status = dispatch(argc, argv);
+    c_locale_leave(process_wide);
     if ((fflush(stdout) != 0 || ferror(stdout)) && errno != EPIPE) {
         return fail("cannot write the output: %s", strerror(errno));
     }

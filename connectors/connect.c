@@ -1,8 +1,8 @@
 // The table from URL to connector.
 #include "connectors/schemes.h"
+#include "fsm/base/c_locale.h"
 
 #include <string.h>
-#include <strings.h>
 
 // A prefix must stand before any shorter one that it begins with.
 static const struct scheme schemes[] = {
@@ -50,7 +50,7 @@ bot_status join_options_check_guest(const bot_game_options *game, const char *ur
 const struct scheme *scheme_find(const char *url, const bot_game_options *game, bot_error *error)
 {
     for (const struct scheme *scheme = schemes; scheme->prefix; scheme++) {
-        if (strncasecmp(url, scheme->prefix, strlen(scheme->prefix)) == 0) {
+        if (c_strncasecmp(url, scheme->prefix, strlen(scheme->prefix)) == 0) {
             bool suits = scheme->sets_game_up || !join_options_check_guest(game, url, error);
             return suits ? scheme : NULL;
         }

@@ -26,6 +26,7 @@ test  graphviz              program dot
 test  check                 library check
 test  curl                  program curl
 test  jq                    program jq
+test  locales               file    /usr/share/i18n/locales/de_DE
 test  sqlite3               program sqlite3
 games openarena-server      program openarena-server
 zeroad 0ad                  program pyrogenesis

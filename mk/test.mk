@@ -15,6 +15,12 @@ SUITES ?= $(filter-out tests/games/% $(SLURM_SUITE),$(ALL_SUITES))
 CORPUS ?= ../shared/corpus
 export CORPUS
 
+# Locales with a decimal comma, which the sanitizers' builds share with the plain one.
+export LOCALES ?= $(BUILD)/locales
+TEST_LOCALES := $(patsubst %,$(LOCALES)/%/LC_NUMERIC,de_DE.UTF-8 tr_TR.ISO-8859-9)
+$(LOCALES)/%/LC_NUMERIC:
+	$(call say,LOCALE,$*) localedef -i $(basename $*) -f $(patsubst .%,%,$(suffix $*)) $(@D)
+
 # A test's time limit is there to end a hang, so it is generous on a slow or busy machine.
 export CK_TIMEOUT_MULTIPLIER ?= 3
 
@@ -33,7 +39,7 @@ $(BUILD)/suites/%/run: $$(call suite_objects,$$*) $(HOST_OBJECTS) \
 # A suite's output is held back so that suites run side by side do not mix theirs.
 .PHONY: check always
 check: $(SUITES:%=$(BUILD)/suites/%/log)
-$(BUILD)/suites/%/log: $(BUILD)/suites/%/run all always
+$(BUILD)/suites/%/log: $(BUILD)/suites/%/run all $(TEST_LOCALES) always
 	@$< >$@ 2>&1; status=$$?; \
 	    echo "$*$(if $(SANITIZE), ($(SANITIZE)))"; grep -v -e '^Running' -e '^ [a-z_]*_test.c$$' $@; \
 	    exit $$status

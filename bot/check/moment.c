@@ -1,3 +1,5 @@
+#include "fsm/base/c_locale.h"
+
 #include <botwright/bot/moment.h>
 #include <botwright/fsm/trace.h>
 
@@ -164,7 +166,8 @@ void bot_moment_reach(bot_moment *moment, fsm_time time)
         }
         take_next_tick(inside(moment));
         if (moment->seen.over) {
-            ck_abort_msg("the game is over at %g s", fsm_time_seconds(moment->seen.time));
+            ck_abort_msg("the game is over at %s s",
+                         c_numeral((float)fsm_time_seconds(moment->seen.time)).text);
         }
     }
 }

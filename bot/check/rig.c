@@ -1,6 +1,7 @@
 #include <botwright/bot/rig.h>
 
 #include "bot/messages.h"
+#include "fsm/base/c_locale.h"
 #include "fsm/check/probe.h"
 
 #include <stdlib.h>
@@ -480,6 +481,7 @@ const char *bot_rig_states(bot_rig *rig)
 void bot_rig_assert_point(const char *order, bool given, bot_vec actual, bot_vec expected,
                           const char *file, int line)
 {
+    locale_t callers = c_locale_enter();
     if (!given) {
         _ck_assert_failed(file, line, "order",
                           "expected an order to %s (%g, %g, %g), but there is none", order,
@@ -490,4 +492,5 @@ void bot_rig_assert_point(const char *order, bool given, bot_vec actual, bot_vec
                           "expected an order to %s (%g, %g, %g), not (%g, %g, %g)", order,
                           expected.x, expected.y, expected.z, actual.x, actual.y, actual.z);
     }
+    c_locale_leave(callers);
 }

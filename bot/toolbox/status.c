@@ -1,8 +1,9 @@
 // The bot itself, the players around it, and the flags.
+#include "fsm/base/c_locale.h"
+
 #include <botwright/bot/toolbox.h>
 
 #include <limits.h>
-#include <strings.h>
 
 float bot_distance_to(const bot_agent *me, bot_vec point)
 {
@@ -28,7 +29,7 @@ int bot_find_weapon(const bot_agent *me, const char *name)
 {
     for (int number = 1; me->view->level && number < BOT_WEAPON_SLOTS; number++) {
         const bot_weapon *weapon = &me->view->level->weapons[number];
-        if (weapon->kind && strcasecmp(weapon->name, name) == 0) {
+        if (weapon->kind && c_strcasecmp(weapon->name, name) == 0) {
             return number;
         }
     }

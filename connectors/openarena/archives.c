@@ -1,12 +1,13 @@
 #include "connectors/openarena/archives.h"
 
+#include "fsm/base/c_locale.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <unistd.h>
 #include <zip.h>
 
@@ -27,7 +28,7 @@ struct oa_archives {
 static bool ends_with(const char *text, const char *suffix)
 {
     size_t length = strlen(text), suffix_length = strlen(suffix);
-    return length >= suffix_length && strcasecmp(text + length - suffix_length, suffix) == 0;
+    return length >= suffix_length && c_strcasecmp(text + length - suffix_length, suffix) == 0;
 }
 
 static int is_archive(const struct dirent *entry)
@@ -37,7 +38,7 @@ static int is_archive(const struct dirent *entry)
 
 static int compare_names(const struct dirent **a, const struct dirent **b)
 {
-    return strcasecmp((*a)->d_name, (*b)->d_name);
+    return c_strcasecmp((*a)->d_name, (*b)->d_name);
 }
 
 static bot_status add_archive(struct oa_archives *archives, const char *folder, const char *name,
@@ -196,7 +197,7 @@ void oa_archives_list(const struct oa_archives *archives, const char *prefix, co
             const char *name = zip_get_name(zip, (zip_uint64_t)entry, 0);
             size_t length = name ? strlen(name) : 0;
             if (length > trimmed && length - trimmed < BOT_NAME_SIZE &&
-                strncasecmp(name, prefix, strlen(prefix)) == 0 && ends_with(name, suffix)) {
+                c_strncasecmp(name, prefix, strlen(prefix)) == 0 && ends_with(name, suffix)) {
                 char stem[BOT_NAME_SIZE] = "";
                 memcpy(stem, name + strlen(prefix), length - trimmed);
                 visit(stem, user);

@@ -1,10 +1,10 @@
 #include "connectors/openarena/blocks.h"
 
 #include "connectors/openarena/text.h"
+#include "fsm/base/c_locale.h"
 
 #include <ctype.h>
 #include <string.h>
-#include <strings.h>
 
 /// Moves past white space and comments, and returns the character after them.
 static char peek(const char **cursor)
@@ -43,7 +43,7 @@ const char *oa_next_block(const char **cursor)
 bool oa_block_text(const char *block, const char *key, char value[static OA_VALUE_SIZE])
 {
     for (char each[OA_VALUE_SIZE]; next_pair(&block, each, value);) {
-        if (strcasecmp(each, key) == 0) {
+        if (c_strcasecmp(each, key) == 0) {
             return true;
         }
     }

@@ -1,7 +1,8 @@
 #include "connectors/openarena/catalog.h"
 
+#include "fsm/base/c_locale.h"
+
 #include <string.h>
-#include <strings.h>
 
 static const struct entry {
     const char *name;
@@ -102,7 +103,7 @@ bool oa_catalog_item(int32_t kind, bot_mode mode, bot_item *item)
 int32_t oa_catalog_find(const char *name)
 {
     for (int32_t kind = 0; kind < ENTRY_COUNT; kind++) {
-        if (entries[kind].name && strcasecmp(entries[kind].name, name) == 0) {
+        if (entries[kind].name && c_strcasecmp(entries[kind].name, name) == 0) {
             return kind;
         }
     }

@@ -1,14 +1,15 @@
 #include "connectors/openarena/movers_plan.h"
 
+#include "fsm/base/c_locale.h"
+
 #include <stdlib.h>
-#include <strings.h>
 
 /// Four times as many entities as the game can hold at once.
 #define MAX_PARTS 4096
 
 bool oa_is_named(const char *name, const char *other)
 {
-    return *name && strcasecmp(name, other) == 0;
+    return *name && c_strcasecmp(name, other) == 0;
 }
 
 static bool read_part(const struct oa_bsp *bsp, const char *block, struct oa_part *part)

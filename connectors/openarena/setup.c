@@ -2,10 +2,10 @@
 
 #include "connectors/openarena/blocks.h"
 #include "connectors/openarena/level.h"
+#include "fsm/base/c_locale.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #define DEFAULT_SKILL 3
 #define TICK_MS 50
@@ -82,9 +82,9 @@ static bot_status read_opponent(const char **cursor, struct opponent *opponent, 
     if (**cursor == ':') {
         ++*cursor;
         next_part(cursor, ",", part);
-        bot_team named = strcasecmp(part, "red") == 0    ? BOT_TEAM_RED
-                         : strcasecmp(part, "blue") == 0 ? BOT_TEAM_BLUE
-                                                         : BOT_TEAM_NONE;
+        bot_team named = c_strcasecmp(part, "red") == 0    ? BOT_TEAM_RED
+                         : c_strcasecmp(part, "blue") == 0 ? BOT_TEAM_BLUE
+                                                           : BOT_TEAM_NONE;
         if (!named || (opponent->team && opponent->team != named)) {
             return bot_fail(error, BOT_ERROR_ARGUMENT, "the team of %s must be %s, not \"%s\"",
                             opponent->name,
@@ -193,7 +193,8 @@ bot_status oa_setup_write(FILE *script, const char *map, const bot_game_options 
     write_rules(script, game);
     write_speed(script, speed);
     fprintf(script, "map %s\n", found.best);
-    bool alone = !game->opponents || !*game->opponents || strcasecmp(game->opponents, "none") == 0;
+    bool alone =
+        !game->opponents || !*game->opponents || c_strcasecmp(game->opponents, "none") == 0;
     struct oa_setting setting = {archives, found.best, game->mode};
     return alone ? BOT_OK : write_opponents(script, game->opponents, &setting, error);
 }

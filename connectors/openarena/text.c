@@ -1,10 +1,11 @@
 #include "connectors/openarena/text.h"
 
+#include "fsm/base/c_locale.h"
+
 #include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #define SPACE " \t\r\n"
 #define NUMBER_SIZE 24
@@ -66,7 +67,7 @@ void oa_info_text(const char *info, const char *key, char *value, size_t size)
         size_t name_length = strcspn(name, "\\");
         const char *text = name + name_length + (name[name_length] != '\0');
         size_t length = strcspn(text, "\\");
-        if (name_length == strlen(key) && strncasecmp(name, key, name_length) == 0) {
+        if (name_length == strlen(key) && c_strncasecmp(name, key, name_length) == 0) {
             copy_span(value, size, text, length);
             return;
         }
@@ -145,7 +146,7 @@ static size_t edit_distance(const char *a, const char *b)
     for (; *a; a++) {
         size_t diagonal = row[0]++;
         for (size_t i = 1; i <= length; i++) {
-            size_t replaced = diagonal + (strncasecmp(a, &b[i - 1], 1) != 0);
+            size_t replaced = diagonal + (c_strncasecmp(a, &b[i - 1], 1) != 0);
             diagonal = row[i];
             row[i] = smaller(replaced, smaller(row[i], row[i - 1]) + 1);
         }
@@ -161,7 +162,7 @@ void oa_suggestion_offer(struct oa_suggestion *suggestion, const char *name)
     size_t length = strlen(suggestion->wanted);
     size_t distance = edit_distance(suggestion->wanted, name);
     bool near = distance <= 1 + length / 3 ||
-                (length >= 3 && strncasecmp(suggestion->wanted, name, length) == 0);
+                (length >= 3 && c_strncasecmp(suggestion->wanted, name, length) == 0);
     if (near && (!*suggestion->best || distance < suggestion->distance)) {
         snprintf(suggestion->best, sizeof suggestion->best, "%s", name);
         suggestion->distance = distance;

@@ -1,6 +1,7 @@
 #include "connectors/system/listener.h"
 
 #include "connectors/system/address.h"
+#include "fsm/base/c_locale.h"
 
 #include <arpa/inet.h>
 #include <errno.h>
@@ -9,7 +10,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <unistd.h>
 
 bool host_is_loopback(const char *host)
@@ -22,7 +22,7 @@ bool host_is_loopback(const char *host)
     if (inet_pton(AF_INET6, host, &six) == 1) {
         return IN6_IS_ADDR_LOOPBACK(&six) || (IN6_IS_ADDR_V4MAPPED(&six) && six.s6_addr[12] == 127);
     }
-    return strcasecmp(host, "localhost") == 0;
+    return c_strcasecmp(host, "localhost") == 0;
 }
 
 /// A browser names the page's origin whenever it posts, and we serve no pages of our own. A page

@@ -1,11 +1,10 @@
 #include "fsm/base/text.h"
 
-#include <float.h>
+#include "fsm/base/c_locale.h"
+
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
 struct text text_begin(char *start, size_t size)
 {
@@ -41,19 +40,7 @@ void text_add_time(struct text *text, fsm_time time)
 
 void text_add_float(struct text *text, float number)
 {
-    char digits[32];
-    for (int precision = FLT_DIG; precision <= FLT_DECIMAL_DIG; precision++) {
-        snprintf(digits, sizeof digits, "%.*g", precision, number);
-        if (strtof(digits, NULL) == number) {
-            break;
-        }
-    }
-    // Whatever the locale put between the whole part and the fraction gives way to a point.
-    int whole = (int)strspn(digits, "-0123456789");
-    const char *fraction = digits + whole + strcspn(digits + whole, "0123456789");
-    bool has_point = *fraction && digits[whole] != 'e';
-    text_add(text, "%.*s%s%s", whole, digits, has_point ? "." : "",
-             has_point ? fraction : digits + whole);
+    text_add(text, "%s", c_numeral(number).text);
 }
 
 fsm_status fsm_fail(fsm_error *error, fsm_status status, const char *format, ...)

@@ -1,4 +1,5 @@
 // Why a transition did not fire, with the values behind it.
+#include "fsm/base/c_locale.h"
 #include "fsm/exec/step.h"
 
 #include <string.h>
@@ -46,7 +47,9 @@ static void explain_condition(struct text *text, const fsm_tick *tick, const str
     text_add(text, "%s", wanted ? "not " : "");
     describe_guard(text, tick->exec->machine, guard);
     if (guard->explain) {
+        locale_t callers = c_locale_enter();
         guard->explain(tick, guard->user, words, sizeof words);
+        c_locale_leave(callers);
     }
     text_add(text, "%s%.*s", *words ? ": " : "", MAX_OWN_WORDS - 1, words);
 }

@@ -1,5 +1,6 @@
 #include "lab/inspector/drafter.h"
 
+#include "fsm/base/c_locale.h"
 #include "lab/inspector/layout.h"
 
 #include <pthread.h>
@@ -33,6 +34,7 @@ static void *work(void *user)
 {
     struct drafter *drafter = user;
     struct layout_options options = {.cancelled = is_stopping, .user = drafter};
+    locale_t process_wide = c_locale_enter(); // which a bot may set
     pthread_mutex_lock(&drafter->lock);
     while (!drafter->is_stopping) {
         struct job *job = drafter->jobs;
@@ -47,6 +49,7 @@ static void *work(void *user)
         free(job);
     }
     pthread_mutex_unlock(&drafter->lock);
+    c_locale_leave(process_wide);
     return NULL;
 }
 

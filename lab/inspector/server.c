@@ -1,12 +1,12 @@
 #include "lab/inspector/server.h"
 
 #include "connectors/system/listener.h"
+#include "fsm/base/c_locale.h"
 #include "lab/inspector/routes.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #define SCHEME "http://"
 
@@ -30,7 +30,8 @@ static bool is_host(const char *host, const char *name, uint16_t port)
 {
     char with_port[sizeof "127.0.0.1:65535"];
     snprintf(with_port, sizeof with_port, "%s:%u", name, port);
-    return strcasecmp(host, with_port) == 0 || (port == HTTP_PORT && strcasecmp(host, name) == 0);
+    return c_strcasecmp(host, with_port) == 0 ||
+           (port == HTTP_PORT && c_strcasecmp(host, name) == 0);
 }
 
 /// Why a request may come from another site's page; or NULL. One that has had its own name pointed
@@ -44,7 +45,7 @@ static const char *objection(struct MHD_Connection *connection, uint16_t port)
         return "the Host must be 127.0.0.1 or localhost, with the inspector's port";
     }
     if (origin && (strncmp(origin, SCHEME, strlen(SCHEME)) != 0 ||
-                   strcasecmp(origin + strlen(SCHEME), host) != 0)) {
+                   c_strcasecmp(origin + strlen(SCHEME), host) != 0)) {
         return "the Origin must be the inspector's own page";
     }
     if (site && strcmp(site, "same-origin") != 0 && strcmp(site, "none") != 0) {
@@ -97,7 +98,10 @@ static enum MHD_Result on_call(void *server, struct MHD_Connection *connection, 
     }
     request->method = method;
     request->path = path;
-    return *size ? take_bytes(request, bytes, size) : routes_answer(request);
+    locale_t process_wide = c_locale_enter(); // which a bot may set
+    enum MHD_Result result = *size ? take_bytes(request, bytes, size) : routes_answer(request);
+    c_locale_leave(process_wide);
+    return result;
 }
 
 static void on_end(void *user, struct MHD_Connection *connection, void **state,

@@ -1,5 +1,7 @@
 #include "lab/live/party.h"
 
+#include "fsm/base/c_locale.h"
+
 #include <pthread.h>
 #include <string.h>
 
@@ -36,9 +38,11 @@ static void *play_alone(void *user)
     pthread_mutex_lock(&party->gate);
     bool plays = !party->is_off;
     pthread_mutex_unlock(&party->gate);
+    locale_t process_wide = c_locale_enter(); // which a bot may set
     while (plays) {
         plays = party->turn(member->index, party->user);
     }
+    c_locale_leave(process_wide);
     return NULL;
 }
 

@@ -1,9 +1,10 @@
 // A machine in words.
 #include "lab/machine/dump.h"
 
+#include "fsm/base/c_locale.h"
+
 #include <botwright/fsm/language.h>
 
-#include <float.h>
 #include <stdlib.h>
 
 const char *state_kind_name(fsm_state_info state)
@@ -34,18 +35,6 @@ char *transition_reason(const fsm_machine *machine, fsm_transition_id transition
     return reason;
 }
 
-double shortest_decimal(float number)
-{
-    char digits[32];
-    for (int precision = FLT_DIG; precision <= FLT_DECIMAL_DIG; precision++) {
-        snprintf(digits, sizeof digits, "%.*g", precision, number);
-        if (strtof(digits, NULL) == number) {
-            break;
-        }
-    }
-    return strtod(digits, NULL);
-}
-
 static void print_count(FILE *out, uint32_t count, const char *noun, const char *after)
 {
     fprintf(out, "%u %s%s%s", count, noun, count == 1 ? "" : "s", after);
@@ -68,7 +57,7 @@ static void print_param(FILE *out, fsm_param_info param)
 {
     fprintf(out, "  %s: %s", param.name, param_type_name(param.type));
     if (param.type == FSM_PARAM_FLOAT) {
-        fprintf(out, ", default %.9g", shortest_decimal(param.initial));
+        fprintf(out, ", default %s", c_numeral(param.initial).text);
     } else if (param.type == FSM_PARAM_BOOL) {
         fprintf(out, ", default %s", param.initial != 0 ? "true" : "false");
     }

@@ -28,7 +28,4 @@ state_names state_tag_name;
 /// When a transition fires, for the caller to free; NULL when out of memory.
 char *transition_reason(const fsm_machine *machine, fsm_transition_id transition);
 
-/// The shortest decimal that reads back as this float, as a double.
-double shortest_decimal(float number);
-
 #endif

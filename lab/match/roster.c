@@ -1,6 +1,7 @@
 #include "lab/match/roster.h"
 
 #include "lab/base/digest.h"
+#include "lab/base/number.h"
 #include "lab/base/version.h"
 
 #include <botwright/fsm/formats.h>
@@ -47,9 +48,7 @@ static void apply_changes(struct contender *contender, const struct entrant *ent
                           json_t *parameters)
 {
     for (const bot_param *param = contender->bot->params; param && param->name; param++) {
-        char digits[32]; // 0.1F is to read 0.1
-        snprintf(digits, sizeof digits, "%.7g", param->initial);
-        json_object_set_new(parameters, param->name, json_real(strtod(digits, NULL)));
+        json_object_set_new(parameters, param->name, json_real(shortest_decimal(param->initial)));
     }
     for (size_t i = 0; i < entrant->setting_count; i++) {
         const struct change *setting = &entrant->settings[i];

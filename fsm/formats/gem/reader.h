@@ -2,6 +2,8 @@
 #ifndef FSM_FORMATS_GEM_READER_H
 #define FSM_FORMATS_GEM_READER_H
 
+#include "fsm/base/c_locale.h"
+
 #include <botwright/fsm/formats.h>
 
 #define GEM_MAX_DEPTH 64 ///< Of includes, macro calls and other instructions within one another.
@@ -78,7 +80,7 @@ fsm_place gem_builder_place(struct gem_reader *reader, struct gem_place place);
 /// Only ASCII has case here, whatever the locale.
 static inline unsigned char gem_fold(char c)
 {
-    return (unsigned char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
+    return (unsigned char)c_tolower((unsigned char)c);
 }
 
 /// Whether they are the same but for case.

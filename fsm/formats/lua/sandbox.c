@@ -1,6 +1,7 @@
 #include "fsm/formats/lua/sandbox.h"
 
-#include <locale.h>
+#include "fsm/base/c_locale.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -306,17 +307,13 @@ void sandbox_run(fsm_builder *builder, const char *file, size_t source_size, lua
         .memory_left = MAX_MEMORY + MEMORY_PER_SOURCE_BYTE * source_size,
     };
     // Lua reads numbers, orders strings and classes letters by the locale.
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    lua_State *lua = plain ? lua_newstate(allocate, &sandbox) : NULL;
+    locale_t callers = c_locale_enter();
+    lua_State *lua = lua_newstate(allocate, &sandbox);
     if (lua) {
-        locale_t callers = uselocale(plain);
         run_job(&sandbox, lua, job, user);
         lua_close(lua);
-        uselocale(callers);
     } else {
         report_failure(&sandbox, NULL);
     }
-    if (plain) {
-        freelocale(plain);
-    }
+    c_locale_leave(callers);
 }

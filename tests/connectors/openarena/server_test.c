@@ -1,6 +1,7 @@
 // Private servers, with a shell script in place of the game.
 #include "connectors/openarena/server.h"
 #include "tests/connectors/openarena/mock.h"
+#include "tests/support/locale.h"
 #include "tests/support/scratch.h"
 
 #include <pthread.h>
@@ -69,8 +70,9 @@ FSM_TEST(a_server_is_found_on_the_port_that_it_opened_last_and_leaves_only_its_l
     ck_assert_str_eq(left("kept.log"), "quit\n");
 }
 
-FSM_TEST(the_options_become_the_servers_script)
+FSM_TEST(the_options_become_the_servers_script_in_any_locale)
 {
+    locale_adopt(TURKISH);
     install(QUITS);
     options.game =
         (bot_game_options){BOT_MODE_CAPTURE_THE_FLAG, .opponents = "sarge:5, GRISM, Sarge:4:Blue",

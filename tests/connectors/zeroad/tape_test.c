@@ -1,5 +1,6 @@
 // The connector against what the real game said. Each test has a tape of its own.
 #include "tests/connectors/zeroad/mock.h"
+#include "tests/support/locale.h"
 
 static void expect_rider(const bot_unit *rider)
 {
@@ -120,6 +121,7 @@ static void expect_drop(const struct general *us, bot_id unit, const char *words
 
 FSM_TEST(sends_a_village_its_orders_but_for_the_senseless)
 {
+    locale_adopt(GERMAN); // which must not show in the points that are sent
     struct mock *mock = mock_start("village", (struct fault){0});
     struct general us =
         general_join(mock_url(mock, "village"), (bot_join_options){.game.time_limit = FSM_MS(600)});

@@ -1,12 +1,12 @@
 // What the keys of a sound file mean.
 #include "tests/fsm/formats/reading.h"
+#include "tests/support/locale.h"
 #include "tests/support/process.h"
 #include "tests/support/scratch.h"
 
 #include <botwright/fsm.h>
 
 #include <limits.h>
-#include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -166,15 +166,10 @@ FSM_TEST(other_encodings_are_refused_by_name)
 
 FSM_TEST(a_locale_with_decimal_commas_changes_nothing)
 {
-    const char *source = scratch_write("commas.def", "LC_NUMERIC\ndecimal_point \",\"\n"
-                                                     "thousands_sep \"\"\ngrouping -1\n"
-                                                     "END LC_NUMERIC\n");
-    const char *map = scratch_write("map", "<code_set_name> ASCII\nCHARMAP\n"
-                                           "<U0000>..<U007F> \\x00\nEND CHARMAP\n");
-    process_run(ARGS("localedef", "-c", "-f", map, "-i", source, scratch_path("commas")), NULL);
-    setenv("LOCPATH", scratch_path("."), true);
-    ck_assert_ptr_nonnull(setlocale(LC_NUMERIC, "commas"));
+    locale_adopt(TURKISH);
     expect_result("return 1.5 .. ('%.2f'):format(2.25) .. tostring(tonumber('1,5'))", "1.52.25nil");
-    ck_assert_str_eq(localeconv()->decimal_point, ",");
-    setlocale(LC_NUMERIC, "C");
+    expect_result("return ('i'):upper() .. #('\\231'):gsub('%a', '') .. tostring('a' < 'B')",
+                  "I1false");
+    EXPECT_ERRORS(WITH_CONDITIONS("{ 'sees', forAtLeast = -1.5 }"), "2: negative: -1.5 seconds");
+    expect_commas();
 }

@@ -1,5 +1,6 @@
 #include "fsm/formats/scxml/runtime/invoked.h"
 
+#include "fsm/base/c_locale.h"
 #include "fsm/formats/scxml/runtime/model.h"
 #include "fsm/formats/scxml/runtime/values.h"
 
@@ -10,7 +11,6 @@
 #include <libxml/uri.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
 
 static const char *push_unescaped(duk_context *js, const char *text)
@@ -23,14 +23,14 @@ static const char *path_in(duk_context *js, const char *uri)
 {
     static const char *const prefixes[] = {"file://localhost/", "file:///"};
     for (size_t i = 0; i < sizeof prefixes / sizeof *prefixes; i++) {
-        if (strncasecmp(uri, prefixes[i], strlen(prefixes[i])) == 0) {
+        if (c_strncasecmp(uri, prefixes[i], strlen(prefixes[i])) == 0) {
             return push_unescaped(js, uri + strlen(prefixes[i]) - 1);
         }
     }
     if (strstr(uri, "://")) {
         heap_throw(js, "cannot invoke \"%.200s\": only local files are read", uri);
     }
-    return strncasecmp(uri, "file:", 5) == 0 ? push_unescaped(js, uri + 5) : uri;
+    return c_strncasecmp(uri, "file:", 5) == 0 ? push_unescaped(js, uri + 5) : uri;
 }
 
 /// Where a relative path leads: into the host's folder if it is there, else beside the source.
