@@ -1,6 +1,7 @@
 // botwright step: a console on one executor.
 #include "cli/machine_file.h"
 #include "cli/rescue.h"
+#include "fsm/formats/lookalike.h"
 #include "lab/live/loader.h"
 #include "lab/machine/console.h"
 
@@ -35,19 +36,63 @@ static void print_trace(const fsm_trace *trace, void *user)
             trace->kind == FSM_TRACE_TRANSITION ? "" : "  ", line);
 }
 
+/// The standard input, a line at a time.
+struct script {
+    char line[MAX_LINE + 1];
+    size_t length; ///< Beyond MAX_LINE if it did not fit.
+    long number;
+    int ending; ///< The line's last byte, or EOF.
+};
+
 /// Requests are queued while the console waits, and take effect at the next `step`.
-static bool read_line(const struct console *console, char *line, int size)
+static int await_byte(const struct console *console)
 {
     while (console->http && !http_processor_wait(console->http, -1, STDIN_FILENO)) {
     }
-    return fgets(line, size, stdin);
+    return getchar();
+}
+
+/// A line ends in LF, CRLF or CR. The LF of a CRLF is passed only when the next line is wanted,
+/// since a program that sends a bare CR may be waiting for the answer.
+static bool read_line(const struct console *console, struct script *script)
+{
+    int c = await_byte(console);
+    if (c == '\n' && script->ending == '\r') {
+        c = await_byte(console);
+    }
+    for (script->length = 0; c != EOF && c != '\n' && c != '\r'; c = getchar()) {
+        script->line[script->length++] = (char)c;
+        if (script->length > MAX_LINE) {
+            break;
+        }
+    }
+    script->ending = c;
+    script->number++;
+    return c != EOF || script->length;
+}
+
+static bot_status obey_line(const struct console *console, struct script *script, bot_error *error)
+{
+    if (script->length > MAX_LINE) {
+        return bot_fail(error, BOT_ERROR_FORMAT, "a line can have at most %d bytes", MAX_LINE);
+    }
+    char *line = script->line;
+    line[script->length] = '\0';
+    if (strlen(line) != script->length) {
+        return bot_fail(error, BOT_ERROR_FORMAT,
+                        "this is not plain text; if it is UTF-16, save it as UTF-8");
+    }
+    line += script->number == 1 && strncmp(line, BYTE_ORDER_MARK, 3) == 0 ? 3 : 0;
+    const char *hint = lookalike_hint(line, strlen(line));
+    bot_status status = console_obey(console, line, error);
+    return status ? bot_fail(error, status, "%s%s", error->message, hint) : BOT_OK;
 }
 
 /// At a terminal a mistake is only told. A script stops at its first, since all that follows would
 /// be answered for a state that was not meant.
 static int converse(const struct console *console)
 {
-    static char line[MAX_LINE + 2];
+    static struct script script;
     bool is_terminal = isatty(STDIN_FILENO);
     if (is_terminal) {
         fputs(
@@ -56,15 +101,11 @@ static int converse(const struct console *console)
             "states, route NAME, why. Ctrl-D ends.\n> ",
             stderr);
     }
-    for (long number = 1; read_line(console, line, sizeof line); number++) {
+    while (read_line(console, &script)) {
         bot_error error;
-        size_t skipped = number == 1 && strncmp(line, BYTE_ORDER_MARK, 3) == 0 ? 3 : 0;
-        bot_status status = strchr(line, '\n') || feof(stdin)
-                                ? console_obey(console, line + skipped, &error)
-                                : bot_fail(&error, BOT_ERROR_FORMAT,
-                                           "a line must be text, of at most %d bytes", MAX_LINE);
+        bot_status status = obey_line(console, &script, &error);
         if (status != BOT_OK && !is_terminal) {
-            fprintf(stderr, "<stdin>:%ld: error: %s\n", number, error.message);
+            fprintf(stderr, "<stdin>:%ld: error: %s\n", script.number, error.message);
             return EXIT_FAILED;
         }
         if (is_terminal) {

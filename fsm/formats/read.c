@@ -1,6 +1,8 @@
 // From a file of any format to a machine.
 #include "fsm/formats/gem/read.h"
 
+#include "fsm/base/c_locale.h"
+
 #include <botwright/fsm/formats.h>
 #include <botwright/fsm/scxml.h>
 
@@ -54,7 +56,7 @@ static fsm_status read_source(const char *path, struct source *source, fsm_error
 static bool has_extension(const char *path, const char *extension)
 {
     const char *dot = strrchr(path, '.');
-    return dot && strcmp(dot, extension) == 0;
+    return dot && c_strcasecmp(dot, extension) == 0;
 }
 
 /// Lua cannot begin with "<". Before it may come a byte-order mark, and the zeros of UTF-16.

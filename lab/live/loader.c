@@ -13,6 +13,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -29,6 +30,12 @@ static bool ends_with(const char *text, const char *end)
 {
     size_t length = strlen(text);
     return length > strlen(end) && strcmp(text + length - strlen(end), end) == 0;
+}
+
+static bool may_hold_c_scripts(const char *path)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && (strcasecmp(dot, ".scxml") == 0 || strcasecmp(dot, ".fsmbin") == 0);
 }
 
 static bool join(char path[PATH_MAX], const char *folder, const char *name)
@@ -323,7 +330,7 @@ bot_status loader_compile_scripts(const char *home, const fsm_machine *machine,
 fsm_bindings loader_complete_bindings(const char *home, const char *path, fsm_bindings bindings)
 {
     fsm_machine *machine = NULL;
-    if (!bindings.language && (ends_with(path, ".scxml") || ends_with(path, ".fsmbin"))) {
+    if (!bindings.language && may_hold_c_scripts(path)) {
         fsm_machine_read(path, &(fsm_load_options){&(fsm_bindings){.partial = true}}, &machine,
                          NULL);
     }

@@ -1,5 +1,6 @@
 #include "lab/match/experiment_file.h"
 
+#include "fsm/formats/lookalike.h"
 #include "lab/base/fields.h"
 #include "lab/base/number.h"
 
@@ -404,6 +405,7 @@ static bot_status read_line(struct reader *reader, char *line)
 static bot_status read_lines(struct reader *reader, char *text)
 {
     bot_status status = BOT_OK;
+    const char *hint = "";
     text += strncmp(text, BYTE_ORDER_MARK, 3) == 0 ? 3 : 0;
     while (*text && !status) {
         char *line = text, *end = text + strcspn(text, "\r\n");
@@ -411,14 +413,16 @@ static bot_status read_lines(struct reader *reader, char *text)
         *end = '\0';
         reader->line++;
         line = trim(line);
+        const char *lookalike = lookalike_hint(line, strlen(line));
         status = *line ? read_line(reader, line) : BOT_OK;
+        hint = status ? lookalike : "";
     }
     status = status ? status : end_block(reader);
     if (!status && !reader->experiment->entrant_count) {
         status = REFUSE(reader, "the experiment has no entrant; add a line such as \"bot guard\"");
     }
-    return status ? bot_fail(reader->error, BOT_ERROR_FORMAT, "%s:%d: %s", reader->path,
-                             reader->line ? reader->line : 1, reader->error->message)
+    return status ? bot_fail(reader->error, BOT_ERROR_FORMAT, "%s:%d: %s%s", reader->path,
+                             reader->line ? reader->line : 1, reader->error->message, hint)
                   : BOT_OK;
 }
 

@@ -1,5 +1,7 @@
 #include "fsm/formats/gem/tokens.h"
 
+#include "fsm/formats/lookalike.h"
+
 #include <string.h>
 
 static bool is_letter(char c)
@@ -30,6 +32,12 @@ static bool is_space(char c)
 static bool is_within_line(char c)
 {
     return !gem_is_line_end(c);
+}
+
+/// Of a character in UTF-8.
+static bool is_continuation(char c)
+{
+    return (c & 0xC0) == 0x80;
 }
 
 /// Zero beyond the end.
@@ -125,6 +133,7 @@ static enum gem_kind scan_kind(struct gem_scanner *scanner)
         pass_all(scanner, is_word_part); // As in 2nd, which is better whole than in halves.
         return scanner->at == end ? kind : GEM_WORD;
     }
+    pass_all(scanner, is_continuation);
     return GEM_STRAY;
 }
 
@@ -172,9 +181,10 @@ bool gem_refuse_token(struct gem_reader *reader, struct gem_token token, const c
     }
     unsigned char c = (unsigned char)*token.text.start;
     if (c < ' ' || c > '~') {
-        return gem_stop(reader, token.place, FSM_ERROR_SOURCE,
-                        "stray byte 0x%02X; outside strings and comments, only ASCII text is read",
-                        c);
+        return gem_stop(
+            reader, token.place, FSM_ERROR_SOURCE,
+            "stray byte 0x%02X; outside strings and comments, only ASCII text is read%s", c,
+            lookalike_hint(token.text.start, token.text.size));
     }
     return gem_stop(reader, token.place, FSM_ERROR_SOURCE, "stray character '%c'%s", c,
                     c == '-'               ? "; a name with a hyphen needs quotes"

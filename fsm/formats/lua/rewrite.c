@@ -6,6 +6,7 @@
 //
 // Lua assigns from right to left, so the second hook sees the new value. The third form prevents a
 // tail call, which would erase the frame that knows the caller's line.
+#include "fsm/formats/lookalike.h"
 #include "fsm/formats/lua/origins.h"
 #include "fsm/formats/lua/tokens.h"
 
@@ -337,13 +338,36 @@ static void rewrite(lua_State *lua, struct origins *origins, const char *text, s
     insert(&rewriter, text + size, "\nend");
 }
 
+/// The first character outside strings and comments that is not ASCII, or else the end.
+static const char *first_stray(const char *text, size_t size)
+{
+    struct lexer lexer = {text, text + size};
+    struct token token;
+    do {
+        token = lexer_next(&lexer);
+    } while (token.kind != TOKEN_NONE && !(*token.text & 0x80));
+    return token.text;
+}
+
+/// What to add to a syntax error, of which Lua only says where it is.
+static const char *syntax_hint(const char *message, const char *text, size_t size)
+{
+    if (strstr(message, "near '!'")) {
+        return "; Lua writes ~= for !=, and not for !";
+    }
+    const char *stray = strstr(message, "near '<\\") ? first_stray(text, size) : text + size;
+    size_t left = size - (size_t)(stray - text);
+    const char *hint = lookalike_hint(stray, left);
+    return *hint || !left ? hint : "; outside strings and comments, only ASCII is read";
+}
+
 void origins_load(lua_State *lua, struct origins *origins, const char *text, size_t size)
 {
     lua_gc(lua, LUA_GCSTOP); // compiling leaves little garbage for the time it takes to find
     // Syntax errors are those of the text as it was written.
     if (luaL_loadbufferx(lua, text, size, SANDBOX_CHUNK, "t") != LUA_OK) {
-        if (lua_isstring(lua, -1) && strstr(lua_tostring(lua, -1), "near '!'")) {
-            lua_pushliteral(lua, "; Lua writes ~= for !=, and not for !");
+        if (lua_isstring(lua, -1)) {
+            lua_pushstring(lua, syntax_hint(lua_tostring(lua, -1), text, size));
             lua_concat(lua, 2);
         }
         lua_error(lua);

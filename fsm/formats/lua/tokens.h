@@ -1,4 +1,4 @@
-// Lua's tokens, told apart only as far as rewriting needs. The text must be one that Lua compiles.
+// Lua's tokens, told apart only as far as rewriting needs. Lua must have read the text first.
 #ifndef FSM_FORMATS_LUA_TOKENS_H
 #define FSM_FORMATS_LUA_TOKENS_H
 

@@ -1,4 +1,5 @@
 // Which elements SCXML 1.0 has, what each may hold, and which attributes it takes.
+#include "fsm/formats/lookalike.h"
 #include "fsm/formats/scxml/passes.h"
 
 #include <stdio.h>
@@ -389,8 +390,8 @@ static void sift_children(struct check *check, xmlNode *element, const struct ru
             text += strspn(text, XML_SPACE);
             size_t length = strcspn(text, "\r\n");
             CHART_FAULT(check->chart, element, FSM_WARNING_SOURCE,
-                        "<%s> takes no text, so \"%.*s\" does nothing", rule->name,
-                        length < 40 ? (int)length : 40, text);
+                        "<%s> takes no text, so \"%.*s\" does nothing%s", rule->name,
+                        length < 40 ? (int)length : 40, text, lookalike_hint(text, length));
         }
     }
 }

@@ -1,4 +1,5 @@
 // From bytes to a tree, with libxml2 kept from the network, other files and standard error.
+#include "fsm/formats/lookalike.h"
 #include "fsm/formats/scxml/passes.h"
 
 #include <botwright/fsm/formats.h>
@@ -54,6 +55,14 @@ FSM_PRINTF(3, 4) static void fail(struct parse *parse, fsm_status status, const 
     parse->failed = true;
 }
 
+/// For the character at which the parser has stopped.
+static const char *hint_at_cursor(const struct parse *parse)
+{
+    const xmlParserInput *input = parse->parser->input;
+    size_t left = input && input->cur < input->end ? (size_t)(input->end - input->cur) : 0;
+    return left ? lookalike_hint((const char *)input->cur, left < 3 ? left : 3) : "";
+}
+
 static void note_error(void *user, reported_error *error)
 {
     // A prefix that was never declared marks a name as foreign just as well.
@@ -64,9 +73,12 @@ static void note_error(void *user, reported_error *error)
         bool may_be_code = error->code == XML_ERR_NAME_REQUIRED ||
                            error->code == XML_ERR_LT_IN_ATTRIBUTE ||
                            error->code == XML_ERR_ENTITYREF_SEMICOL_MISSING;
+        const char *hint = hint_at_cursor(user);
         fail(user, FSM_ERROR_SOURCE, "this is not well-formed XML: %.*s%s",
              (int)strcspn(text, "\n"), text,
-             may_be_code ? "; in an expression or a script, write & as &amp; and < as &lt;" : "");
+             may_be_code && !*hint
+                 ? "; in an expression or a script, write & as &amp; and < as &lt;"
+                 : hint);
     }
 }
 
