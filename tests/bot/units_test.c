@@ -333,3 +333,42 @@ FSM_TEST(units_without_a_machine_are_refused)
     ck_assert_str_eq(error.message,
                      "a unit of bot \"captain\" has neither a build function nor a machine file");
 }
+
+static fsm_outcome give_each_order(const fsm_tick *tick, void *data)
+{
+    static void (*const orders[])(bot_unit_agent *, bot_id) = {bot_unit_gather, bot_unit_repair,
+                                                               bot_unit_garrison};
+    bot_unit_agent *me = tick->context;
+    int *given = data;
+    if (*given < 3) {
+        orders[*given](me, me->commander->view->units[1].id);
+    } else {
+        bot_unit_stop(me);
+    }
+    ++*given;
+    return FSM_CONTINUE;
+}
+
+static bool is_busy(const fsm_tick *tick, const void *user)
+{
+    (void)user;
+    return bot_unit_order(tick->context).task != BOT_TASK_STOP;
+}
+
+FSM_TEST(each_order_with_a_target_reaches_the_game_as_its_task)
+{
+    static const bot_task tasks[] = {BOT_TASK_GATHER, BOT_TASK_REPAIR, BOT_TASK_GARRISON,
+                                     BOT_TASK_STOP};
+    static const fsm_behaviour worker = {"worker", sizeof(int), .run = give_each_order};
+    bot_rig *rig = bot_rig_create_unit(&captain, &worker);
+    const bot_unit *unit = bot_rig_add_unit(rig, BOT_SIDE_OWN, ORIGIN);
+    const bot_unit *target = bot_rig_add_unit(rig, BOT_SIDE_NEUTRAL, ORIGIN);
+    for (int i = 0; i < 4; i++) {
+        bot_rig_step(rig);
+        expect_command(rig, tasks[i], ORIGIN);
+        ck_assert_int_eq(bot_id_equal(rig->commands[0].target, target->id), i < 3);
+        ck_assert_int_eq(bot_rig_unit_holds(rig, unit, &(fsm_condition){"busy", is_busy}), i < 3);
+        ck_assert_int_eq(*(int *)bot_rig_data(rig), i + 1);
+    }
+    bot_rig_destroy(rig);
+}
