@@ -48,8 +48,8 @@ void doors_set_tolls(const struct door *doors, struct router *router, const bot_
 
 void doors_watch(struct door *doors, struct router *router, const bot_view *view)
 {
-    for (const bot_mover_state *state = view->movers; state < view->movers + view->mover_count;
-         state++) {
+    for (size_t i = 0; i < view->mover_count; i++) {
+        const bot_mover_state *state = &view->movers[i];
         if (!state->mover || state->mover > view->level->mover_count) {
             continue;
         }

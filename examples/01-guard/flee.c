@@ -7,8 +7,8 @@ static const bot_item *nearest_health(const bot_agent *me)
 {
     const bot_item *nearest = NULL;
     float least = INFINITY;
-    for (const bot_item *item = me->view->items; item < me->view->items + me->view->item_count;
-         item++) {
+    for (size_t i = 0; i < me->view->item_count; i++) {
+        const bot_item *item = &me->view->items[i];
         bool helps = item->kind == BOT_ITEM_HEALTH && bot_view_can_take(me->view, item) &&
                      !bot_is_avoided(me, item->id);
         float seconds = helps ? bot_travel_seconds(me, item->position) : INFINITY;

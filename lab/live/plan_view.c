@@ -127,7 +127,8 @@ static void draw_things(const struct canvas *canvas, const bot_agent *me)
 {
     const bot_view *view = me->view;
     bot_orders orders = bot_orders_in_force(me);
-    for (const bot_item *item = view->items; item < view->items + view->item_count; item++) {
+    for (size_t i = 0; i < view->item_count; i++) {
+        const bot_item *item = &view->items[i];
         if (item->available) {
             put(canvas, item->position, "iHAW=Q"[item->kind <= BOT_ITEM_POWERUP ? item->kind : 0],
                 INK_ITEM);
