@@ -6,6 +6,7 @@
 # make test-slurm   tournaments on a real, private Slurm of one node
 # make test-browser the inspector's page, in headless Chromium
 # make conformance  the W3C's SCXML tests and real Gem files, from $(CORPUS)/scxml-w3c and /gem
+# make fuzz         every parser under libFuzzer, for five minutes each
 # make bench        the benchmarks, beside other libraries; writes build/bench.json
 # make bench-reach  sends a bot to every item on every OpenArena map; takes minutes
 # make lint         clang-format, clang-tidy, ESLint, tsc and the compiler's strict warnings
@@ -23,7 +24,7 @@ MAKEFLAGS += --no-print-directory --no-builtin-rules
 .SECONDEXPANSION:
 .SECONDARY:
 
-.PHONY: all run test test-games test-zeroad test-slurm test-browser record-zeroad conformance bench bench-reach lint format clean
+.PHONY: all run test test-games test-zeroad test-slurm test-browser record-zeroad conformance fuzz bench bench-reach lint format clean
 all:
 
 # JavaScript packages are for the benchmarks, the linters and the browser's tests alone.
@@ -31,7 +32,7 @@ NODE_MODULES := node_modules/.package-lock.json
 $(NODE_MODULES): package-lock.json
 	npm ci --no-audit --no-fund --ignore-scripts && touch $@
 
-include mk/build.mk mk/test.mk mk/bench.mk mk/lint.mk
+include mk/build.mk mk/test.mk mk/fuzz.mk mk/bench.mk mk/lint.mk
 
 # Packages come first and the work goes to a second make, which sees what they brought.
 PROVIDE = @INSTALL_PACKAGES=$(INSTALL_PACKAGES) sh mk/packages.sh install
@@ -79,6 +80,10 @@ conformance:
 # It looks inside the reader, whose names the library hides.
 $(BUILD)/conformance/gem: $(call objects,tests/conformance) $(FORMAT_OBJECTS) $(FSM_OBJECTS)
 	$(call say,LINK,$@) $(LINK) $^ $(LIBS) -o $@
+
+fuzz:
+	$(PROVIDE) build test fuzz
+	+@$(AGAIN) --keep-going run-fuzzers $(FUZZ_BUILD)
 
 bench:
 	$(PROVIDE) build node bench

@@ -36,6 +36,9 @@ slurm slurmd                program slurmd
 slurm slurm-client          program sbatch
 slurm iproute2              program ss
 browser chromium            program chromium
+fuzz  clang                 program clang
+fuzz  libclang-rt-dev       runtime libclang_rt.fuzzer
+fuzz  llvm                  program llvm-symbolizer
 lint  clang-format          program clang-format
 lint  clang-tidy            program clang-tidy
 lint  g++                   program g++
@@ -55,6 +58,7 @@ program() { PATH=$PATH:/usr/games:/usr/sbin command -v "$1"; }
 compiler() { ${CC:-cc} --version; }
 header() { echo "#include <$1>" | ${CC:-cc} -E -; }
 library() { pkg-config --exists "$1"; }
+runtime() { ls "$(clang -print-resource-dir)"/lib/*/"$1"*; }
 file() { [ -e "$1" ]; }
 
 missing_from() {

@@ -1,0 +1,103 @@
+// Recordings: reported on, asked why, and replayed to a bot. Most seeds are gunzipped, which the
+// reader accepts, so that no checksum stands between a mutation and the lines.
+#include "lab/study/report.h"
+#include "lab/study/rerun.h"
+#include "lab/study/why.h"
+#include "tests/fuzz/play.h"
+#include "tests/support/scratch.h"
+
+#include <botwright/replay.h>
+
+#include <limits.h>
+#include <zlib.h>
+
+static void report(struct playhead *playhead)
+{
+    json_t *report = report_recording(playhead);
+    report_print(report, fuzz_sink());
+    json_decref(report);
+}
+
+static void ask_why(struct playhead *playhead)
+{
+    for (uint32_t unit = 0; unit < 2; unit++) {
+        json_t *answer;
+        bot_error error;
+        why_ask(playhead, FSM_MS(100 + 200 * unit), unit, &answer, &error);
+        if (answer) {
+            why_print(answer, fuzz_sink());
+        }
+        json_decref(answer);
+    }
+}
+
+static void compare(struct playhead *playhead)
+{
+    bot_setting settings[4];
+    struct rerun_options options = {&fuzz_fighter};
+    struct rerun rerun;
+    bot_error error;
+    if (bot_replay_options(playhead->path, options.bot, &options.client, settings, 4, &error)) {
+        return;
+    }
+    if (rerun_compare(playhead, &options, &rerun, &error) == BOT_OK) {
+        json_t *outcome = rerun_json(&rerun, playhead);
+        rerun_print(outcome, fuzz_sink());
+        json_decref(outcome);
+    }
+    playhead_close(&rerun.replayed);
+}
+
+/// Each input gets one of the uses, by its size, since each reads the whole anew.
+static bool run(struct fuzz_input input)
+{
+    static void (*const studies[])(struct playhead *) = {report, ask_why, compare};
+    const char *path = fuzz_file(input);
+    if (input.size % 5 >= 3) {
+        char url[PATH_MAX];
+        snprintf(url, sizeof url, "replay:%s", path);
+        return play(url, NULL, 12);
+    }
+    struct playhead playhead;
+    bot_error error;
+    bool is_open = playhead_open(&playhead, path, &error) == BOT_OK;
+    if (is_open) {
+        studies[input.size % 5](&playhead);
+    }
+    playhead_flaw(&playhead, &error);
+    playhead_close(&playhead);
+    return is_open;
+}
+
+static const struct fuzz_target *game;
+static void (*keep_recording)(struct fuzz_input seed);
+
+static void record(struct fuzz_input game_seed)
+{
+    static uint8_t text[256 * 1024];
+    const char *path = play_record_path = scratch_path("seed.rec");
+    game->run(game_seed);
+    play_record_path = NULL;
+    struct fuzz_input packed;
+    packed.bytes = (const uint8_t *)scratch_read(path, &packed.size);
+    keep_recording(packed);
+    gzFile file = gzopen(path, "rb");
+    keep_recording((struct fuzz_input){text, gzfread(text, 1, sizeof text, file)});
+    gzclose(file);
+}
+
+/// Records the games that the connectors' targets begin with.
+static void sow(void (*keep)(struct fuzz_input seed))
+{
+    static const char *const games[] = {"http_client", "openarena", "zeroad"};
+    keep_recording = keep;
+    for (size_t i = 0; i < sizeof games / sizeof *games; i++) {
+        game = fuzz_find(games[i]);
+        game->sow(record);
+    }
+}
+
+FUZZ_TARGET(recording, run, sow,
+            .words = "\xEF\xBB\xBF \x1F\x8B\x08 ,\"key\":true ,\"reloads\":1 ,\"level\":{} "
+                     ",\"over\":true ,\"minds\":{\"1\":null} ,\"log\":[{\"text\":\"a\"}] "
+                     ",\"requests\":[\"a\"] true false null \\u0000")
