@@ -9,6 +9,7 @@
 # make fuzz         every parser under libFuzzer, for five minutes each
 # make bench        the benchmarks, beside other libraries; writes build/bench.json
 # make bench-reach  sends a bot to every item on every OpenArena map; takes minutes
+# make soak         24 game hours on the arena and two on OpenArena, watching memory; takes minutes
 # make lint         clang-format, clang-tidy, ESLint, tsc and the compiler's strict warnings
 # make reference    the public headers as pages, in build/reference
 # make format       lay the code out
@@ -24,7 +25,7 @@ MAKEFLAGS += --no-print-directory --no-builtin-rules
 .SECONDEXPANSION:
 .SECONDARY:
 
-.PHONY: all run test test-games test-zeroad test-slurm test-browser record-zeroad conformance fuzz bench bench-reach lint format clean
+.PHONY: all run test test-games test-zeroad test-slurm test-browser record-zeroad conformance fuzz bench bench-reach soak lint format clean
 all:
 
 # JavaScript packages are for the benchmarks, the linters and the browser's tests alone.
@@ -93,6 +94,11 @@ bench-reach:
 	$(PROVIDE) build games
 	+@$(AGAIN) $(BUILD)/bench/reach
 	@$(BUILD)/bench/reach -v $(MAPS)
+
+soak:
+	$(PROVIDE) build games
+	+@$(AGAIN) all $(BUILD)/bench/soak
+	@$(BUILD)/bench/soak
 
 lint:
 	$(PROVIDE) build test lint node bench
