@@ -70,8 +70,8 @@ static struct memory play(bot_client *client, const bot_connector *seat, struct 
         growth.resident = MAX(growth.resident, now.resident - baseline.resident);
         growth.heap = MAX(growth.heap, now.heap - baseline.heap);
         printf("  %10.2f %12ld %9ld %8ld %6ld %7ld\n", fsm_time_seconds(tally->view->time) / 3600,
-               now.resident, now.heap, tally->pickups - before.pickups,
-               tally->kills - before.kills, tally->deaths - before.deaths);
+               now.resident, now.heap, tally->pickups - before.pickups, tally->kills - before.kills,
+               tally->deaths - before.deaths);
         require(tally->pickups > before.pickups && tally->kills > before.kills,
                 "the bot has stopped playing");
     }

@@ -317,11 +317,16 @@ bot_status bot_client_tick(bot_client *client, const bot_connector *connector, b
     bot_view *view = &client->agent.senses.view;
     view->event_count = view->score_count = view->stock_count = view->mover_count = 0;
 
+    bot_error unwanted = {0};
+    error = error ? error : &unwanted;
     bot_observation observation = {0};
     bot_status status = connector->sense(connector->user, &observation, error);
     status = status ? status : bot_client_observe(client, &observation, error);
     if (status == BOT_OK && !observation.over) {
         status = connector->act(connector->user, bot_client_decide(client), error);
+    }
+    if (status != BOT_OK && status != BOT_ERROR_CANCELLED) {
+        WITNESS(client->agent.recorder, failed, error);
     }
     if (status != BOT_OK || observation.over) {
         bot_client_stop(client);

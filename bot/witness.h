@@ -19,6 +19,9 @@ struct witness {
     /// Ends the tick, if one is open. `command` is NULL if the bot did not get to decide.
     void (*conclude)(bot_recorder *recorder, const bot_command *command);
 
+    /// The game ends with this failure.
+    void (*failed)(bot_recorder *recorder, const bot_error *error);
+
     void (*reloaded)(bot_recorder *recorder, const fsm_machine *machine);
     void (*log)(bot_recorder *recorder, const bot_log_line *line);
     void (*unit_joined)(bot_recorder *recorder, struct member *member);

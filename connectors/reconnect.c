@@ -7,63 +7,49 @@
 #include <string.h>
 #include <time.h>
 
-#define PAUSE FSM_MS(250) // between attempts
+#define PAUSE FSM_MS(250) // before each attempt
 #define GAP FSM_MS(50)    // of game time, from the last tick before a loss to the first after it
 
 struct tether {
     const struct scheme *scheme;
     char *place, *name, *password, *opponents; ///< Copies, which the options point to.
-    bot_join_options options;
+    bot_join_options caller;                   ///< For its callbacks.
+    bot_join_options options;                  ///< The seats', which ask us whether to wait on.
     bot_connector seat;
-    bot_error loss; ///< Why the seat has failed, if it has.
+    bot_error loss;    ///< Why the seat has failed, if it has.
+    fsm_time deadline; ///< Zero unless a seat is being sought.
 
     fsm_time time, time_shift; ///< As last told, and what is added to the seat's own.
     uint32_t round, round_shift;
 };
 
+/// All that lies with the server or the network may be otherwise in a moment.
 static bool may_pass(bot_status status)
 {
     return status == BOT_ERROR_CLOSED || status == BOT_ERROR_TIMEOUT ||
-           status == BOT_ERROR_PROTOCOL || status == BOT_ERROR_REFUSED;
+           status == BOT_ERROR_PROTOCOL || status == BOT_ERROR_REFUSED ||
+           status == BOT_ERROR_NOT_FOUND || status == BOT_ERROR_SYSTEM;
 }
 
-static void notify(const struct tether *tether, const char *news, const char *detail)
+static bool is_called_off(void *user)
 {
-    if (tether->options.notice) {
-        char line[FSM_MESSAGE_SIZE + BOT_NAME_SIZE];
-        snprintf(line, sizeof line, "%s%s", detail, news);
-        tether->options.notice(line, tether->options.user);
+    const struct tether *tether = user;
+    return wait_is_cancelled(&tether->caller) ||
+           (tether->deadline && wait_clock() >= tether->deadline);
+}
+
+static void notify(const struct tether *tether, const char *line)
+{
+    if (tether->caller.notice) {
+        tether->caller.notice(line, tether->caller.user);
     }
 }
 
-/// The lost seat is closed only once a new one has its first tick, since the bot's view points into
-/// the old level until then.
-static bot_status try_again(struct tether *tether, bot_observation *observation, bot_error *error)
+/// False if it was called off.
+static bool pause_briefly(struct tether *tether)
 {
-    bot_connector seat;
-    bot_status status = tether->scheme->open(tether->place, &tether->options, &seat, error);
-    if (status != BOT_OK) {
-        return status;
-    }
-    status = seat.sense(seat.user, observation, error);
-    if (status != BOT_OK) {
-        seat.close(seat.user);
-        return status;
-    }
-    tether->seat.close(tether->seat.user);
-    tether->seat = seat;
-    tether->loss.status = BOT_OK;
-    tether->time_shift = tether->time + GAP - observation->time;
-    tether->round_shift = tether->round + 1 - observation->round;
-    notify(tether, "joined again", "");
-    return BOT_OK;
-}
-
-/// False if it was cancelled.
-static bool pause_until(const struct tether *tether, fsm_time moment)
-{
-    while (!wait_is_cancelled(&tether->options)) {
-        if (wait_clock() >= moment) {
+    for (fsm_time end = wait_clock() + PAUSE; !is_called_off(tether);) {
+        if (wait_clock() >= end) {
             return true;
         }
         nanosleep(&(struct timespec){.tv_nsec = 10000000}, NULL);
@@ -71,23 +57,58 @@ static bool pause_until(const struct tether *tether, fsm_time moment)
     return false;
 }
 
+/// The lost seat is closed only once a new one has its first tick, since the bot's view points into
+/// the old level until then. That tick may wait for other bots, so no deadline holds for it.
+static bot_status try_again(struct tether *tether, bot_observation *observation, bot_error *error)
+{
+    bot_connector seat;
+    bot_status status = tether->scheme->open(tether->place, &tether->options, &seat, error);
+    if (status != BOT_OK) {
+        return status;
+    }
+    fsm_time deadline = tether->deadline;
+    tether->deadline = 0;
+    *observation = (bot_observation){0};
+    status = seat.sense(seat.user, observation, error);
+    if (status != BOT_OK) {
+        tether->deadline = deadline;
+        seat.close(seat.user);
+        return status;
+    }
+    notify(tether, "joined again");
+    tether->seat.close(tether->seat.user);
+    tether->seat = seat;
+    tether->loss.status = BOT_OK;
+    tether->time_shift = tether->time + GAP - observation->time;
+    tether->round_shift = tether->round + 1 - observation->round;
+    return BOT_OK;
+}
+
 static bot_status rejoin(struct tether *tether, bot_observation *observation, bot_error *error)
 {
-    fsm_time deadline = wait_clock() + tether->options.reconnect;
-    notify(tether, "; trying to join again", tether->loss.message);
-    bot_error attempt;
-    bot_status status;
-    while (may_pass(status = try_again(tether, observation, &attempt))) {
-        if (wait_clock() >= deadline) {
-            return bot_fail(error, tether->loss.status, "%s; could not join again within %g s: %s",
-                            tether->loss.message, fsm_time_seconds(tether->options.reconnect),
-                            attempt.message);
+    double seconds = fsm_time_seconds(tether->options.reconnect);
+    char line[FSM_MESSAGE_SIZE + BOT_NAME_SIZE];
+    snprintf(line, sizeof line, "%s; trying to join again for %g s", tether->loss.message, seconds);
+    notify(tether, line);
+
+    tether->deadline = wait_clock() + tether->options.reconnect;
+    bot_error obstacle = {BOT_ERROR_TIMEOUT, "no answer"};
+    while (may_pass(obstacle.status) && pause_briefly(tether)) {
+        bot_error attempt;
+        bot_status status = try_again(tether, observation, &attempt);
+        if (status == BOT_OK) {
+            return BOT_OK;
         }
-        if (!pause_until(tether, wait_clock() + PAUSE)) {
-            return bot_fail(error, BOT_ERROR_CANCELLED, "cancelled");
-        }
+        obstacle = status == BOT_ERROR_CANCELLED ? obstacle : attempt;
     }
-    return status == BOT_OK ? BOT_OK : bot_fail(error, status, "%s", attempt.message);
+    if (wait_is_cancelled(&tether->caller)) {
+        return bot_fail(error, BOT_ERROR_CANCELLED, "stopped trying to join again");
+    }
+    return may_pass(obstacle.status)
+               ? bot_fail(error, tether->loss.status, "%s; could not join again within %g s: %s",
+                          tether->loss.message, seconds, obstacle.message)
+               : bot_fail(error, obstacle.status, "%s; cannot join again: %s", tether->loss.message,
+                          obstacle.message);
 }
 
 static bot_status pass_loss_on(const struct tether *tether, bot_error *error)
@@ -147,7 +168,10 @@ bot_status reconnector_open(const struct scheme *scheme, const char *place,
         return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
     }
     tether->scheme = scheme;
-    tether->options = *options;
+    tether->caller = tether->options = *options;
+    tether->options.cancelled = is_called_off;
+    tether->options.notice = NULL;
+    tether->options.user = tether;
     bool is_copied = copy_text(&place, &tether->place) &&
                      copy_text(&tether->options.name, &tether->name) &&
                      copy_text(&tether->options.password, &tether->password) &&

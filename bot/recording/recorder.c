@@ -19,7 +19,8 @@ struct bot_recorder {
     void *user;
     char *path, *source, *url, *name;
     struct sink sink;
-    bot_error failure;
+    bot_error failure; ///< Our own.
+    bot_error ending;  ///< The one that ended the game, if one did.
 
     struct agent *agent;
     bool has_header;
@@ -179,6 +180,9 @@ static void write_end(bot_recorder *recorder)
     sheet_key(line, "t");
     sheet_time(line, recorder->observation.time);
     write_text(line, "result", bot_result_name(recorder->observation.result));
+    if (recorder->ending.status != BOT_OK) {
+        write_text(line, "error", recorder->ending.message);
+    }
     end_line(recorder, BOT_LINE_END);
 }
 
@@ -309,6 +313,11 @@ static const bot_observation *observe(bot_recorder *recorder, const bot_observat
     return &recorder->observation;
 }
 
+static void failed(bot_recorder *recorder, const bot_error *error)
+{
+    recorder->ending = *error;
+}
+
 static void reloaded(bot_recorder *recorder, const fsm_machine *machine)
 {
     conclude(recorder, NULL);
@@ -358,8 +367,8 @@ bot_status bot_recorder_open(const bot_recorder_options *options, bot_recorder *
         return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
     }
     bool ok = true;
-    made->witness =
-        (struct witness){attach, observe, conclude, reloaded, note_log, unit_joined, unit_left};
+    made->witness = (struct witness){attach,   observe,  conclude,    failed,
+                                     reloaded, note_log, unit_joined, unit_left};
     made->show = options->line;
     made->user = options->user;
     made->between_flushes = options->flushes_each_tick ? 0 : BETWEEN_FLUSHES;

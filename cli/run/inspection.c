@@ -113,15 +113,11 @@ bot_status inspection_end_tick(struct inspection *inspection, const struct narra
     return BOT_OK;
 }
 
-fsm_time inspection_hold(struct inspection *inspection)
+void inspection_hold(struct inspection *inspection)
 {
-    if (!inspection->is_wanted || control_await_turn(inspection->control, 0)) {
-        return 0;
+    while (inspection->is_wanted && !is_interrupted() &&
+           !control_await_turn(inspection->control, NAP)) {
     }
-    fsm_time began = wait_clock();
-    while (!is_interrupted() && !control_await_turn(inspection->control, NAP)) {
-    }
-    return wait_clock() - began;
 }
 
 /// A person ends this with Ctrl-C. A script could not know that it must, so it is not kept waiting.

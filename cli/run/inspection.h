@@ -47,8 +47,8 @@ void inspection_follow(struct inspection *inspection, fsm_exec *unit, fsm_observ
 bot_status inspection_end_tick(struct inspection *inspection, const struct narrator *narrator,
                                bot_error *error);
 
-/// Waits for as long as the page has the game paused, or until Ctrl-C. Returns how long that was.
-fsm_time inspection_hold(struct inspection *inspection);
+/// Waits for as long as the page has the game paused, or until Ctrl-C.
+void inspection_hold(struct inspection *inspection);
 
 /// After the recorder is closed. Leaves time to read the page, and frees everything.
 void inspection_close(struct inspection *inspection);

@@ -160,11 +160,10 @@ static int tell_failures(const struct run *run)
 static bot_status play_at(struct run *run, struct table *table, bot_error *error)
 {
     bot_text_copy(table->title, sizeof table->title, run->players->connector.game);
-    if (!run->quiet && strstr(run->url, "://")) {
+    if (!run->quiet && run->is_guest) {
         fprintf(stderr, "Joined %s; waiting for the first tick.\n", table->title);
     }
     run->playing = run->player_count;
-    run->began = wait_clock();
     bool in_turn = !table->game || bot_game_is_lockstep(table->game);
     return party_play(run->player_count, in_turn, give_turn, run, error);
 }

@@ -7,12 +7,25 @@
 #include <stdlib.h>
 
 #define BETWEEN_LOOKS FSM_MS(100) // at the machine file, in real time
+#define MOST_ARREARS FSM_MS(100)  // of pace; a game that has stood still does not race to catch up
 
 static void show_log(const bot_log_line *line, void *user)
 {
     struct player *player = user;
     if (!player->run->quiet) {
         narrator_log(&player->narrator, line);
+    }
+}
+
+/// The picture is drawn anew, since no tick may come to do that.
+static void show_notice(const char *line, void *user)
+{
+    struct player *player = user;
+    if (!player->run->quiet) {
+        narrator_tell(&player->narrator, LINE_ALARM, "%s", line);
+    }
+    if (player->seat == 0) {
+        screen_update(&player->run->screen, player->client, true);
     }
 }
 
@@ -115,6 +128,8 @@ static bot_status watch(struct player *player)
 
 bool player_begin(struct player *player)
 {
+    player->join.notice = show_notice;
+    player->join.user = player;
     bool ok = make_client(player) == BOT_OK && watch(player) == BOT_OK;
     if (!ok && !player->faults_shown) {
         fail("%s", player->error.message);
@@ -150,6 +165,16 @@ static bot_status tick(struct player *player)
     return inspection_end_tick(&player->inspection, &player->narrator, error);
 }
 
+static void keep_pace(struct player *player, fsm_time game_time)
+{
+    fsm_time due = (fsm_time)((double)game_time / player->run->pace);
+    fsm_time now = wait_clock();
+    if (now - (player->began + due) > MOST_ARREARS) {
+        player->began = now - due;
+    }
+    sleep_until(player->began + due);
+}
+
 bool player_take_turn(struct player *player)
 {
     struct run *run = player->run;
@@ -164,9 +189,9 @@ bool player_take_turn(struct player *player)
         screen_update(&run->screen, player->client, player->inspection.has_just_paused);
     }
     if (run->pace > 0) {
-        sleep_until(run->began + (fsm_time)((double)view->time / run->pace));
+        keep_pace(player, view->time);
     }
-    run->began += inspection_hold(&player->inspection);
+    inspection_hold(&player->inspection);
     return true;
 }
 

@@ -30,6 +30,7 @@ static const struct option_def options[] = {
     GEM_OPTIONS,
     {"server-log", "FILE", "keep the log of a private OpenArena server or game of 0 A.D."},
     {"timeout", "S", "give up on a server that is silent for this long (5)"},
+    {"reconnect", "S", "when a running server is lost, try for this long to join it again"},
     PASSWORD_OPTION,
     {"record", "FILE", "keep all that the first bot sees and decides, to study or to replay"},
     INSPECTION_OPTIONS,
@@ -50,6 +51,12 @@ static bool is_cancelled(void *user)
 static bool has_scheme(const char *url, const char *scheme)
 {
     return strncasecmp(url, scheme, strlen(scheme)) == 0;
+}
+
+static bool has_address(const char *url)
+{
+    const char *colon = strchr(url, ':');
+    return colon && strncmp(colon, "://", strlen("://")) == 0;
 }
 
 /// Whether the game waits for this bot however long it takes. A served arena does not: it goes on
@@ -77,6 +84,7 @@ static void read_arguments(struct run *run)
     const struct arguments *arguments = run->arguments;
     const char *url = option_text(arguments, "server");
     run->url = url ? url : "arena:";
+    run->is_guest = has_address(run->url);
     run->quiet = option_text(arguments, "quiet");
     run->join = (bot_join_options){
         .name = option_text(arguments, "name"),
@@ -84,7 +92,13 @@ static void read_arguments(struct run *run)
         .cancelled = is_cancelled,
         .game = game_options(arguments),
         .password = option_password(arguments),
+        .reconnect = FSM_SECONDS(option_number(arguments, "reconnect", 0.5, 86400, 0)),
     };
+    if (run->join.reconnect && !run->is_guest) {
+        usage_error(arguments->command,
+                    "--reconnect is for a server at HOST:PORT, and %s starts a game of its own",
+                    run->url);
+    }
     run->join.game.log_path = option_text(arguments, "server-log");
     run->options = (bot_client_options){
         .seed = run->join.game.seed,

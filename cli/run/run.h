@@ -41,6 +41,7 @@ struct player {
     struct reloader reloader;
     struct inspection inspection; ///< Only the first player's is ever wanted.
     fsm_observer rescue;
+    fsm_time began;     ///< On the wait_clock(), put off by each pause.
     fsm_time looked_at; ///< When it last looked at its machine file.
     bool faults_shown;
 
@@ -51,6 +52,7 @@ struct player {
 struct run {
     const struct arguments *arguments;
     const char *url;
+    bool is_guest;              ///< That is a game which was running already.
     bot_join_options join;      ///< What all players' have in common.
     bot_client_options options; ///< Likewise.
     bot_setting settings[MAX_SETTINGS];
@@ -63,9 +65,8 @@ struct run {
     size_t player_count;
 
     struct screen screen;
-    _Atomic fsm_time began; ///< On the wait_clock(), put off by each pause.
-    pthread_mutex_t lock;   ///< Over what is for one thread at a time: reloading, and leaving.
-    size_t playing;         ///< Those that have yet to have their last turn.
+    pthread_mutex_t lock; ///< Over what is for one thread at a time: reloading, and leaving.
+    size_t playing;       ///< Those that have yet to have their last turn.
 };
 
 // lineup.c

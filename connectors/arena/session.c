@@ -8,7 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/random.h>
-#include <time.h>
 
 #define LONGEST_NAP FSM_MS(100)
 #define MOST_ARREARS FSM_MS(100) // A clock further behind than this does not race to catch up.
@@ -36,12 +35,6 @@ struct session {
     struct guest guests[ARENA_MAX_PLAYERS];
     int guest_count;
 };
-
-static void sleep_until(struct session *session, pthread_cond_t *condition, fsm_time moment)
-{
-    struct timespec until = {moment / FSM_SECONDS(1), moment % FSM_SECONDS(1) * 1000};
-    pthread_cond_timedwait(condition, &session->lock, &until);
-}
 
 static void notify(const struct session *session, const struct guest *guest, const char *news)
 {
@@ -154,7 +147,7 @@ static void *keep_time(void *user)
         fsm_time now = wait_clock();
         fsm_time roll_call = drop_the_silent(session, now);
         fsm_time next = (is_lockstep(session) ? pass_over_the_late : tick_on_time)(session, now);
-        sleep_until(session, &session->alarm, next < roll_call ? next : roll_call);
+        wait_on_condition(&session->alarm, &session->lock, next < roll_call ? next : roll_call);
     }
     pthread_mutex_unlock(&session->lock);
     return NULL;
@@ -189,15 +182,6 @@ static bot_server_options with_defaults(bot_server_options options)
     return options;
 }
 
-static void init_on_wait_clock(pthread_cond_t *condition)
-{
-    pthread_condattr_t attributes;
-    pthread_condattr_init(&attributes);
-    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
-    pthread_cond_init(condition, &attributes);
-    pthread_condattr_destroy(&attributes);
-}
-
 static void free_session(struct session *session)
 {
     pthread_cond_destroy(&session->alarm);
@@ -220,8 +204,8 @@ bot_status session_create(struct host *host, const bot_server_options *options,
     made->host = host;
     made->options = with_defaults(*options);
     pthread_mutex_init(&made->lock, NULL);
-    init_on_wait_clock(&made->news);
-    init_on_wait_clock(&made->alarm);
+    wait_init_condition(&made->news);
+    wait_init_condition(&made->alarm);
     int fault = pthread_create(&made->timekeeper, NULL, keep_time, made);
     if (fault) {
         free_session(made);
@@ -392,7 +376,7 @@ bot_status session_sense(struct session *session, const char *token, fsm_time wa
     while ((guest = hear_from(session, token, &status, error)) && !has_tick_for(session, guest) &&
            guest->heard_at < deadline) {
         guest->heard_at = deadline;
-        sleep_until(session, &session->news, deadline);
+        wait_on_condition(&session->news, &session->lock, deadline);
     }
     if (guest && has_tick_for(session, guest)) {
         bot_observation observation;

@@ -36,11 +36,23 @@ struct client {
     uint32_t earlier_rounds;
 };
 
-static bot_status blame(const struct client *client, bot_status status, bot_error *error)
+static void hang_up(struct client *client)
 {
-    return status != BOT_OK && error
-               ? bot_fail(error, status, "%s: %s", client->url, error->message)
-               : status;
+    if (client->socket.fd >= 0 && client->world && client->world->is_admitted) {
+        gb_line(&client->socket.out, "DISCONNECT");
+        gb_socket_flush(&client->socket, NULL);
+    }
+    gb_socket_close(&client->socket);
+}
+
+/// A failure is the end of the seat, though the level must last until the client is closed.
+static bot_status conclude(struct client *client, bot_status status, bot_error *error)
+{
+    if (status == BOT_OK) {
+        return BOT_OK;
+    }
+    hang_up(client);
+    return error ? bot_fail(error, status, "%s: %s", client->url, error->message) : status;
 }
 
 /// The library limits how fast a bot turns, so the server is asked not to.
@@ -191,7 +203,7 @@ static bot_status sense(void *user, bot_observation *observation, bot_error *err
     struct client *client = user;
     bot_status status = await_tick(client, error);
     if (status != BOT_OK) {
-        return blame(client, status, error);
+        return conclude(client, status, error);
     }
     if (client->shown != client->world) {
         gb_world_destroy(client->shown);
@@ -208,17 +220,13 @@ static bot_status act(void *user, const bot_command *command, bot_error *error)
     struct client *client = user;
     gb_controls_apply(&client->controls, client->world, command, &client->socket.out);
     client->awaits_pong |= !client->world->self.alive;
-    return blame(client, gb_socket_flush(&client->socket, error), error);
+    return conclude(client, gb_socket_flush(&client->socket, error), error);
 }
 
 static void leave(void *user)
 {
     struct client *client = user;
-    if (client->socket.fd >= 0 && client->world && client->world->is_admitted) {
-        gb_line(&client->socket.out, "DISCONNECT");
-        gb_socket_flush(&client->socket, NULL);
-    }
-    gb_socket_close(&client->socket);
+    hang_up(client);
     if (client->shown != client->world) {
         gb_world_destroy(client->shown);
     }
@@ -247,7 +255,7 @@ bot_status gamebots_scheme_join(const char *place, const bot_join_options *optio
     client->options = *options;
     client->socket.fd = -1;
     client->socket.options = &client->options;
-    status = blame(client, join(client, error), error);
+    status = conclude(client, join(client, error), error);
     if (status != BOT_OK) {
         leave(client);
         return status;

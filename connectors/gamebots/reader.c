@@ -22,6 +22,11 @@ void gb_reader_fill(struct gb_reader *reader, size_t size)
     reader->end += size;
 }
 
+bool gb_reader_is_mid_line(const struct gb_reader *reader)
+{
+    return reader->start != reader->end || reader->skipping;
+}
+
 static char *next_line(struct gb_reader *reader)
 {
     while (reader->searched < reader->end) {

@@ -27,7 +27,7 @@ enum {
 
 struct connection {
     int socket;
-    fsm_time close_at; ///< Unless it has a seat in a game that goes on.
+    fsm_time close_at; ///< Put off for as long as it plays, and finishes its lines.
     fsm_time turn_ends_at;
     int commands_left;
     bool has_lines; ///< There may be whole ones that it has not been heard on.
@@ -54,6 +54,33 @@ static void ring(void *user)
     send(server->bell[1], "", 1, MSG_DONTWAIT | MSG_NOSIGNAL);
 }
 
+static void hang_up(struct gb_server *server, int index)
+{
+    struct connection *connection = server->connections[index];
+    server->connections[index] = server->connections[--server->connection_count];
+    gb_guest_dismiss(&connection->guest);
+    gb_writer_release(&connection->guest.out);
+    close(connection->socket);
+    free(connection);
+}
+
+/// If need be at the cost of the one without a seat whose time would run out first.
+static bool make_room(struct gb_server *server)
+{
+    int idler = -1;
+    for (int i = 0; server->connection_count == MAX_CLIENTS && i < MAX_CLIENTS; i++) {
+        const struct connection *connection = server->connections[i];
+        if (!connection->guest.is_seated &&
+            (idler < 0 || connection->close_at < server->connections[idler]->close_at)) {
+            idler = i;
+        }
+    }
+    if (idler >= 0) {
+        hang_up(server, idler);
+    }
+    return server->connection_count < MAX_CLIENTS;
+}
+
 static void admit(struct gb_server *server)
 {
     static const char full[] = "HELLO_BOT {ServerFull True}\r\n";
@@ -63,8 +90,7 @@ static void admit(struct gb_server *server)
     if (socket < 0) {
         return;
     }
-    struct connection *connection =
-        server->connection_count < MAX_CLIENTS ? calloc(1, sizeof *connection) : NULL;
+    struct connection *connection = make_room(server) ? calloc(1, sizeof *connection) : NULL;
     if (!connection) {
         send(socket, full, strlen(full), MSG_DONTWAIT | MSG_NOSIGNAL);
         close(socket);
@@ -78,14 +104,6 @@ static void admit(struct gb_server *server)
                 sizeof connection->guest.peer, NULL, 0, NI_NUMERICHOST);
     gb_guest_greet(&connection->guest);
     server->connections[server->connection_count++] = connection;
-}
-
-static void hang_up(struct connection *connection)
-{
-    gb_guest_dismiss(&connection->guest);
-    gb_writer_release(&connection->guest.out);
-    close(connection->socket);
-    free(connection);
 }
 
 static bool may_speak(const struct connection *connection)
@@ -108,19 +126,23 @@ static bool receive(struct connection *connection)
     return count > 0 || (count < 0 && (errno == EAGAIN || errno == EINTR));
 }
 
-static void hear(struct connection *connection)
+/// False if there was no whole line to hear.
+static bool hear(struct connection *connection)
 {
     struct gb_guest *guest = &connection->guest;
     struct gb_message message;
+    bool has_heard = false;
     fsm_time enough_at = wait_clock() + EFFORT;
     while (may_speak(connection) &&
            (connection->has_lines = gb_reader_next(&guest->in, &message))) {
         gb_guest_hear(guest, &message);
+        has_heard = true;
         connection->answer_backlog = gb_writer_backlog(&guest->out);
         // Some questions cost far more than others. But in lockstep no clock may decide.
         bool has_had_enough = !guest->house->lockstep && wait_clock() > enough_at;
         connection->commands_left = has_had_enough ? 0 : connection->commands_left - 1;
     }
+    return has_heard;
 }
 
 static void wake(struct connection *connection)
@@ -148,20 +170,24 @@ static bool see_out(struct connection *connection)
 }
 
 /// Does all that is due for one client. False if that is the end of it.
-static bool attend(struct connection *connection, short events)
+static bool attend(const struct gb_server *server, struct connection *connection, short events)
 {
     struct gb_guest *guest = &connection->guest;
     bool was_seated = guest->is_seated;
     bool is_there = !(events & POLLIN) || guest->is_done || receive(connection);
-    hear(connection);
+    bool is_dribbling =
+        !hear(connection) && !connection->has_lines && gb_reader_is_mid_line(&guest->in);
     gb_guest_answer(guest);
     if (guest->is_seated && !was_seated && !connection->has_lines) {
         wake(connection);
     }
     is_there &= gb_writer_send(&guest->out, connection->socket) == 0 && !(events & POLLERR);
     is_there &= !guest->is_done || see_out(connection);
-    bool is_playing = guest->is_seated && !guest->is_done;
-    return is_there && (is_playing || wait_clock() < connection->close_at) &&
+    fsm_time now = wait_clock();
+    if (guest->is_seated && !guest->is_done && !is_dribbling) {
+        connection->close_at = now + server->drop_after;
+    }
+    return is_there && now < connection->close_at &&
            gb_writer_backlog(&guest->out) <= connection->answer_backlog + MAX_BACKLOG;
 }
 
@@ -193,9 +219,8 @@ static void serve_once(struct gb_server *server)
         wake(server->connections[i]);
     }
     for (int i = count - 1; i >= 0; i--) {
-        if (!attend(server->connections[i], watched[i].revents)) {
-            hang_up(server->connections[i]);
-            server->connections[i] = server->connections[--server->connection_count];
+        if (!attend(server, server->connections[i], watched[i].revents)) {
+            hang_up(server, i);
         }
     }
     if (watched[count + 1].revents) {
@@ -210,7 +235,7 @@ static void *serve(void *user)
         serve_once(server);
     }
     while (server->connection_count > 0) {
-        hang_up(server->connections[--server->connection_count]);
+        hang_up(server, server->connection_count - 1);
     }
     return NULL;
 }

@@ -46,6 +46,9 @@ struct gb_reader {
 char *gb_reader_room(struct gb_reader *reader, size_t *size);
 void gb_reader_fill(struct gb_reader *reader, size_t size);
 
+/// Whether bytes have come that are not yet taken, or passed over, to the end of their line.
+bool gb_reader_is_mid_line(const struct gb_reader *reader);
+
 /// Takes the next whole line, if there is one. Lines that are too long, and attributes that are
 /// malformed or too many, are passed over.
 bool gb_reader_next(struct gb_reader *reader, struct gb_message *message);

@@ -18,13 +18,25 @@ enum {
 struct client {
     struct channel *channel;
     bot_join_options options; ///< Only those for waiting.
-    char seat_path[64];       ///< Empty until it has a seat.
+    char seat_path[64];       ///< Empty unless it has a seat.
     char sense_path[96];
-    bool silent; ///< The server has timed out, so there is no use in taking leave.
     fsm_time time;
     struct arena_level level;
     struct observation_room room;
 };
+
+/// Briefly, and even after a cancel, so that the others need not wait for an empty seat. A server
+/// that is silent finds the request when it wakes.
+static void take_leave(struct client *client)
+{
+    if (*client->seat_path) {
+        struct channel_reply reply;
+        channel_ask(client->channel, &(struct channel_request){"DELETE", client->seat_path},
+                    &(bot_join_options){.timeout = FAREWELL_TIME}, &reply, NULL);
+        json_decref(reply.body);
+    }
+    *client->seat_path = '\0';
+}
 
 // The steps below leave the bare cause of a failure in `fault`, which is never NULL.
 
@@ -52,7 +64,6 @@ static bot_status ask(struct client *client, struct channel_request request, lon
                       struct channel_reply *reply, bot_error *fault)
 {
     bot_status status = channel_ask(client->channel, &request, &client->options, reply, fault);
-    client->silent = status == BOT_ERROR_TIMEOUT;
     if (status == BOT_ERROR_REFUSED && *client->seat_path) {
         return bot_fail(fault, BOT_ERROR_CLOSED, "the server went away");
     }
@@ -76,12 +87,14 @@ static bot_status post(struct client *client, const char *path, json_t *body, lo
     return status;
 }
 
-static bot_status report(const struct client *client, bot_status status, const bot_error *fault,
-                         bot_error *error)
+/// A failure is the end of the seat, though the level must last until the client is closed.
+static bot_status conclude(struct client *client, bot_status status, const bot_error *fault,
+                           bot_error *error)
 {
     if (status == BOT_OK) {
         return BOT_OK;
     }
+    take_leave(client);
     return bot_fail(error, status, "%s: %s%s", channel_url(client->channel),
                     status == BOT_ERROR_PROTOCOL ? "malformed reply: " : "", fault->message);
 }
@@ -129,7 +142,7 @@ static bot_status sense(void *user, bot_observation *observation, bot_error *err
         status = read_tick(client, reply.body, observation, &fault);
     }
     json_decref(reply.body);
-    return report(client, status, &fault, error);
+    return conclude(client, status, &fault, error);
 }
 
 static bot_status act(void *user, const bot_command *command, bot_error *error)
@@ -140,19 +153,13 @@ static bot_status act(void *user, const bot_command *command, bot_error *error)
     bot_status status = post(client, client->seat_path, message_write_command(command),
                              HTTP_NO_CONTENT, &reply, &fault);
     json_decref(reply.body);
-    return report(client, status, &fault, error);
+    return conclude(client, status, &fault, error);
 }
 
-/// Takes leave even after a cancel, briefly, so that the others need not wait for an empty seat.
 static void close_client(void *user)
 {
     struct client *client = user;
-    if (*client->seat_path && !client->silent) {
-        struct channel_reply reply;
-        channel_ask(client->channel, &(struct channel_request){"DELETE", client->seat_path},
-                    &(bot_join_options){.timeout = FAREWELL_TIME}, &reply, NULL);
-        json_decref(reply.body);
-    }
+    take_leave(client);
     channel_destroy(client->channel);
     arena_level_release(&client->level);
     free(client);
@@ -204,7 +211,7 @@ bot_status http_scheme_join(const char *place, const bot_join_options *options,
     client->options = (bot_join_options){
         .timeout = options->timeout, .cancelled = options->cancelled, .user = options->user};
     bot_error fault;
-    status = report(client, join(client, options, &fault), &fault, error);
+    status = conclude(client, join(client, options, &fault), &fault, error);
     if (status == BOT_OK) {
         *connector = (bot_connector){"the arena", sense, act, close_client, client};
     } else {

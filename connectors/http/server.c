@@ -2,28 +2,28 @@
 #include "connectors/server.h"
 
 #include "connectors/http/routes.h"
+#include "connectors/system/daemon.h"
 #include "connectors/system/wait.h"
 
-#include <microhttpd.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
 
+#define PATIENCE FSM_SECONDS(30)
 #define MAX_BODY_BYTES 4096
 #define TOO_LARGE "a body may have at most 4096 bytes"
 
 enum {
     MAX_CONNECTIONS = 2 * ARENA_MAX_PLAYERS,
     MAX_HEADER_BYTES = 16 * 1024,
-    IDLE_SECONDS = 30,
 };
 
 struct http_server {
     struct session *session;
     struct listener listener;
-    struct MHD_Daemon *daemon;
+    struct daemon *daemon;
     atomic_int open_requests;
 };
 
@@ -131,33 +131,25 @@ static enum MHD_Result on_request(void *user, struct MHD_Connection *connection,
     return send_reply(connection, http_route(server->session, &request));
 }
 
-static void on_completed(void *user, struct MHD_Connection *connection, void **state,
-                         enum MHD_RequestTerminationCode code)
+static void on_completed(void *user, void *upload)
 {
-    (void)connection;
-    (void)code;
     struct http_server *server = user;
-    server->open_requests -= *state != NULL;
-    free(*state);
-    *state = NULL;
+    server->open_requests--;
+    free(upload);
 }
 
 static bot_status start_daemon(struct http_server *server, bot_error *error)
 {
-    struct MHD_OptionItem options[] = {
-        {MHD_OPTION_LISTEN_SOCKET, server->listener.socket, NULL},
-        {MHD_OPTION_CONNECTION_LIMIT, MAX_CONNECTIONS, NULL},
-        {MHD_OPTION_CONNECTION_MEMORY_LIMIT, MAX_HEADER_BYTES, NULL},
-        {MHD_OPTION_CONNECTION_TIMEOUT, IDLE_SECONDS, NULL},
-        {MHD_OPTION_END, 0, NULL},
+    struct daemon_options options = {
+        .threads = DAEMON_THREAD_EACH,
+        .max_connections = MAX_CONNECTIONS,
+        .max_header_bytes = MAX_HEADER_BYTES,
+        .patience = PATIENCE,
+        .on_call = on_request,
+        .on_end = on_completed,
+        .user = server,
     };
-    unsigned flags = MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC;
-    // The daemon takes the socket over.
-    server->daemon =
-        MHD_start_daemon(flags, 0, NULL, NULL, on_request, server, MHD_OPTION_ARRAY, options,
-                         MHD_OPTION_NOTIFY_COMPLETED, on_completed, server, MHD_OPTION_END);
-    return server->daemon ? BOT_OK
-                          : bot_fail(error, BOT_ERROR_SYSTEM, "cannot start the HTTP server");
+    return daemon_start(&server->listener, &options, &server->daemon, error);
 }
 
 bot_status http_service_start(const bot_server *served, struct listener listener, void **service,
@@ -193,6 +185,6 @@ void http_service_stop(void *service)
     struct http_server *server = service;
     session_stop(server->session);
     drain(server);
-    MHD_stop_daemon(server->daemon);
+    daemon_stop(server->daemon);
     free(server);
 }

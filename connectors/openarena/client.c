@@ -43,7 +43,7 @@ bool oa_client_command(struct oa_client *client, const char *text)
     return has_room;
 }
 
-void oa_client_close(struct oa_client *client)
+void oa_client_say_goodbye(struct oa_client *client)
 {
     if (client->connected) {
         // Nothing answers this, so it goes twice in case one is lost.
@@ -51,6 +51,12 @@ void oa_client_close(struct oa_client *client)
         oa_client_send(client, NULL, NULL);
         oa_client_send(client, NULL, NULL);
     }
+    client->connected = false;
+}
+
+void oa_client_close(struct oa_client *client)
+{
+    oa_client_say_goodbye(client);
     oa_socket_close(&client->udp);
     oa_stream_destroy(client->stream);
 }

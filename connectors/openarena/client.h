@@ -43,6 +43,9 @@ struct oa_client {
 bot_status oa_client_connect(struct oa_client *client, const struct address *address,
                              const bot_join_options *options, bot_error *error);
 
+/// Gives up the slot, if it still has one.
+void oa_client_say_goodbye(struct oa_client *client);
+
 /// Says goodbye and frees what it holds.
 void oa_client_close(struct oa_client *client);
 

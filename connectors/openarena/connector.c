@@ -155,6 +155,9 @@ static bot_status sense(void *user, bot_observation *observation, bot_error *err
     if (!status && !is_over(seat)) {
         status = await_tick(seat, error);
     }
+    if (status && status != BOT_ERROR_CANCELLED) {
+        oa_client_say_goodbye(&seat->client); // The bot may want the slot to join again.
+    }
     if (status) {
         return oa_server_explain(seat->server, status, error);
     }

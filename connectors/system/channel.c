@@ -20,7 +20,16 @@ struct channel {
     char *received;
     size_t size, capacity;
     bool too_large;
+    bool has_headers; ///< To their end. libcurl takes a reply that stops among them for whole.
 };
+
+static size_t on_header(const char *line, size_t one, size_t count, void *user)
+{
+    (void)one;
+    struct channel *channel = user;
+    channel->has_headers |= count > 0 && (*line == '\r' || *line == '\n');
+    return count;
+}
 
 static size_t on_bytes(const char *bytes, size_t one, size_t count, void *user)
 {
@@ -51,6 +60,8 @@ static void configure(struct channel *channel)
     curl_easy_setopt(channel->easy, CURLOPT_PROXY, "");
     curl_easy_setopt(channel->easy, CURLOPT_NOSIGNAL, 1L);
     curl_easy_setopt(channel->easy, CURLOPT_HTTPHEADER, channel->headers);
+    curl_easy_setopt(channel->easy, CURLOPT_HEADERFUNCTION, on_header);
+    curl_easy_setopt(channel->easy, CURLOPT_HEADERDATA, channel);
     curl_easy_setopt(channel->easy, CURLOPT_WRITEFUNCTION, on_bytes);
     curl_easy_setopt(channel->easy, CURLOPT_WRITEDATA, channel);
 }
@@ -101,6 +112,7 @@ static bool prepare(struct channel *channel, const struct channel_request *reque
     char url[2 * sizeof channel->url];
     snprintf(url, sizeof url, "%s%s", channel->url, request->path);
     channel->size = 0;
+    channel->has_headers = false;
     if (curl_easy_setopt(channel->easy, CURLOPT_URL, url) ||
         curl_easy_setopt(channel->easy, CURLOPT_HTTPGET, 1L) ||
         curl_easy_setopt(channel->easy, CURLOPT_CUSTOMREQUEST, request->method)) {
@@ -111,7 +123,7 @@ static bool prepare(struct channel *channel, const struct channel_request *reque
 
 static bot_status explain(const struct channel *channel, CURLcode code, bot_error *error)
 {
-    switch (code) {
+    switch (code == CURLE_OK && !channel->has_headers ? CURLE_PARTIAL_FILE : code) {
     case CURLE_OK:
         return BOT_OK;
     case CURLE_COULDNT_RESOLVE_HOST:

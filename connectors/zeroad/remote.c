@@ -28,16 +28,27 @@ static bot_status post(const struct za_remote *remote, const char *path, const c
 }
 
 /// A reply states no length, so only its JSON can show that it was cut short.
+static bool is_cut_off(const struct channel_reply *reply, char opening)
+{
+    size_t size = strlen(reply->text);
+    return !reply->body &&
+           (size == 0 || (*reply->text == opening && (size_t)reply->fault.position >= size));
+}
+
+static bot_status cut_off(const struct channel_reply *reply, bot_error *error)
+{
+    return bot_fail(error, BOT_ERROR_CLOSED, "its reply was cut off after %zu bytes",
+                    strlen(reply->text));
+}
+
 static bot_status check_state(const struct channel_reply *reply, bot_error *error)
 {
-    if (reply->body) {
-        return BOT_OK;
+    if (is_cut_off(reply, '{')) {
+        return cut_off(reply, error);
     }
-    size_t size = strlen(reply->text);
-    if (size == 0 || (*reply->text == '{' && (size_t)reply->fault.position >= size)) {
-        return bot_fail(error, BOT_ERROR_CLOSED, "its reply was cut off after %zu bytes", size);
-    }
-    return bot_fail(error, BOT_ERROR_PROTOCOL, "its reply is not JSON: %s", reply->fault.text);
+    return reply->body ? BOT_OK
+                       : bot_fail(error, BOT_ERROR_PROTOCOL, "its reply is not JSON: %s",
+                                  reply->fault.text);
 }
 
 bot_status za_remote_reset(const struct za_remote *remote, const json_t *match, bot_error *error)
@@ -98,8 +109,10 @@ bot_status za_remote_map(const struct za_remote *remote, const char *function, c
     char *script = write_map(function, values);
     bot_status status = post(remote, "/evaluate", script, &reply, error);
     free(script);
-    if (!status &&
-        !(json_is_array(reply.body) && json_array_size(reply.body) == json_array_size(values))) {
+    if (!status && is_cut_off(&reply, '[')) {
+        status = cut_off(&reply, error);
+    } else if (!status && !(json_is_array(reply.body) &&
+                            json_array_size(reply.body) == json_array_size(values))) {
         status = bot_fail(error, BOT_ERROR_PROTOCOL,
                           "it answered a script with \"%.40s\", not with a list of %zu", reply.text,
                           json_array_size(values));

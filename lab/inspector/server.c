@@ -1,6 +1,6 @@
 #include "lab/inspector/server.h"
 
-#include "connectors/system/listener.h"
+#include "connectors/system/daemon.h"
 #include "fsm/base/c_locale.h"
 #include "lab/inspector/routes.h"
 
@@ -9,19 +9,19 @@
 #include <string.h>
 
 #define SCHEME "http://"
+#define PATIENCE FSM_SECONDS(10)
 
 enum {
     HTTP_PORT = 80,
     MAX_HEADER_BYTES = 64 * 1024, ///< A browser sends the cookies of every port on localhost.
     MAX_CONNECTIONS = 32,
-    IDLE_SECONDS = 10,
 };
 
 struct inspector_server {
     struct feed *feed;
     struct control *control;
     struct listener listener;
-    struct MHD_Daemon *daemon;
+    struct daemon *daemon;
     char url[sizeof SCHEME "127.0.0.1:65535/"];
     atomic_bool is_used;
 };
@@ -104,12 +104,10 @@ static enum MHD_Result on_call(void *server, struct MHD_Connection *connection, 
     return result;
 }
 
-static void on_end(void *user, struct MHD_Connection *connection, void **state,
-                   enum MHD_RequestTerminationCode code)
+static void on_end(void *server, void *request)
 {
-    (void)user, (void)connection, (void)code;
-    free(*state);
-    *state = NULL;
+    (void)server;
+    free(request);
 }
 
 static bot_status start(struct inspector_server *server, uint16_t port, bot_error *error)
@@ -119,16 +117,16 @@ static bot_status start(struct inspector_server *server, uint16_t port, bot_erro
         return status;
     }
     snprintf(server->url, sizeof server->url, SCHEME "127.0.0.1:%u/", server->listener.port);
-    // The daemon takes the socket over.
-    server->daemon = MHD_start_daemon(
-        MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC, 0, NULL, NULL, on_call, server, //
-        MHD_OPTION_LISTEN_SOCKET, server->listener.socket,                          //
-        MHD_OPTION_CONNECTION_LIMIT, (unsigned)MAX_CONNECTIONS,                     //
-        MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)MAX_HEADER_BYTES,               //
-        MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_SECONDS,                      //
-        MHD_OPTION_NOTIFY_COMPLETED, on_end, NULL, MHD_OPTION_END);
-    return server->daemon ? BOT_OK
-                          : bot_fail(error, BOT_ERROR_SYSTEM, "cannot start the inspector");
+    struct daemon_options options = {
+        .threads = DAEMON_ONE_THREAD,
+        .max_connections = MAX_CONNECTIONS,
+        .max_header_bytes = MAX_HEADER_BYTES,
+        .patience = PATIENCE,
+        .on_call = on_call,
+        .on_end = on_end,
+        .user = server,
+    };
+    return daemon_start(&server->listener, &options, &server->daemon, error);
 }
 
 bot_status inspector_server_create(struct feed *feed, struct control *control, uint16_t port,
@@ -151,7 +149,7 @@ bot_status inspector_server_create(struct feed *feed, struct control *control, u
 void inspector_server_destroy(struct inspector_server *server)
 {
     if (server) {
-        MHD_stop_daemon(server->daemon);
+        daemon_stop(server->daemon);
         free(server);
     }
 }

@@ -1,23 +1,22 @@
 #include "lab/machine/http_processor.h"
 
-#include "connectors/system/listener.h"
+#include "connectors/system/daemon.h"
 #include "lab/machine/http_form.h"
 
 #include <curl/curl.h>
-#include <microhttpd.h>
 #include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
+#define PATIENCE FSM_SECONDS(10)
 #define TOO_LARGE "a body may have at most 1 MiB"
 
 enum {
     MAX_BODY_BYTES = 1024 * 1024,
     MAX_HEADER_BYTES = 16 * 1024,
     MAX_CONNECTIONS = 32,
-    IDLE_SECONDS = 10,
     SEND_SECONDS = 5,
     LONGEST_WAIT_MS = 1000,
 };
@@ -27,7 +26,7 @@ struct http_processor {
     char location[sizeof "http://127.0.0.1:65535/"];
     fsm_scxml_host *host;
     struct listener listener;
-    struct MHD_Daemon *daemon;
+    struct daemon *daemon;
     int activity; ///< A descriptor that can be read when the daemon has work.
     CURLM *multi;
 };
@@ -57,19 +56,13 @@ static void *on_target(void *user, const char *target, struct MHD_Connection *co
     return request;
 }
 
-static void on_end(void *user, struct MHD_Connection *connection, void **state,
-                   enum MHD_RequestTerminationCode code)
+static void on_end(void *processor, void *state)
 {
-    (void)user;
-    (void)connection;
-    (void)code;
-    struct request *request = *state;
-    if (request) {
-        fclose(request->out);
-        free(request->raw);
-        free(request);
-    }
-    *state = NULL;
+    (void)processor;
+    struct request *request = state;
+    fclose(request->out);
+    free(request->raw);
+    free(request);
 }
 
 static enum MHD_Result answer(struct MHD_Connection *connection, unsigned code, const char *text)
@@ -193,14 +186,12 @@ static enum MHD_Result on_call(void *processor, struct MHD_Connection *connectio
     return *size ? take_bytes(request, bytes, size) : deliver(processor, connection, request, path);
 }
 
-/// How long to sleep, if no longer than `most_ms` is wanted: the daemon has timers of its own.
+/// How long to sleep, if no longer than `most_ms` is wanted.
 static int patience_ms(const struct http_processor *processor, fsm_time most_ms)
 {
-    MHD_UNSIGNED_LONG_LONG due_ms;
-    if (MHD_get_timeout(processor->daemon, &due_ms) != MHD_YES || due_ms > LONGEST_WAIT_MS) {
-        due_ms = LONGEST_WAIT_MS;
-    }
-    return (int)(most_ms < (fsm_time)due_ms ? most_ms : (fsm_time)due_ms);
+    return daemon_has_work_left(processor->daemon) ? 0
+           : most_ms < LONGEST_WAIT_MS             ? (int)most_ms
+                                                   : LONGEST_WAIT_MS;
 }
 
 bool http_processor_wait(struct http_processor *processor, fsm_time timeout, int input)
@@ -208,7 +199,7 @@ bool http_processor_wait(struct http_processor *processor, fsm_time timeout, int
     struct pollfd watched[] = {{processor->activity, POLLIN}, {input, POLLIN}};
     poll(watched, 2,
          patience_ms(processor, timeout < 0 ? LONGEST_WAIT_MS : (timeout + 999) / 1000));
-    MHD_run(processor->daemon);
+    daemon_run(processor->daemon);
     return watched[1].revents != 0;
 }
 
@@ -235,7 +226,7 @@ static CURLcode transfer(struct http_processor *processor, CURL *easy)
         struct curl_waitfd daemon = {processor->activity, CURL_WAIT_POLLIN};
         curl_multi_poll(processor->multi, &daemon, 1, patience_ms(processor, LONGEST_WAIT_MS),
                         NULL);
-        MHD_run(processor->daemon);
+        daemon_run(processor->daemon);
     }
     curl_multi_remove_handle(processor->multi, easy);
     return code;
@@ -304,21 +295,25 @@ static bot_status start(struct http_processor *processor, bot_error *error)
     if (status != BOT_OK) {
         return status;
     }
-    // The daemon takes the socket over.
-    processor->daemon =
-        MHD_start_daemon(MHD_USE_EPOLL, 0, NULL, NULL, on_call, processor,             //
-                         MHD_OPTION_LISTEN_SOCKET, processor->listener.socket,         //
-                         MHD_OPTION_CONNECTION_LIMIT, (unsigned)MAX_CONNECTIONS,       //
-                         MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)MAX_HEADER_BYTES, //
-                         MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_SECONDS,        //
-                         MHD_OPTION_URI_LOG_CALLBACK, on_target, NULL,                 //
-                         MHD_OPTION_NOTIFY_COMPLETED, on_end, NULL, MHD_OPTION_END);
-    processor->multi = curl_multi_init();
-    if (!processor->daemon || !processor->multi) {
-        return bot_fail(error, BOT_ERROR_SYSTEM, "cannot start the HTTP processor");
+    struct daemon_options options = {
+        .threads = DAEMON_NO_THREAD,
+        .max_connections = MAX_CONNECTIONS,
+        .max_header_bytes = MAX_HEADER_BYTES,
+        .patience = PATIENCE,
+        .on_target = on_target,
+        .on_call = on_call,
+        .on_end = on_end,
+        .user = processor,
+    };
+    status = daemon_start(&processor->listener, &options, &processor->daemon, error);
+    if (status != BOT_OK) {
+        return status;
     }
-    processor->activity =
-        MHD_get_daemon_info(processor->daemon, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd;
+    processor->multi = curl_multi_init();
+    if (!processor->multi) {
+        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+    }
+    processor->activity = daemon_descriptor(processor->daemon);
     snprintf(processor->location, sizeof processor->location, "http://127.0.0.1:%u/",
              processor->listener.port);
     processor->interface = (fsm_scxml_processor){
@@ -353,8 +348,9 @@ void http_processor_destroy(struct http_processor *processor)
         return;
     }
     if (processor->daemon) {
-        MHD_run(processor->daemon); // The request that finished a chart may still lack its answer.
-        MHD_stop_daemon(processor->daemon);
+        daemon_run(
+            processor->daemon); // The request that finished a chart may still lack its answer.
+        daemon_stop(processor->daemon);
     }
     curl_multi_cleanup(processor->multi);
     curl_global_cleanup();

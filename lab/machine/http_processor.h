@@ -1,7 +1,7 @@
 // SCXML's Basic HTTP event I/O processor. docs/ecmascript.md describes its messages and limits.
 //
-// It has no thread. Requests are served while it waits and while it sends, so they reach the host
-// on the executors' own thread, and a chart can post to itself.
+// Requests are served only while it waits and while it sends, so they reach the host on the
+// executors' own thread, and a chart can post to itself.
 #ifndef LAB_MACHINE_HTTP_PROCESSOR_H
 #define LAB_MACHINE_HTTP_PROCESSOR_H
 

@@ -26,6 +26,7 @@ void playhead_close(struct playhead *playhead)
     }
     json_decref(playhead->header);
     json_decref(playhead->tick);
+    json_decref(playhead->end);
     for (int owner = 0; owner < OWNERS; owner++) {
         json_decref(playhead->machines[owner]);
         json_decref(playhead->coming[owner]);
@@ -121,6 +122,8 @@ bool playhead_take(struct playhead *playhead, const bot_line *line)
 {
     if (line->kind == BOT_LINE_HEADER && !playhead->header) {
         playhead->header = parse(playhead, line);
+    } else if (line->kind == BOT_LINE_END && !playhead->end) {
+        playhead->end = json_loadb(line->text, line->size, 0, NULL);
     } else if (line->kind == BOT_LINE_MACHINE) {
         json_t *machine = parse(playhead, line);
         enum owner owner = field_is(machine, "of", "units") ? OF_UNITS : OF_BOT;

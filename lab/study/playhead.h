@@ -22,6 +22,7 @@ struct playhead {
     json_t *machines[OWNERS];        ///< The lines in force at `tick`.
     unsigned machine_counts[OWNERS]; ///< How many have been in force so far.
     json_t *tick;                    ///< With every standing key; NULL before the first.
+    json_t *end;                     ///< The last line, once that has been passed.
     fsm_time time;
     bool follows_gap; ///< The ticks just before this one were lost to damage.
 

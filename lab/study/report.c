@@ -338,6 +338,7 @@ json_t *report_recording(struct playhead *playhead)
         json_pack("{ss sf sI ss sI}", "bot", field_text(playhead->header, "bot"), "seconds",
                   fsm_time_seconds(playhead->time), "ticks", (json_int_t)audit.ticks, "result",
                   *result ? result : "unfinished", "reloads", (json_int_t)(machines - !!machines));
+    json_object_set(report, "error", json_object_get(playhead->end, "error"));
     json_object_set_new(report, "gaps", audit.gaps);
     json_object_update_new(report, losses_json(audit.totals));
     json_object_update_new(report, close_books(&audit.books[OF_BOT], playhead->time));

@@ -46,6 +46,9 @@ void report_print(const json_t *report, FILE *out)
 {
     show_line(out, "%s played %.1f s: %s", field_text(report, "bot"),
               field_number(report, "seconds"), field_text(report, "result"));
+    if (*field_text(report, "error")) {
+        show_line(out, "  ended by a failure: %s", field_text(report, "error"));
+    }
     show_line(out, "  kills %.0f, deaths %.0f, damage taken %.0f, reloads %.0f",
               field_number(report, "kills"), field_number(report, "deaths"),
               field_number(report, "damage_taken"), field_number(report, "reloads"));

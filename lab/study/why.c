@@ -111,6 +111,7 @@ static void add_fate(json_t *answer, const struct playhead *playhead, json_t *de
         const char *result = field_text(playhead->tick, "result");
         json_object_set_new(answer, "over", json_string(*result ? result : "unfinished"));
     }
+    json_object_set(answer, "error", json_object_get(playhead->end, "error"));
 }
 
 /// For each unit that has an executor: [{unit, states}].
@@ -168,6 +169,9 @@ static void print_fate(const json_t *answer, FILE *out)
     if (json_object_get(answer, "over")) {
         show_line(out, "  The game is over (%s), so nothing is decided.",
                   field_text(answer, "over"));
+    }
+    if (*field_text(answer, "error")) {
+        show_line(out, "  The game then ended by a failure: %s", field_text(answer, "error"));
     }
 }
 

@@ -185,15 +185,14 @@ FSM_TEST(web_pages_and_idlers_are_shown_the_door)
     rig_stop(&rig);
 }
 
-FSM_TEST(the_thirty_third_caller_is_told_that_the_server_is_full)
+FSM_TEST(the_thirty_third_bot_is_told_that_the_server_is_full)
 {
     struct rig rig = serve_hall((bot_game_options){0}, lockstep);
     struct peer peers[33];
     for (int i = 0; i < 33; i++) {
-        peers[i] = peer_call(&rig);
-        ck_assert_str_eq(peer_await(&peers[i], "HELLO_BOT"),
-                         i < 32 ? "HELLO_BOT\r\n" : "HELLO_BOT {ServerFull True}\r\n");
+        peers[i] = i < 32 ? peer_enter(&rig, "INIT\r\n") : peer_call(&rig);
     }
+    ck_assert_str_eq(peer_await_end(&peers[32]), "HELLO_BOT {ServerFull True}\r\n");
     for (int i = 0; i < 33; i++) {
         peer_close(&peers[i]);
     }

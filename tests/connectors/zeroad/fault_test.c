@@ -42,8 +42,11 @@ FSM_TEST(a_reply_that_is_cut_off_is_no_success)
                    "cut off after");
     expect_failure((struct fault){MISHAP_CUT, "/templates"}, BOT_ERROR_CLOSED,
                    "template of units/pers/infantry_archer_b was cut off");
-    expect_failure((struct fault){MISHAP_CUT, "/evaluate", 2}, BOT_ERROR_PROTOCOL,
-                   "not with a list of 12");
+    expect_failure((struct fault){MISHAP_CUT, "/evaluate", 2}, BOT_ERROR_CLOSED, "cut off after");
+    for (size_t kept = 1; kept < 2000; kept += 7 + kept / 4) {
+        expect_failure((struct fault){MISHAP_CUT, SECOND_STEP, .kept = kept}, BOT_ERROR_CLOSED,
+                       kept < strlen(MOCK_HEAD) ? "without a whole reply" : "cut off after");
+    }
 }
 
 FSM_TEST(a_dead_game_is_not_asked_again)
@@ -58,6 +61,24 @@ FSM_TEST(a_silent_game_is_given_up)
     expect_failure_with((bot_join_options){.timeout = FSM_SECONDS(1)},
                         (struct fault){MISHAP_SILENCE, "/evaluate"}, BOT_ERROR_TIMEOUT,
                         "silent for 1 s");
+}
+
+FSM_TEST(a_game_that_was_silent_is_joined_again)
+{
+    struct mock *mock =
+        mock_start("defeat", (struct fault){MISHAP_SILENCE, SECOND_STEP, .restarts = true});
+    struct general us =
+        general_join(mock_url(mock, "archers"), (bot_join_options){.team = BOT_TEAM_BLUE,
+                                                                   .timeout = FSM_SECONDS(1),
+                                                                   .game.seed = 7,
+                                                                   .reconnect = FSM_SECONDS(1000)});
+    general_turn(&us, NULL, 0);
+    ck_assert(us.seen.round == 1 && us.seen.time > 0);
+    while (!us.seen.over) {
+        general_turn(&us, NULL, 0);
+    }
+    general_leave(&us);
+    mock_stop(mock);
 }
 
 static bool is_past(void *deadline)

@@ -6,10 +6,10 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <sys/socket.h>
+#include <time.h>
 #include <unistd.h>
 
 #define TAPES "tests/connectors/zeroad/tapes/"
-#define HEAD "HTTP/1.1 200 OK\r\nContent-Type: text/plain; charset=utf-8\r\n\r\n"
 #define MAX_REQUEST 8192
 
 struct mock {
@@ -18,6 +18,7 @@ struct mock {
     pthread_mutex_t lock; ///< Held while a request is answered.
     struct fault fault;
     bool has_failed;
+    const char *whole_tape;
     const char *tape; ///< What is left to play,
     FILE *recording;  ///< or else where to record
     struct running_game game;
@@ -101,16 +102,21 @@ static void send_edited(int fd, const char *text, const struct fault *fault)
 
 static void send_reply(int fd, const char *body, const struct fault *fault)
 {
-    size_t size = strlen(HEAD) + strlen(body);
+    size_t size = strlen(MOCK_HEAD) + strlen(body);
     char *text = malloc(size + 1);
     ck_assert_ptr_nonnull(text);
-    snprintf(text, size + 1, HEAD "%s", body);
+    snprintf(text, size + 1, MOCK_HEAD "%s", body);
     switch (fault->mishap) {
     case MISHAP_NONE:
         put(fd, text, size);
         break;
     case MISHAP_CUT:
-        put(fd, text, size - strlen(body) / 2);
+        ck_assert_uint_lt(fault->kept, size);
+        put(fd, text, fault->kept ? fault->kept : size - strlen(body) / 2);
+        break;
+    case MISHAP_PAUSE:
+        nanosleep(&(struct timespec){.tv_nsec = 200000000}, NULL);
+        put(fd, text, size);
         break;
     case MISHAP_DEATH:
         break;
@@ -142,6 +148,11 @@ static void answer(struct mock *mock, int fd)
     char *reply = mock->recording ? record(mock, &request) : play(mock, &request);
     send_reply(fd, reply, mock->has_failed ? fault : &(struct fault){MISHAP_NONE});
     free(reply);
+    if (mock->has_failed && (fault->restarts || fault->mishap == MISHAP_PAUSE)) {
+        mock->tape = fault->restarts ? mock->whole_tape : mock->tape;
+        mock->has_failed = false;
+        *fault = (struct fault){MISHAP_NONE};
+    }
 }
 
 static void *serve(void *user)
@@ -166,7 +177,7 @@ struct mock *mock_start(const char *tape, struct fault fault)
         mock->recording = fopen(path, "w");
         ck_assert_ptr_nonnull(mock->recording);
     } else {
-        mock->tape = scratch_read(path, NULL);
+        mock->tape = mock->whole_tape = scratch_read(path, NULL);
     }
     mock->fault = fault;
     pthread_mutex_init(&mock->lock, NULL);

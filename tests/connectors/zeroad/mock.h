@@ -9,21 +9,27 @@
 
 #include "tests/support/zeroad.h"
 
+#define MOCK_HEAD "HTTP/1.1 200 OK\r\nContent-Type: text/plain; charset=utf-8\r\n\r\n"
+
 enum mishap {
     MISHAP_NONE,
-    MISHAP_CUT,     ///< Half of the reply is sent.
+    MISHAP_CUT,     ///< Only `kept` bytes are sent, or with 0 all up to the middle of the body.
+    MISHAP_PAUSE,   ///< The reply comes, a fifth of a second late.
     MISHAP_DEATH,   ///< Nothing is sent.
     MISHAP_SILENCE, ///< Nor is the connection closed.
     MISHAP_FLOOD,   ///< The reply has no end.
     MISHAP_EDIT,    ///< In the whole HTTP reply, the first `part` is `changed`.
 };
 
-/// What goes wrong with a reply. No request may follow it.
+/// What goes wrong with a reply. Unless that is a pause or the game restarts, no request may
+/// follow.
 struct fault {
     enum mishap mishap;
     const char *path;
     int skipped; ///< So many requests for that path go well first.
     const char *part, *changed;
+    size_t kept;
+    bool restarts; ///< The tape then plays from its start.
 };
 
 struct mock;

@@ -1,5 +1,6 @@
 // botwright run in a strategy game, with a tape or a script in the game's place.
 #include "tests/connectors/zeroad/mock.h"
+#include "tests/support/outage.h"
 #include "tests/support/scratch.h"
 
 #include <signal.h>
@@ -107,6 +108,43 @@ FSM_TEST(a_slow_speed_holds_the_next_turn_back)
     process_await(&run, "turn 1");
     process_finish(&run, SIGINT);
     expect_summary(&run, "unfinished", 0, 0, "stand");
+    mock_stop(mock);
+}
+
+static struct victim meet(struct mock *mock, const char *timeout, const char *reconnect)
+{
+    scratch_write("idler.def", "{FSM \"idler\" {Start \"stand\"} {State \"stand\"}}");
+    return victim_start(scratch_write("idler.c", idler), mock_url(mock, "archers"),
+                        ARGS("--team=blue", "--seed=7", timeout, reconnect));
+}
+
+FSM_TEST(a_game_that_dies_leaves_a_recording_that_says_so)
+{
+    struct mock *mock = mock_start("defeat", (struct fault){MISHAP_DEATH, "/step", 1});
+    struct victim victim = meet(mock, "--timeout=1000", NULL);
+    victim_expect_failure(&victim, "the server went away");
+    mock_stop(mock);
+}
+
+FSM_TEST(a_short_pause_does_no_harm)
+{
+    struct mock *mock = mock_start("defeat", (struct fault){MISHAP_PAUSE, "/step", 1});
+    struct victim victim = meet(mock, "--timeout=1000", "--reconnect=1000");
+    process_finish(&victim.process, 0);
+    ASSERT_CONTAINS(victim.process.out, "lost");
+    ck_assert_ptr_null(strstr(victim.process.err, "again"));
+    mock_stop(mock);
+}
+
+FSM_TEST(a_game_that_is_joined_again_has_its_scenario_laid_out_anew)
+{
+    struct mock *mock =
+        mock_start("defeat", (struct fault){MISHAP_DEATH, "/step", 1, .restarts = true});
+    struct victim victim = meet(mock, "--timeout=1000", "--reconnect=1000");
+    process_finish(&victim.process, 0);
+    ASSERT_CONTAINS(victim.process.err, "joined again");
+    ASSERT_CONTAINS(victim.process.out, "lost");
+    victim_expect_two_rounds(&victim);
     mock_stop(mock);
 }
 
