@@ -13,6 +13,11 @@
 _Static_assert((MAX_UNDER_WAY * (OA_ORDER_SIZE + 5) + 64) * OA_LONGEST_CODE / 8 < OA_FRAGMENT_SIZE,
                "a packet has room for all the commands under way");
 
+static bot_status knock(void *client, bot_error *error)
+{
+    return oa_client_send(client, NULL, error);
+}
+
 bot_status oa_client_connect(struct oa_client *client, const struct address *address,
                              const bot_join_options *options, bot_error *error)
 {
@@ -22,7 +27,8 @@ bot_status oa_client_connect(struct oa_client *client, const struct address *add
     }
     bot_status status = oa_socket_open(&client->udp, address, error);
     if (!status) {
-        status = oa_handshake(&client->udp, options, &client->ticket, error);
+        status = oa_handshake(&client->udp, options, &(struct oa_knock){knock, client},
+                              &client->ticket, error);
     }
     client->connected = !status;
     return status;

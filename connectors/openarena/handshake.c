@@ -22,6 +22,7 @@ struct handshake {
     const bot_join_options *options;
     fsm_time deadline;
     struct oa_datagram request, reply;
+    const struct oa_knock *knock; ///< Once the request is the one for a slot.
 };
 
 static void begin_request(struct oa_datagram *request, const char *text)
@@ -44,12 +45,21 @@ static bot_status malformed(const struct handshake *shake, bot_error *error)
                     "%s sent a malformed reply; is it another game's server?", shake->udp->peer);
 }
 
+static bot_status ask(struct handshake *shake, bool is_repeat, bot_error *error)
+{
+    bot_status status =
+        oa_socket_send(shake->udp, shake->request.bytes, shake->request.size, error);
+    return status || !is_repeat || !shake->knock ? status
+                                                 : shake->knock->send(shake->knock->user, error);
+}
+
 /// Repeats the request until a reply begins with `answer`, and reads the number after that. Other
 /// replies may be late or early ones, so they count as faults only if the right one never comes.
 static bot_status exchange(struct handshake *shake, const char *answer, int32_t *number,
                            bot_error *error)
 {
     bool heard_nonsense = false;
+    int requests = 0;
     for (fsm_time now, ask_at = 0; (now = wait_clock()) < shake->deadline;) {
         if (wait_is_cancelled(shake->options)) {
             return bot_fail(error, BOT_ERROR_CANCELLED, "stopped waiting for %s", shake->udp->peer);
@@ -57,13 +67,16 @@ static bot_status exchange(struct handshake *shake, const char *answer, int32_t 
         bot_status status = BOT_OK;
         if (now >= ask_at) {
             ask_at = now + RETRY_AFTER;
-            status = oa_socket_send(shake->udp, shake->request.bytes, shake->request.size, error);
+            status = ask(shake, requests++ > 0, error);
         }
         if (status ||
             (status = oa_socket_receive(shake->udp, POLL_INTERVAL, &shake->reply, error))) {
             return status;
         }
         const char *text = oa_datagram_text(&shake->reply);
+        if (!text && shake->reply.size > 0 && shake->knock && requests > 1) {
+            return BOT_OK; // The gamestate, which is sent until we have it.
+        }
         if (text && oa_accept_word(&text, "print")) {
             return refused(shake, text, error);
         }
@@ -99,7 +112,7 @@ static void write_connect(struct handshake *shake, const struct oa_ticket *ticke
 }
 
 bot_status oa_handshake(struct oa_socket *udp, const bot_join_options *options,
-                        struct oa_ticket *ticket, bot_error *error)
+                        const struct oa_knock *knock, struct oa_ticket *ticket, bot_error *error)
 {
     uint64_t guid[2];
     if (getentropy(guid, sizeof guid) != 0) {
@@ -115,5 +128,6 @@ bot_status oa_handshake(struct oa_socket *udp, const bot_join_options *options,
         return status;
     }
     write_connect(&shake, ticket, guid);
+    shake.knock = knock;
     return exchange(&shake, "connectResponse", NULL, error);
 }

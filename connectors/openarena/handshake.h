@@ -12,8 +12,15 @@ struct oa_ticket {
     uint16_t qport; ///< Tells apart the clients that share an address.
 };
 
+/// Sends a packet as if the ticket were good already. A server says only once that it is, and then
+/// ignores us for seconds; so if that word is lost, it is the answer to such a packet that tells.
+struct oa_knock {
+    bot_status (*send)(void *user, bot_error *error);
+    void *user;
+};
+
 /// Gives up after the options' timeout.
 bot_status oa_handshake(struct oa_socket *udp, const bot_join_options *options,
-                        struct oa_ticket *ticket, bot_error *error);
+                        const struct oa_knock *knock, struct oa_ticket *ticket, bot_error *error);
 
 #endif
