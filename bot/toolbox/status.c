@@ -21,8 +21,9 @@ float bot_angle_to(const bot_agent *me, bot_vec point)
 int bot_toughness(const bot_agent *me)
 {
     // Armour takes two thirds of a hit.
-    const bot_self *self = &me->view->self;
-    return self->health + (self->armour / 2 < self->health ? self->armour : 2 * self->health);
+    double health = me->view->self.health;
+    double toughness = health + fmin(me->view->self.armour, 2 * health);
+    return (int)fmax(INT_MIN, fmin(toughness, INT_MAX));
 }
 
 int bot_find_weapon(const bot_agent *me, const char *name)

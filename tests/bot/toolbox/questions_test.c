@@ -18,6 +18,17 @@ FSM_TEST(it_knows_its_own_state)
     ck_assert_int_eq(bot_toughness(rig->me), 30);
 }
 
+FSM_TEST(toughness_holds_for_any_health_that_a_server_may_tell)
+{
+    bot_rig *rig = rig_for(NULL, NULL);
+    rig->self.health = rig->self.armour = INT_MAX;
+    bot_rig_step(rig);
+    ck_assert_int_eq(bot_toughness(rig->me), INT_MAX);
+    rig->self.health = INT_MIN;
+    bot_rig_step(rig);
+    ck_assert_int_eq(bot_toughness(rig->me), INT_MIN);
+}
+
 FSM_TEST(it_knows_its_weapons)
 {
     bot_rig *rig = rig_for(NULL, NULL);
