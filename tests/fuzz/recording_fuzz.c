@@ -1,5 +1,7 @@
-// Recordings: reported on, asked why, and replayed to a bot. Most seeds are gunzipped, which the
-// reader accepts, so that no checksum stands between a mutation and the lines.
+// Recordings: read by each tool that studies them, and replayed to a bot. Most seeds are gunzipped,
+// which the reader accepts, so that no checksum stands between a mutation and the lines.
+#include "lab/inspector/feed.h"
+#include "lab/study/extract.h"
 #include "lab/study/report.h"
 #include "lab/study/rerun.h"
 #include "lab/study/why.h"
@@ -48,12 +50,40 @@ static void compare(struct playhead *playhead)
     playhead_close(&rerun.replayed);
 }
 
+static void ignore(const char *text, void *user)
+{
+    (void)text, (void)user;
+}
+
+static void extract(struct playhead *playhead)
+{
+    static const struct loaded_bot bot = {&fuzz_fighter, .origin = "fighter"};
+    struct extract_options options = {playhead->path, FSM_MS(200),        "build",
+                                      &bot,           .out = fuzz_sink(), .note = ignore};
+    bot_error error;
+    extract_test(&options, &error);
+}
+
+static void inspect(struct playhead *playhead)
+{
+    struct feed *feed = feed_create(4096);
+    bot_recording_skip_damage(playhead->recording);
+    for (bot_line line; bot_recording_next(playhead->recording, &line);) {
+        feed_add(feed, &line);
+    }
+    feed_read(feed, &(uint64_t){0}, 4096, fuzz_sink());
+    feed_destroy(feed);
+}
+
 /// Each input gets one of the uses, by its size, since each reads the whole anew.
 static bool run(struct fuzz_input input)
 {
-    static void (*const studies[])(struct playhead *) = {report, ask_why, compare};
+    static void (*const studies[])(struct playhead *) = {report, ask_why, compare, extract,
+                                                         inspect};
+    const size_t study_count = sizeof studies / sizeof *studies;
+    size_t use = input.size % (study_count + 3);
     const char *path = fuzz_file(input);
-    if (input.size % 5 >= 3) {
+    if (use >= study_count) {
         char url[PATH_MAX];
         snprintf(url, sizeof url, "replay:%s", path);
         return play(url, NULL, 12);
@@ -62,7 +92,7 @@ static bool run(struct fuzz_input input)
     bot_error error;
     bool is_open = playhead_open(&playhead, path, &error) == BOT_OK;
     if (is_open) {
-        studies[input.size % 5](&playhead);
+        studies[use](&playhead);
     }
     playhead_flaw(&playhead, &error);
     playhead_close(&playhead);
