@@ -119,7 +119,7 @@ static void adopt(struct oa_bsp *bsp, struct oa_lumps *lumps, size_t parent, siz
     if (oa_lumps_require(lumps, in_order, "its nodes do not form a tree")) {
         bsp->nodes[child].depth = bsp->nodes[parent].depth + 1;
         oa_lumps_require(lumps, bsp->nodes[child].depth < OA_MAX_TREE_DEPTH,
-                         "its tree is too deep");
+                         "its tree has more than 1000 levels");
     }
 }
 

@@ -5,12 +5,19 @@
 #include <stdio.h>
 
 #define FINDING_SIZE (6 * FSM_MAX_NAME)
+#define LONGEST_SUBJECT (FSM_MAX_NAME + 32) // so that an fsm_error has room for the cause
 
 static void report(const struct checker *checker, struct finding finding, struct text *text,
                    const char *format, va_list args)
 {
-    size_t used = text->length < text->size / 2 ? text->length : text->size / 2;
-    vsnprintf(text->start + used, text->size - used, format, args);
+    if (text->length > LONGEST_SUBJECT) {
+        text->length = LONGEST_SUBJECT;
+        while (text->length && (text->start[text->length] & 0xC0) == 0x80) {
+            text->length--; // to the start of a character
+        }
+        text_add(text, "... ");
+    }
+    vsnprintf(text->start + text->length, text->size - text->length, format, args);
     finding.text = text->start;
     checker->found(&finding, checker->user);
 }

@@ -3,6 +3,7 @@
 
 #include "tests/support/process.h"
 #include "tests/support/scratch.h"
+#include "tests/support/text.h"
 
 #include <stdlib.h>
 
@@ -108,6 +109,8 @@ FSM_TEST(limits_hold_at_their_edge)
     expect_fault(block(1, 129, '.'), "m:129:1: the map is too large");
     arena_map_destroy(rig_draw(block(128, 2, 'S')));
     expect_fault(block(128, 3, 'S'), "m:3:1: more than 256 spawn points");
+    const char *row = text_repeat("+", 128);
+    arena_map_destroy(rig_draw(text_format("S\n%s\n%s", row, row)));
     expect_fault(block(128, 3, '+'), "m:3:2: more than 256 items");
     arena_map_destroy(rig_draw(block(ARENA_MAX_MAP_BYTES - 1, 1, ';')));
     expect_fault(block(ARENA_MAX_MAP_BYTES, 1, ';'), "more than 256 KB");
@@ -116,8 +119,8 @@ FSM_TEST(limits_hold_at_their_edge)
 FSM_TEST(a_path_may_have_spaces_and_accents)
 {
     struct arena_error error;
-    ck_assert_ptr_null(arena_map_load(scratch_write_bytes("ma cour é.map", "S\0.", 3), &error));
-    ASSERT_CONTAINS(error.message, "ma cour é.map:1:2: unknown character (byte 0x00)");
+    ck_assert_ptr_null(arena_map_load(scratch_write_bytes("ma cour é.map", "S.\0", 3), &error));
+    ASSERT_CONTAINS(error.message, "ma cour é.map:1:3: unknown character (byte 0x00)");
 }
 
 FSM_TEST(a_folder_is_not_a_map)

@@ -2,6 +2,7 @@
 #include "tests/arena/rig.h"
 
 #include "tests/support/process.h"
+#include "tests/support/text.h"
 
 #define MINUTE (60 * ARENA_TICKS_PER_SECOND)
 
@@ -48,15 +49,9 @@ FSM_TEST(opponents_are_named_and_even_out_the_teams)
 
 FSM_TEST(a_bad_list_of_opponents_is_refused)
 {
-    char crowd[65 * 5];
-    for (size_t i = 0; i < sizeof crowd; i++) {
-        crowd[i] = "idle,"[i % 5];
-    }
-    crowd[sizeof crowd - 1] = '\0';
     const char *cases[][2] = {{"fight:green", "\"fight:green\""},
                               {"idle,", "unknown opponent \"\""},
-                              {"fighter", "idle, wander and fight"},
-                              {crowd, "at most 64"}};
+                              {"fighter", "idle, wander and fight"}};
     struct arena_map *map = rig_draw("S");
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         struct arena_error error;
@@ -173,4 +168,18 @@ FSM_TEST(neither_seat_has_the_better_of_equal_fighters)
 {
     expect_even_odds("yard", ARENA_DEATHMATCH);
     expect_even_odds("forts", ARENA_CAPTURE_THE_FLAG);
+}
+
+FSM_TEST(there_are_64_opponents_at_most)
+{
+    struct arena_error error;
+    struct arena_map *map = rig_draw("S");
+    const char *list = text_format("idle%s", text_repeat(",idle", 64));
+    ck_assert(!arena_create(map, &(struct arena_setup){.opponents = list}, &error));
+    ASSERT_CONTAINS(error.message, "at most 64");
+    struct arena *arena =
+        arena_create(map, &(struct arena_setup){.opponents = list + strlen("idle,")}, &error);
+    ck_assert_msg(arena, "%s", error.message);
+    arena_destroy(arena);
+    arena_map_destroy(map);
 }

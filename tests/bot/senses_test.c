@@ -100,7 +100,7 @@ FSM_TEST(a_goal_is_avoided_for_as_long_as_asked)
 {
     bot_rig *rig = bot_rig_create(NULL, &idle);
     bot_rig_step(rig);
-    for (uint32_t i = 1; i <= 257; i++) {
+    for (uint32_t i = 1; i <= 256 + 1; i++) {
         bot_avoid(rig->me, (bot_id){i}, FSM_SECONDS(i));
     }
     ck_assert(!bot_is_avoided(rig->me, (bot_id){1}) && bot_is_avoided(rig->me, (bot_id){257}));

@@ -46,6 +46,7 @@ FSM_TEST(each_fault_is_told_once_and_there_is_an_end_to_them)
     ck_assert_ptr_nonnull(strstr(heard.last, ": fault 1"));
     for (int i = 0; i < 100; i++) {
         drop(rig, unit, i);
+        ck_assert((strstr(heard.last, "no more") != NULL) == (i >= 32));
     }
     ck_assert_int_eq(heard.count, 33);
     ck_assert_ptr_nonnull(strstr(heard.last, "no more are told"));

@@ -1,6 +1,7 @@
 // Charts under `botwright step`: their files, their failures, and the Basic HTTP processor.
 #include "tests/support/process.h"
 #include "tests/support/scratch.h"
+#include "tests/support/text.h"
 
 #include <botwright/fsm/check.h>
 
@@ -117,6 +118,20 @@ FSM_TEST(bad_requests_are_refused_and_reach_no_chart)
     ASSERT_CONTAINS(CURL(server.url), "\n405");
     ASSERT_CONTAINS(CURL(elsewhere, "-d", "a"), "\n404");
     ck_assert_str_eq(quit(&server), "");
+}
+
+FSM_TEST(a_post_has_a_mebibyte_and_256_parameters_at_most)
+{
+    struct server server = serve();
+    const char *body = text_format("@%s", scratch_write("body", text_pad("1", ' ', 1 * MIB)));
+    ASSERT_CONTAINS(CURL(server.url, "-H", "Content-Type: text/plain", "-d", body), "\n200");
+    scratch_write("body", text_pad("1", ' ', 1 * MIB + 1));
+    ASSERT_CONTAINS(CURL(server.url, "-H", "Content-Type: text/plain", "-d", body), "\n413");
+    ASSERT_CONTAINS(CURL(server.url, "-d", text_repeat("p#=1&", 256)), "\n200");
+    ASSERT_CONTAINS(CURL(server.url, "-d", text_repeat("p#=1&", 257)), "\n400");
+    const char *log = quit(&server);
+    ASSERT_CONTAINS(log, "\"p256\":1}");
+    ck_assert_uint_eq(text_count(log, "HTTP.POST"), 2);
 }
 
 static struct process send_over_http(const char *target, const char *content)

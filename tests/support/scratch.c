@@ -15,7 +15,7 @@ static struct block {
     char bytes[];
 } * blocks;
 
-static char *keep(size_t size)
+char *scratch_memory(size_t size)
 {
     struct block *block = calloc(1, sizeof *block + size);
     ck_assert_ptr_nonnull(block);
@@ -46,7 +46,7 @@ const char *scratch_path(const char *name)
         atexit(remove_folder);
     }
     size_t size = strlen(folder) + strlen(name) + 2;
-    char *path = keep(size);
+    char *path = scratch_memory(size);
     snprintf(path, size, "%s/%s", folder, name);
     return path;
 }
@@ -73,7 +73,7 @@ const char *scratch_read(const char *path, size_t *size)
     fseek(file, 0, SEEK_END);
     size_t length = (size_t)ftell(file);
     rewind(file);
-    char *text = keep(length + 1);
+    char *text = scratch_memory(length + 1);
     length = fread(text, 1, length, file);
     fclose(file);
     if (size) {

@@ -15,4 +15,7 @@ const char *scratch_write_bytes(const char *name, const void *bytes, size_t size
 /// The content of any file, with a terminator. It lasts as long as the test. `size` may be NULL.
 const char *scratch_read(const char *path, size_t *size);
 
+/// Zeros that last as long as the test.
+char *scratch_memory(size_t size);
+
 #endif

@@ -93,10 +93,12 @@ static void say_nothing(void *user, const char *format, ...)
     (void)format;
 }
 
-static void limit_attributes(struct parse *parse, int count)
+static void limit_tag(struct parse *parse, int attribute_count)
 {
-    if (count > MAX_ATTRIBUTES) {
+    if (attribute_count > MAX_ATTRIBUTES) {
         fail(parse, FSM_ERROR_LIMIT, "an element has more than %d attributes", MAX_ATTRIBUTES);
+    } else if (parse->parser->nsNr / 2 > MAX_NAMESPACES) {
+        fail(parse, FSM_ERROR_LIMIT, "more than %d namespaces are declared", MAX_NAMESPACES);
     }
 }
 
@@ -107,10 +109,7 @@ static int read_piece(void *user, char *piece, int room)
     struct parse *parse = user;
     if (parse->parser) {
         // It has room for up to twice as many as it has met, at five pointers each.
-        limit_attributes(parse, parse->parser->maxatts / 20);
-        if (parse->parser->nsNr / 2 > MAX_NAMESPACES) {
-            fail(parse, FSM_ERROR_LIMIT, "more than %d namespaces are declared", MAX_NAMESPACES);
-        }
+        limit_tag(parse, parse->parser->maxatts / 20);
     }
     size_t size = parse->unread_size < (size_t)room ? parse->unread_size : (size_t)room;
     size = parse->failed ? 0 : size;
@@ -129,7 +128,7 @@ static void start_element(void *context, const xmlChar *name, const xmlChar *pre
     if (parser->nodeNr >= MAX_NESTING) {
         fail(parse, FSM_ERROR_LIMIT, "elements are nested more than %d deep", MAX_NESTING);
     } else {
-        limit_attributes(parse, attribute_count + space_count);
+        limit_tag(parse, attribute_count + space_count);
     }
     if (parse->failed) {
         xmlStopParser(parser);

@@ -2,6 +2,7 @@
 #include "tests/connectors/gamebots/rig.h"
 #include "tests/connectors/gamebots/strict.h"
 #include "tests/support/scratch.h"
+#include "tests/support/text.h"
 
 #include <stdio.h>
 #include <sys/socket.h>
@@ -254,5 +255,24 @@ FSM_TEST(one_game_is_served_in_both_protocols)
     ASSERT_NEAR(told.players->position, 112, 160, 24);
     ours.close(ours.user);
     theirs.close(theirs.user);
+    rig_stop(&rig);
+}
+
+FSM_TEST(a_client_has_32_rays_and_4_lines_of_chat_a_tick)
+{
+    struct rig rig = serve_hall((bot_game_options){0}, lockstep);
+    struct peer red = peer_enter(&rig, "INIT {Team 0}\r\n");
+    struct peer blue = peer_enter(&rig, "INIT {Team 1}\r\n");
+    peer_say(&red, text_repeat("MESSAGE {Text #} {Global true}\r\n", 5));
+    const char *told = peer_step(&blue, text_format(QUICK "CONF {AutoTrace true}\r\n%s",
+                                                    text_repeat("ADDRAY {Id ray#}\r\n", 33)));
+    ASSERT_CONTAINS(told, "{Text 4}");
+    ASSERT_LACKS(told, "{Text 5}");
+    peer_say(&red, IDLE);
+    told = peer_step(&blue, IDLE);
+    ASSERT_CONTAINS(told, "ATR {Id ray32}");
+    ASSERT_LACKS(told, "ray33");
+    peer_close(&red);
+    peer_close(&blue);
     rig_stop(&rig);
 }

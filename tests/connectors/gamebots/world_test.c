@@ -99,20 +99,6 @@ FSM_TEST(links_get_their_kinds_or_are_refused)
     }
 }
 
-FSM_TEST(a_map_past_a_limit_is_refused)
-{
-    struct gb_world *world = gb_world_create();
-    struct gb_message point = {.name = "NAV"};
-    bot_error fault;
-    int count = 0;
-    while (gb_world_hear(world, &point, &fault) == BOT_OK) {
-        count++;
-    }
-    ck_assert_int_eq(count, GB_MAX_WAYPOINTS);
-    ASSERT_CONTAINS(fault.message, "more than 16384 navigation points");
-    gb_world_destroy(world);
-}
-
 FSM_TEST(a_batch_shows_players_items_shots_and_flags)
 {
     struct gb_world *world = enter();

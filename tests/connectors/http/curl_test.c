@@ -62,6 +62,8 @@ FSM_TEST(a_wait_that_runs_out_says_what_for)
     expect(curl(&rig, "/v1/game", NULL), "<200>", "\"awaited\":1");
     expect(curl(&rig, seat, ARGS("-Gd", "wait_ms=10001")), "<400>", "from 0 to 10000");
     expect(curl(&rig, seat, ARGS("-Gd", "wait_ms=soon")), "<400>", "wait_ms must be");
+    take_seat(&rig, seat);
+    expect(curl(&rig, seat, ARGS("-Gd", "wait_ms=10000")), "<200>", "time_ms");
     rig_stop(&rig);
 }
 
@@ -153,4 +155,16 @@ FSM_TEST(a_finished_game_takes_nobody_in)
     expect(curl(&rig, seat, NULL), "<200>", "\"over\":true,\"result\":\"draw\"");
     expect(curl(&rig, "/v1/seats", ARGS("-d", "{}")), "<409>", "the game is over");
     rig_stop(&rig);
+}
+
+FSM_TEST(a_served_arena_runs_from_a_thousandth_to_1000_times_real_time)
+{
+    const double speeds[] = {0.001, 1000, 0.00099, 1000.1};
+    for (size_t i = 0; i < sizeof speeds / sizeof *speeds; i++) {
+        bot_server *server = NULL;
+        bot_status status =
+            bot_server_create("", &(bot_server_options){.game.speed = speeds[i]}, &server, NULL);
+        ck_assert_int_eq(status, i < 2 ? BOT_OK : BOT_ERROR_ARGUMENT);
+        bot_server_destroy(server);
+    }
 }

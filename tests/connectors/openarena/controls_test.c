@@ -1,5 +1,7 @@
 // What the server gets when a bot acts.
+#include "connectors/openarena/requests.h"
 #include "tests/connectors/openarena/mock.h"
+#include "tests/support/text.h"
 
 #define ASSERT_KEYS(move, ahead, aside, upwards)                            \
     ck_assert_msg((move)->forward == (ahead) && (move)->right == (aside) && \
@@ -111,4 +113,15 @@ FSM_TEST(commands_take_turns_where_the_server_guards_against_floods)
     }
     ck_assert_str_eq(mock->heard[2], "say \"two\"");
     ck_assert_int_gt(mock->time - first_at, 1000);
+}
+
+FSM_TEST(chat_is_cut_to_149_characters_and_16_lines_wait)
+{
+    struct oa_requests requests = {0};
+    for (size_t line = 1; line <= 17; line++) {
+        oa_requests_say(&requests, text_pad("", 'x', 148 + line));
+        ck_assert_uint_eq(requests.chat_taken, line < 16 ? line : 16);
+    }
+    ck_assert_uint_eq(strlen(requests.chat[0]), 149);
+    ck_assert_uint_eq(strlen(requests.chat[1]), 149);
 }

@@ -1,5 +1,6 @@
 // What a bot is told has happened to it.
 #include "tests/connectors/openarena/mock.h"
+#include "tests/support/text.h"
 
 #define ASSERT_TICK_TELLS(mock, events)              \
     do {                                             \
@@ -142,4 +143,18 @@ FSM_TEST(a_bot_hears_its_namesake_but_not_itself)
     mock_tell(mock, "chat \"Botwright^7\x19: ^2theirs\"");
     ASSERT_TICK_TELLS(mock, "chat:Botwright:0");
     ck_assert_str_eq(mock->seen.events[0].text, "theirs");
+}
+
+FSM_TEST(a_tick_has_256_events_at_most)
+{
+    struct mock *mock = mock_join(mock_create());
+    for (int line = 1; line <= 257; line++) {
+        mock_tell(mock, text_format("chat \"console: %d\"", line));
+        if (line % 32 == 0) {
+            mock_send_snapshot(mock);
+        }
+    }
+    const bot_observation *seen = mock_tick(mock);
+    ck_assert_uint_eq(seen->event_count, 256);
+    ck_assert_str_eq(seen->events[255].text, "256");
 }

@@ -303,3 +303,30 @@ FSM_TEST(a_map_file_cut_short_is_refused_and_a_damaged_one_is_safe)
         free(files[i].bytes);
     }
 }
+
+/// With a tree in which each node has the next, and a leaf.
+static bot_status load_chain(uint32_t depth)
+{
+    const size_t node_size = 36, lump = 8 + 8 * 3;
+    struct oa_file map = map_bsp();
+    uint8_t *bytes = realloc(map.bytes, map.size + depth * node_size);
+    ck_assert_ptr_nonnull(bytes);
+    uint8_t *node = memset(bytes + map.size, 0, depth * node_size);
+    for (uint32_t i = 1; i <= depth; i++, node += node_size) {
+        oa_put_u32(node + 4, i < depth ? i : UINT32_MAX);
+        oa_put_u32(node + 8, UINT32_MAX);
+    }
+    oa_put_u32(bytes + lump, (uint32_t)map.size);
+    oa_put_u32(bytes + lump + 4, (uint32_t)(depth * node_size));
+    map.bytes = bytes;
+    map.size += depth * node_size;
+    bot_status status = oa_bsp_load(&map, &bsp, &error);
+    free(bytes);
+    return status;
+}
+
+FSM_TEST(a_maps_tree_has_1000_levels_at_most)
+{
+    ASSERT_FAILS(load_chain(1001), error, BOT_ERROR_FORMAT, "more than 1000 levels");
+    ck_assert_int_eq(load_chain(1000), BOT_OK);
+}

@@ -1,6 +1,7 @@
 // Doors and lifts, on the tiny map. The travels expected follow rules measured on the real server.
 #include "connectors/openarena/level.h"
 #include "tests/connectors/openarena/mock.h"
+#include "tests/support/text.h"
 
 #include <stdlib.h>
 
@@ -192,14 +193,15 @@ FSM_TEST(a_train_between_two_corners_is_a_platform)
     ASSERT_VEC(train->travel, 0, 300, 0);
 }
 
+FSM_TEST(a_map_may_have_4096_relays)
+{
+    load(text_repeat("{ targetname a target b }", 4096), "");
+    ck_assert_str_eq(mock->seen.level->name, "room");
+}
+
 FSM_TEST(a_map_with_too_many_relays_is_refused)
 {
-    static const char relay[] = "{ targetname a target a }";
-    static char relays[4097 * (sizeof relay - 1) + 1];
-    for (size_t i = 0; i < 4097; i++) {
-        memcpy(relays + i * (sizeof relay - 1), relay, sizeof relay);
-    }
-    prepare(relays, "");
+    prepare(text_repeat("{ targetname a target a }", 4097), "");
     ASSERT_FAILS(mock_admit(mock), mock->error, BOT_ERROR_FORMAT, "more than 4096 movers");
 }
 

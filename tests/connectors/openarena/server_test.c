@@ -207,3 +207,22 @@ FSM_TEST(bad_options_are_refused_before_anything_starts)
     }
     ck_assert(!has_begun(NULL));
 }
+
+FSM_TEST(a_game_has_25_opponents_and_a_speed_from_a_tenth_to_50)
+{
+    install(QUITS);
+    const bot_game_options within[] = {
+        {.opponents = FIVE FIVE FIVE FIVE "Sarge,Sarge,Sarge,Sarge,Sarge", .speed = 0.1},
+        {.speed = 50}};
+    const bot_game_options beyond[] = {
+        {.opponents = FIVE FIVE FIVE FIVE FIVE "Sarge"}, {.speed = 0.099}, {.speed = 50.001}};
+    for (size_t i = 0; i < sizeof within / sizeof *within; i++) {
+        options.game = within[i];
+        ck_assert_msg(!start("room"), "%s", error.message);
+        oa_server_stop(server);
+    }
+    for (size_t i = 0; i < sizeof beyond / sizeof *beyond; i++) {
+        options.game = beyond[i];
+        ASSERT_FAILS(start("room"), error, BOT_ERROR_ARGUMENT, i ? "from 0.1 to 50" : "at most 25");
+    }
+}

@@ -123,8 +123,8 @@ FSM_TEST(a_message_may_fill_the_limit_and_no_more)
     for (uint32_t i = 0; i < 12; i++) {
         fragment(1, 1300 * i, 1300);
     }
-    ck_assert_int_eq(fragment(1, 15600, 785), OA_DELIVERY_MALFORMED);
-    ck_assert_int_eq(fragment(1, 15600, 784), OA_DELIVERY_WHOLE);
+    ck_assert_int_eq(fragment(1, 15600, 16385 - 15600), OA_DELIVERY_MALFORMED);
+    ck_assert_int_eq(fragment(1, 15600, 16384 - 15600), OA_DELIVERY_WHOLE);
 }
 
 FSM_TEST(quotes_group_words_even_when_left_open)

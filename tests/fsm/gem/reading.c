@@ -52,7 +52,7 @@ const struct reading *read_text(const char *text)
 const struct reading *read_file(const char *path, const char *const *roots)
 {
     forget();
-    const char *folders[8] = {0};
+    const char *folders[128] = {0};
     for (size_t i = 0; roots && roots[i]; i++) {
         folders[i] = scratch_path(roots[i]);
     }

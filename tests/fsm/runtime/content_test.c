@@ -126,13 +126,6 @@ FSM_TEST(a_top_level_final_state_halts_before_the_events_it_raises)
                 "in|undefined");
 }
 
-FSM_TEST(a_script_that_eats_memory_is_stopped)
-{
-    ASSERT_LOGS(PROBE("<script>var kept = []; for (;;) kept.push(new ArrayBuffer(1e8))</script>",
-                      "_event.name + ' ' + kept.length"),
-                "error.execution 2");
-}
-
 FSM_TEST(endless_recursion_is_an_error)
 {
     ASSERT_LOGS(PROBE("<script>(function f() { return 1 + f() })()</script>", "_event.name"),

@@ -177,7 +177,7 @@ FSM_TEST(a_child_that_loops_for_ever_breaks_down)
 {
     scratch_write("kid.scxml", SCXML("<state id='a'><transition target='a'/></state>"));
     ASSERT_LOGS(SCXML("<state><invoke src='kid.scxml'/></state>"), "");
-    ASSERT_CONTAINS(heard.breakdown, "goes round a loop");
+    ASSERT_CONTAINS(heard.breakdown, "100 steps in a row in which its chart goes round a loop");
 }
 
 FSM_TEST(a_long_step_keeps_the_order_of_children_and_heeds_a_cancel)

@@ -1,0 +1,117 @@
+// The command at each of its limits, and one beyond.
+#include "tests/support/process.h"
+#include "tests/support/scratch.h"
+#include "tests/support/text.h"
+
+#include <botwright/fsm/check.h>
+
+#include <string.h>
+#include <sys/stat.h>
+
+#define USAGE 2
+#define COMMAND(...) process_run(ARGS(BOTWRIGHT, __VA_ARGS__), NULL)
+
+/// `words` are split by the shell. "$T" is a scratch path.
+static struct process command(const char *words)
+{
+    const char *script = text_format("T=$1; exec %s %s", BOTWRIGHT, words);
+    return process_run(ARGS("sh", "-c", script, "sh", scratch_path("t")), NULL);
+}
+
+/// The bot does not exist, so the command ends as soon as it has accepted its options.
+static void expect_edge(const char *head, const char *within, const char *beyond, const char *words)
+{
+    struct process accepted = command(text_format("%s%s", head, within));
+    struct process refused = command(text_format("%s%s", head, beyond));
+    ASSERT_CONTAINS(accepted.err, "nobody");
+    ck_assert_int_eq(accepted.status, 1);
+    ASSERT_CONTAINS(refused.err, words);
+    ck_assert_int_eq(refused.status, USAGE);
+}
+
+FSM_TEST(the_options_of_run_hold_at_their_edges)
+{
+    expect_edge("run nobody --count ", "128", "129", "from 1 to 128");
+    expect_edge("run nobody --seconds ", "1000000000", "1000000001", "to 1000000000");
+    expect_edge("run nobody --speed ", "100000", "100001", "from 0.01 to 100000");
+    expect_edge("run nobody --speed ", "0.01", "0.009", "from 0.01 to 100000");
+    expect_edge("run nobody --timeout ", "86400", "86401", "to 86400");
+    expect_edge("run nobody", text_repeat(" --set p#=1", 256), text_repeat(" --set p#=1", 257),
+                "at most 256 parameters");
+}
+
+FSM_TEST(the_options_of_match_hold_at_their_edges)
+{
+    const char *match = "match nobody --db \"$T\" ";
+    expect_edge(match, "--jobs 256", "--jobs 257", "from 1 to 256");
+    expect_edge(match, "--patience 86400", "--patience 86401", "to 86400");
+    expect_edge(match, "--shard 1/10000", "--shard 1/10001", "up to 10000");
+    expect_edge(match, "--slurm 10000", "--slurm 10001", "from 1 to 10000");
+    expect_edge(text_format("%s --slurm 2", match), text_repeat(" --sbatch --nice", 64),
+                text_repeat(" --sbatch --nice", 65), "64 times");
+}
+
+/// A compiler that only counts its files stands in, since the real one would take seconds.
+FSM_TEST(a_bot_has_256_c_files_at_most)
+{
+    const char *counter =
+        scratch_write("counter", "#!/bin/sh\nprintf '%s\\n' \"$@\" | grep -c '\\.c$' >&2; exit 1");
+    chmod(counter, 0700);
+    mkdir(scratch_path("bot"), 0700);
+    for (int file = 1; file <= 256; file++) {
+        scratch_write(text_format("bot/%d.c", file), "");
+    }
+    const char *const *run = ARGS("env", text_format("PATH=%s:/usr/bin:/bin", scratch_path(".")),
+                                  "CC=counter", BOTWRIGHT, "run", scratch_path("bot"));
+    const char *within = process_run(run, NULL).err;
+    ASSERT_CONTAINS(within, "256\n");
+    scratch_write("bot/more.c", "");
+    const char *beyond = process_run(run, NULL).err;
+    ASSERT_CONTAINS(beyond, "256 .c files");
+}
+
+static const char *chart_of(const char *model, const char *body)
+{
+    return scratch_write("a.scxml", text_format("<scxml datamodel='%s'>%s</scxml>", model, body));
+}
+
+FSM_TEST(a_line_of_the_console_has_65536_bytes_at_most)
+{
+    const char *const *step = ARGS(BOTWRIGHT, "step", chart_of("null", "<state id='a'/>"));
+    struct process within =
+        process_run(step, text_format("%s\r\n", text_pad("states", ' ', 65536)));
+    struct process beyond = process_run(step, text_pad("states", ' ', 65537));
+    ck_assert_str_eq(within.out, "a\n");
+    ck_assert_str_eq(beyond.err, "<stdin>:1: error: a line can have at most 65536 bytes\n");
+}
+
+/// What `step --finish` tells of a chart that does `action` so many times.
+static const char *told_of(const char *action, size_t count)
+{
+    const char *body =
+        text_format("<final id='f'>%s</final>",
+                    text_repeat(text_format("<onentry>%s</onentry>", action), count));
+    return COMMAND("step", chart_of("null", body), "--finish").err;
+}
+
+FSM_TEST(step_shows_1000_warnings_and_10000_lines_of_a_log)
+{
+    const char *warnings = told_of("<send event='e' type='none'/>", 1000 + 1);
+    ck_assert_uint_eq(text_count(warnings, "warning: "), 1000);
+    ASSERT_CONTAINS(warnings, "Further warnings are not shown");
+    const char *log = told_of("<log label='line'/>", 10000 + 1);
+    ck_assert_uint_eq(text_count(log, "line\n"), 10000);
+    ASSERT_CONTAINS(log, "Further lines of the log are not shown");
+}
+
+FSM_TEST_WITHIN(a_c_chart_logs_and_sends_1023_bytes_at_most, 60)
+{
+    const char *fits = text_pad("", 'x', 1023);
+    const char *body = text_format(
+        "<state><onentry><log expr='\"%sx\"'/><send event='fits'><content expr='\"%s\"'/></send>"
+        "<send event='more'><content expr='\"%sx\"'/></send></onentry>"
+        "<transition event='*'><log expr='_event->name'/></transition></state>",
+        fits, fits, fits);
+    struct process run = process_run(ARGS(BOTWRIGHT, "step", chart_of("c", body)), "step\n");
+    ck_assert_str_eq(run.err, text_format("%s\nerror.execution\nfits\n", fits));
+}
