@@ -1,4 +1,4 @@
-// SCXML's Basic HTTP event I/O processor. docs/ecmascript.md describes its messages and limits.
+// SCXML's Basic HTTP event I/O processor. docs/ecmascript.md describes its messages.
 //
 // Requests are served only while it waits and while it sends, so they reach the host on the
 // executors' own thread, and a chart can post to itself.

@@ -148,3 +148,17 @@ FSM_TEST(a_line_of_a_recording_has_64_mib_at_most)
     ck_assert_uint_eq(read_line_of(64 * MIB + 1, &flaw), 0);
     ASSERT_CONTAINS(flaw.message, "the line passes the limit of 64 MiB");
 }
+
+/// One more would fail the test.
+FSM_TEST(a_rig_holds_64_of_each_thing)
+{
+    bot_rig *rig = rig_up(NULL, &idling);
+    for (int i = 0; i < 64; i++) {
+        bot_rig_add_player(rig, "Ada", (bot_vec){100, 0, 0});
+        bot_rig_add_item(rig, BOT_ITEM_HEALTH, (bot_vec){100, 0, 0});
+    }
+    bot_rig_step(rig);
+    ck_assert_uint_eq(rig->me->view->player_count, 64);
+    ck_assert_uint_eq(rig->me->view->item_count, 64);
+    bot_rig_destroy(rig);
+}

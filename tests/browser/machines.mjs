@@ -118,3 +118,15 @@ test("beyond its limit the page lets the oldest ticks go, up to a key tick", asy
   });
   assert.deepEqual(kept, [8, 8, ["size"]]);
 });
+
+test("the page keeps to its limits on rows and text", async (t) => {
+  const regions = Array.from({ length: 300 }, (_, region) => `<state id="s${region}"/>`).join("");
+  const inspector = await open(t, playChart("wide", `<parallel id="all">${regions}</parallel>`, "0.1"));
+  await inspector.shows("#why-states li:last-child", /and 1 more/);
+  assert.equal(await inspector.page.locator("#why-states li").count(), 300 + 1);
+  const measures = await inspector.page.evaluate(() => {
+    /* global asText */
+    return [asText("x".repeat(2000)).length, asText("x".repeat(2001)).length];
+  });
+  assert.deepEqual(measures, [2000, 2000]);
+});

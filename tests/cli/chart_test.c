@@ -129,6 +129,8 @@ FSM_TEST(a_post_has_a_mebibyte_and_256_parameters_at_most)
     ASSERT_CONTAINS(CURL(server.url, "-H", "Content-Type: text/plain", "-d", body), "\n413");
     ASSERT_CONTAINS(CURL(server.url, "-d", text_repeat("p#=1&", 256)), "\n200");
     ASSERT_CONTAINS(CURL(server.url, "-d", text_repeat("p#=1&", 257)), "\n400");
+    ASSERT_CONTAINS(CURL(server.url, "-H", text_pad("X:", 'x', 15 * KIB)), "\n405");
+    ASSERT_CONTAINS(CURL(server.url, "-H", text_pad("X:", 'x', 16 * KIB)), "</html>431");
     const char *log = quit(&server);
     ASSERT_CONTAINS(log, "\"p256\":1}");
     ck_assert_uint_eq(text_count(log, "HTTP.POST"), 2);

@@ -115,3 +115,30 @@ FSM_TEST_WITHIN(a_c_chart_logs_and_sends_1023_bytes_at_most, 60)
     struct process run = process_run(ARGS(BOTWRIGHT, "step", chart_of("c", body)), "step\n");
     ck_assert_str_eq(run.err, text_format("%s\nerror.execution\nfits\n", fits));
 }
+
+/// Whether a chart finishes that first goes round a loop of eventless transitions so many times.
+static struct process finish_after(long laps)
+{
+    const char *body = text_format("<script>static long laps;</script><state id='a'>"
+                                   "<transition cond='laps++ &lt; %ld'/><transition target='f'/>"
+                                   "</state><final id='f'/>",
+                                   laps);
+    return COMMAND("step", chart_of("c", body), "--finish");
+}
+
+FSM_TEST_WITHIN(finishing_gives_up_after_30_steps_that_reach_the_limit_of_microsteps, 60)
+{
+    struct process within = finish_after(30L * 10000);
+    struct process beyond = finish_after(31L * 10000);
+    ck_assert_str_eq(within.out, "f\n");
+    ASSERT_CONTAINS(beyond.err, "it goes round and round");
+}
+
+FSM_TEST(finishing_gives_up_on_a_machine_that_ticks_for_ever)
+{
+    const char *ticker =
+        scratch_write("a.fsm", "return { initialState = 'A', states = { { name = 'A', transitions "
+                               "= { { to = 'A', minimumTimeInState = 1 } } } } }");
+    struct process run = COMMAND("step", ticker, "--finish");
+    ASSERT_CONTAINS(run.err, "it goes round and round");
+}

@@ -378,3 +378,19 @@ FSM_TEST(a_crowd_takes_256_threads_and_refuses_an_agent_past_a_billion)
     fsm_crowd_destroy(crowd);
     fsm_machine_release(machine);
 }
+
+FSM_TEST(a_crowd_counts_400_days_in_a_state)
+{
+    const fsm_time day = FSM_SECONDS(86400);
+    fsm_machine *machine = build(add_transitions, 0);
+    fsm_crowd *crowd;
+    fsm_change change;
+    size_t count;
+    ck_assert(!fsm_crowd_create(machine, NULL, &crowd, NULL) && !fsm_crowd_add(crowd, 1));
+    fsm_crowd_step(crowd, 400 * day, &change, &count);
+    ck_assert_int_eq(fsm_crowd_time_in_state(crowd, 0), 400 * day);
+    fsm_crowd_step(crowd, 20 * day, &change, &count);
+    ck_assert_int_eq(fsm_crowd_time_in_state(crowd, 0) / day, 407);
+    fsm_crowd_destroy(crowd);
+    fsm_machine_release(machine);
+}

@@ -2,6 +2,7 @@
 #include "tests/connectors/http/rig.h"
 
 #include "tests/support/scratch.h"
+#include "tests/support/text.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -115,9 +116,8 @@ FSM_TEST(a_body_may_have_4096_bytes_and_no_more)
 FSM_TEST(oversized_headers_are_refused_and_the_server_goes_on)
 {
     struct rig rig = rig_serve_yard((bot_server_options){0});
-    static char header[16 * 1024];
-    snprintf(header, sizeof header, "X:%16000s", "x");
-    ASSERT_CONTAINS(curl(&rig, "/v1/game", ARGS("-H", header, "-H", header)), "<431>");
+    ASSERT_CONTAINS(curl(&rig, "/v1/game", ARGS("-H", text_pad("X:", 'x', 15 * KIB))), "<200>");
+    ASSERT_CONTAINS(curl(&rig, "/v1/game", ARGS("-H", text_pad("X:", 'x', 16 * KIB))), "<431>");
     expect(curl(&rig, "/v1/game", NULL), "<200>", "yard");
     rig_stop(&rig);
 }

@@ -2,6 +2,7 @@
 #include "tests/connectors/http/rig.h"
 
 #include "connectors/system/listener.h"
+#include "tests/support/text.h"
 
 #include <pthread.h>
 #include <stdio.h>
@@ -147,4 +148,11 @@ FSM_TEST(a_server_that_falls_silent_is_given_up)
 {
     expect_failure(ARGS(SILENCE), BOT_ERROR_TIMEOUT, "silent for 0.3 s");
     expect_failure(ARGS(WELCOME, good_tick, SILENCE), BOT_ERROR_TIMEOUT, "silent for 0.3 s");
+}
+
+FSM_TEST(a_reply_has_8_mib_at_most)
+{
+    const char *tick = text_pad(good_tick, ' ', strlen(REPLY(200, "")) + 8 * MIB);
+    expect_malformed(ARGS(WELCOME, tick, REPLY(200, "{}")), "time_ms");
+    expect_malformed(ARGS(WELCOME, text_format("%s ", tick)), "more than 8 MB");
 }

@@ -125,3 +125,12 @@ FSM_TEST(chat_is_cut_to_149_characters_and_16_lines_wait)
     ck_assert_uint_eq(strlen(requests.chat[0]), 149);
     ck_assert_uint_eq(strlen(requests.chat[1]), 149);
 }
+
+FSM_TEST(a_name_is_cut_to_35_characters)
+{
+    char name[OA_NAME_SIZE];
+    for (size_t length = 35; length <= 36; length++) {
+        oa_text_defuse(name, sizeof name, text_pad("", 'x', length));
+        ck_assert_uint_eq(strlen(name), 35);
+    }
+}

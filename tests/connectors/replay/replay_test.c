@@ -3,6 +3,7 @@
 #include "tests/support/process.h"
 #include "tests/support/replay.h"
 #include "tests/support/scratch.h"
+#include "tests/support/text.h"
 
 #include <botwright/connectors.h>
 #include <botwright/fsm/check.h>
@@ -23,9 +24,8 @@ static bot_error error;
 /// `lines` follow the header, and have ' for ".
 static void join(const char *lines)
 {
-    char text[2048];
-    snprintf(text, sizeof text, "{'type':'header','format':'botwright-recording','version':1}\n%s",
-             lines);
+    char *text = (char *)text_format(
+        "{'type':'header','format':'botwright-recording','version':1}\n%s", lines);
     for (char *quote = text; (quote = strchr(quote, '\''));) {
         *quote = '"';
     }
@@ -137,4 +137,12 @@ FSM_TEST(a_bad_line_is_named_with_its_fault)
         ASSERT_CONTAINS(error.message, cases[i][1]);
         replay.close(replay.user);
     }
+}
+
+FSM_TEST(a_list_past_a_million_is_refused)
+{
+    join(text_format(LEVEL TICK("'players':[0%s]"), text_repeat(",0", 1000000)));
+    ck_assert_int_eq(sense(), BOT_ERROR_FORMAT);
+    ASSERT_CONTAINS(error.message, "a list of at most 1000000");
+    replay.close(replay.user);
 }

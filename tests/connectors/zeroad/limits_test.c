@@ -1,11 +1,14 @@
 // What the game may send, at each limit and one beyond.
+#include "connectors/system/listener.h"
 #include "connectors/zeroad/catalog.h"
 #include "connectors/zeroad/state.h"
 #include "tests/connectors/zeroad/mock.h"
-#include "tests/support/text.h"
 
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/socket.h>
+#include <unistd.h>
 
 FSM_TEST(a_turn_has_30000_entities_at_most)
 {
@@ -27,4 +30,43 @@ FSM_TEST(a_turn_has_30000_entities_at_most)
     ASSERT_CONTAINS(error.message, "more than 30000 entities");
     za_state_clear(&state);
     json_decref(reply);
+}
+
+/// Answers two requests as the game does when it has no such template.
+static void *deny_templates(void *user)
+{
+    static const char reply[] = "HTTP/1.0 200 OK\r\n\r\n\n";
+    const struct listener *listener = user;
+    for (int i = 0; i < 2; i++) {
+        char request[1024];
+        int caller = accept(listener->socket, NULL, NULL);
+        recv(caller, request, sizeof request, 0);
+        send(caller, reply, strlen(reply), MSG_NOSIGNAL);
+        shutdown(caller, SHUT_WR);
+        while (recv(caller, request, sizeof request, 0) > 0) {
+        }
+        close(caller);
+    }
+    return NULL;
+}
+
+FSM_TEST(a_game_names_4096_types_at_most)
+{
+    struct listener listener;
+    pthread_t game;
+    ck_assert(!listener_open("127.0.0.1", 0, &listener, NULL));
+    pthread_create(&game, NULL, deny_templates, &listener);
+    struct address address = {"127.0.0.1", listener.port};
+    struct za_remote remote = {channel_create(&address, "0 A.D."), {.timeout = FSM_SECONDS(60)}};
+    struct za_catalog catalog = {calloc(4096 - 1, sizeof *catalog.types), 4096 - 1};
+    struct za_type type;
+    bot_error error;
+    ck_assert_int_eq(za_catalog_look_up(&catalog, &remote, "last", &type, &error), BOT_OK);
+    ck_assert_int_eq(za_catalog_look_up(&catalog, &remote, "more", &type, &error),
+                     BOT_ERROR_FORMAT);
+    ASSERT_CONTAINS(error.message, "more than 4096 types");
+    pthread_join(game, NULL);
+    za_catalog_clear(&catalog);
+    channel_destroy(remote.channel);
+    close(listener.socket);
 }

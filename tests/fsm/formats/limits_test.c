@@ -92,3 +92,10 @@ FSM_TEST(reading_stops_after_1000_errors)
     ASSERT_CONTAINS(last_of_errors(1000), "unknown1000");
     ck_assert_str_eq(last_of_errors(1001), "reading stops here, after 1000 errors");
 }
+
+/// Far fewer than their limit are run.
+FSM_TEST(slow_instructions_are_stopped_by_the_clock)
+{
+    EXPECT_ERRORS("local a, b = ('x'):rep(60000), ('x'):rep(60000) while a <= b do end",
+                  "1: processor time");
+}

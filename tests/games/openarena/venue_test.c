@@ -121,6 +121,24 @@ FSM_TEST_WITHIN(two_teams_of_eight_survive_the_restart_and_a_ninth_is_refused, 6
     close_game(game, &player, 1);
 }
 
+FSM_TEST_WITHIN(a_deathmatch_of_24_survives_the_restart_and_one_more_is_refused, 60)
+{
+    static struct player player;
+    bot_game *game = open_game((bot_game_options){0});
+    join(game, &player, BOT_TEAM_NONE);
+    for (int seat = 1; seat < 24; seat++) {
+        EXPECT_OK(bot_game_add_opponent(game, "Sarge", BOT_TEAM_NONE, &error));
+    }
+    ck_assert_int_eq(bot_game_add_opponent(game, "Liz", BOT_TEAM_NONE, NULL),
+                     BOT_ERROR_UNSUPPORTED);
+    EXPECT_OK(bot_game_begin(game, &error));
+    do {
+        tick(&player, 1);
+    } while (player.seen.time < FSM_SECONDS(4)); // the news of so many takes some ticks
+    ck_assert_uint_eq(player.seen.score_count, 24);
+    close_game(game, &player, 1);
+}
+
 static void pause_briefly(void)
 {
     nanosleep(&(struct timespec){.tv_nsec = 20000000}, NULL);

@@ -41,7 +41,7 @@ struct reply site_ask(const struct site *site, const char *line, const char *hea
                       const char *body)
 {
     char host[64] = "";
-    char request[1024];
+    char request[8192];
     if (!strstr(headers, "Host:")) {
         snprintf(host, sizeof host, "Host: 127.0.0.1:%u\r\n", site->port);
     }

@@ -2,6 +2,7 @@
 #include "lab/base/base64.h"
 #include "tests/lab/inspector/browser.h"
 #include "tests/support/scratch.h"
+#include "tests/support/text.h"
 
 #include <botwright/fsm/check.h>
 
@@ -100,7 +101,6 @@ FSM_TEST(each_request_that_is_foreign_or_wrong_is_refused_with_its_reason)
         {"GET /feed?from=-1", "", "", 400, "number"},
         {"GET /feed?from=99999999999999999999", "", "", 400, "number"},
         {"POST /control", "Content-Type: text/plain\r\n", "{\"do\":\"pause\"}", 415, "json"},
-        {"POST /control", JSON "Content-Length: 4097\r\n", "", 413, "4 KiB"},
         {"POST /control", JSON, "{\"do\"", 400, "JSON object"},
         {"POST /control", JSON, "{\"do\":\"break\",\"state\":\"follow\"}", 400, "boolean"},
         {"POST /control", JSON, "{\"do\":\"pause\"}", 409, "this is a recording"},
@@ -166,4 +166,14 @@ FSM_TEST(a_wrong_file_a_port_in_use_and_writing_over_the_recording_are_errors)
     site_stop(&site);
     ck_assert_int_eq(process_run(ARGS(BOTWRIGHT, "inspect", "Makefile"), NULL).status, 1);
     ck_assert_int_eq(process_run(ARGS(BOTWRIGHT, "inspect", path, "-o", path), NULL).status, 2);
+}
+
+FSM_TEST(an_order_has_4096_bytes_at_most)
+{
+    struct site site = inspect("tests/samples/version-1.rec");
+    struct reply read = site_order(&site, text_pad("{\"do\":\"pause\"}", ' ', 4096));
+    ASSERT_CONTAINS(read.body, "this is a recording");
+    struct reply unread = site_ask(&site, "POST /control", JSON "Content-Length: 4097\r\n", "");
+    ck_assert_int_eq(unread.code, 413);
+    site_stop(&site);
 }
