@@ -10,6 +10,7 @@
 # make bench        the benchmarks, beside other libraries; writes build/bench.json
 # make bench-reach  sends a bot to every item on every OpenArena map; takes minutes
 # make soak         24 game hours on the arena and two on OpenArena, watching memory; takes minutes
+# make coverage     line coverage by the plain tests; fails below 95% in fsm/ or 85% overall
 # make lint         clang-format, clang-tidy, ESLint, tsc and the compiler's strict warnings
 # make reference    the public headers as pages, in build/reference
 # make format       lay the code out
@@ -33,7 +34,7 @@ NODE_MODULES := node_modules/.package-lock.json
 $(NODE_MODULES): package-lock.json
 	npm ci --no-audit --no-fund --ignore-scripts && touch $@
 
-include mk/build.mk mk/test.mk mk/fuzz.mk mk/bench.mk mk/lint.mk
+include mk/build.mk mk/test.mk mk/fuzz.mk mk/bench.mk mk/lint.mk mk/coverage.mk
 
 # Packages come first and the work goes to a second make, which sees what they brought.
 PROVIDE = @INSTALL_PACKAGES=$(INSTALL_PACKAGES) sh mk/packages.sh install

@@ -39,6 +39,7 @@ browser chromium            program chromium
 fuzz  clang                 program clang
 fuzz  libclang-rt-dev       runtime libclang_rt.fuzzer
 fuzz  llvm                  program llvm-symbolizer
+coverage gcovr              program gcovr
 lint  clang-format          program clang-format
 lint  clang-tidy            program clang-tidy
 lint  g++                   program g++
