@@ -35,6 +35,7 @@ static void add_fault(fsm_builder *builder, struct place place, fsm_status statu
 {
     char text[4 * FSM_MAX_NAME + 256];
     builder->has_errors |= !is_warning(status);
+    builder->heap.exhausted |= status == FSM_ERROR_MEMORY; // other faults may be its echoes
     if (builder->faults.count > MAX_FAULTS) {
         return;
     }

@@ -162,24 +162,34 @@ static bool make_room_for_execs(fsm_crowd *crowd, size_t size)
     return true;
 }
 
+/// Takes back the agents from `first` up to `end`, and answers false.
+static bool withdraw_execs(fsm_crowd *crowd, size_t first, size_t end)
+{
+    while (end-- > first) {
+        fsm_exec_destroy(crowd->execs[end]);
+    }
+    crowd->size = first;
+    return false;
+}
+
 static bool add_execs(fsm_crowd *crowd, size_t count)
 {
-    size_t end = crowd->size + count;
+    size_t first = crowd->size;
+    size_t end = first + count;
     if (end > crowd->capacity && !make_room_for_execs(crowd, end)) {
         return false;
     }
-    for (size_t i = crowd->size; i < end; i++) {
+    for (size_t i = first; i < end; i++) {
         fsm_exec_options options = {context_of(crowd, i), crowd->host};
         if (fsm_exec_create(crowd->machine, &options, &crowd->execs[i], NULL) != FSM_OK) {
-            while (i-- > crowd->size) {
-                fsm_exec_destroy(crowd->execs[i]);
-            }
-            return false;
+            return withdraw_execs(crowd, first, i);
         }
         crowd->execs[i]->now = crowd->now;
     }
     while (crowd->size < end) {
-        fsm_exec_start(crowd->execs[crowd->size++]); // one that fails tries again in its step
+        if (fsm_exec_start(crowd->execs[crowd->size++]) == FSM_ERROR_MEMORY) {
+            return withdraw_execs(crowd, first, end);
+        }
     }
     return true;
 }

@@ -172,7 +172,12 @@ fsm_status fsm_exec_post(fsm_exec *exec, const fsm_event *event)
                             : event->kind == FSM_EVENT_EXTERNAL ? QUEUE_EXTERNAL
                                                                 : QUEUE_INTERNAL;
     exec_stir(exec);
-    return inbox_add(exec_inbox(exec), queue, event, fsm_exec_event_time(exec) + event->delay);
+    struct inbox *inbox = exec_inbox(exec);
+    fsm_status status = inbox_add(inbox, queue, event, fsm_exec_event_time(exec) + event->delay);
+    if (status == FSM_ERROR_MEMORY && event->kind == FSM_EVENT_PLATFORM && exec_is_busy(exec)) {
+        inbox->has_lost_event = true;
+    }
+    return status;
 }
 
 fsm_time fsm_exec_event_time(const fsm_exec *exec)

@@ -93,10 +93,14 @@ fsm_status step_end(struct step *step, bool polled)
     if (exec->triggered) {
         pass_triggers(exec, polled);
     }
+    if (WITH_EVERYTHING && step->inbox && step->inbox->has_lost_event) {
+        step->inbox->has_lost_event = false;
+        step->failure = FSM_ERROR_MEMORY;
+    }
     exec->pace = next_pace(step);
-    return WITH_SCRIPTS && step->failure ? step->failure
-           : exec->deferred              ? FSM_WARNING_DEFERRED
-                                         : FSM_OK;
+    return WITH_EVERYTHING && step->failure ? step->failure
+           : exec->deferred                 ? FSM_WARNING_DEFERRED
+                                            : FSM_OK;
 }
 
 void step_start(struct step *step)

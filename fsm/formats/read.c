@@ -1,14 +1,15 @@
 // From a file of any format to a machine.
 #include "fsm/formats/gem/read.h"
+#include "fsm/formats/lua/read.h"
 
 #include "fsm/base/c_locale.h"
+#include "fsm/formats/allocator.h"
 
 #include <botwright/fsm/formats.h>
 #include <botwright/fsm/scxml.h>
 
 #include <errno.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 struct source {
@@ -26,15 +27,16 @@ static fsm_status refuse(fsm_error *error, fsm_status status, const char *path, 
 }
 
 /// Reads to the end, which for a pipe cannot be known beforehand. The caller frees the text.
-static fsm_status read_source(const char *path, struct source *source, fsm_error *error)
+static fsm_status read_source(const char *path, fsm_allocator allocator, struct source *source,
+                              fsm_error *error)
 {
     FILE *file = fopen(path, "rb");
     if (!file) {
-        return refuse(error, FSM_ERROR_FILE, path, strerror(errno));
+        return refuse(error, file_status(errno), path, strerror(errno));
     }
     fsm_status status = FSM_OK;
     for (size_t room = 1 << 16; status == FSM_OK && !feof(file); room *= 2) {
-        char *grown = realloc(source->text, room + 1);
+        char *grown = allocator_resize(allocator, source->text, room + 1);
         if (!grown) {
             status = refuse(error, FSM_ERROR_MEMORY, path, "out of memory");
             break;
@@ -43,7 +45,7 @@ static fsm_status read_source(const char *path, struct source *source, fsm_error
         source->size += fread(grown + source->size, 1, room + 1 - source->size, file);
         bool is_image = fsm_is_image(source->text, source->size);
         if (ferror(file)) {
-            status = refuse(error, FSM_ERROR_FILE, path, strerror(errno));
+            status = refuse(error, file_status(errno), path, strerror(errno));
         } else if (source->size > (is_image ? FSM_MAX_IMAGE : FSM_MAX_SOURCE)) {
             status = refuse(error, FSM_ERROR_LIMIT, path,
                             is_image ? "it has more than 256 MiB" : "it has more than 64 MiB");
@@ -82,7 +84,7 @@ static fsm_status build(const char *path, struct source source, const fsm_load_o
     } else if (gem_is_text(source.text, source.size)) {
         fsm_builder_read_gem(builder, path, source.text, source.size, options);
     } else {
-        fsm_builder_read_lua(builder, path, source.text, source.size);
+        read_lua(builder, options->allocator, path, source.text, source.size);
     }
     fsm_status status = fsm_builder_finish(builder, machine, error);
     size_t count;
@@ -117,13 +119,14 @@ fsm_status fsm_machine_read(const char *path, const fsm_load_options *options,
     struct source source = {0};
     *machine = NULL;
     // Which file a Gem path stands for depends on the roots, so that reader opens it.
-    fsm_status status = gem_is_path(path) ? FSM_OK : read_source(path, &source, error);
+    fsm_status status =
+        gem_is_path(path) ? FSM_OK : read_source(path, given.allocator, &source, error);
     if (status == FSM_OK) {
         // By its name too, so that an image damaged at its start is not taken for bad Lua.
         bool is_image = fsm_is_image(source.text, source.size) || has_extension(path, ".fsmbin");
         status = is_image ? load(path, source, given, machine, error)
                           : build(path, source, &given, machine, error);
     }
-    free(source.text);
+    allocator_free(given.allocator, source.text);
     return status;
 }

@@ -149,6 +149,7 @@ fsm_status fsm_machine_load_file(const char *path, const fsm_load_options *optio
     FILE *file = fopen(path, "rb");
     void *block = file ? read_image(&loader, file, &size) : NULL;
     if (!file || ferror(file)) {
+        loader.heap.exhausted |= errno == ENOMEM;
         fsm_fail(&loader.failure, FSM_ERROR_FILE, "cannot read it: %s", strerror(errno));
     } else if (block) {
         made = open_image(&loader, block, size);

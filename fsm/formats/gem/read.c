@@ -151,7 +151,7 @@ static void describe_file(struct gem_roots *roots, const struct gem_file *file,
 static void read_gem(fsm_builder *builder, const char *path, const struct gem_text *text,
                      const fsm_load_options *options)
 {
-    struct gem_reader reader = {builder, path};
+    struct gem_reader reader = {builder, path, options ? options->allocator : (fsm_allocator){0}};
     struct gem_roots roots;
     if (builder && gem_roots_open(&roots, &reader, options ? options->roots : NULL)) {
         const struct gem_file *file =

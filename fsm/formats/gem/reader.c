@@ -1,9 +1,10 @@
 #include "fsm/formats/gem/reader.h"
 
+#include "fsm/formats/allocator.h"
+
 #include <stdalign.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #define CHUNK_SIZE ((size_t)64 * 1024)
@@ -20,7 +21,7 @@ void gem_reader_close(struct gem_reader *reader)
     while (reader->chunks) {
         struct gem_chunk *chunk = reader->chunks;
         reader->chunks = chunk->next;
-        free(chunk);
+        allocator_free(reader->allocator, chunk);
     }
 }
 
@@ -30,17 +31,16 @@ void *gem_take(struct gem_reader *reader, size_t size)
     struct gem_chunk *chunk = reader->chunks;
     if (!chunk || chunk->size - chunk->used < size) {
         size_t room = size > CHUNK_SIZE ? size : CHUNK_SIZE;
-        chunk = calloc(1, sizeof *chunk + room);
+        chunk = allocator_resize(reader->allocator, NULL, sizeof *chunk + room);
         if (!chunk) {
             gem_stop(reader, (struct gem_place){0}, FSM_ERROR_MEMORY, "out of memory");
             return NULL;
         }
-        chunk->next = reader->chunks;
-        chunk->size = room;
+        *chunk = (struct gem_chunk){.next = reader->chunks, .size = room};
         reader->chunks = chunk;
     }
     chunk->used += size;
-    return chunk->bytes + chunk->used - size;
+    return memset(chunk->bytes + chunk->used - size, 0, size);
 }
 
 char *gem_copy(struct gem_reader *reader, struct gem_text text)

@@ -46,6 +46,7 @@ struct gem_origin {
 struct gem_reader {
     fsm_builder *builder;
     const char *name; ///< Of the first file.
+    fsm_allocator allocator;
     struct gem_chunk *chunks;
     size_t spent;
     uint32_t files, definitions, calls, nodes;

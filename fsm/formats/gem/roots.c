@@ -144,6 +144,9 @@ static void list_folder(struct gem_reader *reader, const char *prefix, struct ge
 {
     DIR *folder = opendir(*prefix ? prefix : ".");
     if (!folder) {
+        if (errno == ENOMEM) {
+            gem_stop(reader, (struct gem_place){0}, FSM_ERROR_MEMORY, "out of memory");
+        }
         return;
     }
     for (struct dirent *entry; !reader->stopped && (entry = readdir(folder));) {

@@ -205,13 +205,13 @@ void origins_open(lua_State *lua, struct origins *origins)
     lua_setmetatable(lua, -2);
 }
 
-void origins_free(struct origins *origins)
+void origins_free(struct origins *origins, fsm_allocator allocator)
 {
-    free(origins->sites.items);
-    free(origins->fields.items);
-    free(origins->traces.items);
-    free(origins->code.items);
-    free(origins->open_fields.items);
+    allocator_free(allocator, origins->sites.items);
+    allocator_free(allocator, origins->fields.items);
+    allocator_free(allocator, origins->traces.items);
+    allocator_free(allocator, origins->code.items);
+    allocator_free(allocator, origins->open_fields.items);
 }
 
 struct origin origins_find(lua_State *lua, const struct origins *origins, int table, uint32_t line)

@@ -43,7 +43,7 @@ struct origins {
 /// up to date. The text must outlast that.
 void origins_load(lua_State *lua, struct origins *origins, const char *text, size_t size);
 
-void origins_free(struct origins *origins);
+void origins_free(struct origins *origins, fsm_allocator allocator);
 
 /// What is known of one table.
 struct origin {

@@ -1,4 +1,6 @@
 // Reading a .fsm file: run it in a sandbox, then describe what it returns to the builder.
+#include "fsm/formats/lua/read.h"
+
 #include "fsm/formats/lua/describe.h"
 #include "fsm/formats/lua/library.h"
 
@@ -66,11 +68,17 @@ static int run(lua_State *lua)
     return 0;
 }
 
-void fsm_builder_read_lua(fsm_builder *builder, const char *file, const char *text, size_t size)
+void read_lua(fsm_builder *builder, fsm_allocator allocator, const char *file, const char *text,
+              size_t size)
 {
     if (builder) {
         struct job job = {builder, file, size ? text : "", size};
-        sandbox_run(builder, file, size, run, &job);
-        origins_free(&job.origins);
+        sandbox_run(builder, allocator, file, size, run, &job);
+        origins_free(&job.origins, allocator);
     }
+}
+
+void fsm_builder_read_lua(fsm_builder *builder, const char *file, const char *text, size_t size)
+{
+    read_lua(builder, (fsm_allocator){0}, file, text, size);
 }

@@ -30,6 +30,7 @@ _Static_assert(LUA_VERSION_NUM == 504, "the tags and the rewriter rely on how Lu
 
 struct sandbox {
     fsm_builder *builder;
+    fsm_allocator allocator;
     const char *file;
     size_t memory_left;
     size_t table_size; ///< Of the block that Lua asks for, which the tag follows.
@@ -68,7 +69,7 @@ static void *allocate(void *user, void *block, size_t old_size, size_t size)
     size_t held = block ? old_size : 0; // for a new block, old_size is the type of the object
     if (size == 0) {
         sandbox->memory_left += held;
-        free(block);
+        allocator_free(sandbox->allocator, block);
         return NULL;
     }
     if (!block && old_size == LUA_TSTRING && size > MAX_STRING + STRING_HEADER) {
@@ -80,7 +81,8 @@ static void *allocate(void *user, void *block, size_t old_size, size_t size)
                              "the file passes the limit of 256 MiB of memory");
     }
     bool is_table = !block && old_size == LUA_TTABLE;
-    char *resized = realloc(block, size + (is_table ? sizeof(struct table_tag) : 0));
+    char *resized = allocator_resize(sandbox->allocator, block,
+                                     size + (is_table ? sizeof(struct table_tag) : 0));
     if (!resized) {
         return refuse_memory(sandbox, FSM_ERROR_MEMORY, "out of memory");
     }
@@ -298,11 +300,12 @@ static void run_job(struct sandbox *sandbox, lua_State *lua, lua_CFunction job, 
     }
 }
 
-void sandbox_run(fsm_builder *builder, const char *file, size_t source_size, lua_CFunction job,
-                 void *user)
+void sandbox_run(fsm_builder *builder, fsm_allocator allocator, const char *file,
+                 size_t source_size, lua_CFunction job, void *user)
 {
     struct sandbox sandbox = {
         .builder = builder,
+        .allocator = allocator,
         .file = file,
         .memory_left = MAX_MEMORY + MEMORY_PER_SOURCE_BYTE * source_size,
     };

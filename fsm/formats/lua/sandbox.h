@@ -5,6 +5,8 @@
 #ifndef FSM_FORMATS_LUA_SANDBOX_H
 #define FSM_FORMATS_LUA_SANDBOX_H
 
+#include "fsm/formats/allocator.h"
+
 #include <botwright/fsm/builder.h>
 
 #include <lauxlib.h>
@@ -17,8 +19,8 @@
 
 /// Calls `job` in a new state, with `user` as its one argument. If it raises an error or passes a
 /// limit, that is reported and the builder gives up. `source_size` adds to the memory allowed.
-void sandbox_run(fsm_builder *builder, const char *file, size_t source_size, lua_CFunction job,
-                 void *user);
+void sandbox_run(fsm_builder *builder, fsm_allocator allocator, const char *file,
+                 size_t source_size, lua_CFunction job, void *user);
 
 /// Starts to count steps and time.
 void sandbox_start_meter(lua_State *lua);
@@ -56,7 +58,7 @@ struct table_tag {
 
 struct table_tag *sandbox_tag(lua_State *lua, int table);
 
-/// An array whose memory counts against the limit. Its owner passes `items` to free().
+/// An array whose memory counts against the limit. Its owner passes `items` to allocator_free().
 struct vector {
     void *items;
     size_t count, room;

@@ -13,8 +13,17 @@
 struct writer {
     const struct chart *chart;
     FILE *out;
-    unsigned loops; ///< How many <foreach> are open.
+    unsigned loops;    ///< How many <foreach> are open.
+    bool is_cut_short; ///< A stream in memory does not remember that it could not grow.
 };
+
+FSM_PRINTF(2, 3) static void print(struct writer *writer, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    writer->is_cut_short |= vfprintf(writer->out, format, args) < 0;
+    va_end(args);
+}
 
 /// In `format`, "$" takes a piece of the author's C, and "@" a text or NULL to write as a value.
 static void emit(struct writer *writer, const char *format, ...)
@@ -25,13 +34,13 @@ static void emit(struct writer *writer, const char *format, ...)
         const char *text = *c == '$' || *c == '@' ? va_arg(args, const char *) : NULL;
         if (*c == '$') {
             // A comment at its end must not swallow what follows.
-            fprintf(writer->out, strstr(text, "//") ? "%s\n" : "%s", text);
+            print(writer, strstr(text, "//") ? "%s\n" : "%s", text);
         } else if (*c != '@') {
-            fputc(*c, writer->out);
+            print(writer, "%c", *c);
         } else if (text) {
-            write_c_literal(writer->out, text);
+            writer->is_cut_short |= !write_c_literal(writer->out, text);
         } else {
-            fputs("NULL", writer->out);
+            print(writer, "NULL");
         }
     }
     va_end(args);
@@ -39,7 +48,7 @@ static void emit(struct writer *writer, const char *format, ...)
 
 static void mark(struct writer *writer, fsm_place place)
 {
-    fprintf(writer->out, "\n#line %" PRIu32, place.line);
+    print(writer, "\n#line %" PRIu32, place.line);
     emit(writer, " @\n", place.file ? place.file : "chart");
 }
 
@@ -72,11 +81,11 @@ static void write_text(struct writer *writer, xmlNode *element)
     for (const xmlNode *node = element->children; node; node = node->next) {
         for (const xmlChar *c = node->content; c && *c; c++) {
             if (node->type == XML_TEXT_NODE || *c == '\n') {
-                fputc(*c, writer->out);
+                print(writer, "%c", *c);
             }
         }
     }
-    fputc('\n', writer->out);
+    print(writer, "\n");
 }
 
 /// The `expr` of an element, or else its text.
@@ -194,7 +203,7 @@ static void write_send(struct writer *writer, xmlNode *element)
     if (attribute(element, "delayexpr")) {
         emit(writer, ", .delay = chart_delay($)", attribute(element, "delayexpr"));
     } else if (attribute(element, "delay") && parse_duration(attribute(element, "delay"), &delay)) {
-        fprintf(writer->out, ", .delay = %" PRId64, delay);
+        print(writer, ", .delay = %" PRId64, delay);
     }
     emit(writer, is_internal ? ", .kind = FSM_EVENT_INTERNAL}); }" : "}); }");
 }
@@ -300,7 +309,7 @@ static void write_declaration(struct writer *writer, xmlNode *data, const char *
     const char *type = attribute(data, "type");
     type = type ? type : "";
     int length = (int)strcspn(type, "[");
-    fprintf(writer->out, "%.*s %s%s", length, type, name, type + length);
+    print(writer, "%.*s %s%s", length, type, name, type + length);
 }
 
 static void write_field(struct writer *writer, xmlNode *data)
@@ -443,7 +452,7 @@ char *write_c_script(const struct chart *chart, xmlNode *element, enum script_ro
     if (writer.out) {
         write_role(&writer, element, role);
     }
-    if (!writer.out || ferror(writer.out) | fclose(writer.out)) {
+    if (!writer.out || fclose(writer.out) != 0 || writer.is_cut_short || !text) {
         CHART_FAULT(chart, element, FSM_ERROR_MEMORY, "out of memory");
         size = 0;
     }

@@ -62,8 +62,10 @@ static void name_states(struct describer *describer)
             snprintf(id, sizeof id, "%s#%u", element_name(element), ++unnamed);
             describer->is_exhausted |= !xmlSetProp(element, BAD_CAST "id", BAD_CAST id);
         }
-        // This fails for a duplicate, which is the builder's to report.
-        xmlHashAddEntry(describer->states, BAD_CAST attribute(element, "id"), element);
+        // This fails for a duplicate too, which is the builder's to report.
+        const xmlChar *id = BAD_CAST attribute(element, "id");
+        describer->is_exhausted |= xmlHashAddEntry(describer->states, id, element) != 0 &&
+                                   !xmlHashLookup(describer->states, id);
     }
 }
 

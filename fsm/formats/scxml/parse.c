@@ -1,6 +1,7 @@
 // From bytes to a tree, with libxml2 kept from the network, other files and standard error.
 #include "fsm/formats/lookalike.h"
 #include "fsm/formats/scxml/passes.h"
+#include "fsm/formats/scxml/watch.h"
 
 #include <botwright/fsm/formats.h>
 
@@ -16,12 +17,6 @@
 #define MAX_ATTRIBUTES 256
 #define MAX_NAMESPACES 1000        ///< In force at one place.
 #define MAX_ENTITY_TEXT (1L << 20) ///< What all uses of entities may add up to.
-
-#if LIBXML_VERSION >= 21200
-typedef const xmlError reported_error;
-#else
-typedef xmlError reported_error;
-#endif
 
 struct parse {
     fsm_builder *builder;
@@ -80,17 +75,6 @@ static void note_error(void *user, reported_error *error)
                  ? "; in an expression or a script, write & as &amp; and < as &lt;"
                  : hint);
     }
-}
-
-static void note_parser_error(void *parser, reported_error *error)
-{
-    note_error(parse_of(parser), error);
-}
-
-static void say_nothing(void *user, const char *format, ...)
-{
-    (void)user;
-    (void)format;
 }
 
 static void limit_tag(struct parse *parse, int attribute_count)
@@ -214,20 +198,6 @@ static bool encoding_is_evident(const char *text, size_t size)
            strncmp(start, "\xFE\xFF", 2) == 0 || xmlStrcasestr(BAD_CAST start, BAD_CAST "utf-16");
 }
 
-/// Faults of encoding bypass the parser's handler and go to this thread's, which we borrow.
-static void parse_quietly(struct parse *parse)
-{
-    xmlStructuredErrorFunc structured = xmlStructuredError;
-    void *structured_user = xmlStructuredErrorContext;
-    xmlGenericErrorFunc generic = xmlGenericError;
-    void *generic_user = xmlGenericErrorContext;
-    xmlSetStructuredErrorFunc(parse, note_error);
-    xmlSetGenericErrorFunc(NULL, say_nothing);
-    xmlParseDocument(parse->parser);
-    xmlSetGenericErrorFunc(generic_user, generic);
-    xmlSetStructuredErrorFunc(structured_user, structured);
-}
-
 xmlDoc *parse_xml(fsm_builder *builder, const char *file, const char *text, size_t size)
 {
     if (size == 0 || size > FSM_MAX_SOURCE) {
@@ -236,28 +206,28 @@ xmlDoc *parse_xml(fsm_builder *builder, const char *file, const char *text, size
                               size ? "the chart has more than 64 MiB" : "the chart is empty");
         return NULL;
     }
-    xmlInitParser();
     struct parse parse = {.builder = builder, .file = file, .unread = text, .unread_size = size};
-    xmlParserCtxt *parser = parse.parser =
-        xmlCreateIOParserCtxt(NULL, NULL, read_piece, NULL, &parse, XML_CHAR_ENCODING_NONE);
+    xmlParserCtxt *parser = parse.parser = xmlNewParserCtxt();
     if (!parser) {
         fsm_builder_add_fault(builder, (fsm_place){file}, FSM_ERROR_MEMORY, "out of memory");
         return NULL;
     }
-    xmlCtxtUseOptions(parser, XML_PARSE_NONET | XML_PARSE_NOENT | XML_PARSE_NOCDATA |
-                                  XML_PARSE_BIG_LINES |
-                                  (encoding_is_evident(text, size) ? XML_PARSE_IGNORE_ENC : 0));
     parser->_private = &parse;
-    parser->sax->serror = note_parser_error;
     parser->sax->startElementNs = start_element;
     parser->sax->entityDecl = declare_entity;
     parser->sax->getEntity = use_entity;
     parser->sax->attributeDecl = declare_attribute;
     parser->sax->externalSubset = NULL;
-    parse_quietly(&parse);
+    int options = XML_PARSE_NONET | XML_PARSE_NOENT | XML_PARSE_NOCDATA | XML_PARSE_BIG_LINES |
+                  (encoding_is_evident(text, size) ? XML_PARSE_IGNORE_ENC : 0);
 
-    xmlDoc *document = parser->myDoc;
-    if (!parser->wellFormed || !xmlDocGetRootElement(document)) {
+    struct watch watch = {note_error, &parse};
+    watch_begin(&watch);
+    xmlDoc *document = xmlCtxtReadIO(parser, read_piece, NULL, &parse, NULL, NULL, options);
+    if (!watch_end(&watch)) {
+        parse.failed = false; // what was told before may be an echo of this
+        fail(&parse, FSM_ERROR_MEMORY, "out of memory");
+    } else if (!xmlDocGetRootElement(document)) {
         fail(&parse, FSM_ERROR_SOURCE, "this is not well-formed XML");
     }
     xmlFreeParserCtxt(parser);

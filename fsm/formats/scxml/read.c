@@ -1,8 +1,11 @@
 // The SCXML reader: its passes, over a chart and the charts written inside it.
 #include "fsm/formats/scxml/passes.h"
+#include "fsm/formats/scxml/watch.h"
 
 #include <botwright/fsm/formats.h>
 #include <botwright/fsm/scxml.h>
+
+#include <libxml/parser.h>
 
 static void read_chart(const struct chart *chart, size_t *allowance);
 
@@ -66,6 +69,9 @@ static void read_chart(const struct chart *chart, size_t *allowance)
 
 void fsm_builder_read_scxml(fsm_builder *builder, const char *file, const char *text, size_t size)
 {
+    struct watch watch = {0};
+    xmlInitParser();
+    watch_begin(&watch);
     xmlDoc *document = parse_xml(builder, file, text, size);
     struct chart chart = {builder, file, xmlDocGetRootElement(document)};
     size_t allowance = FSM_MAX_SOURCE;
@@ -79,4 +85,7 @@ void fsm_builder_read_scxml(fsm_builder *builder, const char *file, const char *
         fsm_builder_give_up(builder);
     }
     xmlFreeDoc(document);
+    if (!watch_end(&watch)) {
+        fsm_builder_add_fault(builder, (fsm_place){file}, FSM_ERROR_MEMORY, "out of memory");
+    }
 }

@@ -1,5 +1,6 @@
 // The files that <script src> and <data src> name. They are read with the chart, so that its image
 // needs nothing beside it.
+#include "fsm/formats/allocator.h"
 #include "fsm/formats/scxml/passes.h"
 
 #include <libxml/uri.h>
@@ -77,13 +78,14 @@ static bool include(const struct chart *chart, xmlNode *element, size_t *allowan
 {
     const char *src = attribute(element, "src");
     char path[PATH_MAX];
+    errno = 0;
     const char *flaw = resolve(chart->file, src, path);
     flaw = flaw ? flaw : append_file(element, path, allowance);
     bool is_c = is_among(attribute(chart->root, "datamodel"), "c");
     if (flaw) {
         // The Recommendation makes missing data an error event, which a chart may be ready for.
-        bool can_wait = element_is(element, "data") && !is_c;
-        CHART_FAULT(chart, element, can_wait ? FSM_WARNING_SOURCE : FSM_ERROR_FILE,
+        bool can_wait = element_is(element, "data") && !is_c && errno != ENOMEM;
+        CHART_FAULT(chart, element, can_wait ? FSM_WARNING_SOURCE : file_status(errno),
                     "cannot read \"%.200s\" for <%s>: %s", src, element_name(element), flaw);
         return can_wait;
     }

@@ -1,6 +1,7 @@
 #include "fsm/formats/scxml/runtime/dom.h"
 
 #include "fsm/formats/scxml/runtime/markup.h"
+#include "fsm/formats/scxml/watch.h"
 
 #include <string.h>
 
@@ -191,13 +192,18 @@ static duk_ret_t build(duk_context *js, void *user)
 bool dom_push(duk_context *js, const char *text)
 {
     text += strspn(text, XML_SPACE);
-    struct building building = {.document = *text == '<' ? markup_parse(text) : NULL};
+    struct building building = {.document = *text == '<' ? markup_parse(js, text) : NULL};
     if (!building.document) {
         return false;
     }
+    struct watch watch = {0};
+    watch_begin(&watch);
     duk_int_t status = duk_safe_call(js, build, &building, 0, 1);
     xmlFree(building.text);
     xmlFreeDoc(building.document);
+    if (!watch_end(&watch)) {
+        heap_throw(js, "out of memory");
+    }
     if (status != DUK_EXEC_SUCCESS) {
         duk_throw_raw(js);
     }

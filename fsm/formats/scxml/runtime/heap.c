@@ -11,6 +11,32 @@ union header {
     long double alignment;
 };
 
+// Duktape overflows the stack if memory runs out while it makes a heap. So we set enough aside for
+// that to end well, and give the heap up if any was needed. It takes about a third of this.
+#define RESERVE_SIZE ((size_t)512 << 10)
+
+static void free_block(const struct heap *heap, union header *block)
+{
+    if (!heap->reserve || (uintptr_t)block - (uintptr_t)heap->reserve >= RESERVE_SIZE) {
+        free(block);
+    }
+}
+
+static union header *resize_block(struct heap *heap, union header *block, size_t size)
+{
+    union header *resized = heap->reserve_used ? NULL : realloc(block, size);
+    if (resized || !heap->reserve || size > RESERVE_SIZE - heap->reserve_used) {
+        return resized;
+    }
+    resized = (union header *)(heap->reserve + heap->reserve_used);
+    heap->reserve_used += size + -size % sizeof *resized;
+    if (block) {
+        memcpy(resized, block, block->size < size ? block->size : size);
+        free_block(heap, block);
+    }
+    return resized;
+}
+
 static void *resize(void *user, void *block, duk_size_t size)
 {
     const size_t cap = (size_t)HEAP_MAX_MIB << 20;
@@ -19,11 +45,12 @@ static void *resize(void *user, void *block, duk_size_t size)
     size_t others = heap->size - (header ? header->size : 0);
     if (size == 0) {
         heap->size = others;
-        free(header);
+        free_block(heap, header);
         return NULL;
     }
     size_t total = sizeof *header + size;
-    if (size > cap || total > cap - others || !(header = realloc(header, total))) {
+    if (size > cap || total > cap - others || !(header = resize_block(heap, header, total))) {
+        heap->refusals++;
         return NULL;
     }
     header->size = total;
@@ -62,8 +89,14 @@ static duk_ret_t furnish(duk_context *js, void *user)
 
 bool heap_open(struct heap *heap, void *owner)
 {
-    *heap = (struct heap){.owner = owner};
-    heap->js = duk_create_heap(allocate, resize, release, heap, NULL);
+    *heap = (struct heap){.owner = owner, .reserve = malloc(RESERVE_SIZE)};
+    heap->js = heap->reserve ? duk_create_heap(allocate, resize, release, heap, NULL) : NULL;
+    if (heap->reserve_used) {
+        duk_destroy_heap(heap->js);
+        heap->js = NULL;
+    }
+    free(heap->reserve);
+    heap->reserve = NULL;
     return heap->js && duk_safe_call(heap->js, furnish, heap, 0, 0) == DUK_EXEC_SUCCESS;
 }
 

@@ -14,7 +14,10 @@
 struct heap {
     duk_context *js;
     size_t size;
+    size_t refusals; ///< Of memory, so far. They tell a lack of it from a script's own fault.
     void *owner;
+    char *reserve; ///< Only while it is being opened.
+    size_t reserve_used;
     void *builtins; ///< The first global object: the prototype of every session's.
     void *decoder, *encoder;
 };

@@ -134,6 +134,12 @@ static void report_stall(struct run *run, xmlNode *element)
                "steps in a row in which its chart goes round a loop and no time passes");
 }
 
+static void report_lost_event(struct run *run, xmlNode *element)
+{
+    (void)element;
+    heap_throw(run->js, "the invoked chart has lost an event: out of memory");
+}
+
 static void check_type(struct run *run, const char *type)
 {
     if (type && strcmp(type, "scxml") != 0 && strcmp(type, "http://www.w3.org/TR/scxml/") != 0 &&
@@ -228,7 +234,11 @@ static void step_child(struct run *run, struct invocation *invocation, fsm_time 
         return;
     }
     if (elapsed > 0 || fsm_exec_time_to_timer(invocation->exec) == 0) {
-        invocation->was_deferred = fsm_exec_step(invocation->exec, elapsed) == FSM_WARNING_DEFERRED;
+        fsm_status status = fsm_exec_step(invocation->exec, elapsed);
+        if (status == FSM_ERROR_MEMORY) {
+            run_guarded(run, report_lost_event, invocation->element);
+        }
+        invocation->was_deferred = status == FSM_WARNING_DEFERRED;
         invocation->stall_count =
             invocation->was_deferred && elapsed == 0 ? invocation->stall_count + 1 : 0;
     }

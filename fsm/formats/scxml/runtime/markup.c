@@ -1,13 +1,21 @@
 #include "fsm/formats/scxml/runtime/markup.h"
 
+#include "fsm/formats/scxml/watch.h"
+
 #include <libxml/parser.h>
 #include <string.h>
 
-xmlDoc *markup_parse(const char *text)
+xmlDoc *markup_parse(duk_context *js, const char *text)
 {
-    xmlDoc *document = xmlReadDoc(BAD_CAST text, NULL, "UTF-8",
+    struct watch watch = {0};
+    watch_begin(&watch);
+    xmlDoc *document = xmlReadDoc(BAD_CAST text, NULL, NULL,
                                   XML_PARSE_NONET | XML_PARSE_NOERROR | XML_PARSE_NOWARNING |
                                       XML_PARSE_NOCDATA | XML_PARSE_IGNORE_ENC);
+    if (!watch_end(&watch)) {
+        xmlFreeDoc(document);
+        heap_throw(js, "out of memory");
+    }
     if (document && document->intSubset && document->intSubset->entities) {
         xmlFreeDoc(document);
         return NULL;
@@ -15,18 +23,37 @@ xmlDoc *markup_parse(const char *text)
     return document;
 }
 
+static void redeclare(xmlNode *root, const xmlNs *space)
+{
+    if (space && xmlSearchNs(root->doc, root->parent, space->prefix) == space) {
+        xmlNewNs(root, space->href, space->prefix); // It does nothing the second time.
+    }
+}
+
+/// Declares on `root` the namespaces that `element` and those within it have from around `root`.
+/// A copy of it would have them too, but copying leaks when memory runs out.
+static void gather_namespaces(xmlNode *root, xmlNode *element)
+{
+    redeclare(root, element->ns);
+    for (const xmlAttr *given = element->properties; given; given = given->next) {
+        redeclare(root, given->ns);
+    }
+    FOR_EACH_ELEMENT(child, element) {
+        gather_namespaces(root, child);
+    }
+}
+
 char *markup_print(xmlNode *element)
 {
-    // A copy declares the namespaces that the element had from its ancestors.
-    xmlNode *copy = xmlDocCopyNode(element, element->doc, 1);
-    xmlBuffer *buffer = copy ? xmlBufferCreate() : NULL;
-    xmlChar *text = NULL;
-    if (buffer) {
-        xmlBufferSetAllocationScheme(buffer, XML_BUFFER_ALLOC_DOUBLEIT);
-        text = xmlNodeDump(buffer, element->doc, copy, 0, 0) < 0 ? NULL : xmlBufferDetach(buffer);
-        xmlBufferFree(buffer);
+    gather_namespaces(element, element);
+    // Not xmlNodeDump(), whose buffer can be left dangling when memory runs out.
+    xmlOutputBuffer *out = xmlAllocOutputBuffer(NULL);
+    if (!out) {
+        return NULL;
     }
-    xmlFreeNode(copy);
+    xmlNodeDumpOutput(out, element->doc, element, 0, 0, NULL);
+    xmlChar *text = out->error ? NULL : xmlStrdup(xmlOutputBufferGetContent(out));
+    xmlOutputBufferClose(out);
     return (char *)text;
 }
 

@@ -2,12 +2,14 @@
 #ifndef FSM_FORMATS_SCXML_RUNTIME_MARKUP_H
 #define FSM_FORMATS_SCXML_RUNTIME_MARKUP_H
 
+#include "fsm/formats/scxml/runtime/heap.h"
 #include "fsm/formats/scxml/tree.h"
 
 /// Reads UTF-8, and nothing that it refers to. NULL if it is not well formed or declares entities.
-xmlDoc *markup_parse(const char *text);
+/// Throws when out of memory.
+xmlDoc *markup_parse(duk_context *js, const char *text);
 
-/// An element as text that can stand alone, for xmlFree(). NULL when out of memory.
+/// An element as text that can stand alone, for xmlFree(). Only a watch can tell if it is whole.
 char *markup_print(xmlNode *element);
 
 /// The attribute of that name, or NULL.

@@ -137,7 +137,7 @@ xmlNode *program_script(struct program *program, duk_context *js, fsm_script scr
         bsearch(&(struct parsed_script){.id = script.id}, program->scripts, program->script_count,
                 sizeof *parsed, compare_ids);
     if (parsed && !parsed->document) {
-        parsed->document = markup_parse(script.text);
+        parsed->document = markup_parse(js, script.text);
     }
     xmlNode *root = parsed ? xmlDocGetRootElement(parsed->document) : NULL;
     if (!root || !element_is(root, STORED_VERSION)) {

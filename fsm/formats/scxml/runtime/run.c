@@ -2,6 +2,7 @@
 #include "fsm/formats/scxml/runtime/session.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 struct call {
     struct run *run;
@@ -48,11 +49,18 @@ static void tell_host(const struct session *session, uint32_t line, const char *
     }
 }
 
-static void raise_error(struct run *run)
+static void raise_error(struct run *run, bool was_refused)
 {
     bool has_text = duk_safe_call(run->js, describe_thrown, NULL, 1, 1) == DUK_EXEC_SUCCESS;
     const char *text = has_text ? duk_get_string(run->js, -1) : "a script failed";
+    // Duktape throws a DoubleError when it has no room even for the error.
+    if (was_refused && (!has_text || strstr(text, "DoubleError") == text)) {
+        text = "out of memory";
+    }
     tell_host(run->session, line_of(run->element), text);
+    if (run->is_echo) {
+        return;
+    }
     // If the queue is full there is nowhere to say so, but the host has been told.
     fsm_exec_post(run->session->exec,
                   &(fsm_event){
@@ -70,10 +78,11 @@ bool run_guarded(struct run *run, run_step *step, xmlNode *element)
     struct run *outer = host->run;
     host->run = run;
     run->element = element;
+    size_t refusals = host->heap.refusals;
     struct call call = {run, step, element};
     bool is_done = duk_safe_call(run->js, call_step, &call, 0, 1) == DUK_EXEC_SUCCESS;
     if (!is_done) {
-        raise_error(run);
+        raise_error(run, host->heap.refusals > refusals);
     }
     duk_pop(run->js);
     free(run->send_id);

@@ -111,7 +111,8 @@ static void send_to_processor(struct run *run, const char *content, const struct
 static void blame(struct run *run, const char *id)
 {
     free(run->send_id);
-    run->send_id = id ? strdup(id) : NULL;
+    run->send_id = NULL;
+    run->send_id = id ? heap_require(run->js, strdup(id)) : NULL;
 }
 
 void send_dispatch(struct run *run, fsm_event event, const struct note *note)

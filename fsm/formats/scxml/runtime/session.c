@@ -7,6 +7,7 @@
 #include "fsm/formats/scxml/runtime/model.h"
 #include "fsm/formats/scxml/runtime/send.h"
 #include "fsm/formats/scxml/runtime/values.h"
+#include "fsm/formats/scxml/watch.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -30,14 +31,21 @@ static void close_session(void *opened)
     free(session);
 }
 
+static bool enlist(struct session *session)
+{
+    struct watch watch = {0};
+    watch_begin(&watch);
+    int result = xmlHashAddEntry(session->host->sessions, BAD_CAST session_id(session), session);
+    return watch_end(&watch) && result == 0;
+}
+
 static bool join_host(struct session *session)
 {
     fsm_scxml_host *host = session->host;
     snprintf(session->address, sizeof session->address, SESSION_PREFIX "%" PRIu64,
              ++host->session_count);
     session->program = program_acquire(&host->programs, fsm_exec_machine(session->exec));
-    if (!session->program ||
-        xmlHashAddEntry(host->sessions, BAD_CAST session_id(session), session) != 0) {
+    if (!session->program || !enlist(session)) {
         return false;
     }
     if (host->starting && host->starting->exec == session->exec) {
@@ -159,6 +167,8 @@ static bool take(const fsm_tick *tick, void *session)
     struct run run = run_of(tick, session, (fsm_script){0});
     run.session->has_taken_event = true;
     run.is_taken = true;
+    run.is_echo = tick->event->kind == FSM_EVENT_PLATFORM &&
+                  strcmp(tick->event->name, "error.execution") == 0;
     run_guarded(&run, take_step, NULL);
     return run.is_taken;
 }

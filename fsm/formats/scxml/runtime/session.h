@@ -77,6 +77,7 @@ struct run {
     // For the error event, should anything throw:
     const xmlNode *element;
     bool is_undeliverable; ///< Makes it error.communication.
+    bool is_echo; ///< It would be about taking another, and so go on for ever. None is raised.
     char *send_id;
 };
 

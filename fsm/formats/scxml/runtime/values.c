@@ -76,10 +76,13 @@ const char *value_to_data(duk_context *js)
 const char *value_to_plain(duk_context *js)
 {
     if (!dom_to_markup(js) && duk_is_object(js, -1) && !duk_is_error(js, -1)) {
+        size_t refusals = heap_of(js)->refusals;
         duk_dup_top(js);
-        bool has_json =
-            duk_safe_call(js, encode, NULL, 1, 1) == DUK_EXEC_SUCCESS && duk_is_string(js, -1);
-        duk_remove(js, has_json ? -2 : -1);
+        bool is_encoded = duk_safe_call(js, encode, NULL, 1, 1) == DUK_EXEC_SUCCESS;
+        if (!is_encoded && heap_of(js)->refusals > refusals) {
+            duk_throw_raw(js);
+        }
+        duk_remove(js, is_encoded && duk_is_string(js, -1) ? -2 : -1);
     }
     return heap_to_text(js);
 }

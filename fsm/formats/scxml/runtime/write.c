@@ -3,6 +3,7 @@
 #include "fsm/formats/scxml/runtime/stored.h"
 #include "fsm/formats/scxml/scripts.h"
 
+#include <errno.h>
 #include <libxml/uri.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -175,6 +176,7 @@ static void set_folder(struct writer *writer, xmlNode *header)
     const char *slash = strrchr(file, '/');
     char *folder = checked(writer, slash ? strndup(file, (size_t)(slash - file) + 1) : strdup("."));
     char *absolute = folder ? realpath(folder, NULL) : NULL;
+    writer->is_out_of_memory |= !absolute && errno == ENOMEM;
     if (absolute) {
         xmlChar *escaped = checked(writer, xmlURIEscapeStr(BAD_CAST absolute, BAD_CAST "/"));
         set(writer, header, "folder", escaped);

@@ -1,0 +1,33 @@
+// Watching over calls to libxml2. Out of memory, it often goes on with a part of the tree or the
+// text left out, and tells only this thread's error handler, which by default prints.
+#ifndef FSM_FORMATS_SCXML_WATCH_H
+#define FSM_FORMATS_SCXML_WATCH_H
+
+#include <libxml/xmlerror.h>
+
+#include <stdbool.h>
+
+#if LIBXML_VERSION >= 21200
+typedef const xmlError reported_error;
+#else
+typedef xmlError reported_error;
+#endif
+
+struct watch {
+    xmlStructuredErrorFunc listener; ///< Is told of all other errors, unless it is NULL.
+    void *user;
+    bool is_exhausted;
+
+    // What the thread had before.
+    xmlStructuredErrorFunc structured;
+    xmlGenericErrorFunc generic;
+    void *structured_user, *generic_user;
+};
+
+/// Borrows the thread's handlers. Watches can nest, but nothing may be thrown past one.
+void watch_begin(struct watch *watch);
+
+/// Gives them back. False if memory ran out meanwhile, so that no result can be trusted.
+bool watch_end(struct watch *watch);
+
+#endif
