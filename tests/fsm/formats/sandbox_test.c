@@ -117,3 +117,11 @@ FSM_TEST(patterns_work_as_in_lua)
                   "Idlepqxy1");
     EXPECT_ERRORS("string.find('a', '[a')", "1: malformed pattern");
 }
+
+FSM_TEST(ranges_in_patterns_and_handlers_of_errors_work_as_in_lua)
+{
+    expect_result("return ('Run_42'):match('[a-z]+_[0-4]')", "un_4");
+    expect_result("return select(2, xpcall(error, string.upper, 'lost'))", "LOST");
+    EXPECT_ERRORS("table.insert({}, 1, 2, 3)", "1: wrong number of arguments");
+    EXPECT_ERRORS("table.concat({ 'a', {} })", "1: invalid value (table) at index 2");
+}

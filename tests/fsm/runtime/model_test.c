@@ -121,3 +121,21 @@ FSM_TEST(an_included_script_may_have_page_breaks)
         SCXML("<script src='paged.js'/><state><onentry><log expr='a + b'/></onentry></state>"),
         "3");
 }
+
+FSM_TEST(a_session_knows_its_id_and_its_globals)
+{
+    ASSERT_LOGS(
+        PROBE("<script>var n = 3</script><raise event='e'/>", "_sessionid + ' ' + globalThis.n"),
+        "1 3");
+}
+
+FSM_TEST(markup_keeps_the_namespaces_that_it_had_from_the_chart)
+{
+    ASSERT_LOGS(SCXML_WITH("xmlns:p='urn:p' xmlns:q='urn:q' xmlns:unused='urn:u'",
+                           "<datamodel><data id='d'><a p:x='1'><q:b/><q:b/><c "
+                           "xmlns='urn:c'/></a></data></datamodel>"
+                           "<state><onentry><log expr='d'/></onentry></state>"),
+                "<a xmlns=\"http://www.w3.org/2005/07/scxml\" xmlns:p=\"urn:p\" xmlns:q=\"urn:q\" "
+                "p:x=\"1\">"
+                "<q:b/><q:b/><c xmlns=\"urn:c\"/></a>");
+}

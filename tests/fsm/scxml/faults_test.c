@@ -238,3 +238,24 @@ FSM_TEST(a_long_tag_keeps_the_lines_of_its_attributes)
         read_repeated("<scxml>\n<state\nodd='1'", "\n", "", 20000, "id='a'/></scxml>");
     ck_assert_str_eq(reading.faults, "3: error: <state> has no attribute \"odd\"\n");
 }
+
+FSM_TEST(a_doctype_may_declare_attributes_but_not_their_defaults)
+{
+    ASSERT_FAULTS("<!DOCTYPE scxml [<!ATTLIST state id (a|b) #IMPLIED>]>" CHART("<state id='a'/>"),
+                  "");
+    ASSERT_FAULTS(
+        "<!DOCTYPE scxml [<!ATTLIST state id CDATA 'a'>]>" CHART("<state/>"),
+        "1: error: the DOCTYPE gives \"id\" of <state> a default, which is not supported\n");
+}
+
+FSM_TEST(the_c_data_model_names_each_send_that_it_cannot_make)
+{
+    ASSERT_FAULTS(CHART_WITH("datamodel='c'",
+                             "<state><onentry>\n"
+                             "<send event='e' target='#_internal' delay='1s'/>\n"
+                             "<send event='e' idlocation='id'/>\n"
+                             "<send event='e'><content><a/></content></send></onentry></state>"),
+                  "2: error: the C data model does not support <send> to #_internal with a delay\n"
+                  "3: error: the C data model does not support <send idlocation>; give it an id\n"
+                  "4: error: the C data model does not support XML as a value\n");
+}
