@@ -24,6 +24,9 @@ $(LOCALES)/%/LC_NUMERIC:
 # A test's time limit is there to end a hang, so it is generous on a slow or busy machine.
 export CK_TIMEOUT_MULTIPLIER ?= 3
 
+# Or every command that a test runs would sleep for a second as it ends.
+export TSAN_OPTIONS ?= atexit_sleep_ms=0
+
 TEST_DEFINES = -DBUILD_DIR='"$(BUILD)"' -DSANITIZE='"$(SANITIZE)"'
 CHECK_LIBS = $(shell pkg-config --libs check)
 

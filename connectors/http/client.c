@@ -175,6 +175,16 @@ static void note_seat(struct client *client, const char *token)
              wait_ms < LONGEST_POLL_MS ? (int)wait_ms : LONGEST_POLL_MS);
 }
 
+/// A server that is paused would, on waking, give a seat to every attempt that had been given up.
+static bot_status check_awake(struct client *client, bot_error *fault)
+{
+    struct channel_reply reply;
+    bot_status status =
+        ask(client, (struct channel_request){"GET", HTTP_GAME_PATH}, HTTP_OK, &reply, fault);
+    json_decref(reply.body);
+    return status;
+}
+
 static bot_status join(struct client *client, const bot_join_options *options, bot_error *fault)
 {
     struct channel_reply reply;
@@ -211,7 +221,9 @@ bot_status http_scheme_join(const char *place, const bot_join_options *options,
     client->options = (bot_join_options){
         .timeout = options->timeout, .cancelled = options->cancelled, .user = options->user};
     bot_error fault;
-    status = conclude(client, join(client, options, &fault), &fault, error);
+    status = options->reconnect > 0 ? check_awake(client, &fault) : BOT_OK;
+    status = status == BOT_OK ? join(client, options, &fault) : status;
+    status = conclude(client, status, &fault, error);
     if (status == BOT_OK) {
         *connector = (bot_connector){"the arena", sense, act, close_client, client};
     } else {

@@ -15,6 +15,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#define FOREVER FSM_SECONDS(1000)
 #define TICKS 3
 #define CUTS 40
 
@@ -98,7 +99,7 @@ static struct outcome play(bot_protocol protocol, struct line line, int ticks)
 
     struct outcome outcome = {0};
     bot_connector seat;
-    bot_join_options join = {.timeout = FSM_SECONDS(1000), .reconnect = line.mends * join.timeout};
+    bot_join_options join = {.timeout = FOREVER, .reconnect = line.mends ? FOREVER : 0};
     bot_status status = bot_connect(line.url, &join, &seat, &outcome.error);
     bot_observation seen = {.time = -1};
     for (int tick = 0; !status && tick < ticks; tick++) {

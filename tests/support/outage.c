@@ -49,7 +49,7 @@ static void await_time(const struct victim *victim, fsm_time goal)
         waitid(P_PID, (id_t)victim->process.pid, &info, WEXITED | WNOHANG | WNOWAIT);
         ck_assert_msg(!info.si_pid, "it has ended:\n%.1500s",
                       scratch_read(victim->process.err_path, NULL));
-        nanosleep(&(struct timespec){.tv_nsec = 20000000}, NULL);
+        nanosleep(&(struct timespec){.tv_nsec = 50000000}, NULL);
     }
 }
 
@@ -103,7 +103,6 @@ void victim_expect_return(struct victim *victim)
     process_await(&victim->process, "joined again");
     await_more_play(victim);
     process_finish(&victim->process, SIGINT);
-    victim_expect_two_rounds(victim);
 }
 
 void victim_expect_two_rounds(const struct victim *victim)

@@ -21,7 +21,7 @@ void victim_expect_failure(struct victim *victim, const char *words);
 /// It plays on, without a word of any loss, until Ctrl-C.
 void victim_expect_no_harm(struct victim *victim);
 
-/// It joins again and plays on until Ctrl-C, and then as victim_expect_two_rounds().
+/// It joins again and plays on until Ctrl-C.
 void victim_expect_return(struct victim *victim);
 
 /// It has ended with status 0, and its recording spans a loss, replays, and differs in nothing.

@@ -88,6 +88,7 @@ FSM_TEST_WITHIN(a_killed_server_ends_a_run_unless_it_is_restarted_and_joined_aga
     process_await(&hopeful.process, "has stopped; trying to join again");
     serve(oa_server_port(game->server), "");
     victim_expect_return(&hopeful);
+    victim_expect_two_rounds(&hopeful);
 }
 
 FSM_TEST_WITHIN(a_pause_harms_only_those_whose_timeout_it_outlasts, 60)
