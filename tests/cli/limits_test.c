@@ -36,6 +36,9 @@ FSM_TEST(the_options_of_run_hold_at_their_edges)
     expect_edge("run nobody --speed ", "100000", "100001", "from 0.01 to 100000");
     expect_edge("run nobody --speed ", "0.01", "0.009", "from 0.01 to 100000");
     expect_edge("run nobody --timeout ", "86400", "86401", "to 86400");
+    const char *reconnect = "run nobody --server http://127.0.0.1 --reconnect ";
+    expect_edge(reconnect, "0.5", "0.49", "from 0.5 to 86400");
+    expect_edge(reconnect, "86400", "86401", "from 0.5 to 86400");
     expect_edge("run nobody", text_repeat(" --set p#=1", 256), text_repeat(" --set p#=1", 257),
                 "at most 256 parameters");
 }

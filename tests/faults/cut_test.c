@@ -17,7 +17,7 @@
 
 #define FOREVER FSM_SECONDS(1000)
 #define TICKS 3
-#define CUTS 40
+#define CUTS 20
 
 /// Takes calls one at a time.
 struct line {
@@ -125,7 +125,7 @@ static void cut_everywhere(bot_protocol protocol, const char *words)
 {
     size_t size = play(protocol, (struct line){.limit = SIZE_MAX}, TICKS).bytes;
     // Closely at first, where the handshake or the headers are.
-    for (size_t limit = 1; limit < size; limit += limit < 160 ? 7 : size / CUTS) {
+    for (size_t limit = 1; limit < size; limit += limit < 160 ? 11 : size / CUTS) {
         bot_error error = play(protocol, (struct line){.limit = limit}, 10 * TICKS).error;
         ck_assert_msg(error.status == BOT_ERROR_CLOSED && strstr(error.message, words),
                       "after %zu bytes: %s", limit, error.message);

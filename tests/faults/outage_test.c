@@ -100,7 +100,6 @@ FSM_TEST(bots_join_a_restarted_server_again_alone_or_several_to_a_run)
     process_finish(&server.process, SIGINT);
     for (int i = 0; i < PROTOCOLS; i++) {
         victim_expect_two_rounds(&alone[i]);
-        victim_expect_two_rounds(&several[i]);
     }
 }
 

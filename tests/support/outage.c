@@ -103,6 +103,7 @@ void victim_expect_return(struct victim *victim)
     process_await(&victim->process, "joined again");
     await_more_play(victim);
     process_finish(&victim->process, SIGINT);
+    ck_assert_msg(victim->process.status == 0, "%.1500s", victim->process.err);
 }
 
 void victim_expect_two_rounds(const struct victim *victim)
