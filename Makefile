@@ -1,10 +1,14 @@
 # make              build build/botwright; installs nothing
 # make run          watch the follower play on the embedded arena
+# make install      into PREFIX (/usr/local), with LIBDIR and DESTDIR; make uninstall undoes it
+# make deb          a Debian package, in build/
 # make test         the tests: plain, under ASan and UBSan, and the threaded ones under TSan
 # make test-games   the tests against a real OpenArena server (410 MB of packages)
 # make test-zeroad  the tests against a real 0 A.D. (3.2 GB of packages)
 # make test-slurm   tournaments on a real, private Slurm of one node
 # make test-browser the inspector's page, in headless Chromium
+# make test-install what make install and make deb give, in a temporary folder
+# make test-fresh   make run and make test, each on a minimal Debian of its own; needs root
 # make conformance  the W3C's SCXML tests and real Gem files, from $(CORPUS)/scxml-w3c and /gem
 # make fuzz         every parser under libFuzzer, for five minutes each
 # make bench        the benchmarks, beside other libraries; writes build/bench.json
@@ -27,6 +31,7 @@ MAKEFLAGS += --no-print-directory --no-builtin-rules
 .SECONDARY:
 
 .PHONY: all run test test-games test-zeroad test-slurm test-browser record-zeroad conformance fuzz bench bench-reach soak lint format clean
+.PHONY: install deb test-install test-fresh
 all:
 
 # JavaScript packages are for the benchmarks, the linters and the browser's tests alone.
@@ -34,7 +39,7 @@ NODE_MODULES := node_modules/.package-lock.json
 $(NODE_MODULES): package-lock.json
 	npm ci --no-audit --no-fund --ignore-scripts && touch $@
 
-include mk/build.mk mk/test.mk mk/fuzz.mk mk/bench.mk mk/lint.mk mk/coverage.mk
+include mk/build.mk mk/install.mk mk/test.mk mk/fuzz.mk mk/bench.mk mk/lint.mk mk/coverage.mk
 
 # Packages come first and the work goes to a second make, which sees what they brought.
 PROVIDE = @INSTALL_PACKAGES=$(INSTALL_PACKAGES) sh mk/packages.sh install
@@ -44,6 +49,16 @@ run:
 	$(PROVIDE) build run
 	+@$(AGAIN) all
 	$(BUILD)/botwright run follower --seconds 65 --speed 10
+
+# Without the means to install packages, it goes on without Graphviz and the test kits.
+install:
+	$(PROVIDE) build run || { sh mk/packages.sh check build && echo 'Going on without them.' >&2; }
+	+@$(AGAIN) install-files
+
+deb:
+	$(PROVIDE) build deb
+	+@flags=$$(DEB_BUILD_MAINT_OPTIONS=hardening=+all dpkg-buildflags --export=sh) && eval "$$flags" && \
+	    $(AGAIN) package BUILD=$(BUILD)/deb PACKAGE_FOLDER=$(BUILD)
 
 test:
 	$(PROVIDE) build test
@@ -67,6 +82,16 @@ test-browser:
 	$(PROVIDE) build run node browser
 	+@$(AGAIN) all $(NODE_MODULES)
 	BOTWRIGHT=$(BUILD)/botwright node --test --test-reporter=spec tests/browser/inspector.test.mjs
+
+test-install:
+	$(PROVIDE) build deb install
+	+@$(AGAIN) $(INSTALLED)
+	@bash tests/install/run.sh $(BUILD)
+
+FRESH ?= $(BUILD)/fresh
+test-fresh:
+	$(PROVIDE) fresh
+	@sh mk/fresh.sh '$(FRESH)' 'make run' 'make test'
 
 # Makes the tapes that stand in for 0 A.D. in `make test` anew.
 record-zeroad:

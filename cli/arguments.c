@@ -22,6 +22,7 @@ void command_print_help(const struct command *command, FILE *out)
                  option->value ? option->value : "");
         fprintf(out, "  %-20s %s\n", form, option->help);
     }
+    fprintf(out, "  %-20s %s\n", "-h, --help", "show this");
     fprintf(out, "\nExample: botwright %s %s\n", command->name, command->example);
 }
 

@@ -32,7 +32,11 @@ static void print_overview(FILE *out)
     for (const struct command *const *command = commands; *command; command++) {
         fprintf(out, "  %-8s %s\n", (*command)->name, (*command)->summary);
     }
-    fputs("\nTry `botwright run follower --watch`, or `botwright COMMAND --help`.\n", out);
+    fputs("\n  --help     this list, or a command's options and an example\n"
+          "  --version  the release\n"
+          "  --home     the folder that holds bots/, include/ and pkgconfig/\n"
+          "\nTry `botwright run follower --watch`, or `botwright COMMAND --help`.\n",
+          out);
 }
 
 static int dispatch(int argc, char **argv)
@@ -45,8 +49,8 @@ static int dispatch(int argc, char **argv)
         puts("botwright " BOTWRIGHT_VERSION);
         return EXIT_SUCCESS;
     }
-    if (!strcmp(argv[1], "--pkg-config-path")) {
-        printf("%s/pkgconfig\n", home_folder());
+    if (!strcmp(argv[1], "--home")) {
+        puts(home_folder());
         return EXIT_SUCCESS;
     }
     bool wants_help =

@@ -94,18 +94,22 @@ $(BUILD)/include/%.h: $$(wildcard $$(addsuffix /include/$$*.h,fsm bot connectors
 # A part of a library is one object with its private names made local, so that they cannot clash
 # with a user's. A program that joins no game leaves out that part, and libcurl with it; one that
 # has no recordings leaves out zlib.
+BOT_PARTS := $(addprefix $(BUILD)/parts/,bot.o recording.o games.o)
 $(BUILD)/parts/fsm.o: $(FSM_OBJECTS)
 $(BUILD)/parts/formats.o: $(FORMAT_OBJECTS)
 $(BUILD)/parts/bot.o: $(call objects,bot bot/navigation bot/toolbox)
 $(BUILD)/parts/recording.o: $(call objects,bot/recording)
 $(BUILD)/parts/games.o: $(GAME_OBJECTS) $(BUILD)/obj/bot/recording/layout.o
+$(BUILD)/parts/fsm-kit.o: $(filter-out %/main.o,$(call objects,fsm/check))
+$(BUILD)/parts/bot-kit.o: $(filter-out %/moment.o,$(call objects,bot/check)) $(BUILD)/obj/fsm/check/probe.o
 $(BUILD)/parts/%.o:
 	$(call say,LINK,$@) $(LD) -r $^ -o $@ && objcopy --localize-hidden $@
 
 $(BUILD)/libbotwright-fsm.a: $(BUILD)/parts/fsm.o
 $(BUILD)/libbotwright-formats.a: $(BUILD)/parts/formats.o
-$(BUILD)/libbotwright.a: $(BUILD)/parts/bot.o $(BUILD)/parts/recording.o $(BUILD)/parts/games.o
-$(BUILD)/libbotwright-check.a: $(call objects,fsm/check bot/check)
+$(BUILD)/libbotwright.a: $(BOT_PARTS)
+$(BUILD)/libbotwright-check.a: $(addprefix $(BUILD)/,parts/fsm-kit.o parts/bot-kit.o \
+    obj/fsm/check/main.o obj/bot/check/moment.o)
 $(BUILD)/%.a:
 	$(call say,AR,$@) rm -f $@ && $(AR) rcs $@ $^
 

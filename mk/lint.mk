@@ -28,8 +28,8 @@ $(BUILD)/lint/%.c.ok: %.c .clang-tidy mk/lint.mk | $(EMBEDDED)
 	$(call say,LINT,$<) $(COMPILE) $(call includes,$<) $(TEST_DEFINES) \
 	    -fsyntax-only $(if $(call is_test,$<),,-Wconversion -Werror) \
 	    -MMD -MP -MF $@.d -MT $@ $<
-	@clang-tidy --quiet $< -- $(ANALYSER) $(LANGUAGE) $(call includes,$<) $(TEST_DEFINES) 2>$@ || \
-	    { cat $@; exit 1; }
+	@clang-tidy --quiet $< -- $(ANALYSER) $(LANGUAGE) $(call includes,$<) $(TEST_DEFINES) \
+	    $(if $(call is_test,$<),,$(WARNINGS)) 2>$@ || { cat $@; exit 1; }
 
 $(BUILD)/lint/%.cpp.ok: %.cpp .clang-tidy $(PEER_BUILD)/player_chart.cpp
 	$(call say,LINT,$<) clang-tidy --quiet $< -- $(ANALYSER) $(PEER_FLAGS) 2>$@ || { cat $@; exit 1; }

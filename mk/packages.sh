@@ -28,6 +28,14 @@ test  curl                  program curl
 test  jq                    program jq
 test  locales               file    /usr/share/i18n/locales/de_DE
 test  sqlite3               program sqlite3
+deb   check                 library check
+deb   dpkg-dev              program dpkg-shlibdeps
+install g++                 program g++
+install clang               program clang
+install cmake               program cmake
+install groff-base          program groff
+fresh debootstrap           program debootstrap
+fresh git                   program git
 games openarena-server      program openarena-server
 zeroad 0ad                  program pyrogenesis
 slurm munge                 program munged

@@ -6,7 +6,7 @@ BOTWRIGHT ?= @COMMAND@
 CFLAGS ?= -O2 -g -Wall
 
 # The command knows where its libraries are.
-FRAMEWORK = $(shell PKG_CONFIG_PATH="$$($(BOTWRIGHT) --pkg-config-path):$$PKG_CONFIG_PATH" \
+FRAMEWORK = $(shell PKG_CONFIG_PATH="$$($(BOTWRIGHT) --home)/pkgconfig:$$PKG_CONFIG_PATH" \
     pkg-config --cflags --libs botwright-check botwright-formats)
 MISSING = $(error The tests need Botwright, built where Check is installed)
 

@@ -8,7 +8,7 @@
 struct extract_options {
     const char *recording;
     fsm_time time;    ///< The test is of the last tick up to then.
-    const char *home; ///< With the libraries, and the headers in include/.
+    const char *home; ///< With the command, and the libraries' pkgconfig/.
     const struct loaded_bot *bot;
     bot_client_options client;         ///< With the bot's machines as they are now.
     const char *machine_files[OWNERS]; ///< Where those were read from; NULL if the bot builds one.

@@ -11,7 +11,6 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
-#define PACKAGES "check jansson zlib libcurl libmicrohttpd libzip lua5.4 libxml-2.0 duktape"
 #define BYTES_A_LINE 22
 
 static const char *const chart_names[OWNERS] = {"chart", "unit_chart"};
@@ -87,10 +86,10 @@ static void write_build_command(const struct extract *extract, FILE *out)
             fprintf(out, "//     set -- \"$@\" \"$test.%s_test.c\"\n", name);
         }
     }
-    fputs("//     ours='-lbotwright-check -lbotwright -lbotwright-formats -lbotwright-fsm'\n"
-          "//     others=$(pkg-config --libs " PACKAGES ")\n"
-          "//     cc -ffp-contract=off -I\"$home/include\" \"$@\" -L\"$home\" $ours $others -lm "
-          "-o \"${test%.c}.run\" &&\n"
+    fputs("//     export PKG_CONFIG_PATH=\"$home/pkgconfig:${PKG_CONFIG_PATH-}\"\n"
+          "//     flags=$(pkg-config --cflags --libs botwright-check botwright-formats)\n"
+          "//     eval \"set -- \\\"\\$@\\\" $flags\"\n"
+          "//     cc -ffp-contract=off \"$@\" -o \"${test%.c}.run\" &&\n"
           "//         \"$(realpath \"${test%.c}.run\")\"\n",
           out);
 }
