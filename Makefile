@@ -85,7 +85,7 @@ test-browser:
 
 test-install:
 	$(PROVIDE) build deb install
-	+@$(AGAIN) $(INSTALLED)
+	+@$(AGAIN) all
 	@bash tests/install/run.sh $(BUILD)
 
 FRESH ?= $(BUILD)/fresh

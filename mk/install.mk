@@ -21,7 +21,9 @@ $(call shared,%): mk/install.mk
 $(BUILD)/botwright.1: mk/man_page.sh $(BUILD)/botwright
 	$(call say,GEN,$@) sh $^ >$@
 
-INSTALLED := all $(call shared,botwright botwright-fsm botwright-formats) $(BUILD)/botwright.1
+# Made with the rest, so that `sudo make install` leaves nothing of root's in the build folder.
+INSTALLED := $(call shared,botwright botwright-fsm botwright-formats) $(BUILD)/botwright.1
+all: $(if $(SANITIZE),,$(INSTALLED))
 
 # Paths reach the scripts in the environment, where they need no quoting.
 INSTALLERS := install-files uninstall package
@@ -29,11 +31,11 @@ INSTALLERS := install-files uninstall package
 $(foreach name,DESTDIR PREFIX LIBDIR BUILD VERSION SOVERSION LIBRARY_NAMES BOTS BOT_FILES \
     $(LIBRARY_NAMES:%=LIBS_%),$(eval $(INSTALLERS): export $(subst -,_,$(name)) := $$($(name))))
 
-install-files: $(INSTALLED)
+install-files: all $(INSTALLED)
 	@sh mk/install.sh install
 
 uninstall:
 	@sh mk/install.sh uninstall
 
-package: $(INSTALLED)
+package: all $(INSTALLED)
 	@sh mk/deb.sh

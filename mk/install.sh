@@ -27,6 +27,7 @@ root=${DESTDIR:+$(absolute "$DESTDIR" .)}
 prefix=${prefix%/}
 home=$libdir/botwright
 manifest=$root$home/manifest
+rooms='fsm bot connectors' # those with public headers
 
 note() { printf '%s\n' "$1" >>"$manifest"; }
 
@@ -92,8 +93,8 @@ install_command() {
 }
 
 install_libraries() {
-    for headers in fsm bot connectors; do
-        copy_tree "$headers/include" "$prefix/include"
+    for room in $rooms; do
+        copy_tree "$room/include" "$prefix/include"
     done
     for name in $LIBRARY_NAMES; do
         copy 644 "$libdir" "$BUILD/lib$name.a"
@@ -108,9 +109,13 @@ install_libraries() {
 
 # Laid out as in the repository, so that its links hold.
 install_manual() {
-    copy 644 "$prefix/share/doc/botwright" README.md
-    copy_tree docs "$prefix/share/doc/botwright/docs"
-    copy_tree examples "$prefix/share/doc/botwright/examples"
+    manual=$prefix/share/doc/botwright
+    copy 644 "$manual" README.md
+    copy_tree docs "$manual/docs"
+    copy_tree examples "$manual/examples"
+    for room in $rooms; do
+        link "$manual/$room/include/botwright" "$prefix/include/botwright"
+    done
     copy 644 "$prefix/share/man/man1" "$BUILD/botwright.1"
 }
 

@@ -33,8 +33,8 @@ static bot_status check_soundness(const struct store *source, int64_t last, bot_
     // Each asks whether all is well, so that a query which cannot even run says no.
     static const char *const proofs[] = {
         "SELECT quick_check = 'ok' FROM pragma_quick_check",
-        "SELECT NOT EXISTS (SELECT 1 FROM games g WHERE game NOT BETWEEN 1 AND ?1"
-        " OR (SELECT count(*) FROM sides WHERE game = g.game) != 2)",
+        ("SELECT NOT EXISTS (SELECT 1 FROM games g WHERE game NOT BETWEEN 1 AND ?1"
+         " OR (SELECT count(*) FROM sides WHERE game = g.game) != 2)"),
         "SELECT NOT EXISTS (SELECT 1 FROM sides WHERE game NOT IN (SELECT game FROM games))",
         "SELECT NOT EXISTS (SELECT 1 FROM states WHERE game NOT IN (SELECT game FROM games))",
     };

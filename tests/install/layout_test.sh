@@ -26,9 +26,9 @@ test_a_prefix_that_no_program_could_remember_is_refused() {
 }
 
 test_the_manual_keeps_its_links() {
-    cd "$prefix/share/doc/botwright/docs"
+    cd "$prefix/share/doc/botwright/docs" || return
     diff <(cd "$checkout/docs" && ls) <(ls)
-    grep -oh '](\.\./examples/[^)#]*' ./*.md | cut -c 3- | xargs ls
+    grep -Eoh ']\(\.\./(README|examples|\w+/include)[^)#]*' ./*.md | cut -c 3- | xargs ls -d
     prints 'on forts' botwright run follower --seconds 1 --server "arena:$prefix/share/botwright/maps/forts.map"
 }
 
