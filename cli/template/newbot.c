@@ -14,8 +14,9 @@ static void build(fsm_builder *builder, const void *context)
     const fsm_transition_def transitions[] = {
         {"collect", "watch", .when = {.test = &sees_player}},
         {"watch", "collect", .when = {.unless = &sees_player, .held_for = FSM_SECONDS(1)}},
-        // A normal transition waits for its state to finish: one item done, on to the next.
-        {"collect", "collect", .kind = FSM_NORMAL},
+        // A normal transition waits for its state to finish. If it found nothing, it rests a while.
+        {"collect", "collect", .kind = FSM_NORMAL, .when = {.outcome = FSM_DONE}},
+        {"collect", "collect", .kind = FSM_NORMAL, .when = {.in_state_for = FSM_SECONDS(2)}},
     };
     for (size_t i = 0; i < sizeof transitions / sizeof *transitions; i++) {
         fsm_builder_add_transition(builder, &transitions[i]);
