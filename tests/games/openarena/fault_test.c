@@ -86,7 +86,9 @@ FSM_TEST_WITHIN(a_killed_server_ends_a_run_unless_it_is_restarted_and_joined_aga
     signal_server(SIGKILL);
     victim_expect_failure(&plain, "has stopped");
     process_await(&hopeful.process, "has stopped; trying to join again");
-    serve(oa_server_port(game->server), "");
+    uint16_t port = oa_server_port(game->server);
+    oa_server_stop(game->server);
+    serve(port, "");
     victim_expect_return(&hopeful);
     victim_expect_two_rounds(&hopeful);
 }
