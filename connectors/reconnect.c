@@ -2,7 +2,6 @@
 #include "connectors/schemes.h"
 #include "connectors/system/wait.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -87,9 +86,10 @@ static bot_status try_again(struct tether *tether, bot_observation *observation,
 static bot_status rejoin(struct tether *tether, bot_observation *observation, bot_error *error)
 {
     double seconds = fsm_time_seconds(tether->options.reconnect);
-    char line[FSM_MESSAGE_SIZE + BOT_NAME_SIZE];
-    snprintf(line, sizeof line, "%s; trying to join again for %g s", tether->loss.message, seconds);
-    notify(tether, line);
+    bot_error news;
+    bot_fail(&news, tether->loss.status, "%s; trying to join again for %g s", tether->loss.message,
+             seconds);
+    notify(tether, news.message);
 
     tether->deadline = wait_clock() + tether->options.reconnect;
     bot_error obstacle = {BOT_ERROR_TIMEOUT, "no answer"};

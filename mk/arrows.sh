@@ -4,10 +4,12 @@
 set -u
 status=0
 
-# FOLDERS may include only from ALLOWED, an extended regular expression.
+# FOLDERS may include only from ALLOWED, an extended regular expression. One header, which is all
+# inline, is for everyone.
 confine() {
     # shellcheck disable=SC2086 # one word a folder
-    if grep -rnE --include='*.[ch]' '^#include "[a-z]+/' $1 | grep -vE "#include \"($2)/"; then
+    if grep -rnE --include='*.[ch]' '^#include "[a-z]+/' $1 |
+        grep -vE "#include \"(($2)/|fsm/base/c_locale.h)"; then
         echo "Those lines point the wrong way: $1 may include only from $2." >&2
         status=1
     fi
