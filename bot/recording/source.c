@@ -59,13 +59,13 @@ void source_close(struct source *source)
 static bool make_room(struct source *source)
 {
     size_t left = source->end - source->start;
-    if (left) {
+    if (source->start) {
         memmove(source->text, source->text + source->start, left);
     }
     source->start = 0;
     source->end = left;
     if (source->room < left + MOST_HELD_BACK) {
-        size_t room = left + MOST_HELD_BACK + MOST_HELD_BACK / 4;
+        size_t room = left + left / 2 + MOST_HELD_BACK + MOST_HELD_BACK / 4;
         char *text = realloc(source->text, room + 1);
         if (!text) {
             fail(source, ENOMEM);

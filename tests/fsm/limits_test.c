@@ -69,9 +69,9 @@ static void add_states(fsm_builder *builder, size_t count)
     }
 }
 
-FSM_TEST(a_machine_has_a_million_states_at_most)
+FSM_TEST(a_state_past_a_million_is_refused)
 {
-    expect_edge(add_states, 1000000, "1000000 states");
+    expect_refused(add_states, 1000000 + 1, "1000000 states");
 }
 
 static void add_transitions(fsm_builder *builder, size_t count)

@@ -17,6 +17,7 @@
 #define MAX_ATTRIBUTES 256
 #define MAX_NAMESPACES 1000        ///< In force at one place.
 #define MAX_ENTITY_TEXT (1L << 20) ///< What all uses of entities may add up to.
+#define MAX_ENTITY_USES 10000      ///< At each, libxml2 measures all the text before it again.
 
 struct parse {
     fsm_builder *builder;
@@ -24,7 +25,7 @@ struct parse {
     const char *unread;
     size_t unread_size;
     xmlParserCtxt *parser;
-    long entity_text;
+    long entity_text, entity_uses;
     bool failed;
 };
 
@@ -166,8 +167,13 @@ static xmlEntity *use_entity(void *parser, const xmlChar *name)
     struct parse *parse = parse_of(parser);
     xmlEntity *entity = xmlSAX2GetEntity(parser, name);
     parse->entity_text += entity ? entity->length : 0;
+    parse->entity_uses += entity != NULL;
     if (parse->entity_text > MAX_ENTITY_TEXT) {
         fail(parse, FSM_ERROR_LIMIT, "entities expand to more than 1 MiB of text");
+    } else if (parse->entity_uses > MAX_ENTITY_USES) {
+        fail(parse, FSM_ERROR_LIMIT, "entities are used more than %d times", MAX_ENTITY_USES);
+    }
+    if (parse->failed) {
         xmlStopParser(parser);
         return NULL;
     }

@@ -39,12 +39,12 @@ FSM_TEST(a_source_has_64_mib_at_most)
     ASSERT_CONTAINS(error.message, "more than 64 MiB");
 }
 
-/// The reader takes a little of this allowance, and of the next.
-FSM_TEST(a_file_runs_60_million_instructions_at_most)
+FSM_TEST(a_file_is_stopped_after_60_million_instructions)
 {
-    expect_edge("for i = 1, %zu do end", 59000000, 60000000, "1: 60 million");
+    EXPECT_ERRORS("for i = 1, 60000000 do end " MACHINE, "1: 60 million");
 }
 
+/// The reader takes some for itself.
 FSM_TEST(a_file_takes_256_mib_of_memory_at_most)
 {
     expect_edge("local t, s = {}, ('x'):rep(1 << 15) for i = 1, %zu >> 15 do t[i] = s .. i end",

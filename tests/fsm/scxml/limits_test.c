@@ -61,17 +61,24 @@ FSM_TEST(a_thousand_namespaces_are_in_force_at_most)
     expect_edge(with_namespaces, 1000, 1001, "more than 1000 namespaces");
 }
 
-/// A declaration counts as a use.
+/// A declaration counts as a use, here and below.
 static const char *with_entity_text(size_t size)
 {
-    size -= 64 * KIB + 1;
-    return text_format(
-        "<!DOCTYPE scxml [<!ENTITY k '%s'><!ENTITY b ' '>]>%s", text_pad("", ' ', 64 * KIB),
-        with_foreign(text_repeat("&k;", size / (64 * KIB)), text_repeat("&b;", size % (64 * KIB))));
+    return text_format("<!DOCTYPE scxml [<!ENTITY a '%s'><!ENTITY rest '%s'>]>%s",
+                       text_pad("", ' ', KIB), text_pad("", ' ', size % KIB),
+                       with_foreign(text_repeat("&a;", size / KIB - 1), ""));
 }
 
-FSM_TEST(entities_expand_to_a_mebibyte_at_most)
+static const char *with_entity_uses(size_t count)
 {
+    return text_format("<!DOCTYPE scxml [<!ENTITY a ' '>]>%s",
+                       with_foreign("", text_repeat("&a;", count - 1)));
+}
+
+FSM_TEST(entities_expand_to_a_mebibyte_in_10000_uses_at_most)
+{
+    expect_edge(with_entity_uses, 10000, 10001, "more than 10000 times");
+    ASSERT_FAULTS(with_foreign(text_format("<x:e>%s", text_repeat("&amp;", 10001)), "</x:e>"), "");
     expect_edge(with_entity_text, 1 * MIB, 1 * MIB + 1, "more than 1 MiB");
 }
 
