@@ -19,39 +19,48 @@ static struct process command(const char *words)
 }
 
 /// The bot does not exist, so the command ends as soon as it has accepted its options.
-static void expect_edge(const char *head, const char *within, const char *beyond, const char *words)
+static void expect_accepted(const char *head, const char *options)
 {
-    struct process accepted = command(text_format("%s%s", head, within));
-    struct process refused = command(text_format("%s%s", head, beyond));
-    ASSERT_CONTAINS(accepted.err, "nobody");
-    ck_assert_int_eq(accepted.status, 1);
-    ASSERT_CONTAINS(refused.err, words);
-    ck_assert_int_eq(refused.status, USAGE);
+    struct process run = command(text_format("%s %s", head, options));
+    ASSERT_CONTAINS(run.err, "nobody");
+    ck_assert_int_eq(run.status, 1);
+}
+
+static void expect_refused(const char *head, const char *options, const char *words)
+{
+    struct process run = command(text_format("%s %s", head, options));
+    ASSERT_CONTAINS(run.err, words);
+    ck_assert_int_eq(run.status, USAGE);
 }
 
 FSM_TEST(the_options_of_run_hold_at_their_edges)
 {
-    expect_edge("run nobody --count ", "128", "129", "from 1 to 128");
-    expect_edge("run nobody --seconds ", "1000000000", "1000000001", "to 1000000000");
-    expect_edge("run nobody --speed ", "100000", "100001", "from 0.01 to 100000");
-    expect_edge("run nobody --speed ", "0.01", "0.009", "from 0.01 to 100000");
-    expect_edge("run nobody --timeout ", "86400", "86401", "to 86400");
-    const char *reconnect = "run nobody --server http://127.0.0.1 --reconnect ";
-    expect_edge(reconnect, "0.5", "0.49", "from 0.5 to 86400");
-    expect_edge(reconnect, "86400", "86401", "from 0.5 to 86400");
-    expect_edge("run nobody", text_repeat(" --set p#=1", 256), text_repeat(" --set p#=1", 257),
-                "at most 256 parameters");
+    const char *run = "run nobody", *remote = "run nobody --server http://127.0.0.1";
+    expect_accepted("run nobody --count 128 --seconds 1000000000 --speed 100000 --timeout 86400",
+                    text_repeat(" --set p#=1", 256));
+    expect_accepted(remote, "--reconnect 0.5 --speed 0.01");
+    expect_accepted(remote, "--reconnect 86400");
+    expect_refused(run, "--count 129", "from 1 to 128");
+    expect_refused(run, "--seconds 1000000001", "to 1000000000");
+    expect_refused(run, "--speed 100001", "from 0.01 to 100000");
+    expect_refused(run, "--speed 0.009", "from 0.01 to 100000");
+    expect_refused(run, "--timeout 86401", "to 86400");
+    expect_refused(run, text_repeat(" --set p#=1", 257), "at most 256 parameters");
+    expect_refused(remote, "--reconnect 0.49", "from 0.5 to 86400");
+    expect_refused(remote, "--reconnect 86401", "from 0.5 to 86400");
 }
 
 FSM_TEST(the_options_of_match_hold_at_their_edges)
 {
-    const char *match = "match nobody --db \"$T\" ";
-    expect_edge(match, "--jobs 256", "--jobs 257", "from 1 to 256");
-    expect_edge(match, "--patience 86400", "--patience 86401", "to 86400");
-    expect_edge(match, "--shard 1/10000", "--shard 1/10001", "up to 10000");
-    expect_edge(match, "--slurm 10000", "--slurm 10001", "from 1 to 10000");
-    expect_edge(text_format("%s --slurm 2", match), text_repeat(" --sbatch --nice", 64),
-                text_repeat(" --sbatch --nice", 65), "64 times");
+    const char *match = "match nobody --db \"$T\"";
+    expect_accepted(match, "--jobs 256 --patience 86400 --shard 1/10000");
+    expect_accepted(match, text_format("--slurm 10000%s", text_repeat(" --sbatch --nice", 64)));
+    expect_refused(match, "--jobs 257", "from 1 to 256");
+    expect_refused(match, "--patience 86401", "to 86400");
+    expect_refused(match, "--shard 1/10001", "up to 10000");
+    expect_refused(match, "--slurm 10001", "from 1 to 10000");
+    expect_refused(match, text_format("--slurm 2%s", text_repeat(" --sbatch --nice", 65)),
+                   "64 times");
 }
 
 /// A compiler that only counts its files stands in, since the real one would take seconds.
