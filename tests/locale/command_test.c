@@ -23,7 +23,7 @@ static const char *output_of(const char *script)
 
 static const char *expect_same_output(const char *script)
 {
-    setenv("CFLAGS", "-O0 -g0", 1); // the bot is compiled several times
+    setenv("CFLAGS", "-DAS_PLUG_IN -O0 -g0", 1);
     setenv("LC_ALL", "C", 1);
     const char *plain = output_of(script);
     locale_adopt(GERMAN);

@@ -8,7 +8,6 @@
 #include <botwright/bot/rig.h>
 #include <botwright/server.h>
 
-#include <stdlib.h>
 #include <string.h>
 
 extern const bot_plugin bot_exported;
@@ -62,7 +61,6 @@ static void expect_alike(const char *plain, const char *foreign)
 
 FSM_TEST(a_game_is_recorded_and_replayed_alike)
 {
-    setenv("LC_ALL", "C", 1);
     const char *plain = play("arena:yard");
     const char *plain_replay = play(replay_url(scratch_path("game.rec")));
     locale_adopt(GERMAN);
@@ -72,7 +70,6 @@ FSM_TEST(a_game_is_recorded_and_replayed_alike)
 
 static void expect_served_alike(bot_protocol protocol)
 {
-    setenv("LC_ALL", "C", 1);
     const char *plain = play_served(protocol);
     locale_adopt(GERMAN);
     expect_alike(plain, play_served(protocol));

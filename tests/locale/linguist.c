@@ -1,5 +1,5 @@
-// A bot that sets the locale of its process, and has a fraction wherever a bot can. The tests link
-// it, and have the command compile it.
+// A bot that has a fraction wherever a bot can. The tests link it, and have the command compile it
+// into a plug-in that sets the locale.
 #include <botwright/bot.h>
 
 #include <locale.h>
@@ -9,6 +9,16 @@
 struct context {
     float stride;
 };
+
+#ifdef AS_PLUG_IN
+/// As it is loaded, so that this reaches the runner of a tournament as well as its workers.
+__attribute__((constructor)) static void adopt_locale(void)
+{
+    if (!setlocale(LC_ALL, "")) {
+        abort();
+    }
+}
+#endif
 
 static fsm_outcome stroll(const fsm_tick *tick, void *data)
 {
@@ -41,9 +51,6 @@ static void build(fsm_builder *builder, const void *context)
     static const fsm_behaviour strolling = {.name = "stroll", .run = stroll};
     static const fsm_condition tired = {"tired", is_tired, .explain = explain_tired};
     (void)context;
-    if (!setlocale(LC_ALL, "")) {
-        abort();
-    }
     fsm_builder_add_param(builder, &(fsm_param_def){"mood", FSM_PARAM_FLOAT, 0.1F});
     fsm_builder_add_state(builder, &(fsm_state_def){"stroll", .behaviour = &strolling});
     fsm_builder_set_initial(builder, "stroll");
