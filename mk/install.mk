@@ -23,7 +23,7 @@ $(BUILD)/botwright.1: mk/man_page.sh $(BUILD)/botwright
 
 # Made with the rest, so that `sudo make install` leaves nothing of root's in the build folder.
 INSTALLED := $(call shared,botwright botwright-fsm botwright-formats) $(BUILD)/botwright.1
-all: $(if $(SANITIZE),,$(INSTALLED))
+all: $(if $(SANITIZE)$(COVERAGE),,$(INSTALLED))
 
 # Paths reach the scripts in the environment, where they need no quoting.
 INSTALLERS := install-files uninstall package
