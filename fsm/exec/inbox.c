@@ -174,8 +174,8 @@ fsm_status fsm_exec_post(fsm_exec *exec, const fsm_event *event)
     exec_stir(exec);
     struct inbox *inbox = exec_inbox(exec);
     fsm_status status = inbox_add(inbox, queue, event, fsm_exec_event_time(exec) + event->delay);
-    if (status == FSM_ERROR_MEMORY && event->kind == FSM_EVENT_PLATFORM && exec_is_busy(exec)) {
-        inbox->has_lost_event = true;
+    if (status != FSM_OK && event->kind == FSM_EVENT_PLATFORM && exec_is_busy(exec)) {
+        inbox->loss = status;
     }
     return status;
 }

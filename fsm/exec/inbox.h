@@ -29,7 +29,7 @@ enum queue_name {
 struct inbox {
     const fsm_event *event; ///< That of `current`, or NULL once it is forgotten.
     uint32_t waiting;       ///< In all queues.
-    bool has_lost_event;    ///< One that a step raised for itself found no memory.
+    fsm_status loss;        ///< Why one that a step raised for itself could not be queued.
     struct heap heap;
     struct queue {
         struct letter *first, *last;

@@ -93,9 +93,9 @@ fsm_status step_end(struct step *step, bool polled)
     if (exec->triggered) {
         pass_triggers(exec, polled);
     }
-    if (WITH_EVERYTHING && step->inbox && step->inbox->has_lost_event) {
-        step->inbox->has_lost_event = false;
-        step->failure = FSM_ERROR_MEMORY;
+    if (WITH_EVERYTHING && step->inbox && step->inbox->loss) {
+        step->failure = step->inbox->loss;
+        step->inbox->loss = FSM_OK;
     }
     exec->pace = next_pace(step);
     return WITH_EVERYTHING && step->failure ? step->failure

@@ -13,6 +13,8 @@
 #include <unistd.h>
 
 #define WORD "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
+#define LIST_PUBLIC_WORDS \
+    "grep -rhoiE '\\<(fsm|bot)_\\w*' fsm/include bot/include connectors/include | sort -u"
 
 static void for_each(const char *pattern, void (*visit)(const char *path, const char *text))
 {
@@ -77,6 +79,17 @@ FSM_TEST(links_lead_to_files_and_headings)
     for_each_page(check_links);
 }
 
+static void check_listed(const char *page, const char *text)
+{
+    (void)text;
+    ck_assert_msg(strstr(scratch_read("README.md", NULL), page), "README.md lacks %s", page);
+}
+
+FSM_TEST(the_readme_lists_every_page)
+{
+    for_each("docs/*.md", check_listed);
+}
+
 static void check_compiled(const char *page, const char *text)
 {
     char command[PATH_MAX];
@@ -109,9 +122,15 @@ static void check_names(const char *page, const char *text)
 
 FSM_TEST(pages_name_only_what_the_headers_have)
 {
-    public_words = output_of("echo; grep -rhoiE '\\<(fsm|bot)_\\w*' fsm/include bot/include "
-                             "connectors/include | sort -u");
+    public_words = output_of("echo; " LIST_PUBLIC_WORDS);
     for_each_page(check_names);
+}
+
+FSM_TEST(every_name_of_a_release_is_still_in_the_headers)
+{
+    ck_assert_str_eq(output_of("export LC_ALL=C; " LIST_PUBLIC_WORDS
+                               " | comm -13 - tests/samples/names-0.1.txt"),
+                     "");
 }
 
 static void check_indexed(const char *header, const char *text)

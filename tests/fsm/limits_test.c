@@ -4,7 +4,7 @@
 #include "tests/support/text.h"
 
 #include <botwright/fsm.h>
-#include <botwright/fsm/check.h>
+#include <botwright/fsm/rig.h>
 
 #include <stdio.h>
 #include <string.h>
@@ -393,4 +393,20 @@ FSM_TEST(a_crowd_counts_400_days_in_a_state)
     ck_assert_int_eq(fsm_crowd_time_in_state(crowd, 0) / day, 407);
     fsm_crowd_destroy(crowd);
     fsm_machine_release(machine);
+}
+
+FSM_TEST(a_done_event_that_finds_the_queue_full_fails_its_step)
+{
+    fsm_builder *builder = fsm_builder_create(NULL);
+    fsm_builder_add_state(builder, &(fsm_state_def){"job", .initial = "end"});
+    fsm_builder_add_state(builder, &(fsm_state_def){"end", "job", FSM_STATE_FINAL});
+    fsm_builder_add_transition(builder, &(fsm_transition_def){"job", .event = "done"});
+    fsm_builder_set_initial(builder, "job");
+    fsm_rig *rig = fsm_rig_machine(builder, NULL);
+    fsm_exec *exec = fsm_rig_exec(rig);
+    while (fsm_exec_post(exec, &(fsm_event){"later", .delay = FSM_SECONDS(1)}) == FSM_OK) {
+    }
+    ck_assert_int_eq(fsm_exec_step(exec, 0), FSM_ERROR_LIMIT);
+    ck_assert_int_eq(fsm_exec_step(exec, 0), FSM_OK);
+    fsm_rig_destroy(rig);
 }

@@ -56,7 +56,8 @@ FSM_API fsm_status fsm_exec_start(fsm_exec *exec);
 /// Lets `elapsed` pass, takes the transitions that are due and runs the active states. Allocates
 /// nothing, scripts and events aside. Fails with FSM_ERROR_ARGUMENT if `elapsed` is negative or
 /// would overflow the clock. This and starting give FSM_WARNING_DEFERRED, which is no failure, at
-/// the limit of microsteps.
+/// the limit of microsteps; and, once done, the failure of fsm_exec_post() if a done or error
+/// event could not be queued.
 FSM_API fsm_status fsm_exec_step(fsm_exec *exec, fsm_time elapsed);
 
 /// Interrupts, cleans up and leaves every active state, without waiting for any. Later steps only

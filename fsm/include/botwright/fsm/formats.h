@@ -24,7 +24,7 @@ FSM_API void fsm_builder_read_scxml(fsm_builder *builder, const char *file, cons
                                     size_t size);
 
 /// The same for a Gem .def, .ext or .inc file: see docs/gem.md. Of `options`, which may be NULL, it
-/// uses the roots and the modes.
+/// uses the roots, the modes and the allocator.
 FSM_API void fsm_builder_read_gem(fsm_builder *builder, const char *file, const char *text,
                                   size_t size, const fsm_load_options *options);
 
