@@ -81,6 +81,13 @@ test("a recording that was cut off opens as far as it goes", async (t) => {
   await inspector.shows("#why-states bdi", /collect|follow/);
 });
 
+test("a game that a failure ended says which", async (t) => {
+  const lines = readLines(recording);
+  lines.find(({ type }) => type === "end").error = "the server has gone silent";
+  const inspector = await open(t, writePage(save("lost.rec", packLines(lines))));
+  await inspector.shows("#notices", /ended by a failure: the server has gone silent/);
+});
+
 test("an HTML file that was damaged says so", async (t) => {
   const inspector = await open(
     t,

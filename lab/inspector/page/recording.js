@@ -83,6 +83,9 @@ class Recording {
       this.#machines[asNumber(line.machine)].layout = { svg: drawing, error: asText(line.error) };
     } else if (line.type === "end") {
       this.result = asText(line.result) || "unfinished";
+      if (asText(line.error)) {
+        this.flaws.set("end", `The game ended by a failure: ${asText(line.error)}`);
+      }
     } else if (line.type === "flaw") {
       this.flaws.set("source", asText(line.text));
     }
