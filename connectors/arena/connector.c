@@ -47,12 +47,12 @@ static void leave_and_destroy(void *user)
     host_destroy(host);
 }
 
-bot_status host_join(struct host *arena, const bot_join_options *options, bot_connector *connector,
+bot_status host_join(struct host *host, const bot_join_options *options, bot_connector *connector,
                      bot_error *error)
 {
     bot_join_options complete = join_options_complete(options);
     struct seat *seat;
-    bot_status status = seat_take(arena, complete.name, complete.team, &seat, error);
+    bot_status status = seat_take(host, complete.name, complete.team, &seat, error);
     *connector = status == BOT_OK ? (bot_connector){"the arena", sense, act, leave, seat}
                                   : (bot_connector){0};
     return status;

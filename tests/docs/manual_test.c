@@ -16,10 +16,10 @@
 // The link `.here` keeps the reader's folder from one block to the next. Libraries built with a
 // sanitizer need it in whatever links them.
 static const char shell[] =
-    "root=$1 build=$2 flags=\"-Wall -Werror ${3:+-fsanitize=$3}\"; cd -P \"$root/.here\"; "
+    "root=$1 build=$2 strict=\"-Wall -Werror ${3:+-fsanitize=$3}\"; cd -P \"$root/.here\"; "
     "export PATH=\"$build:$PATH\" PKG_CONFIG_PATH=\"$build/pkgconfig\"; "
     "unset MAKEFLAGS MAKELEVEL CK_RUN_CASE CK_RUN_SUITE; "
-    "cc() { command cc $flags \"$@\"; }; make() { command make CFLAGS=\"$flags\" \"$@\"; }; "
+    "cc() { command cc $strict \"$@\"; }; make() { command make CFLAGS=\"$strict\" \"$@\"; }; "
     "set -e; eval \"$4\"; ln -sfn \"$PWD\" \"$root/.here\"";
 
 static char build[PATH_MAX];
