@@ -61,15 +61,15 @@ bot_status host_join(struct host *host, const bot_join_options *options, bot_con
 bot_status arena_scheme_start(const char *place, const bot_join_options *options,
                               bot_connector *connector, bot_error *error)
 {
-    struct host *arena;
-    bot_status status = host_create(place, &options->game, &arena, error);
+    struct host *host;
+    bot_status status = host_create(place, &options->game, &host, error);
     if (status == BOT_OK) {
-        status = host_join(arena, options, connector, error);
+        status = host_join(host, options, connector, error);
     }
     if (status == BOT_OK) {
         connector->close = leave_and_destroy;
     } else {
-        host_destroy(arena);
+        host_destroy(host);
     }
     return status;
 }

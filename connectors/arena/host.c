@@ -67,31 +67,31 @@ static bot_status set_up(struct host *host, const char *map_name, const bot_game
     return host->game ? BOT_OK : host_fail(&fault, error);
 }
 
-bot_status host_create(const char *map, const bot_game_options *options, struct host **arena,
+bot_status host_create(const char *map, const bot_game_options *options, struct host **host,
                        bot_error *error)
 {
     bot_game_options game = options ? *options : (bot_game_options){0};
-    *arena = calloc(1, sizeof **arena);
-    if (!*arena) {
+    *host = calloc(1, sizeof **host);
+    if (!*host) {
         return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
     }
     bot_status status = check_options(&game, error);
     if (status == BOT_OK) {
-        status = set_up(*arena, map, &game, error);
+        status = set_up(*host, map, &game, error);
     }
     if (status != BOT_OK) {
-        host_destroy(*arena);
-        *arena = NULL;
+        host_destroy(*host);
+        *host = NULL;
     }
     return status;
 }
 
-void host_destroy(struct host *arena)
+void host_destroy(struct host *host)
 {
-    if (arena) {
-        arena_destroy(arena->game);
-        arena_level_release(&arena->level);
-        free(arena);
+    if (host) {
+        arena_destroy(host->game);
+        arena_level_release(&host->level);
+        free(host);
     }
 }
 

@@ -26,8 +26,9 @@ static bot_vec moved(bot_vec point, bot_vec way, float distance)
 /// Areas are convex, so the two meet along one stretch.
 static float extent(const struct border *border, bot_vec side)
 {
-    float known = 0, step = WIDEST / 2;
-    for (int i = 0; i < HALVINGS; i++, step /= 2) {
+    float known = 0, step = WIDEST;
+    for (int i = 0; i < HALVINGS; i++) {
+        step /= 2;
         if (oa_aas_area_at(border->aas, moved(border->before, side, known + step)) ==
                 border->from &&
             oa_aas_area_at(border->aas, moved(border->after, side, known + step)) == border->to) {

@@ -17,6 +17,9 @@
 // spot kill each other, which adds to them.
 #define MAX_IN_DEATHMATCH 24
 #define MAX_IN_TEAMS 16
+// Frames of the server's console before the restart, for the commands of the last arrivals to be
+// read. Its own players read theirs only when they think, every tenth of a second.
+#define SETTLING_FRAMES 20
 
 struct hall {
     bot_join_options options; ///< Its strings are not ours, and are not used after opening.
@@ -108,7 +111,7 @@ static bot_status begin(void *user, bot_error *error)
     const bot_game_options *game = &hall->options.game;
     struct oa_ledger *ledger = &hall->ledger;
     char command[OA_COMMAND_SIZE];
-    snprintf(command, sizeof command, "set %s %d; map_restart 0",
+    snprintf(command, sizeof command, "wait %d; set %s %d; map_restart 0", SETTLING_FRAMES,
              game->mode == BOT_MODE_CAPTURE_THE_FLAG ? "capturelimit" : "fraglimit",
              game->score_limit);
     oa_server_command(hall->fixture.server, command);

@@ -25,7 +25,6 @@ struct player {
     bot_connector connector;
     struct tally tally;
     bool is_unwatched; ///< Memory ran out for one of its units' observers.
-    bot_error error;
 };
 
 struct referee {
@@ -39,6 +38,7 @@ struct referee {
     struct player *bots[MAX_PLAYERS]; ///< Those with a client.
     size_t bot_count;
     atomic_bool is_abandoned;
+    bot_error failure; ///< The first, for which it was abandoned. Others follow from it.
 };
 
 static void watch_unit(bot_unit_agent *unit, void *user)
@@ -161,23 +161,24 @@ static bool play_tick(size_t member, void *user)
     struct player *player = referee->bots[member];
     const bot_connector *connector = &player->connector;
     bot_observation observation = {0};
-    bot_status status = connector->sense(connector->user, &observation, &player->error);
+    bot_error error = {0};
+    bot_status status = connector->sense(connector->user, &observation, &error);
     if (status == BOT_OK) {
         atomic_store_explicit(&referee->pulse->times[player->index], observation.time,
                               memory_order_relaxed);
         pulse_enter(referee->pulse, player->index);
-        status = bot_client_observe(player->client, &observation, &player->error);
+        status = bot_client_observe(player->client, &observation, &error);
         const bot_command *command = status ? NULL : bot_client_decide(player->client);
         pulse_leave(referee->pulse, player->index);
         if (command) {
             tally_count(&player->tally);
         }
         if (command && !observation.over) {
-            status = connector->act(connector->user, command, &player->error);
+            status = connector->act(connector->user, command, &error);
         }
     }
-    if (status != BOT_OK) {
-        referee->is_abandoned = true;
+    if (status != BOT_OK && !atomic_exchange(&referee->is_abandoned, true)) {
+        referee->failure = error;
     }
     return !observation.over && !referee->is_abandoned;
 }
@@ -186,13 +187,12 @@ static bot_status play(struct referee *referee, bot_error *error)
 {
     bot_status status = party_play(referee->bot_count, bot_game_is_lockstep(referee->game),
                                    play_tick, referee, error);
+    if (!status && referee->is_abandoned) {
+        status = bot_fail(error, referee->failure.status, "%s", referee->failure.message);
+    }
     for (size_t i = 0; i < referee->bot_count && !status; i++) {
-        struct player *player = referee->bots[i];
-        if (player->is_unwatched) {
-            bot_fail(&player->error, BOT_ERROR_MEMORY, "out of memory");
-        }
-        if (player->error.status && player->error.status != BOT_ERROR_CANCELLED) {
-            status = bot_fail(error, player->error.status, "%s", player->error.message);
+        if (referee->bots[i]->is_unwatched) {
+            status = bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
         }
     }
     for (size_t i = 0; i < referee->bot_count && !status; i++) {

@@ -143,6 +143,7 @@ FSM_TEST_WITHIN(what_cannot_be_played_is_refused_and_leaves_no_database, 30)
         {"guard", "--elo=5,1", 2, "the lower first"},
         {"guard", "--shard=3/2", 2, "--shard takes I/N"},
         {"squad", "guard", 1, "needs units to command"},
+        {"guard", "squad", 1, "needs units to command"},
         {"follower:distance=1/2/3", "--sprt", 2, "is for a duel"},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
