@@ -11,15 +11,13 @@
 #include <time.h>
 
 #define POLL_INTERVAL_NS 2000000
+#define PAUSE_FRAMES 10
 
 // A restart announces every player to every other in one frame, twice and more in a team game, and
 // the server drops a client for whom more than 64 commands wait. Players who appear on the same
 // spot kill each other, which adds to them.
 #define MAX_IN_DEATHMATCH 24
 #define MAX_IN_TEAMS 16
-// Frames of the server's console before the restart, for the commands of the last arrivals to be
-// read. Its own players read theirs only when they think, every tenth of a second.
-#define SETTLING_FRAMES 20
 
 struct hall {
     bot_join_options options; ///< Its strings are not ours, and are not used after opening.
@@ -45,6 +43,15 @@ static bot_status await_log(struct hall *hall, fsm_time since, const char *deed,
     nanosleep(&(struct timespec){.tv_nsec = POLL_INTERVAL_NS}, NULL);
     oa_ledger_read(&hall->ledger, hall->log);
     return BOT_OK;
+}
+
+/// The game's own players read their commands only when they think, which arrivals in one frame
+/// after another keep them from doing. They would be dropped like anyone else.
+static void command_after_pause(struct hall *hall, const char *command)
+{
+    char line[OA_COMMAND_SIZE];
+    snprintf(line, sizeof line, "wait %d; %.200s", PAUSE_FRAMES, command);
+    oa_server_command(hall->fixture.server, line);
 }
 
 static bot_status check_room(struct hall *hall, size_t seat, bot_error *error)
@@ -97,7 +104,7 @@ static bot_status add_opponent(void *user, size_t seat, const char *opponent, bo
         return status;
     }
     struct oa_ledger before = hall->ledger;
-    oa_server_command(hall->fixture.server, command);
+    command_after_pause(hall, command);
     for (fsm_time since = wait_clock();
          !status && (hall->slots[seat] = find_newcomer(&before, &hall->ledger)) < 0;) {
         status = await_log(hall, since, "add an opponent", error);
@@ -111,10 +118,10 @@ static bot_status begin(void *user, bot_error *error)
     const bot_game_options *game = &hall->options.game;
     struct oa_ledger *ledger = &hall->ledger;
     char command[OA_COMMAND_SIZE];
-    snprintf(command, sizeof command, "wait %d; set %s %d; map_restart 0", SETTLING_FRAMES,
+    snprintf(command, sizeof command, "set %s %d; map_restart 0",
              game->mode == BOT_MODE_CAPTURE_THE_FLAG ? "capturelimit" : "fraglimit",
              game->score_limit);
-    oa_server_command(hall->fixture.server, command);
+    command_after_pause(hall, command);
     // The server's own time limit will not do: it is in minutes, and plays on while scores are
     // level. Ours ends on a whole second, so that the log tells what came before it.
     fsm_time second = FSM_SECONDS(1);
