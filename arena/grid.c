@@ -112,3 +112,16 @@ void grid_flood(const struct grid *grid, struct cell goal, uint16_t *distances, 
         }
     }
 }
+
+struct cell grid_downhill(const struct grid *grid, const uint16_t *distances, struct cell from)
+{
+    struct cell best = from;
+    for (int i = 0; i < 8; i++) {
+        struct cell next = cell_add(from, grid_steps[i]);
+        if (grid_can_step(grid, from, grid_steps[i]) &&
+            distances[grid_index(grid, next)] < distances[grid_index(grid, best)]) {
+            best = next;
+        }
+    }
+    return best;
+}

@@ -83,4 +83,7 @@ struct vec2 grid_slide(const struct grid *grid, struct vec2 from, struct vec2 st
 /// have grid_area() elements; `queue` is scratch.
 void grid_flood(const struct grid *grid, struct cell goal, uint16_t *distances, uint16_t *queue);
 
+/// The neighbour of `from` that is nearest the goal of a flood, or `from` if none is nearer.
+struct cell grid_downhill(const struct grid *grid, const uint16_t *distances, struct cell from);
+
 #endif

@@ -17,19 +17,6 @@ struct vec2 arena_random_place(struct arena *arena)
     return cell_centre(cell);
 }
 
-static struct cell downhill(const struct grid *grid, const uint16_t *distances, struct cell from)
-{
-    struct cell best = from;
-    for (int i = 0; i < 8; i++) {
-        struct cell next = cell_add(from, grid_steps[i]);
-        if (grid_can_step(grid, from, grid_steps[i]) &&
-            distances[grid_index(grid, next)] < distances[grid_index(grid, best)]) {
-            best = next;
-        }
-    }
-    return best;
-}
-
 struct vec2 arena_opponent_route(const struct arena *arena, const struct arena_player *self,
                                  struct vec2 goal)
 {
@@ -41,7 +28,7 @@ struct vec2 arena_opponent_route(const struct arena *arena, const struct arena_p
         uint16_t *queue = opponent->distances + grid_area(grid);
         grid_flood(grid, opponent->goal, opponent->distances, queue);
     }
-    struct cell next = downhill(grid, opponent->distances, cell_at(self->position));
+    struct cell next = grid_downhill(grid, opponent->distances, cell_at(self->position));
     return vec2_towards(self->position,
                         cell_equal(next, opponent->goal) ? goal : cell_centre(next));
 }

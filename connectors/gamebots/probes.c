@@ -117,19 +117,6 @@ static void check_reach(struct gb_guest *guest, const struct gb_message *message
             is_clear, from, to);
 }
 
-static struct cell step_nearer(const struct grid *grid, const uint16_t *distances, struct cell from)
-{
-    struct cell best = from;
-    for (int i = 0; i < 8; i++) {
-        struct cell next = cell_add(from, grid_steps[i]);
-        if (grid_can_step(grid, from, grid_steps[i]) &&
-            distances[grid_index(grid, next)] < distances[grid_index(grid, best)]) {
-            best = next;
-        }
-    }
-    return best;
-}
-
 static void tell_route(struct gb_guest *guest, struct cell from, struct cell goal)
 {
     const struct grid *grid = &guest->house->arena->level.map->grid;
@@ -137,7 +124,7 @@ static void tell_route(struct gb_guest *guest, struct cell from, struct cell goa
     if (distances && grid_is_floor(grid, from) && grid_is_floor(grid, goal)) {
         grid_flood(grid, goal, distances, distances + grid_area(grid));
         for (int i = 0; i < MAX_ROUTE && (i == 0 || !cell_equal(from, goal)); i++) {
-            from = step_nearer(grid, distances, from);
+            from = grid_downhill(grid, distances, from);
             bot_vec place = arena_lift(cell_centre(from));
             gb_line(&guest->out, "IPTH {RouteId %s} {Location %p}",
                     gb_name_waypoint(guest->house, place).text, place);
