@@ -110,6 +110,7 @@ const struct layout known_item_layout = LAYOUT(TEXT(name), WORD(kind, item_kinds
 #define OF bot_projectile
 static const struct layout projectile =
     LAYOUT(UINT(id), UINT(owner), WEAPON(weapon), FLOAT(position), FLOAT(velocity));
+const struct layout known_projectile_layout = LAYOUT(FLOAT(position), FLOAT(velocity));
 #undef OF
 
 #define OF bot_flag

@@ -42,7 +42,7 @@ extern const struct layout observation_layout; ///< Its standing keys.
 extern const struct layout events_layout;      ///< Its passing one.
 extern const struct layout level_layout;       ///< What of a level may change within a round.
 extern const struct layout graph_layout;       ///< What may not.
-extern const struct layout known_player_layout, known_item_layout;
+extern const struct layout known_player_layout, known_item_layout, known_projectile_layout;
 extern const struct layout orders_layout, command_layout, unit_command_layout;
 
 /// What the answer to a question about the map is filed under: 24 bits of a hash of its points.

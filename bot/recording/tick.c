@@ -112,6 +112,14 @@ static void list_items_gone(struct sheet *line, const struct agent *agent)
     }
 }
 
+static void list_known_projectiles(struct sheet *line, const struct agent *agent)
+{
+    const bot_view *view = agent->public.view;
+    for (size_t i = 0; i < view->projectile_count; i++) {
+        encode_record(line, &known_projectile_layout, &view->projectiles[i]);
+    }
+}
+
 static void list_units_in_sight(struct sheet *line, const struct agent *agent)
 {
     const bot_view *view = agent->public.view;
@@ -143,6 +151,7 @@ static void write_lists(struct tick_writer *writer, const struct agent *agent, b
         {"known_items", KEY_KNOWN_ITEMS, list_known_items},
         {"items_in_sight", KEY_ITEMS_IN_SIGHT, list_items_in_sight},
         {"items_gone", KEY_ITEMS_GONE, list_items_gone},
+        {"known_projectiles", KEY_KNOWN_PROJECTILES, list_known_projectiles},
         {"units_in_sight", KEY_UNITS_IN_SIGHT, list_units_in_sight},
         {"path", KEY_PATH, list_path},
     };

@@ -159,6 +159,19 @@ FSM_TEST(rounds_new_items_and_odd_numbers_come_back_in_a_replay)
     expect_replay(&coward, path);
 }
 
+FSM_TEST(a_projectile_behind_the_bot_is_observed_but_not_known)
+{
+    start(&coward, scratch_path("game.rec"));
+    next.projectiles = (bot_projectile[]){{{1}, .position = {-300, 0, 0}, .velocity = {900, 0, 0}},
+                                          {{2}, .position = {400, 0, 0}, .velocity = {-900, 0, 0}}};
+    next.projectile_count = 2;
+    tick();
+    ASSERT_CONTAINS(text, "[-300,0,0]");
+    ASSERT_CONTAINS(text,
+                    "\"known_projectiles\":[{\"position\":[400,0,0],\"velocity\":[-900,0,0]}]");
+    ck_assert(!finish(NULL));
+}
+
 FSM_TEST(each_unit_has_a_mind_until_it_leaves)
 {
     const char *path = scratch_path("game.rec");

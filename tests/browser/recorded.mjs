@@ -1,7 +1,7 @@
 // A recording, served and as one HTML file. What the page should show is read from the recording.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { eventually, open, readLines, record, serve, writePage } from "./support.mjs";
+import { eventually, open, packLines, readLines, record, save, serve, writePage } from "./support.mjs";
 
 const recording = record("guard", "guard", "--seconds", "60", "--opponents", "fight,wander");
 const file = writePage(recording);
@@ -150,6 +150,20 @@ test("the map draws the bot where it is, and pans, zooms and fits", async (t) =>
   assert.equal(middle, accent);
   await inspector.press("0", "Home");
   assert.equal(await inspector.picture("#map-canvas"), pictures[0]);
+});
+
+test("the map draws the projectiles that the bot sees, and no others", async (t) => {
+  const [first] = ticks;
+  const rocket = [{ position: first.self.position, velocity: [900, 0, 0] }];
+  const pictureWith = async (fields) => {
+    const changed = lines.map((line) => (line === first ? { ...first, ...fields } : line));
+    const inspector = await open(t, writePage(save("rocket.rec", packLines(changed))));
+    await inspector.press("Home");
+    return inspector.picture("#map-canvas");
+  };
+  const plain = await pictureWith({});
+  assert.equal(await pictureWith({ projectiles: rocket }), plain);
+  assert.notEqual(await pictureWith({ known_projectiles: rocket }), plain);
 });
 
 test("a state is found by name or clicked, and leads to the ticks that enter it", async (t) => {

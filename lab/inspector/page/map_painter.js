@@ -5,6 +5,7 @@
 const STOREY = 64; // floors within this height of each other are painted alike
 const CONE_LENGTH = 900;
 const NAMING_SCALE = 0.45; // from which there is room for the items' names
+const FLIGHT_SHOWN = 0.25; // seconds ahead of a projectile
 const TURN = 2 * Math.PI;
 
 /** @type {Map<string, Tone>} */
@@ -187,6 +188,10 @@ class MapPainter {
       const tone = team === self.team && MAP_TONES.has(team) ? "good" : "bad";
       this.#mark(position, 5, tone, { filled: visible });
       this.#label(position, visible ? name : `${name}, ${(time - seenAt).toFixed(1)} s ago`, visible ? "ink" : "muted");
+    }
+    for (const { position, velocity } of world.projectiles) {
+      this.#line([position, position.map((at, axis) => at + FLIGHT_SHOWN * velocity[axis])], "wait");
+      this.#mark(position, 2, "wait", { filled: true });
     }
     this.#body(self);
   }

@@ -200,6 +200,10 @@ function readWorld(tick) {
       visible: itemsInSight.has(place),
       gone: itemsGone.has(place),
     })),
+    projectiles: asObjects(tick.known_projectiles).map((projectile) => ({
+      position: asPoint(projectile.position),
+      velocity: asPoint(projectile.velocity),
+    })),
     flags: asObjects(tick.flags).map((flag) => ({
       team: asText(flag.team),
       state: asText(flag.state) || "home",
