@@ -1,4 +1,5 @@
 // Charts under `botwright step`: their files, their failures, and the Basic HTTP processor.
+#include "connectors/system/listener.h"
 #include "tests/support/process.h"
 #include "tests/support/scratch.h"
 #include "tests/support/text.h"
@@ -8,6 +9,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #define SCXML(body) "<scxml xmlns='http://www.w3.org/2005/07/scxml'>" body "</scxml>"
 #define COMMAND(...) process_run(ARGS(BOTWRIGHT, __VA_ARGS__), NULL)
@@ -163,6 +165,16 @@ FSM_TEST(a_post_that_fails_is_a_communication_error)
     ASSERT_CONTAINS(run.err, "[\"error.communication\"");
     ASSERT_CONTAINS(run.err, "it answered with status 404");
     ASSERT_CONTAINS(send_over_http("'file:gone'", "").err, "it is not an http:// address");
+}
+
+FSM_TEST_WITHIN(a_post_that_is_never_answered_is_given_up, 15)
+{
+    struct listener mute;
+    ck_assert(!listener_open("127.0.0.1", 0, &mute, NULL));
+    struct process run = send_over_http(text_format("'http://127.0.0.1:%u/'", mute.port), "");
+    ASSERT_CONTAINS(run.err, "[\"error.communication\"");
+    ASSERT_CONTAINS(run.err, "Timeout");
+    close(mute.socket);
 }
 
 FSM_TEST(the_console_serves_requests_and_still_obeys)

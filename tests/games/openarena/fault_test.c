@@ -120,3 +120,15 @@ FSM_TEST_WITHIN(a_private_server_that_is_killed_ends_the_run, 60)
     signal_server(SIGKILL);
     victim_expect_failure(&victim, "has stopped");
 }
+
+// It needs no real game, but takes too long for `make test`.
+FSM_TEST_WITHIN(a_server_that_hangs_as_it_starts_is_given_up, 40)
+{
+    const char *program = scratch_write("server", "#!/bin/sh\necho Loading; exec sleep 600\n");
+    ck_assert_int_eq(chmod(program, 0755), 0);
+    setenv(OA_SERVER_VARIABLE, program, 1);
+    bot_error error;
+    ck_assert_int_eq(bot_connect("openarena:", NULL, &(bot_connector){0}, &error),
+                     BOT_ERROR_TIMEOUT);
+    ASSERT_CONTAINS(error.message, "did not start within 20 s: Loading");
+}

@@ -96,3 +96,14 @@ FSM_TEST_WITHIN(the_game_ends_with_a_bot_that_is_killed, 60)
         nanosleep(&(struct timespec){.tv_nsec = 10000000}, NULL);
     }
 }
+
+// It needs no real game, but takes too long for `make test`.
+FSM_TEST_WITHIN(a_game_that_hangs_as_it_starts_is_given_up, 90)
+{
+    const char *program = scratch_write("game", "#!/bin/sh\nexec sleep 600\n");
+    ck_assert(chmod(program, 0755) == 0 && chmod(scratch_path("."), 0755) == 0);
+    setenv(ZA_PROGRAM_VARIABLE, program, 1);
+    bot_error error;
+    ck_assert_int_eq(bot_connect("zeroad:", NULL, &(bot_connector){0}, &error), BOT_ERROR_TIMEOUT);
+    ASSERT_CONTAINS(error.message, "within 60 s");
+}

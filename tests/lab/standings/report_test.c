@@ -17,7 +17,7 @@ static struct experiment experiment;
 static struct store store;
 static const char *path;
 
-/// Opens a store for 40 games on two servers. It stays open, as during a match.
+/// Opens a store for games on two servers, 40 by default. It stays open, as during a match.
 static void begin_duel(const char *name, const char *other)
 {
     static struct fingerprints fingerprints = {.version = "1"};
@@ -28,7 +28,7 @@ static void begin_duel(const char *name, const char *other)
         OK(experiment_add(&experiment, &entrant, NULL, 0, &error));
         OK(experiment_add_server(&experiment, i ? "arena:maze" : "arena:yard", &error));
     }
-    experiment.games = 40;
+    experiment.games = experiment.games ? experiment.games : 40;
     path = scratch_path("duel.db");
     OK(experiment_complete(&experiment, &error));
     OK(store_open_to_write(&store, path, &error));
@@ -93,6 +93,18 @@ FSM_TEST(totals_count_every_game_and_rates_only_whole_pairs)
     ck_assert_double_eq_tol(field_number(bot, "elo"), 200 * log10(4.0 / 3), 1e-6);
     ck_assert(field_number(item(item(report, "servers", 0), "bots", 0), "win_rate") == 0.5);
     ck_assert(field_number(item(item(report, "servers", 1), "bots", 1), "win_rate") == 0.25);
+}
+
+FSM_TEST(every_forfeit_is_counted_and_the_first_100_are_listed)
+{
+    char results[101 + 1] = "";
+    experiment.games = 200;
+    begin_duel("a", "b");
+    play(memset(results, 'C', 101));
+    const json_t *report = read_report();
+    ck_assert(field_number(report, "forfeit_count") == 101);
+    ck_assert(field_number(item(report, "forfeits", 99), "game") == 100);
+    ck_assert_ptr_null(item(report, "forfeits", 100));
 }
 
 FSM_TEST(states_have_their_shares_in_wins_and_in_losses)
