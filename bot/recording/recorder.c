@@ -11,7 +11,6 @@
 #include <string.h>
 
 #define BETWEEN_KEYS FSM_SECONDS(8) // the format promises 10, however ticks are spaced
-#define BETWEEN_FLUSHES FSM_SECONDS(1)
 
 struct bot_recorder {
     struct witness witness;
@@ -28,7 +27,7 @@ struct bot_recorder {
     bool is_in_tick;
     bool wants_key;
     unsigned reloads;
-    fsm_time key_at, flushed_at, between_flushes;
+    fsm_time key_at;
 
     bot_observation observation; ///< The latest, with `tapped` for its level.
     bot_level level;             ///< As the connector gave it.
@@ -62,7 +61,6 @@ static void flush(bot_recorder *recorder, int how)
     if (is_recording(recorder)) {
         check_sink(recorder, sink_flush(&recorder->sink, how));
     }
-    recorder->flushed_at = recorder->observation.time;
 }
 
 static struct sheet *begin_line(bot_recorder *recorder, const char *type)
@@ -252,10 +250,7 @@ static void conclude(bot_recorder *recorder, const bot_command *command)
     recorder->is_in_tick = false;
     tick_finish(&recorder->writer, recorder->agent, command);
     end_line(recorder, BOT_LINE_TICK);
-    if (recorder->writer.is_key ||
-        recorder->observation.time - recorder->flushed_at >= recorder->between_flushes) {
-        flush(recorder, Z_SYNC_FLUSH);
-    }
+    flush(recorder, Z_SYNC_FLUSH); // After a crash, the last ticks are the ones that matter.
 }
 
 static void forget_mind(struct member *member)
@@ -371,7 +366,6 @@ bot_status bot_recorder_open(const bot_recorder_options *options, bot_recorder *
                                      reloaded, note_log, unit_joined, unit_left};
     made->show = options->line;
     made->user = options->user;
-    made->between_flushes = options->flushes_each_tick ? 0 : BETWEEN_FLUSHES;
     made->path = copy_of(options->path, &ok);
     made->source = copy_of(options->source, &ok);
     made->url = copy_of(options->url, &ok);

@@ -110,8 +110,7 @@ static bot_status prepare(struct referee *referee, struct player *player,
     bot_status status = BOT_OK;
     if (keepsakes->recording && keepsakes->recorded_player == player->index) {
         bot_recorder_options options = {keepsakes->recording, .source = player->entrant->bot,
-                                        .url = referee->fixture.server, .name = player->name,
-                                        .flushes_each_tick = true};
+                                        .url = referee->fixture.server, .name = player->name};
         status = bot_recorder_open(&options, &player->recorder, error);
     }
     return status ? status : make_client(player, referee->fixture.seed, referee->pulse, error);

@@ -51,7 +51,7 @@ FSM_TEST(a_replay_takes_the_seed_and_settings_unless_told_otherwise)
     ASSERT_CONTAINS(text, "\"settings\":{\"patience\":3}");
 }
 
-FSM_TEST(a_recording_cut_off_by_a_kill_lacks_only_its_last_second)
+FSM_TEST(a_recording_cut_off_by_a_kill_lacks_only_the_tick_under_way)
 {
     const char *ticker = scratch_write(
         "ticker.c", "#include <botwright/bot.h>\n"
@@ -69,12 +69,12 @@ FSM_TEST(a_recording_cut_off_by_a_kill_lacks_only_its_last_second)
     struct process run =
         process_run(ARGS(BOTWRIGHT, "run", ticker, "--seconds=60", "--record", path), NULL);
     ck_assert_msg(run.status == 128 + SIGKILL, "%s", run.err);
-    ck_assert_int_ge(transcript_of(path).time, FSM_MS(11900));
+    ck_assert_int_eq(transcript_of(path).time, FSM_MS(12850));
 
     run = FOLLOWER("--server", replay_url(path));
     ck_assert_int_eq(run.status, 1);
-    ASSERT_CONTAINS(run.out, "played 12.0 s");
-    ASSERT_CONTAINS(run.err, "the recording is cut short after 12.00 s");
+    ASSERT_CONTAINS(run.out, "played 12.8 s");
+    ASSERT_CONTAINS(run.err, "the recording is cut short after 12.85 s");
 }
 
 static void expect_failure(struct process run, const char *words)

@@ -40,8 +40,6 @@ typedef struct bot_recorder_options {
     void *user;
     /// For the header; each may be NULL: where the bot came from, the server's URL, and the name.
     const char *source, *url, *name;
-    /// So that a crash loses nothing, at some cost in size. Otherwise it is once a game second.
-    bool flushes_each_tick;
 } bot_recorder_options;
 
 BOT_API bot_status bot_recorder_open(const bot_recorder_options *options, bot_recorder **recorder,
