@@ -114,6 +114,19 @@ static void add_fate(json_t *answer, const struct playhead *playhead, json_t *de
     json_object_set(answer, "error", json_object_get(playhead->end, "error"));
 }
 
+/// {health, armour, weapon, ammo}, or NULL if the bot has no living body.
+static json_t *describe_body(const json_t *self)
+{
+    if (!field_flag(self, "alive")) {
+        return NULL;
+    }
+    json_int_t weapon = json_integer_value(json_object_get(self, "weapon"));
+    const json_t *ammo = json_array_get(json_object_get(self, "ammo"), (size_t)weapon);
+    return json_pack("{sI sI sI sI}", "health", json_integer_value(json_object_get(self, "health")),
+                     "armour", json_integer_value(json_object_get(self, "armour")), "weapon",
+                     weapon, "ammo", json_integer_value(ammo));
+}
+
 /// For each unit that has an executor: [{unit, states}].
 static json_t *list_units(const struct playhead *playhead)
 {
@@ -143,6 +156,10 @@ bot_status why_ask(struct playhead *playhead, fsm_time time, uint32_t unit, json
     add_fate(*answer, playhead, lookout.death);
     json_decref(lookout.latest);
     json_decref(lookout.death);
+    if (!playhead->machines[OF_UNITS]) {
+        json_object_set_new(*answer, "body",
+                            describe_body(json_object_get(playhead->tick, "self")));
+    }
     if (!unit) {
         json_object_set_new(*answer, "units", list_units(playhead));
     }
@@ -175,6 +192,19 @@ static void print_fate(const json_t *answer, FILE *out)
     }
 }
 
+static void print_body(const json_t *body, FILE *out)
+{
+    double weapon = field_number(body, "weapon"), ammo = field_number(body, "ammo");
+    struct phrase arms = {""};
+    if (weapon != 0) {
+        phrase_add(&arms, ammo < 0 ? ", weapon %g" : ", weapon %g, ammo %g", weapon, ammo);
+    }
+    if (body) {
+        show_line(out, "  %-11s health %g, armour %g%s", "Body", field_number(body, "health"),
+                  field_number(body, "armour"), arms.text);
+    }
+}
+
 void why_print(const json_t *answer, FILE *out)
 {
     double now = field_number(answer, "t");
@@ -184,6 +214,7 @@ void why_print(const json_t *answer, FILE *out)
         show_line(out, "At %.10g s", now);
     }
     print_fate(answer, out);
+    print_body(json_object_get(answer, "body"), out);
     decision_print(answer, "  ", out);
     const json_t *earlier = json_object_get(answer, "earlier");
     double then = field_number(earlier, "t");

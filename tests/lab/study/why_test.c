@@ -27,6 +27,7 @@ FSM_TEST(it_gives_the_values_behind_a_verdict)
 {
     const char *game = RECORD("guard", "--seconds=1", "--opponents=none");
     ASSERT_CONTAINS(COMMAND("why", game, "--at=0.5").out, "[false (health 100, needs < 40");
+    ASSERT_CONTAINS(COMMAND("why", game, "--at=0.5").out, "health 100, armour 0, weapon 1, ammo ");
     ASSERT_CONTAINS(COMMAND("why", game, "--at=0.5").out, "Started     at 0");
     const json_t *answer = printed_json(COMMAND("why", game, "--at=0.52", "--json"));
     const json_t *first = json_array_get(json_object_get(answer, "candidates"), 0);
