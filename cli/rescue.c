@@ -52,6 +52,12 @@ void rescue_set_picture(bool showing)
     }
 }
 
+void rescue_say(const char *text)
+{
+    rescue_set_picture(false);
+    put(text);
+}
+
 /// A crash is handled by the thread that had it, but Ctrl-C may come to one that only waits for the
 /// others. Then the bot to blame is one that has yet to leave its states.
 static const struct trail *suspect(void)
@@ -69,8 +75,7 @@ void rescue(const char *fate)
     const struct trail *trail = suspect();
     const char *bot = trail ? trail->bot : NULL;
     const char *state = trail ? trail->state : NULL;
-    rescue_set_picture(false);
-    put("botwright: ");
+    rescue_say("botwright: ");
     if (bot) {
         put(bot);
         put(" ");

@@ -20,6 +20,9 @@ void rescue_attend(size_t seat, const char *name);
 /// handler.
 void rescue_set_picture(bool showing);
 
+/// Writes on the ordinary screen. Safe in a signal handler.
+void rescue_say(const char *text);
+
 /// Tells where the bot was, and puts the terminal right. Safe in a signal handler.
 void rescue(const char *fate);
 

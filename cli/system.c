@@ -2,6 +2,7 @@
 #include "cli/cli.h"
 #include "cli/rescue.h"
 
+#include <errno.h>
 #include <limits.h>
 #include <signal.h>
 #include <stdarg.h>
@@ -11,7 +12,9 @@
 #include <time.h>
 #include <unistd.h>
 
-static atomic_bool interrupted;
+#define SECONDS_TO_HINT 2
+
+static atomic_bool interrupted, is_on_terminal;
 
 int fail(const char *format, ...)
 {
@@ -84,12 +87,26 @@ bool is_same_file(const char *path, const char *other_path)
            file.st_ino == other.st_ino;
 }
 
+static void tell_of_second_interrupt(int signal)
+{
+    (void)signal;
+    int saved = errno;
+    rescue_say("botwright: still stopping; another Ctrl-C kills it\n");
+    errno = saved;
+}
+
 static void note_interrupt(int signal)
 {
     // Two at once count as one: `timeout` signals both us and our process group.
     static _Atomic fsm_time first_at;
     if (!atomic_exchange(&interrupted, true)) {
         first_at = wait_clock();
+        if (signal == SIGINT && is_on_terminal) {
+            struct sigaction hint = {.sa_handler = tell_of_second_interrupt,
+                                     .sa_flags = SA_RESTART};
+            sigaction(SIGALRM, &hint, NULL);
+            alarm(SECONDS_TO_HINT);
+        }
     } else if (wait_clock() - first_at > FSM_MS(250)) {
         rescue("killed");
         sigaction(signal, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
@@ -101,6 +118,7 @@ void catch_interrupts(void)
 {
     struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = SA_RESTART};
     struct sigaction hangup;
+    is_on_terminal = isatty(STDERR_FILENO);
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
     if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN) { // as under nohup

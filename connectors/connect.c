@@ -47,6 +47,17 @@ bot_status join_options_check_guest(const bot_game_options *game, const char *ur
                   : BOT_OK;
 }
 
+static bool is_bare_scheme(const char *word)
+{
+    size_t length = strlen(word);
+    const struct scheme *scheme = schemes;
+    while (scheme->prefix &&
+           (c_strncasecmp(word, scheme->prefix, length) != 0 || scheme->prefix[length] != ':')) {
+        scheme++;
+    }
+    return scheme->prefix;
+}
+
 const struct scheme *scheme_find(const char *url, const bot_game_options *game, bot_error *error)
 {
     for (const struct scheme *scheme = schemes; scheme->prefix; scheme++) {
@@ -55,7 +66,7 @@ const struct scheme *scheme_find(const char *url, const bot_game_options *game, 
             return suits ? scheme : NULL;
         }
     }
-    if (*url && !strchr(url, ':')) {
+    if (*url && !strchr(url, ':') && !is_bare_scheme(url)) {
         bot_fail(error, BOT_ERROR_ARGUMENT,
                  "\"%s\" is no server's URL; for a map, write arena:%s or openarena:%s", url, url,
                  url);

@@ -6,9 +6,10 @@ BOTWRIGHT ?= @COMMAND@
 CFLAGS ?= -O2 -g -Wall
 
 # The command knows where its libraries are.
-FRAMEWORK = $(shell PKG_CONFIG_PATH="$$($(BOTWRIGHT) --home)/pkgconfig:$$PKG_CONFIG_PATH" \
+FRAMEWORK = $(shell home=$$($(BOTWRIGHT) --home) && \
+    PKG_CONFIG_PATH="$$home/pkgconfig:$$PKG_CONFIG_PATH" \
     pkg-config --cflags --libs botwright-check botwright-formats)
-MISSING = $(error The tests need Botwright, built where Check is installed)
+MISSING = $(error The tests need the command $(BOTWRIGHT), built where Check is installed)
 
 .PHONY: test run clean
 

@@ -227,8 +227,9 @@ static bot_status refuse_unknown(const char *examples, const char *bot, bot_erro
     }
     free(entries);
     return bot_fail(error, BOT_ERROR_NOT_FOUND,
-                    "unknown bot \"%s\"; name an example (%s), a .c or .so file, or a folder", bot,
-                    count > 0 ? known : "none is installed");
+                    "unknown bot \"%s\"; name an example (%s), a .c or .so file, or a folder, "
+                    "such as . for this one",
+                    bot, count > 0 ? known : "none is installed");
 }
 
 /// Leaves in `path` the bot's folder, or a file in it.

@@ -112,6 +112,12 @@ static void add_stem(struct phrase *phrase, const char *joint, const char *path)
     while (start > path && start[-1] != '/') {
         start--;
     }
+    char whole[PATH_MAX];
+    bool is_dots = start < end && start + strspn(start, ".") == end && end - start <= 2;
+    if (is_dots && realpath(path, whole)) {
+        start = strrchr(whole, '/') + 1;
+        end = start + strlen(start);
+    }
     const char *dot = strrchr(start, '.');
     phrase_add(phrase, "%s%.*s", joint, (int)((dot && dot > start ? dot : end) - start), start);
 }

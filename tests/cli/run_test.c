@@ -81,6 +81,8 @@ FSM_TEST(bad_input_gets_one_line_and_the_right_status)
     } cases[] = {
         {{"folower"}, 1, "unknown bot \"folower\"; name an example (ctf, follower"},
         {{"gone.c"}, 1, "cannot open bot gone.c"},
+        {{"follower", "--server=openarena"}, 1, "; use arena:MAP, http://HOST:PORT, openarena:MAP"},
+        {{"follower", "--server=yard"}, 1, "for a map, write arena:yard"},
         {{"follower", "--server=doom:e1m1"}, 1, "unknown kind of server \"doom:e1m1\""},
         {{"follower", "--server=arena:moon"}, 1, "moon"},
         {{"follower", "--server=http://127.0.0.1:x"}, 1, "must be a number"},

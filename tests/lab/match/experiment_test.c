@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #define SAMPLE "tests/samples/version-1.experiment"
 
@@ -82,6 +83,16 @@ FSM_TEST(it_reads_alike_however_it_was_saved_or_typed)
                           "\tset patience=2\r\n  sweep distance: 1, 2\r\n#\r\n"
                           "against 'follower patience=2 distance=1'"));
     expect_same_experiments();
+}
+
+FSM_TEST(a_folder_given_as_dots_is_called_by_its_name)
+{
+    ck_assert(!mkdir(scratch_path("mine"), 0700) && !mkdir(scratch_path("mine/old"), 0700));
+    ck_assert_int_eq(chdir(scratch_path("mine/old")), 0);
+    ck_assert(!experiment_add_spec(&experiment, ".", &error));
+    ck_assert(!experiment_add_spec(&experiment, "../:speed=2", &error));
+    ck_assert_str_eq(experiment.entrants[0].name, "old");
+    ck_assert_str_eq(experiment.entrants[1].name, "mine speed=2");
 }
 
 FSM_TEST(paths_count_from_the_files_folder)

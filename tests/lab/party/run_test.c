@@ -5,12 +5,15 @@
 
 #include <botwright/fsm/check.h>
 
+#include <fcntl.h>
 #include <jansson.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <time.h>
+#include <unistd.h>
 
 #define RUN(...) process_run(ARGS(BOTWRIGHT, "run", __VA_ARGS__), NULL)
 
@@ -211,6 +214,29 @@ FSM_TEST(a_second_ctrl_c_names_the_bot_that_hangs)
     process_finish(&run, SIGINT);
     ASSERT_CONTAINS(run.err, "caller 2 killed in or after talk.run");
     stop(&server);
+}
+
+static void read_until(int terminal, const char *words)
+{
+    char shown[4096] = "";
+    for (size_t used = 0; !strstr(shown, words); used++) {
+        ck_assert_msg(used + 1 < sizeof shown && read(terminal, shown + used, 1) == 1, "%s", shown);
+    }
+}
+
+FSM_TEST_WITHIN(a_terminal_is_told_of_the_second_ctrl_c_if_the_first_does_not_help, 10)
+{
+    int terminal = posix_openpt(O_RDWR | O_NOCTTY);
+    ck_assert(terminal >= 0 && !grantpt(terminal) && !unlockpt(terminal));
+    struct process run = process_start(ARGS("sh", "-c", "exec \"$@\" 2>\"$0\"", ptsname(terminal),
+                                            BOTWRIGHT, "run", caller(), "--set=hang=1"),
+                                       NULL);
+    read_until(terminal, "stuck");
+    kill(run.pid, SIGINT);
+    read_until(terminal, "another Ctrl-C kills it");
+    process_finish(&run, SIGINT);
+    ck_assert_int_eq(run.status, 128 + SIGINT);
+    close(terminal);
 }
 
 FSM_TEST(a_recording_and_its_replay_keep_a_message_with_its_position)

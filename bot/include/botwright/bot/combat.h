@@ -30,7 +30,8 @@ BOT_API bot_vec bot_aim_point(const bot_agent *me, const bot_player *player, int
 // These give orders, which stand like any other. Repeat them in every tick.
 
 /// Aims the weapon in hand, and fires if the player is in sight and the shot should tell without
-/// bursting near the bot. Returns whether it fires. For NULL it only holds fire.
+/// bursting near the bot. It faces bot_aim_point(), which is seldom the player's very position.
+/// Returns whether it fires. For NULL it only holds fire.
 BOT_API bool bot_shoot_at(bot_agent *me, const bot_player *player);
 
 /// Steps from side to side at odd intervals while working towards `range` from `point`, and keeps
