@@ -55,7 +55,9 @@ FSM_PRINTF(3, 4) static void fail(struct parse *parse, fsm_status status, const 
 static const char *hint_at_cursor(const struct parse *parse)
 {
     const xmlParserInput *input = parse->parser->input;
-    size_t left = input && input->cur < input->end ? (size_t)(input->end - input->cur) : 0;
+    // An error of encoding comes while the buffer grows, and may have moved from under the cursor.
+    bool is_in_place = input && input->buf && input->base == xmlBufContent(input->buf->buffer);
+    size_t left = is_in_place && input->cur < input->end ? (size_t)(input->end - input->cur) : 0;
     return left ? lookalike_hint((const char *)input->cur, left < 3 ? left : 3) : "";
 }
 

@@ -1,6 +1,9 @@
 // Charts as editors, older drafts and other systems save them.
 #include "tests/fsm/scxml/reading.h"
 
+#include <stdio.h>
+#include <string.h>
+
 #define BODY "<state id='a'><transition event='e' target='b'/></state><state id='b'/>"
 
 static void assert_clean(struct reading reading, const char *outline)
@@ -91,6 +94,17 @@ FSM_TEST(other_declared_encodings_load)
     assert_clean(
         read_text("<?xml version='1.0' encoding='windows-1252'?><scxml><state id='\xE9'/></scxml>"),
         "é*");
+}
+
+FSM_TEST(a_byte_that_the_encoding_lacks_is_refused_wherever_it_stands)
+{
+    static char text[6000];
+    for (int length = 0; length < 5000; length += 500) {
+        int start = sprintf(text, "<?xml version='1.0' encoding='windows-1252'?><!--");
+        memset(text + start, '\xE9', (size_t)length);
+        sprintf(text + start + length, "\x81--><scxml><state/></scxml>");
+        ck_assert_ptr_nonnull(strstr(read_text(text).faults, "input conversion failed"));
+    }
 }
 
 FSM_TEST(cdata_is_text)
