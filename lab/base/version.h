@@ -2,6 +2,6 @@
 #ifndef LAB_BASE_VERSION_H
 #define LAB_BASE_VERSION_H
 
-#define BOTWRIGHT_VERSION "0.1.0"
+#define BOTWRIGHT_VERSION "0.2.0~dev"
 
 #endif

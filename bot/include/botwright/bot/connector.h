@@ -58,6 +58,10 @@ typedef struct bot_observation {
 
     const bot_mover_state *movers; ///< Those that are near enough for the game to tell of them.
     size_t mover_count;
+
+    /// Ticks since the previous observation that the game played without an answer from this bot.
+    /// Always zero in a game that waits for it.
+    uint32_t missed_ticks;
 } bot_observation;
 
 typedef enum bot_task {

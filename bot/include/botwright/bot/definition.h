@@ -57,7 +57,7 @@ typedef struct bot_def {
 } bot_def;
 
 /// Rises whenever a plug-in built before would misread a structure.
-#define BOT_INTERFACE_VERSION 1
+#define BOT_INTERFACE_VERSION 2
 
 typedef struct bot_plugin {
     uint32_t interface_version;

@@ -37,6 +37,8 @@ typedef struct bot_view {
 
     const bot_mover_state *movers; ///< Doors and lifts near by, which are heard if not seen.
     size_t mover_count;
+
+    uint32_t missed_ticks; ///< That the game has played without the bot since the previous one.
 } bot_view;
 
 /// NULL if it is not known, or no longer.

@@ -27,6 +27,10 @@ typedef struct bot_weapon {
     float speed;         ///< Of the projectile, in units a second.
     float splash_radius; ///< Zero if it has no splash.
     bool falls;          ///< The projectile drops under gravity.
+    float gravity;       ///< What pulls on a projectile that falls. Zero: the level's gravity.
+    /// A launcher that throws above the view adds this to the upward part of the view's unit
+    /// direction, and normalises the sum.
+    float loft;
 } bot_weapon;
 
 /// The bot's own body.
@@ -87,6 +91,8 @@ typedef struct bot_item {
     bool visible;     ///< Memory: it lies there, in sight, now.
     bool available;   ///< Memory: seen there, or not known to be gone, or due back by now.
     fsm_time back_at; ///< Memory: while it is not available, when it is expected back.
+    /// If it is not there as the round begins, the game times between which it first appears.
+    fsm_time first_from, first_until;
 } bot_item;
 
 typedef struct bot_projectile {
