@@ -75,7 +75,7 @@ test-zeroad:
 	+@$(AGAIN) check SUITES=$(ZEROAD_SUITE)
 
 test-slurm:
-	$(PROVIDE) build test slurm
+	$(PROVIDE) build test games slurm
 	+@$(AGAIN) check SUITES=$(SLURM_SUITE)
 
 test-browser:

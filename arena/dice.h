@@ -23,6 +23,23 @@ static inline int dice_below(struct dice *dice, int count)
     return (int)((uint64_t)dice_roll(dice) * (uint64_t)count >> 32);
 }
 
+/// A seed for other dice.
+static inline uint64_t dice_seed(struct dice *dice)
+{
+    uint64_t high = dice_roll(dice);
+    return high << 32 | dice_roll(dice);
+}
+
+static inline void dice_shuffle(struct dice *dice, unsigned *values, int count)
+{
+    for (int last = count - 1; last > 0; last--) {
+        int other = dice_below(dice, last + 1);
+        unsigned value = values[other];
+        values[other] = values[last];
+        values[last] = value;
+    }
+}
+
 /// From -`reach` to `reach`.
 static inline float dice_within(struct dice *dice, float reach)
 {

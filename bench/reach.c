@@ -1,6 +1,6 @@
 // Sends a bot to every routable item on OpenArena's maps, and reports the share that it reaches.
 //
-//     build/bench/reach [-v] [-t] [-r] [-f] [-j JOBS] [-s SPEED] [MAP...]
+//     build/bench/reach [-v] [-t] [-r] [-f] [-j JOBS] [MAP...]
 //
 // -v explains each miss, and -t traces every tick. -r takes the items in random order rather than
 // the nearest first, and with -f the bot faces the map's origin throughout. docs/navigation.md has
@@ -21,7 +21,6 @@
 #define MAX_MAPS 512
 #define MAX_JOBS 16
 #define MAX_RESPAWNS 30 // in a row, in search of a spawn point from which a route leads on
-#define TICK FSM_MS(50)
 
 // The game's own measures.
 #define PICKUP_RANGE 36.0F
@@ -29,14 +28,12 @@
 
 struct tally {
     int routable, reached, died, late, refused, unroutable;
-    int takeable, logged; ///< Of those reached.
-    int ticks, long_ticks;
+    int takeable, logged;     ///< Of those reached.
     double seconds, estimate; ///< Of the trips that succeeded.
 };
 
 struct bench {
     bool verbose, tracing, shuffled, distracted;
-    double speed;
     char maps[MAX_MAPS][BOT_NAME_SIZE];
     size_t map_count;
     atomic_size_t next_map;
@@ -191,15 +188,11 @@ static bool tick(struct tour *tour, const bot_item *goal)
 {
     *(struct errand *)tour->me->context = (struct errand){goal, tour->bench->distracted};
     const bot_command *command = bot_client_decide(tour->client);
-    fsm_time before = tour->seen.time;
     if (tour->bench->tracing && tour->seen.self.alive) {
         trace(tour, command);
     }
-    bool fine = !tour->error.status &&
-                !tour->connector.act(tour->connector.user, command, &tour->error) && observe(tour);
-    tour->tally->ticks++;
-    tour->tally->long_ticks += tour->seen.time - before > TICK;
-    return fine;
+    return !tour->error.status &&
+           !tour->connector.act(tour->connector.user, command, &tour->error) && observe(tour);
 }
 
 /// Waits until the bot is alive and has something under its feet, or has been falling for long.
@@ -352,8 +345,7 @@ static bool play(struct tour *tour, const char *map)
     char url[2 * BOT_NAME_SIZE], log_path[] = "/tmp/botwright-reach.XXXXXX";
     snprintf(url, sizeof url, "openarena:%s", map);
     close(mkstemp(log_path));
-    bot_join_options join = {.timeout = FSM_SECONDS(20),
-                             .game = {.speed = tour->bench->speed, .log_path = log_path}};
+    bot_join_options join = {.timeout = FSM_SECONDS(20), .game = {.log_path = log_path}};
     bool played = load_graph(tour, map) &&
                   !bot_client_create(&runner, NULL, &tour->client, &tour->error) &&
                   !bot_connect(url, &join, &tour->connector, &tour->error) && observe(tour) &&
@@ -383,11 +375,10 @@ static double percent(int part, int whole)
 
 static void print_tally(FILE *report, const char *name, const struct tally *tally)
 {
-    fprintf(report, "%-16s %8d %7d %5.1f%% %5d %5d %8d %10d %5d/%-5d %5.2f %5.1f%%\n", name,
+    fprintf(report, "%-16s %8d %7d %5.1f%% %5d %5d %8d %10d %5d/%-5d %5.2f\n", name,
             tally->routable, tally->reached, percent(tally->reached, tally->routable), tally->died,
             tally->late, tally->refused, tally->unroutable, tally->logged, tally->takeable,
-            tally->estimate > 0 ? tally->seconds / tally->estimate : 0,
-            percent(tally->long_ticks, tally->ticks));
+            tally->estimate > 0 ? tally->seconds / tally->estimate : 0);
 }
 
 static void print_total(const struct bench *bench)
@@ -402,8 +393,6 @@ static void print_total(const struct bench *bench)
         total.unroutable += map->unroutable;
         total.takeable += map->takeable;
         total.logged += map->logged;
-        total.ticks += map->ticks;
-        total.long_ticks += map->long_ticks;
         total.seconds += map->seconds;
         total.estimate += map->estimate;
     }
@@ -466,18 +455,16 @@ static bool add_every_map(struct bench *bench)
 
 int main(int count, char **args)
 {
-    static struct bench bench = {.speed = 25};
+    static struct bench bench;
     long jobs = 3;
-    for (int option; (option = getopt(count, args, "vtrfj:s:")) != -1;) {
+    for (int option; (option = getopt(count, args, "vtrfj:")) != -1;) {
         bench.verbose |= option == 'v' || option == 't';
         bench.tracing |= option == 't';
         bench.shuffled |= option == 'r';
         bench.distracted |= option == 'f';
-        bench.speed = option == 's' ? strtod(optarg, NULL) : bench.speed;
         jobs = option == 'j' ? strtol(optarg, NULL, 10) : jobs;
         if (option == '?' || jobs < 1 || jobs > MAX_JOBS) {
-            fprintf(stderr, "usage: reach [-v] [-t] [-r] [-f] [-j 1..%d] [-s SPEED] [MAP...]\n",
-                    MAX_JOBS);
+            fprintf(stderr, "usage: reach [-v] [-t] [-r] [-f] [-j 1..%d] [MAP...]\n", MAX_JOBS);
             return 2;
         }
     }
@@ -487,8 +474,8 @@ int main(int count, char **args)
     if (!bench.map_count && !add_every_map(&bench)) {
         return EXIT_FAILURE;
     }
-    printf("%-16s %8s %7s %6s %5s %5s %8s %10s %11s %5s %6s\n", "map", "routable", "reached",
-           "share", "died", "late", "no route", "unroutable", "in the log", "pace", "slow");
+    printf("%-16s %8s %7s %6s %5s %5s %8s %10s %11s %5s\n", "map", "routable", "reached", "share",
+           "died", "late", "no route", "unroutable", "in the log", "pace");
     pthread_t threads[MAX_JOBS];
     long started = 0;
     while (started < jobs - 1 && !pthread_create(&threads[started], NULL, work, &bench)) {

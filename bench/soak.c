@@ -30,7 +30,7 @@ static const struct soak {
     bot_game_options game;
 } soaks[] = {
     {"arena", "arena:warren", 24, {.opponents = "fight,fight,wander"}},
-    {"openarena", "openarena:aggressor", 2, {.opponents = "Sarge:3,Grism:3", .speed = 20}},
+    {"openarena", "openarena:aggressor", 2, {.opponents = "Sarge:3,Grism:3"}},
 };
 
 static bot_error error;

@@ -69,6 +69,7 @@ EMBEDDED := $(patsubst %,$(BUILD)/embedded/%.inc,$(wildcard arena/maps/*.map lab
 EMBEDDED += $(patsubst %,$(BUILD)/embedded/%.inc,$(wildcard cli/template/*))
 PAGE := lab/inspector/page
 EMBEDDED += $(patsubst %,$(BUILD)/embedded/$(PAGE)/%.inc,index.html style.css scripts)
+EMBEDDED += $(BUILD)/embedded/connectors/openarena/preload.so.inc
 embed = od -An -v -tu1 $1 | sed 's/[0-9][0-9]*/&,/g' >$@
 
 all: $(BUILD)/botwright $(BOTS) $(BOT_FILES) $(PROGRAMS) $(LIBRARIES) $(STAGED_HEADERS)
@@ -87,6 +88,14 @@ $(BUILD)/embedded/%.inc: %
 # The page's scripts are one text, in the order of their names. The folder tells when one has gone.
 $(BUILD)/embedded/$(PAGE)/scripts.inc: $(sort $(wildcard $(PAGE)/*.js)) $(PAGE)
 	$(call say,EMBED,$(PAGE)/*.js) $(call embed,$(filter %.js,$^))
+
+# The library that puts OpenArena's server in lockstep is embedded in ours. It runs inside that
+# server, which has no sanitizers.
+PRELOAD := $(BUILD)/embedded/connectors/openarena/preload.so
+$(PRELOAD).inc: $(call sources,connectors/openarena/preload) connectors/openarena/batch.h \
+        arena/dice.h mk/build.mk | build-packages
+	$(call say,CC,$<) $(CC) $(LANGUAGE) $(WARNINGS) -fPIC -fvisibility=hidden $(CPPFLAGS) -O2 \
+	    -shared -s $(filter %.c,$^) -o $(PRELOAD) && $(call embed,$(PRELOAD))
 
 $(BUILD)/include/%.h: $$(wildcard $$(addsuffix /include/$$*.h,fsm bot connectors))
 	@mkdir -p $(@D) && cp $< $@

@@ -39,6 +39,8 @@ $(BUILD)/suites/%/run: $$(call suite_objects,$$*) $(HOST_OBJECTS) \
         $(BUILD)/libsupport.a $(BUILD)/libbotwright-check.a
 	$(call say,LINK,$@) $(LINK) -rdynamic $^ $(CHECK_LIBS) $(LIBS) -o $@
 
+$(BUILD)/suites/tests/games/openarena/run: $(BUILD)/obj/tests/lab/inspector/browser.o
+
 # A suite's output is held back so that suites run side by side do not mix theirs.
 .PHONY: check always
 check: $(SUITES:%=$(BUILD)/suites/%/log)

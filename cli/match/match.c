@@ -25,7 +25,7 @@ static const struct option_def options[] = {
     {"mode", "dm|tdm|ctf", "deathmatch, team deathmatch or capture the flag (dm)"},
     {"team-size", "N", "copies of an entrant in its team (3)"},
     {"seed", "N", "from which each pair of games gets its own (0)"},
-    {"speed", "X", "OpenArena's game seconds a second (10)"},
+    {"speed", "X", "slow the games down to this many game seconds a second (flat out)"},
     {"sprt", NULL, "stop a duel once it is clear whether the first entrant is the stronger"},
     {"elo", "LOW,HIGH", "the two leads that --sprt decides between (0,30)"},
     {"errors", "A,B", "how often it may wrongly say HIGH, and LOW (0.05,0.05)"},

@@ -5,6 +5,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 #include <strings.h>
 
 #define GZIP_START "\x1f\x8b"
@@ -35,9 +36,12 @@ static bot_status prepare(struct rematch *rematch, const char *path, int64_t gam
     if (!status && !store_has_game(&rematch->store, game)) {
         return bot_fail(error, BOT_ERROR_NOT_FOUND, "%s has no game %" PRId64, path, game);
     }
-    if (!status && strncasecmp(experiment->servers[0], "openarena:", sizeof "openarena") == 0) {
+    if (!status && strncmp(kept.version, "0.1.", strlen("0.1.")) == 0 &&
+        strncasecmp(experiment->servers[0], "openarena:", strlen("openarena:")) == 0) {
         return bot_fail(error, BOT_ERROR_UNSUPPORTED,
-                        "OpenArena keeps its own time, so none of its games can be played again");
+                        "Botwright %s played OpenArena in real time, so none of the games in %s "
+                        "can be played again",
+                        kept.version, path);
     }
     status = status ? status : roster_open(&rematch->roster, experiment, home_folder(), error);
     if (status == BOT_OK) {

@@ -7,7 +7,6 @@
 #include <stdlib.h>
 
 #define BETWEEN_LOOKS FSM_MS(100) // at the machine file, in real time
-#define MOST_ARREARS FSM_MS(100)  // of pace; a game that has stood still does not race to catch up
 
 static void show_log(const bot_log_line *line, void *user)
 {
@@ -130,6 +129,7 @@ bool player_begin(struct player *player)
 {
     player->join.notice = show_notice;
     player->join.user = player;
+    player->pace.speed = player->run->pace;
     bool ok = make_client(player) == BOT_OK && watch(player) == BOT_OK;
     if (!ok && !player->faults_shown) {
         fail("%s", player->error.message);
@@ -165,16 +165,6 @@ static bot_status tick(struct player *player)
     return inspection_end_tick(&player->inspection, &player->narrator, error);
 }
 
-static void keep_pace(struct player *player, fsm_time game_time)
-{
-    fsm_time due = (fsm_time)((double)game_time / player->run->pace);
-    fsm_time now = wait_clock();
-    if (now - (player->began + due) > MOST_ARREARS) {
-        player->began = now - due;
-    }
-    sleep_until(player->began + due);
-}
-
 bool player_take_turn(struct player *player)
 {
     struct run *run = player->run;
@@ -188,9 +178,7 @@ bool player_take_turn(struct player *player)
     if (player->seat == 0) {
         screen_update(&run->screen, player->client, player->inspection.has_just_paused);
     }
-    if (run->pace > 0) {
-        keep_pace(player, view->time);
-    }
+    pace_keep(&player->pace, view->time, &player->join);
     inspection_hold(&player->inspection);
     return true;
 }

@@ -16,7 +16,7 @@ static const struct option_def options[] = {
      "http|gamebots|openarena|zeroad://HOST:PORT; replay:FILE"},
     {"seconds", "S", "stop after this much game time (play until Ctrl-C)"},
     {"speed", "X",
-     "game seconds a second (1; unwatched, 0 A.D. and the arena with --seconds go flat out)"},
+     "game seconds a second (1; unwatched, a game of our own with --seconds goes flat out)"},
     {"count", "N", "play this many copies of each BOT (1)"},
     {"name", "NAME", "the bot's name in the game; several get numbers after it"},
     {"team", "red|blue", "the team to join (the smaller); or one for each BOT: red,blue"},
@@ -59,21 +59,25 @@ static bool has_address(const char *url)
     return colon && strncmp(colon, "://", strlen("://")) == 0;
 }
 
+static bool is_shooter_of_our_own(const char *url)
+{
+    return has_scheme(url, "arena:") || (has_scheme(url, "openarena:") && !has_address(url));
+}
+
 /// Whether the game waits for this bot however long it takes. A served arena does not: it goes on
 /// with the others, and drops a silent bot.
 static bool is_lockstep(const char *url)
 {
-    return has_scheme(url, "arena:") || has_scheme(url, "zeroad:") || has_scheme(url, "replay:");
+    return is_shooter_of_our_own(url) || has_scheme(url, "zeroad:") || has_scheme(url, "replay:");
 }
 
 /// A game in lockstep goes as fast as its bots answer, so there it is for us to slow down.
 static double choose_pace(const struct run *run, bool is_inspected)
 {
     const bot_game_options *game = &run->join.game;
-    bool is_arena = has_scheme(run->url, "arena:");
     if (is_lockstep(run->url)) {
-        bool is_for_watching =
-            option_text(run->arguments, "watch") || is_inspected || (is_arena && !game->time_limit);
+        bool is_for_watching = option_text(run->arguments, "watch") || is_inspected ||
+                               (is_shooter_of_our_own(run->url) && !game->time_limit);
         return game->speed > 0 ? game->speed : is_for_watching;
     }
     return has_scheme(run->url, "http:") || has_scheme(run->url, "gamebots:") ? game->speed : 0;
@@ -213,6 +217,9 @@ static int run_main(const struct arguments *arguments)
     read_arguments(&run);
     struct inspection inspection = inspection_read(arguments, is_lockstep(run.url));
     run.pace = choose_pace(&run, inspection.is_wanted);
+    if (is_lockstep(run.url)) {
+        run.join.game.speed = 0; // We keep the pace, and would be hindered by a game that did too.
+    }
     const char **switched_off = option_list(arguments, "off");
     run.options.switched_off = *switched_off ? switched_off : NULL;
     int status = !lineup_load(&run)                 ? EXIT_FAILED

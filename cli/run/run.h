@@ -41,7 +41,7 @@ struct player {
     struct reloader reloader;
     struct inspection inspection; ///< Only the first player's is ever wanted.
     fsm_observer rescue;
-    fsm_time began;     ///< On the wait_clock(), put off by each pause.
+    struct pace pace;
     fsm_time looked_at; ///< When it last looked at its machine file.
     bool faults_shown;
 

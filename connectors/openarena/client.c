@@ -1,7 +1,6 @@
 #include "connectors/openarena/client.h"
 
 #include "connectors/openarena/bytes.h"
-#include "connectors/system/wait.h"
 
 #include <stdio.h>
 
@@ -18,18 +17,13 @@ static bot_status knock(void *client, bot_error *error)
     return oa_client_send(client, NULL, error);
 }
 
-bot_status oa_client_connect(struct oa_client *client, const struct address *address,
-                             const bot_join_options *options, bot_error *error)
+bot_status oa_client_connect(struct oa_client *client, bot_error *error)
 {
-    *client = (struct oa_client){.udp.fd = -1, .stream = oa_stream_create()};
-    if (!client->stream) {
+    if (!(client->stream = oa_stream_create())) {
         return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
     }
-    bot_status status = oa_socket_open(&client->udp, address, error);
-    if (!status) {
-        status = oa_handshake(&client->udp, options, &(struct oa_knock){knock, client},
-                              &client->ticket, error);
-    }
+    bot_status status =
+        oa_handshake(&client->udp, &(struct oa_knock){knock, client}, &client->ticket, error);
     client->connected = !status;
     return status;
 }
@@ -193,6 +187,6 @@ bot_status oa_client_send(struct oa_client *client, const struct oa_move *move, 
     oa_scramble(writer.bytes, size, OA_CLIENT_PLAIN_BYTES,
                 (uint32_t)client->ticket.challenge ^ server_id ^ client->inbox.sequence,
                 oa_stream_command(stream, 0));
-    client->sent_at = wait_clock();
+    client->sent_at = oa_socket_clock(&client->udp);
     return oa_socket_send(&client->udp, packet, HEADER_SIZE + size, error);
 }

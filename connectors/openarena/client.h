@@ -34,14 +34,14 @@ struct oa_client {
     struct oa_stream *stream;
     bool in_step;      ///< The last message left a snapshot on which the next can build.
     uint32_t sequence; ///< Of the last packet sent.
-    fsm_time sent_at;  ///< In real time.
+    fsm_time sent_at;  ///< On the socket's clock.
     uint32_t command_count, commands_acknowledged;
     char commands[OA_KEPT_COMMANDS][OA_ORDER_SIZE];
 };
 
-/// Gets a slot on the server. Close the client whether or not this succeeds.
-bot_status oa_client_connect(struct oa_client *client, const struct address *address,
-                             const bot_join_options *options, bot_error *error);
+/// Gets a slot on the server, for a client that is all zeros but for its socket. Close the client
+/// whether or not this succeeds.
+bot_status oa_client_connect(struct oa_client *client, bot_error *error);
 
 /// Gives up the slot, if it still has one.
 void oa_client_say_goodbye(struct oa_client *client);

@@ -1,5 +1,7 @@
 // A bot's seat in OpenArena. The way in is client, stream, match, observe; the way out is controls
 // and requests, then client.
+//
+// Every wait here is by the socket's clock, which on a private server is the game's.
 #include "connectors/openarena/connector.h"
 
 #include "connectors/openarena/controls.h"
@@ -8,9 +10,7 @@
 #include "connectors/schemes.h"
 #include "connectors/system/wait.h"
 
-#include <pthread.h>
 #include <stdlib.h>
-#include <string.h>
 
 #define DEFAULT_PORT 27960
 
@@ -22,47 +22,42 @@
 /// Catching up stops after so many datagrams, lest a fast server keep the bot from ever acting.
 #define MAX_BACKLOG 1024
 
-/// A thread that answers the server until the game begins, since one that is not answered drops us.
-/// While it runs, the rest of the seat is its own.
-struct stand_in {
-    pthread_t thread;
-    bool is_running;
-    atomic_bool is_relieved;
-    bot_error error;
-};
-
-struct seat {
+struct oa_seat {
     bot_join_options options;   ///< Its strings are not ours, and are not used after joining.
-    struct oa_server *server;   ///< If it is a private one.
-    struct oa_fixture *fixture; ///< If that is shared, and so not ours to stop.
-    uint32_t early_round;       ///< The one in which we wait for the fixture to begin, or 0.
-    struct stand_in stand_in;
+    struct oa_fixture *fixture; ///< If the server is a private one.
     struct oa_client client;
     struct oa_match match;
     struct oa_requests requests;
+    bool is_outside;     ///< It has yet to enter a private game, which any move would make it do.
     struct oa_move move; ///< The last one sent.
     struct oa_scene scene;
     bot_self self;
+    fsm_time shown_at; ///< The socket's clock at the last observation.
+    uint32_t shown_round;
+    fsm_time lead; ///< Of the match's clock over the socket's, as that round began.
+    void (*on_leaving)(void *user);
+    void *user;
 };
 
-static bot_status send_move(struct seat *seat, bot_error *error)
+static bot_status send_move(struct oa_seat *seat, bot_error *error)
 {
-    return oa_client_send(&seat->client, &seat->move, error);
+    return oa_client_send(&seat->client, seat->is_outside ? NULL : &seat->move, error);
 }
 
-static bool is_early(const struct seat *seat)
+static bot_status explain(const struct oa_seat *seat, bot_status status, bot_error *error)
 {
-    return seat->early_round && seat->match.round == seat->early_round;
+    return status && seat->fixture ? oa_server_explain(seat->fixture->server, status, error)
+                                   : status;
 }
 
-static bot_status receive(struct seat *seat, fsm_time patience, bool *heard, bot_error *error)
+static bot_status receive(struct oa_seat *seat, fsm_time patience, bool *heard, bot_error *error)
 {
     struct oa_news news;
     bot_status status = oa_client_receive(&seat->client, patience, heard, &news, error);
-    status = status ? status : oa_match_follow(&seat->match, &news, error);
-    if (is_early(seat)) {
-        oa_match_mark_shown(&seat->match); // What happens before the game is not for the bot.
+    if (seat->fixture && !seat->fixture->has_begun) {
+        news.snapshot = NULL;
     }
+    status = status ? status : oa_match_follow(&seat->match, &news, error);
     if (!status && news.gamestate) {
         // A move enters the level. One stamped with the old level's time would freeze us there.
         seat->move = (struct oa_move){0};
@@ -71,49 +66,61 @@ static bot_status receive(struct seat *seat, fsm_time patience, bool *heard, bot
     return status;
 }
 
-static fsm_time time_played(const struct seat *seat)
-{
-    return seat->fixture ? FSM_MS(1) * seat->match.snapshot.time - seat->fixture->began_at
-                         : seat->match.time;
-}
-
-static bool is_out_of_time(const struct seat *seat)
-{
-    return seat->fixture && !is_early(seat) && seat->fixture->time_limit &&
-           time_played(seat) >= seat->fixture->time_limit;
-}
-
 /// The last scores come with the intermission, a second after the match is decided.
-static bool is_over(const struct seat *seat)
+static bool is_over(const struct oa_seat *seat)
 {
-    return is_out_of_time(seat) ||
-           (seat->server && seat->match.snapshot.player.body == OA_BODY_INTERMISSION);
+    const struct oa_fixture *fixture = seat->fixture;
+    return fixture &&
+           (fixture->has_ended || (fixture->ends_at && seat->shown_at >= fixture->ends_at) ||
+            seat->match.snapshot.player.body == OA_BODY_INTERMISSION);
 }
 
-static bot_status catch_up(struct seat *seat, bot_error *error)
+static bot_status catch_up(struct oa_seat *seat, bot_error *error)
 {
     bot_status status = BOT_OK;
     bool heard = true;
-    for (int count = 0; !status && heard && count < MAX_BACKLOG && !is_over(seat); count++) {
+    for (int count = 0; !status && heard && count < MAX_BACKLOG; count++) {
         status = receive(seat, 0, &heard, error);
     }
     return status;
 }
 
-/// Returns once the match has a snapshot that the bot has not seen, and there is none newer.
-static bot_status await_tick(struct seat *seat, bot_error *error)
+/// Whether the match has a snapshot that the bot has not seen.
+static bool has_tick(const struct oa_seat *seat)
 {
-    fsm_time deadline = wait_clock() + seat->options.timeout;
+    return seat->match.fresh;
+}
+
+/// A message of over 5 kB takes more than a step to send. The other bots cannot wait for it, so
+/// this one is shown its last snapshot again.
+static bool has_turn(const struct oa_seat *seat)
+{
+    const struct oa_inbox *inbox = &seat->client.inbox;
+    return has_tick(seat) || is_over(seat) ||
+           (seat->fixture && inbox->gathering > inbox->sequence &&
+            oa_socket_clock(&seat->client.udp) > seat->shown_at);
+}
+
+static bool has_level(const struct oa_seat *seat)
+{
+    return seat->match.next_level;
+}
+
+/// Takes in what the server sends until `is_there`, and then all that it has sent since.
+static bot_status await(struct oa_seat *seat, bool (*is_there)(const struct oa_seat *seat),
+                        bot_error *error)
+{
+    struct oa_socket *udp = &seat->client.udp;
+    fsm_time deadline = oa_socket_clock(udp) + udp->patience;
     bot_status status = catch_up(seat, error);
-    while (!status && !seat->match.fresh) {
-        fsm_time now = wait_clock();
+    while (!status && !is_there(seat)) {
+        fsm_time now = oa_socket_clock(udp);
         if (wait_is_cancelled(&seat->options)) {
-            return bot_fail(error, BOT_ERROR_CANCELLED, "stopped waiting for %s",
-                            seat->client.udp.peer);
+            return bot_fail(error, BOT_ERROR_CANCELLED, "stopped waiting for %s", udp->peer);
         }
         if (now >= deadline) {
             return bot_fail(error, BOT_ERROR_TIMEOUT, "%s has sent nothing of the game for %g s",
-                            seat->client.udp.peer, fsm_time_seconds(seat->options.timeout));
+                            udp->peer, fsm_time_seconds(udp->patience));
         }
         if (now >= seat->client.sent_at + REPEAT_INTERVAL) {
             status = send_move(seat, error);
@@ -124,47 +131,50 @@ static bot_status await_tick(struct seat *seat, bot_error *error)
     return status;
 }
 
-static void *stand_in(void *user)
+/// A game that lacks one of the opponents who were asked for is not the game that was asked for.
+static bot_status check_opponents(const struct oa_seat *seat, const char *fate, bot_error *error)
 {
-    struct seat *seat = user;
-    bot_error *error = &seat->stand_in.error;
-    bot_status status = BOT_OK;
-    while (!status && is_early(seat) && !seat->stand_in.is_relieved) {
-        status = receive(seat, POLL_INTERVAL, &(bool){0}, error);
-        status = status ? status : send_move(seat, error);
+    for (int32_t slot = 0; seat->fixture && slot < OA_SLOTS; slot++) {
+        const char *opponent = seat->fixture->opponents[slot];
+        if (opponent && !seat->match.roster.members[slot].present) {
+            return bot_fail(error, BOT_ERROR_CLOSED, "the opponent %s %s on %s", opponent, fate,
+                            seat->match.level->shown.name);
+        }
     }
-    return NULL;
+    return BOT_OK;
 }
 
-/// Takes the seat back, and tells how the stand-in fared.
-static bot_status relieve(struct stand_in *stand_in, bot_error *error)
+/// A server that heeded some clock other than ours would make the game depend on the machine.
+static bot_status check_step(struct oa_seat *seat, bot_error *error)
 {
-    if (stand_in->is_running) {
-        stand_in->is_relieved = true;
-        pthread_join(stand_in->thread, NULL);
-        stand_in->is_running = false;
-    }
-    const bot_error *fault = &stand_in->error;
-    return fault->status ? bot_fail(error, fault->status, "%s", fault->message) : BOT_OK;
+    fsm_time lead = seat->match.time - seat->shown_at;
+    bool has_run_ahead = seat->match.round == seat->shown_round && lead > seat->lead;
+    seat->lead = seat->match.round == seat->shown_round ? seat->lead : lead;
+    seat->shown_round = seat->match.round;
+    return has_run_ahead ? bot_fail(error, BOT_ERROR_PROTOCOL,
+                                    "the OpenArena server's clock has run ahead of the steps")
+                         : BOT_OK;
 }
 
 static bot_status sense(void *user, bot_observation *observation, bot_error *error)
 {
-    struct seat *seat = user;
-    bot_status status = relieve(&seat->stand_in, error);
-    if (!status && !is_over(seat)) {
-        status = await_tick(seat, error);
+    struct oa_seat *seat = user;
+    if (seat->is_outside) {
+        return bot_fail(error, BOT_ERROR_REFUSED, "the game has not begun; see bot_game_begin()");
     }
+    bot_status status = await(seat, has_turn, error);
+    seat->shown_at = oa_socket_clock(&seat->client.udp);
+    status = status || !seat->fixture ? status : check_step(seat, error);
+    status = status ? status : check_opponents(seat, "was dropped from the game", error);
     if (status && status != BOT_ERROR_CANCELLED) {
         oa_client_say_goodbye(&seat->client); // The bot may want the slot to join again.
     }
     if (status) {
-        return oa_server_explain(seat->server, status, error);
+        return explain(seat, status, error);
     }
     oa_observe(&seat->match, &seat->scene, observation);
-    observation->time = time_played(seat);
     observation->over = is_over(seat);
-    if (observation->over && seat->fixture) {
+    if (observation->over) {
         observation->result = oa_judge(&seat->match, observation);
         seat->fixture->has_ended = true;
     }
@@ -175,7 +185,7 @@ static bot_status sense(void *user, bot_observation *observation, bot_error *err
 
 static bot_status act(void *user, const bot_command *command, bot_error *error)
 {
-    struct seat *seat = user;
+    struct oa_seat *seat = user;
     if (command->say) {
         oa_requests_say(&seat->requests, command->say);
     }
@@ -186,55 +196,62 @@ static bot_status act(void *user, const bot_command *command, bot_error *error)
 
 static void leave(void *user)
 {
-    struct seat *seat = user;
-    relieve(&seat->stand_in, NULL);
-    // In this order, so that our leaving does not stand in a private server's log as a death.
-    oa_server_stop(seat->fixture ? NULL : seat->server);
+    struct oa_seat *seat = user;
     oa_client_close(&seat->client);
     oa_match_clear(&seat->match);
+    if (seat->on_leaving) {
+        seat->on_leaving(seat->user);
+    }
     free(seat);
 }
 
 /// In a team game a newcomer is a spectator until it has asked for a team.
-static bot_status take_seat(struct seat *seat, bot_error *error)
+static bot_status take_seat(struct oa_seat *seat, bot_error *error)
 {
-    fsm_time deadline = wait_clock() + seat->options.timeout;
-    bot_status status = await_tick(seat, error);
+    struct oa_socket *udp = &seat->client.udp;
+    fsm_time deadline = oa_socket_clock(udp) + udp->patience;
+    bot_status status = await(seat, has_tick, error);
     if (!status && seat->requests.team && !(seat->match.level->features & BOT_FEATURE_TEAMS)) {
         return bot_fail(error, BOT_ERROR_UNSUPPORTED,
                         "cannot join the %s team: the match is a deathmatch",
                         bot_team_name(seat->requests.team));
     }
     while (!status && !oa_requests_seated(&seat->requests, &seat->match)) {
-        if (wait_clock() >= deadline) {
+        if (oa_socket_clock(udp) >= deadline) {
             return bot_fail(error, BOT_ERROR_REFUSED,
                             "%s has not let us play within %g s; the game or the team may be full",
-                            seat->client.udp.peer, fsm_time_seconds(seat->options.timeout));
+                            udp->peer, fsm_time_seconds(udp->patience));
         }
         oa_match_mark_shown(&seat->match);
         status = act(seat, &(bot_command){0}, error);
-        status = status ? status : await_tick(seat, error);
+        status = status ? status : await(seat, has_tick, error);
     }
     return status;
 }
 
-/// Takes over `server`, which may be NULL.
-static bot_status join(const struct address *address, struct oa_server *server,
+/// Joins the server at `address`, or that of `fixture`.
+static bot_status join(const struct address *address, struct oa_fixture *fixture,
                        const bot_join_options *options, bot_connector *connector, bot_error *error)
 {
-    struct seat *seat = calloc(1, sizeof *seat);
+    struct oa_seat *seat = calloc(1, sizeof *seat);
     if (!seat) {
-        oa_server_stop(server);
         return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
     }
     seat->options = *options;
-    seat->server = server;
+    seat->fixture = fixture;
+    seat->is_outside = fixture && !fixture->has_begun;
     seat->requests.team = options->team <= BOT_TEAM_BLUE ? options->team : BOT_TEAM_NONE;
-    bot_status status = oa_client_connect(&seat->client, address, options, error);
+    struct oa_socket *udp = &seat->client.udp;
+    bot_status status =
+        fixture ? oa_socket_attach(udp, oa_server_lockstep(fixture->server), &seat->options, error)
+                : oa_socket_open(udp, address, &seat->options, error);
+    status = status ? status : oa_client_connect(&seat->client, error);
     seat->match.stream = seat->client.stream;
-    status = status ? status : take_seat(seat, error);
+    if (!status) {
+        status = seat->is_outside ? await(seat, has_level, error) : take_seat(seat, error);
+    }
     if (status) {
-        oa_server_explain(server, status, error);
+        explain(seat, status, error);
         leave(seat);
         return status;
     }
@@ -250,51 +267,47 @@ bot_status openarena_scheme_join(const char *place, const bot_join_options *opti
     return status ? status : join(&address, NULL, options, connector, error);
 }
 
-bot_status openarena_scheme_start(const char *place, const bot_join_options *options,
-                                  bot_connector *connector, bot_error *error)
-{
-    struct oa_server *server;
-    bot_status status = oa_server_start(place, options, &server, error);
-    if (status) {
-        return status;
-    }
-    struct address address = {"127.0.0.1", oa_server_port(server)};
-    return join(&address, server, options, connector, error);
-}
-
-static bot_status await_fixture(struct seat *seat, struct oa_fixture *fixture, bot_error *error)
-{
-    seat->server = fixture->server;
-    seat->fixture = fixture;
-    seat->early_round = seat->match.round;
-    oa_match_mark_shown(&seat->match);
-    int failure = pthread_create(&seat->stand_in.thread, NULL, stand_in, seat);
-    seat->stand_in.is_running = !failure;
-    return failure
-               ? bot_fail(error, BOT_ERROR_SYSTEM, "cannot start a thread: %s", strerror(failure))
-               : BOT_OK;
-}
-
 bot_status oa_connector_join(struct oa_fixture *fixture, const bot_join_options *options,
-                             bot_connector *connector, int32_t *slot, bot_error *error)
+                             bot_connector *connector, bot_error *error)
 {
-    struct address address = {"127.0.0.1", oa_server_port(fixture->server)};
-    bot_status status = join(&address, NULL, options, connector, error);
-    if (status) {
-        return oa_server_explain(fixture->server, status, error);
-    }
-    struct seat *seat = connector->user;
-    *slot = seat->match.roster.own_slot;
-    status = await_fixture(seat, fixture, error);
-    if (status) {
-        leave(seat);
-        *connector = (bot_connector){0};
+    return join(NULL, fixture, options, connector, error);
+}
+
+bot_status oa_seat_stand_by(struct oa_seat *seat, bot_error *error)
+{
+    bot_status status = catch_up(seat, error);
+    return explain(seat, status ? status : send_move(seat, error), error);
+}
+
+bot_status oa_seat_enter(struct oa_seat *seat, bot_error *error)
+{
+    seat->is_outside = false;
+    bot_status status = send_move(seat, error);
+    if (!status && seat->requests.team) {
+        oa_requests_ask_for_team(&seat->requests, &seat->match, &seat->client);
+        status = send_move(seat, error);
     }
     return status;
 }
 
+bot_status oa_seat_confirm(struct oa_seat *seat, bot_error *error)
+{
+    bot_status status = catch_up(seat, error);
+    if (!status && !(has_tick(seat) && oa_requests_seated(&seat->requests, &seat->match))) {
+        status = bot_fail(error, BOT_ERROR_CLOSED, "%s has not let us play", seat->client.udp.peer);
+    }
+    status = status ? status : check_opponents(seat, "did not arrive", error);
+    return explain(seat, status, error);
+}
+
+void oa_seat_on_leaving(struct oa_seat *seat, void (*call)(void *user), void *user)
+{
+    seat->on_leaving = call;
+    seat->user = user;
+}
+
 struct oa_client *oa_connector_client(const bot_connector *connector)
 {
-    struct seat *seat = connector->user;
+    struct oa_seat *seat = connector->user;
     return &seat->client;
 }

@@ -1,4 +1,4 @@
-// The connector's inner doors: for a game of several bots, and for tests.
+// The connector as a private game uses it, and as tests do.
 #ifndef CONNECTORS_OPENARENA_CONNECTOR_H
 #define CONNECTORS_OPENARENA_CONNECTOR_H
 
@@ -7,18 +7,34 @@
 
 #include <stdatomic.h>
 
-/// A game that several seats share, and that begins when its server's map is restarted.
+/// A game on a private server, as its seats know it.
 struct oa_fixture {
     struct oa_server *server;
-    fsm_time began_at;     ///< By the server's clock. This and the next are set before any tick.
-    fsm_time time_limit;   ///< Zero is none.
-    atomic_bool has_ended; ///< A seat has seen it end.
+    fsm_time ends_at;                ///< On the lockstep's clock. Zero is never.
+    const char *opponents[OA_SLOTS]; ///< By slot, the game's own players who must be there.
+    bool has_begun;                  ///< Until then the seats take no notice of snapshots.
+    atomic_bool has_ended;           ///< A seat has seen it end.
 };
 
-/// Seats a bot whose first tick will be the game's first, and tells the server's number for it.
-/// The fixture must outlive the connector.
+/// A connector's `user`.
+struct oa_seat;
+
+/// Connects a bot and loads the map. If the game has begun, the bot also enters it. The fixture
+/// must outlive the connector.
 bot_status oa_connector_join(struct oa_fixture *fixture, const bot_join_options *options,
-                             bot_connector *connector, int32_t *slot, bot_error *error);
+                             bot_connector *connector, bot_error *error);
+
+/// Before the game has begun: answers the last step, and does nothing else.
+bot_status oa_seat_stand_by(struct oa_seat *seat, bot_error *error);
+
+/// Before the game has begun: appears in the level, in its team, in the next step.
+bot_status oa_seat_enter(struct oa_seat *seat, bot_error *error);
+
+/// As the game has begun: takes in the first tick, and fails unless everyone is in it.
+bot_status oa_seat_confirm(struct oa_seat *seat, bot_error *error);
+
+/// Has `call` called last of all when the connector is closed.
+void oa_seat_on_leaving(struct oa_seat *seat, void (*call)(void *user), void *user);
 
 /// For sending the game's own commands, as a test does that places a player with `setviewpos`.
 /// `connector` must be one that joined OpenArena.

@@ -19,7 +19,6 @@
 
 struct handshake {
     struct oa_socket *udp;
-    const bot_join_options *options;
     fsm_time deadline;
     struct oa_datagram request, reply;
     const struct oa_knock *knock; ///< Once the request is the one for a slot.
@@ -60,8 +59,8 @@ static bot_status exchange(struct handshake *shake, const char *answer, int32_t 
 {
     bool heard_nonsense = false;
     int requests = 0;
-    for (fsm_time now, ask_at = 0; (now = wait_clock()) < shake->deadline;) {
-        if (wait_is_cancelled(shake->options)) {
+    for (fsm_time now, ask_at = 0; (now = oa_socket_clock(shake->udp)) < shake->deadline;) {
+        if (wait_is_cancelled(shake->udp->options)) {
             return bot_fail(error, BOT_ERROR_CANCELLED, "stopped waiting for %s", shake->udp->peer);
         }
         bot_status status = BOT_OK;
@@ -90,14 +89,14 @@ static bot_status exchange(struct handshake *shake, const char *answer, int32_t 
     }
     return heard_nonsense ? malformed(shake, error)
                           : bot_fail(error, BOT_ERROR_TIMEOUT, "%s did not answer within %g s",
-                                     shake->udp->peer, fsm_time_seconds(shake->options->timeout));
+                                     shake->udp->peer, fsm_time_seconds(shake->udp->patience));
 }
 
 static void write_connect(struct handshake *shake, const struct oa_ticket *ticket,
                           const uint64_t guid[static 2])
 {
     char name[OA_NAME_SIZE], info[OA_COMMAND_SIZE];
-    oa_text_defuse(name, sizeof name, shake->options->name);
+    oa_text_defuse(name, sizeof name, shake->udp->options->name);
     // The server caps `snaps` at its own rate. Predicted pickups come in a ring of two events
     // instead of a single slot, so fewer are lost.
     snprintf(info, sizeof info,
@@ -111,17 +110,18 @@ static void write_connect(struct handshake *shake, const struct oa_ticket *ticke
         oa_compress(info, request->bytes + request->size, OA_MAX_DATAGRAM - request->size);
 }
 
-bot_status oa_handshake(struct oa_socket *udp, const bot_join_options *options,
-                        const struct oa_knock *knock, struct oa_ticket *ticket, bot_error *error)
+bot_status oa_handshake(struct oa_socket *udp, const struct oa_knock *knock,
+                        struct oa_ticket *ticket, bot_error *error)
 {
-    uint64_t guid[2];
-    if (getentropy(guid, sizeof guid) != 0) {
+    // It must differ from everyone else's. On a private server the client's number sees to that.
+    uint64_t guid[2] = {0, udp->local_port};
+    if (!udp->lockstep && getentropy(guid, sizeof guid) != 0) {
         return bot_fail(error, BOT_ERROR_SYSTEM, "cannot get random numbers: %s", strerror(errno));
     }
     // A client that repeats another's qport takes over its slot. No two here share a port.
     ticket->qport = udp->local_port;
 
-    struct handshake shake = {udp, options, .deadline = wait_clock() + options->timeout};
+    struct handshake shake = {udp, .deadline = oa_socket_clock(udp) + udp->patience};
     begin_request(&shake.request, "getchallenge 1");
     bot_status status = exchange(&shake, "challengeResponse", &ticket->challenge, error);
     if (status) {

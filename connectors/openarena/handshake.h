@@ -19,8 +19,8 @@ struct oa_knock {
     void *user;
 };
 
-/// Gives up after the options' timeout.
-bot_status oa_handshake(struct oa_socket *udp, const bot_join_options *options,
-                        const struct oa_knock *knock, struct oa_ticket *ticket, bot_error *error);
+/// Gives up when the socket's patience is at an end.
+bot_status oa_handshake(struct oa_socket *udp, const struct oa_knock *knock,
+                        struct oa_ticket *ticket, bot_error *error);
 
 #endif

@@ -44,11 +44,8 @@ static void note_player(struct oa_ledger *ledger, const char *fields)
     struct oa_account *account = next_account(ledger, &fields);
     if (account) {
         const char *info = fields + strspn(fields, " ");
-        char skill[BOT_NAME_SIZE];
-        oa_info_text(info, "skill", skill, sizeof skill);
         int32_t team = oa_info_number(info, "t", BOT_TEAM_NONE);
         account->is_present = team != OA_TEAM_SPECTATOR;
-        account->is_native = *skill != '\0';
         account->team = is_team(team) ? (bot_team)team : BOT_TEAM_NONE;
     }
 }
@@ -61,11 +58,20 @@ static void note_departure(struct oa_ledger *ledger, const char *fields)
     }
 }
 
+static size_t count_players(const struct oa_ledger *ledger)
+{
+    size_t count = 0;
+    for (size_t slot = 0; slot < OA_SLOTS; slot++) {
+        count += ledger->accounts[slot].is_present;
+    }
+    return count;
+}
+
 /// With fewer than three in a deathmatch, a suicide costs nothing and gives the other a point. That
 /// is the one change of score that the log does not report.
 static void note_suicide(struct oa_ledger *ledger, const struct oa_account *victim)
 {
-    if (victim->team || oa_ledger_player_count(ledger) > 2) {
+    if (victim->team || count_players(ledger) > 2) {
         return;
     }
     for (size_t slot = 0; slot < OA_SLOTS; slot++) {
@@ -136,18 +142,8 @@ static const struct {
 
 static void read_line(struct oa_ledger *ledger, const char *line)
 {
-    int64_t minutes = next_field(&line), seconds = next_field(&line);
-    if (minutes < 0 || seconds < 0) {
-        return;
-    }
-    int64_t time = 60 * minutes + seconds;
-    bool is_timed = ledger->rounds == OA_GAME_ROUND && ledger->duration;
-    ledger->is_closed |= is_timed && time - ledger->began_at >= ledger->duration;
-    if (ledger->is_closed) {
-        return; // Not even a new round counts: the server starts one by itself after a win.
-    }
-    if (oa_accept_word(&line, "InitGame:")) {
-        *ledger = (struct oa_ledger){ledger->duration, ledger->rounds + 1, time};
+    int32_t minutes = next_field(&line), seconds = next_field(&line);
+    if (minutes < 0 || seconds < 0 || ledger->is_closed) {
         return;
     }
     for (size_t i = 0; i < sizeof entries / sizeof *entries; i++) {
@@ -171,15 +167,6 @@ void oa_ledger_read(struct oa_ledger *ledger, FILE *log)
         read_line(ledger, line);
     }
     free(line);
-}
-
-size_t oa_ledger_player_count(const struct oa_ledger *ledger)
-{
-    size_t count = 0;
-    for (size_t slot = 0; slot < OA_SLOTS; slot++) {
-        count += ledger->accounts[slot].is_present;
-    }
-    return count;
 }
 
 static int deciding_score(const struct oa_ledger *ledger, const struct oa_account *account)

@@ -26,16 +26,20 @@ bool oa_requests_seated(const struct oa_requests *requests, const struct oa_matc
            (any_team || player->tallies[OA_TALLY_TEAM] == (int32_t)requests->team);
 }
 
-static bool ask_for_team(struct oa_requests *requests, const struct oa_match *match,
-                         struct oa_client *client)
+bool oa_requests_ask_for_team(struct oa_requests *requests, const struct oa_match *match,
+                              struct oa_client *client)
 {
-    if (oa_requests_seated(requests, match) || match->time < requests->team_at) {
-        return false;
-    }
     // In a team game "free" leaves the choice to the server, which evens the teams out.
     static const char *const commands[] = {"team free", "team red", "team blue"};
     requests->team_at = match->time + TEAM_INTERVAL;
     return oa_client_command(client, commands[requests->team]);
+}
+
+static bool ask_for_team(struct oa_requests *requests, const struct oa_match *match,
+                         struct oa_client *client)
+{
+    return !oa_requests_seated(requests, match) && match->time >= requests->team_at &&
+           oa_requests_ask_for_team(requests, match, client);
 }
 
 static bool pass_on_chat(struct oa_requests *requests, struct oa_match *match,

@@ -25,6 +25,10 @@ void oa_requests_say(struct oa_requests *requests, const char *text);
 void oa_requests_make(struct oa_requests *requests, struct oa_match *match,
                       struct oa_client *client);
 
+/// Gives it the command that asks for the team, due or not. False if the client has no room.
+bool oa_requests_ask_for_team(struct oa_requests *requests, const struct oa_match *match,
+                              struct oa_client *client);
+
 /// Whether we are among the players, and in the team that was asked for.
 bool oa_requests_seated(const struct oa_requests *requests, const struct oa_match *match);
 

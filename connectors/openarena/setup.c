@@ -4,11 +4,12 @@
 #include "connectors/openarena/level.h"
 #include "fsm/base/c_locale.h"
 
+#include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define DEFAULT_SKILL 3
-#define TICK_MS 50
 
 /// Succeeds if the best suggestion is the very name that was wanted.
 static bot_status require_known(const struct oa_suggestion *found, const char *noun,
@@ -59,6 +60,7 @@ static void next_part(const char **cursor, const char *ends, char part[static OA
     *cursor += length;
 }
 
+/// An opponent as the user spelled it.
 struct opponent {
     char name[OA_VALUE_SIZE];
     int32_t skill;
@@ -113,71 +115,65 @@ static bot_status check_setting(const struct oa_setting *setting, const struct o
 }
 
 bot_status oa_setup_opponent(const struct oa_setting *setting, const char **cursor, bot_team team,
-                             char command[static OA_COMMAND_SIZE], bot_error *error)
+                             struct oa_opponent *opponent, bot_error *error)
 {
-    static const char *const teams[] = {"", " red", " blue"};
-    struct opponent opponent = {.skill = DEFAULT_SKILL, .team = team};
+    struct opponent wanted = {.skill = DEFAULT_SKILL, .team = team};
     struct oa_file characters;
-    bot_status status = read_opponent(cursor, &opponent, error);
-    status = status ? status : check_setting(setting, &opponent, error);
+    bot_status status = read_opponent(cursor, &wanted, error);
+    status = status ? status : check_setting(setting, &wanted, error);
     status = status ? status
                     : oa_archives_read(setting->archives, "scripts/bots.txt", &characters, error);
     if (status) {
         return status;
     }
-    struct oa_suggestion character = find_character((const char *)characters.bytes, opponent.name);
+    struct oa_suggestion character = find_character((const char *)characters.bytes, wanted.name);
     free(characters.bytes);
-    snprintf(command, OA_COMMAND_SIZE, "addbot %s %d%s", character.best, opponent.skill,
-             teams[opponent.team]);
+    *opponent = (struct oa_opponent){.skill = wanted.skill, .team = wanted.team};
+    bot_text_copy(opponent->character, sizeof opponent->character, character.best);
     return require_known(&character, "character", "Sarge", error);
 }
 
-static bot_status write_opponents(FILE *script, const char *list, const struct oa_setting *setting,
-                                  bot_error *error)
+FSM_PRINTF(2, 3) static void type(struct oa_lockstep *lockstep, const char *format, ...)
 {
-    for (int count = 1; *list; count++, list += *list == ',') {
-        if (count > OA_MAX_OPPONENTS) {
-            return bot_fail(error, BOT_ERROR_ARGUMENT, "a game can have at most %d opponents",
-                            OA_MAX_OPPONENTS);
-        }
-        char command[OA_COMMAND_SIZE];
-        bot_status status = oa_setup_opponent(setting, &list, BOT_TEAM_NONE, command, error);
-        if (status) {
-            return status;
-        }
-        fprintf(script, "%s\n", command);
-    }
-    return BOT_OK;
+    char line[OA_COMMAND_SIZE];
+    va_list values;
+    va_start(values, format);
+    vsnprintf(line, sizeof line, format, values);
+    va_end(values);
+    oa_lockstep_command(lockstep, line);
 }
 
-static void write_rules(FILE *script, const bot_game_options *game)
+void oa_setup_add_opponent(struct oa_lockstep *lockstep, const struct oa_opponent *opponent,
+                           bot_team team)
+{
+    static const char *const teams[] = {"", " red", " blue"};
+    type(lockstep, "addbot %s %d%s", opponent->character, opponent->skill, teams[team]);
+}
+
+void oa_setup_rules(struct oa_lockstep *lockstep, const bot_game_options *game)
 {
     bool flags = game->mode == BOT_MODE_CAPTURE_THE_FLAG;
-    int type = flags                                    ? OA_GAME_CAPTURE_THE_FLAG
+    int kind = flags                                    ? OA_GAME_CAPTURE_THE_FLAG
                : game->mode == BOT_MODE_TEAM_DEATHMATCH ? OA_GAME_TEAM_DEATHMATCH
                                                         : OA_GAME_FREE_FOR_ALL;
-    fprintf(script, "set g_gametype %d\nset fraglimit %d\nset capturelimit %d\nset timelimit 0\n",
-            type, flags ? 0 : game->score_limit, flags ? game->score_limit : 0);
-    fprintf(script, "set sv_maxclients %d\n", OA_MAX_PLAYERS);
-    fputs("set sv_pure 0\nset sv_floodProtect 0\nset g_logsync 1\nset bot_nochat 1\n", script);
+    // The server's own time limit is in minutes, and plays on while the scores are level.
+    type(lockstep, "set g_gametype %d; set fraglimit %d; set capturelimit %d; set timelimit 0",
+         kind, flags ? 0 : game->score_limit, flags ? game->score_limit : 0);
+    type(lockstep, "set sv_maxclients %d; set sv_fps %d", OA_MAX_PLAYERS, 1000 / OA_STEP_MS);
+    type(lockstep, "set sv_pure 0; set sv_floodProtect 0; set g_logsync 1; set bot_nochat 1");
 }
 
-/// A faster clock alone makes the game's steps coarser, so the frames must come faster too.
-static void write_speed(FILE *script, double speed)
+void oa_setup_map(struct oa_lockstep *lockstep, const char *map)
 {
-    long hundredths = lround(speed * 100); // printf() would give some locales a decimal comma.
-    fprintf(script, "set timescale %ld.%02ld\n", hundredths / 100, hundredths % 100);
-    fprintf(script, "set sv_fps %ld\n", lround(fmax(speed, 1) * 1000 / TICK_MS));
+    type(lockstep, "map %s", map);
 }
 
-bot_status oa_setup_write(FILE *script, const char *map, const bot_game_options *game,
-                          const struct oa_archives *archives, bot_error *error)
+bot_status oa_setup_check(const struct oa_archives *archives, const char *wanted,
+                          const bot_game_options *game, char map[static BOT_NAME_SIZE],
+                          bot_error *error)
 {
-    double speed = game->speed == 0 ? 1 : game->speed;
-    if (!(speed >= OA_MIN_SPEED && speed <= OA_MAX_SPEED)) {
-        return bot_fail(error, BOT_ERROR_ARGUMENT,
-                        "OpenArena's speed must be from %g to %d, not %g", OA_MIN_SPEED,
-                        OA_MAX_SPEED, speed);
+    if (!(game->speed >= 0)) {
+        return bot_fail(error, BOT_ERROR_ARGUMENT, "the speed cannot be negative");
     }
     if (game->mode == BOT_MODE_STRATEGY) {
         return bot_fail(error, BOT_ERROR_UNSUPPORTED, "OpenArena's modes are dm, tdm and ctf");
@@ -185,16 +181,7 @@ bot_status oa_setup_write(FILE *script, const char *map, const bot_game_options 
     if (game->score_limit < 0) {
         return bot_fail(error, BOT_ERROR_ARGUMENT, "the score limit cannot be negative");
     }
-    struct oa_suggestion found = find_map(archives, *map ? map : OA_DEFAULT_MAP, ".bsp");
-    bot_status status = require_known(&found, "map", OA_DEFAULT_MAP, error);
-    if (status) {
-        return status;
-    }
-    write_rules(script, game);
-    write_speed(script, speed);
-    fprintf(script, "map %s\n", found.best);
-    bool alone =
-        !game->opponents || !*game->opponents || c_strcasecmp(game->opponents, "none") == 0;
-    struct oa_setting setting = {archives, found.best, game->mode};
-    return alone ? BOT_OK : write_opponents(script, game->opponents, &setting, error);
+    struct oa_suggestion found = find_map(archives, *wanted ? wanted : OA_DEFAULT_MAP, ".bsp");
+    bot_text_copy(map, BOT_NAME_SIZE, found.best);
+    return require_known(&found, "map", OA_DEFAULT_MAP, error);
 }

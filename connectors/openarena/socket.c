@@ -1,6 +1,7 @@
 #include "connectors/openarena/socket.h"
 
 #include "connectors/openarena/bytes.h"
+#include "connectors/system/wait.h"
 
 #include <errno.h>
 #include <netdb.h>
@@ -9,6 +10,10 @@
 #include <stdio.h>
 #include <sys/socket.h>
 #include <unistd.h>
+
+/// In lockstep the options' timeout is for the real time of each step. This is game time,
+/// which no option may touch.
+#define LOCKSTEP_PATIENCE FSM_SECONDS(10)
 
 /// A name with addresses of both families gets its IPv4 one, on which servers listen by default.
 static const struct addrinfo *preferred(const struct addrinfo *addresses)
@@ -50,9 +55,10 @@ static bot_status fail(const struct oa_socket *udp, int cause, bot_error *error)
                     udp->peer);
 }
 
-bot_status oa_socket_open(struct oa_socket *udp, const struct address *address, bot_error *error)
+bot_status oa_socket_open(struct oa_socket *udp, const struct address *address,
+                          const bot_join_options *options, bot_error *error)
 {
-    *udp = (struct oa_socket){.fd = -1};
+    *udp = (struct oa_socket){options, options->timeout, .fd = -1};
     bool ipv6 = strchr(address->host, ':');
     snprintf(udp->peer, sizeof udp->peer, "the OpenArena server at %s%s%s:%u", ipv6 ? "[" : "",
              address->host, ipv6 ? "]" : "", address->port);
@@ -70,8 +76,28 @@ bot_status oa_socket_open(struct oa_socket *udp, const struct address *address, 
     return status;
 }
 
+bot_status oa_socket_attach(struct oa_socket *udp, struct oa_lockstep *lockstep,
+                            const bot_join_options *options, bot_error *error)
+{
+    *udp = (struct oa_socket){options,
+                              LOCKSTEP_PATIENCE,
+                              lockstep,
+                              .fd = -1,
+                              .local_port = (uint16_t)oa_lockstep_add_client(lockstep),
+                              .peer = "the OpenArena server"};
+    return udp->local_port ? BOT_OK : bot_fail(error, BOT_ERROR_REFUSED, "%s is full", udp->peer);
+}
+
+fsm_time oa_socket_clock(const struct oa_socket *udp)
+{
+    return udp->lockstep ? oa_lockstep_clock(udp->lockstep) : wait_clock();
+}
+
 void oa_socket_close(struct oa_socket *udp)
 {
+    if (udp->lockstep) {
+        oa_lockstep_remove_client(udp->lockstep, udp->local_port);
+    }
     if (udp->fd >= 0) {
         close(udp->fd);
     }
@@ -89,13 +115,31 @@ static bool can_go_on(struct oa_socket *udp)
 bot_status oa_socket_send(struct oa_socket *udp, const uint8_t *bytes, size_t size,
                           bot_error *error)
 {
+    if (udp->lockstep) {
+        oa_lockstep_send(udp->lockstep, udp->local_port, bytes, size);
+        return BOT_OK;
+    }
     bool fine = send(udp->fd, bytes, size, 0) >= 0 || can_go_on(udp);
     return fine ? BOT_OK : fail(udp, errno, error);
+}
+
+static bot_status receive_in_lockstep(struct oa_socket *udp, bool waits,
+                                      struct oa_datagram *datagram, bot_error *error)
+{
+    bot_status status =
+        waits ? oa_lockstep_await(udp->lockstep, udp->local_port, udp->options, error) : BOT_OK;
+    datagram->size = oa_lockstep_receive(udp->lockstep, udp->local_port, datagram->bytes,
+                                         sizeof datagram->bytes - 1);
+    datagram->bytes[datagram->size] = '\0';
+    return status;
 }
 
 bot_status oa_socket_receive(struct oa_socket *udp, fsm_time patience, struct oa_datagram *datagram,
                              bot_error *error)
 {
+    if (udp->lockstep) {
+        return receive_in_lockstep(udp, patience > 0, datagram, error);
+    }
     if (patience > 0 && !udp->port_closed) {
         poll(&(struct pollfd){.fd = udp->fd, .events = POLLIN}, 1, (int)((patience + 999) / 1000));
     }

@@ -1,16 +1,20 @@
-// A UDP socket that talks to one server.
+// Datagrams to and from one server: over UDP, or over the line to a private one.
 #ifndef CONNECTORS_OPENARENA_SOCKET_H
 #define CONNECTORS_OPENARENA_SOCKET_H
 
+#include "connectors/openarena/lockstep.h"
 #include "connectors/openarena/packet.h"
 #include "connectors/system/address.h"
 
 struct oa_socket {
-    int fd; ///< -1 if closed.
-    uint16_t local_port;
-    bool answered;    ///< Something has come from the server.
-    bool port_closed; ///< The system has said that nothing listens there.
-    char peer[320];   ///< For messages: "the OpenArena server at HOST:PORT".
+    const bot_join_options *options; ///< For cancelling a wait, and for the bot's name.
+    fsm_time patience;               ///< For an answer, on the socket's clock.
+    struct oa_lockstep *lockstep;    ///< For a private server.
+    int fd;                          ///< For any other; or -1.
+    uint16_t local_port;             ///< In lockstep, the client's number.
+    bool answered;                   ///< Something has come from the server.
+    bool port_closed;                ///< The system has said that nothing listens there.
+    char peer[320];                  ///< For messages: "the OpenArena server at HOST:PORT".
 };
 
 struct oa_datagram {
@@ -18,13 +22,20 @@ struct oa_datagram {
     uint8_t bytes[OA_MAX_DATAGRAM + 2]; ///< With room to notice an oversized one, and to end text.
 };
 
-bot_status oa_socket_open(struct oa_socket *udp, const struct address *address, bot_error *error);
+/// `options` must outlast the socket. Close it whether or not these succeed.
+bot_status oa_socket_open(struct oa_socket *udp, const struct address *address,
+                          const bot_join_options *options, bot_error *error);
+bot_status oa_socket_attach(struct oa_socket *udp, struct oa_lockstep *lockstep,
+                            const bot_join_options *options, bot_error *error);
 void oa_socket_close(struct oa_socket *udp);
+
+/// The time by which the server goes: the real one, or in lockstep the game's.
+fsm_time oa_socket_clock(const struct oa_socket *udp);
 
 bot_status oa_socket_send(struct oa_socket *udp, const uint8_t *bytes, size_t size,
                           bot_error *error);
 
-/// Waits for a datagram, but no longer than `patience`.
+/// Waits for a datagram, but no longer than `patience`. In lockstep any wait is for one step.
 bot_status oa_socket_receive(struct oa_socket *udp, fsm_time patience, struct oa_datagram *datagram,
                              bot_error *error);
 

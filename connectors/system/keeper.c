@@ -3,55 +3,46 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
+#include <inttypes.h>
 #include <limits.h>
 #include <poll.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/random.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #define MAX_ARGS 32
 #define PROGRAM_INPUT 3
+#define SHARED_FILE 4
 #define ANSWER_MS 1000
 
 extern char **environ;
 
 // Between us and the program stands a shell, which waits for its standard input to close. The
 // kernel closes it even if we die of SIGKILL. PR_SET_PDEATHSIG would not do: it fires when the
-// starting thread ends, and leaves nobody to remove the folder. A line on that input kills the
-// program too, and is answered with its exit status, but leaves the folder for now.
-static const char script[] = "folder=$1; shift\n"
-                             "cd \"$folder\" || exit\n"
-                             "\"$@\" <&3 >" KEEPER_OUTPUT " 2>&1 &\n"
-                             "exec 3<&-\n"
-                             "trap '' HUP INT TERM PIPE\n"
-                             "read -r nothing\n"
-                             "kill -KILL $!\n"
-                             "wait $!\n"
-                             "echo $? >&0\n"
-                             "read -r nothing\n"
-                             "command -p rm -rf -- \"$folder\"\n";
-
-bot_status keeper_open(struct keeper *keeper, const char *game, bot_error *error)
-{
-    *keeper = (struct keeper){.folder = -1, .lifeline = -1, .input = -1};
-    const char *parent = getenv("TMPDIR");
-    parent = parent && *parent == '/' ? parent : "/tmp";
-    char path[sizeof keeper->path];
-    snprintf(path, sizeof path, "%s/botwright-%s.XXXXXX", parent, game);
-    if (mkdtemp(path)) {
-        memcpy(keeper->path, path, sizeof path);
-        keeper->folder = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    }
-    if (keeper->folder < 0) {
-        return bot_fail(error, BOT_ERROR_SYSTEM, "cannot make a folder for the server in %s: %s",
-                        parent, strerror(errno));
-    }
-    return BOT_OK;
-}
+// starting thread ends, and leaves nobody to remove the folder. The shell is there before the
+// folder is, so there is no moment at which our death would leave that behind.
+//
+// A first line on its input starts the program. A second kills it, and is answered with its exit
+// status, but leaves the folder for now.
+static const char script[] =
+    "trap '' HUP INT TERM PIPE\n"
+    "folder=$1; shift\n"
+    "if read -r nothing && cd \"$folder\"; then\n"
+    "    (trap - HUP INT TERM PIPE; exec \"$@\") <&3 >" KEEPER_OUTPUT " 2>&1 &\n"
+    "    exec 3<&-\n"
+    "    read -r nothing\n"
+    "    kill -KILL $!\n"
+    "    wait $!\n"
+    "    echo $? >&0\n"
+    "    read -r nothing\n"
+    "fi\n"
+    "command -p rm -rf -- \"$folder\"\n";
 
 FILE *keeper_open_file(const struct keeper *keeper, const char *name, const char *mode)
 {
@@ -77,12 +68,17 @@ bot_status keeper_link_log(const struct keeper *keeper, const char *name, const 
 }
 
 /// Returns an error number, or 0.
-static int spawn_shell(pid_t *pid, const char *const *args, int lifeline, int input)
+static int spawn_shell(pid_t *pid, const char *const *args, int lifeline, int input, int shared)
 {
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);
     posix_spawn_file_actions_adddup2(&files, lifeline, STDIN_FILENO);
+    // By way of the output, since either may have the number that the other is to get.
+    posix_spawn_file_actions_adddup2(&files, shared ? shared : input, STDOUT_FILENO);
     posix_spawn_file_actions_adddup2(&files, input, PROGRAM_INPUT);
+    if (shared) {
+        posix_spawn_file_actions_adddup2(&files, STDOUT_FILENO, SHARED_FILE);
+    }
     posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
     posix_spawn_file_actions_adddup2(&files, STDOUT_FILENO, STDERR_FILENO);
 
@@ -114,27 +110,54 @@ static void close_if_open(int fd)
     }
 }
 
-bot_status keeper_start(struct keeper *keeper, const char *const *args, bot_error *error)
+/// Returns an error number, or 0.
+static int start_shell(struct keeper *keeper, const struct keeper_plan *plan)
 {
     enum {
         SHELL_ARGS = 5
     };
     const char *shell[SHELL_ARGS + MAX_ARGS] = {"/bin/sh", "-c", script, "botwright-keeper",
                                                 keeper->path};
-    for (size_t i = 0; args[i] && i + 1 < MAX_ARGS; i++) {
-        shell[SHELL_ARGS + i] = args[i];
+    for (size_t i = 0; plan->args && plan->args[i] && i + 1 < MAX_ARGS; i++) {
+        shell[SHELL_ARGS + i] = plan->args[i];
     }
     int lifeline = connect_child(&keeper->lifeline);
     int input = connect_child(&keeper->input);
-    int failure =
-        lifeline < 0 || input < 0 ? errno : spawn_shell(&keeper->pid, shell, lifeline, input);
+    int failure = lifeline < 0 || input < 0
+                      ? errno
+                      : spawn_shell(&keeper->pid, shell, lifeline, input, plan->shared_file);
     close_if_open(lifeline);
     close_if_open(input);
-    if (failure) {
-        keeper->pid = 0;
-        return bot_fail(error, BOT_ERROR_SYSTEM, "cannot start %s: %s", args[0], strerror(failure));
+    keeper->pid = failure ? 0 : keeper->pid;
+    return failure;
+}
+
+bot_status keeper_open(struct keeper *keeper, const struct keeper_plan *plan, bot_error *error)
+{
+    *keeper = (struct keeper){.folder = -1, .lifeline = -1, .input = -1};
+    const char *parent = getenv("TMPDIR");
+    parent = parent && *parent == '/' ? parent : "/tmp";
+    uint64_t unique = 0;
+    int failure = getentropy(&unique, sizeof unique) == 0 ? 0 : errno;
+    int length = snprintf(keeper->path, sizeof keeper->path, "%s/botwright-%s.%016" PRIx64, parent,
+                          plan->name, unique);
+    failure = (size_t)length < sizeof keeper->path ? failure : ENAMETOOLONG;
+    failure = failure ? failure : start_shell(keeper, plan);
+    if (!failure && (mkdir(keeper->path, 0700) != 0 ||
+                     (keeper->folder = open(keeper->path, O_DIRECTORY | O_CLOEXEC)) < 0)) {
+        failure = errno;
     }
-    return BOT_OK;
+    return failure ? bot_fail(error, BOT_ERROR_SYSTEM, "cannot make a temporary folder in %s: %s",
+                              parent, strerror(failure))
+                   : BOT_OK;
+}
+
+bot_status keeper_start(struct keeper *keeper, bot_error *error)
+{
+    return send(keeper->lifeline, "\n", 1, MSG_NOSIGNAL) == 1
+               ? BOT_OK
+               : bot_fail(error, BOT_ERROR_SYSTEM, "cannot start a program in %s: %s", keeper->path,
+                          strerror(errno));
 }
 
 bool keeper_await_end(const struct keeper *keeper, fsm_time patience)
@@ -161,15 +184,18 @@ static int remove_entry(const char *path, const struct stat *info, int kind, str
 
 void keeper_close(struct keeper *keeper)
 {
+    if (!*keeper->path) {
+        return;
+    }
     if (keeper->pid > 0) {
         shutdown(keeper->lifeline, SHUT_RDWR);
         while (waitpid(keeper->pid, NULL, 0) < 0 && errno == EINTR) {
         }
     }
+    if (keeper->folder >= 0) { // The shell has done this, unless someone killed it.
+        nftw(keeper->path, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    }
     close_if_open(keeper->lifeline);
     close_if_open(keeper->input);
     close_if_open(keeper->folder);
-    if (*keeper->path) { // The shell has done this, unless it never ran.
-        nftw(keeper->path, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
-    }
 }

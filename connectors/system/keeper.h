@@ -10,16 +10,27 @@
 /// The file in the folder that gets what the program prints.
 #define KEEPER_OUTPUT "console.log"
 
+/// Where the program finds the file that it is given.
+#define KEEPER_SHARED_FILE "/proc/self/fd/4"
+
+/// All zeros is one that was never opened.
 struct keeper {
-    pid_t pid;    ///< Zero until the program is started.
+    pid_t pid;    ///< Of the shell that stands between us and the program.
     int folder;   ///< For openat() and its like.
     int lifeline; ///< The program is killed when this closes.
     int input;    ///< Its standard input: a socket, which hangs up when it ends.
     char path[1024];
 };
 
-/// Makes the folder, with `game` in its name. Close the keeper whether or not this succeeds.
-bot_status keeper_open(struct keeper *keeper, const char *game, bot_error *error);
+struct keeper_plan {
+    const char *name; ///< Goes into the folder's.
+    /// The program's absolute path and fewer than 32 arguments, then NULL. NULL for a mere folder.
+    const char *const *args;
+    int shared_file; ///< A descriptor to pass on, which stays the caller's. Zero is none.
+};
+
+/// Makes the folder. Close the keeper whether or not this succeeds.
+bot_status keeper_open(struct keeper *keeper, const struct keeper_plan *plan, bot_error *error);
 
 /// Opens a file in the folder to read ("r") or to write ("w"), or returns NULL.
 FILE *keeper_open_file(const struct keeper *keeper, const char *name, const char *mode);
@@ -28,8 +39,8 @@ FILE *keeper_open_file(const struct keeper *keeper, const char *name, const char
 bot_status keeper_link_log(const struct keeper *keeper, const char *name, const char *path,
                            bot_error *error);
 
-/// `args` begins with the program's absolute path and ends with NULL; there are fewer than 32.
-bot_status keeper_start(struct keeper *keeper, const char *const *args, bot_error *error);
+/// Starts the program, once the folder holds what it needs.
+bot_status keeper_start(struct keeper *keeper, bot_error *error);
 
 /// Waits for the program's end, but no longer than `patience`, and returns whether it has ended.
 bool keeper_await_end(const struct keeper *keeper, fsm_time patience);

@@ -189,7 +189,14 @@ static bot_status launch(struct za_server *server, const struct za_plan *plan,
     bot_status status = add_confinement(&line, error);
     status = status ? status : add_program(&line, error);
     add_options(&line, plan, server->port);
-    status = status ? status : keeper_start(&server->keeper, line.args, error);
+    struct keeper *keeper = &server->keeper;
+    status =
+        status ? status : keeper_open(keeper, &(struct keeper_plan){"zeroad", line.args}, error);
+    status = status ? status : za_home_furnish(keeper, plan, error);
+    if (!status && options->game.log_path) {
+        status = keeper_link_log(keeper, KEEPER_OUTPUT, options->game.log_path, error);
+    }
+    status = status ? status : keeper_start(keeper, error);
     status = status ? status : await_ready(server, plan, options, error);
     close(reservation);
     return status;
@@ -202,13 +209,7 @@ bot_status za_server_start(const struct za_plan *plan, const bot_join_options *o
     if (!*server) {
         return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
     }
-    struct keeper *keeper = &(*server)->keeper;
-    bot_status status = keeper_open(keeper, "zeroad", error);
-    status = status ? status : za_home_furnish(keeper, plan, error);
-    if (!status && options->game.log_path) {
-        status = keeper_link_log(keeper, KEEPER_OUTPUT, options->game.log_path, error);
-    }
-    status = status ? status : launch(*server, plan, options, error);
+    bot_status status = launch(*server, plan, options, error);
     if (status) {
         za_server_stop(*server);
         *server = NULL;

@@ -92,9 +92,9 @@ static bot_status run_graphviz(const char *const *args, const fsm_machine *machi
                                json_t **svg, bot_error *error)
 {
     struct keeper keeper;
-    bot_status status = keeper_open(&keeper, "graphviz", error);
+    bot_status status = keeper_open(&keeper, &(struct keeper_plan){"graphviz", args}, error);
     status = status ? status : write_graph(&keeper, machine, error);
-    status = status ? status : keeper_start(&keeper, args, error);
+    status = status ? status : keeper_start(&keeper, error);
     status = status ? status : await_graphviz(&keeper, options, patience, error);
     status = status ? status : take_picture(&keeper, svg, error);
     keeper_close(&keeper);

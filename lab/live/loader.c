@@ -1,5 +1,6 @@
 #include "lab/live/loader.h"
 
+#include "connectors/system/keeper.h"
 #include "lab/base/digest.h"
 #include "lab/machine/generate.h"
 
@@ -100,7 +101,9 @@ static bot_status open_built(char *path, const char *shown, struct loaded_bot *l
 static bool run_compiler(const char *home, const struct sources *sources, const char *output)
 {
     // The shell is there to split $CC and $CFLAGS into words; paths reach it only as arguments.
-    static const char script[] = "home=$1; shift; exec ${CC:-cc} -std=gnu11 -O2 -g -Wall -shared "
+    // The compiler's own temporary files go beside its output, and so go with that folder.
+    static const char script[] = "home=$1; shift; TMPDIR=${2%/*}; export TMPDIR; exec ${CC:-cc} "
+                                 "-std=gnu11 -O2 -g -Wall -shared "
                                  "-fPIC -fvisibility=hidden -ffp-contract=off -I\"$home/include\" "
                                  "$CFLAGS \"$@\" -lm >&2";
     const char *args[MAX_BOT_SOURCES + 8] = {"sh", "-c", script, "sh", home, "-o", output};
@@ -117,29 +120,18 @@ static bool run_compiler(const char *home, const struct sources *sources, const 
 
 /// A temporary folder to compile in, and the files that it may come to hold.
 struct workshop {
-    char folder[PATH_MAX];
+    struct keeper folder;
     char source[PATH_MAX];
     char plugin[PATH_MAX];
 };
 
+/// Close the workshop's folder whether or not this succeeds.
 static bot_status workshop_open(struct workshop *workshop, bot_error *error)
 {
-    const char *temporary = getenv("TMPDIR");
-    temporary = temporary && *temporary == '/' ? temporary : "/tmp";
-    if (!join(workshop->folder, temporary, "botwright-XXXXXX") || !mkdtemp(workshop->folder) ||
-        !join(workshop->source, workshop->folder, "chart.c") ||
-        !join(workshop->plugin, workshop->folder, "bot.so")) {
-        return bot_fail(error, BOT_ERROR_SYSTEM, "cannot make a folder in %s to compile in: %s",
-                        temporary, strerror(errno));
-    }
-    return BOT_OK;
-}
-
-static void workshop_close(const struct workshop *workshop)
-{
-    unlink(workshop->source);
-    unlink(workshop->plugin);
-    rmdir(workshop->folder);
+    bot_status status = keeper_open(&workshop->folder, &(struct keeper_plan){"compile"}, error);
+    join(workshop->source, workshop->folder.path, "chart.c");
+    join(workshop->plugin, workshop->folder.path, "bot.so");
+    return status;
 }
 
 static bot_status open_sources(const char *home, const struct sources *sources, const char *shown,
@@ -151,8 +143,8 @@ static bot_status open_sources(const char *home, const struct sources *sources, 
         status = run_compiler(home, sources, workshop.plugin)
                      ? open_plugin(workshop.plugin, shown, loaded, error)
                      : bot_fail(error, BOT_ERROR_FORMAT, "bot %s does not compile", shown);
-        workshop_close(&workshop);
     }
+    keeper_close(&workshop.folder);
     return status ? status : note_files(sources, loaded, error);
 }
 
@@ -322,8 +314,8 @@ bot_status loader_compile_scripts(const char *home, const fsm_machine *machine,
     if (status == BOT_OK) {
         status = generate_c_file(machine, "chart", workshop.source, error);
         status = status ? status : open_scripts(home, &workshop, handle, error);
-        workshop_close(&workshop);
     }
+    keeper_close(&workshop.folder);
     *language = *handle ? dlsym(*handle, "chart_language") : NULL;
     return status;
 }

@@ -13,10 +13,9 @@ static const struct game_kind {
     const char *scheme;
     const char *opponent;
     int seconds;
-    double speed;
 } game_kinds[] = {
     {"arena:", "fight", 120},
-    {"openarena:", "Sarge:3", 120, 10},
+    {"openarena:", "Sarge:3", 120},
     {"zeroad:", "attack-move", 600},
 };
 
@@ -280,7 +279,6 @@ static bot_status fill_in(struct experiment *experiment, bot_error *error)
     int64_t games = experiment->has_sprt ? 100 * DEFAULT_GAMES : DEFAULT_GAMES;
     experiment->team_size = experiment->team_size ? experiment->team_size : team_size;
     experiment->games = experiment->games ? experiment->games + experiment->games % 2 : games;
-    experiment->speed = experiment->speed != 0 ? experiment->speed : kind->speed;
     if (!experiment->time_limit) {
         experiment->time_limit = FSM_SECONDS(kind->seconds);
     }

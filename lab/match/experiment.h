@@ -65,7 +65,7 @@ struct experiment {
     uint64_t seed;
     fsm_time time_limit;
     int score_limit;
-    double speed; ///< Where the server keeps the time.
+    double speed; ///< To slow the games down, which changes no result. It is not stored.
     bool has_sprt;
     struct sprt sprt; ///< About the first entrant against the second.
 };

@@ -39,12 +39,12 @@ json_t *experiment_to_json(const struct experiment *experiment)
                        : json_pack("{sf sf sf sf}", "elo0", sprt->elo0, "elo1", sprt->elo1, "alpha",
                                    sprt->alpha, "beta", sprt->beta);
     json_t *json =
-        json_pack("{ss so ss so ss si sI sI sf si sf so}", "title", experiment->title, "entrants",
+        json_pack("{ss so ss so ss si sI sI sf si so}", "title", experiment->title, "entrants",
                   entrants, "against", experiment->against, "servers", servers, "mode",
                   experiment_mode_name(experiment->mode), "team_size", experiment->team_size,
                   "games", (json_int_t)experiment->games, "seed", (json_int_t)experiment->seed,
                   "seconds", fsm_time_seconds(experiment->time_limit), "score_limit",
-                  experiment->score_limit, "speed", experiment->speed, "sprt", test);
+                  experiment->score_limit, "sprt", test);
     if (!is_whole) {
         json_decref(json);
     }
@@ -110,7 +110,6 @@ static void rules_from_json(const json_t *json, struct experiment *experiment)
     experiment->seed = (uint64_t)whole_number(json, "seed", INT64_MAX);
     experiment->time_limit = seconds >= 0 && seconds < 1e9 ? FSM_SECONDS(seconds) : -1;
     experiment->score_limit = (int)whole_number(json, "score_limit", INT_MAX);
-    experiment->speed = field_number(json, "speed");
     experiment->has_sprt = json_is_object(test);
     experiment->sprt = (struct sprt){field_number(test, "elo0"), field_number(test, "elo1"),
                                      field_number(test, "alpha"), field_number(test, "beta")};

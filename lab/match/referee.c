@@ -1,5 +1,6 @@
 #include "lab/match/referee.h"
 
+#include "connectors/system/wait.h"
 #include "lab/live/party.h"
 #include "lab/live/tally.h"
 
@@ -31,14 +32,14 @@ struct referee {
     const struct experiment *experiment;
     struct fixture fixture;
     struct pulse *pulse;
+    struct pace pace;
     bot_game *game;
     bot_radio *radio;
     struct player players[MAX_PLAYERS];
     size_t count;
     struct player *bots[MAX_PLAYERS]; ///< Those with a client.
     size_t bot_count;
-    atomic_bool is_abandoned;
-    bot_error failure; ///< The first, for which it was abandoned. Others follow from it.
+    bot_error failure; ///< For which the game was abandoned.
 };
 
 static void watch_unit(bot_unit_agent *unit, void *user)
@@ -116,11 +117,6 @@ static bot_status prepare(struct referee *referee, struct player *player,
     return status ? status : make_client(player, referee->fixture.seed, referee->pulse, error);
 }
 
-static bool is_abandoned(void *user)
-{
-    return ((struct referee *)user)->is_abandoned;
-}
-
 static bot_status open_game(struct referee *referee, const char *log_folder, bot_error *error)
 {
     const struct experiment *experiment = referee->experiment;
@@ -130,7 +126,7 @@ static bot_status open_game(struct referee *referee, const char *log_folder, bot
     bot_join_options options = {
         .timeout = SERVER_PATIENCE,
         .game = {experiment->mode, referee->fixture.seed, "none", experiment->time_limit,
-                 experiment->score_limit, experiment->speed, log_folder ? log : NULL},
+                 experiment->score_limit, .log_path = log_folder ? log : NULL},
     };
     if (!(referee->radio = bot_radio_create())) {
         return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
@@ -147,7 +143,7 @@ static bot_status seat(struct referee *referee, struct player *player, bot_error
     if (!player->client) {
         return bot_game_add_opponent(referee->game, player->entrant->opponent, team, error);
     }
-    bot_join_options options = {player->name, team, SERVER_PATIENCE, is_abandoned, referee};
+    bot_join_options options = {player->name, team, SERVER_PATIENCE};
     bot_status status = bot_game_join(referee->game, &options, &player->connector, error);
     return status ? status : bot_radio_attach(referee->radio, &player->connector, error);
 }
@@ -159,6 +155,9 @@ static bool play_tick(size_t member, void *user)
     struct referee *referee = user;
     struct player *player = referee->bots[member];
     const bot_connector *connector = &player->connector;
+    if (referee->failure.status) {
+        return false;
+    }
     bot_observation observation = {0};
     bot_error error = {0};
     bot_status status = connector->sense(connector->user, &observation, &error);
@@ -176,17 +175,18 @@ static bool play_tick(size_t member, void *user)
             status = connector->act(connector->user, command, &error);
         }
     }
-    if (status != BOT_OK && !atomic_exchange(&referee->is_abandoned, true)) {
+    if (status != BOT_OK) {
         referee->failure = error;
+        referee->failure.status = status;
     }
-    return !observation.over && !referee->is_abandoned;
+    pace_keep(&referee->pace, observation.time, NULL);
+    return !observation.over;
 }
 
 static bot_status play(struct referee *referee, bot_error *error)
 {
-    bot_status status = party_play(referee->bot_count, bot_game_is_lockstep(referee->game),
-                                   play_tick, referee, error);
-    if (!status && referee->is_abandoned) {
+    bot_status status = party_play(referee->bot_count, true, play_tick, referee, error);
+    if (!status && referee->failure.status) {
         status = bot_fail(error, referee->failure.status, "%s", referee->failure.message);
     }
     for (size_t i = 0; i < referee->bot_count && !status; i++) {
@@ -286,7 +286,8 @@ bot_status referee_play(const struct roster *roster, struct fixture fixture,
 {
     const struct experiment *experiment = roster->experiment;
     size_t team_size = (size_t)experiment->team_size;
-    struct referee referee = {experiment, fixture, pulse, .count = 2 * team_size};
+    struct referee referee = {
+        experiment, fixture, pulse, {experiment->speed}, .count = 2 * team_size};
     for (size_t i = 0; i < referee.count; i++) {
         size_t entrant = fixture.sides[i / team_size];
         referee.players[i] =

@@ -2,6 +2,7 @@
 #include "tests/slurm/cluster.h"
 #include "tests/support/results.h"
 #include "tests/support/scratch.h"
+#include "tests/support/text.h"
 
 #include <botwright/fsm/check.h>
 
@@ -41,6 +42,28 @@ FSM_TEST(slurm_gives_the_rows_of_a_plain_run_and_then_has_nothing_to_submit)
     ck_assert_int_eq(count_submitted(), 2);
     ASSERT_CONTAINS(run_to_status(1, DUEL(db, "--games=14", "--slurm=2", "--sbatch=-pnone")).err,
                     "invalid partition");
+    cluster_stop(&cluster);
+}
+
+FSM_TEST(slurm_gives_the_rows_of_a_plain_run_on_openarena_too)
+{
+    static const char *const experiments[] = {
+        "server openarena:aggressor\nbot hunter\nopponent Sarge:5\n",
+        "server openarena:dm4ish\nbot hunter\nbot guard\n",
+        "server openarena:oa_reptctf11\nmode ctf\nbot ctf\nopponent Liz:4\n",
+    };
+    struct cluster cluster;
+    cluster_start(&cluster);
+    for (size_t i = 0; i < sizeof experiments / sizeof *experiments; i++) {
+        const char *file = scratch_write("test.experiment", experiments[i]);
+        const char *plain = scratch_path(text_format("plain-%zu.db", i));
+        const char *shared = scratch_path(text_format("slurm-%zu.db", i));
+        run_to_status(0,
+                      ARGS(BOTWRIGHT, "match", file, "--games=4", "--seconds=30", "--db", plain));
+        run_to_status(0, ARGS(BOTWRIGHT, "match", file, "--games=4", "--seconds=30", "--db", shared,
+                              "--slurm=2"));
+        assert_same_rows(plain, shared);
+    }
     cluster_stop(&cluster);
 }
 

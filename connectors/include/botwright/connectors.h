@@ -2,8 +2,8 @@
 ///
 ///     arena:MAP               the embedded arena, in this process; "arena:" takes the first map
 ///     http://HOST:PORT        an arena served over HTTP
-///     openarena:MAP           a private OpenArena server, started now and stopped on close
-///     openarena://HOST:PORT   an OpenArena server that is running already
+///     openarena:MAP           a private OpenArena server in lockstep, started now and stopped on
+///     close openarena://HOST:PORT   an OpenArena server that is running already
 ///     gamebots://HOST:PORT    a GameBots2004 server: Unreal Tournament 2004, or a served arena
 ///     zeroad:SCENARIO         a private game of 0 A.D., started now and stopped on close
 ///     zeroad://HOST:PORT      a game of 0 A.D. that is running already; "/SCENARIO" resets it
@@ -23,9 +23,12 @@ typedef struct bot_game_options {
     /// OpenArena takes a character and optionally a skill, as in "Sarge:5,Grism", and by default
     /// has none. 0 A.D. takes one of "attack-move", "idle" and "petra", or "petra:0" to "petra:5".
     const char *opponents;
-    fsm_time time_limit;  ///< The arena is decided by score after this long. Zero: never.
-    int score_limit;      ///< The game is won by the first to reach this. Zero: no limit.
-    double speed;         ///< Game seconds a second, where the server keeps the time. Zero: 1.
+    /// The arena and OpenArena are decided by score after this long. Zero: never.
+    fsm_time time_limit;
+    int score_limit; ///< The game is won by the first to reach this. Zero: no limit.
+    /// Holds a private OpenArena game back to so many game seconds a second. Zero: it moves on as
+    /// soon as its bots have acted, as the arena always does.
+    double speed;
     const char *log_path; ///< Where to keep the server's own log, for a game that writes one.
 } bot_game_options;
 

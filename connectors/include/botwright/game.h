@@ -21,7 +21,7 @@ BOT_API bot_status bot_game_open(const char *url, const bot_join_options *option
 BOT_API void bot_game_close(bot_game *game);
 
 /// Whether the game waits for every bot in each tick. If so, one thread ticks them in turn;
-/// if not, each needs a thread of its own.
+/// if not, each needs a thread of its own. A private OpenArena game allows either.
 BOT_API bool bot_game_is_lockstep(const bot_game *game);
 
 /// Seats a bot. Seats count from 0 in the order in which these two calls fill them.

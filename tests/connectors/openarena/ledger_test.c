@@ -7,9 +7,8 @@
 #define ROUND(time) "  " time " InitGame: \\g_gametype\\0\n"
 #define PLAYER(slot, team) "  0:10 ClientUserinfoChanged: " #slot " n\\Ann\\t\\" #team "\\hc\\100\n"
 
-#define GATHERING ROUND("0:00") PLAYER(0, 0) PLAYER(1, 0) "  0:05 Kill: 0 1 3: early\n"
-#define DUEL GATHERING ROUND("0:10") PLAYER(0, 0) PLAYER(1, 0)
-#define TEAMS GATHERING ROUND("0:10") PLAYER(0, 1) PLAYER(1, 1) PLAYER(2, 2)
+#define DUEL ROUND("0:00") PLAYER(0, 0) PLAYER(1, 0)
+#define TEAMS ROUND("0:00") PLAYER(0, 1) PLAYER(1, 1) PLAYER(2, 2)
 
 #define EXPECT_STANDING(ledger, slot, outcome, points, killed, died) \
     do {                                                             \
@@ -20,56 +19,38 @@
         ck_assert_int_eq(standing.deaths, died);                     \
     } while (0)
 
-static struct oa_ledger read_log(int duration, const char *text)
+static struct oa_ledger read_log(const char *text)
 {
-    struct oa_ledger ledger = {duration};
+    struct oa_ledger ledger = {0};
     FILE *log = fopen(scratch_write("games.log", text), "r");
     oa_ledger_read(&ledger, log);
     fclose(log);
     return ledger;
 }
 
-FSM_TEST(only_what_lies_between_the_restart_and_the_time_limit_counts)
-{
-    struct oa_ledger ledger = read_log(60, DUEL "  1:09 Kill: 1 0 3: Ann killed Ann\n"
-                                                "  1:09 PlayerScore: 1 1: Ann now has 1 points\n"
-                                                "  1:10 Kill: 0 1 3: Ann killed Ann\n"
-                                                "  1:10 PlayerScore: 0 1: Ann now has 1 points\n");
-    ck_assert(ledger.is_closed && ledger.began_at == 10);
-    EXPECT_STANDING(ledger, 0, LOST, 0, 0, 1);
-    EXPECT_STANDING(ledger, 1, WON, 1, 1, 0);
-}
-
-FSM_TEST(a_long_gathering_does_not_use_up_the_time)
-{
-    struct oa_ledger ledger = read_log(3, DUEL);
-    ck_assert(!ledger.is_closed && ledger.rounds == OA_GAME_ROUND);
-    EXPECT_STANDING(ledger, 0, DRAW, 0, 0, 0);
-}
-
 FSM_TEST(nothing_counts_after_a_win)
 {
-    struct oa_ledger ledger = read_log(0, DUEL "  0:20 Kill: 1 0 3:\n  0:20 PlayerScore: 1 1:\n"
-                                               "  0:20 Exit: Fraglimit hit.\n"
-                                               "  0:21 Kill: 1022 1 20:\n" ROUND("0:30"));
+    struct oa_ledger ledger = read_log(DUEL "  0:20 Kill: 1 0 3:\n  0:20 PlayerScore: 1 1:\n"
+                                            "  0:20 Exit: Fraglimit hit.\n"
+                                            "  0:21 Kill: 1022 1 20:\n" ROUND("0:30"));
     EXPECT_STANDING(ledger, 1, WON, 1, 1, 0);
 }
 
 FSM_TEST(a_suicide_is_the_others_point_in_a_duel_but_not_among_three)
 {
-    struct oa_ledger two = read_log(0, DUEL "  0:20 Kill: 1 1 5:\n  0:20 PlayerScore: 1 0:\n"
-                                            "  0:30 Kill: 1022 1 22:\n  0:30 PlayerScore: 1 0:\n");
+    struct oa_ledger two = read_log(DUEL "  0:20 Kill: 1 1 5:\n  0:20 PlayerScore: 1 0:\n"
+                                         "  0:30 Kill: 1022 1 22:\n  0:30 PlayerScore: 1 0:\n");
     EXPECT_STANDING(two, 0, WON, 2, 0, 0);
     EXPECT_STANDING(two, 1, LOST, 0, 0, 2);
     struct oa_ledger three =
-        read_log(0, DUEL PLAYER(2, 0) "  0:20 Kill: 1 1 5:\n  0:20 PlayerScore: 1 -1:\n");
+        read_log(DUEL PLAYER(2, 0) "  0:20 Kill: 1 1 5:\n  0:20 PlayerScore: 1 -1:\n");
     EXPECT_STANDING(three, 0, DRAW, 0, 0, 0);
     EXPECT_STANDING(three, 1, LOST, -1, 0, 1);
 }
 
 FSM_TEST(a_team_shares_its_score_and_a_mate_is_no_kill)
 {
-    struct oa_ledger ledger = read_log(0, TEAMS "  0:20 Kill: 0 1 18:\n  0:20 TeamScore: 1 -1:\n");
+    struct oa_ledger ledger = read_log(TEAMS "  0:20 Kill: 0 1 18:\n  0:20 TeamScore: 1 -1:\n");
     EXPECT_STANDING(ledger, 0, LOST, -1, 0, 0);
     EXPECT_STANDING(ledger, 1, LOST, -1, 0, 1);
     EXPECT_STANDING(ledger, 2, WON, 0, 0, 0);
@@ -77,19 +58,19 @@ FSM_TEST(a_team_shares_its_score_and_a_mate_is_no_kill)
 
 FSM_TEST(captures_decide_a_game_of_flags)
 {
-    struct oa_ledger ledger = read_log(0, TEAMS "  0:20 CTF: 0 2 0: Ann got the BLUE flag!\n"
-                                                "  0:30 CTF: 0 2 1: Ann captured the BLUE flag!\n"
-                                                "  0:31 Kill: 2 1 3:\n  0:31 PlayerScore: 2 9:\n");
+    struct oa_ledger ledger = read_log(TEAMS "  0:20 CTF: 0 2 0: Ann got the BLUE flag!\n"
+                                             "  0:30 CTF: 0 2 1: Ann captured the BLUE flag!\n"
+                                             "  0:31 Kill: 2 1 3:\n  0:31 PlayerScore: 2 9:\n");
     EXPECT_STANDING(ledger, 1, WON, 1, 0, 1);
     EXPECT_STANDING(ledger, 2, LOST, 0, 1, 0);
 }
 
 FSM_TEST(names_chat_and_damaged_lines_count_for_nothing)
 {
-    struct oa_ledger ledger = read_log(0, DUEL "  0:20 say: Kill: 0 1 3:  0:20 Exit: now\n"
-                                               "  0:20 Info: PlayerScore: 0 7:\n"
-                                               "Kill: 0 1 3:\n  0:20 Kill: 0 64 3:\n  0:20 Kill:\n"
-                                               "  0:20 TeamScore: 3 1:\n  0:20 CTF: -1 2 1:\n");
+    struct oa_ledger ledger = read_log(DUEL "  0:20 say: Kill: 0 1 3:  0:20 Exit: now\n"
+                                            "  0:20 Info: PlayerScore: 0 7:\n"
+                                            "Kill: 0 1 3:\n  0:20 Kill: 0 64 3:\n  0:20 Kill:\n"
+                                            "  0:20 TeamScore: 3 1:\n  0:20 CTF: -1 2 1:\n");
     ck_assert(!ledger.is_closed);
     EXPECT_STANDING(ledger, 0, DRAW, 0, 0, 0);
 }

@@ -3,6 +3,9 @@
 #include "tests/connectors/openarena/mock.h"
 #include "tests/support/locale.h"
 #include "tests/support/scratch.h"
+#include "tests/support/text.h"
+
+#include <botwright/game.h>
 
 #include <pthread.h>
 #include <signal.h>
@@ -13,25 +16,24 @@
 #include <time.h>
 #include <unistd.h>
 
-#define STARTS                                                                                  \
-    "echo 'Opening IP socket: 127.0.0.1:4000'; echo 'Opening IP socket: 127.0.0.1:4001'; echo " \
-    "botwright-ready; "
-#define QUITS STARTS "read -r command; echo \"$command\" >>baseoa/games.log"
+// The library's part: an empty batch says that the server is ready, or has taken a step.
+#define BATCH "printf '\\0\\0\\0\\0' >&0; "
+#define STARTS BATCH "dd bs=4096 count=1 of=\"$out/batch\"; " BATCH
 #define HANGS "exec sleep 60"
 
 static bot_error error;
 static bot_join_options options;
 #define FIVE "Sarge,Sarge,Sarge,Sarge,Sarge,"
 
-static struct oa_server *server;
+static bot_game *game;
 
-/// The stand-in leaves its pid, its home and its script in the test's folder, then does `rest`.
+/// The stand-in leaves its pid and its home in the test's folder, then does `rest`.
 static void install(const char *rest)
 {
     char script[1024];
     snprintf(script, sizeof script,
              "#!/bin/sh\nout=${0%%/*}; echo $$ >\"$out/pid\"; printf %%s \"$PWD\" >\"$out/home\"\n"
-             "cp baseoa/botwright.cfg \"$out/script\"\n%s\n",
+             ": >\"$out/begun\"\n%s\n",
              rest);
     map_install();
     chmod(scratch_write("stand-in", script), 0700);
@@ -46,7 +48,7 @@ static const char *left(const char *name)
 
 static bot_status start(const char *map)
 {
-    return oa_server_start(map, &options, &server, &error);
+    return bot_game_open(text_format("openarena:%s", map), &options, &game, &error);
 }
 
 static pid_t server_pid(void)
@@ -59,37 +61,60 @@ static bool is_gone(void)
     return kill(server_pid(), 0) != 0 && access(left("home"), F_OK) != 0;
 }
 
-FSM_TEST(a_server_is_found_on_the_port_that_it_opened_last_and_leaves_only_its_log)
+FSM_TEST(a_server_leaves_only_its_log)
 {
-    install(QUITS);
+    install("echo played >>baseoa/games.log; " STARTS HANGS);
     options.game.log_path = scratch_write("kept.log", "an earlier game\n");
     ck_assert_msg(!start("room"), "%s", error.message);
-    ck_assert_uint_eq(oa_server_port(server), 4001);
-    oa_server_stop(server);
+    bot_game_close(game);
     ck_assert(is_gone());
-    ck_assert_str_eq(left("kept.log"), "quit\n");
+    ck_assert_str_eq(left("kept.log"), "played\n");
 }
 
-FSM_TEST(the_options_become_the_servers_script_in_any_locale)
+/// The lines that the stand-in was sent in its first step.
+static const char *typed(void)
+{
+    static struct oa_batch batch;
+    size_t size, cursor = 0;
+    const char *bytes = scratch_read(scratch_path("batch"), &size), *lines = "";
+    memcpy(&batch, bytes, size);
+    struct oa_record record;
+    for (const uint8_t *line;
+         (line = oa_batch_next(&batch, &cursor, OA_RECORD_CONSOLE, OA_RECORD_CONSOLE, &record));) {
+        lines = text_format("%s%.*s", lines, record.size, line);
+    }
+    return lines;
+}
+
+FSM_TEST(the_options_are_typed_at_the_console_in_any_locale)
 {
     locale_adopt(TURKISH);
-    install(QUITS);
-    options.game =
-        (bot_game_options){BOT_MODE_CAPTURE_THE_FLAG, .opponents = "sarge:5, GRISM, Sarge:4:Blue",
-                           .score_limit = 3, .speed = 2.5};
+    install(STARTS HANGS);
+    options.game = (bot_game_options){
+        BOT_MODE_CAPTURE_THE_FLAG, .opponents = "sarge:5, GRISM, Sarge:4:Blue", .score_limit = 3};
     ck_assert_msg(!start("ROOM"), "%s", error.message);
-    oa_server_stop(server);
-    ASSERT_CONTAINS(left("script"), "g_gametype 4\nset fraglimit 0\nset capturelimit 3\n");
-    ASSERT_CONTAINS(left("script"),
-                    "timescale 2.50\nset sv_fps 50\nmap room\naddbot Sarge 5\naddbot Grism 3\n"
-                    "addbot Sarge 4 blue\n");
+    bot_game_close(game);
+    ASSERT_CONTAINS(typed(), "g_gametype 4; set fraglimit 0; set capturelimit 3;");
+    ASSERT_CONTAINS(typed(), "\nmap room\n");
 }
 
-FSM_TEST(a_server_that_will_not_quit_is_killed)
+FSM_TEST(a_server_that_runs_a_frame_unasked_is_refused)
 {
-    install(STARTS HANGS);
-    ck_assert_int_eq(start("room"), BOT_OK);
-    oa_server_stop(server);
+    install("echo botwright-first-frame; " HANGS);
+    ASSERT_FAILS(start("room"), error, BOT_ERROR_UNSUPPORTED, "did not take hold");
+    ck_assert(is_gone());
+}
+
+FSM_TEST(a_server_that_stops_in_a_step_is_reported)
+{
+    install(BATCH "exit");
+    ASSERT_FAILS(start("room"), error, BOT_ERROR_CLOSED, "has stopped");
+}
+
+FSM_TEST(a_map_that_the_server_gives_up_is_quoted)
+{
+    install("echo 'ERROR: no spawn point'; " STARTS HANGS);
+    ASSERT_FAILS(start("room"), error, BOT_ERROR_CLOSED, "no spawn point");
     ck_assert(is_gone());
 }
 
@@ -116,16 +141,15 @@ static void *start_room(void *status)
 
 FSM_TEST(a_server_outlives_the_thread_that_started_it_and_misses_our_ctrl_c)
 {
-    install(QUITS);
-    options.game.log_path = scratch_path("kept.log");
+    install(STARTS HANGS);
     pthread_t thread;
     bot_status status;
     pthread_create(&thread, NULL, start_room, &status);
     pthread_join(thread, NULL);
     ck_assert_int_eq(status, BOT_OK);
     ck_assert_int_ne(getpgid(server_pid()), getpgrp());
-    oa_server_stop(server);
-    ck_assert_str_eq(left("kept.log"), "quit\n");
+    ck_assert_int_eq(kill(server_pid(), 0), 0);
+    bot_game_close(game);
 }
 
 FSM_TEST(a_server_that_exits_is_quoted)
@@ -145,7 +169,7 @@ FSM_TEST(a_server_that_idles_after_an_error_is_quoted_and_stopped)
 static bool has_begun(void *user)
 {
     (void)user;
-    return access(scratch_path("script"), F_OK) == 0;
+    return access(scratch_path("begun"), F_OK) == 0;
 }
 
 FSM_TEST(a_start_can_be_cancelled)
@@ -158,20 +182,16 @@ FSM_TEST(a_start_can_be_cancelled)
 
 FSM_TEST(a_server_that_cannot_be_joined_is_stopped)
 {
-    struct mock *silent = mock_create();
-    char script[256];
-    snprintf(script, sizeof script, "echo 'Opening IP socket: %s'; echo botwright-ready; read -r _",
-             strrchr(silent->url, '/') + 1);
-    install(script);
+    install(STARTS HANGS);
     options.timeout = FSM_MS(100);
-    ck_assert_int_eq(bot_connect("openarena:room", &options, &silent->connector, &error),
-                     BOT_ERROR_TIMEOUT);
+    ASSERT_FAILS(bot_connect("openarena:room", &options, &(bot_connector){0}, &error), error,
+                 BOT_ERROR_TIMEOUT, "has not finished a step within 0.1 s");
     ck_assert(is_gone());
 }
 
 FSM_TEST(a_missing_program_is_explained)
 {
-    install(QUITS);
+    install(STARTS HANGS);
     setenv(OA_SERVER_VARIABLE, "no-such-openarena", 1);
     ASSERT_FAILS(start("room"), error, BOT_ERROR_NOT_FOUND, "install the package openarena-server");
 }
@@ -196,33 +216,14 @@ FSM_TEST(bad_options_are_refused_before_anything_starts)
         {"room", {BOT_MODE_STRATEGY}, BOT_ERROR_UNSUPPORTED, "dm, tdm and ctf"},
         {"room", {.opponents = FIVE FIVE FIVE FIVE FIVE "Sarge"}, BOT_ERROR_ARGUMENT, "at most 25"},
         {"bare", {.opponents = "Sarge"}, BOT_ERROR_UNSUPPORTED, "no .aas file"},
-        {"room", {.speed = 51}, BOT_ERROR_ARGUMENT, "from 0.1 to 50"},
+        {"room", {.speed = -1}, BOT_ERROR_ARGUMENT, "negative"},
         {"room", {.score_limit = -1}, BOT_ERROR_ARGUMENT, "negative"},
         {"room", {.log_path = "/dev/null/log"}, BOT_ERROR_SYSTEM, "cannot write /dev/null/log"},
     };
-    install(QUITS);
+    install(STARTS HANGS);
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         options.game = cases[i].game;
         ASSERT_FAILS(start(cases[i].map), error, cases[i].status, cases[i].words);
     }
     ck_assert(!has_begun(NULL));
-}
-
-FSM_TEST(a_game_has_25_opponents_and_a_speed_from_a_tenth_to_50)
-{
-    install(QUITS);
-    const bot_game_options within[] = {
-        {.opponents = FIVE FIVE FIVE FIVE "Sarge,Sarge,Sarge,Sarge,Sarge", .speed = 0.1},
-        {.speed = 50}};
-    const bot_game_options beyond[] = {
-        {.opponents = FIVE FIVE FIVE FIVE FIVE "Sarge"}, {.speed = 0.099}, {.speed = 50.001}};
-    for (size_t i = 0; i < sizeof within / sizeof *within; i++) {
-        options.game = within[i];
-        ck_assert_msg(!start("room"), "%s", error.message);
-        oa_server_stop(server);
-    }
-    for (size_t i = 0; i < sizeof beyond / sizeof *beyond; i++) {
-        options.game = beyond[i];
-        ASSERT_FAILS(start("room"), error, BOT_ERROR_ARGUMENT, i ? "from 0.1 to 50" : "at most 25");
-    }
 }

@@ -5,7 +5,7 @@
 static bot_status join(void *user, bot_connector *connector, bot_error *error)
 {
     (void)user;
-    bot_join_options options = {.timeout = FSM_SECONDS(20), .game.speed = 10};
+    bot_join_options options = {.timeout = FSM_SECONDS(20)};
     return bot_connect("openarena:dm4ish", &options, connector, error);
 }
 

@@ -6,7 +6,7 @@ FSM_TEST_WITHIN(a_recorded_follower_differs_only_once_a_threshold_is_changed, 90
 {
     const char *game = scratch_path("game.rec");
     struct process run =
-        process_run(ARGS(BOTWRIGHT, "run", "follower", "--server=openarena:aggressor", "--speed=10",
+        process_run(ARGS(BOTWRIGHT, "run", "follower", "--server=openarena:aggressor",
                          "--seconds=100", "--opponents=Sarge:1", "--record", game),
                     NULL);
     ASSERT_CONTAINS(run.err, "follow -> collect");

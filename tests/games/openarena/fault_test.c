@@ -1,12 +1,33 @@
-// The real server over a poor network, and killed, restarted or paused.
+// A real server that keeps its own time: over a poor network, and killed, restarted or paused.
 #include "tests/games/openarena/game.h"
 #include "tests/games/openarena/relay.h"
+#include "tests/support/openarena.h"
 #include "tests/support/outage.h"
 #include "tests/support/scratch.h"
 
 #include <signal.h>
-#include <stdlib.h>
-#include <sys/stat.h>
+#include <sys/resource.h>
+
+static struct public_server server;
+
+static void serve(uint16_t port, const char *commands)
+{
+    bot_error error;
+    struct public_server_plan plan = {commands, 10, port, scratch_path("games.log")};
+    ck_assert_msg(!public_server_start(&server, plan, &error), "%s", error.message);
+}
+
+/// Returns once it has seen its first tick.
+static struct player *join(struct game *game, const char *url)
+{
+    struct player *player = &game->players[game->player_count++];
+    const bot_connector *connector = &player->connector;
+    bot_join_options options = {.timeout = GAME_TIMEOUT};
+    ck_assert_msg(!bot_connect(url, &options, &player->connector, &player->error) &&
+                      !connector->sense(connector->user, &player->seen, &player->error),
+                  "%s", player->error.message);
+    return player;
+}
 
 FSM_TEST_WITHIN(a_bot_joins_whichever_datagram_of_the_handshake_goes_astray, 60)
 {
@@ -14,14 +35,13 @@ FSM_TEST_WITHIN(a_bot_joins_whichever_datagram_of_the_handshake_goes_astray, 60)
         {"x.x", ""}, {"222", "222"}, {".>.>", ""}, {"", ".xx"}, {"..x", "..x"}, {"", "..>.>"},
     };
     // A client that has missed its admission cannot wait to be admitted anew.
-    struct game *game = game_start("aggressor", BOT_MODE_DEATHMATCH, "set sv_reconnectlimit 9999");
+    serve(0, "set sv_reconnectlimit 9999; map aggressor");
     for (size_t i = 0; i < sizeof openings / sizeof *openings; i++) {
         struct relay *relay =
-            relay_start(oa_server_port(game->server),
-                        (struct weather){.opening = {openings[i][0], openings[i][1]}});
-        snprintf(game->url, sizeof game->url, "%s", relay_url(relay));
-        game->player_count = 0;
-        struct player *bot = game_join(game, NULL, BOT_TEAM_NONE);
+            relay_start(server.port, (struct weather){.opening = {openings[i][0], openings[i][1]}});
+        static struct game game;
+        game.player_count = 0;
+        struct player *bot = join(&game, relay_url(relay));
         ck_assert(bot->seen.self.alive);
         bot->connector.close(bot->connector.user);
         relay_stop(relay);
@@ -30,65 +50,37 @@ FSM_TEST_WITHIN(a_bot_joins_whichever_datagram_of_the_handshake_goes_astray, 60)
 
 FSM_TEST_WITHIN(the_follower_collects_while_a_tenth_each_is_dropped_doubled_and_reordered, 90)
 {
-    bot_join_options options = {.game = {.speed = 10, .log_path = scratch_path("games.log")}};
-    struct oa_server *server;
-    bot_error error;
-    ck_assert_msg(!oa_server_start("aggressor", &options, &server, &error), "%s", error.message);
-    struct relay *relay = relay_start(oa_server_port(server), (struct weather){10, 10, 10, 1});
+    serve(0, "map aggressor");
+    struct relay *relay = relay_start(server.port, (struct weather){10, 10, 10, 1});
     struct process run = process_run(ARGS(BOTWRIGHT, "run", "follower", "--server",
                                           relay_url(relay), "--seconds=60", "--timeout=15"),
                                      NULL);
     ck_assert_msg(run.status == 0, "%.1500s", run.err);
     ck_assert_uint_gt(relay_stop(relay), 100);
-    oa_server_stop(server);
+    public_server_stop(&server);
     int items = count_in(game_log(), "Item: 0 ");
     ck_assert_int_ge(items, 10);
     ck_assert_int_le(count_in(run.err, "picked up"), items); // None counts twice.
 }
 
-/// Has the next server that is started note its process, and listen on `port` unless that is 0.
-static void wrap_server(unsigned port)
-{
-    char script[256], option[32] = "";
-    if (port) {
-        snprintf(option, sizeof option, "+set net_port %u", port);
-    }
-    snprintf(script, sizeof script,
-             "#!/bin/sh\necho $$ >\"$0.pid\"\nPATH=$PATH:/usr/games\n"
-             "exec openarena-server \"$@\" %s\n",
-             option);
-    const char *path = scratch_write("server", script);
-    ck_assert_int_eq(chmod(path, 0700), 0);
-    setenv(OA_SERVER_VARIABLE, path, 1);
-}
-
 static void signal_server(int signal)
 {
-    long pid = strtol(scratch_read(scratch_path("server.pid"), NULL), NULL, 10);
-    ck_assert(pid > 1 && kill((pid_t)pid, signal) == 0);
-}
-
-static struct game *serve(unsigned port, const char *settings)
-{
-    wrap_server(port);
-    remove(scratch_path("games.log"));
-    return game_start("aggressor", BOT_MODE_DEATHMATCH, settings);
+    ck_assert(server.pid > 1 && kill(server.pid, signal) == 0);
 }
 
 FSM_TEST_WITHIN(a_killed_server_ends_a_run_unless_it_is_restarted_and_joined_again, 60)
 {
-    struct game *game = serve(0, "");
-    struct victim plain = victim_start("follower", game->url, ARGS("--timeout=1000"));
+    serve(0, "map aggressor");
+    struct victim plain = victim_start("follower", server.url, ARGS("--timeout=1000"));
     struct victim hopeful =
-        victim_start("follower", game->url, ARGS("--timeout=1000", "--reconnect=1000"));
+        victim_start("follower", server.url, ARGS("--timeout=1000", "--reconnect=1000"));
     victim_await_start(&plain);
     victim_await_start(&hopeful);
     signal_server(SIGKILL);
     victim_expect_failure(&plain, "has stopped");
     process_await(&hopeful.process, "has stopped; trying to join again");
-    uint16_t port = oa_server_port(game->server);
-    oa_server_stop(game->server);
-    serve(port, "");
+    public_server_stop(&server);
+    serve(server.port, "map aggressor");
     victim_expect_return(&hopeful);
     victim_expect_two_rounds(&hopeful);
 }
@@ -96,11 +88,11 @@ FSM_TEST_WITHIN(a_killed_server_ends_a_run_unless_it_is_restarted_and_joined_aga
 FSM_TEST_WITHIN(a_pause_harms_only_those_whose_timeout_it_outlasts, 60)
 {
     // With no slot to spare, joining again needs an old one to have been given up.
-    struct game *game = serve(0, "set sv_maxclients 3");
-    struct victim patient = victim_start("follower", game->url, ARGS("--timeout=1000"));
-    struct victim plain = victim_start("follower", game->url, ARGS("--timeout=2"));
+    serve(0, "set sv_maxclients 3; map aggressor");
+    struct victim patient = victim_start("follower", server.url, ARGS("--timeout=1000"));
+    struct victim plain = victim_start("follower", server.url, ARGS("--timeout=2"));
     struct victim hopeful =
-        victim_start("follower", game->url, ARGS("--timeout=2", "--reconnect=1000"));
+        victim_start("follower", server.url, ARGS("--timeout=2", "--reconnect=1000"));
     victim_await_start(&patient);
     victim_await_start(&plain);
     victim_await_start(&hopeful);
@@ -112,23 +104,30 @@ FSM_TEST_WITHIN(a_pause_harms_only_those_whose_timeout_it_outlasts, 60)
     victim_expect_return(&hopeful);
 }
 
-FSM_TEST_WITHIN(a_private_server_that_is_killed_ends_the_run, 60)
+FSM_TEST_WITHIN(a_kick_and_the_servers_end_are_told_apart, 60)
 {
-    wrap_server(0);
-    struct victim victim = victim_start("follower", "openarena:", ARGS("--speed=10"));
-    victim_await_start(&victim);
-    signal_server(SIGKILL);
-    victim_expect_failure(&victim, "has stopped");
+    static struct game game;
+    serve(0, "map aggressor");
+    struct player *kicked = join(&game, server.url), *last = join(&game, server.url);
+    public_server_command(&server, "clientkick 0");
+    GAME_PLAY_UNTIL(&game, kicked->status);
+    ASSERT_CONTAINS(kicked->error.message, "dropped us: was kicked");
+    public_server_command(&server, "quit");
+    GAME_PLAY_UNTIL(&game, last->status);
+    ck_assert_int_eq(last->status, BOT_ERROR_CLOSED);
+    ASSERT_CONTAINS(last->error.message, "Server quit");
 }
 
-// It needs no real game, but takes too long for `make test`.
-FSM_TEST_WITHIN(a_server_that_hangs_as_it_starts_is_given_up, 40)
+FSM_TEST_WITHIN(a_bot_stays_under_50_mb_on_the_largest_maps, 90)
 {
-    const char *program = scratch_write("server", "#!/bin/sh\necho Loading; exec sleep 600\n");
-    ck_assert_int_eq(chmod(program, 0755), 0);
-    setenv(OA_SERVER_VARIABLE, program, 1);
-    bot_error error;
-    ck_assert_int_eq(bot_connect("openarena:", NULL, &(bot_connector){0}, &error),
-                     BOT_ERROR_TIMEOUT);
-    ASSERT_CONTAINS(error.message, "did not start within 20 s: Loading");
+    serve(0, "map ctf_compromise");
+    struct process run = process_start(
+        ARGS(BOTWRIGHT, "run", "follower", "--server", server.url, "--seconds", "20"), NULL);
+    process_await(&run, "picked up");
+    public_server_command(&server, "map islanddm");
+    process_finish(&run, 0);
+    ck_assert_msg(run.status == 0, "%.1500s", run.err);
+    struct rusage usage;
+    getrusage(RUSAGE_CHILDREN, &usage); // The server has not ended, and so does not count.
+    ck_assert_int_lt(usage.ru_maxrss, 50L * 1024);
 }

@@ -1,10 +1,9 @@
 #include "tests/games/openarena/game.h"
 
-#include "connectors/openarena/connector.h"
+#include "connectors/openarena/setup.h"
 #include "tests/support/scratch.h"
 
 #include <stdio.h>
-#include <time.h>
 
 const char *game_log(void)
 {
@@ -23,18 +22,27 @@ int count_in(const char *text, const char *part)
 struct game *game_start(const char *map, bot_mode mode, const char *settings)
 {
     static struct game game;
-    bot_join_options options = {.game = {mode, .speed = 5, .log_path = scratch_path("games.log")}};
+    bot_join_options options = {.timeout = GAME_TIMEOUT,
+                                .game = {mode, .log_path = scratch_path("games.log")}};
+    struct oa_archives *archives;
     bot_error error;
-    ck_assert_msg(!oa_server_start(map, &options, &game.server, &error), "%s", error.message);
-    snprintf(game.url, sizeof game.url, "openarena://127.0.0.1:%u", oa_server_port(game.server));
+    game = (struct game){.fixture.has_begun = true};
+    ck_assert_msg(!oa_archives_open(&archives, &error) &&
+                      !oa_server_start(archives, &options, &game.fixture.server, &error),
+                  "%s", error.message);
+    oa_archives_close(archives);
 
-    char line[256];
+    char line[BOT_TEXT_SIZE];
     snprintf(line, sizeof line, "%s; devmap %s", settings, map);
-    oa_server_command(game.server, line);
-    while (count_in(game_log(), "InitGame:") < 2) {
-        nanosleep(&(struct timespec){.tv_nsec = 20000000}, NULL);
-    }
+    oa_setup_rules(oa_server_lockstep(game.fixture.server), &options.game);
+    game_command(&game, line);
+    ck_assert_msg(!oa_server_carry_out(game.fixture.server, &error), "%s", error.message);
     return &game;
+}
+
+void game_command(struct game *game, const char *line)
+{
+    oa_lockstep_command(oa_server_lockstep(game->fixture.server), line);
 }
 
 static void sense(struct player *player)
@@ -50,10 +58,13 @@ static void sense(struct player *player)
 struct player *game_try_join(struct game *game, const char *name, bot_team team)
 {
     struct player *player = &game->players[game->player_count++];
-    bot_join_options options = {.name = name, .team = team, .timeout = GAME_TIMEOUT};
-    player->status = bot_connect(game->url, &options, &player->connector, &player->error);
-    if (!player->status) {
-        sense(player);
+    bot_join_options options = {
+        .name = name ? name : "Botwright", .team = team, .timeout = GAME_TIMEOUT};
+    player->status =
+        oa_connector_join(&game->fixture, &options, &player->connector, &player->error);
+    // Joining took some steps, the last of which the others have yet to see too.
+    for (struct player *each = game->players; !player->status && each <= player; each++) {
+        sense(each);
     }
     return player;
 }
@@ -85,7 +96,6 @@ void game_tick(struct game *game)
 
 void game_play(struct game *game, double seconds)
 {
-    // Ticks are counted, not timed, so that a stall cannot use the time up.
     for (long ticks = lround(seconds * 20); ticks > 0; ticks--) {
         game_tick(game);
     }

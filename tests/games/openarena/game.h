@@ -1,8 +1,8 @@
-// A real server with cheats allowed, and players whom a test moves by hand.
+// A real server in lockstep with cheats allowed, and players whom a test moves by hand.
 #ifndef TESTS_GAMES_OPENARENA_GAME_H
 #define TESTS_GAMES_OPENARENA_GAME_H
 
-#include "connectors/openarena/server.h"
+#include "connectors/openarena/connector.h"
 #include "tests/support/process.h"
 
 #include <botwright/fsm/check.h>
@@ -23,15 +23,17 @@ struct player {
 };
 
 struct game {
-    struct oa_server *server;
-    char url[64];
+    struct oa_fixture fixture;
     struct player players[4];
     size_t player_count;
 };
 
-/// Starts a server at five times real speed. `settings` are console commands to run before the
-/// map. The game lasts as long as the test.
+/// `settings` are console commands to run before the map.
+/// The game lasts as long as the test.
 struct game *game_start(const char *map, bot_mode mode, const char *settings);
+
+/// Types a line at the server's console, in the next tick.
+void game_command(struct game *game, const char *line);
 
 /// The result is in the player's `status`.
 struct player *game_try_join(struct game *game, const char *name, bot_team team);

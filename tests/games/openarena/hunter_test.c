@@ -1,6 +1,4 @@
 // The hunter and the flag team against the game's own bots, judged by the server's log.
-//
-// No two games are alike, so these ask for far less than the figures in the docs.
 #include "tests/games/openarena/game.h"
 #include "tests/support/scratch.h"
 
@@ -15,7 +13,7 @@ static void play(const char *const *args)
 FSM_TEST_WITHIN(the_hunter_outshoots_sarge, 90)
 {
     play(ARGS(botwright, "run", "hunter", "--name=Ada", "--server=openarena:dm4ish",
-              "--opponents=Sarge:5", "--speed=15", "--seconds=150", "-q", "--server-log",
+              "--opponents=Sarge:5", "--seconds=150", "-q", "--server-log",
               scratch_path("games.log")));
     ck_assert_int_gt(count_in(game_log(), "Ada killed Sarge"),
                      count_in(game_log(), "Sarge killed Ada"));
@@ -25,7 +23,7 @@ FSM_TEST_WITHIN(the_flag_team_captures, 120)
 {
     play(ARGS(botwright, "run", "ctf", "--count=3", "--team=red", "--mode=ctf",
               "--server=openarena:oa_reptctf11",
-              "--opponents=Sarge:4:blue,Grism:4:blue,Major:4:blue", "--speed=10", "--seconds=600",
+              "--opponents=Sarge:4:blue,Grism:4:blue,Major:4:blue", "--seconds=600",
               "--score-limit=1", "-q", "--server-log", scratch_path("games.log")));
     ASSERT_CONTAINS(game_log(), "red:1  blue:0");
 }

@@ -192,12 +192,12 @@ GAME_TEST(a_capture_wins_a_flag_game)
 static void expect_new_round(struct game *game, struct player *bot, const char *command)
 {
     uint32_t round = bot->seen.round;
-    oa_server_command(game->server, command);
+    game_command(game, command);
     while (bot->seen.round == round) {
         fsm_time before = bot->seen.time;
         game_tick(game);
         ck_assert_msg(!bot->status, "%s", bot->error.message);
-        ck_assert_int_gt(bot->seen.time, before);
+        ck_assert_int_ge(bot->seen.time, before);
     }
     bot->command.facing.yaw += 50; // The server shows that it still heeds us.
     GAME_PLAY_UNTIL(game, fabsf(bot->seen.self.facing.yaw - bot->command.facing.yaw) < 0.1F);
@@ -232,27 +232,12 @@ GAME_TEST(a_pure_server_is_recognised)
     ASSERT_CONTAINS(bot->error.message, "sv_pure 0");
 }
 
-GAME_TEST(a_kick_and_the_servers_end_are_told_apart)
-{
-    struct game *game = deathmatch("");
-    struct player *kicked = game_join(game, NULL, BOT_TEAM_NONE);
-    struct player *last = game_join(game, NULL, BOT_TEAM_NONE);
-    oa_server_command(game->server, "clientkick 0");
-    GAME_PLAY_UNTIL(game, kicked->status);
-    ASSERT_CONTAINS(kicked->error.message, "dropped us: was kicked");
-    oa_server_command(game->server, "quit");
-    GAME_PLAY_UNTIL(game, last->status);
-    ck_assert_int_eq(last->status, BOT_ERROR_CLOSED);
-    ASSERT_CONTAINS(last->error.message, "Server quit");
-}
-
 GAME_TEST(a_private_game_is_over_once_it_is_decided)
 {
     static struct game game = {.player_count = 1};
     struct player *bot = game.players;
-    bot_join_options options = {
-        .timeout = GAME_TIMEOUT,
-        .game = {.opponents = "Sarge:5,Grism:5", .score_limit = 1, .speed = 20}};
+    bot_join_options options = {.timeout = GAME_TIMEOUT,
+                                .game = {.opponents = "Sarge:5,Grism:5", .score_limit = 1}};
     ck_assert_msg(!bot_connect("openarena:", &options, &bot->connector, &bot->error), "%s",
                   bot->error.message);
     GAME_PLAY_UNTIL(&game, bot->seen.over || bot->status);

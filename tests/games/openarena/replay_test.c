@@ -7,7 +7,7 @@ FSM_TEST_WITHIN(a_recorded_follower_decides_the_same_in_a_replay, 90)
 {
     const char *path = scratch_path("game.rec");
     struct process run =
-        process_run(ARGS(BOTWRIGHT, "run", "follower", "--server=openarena:aggressor", "--speed=10",
+        process_run(ARGS(BOTWRIGHT, "run", "follower", "--server=openarena:aggressor",
                          "--seconds=60", "--opponents=Sarge:3", "--record", path),
                     NULL);
     ck_assert_msg(run.status == 0, "%.1500s", run.err);

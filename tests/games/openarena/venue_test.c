@@ -1,15 +1,11 @@
 // Games for several bots on the real server.
-#include "connectors/openarena/connector.h"
+#include "connectors/openarena/setup.h"
 #include "tests/games/openarena/game.h"
 #include "tests/support/scratch.h"
 
 #include <botwright/game.h>
 
-#include <signal.h>
-#include <stdlib.h>
-#include <sys/stat.h>
-#include <time.h>
-#include <unistd.h>
+#include <pthread.h>
 
 #define EXPECT_OK(call) ck_assert_msg((call) == BOT_OK, "%s", error.message)
 
@@ -18,7 +14,6 @@ static bot_error error;
 static bot_game *open_game(bot_game_options rules)
 {
     bot_game *game;
-    rules.speed = 20;
     rules.log_path = scratch_path("games.log");
     bot_join_options options = {.timeout = GAME_TIMEOUT, .game = rules};
     EXPECT_OK(bot_game_open("openarena:aggressor", &options, &game, &error));
@@ -39,7 +34,8 @@ static bool tick(struct player *players, size_t count)
         const bot_connector *connector = &player->connector;
         EXPECT_OK(connector->sense(connector->user, &player->seen, &error));
         if (!player->seen.over) {
-            bot_command command = {.fire = !player->seen.self.alive};
+            bot_command command = {.fire = !player->seen.self.alive, .say = player->command.say};
+            player->command.say = NULL;
             EXPECT_OK(connector->act(connector->user, &command, &error));
             goes_on = true;
         }
@@ -74,7 +70,7 @@ FSM_TEST_WITHIN(namesakes_are_told_apart_and_a_suicide_loses_a_duel_on_time, 60)
     oa_client_command(oa_connector_client(&players[1].connector), "kill");
     while (tick(players, 2)) {
     }
-    ck_assert_int_ge(players[0].seen.time, FSM_SECONDS(20));
+    ck_assert_int_eq(players[0].seen.time, FSM_SECONDS(20));
     bot_standing first = standing_of(game, 0), second = standing_of(game, 1);
     ck_assert(first.result == BOT_RESULT_WON && first.score == 1 && !first.kills && !first.deaths);
     ck_assert(second.result == BOT_RESULT_LOST && second.score == 0 && second.deaths == 1);
@@ -105,61 +101,151 @@ FSM_TEST_WITHIN(the_games_own_team_plays_to_the_score_limit, 90)
     close_game(game, players, 2);
 }
 
-FSM_TEST_WITHIN(two_teams_of_eight_survive_the_restart_and_a_ninth_is_refused, 60)
+/// Fills a game with `bot_count` bots and the game's own players, and sees that none is lost.
+static void expect_full_house(bot_mode mode, size_t bot_count)
 {
-    static struct player player;
-    bot_game *game = open_game((bot_game_options){BOT_MODE_TEAM_DEATHMATCH});
-    join(game, &player, BOT_TEAM_BLUE);
-    for (int seat = 1; seat < 16; seat++) {
-        bot_team team = seat < 8 ? BOT_TEAM_BLUE : BOT_TEAM_RED;
-        EXPECT_OK(bot_game_add_opponent(game, "Sarge", team, &error));
+    static struct player players[OA_MAX_PLAYERS];
+    bot_game *game = open_game((bot_game_options){mode, .time_limit = FSM_SECONDS(5)});
+    for (size_t seat = 0; seat < OA_MAX_PLAYERS; seat++) {
+        if (seat < bot_count) {
+            join(game, &players[seat], BOT_TEAM_NONE);
+        } else {
+            EXPECT_OK(bot_game_add_opponent(game, "Sarge", BOT_TEAM_NONE, &error));
+        }
     }
-    ck_assert_int_eq(bot_game_add_opponent(game, "Liz", BOT_TEAM_RED, NULL), BOT_ERROR_UNSUPPORTED);
+    ck_assert_int_eq(bot_game_join(game, NULL, &(bot_connector){0}, &error), BOT_ERROR_UNSUPPORTED);
+    ASSERT_CONTAINS(error.message, "at most 32 players");
     EXPECT_OK(bot_game_begin(game, &error));
-    tick(&player, 1);
-    ck_assert_uint_eq(player.seen.score_count, 16);
-    close_game(game, &player, 1);
+    while (tick(players, bot_count)) {
+    }
+    int reds = 0;
+    for (size_t i = 0; i < players->seen.score_count; i++) {
+        reds += players->seen.scores[i].team == BOT_TEAM_RED;
+    }
+    ck_assert_uint_eq(players->seen.score_count, 32);
+    ck_assert_int_eq(reds, mode == BOT_MODE_DEATHMATCH ? 0 : 16);
+    close_game(game, players, bot_count);
 }
 
-FSM_TEST_WITHIN(a_deathmatch_of_24_survives_the_restart_and_one_more_is_refused, 60)
+FSM_TEST_WITHIN(a_game_seats_32_players_of_whom_25_may_be_its_own, 60)
 {
-    static struct player player;
+    expect_full_house(BOT_MODE_DEATHMATCH, 7);
+    expect_full_house(BOT_MODE_TEAM_DEATHMATCH, 7);
+    expect_full_house(BOT_MODE_TEAM_DEATHMATCH, 32);
+}
+
+FSM_TEST_WITHIN(a_crowd_that_all_talk_at_once_plays_to_the_end, 60)
+{
+    static struct player players[OA_MAX_PLAYERS];
+    bot_game *game = open_game((bot_game_options){.time_limit = FSM_SECONDS(1)});
+    char speech[OA_CHAT_SIZE] = "";
+    for (size_t i = 0; i + 1 < sizeof speech; i++) {
+        speech[i] = "qzjxQZJX"[i % 8]; // These have long codes.
+    }
+    for (size_t i = 0; i < OA_MAX_PLAYERS; i++) {
+        join(game, &players[i], BOT_TEAM_NONE);
+        players[i].command.say = speech;
+    }
+    EXPECT_OK(bot_game_begin(game, &error));
+    int ticks = 0, repeats = 0;
+    for (fsm_time before = -1; tick(players, OA_MAX_PLAYERS); before = players->seen.time) {
+        ticks++;
+        repeats += players->seen.time == before;
+    }
+    ck_assert_int_eq(ticks, 20);
+    ck_assert_int_gt(repeats, 0);
+    close_game(game, players, OA_MAX_PLAYERS);
+}
+
+FSM_TEST_WITHIN(everyone_is_there_at_time_zero_and_each_tick_is_50_ms, 60)
+{
+    static struct player players[2];
+    bot_game *game = open_game((bot_game_options){BOT_MODE_TEAM_DEATHMATCH, .opponents = "Liz"});
+    join(game, &players[0], BOT_TEAM_NONE);
+    join(game, &players[1], BOT_TEAM_RED);
+    EXPECT_OK(bot_game_begin(game, &error));
+    for (fsm_time time = 0; time < FSM_SECONDS(30); time += FSM_MS(50)) {
+        tick(players, 2);
+        ck_assert(players[0].seen.time == time && players[1].seen.time == time);
+        ck_assert_uint_eq(players[0].seen.score_count, 3);
+        ck_assert(time > 0 || (players[0].seen.self.alive && players[1].seen.self.alive));
+    }
+    ck_assert_int_eq(players[0].seen.self.team, BOT_TEAM_BLUE);
+    close_game(game, players, 2);
+}
+
+FSM_TEST_WITHIN(a_bot_that_leaves_is_waited_for_no_longer, 60)
+{
+    static struct player players[2];
+    bot_game *game = open_game((bot_game_options){.time_limit = FSM_SECONDS(5)});
+    join(game, &players[0], BOT_TEAM_NONE);
+    join(game, &players[1], BOT_TEAM_NONE);
+    EXPECT_OK(bot_game_begin(game, &error));
+    tick(players, 2);
+    players[1].connector.close(players[1].connector.user);
+    while (tick(players, 1)) {
+    }
+    ck_assert_uint_eq(players[0].seen.score_count, 1);
+    close_game(game, players, 1);
+}
+
+FSM_TEST_WITHIN(the_game_does_not_move_on_without_a_bot_that_has_not_acted, 60)
+{
+    static struct player players[2];
     bot_game *game = open_game((bot_game_options){0});
-    join(game, &player, BOT_TEAM_NONE);
-    for (int seat = 1; seat < 24; seat++) {
-        EXPECT_OK(bot_game_add_opponent(game, "Sarge", BOT_TEAM_NONE, &error));
-    }
-    ck_assert_int_eq(bot_game_add_opponent(game, "Liz", BOT_TEAM_NONE, NULL),
-                     BOT_ERROR_UNSUPPORTED);
+    bot_join_options hasty = {.timeout = FSM_SECONDS(2)};
+    EXPECT_OK(bot_game_join(game, &hasty, &players[0].connector, &error));
+    join(game, &players[1], BOT_TEAM_NONE);
     EXPECT_OK(bot_game_begin(game, &error));
-    do {
-        tick(&player, 1);
-    } while (player.seen.time < FSM_SECONDS(4)); // the news of so many takes some ticks
-    ck_assert_uint_eq(player.seen.score_count, 24);
-    close_game(game, &player, 1);
+    tick(players, 1);
+    const bot_connector *first = &players[0].connector;
+    ck_assert_int_eq(first->sense(first->user, &players[0].seen, &error), BOT_ERROR_TIMEOUT);
+    ASSERT_CONTAINS(error.message, "another has not acted");
+    close_game(game, players, 2);
 }
 
-static void pause_briefly(void)
+/// Runs in circles and fires, to the end.
+static void *whirl(void *user)
 {
-    nanosleep(&(struct timespec){.tv_nsec = 20000000}, NULL);
+    struct player *player = user;
+    const bot_connector *connector = &player->connector;
+    while (!player->status && !player->seen.over) {
+        player->command.facing.yaw += 3;
+        player->command.move = bot_angles_direction(player->command.facing);
+        player->command.fire = true;
+        player->status = connector->sense(connector->user, &player->seen, &player->error);
+        if (!player->status && !player->seen.over) {
+            player->status = connector->act(connector->user, &player->command, &player->error);
+        }
+    }
+    return NULL;
 }
 
-FSM_TEST_WITHIN(the_server_goes_when_a_tournament_is_killed, 60)
+static const char *play_on_threads(void)
 {
-    const char *homes = scratch_path("homes"), *log = scratch_path("game-1.log");
-    ck_assert_int_eq(mkdir(homes, 0700), 0);
-    setenv("TMPDIR", homes, 1);
-    struct process run =
-        process_start(ARGS(BOTWRIGHT, "match", "guard", "--opponents", "Sarge", "--server",
-                           "openarena:", "--speed", "1", "--jobs", "1", "--db",
-                           scratch_path("match.db"), "--server-logs", scratch_path(".")),
-                      NULL);
-    while (access(log, F_OK) != 0 || count_in(scratch_read(log, NULL), "InitGame:") < 2) {
-        pause_briefly();
+    static struct player players[3];
+    pthread_t threads[3];
+    memset(players, 0, sizeof players);
+    bot_game *game =
+        open_game((bot_game_options){.opponents = "Sarge:5", .time_limit = FSM_SECONDS(60)});
+    for (size_t i = 0; i < 3; i++) {
+        join(game, &players[i], BOT_TEAM_NONE);
     }
-    ck_assert_int_ne(rmdir(homes), 0);
-    process_finish(&run, SIGKILL);
-    while (rmdir(homes) != 0) { // A home is removed once its server has ended.
-        pause_briefly();
+    EXPECT_OK(bot_game_begin(game, &error));
+    for (size_t i = 0; i < 3; i++) {
+        ck_assert(!pthread_create(&threads[i], NULL, whirl, &players[i]));
     }
+    for (size_t i = 0; i < 3; i++) {
+        pthread_join(threads[i], NULL);
+        ck_assert_msg(!players[i].status, "%s", players[i].error.message);
+    }
+    close_game(game, players, 3);
+    return game_log();
+}
+
+FSM_TEST_WITHIN(bots_on_threads_of_their_own_play_the_same_game_each_time, 60)
+{
+    const char *first = play_on_threads();
+    ASSERT_CONTAINS(first, "Sarge killed");
+    ck_assert(strcmp(first, play_on_threads()) == 0);
 }
