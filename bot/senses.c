@@ -273,6 +273,7 @@ bool senses_update(struct senses *senses, const bot_observation *observation)
     view->stock_count = observation->stock_count;
     view->movers = observation->movers;
     view->mover_count = observation->mover_count;
+    view->missed_ticks = observation->missed_ticks;
     view->event_count = 0;
     if (!make_room(senses, observation) || !fog_lift(&senses->fog, observation, view)) {
         return false;

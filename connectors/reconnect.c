@@ -78,6 +78,7 @@ static bot_status try_again(struct tether *tether, bot_observation *observation,
     tether->seat.close(tether->seat.user);
     tether->seat = seat;
     tether->loss.status = BOT_OK;
+    observation->missed_ticks = 0; // The outage is cut out of the bot's game, ticks and all.
     tether->time_shift = tether->time + GAP - observation->time;
     tether->round_shift = tether->round + 1 - observation->round;
     return BOT_OK;

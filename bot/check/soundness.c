@@ -187,6 +187,9 @@ const char *observation_flaw(const bot_observation *seen, const bot_observation 
     if (seen->time < (last ? last->time : 0)) {
         return "time runs backwards";
     }
+    if (last && seen->missed_ticks && seen->time == last->time) {
+        return "ticks were missed though no time has passed";
+    }
     if (last && last->round == seen->round && last->level != seen->level) {
         return "the level has moved within a round";
     }

@@ -74,6 +74,15 @@ static bool is_worth_writing(const struct slot *slot, const char *record)
     return size || slot->type == SLOT_WORD;
 }
 
+void encode_slot_if_any(struct sheet *sheet, const struct slot *slot, const void *record)
+{
+    if (slot->type == SLOT_LIST) {
+        sheet_drop_if_empty(sheet, encode_slot(sheet, slot, record));
+    } else if (is_worth_writing(slot, record)) {
+        encode_slot(sheet, slot, record);
+    }
+}
+
 static void encode_fields(struct sheet *sheet, const struct layout *layout, const void *record)
 {
     for (const struct slot *slot = layout->slots; slot->name; slot++) {

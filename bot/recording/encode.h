@@ -11,6 +11,9 @@
 /// One field's key and value. Returns what sheet_key() does.
 size_t encode_slot(struct sheet *sheet, const struct slot *slot, const void *record);
 
+/// Likewise, unless the field is zero or an empty list.
+void encode_slot_if_any(struct sheet *sheet, const struct slot *slot, const void *record);
+
 /// An object with the fields that are not zero, and the words that are.
 void encode_record(struct sheet *sheet, const struct layout *layout, const void *record);
 void encode_list(struct sheet *sheet, const struct layout *layout, const void *records,

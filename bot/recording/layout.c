@@ -161,7 +161,7 @@ static const struct slot observation_slots[OBSERVATION_SLOTS + 1] = {
     LIST(movers, mover_count, mover_state),
 };
 const struct layout observation_layout = {sizeof(OF), observation_slots};
-const struct layout events_layout = LAYOUT(LIST(events, event_count, event));
+const struct layout passing_layout = LAYOUT(LIST(events, event_count, event), UINT(missed_ticks));
 #undef OF
 
 #define OF bot_weapon

@@ -39,7 +39,7 @@ size_t slot_value_size(const struct slot *slot);
 #define OBSERVATION_SLOTS 14
 
 extern const struct layout observation_layout; ///< Its standing keys.
-extern const struct layout events_layout;      ///< Its passing one.
+extern const struct layout passing_layout;     ///< Its passing keys.
 extern const struct layout level_layout;       ///< What of a level may change within a round.
 extern const struct layout graph_layout;       ///< What may not.
 extern const struct layout known_player_layout, known_item_layout, known_projectile_layout;

@@ -23,7 +23,9 @@ void tick_begin(struct tick_writer *writer, const bot_observation *observation,
         size_t mark = encode_slot(line, &observation_layout.slots[key], observation);
         sheet_drop_if_same(line, mark, &writer->standing[key]);
     }
-    sheet_drop_if_empty(line, encode_slot(line, events_layout.slots, observation));
+    for (const struct slot *slot = passing_layout.slots; slot->name; slot++) {
+        encode_slot_if_any(line, slot, observation);
+    }
     if (changed_level) {
         sheet_key(line, "level");
         encode_record(line, &level_layout, changed_level);

@@ -143,6 +143,20 @@ static void print_summary(const struct run *run, const char *game)
     }
 }
 
+static void warn_of_missed_ticks(const struct run *run)
+{
+    for (size_t i = 0; i < run->player_count; i++) {
+        const struct tally *tally = &run->players[i].tally;
+        if (tally_has_missed_many(tally)) {
+            fail("warning: %s %s, which may have changed the result; slow the server down, lighten "
+                 "the "
+                 "load, or play arena:MAP or openarena:MAP, which wait for the bot",
+                 run->players[i].join.name,
+                 describe_missed_ticks((double)tally->missed_ticks, (double)tally->ticks).text);
+        }
+    }
+}
+
 static int tell_failures(const struct run *run)
 {
     int status = EXIT_SUCCESS;
@@ -178,6 +192,7 @@ static int join_and_play(struct run *run)
     if (!is_off) {
         print_summary(run, table.title);
         fflush(stdout);
+        warn_of_missed_ticks(run);
     }
     clear_table(run, &table);
     return is_off ? fail("%s", error.message) : tell_failures(run);

@@ -12,13 +12,27 @@ static void on_begin(struct gb_world *world, const struct gb_message *message)
     sight->player_count = sight->item_count = sight->projectile_count = sight->flag_count = 0;
 }
 
+/// How many batches were due in the `step` of game time that led up to the latest.
+static uint32_t batches_in(struct gb_world *world, fsm_time step)
+{
+    if (step % GB_WAKE_UP) {
+        world->pace = GB_PACE_UNEVEN;
+    } else if (step == GB_WAKE_UP && world->pace == GB_PACE_UNKNOWN) {
+        world->pace = GB_PACE_EVEN;
+    }
+    return world->pace == GB_PACE_EVEN ? (uint32_t)(step / GB_WAKE_UP) : step > 0;
+}
+
 static void on_end(struct gb_world *world, const struct gb_message *message)
 {
     struct gb_sight *whole = world->coming;
     world->coming = world->seen;
     world->seen = whole;
     world->has_tick = true;
+    fsm_time before = world->clock;
     gb_world_set_clock(world, message);
+    world->batch_count += world->has_batch ? batches_in(world, world->clock - before) : 1;
+    world->has_batch = !world->is_dead;
     on_begin(world, message);
 }
 

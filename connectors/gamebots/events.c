@@ -80,6 +80,7 @@ static void on_death(struct gb_world *world, const struct gb_message *message)
     count_kill(world, gb_id(message, "Killer"), world->self.id);
     end_life(world);
     world->is_dead = world->has_tick = true;
+    world->has_batch = false;
 }
 
 static void on_kill(struct gb_world *world, const struct gb_message *message)
@@ -165,6 +166,7 @@ static void on_restart(struct gb_world *world, const struct gb_message *message)
 {
     if (gb_bool(message, "Finished", false)) {
         world->restarts++;
+        world->has_batch = false;
         memset(world->team_scores, 0, sizeof world->team_scores);
         for (size_t i = 0; i < world->score_count; i++) {
             world->scores[i].score = 0;

@@ -301,7 +301,9 @@ void gb_world_observe(struct gb_world *world, bot_observation *observation)
         .team_scores = {0, world->team_scores[BOT_TEAM_RED], world->team_scores[BOT_TEAM_BLUE]},
         .events = world->events,
         .event_count = world->event_count,
+        .missed_ticks = world->batch_count ? world->batch_count - 1 : 0,
     };
+    world->batch_count = 0;
     world->event_count = 0;
     world->has_tick = false;
 }

@@ -116,6 +116,13 @@ struct gb_world {
     bool is_over, is_changing_map;
     uint32_t restarts;
     fsm_time first_clock, clock; ///< The server's.
+    bool has_batch; ///< In this life and round, so that the clock stands at the last one's time.
+    enum gb_pace {
+        GB_PACE_UNKNOWN,
+        GB_PACE_EVEN,   ///< Batches come every GB_WAKE_UP exactly, unless some are left out.
+        GB_PACE_UNEVEN, ///< The time between two batches does not tell whether any were.
+    } pace;
+    uint32_t batch_count; ///< Since the last observation, with those that the server left out.
 
     bot_self self;
     char carried[BOT_WEAPON_SLOTS][BOT_TEXT_SIZE]; ///< Inventory ids, as the server spells them.

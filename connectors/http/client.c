@@ -21,6 +21,7 @@ struct client {
     char seat_path[64];       ///< Empty unless it has a seat.
     char sense_path[96];
     fsm_time time;
+    fsm_time due; ///< The time of the next tick, if the bot misses none.
     struct arena_level level;
     struct observation_room room;
 };
@@ -110,7 +111,10 @@ static bot_status read_tick(struct client *client, const json_t *json, bot_obser
     if (observation->time < client->time) {
         return bot_fail(fault, BOT_ERROR_PROTOCOL, "time runs backwards");
     }
+    fsm_time lateness = observation->time > client->due ? observation->time - client->due : 0;
+    observation->missed_ticks = (uint32_t)(lateness / ARENA_TICK_TIME);
     client->time = observation->time;
+    client->due = observation->time + ARENA_TICK_TIME;
     return BOT_OK;
 }
 

@@ -96,6 +96,9 @@ static void follow_snapshot(struct oa_match *match, const struct oa_snapshot *sn
     if (match->level) {
         match->time += match->next_level || step_ms <= 0 ? LEVEL_CHANGE : step_ms * 1000;
     }
+    // The server's steps may be uneven, so only its numbering tells how many were lost.
+    match->missed_ticks +=
+        match->fresh + (new_round ? 0 : snapshot->sequence - match->sequence - 1);
     if (new_round) {
         begin_round(match);
     }
@@ -123,6 +126,7 @@ bot_status oa_match_follow(struct oa_match *match, const struct oa_news *news, b
     if (!status && news->snapshot && !(news->snapshot->flags & OA_SNAPSHOT_INACTIVE)) {
         follow_snapshot(match, news->snapshot);
     }
+    match->sequence = news->snapshot ? news->snapshot->sequence : match->sequence;
     return status;
 }
 
@@ -131,6 +135,7 @@ void oa_match_mark_shown(struct oa_match *match)
     oa_level_destroy(match->old_level);
     match->old_level = NULL;
     match->fresh = false;
+    match->missed_ticks = 0;
     match->event_count = 0;
 }
 

@@ -26,8 +26,10 @@ struct oa_match {
     struct oa_holder holders[OA_ENTITY_NUMBERS];
     fsm_time time;
     uint32_t round;
-    bool fresh;        ///< The snapshot has not been shown to the bot.
-    bool scores_stale; ///< Something has happened that may have changed a score.
+    uint32_t sequence;     ///< Of the last message that had a snapshot, even one that was no tick.
+    uint32_t missed_ticks; ///< Snapshots that were lost or passed over, since one was last shown.
+    bool fresh;            ///< The snapshot has not been shown to the bot.
+    bool scores_stale;     ///< Something has happened that may have changed a score.
 
     bot_event events[OA_MAX_EVENTS];
     size_t event_count;

@@ -205,6 +205,7 @@ void oa_observe(const struct oa_match *match, struct oa_scene *scene, bot_observ
         .scores = scene->scores,
         .events = match->events,
         .event_count = match->event_count,
+        .missed_ticks = match->missed_ticks,
     };
     // A spectator flies through walls or looks through another's eyes, which a bot may not.
     if (!oa_player_is_spectator(&match->snapshot.player)) {

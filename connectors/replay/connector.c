@@ -36,7 +36,7 @@ static bot_status take_tick(struct replay *replay, const json_t *tick, bot_error
         return bot_fail(error, BOT_ERROR_FORMAT, "a tick comes before any level");
     }
     bot_status status = decode_fields(&observation_layout, tick, observation, error);
-    status = status ? status : decode_fields(&events_layout, tick, observation, error);
+    status = status ? status : decode_fields(&passing_layout, tick, observation, error);
     status = status ? status : check_movers(observation, &map->level, error);
     status = status ? status : replay_map_advance(map, tick, error);
     if (status != BOT_OK || !replay->coming) {
@@ -103,7 +103,8 @@ static bot_status advance(struct replay *replay, bot_error *error)
 static bot_status sense(void *user, bot_observation *observation, bot_error *error)
 {
     struct replay *replay = user;
-    decode_free(&events_layout, &replay->observation);
+    decode_free(&passing_layout, &replay->observation);
+    replay->observation.missed_ticks = 0;
     bot_status status = replay->observation.over ? BOT_OK : advance(replay, error);
     if (status == BOT_OK) {
         *observation = replay->observation;
@@ -122,7 +123,7 @@ static void leave(void *user)
     struct replay *replay = user;
     bot_recording_close(replay->recording);
     decode_free(&observation_layout, &replay->observation);
-    decode_free(&events_layout, &replay->observation);
+    decode_free(&passing_layout, &replay->observation);
     replay_map_destroy(replay->map);
     replay_map_destroy(replay->coming);
     free(replay);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #define MAX_LISTED 40 // states
+#define MANY_MISSED_PERCENT 2
 
 /// Counts follow their states by name. If memory runs out, there are none from then on.
 static void change_machine(struct usage *usage, fsm_machine *machine)
@@ -131,6 +132,7 @@ void tally_count(struct tally *tally)
 {
     const bot_view *view = tally->view;
     tally->ticks++;
+    tally->missed_ticks += view->missed_ticks;
     tally->counted_at = view->time;
     memcpy(tally->map, view->level->name, sizeof tally->map);
     tally->is_strategy = view->level->mode == BOT_MODE_STRATEGY;
@@ -142,6 +144,19 @@ void tally_count(struct tally *tally)
         const bot_unit *unit = &view->units[i];
         tally->survivors += unit->side == BOT_SIDE_OWN && unit->kind == BOT_UNIT_MOBILE;
     }
+}
+
+bool tally_has_missed_many(const struct tally *tally)
+{
+    return 100 * tally->missed_ticks > MANY_MISSED_PERCENT * (tally->ticks + tally->missed_ticks);
+}
+
+struct phrase describe_missed_ticks(double missed, double answered)
+{
+    struct phrase words = {""};
+    phrase_add(&words, "missed %.0f of %.0f ticks (%.1f%%)", missed, missed + answered,
+               100 * missed / (missed + answered));
+    return words;
 }
 
 static json_t *states_json(const struct usage *usage)
@@ -181,6 +196,7 @@ json_t *tally_json(const struct tally *tally)
         json_pack("{ss sf ss}", "map", tally->map, "seconds", fsm_time_seconds(tally->view->time),
                   "result", bot_result_name(tally->view->result));
     json_object_update_new(summary, tally->is_strategy ? army_json(tally) : body_json(tally));
+    json_object_set_new(summary, "missed_ticks", json_integer(tally->missed_ticks));
     json_object_set_new(summary, "transitions", json_integer(tally->own.transitions));
     json_object_set_new(summary, "states", states_json(&tally->own));
     return summary;
@@ -224,6 +240,10 @@ void tally_print(const struct tally *tally, const char *name, FILE *out)
             "  score %d, kills %ld, deaths %ld, damage taken %ld, pickups %ld (%.1f a minute)\n",
             view->self.score, tally->kills, tally->deaths, tally->damage_taken, tally->pickups,
             seconds > 0 ? 60 * (double)tally->pickups / seconds : 0);
+    }
+    if (tally->missed_ticks) {
+        fprintf(out, "  %s\n",
+                describe_missed_ticks((double)tally->missed_ticks, (double)tally->ticks).text);
     }
     if (!tally->is_strategy || fsm_machine_state_count(tally->own.machine) > 1) {
         print_states(&tally->own, "state", view->time, out);

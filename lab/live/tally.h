@@ -2,6 +2,8 @@
 #ifndef LAB_LIVE_TALLY_H
 #define LAB_LIVE_TALLY_H
 
+#include "lab/base/fields.h"
+
 #include <botwright/bot/client.h>
 #include <botwright/fsm/trace.h>
 
@@ -34,7 +36,7 @@ struct tally {
     fsm_time counted_at;
     char map[BOT_NAME_SIZE];
     bool is_strategy;
-    long ticks;
+    long ticks, missed_ticks;
     long kills, deaths, pickups, damage_taken; ///< In a strategy game, of units.
     long survivors;                            ///< Own mobile units, in the last tick.
     struct usage own, units;
@@ -55,5 +57,11 @@ void tally_count(struct tally *tally);
 /// of memory.
 json_t *tally_json(const struct tally *tally);
 void tally_print(const struct tally *tally, const char *name, FILE *out);
+
+/// Whether the bot has missed so many of the game's ticks that its result is not its own doing.
+bool tally_has_missed_many(const struct tally *tally);
+
+/// "missed 12 of 400 ticks (3.0%)", for a bot that has answered the other 388.
+struct phrase describe_missed_ticks(double missed, double answered);
 
 #endif

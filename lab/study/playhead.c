@@ -78,8 +78,8 @@ static void update_minds(json_t *minds, json_t *changes)
 
 static void update_tick(json_t *tick, json_t *changes)
 {
-    static const char *const passing[] = {"events",        "answers", "level",
-                                          "unit_commands", "log",     "fired"};
+    static const char *const passing[] = {"events",        "missed_ticks", "answers", "level",
+                                          "unit_commands", "log",          "fired"};
     for (size_t i = 0; i < sizeof passing / sizeof *passing; i++) {
         json_object_del(tick, passing[i]);
     }

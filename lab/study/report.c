@@ -25,6 +25,7 @@ struct audit {
     json_t *totals;
     json_t *gaps;
     long ticks;
+    json_int_t missed_ticks;
 };
 
 /// Finds a row, or adds an empty one.
@@ -271,6 +272,7 @@ static void audit_tick(struct audit *audit)
     audit->units = json_incref(json_object_get(playhead->tick, "units"));
     audit->before = playhead->time;
     audit->ticks++;
+    audit->missed_ticks += (uint32_t)count_of(playhead->tick, "missed_ticks");
 }
 
 static json_t *losses_json(const json_t *counts)
@@ -338,6 +340,7 @@ json_t *report_recording(struct playhead *playhead)
         json_pack("{ss sf sI ss sI}", "bot", field_text(playhead->header, "bot"), "seconds",
                   fsm_time_seconds(playhead->time), "ticks", (json_int_t)audit.ticks, "result",
                   *result ? result : "unfinished", "reloads", (json_int_t)(machines - !!machines));
+    json_object_set_new(report, "missed_ticks", json_integer(audit.missed_ticks));
     json_object_set(report, "error", json_object_get(playhead->end, "error"));
     json_object_set_new(report, "gaps", audit.gaps);
     json_object_update_new(report, losses_json(audit.totals));

@@ -1,5 +1,6 @@
 // A recording's report in words.
 #include "lab/base/fields.h"
+#include "lab/live/tally.h"
 #include "lab/study/report.h"
 
 #include <math.h>
@@ -52,6 +53,10 @@ void report_print(const json_t *report, FILE *out)
     show_line(out, "  kills %.0f, deaths %.0f, damage taken %.0f, reloads %.0f",
               field_number(report, "kills"), field_number(report, "deaths"),
               field_number(report, "damage_taken"), field_number(report, "reloads"));
+    double missed = field_number(report, "missed_ticks");
+    if (missed > 0) {
+        show_line(out, "  %s", describe_missed_ticks(missed, field_number(report, "ticks")).text);
+    }
     FOR_EACH_ITEM(gap, json_object_get(report, "gaps")) {
         show_line(out, "  not counted: the ticks lost between %.10g and %.10g s",
                   field_number(gap, "after"), field_number(gap, "until"));

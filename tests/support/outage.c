@@ -76,7 +76,8 @@ void victim_expect_failure(struct victim *victim, const char *words)
 {
     process_finish(&victim->process, 0);
     ck_assert_int_eq(victim->process.status, 1);
-    const char *message = strstr(victim->process.err, "botwright: ");
+    const char *warning = strstr(victim->process.err, "botwright: warning: "); // Of missed ticks.
+    const char *message = strstr(warning ? warning + 1 : victim->process.err, "botwright: ");
     ck_assert_ptr_nonnull(message);
     message += strlen("botwright: ");
     ASSERT_CONTAINS(message, words);

@@ -9,6 +9,7 @@
 enum vice {
     REWINDS,
     FREEZES,
+    KEEPS_ITS_MISSED_TICKS,
     HIDES_SPAWNING,
     LISTS_ITSELF,
     LOSES_ITS_PLACE,
@@ -48,6 +49,10 @@ static bot_status sense(void *user, bot_observation *seen, bot_error *error)
     enum vice vice = spoilt->vice;
     bot_status status = spoilt->arena.sense(spoilt->arena.user, seen, error);
     seen->time = vice == FREEZES ? 0 : vice == REWINDS ? seen->time % FSM_MS(500) : seen->time;
+    if (vice == KEEPS_ITS_MISSED_TICKS) {
+        seen->time -= seen->time % FSM_MS(100);
+        seen->missed_ticks = 1;
+    }
     seen->event_count = vice == HIDES_SPAWNING ? 0 : seen->event_count;
     seen->self.position.y = vice == LOSES_ITS_PLACE ? NAN : seen->self.position.y;
     spoilt->score = seen->scores[0];
@@ -106,6 +111,7 @@ FSM_TEST(each_vice_breaks_its_clause)
         {REWINDS, BOT_CLAUSE_SENSING, "spoilt, tick 10: time runs backwards"},
         {FREEZES, BOT_CLAUSE_SENSING, "time stands still"},
         {FREEZES, BOT_CLAUSE_TURNING, "time stands still"},
+        {KEEPS_ITS_MISSED_TICKS, BOT_CLAUSE_SENSING, "missed though no time has passed"},
         {HIDES_SPAWNING, BOT_CLAUSE_SENSING, "no BOT_EVENT_SPAWNED"},
         {LISTS_ITSELF, BOT_CLAUSE_SENSING, "among the other players"},
         {LOSES_ITS_PLACE, BOT_CLAUSE_WALKING, "`self` has a field out of range"},

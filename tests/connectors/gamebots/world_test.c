@@ -199,3 +199,26 @@ FSM_TEST(a_weapon_is_asked_for_once_and_one_that_charges_is_let_go)
     ASSERT_CONTAINS(orders(&controls, world, fire), "SHOOT {");
     gb_world_destroy(world);
 }
+
+FSM_TEST(batches_that_are_passed_over_or_that_an_even_server_leaves_out_are_missed)
+{
+    struct gb_world *world = enter();
+    ck_assert_uint_eq(hear(world, "END {Time 9.25}\n").missed_ticks, 0);
+    ck_assert_uint_eq(hear(world, "END {Time 9.3}\nEND {Time 9.35}\n").missed_ticks, 1);
+    ck_assert_uint_eq(hear(world, "END {Time 9.4}\n").missed_ticks, 0);
+    ck_assert_uint_eq(hear(world, "END {Time 9.6}\n").missed_ticks, 3);
+    ck_assert_uint_eq(hear(world, "DIE\nPONG {Time 10}\n").missed_ticks, 0);
+    ck_assert_uint_eq(hear(world, "SPW\nEND {Time 12}\n").missed_ticks, 0);
+    ck_assert_uint_eq(hear(world, "GAMERESTART {Finished True}\nEND {Time 15}\n").missed_ticks, 0);
+    gb_world_destroy(world);
+}
+
+FSM_TEST(the_long_steps_of_an_uneven_server_are_no_missed_ticks)
+{
+    struct gb_world *world = enter();
+    ck_assert_uint_eq(hear(world, "END {Time 9.06}\n").missed_ticks, 0);
+    ck_assert_uint_eq(hear(world, "END {Time 9.11}\n").missed_ticks, 0);
+    ck_assert_uint_eq(hear(world, "END {Time 9.26}\n").missed_ticks, 0);
+    ck_assert_uint_eq(hear(world, "END {Time 9.36}\nEND {Time 9.43}\n").missed_ticks, 1);
+    gb_world_destroy(world);
+}

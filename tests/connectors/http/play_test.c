@@ -162,11 +162,12 @@ FSM_TEST(a_stalled_bot_holds_nobody_up_and_misses_no_event)
     for (int tick = 0; tick < 200; tick++) {
         char line[16];
         snprintf(line, sizeof line, "%d", tick);
-        rig_sense(&busy);
+        ck_assert_uint_eq(rig_sense(&busy).missed_ticks, 0);
         rig_act(&busy, (bot_command){.say = line});
     }
     bot_observation seen = rig_sense(&stalled);
     ck_assert_int_eq(seen.time, 200 * FSM_MS(50));
+    ck_assert_uint_eq(seen.missed_ticks, 200);
     ck_assert_uint_eq(seen.event_count, 1 + 200);
     ck_assert_str_eq(seen.events[1].text, "0");
     ck_assert_str_eq(seen.events[200].text, "199");

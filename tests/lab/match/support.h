@@ -4,6 +4,7 @@
 
 #include "tests/support/process.h"
 #include "tests/support/scratch.h"
+#include "tests/support/small_bot.h"
 
 #include <botwright/fsm/check.h>
 
@@ -21,9 +22,5 @@ const char *ask(const char *db, const char *sql);
 #define EXPECT_ANSWER(db, sql, text) ck_assert_str_eq(ask(db, sql), text)
 
 void expect_same_rows(const char *db, const char *other_db);
-
-/// Writes a bot with one state, whose `run` has these statements, and returns its path. They see
-/// `me`, and the parameter `knob`, which is 1.
-const char *write_bot(const char *file, const char *statements);
 
 #endif
