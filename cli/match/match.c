@@ -19,7 +19,7 @@ static const struct option_def options[] = {
     {"server", "URL", "arena:MAP (arena:yard), openarena:MAP or zeroad:SCENARIO; may be repeated"},
     {"opponents", "LIST", "the game's own players that enter too: fight,wander or Sarge:5"},
     {"against", "NAME", "everyone plays only this entrant (a round robin)"},
-    {"games", "N", "for each two that meet, in pairs with the sides swapped (100)"},
+    {"games", "N", "for each two that meet on each game, in pairs with the sides swapped (100)"},
     {"seconds", "S", "game time, after which the score decides (120)"},
     {"score-limit", "N", "end a game when a side reaches this score"},
     {"mode", "dm|tdm|ctf", "deathmatch, team deathmatch or capture the flag (dm)"},

@@ -3,6 +3,8 @@
 #include "lab/base/fields.h"
 #include "lab/match/schedule.h"
 
+#include <botwright/game.h>
+
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -10,25 +12,62 @@
 
 /// What each kind of game has unless told otherwise.
 static const struct game_kind {
-    const char *scheme;
+    const char *scheme, *title;
     const char *opponent;
     int seconds;
 } game_kinds[] = {
-    {"arena:", "fight", 120},
-    {"openarena:", "Sarge:3", 120},
-    {"zeroad:", "attack-move", 600},
+    [GAME_ARENA] = {"arena", "the arena", "fight", 120},
+    [GAME_OPENARENA] = {"openarena", "OpenArena", "Sarge:3", 120},
+    [GAME_ZEROAD] = {"zeroad", "0 A.D.", "attack-move", 600},
 };
 
-static const struct game_kind *kind_of(const char *url)
+enum game_id server_game(const char *url)
 {
-    for (size_t i = 0; i < sizeof game_kinds / sizeof *game_kinds; i++) {
-        size_t length = strlen(game_kinds[i].scheme);
-        if (strncasecmp(url, game_kinds[i].scheme, length) == 0 &&
-            strncmp(url + length, "//", 2) != 0) {
-            return &game_kinds[i];
+    for (enum game_id game = 0; game < GAME_IDS; game++) {
+        size_t length = strlen(game_scheme(game));
+        if (strncasecmp(url, game_scheme(game), length) == 0 && url[length] == ':' &&
+            strncmp(url + length, "://", 3) != 0) {
+            return game;
         }
     }
-    return NULL;
+    return GAME_IDS;
+}
+
+const char *game_scheme(enum game_id game)
+{
+    return game_kinds[game].scheme;
+}
+
+const char *game_title(enum game_id game)
+{
+    return game_kinds[game].title;
+}
+
+size_t experiment_count_servers(const struct experiment *experiment, enum game_id game)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < experiment->server_count; i++) {
+        count += server_game(experiment->servers[i]) == game;
+    }
+    return count;
+}
+
+const char *experiment_server(const struct experiment *experiment, enum game_id game, size_t turn)
+{
+    const char *servers[MAX_SERVERS];
+    size_t count = 0;
+    for (size_t i = 0; i < experiment->server_count; i++) {
+        if (server_game(experiment->servers[i]) == game) {
+            servers[count++] = experiment->servers[i];
+        }
+    }
+    return count ? servers[turn % count] : NULL;
+}
+
+bool experiment_is_mixed(const struct experiment *experiment)
+{
+    return experiment_count_servers(experiment, server_game(experiment->servers[0])) <
+           experiment->server_count;
 }
 
 bot_status experiment_locate(const struct experiment *experiment, size_t entrant, bot_status status,
@@ -138,14 +177,32 @@ static struct phrase describe(const struct entrant *entrant)
     return phrase;
 }
 
+/// `entrant_count` if none has the name.
+static size_t find_entrant(const struct experiment *experiment, const char *name)
+{
+    size_t i = 0;
+    while (i < experiment->entrant_count && strcmp(experiment->entrants[i].name, name) != 0) {
+        i++;
+    }
+    return i;
+}
+
 static bool is_taken(const struct experiment *experiment, const char *name)
 {
-    for (size_t i = 0; i < experiment->entrant_count; i++) {
-        if (strcmp(experiment->entrants[i].name, name) == 0) {
-            return true;
+    return find_entrant(experiment, name) < experiment->entrant_count;
+}
+
+size_t experiment_anchor(const struct experiment *experiment, enum game_id game)
+{
+    const struct entrant *entrants = experiment->entrants;
+    size_t i = find_entrant(experiment, experiment->against);
+    if (i < experiment->entrant_count && !entrant_plays(&entrants[i], game)) {
+        i = 0;
+        while (i < experiment->entrant_count && (*entrants[i].bot || entrants[i].game != game)) {
+            i++;
         }
     }
-    return false;
+    return i;
 }
 
 /// A name that we made up gets a number if it is taken; one that the user chose must be new.
@@ -225,14 +282,17 @@ bot_status experiment_add(struct experiment *experiment, const struct entrant *e
 
 bot_status experiment_add_server(struct experiment *experiment, const char *url, bot_error *error)
 {
-    if (!kind_of(url)) {
+    enum game_id game = server_game(url);
+    if (game == GAME_IDS) {
         return bot_fail(error, BOT_ERROR_ARGUMENT,
                         "a tournament starts its own games, so its server is arena:MAP, "
                         "openarena:MAP or zeroad:SCENARIO, not \"%s\"",
                         url);
     }
-    if (experiment->server_count && kind_of(url) != kind_of(experiment->servers[0])) {
-        return bot_fail(error, BOT_ERROR_ARGUMENT, "%s and %s are not of one game",
+    if (experiment->server_count &&
+        (game == GAME_ZEROAD) != (server_game(experiment->servers[0]) == GAME_ZEROAD)) {
+        return bot_fail(error, BOT_ERROR_ARGUMENT,
+                        "%s and %s cannot be in one experiment: 0 A.D. does not mix with shooters",
                         experiment->servers[0], url);
     }
     if (experiment->server_count == MAX_SERVERS) {
@@ -254,6 +314,51 @@ static void make_absolute(char *path, size_t size)
     }
 }
 
+/// The arena is asked whether it has the opponent. OpenArena's characters depend on what is
+/// installed, which must not decide the schedule, so any other is taken to be one of those.
+static bot_status find_home(struct entrant *opponent, bot_error *error)
+{
+    bot_game *arena;
+    bot_join_options options = {.game.opponents = "none"};
+    bot_status status = bot_game_open("arena:", &options, &arena, error);
+    status =
+        status ? status : bot_game_add_opponent(arena, opponent->opponent, BOT_TEAM_NONE, error);
+    bot_game_close(arena);
+    opponent->game = status ? GAME_OPENARENA : GAME_ARENA;
+    return status == BOT_ERROR_ARGUMENT ? BOT_OK : status;
+}
+
+/// Whether a bot would be alone on the game.
+static bool lacks_opponent(const struct experiment *experiment, enum game_id game)
+{
+    size_t bots = 0, players = 0;
+    for (size_t i = 0; i < experiment->entrant_count; i++) {
+        bots += *experiment->entrants[i].bot != '\0';
+        players += entrant_plays(&experiment->entrants[i], game);
+    }
+    return bots == 1 && players == 1 && experiment_count_servers(experiment, game);
+}
+
+static bot_status fill_in_opponents(struct experiment *experiment, bot_error *error)
+{
+    bot_status status = BOT_OK;
+    for (size_t i = 0; i < experiment->entrant_count && !status; i++) {
+        struct entrant *entrant = &experiment->entrants[i];
+        entrant->game = server_game(experiment->servers[0]);
+        if (*entrant->opponent && experiment_is_mixed(experiment)) {
+            status = find_home(entrant, error);
+        }
+    }
+    for (enum game_id game = 0; game < GAME_IDS && !status; game++) {
+        if (lacks_opponent(experiment, game)) {
+            struct entrant opponent = {.game = game};
+            bot_text_copy(opponent.opponent, sizeof opponent.opponent, game_kinds[game].opponent);
+            status = experiment_add(experiment, &opponent, NULL, 0, error);
+        }
+    }
+    return status;
+}
+
 static bot_status fill_in(struct experiment *experiment, bot_error *error)
 {
     bot_status status = BOT_OK;
@@ -261,19 +366,17 @@ static bot_status fill_in(struct experiment *experiment, bot_error *error)
         bool has_flags = experiment->mode == BOT_MODE_CAPTURE_THE_FLAG;
         status = experiment_add_server(experiment, has_flags ? "arena:forts" : "arena:yard", error);
     }
-    const struct game_kind *kind = kind_of(experiment->servers[0]);
-    if (!status && experiment->entrant_count == 1 && *experiment->entrants[0].bot) {
-        struct entrant *opponent = &experiment->entrants[MAX_ENTRANTS - 1];
-        snprintf(opponent->opponent, sizeof opponent->opponent, "%s", kind->opponent);
-        status = experiment_add(experiment, opponent, NULL, 0, error);
-    }
+    const struct game_kind *kind = &game_kinds[server_game(experiment->servers[0])];
+    status = status ? status : fill_in_opponents(experiment, error);
     for (size_t i = 0; i < experiment->entrant_count; i++) {
         make_absolute(experiment->entrants[i].bot, PATH_MAX);
         make_absolute(experiment->entrants[i].machine, PATH_MAX);
     }
-    for (size_t i = 0; kind == game_kinds && i < experiment->server_count; i++) {
-        size_t length = strlen(kind->scheme);
-        make_absolute(experiment->servers[i] + length, PATH_MAX - length);
+    for (size_t i = 0; i < experiment->server_count; i++) {
+        if (server_game(experiment->servers[i]) == GAME_ARENA) {
+            size_t length = strlen("arena:");
+            make_absolute(experiment->servers[i] + length, PATH_MAX - length);
+        }
     }
     int team_size = experiment->mode == BOT_MODE_DEATHMATCH ? 1 : 3;
     int64_t games = experiment->has_sprt ? 100 * DEFAULT_GAMES : DEFAULT_GAMES;
@@ -323,9 +426,22 @@ static bot_status check_field(const struct experiment *experiment, bot_error *er
         return bot_fail(error, BOT_ERROR_ARGUMENT,
                         "nobody meets: that takes two entrants, of which one is a bot");
     }
+    for (enum game_id game = 0; game < GAME_IDS; game++) {
+        if (experiment_count_servers(experiment, game) && !schedule_pairings_on(experiment, game)) {
+            return bot_fail(error, BOT_ERROR_ARGUMENT,
+                            "nobody meets on %s, where \"%s\" does not play; enter one of that "
+                            "game's own opponents too, such as %s",
+                            game_title(game), experiment->against, game_kinds[game].opponent);
+        }
+    }
     if (experiment->games < 0 || experiment->games > MAX_GAMES / pairings) {
         return bot_fail(error, BOT_ERROR_ARGUMENT, "an experiment can have at most %d games in all",
                         MAX_GAMES);
+    }
+    if (experiment->has_sprt && experiment_is_mixed(experiment)) {
+        return bot_fail(error, BOT_ERROR_ARGUMENT,
+                        "the sequential test gives one verdict, and the arena and OpenArena may "
+                        "disagree; test on each in an experiment of its own");
     }
     if (experiment->has_sprt && experiment->entrant_count != 2) {
         return bot_fail(error, BOT_ERROR_ARGUMENT,

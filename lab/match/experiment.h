@@ -25,6 +25,14 @@ enum {
     DEFAULT_GAMES = 100,
 };
 
+/// The games that an experiment can be played on. The first two may be mixed.
+enum game_id {
+    GAME_ARENA,
+    GAME_OPENARENA,
+    GAME_ZEROAD,
+    GAME_IDS,
+};
+
 /// A bot with its changes, or one of the game's own players.
 struct entrant {
     char name[ENTRANT_NAME_SIZE];
@@ -41,6 +49,7 @@ struct entrant {
     size_t off_count;
     char family[ENTRANT_NAME_SIZE]; ///< What all the entrants of one sweep are called, or "".
     int line;                       ///< Where its experiment's file declares it, or 0.
+    enum game_id game;              ///< An opponent's, once the experiment is complete.
 };
 
 /// A parameter, and the values to try.
@@ -57,11 +66,11 @@ struct experiment {
     struct entrant entrants[MAX_ENTRANTS];
     size_t entrant_count;
     char against[ENTRANT_NAME_SIZE]; ///< If not "", the others play this entrant and no one else.
-    char servers[MAX_SERVERS][PATH_MAX]; ///< The pairs of games take them in turn.
+    char servers[MAX_SERVERS][PATH_MAX]; ///< Those of one game take turns.
     size_t server_count;
     bot_mode mode;
     int team_size; ///< Copies of an entrant on its side.
-    int64_t games; ///< For each two that meet. Even.
+    int64_t games; ///< For each two that meet, on each game. Even.
     uint64_t seed;
     fsm_time time_limit;
     int score_limit;
@@ -83,6 +92,30 @@ bot_status experiment_complete(struct experiment *experiment, bot_error *error);
 /// Returns `status`. If that is a failure, puts the entrant's file and line before its message.
 bot_status experiment_locate(const struct experiment *experiment, size_t entrant, bot_status status,
                              bot_error *error);
+
+/// GAME_IDS for a server that a tournament cannot start.
+enum game_id server_game(const char *url);
+
+/// As its URLs begin, "openarena"; and for a sentence, "OpenArena".
+const char *game_scheme(enum game_id game);
+const char *game_title(enum game_id game);
+
+size_t experiment_count_servers(const struct experiment *experiment, enum game_id game);
+
+/// The game's server for its `turn`, which counts from 0 and goes round. NULL if it has none.
+const char *experiment_server(const struct experiment *experiment, enum game_id game, size_t turn);
+
+/// Whether it has servers of more than one game.
+bool experiment_is_mixed(const struct experiment *experiment);
+
+static inline bool entrant_plays(const struct entrant *entrant, enum game_id game)
+{
+    return *entrant->bot || entrant->game == game;
+}
+
+/// The entrant whom the others play on a game: the one that `against` names, or if that is another
+/// game's own opponent, this game's first. `entrant_count` if there is none.
+size_t experiment_anchor(const struct experiment *experiment, enum game_id game);
 
 /// "dm", "tdm" or "ctf".
 const char *experiment_mode_name(bot_mode mode);

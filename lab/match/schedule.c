@@ -1,22 +1,22 @@
 #include "lab/match/schedule.h"
 
-#include <string.h>
-
-static bool do_meet(const struct experiment *experiment, size_t first, size_t second)
+static bool do_meet(const struct experiment *experiment, enum game_id game, size_t anchor,
+                    size_t first, size_t second)
 {
     const struct entrant *a = &experiment->entrants[first], *b = &experiment->entrants[second];
-    const char *against = experiment->against;
-    return (*a->bot || *b->bot) &&
-           (!*against || !strcmp(a->name, against) || !strcmp(b->name, against));
+    return (*a->bot || *b->bot) && entrant_plays(a, game) && entrant_plays(b, game) &&
+           (!*experiment->against || first == anchor || second == anchor);
 }
 
-/// Counts the pairings, and finds the one at place `wanted` among them.
-static int64_t find_pairing(const struct experiment *experiment, int64_t wanted, size_t found[2])
+/// Counts a game's pairings, and finds the one at place `wanted` among them.
+static int64_t find_pairing(const struct experiment *experiment, enum game_id game, int64_t wanted,
+                            size_t found[2])
 {
+    size_t anchor = experiment_anchor(experiment, game);
     int64_t count = 0;
     for (size_t first = 0; first < experiment->entrant_count; first++) {
         for (size_t second = first + 1; second < experiment->entrant_count; second++) {
-            if (do_meet(experiment, first, second) && count++ == wanted) {
+            if (do_meet(experiment, game, anchor, first, second) && count++ == wanted) {
                 found[0] = first;
                 found[1] = second;
             }
@@ -25,9 +25,20 @@ static int64_t find_pairing(const struct experiment *experiment, int64_t wanted,
     return count;
 }
 
+int64_t schedule_pairings_on(const struct experiment *experiment, enum game_id game)
+{
+    return experiment_count_servers(experiment, game)
+               ? find_pairing(experiment, game, -1, (size_t[2]){0})
+               : 0;
+}
+
 int64_t schedule_pairing_count(const struct experiment *experiment)
 {
-    return find_pairing(experiment, -1, (size_t[2]){0});
+    int64_t count = 0;
+    for (enum game_id game = 0; game < GAME_IDS; game++) {
+        count += schedule_pairings_on(experiment, game);
+    }
+    return count;
 }
 
 int64_t schedule_game_count(const struct experiment *experiment)
@@ -43,20 +54,42 @@ static uint64_t scramble(uint64_t bits)
     return bits ^ bits >> 33;
 }
 
-struct fixture schedule_fixture(const struct experiment *experiment, int64_t game)
+/// A pair's place in the schedule, counted from 0.
+struct slot {
+    int64_t round;
+    enum game_id game;
+    int64_t pairing; ///< Among that game's.
+};
+
+static struct slot find_slot(const struct experiment *experiment, int64_t pair)
 {
     int64_t pairings = schedule_pairing_count(experiment);
-    int64_t pair = pair_of(game);
-    size_t round = (size_t)((pair - 1) / (pairings ? pairings : 1));
+    if (pairings == 0) {
+        return (struct slot){0};
+    }
+    struct slot slot = {.round = (pair - 1) / pairings};
+    // In a fixed order some shards would get all the games of the slower kind.
+    uint64_t shift = experiment_is_mixed(experiment) ? scramble((uint64_t)slot.round) >> 32 : 0;
+    slot.pairing = (pair - 1 + (int64_t)shift) % pairings;
+    while (slot.pairing >= schedule_pairings_on(experiment, slot.game)) {
+        slot.pairing -= schedule_pairings_on(experiment, slot.game++);
+    }
+    return slot;
+}
+
+struct fixture schedule_fixture(const struct experiment *experiment, int64_t game)
+{
+    struct slot slot = find_slot(experiment, pair_of(game));
     size_t found[2] = {0};
-    find_pairing(experiment, pair - 1 - (int64_t)round * pairings, found);
+    int64_t pairings = find_pairing(experiment, slot.game, slot.pairing, found);
+    int64_t pair_on_its_game = slot.round * pairings + slot.pairing + 1;
     bool is_swapped = game % 2 == 0;
     return (struct fixture){
         .game = game,
-        .pair = pair,
+        .pair = pair_of(game),
         // Each pair has its own, so that pairs are independent. A spreadsheet keeps 15 digits.
-        .seed = scramble(scramble(experiment->seed) + (uint64_t)pair) >> 16,
-        .server = experiment->servers[round % experiment->server_count],
+        .seed = scramble(scramble(experiment->seed) + (uint64_t)pair_on_its_game) >> 16,
+        .server = experiment_server(experiment, slot.game, (size_t)slot.round),
         .sides = {found[is_swapped], found[!is_swapped]},
     };
 }

@@ -2,6 +2,7 @@
 //
 // Games 1 and 2 are the first pair: the same seed, with the sides swapped. Pairs go round all the
 // pairings before any meets again, so asking for more games changes none of the earlier ones.
+// Where the arena and OpenArena are mixed, each gets the very pairs that it would get alone.
 #ifndef LAB_MATCH_SCHEDULE_H
 #define LAB_MATCH_SCHEDULE_H
 
@@ -22,6 +23,9 @@ struct shard {
 };
 
 /// The game's own opponents do not meet each other.
+int64_t schedule_pairings_on(const struct experiment *experiment, enum game_id game);
+
+/// Two that meet on two games count twice.
 int64_t schedule_pairing_count(const struct experiment *experiment);
 
 int64_t schedule_game_count(const struct experiment *experiment);

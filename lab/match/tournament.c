@@ -34,6 +34,20 @@ static bot_status rehearse(const struct tournament *tournament, size_t entrant, 
                                    : BOT_OK;
 }
 
+static bot_status rehearse_entrant(const struct tournament *tournament, size_t index,
+                                   bot_error *error)
+{
+    const struct experiment *experiment = tournament->setup.roster->experiment;
+    const struct entrant *entrant = &experiment->entrants[index];
+    const char *server = *entrant->bot ? NULL : experiment_server(experiment, entrant->game, 0);
+    bot_status status = rehearse(tournament, index, server, error);
+    if (status == BOT_ERROR_NOT_FOUND && server && experiment_is_mixed(experiment) && error) {
+        bot_fail(error, status, "neither the arena nor OpenArena has the opponent \"%s\": %s",
+                 entrant->opponent, error->message);
+    }
+    return experiment_locate(experiment, index, status, error);
+}
+
 bot_status tournament_rehearse(const struct tournament *tournament, bot_error *error)
 {
     const struct experiment *experiment = tournament->setup.roster->experiment;
@@ -46,8 +60,7 @@ bot_status tournament_rehearse(const struct tournament *tournament, bot_error *e
         status = rehearse(tournament, a_bot, experiment->servers[i], error);
     }
     for (size_t i = 0; i < experiment->entrant_count && !status; i++) {
-        const char *server = *experiment->entrants[i].bot ? NULL : experiment->servers[0];
-        status = experiment_locate(experiment, i, rehearse(tournament, i, server, error), error);
+        status = rehearse_entrant(tournament, i, error);
     }
     return status;
 }

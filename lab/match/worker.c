@@ -59,10 +59,15 @@ static _Noreturn void work(const struct worker *worker, int pipe)
     const struct worker_setup *setup = worker->setup;
     struct letter letter = {0};
     struct outcome *outcome = NULL;
+    struct keepsakes keepsakes = setup->keepsakes;
+    if (worker->fixture.game && server_game(worker->fixture.server) == GAME_ARENA &&
+        experiment_is_mixed(setup->roster->experiment)) {
+        keepsakes.server_logs = NULL; // They are meant for the other game.
+    }
     letter.error.status =
         worker->fixture.game
-            ? referee_play(setup->roster, worker->fixture, &setup->keepsakes, worker->pulse,
-                           &outcome, &letter.error)
+            ? referee_play(setup->roster, worker->fixture, &keepsakes, worker->pulse, &outcome,
+                           &letter.error)
             : referee_rehearse(setup->roster, worker->fixture, worker->pulse, &letter.error);
     if (outcome) {
         letter.outcome_size =

@@ -3,6 +3,7 @@
 #include "lab/standings/table.h"
 
 #include <math.h>
+#include <string.h>
 
 static json_t *conclude_duel(const json_t *meeting, const json_t *bots)
 {
@@ -77,6 +78,80 @@ json_t *conclude(const json_t *standings)
     if (forfeits > 0) {
         json_array_append_new(sentences,
                               json_sprintf("Games lost by forfeit, which count: %.0f.", forfeits));
+    }
+    return sentences;
+}
+
+/// How the pairings that were played on both games came out.
+struct agreement {
+    int shared;
+    int same, opposite; ///< Those that show a lead on both.
+    int one_sided;      ///< Those that show a lead on one.
+};
+
+static void compare_meetings(struct agreement *agreement, const json_t *one, const json_t *other)
+{
+    const char *leader = field_text(one, "stronger"), *other_leader = field_text(other, "stronger");
+    agreement->shared++;
+    if (*leader && *other_leader) {
+        bool is_same = strcmp(leader, other_leader) == 0;
+        agreement->same += is_same;
+        agreement->opposite += !is_same;
+    } else {
+        agreement->one_sided += *leader || *other_leader;
+    }
+}
+
+static struct agreement compare_games(const json_t *parts)
+{
+    json_t *first = json_object(); // Its meetings, by the two names.
+    struct agreement agreement = {0};
+    FOR_EACH_ITEM(part, parts) {
+        FOR_EACH_ITEM(meeting, json_object_get(part, "head_to_head")) {
+            struct phrase names = {""};
+            phrase_add(&names, "%s\n%s", field_text(meeting, "bot"),
+                       field_text(meeting, "opponent"));
+            const json_t *earlier = json_object_get(first, names.text);
+            if (earlier) {
+                compare_meetings(&agreement, earlier, meeting);
+            } else {
+                json_object_set(first, names.text, meeting);
+            }
+        }
+    }
+    json_decref(first);
+    return agreement;
+}
+
+static json_t *conclude_agreement(struct agreement agreement)
+{
+    if (agreement.shared > 1) {
+        return json_sprintf("Of the %d pairings played on both games, %d show the same leader on "
+                            "both, %d opposite leaders, and %d a leader on only one.",
+                            agreement.shared, agreement.same, agreement.opposite,
+                            agreement.one_sided);
+    }
+    return json_string(
+        agreement.same       ? "The lead carries over: both games show it."
+        : agreement.opposite ? "The lead does not carry over: the games show "
+                               "opposite leaders."
+        : agreement.one_sided
+            ? "Only one game shows a lead, which does not prove that the games differ."
+            : "Neither game shows a lead.");
+}
+
+json_t *conclude_games_apart(const json_t *parts)
+{
+    json_t *sentences = json_array();
+    FOR_EACH_ITEM(part, parts) {
+        json_t *verdict = join_texts(json_object_get(part, "conclusion"), NULL, " ");
+        json_array_append_new(
+            sentences, json_sprintf("On %s: %s", field_text(part, "game_title"), text_of(verdict)));
+        json_decref(verdict);
+    }
+    struct agreement agreement = compare_games(parts);
+    if (agreement.shared) {
+        json_array_append_new(sentences, conclude_agreement(agreement));
     }
     return sentences;
 }

@@ -7,4 +7,7 @@
 /// A new array of strings: who is ahead, and then whatever qualifies that.
 json_t *conclude(const json_t *standings);
 
+/// Likewise from the standings on two games: each one's verdict, and whether they agree.
+json_t *conclude_games_apart(const json_t *parts);
+
 #endif

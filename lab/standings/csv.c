@@ -24,6 +24,17 @@ static const char *const *const keys_of[] = {
                        "score", "kills", "deaths", "damage_taken", "pickups", "forfeit", "signal"),
 };
 
+/// Where in the standings a table's rows are: in a list, or in each of the groups in that list.
+static const struct source {
+    const char *list;
+    const char *heading, *name, *rows; ///< For groups: their column, and two keys of each.
+} sources[] = {
+    [CSV_BOTS] = {"bots"},
+    [CSV_HEAD_TO_HEAD] = {"head_to_head"},
+    [CSV_STATES] = {"bots", "bot", "name", "states"},
+    [CSV_SERVERS] = {"servers", "server", "server", "bots"},
+};
+
 static const char every_side[] = "SELECT games.*, side, name AS bot, points, score, kills, deaths,"
                                  " damage_taken, pickups FROM games JOIN sides USING (game)"
                                  " JOIN bots USING (bot) ORDER BY game, side";
@@ -117,26 +128,37 @@ static bool print_row(json_t *row, void *user)
     return true;
 }
 
-/// The rows that each group has under `list`, after a column with the group's own `name`.
-static void print_groups(struct sheet *sheet, const char *heading, const json_t *groups,
-                         const char *name, const char *list)
+/// A column before the row's own, which says what the row belongs to. Does nothing for NULL.
+static void print_label(const struct sheet *sheet, const char *text)
 {
-    fprintf(sheet->out, "%s,", heading);
-    print_headings(sheet);
-    FOR_EACH_ITEM(group, groups) {
-        FOR_EACH_ITEM(row, json_object_get(group, list)) {
-            print_text(field_text(group, name), sheet->out);
-            fputc(',', sheet->out);
-            print_row(row, sheet);
-        }
+    if (text) {
+        print_text(text, sheet->out);
+        fputc(',', sheet->out);
     }
 }
 
-static void print_rows(struct sheet *sheet, const json_t *rows)
+static void print_rows(struct sheet *sheet, const json_t *rows, const char *scheme,
+                       const char *group)
 {
-    print_headings(sheet);
     FOR_EACH_ITEM(row, rows) {
+        print_label(sheet, scheme);
+        print_label(sheet, group);
         print_row(row, sheet);
+    }
+}
+
+/// The table's rows from the standings on one game, whose scheme may be NULL.
+static void print_game(struct sheet *sheet, const json_t *standings, const struct source *source,
+                       const char *scheme)
+{
+    const json_t *list = json_object_get(standings, source->list);
+    if (!source->heading) {
+        print_rows(sheet, list, scheme, NULL);
+        return;
+    }
+    FOR_EACH_ITEM(group, list) {
+        print_rows(sheet, json_object_get(group, source->rows), scheme,
+                   field_text(group, source->name));
     }
 }
 
@@ -144,22 +166,22 @@ bot_status standings_print_csv(const json_t *standings, const struct store *stor
                                enum csv_table table, FILE *out, bot_error *error)
 {
     struct sheet sheet = {out, keys_of[table]};
-    switch (table) {
-    case CSV_BOTS:
-        print_rows(&sheet, json_object_get(standings, "bots"));
-        break;
-    case CSV_HEAD_TO_HEAD:
-        print_rows(&sheet, json_object_get(standings, "head_to_head"));
-        break;
-    case CSV_STATES:
-        print_groups(&sheet, "bot", json_object_get(standings, "bots"), "name", "states");
-        break;
-    case CSV_SERVERS:
-        print_groups(&sheet, "server", json_object_get(standings, "servers"), "server", "bots");
-        break;
-    case CSV_GAMES:
+    if (table == CSV_GAMES) {
         print_headings(&sheet);
         return rows_visit(store, (struct query){.sql = every_side}, print_row, &sheet, error);
+    }
+    const struct source *source = &sources[table];
+    const json_t *parts = json_object_get(standings, "by_game");
+    fputs(parts ? "scheme," : "", out);
+    if (source->heading) {
+        fprintf(out, "%s,", source->heading);
+    }
+    print_headings(&sheet);
+    if (!parts) {
+        print_game(&sheet, standings, source, NULL);
+    }
+    FOR_EACH_ITEM(part, parts) {
+        print_game(&sheet, part, source, field_text(part, "scheme"));
     }
     return BOT_OK;
 }

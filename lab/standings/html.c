@@ -16,8 +16,10 @@ static const char style[] =
     "h1{font-size:1.7rem;margin:0}h2{font-size:1.2rem;margin:2.2rem 0 .2rem}"
     "h3,summary,figcaption{font-size:1rem;font-weight:600;margin:.7rem 0 .2rem}"
     "summary{cursor:pointer}p{margin:.2rem 0 .7rem}.note{color:var(--faint)}\n"
+    "section{margin-top:2.5rem;padding-top:1rem;border-top:2px solid var(--faint)}"
+    "section h1{font-size:1.45rem}\n"
     ".lead{border-left:4px solid rgb(var(--above));background:rgb(var(--above)/.08);"
-    "padding:.7rem 1rem .2rem;margin:1rem 0}.lead p:first-child{font-size:1.2rem}\n"
+    "padding:.7rem 1rem .2rem;margin:1rem 0}.lead p:first-child,.mixed p{font-size:1.2rem}\n"
     ".scroll{overflow-x:auto}table{border-collapse:collapse;width:100%;font-size:14px;"
     "font-variant-numeric:tabular-nums}\n"
     "td,th{padding:.2rem .55rem;text-align:right;white-space:nowrap;"
@@ -56,7 +58,9 @@ static void print_opening(const json_t *standings, FILE *out)
             style);
     markup_between("<title>", title, "</title></head>\n<body>", out);
     markup_between("<h1>", title, "</h1>\n", out);
-    markup_between("<p class=note>", describe_games(standings).text, "</p>\n<div class=lead>", out);
+    markup_between("<p class=note>", describe_games(standings).text, "</p>\n", out);
+    fputs(json_object_get(standings, "by_game") ? "<div class='lead mixed'>" : "<div class=lead>",
+          out);
     FOR_EACH_ITEM(sentence, json_object_get(standings, "conclusion")) {
         markup_between("<p>", text_of(sentence), "</p>", out);
     }
@@ -146,7 +150,7 @@ static void print_results(const json_t *standings, const json_t *ranking, FILE *
 {
     begin_section("Results", "Rates count whole pairs of games; totals count every game.", out);
     markup_table(ranking, bot_columns, out);
-    FOR_EACH_ITEM(server, json_object_get(standings, "servers")) {
+    FOR_EACH_ITEM(server, servers_to_show(standings)) {
         markup_between("<h3>On ", field_text(server, "server"), "</h3>\n", out);
         markup_table(json_object_get(server, "bots"), server_columns, out);
     }
@@ -192,17 +196,31 @@ static void print_forfeits(const json_t *standings, FILE *out)
     }
 }
 
-void standings_print_html(const json_t *standings, FILE *out)
+static void print_sections(const json_t *standings, FILE *out)
 {
     const json_t *bots = json_object_get(standings, "bots");
     json_t *ranking = rank_bots(bots);
-    print_opening(standings, out);
     print_ranking(standings, ranking, out);
     print_sweeps(bots, out);
     print_results(standings, ranking, out);
     print_states(ranking, out);
     print_forfeits(standings, out);
+    json_decref(ranking);
+}
+
+void standings_print_html(const json_t *standings, FILE *out)
+{
+    const json_t *parts = json_object_get(standings, "by_game");
+    print_opening(standings, out);
+    if (!parts) {
+        print_sections(standings, out);
+    }
+    FOR_EACH_ITEM(part, parts) {
+        markup_between("<section><h1>On ", field_text(part, "game_title"), "</h1>\n", out);
+        markup_between("<p class=note>", describe_games(part).text, "</p>\n", out);
+        print_sections(part, out);
+        fputs("</section>\n", out);
+    }
     markup_between("<p class=note><br>Played by Botwright ", field_text(standings, "version"),
                    ".</p>\n</body></html>\n", out);
-    json_decref(ranking);
 }

@@ -4,6 +4,9 @@
 
 #include "lab/match/store.h"
 
+/// Picks rows of `games` by ?1, which is a server or a game's scheme.
+#define IS_PLAYED_THERE "?1 IN (server, lower(substr(server, 1, instr(server, ':') - 1)))"
+
 struct query {
     const char *sql;
     const char *argument; ///< For ?1, if there is one. May be NULL.

@@ -21,13 +21,12 @@ static const char first_damaged_game[] =
     " AND bot BETWEEN 1 AND CAST(?1 AS INTEGER) AND points IN (0, 0.5, 1)"
     " AND game IN (SELECT game FROM games)) IS NOT TRUE LIMIT 1";
 
-// In these two, ?1 is a server or null for all.
 static const char by_bot[] =
     "SELECT bot, count(*) AS games, sum(points = 1) AS wins, sum(points = 0.5) AS draws,"
     " sum(points = 0) AS losses, sum(forfeit NOTNULL AND points = 0) AS forfeits,"
     " sum(score) AS score, sum(kills) AS kills, sum(deaths) AS deaths,"
     " sum(damage_taken) AS damage_taken, sum(pickups) AS pickups "
-    "FROM games JOIN sides USING (game) WHERE ?1 ISNULL OR server = ?1 GROUP BY bot";
+    "FROM games JOIN sides USING (game) WHERE " IS_PLAYED_THERE " GROUP BY bot";
 
 /// `twin` is the same bot in the second game of the pair, so a pair counts once, and only if whole.
 static const char by_meeting[] =
@@ -39,12 +38,13 @@ static const char by_meeting[] =
     "FROM games JOIN sides own ON own.game = games.game"
     " JOIN sides other ON other.game = games.game AND own.bot < other.bot"
     " LEFT JOIN sides twin ON own.game % 2 AND twin.game = own.game + 1 AND twin.bot = own.bot "
-    "WHERE ?1 ISNULL OR server = ?1 GROUP BY 1, 2 ORDER BY 1, 2";
+    "WHERE " IS_PLAYED_THERE " GROUP BY 1, 2 ORDER BY 1, 2";
 
 struct reading {
     const struct store *store;
     struct experiment experiment;
     struct fingerprints fingerprints;
+    enum game_id game;                               ///< The one whose standings are being read.
     struct pairs table[MAX_ENTRANTS * MAX_ENTRANTS]; ///< As rate_entrants() takes it.
     json_t *bots, *meetings;                         ///< Of the games last added up.
 };
@@ -110,8 +110,8 @@ static json_t *bot_without_games(const char *name)
                      "damage_taken", "pickups");
 }
 
-/// Fills the reading's table, bots and meetings from the games on one server, or on all.
-static bot_status add_up(struct reading *reading, const char *server, bot_error *error)
+/// Fills the reading's table, bots and meetings from the games on a server, or with a scheme.
+static bot_status add_up(struct reading *reading, const char *place, bot_error *error)
 {
     size_t count = reading->experiment.entrant_count;
     memset(reading->table, 0, count * count * sizeof *reading->table);
@@ -125,23 +125,33 @@ static bot_status add_up(struct reading *reading, const char *server, bot_error 
     }
     const struct store *store = reading->store;
     bot_status status =
-        rows_visit(store, (struct query){by_bot, server}, add_totals, reading->bots, error);
+        rows_visit(store, (struct query){by_bot, place}, add_totals, reading->bots, error);
     status =
         status ? status
-               : rows_visit(store, (struct query){by_meeting, server}, add_meeting, reading, error);
+               : rows_visit(store, (struct query){by_meeting, place}, add_meeting, reading, error);
     FOR_EACH_ITEM(bot, reading->bots) {
         field_set_estimate(bot, "win_rate", win_rate(&reading->table[bot_at * count], count));
     }
     return status;
 }
 
-static json_int_t count_games(const struct reading *reading)
+/// Takes the other game's own opponents out of a list that has an item for each entrant.
+static void drop_absent(const struct reading *reading, json_t *list)
 {
-    json_int_t count = 0;
-    FOR_EACH_ITEM(meeting, reading->meetings) {
-        count += json_integer_value(json_object_get(meeting, "games"));
+    for (size_t i = reading->experiment.entrant_count; i-- > 0;) {
+        if (!entrant_plays(&reading->experiment.entrants[i], reading->game)) {
+            json_array_remove(list, i);
+        }
     }
-    return count;
+}
+
+static json_int_t sum_of(const json_t *rows, const char *key)
+{
+    json_int_t sum = 0;
+    FOR_EACH_ITEM(row, rows) {
+        sum += json_integer_value(json_object_get(row, key));
+    }
+    return sum;
 }
 
 static json_int_t count_pairs(const struct reading *reading)
@@ -170,11 +180,12 @@ static bot_status read_servers(struct reading *reading, json_t *servers, bot_err
     bot_status status = BOT_OK;
     for (size_t i = 0; experiment->server_count > 1 && i < experiment->server_count && !status;
          i++) {
-        if (!is_repeated(experiment, i)) {
+        if (server_game(experiment->servers[i]) == reading->game && !is_repeated(experiment, i)) {
             status = add_up(reading, experiment->servers[i], error);
-            json_array_append_new(servers,
-                                  json_pack("{ss sI sO}", "server", experiment->servers[i], "games",
-                                            count_games(reading), "bots", reading->bots));
+            drop_absent(reading, reading->bots);
+            json_array_append_new(servers, json_pack("{ss sI sO}", "server", experiment->servers[i],
+                                                     "games", sum_of(reading->meetings, "games"),
+                                                     "bots", reading->bots));
         }
     }
     return status;
@@ -183,10 +194,7 @@ static bot_status read_servers(struct reading *reading, json_t *servers, bot_err
 static bool add_ratings(const struct reading *reading)
 {
     const struct experiment *experiment = &reading->experiment;
-    size_t anchor = NO_ANCHOR;
-    for (size_t i = 0; i < experiment->entrant_count; i++) {
-        anchor = strcmp(experiment->entrants[i].name, experiment->against) ? anchor : i;
-    }
+    size_t anchor = *experiment->against ? experiment_anchor(experiment, reading->game) : NO_ANCHOR;
     struct estimate ratings[MAX_ENTRANTS];
     if (!rate_entrants(reading->table, experiment->entrant_count, anchor, ratings)) {
         return false;
@@ -232,40 +240,60 @@ static json_t *sequential_test(const struct reading *reading)
                      sprt->alpha, "beta", sprt->beta);
 }
 
-static bot_status read_forfeits(const struct store *store, json_t *forfeits, bot_error *error)
+static bot_status read_forfeits(const struct reading *reading, json_t *forfeits, bot_error *error)
 {
-    char sql[256];
+    char sql[512];
     snprintf(sql, sizeof sql,
              "SELECT game, seed, name AS bot, forfeit AS cause, signal FROM games"
-             " JOIN sides USING (game) JOIN bots USING (bot)"
-             " WHERE forfeit NOTNULL AND points = 0 ORDER BY game LIMIT %d",
+             " JOIN sides USING (game) JOIN bots USING (bot) WHERE forfeit NOTNULL AND points = 0"
+             " AND " IS_PLAYED_THERE " ORDER BY game LIMIT %d",
              MAX_LISTED_FORFEITS);
-    return rows_collect(store, (struct query){.sql = sql}, forfeits, error);
+    return rows_collect(reading->store, (struct query){sql, game_scheme(reading->game)}, forfeits,
+                        error);
+}
+
+/// The experiment as it would be without its other game.
+static json_t *narrow_experiment(const struct reading *reading)
+{
+    const struct experiment *experiment = &reading->experiment;
+    json_t *json = experiment_to_json(experiment);
+    drop_absent(reading, json_object_get(json, "entrants"));
+    for (size_t i = experiment->server_count; i-- > 0;) {
+        if (server_game(experiment->servers[i]) != reading->game) {
+            json_array_remove(json_object_get(json, "servers"), i);
+        }
+    }
+    size_t anchor = experiment_anchor(experiment, reading->game);
+    if (anchor < experiment->entrant_count) {
+        json_object_set_new(json, "against", json_string(experiment->entrants[anchor].name));
+    }
+    return json;
 }
 
 /// With its lists of servers and forfeits still empty. NULL when out of memory.
 static json_t *begin_document(const struct reading *reading)
 {
+    const struct experiment *experiment = &reading->experiment;
     add_identities(reading);
     if (!add_ratings(reading)) {
         return NULL;
     }
-    json_int_t forfeits = store_number(reading->store, "SELECT count(forfeit) FROM games", 0);
-    return json_pack(
-        "{s[] sI sI sI sO sO s[] sI s[] so so ss}", "conclusion", "games", count_games(reading),
-        "games_planned", (json_int_t)schedule_game_count(&reading->experiment), "pairs",
-        count_pairs(reading), "bots", reading->bots, "head_to_head", reading->meetings, "servers",
-        "forfeit_count", forfeits, "forfeits", "sprt", sequential_test(reading), "experiment",
-        experiment_to_json(&reading->experiment), "version", reading->fingerprints.version);
+    drop_absent(reading, reading->bots);
+    json_int_t planned = schedule_pairings_on(experiment, reading->game) * experiment->games;
+    return json_pack("{s[] sI sI sI sO sO s[] sI s[] so so ss}", "conclusion", "games",
+                     sum_of(reading->meetings, "games"), "games_planned", planned, "pairs",
+                     count_pairs(reading), "bots", reading->bots, "head_to_head", reading->meetings,
+                     "servers", "forfeit_count", sum_of(reading->bots, "forfeits"), "forfeits",
+                     "sprt", sequential_test(reading), "experiment", narrow_experiment(reading),
+                     "version", reading->fingerprints.version);
 }
 
-static bot_status read_document(struct reading *reading, json_t **standings, bot_error *error)
+static bot_status read_game(struct reading *reading, enum game_id game, json_t **standings,
+                            bot_error *error)
 {
-    const struct store *store = reading->store;
-    bot_status status =
-        store_read_identity(store, &reading->experiment, &reading->fingerprints, error);
-    status = status ? status : check_games(reading, error);
-    status = status ? status : add_up(reading, NULL, error);
+    reading->game = game;
+    bot_status status = add_up(reading, game_scheme(game), error);
+    status = status ? status : states_read(reading->store, game_scheme(game), reading->bots, error);
     if (status != BOT_OK) {
         return status;
     }
@@ -273,9 +301,53 @@ static bot_status read_document(struct reading *reading, json_t **standings, bot
     if (!document || json_object_set_new(document, "conclusion", conclude(document))) {
         return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
     }
-    status = states_read(store, reading->bots, error);
-    status = status ? status : read_forfeits(store, json_object_get(document, "forfeits"), error);
+    status = read_forfeits(reading, json_object_get(document, "forfeits"), error);
     return status ? status : read_servers(reading, json_object_get(document, "servers"), error);
+}
+
+/// Only counts are summed over the games. No rate or rating is.
+static bot_status read_games_apart(struct reading *reading, json_t **standings, bot_error *error)
+{
+    json_t *parts = json_array();
+    bot_status status = BOT_OK;
+    for (enum game_id game = 0; game < GAME_IDS && !status; game++) {
+        if (experiment_count_servers(&reading->experiment, game)) {
+            json_t *part = NULL;
+            status = read_game(reading, game, &part, error);
+            json_object_update_new(part, json_pack("{ss ss}", "scheme", game_scheme(game),
+                                                   "game_title", game_title(game)));
+            json_array_append_new(parts, part);
+        }
+    }
+    *standings =
+        json_pack("{so sI sI sI sI sO so ss}", "conclusion", conclude_games_apart(parts), "games",
+                  sum_of(parts, "games"), "games_planned", sum_of(parts, "games_planned"), "pairs",
+                  sum_of(parts, "pairs"), "forfeit_count", sum_of(parts, "forfeit_count"),
+                  "by_game", parts, "experiment", experiment_to_json(&reading->experiment),
+                  "version", reading->fingerprints.version);
+    json_decref(parts);
+    return status || *standings ? status : bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+}
+
+static bot_status read_document(struct reading *reading, json_t **standings, bot_error *error)
+{
+    struct experiment *experiment = &reading->experiment;
+    bot_status status =
+        store_read_identity(reading->store, experiment, &reading->fingerprints, error);
+    status = status ? status : check_games(reading, error);
+    if (status != BOT_OK) {
+        return status;
+    }
+    status = experiment_is_mixed(experiment)
+                 ? read_games_apart(reading, standings, error)
+                 : read_game(reading, server_game(experiment->servers[0]), standings, error);
+    int64_t stored = store_number(reading->store, "SELECT count(*) FROM games", 0);
+    if (!status && json_integer_value(json_object_get(*standings, "games")) != stored) {
+        return bot_fail(error, BOT_ERROR_FORMAT,
+                        "%s is damaged: some games have a server that is not the experiment's",
+                        reading->store->path);
+    }
+    return status;
 }
 
 bot_status standings_read(const struct store *store, json_t **standings, bot_error *error)

@@ -8,10 +8,11 @@
 static const char by_state[] =
     "WITH sums AS ("
     " SELECT bot, of_units != 0 AS of_units, place, state, depth, sum(entries) AS entries,"
-    "  total(seconds) AS seconds, total(seconds * (points = 1)) AS won,"
-    "  total(seconds * (points = 0)) AS lost, sum(states.kills) AS kills,"
+    "  total(states.seconds) AS seconds, total(states.seconds * (points = 1)) AS won,"
+    "  total(states.seconds * (points = 0)) AS lost, sum(states.kills) AS kills,"
     "  sum(states.deaths) AS deaths, sum(states.damage_taken) AS damage"
-    " FROM states JOIN sides USING (game, side) GROUP BY 1, 2, 3, 4) "
+    " FROM states JOIN sides USING (game, side) JOIN games USING (game) WHERE " IS_PLAYED_THERE
+    " GROUP BY 1, 2, 3, 4) "
     "SELECT bot, state AS name, of_units, depth, entries, seconds,"
     " seconds / total(seconds * (depth = 0)) OVER machine AS share,"
     " won / total(won * (depth = 0)) OVER machine AS share_in_wins,"
@@ -28,10 +29,11 @@ static bool add_state(json_t *row, void *bots)
     return json_array_append(json_object_get(bot, "states"), row) == 0;
 }
 
-bot_status states_read(const struct store *store, json_t *bots, bot_error *error)
+bot_status states_read(const struct store *store, const char *scheme, json_t *bots,
+                       bot_error *error)
 {
     FOR_EACH_ITEM(bot, bots) {
         json_object_set_new(bot, "states", json_array());
     }
-    return rows_visit(store, (struct query){.sql = by_state}, add_state, bots, error);
+    return rows_visit(store, (struct query){by_state, scheme}, add_state, bots, error);
 }

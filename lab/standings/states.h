@@ -4,7 +4,9 @@
 
 #include "lab/match/store.h"
 
-/// Gives each of `bots`, which are in the store's order, its array `states`.
-bot_status states_read(const struct store *store, json_t *bots, bot_error *error);
+/// Gives each of `bots`, which are in the store's order, its array `states`, from the games
+/// whose servers have the scheme.
+bot_status states_read(const struct store *store, const char *scheme, json_t *bots,
+                       bot_error *error);
 
 #endif

@@ -151,6 +151,12 @@ json_t *rank_bots(const json_t *bots)
     return ranking;
 }
 
+const json_t *servers_to_show(const json_t *standings)
+{
+    const json_t *servers = json_object_get(standings, "servers");
+    return json_array_size(servers) > 1 ? servers : NULL;
+}
+
 struct phrase describe_games(const json_t *standings)
 {
     const json_t *experiment = json_object_get(standings, "experiment");

@@ -40,6 +40,9 @@ void field_set_estimate(json_t *object, const char *key, struct estimate estimat
 /// A new array of the same bots, the highest rating first and the unrated last.
 json_t *rank_bots(const json_t *bots);
 
+/// The standings' servers, or NULL if one has all their games.
+const json_t *servers_to_show(const json_t *standings);
+
 /// "120 of 200 games; dm, 120 s, seed 0, on arena:yard"
 struct phrase describe_games(const json_t *standings);
 

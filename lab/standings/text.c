@@ -73,18 +73,12 @@ static void print_states(const json_t *ranking, FILE *out)
     }
 }
 
-void standings_print(const json_t *standings, FILE *out)
+static void print_tables(const json_t *standings, FILE *out)
 {
-    FOR_EACH_ITEM(sentence, json_object_get(standings, "conclusion")) {
-        show_line(out, "%s", text_of(sentence));
-    }
-    const char *title = field_text(json_object_get(standings, "experiment"), "title");
-    show_line(out, "%s%s%s", title, *title ? ": " : "", describe_games(standings).text);
-
     json_t *ranking = rank_bots(json_object_get(standings, "bots"));
     print_table("Standings", "", ranking, bot_columns, out);
     print_meetings(json_object_get(standings, "head_to_head"), out);
-    FOR_EACH_ITEM(server, json_object_get(standings, "servers")) {
+    FOR_EACH_ITEM(server, servers_to_show(standings)) {
         print_table("On ", field_text(server, "server"), json_object_get(server, "bots"),
                     server_columns, out);
     }
@@ -93,4 +87,23 @@ void standings_print(const json_t *standings, FILE *out)
     bool is_cut = (double)json_array_size(forfeits) < field_number(standings, "forfeit_count");
     print_table(is_cut ? "The first forfeits" : "Forfeits", "", forfeits, forfeit_columns, out);
     json_decref(ranking);
+}
+
+void standings_print(const json_t *standings, FILE *out)
+{
+    FOR_EACH_ITEM(sentence, json_object_get(standings, "conclusion")) {
+        show_line(out, "%s", text_of(sentence));
+    }
+    const char *title = field_text(json_object_get(standings, "experiment"), "title");
+    show_line(out, "%s%s%s", title, *title ? ": " : "", describe_games(standings).text);
+
+    const json_t *parts = json_object_get(standings, "by_game");
+    if (!parts) {
+        print_tables(standings, out);
+    }
+    FOR_EACH_ITEM(part, parts) {
+        fputc('\n', out);
+        show_line(out, "== On %s: %s", field_text(part, "game_title"), describe_games(part).text);
+        print_tables(part, out);
+    }
 }

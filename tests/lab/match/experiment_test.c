@@ -130,8 +130,8 @@ FSM_TEST(a_fault_is_told_with_its_line)
         {"bot a\nsweep x 1 2 3 4 5 6\nsweep y 1 2 3 4 5 6\nsweep z 1 2 3 4",
          ":1: an experiment can have at most 128"},
         {"title caf\xe9", ":1: the title must be UTF-8"},
-        {"server arena:yard\nserver openarena:oa_dm1",
-         ":2: arena:yard and openarena:oa_dm1 are not of one game"},
+        {"server arena:yard\nserver zeroad:",
+         ":2: arena:yard and zeroad: cannot be in one experiment"},
         {"sprt 0", ":1: sprt needs a number"},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {

@@ -16,6 +16,7 @@ static bot_error error;
 static struct experiment experiment;
 static struct store store;
 static const char *path;
+static const char *second_server = "arena:maze";
 
 /// Opens a store for games on two servers, 40 by default. It stays open, as during a match.
 static void begin_duel(const char *name, const char *other)
@@ -26,7 +27,7 @@ static void begin_duel(const char *name, const char *other)
     for (int i = 0; i < 2; i++) {
         bot_text_copy(entrant.name, sizeof entrant.name, i ? other : name);
         OK(experiment_add(&experiment, &entrant, NULL, 0, &error));
-        OK(experiment_add_server(&experiment, i ? "arena:maze" : "arena:yard", &error));
+        OK(experiment_add_server(&experiment, i ? second_server : "arena:yard", &error));
     }
     experiment.games = experiment.games ? experiment.games : 40;
     path = scratch_path("duel.db");
@@ -93,6 +94,69 @@ FSM_TEST(totals_count_every_game_and_rates_only_whole_pairs)
     ck_assert_double_eq_tol(field_number(bot, "elo"), 200 * log10(4.0 / 3), 1e-6);
     ck_assert(field_number(item(item(report, "servers", 0), "bots", 0), "win_rate") == 0.5);
     ck_assert(field_number(item(item(report, "servers", 1), "bots", 1), "win_rate") == 0.25);
+}
+
+/// 20 games on each game, of which the first entrant wins (W) or loses (L) all.
+static void play_on_both_games(char on_arena, char on_openarena)
+{
+    char results[40 + 1] = "";
+    second_server = "OpenArena:aggressor";
+    experiment.games = 20;
+    begin_duel("a", "b");
+    for (int i = 0; i < 40; i++) {
+        bool is_arena = server_game(schedule_fixture(&experiment, i + 1).server) == GAME_ARENA;
+        results[i] = (char)(is_arena ? on_arena : on_openarena);
+    }
+    play(results);
+}
+
+FSM_TEST(two_games_are_never_pooled)
+{
+    play_on_both_games('W', 'L');
+    const json_t *report = read_report();
+    ck_assert(field_number(report, "games") == 40 && !json_object_get(report, "bots"));
+    for (size_t i = 0; i < 2; i++) {
+        const json_t *part = item(report, "by_game", i), *bot = item(part, "bots", 0);
+        ck_assert_str_eq(field_text(part, "scheme"), i ? "openarena" : "arena");
+        ck_assert(field_number(part, "games") == 20 && field_number(part, "games_planned") == 20);
+        ck_assert(field_number(bot, "win_rate") == !i);
+        ck_assert(field_number(item(bot, "states", 0), "share") == (i ? 0.25 : 0.75));
+    }
+    const char *text = REPORT(path).out;
+    ASSERT_CONTAINS(text, "On the arena: a beats b: it takes 100.0%");
+    ASSERT_CONTAINS(text, "On OpenArena: b beats a: it takes 100.0%");
+    ASSERT_CONTAINS(text, "The lead does not carry over");
+    ASSERT_CONTAINS(text, "== On OpenArena: 20 of 20 games");
+    const char *bots = REPORT(path, "--csv").out;
+    ASSERT_CONTAINS(bots, "scheme,name,games,");
+    ASSERT_CONTAINS(bots, "\r\n\"arena\",\"a\",20,20,0,0,1,");
+    ASSERT_CONTAINS(bots, "\r\n\"openarena\",\"a\",20,0,0,20,0,");
+    ASSERT_CONTAINS(REPORT(path, "--table=states").out, "\"openarena\",\"a\",\"hunt\",0,0,20,300,");
+    ck_assert_int_eq(REPORT(path, "--html", scratch_path("page.html")).status, 0);
+    ASSERT_CONTAINS(scratch_read(scratch_path("page.html"), NULL), "<h1>On OpenArena</h1>");
+}
+
+FSM_TEST(a_lead_that_both_games_show_carries_over)
+{
+    play_on_both_games('L', 'L');
+    ASSERT_CONTAINS(REPORT(path).out, "The lead carries over");
+}
+
+FSM_TEST(a_lead_on_one_game_is_not_called_a_difference_and_forfeits_stay_with_their_game)
+{
+    play_on_both_games('D', 'C');
+    const json_t *report = read_report();
+    ASSERT_CONTAINS(text_of(item(report, "conclusion", 2)), "does not prove that the games differ");
+    ck_assert_ptr_null(item(item(report, "by_game", 0), "forfeits", 0));
+    ck_assert(field_number(item(report, "by_game", 1), "forfeit_count") == 20);
+}
+
+FSM_TEST(a_game_on_a_server_of_no_listed_game_is_damage)
+{
+    begin_duel("a", "b");
+    play("WW");
+    OK(store_run(&store, "UPDATE games SET server = 'yard' WHERE game = 2", &error));
+    ASSERT_CONTAINS(REPORT(path).err, "a server that is not the experiment's");
 }
 
 FSM_TEST(every_forfeit_is_counted_and_the_first_100_are_listed)
