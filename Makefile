@@ -13,6 +13,7 @@
 # make fuzz         every parser under libFuzzer, for five minutes each
 # make bench        the benchmarks, beside other libraries; writes build/bench.json
 # make bench-reach  sends a bot to every item on every OpenArena map; takes minutes
+# make bench-real-time  OpenArena in lockstep beside OpenArena in real time; takes 20 minutes
 # make soak         24 game hours on the arena and two on OpenArena, watching memory; takes minutes
 # make coverage     line coverage by the plain tests; fails below 95% in fsm/ or 85% overall
 # make lint         clang-format, clang-tidy, ESLint, tsc and the compiler's strict warnings
@@ -31,7 +32,7 @@ MAKEFLAGS += --no-print-directory --no-builtin-rules
 .SECONDARY:
 
 .PHONY: all run test test-games test-zeroad test-slurm test-browser record-zeroad conformance fuzz bench bench-reach soak lint format clean
-.PHONY: install deb test-install test-fresh
+.PHONY: bench-real-time install deb test-install test-fresh
 all:
 
 # JavaScript packages are for the benchmarks, the linters and the browser's tests alone.
@@ -120,6 +121,11 @@ bench-reach:
 	$(PROVIDE) build games
 	+@$(AGAIN) $(BUILD)/bench/reach
 	@$(BUILD)/bench/reach -v $(MAPS)
+
+bench-real-time:
+	$(PROVIDE) build games
+	+@$(AGAIN) all $(BUILD)/bench/real_time
+	@$(BUILD)/bench/real_time
 
 soak:
 	$(PROVIDE) build games

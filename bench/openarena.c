@@ -4,13 +4,13 @@
 //
 // Pickups and deaths are counted in the servers' logs. Each map is played by a process of its own,
 // so that its peak memory is that of one bot.
-#include "connectors/openarena/server.h"
+#include "bench/natives.h"
+#include "bench/ratio.h"
 #include "lab/live/loader.h"
 
 #include <botwright/bot/client.h>
 #include <botwright/bot/orders.h>
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -18,7 +18,8 @@
 #include <unistd.h>
 
 #define MINUTES 3
-#define SPEED 20
+#define GAMES 10
+#define LOG BUILD_DIR "/bench/openarena.log"
 
 // The last has the largest .bsp file, and the one before it the largest .aas file.
 static const char *const usual_maps[] = {
@@ -27,35 +28,17 @@ static const char *const usual_maps[] = {
     "sleekgrinder", "oasago2",  "islanddm",     "ctf_compromise", NULL,
 };
 
-struct log {
-    char path[32];
-    int pickups, deaths;
-    double minutes;
-};
-
-static void log_open(struct log *log)
+static int count_in_log(const char *word)
 {
-    *log = (struct log){.path = "/tmp/botwright-bench.XXXXXX"};
-    close(mkstemp(log->path));
-}
-
-/// Counts what the log holds, and removes it. Its lines begin with the time, as in "  2:41 ".
-static void log_close(struct log *log)
-{
-    FILE *file = fopen(log->path, "r");
+    FILE *file = fopen(LOG, "r");
+    int count = 0;
     for (char line[2048]; file && fgets(line, sizeof line, file);) {
-        log->pickups += strstr(line, " Item: ") != NULL;
-        log->deaths += strstr(line, " Kill: ") != NULL;
-        char *colon;
-        double minutes = strtod(line, &colon);
-        if (*colon == ':') {
-            log->minutes = fmax(log->minutes, minutes + strtod(colon + 1, NULL) / 60);
-        }
+        count += strstr(line, word) != NULL;
     }
     if (file) {
         fclose(file);
     }
-    remove(log->path);
+    return count;
 }
 
 static void count_stuck(const bot_log_line *line, void *count)
@@ -63,22 +46,21 @@ static void count_stuck(const bot_log_line *line, void *count)
     *(int *)count += strstr(line->text, bot_nav_name(BOT_NAV_STUCK)) != NULL;
 }
 
-static bot_status play(const bot_def *bot, const char *map, const char *log_path, int *stuck,
+static bot_status play(const bot_def *bot, const char *map, bot_game_options game, int *stuck,
                        bot_error *error)
 {
     char url[128];
     snprintf(url, sizeof url, "openarena:%s", map);
-    bot_join_options join = {.game = {.speed = SPEED, .log_path = log_path}};
-    bot_client_options options = {.log_level = BOT_LOG_DEBUG, .log = count_stuck, .user = stuck};
+    bot_client_options options = {game.seed, .log_level = BOT_LOG_DEBUG, .log = count_stuck,
+                                  .user = stuck};
     bot_connector connector;
-    bot_status status = bot_connect(url, &join, &connector, error);
+    bot_status status = bot_connect(url, &(bot_join_options){.game = game}, &connector, error);
     if (status) {
         return status;
     }
     bot_client *client;
     status = bot_client_create(bot, &options, &client, error);
-    status =
-        status ? status : bot_client_play(client, &connector, FSM_SECONDS(60 * MINUTES), error);
+    status = status ? status : bot_client_play(client, &connector, 0, error);
     bot_client_destroy(client);
     connector.close(connector.user);
     return status;
@@ -86,28 +68,28 @@ static bot_status play(const bot_def *bot, const char *map, const char *log_path
 
 static bool measure(const bot_def *bot, const char *map)
 {
-    struct log ours, theirs;
-    log_open(&ours);
-    log_open(&theirs);
-    bot_join_options native = {
-        .game = {.opponents = "Sarge:5", .speed = SPEED, .log_path = theirs.path}};
-    struct oa_server *server;
-    bot_error error;
-    int stuck = 0;
-    bool played = !oa_server_start(map, &native, &server, &error) &&
-                  !play(bot, map, ours.path, &stuck, &error);
-    oa_server_stop(server);
-    log_close(&ours);
-    log_close(&theirs);
-    if (!played) {
-        fprintf(stderr, "%s: %s\n", map, error.message);
-        return false;
+    double ours[GAMES], theirs[GAMES], minutes[GAMES];
+    int deaths = 0, stuck = 0;
+    for (int i = 0; i < GAMES; i++) {
+        bot_game_options game = {
+            .seed = (uint64_t)i, .time_limit = FSM_SECONDS(60 * MINUTES), .log_path = LOG};
+        bot_error error;
+        bot_status status = natives_play(map, 1, game, &error);
+        theirs[i] = count_in_log(" Item: ");
+        if (status || play(bot, map, game, &stuck, &error)) {
+            fprintf(stderr, "%s: %s\n", map, error.message);
+            return false;
+        }
+        ours[i] = count_in_log(" Item: ");
+        deaths += count_in_log(" Kill: ");
+        minutes[i] = MINUTES;
     }
     struct rusage usage;
     getrusage(RUSAGE_SELF, &usage);
-    double rate = (double)ours.pickups / MINUTES, native_rate = theirs.pickups / theirs.minutes;
-    printf("%-16s %9.1f %9.1f %6.2f %7d %6d %8.1f\n", map, rate, native_rate, rate / native_rate,
-           ours.deaths, stuck, (double)usage.ru_maxrss / 1024);
+    struct estimate ratio = ratio_of_sums(ours, theirs, GAMES);
+    printf("%-16s %9.1f %9.1f %6.2f %6.2f to %4.2f %7d %6d %8.1f\n", map,
+           ratio_of_sums(ours, minutes, GAMES).value, ratio_of_sums(theirs, minutes, GAMES).value,
+           ratio.value, ratio.low, ratio.high, deaths, stuck, (double)usage.ru_maxrss / 1024);
     return true;
 }
 
@@ -122,22 +104,9 @@ static bool measure_apart(const bot_def *bot, const char *map)
     return child > 0 && waitpid(child, &status, 0) == child && status == 0;
 }
 
-/// Says why not, if the game is absent.
-static bool is_installed(void)
-{
-    struct oa_server *server;
-    bot_error error;
-    bot_status status = oa_server_start("", &(bot_join_options){0}, &server, &error);
-    oa_server_stop(server);
-    if (status == BOT_ERROR_NOT_FOUND) {
-        printf("Skipped. %s\n", error.message);
-    }
-    return status != BOT_ERROR_NOT_FOUND;
-}
-
 int main(int count, char **args)
 {
-    if (!is_installed()) {
+    if (!natives_are_installed()) {
         return EXIT_SUCCESS;
     }
     struct loaded_bot follower;
@@ -146,14 +115,15 @@ int main(int count, char **args)
         fprintf(stderr, "%s\n", error.message);
         return EXIT_FAILURE;
     }
-    printf("Pickups a game minute, over %d minutes at %d times real speed\n", MINUTES, SPEED);
-    printf("%-16s %9s %9s %6s %7s %6s %8s\n", "map", "follower", "Sarge:5", "ratio", "deaths",
-           "stuck", "peak MB");
+    printf("Pickups a game minute, over %d games of %d minutes\n", GAMES, MINUTES);
+    printf("%-16s %9s %9s %6s %14s %7s %6s %8s\n", "map", "follower", "Sarge:5", "ratio",
+           "95% interval", "deaths", "stuck", "peak MB");
     bool fine = true;
     for (const char *const *map = count > 1 ? (const char *const *)args + 1 : usual_maps; *map;
          map++) {
         fine &= measure_apart(follower.def, *map);
     }
     loader_close(&follower);
+    remove(LOG);
     return fine ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -149,8 +149,7 @@ static void warn_of_missed_ticks(const struct run *run)
         const struct tally *tally = &run->players[i].tally;
         if (tally_has_missed_many(tally)) {
             fail("warning: %s %s, which may have changed the result; slow the server down, lighten "
-                 "the "
-                 "load, or play arena:MAP or openarena:MAP, which wait for the bot",
+                 "the load, or play arena:MAP or openarena:MAP, which wait for the bot",
                  run->players[i].join.name,
                  describe_missed_ticks((double)tally->missed_ticks, (double)tally->ticks).text);
         }

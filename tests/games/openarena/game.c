@@ -113,6 +113,7 @@ void game_place(struct game *game, struct player *player, bot_vec position)
     char command[64];
     snprintf(command, sizeof command, "setviewpos %.0f %.0f %.0f 0", position.x, position.y,
              position.z);
+    game_tick(game); // A move makes up for all the time since the last, which must not be long.
     game_cheat(game, player, command);
     bot_vec before;
     do {
