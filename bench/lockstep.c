@@ -4,6 +4,7 @@
 // For the server alone only its own computing counts: its processor time outside the kernel. On a
 // clock that ran freely it could not take less.
 #include "bench/natives.h"
+#include "bench/require.h"
 #include "connectors/system/wait.h"
 
 #include <stdlib.h>
@@ -27,10 +28,7 @@ static double time_server_alone(void)
     for (uint64_t seed = 0; seed < GAMES; seed++) {
         bot_error error;
         bot_game_options game = {.seed = seed, .time_limit = FSM_SECONDS(SECONDS)};
-        if (natives_play(OA_DEFAULT_MAP, 2, game, &error)) {
-            fprintf(stderr, "%s\n", error.message);
-            exit(EXIT_FAILURE);
-        }
+        REQUIRE_OK(natives_play(OA_DEFAULT_MAP, 2, game, &error));
     }
     return (childrens_seconds() - began) / GAMES;
 }
@@ -44,9 +42,7 @@ static double time_match(void)
              GAMES, SECONDS);
     remove(RESULTS);
     fsm_time began = wait_clock();
-    if (system(command) != 0) {
-        exit(EXIT_FAILURE);
-    }
+    require(system(command) == 0, "botwright match");
     remove(RESULTS);
     return fsm_time_seconds(wait_clock() - began) / GAMES;
 }

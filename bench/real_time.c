@@ -1,6 +1,7 @@
 // Whether OpenArena in lockstep is still the same game: the hunter's share of the kills against
 // Sarge there, and on servers that keep real time. It takes as long as one real game.
 #include "bench/ratio.h"
+#include "bench/require.h"
 #include "lab/live/loader.h"
 #include "tests/support/openarena.h"
 
@@ -25,14 +26,6 @@ struct game {
     pthread_t thread;
 };
 
-static void require(bot_status status, const bot_error *error)
-{
-    if (status) {
-        fprintf(stderr, "%s\n", error->message);
-        exit(EXIT_FAILURE);
-    }
-}
-
 static void count_kills(struct game *game)
 {
     FILE *log = fopen(game->log, "r");
@@ -56,11 +49,11 @@ static void play(struct game *game, const char *url, bot_game_options rules)
     bot_client_options options = {game->seed, .turn_rate = 360, .reaction = FSM_MS(200),
                                   .aim_error = 5};
     bot_join_options join = {"Ada", .timeout = FSM_SECONDS(30), .game = rules};
-    require(bot_client_create(game->bot, &options, &client, &error), &error);
-    require(bot_connect(url, &join, &connector, &error), &error);
+    REQUIRE_OK(bot_client_create(game->bot, &options, &client, &error));
+    REQUIRE_OK(bot_connect(url, &join, &connector, &error));
     const bot_view *view = bot_client_agent(client)->view;
     for (; view->time < FSM_SECONDS(60 * MINUTES); game->ticks++) {
-        require(bot_client_tick(client, &connector, &error), &error);
+        REQUIRE_OK(bot_client_tick(client, &connector, &error));
         game->missed_ticks += view->missed_ticks;
     }
     bot_client_destroy(client);
@@ -74,7 +67,7 @@ static void *play_in_real_time(void *user)
     struct public_server server;
     bot_error error;
     struct public_server_plan plan = {"map " MAP "; addbot Sarge 5", 1, .log_path = game->log};
-    require(public_server_start(&server, plan, &error), &error);
+    REQUIRE_OK(public_server_start(&server, plan, &error));
     play(game, server.url, (bot_game_options){0});
     public_server_stop(&server);
     return NULL;
@@ -102,7 +95,7 @@ int main(void)
     static struct game games[REAL_GAMES + LOCKSTEP_GAMES];
     struct loaded_bot hunter;
     bot_error error;
-    require(loader_open(BUILD_DIR, "hunter", &hunter, &error), &error);
+    REQUIRE_OK(loader_open(BUILD_DIR, "hunter", &hunter, &error));
     for (int i = 0; i < REAL_GAMES + LOCKSTEP_GAMES; i++) {
         games[i] = (struct game){hunter.def, (uint64_t)i};
         snprintf(games[i].log, sizeof games[i].log, BUILD_DIR "/bench/real-time-%d.log", i);
@@ -116,7 +109,8 @@ int main(void)
         pthread_join(game->thread, NULL);
     }
     report("Real time", games, REAL_GAMES);
-    for (struct game *game = games + REAL_GAMES; game < games + REAL_GAMES + LOCKSTEP_GAMES; game++) {
+    for (struct game *game = games + REAL_GAMES; game < games + REAL_GAMES + LOCKSTEP_GAMES;
+         game++) {
         play(game, "openarena:" MAP,
              (bot_game_options){.seed = game->seed, .opponents = "Sarge:5", .log_path = game->log});
     }

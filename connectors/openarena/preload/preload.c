@@ -7,14 +7,17 @@
 //
 // A script that starts the server gets the library too. Until a process binds a UDP socket, only
 // its clock and its chance are changed.
-#undef _FORTIFY_SOURCE  // which would make some of these names inline functions
-#define _DEFAULT_SOURCE // NOLINT: for syscall()
+#undef _FORTIFY_SOURCE      // which would make some of these names inline functions
+#define _DEFAULT_SOURCE     // NOLINT: for syscall()
+#define _LARGEFILE64_SOURCE // NOLINT: for fopen64()
 #include "arena/dice.h"
 #include "connectors/openarena/batch.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <netinet/in.h>
+#include <stdio.h>
+#include <stdio_ext.h>
 #include <stdlib.h>
 #include <sys/select.h>
 #include <sys/socket.h>
@@ -199,6 +202,20 @@ REPLACEMENT ssize_t read(int file, void *buffer, size_t room)
     struct oa_record record = {0};
     const uint8_t *line = next_line(&console_cursor, &record);
     return hand_over(line, record.size, buffer, room);
+}
+
+// Files
+
+/// The server reads its archives' directories a byte at a time, which is a tenth of its start
+/// unless the file is mapped ("m") and no lock is taken.
+REPLACEMENT FILE *fopen(const char *restrict path, const char *restrict mode)
+{
+    bool is_archive = strcmp(mode, "rb") == 0 && strstr(path, ".pk3");
+    FILE *file = fopen64(path, is_archive ? "rbm" : mode);
+    if (file && is_archive) {
+        __fsetlocking(file, FSETLOCKING_BYCALLER);
+    }
+    return file;
 }
 
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)
