@@ -193,7 +193,7 @@ static bot_status run_sbatch(const struct campaign *campaign, const char *array,
     const char *folder = campaign->folder.path, *logs = tournament->setup.keepsakes.server_logs;
     struct shard_file plan = shard_folder_plan(&campaign->folder);
     struct shard_file script = shard_folder_script(&campaign->folder);
-    struct phrase jobs = {""}, shards = {""}, patience = {""};
+    struct phrase jobs = {""}, shards = {""}, patience = {""}, speed = {""};
     char output[2 * PATH_MAX + BOT_NAME_SIZE];
     phrase_add(&jobs, "%d", tournament->jobs);
     phrase_add(&shards, "%d", campaign->request->shard_count);
@@ -208,7 +208,11 @@ static bot_status run_sbatch(const struct campaign *campaign, const char *array,
     end = APPEND(end, campaign->request->program, "match", plan.path, "--besides", plan.path,
                  "--jobs", jobs.text, "--patience", patience.text);
     if (logs) {
-        APPEND(end, "--server-logs", logs);
+        end = APPEND(end, "--server-logs", logs);
+    }
+    if (tournament->setup.roster->experiment->speed > 0) {
+        phrase_add(&speed, "%f", tournament->setup.roster->experiment->speed);
+        APPEND(end, "--speed", speed.text);
     }
     // Should we be killed now, the lock keeps the next run out until the jobs are in the queue.
     return slurm_tool_run(&(struct slurm_tool){args, tournament->store->lock, note_job, job},

@@ -129,8 +129,8 @@ static void expect_full_house(bot_mode mode, size_t bot_count)
 
 FSM_TEST_WITHIN(a_game_seats_32_players_of_whom_25_may_be_its_own, 60)
 {
-    expect_full_house(BOT_MODE_DEATHMATCH, 7);
-    expect_full_house(BOT_MODE_TEAM_DEATHMATCH, 7);
+    expect_full_house(BOT_MODE_DEATHMATCH, 32 - 25);
+    expect_full_house(BOT_MODE_TEAM_DEATHMATCH, 32 - 25);
     expect_full_house(BOT_MODE_TEAM_DEATHMATCH, 32);
 }
 
