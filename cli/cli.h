@@ -96,7 +96,7 @@ void option_settings(const struct arguments *arguments, bot_setting *settings, s
 
 /// The options with which `run` and `serve` set up a game.
 #define GAME_OPTIONS                                                                              \
-    {"seed", "N", "for all that is random; the same seed gives the same arena game (0)"},         \
+    {"seed", "N", "for all that is random; the same seed gives the same game (0)"},               \
         {"mode", "dm|tdm|ctf", "deathmatch, team deathmatch or capture the flag (dm)"},           \
         {"opponents", "LIST", "none; arena: idle,wander,fight (wander); OpenArena: Sarge:3,Liz"}, \
     {                                                                                             \
