@@ -6,7 +6,7 @@ folders = $(patsubst %/,%,$(sort $(dir $(wildcard $1))))
 
 VERSION := $(shell sed -n 's/.*BOTWRIGHT_VERSION "\(.*\)"/\1/p' lab/base/version.h)
 
-GAME_PACKAGES := libcurl jansson libmicrohttpd libzip zlib
+GAME_PACKAGES := libcurl jansson libmicrohttpd libzip nettle zlib
 FORMAT_PACKAGES := lua5.4 libxml-2.0 duktape
 PACKAGES := $(GAME_PACKAGES) $(FORMAT_PACKAGES) sqlite3
 PACKAGE_CFLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES) 2>/dev/null))

@@ -15,6 +15,7 @@ build libcurl4-openssl-dev  library libcurl
 build libjansson-dev        library jansson
 build libmicrohttpd-dev     library libmicrohttpd
 build libzip-dev            library libzip
+build nettle-dev            library nettle
 build zlib1g-dev            library zlib
 build liblua5.4-dev         library lua5.4
 build libxml2-dev           library libxml-2.0

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #define HEADER_SIZE 124
+#define CHECKSUM_OFFSET 8
 #define DIRECTORY_OFFSET 12
 
 enum lump {
@@ -142,13 +143,14 @@ static bool read_header(const struct oa_file *file, uint8_t header[static HEADER
 
 bot_status oa_aas_load(const struct oa_file *file, struct oa_aas **aas, bot_error *error)
 {
-    uint8_t header[HEADER_SIZE];
+    uint8_t header[HEADER_SIZE] = {0};
     struct oa_lumps lumps = {.file = file, .directory = header + DIRECTORY_OFFSET, .error = error};
     *aas = calloc(1, sizeof **aas);
     if (!*aas) {
         return bot_fail(error, BOT_ERROR_MEMORY, "out of memory for %s", file->name);
     }
     oa_lumps_require(&lumps, read_header(file, header), "it is not an area file of version 4 or 5");
+    (*aas)->bsp_checksum = oa_u32_at(header + CHECKSUM_OFFSET);
     load_graph(*aas, &lumps);
     load_splits(*aas, &lumps);
     if (lumps.status) {

@@ -8,6 +8,7 @@
 #include <botwright/bot/level.h>
 
 struct oa_aas {
+    uint32_t bsp_checksum; ///< Of the .bsp file that it was made for.
     bot_node *nodes;
     size_t node_count;
     bot_link *links;

@@ -3,6 +3,7 @@
 #include "connectors/openarena/lumps.h"
 #include "connectors/openarena/patches.h"
 
+#include <nettle/md4.h>
 #include <stdlib.h>
 
 #define VERSION 46
@@ -198,6 +199,17 @@ bot_status oa_bsp_load(const struct oa_file *file, struct oa_bsp **bsp, bot_erro
     }
     *bsp = loaded;
     return BOT_OK;
+}
+
+uint32_t oa_bsp_checksum(const struct oa_file *file)
+{
+    struct md4_ctx hash;
+    uint8_t digest[MD4_DIGEST_SIZE];
+    md4_init(&hash);
+    md4_update(&hash, file->size, file->bytes);
+    md4_digest(&hash, sizeof digest, digest);
+    return oa_u32_at(digest) ^ oa_u32_at(digest + 4) ^ oa_u32_at(digest + 8) ^
+           oa_u32_at(digest + 12);
 }
 
 void oa_bsp_destroy(struct oa_bsp *bsp)

@@ -13,6 +13,9 @@ struct oa_bsp;
 bot_status oa_bsp_load(const struct oa_file *file, struct oa_bsp **bsp, bot_error *error);
 void oa_bsp_destroy(struct oa_bsp *bsp);
 
+/// The number by which an .aas file names the .bsp file that it was made for.
+uint32_t oa_bsp_checksum(const struct oa_file *file);
+
 /// How far along the line, from 0 to 1, the first solid of the world lies. No mover is met.
 float oa_bsp_trace(const struct oa_bsp *bsp, bot_vec from, bot_vec to);
 

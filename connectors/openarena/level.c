@@ -166,10 +166,9 @@ static bot_status read_map_file(const struct oa_archives *archives, const char *
 }
 
 static bot_status load_walls(struct oa_level *level, const struct oa_archives *archives,
-                             bot_error *error)
+                             struct oa_file *file, bot_error *error)
 {
-    struct oa_file file;
-    bot_status status = read_map_file(archives, level->shown.name, "bsp", &file, error);
+    bot_status status = read_map_file(archives, level->shown.name, "bsp", file, error);
     if (status == BOT_ERROR_NOT_FOUND) {
         return bot_fail(
             error, status,
@@ -177,13 +176,11 @@ static bot_status load_walls(struct oa_level *level, const struct oa_archives *a
             " to a folder that holds its .pk3 file",
             level->shown.name);
     }
-    status = status ? status : oa_bsp_load(&file, &level->bsp, error);
-    free(file.bytes);
-    return status;
+    return status ? status : oa_bsp_load(file, &level->bsp, error);
 }
 
 static bot_status load_ways(struct oa_level *level, const struct oa_archives *archives,
-                            bot_error *error)
+                            const struct oa_file *walls, bot_error *error)
 {
     static const bot_node nowhere;
     struct oa_file file;
@@ -195,6 +192,12 @@ static bot_status load_ways(struct oa_level *level, const struct oa_archives *ar
     }
     status = status ? status : oa_aas_load(&file, &level->aas, error);
     free(file.bytes);
+    if (!status && level->aas->bsp_checksum != oa_bsp_checksum(walls)) {
+        return bot_fail(error, BOT_ERROR_FORMAT,
+                        "cannot use %s: it was made for another version of the map than %s; "
+                        "make it anew with bspc, or remove the archive that does not belong",
+                        file.name, walls->name);
+    }
     status =
         status ? status : oa_pads_add_missing(level->aas, level->bsp, level->shown.gravity, error);
     if (!status) {
@@ -211,9 +214,11 @@ static bot_status load_ways(struct oa_level *level, const struct oa_archives *ar
 static bot_status load_map(struct oa_level *level, bot_error *error)
 {
     struct oa_archives *archives;
+    struct oa_file walls = {0};
     bot_status status = oa_archives_open(&archives, error);
-    status = status ? status : load_walls(level, archives, error);
-    status = status ? status : load_ways(level, archives, error);
+    status = status ? status : load_walls(level, archives, &walls, error);
+    status = status ? status : load_ways(level, archives, &walls, error);
+    free(walls.bytes);
     oa_archives_close(archives);
     return status;
 }

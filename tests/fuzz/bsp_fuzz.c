@@ -1,5 +1,6 @@
 // A map's .bsp file, on which a bot then plays.
 #include "connectors/openarena/bytes.h"
+#include "tests/connectors/openarena/map.h"
 #include "tests/fuzz/openarena_server.h"
 
 #include <stdlib.h>
@@ -15,7 +16,10 @@ static bool run(struct fuzz_input input)
     }
     struct openarena_game game = openarena_usual_game();
     game.bsp = (struct fuzz_input){bytes, input.size};
+    struct oa_file aas = map_aas_for(&(struct oa_file){.bytes = bytes, .size = input.size});
+    game.aas = (struct fuzz_input){aas.bytes, aas.size};
     bool has_played = openarena_play(game);
+    free(aas.bytes);
     free(bytes);
     return has_played;
 }

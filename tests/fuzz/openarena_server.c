@@ -24,7 +24,7 @@ struct openarena_game openarena_usual_game(void)
 {
     static struct openarena_game usual;
     if (!usual.script.bytes) {
-        struct oa_file bsp = map_bsp_with(entities), aas = map_aas();
+        struct oa_file bsp = map_bsp_with(entities), aas = map_aas_for(&bsp);
         usual = (struct openarena_game){
             openarena_script(OA_GAME_FREE_FOR_ALL), {bsp.bytes, bsp.size}, {aas.bytes, aas.size}};
     }

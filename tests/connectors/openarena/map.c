@@ -1,6 +1,6 @@
 #include "tests/connectors/openarena/map.h"
 
-#include "connectors/openarena/box.h"
+#include "connectors/openarena/bsp.h"
 #include "connectors/openarena/bytes.h"
 #include "tests/support/scratch.h"
 
@@ -139,7 +139,15 @@ struct oa_file map_bsp_with(const char *more_entities)
 
 struct oa_file map_aas(void)
 {
+    struct oa_file bsp = map_bsp(), aas = map_aas_for(&bsp);
+    free(bsp.bytes);
+    return aas;
+}
+
+struct oa_file map_aas_for(const struct oa_file *bsp)
+{
     struct oa_file file = begin_file("room.aas", "EAAS", 5, 124);
+    oa_put_u32(file.bytes + 8, oa_bsp_checksum(bsp));
     size_t start = file.size;
     PUT(&file, "ffffiffffi", 0, 0, 1, 24, 0, 1, 0, 0, 0, 0);
     PUT(&file, "ffffiffffi", 1, 0, 0, 85, 0, 1, 0, 0, 131, 0);
@@ -189,6 +197,15 @@ void map_install(void)
     free(aas.bytes);
     setenv(OA_DATA_VARIABLE, scratch_path(""), 1);
     unsetenv(OA_MAPS_VARIABLE);
+}
+
+void map_install_room_with(const char *more_entities)
+{
+    struct oa_file bsp = map_bsp_with(more_entities), aas = map_aas_for(&bsp);
+    map_pack("pak2.pk3", "maps/room.bsp", bsp.bytes, bsp.size);
+    map_pack("pak2.pk3", "maps/room.aas", aas.bytes, aas.size);
+    free(bsp.bytes);
+    free(aas.bytes);
 }
 
 uint32_t next_random(uint32_t *state)

@@ -30,6 +30,7 @@ enum map_model {
 struct oa_file map_bsp(void);
 struct oa_file map_bsp_with(const char *more_entities);
 struct oa_file map_aas(void);
+struct oa_file map_aas_for(const struct oa_file *bsp);
 
 /// Puts a file into the archive of that name in the test's folder, which is made if need be.
 void map_pack(const char *archive, const char *name, const void *bytes, size_t size);
@@ -37,6 +38,9 @@ void map_pack(const char *archive, const char *name, const void *bytes, size_t s
 /// Makes the test's folder the game's data. It has the maps `room` and, without routes, `bare`,
 /// and the characters Sarge and Grism.
 void map_install(void);
+
+/// Puts a version of `room` with more entities on top.
+void map_install_room_with(const char *more_entities);
 
 /// A seeded random number.
 uint32_t next_random(uint32_t *state);

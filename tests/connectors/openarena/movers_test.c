@@ -21,9 +21,7 @@ static struct oa_entity *baseline(enum map_model model)
 static void prepare(const char *entities, const char *models)
 {
     mock = mock_create();
-    struct oa_file bsp = map_bsp_with(entities);
-    map_pack("pak2.pk3", "maps/room.bsp", bsp.bytes, bsp.size);
-    free(bsp.bytes);
+    map_install_room_with(entities);
     for (; *models; models++) {
         *baseline((enum map_model)(*models - '0')) =
             (struct oa_entity){.type = OA_TYPE_MOVER, .model = *models - '0'};

@@ -1,6 +1,8 @@
 // What a bot is shown of the level and of a snapshot.
 #include "tests/connectors/openarena/mock.h"
 
+#include <stdlib.h>
+
 static struct oa_entity *show_rival(struct mock *mock)
 {
     mock->entities[MOCK_RIVAL_SLOT] =
@@ -40,6 +42,17 @@ FSM_TEST(a_map_without_an_area_file_has_no_routes)
     const bot_observation *seen = &mock_join(mock)->seen;
     ck_assert(!(seen->features & BOT_FEATURE_ROUTES));
     ck_assert_uint_eq(seen->level->locate(seen->level->user, seen->self.position), 0);
+}
+
+FSM_TEST(an_area_file_made_for_another_version_of_its_map_is_refused)
+{
+    struct mock *mock = mock_create();
+    struct oa_file bsp = map_bsp_with("{ classname light }");
+    map_pack("pak2.pk3", "maps/room.bsp", bsp.bytes, bsp.size);
+    free(bsp.bytes);
+    ASSERT_FAILS(mock_admit(mock), mock->error, BOT_ERROR_FORMAT,
+                 "maps/room.aas in pak1.pk3: it was made for another version of the map than "
+                 "maps/room.bsp in pak2.pk3");
 }
 
 FSM_TEST(an_item_has_the_amount_and_respawn_time_that_its_map_gives_it)

@@ -102,7 +102,10 @@ static void load_aas(const char *map, void *count)
     struct oa_aas *aas;
     ck_assert_msg(!oa_aas_load(&file, &aas, &error), "%s", error.message);
     ck_assert_uint_gt(aas->link_count, 0);
+    struct oa_file walls = read_file("maps/%s.bsp", map);
+    ck_assert_uint_eq(aas->bsp_checksum, oa_bsp_checksum(&walls));
     oa_aas_destroy(aas);
+    free(walls.bytes);
     free(file.bytes);
     ++*(int *)count;
 }
