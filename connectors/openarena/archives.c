@@ -31,14 +31,26 @@ static bool ends_with(const char *text, const char *suffix)
     return length >= suffix_length && c_strcasecmp(text + length - suffix_length, suffix) == 0;
 }
 
+/// The server cannot open one with a backslash in its name.
 static int is_archive(const struct dirent *entry)
 {
-    return entry->d_name[0] != '.' && ends_with(entry->d_name, ".pk3");
+    const char *name = entry->d_name;
+    return name[0] != '.' && !strchr(name, '\\') && ends_with(name, ".pk3");
+}
+
+/// Where the server sorts a character. Like this, it lets a `char` beyond ASCII be negative.
+static int rank(char c)
+{
+    return c >= 'a' && c <= 'z' ? c - 'a' + 'A' : c == ':' ? '/' : c;
 }
 
 static int compare_names(const struct dirent **a, const struct dirent **b)
 {
-    return c_strcasecmp((*a)->d_name, (*b)->d_name);
+    const char *left = (*a)->d_name, *right = (*b)->d_name;
+    while (*left && rank(*left) == rank(*right)) {
+        left++, right++;
+    }
+    return rank(*left) - rank(*right);
 }
 
 static bot_status add_archive(struct oa_archives *archives, const char *folder, const char *name,
@@ -78,6 +90,14 @@ static bot_status add_folder(struct oa_archives *archives, const char *folder, b
                         strerror(errno));
     }
     bot_status status = BOT_OK;
+    for (int i = 1; i < count && !status; i++) {
+        if (c_strcasecmp(entries[i - 1]->d_name, entries[i]->d_name) == 0) {
+            status = bot_fail(error, BOT_ERROR_FORMAT,
+                              "%s and %s in %s differ only in case, so the server could put "
+                              "either on top; rename one",
+                              entries[i - 1]->d_name, entries[i]->d_name, folder);
+        }
+    }
     for (int i = 0; i < count; i++) {
         status = status ? status : add_archive(archives, absolute, entries[i]->d_name, error);
         free(entries[i]);

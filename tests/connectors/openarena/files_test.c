@@ -30,6 +30,29 @@ FSM_TEST(the_archive_whose_name_sorts_last_wins)
     ck_assert_str_eq((char *)file.bytes, "new");
 }
 
+FSM_TEST(archives_sort_as_the_server_lists_them)
+{
+    static const char *const rising[] = {
+        "z\xc3\xa9.pk3", "z a.pk3",    "z-a.pk3", "z.pk3",     "z:.pk3", "z0.pk3", "z;.pk3", "zA.pk3",
+        "Zb.pk3",       "zz-new.pk3", "z[.pk3",  "z_old.pk3", "z`.pk3", "z{.pk3", "z~.pk3"};
+    map_install();
+    map_pack("z~~\\.pk3", "note.txt", "passed over", 11);
+    for (size_t i = 0; i < sizeof rising / sizeof *rising; i++) {
+        map_pack(rising[i], "note.txt", rising[i], strlen(rising[i]));
+        ck_assert_int_eq(read_note(), BOT_OK);
+        ck_assert_str_eq((char *)file.bytes, rising[i]);
+        free(file.bytes);
+        oa_archives_close(archives);
+    }
+}
+
+FSM_TEST(archives_whose_names_differ_only_in_case_are_refused)
+{
+    map_install();
+    map_pack("PAK1.pk3", "note.txt", "", 0);
+    ASSERT_FAILS(oa_archives_open(&archives, &error), error, BOT_ERROR_FORMAT, "only in case");
+}
+
 FSM_TEST(archives_from_the_extra_folder_go_on_top)
 {
     map_install();
