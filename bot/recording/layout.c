@@ -167,7 +167,8 @@ const struct layout passing_layout = LAYOUT(LIST(events, event_count, event), UI
 #define OF bot_weapon
 static const struct layout weapon =
     LAYOUT(WORD(kind, weapon_kinds), TEXT(name), INT(damage), TIME(refire), FLOAT(range),
-           FLOAT(spread), FLOAT(speed), FLOAT(splash_radius), BOOL(falls));
+           FLOAT(spread), FLOAT(speed), FLOAT(splash_radius), BOOL(falls), FLOAT(gravity),
+           FLOAT(loft), FLOAT(muzzle), TIME(head_start));
 #undef OF
 
 #define OF bot_node

@@ -1,6 +1,7 @@
 // Where to aim, and when to pull the trigger.
 #include "bot/agent.h"
 #include "bot/body.h"
+#include "bot/toolbox/ballistics.h"
 
 #include <botwright/bot/combat.h>
 #include <botwright/bot/toolbox.h>
@@ -9,6 +10,7 @@
 #define LONGEST_GUESS 1.5F
 #define AIRBORNE 10.0F // an upward or downward speed that no one on the ground has
 #define WIDE_SPLASH 50.0F
+#define ARC_PIECES 8
 
 /// Moves along a line, but stops `margin` short of anything solid.
 static bot_vec move_until_blocked(const bot_level *level, bot_vec from, bot_vec step, float margin)
@@ -57,9 +59,16 @@ static bot_vec choose_part(const bot_agent *me, bot_vec position, bool feet_firs
     return position;
 }
 
+static struct flight flight_to(const bot_agent *me, const bot_weapon *weapon, bot_vec point)
+{
+    return flight_plan(me->view->level, weapon, me->view->self.eye, point);
+}
+
+/// For how long players move on between the shot and its arrival.
 static float flight_seconds(const bot_agent *me, const bot_weapon *weapon, bot_vec point)
 {
-    return weapon->speed > 0 ? bot_distance(me->view->self.eye, point) / weapon->speed : 0;
+    float head_start = (float)fsm_time_seconds(weapon->head_start);
+    return fmaxf(flight_to(me, weapon, point).seconds - head_start, 0);
 }
 
 static const bot_weapon *weapon_numbered(const bot_level *level, int number)
@@ -83,19 +92,13 @@ static bot_vec meeting_point(const bot_agent *me, const bot_player *player,
     return choose_part(me, place, at_feet);
 }
 
-static bot_vec allow_for_drop(const bot_agent *me, const bot_weapon *weapon, bot_vec point)
-{
-    float seconds = weapon->falls ? flight_seconds(me, weapon, point) : 0;
-    return raised(point, me->view->level->gravity * seconds * seconds / 2);
-}
-
 bot_vec bot_aim_point(const bot_agent *me, const bot_player *player, int weapon)
 {
     if (!me->view->level) {
         return player->position;
     }
     const bot_weapon *kind = weapon_numbered(me->view->level, weapon);
-    return allow_for_drop(me, kind, meeting_point(me, player, kind));
+    return flight_to(me, kind, meeting_point(me, player, kind)).aim;
 }
 
 /// Whether it could burst near the bot: on its target, on someone else, or on a corner that the
@@ -115,15 +118,29 @@ static bool would_backfire(const bot_agent *me, const bot_weapon *weapon, bot_ve
            !bot_line_is_clear(me, self->eye, advanced(ahead, aside, -1));
 }
 
-static bool would_tell(const bot_agent *me, const bot_weapon *weapon, bot_vec target, bot_vec aim)
+static bool is_unhindered(const bot_agent *me, const struct flight *flight)
+{
+    bot_vec from = me->view->self.eye;
+    for (int piece = 1; flight->gravity > 0 && piece < ARC_PIECES; piece++) {
+        bot_vec to = flight_point(flight, (float)piece / ARC_PIECES);
+        if (!bot_line_is_clear(me, from, to)) {
+            return false;
+        }
+        from = to;
+    }
+    return bot_line_is_clear(me, from, flight->end);
+}
+
+static bool would_tell(const bot_agent *me, const bot_weapon *weapon, const struct flight *flight)
 {
     const struct agent *agent = agent_of(me);
+    bot_vec target = flight->end;
     float distance = fmaxf(bot_distance(me->view->self.eye, target), 1);
     float turn = agent->options.turn_rate * (float)fsm_time_seconds(agent->tick_length);
     float slack = atanf(BODY_RADIUS / 2 / distance) / BOT_RADIANS_PER_DEGREE;
-    return bot_shots_left(me, me->view->self.weapon) && bot_angle_to(me, aim) <= turn + slack &&
-           distance <= weapon->range + 2 * BODY_RADIUS &&
-           bot_line_is_clear(me, me->view->self.eye, target) &&
+    return bot_shots_left(me, me->view->self.weapon) && bot_angle_to(me, flight->aim) <= turn + slack &&
+           distance <= weapon->range + 2 * BODY_RADIUS && flight->arrives &&
+           is_unhindered(me, flight) &&
            !(weapon->splash_radius > WIDE_SPLASH && would_backfire(me, weapon, target));
 }
 
@@ -134,12 +151,12 @@ bool bot_shoot_at(bot_agent *me, const bot_player *player)
         return false;
     }
     const bot_weapon *weapon = weapon_numbered(me->view->level, me->view->self.weapon);
-    bot_vec target = meeting_point(me, player, weapon), aim = allow_for_drop(me, weapon, target);
+    struct flight flight = flight_to(me, weapon, meeting_point(me, player, weapon));
     // In some games the next weapon is in hand at once, and would fire with this one's aim.
     int next = bot_orders_in_force(me).weapon;
     bool is_changing = next != me->view->self.weapon && bot_shots_left(me, next);
-    bool fires = player->visible && !is_changing && would_tell(me, weapon, target, aim);
-    bot_aim(me, aim);
+    bool fires = player->visible && !is_changing && would_tell(me, weapon, &flight);
+    bot_aim(me, flight.aim);
     bot_fire(me, fires);
     return fires;
 }

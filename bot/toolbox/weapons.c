@@ -19,6 +19,9 @@ static float share_hitting(float reach, float scatter)
 
 static float projectile_share(const bot_weapon *weapon, float distance)
 {
+    if (weapon->falls && distance * weapon->gravity > weapon->speed * weapon->speed) {
+        return 0; // No throw over level ground is so long.
+    }
     float reach = BODY_RADIUS + weapon->splash_radius / 3;
     float share = fminf(1, reach / (SWERVE * distance / fmaxf(weapon->speed, 1)));
     bool is_too_near = distance < 1.4F * weapon->splash_radius;

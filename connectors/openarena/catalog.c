@@ -1,5 +1,6 @@
 #include "connectors/openarena/catalog.h"
 
+#include "connectors/openarena/state.h"
 #include "fsm/base/c_locale.h"
 
 #include <string.h>
@@ -64,13 +65,16 @@ static const struct entry {
 
 #define MACHINE_GUN 2
 #define FAR 8192
+#define MUZZLE 14
+#define HEAD_START FSM_MS(50)
+#define LOBBED .falls = true, .gravity = OA_USUAL_GRAVITY, .loft = 0.2F
 
 // After the kind and the name: damage, refire, range, spread, speed and splash.
 static const bot_weapon arsenal[BOT_WEAPON_SLOTS] = {
     [1] = {BOT_WEAPON_MELEE, "gauntlet", 50, 400000, 32},
     [2] = {BOT_WEAPON_HITSCAN, "machinegun", 7, 100000, FAR, 1.4F},
     [3] = {BOT_WEAPON_HITSCAN, "shotgun", 110, 1000000, FAR, 5},
-    [4] = {BOT_WEAPON_PROJECTILE, "grenadelauncher", 100, 800000, 1750, 0, 700, 150, .falls = true},
+    [4] = {BOT_WEAPON_PROJECTILE, "grenadelauncher", 100, 800000, 1750, 0, 700, 150, LOBBED},
     [5] = {BOT_WEAPON_PROJECTILE, "rocketlauncher", 100, 800000, FAR, 0, 900, 120},
     [6] = {BOT_WEAPON_HITSCAN, "lightning", 8, 50000, 768},
     [7] = {BOT_WEAPON_HITSCAN, "railgun", 100, 1500000, FAR},
@@ -78,7 +82,7 @@ static const bot_weapon arsenal[BOT_WEAPON_SLOTS] = {
     [9] = {BOT_WEAPON_PROJECTILE, "bfg", 100, 200000, FAR, 0, 2000, 120},
     [10] = {BOT_WEAPON_PROJECTILE, "grapplinghook", 0, 400000, FAR, 0, 800},
     [11] = {BOT_WEAPON_PROJECTILE, "nailgun", 300, 1000000, FAR, 4, 1455},
-    [12] = {BOT_WEAPON_PROJECTILE, "prox_launcher", 100, 800000, 1750, 0, 700, 150, .falls = true},
+    [12] = {BOT_WEAPON_PROJECTILE, "prox_launcher", 100, 800000, 1750, 0, 700, 150, LOBBED},
     [13] = {BOT_WEAPON_HITSCAN, "chaingun", 7, 30000, FAR, 4},
 };
 
@@ -113,6 +117,12 @@ int32_t oa_catalog_find(const char *name)
 void oa_catalog_weapons(bot_mode mode, bot_weapon weapons[static BOT_WEAPON_SLOTS])
 {
     memcpy(weapons, arsenal, sizeof arsenal);
+    for (bot_weapon *weapon = weapons; weapon < weapons + BOT_WEAPON_SLOTS; weapon++) {
+        if (weapon->kind == BOT_WEAPON_PROJECTILE) {
+            weapon->muzzle = MUZZLE;
+            weapon->head_start = HEAD_START;
+        }
+    }
     if (mode == BOT_MODE_TEAM_DEATHMATCH) {
         weapons[MACHINE_GUN].damage = 5;
     }

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#define GRAVITY 800.0F
 #define FULL_TURN (360 * BOT_RADIANS_PER_DEGREE)
 
 static int compare_numbers(const void *number, const void *entity)
@@ -64,7 +63,7 @@ bot_vec oa_motion_velocity(const struct oa_motion *motion, int32_t time)
                  (motion->type == OA_MOTION_STOPPING && ms >= 0 && ms < motion->duration);
     bot_vec velocity = moves ? motion->delta : (bot_vec){0};
     if (motion->type == OA_MOTION_FALLING) {
-        velocity.z -= GRAVITY * seconds_under_way(motion, time);
+        velocity.z -= OA_USUAL_GRAVITY * seconds_under_way(motion, time);
     }
     return velocity;
 }
@@ -75,7 +74,7 @@ bot_vec oa_motion_position(const struct oa_motion *motion, int32_t time)
     float share = swings(motion) ? sinf(phase(motion, time)) : seconds;
     bot_vec position = bot_vec_add(motion->base, bot_vec_scale(motion->delta, share));
     if (motion->type == OA_MOTION_FALLING) {
-        position.z -= GRAVITY * seconds * seconds / 2;
+        position.z -= OA_USUAL_GRAVITY * seconds * seconds / 2;
     }
     return position;
 }

@@ -17,6 +17,9 @@
 #define OA_PLAYER_BELOW 24
 #define OA_PLAYER_ABOVE 32
 
+/// What pulls on missiles and dropped items, whatever the server or the map sets for players.
+#define OA_USUAL_GRAVITY 800.0F
+
 enum oa_entity_type {
     OA_TYPE_PLAYER = 1, ///< Or a corpse.
     OA_TYPE_ITEM = 2,

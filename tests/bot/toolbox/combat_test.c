@@ -59,16 +59,66 @@ FSM_TEST(a_projectile_is_aimed_to_meet_a_runner)
 FSM_TEST(gravity_is_allowed_for)
 {
     bot_rig *rig = rig_for(NULL, NULL);
-    int rockets = bot_rig_add_weapon(rig, &launcher, 9),
-        bombs = bot_rig_add_weapon(rig, &grenades, 9);
+    int rockets = bot_rig_add_weapon(rig, &launcher, 9);
     bot_player *target = bot_rig_add_player(rig, "Target", AT(700));
     add_gravity(rig, 1e4F);
     ck_assert_float_eq(bot_aim_point(rig->me, enemy_of(rig), rockets).z, -18);
-    ck_assert_float_eq_tol(bot_aim_point(rig->me, enemy_of(rig), bombs).z, 400 - 18, 3);
     *target = (bot_player){target->id, .position = AT(700, 0, 100), .velocity = AT(0, 0, -50)};
     bot_rig_step(rig);
     ck_assert_float_eq_tol(bot_aim_point(rig->me, enemy_of(rig), rockets).z, 0,
                            5); // it will have landed
+}
+
+/// How near to `target` a shot comes that is fired while facing `aim`.
+static float miss_of(const bot_weapon *weapon, float gravity, bot_vec eye, bot_vec aim,
+                     bot_vec target)
+{
+    bot_vec view = bot_vec_unit(bot_vec_sub(aim, eye));
+    bot_vec start = bot_vec_add(eye, bot_vec_scale(view, weapon->muzzle));
+    bot_vec way = bot_vec_unit(bot_vec_add(view, AT(0, 0, weapon->loft)));
+    float least = INFINITY;
+    for (int ms = 0; ms < 2500; ms++) {
+        float seconds = (float)ms / 1000;
+        bot_vec place = bot_vec_add(start, bot_vec_scale(way, weapon->speed * seconds));
+        place.z -= gravity * seconds * seconds / 2;
+        least = fminf(least, bot_distance(place, target));
+    }
+    return least;
+}
+
+FSM_TEST(a_throw_meets_its_target_whatever_the_loft_and_the_gravity)
+{
+    const bot_weapon kinds[] = {
+        {BOT_WEAPON_PROJECTILE, "plain", .speed = 700, .falls = true},
+        {BOT_WEAPON_PROJECTILE, "lofted", .speed = 700, .falls = true, .loft = 0.2F, .muzzle = 14},
+        {BOT_WEAPON_PROJECTILE, "light", .speed = 700, .falls = true, .gravity = 300},
+        {BOT_WEAPON_PROJECTILE, "weightless", .speed = 700, .loft = 0.2F},
+    };
+    const float gravities[] = {800, 800, 300, 0};
+    const bot_vec places[] = {{100}, {450}, {0, -600}, {300, 100, 200}, {0, 0, 200}, {40, 0, 9}};
+    bot_rig *rig = rig_for(NULL, NULL);
+    add_gravity(rig, 1e4F);
+    for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++) {
+        int number = bot_rig_add_weapon(rig, &kinds[i], 9);
+        for (const bot_vec *place = places; place < places + sizeof places / sizeof *places; place++) {
+            bot_vec aim = bot_aim_point(rig->me, &(bot_player){.position = *place}, number);
+            bot_vec middle = bot_vec_add(*place, AT(0, 0, 4));
+            ck_assert_float_lt(miss_of(&kinds[i], gravities[i], rig->self.eye, aim, middle), 1);
+        }
+    }
+}
+
+FSM_TEST(a_muzzle_and_a_head_start_shorten_the_lead)
+{
+    bot_weapon eager = launcher;
+    eager.muzzle = 14;
+    eager.head_start = FSM_MS(50);
+    bot_rig *rig = rig_for(NULL, NULL);
+    int rockets = bot_rig_add_weapon(rig, &eager, 9);
+    bot_rig_add_player(rig, "Runner", AT(300))->velocity = AT(0, 320);
+    bot_rig_step(rig);
+    bot_vec aim = bot_aim_point(rig->me, enemy_of(rig), rockets);
+    ck_assert_float_eq_tol(aim.y / 320, (bot_distance(rig->self.eye, aim) - 14) / 900 - 0.05, 0.005);
 }
 
 FSM_TEST(it_aims_at_the_part_that_shows)
@@ -116,6 +166,31 @@ FSM_TEST(it_holds_fire_at_a_memory_and_within_its_own_splash)
     enemy->position.x = -300;
     bot_rig_step(rig);
     ck_assert(!rig->orders.firing);
+}
+
+FSM_TEST(it_holds_a_grenade_that_would_fall_short_or_strike_the_ceiling)
+{
+    bot_rig *rig = rig_for(&sidling, NULL);
+    rig->pinned = true;
+    rig->self.weapon = bot_rig_add_weapon(rig, &grenades, 9);
+    bot_player *enemy = bot_rig_add_player(rig, "Target", AT(600));
+    add_gravity(rig, 1e4F);
+    bot_rig_run(rig, FSM_MS(200));
+    ck_assert(rig->orders.firing);
+    enemy->position.x = 700;
+    bot_rig_run(rig, FSM_MS(200));
+    ck_assert(enemy_of(rig)->visible && !rig->orders.firing);
+    enemy->position.x = 600;
+    bot_rig_add_wall(rig, AT(-999, -999, 80), AT(999, 999, 90));
+    bot_rig_run(rig, FSM_MS(200));
+    ck_assert(enemy_of(rig)->visible && !rig->orders.firing);
+}
+
+FSM_TEST(a_grenade_is_worth_nothing_beyond_its_throw)
+{
+    bot_weapon heavy = grenades;
+    heavy.gravity = 800;
+    ck_assert(bot_weapon_worth(&heavy, 600) > 0 && bot_weapon_worth(&heavy, 650) == 0);
 }
 
 static fsm_outcome circle(const fsm_tick *tick, void *data)

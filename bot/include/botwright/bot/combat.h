@@ -23,8 +23,9 @@ BOT_API int bot_best_weapon(const bot_agent *me, const bot_weapon_preference *pr
 /// The distance at which the weapon in hand is best used.
 BOT_API float bot_fighting_range(const bot_agent *me);
 
-/// Where to aim a weapon so that its shot meets the player: ahead for a projectile, higher for one
-/// that falls, at the feet for one that bursts, and at whatever part of the body shows.
+/// Where to aim a weapon so that its shot meets the player: ahead for a projectile, along the lower
+/// arc for one that falls, at the feet for one that bursts, and at whatever part of the body shows.
+/// If no arc reaches the player, it is the longest throw that way.
 BOT_API bot_vec bot_aim_point(const bot_agent *me, const bot_player *player, int weapon);
 
 // These give orders, which stand like any other. Repeat them in every tick.

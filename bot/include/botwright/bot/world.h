@@ -31,6 +31,8 @@ typedef struct bot_weapon {
     /// A launcher that throws above the view adds this to the upward part of the view's unit
     /// direction, and normalises the sum.
     float loft;
+    float muzzle;        ///< How far along the view from the eye a projectile starts.
+    fsm_time head_start; ///< For how long a projectile has flown already as it is fired.
 } bot_weapon;
 
 /// The bot's own body.
