@@ -111,13 +111,25 @@ static void notice(struct senses *senses)
 
 // Items
 
+static bool is_awaited(const bot_view *view, const bot_item *item)
+{
+    return view->time < item->first_until;
+}
+
+/// For an item that has not appeared by now, the middle of the time that it has left to do so.
+static fsm_time expected_debut(const bot_view *view, const bot_item *item)
+{
+    fsm_time from = item->first_from > view->time ? item->first_from : view->time;
+    return item->first_until - (item->first_until - from) / 2;
+}
+
 static void learn_item(struct senses *senses, const bot_item *item)
 {
     if (!bot_view_item(&senses->view, item->id)) {
         bot_item *known = &senses->items[senses->view.item_count++];
         *known = *item;
-        known->available = true;
-        known->back_at = 0;
+        known->available = !is_awaited(&senses->view, item);
+        known->back_at = known->available ? 0 : expected_debut(&senses->view, item);
     }
 }
 
@@ -169,12 +181,19 @@ static bool sense_item(const bot_view *view, const bot_observation *observation,
     if (item->visible) {
         *item = *present;
         item->visible = item->available = true;
-        item->back_at = 0;
-    } else if (was_picked_up(observation, item->id) || (checked && item->available)) {
+        item->back_at = item->first_from = item->first_until = 0;
+    } else if (was_picked_up(observation, item->id)) {
+        item->available = false;
+        item->back_at = view->time + item->respawn;
+        item->first_from = item->first_until = 0;
+    } else if (checked && is_awaited(view, item)) {
+        item->available = false;
+        item->back_at = expected_debut(view, item);
+    } else if (checked && item->available) {
         item->available = false;
         item->back_at = view->time + item->respawn;
     }
-    return item->available || item->respawn;
+    return item->available || item->respawn || is_awaited(view, item);
 }
 
 static void sense_items(struct senses *senses, const bot_observation *observation,
@@ -199,7 +218,8 @@ static void sense_items(struct senses *senses, const bot_observation *observatio
         if (!item->respawn && (item->visible || !item->back_at)) {
             item->back_at = view->time + 3 * senses->memory;
         }
-        if (stays && (item->respawn || view->time < item->back_at) && kept++ != i) {
+        bool is_counted_on = item->respawn || view->time < item->back_at || is_awaited(view, item);
+        if (stays && is_counted_on && kept++ != i) {
             senses->items[kept - 1] = *item;
         }
     }

@@ -51,7 +51,8 @@ static const char *item_flaw(const void *item, const bot_observation *seen)
     (void)seen;
     const bot_item *thing = item;
     bool is_sound = is_finite(thing->position) && (unsigned)thing->kind <= BOT_ITEM_POWERUP &&
-                    is_weapon(thing->weapon) && thing->respawn >= 0 && IS_TEXT(thing->name);
+                    is_weapon(thing->weapon) && thing->respawn >= 0 && IS_TEXT(thing->name) &&
+                    thing->first_from >= 0 && thing->first_until >= thing->first_from;
     return is_sound ? NULL : "an item has a field out of range";
 }
 

@@ -103,7 +103,7 @@ const struct layout known_player_layout =
 #define OF bot_item
 static const struct layout item =
     LAYOUT(UINT(id), TEXT(name), WORD(kind, item_kinds), FLOAT(position), INT(amount), INT(limit),
-           WEAPON(weapon), TIME(respawn));
+           WEAPON(weapon), TIME(respawn), TIME(first_from), TIME(first_until));
 const struct layout known_item_layout = LAYOUT(TEXT(name), WORD(kind, item_kinds), FLOAT(position));
 #undef OF
 

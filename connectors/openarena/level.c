@@ -18,6 +18,10 @@
 #define ITEM_HEIGHT 15
 #define PLAYER_HEIGHT 24
 
+// How long after a round's start each powerup first appears.
+#define FIRST_POWERUP FSM_SECONDS(30)
+#define LAST_POWERUP FSM_MS(60250)
+
 #define SUSPENDED 1 ///< Among an item's `spawnflags`: it does not drop to the floor.
 
 bot_vec oa_item_position(const struct oa_entity *item, int32_t time)
@@ -142,6 +146,16 @@ static void add_items(struct oa_level *level, const struct oa_stream *stream)
     const char *cursor = oa_bsp_entities(level->bsp);
     for (const char *block; (block = oa_next_block(&cursor));) {
         add_placement(level, block, oa_stream_config(stream, OA_CONFIG_ITEMS));
+    }
+}
+
+void oa_level_set_start(struct oa_level *level, fsm_time start)
+{
+    for (bot_item *item = level->items; item < level->items + level->shown.item_count; item++) {
+        if (item->kind == BOT_ITEM_POWERUP) {
+            item->first_from = start + FIRST_POWERUP > 0 ? start + FIRST_POWERUP : 0;
+            item->first_until = start + LAST_POWERUP > 0 ? start + LAST_POWERUP : 0;
+        }
     }
 }
 

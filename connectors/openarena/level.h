@@ -29,6 +29,9 @@ struct oa_level {
 bot_status oa_level_load(const struct oa_stream *stream, struct oa_level **level, bot_error *error);
 void oa_level_destroy(struct oa_level *level);
 
+/// Says when the round began, in the bot's time, which decides when the powerups first appear.
+void oa_level_set_start(struct oa_level *level, fsm_time start);
+
 /// The nearest place within `reach` of `position` where an item of this kind appears, or NULL.
 const bot_item *oa_level_find_item(const struct oa_level *level, int32_t kind, bot_vec position,
                                    float reach);

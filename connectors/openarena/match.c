@@ -85,6 +85,13 @@ static void track_entities(struct oa_match *match, const struct oa_snapshot *sna
     }
 }
 
+/// When the round began, in the bot's time: before zero if the bot came later.
+static fsm_time round_start(const struct oa_match *match)
+{
+    const char *start = oa_stream_config(match->stream, OA_CONFIG_START);
+    return match->time - FSM_MS(1) * ((int64_t)match->snapshot.time - oa_next_number(&start));
+}
+
 static void follow_snapshot(struct oa_match *match, const struct oa_snapshot *snapshot)
 {
     int64_t step_ms = (int64_t)snapshot->time - match->snapshot.time;
@@ -106,6 +113,7 @@ static void follow_snapshot(struct oa_match *match, const struct oa_snapshot *sn
     track_entities(match, snapshot);
     oa_movers_follow(&match->level->movers, snapshot);
     match->snapshot = *snapshot;
+    oa_level_set_start(match->level, round_start(match));
     match->fresh = true;
 }
 

@@ -21,6 +21,7 @@ enum oa_config {
     OA_CONFIG_FIRST_SCORE = 6, ///< The best and second best, or red's and blue's.
     OA_CONFIG_SECOND_SCORE = 7,
     OA_CONFIG_GAME = 20,
+    OA_CONFIG_START = 21, ///< The server's time at which the round began.
     OA_CONFIG_DECIDED = 22,
     OA_CONFIG_FLAGS = 23,    ///< A digit for red's and one for blue's, as in bot_flag_state.
     OA_CONFIG_ITEMS = 27,    ///< A digit for each kind of item: 1 if the level has it.

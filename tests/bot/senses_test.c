@@ -83,6 +83,48 @@ FSM_TEST(an_item_is_known_to_be_gone_only_once_its_place_is_seen)
     bot_rig_destroy(rig);
 }
 
+/// Adds an item behind the bot, which is to appear between 30 and 60 s.
+static bot_item *add_late_item(bot_rig *rig)
+{
+    bot_item *item = bot_rig_add_item(rig, BOT_ITEM_POWERUP, at_angle(180));
+    item->respawn = FSM_SECONDS(120);
+    item->first_from = FSM_SECONDS(30);
+    item->first_until = FSM_SECONDS(60);
+    return item;
+}
+
+FSM_TEST(a_late_item_is_expected_until_its_last_moment)
+{
+    bot_rig *rig = bot_rig_create(NULL, &idle);
+    const bot_view *view = rig->me->view;
+    bot_rig_remove(rig, add_late_item(rig)->id);
+    bot_rig_step(rig);
+    ck_assert(!view->items->available && view->items->back_at == FSM_SECONDS(45));
+    bot_rig_run(rig, FSM_SECONDS(45));
+    ck_assert(view->items->available);
+    rig->self.facing.yaw = 180;
+    for (bot_rig_step(rig); view->time < FSM_SECONDS(60); bot_rig_step(rig)) {
+        ck_assert(!view->items->available);
+        ck_assert_int_eq(view->items->back_at, (view->time + FSM_SECONDS(60)) / 2);
+    }
+    ck_assert_int_eq(view->items->back_at, FSM_SECONDS(180));
+    bot_rig_destroy(rig);
+}
+
+FSM_TEST(a_late_item_that_has_been_seen_takes_its_respawn_time_to_return)
+{
+    bot_rig *rig = bot_rig_create(NULL, &idle);
+    bot_id id = add_late_item(rig)->id;
+    bot_rig_run(rig, FSM_SECONDS(35));
+    rig->self.facing.yaw = 180;
+    bot_rig_step(rig);
+    ck_assert(rig->me->view->items->available);
+    bot_rig_remove(rig, id);
+    bot_rig_step(rig);
+    ck_assert_int_eq(rig->me->view->items->back_at, rig->me->view->time + FSM_SECONDS(120));
+    bot_rig_destroy(rig);
+}
+
 FSM_TEST(a_dropped_item_that_is_seen_to_be_gone_is_forgotten)
 {
     bot_rig *rig = bot_rig_create(NULL, &idle);

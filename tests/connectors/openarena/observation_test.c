@@ -74,6 +74,23 @@ FSM_TEST(the_powerups_of_this_kind_of_match_are_known_before_they_appear)
     ck_assert(bot_id_equal(mock_tick(mock)->items[0].id, level->items[1].id));
 }
 
+FSM_TEST(powerups_are_due_from_the_start_of_the_round_however_late_the_bot_came)
+{
+    struct mock *mock = mock_create();
+    mock->configs[OA_CONFIG_START] = "1000";
+    mock->time = 41000;
+    const bot_item *items = mock_join(mock)->seen.level->items, *quad = &items[1];
+    fsm_time age = FSM_MS(mock->time - 1000) - mock->seen.time;
+    ck_assert(quad->first_from == 0 && quad->first_until == FSM_MS(60250) - age);
+    ck_assert_int_eq(items[0].first_until, 0);
+
+    mock->time = 200000;
+    mock_tell(mock, "cs 21 \"199650\"");
+    mock->flags ^= OA_SNAPSHOT_ROUND;
+    mock_tick(mock);
+    ck_assert_int_eq(quad->first_from, mock->seen.time + FSM_MS(29600));
+}
+
 FSM_TEST(a_dropped_item_keeps_its_id_out_of_sight_and_its_successor_gets_another)
 {
     struct mock *mock = mock_join(mock_create());

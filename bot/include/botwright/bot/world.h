@@ -94,6 +94,7 @@ typedef struct bot_item {
     bool available;   ///< Memory: seen there, or not known to be gone, or due back by now.
     fsm_time back_at; ///< Memory: while it is not available, when it is expected back.
     /// If it is not there as the round begins, the game times between which it first appears.
+    /// In a view, both are zero once the bot knows that it has.
     fsm_time first_from, first_until;
 } bot_item;
 
