@@ -186,6 +186,23 @@ bool oa_aas_add_link(struct oa_aas *aas, uint32_t from, bot_link link)
     return true;
 }
 
+void oa_aas_drop_links(struct oa_aas *aas, bool (*is_lost)(const bot_link *link, const void *user),
+                       const void *user)
+{
+    uint32_t kept = 0;
+    for (bot_node *node = aas->nodes; node < aas->nodes + aas->node_count; node++) {
+        const bot_link *links = aas->links + node->first_link;
+        node->first_link = kept;
+        for (uint32_t i = 0; i < node->link_count; i++) {
+            if (!is_lost(&links[i], user)) {
+                aas->links[kept++] = links[i];
+            }
+        }
+        node->link_count = kept - node->first_link;
+    }
+    aas->link_count = kept;
+}
+
 uint32_t oa_aas_area_at(const struct oa_aas *aas, bot_vec point)
 {
     int32_t index = 1;

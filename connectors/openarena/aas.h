@@ -25,6 +25,10 @@ uint32_t oa_aas_area_at(const struct oa_aas *aas, bot_vec point);
 /// Adds a link that leaves the node `from`. False when out of memory.
 bool oa_aas_add_link(struct oa_aas *aas, uint32_t from, bot_link link);
 
+/// Takes out the links for which `is_lost` holds.
+void oa_aas_drop_links(struct oa_aas *aas, bool (*is_lost)(const bot_link *link, const void *user),
+                       const void *user);
+
 /// Gives each walk and ledge its `left`, `right` and `brink`.
 void oa_aas_measure_links(struct oa_aas *aas);
 

@@ -42,7 +42,7 @@ const struct oa_field oa_entity_fields[OA_ENTITY_FIELDS] = {
     {ENTITY(other2), 10},                // otherEntityNum2
     {OA_UNUSED, 8},                      // loopSound
     {OA_UNUSED, 8},                      // generic1
-    {OA_UNUSED, OA_FLOAT},               // origin2[2]
+    {ENTITY(lift), OA_FLOAT},            // origin2[2]
     {OA_UNUSED, OA_FLOAT},               // origin2[0]
     {OA_UNUSED, OA_FLOAT},               // origin2[1]
     {ENTITY(dropped), 8},                // modelindex2
@@ -87,8 +87,8 @@ const struct oa_field oa_player_fields[OA_PLAYER_FIELDS] = {
     {OA_UNUSED, 4},                   // weaponstate
     {OA_UNUSED, 16},                  // eFlags
     {PLAYER(outside_event), 10},      // externalEvent
-    {OA_UNUSED, 16},                  // gravity
-    {OA_UNUSED, 16},                  // speed
+    {PLAYER(gravity), 16},            // gravity
+    {PLAYER(run_speed), 16},          // speed
     {PLAYER(yaw_offset), 16},         // delta_angles[1]
     {PLAYER(outside_parameter), 8},   // externalEventParm
     {PLAYER(eye_height), -8},         // viewheight

@@ -2,7 +2,6 @@
 
 #include "connectors/openarena/blocks.h"
 #include "connectors/openarena/catalog.h"
-#include "connectors/openarena/pads.h"
 
 #include <botwright/bot/connector.h>
 
@@ -11,8 +10,9 @@
 #include <string.h>
 
 #define RUN_SPEED 320
-#define AGILITY 7      // between its friction of 6 and its acceleration of 10
-#define GRAVITY 800.0F // unless the server or the map sets another
+#define JUMP_SPEED 270.0F
+#define STEP_HEIGHT 18
+#define AGILITY 7 // between its friction of 6 and its acceleration of 10
 
 // Heights above the floor.
 #define ITEM_HEIGHT 15
@@ -212,16 +212,6 @@ static bot_status load_ways(struct oa_level *level, const struct oa_archives *ar
                         "make it anew with bspc, or remove the archive that does not belong",
                         file.name, walls->name);
     }
-    status =
-        status ? status : oa_pads_add_missing(level->aas, level->bsp, level->shown.gravity, error);
-    if (!status) {
-        oa_aas_measure_links(level->aas);
-        level->features |= BOT_FEATURE_ROUTES;
-        level->shown.nodes = level->aas->nodes;
-        level->shown.node_count = level->aas->node_count;
-        level->shown.links = level->aas->links;
-        level->shown.link_count = level->aas->link_count;
-    }
     return status;
 }
 
@@ -235,6 +225,47 @@ static bot_status load_map(struct oa_level *level, bot_error *error)
     free(walls.bytes);
     oa_archives_close(archives);
     return status;
+}
+
+static bool is_beyond_a_jump(const bot_link *link, const void *user)
+{
+    const struct oa_gravity *gravity = user;
+    if (link->kind != BOT_LINK_BARRIER && link->kind != BOT_LINK_GAP) {
+        return false;
+    }
+    bot_vec way = bot_vec_sub(link->end, link->start);
+    float landing_squared = JUMP_SPEED * JUMP_SPEED - 2 * gravity->now * (way.z - STEP_HEIGHT);
+    return landing_squared < 0 ||
+           bot_vec_length(bot_vec_flat(way)) >
+               RUN_SPEED * (JUMP_SPEED + sqrtf(landing_squared)) / gravity->now;
+}
+
+/// Fits the links of the .aas file, which was made for the usual gravity, to the level's.
+static bot_status show_ways(struct oa_level *level, bot_error *error)
+{
+    if (level->gravity.now > OA_USUAL_GRAVITY) {
+        oa_aas_drop_links(level->aas, is_beyond_a_jump, &level->gravity);
+    }
+    bot_status status = oa_pads_link(level->aas, level->bsp, level->gravity, error);
+    oa_aas_measure_links(level->aas);
+    level->features |= BOT_FEATURE_ROUTES;
+    level->shown.nodes = level->aas->nodes;
+    level->shown.node_count = level->aas->node_count;
+    level->shown.links = level->aas->links;
+    level->shown.link_count = level->aas->link_count;
+    return status;
+}
+
+static bot_status apply_gravity(struct oa_level *level, const struct oa_stream *stream,
+                                const struct oa_gravity *gravity, bot_error *error)
+{
+    if (gravity) {
+        level->gravity = *gravity;
+    } else {
+        level->gravity.now = level->gravity.at_start = oa_pads_gravity(level->bsp, stream->baselines);
+    }
+    level->shown.gravity = level->gravity.now;
+    return level->aas ? show_ways(level, error) : BOT_OK;
 }
 
 static bot_status add_movers(struct oa_level *level, const struct oa_stream *stream,
@@ -290,7 +321,7 @@ static bot_status check_flags(const struct oa_level *level, bot_error *error)
     return BOT_OK;
 }
 
-bot_status oa_level_load(const struct oa_stream *stream, struct oa_level **level, bot_error *error)
+bot_status oa_level_load(const struct oa_stream *stream, const struct oa_gravity *gravity, struct oa_level **level, bot_error *error)
 {
     struct oa_level *loaded = calloc(1, sizeof *loaded);
     *level = NULL;
@@ -299,12 +330,12 @@ bot_status oa_level_load(const struct oa_stream *stream, struct oa_level **level
     }
     loaded->shown = (bot_level){.run_speed = RUN_SPEED,
                                 .agility = AGILITY,
-                                .gravity = GRAVITY,
                                 .locate = locate,
                                 .trace = trace,
                                 .user = loaded};
     bot_status status = read_rules(loaded, oa_stream_config(stream, OA_CONFIG_SERVER), error);
     status = status ? status : load_map(loaded, error);
+    status = status ? status : apply_gravity(loaded, stream, gravity, error);
     status = status ? status : add_movers(loaded, stream, error);
     if (!status) {
         add_items(loaded, stream);

@@ -5,6 +5,7 @@
 #include "connectors/openarena/aas.h"
 #include "connectors/openarena/bsp.h"
 #include "connectors/openarena/movers.h"
+#include "connectors/openarena/pads.h"
 #include "connectors/openarena/stream.h"
 
 enum oa_game_type {
@@ -17,6 +18,7 @@ enum oa_game_type {
 struct oa_level {
     bot_level shown;
     unsigned features;
+    struct oa_gravity gravity; ///< That its links were made for.
     struct oa_bsp *bsp;
     struct oa_aas *aas;    ///< NULL if the map has none.
     bot_vec flag_bases[3]; ///< By team.
@@ -25,8 +27,10 @@ struct oa_level {
     int32_t item_kinds[OA_ENTITY_NUMBERS];
 };
 
-/// Loads the level that the stream's gamestate announces.
-bot_status oa_level_load(const struct oa_stream *stream, struct oa_level **level, bot_error *error);
+/// Loads the level that the stream's gamestate announces. With no `gravity`, it takes that which
+/// the gamestate's jump pads are aimed for.
+bot_status oa_level_load(const struct oa_stream *stream, const struct oa_gravity *gravity,
+                         struct oa_level **level, bot_error *error);
 void oa_level_destroy(struct oa_level *level);
 
 /// Says when the round began, in the bot's time, which decides when the powerups first appear.

@@ -38,7 +38,7 @@ static bot_status prepare_level(struct oa_match *match, bot_error *error)
     match->fresh = false;
     oa_roster_reload(&match->roster, match->stream);
     bot_status status = check_server(match->stream, error);
-    return status ? status : oa_level_load(match->stream, &match->next_level, error);
+    return status ? status : oa_level_load(match->stream, NULL, &match->next_level, error);
 }
 
 static void begin_round(struct oa_match *match)
@@ -92,13 +92,35 @@ static fsm_time round_start(const struct oa_match *match)
     return match->time - FSM_MS(1) * ((int64_t)match->snapshot.time - oa_next_number(&start));
 }
 
-static void follow_snapshot(struct oa_match *match, const struct oa_snapshot *snapshot)
+/// Gravity decides where jumps and throws end, and a level's links last for a round. So with
+/// another gravity the bot begins another round, although the server plays on.
+static bot_status follow_gravity(struct oa_match *match, const struct oa_player *player,
+                                 bot_error *error)
+{
+    if (oa_player_is_spectator(player) || player->run_speed == 0) {
+        return BOT_OK;
+    }
+    struct oa_gravity before = match->level->gravity, gravity = {.now = (float)player->gravity};
+    gravity.at_start = match->has_restarted ? gravity.now : before.at_start;
+    match->has_restarted = false;
+    if (gravity.now == before.now && gravity.at_start == before.at_start) {
+        return BOT_OK;
+    }
+    bot_status status = oa_level_load(match->stream, &gravity, &match->next_level, error);
+    if (!status) {
+        begin_round(match);
+    }
+    return status;
+}
+
+static bot_status follow_snapshot(struct oa_match *match, const struct oa_snapshot *snapshot,
+                                  bot_error *error)
 {
     int64_t step_ms = (int64_t)snapshot->time - match->snapshot.time;
     bool new_round =
         match->next_level || (snapshot->flags ^ match->snapshot.flags) & OA_SNAPSHOT_ROUND;
     if (!new_round && step_ms <= 0) {
-        return;
+        return BOT_OK;
     }
     if (match->level) {
         match->time += match->next_level || step_ms <= 0 ? LEVEL_CHANGE : step_ms * 1000;
@@ -107,14 +129,17 @@ static void follow_snapshot(struct oa_match *match, const struct oa_snapshot *sn
     match->missed_ticks +=
         match->fresh + (new_round ? 0 : snapshot->sequence - match->sequence - 1);
     if (new_round) {
+        match->has_restarted = !match->next_level;
         begin_round(match);
     }
+    bot_status status = follow_gravity(match, &snapshot->player, error);
     oa_events_from_snapshot(match, snapshot, new_round);
     track_entities(match, snapshot);
     oa_movers_follow(&match->level->movers, snapshot);
     match->snapshot = *snapshot;
     oa_level_set_start(match->level, round_start(match));
     match->fresh = true;
+    return status;
 }
 
 static void follow_command(struct oa_match *match, const char *command)
@@ -132,7 +157,7 @@ bot_status oa_match_follow(struct oa_match *match, const struct oa_news *news, b
     }
     bot_status status = news->gamestate ? prepare_level(match, error) : BOT_OK;
     if (!status && news->snapshot && !(news->snapshot->flags & OA_SNAPSHOT_INACTIVE)) {
-        follow_snapshot(match, news->snapshot);
+        status = follow_snapshot(match, news->snapshot, error);
     }
     match->sequence = news->snapshot ? news->snapshot->sequence : match->sequence;
     return status;

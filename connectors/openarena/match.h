@@ -30,6 +30,7 @@ struct oa_match {
     uint32_t missed_ticks; ///< Snapshots that were lost or passed over, since one was last shown.
     bool fresh;            ///< The snapshot has not been shown to the bot.
     bool scores_stale;     ///< Something has happened that may have changed a score.
+    bool has_restarted;    ///< And no snapshot has told the gravity since.
 
     bot_event events[OA_MAX_EVENTS];
     size_t event_count;

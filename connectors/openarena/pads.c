@@ -1,7 +1,6 @@
 #include "connectors/openarena/pads.h"
 
 #include "connectors/openarena/blocks.h"
-#include "connectors/openarena/state.h"
 
 #include <botwright/bot/connector.h>
 
@@ -20,6 +19,8 @@
 
 struct pad {
     struct oa_box reach; ///< Where a player's position is who touches it.
+    uint32_t model;
+    bot_vec to_apex; ///< From its middle to the top of the arc that it is aimed for.
     bot_vec start, velocity;
     uint32_t node;
     float gravity;
@@ -38,12 +39,12 @@ static bool find_target(const struct oa_bsp *bsp, const char *name, bot_vec *poi
     return false;
 }
 
-/// A pad throws so that, from its middle, the top of the arc would be at its target.
 static bool read_pad(const struct oa_bsp *bsp, const char *block, struct pad *pad)
 {
     char value[OA_VALUE_SIZE];
     bot_vec apex;
-    if (!oa_block_text(block, "target", value) || !find_target(bsp, value, &apex) ||
+    if (!oa_block_text(block, "classname", value) || strcmp(value, "trigger_push") != 0 ||
+        !oa_block_text(block, "target", value) || !find_target(bsp, value, &apex) ||
         !oa_block_text(block, "model", value) || *value != '*') {
         return false;
     }
@@ -53,22 +54,57 @@ static bool read_pad(const struct oa_bsp *bsp, const char *block, struct pad *pa
     }
     struct oa_box box =
         oa_box_shift(oa_bsp_model_box(bsp, (uint32_t)model), oa_block_point(block, "origin"));
-    bot_vec way = bot_vec_sub(apex, oa_box_centre(box));
-    if (!(way.z > 1)) {
-        return false;
-    }
-    float seconds = sqrtf(2 * way.z / pad->gravity);
-    pad->velocity = (bot_vec){way.x / seconds, way.y / seconds, pad->gravity * seconds};
+    pad->model = (uint32_t)model;
+    pad->to_apex = bot_vec_sub(apex, oa_box_centre(box));
     pad->reach = oa_box_grow(box, (bot_vec){OA_PLAYER_RADIUS, OA_PLAYER_RADIUS, OA_PLAYER_ABOVE});
     pad->reach.max.z = box.max.z + OA_PLAYER_BELOW;
-    return true;
+    return pad->to_apex.z > 1;
+}
+
+/// Lists the map's pads, and returns how many they are.
+static size_t read_pads(const struct oa_bsp *bsp, struct pad pads[static MAX_PADS])
+{
+    size_t count = 0;
+    const char *cursor = oa_bsp_entities(bsp);
+    for (const char *block; count < MAX_PADS && (block = oa_next_block(&cursor));) {
+        count += read_pad(bsp, block, &pads[count]);
+    }
+    return count;
+}
+
+float oa_pads_gravity(const struct oa_bsp *bsp, const struct oa_entity *baselines)
+{
+    struct pad pads[MAX_PADS];
+    size_t count = read_pads(bsp, pads);
+    for (const struct oa_entity *seen = baselines; seen < baselines + OA_ENTITY_NUMBERS; seen++) {
+        for (size_t i = 0; seen->type == OA_TYPE_JUMP_PAD && i < count; i++) {
+            if ((uint32_t)seen->model == pads[i].model) {
+                return roundf(seen->lift * seen->lift / (2 * pads[i].to_apex.z));
+            }
+        }
+    }
+    return OA_USUAL_GRAVITY;
+}
+
+static void aim(struct pad *pad, struct oa_gravity gravity)
+{
+    bot_vec way = pad->to_apex;
+    float seconds = sqrtf(2 * way.z / gravity.at_start);
+    pad->velocity = (bot_vec){way.x / seconds, way.y / seconds, gravity.at_start * seconds};
+    pad->gravity = gravity.now;
+}
+
+static bool is_throw_of(const bot_link *link, const void *user)
+{
+    const struct pad *pad = user;
+    return link->kind == BOT_LINK_JUMP_PAD &&
+           oa_box_distance(pad->reach, link->start) < OA_PLAYER_ABOVE;
 }
 
 static bool is_known(const struct oa_aas *aas, const struct pad *pad)
 {
     for (const bot_link *link = aas->links; link < aas->links + aas->link_count; link++) {
-        if (link->kind == BOT_LINK_JUMP_PAD &&
-            oa_box_distance(pad->reach, link->start) < OA_PLAYER_ABOVE) {
+        if (is_throw_of(link, pad)) {
             return true;
         }
     }
@@ -177,17 +213,18 @@ static bool add_pad(struct oa_aas *aas, struct pad pad)
     return has_room;
 }
 
-bot_status oa_pads_add_missing(struct oa_aas *aas, const struct oa_bsp *bsp, float gravity,
-                               bot_error *error)
+bot_status oa_pads_link(struct oa_aas *aas, const struct oa_bsp *bsp, struct oa_gravity gravity,
+                        bot_error *error)
 {
-    const char *cursor = oa_bsp_entities(bsp), *block;
-    char name[OA_VALUE_SIZE];
-    for (int count = 0; count < MAX_PADS && (block = oa_next_block(&cursor));) {
-        oa_block_text(block, "classname", name);
-        bool is_pad = strcmp(name, "trigger_push") == 0;
-        struct pad pad = {.gravity = gravity};
-        count += is_pad;
-        if (is_pad && read_pad(bsp, block, &pad) && !is_known(aas, &pad) && !add_pad(aas, pad)) {
+    struct pad pads[MAX_PADS];
+    size_t count = read_pads(bsp, pads);
+    // The file's arcs hold under any gravity, so long as the pads are aimed for it.
+    for (size_t i = 0; i < count && gravity.now != gravity.at_start; i++) {
+        oa_aas_drop_links(aas, is_throw_of, &pads[i]);
+    }
+    for (size_t i = 0; i < count && gravity.at_start > 0; i++) {
+        aim(&pads[i], gravity);
+        if (!is_known(aas, &pads[i]) && !add_pad(aas, pads[i])) {
             return bot_fail(error, BOT_ERROR_MEMORY, "out of memory for jump pads");
         }
     }

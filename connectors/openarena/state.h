@@ -25,6 +25,7 @@ enum oa_entity_type {
     OA_TYPE_ITEM = 2,
     OA_TYPE_MISSILE = 3,
     OA_TYPE_MOVER = 4,
+    OA_TYPE_JUMP_PAD = 8,
     OA_TYPE_OBITUARY = 13 + 60, ///< An event: `other` was killed by `other2`.
 };
 
@@ -65,6 +66,7 @@ struct oa_entity {
     int32_t other, other2;
     int32_t weapon;
     int32_t powerups; ///< A bit for each.
+    float lift;       ///< For a jump pad, the upward speed of its throw.
 };
 
 enum oa_body {
@@ -108,6 +110,7 @@ struct oa_player {
     float pitch, yaw;
     int32_t pitch_offset, yaw_offset; ///< The server adds them to the angles that we send.
     int32_t eye_height;
+    int32_t gravity, run_speed; ///< Both zero from a spawn until the body's first move.
     int32_t ground; ///< The entity underfoot.
     int32_t weapon;
     int32_t event_count; ///< Wraps at 16 bits. Event `n` lies at `n & 1`.

@@ -108,6 +108,8 @@ static struct oa_player player_at(int32_t tick)
         .origin = {(float)(20 * tick - 60), 0, 24},
         .velocity = {200},
         .eye_height = 26,
+        .gravity = 800,
+        .run_speed = 320,
         .ground = OA_ENTITY_WORLD,
         .weapon = 2,
         .event_count = tick / 2,

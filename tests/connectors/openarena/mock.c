@@ -265,6 +265,8 @@ struct mock *mock_create(void)
         .baselines[MOCK_ARMOUR] = {.type = OA_TYPE_ITEM, .model = 2, .motion.base = {-50, 0, 15}},
         .player = {.origin = {0, 0, 24},
                    .eye_height = 26,
+                   .gravity = 800,
+                   .run_speed = 320,
                    .ground = OA_ENTITY_WORLD,
                    .weapon = 2,
                    .stats = {125, 0, 0, 6, 0, 0, 0, 100},

@@ -28,7 +28,7 @@ typedef enum bot_feature {
 /// `round`, the rest until the next sense().
 typedef struct bot_observation {
     fsm_time time;  ///< Game time since joining. Never runs backwards, even across rounds.
-    uint32_t round; ///< Changes when the map restarts or changes.
+    uint32_t round; ///< Changes when the map restarts or changes, or its links do.
     const bot_level *level;
     unsigned features; ///< The bot_feature bits that this round has.
     bot_result result;
