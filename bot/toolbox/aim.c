@@ -138,7 +138,8 @@ static bool would_tell(const bot_agent *me, const bot_weapon *weapon, const stru
     float distance = fmaxf(bot_distance(me->view->self.eye, target), 1);
     float turn = agent->options.turn_rate * (float)fsm_time_seconds(agent->tick_length);
     float slack = atanf(BODY_RADIUS / 2 / distance) / BOT_RADIANS_PER_DEGREE;
-    return bot_shots_left(me, me->view->self.weapon) && bot_angle_to(me, flight->aim) <= turn + slack &&
+    return bot_shots_left(me, me->view->self.weapon) &&
+           bot_angle_to(me, flight->aim) <= turn + slack &&
            distance <= weapon->range + 2 * BODY_RADIUS && flight->arrives &&
            is_unhindered(me, flight) &&
            !(weapon->splash_radius > WIDE_SPLASH && would_backfire(me, weapon, target));

@@ -64,26 +64,28 @@ static const struct entry {
 #define ENTRY_COUNT (int32_t)(sizeof entries / sizeof *entries)
 
 #define MACHINE_GUN 2
-#define FAR 8192
+#define GRAPPLE 10
+#define FAR 8192 // the railgun's reach; what scatters goes further, but hardly ever hits there
 #define MUZZLE 14
 #define HEAD_START FSM_MS(50)
 #define LOBBED .falls = true, .gravity = OA_USUAL_GRAVITY, .loft = 0.2F
 
-// After the kind and the name: damage, refire, range, spread, speed and splash.
+// After the kind and the name: damage, refire, range, spread, speed and splash. The rates are those
+// of a player who moves every 50 ms: with more moves, the gauntlet and the chaingun are quicker.
 static const bot_weapon arsenal[BOT_WEAPON_SLOTS] = {
-    [1] = {BOT_WEAPON_MELEE, "gauntlet", 50, 400000, 32},
+    [1] = {BOT_WEAPON_MELEE, "gauntlet", 50, 450000, 32},
     [2] = {BOT_WEAPON_HITSCAN, "machinegun", 7, 100000, FAR, 1.4F},
-    [3] = {BOT_WEAPON_HITSCAN, "shotgun", 110, 1000000, FAR, 5},
+    [3] = {BOT_WEAPON_HITSCAN, "shotgun", 110, 1000000, FAR, 4.9F},
     [4] = {BOT_WEAPON_PROJECTILE, "grenadelauncher", 100, 800000, 1750, 0, 700, 150, LOBBED},
-    [5] = {BOT_WEAPON_PROJECTILE, "rocketlauncher", 100, 800000, FAR, 0, 900, 120},
+    [5] = {BOT_WEAPON_PROJECTILE, "rocketlauncher", 100, 800000, 13500, 0, 900, 120},
     [6] = {BOT_WEAPON_HITSCAN, "lightning", 8, 50000, 768},
     [7] = {BOT_WEAPON_HITSCAN, "railgun", 100, 1500000, FAR},
-    [8] = {BOT_WEAPON_PROJECTILE, "plasmagun", 20, 100000, FAR, 0, 2000, 20},
-    [9] = {BOT_WEAPON_PROJECTILE, "bfg", 100, 200000, FAR, 0, 2000, 120},
-    [10] = {BOT_WEAPON_PROJECTILE, "grapplinghook", 0, 400000, FAR, 0, 800},
-    [11] = {BOT_WEAPON_PROJECTILE, "nailgun", 300, 1000000, FAR, 4, 1455},
-    [12] = {BOT_WEAPON_PROJECTILE, "prox_launcher", 100, 800000, 1750, 0, 700, 150, LOBBED},
-    [13] = {BOT_WEAPON_HITSCAN, "chaingun", 7, 30000, FAR, 4},
+    [8] = {BOT_WEAPON_PROJECTILE, "plasmagun", 20, 100000, 20000, 0, 2000, 20},
+    [9] = {BOT_WEAPON_PROJECTILE, "bfg", 100, 200000, 20000, 0, 2000, 120},
+    [10] = {BOT_WEAPON_PROJECTILE, "grapplinghook", 0, 400000, 7920, 0, 800},
+    [11] = {BOT_WEAPON_PROJECTILE, "nailgun", 300, 1000000, FAR, 3.5F, 1455},
+    [12] = {BOT_WEAPON_PROJECTILE, "prox_launcher", 100, 800000, 2100, 0, 700, 150, LOBBED},
+    [13] = {BOT_WEAPON_HITSCAN, "chaingun", 7, 50000, FAR, 4.2F},
 };
 
 bool oa_catalog_item(int32_t kind, bot_mode mode, bot_item *item)
@@ -123,6 +125,7 @@ void oa_catalog_weapons(bot_mode mode, bot_weapon weapons[static BOT_WEAPON_SLOT
             weapon->head_start = HEAD_START;
         }
     }
+    weapons[GRAPPLE].head_start = -HEAD_START; // It sets out late.
     if (mode == BOT_MODE_TEAM_DEATHMATCH) {
         weapons[MACHINE_GUN].damage = 5;
     }

@@ -115,7 +115,8 @@ static bot_vec resting_place(const struct oa_level *level, const char *block)
 }
 
 /// Takes from the map what the baselines lack: powerups, which appear late, and the amounts and
-/// respawn times that the map's author changed.
+/// respawn times that the map's author changed. The server keeps to whole seconds, and to its own
+/// amounts of armour.
 static void add_placement(struct oa_level *level, const char *block, const char *kinds_in_use)
 {
     char name[OA_VALUE_SIZE];
@@ -132,9 +133,9 @@ static void add_placement(struct oa_level *level, const char *block, const char 
     }
     float wait = oa_block_number(block, "wait"), count = oa_block_number(block, "count");
     if (item && wait != 0) {
-        item->respawn = wait > 0 ? FSM_SECONDS(wait) : 0;
+        item->respawn = wait > 0 ? FSM_SECONDS(truncf(wait)) : 0;
     }
-    if (item && count >= 1) {
+    if (item && count >= 1 && usual.amount && usual.kind != BOT_ITEM_ARMOUR) {
         item->amount = (int)count;
     }
 }
@@ -262,7 +263,8 @@ static bot_status apply_gravity(struct oa_level *level, const struct oa_stream *
     if (gravity) {
         level->gravity = *gravity;
     } else {
-        level->gravity.now = level->gravity.at_start = oa_pads_gravity(level->bsp, stream->baselines);
+        level->gravity.now = level->gravity.at_start =
+            oa_pads_gravity(level->bsp, stream->baselines);
     }
     level->shown.gravity = level->gravity.now;
     return level->aas ? show_ways(level, error) : BOT_OK;
@@ -321,7 +323,8 @@ static bot_status check_flags(const struct oa_level *level, bot_error *error)
     return BOT_OK;
 }
 
-bot_status oa_level_load(const struct oa_stream *stream, const struct oa_gravity *gravity, struct oa_level **level, bot_error *error)
+bot_status oa_level_load(const struct oa_stream *stream, const struct oa_gravity *gravity,
+                         struct oa_level **level, bot_error *error)
 {
     struct oa_level *loaded = calloc(1, sizeof *loaded);
     *level = NULL;

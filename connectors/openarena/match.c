@@ -3,6 +3,7 @@
 #include "connectors/openarena/catalog.h"
 #include "connectors/openarena/events.h"
 
+#include <assert.h>
 #include <string.h>
 
 #define GAME_VERSION "baseoa-1"
@@ -132,6 +133,7 @@ static bot_status follow_snapshot(struct oa_match *match, const struct oa_snapsh
         match->has_restarted = !match->next_level;
         begin_round(match);
     }
+    assert(match->level && "the stream gives no snapshot before a gamestate");
     bot_status status = follow_gravity(match, &snapshot->player, error);
     oa_events_from_snapshot(match, snapshot, new_round);
     track_entities(match, snapshot);

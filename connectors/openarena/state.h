@@ -111,7 +111,7 @@ struct oa_player {
     int32_t pitch_offset, yaw_offset; ///< The server adds them to the angles that we send.
     int32_t eye_height;
     int32_t gravity, run_speed; ///< Both zero from a spawn until the body's first move.
-    int32_t ground; ///< The entity underfoot.
+    int32_t ground;             ///< The entity underfoot.
     int32_t weapon;
     int32_t event_count; ///< Wraps at 16 bits. Event `n` lies at `n & 1`.
     int32_t events[2], event_parameters[2];

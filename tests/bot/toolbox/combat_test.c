@@ -100,7 +100,8 @@ FSM_TEST(a_throw_meets_its_target_whatever_the_loft_and_the_gravity)
     add_gravity(rig, 1e4F);
     for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++) {
         int number = bot_rig_add_weapon(rig, &kinds[i], 9);
-        for (const bot_vec *place = places; place < places + sizeof places / sizeof *places; place++) {
+        for (const bot_vec *place = places; place < places + sizeof places / sizeof *places;
+             place++) {
             bot_vec aim = bot_aim_point(rig->me, &(bot_player){.position = *place}, number);
             bot_vec middle = bot_vec_add(*place, AT(0, 0, 4));
             ck_assert_float_lt(miss_of(&kinds[i], gravities[i], rig->self.eye, aim, middle), 1);
@@ -118,7 +119,8 @@ FSM_TEST(a_muzzle_and_a_head_start_shorten_the_lead)
     bot_rig_add_player(rig, "Runner", AT(300))->velocity = AT(0, 320);
     bot_rig_step(rig);
     bot_vec aim = bot_aim_point(rig->me, enemy_of(rig), rockets);
-    ck_assert_float_eq_tol(aim.y / 320, (bot_distance(rig->self.eye, aim) - 14) / 900 - 0.05, 0.005);
+    ck_assert_float_eq_tol(aim.y / 320, (bot_distance(rig->self.eye, aim) - 14) / 900 - 0.05,
+                           0.005);
 }
 
 FSM_TEST(it_aims_at_the_part_that_shows)

@@ -42,7 +42,7 @@ FSM_TEST(a_pickup_names_the_item_that_vanished)
 {
     struct mock *mock = join_beside_armour();
     add_own_event(mock, OA_EVENT_PICKUP, 2);
-    ASSERT_TICK_TELLS(mock, "picked_up:item_armor_combat:60");
+    ASSERT_TICK_TELLS(mock, "picked_up:item_armor_combat:50");
     ck_assert(bot_id_equal(mock->seen.events[0].other, mock->seen.level->items[0].id));
     ASSERT_TICK_TELLS(mock, "");
 }
@@ -59,7 +59,7 @@ FSM_TEST(a_pickup_crowded_out_by_other_events_is_still_told)
     add_own_event(mock, OA_EVENT_PICKUP, 2);
     add_own_event(mock, 1, 0);
     add_own_event(mock, 1, 0);
-    ASSERT_TICK_TELLS(mock, "picked_up:item_armor_combat:60");
+    ASSERT_TICK_TELLS(mock, "picked_up:item_armor_combat:50");
 }
 
 FSM_TEST(an_item_taken_as_it_respawns_is_known_by_its_place)

@@ -32,9 +32,10 @@ FSM_TEST(the_archive_whose_name_sorts_last_wins)
 
 FSM_TEST(archives_sort_as_the_server_lists_them)
 {
-    static const char *const rising[] = {
-        "z\xc3\xa9.pk3", "z a.pk3",    "z-a.pk3", "z.pk3",     "z:.pk3", "z0.pk3", "z;.pk3", "zA.pk3",
-        "Zb.pk3",       "zz-new.pk3", "z[.pk3",  "z_old.pk3", "z`.pk3", "z{.pk3", "z~.pk3"};
+    static const char *const rising[] = {"z\xc3\xa9.pk3", "z a.pk3",    "z-a.pk3", "z.pk3",
+                                         "z:.pk3",        "z0.pk3",     "z;.pk3",  "zA.pk3",
+                                         "Zb.pk3",        "zz-new.pk3", "z[.pk3",  "z_old.pk3",
+                                         "z`.pk3",        "z{.pk3",     "z~.pk3"};
     map_install();
     map_pack("z~~\\.pk3", "note.txt", "passed over", 11);
     for (size_t i = 0; i < sizeof rising / sizeof *rising; i++) {

@@ -55,11 +55,11 @@ FSM_TEST(an_area_file_made_for_another_version_of_its_map_is_refused)
                  "maps/room.bsp in pak2.pk3");
 }
 
-FSM_TEST(an_item_has_the_amount_and_respawn_time_that_its_map_gives_it)
+FSM_TEST(a_map_sets_whole_seconds_of_respawn_time_and_no_amount_of_armour)
 {
     const bot_item *armour = &mock_join(mock_create())->seen.level->items[0];
-    ck_assert(armour->kind == BOT_ITEM_ARMOUR && armour->amount == 60 && armour->limit == 200);
-    ck_assert_int_eq(armour->respawn, FSM_SECONDS(7.5));
+    ck_assert(armour->kind == BOT_ITEM_ARMOUR && armour->amount == 50 && armour->limit == 200);
+    ck_assert_int_eq(armour->respawn, FSM_SECONDS(7));
     ASSERT_VEC(armour->position, -50, 0, 24);
 }
 

@@ -1,7 +1,7 @@
 // The files that OpenArena 0.8.8 ships.
 #include "connectors/openarena/bytes.h"
 #include "connectors/openarena/level.h"
-#include "tests/games/openarena/game.h"
+#include "tests/games/openarena/field.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -130,4 +130,15 @@ FSM_TEST(items_on_aggressor_lie_in_their_known_areas)
     ck_assert_uint_eq(oa_aas_locate(aas, (bot_vec){-96, -320, -231.875F}), 882);
     oa_aas_destroy(aas);
     free(file.bytes);
+}
+
+FSM_TEST(the_bot_and_the_server_take_a_map_from_the_same_archive)
+{
+    // The game's own islandctf, in an archive that sorts after all of these, is hidden too.
+    field_pack("a_old.pk3", "islandctf", "{ classname ammo_slugs origin \"0 0 24\" count 1 }");
+    field_pack("az-new.pk3", "islandctf", "{ classname ammo_slugs origin \"0 0 24\" count 2 }");
+    struct game *game = game_start("islandctf", BOT_MODE_DEATHMATCH, "");
+    struct player *player = game_join(game, "Ada", BOT_TEAM_NONE);
+    game_place(game, player, (bot_vec){-40, 0, 24});
+    ck_assert(player->seen.level->items[0].amount == 1 && player->seen.self.ammo[7] == 1);
 }

@@ -2,7 +2,7 @@
 #include "connectors/openarena/bytes.h"
 #include "connectors/openarena/connector.h"
 #include "connectors/openarena/level.h"
-#include "tests/games/openarena/game.h"
+#include "tests/games/openarena/field.h"
 
 #include <stdlib.h>
 
@@ -27,11 +27,7 @@ static const bot_level *enter(const char *map)
 
 static const struct oa_entity *find_impact(void)
 {
-    const struct oa_snapshot *all = oa_connector_client(&bot->connector)->stream->snapshots;
-    const struct oa_snapshot *latest = all;
-    for (size_t i = 0; i < OA_KEPT_SNAPSHOTS; i++) {
-        latest = all[i].sequence > latest->sequence ? &all[i] : latest;
-    }
+    const struct oa_snapshot *latest = field_snapshot(bot);
     for (size_t i = 0; i < latest->entity_count; i++) {
         if (latest->entities[i].type == TYPE_BULLET_HIT_WALL) {
             return &latest->entities[i];
