@@ -26,6 +26,9 @@ typedef struct fsm_load_options {
     /// modes that `(mod ...)` asks about. Each list ends with NULL. docs/gem.md has the defaults.
     const char *const *roots;
     const char *const *modes;
+    /// For SCXML: read the charts that it may invoke from files now, and keep them in the image.
+    /// The machine then opens no file as it runs, and its image does not depend on where they lay.
+    bool self_contained;
 } fsm_load_options;
 
 /// Checks an image, whatever its bytes, and makes a machine that the caller releases. `options` may

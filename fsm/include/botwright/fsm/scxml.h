@@ -48,6 +48,7 @@ typedef struct fsm_scxml_host_options {
     void *user;
     const fsm_scxml_processor *processor; ///< It must outlast the host.
     const char *folder; ///< Where to look first for an invoked file whose path is relative.
+    uint64_t seed;      ///< For Math.random(). Scripts read the date from their executor's clock.
 } fsm_scxml_host_options;
 
 /// `options` may be NULL. Returns NULL when out of memory.
