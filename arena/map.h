@@ -44,6 +44,7 @@ struct arena_map *arena_map_parse(const char *source, const char *text, size_t s
 
 /// Reads the built-in map of that name, or else the file; NULL or "" is the first built-in map.
 struct arena_map *arena_map_load(const char *name, struct arena_error *error);
+bool arena_map_is_built_in(const char *name);
 
 void arena_map_destroy(struct arena_map *map);
 

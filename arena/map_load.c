@@ -62,12 +62,26 @@ static struct arena_map *read_file(const char *path, FILE *file, struct arena_er
     return map;
 }
 
-struct arena_map *arena_map_load(const char *name, struct arena_error *error)
+static const struct built_in *find_built_in(const char *name)
 {
     for (const struct built_in *map = built_ins; map->name; map++) {
         if (!name || !*name || strcmp(name, map->name) == 0) {
-            return arena_map_parse(map->name, (const char *)map->text, map->size, error);
+            return map;
         }
+    }
+    return NULL;
+}
+
+bool arena_map_is_built_in(const char *name)
+{
+    return find_built_in(name);
+}
+
+struct arena_map *arena_map_load(const char *name, struct arena_error *error)
+{
+    const struct built_in *own = find_built_in(name);
+    if (own) {
+        return arena_map_parse(own->name, (const char *)own->text, own->size, error);
     }
     FILE *file = fopen(name, "rb");
     if (!file) {

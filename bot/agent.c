@@ -6,9 +6,26 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+/// A condition is asked again for whoever wants to know why. So what it draws depends only on who
+/// it is and on the time, and takes nothing from the sequence that hooks draw from.
+static float draw_for_condition(const struct agent *agent, struct ledger *ledger)
+{
+    uint64_t keys[] = {(uint64_t)agent->senses.view.time,
+                       agent->acting ? agent->acting->last_seen.id.index : 0, ledger->condition,
+                       ledger->draws++};
+    uint64_t state = agent->options.seed;
+    for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) {
+        state = random_bits(&state) ^ keys[i];
+    }
+    return random_share(&state);
+}
+
 float bot_random(bot_agent *me, float low, float high)
 {
-    float number = low + (high - low) * random_share(&agent_of(me)->random);
+    struct agent *agent = agent_of(me);
+    struct ledger *ledger = agent->acting ? &agent->acting->ledger : &agent->ledger;
+    float share = ledger->condition ? draw_for_condition(agent, ledger) : random_share(&agent->random);
+    float number = low + (high - low) * share;
     return number == high ? low : number;
 }
 
@@ -36,6 +53,30 @@ void bot_log(const bot_agent *me, bot_log_level level, const char *format, ...)
     if (agent->options.log) {
         agent->options.log(&line, agent->options.user);
     }
+}
+
+void agent_step(struct agent *agent, fsm_exec *exec)
+{
+    fsm_time time = agent->senses.view.time;
+    fsm_status status = fsm_exec_step(exec, time - fsm_exec_now(exec));
+    (agent->acting ? &agent->acting->ledger : &agent->ledger)->speaker = (fsm_state_id){0};
+    bool is_new_loop = status == FSM_WARNING_DEFERRED && !agent->has_warned_of_loop;
+    if (!is_new_loop && (!status || status == FSM_WARNING_DEFERRED || agent->failure.status)) {
+        return;
+    }
+    char states[BOT_TEXT_SIZE];
+    fsm_exec_describe(exec, states, sizeof states);
+    if (is_new_loop) {
+        agent->has_warned_of_loop = true;
+        bot_log(&agent->public, BOT_LOG_WARNING,
+                "the machine keeps taking transitions without coming to rest, in \"%s\"", states);
+        return;
+    }
+    bot_fail(&agent->failure, BOT_ERROR_MACHINE, "the machine failed at %s s, in \"%s\": %s",
+             c_numeral((float)fsm_time_seconds(time)).text, states,
+             status == FSM_ERROR_MEMORY     ? "out of memory"
+             : status == FSM_ERROR_ARGUMENT ? "the game's time has run backwards"
+                                            : "its queue of events is full");
 }
 
 static struct avoided *find_avoided(struct agent *agent, bot_id goal)

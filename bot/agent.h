@@ -24,8 +24,14 @@ struct agent {
     fsm_time tick_length;   ///< Since it last decided.
     bot_recorder *recorder; ///< That of the options, once it has taken this agent on.
 
+    /// The machines as they were before transitions were switched off, if any were.
+    fsm_machine *whole_machine, *whole_unit_machine;
+
     struct troop troop;
-    const struct member *acting; ///< The unit whose code is running, if any.
+    struct member *acting; ///< The unit whose code is running, if any.
+
+    bot_error failure; ///< The first of any executor's steps.
+    bool has_warned_of_loop;
 
     struct ledger ledger;
     bool jumping;
@@ -50,6 +56,9 @@ static inline struct agent *agent_of(const bot_agent *me)
 {
     return (struct agent *)me;
 }
+
+/// Steps the bot's executor, or the acting unit's, up to the view's time, and notes how that went.
+void agent_step(struct agent *agent, fsm_exec *exec);
 
 // orders.c
 

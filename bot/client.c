@@ -53,6 +53,10 @@ static bot_status start_machines(bot_client *client, bot_error *error)
     bot_status status = machine_for_bot(agent, bot, &own, error);
     status = status || !bot->units ? status : machine_for_units(agent, bot, &units, error);
     status = status ? status : ablation_check(&agent->options, bot->name, own, units, error);
+    if (!status && agent->options.switched_off && *agent->options.switched_off) {
+        agent->whole_machine = fsm_machine_retain(own);
+        agent->whole_unit_machine = units ? fsm_machine_retain(units) : NULL;
+    }
     status = status ? status : ablation_apply(&agent->options, &own, error);
     status = status ? status : ablation_apply(&agent->options, &units, error);
     status = status ? status : start_executor(client, own, error);
@@ -126,6 +130,8 @@ void bot_client_destroy(bot_client *client)
     }
     troop_close(&agent->troop);
     fsm_exec_destroy(agent->public.exec);
+    fsm_machine_release(agent->whole_machine);
+    fsm_machine_release(agent->whole_unit_machine);
     navigator_close(&agent->navigator);
     senses_free(&agent->senses);
     ledger_free(&agent->ledger);
@@ -146,15 +152,23 @@ static bot_status move_to(bot_client *client, fsm_machine *machine, bot_error *e
     }
     free(client->feeds);
     client->feeds = feeds;
-    WITNESS(agent->recorder, reloaded, machine);
     return BOT_OK;
 }
 
 bot_status bot_client_reload(bot_client *client, fsm_machine *machine, bot_error *error)
 {
+    struct agent *agent = &client->agent;
     fsm_machine *held = fsm_machine_retain(machine);
-    bot_status status = ablation_apply(&client->agent.options, &held, error);
+    bot_status status = ablation_apply(&agent->options, &held, error);
     status = status ? status : move_to(client, held, error);
+    if (!status && agent->whole_machine) {
+        fsm_machine_retain(machine);
+        fsm_machine_release(agent->whole_machine);
+        agent->whole_machine = machine;
+    }
+    if (!status) {
+        WITNESS(agent->recorder, reloaded, held);
+    }
     fsm_machine_release(held);
     return status;
 }
@@ -262,7 +276,7 @@ bot_status bot_client_observe(bot_client *client, const bot_observation *observa
         warnings_give(&client->warnings, &agent->public);
     }
     client->over |= observation->over;
-    return status;
+    return status ? status : bot_client_check(client, error);
 }
 
 static void think(bot_client *client)
@@ -289,8 +303,7 @@ static void think(bot_client *client)
     if (bot->sense) {
         bot->sense(&agent->public);
     }
-    fsm_exec_step(agent->public.exec, view->time - fsm_exec_now(agent->public.exec));
-    agent->ledger.speaker = (fsm_state_id){0};
+    agent_step(agent, agent->public.exec);
     troop_step(agent);
 }
 
@@ -311,6 +324,12 @@ const bot_command *bot_client_decide(bot_client *client)
     return &client->command;
 }
 
+bot_status bot_client_check(const bot_client *client, bot_error *error)
+{
+    const bot_error *failure = &client->agent.failure;
+    return failure->status ? bot_fail(error, failure->status, "%s", failure->message) : BOT_OK;
+}
+
 bot_status bot_client_tick(bot_client *client, const bot_connector *connector, bot_error *error)
 {
     // The connector's arrays end with the next sense(), also one that fails.
@@ -323,7 +342,9 @@ bot_status bot_client_tick(bot_client *client, const bot_connector *connector, b
     bot_status status = connector->sense(connector->user, &observation, error);
     status = status ? status : bot_client_observe(client, &observation, error);
     if (status == BOT_OK && !observation.over) {
-        status = connector->act(connector->user, bot_client_decide(client), error);
+        const bot_command *command = bot_client_decide(client);
+        status = bot_client_check(client, error);
+        status = status ? status : connector->act(connector->user, command, error);
     }
     if (status != BOT_OK && status != BOT_ERROR_CANCELLED) {
         WITNESS(client->agent.recorder, failed, error);

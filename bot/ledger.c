@@ -103,6 +103,11 @@ static void follow_reload(struct ledger *ledger, const fsm_trace *trace)
 static void follow_executor(const fsm_trace *trace, void *user)
 {
     struct ledger *ledger = user;
+    if (trace->kind == FSM_TRACE_CONDITION) {
+        ledger->condition = trace->condition;
+        ledger->draws = 0;
+        return;
+    }
     if (trace->kind == FSM_TRACE_PHASE) {
         // Once as cleaning up begins, and again at its end for any orders that it took.
         if (trace->phase >= FSM_PHASE_CLEANING) {
@@ -128,7 +133,7 @@ void ledger_attach(struct ledger *ledger, fsm_exec **exec)
         .notice = follow_executor,
         .user = ledger,
         .kinds = FSM_TRACE_HOOK | FSM_TRACE_PHASE | FSM_TRACE_RELOAD | FSM_TRACE_ENTER |
-                 FSM_TRACE_EXIT | FSM_TRACE_TRANSITION,
+                 FSM_TRACE_EXIT | FSM_TRACE_TRANSITION | FSM_TRACE_CONDITION,
     };
     fsm_exec_add_observer(*exec, &ledger->observer);
 }

@@ -27,6 +27,8 @@ struct ledger {
     fsm_exec **exec; ///< Where the executor is kept. A reload is followed there.
     fsm_observer observer;
     fsm_state_id speaker; ///< The state whose hook is running.
+    uint32_t condition;   ///< The one that is being asked, as the executor numbers them; or 0.
+    uint32_t draws;       ///< Of random numbers, by that condition so far.
     struct order *orders; ///< In no order.
     size_t count, room;
 };

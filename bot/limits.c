@@ -66,13 +66,18 @@ bot_status limits_settle(bot_client_options *options, bot_error *error)
     return BOT_OK;
 }
 
-float random_share(uint64_t *state)
+uint64_t random_bits(uint64_t *state)
 {
     // SplitMix64, which does well from any seed.
     uint64_t bits = *state += 0x9e3779b97f4a7c15U;
     bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9U;
     bits = (bits ^ bits >> 27) * 0x94d049bb133111ebU;
-    return (float)((bits ^ bits >> 31) >> 40) * 0x1p-24F;
+    return bits ^ bits >> 31;
+}
+
+float random_share(uint64_t *state)
+{
+    return (float)(random_bits(state) >> 40) * 0x1p-24F;
 }
 
 /// Keeps a standard deviation of 1, however long the ticks are.

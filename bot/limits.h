@@ -19,5 +19,6 @@ bot_angles tremor_shake(struct tremor *tremor, bot_angles wanted, float degrees,
 
 /// A number from 0 up to 1.
 float random_share(uint64_t *state);
+uint64_t random_bits(uint64_t *state);
 
 #endif

@@ -189,8 +189,7 @@ void troop_step(struct agent *agent)
         if (troop->def->sense) {
             troop->def->sense(me);
         }
-        fsm_exec_step(me->exec, view->time - fsm_exec_now(me->exec));
-        member_of(me)->ledger.speaker = (fsm_state_id){0};
+        agent_step(agent, me->exec);
     }
     agent->acting = NULL;
     troop->stepped_at = view->time;

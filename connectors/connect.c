@@ -6,11 +6,11 @@
 
 // A prefix must stand before any shorter one that it begins with.
 static const struct scheme schemes[] = {
-    {"arena:", arena_scheme_start, true, arena_venue_open},
+    {"arena:", arena_scheme_start, true, arena_venue_open, arena_venue_list_files},
     {"gamebots://", gamebots_scheme_join},
     {"http://", http_scheme_join},
     {"openarena://", openarena_scheme_join},
-    {"openarena:", openarena_scheme_start, true, openarena_venue_open},
+    {"openarena:", openarena_scheme_start, true, openarena_venue_open, openarena_venue_list_files},
     {"zeroad://", zeroad_scheme_join, true},
     {"zeroad:", zeroad_scheme_start, true, zeroad_venue_open},
     {"replay:", replay_scheme_open, true},

@@ -41,6 +41,14 @@ bot_status bot_game_open(const char *url, const bot_join_options *options, bot_g
     return status;
 }
 
+bot_status bot_game_list_files(const char *url, file_visitor *visit, void *user, bot_error *error)
+{
+    const struct scheme *scheme = scheme_find(url, &(bot_game_options){0}, NULL);
+    return scheme && scheme->list_files
+               ? scheme->list_files(url + strlen(scheme->prefix), visit, user, error)
+               : BOT_OK;
+}
+
 void bot_game_close(bot_game *game)
 {
     if (game && game->venue.close) {

@@ -23,6 +23,7 @@ struct scheme {
     scheme_open *open;
     bool sets_game_up; ///< Or may: it sees to the options for that itself.
     venue_open *host;  ///< If it can start a game for several.
+    venue_list_files *list_files; ///< If that may read files of the user's.
 };
 
 /// The scheme of a URL, if there is one and the options suit it.

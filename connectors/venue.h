@@ -25,4 +25,11 @@ venue_open arena_venue_open;
 venue_open openarena_venue_open;
 venue_open zeroad_venue_open;
 
+typedef bot_status file_visitor(const char *path, void *user, bot_error *error);
+typedef bot_status venue_list_files(const char *place, file_visitor *visit, void *user,
+                                    bot_error *error);
+
+venue_list_files arena_venue_list_files;
+venue_list_files openarena_venue_list_files;
+
 #endif

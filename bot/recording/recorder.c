@@ -16,7 +16,7 @@ struct bot_recorder {
     struct witness witness;
     void (*show)(const bot_line *line, void *user);
     void *user;
-    char *path, *source, *url, *name;
+    char *path, *source, *url, *name, *machine_file, *unit_machine_file;
     struct sink sink;
     bot_error failure; ///< Our own.
     bot_error ending;  ///< The one that ended the game, if one did.
@@ -142,6 +142,14 @@ static void write_header(bot_recorder *recorder, const bot_def *bot)
     write_text(line, "url", recorder->url);
     write_text(line, "name", recorder->name);
     write_text(line, "seed", seed);
+    write_text(line, "machine_file", recorder->machine_file);
+    write_text(line, "unit_machine_file", recorder->unit_machine_file);
+    sheet_key(line, "off");
+    sheet_open(line, '[');
+    for (const char *const *off = agent->options.switched_off; off && *off; off++) {
+        sheet_text(line, *off);
+    }
+    sheet_close(line, ']');
     write_parameters(line, agent, bot, false);
     write_parameters(line, agent, bot, true);
     sheet_key(line, "field_of_view");
@@ -158,9 +166,17 @@ static void write_header(bot_recorder *recorder, const bot_def *bot)
     recorder->has_header = true;
 }
 
-static void write_machine(bot_recorder *recorder, const char *of, const fsm_machine *machine)
+static void write_machine(bot_recorder *recorder, const char *of, const fsm_machine *machine,
+                          const fsm_machine *whole)
 {
-    encode_machine(begin_line(recorder, "machine"), of, machine);
+    struct sheet *line = begin_line(recorder, "machine");
+    encode_machine(line, of, machine);
+    if (whole) {
+        size_t size;
+        const void *image = fsm_machine_image(whole, &size);
+        sheet_key(line, "whole_image");
+        sheet_base64(line, image, size);
+    }
     end_line(recorder, BOT_LINE_MACHINE);
     recorder->wants_key = true;
 }
@@ -235,9 +251,9 @@ static bot_status attach(bot_recorder *recorder, struct agent *agent, const bot_
     recorder->agent = agent;
     mind_watch(&recorder->writer.mind, agent->public.exec);
     write_header(recorder, bot);
-    write_machine(recorder, "bot", fsm_exec_machine(agent->public.exec));
+    write_machine(recorder, "bot", fsm_exec_machine(agent->public.exec), agent->whole_machine);
     if (agent->troop.machine) {
-        write_machine(recorder, "units", agent->troop.machine);
+        write_machine(recorder, "units", agent->troop.machine, agent->whole_unit_machine);
     }
     return BOT_OK;
 }
@@ -316,7 +332,7 @@ static void failed(bot_recorder *recorder, const bot_error *error)
 static void reloaded(bot_recorder *recorder, const fsm_machine *machine)
 {
     conclude(recorder, NULL);
-    write_machine(recorder, "bot", machine);
+    write_machine(recorder, "bot", machine, recorder->agent->whole_machine);
     recorder->reloads++;
 }
 
@@ -370,6 +386,8 @@ bot_status bot_recorder_open(const bot_recorder_options *options, bot_recorder *
     made->source = copy_of(options->source, &ok);
     made->url = copy_of(options->url, &ok);
     made->name = copy_of(options->name, &ok);
+    made->machine_file = copy_of(options->machine_file, &ok);
+    made->unit_machine_file = copy_of(options->unit_machine_file, &ok);
     if (!ok) {
         fail(made, BOT_ERROR_MEMORY, "out of memory");
     } else if (made->path) {
@@ -405,6 +423,8 @@ bot_status bot_recorder_close(bot_recorder *recorder, bot_error *error)
     free(recorder->source);
     free(recorder->url);
     free(recorder->name);
+    free(recorder->machine_file);
+    free(recorder->unit_machine_file);
     free(recorder);
     return status;
 }

@@ -4,6 +4,7 @@
 #include "connectors/arena/host.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 struct hall {
     struct host *host;
@@ -69,4 +70,9 @@ bot_status arena_venue_open(const char *place, const bot_join_options *options, 
     }
     *venue = (struct venue){true, join, add_opponent, begin, standing_of, close_hall, hall};
     return BOT_OK;
+}
+
+bot_status arena_venue_list_files(const char *place, file_visitor *visit, void *user, bot_error *error)
+{
+    return arena_map_is_built_in(place) || access(place, F_OK) != 0 ? BOT_OK : visit(place, user, error);
 }

@@ -231,3 +231,20 @@ const char *oa_archives_extra(const struct oa_archives *archives, size_t index)
     index += archives->game_count;
     return index < archives->count ? archives->pile[index].path : NULL;
 }
+
+bool oa_archives_extra_matters(const struct oa_archives *archives, size_t index, const char *map)
+{
+    char own[2 * BOT_NAME_SIZE];
+    snprintf(own, sizeof own, "maps/%.*s.", BOT_NAME_SIZE, map);
+    zip_t *zip = archives->pile[archives->game_count + index].zip;
+    for (zip_int64_t entry = 0; entry < zip_get_num_entries(zip, 0); entry++) {
+        const char *name = zip_get_name(zip, (zip_uint64_t)entry, 0);
+        if (name && (c_strncasecmp(name, own, strlen(own)) == 0 ||
+                     c_strncasecmp(name, "botfiles/", strlen("botfiles/")) == 0 ||
+                     c_strcasecmp(name, "scripts/bots.txt") == 0 || ends_with(name, ".bot") ||
+                     ends_with(name, ".qvm") || (ends_with(name, ".cfg") && !strchr(name, '/')))) {
+            return true;
+        }
+    }
+    return false;
+}

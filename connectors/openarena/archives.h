@@ -34,4 +34,7 @@ void oa_archives_list(const struct oa_archives *archives, const char *prefix, co
 /// The absolute path of each archive from the folder of further ones, and then NULL.
 const char *oa_archives_extra(const struct oa_archives *archives, size_t index);
 
+/// Whether that further archive has anything that a server or a bot reads for this map.
+bool oa_archives_extra_matters(const struct oa_archives *archives, size_t index, const char *map);
+
 #endif

@@ -263,6 +263,21 @@ bot_status openarena_venue_open(const char *place, const bot_join_options *optio
     return BOT_OK;
 }
 
+bot_status openarena_venue_list_files(const char *place, file_visitor *visit, void *user,
+                                      bot_error *error)
+{
+    struct oa_archives *archives;
+    bot_status status = oa_archives_open(&archives, error);
+    const char *path;
+    for (size_t i = 0; !status && (path = oa_archives_extra(archives, i)); i++) {
+        if (oa_archives_extra_matters(archives, i, *place ? place : OA_DEFAULT_MAP)) {
+            status = visit(path, user, error);
+        }
+    }
+    oa_archives_close(archives);
+    return status;
+}
+
 bot_status openarena_scheme_start(const char *place, const bot_join_options *options,
                                   bot_connector *connector, bot_error *error)
 {

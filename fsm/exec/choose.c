@@ -71,26 +71,6 @@ static fsm_verdict judge(struct step *step, struct candidate candidate)
                : FSM_VERDICT_FALSE;
 }
 
-/// The strongest transition that could fire from `leaf` or a state around it, if there is one.
-static struct candidate choose_for(struct step *step, const struct state *leaf, unsigned causes)
-{
-    struct candidate best = {0};
-    for (const struct state *source = leaf; source; source = source->parent) {
-        for (uint32_t i = 0; i < source->transition_count; i++) {
-            struct candidate candidate = {&source->transitions[i], source->parent ? source : leaf};
-            if (best.transition && candidate.transition->priority >= best.transition->priority) {
-                break;
-            }
-            if (is_called_for(step, candidate.transition, causes) &&
-                judge(step, candidate) == FSM_VERDICT_CHOSEN) {
-                best = candidate;
-                break;
-            }
-        }
-    }
-    return best;
-}
-
 /// NULL without a target. From any state, a transition leaves no more than it must.
 static const struct state *domain_of(const struct step *step, const struct transition *transition)
 {
@@ -136,6 +116,40 @@ static bool propose(struct step *step, struct candidate candidate)
     }
     step->moves[exec->move_count++] = (struct move){transition, domain, candidate.subject};
     return true;
+}
+
+/// Whether a transition from any state stays within a region other than that of `leaf`.
+static bool is_for_another_region(const struct step *step, const struct transition *transition,
+                                  const struct state *leaf)
+{
+    return !transition->domain && transition->to.state &&
+           !state_contains(domain_of(step, transition), leaf);
+}
+
+/// Proposes the strongest transition that could fire from `leaf` or a state around it. One that
+/// would only move another region is proposed too, and does not use this region's choice up.
+static bool choose_for(struct step *step, const struct state *leaf, unsigned causes)
+{
+    struct candidate best = {0};
+    bool chosen = false;
+    for (const struct state *source = leaf; source; source = source->parent) {
+        for (uint32_t i = 0; i < source->transition_count; i++) {
+            struct candidate candidate = {&source->transitions[i], source->parent ? source : leaf};
+            if (best.transition && candidate.transition->priority >= best.transition->priority) {
+                break;
+            }
+            if (!is_called_for(step, candidate.transition, causes) ||
+                judge(step, candidate) != FSM_VERDICT_CHOSEN) {
+                continue;
+            }
+            if (!is_for_another_region(step, candidate.transition, leaf)) {
+                best = candidate;
+                break;
+            }
+            chosen |= propose(step, candidate);
+        }
+    }
+    return (best.transition && propose(step, best)) || chosen;
 }
 
 /// A script may raise an error, so it is not asked again. If it held, its transition is a move, or
@@ -213,8 +227,7 @@ bool choose_transitions(struct step *step, unsigned causes)
     for (uint32_t i = 1; i < step->states->slot_end; i++) {
         const struct state *state = state_in(step, i);
         if (slot_is_active(&step->exec->slots[i]) && !first_child_at_work(step, state)) {
-            struct candidate best = choose_for(step, state, causes);
-            chosen |= best.transition && propose(step, best);
+            chosen |= choose_for(step, state, causes);
             i = state->slot_end - 1;
         }
     }

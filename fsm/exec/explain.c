@@ -48,7 +48,9 @@ static void explain_condition(struct text *text, const fsm_tick *tick, const str
     describe_guard(text, tick->exec->machine, guard);
     if (guard->explain) {
         locale_t callers = c_locale_enter();
+        trace_condition(tick->exec, guard);
         guard->explain(tick, guard->user, words, sizeof words);
+        trace_condition(tick->exec, NULL);
         c_locale_leave(callers);
     }
     text_add(text, "%s%.*s", *words ? ": " : "", MAX_OWN_WORDS - 1, words);

@@ -34,6 +34,14 @@ static __attribute__((noinline)) bool any_is(const fsm_tick *tick, const struct 
     return false;
 }
 
+static __attribute__((noinline)) bool ask_openly(const fsm_tick *tick, const struct guard *guard)
+{
+    trace_condition(tick->exec, guard);
+    bool answer = guard->test(tick, guard->user);
+    trace_condition(tick->exec, NULL);
+    return answer;
+}
+
 bool guard_holds(const fsm_tick *tick, const struct guard *guard)
 {
     const fsm_exec *exec = tick->exec;
@@ -56,7 +64,8 @@ bool guard_holds(const fsm_tick *tick, const struct guard *guard)
     case GUARD_SCRIPT:
         return script_test(tick, (uint32_t)guard->value);
     default:
-        return guard->test(tick, guard->user);
+        return IS_TRACED(exec, FSM_TRACE_CONDITION) ? ask_openly(tick, guard)
+                                                    : guard->test(tick, guard->user);
     }
 }
 

@@ -190,6 +190,8 @@ void trace_parts_entered(struct step *step, const struct state *state);
 // trace.c
 
 void trace_send(const fsm_exec *exec, fsm_trace trace);
+/// Before a C condition is called, and with NULL after that.
+void trace_condition(const fsm_exec *exec, const struct guard *asked);
 void trace_transition(const fsm_exec *exec, const struct move *move);
 
 #define IS_TRACED(exec, kinds) (WITH_OBSERVERS && (exec)->traced & (kinds))

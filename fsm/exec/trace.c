@@ -3,7 +3,7 @@
 
 static unsigned kinds_of(const fsm_observer *observer)
 {
-    return observer->kinds ? observer->kinds : ~0U;
+    return observer->kinds ? observer->kinds : ~(unsigned)FSM_TRACE_CONDITION;
 }
 
 /// The link that points to `observer`, or the last one.
@@ -46,6 +46,12 @@ fsm_status fsm_exec_remove_observer(fsm_exec *exec, fsm_observer *observer)
     *link = observer->next;
     gather_kinds(exec);
     return FSM_OK;
+}
+
+void trace_condition(const fsm_exec *exec, const struct guard *asked)
+{
+    TRACE(exec, FSM_TRACE_CONDITION,
+          .condition = asked ? (uint32_t)(asked - exec->machine->guards) + 1 : 0);
 }
 
 void trace_send(const fsm_exec *exec, fsm_trace trace)
@@ -204,6 +210,10 @@ size_t fsm_trace_describe(const fsm_trace *trace, char *text, size_t size)
         text_add(&line, "part %u %s %s", trace->part,
                  trace->kind == FSM_TRACE_PART_EXIT ? "exits" : "enters",
                  part_name(trace->exec->machine, trace->state.index, trace->part));
+        break;
+    case FSM_TRACE_CONDITION:
+        text_add(&line, trace->condition ? "condition %u is asked" : "the condition has answered",
+                 trace->condition);
         break;
     case FSM_TRACE_RELOAD:
         text_add(&line, "the machine was reloaded");

@@ -2,17 +2,13 @@
 #ifndef LAB_BASE_DIGEST_H
 #define LAB_BASE_DIGEST_H
 
-#include <stddef.h>
-#include <stdint.h>
+#include "lab/base/blob.h"
 
 #define DIGEST_START 0xcbf29ce484222325U
 
 uint64_t digest_add(uint64_t digest, const void *bytes, size_t size);
 
-/// Adds as much of a regular file as can be read.
-uint64_t digest_add_file(uint64_t digest, const char *path);
-
 /// Adds a plug-in's code and data. Comments in its source, and where that lay, make no difference.
-uint64_t digest_add_plugin(uint64_t digest, const char *path);
+uint64_t digest_add_plugin(uint64_t digest, struct blob plugin);
 
 #endif

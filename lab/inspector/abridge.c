@@ -4,7 +4,7 @@
 
 /// Each with its closing quote.
 static const char *const unread_keys[BOT_LINE_END + 1][3] = {
-    [BOT_LINE_MACHINE] = {"image\""},
+    [BOT_LINE_MACHINE] = {"image\"", "whole_image\""},
     [BOT_LINE_LEVEL] = {"nodes\"", "links\""},
     [BOT_LINE_TICK] = {"answers\"", "items\""},
 };

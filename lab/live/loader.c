@@ -1,10 +1,10 @@
 #include "lab/live/loader.h"
 
 #include "connectors/system/keeper.h"
-#include "lab/base/digest.h"
 #include "lab/machine/generate.h"
 
 #include <botwright/fsm/formats.h>
+#include <botwright/fsm/scxml.h>
 
 #include <dirent.h>
 #include <dlfcn.h>
@@ -52,29 +52,45 @@ static const char *load_failure(const char *path)
     return cause + (strncmp(cause, path, length) == 0 ? length + strspn(cause + length, ": ") : 0);
 }
 
-/// Loads a plug-in. `shown` is what the user called it.
+bot_status loader_dlopen(const char *path, const char *shown, void **handle, bot_error *error)
+{
+    *handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    return *handle ? BOT_OK
+                   : bot_fail(error, BOT_ERROR_FORMAT, "cannot load bot %s: %s", shown,
+                              load_failure(path));
+}
+
+bot_status loader_find_bot(void *handle, const char *shown, const bot_def **bot, bot_error *error)
+{
+    const bot_plugin *plugin = dlsym(handle, "bot_exported");
+    if (!plugin) {
+        return bot_fail(error, BOT_ERROR_FORMAT,
+                        "%s exports no bot; add BOT_EXPORT(your_bot_def); to it", shown);
+    }
+    if (plugin->interface_version != BOT_INTERFACE_VERSION) {
+        return bot_fail(error, BOT_ERROR_FORMAT,
+                        "%s was built for interface version %u, and this is version %d; "
+                        "compile it again",
+                        shown, plugin->interface_version, BOT_INTERFACE_VERSION);
+    }
+    *bot = plugin->bot;
+    return BOT_OK;
+}
+
 static bot_status open_plugin(const char *path, const char *shown, struct loaded_bot *loaded,
                               bot_error *error)
 {
-    loaded->handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-    if (!loaded->handle) {
-        return bot_fail(error, BOT_ERROR_FORMAT, "cannot load bot %s: %s", shown,
-                        load_failure(path));
+    bot_status status = blob_read(path, &loaded->plugin, error);
+    status = status ? status : loader_dlopen(path, shown, &loaded->handle, error);
+    status = status ? status : loader_find_bot(loaded->handle, shown, &loaded->def, error);
+    if (status) {
+        free(loaded->plugin.bytes);
+        loaded->plugin = (struct blob){0};
     }
-    const bot_plugin *plugin = dlsym(loaded->handle, "bot_exported");
-    if (plugin && plugin->interface_version == BOT_INTERFACE_VERSION) {
-        loaded->def = plugin->bot;
-        loaded->digest = digest_add_plugin(DIGEST_START, path);
-        return BOT_OK;
+    if (status && loaded->handle) {
+        dlclose(loaded->handle);
+        loaded->handle = NULL;
     }
-    bot_status status =
-        plugin ? bot_fail(error, BOT_ERROR_FORMAT,
-                          "%s was built for interface version %u, and this is version %d; "
-                          "compile it again",
-                          shown, plugin->interface_version, BOT_INTERFACE_VERSION)
-               : bot_fail(error, BOT_ERROR_FORMAT,
-                          "%s exports no bot; add BOT_EXPORT(your_bot_def); to it", shown);
-    loader_close(loaded);
     return status;
 }
 
@@ -101,11 +117,12 @@ static bot_status open_built(char *path, const char *shown, struct loaded_bot *l
 static bool run_compiler(const char *home, const struct sources *sources, const char *output)
 {
     // The shell is there to split $CC and $CFLAGS into words; paths reach it only as arguments.
-    // The compiler's own temporary files go beside its output, and so go with that folder.
-    static const char script[] = "home=$1; shift; TMPDIR=${2%/*}; export TMPDIR; exec ${CC:-cc} "
-                                 "-std=gnu11 -O2 -g -Wall -shared "
-                                 "-fPIC -fvisibility=hidden -ffp-contract=off -I\"$home/include\" "
-                                 "$CFLAGS \"$@\" -lm >&2";
+    // The compiler's own temporary files go beside its output, and so go with that folder. With no
+    // folder in __FILE__, the code is the same wherever the project lies.
+    static const char script[] =
+        "home=$1; shift; TMPDIR=${2%/*}; export TMPDIR; exec ${CC:-cc} -std=gnu11 -O2 -g -Wall "
+        "-shared -fPIC -fvisibility=hidden -ffp-contract=off -I\"$home/include\" "
+        "-fmacro-prefix-map=\"${3%/*}/=\" $CFLAGS \"$@\" -lm >&2";
     const char *args[MAX_BOT_SOURCES + 8] = {"sh", "-c", script, "sh", home, "-o", output};
     memcpy(&args[7], sources->paths, sources->count * sizeof *args);
     pid_t pid;
@@ -273,8 +290,8 @@ bot_status loader_open(const char *home, const char *bot, struct loaded_bot *loa
     if (stat(folder, &info) != 0 || !S_ISDIR(info.st_mode)) {
         *strrchr(folder, '/') = '\0';
     }
-    if (!resolve(loaded->machine_file, folder, def->machine_file) ||
-        !resolve(loaded->unit_machine_file, folder, def->units ? def->units->machine_file : NULL)) {
+    if (!resolve(loaded->machine_files[OF_BOT], folder, def->machine_file) ||
+        !resolve(loaded->machine_files[OF_UNITS], folder, def->units ? def->units->machine_file : NULL)) {
         loader_close(loaded);
         return bot_fail(error, BOT_ERROR_ARGUMENT, "the path of the machine file of %s is too long",
                         bot);
@@ -290,50 +307,119 @@ void loader_close(struct loaded_bot *loaded)
     for (size_t i = 0; i < loaded->file_count; i++) {
         free(loaded->files[i]);
     }
+    free(loaded->plugin.bytes);
     *loaded = (struct loaded_bot){0};
 }
 
-static bot_status open_scripts(const char *home, struct workshop *workshop, void **handle,
-                               bot_error *error)
+static bool has_sources(const char *folder)
 {
-    if (!run_compiler(home, &(struct sources){{workshop->source}, 1}, workshop->plugin)) {
+    DIR *entries = opendir(folder);
+    const struct dirent *entry = NULL;
+    while (entries && (entry = readdir(entries)) && !is_source(entry)) {
+    }
+    if (entries) {
+        closedir(entries);
+    }
+    return entry;
+}
+
+void loader_prefer_own(const char *prefix, char bot[static PATH_MAX])
+{
+    static const char *const endings[] = {"", ".c", ".so"};
+    for (size_t i = 0; *bot && !strpbrk(bot, "./") && i < sizeof endings / sizeof *endings; i++) {
+        char path[PATH_MAX];
+        if (snprintf(path, sizeof path, "%s%s%s", *prefix ? prefix : "./", bot, endings[i]) < PATH_MAX &&
+            (*endings[i] ? access(path, F_OK) == 0 : has_sources(path))) {
+            memcpy(bot, path, strlen(path) + 1);
+        }
+    }
+}
+
+// A machine's C scripts
+
+bool loader_must_compile(const fsm_machine *machine, const fsm_bindings *bindings)
+{
+    const char *language = fsm_machine_language(machine);
+    return !bindings->language && language && strcmp(language, "c") == 0;
+}
+
+/// Leaves the plug-in in the workshop, whose folder is to be closed in any case.
+static bot_status compile_scripts(const char *home, const fsm_machine *machine,
+                                  struct workshop *workshop, bot_error *error)
+{
+    bot_status status = workshop_open(workshop, error);
+    status = status ? status : generate_c_file(machine, "chart", workshop->source, error);
+    if (!status && !run_compiler(home, &(struct sources){{workshop->source}, 1}, workshop->plugin)) {
         return bot_fail(error, BOT_ERROR_FORMAT, "the chart's scripts do not compile");
     }
-    *handle = dlopen(workshop->plugin, RTLD_NOW | RTLD_LOCAL);
-    return *handle ? BOT_OK
-                   : bot_fail(error, BOT_ERROR_FORMAT, "cannot load the chart's scripts: %s",
-                              load_failure(workshop->plugin));
+    return status;
+}
+
+bot_status loader_build_scripts(const char *home, const fsm_machine *machine, struct blob *plugin,
+                                bot_error *error)
+{
+    struct workshop workshop;
+    bot_status status = compile_scripts(home, machine, &workshop, error);
+    status = status ? status : blob_read(workshop.plugin, plugin, error);
+    keeper_close(&workshop.folder);
+    return status;
+}
+
+const fsm_language *loader_language_in(void *handle)
+{
+    return dlsym(handle, "chart_language");
 }
 
 bot_status loader_compile_scripts(const char *home, const fsm_machine *machine,
                                   const fsm_language **language, void **handle, bot_error *error)
 {
-    *handle = NULL;
     struct workshop workshop;
-    bot_status status = workshop_open(&workshop, error);
-    if (status == BOT_OK) {
-        status = generate_c_file(machine, "chart", workshop.source, error);
-        status = status ? status : open_scripts(home, &workshop, handle, error);
+    bot_status status = compile_scripts(home, machine, &workshop, error);
+    *handle = status ? NULL : dlopen(workshop.plugin, RTLD_NOW | RTLD_LOCAL);
+    if (!status && !*handle) {
+        status = bot_fail(error, BOT_ERROR_FORMAT, "cannot load the chart's scripts: %s",
+                          load_failure(workshop.plugin));
     }
     keeper_close(&workshop.folder);
-    *language = *handle ? dlsym(*handle, "chart_language") : NULL;
+    *language = *handle ? loader_language_in(*handle) : NULL;
     return status;
+}
+
+static const fsm_load_options unbound = {&(const fsm_bindings){.partial = true}, .copy = true};
+
+/// Takes over the machine, which may be NULL.
+static fsm_bindings complete(const char *home, fsm_machine *machine, fsm_bindings bindings)
+{
+    if (home && machine && loader_must_compile(machine, &bindings)) {
+        loader_compile_scripts(home, machine, &bindings.language, &(void *){0}, NULL);
+    }
+    fsm_machine_release(machine);
+    return bindings;
 }
 
 fsm_bindings loader_complete_bindings(const char *home, const char *path, fsm_bindings bindings)
 {
     fsm_machine *machine = NULL;
     if (!bindings.language && may_hold_c_scripts(path)) {
-        fsm_machine_read(path, &(fsm_load_options){&(fsm_bindings){.partial = true}}, &machine,
-                         NULL);
+        fsm_machine_read(path, &unbound, &machine, NULL);
     }
-    const char *name = machine ? fsm_machine_language(machine) : NULL;
-    const fsm_language *language;
-    void *handle;
-    if (name && strcmp(name, "c") == 0 &&
-        loader_compile_scripts(home, machine, &language, &handle, NULL) == BOT_OK) {
-        bindings.language = language;
-    }
-    fsm_machine_release(machine);
-    return bindings;
+    return complete(home, machine, bindings);
+}
+
+fsm_bindings loader_complete_for_image(const char *home, struct blob image, fsm_bindings bindings)
+{
+    fsm_machine *machine = NULL;
+    fsm_machine_load(image.bytes, image.size, &unbound, &machine, NULL);
+    return complete(home, machine, bindings);
+}
+
+bot_status loader_load_image(struct blob image, fsm_bindings bindings, fsm_machine **machine,
+                             bot_error *error)
+{
+    bindings.language = bindings.language ? bindings.language : fsm_scxml_language();
+    fsm_error fault;
+    return fsm_machine_load(image.bytes, image.size, &(fsm_load_options){&bindings, .copy = true},
+                            machine, &fault)
+               ? bot_fail(error, BOT_ERROR_MACHINE, "%s", fault.message)
+               : BOT_OK;
 }

@@ -2,7 +2,9 @@
 #ifndef LAB_LIVE_LOADER_H
 #define LAB_LIVE_LOADER_H
 
-#include <botwright/bot/definition.h>
+#include "lab/base/blob.h"
+#include "lab/live/owner.h"
+
 #include <botwright/fsm/language.h>
 
 #include <limits.h>
@@ -12,10 +14,9 @@
 struct loaded_bot {
     const bot_def *def;
     void *handle;
-    uint64_t digest;       ///< Of its compiled code and data.
+    struct blob plugin; ///< As it was loaded.
     char origin[PATH_MAX]; ///< What names it from any folder: an example, or an absolute path.
-    char machine_file[PATH_MAX];      ///< The path of its `machine_file`, or "".
-    char unit_machine_file[PATH_MAX]; ///< Likewise for its units.
+    char machine_files[OWNERS][PATH_MAX]; ///< The path of each `machine_file`, or "".
     char *files[MAX_BOT_SOURCES];     ///< The plug-in, or the C files that it was compiled from.
     size_t file_count;
 };
@@ -27,6 +28,23 @@ bot_status loader_open(const char *home, const char *bot, struct loaded_bot *loa
 
 void loader_close(struct loaded_bot *loaded);
 
+/// A plain name is an example's only if the user has no bot of that name: no NAME.c, no NAME.so and
+/// no folder with C files. `prefix` is what stands before a name in its path: "" or "FOLDER/". If
+/// there is one, `bot` becomes its path.
+void loader_prefer_own(const char *prefix, char bot[static PATH_MAX]);
+
+/// The two steps of loading a plug-in. `shown` is what the user calls it.
+bot_status loader_dlopen(const char *path, const char *shown, void **handle, bot_error *error);
+bot_status loader_find_bot(void *handle, const char *shown, const bot_def **bot, bot_error *error);
+
+/// Whether a machine's scripts are C, for which the bindings have no language.
+bool loader_must_compile(const fsm_machine *machine, const fsm_bindings *bindings);
+
+/// Compiles such scripts to a plug-in, and finds their language once that is loaded.
+bot_status loader_build_scripts(const char *home, const fsm_machine *machine, struct blob *plugin,
+                                bot_error *error);
+const fsm_language *loader_language_in(void *handle);
+
 /// Compiles and loads the scripts of a machine whose language is "c". The caller gives `handle` to
 /// dlclose() once nothing is bound to `language`. The compiler's messages go to standard error.
 bot_status loader_compile_scripts(const char *home, const fsm_machine *machine,
@@ -35,5 +53,13 @@ bot_status loader_compile_scripts(const char *home, const fsm_machine *machine,
 /// `bindings`, with the scripts of the machine in `path` compiled if they are C and it has no
 /// language. They stay loaded for good. Whatever fails is left for reading the machine to report.
 fsm_bindings loader_complete_bindings(const char *home, const char *path, fsm_bindings bindings);
+
+/// The same for an image. With no `home` nothing is compiled.
+fsm_bindings loader_complete_for_image(const char *home, struct blob image, fsm_bindings bindings);
+
+/// Makes a machine, which the caller releases, of a copy of an image. ECMAScript is bound unless
+/// the bindings have a language.
+bot_status loader_load_image(struct blob image, fsm_bindings bindings, fsm_machine **machine,
+                             bot_error *error);
 
 #endif

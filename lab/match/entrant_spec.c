@@ -3,6 +3,7 @@
 #include "lab/match/experiment.h"
 
 #include "lab/base/number.h"
+#include "lab/live/loader.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -58,41 +59,103 @@ static bot_status read_change(struct draft *draft, char *key, bot_error *error)
                                  : read_numbers(draft, key, value, error);
 }
 
-/// The colon that ends the bot, if any: the last before the first "=". A path may hold both.
-static char *find_colon(char *spec)
+/// The last `mark` in the text, or its end, before which stands the path of a file. NULL if none.
+static char *end_of_path(char *text, char mark)
 {
-    char *colon = NULL;
+    for (char *end = text + strlen(text); end > text; end--) {
+        char kept = *end;
+        *end = '\0';
+        bool is_path = (!kept || kept == mark) && access(text, F_OK) == 0;
+        *end = kept;
+        if (is_path) {
+            return end;
+        }
+    }
+    return NULL;
+}
+
+/// A path may hold colons and equals signs. If it names no file, it ends with the last colon before
+/// the first "=".
+static char *end_of_bot(char *spec)
+{
+    char *end = end_of_path(spec, ':'), *colon = spec + strlen(spec);
     for (char *at = spec; *at && *at != '='; at++) {
         colon = *at == ':' ? at : colon;
     }
-    return access(spec, F_OK) == 0 ? NULL : colon;
+    return end ? end : colon;
+}
+
+/// A path, a name or a state may hold commas. So only one that a "KEY=" follows ends the change.
+static char *end_of_change(char *change)
+{
+    static const char machine[] = "machine=";
+    char *end = strncmp(change, machine, strlen(machine)) == 0
+                    ? end_of_path(change + strlen(machine), ',')
+                    : NULL;
+    for (char *comma = change; !end && (comma = strchr(comma, ',')); comma++) {
+        end = comma[1 + strcspn(comma + 1, ",=/")] == '=' ? comma : NULL;
+    }
+    return end ? end : change + strlen(change);
+}
+
+/// Ends the text there, and returns what follows, or NULL.
+static char *split_at(char *end)
+{
+    bool goes_on = *end;
+    *end = '\0';
+    return goes_on ? end + 1 : NULL;
 }
 
 static bot_status read_spec(struct draft *draft, char *spec, bot_error *error)
 {
-    char *changes = find_colon(spec);
-    if (changes) {
-        *changes++ = '\0';
-    }
-    bot_status status = experiment_copy(draft->entrant.bot, PATH_MAX, spec, "a path", error);
+    char *changes = split_at(end_of_bot(spec));
+    bot_status status = snprintf(draft->entrant.bot, PATH_MAX, "%s", spec) < PATH_MAX
+                            ? BOT_OK
+                            : bot_fail(error, BOT_ERROR_ARGUMENT, "the path is too long");
+    loader_prefer_own("", draft->entrant.bot);
     for (char *next; changes && !status; changes = next) {
-        if ((next = strchr(changes, ','))) {
-            *next++ = '\0';
-        }
+        next = split_at(end_of_change(changes));
         status = read_change(draft, changes, error);
     }
     return status;
 }
 
-bot_status experiment_add_spec(struct experiment *experiment, const char *spec, bot_error *error)
+static bot_status add_draft(const struct draft *draft, struct experiment *experiment, bot_error *error)
+{
+    char storable[PATH_MAX]; // Any path will do to play a bot, but not to be kept in JSON.
+    bot_status status = experiment_copy(storable, PATH_MAX, draft->entrant.bot, "a path", error);
+    return status ? status
+                  : experiment_add(experiment, &draft->entrant, draft->sweeps, draft->sweep_count, error);
+}
+
+static bot_status copy_draft(const struct draft *draft, struct entrant *entrant, bot_error *error)
+{
+    *entrant = draft->entrant;
+    return draft->sweep_count ? bot_fail(error, BOT_ERROR_ARGUMENT,
+                                         "only `match` can sweep; give %s one value", draft->sweeps->name)
+                              : BOT_OK;
+}
+
+/// Adds to the experiment; or, if that is NULL, fills in the one entrant.
+static bot_status take_spec(const char *spec, struct experiment *experiment, struct entrant *entrant,
+                            bot_error *error)
 {
     struct draft *draft = calloc(1, sizeof *draft);
     char *copy = strdup(spec);
     bot_error fault = {BOT_ERROR_MEMORY, "out of memory"};
-    bool is_added =
-        draft && copy && !read_spec(draft, copy, &fault) &&
-        !experiment_add(experiment, &draft->entrant, draft->sweeps, draft->sweep_count, &fault);
+    bool is_taken = draft && copy && !read_spec(draft, copy, &fault) &&
+                    !(experiment ? add_draft(draft, experiment, &fault) : copy_draft(draft, entrant, &fault));
     free(draft);
     free(copy);
-    return is_added ? BOT_OK : bot_fail(error, fault.status, "%.200s: %s", spec, fault.message);
+    return is_taken ? BOT_OK : bot_fail(error, fault.status, "%.200s: %s", spec, fault.message);
+}
+
+bot_status experiment_add_spec(struct experiment *experiment, const char *spec, bot_error *error)
+{
+    return take_spec(spec, experiment, NULL, error);
+}
+
+bot_status entrant_from_spec(struct entrant *entrant, const char *spec, bot_error *error)
+{
+    return take_spec(spec, NULL, entrant, error);
 }

@@ -131,6 +131,9 @@ bot_status entrant_switch_off(struct entrant *entrant, const char *transitions, 
 /// Adds what the command line spells as BOT[:KEY=VALUE,...].
 bot_status experiment_add_spec(struct experiment *experiment, const char *spec, bot_error *error);
 
+/// Reads such a spec, which must have no sweep.
+bot_status entrant_from_spec(struct entrant *entrant, const char *spec, bot_error *error);
+
 // experiment_json.c
 
 /// NULL when out of memory.

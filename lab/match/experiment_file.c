@@ -3,6 +3,7 @@
 #include "fsm/formats/lookalike.h"
 #include "lab/base/fields.h"
 #include "lab/base/number.h"
+#include "lab/live/loader.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -90,13 +91,18 @@ static bot_status read_whole(struct reader *reader, const char *text, int64_t le
                         reader->key, (long long)least, (long long)most, text);
 }
 
-/// A path counts from the experiment's folder. A bare word is a path only if it leads somewhere and
-/// cannot be taken for an example or a built-in map.
+/// How much of the experiment's path is its folder, with the slash.
+static int folder_length(const struct reader *reader)
+{
+    const char *slash = strrchr(reader->path, '/');
+    return slash ? (int)(slash + 1 - reader->path) : 0;
+}
+
+/// A path counts from the experiment's folder. A bare word is a path only if it leads somewhere.
 static bot_status read_path(struct reader *reader, const char *prefix, const char *text,
                             bool may_be_word, char field[static PATH_MAX])
 {
-    const char *slash = strrchr(reader->path, '/');
-    int folder = slash && *text != '/' ? (int)(slash + 1 - reader->path) : 0;
+    int folder = *text != '/' ? folder_length(reader) : 0;
     char path[2 * PATH_MAX];
     snprintf(path, sizeof path, "%s%.*s%s", prefix, folder, reader->path, text);
     if (may_be_word && !strpbrk(text, "./") &&
@@ -246,7 +252,14 @@ static bot_status read_bot(struct reader *reader, char *text)
 {
     bot_status status = end_block(reader);
     reader->block.entrant.line = reader->line;
-    return status ? status : read_path(reader, "", text, true, reader->block.entrant.bot);
+    char *bot = reader->block.entrant.bot, folder[PATH_MAX];
+    snprintf(folder, sizeof folder, "%.*s", folder_length(reader), reader->path);
+    if (!status && !strpbrk(text, "./")) {
+        status = experiment_copy(bot, PATH_MAX, text, "a path", reader->error);
+        loader_prefer_own(folder, bot);
+        return status;
+    }
+    return status ? status : read_path(reader, "", text, false, bot);
 }
 
 static bot_status read_opponent(struct reader *reader, char *text)

@@ -8,12 +8,14 @@
 struct identity {
     struct experiment experiment;
     struct fingerprints fingerprints;
+    struct inputs inputs; ///< Only where a new store is to get them.
 };
 
 static void identity_destroy(struct identity *identity)
 {
     if (identity) {
         json_decref(identity->fingerprints.parameters);
+        inputs_free(&identity->inputs);
     }
     free(identity);
 }
@@ -83,9 +85,13 @@ static bot_status admit(struct store *store, const char *const *paths, size_t co
     for (size_t i = 0; i < count && !status; i++) {
         status = vet(paths[i], model, &longest, error);
     }
+    if (!status && store->is_new) {
+        status = store_read_inputs(&first, &longest->inputs, error);
+    }
     store_close(&first);
-    status =
-        status ? status : store_claim(store, &longest->experiment, &longest->fingerprints, error);
+    status = status ? status
+                    : store_claim(store, &longest->experiment, &longest->fingerprints,
+                                  &longest->inputs, error);
     identity_destroy(longest);
     return status;
 }

@@ -12,6 +12,7 @@ enum forfeit {
     FORFEIT_CRASH,
     FORFEIT_HANG,
     FORFEIT_EXIT, ///< The bot ended the process.
+    FORFEIT_ERROR, ///< Its machine could not go on.
 };
 
 struct outcome {
@@ -19,6 +20,7 @@ struct outcome {
     fsm_time time;
     enum forfeit forfeit; ///< If there is one, only the sides' results are known.
     int signal;           ///< Of a crash.
+    char cause[BOT_TEXT_SIZE]; ///< Of an error.
     struct side_outcome {
         bot_standing standing; ///< Kills and deaths are those of all its players.
         long damage_taken, pickups;
@@ -34,6 +36,12 @@ struct outcome {
         long kills, deaths, damage_taken;
     } states[];
 };
+
+static inline void outcome_award(struct outcome *outcome, bool is_second_culprit)
+{
+    outcome->sides[is_second_culprit].standing.result = BOT_RESULT_LOST;
+    outcome->sides[!is_second_culprit].standing.result = BOT_RESULT_WON;
+}
 
 /// A game that is not decided is a draw.
 static inline int half_points(bot_result result)

@@ -1,11 +1,11 @@
 #include "lab/match/referee.h"
 
 #include "connectors/system/wait.h"
+#include "lab/live/chart_host.h"
 #include "lab/live/party.h"
 #include "lab/live/tally.h"
 
 #include <botwright/bot/team.h>
-#include <botwright/fsm/scxml.h>
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -18,7 +18,8 @@
 struct player {
     size_t index;
     const struct entrant *entrant;
-    const struct contender *contender;
+    const struct roster *roster;
+    struct bot_copy copy;
     char name[BOT_NAME_SIZE];
     bot_client *client;
     fsm_scxml_host *host;
@@ -29,7 +30,7 @@ struct player {
 };
 
 struct referee {
-    const struct experiment *experiment;
+    const struct roster *roster;
     struct fixture fixture;
     struct pulse *pulse;
     struct pace pace;
@@ -40,6 +41,7 @@ struct referee {
     struct player *bots[MAX_PLAYERS]; ///< Those with a client.
     size_t bot_count;
     bot_error failure; ///< For which the game was abandoned.
+    const struct player *culprit; ///< Whose machine that was, if it was one.
 };
 
 static void watch_unit(bot_unit_agent *unit, void *user)
@@ -62,23 +64,34 @@ static void forget_unit(bot_unit_agent *unit, void *user)
 }
 
 /// Luck belongs to the seat, so that the two games of a pair differ only in who sits where.
-static bot_status make_client(struct player *player, uint64_t seed, struct pulse *pulse,
-                              bot_error *error)
+static bot_status make_client(struct player *player, uint64_t seed, bot_error *error)
 {
-    bot_client_options options = player->contender->options;
+    size_t entrant = (size_t)(player->entrant - player->roster->experiment->entrants);
+    bot_status status = bot_copy_open(&player->copy, &player->roster->inputs.bots[entrant],
+                                      player->entrant->name, error);
+    bot_client_options options = player->roster->contenders[entrant].options;
+    options.machine = player->copy.machines[OF_BOT];
+    options.unit_machine = player->copy.machines[OF_UNITS];
     options.seed = seed + ((uint64_t)player->index << 48);
     options.unit_joined = watch_unit;
     options.unit_left = forget_unit;
     options.user = player;
     options.recorder = player->recorder;
     if (options.machine || options.unit_machine) {
-        options.host = player->host = fsm_scxml_host_create(NULL);
+        options.host = player->host =
+            fsm_scxml_host_create(&(fsm_scxml_host_options){.seed = options.seed});
     }
+    return status ? status : bot_client_create(player->copy.def, &options, &player->client, error);
+}
+
+static bot_status bring_in(struct player *player, uint64_t seed, struct pulse *pulse,
+                           bot_error *error)
+{
     bot_error fault = {BOT_ERROR_MEMORY, "out of memory"};
     pulse_enter(pulse, player->index);
-    bot_client_create(player->contender->bot, &options, &player->client, &fault);
+    bot_status status = make_client(player, seed, &fault);
     pulse_leave(pulse, player->index);
-    return player->client && tally_begin(&player->tally, player->client)
+    return !status && tally_begin(&player->tally, player->client)
                ? BOT_OK
                : bot_fail(error, fault.status, "%s: %s", player->entrant->name, fault.message);
 }
@@ -87,9 +100,10 @@ static bot_status dismiss(struct player *player, struct pulse *pulse, bot_error 
 {
     pulse_enter(pulse, player->index);
     bot_client_destroy(player->client);
-    pulse_leave(pulse, player->index);
     tally_free(&player->tally);
     fsm_scxml_host_destroy(player->host);
+    bot_copy_close(&player->copy);
+    pulse_leave(pulse, player->index);
     if (player->connector.close) {
         player->connector.close(player->connector.user);
     }
@@ -99,27 +113,27 @@ static bot_status dismiss(struct player *player, struct pulse *pulse, bot_error 
 static bot_status prepare(struct referee *referee, struct player *player,
                           const struct keepsakes *keepsakes, bot_error *error)
 {
-    int team_size = referee->experiment->team_size;
+    int team_size = referee->roster->experiment->team_size;
     char name[BOT_NAME_SIZE - sizeof " 16"];
     bot_text_copy(name, sizeof name, player->entrant->name);
     snprintf(player->name, sizeof player->name, team_size > 1 ? "%s %d" : "%s", name,
              (int)player->index % team_size + 1);
-    if (!player->contender->bot) {
+    if (!*player->entrant->bot) {
         return BOT_OK;
     }
     referee->bots[referee->bot_count++] = player;
     bot_status status = BOT_OK;
     if (keepsakes->recording && keepsakes->recorded_player == player->index) {
         bot_recorder_options options = {keepsakes->recording, .source = player->entrant->bot,
-                                        .url = referee->fixture.server, .name = player->name};
+                                        .url = referee->fixture.server, .name = player->name, .machine_file = player->entrant->machine};
         status = bot_recorder_open(&options, &player->recorder, error);
     }
-    return status ? status : make_client(player, referee->fixture.seed, referee->pulse, error);
+    return status ? status : bring_in(player, referee->fixture.seed, referee->pulse, error);
 }
 
 static bot_status open_game(struct referee *referee, const char *log_folder, bot_error *error)
 {
-    const struct experiment *experiment = referee->experiment;
+    const struct experiment *experiment = referee->roster->experiment;
     char log[PATH_MAX];
     snprintf(log, sizeof log, "%s/game-%" PRId64 ".log", log_folder ? log_folder : "",
              referee->fixture.game);
@@ -131,12 +145,12 @@ static bot_status open_game(struct referee *referee, const char *log_folder, bot
     if (!(referee->radio = bot_radio_create())) {
         return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
     }
-    return bot_game_open(referee->fixture.server, &options, &referee->game, error);
+    return roster_open_game(referee->roster, referee->fixture.server, &options, &referee->game, error);
 }
 
 static bot_status seat(struct referee *referee, struct player *player, bot_error *error)
 {
-    const struct experiment *experiment = referee->experiment;
+    const struct experiment *experiment = referee->roster->experiment;
     bot_team team = experiment->mode == BOT_MODE_DEATHMATCH         ? BOT_TEAM_NONE
                     : player->index < (size_t)experiment->team_size ? BOT_TEAM_RED
                                                                     : BOT_TEAM_BLUE;
@@ -168,10 +182,13 @@ static bool play_tick(size_t member, void *user)
         status = bot_client_observe(player->client, &observation, &error);
         const bot_command *command = status ? NULL : bot_client_decide(player->client);
         pulse_leave(referee->pulse, player->index);
+        status = status ? status : bot_client_check(player->client, &error);
+        status = status ? status : chart_host_check(player->host, &error);
+        referee->culprit = status == BOT_ERROR_MACHINE ? player : NULL;
         if (command) {
             tally_count(&player->tally);
         }
-        if (command && !observation.over) {
+        if (!status && !observation.over) {
             status = connector->act(connector->user, command, &error);
         }
     }
@@ -264,6 +281,18 @@ static bot_status sum_up(const struct referee *referee, struct outcome **made, b
     return status;
 }
 
+static bot_status forfeit(const struct referee *referee, struct outcome **outcome, bot_error *error)
+{
+    if (!(*outcome = calloc(1, sizeof **outcome))) {
+        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+    }
+    size_t culprit = referee->culprit->index;
+    **outcome = (struct outcome){referee->fixture, referee->pulse->times[culprit], FORFEIT_ERROR};
+    bot_text_copy((*outcome)->cause, sizeof(*outcome)->cause, referee->failure.message);
+    outcome_award(*outcome, culprit >= referee->count / 2);
+    return BOT_OK;
+}
+
 static bot_status conduct(struct referee *referee, const struct keepsakes *keepsakes,
                           struct outcome **outcome, bot_error *error)
 {
@@ -277,7 +306,7 @@ static bot_status conduct(struct referee *referee, const struct keepsakes *keeps
     }
     status = status ? status : bot_game_begin(referee->game, error);
     status = status ? status : play(referee, error);
-    return status ? status : sum_up(referee, outcome, error);
+    return referee->culprit ? forfeit(referee, outcome, error) : status ? status : sum_up(referee, outcome, error);
 }
 
 bot_status referee_play(const struct roster *roster, struct fixture fixture,
@@ -287,11 +316,11 @@ bot_status referee_play(const struct roster *roster, struct fixture fixture,
     const struct experiment *experiment = roster->experiment;
     size_t team_size = (size_t)experiment->team_size;
     struct referee referee = {
-        experiment, fixture, pulse, {experiment->speed}, .count = 2 * team_size};
+        roster, fixture, pulse, {experiment->speed}, .count = 2 * team_size};
     for (size_t i = 0; i < referee.count; i++) {
         size_t entrant = fixture.sides[i / team_size];
         referee.players[i] =
-            (struct player){i, &experiment->entrants[entrant], &roster->contenders[entrant]};
+            (struct player){i, &experiment->entrants[entrant], roster};
     }
     *outcome = NULL;
     bot_status status = conduct(&referee, keepsakes, outcome, error);
@@ -311,12 +340,12 @@ bot_status referee_play(const struct roster *roster, struct fixture fixture,
 bot_status referee_rehearse(const struct roster *roster, struct fixture fixture,
                             struct pulse *pulse, bot_error *error)
 {
-    struct referee referee = {roster->experiment, fixture, pulse};
+    struct referee referee = {roster, fixture, pulse};
     struct player player = {.entrant = &roster->experiment->entrants[fixture.sides[0]],
-                            .contender = &roster->contenders[fixture.sides[0]]};
+                            .roster = roster};
     bot_status status =
-        fixture.server ? open_game(&referee, NULL, error) : make_client(&player, 0, pulse, error);
-    if (status == BOT_OK && !player.contender->bot) {
+        fixture.server ? open_game(&referee, NULL, error) : bring_in(&player, 0, pulse, error);
+    if (status == BOT_OK && !*player.entrant->bot) {
         status = seat(&referee, &player, error);
     }
     dismiss(&player, pulse, NULL);

@@ -3,57 +3,89 @@
 #include "lab/base/digest.h"
 #include "lab/base/number.h"
 #include "lab/base/version.h"
+#include "lab/base/whole_file.h"
 
 #include <botwright/fsm/formats.h>
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
-static bot_status load(struct roster *roster, size_t index, const char *home,
-                       const struct loaded_bot **loaded, bot_error *error)
-{
-    const struct entrant *entrants = roster->experiment->entrants;
-    size_t first = 0;
-    while (strcmp(entrants[first].bot, entrants[index].bot) != 0) {
-        first++;
-    }
-    struct contender *owner = &roster->contenders[first];
-    if (first == index && !(owner->loaded = calloc(1, sizeof *owner->loaded))) {
-        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
-    }
-    *loaded = owner->loaded;
-    return first == index ? loader_open(home, entrants[index].bot, owner->loaded, error) : BOT_OK;
-}
+#define OPENARENA_FOLDER "openarena"
 
-/// Does nothing for a path of "". The machine's image goes into `digest`.
+// Bots
+
+/// Does nothing for a path of "".
 static bot_status read_machine(const char *home, const char *path, const fsm_bindings *bindings,
-                               fsm_machine **machine, uint64_t *digest, bot_error *error)
+                               fsm_machine **machine, bot_error *error)
 {
     if (!*path) {
         return BOT_OK;
     }
     fsm_bindings complete = loader_complete_bindings(home, path, *bindings);
     fsm_error fault;
-    if (fsm_machine_read(path, &(fsm_load_options){&complete}, machine, &fault) != FSM_OK) {
-        return bot_fail(error, BOT_ERROR_MACHINE, "%s", fault.message);
-    }
-    size_t size;
-    const void *image = fsm_machine_image(*machine, &size);
-    *digest = digest_add(*digest, image, size);
-    return BOT_OK;
+    return fsm_machine_read(path, &(fsm_load_options){&complete, .self_contained = true}, machine,
+                            &fault)
+               ? bot_fail(error, BOT_ERROR_MACHINE, "%s", fault.message)
+               : BOT_OK;
 }
 
-static void apply_changes(struct contender *contender, const struct entrant *entrant,
-                          json_t *parameters)
+static json_t *list_parameters(const bot_def *bot, const struct entrant *entrant)
 {
-    for (const bot_param *param = contender->bot->params; param && param->name; param++) {
+    json_t *parameters = json_object();
+    for (const bot_param *param = bot->params; param && param->name; param++) {
         json_object_set_new(parameters, param->name, json_real(shortest_decimal(param->initial)));
     }
     for (size_t i = 0; i < entrant->setting_count; i++) {
-        const struct change *setting = &entrant->settings[i];
-        contender->settings[i] = (bot_setting){setting->name, setting->value};
-        json_object_set_new(parameters, setting->name, json_real(setting->value));
+        json_object_set_new(parameters, entrant->settings[i].name,
+                            json_real(entrant->settings[i].value));
+    }
+    return parameters;
+}
+
+static bot_status take_entrant(struct roster *roster, size_t index, const struct loaded_bot *loaded,
+                               const char *home, bot_error *error)
+{
+    const struct entrant *entrant = &roster->experiment->entrants[index];
+    struct compiled_bot *compiled = &roster->inputs.bots[index];
+    fsm_machine *machines[OWNERS] = {0};
+    bot_status status = BOT_OK;
+    for (enum owner owner = 0; owner < OWNERS && !status; owner++) {
+        const char *path =
+            owner == OF_BOT && *entrant->machine ? entrant->machine : loaded->machine_files[owner];
+        status = read_machine(home, path, bindings_for(loaded->def, owner), &machines[owner], error);
+    }
+    status = status ? status : compiled_bot_take(compiled, home, loaded, machines, error);
+    fsm_machine_release(machines[OF_BOT]);
+    fsm_machine_release(machines[OF_UNITS]);
+    snprintf(roster->fingerprints.bots[index], HASH_SIZE, "%016" PRIx64,
+             compiled_bot_digest(compiled));
+    json_array_set_new(roster->fingerprints.parameters, index, list_parameters(loaded->def, entrant));
+    return experiment_locate(roster->experiment, index, status, error);
+}
+
+/// Takes an entrant, and all the later ones that have the same bot.
+static bot_status take_bot(struct roster *roster, size_t first, const char *home, bot_error *error)
+{
+    const struct experiment *experiment = roster->experiment;
+    const char *bot = experiment->entrants[first].bot;
+    struct loaded_bot loaded;
+    bot_status status =
+        experiment_locate(experiment, first, loader_open(home, bot, &loaded, error), error);
+    for (size_t i = first; i < experiment->entrant_count && !status; i++) {
+        if (strcmp(experiment->entrants[i].bot, bot) == 0) {
+            status = take_entrant(roster, i, &loaded, home, error);
+        }
+    }
+    loader_close(&loaded);
+    return status;
+}
+
+static void apply_changes(struct contender *contender, const struct entrant *entrant)
+{
+    for (size_t i = 0; i < entrant->setting_count; i++) {
+        contender->settings[i] = (bot_setting){entrant->settings[i].name, entrant->settings[i].value};
     }
     for (size_t i = 0; i < entrant->off_count; i++) {
         contender->off[i] = entrant->off[i];
@@ -63,71 +95,155 @@ static void apply_changes(struct contender *contender, const struct entrant *ent
     contender->options.switched_off = contender->off;
 }
 
-static bot_status enlist(struct roster *roster, size_t index, const char *home, json_t *parameters,
-                         bot_error *error)
+// The games' files. An arena's map is "N/NAME" for server N, and OpenArena's archives share a folder.
+
+static void name_file(const struct experiment *experiment, size_t server, const char *path,
+                      char name[static PATH_MAX])
 {
-    const struct entrant *entrant = &roster->experiment->entrants[index];
-    struct contender *contender = &roster->contenders[index];
-    const struct loaded_bot *loaded = NULL;
-    bot_status status = load(roster, index, home, &loaded, error);
-    if (status != BOT_OK || !loaded) {
-        return status;
+    const char *slash = strrchr(path, '/'), *base = slash ? slash + 1 : path;
+    if (server_game(experiment->servers[server]) == GAME_OPENARENA) {
+        snprintf(name, PATH_MAX, OPENARENA_FOLDER "/%s", base);
+    } else {
+        snprintf(name, PATH_MAX, "%zu/%s", server + 1, base);
     }
-    const bot_def *bot = contender->bot = loaded->def;
-    apply_changes(contender, entrant, parameters);
-    uint64_t digest = loaded->digest;
-    status = read_machine(home, *entrant->machine ? entrant->machine : loaded->machine_file,
-                          &bot->bindings, &contender->options.machine, &digest, error);
-    if (status == BOT_OK && bot->units) {
-        status = read_machine(home, loaded->unit_machine_file, &bot->units->bindings,
-                              &contender->options.unit_machine, &digest, error);
+}
+
+struct collector {
+    struct roster *roster;
+    size_t server;
+    uint64_t digest;
+};
+
+static bot_status collect_file(const char *path, void *user, bot_error *error)
+{
+    struct collector *collector = user;
+    struct inputs *inputs = &collector->roster->inputs;
+    char name[PATH_MAX];
+    name_file(collector->roster->experiment, collector->server, path, name);
+    if (inputs_find_file(inputs, name)) {
+        return BOT_OK;
     }
-    snprintf(roster->fingerprints.bots[index], HASH_SIZE, "%016" PRIx64, digest);
+    struct blob content;
+    bot_status status = blob_read(path, &content, error);
+    collector->digest = digest_add(collector->digest, content.bytes, content.size);
+    return status ? status : inputs_add_file(inputs, name, content, error);
+}
+
+static bot_status take_files(struct roster *roster, bot_error *error)
+{
+    const struct experiment *experiment = roster->experiment;
+    struct collector collector = {roster, .digest = DIGEST_START};
+    bot_status status = BOT_OK;
+    for (; collector.server < experiment->server_count && !status; collector.server++) {
+        status = bot_game_list_files(experiment->servers[collector.server], collect_file, &collector,
+                                     error);
+    }
+    if (roster->inputs.file_count) {
+        snprintf(roster->fingerprints.maps, HASH_SIZE, "%016" PRIx64, collector.digest);
+    }
     return status;
 }
 
-static void note_maps(struct roster *roster)
+static bot_status lay_out_files(struct roster *roster, bot_error *error)
 {
-    uint64_t digest = DIGEST_START;
-    for (size_t i = 0; i < roster->experiment->server_count; i++) {
-        const char *map = strchr(roster->experiment->servers[i], ':') + 1;
-        digest = *map == '/' ? digest_add_file(digest, map) : digest;
+    struct keeper *folder = &roster->folder;
+    bot_status status =
+        roster->inputs.file_count ? keeper_open(folder, &(struct keeper_plan){"maps"}, error) : BOT_OK;
+    for (size_t i = 0; i < roster->inputs.file_count && !status; i++) {
+        const struct input_file *file = &roster->inputs.files[i];
+        char path[2 * PATH_MAX];
+        snprintf(path, sizeof path, "%.*s", (int)strcspn(file->name, "/"), file->name);
+        mkdirat(folder->folder, path, 0700);
+        snprintf(path, sizeof path, "%s/%s", folder->path, file->name);
+        status = write_whole_file(path, file->content.bytes, file->content.size, error);
     }
-    if (digest != DIGEST_START) {
-        snprintf(roster->fingerprints.maps, HASH_SIZE, "%016" PRIx64, digest);
+    return status;
+}
+
+/// Has a message about our copy of a map speak of the user's file.
+static void restore_path(bot_error *error, const char *ours, const char *users)
+{
+    const char *found = error ? strstr(error->message, ours) : NULL;
+    if (found) {
+        bot_fail(error, error->status, "%.*s%s%s", (int)(found - error->message), error->message,
+                 users, found + strlen(ours));
     }
 }
 
-bot_status roster_open(struct roster *roster, const struct experiment *experiment, const char *home,
-                       bot_error *error)
+bot_status roster_open_game(const struct roster *roster, const char *server,
+                            const bot_join_options *options, bot_game **game, bot_error *error)
+{
+    const struct experiment *experiment = roster->experiment;
+    const char *place = strchr(server, ':') + 1;
+    char name[PATH_MAX], url[3 * PATH_MAX];
+    snprintf(url, sizeof url, "%s/" OPENARENA_FOLDER, roster->folder.path);
+    bool has_archives = *roster->folder.path && stat(url, &(struct stat){0}) == 0;
+    setenv("BOTWRIGHT_OPENARENA_MAPS", has_archives ? url : "", 1);
+
+    name_file(experiment, (size_t)(server - experiment->servers[0]) / PATH_MAX, place, name);
+    if (server_game(server) != GAME_ARENA || !inputs_find_file(&roster->inputs, name)) {
+        return bot_game_open(server, options, game, error);
+    }
+    snprintf(url, sizeof url, "arena:%s/%s", roster->folder.path, name);
+    bot_status status = bot_game_open(url, options, game, error);
+    if (status) {
+        restore_path(error, url + strlen("arena:"), place);
+    }
+    return status;
+}
+
+// The whole
+
+static void begin(struct roster *roster, const struct experiment *experiment)
 {
     memset(roster, 0, sizeof *roster);
     roster->experiment = experiment;
+    for (size_t i = 0; i < experiment->entrant_count; i++) {
+        apply_changes(&roster->contenders[i], &experiment->entrants[i]);
+    }
+}
+
+bot_status roster_take(struct roster *roster, const struct experiment *experiment, const char *home,
+                       bot_error *error)
+{
+    begin(roster, experiment);
     roster->fingerprints = (struct fingerprints){BOTWRIGHT_VERSION, .parameters = json_array()};
-    note_maps(roster);
-    bot_status status = BOT_OK;
-    for (size_t i = 0; i < experiment->entrant_count && !status; i++) {
-        json_t *parameters = json_object();
-        if (json_array_append_new(roster->fingerprints.parameters, parameters) != 0) {
+    for (size_t i = 0; i < experiment->entrant_count; i++) {
+        if (json_array_append_new(roster->fingerprints.parameters, json_object()) != 0) {
             return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
         }
-        status = *experiment->entrants[i].bot ? enlist(roster, i, home, parameters, error) : BOT_OK;
-        experiment_locate(experiment, i, status, error);
     }
-    return status;
+    bot_status status = take_files(roster, error);
+    for (size_t i = 0; i < experiment->entrant_count && !status; i++) {
+        if (*experiment->entrants[i].bot && !roster->inputs.bots[i].plugin.bytes) {
+            status = take_bot(roster, i, home, error);
+        }
+    }
+    return status ? status : lay_out_files(roster, error);
+}
+
+bot_status roster_restore(struct roster *roster, const struct experiment *experiment,
+                          const struct store *store, bot_error *error)
+{
+    begin(roster, experiment);
+    bot_status status = store_read_fingerprints(store, &roster->fingerprints, error);
+    status = status ? status : store_check_identity(store, experiment, &roster->fingerprints, error);
+    bot_text_copy(roster->fingerprints.version, sizeof roster->fingerprints.version,
+                  BOTWRIGHT_VERSION);
+    status = status ? status : store_read_inputs(store, &roster->inputs, error);
+    for (size_t i = 0; i < experiment->entrant_count && !status; i++) {
+        if (*experiment->entrants[i].bot && !roster->inputs.bots[i].plugin.bytes) {
+            status = bot_fail(error, BOT_ERROR_FORMAT, "%s is damaged: it lacks the bot %s",
+                              store->path, experiment->entrants[i].name);
+        }
+    }
+    return status ? status : lay_out_files(roster, error);
 }
 
 void roster_close(struct roster *roster)
 {
-    for (size_t i = MAX_ENTRANTS; i-- > 0;) {
-        struct contender *contender = &roster->contenders[i];
-        fsm_machine_release(contender->options.machine);
-        fsm_machine_release(contender->options.unit_machine);
-        if (contender->loaded) {
-            loader_close(contender->loaded);
-            free(contender->loaded);
-        }
-    }
+    keeper_close(&roster->folder);
+    inputs_free(&roster->inputs);
     json_decref(roster->fingerprints.parameters);
     memset(roster, 0, sizeof *roster);
 }

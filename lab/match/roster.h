@@ -1,30 +1,39 @@
-// An experiment's bots, loaded and ready to be played.
+// All that an experiment is played with: its bots, compiled, and the user's own maps. They are taken
+// once, from their files or from the experiment's results, and no game reads anything else.
 #ifndef LAB_MATCH_ROSTER_H
 #define LAB_MATCH_ROSTER_H
 
-#include "lab/live/loader.h"
+#include "connectors/system/keeper.h"
 #include "lab/match/store.h"
 
-#include <botwright/bot/client.h>
-
 struct contender {
-    const bot_def *bot; ///< NULL for the game's own opponent.
-    bot_client_options options;
+    bot_client_options options; ///< But for its machines, which each copy has of its own.
     bot_setting settings[MAX_CHANGES];
     const char *off[MAX_CHANGES + 1];
-    struct loaded_bot *loaded; ///< Unless an earlier one has the same bot.
 };
 
 struct roster {
     const struct experiment *experiment;
-    struct contender contenders[MAX_ENTRANTS];
+    struct inputs inputs;
     struct fingerprints fingerprints;
+    struct contender contenders[MAX_ENTRANTS];
+    struct keeper folder; ///< With the games' files, if there are any.
 };
 
-/// Runs none of the bots' code, which may crash. `home` is as for loader_open(). The experiment
-/// must outlast the roster, which is to be closed in any case.
-bot_status roster_open(struct roster *roster, const struct experiment *experiment, const char *home,
+/// From the files that the experiment names. `home` is as for loader_open(). The experiment must
+/// outlast the roster, which is to be closed in any case.
+bot_status roster_take(struct roster *roster, const struct experiment *experiment, const char *home,
                        bot_error *error);
+
+/// From a store that holds this experiment and its inputs.
+bot_status roster_restore(struct roster *roster, const struct experiment *experiment,
+                          const struct store *store, bot_error *error);
+
 void roster_close(struct roster *roster);
+
+/// bot_game_open() for one of the experiment's servers, with the roster's files in place of the
+/// user's. It changes the environment, and so is for a process that plays one game.
+bot_status roster_open_game(const struct roster *roster, const char *server,
+                            const bot_join_options *options, bot_game **game, bot_error *error);
 
 #endif

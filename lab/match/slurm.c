@@ -227,7 +227,7 @@ static bot_status submit(const struct campaign *campaign, bot_error *error)
     int count = 0;
     long long job = 0;
     bot_status status = shard_folder_prepare(&campaign->folder, tournament->store,
-                                             roster->experiment, &roster->fingerprints, error);
+                                             roster, error);
     status = status ? status : list_shards(campaign, array, &count, error);
     status = status ? status : run_sbatch(campaign, array, &job, error);
     if (status == BOT_OK) {

@@ -65,14 +65,13 @@ struct shard_file shard_folder_log(const struct shard_folder *folder, int shard)
 }
 
 bot_status shard_folder_prepare(const struct shard_folder *folder, const struct store *store,
-                                const struct experiment *experiment,
-                                const struct fingerprints *fingerprints, bot_error *error)
+                                const struct roster *roster, bot_error *error)
 {
     struct shard_file file = shard_folder_plan(folder);
     struct store plan;
     unlink(file.path);
     bot_status status = store_open_to_write(&plan, file.path, error);
-    status = status ? status : store_claim(&plan, experiment, fingerprints, error);
+    status = status ? status : store_claim(&plan, roster->experiment, &roster->fingerprints, &roster->inputs, error);
     status = status ? status : merge_game_list(&plan, store->path, error);
     store_close(&plan);
     file = shard_folder_script(folder);

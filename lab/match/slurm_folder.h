@@ -7,6 +7,7 @@
 #define LAB_MATCH_SLURM_FOLDER_H
 
 #include "lab/match/merge.h"
+#include "lab/match/roster.h"
 
 struct shard_folder {
     char path[PATH_MAX]; ///< Absolute.
@@ -26,8 +27,7 @@ struct shard_file shard_folder_log(const struct shard_folder *folder, int shard)
 /// Writes the plan: the experiment, its fingerprints, and which games `store` has. Also the job's
 /// script, whose arguments are the folder, the number of shards, and the command to run.
 bot_status shard_folder_prepare(const struct shard_folder *folder, const struct store *store,
-                                const struct experiment *experiment,
-                                const struct fingerprints *fingerprints, bot_error *error);
+                                const struct roster *roster, bot_error *error);
 
 /// Begins a shard's log anew, with the number of games before it.
 bot_status shard_folder_begin_log(const struct shard_folder *folder, int shard, int64_t games,

@@ -58,6 +58,12 @@ int64_t store_number(const struct store *store, const char *sql, int64_t argumen
     return number;
 }
 
+const char *store_text(sqlite3_stmt *row, int column)
+{
+    const char *text = (const char *)sqlite3_column_text(row, column);
+    return text ? text : "";
+}
+
 static bot_status check_format(struct store *store, bot_error *error)
 {
     bot_status status = store_run(store, "SELECT count(*) FROM sqlite_schema", error);
@@ -72,10 +78,10 @@ static bot_status check_format(struct store *store, bot_error *error)
         return bot_fail(error, BOT_ERROR_FORMAT, "%s is a database, but not of a match's results",
                         store->path);
     }
-    return version == RESULTS_VERSION
+    return version >= 1 && version <= RESULTS_VERSION
                ? BOT_OK
                : bot_fail(error, BOT_ERROR_FORMAT,
-                          "%s holds results of version %lld, and this release reads version %d",
+                          "%s holds results of version %lld, and this release reads up to version %d",
                           store->path, (long long)version, RESULTS_VERSION);
 }
 
@@ -190,7 +196,8 @@ bot_status store_make_tables(const struct store *store, bot_error *error)
         "CREATE TABLE states (game INTEGER NOT NULL, side INTEGER NOT NULL, place INTEGER NOT NULL,"
         " state TEXT NOT NULL, of_units INTEGER NOT NULL, depth INTEGER NOT NULL,"
         " entries INTEGER NOT NULL, seconds REAL NOT NULL, kills INTEGER, deaths INTEGER,"
-        " damage_taken INTEGER, PRIMARY KEY (game, side, place)) WITHOUT ROWID;",
+        " damage_taken INTEGER, PRIMARY KEY (game, side, place)) WITHOUT ROWID;"
+        "CREATE TABLE inputs (name TEXT PRIMARY KEY, hash TEXT NOT NULL, content BLOB);",
         error);
     // clang-format on
 }
@@ -237,7 +244,7 @@ static bool insert(sqlite3_stmt *statement)
 
 static bool add_game(sqlite3_stmt *row, const struct outcome *outcome)
 {
-    static const char *const forfeits[] = {NULL, "crash", "hang", "exit"};
+    static const char *const forfeits[] = {NULL, "crash", "hang", "exit", "error"};
     const struct fixture *fixture = &outcome->fixture;
     BIND(row, 1, fixture->game, fixture->pair, (int64_t)fixture->seed);
     sqlite3_bind_text(row, 4, fixture->server, -1, SQLITE_STATIC);

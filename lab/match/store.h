@@ -2,11 +2,12 @@
 #ifndef LAB_MATCH_STORE_H
 #define LAB_MATCH_STORE_H
 
+#include "lab/live/compiled.h"
 #include "lab/match/outcome.h"
 
 #include <sqlite3.h>
 
-#define RESULTS_VERSION 1
+#define RESULTS_VERSION 2
 #define HASH_SIZE 17 ///< 64 bits in hexadecimal, and a terminator.
 
 struct store {
@@ -24,6 +25,16 @@ struct fingerprints {
     char maps[HASH_SIZE];               ///< Of those that are files.
     char bots[MAX_ENTRANTS][HASH_SIZE]; ///< "" for the game's own.
     json_t *parameters;                 ///< For each entrant, an object with every one by name.
+};
+
+/// All that the games are played with, but for Botwright and the installed games.
+struct inputs {
+    struct compiled_bot bots[MAX_ENTRANTS]; ///< All zeros for the game's own.
+    struct input_file {
+        char *name; ///< "FOLDER/NAME"
+        struct blob content;
+    } *files;
+    size_t file_count;
 };
 
 /// Whether the file begins as an SQLite database does.
@@ -51,6 +62,9 @@ bot_status store_run(const struct store *store, const char *sql, bot_error *erro
 /// The first column of the first row, or 0. `argument` is ?1, if there is one.
 int64_t store_number(const struct store *store, const char *sql, int64_t argument);
 
+/// A column of a row; "" for NULL.
+const char *store_text(sqlite3_stmt *row, int column);
+
 /// For store_claim().
 bot_status store_make_tables(const struct store *store, bot_error *error);
 
@@ -65,10 +79,21 @@ bot_status store_add(struct store *store, const struct outcome *outcome, bot_err
 bot_status store_read_identity(const struct store *store, struct experiment *experiment,
                                struct fingerprints *fingerprints, bot_error *error);
 
-/// Gives a new store its experiment. Of any other it makes sure that it holds the same one, played
+bot_status store_read_fingerprints(const struct store *store, struct fingerprints *fingerprints,
+                                   bot_error *error);
+
+/// For an experiment that was read from the store: where a file has moved along with the store,
+/// its path becomes the new one.
+void store_locate_files(const struct store *store, struct experiment *experiment);
+
+/// For one that was given anew: where its files lie elsewhere than they did, it takes the store's
+/// names for its servers and entrants, so that only the hashes tell whether it is the same.
+void store_adopt_names(const struct store *store, struct experiment *experiment);
+
+/// Gives a new store its experiment, and its inputs unless they are NULL. Of any other it makes sure that it holds the same one, played
 /// by the same bots, and notes the number of games if that is now greater.
 bot_status store_claim(struct store *store, const struct experiment *experiment,
-                       const struct fingerprints *fingerprints, bot_error *error);
+                       const struct fingerprints *fingerprints, const struct inputs *inputs, bot_error *error);
 
 /// Lowers the number of games of a store that has been claimed to the experiment's, or as far as
 /// the games that it holds allow.
@@ -78,5 +103,23 @@ bot_status store_shorten(const struct store *store, const struct experiment *exp
 /// Only makes sure.
 bot_status store_check_identity(const struct store *store, const struct experiment *experiment,
                                 const struct fingerprints *fingerprints, bot_error *error);
+
+// store_inputs.c
+
+const struct input_file *inputs_find_file(const struct inputs *inputs, const char *name);
+
+/// Takes over the content, also on failure.
+bot_status inputs_add_file(struct inputs *inputs, const char *name, struct blob content,
+                           bot_error *error);
+void inputs_free(struct inputs *inputs);
+
+/// Results of version 1 have none.
+bool store_has_inputs(const struct store *store);
+
+/// Fills in inputs of all zeros, which are to be freed in any case.
+bot_status store_read_inputs(const struct store *store, struct inputs *inputs, bot_error *error);
+
+/// For store_claim().
+bool store_write_inputs(const struct store *store, const struct inputs *inputs);
 
 #endif

@@ -8,12 +8,6 @@
 
 #define REMEDY "name another database"
 
-static const char *column_text(sqlite3_stmt *row, int column)
-{
-    const char *text = (const char *)sqlite3_column_text(row, column);
-    return text ? text : "";
-}
-
 static bot_status read_experiment(const struct store *store, struct experiment *experiment,
                                   struct fingerprints *fingerprints, bot_error *error)
 {
@@ -23,9 +17,9 @@ static bot_status read_experiment(const struct store *store, struct experiment *
         return store_fail(store, error);
     }
     sqlite3_step(row);
-    json_t *json = json_loads(column_text(row, 0), 0, NULL);
-    bot_text_copy(fingerprints->version, sizeof fingerprints->version, column_text(row, 1));
-    bot_text_copy(fingerprints->maps, sizeof fingerprints->maps, column_text(row, 2));
+    json_t *json = json_loads(store_text(row, 0), 0, NULL);
+    bot_text_copy(fingerprints->version, sizeof fingerprints->version, store_text(row, 1));
+    bot_text_copy(fingerprints->maps, sizeof fingerprints->maps, store_text(row, 2));
     sqlite3_finalize(row);
     bot_error fault = {BOT_ERROR_FORMAT, "it is missing, or not JSON"};
     bool is_read = json && experiment_from_json(json, experiment, &fault) == BOT_OK;
@@ -48,8 +42,8 @@ bot_status store_read_identity(const struct store *store, struct experiment *exp
     }
     size_t count = 0;
     for (; count < MAX_ENTRANTS && sqlite3_step(row) == SQLITE_ROW; count++) {
-        bot_text_copy(fingerprints->bots[count], HASH_SIZE, column_text(row, 0));
-        json_t *parameters = json_loads(column_text(row, 1), 0, NULL);
+        bot_text_copy(fingerprints->bots[count], HASH_SIZE, store_text(row, 0));
+        json_t *parameters = json_loads(store_text(row, 1), 0, NULL);
         json_array_append_new(fingerprints->parameters, parameters ? parameters : json_object());
     }
     sqlite3_finalize(row);
@@ -57,6 +51,101 @@ bot_status store_read_identity(const struct store *store, struct experiment *exp
                ? BOT_OK
                : bot_fail(error, BOT_ERROR_FORMAT, "%s: the table of bots is damaged", store->path);
 }
+
+bot_status store_read_fingerprints(const struct store *store, struct fingerprints *fingerprints,
+                                   bot_error *error)
+{
+    struct experiment *unwanted = calloc(1, sizeof *unwanted);
+    bot_status status = unwanted ? store_read_identity(store, unwanted, fingerprints, error)
+                                 : bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+    free(unwanted);
+    return status;
+}
+
+// A project that has moved
+
+/// The folder in which the store lies now, with a slash at its end; "" if that is unknown.
+static void find_folder(const struct store *store, char folder[static PATH_MAX])
+{
+    *(realpath(store->path, folder) ? strrchr(folder, '/') + 1 : folder) = '\0';
+}
+
+/// If there is a file that lies to the folder `now` as `path` lay to `then`, makes it that one.
+static void follow_move(char *path, size_t size, const char *then, const char *now)
+{
+    size_t shared = 0;
+    for (size_t i = 0; then[i] && then[i] == path[i]; i++) {
+        shared = then[i] == '/' ? i + 1 : shared;
+    }
+    size_t rest = strlen(then) - shared;
+    if (strncmp(then, path, strlen(path)) == 0 && then[strlen(path)] == '/') {
+        shared = strlen(path); // The store lay within this folder.
+        rest = strlen(then) - shared - 1;
+    }
+    char moved[PATH_MAX], real[PATH_MAX];
+    size_t used = (size_t)snprintf(moved, sizeof moved, "%s", now);
+    for (const char *at = then + strlen(then) - rest; *at && used < sizeof moved; at++) {
+        used += *at == '/' ? (size_t)snprintf(moved + used, sizeof moved - used, "../") : 0;
+    }
+    if (*path == '/' && used + strlen(path + shared) < sizeof moved) {
+        snprintf(moved + used, sizeof moved - used, "%s", path + shared);
+        if (realpath(moved, real) && strlen(real) < size) {
+            memcpy(path, real, strlen(real) + 1);
+        }
+    }
+}
+
+void store_locate_files(const struct store *store, struct experiment *experiment)
+{
+    char now[PATH_MAX];
+    find_folder(store, now);
+    sqlite3_stmt *row = NULL;
+    sqlite3_prepare_v2(store->db, "SELECT json_extract(definition, '$.folder') FROM experiment", -1,
+                       &row, NULL);
+    const char *then = row && sqlite3_step(row) == SQLITE_ROW ? store_text(row, 0) : "";
+    for (size_t i = 0; *then && *now && i < experiment->entrant_count; i++) {
+        follow_move(experiment->entrants[i].bot, PATH_MAX, then, now);
+        follow_move(experiment->entrants[i].machine, PATH_MAX, then, now);
+    }
+    for (size_t i = 0; *then && *now && i < experiment->server_count; i++) {
+        char *place = strchr(experiment->servers[i], ':') + 1;
+        follow_move(place, PATH_MAX - (size_t)(place - experiment->servers[i]), then, now);
+    }
+    sqlite3_finalize(row);
+}
+
+static void adopt_names(const struct experiment *kept, struct experiment *given)
+{
+    for (size_t i = 0; i < kept->server_count && i < given->server_count; i++) {
+        const char *was = strrchr(kept->servers[i], '/'), *is = strrchr(given->servers[i], '/');
+        if (was && is && strcmp(was, is) == 0) {
+            memcpy(given->servers[i], kept->servers[i], PATH_MAX);
+        }
+    }
+    for (size_t i = 0; i < kept->entrant_count && i < given->entrant_count; i++) {
+        const struct entrant *was = &kept->entrants[i];
+        struct entrant *is = &given->entrants[i];
+        if (*was->bot != '/' || *is->bot != '/' || strcmp(was->bot, is->bot) == 0) {
+            continue;
+        }
+        if (strcmp(given->against, is->name) == 0) {
+            memcpy(given->against, was->name, sizeof given->against);
+        }
+        memcpy(is->name, was->name, sizeof is->name);
+        memcpy(is->family, was->family, sizeof is->family);
+    }
+}
+
+void store_adopt_names(const struct store *store, struct experiment *experiment)
+{
+    struct experiment *kept = store->is_new ? NULL : calloc(1, sizeof *kept);
+    if (kept && read_experiment(store, kept, &(struct fingerprints){0}, NULL) == BOT_OK) {
+        adopt_names(kept, experiment);
+    }
+    free(kept);
+}
+
+// Claiming
 
 static void bind_json(sqlite3_stmt *row, int index, const json_t *json)
 {
@@ -67,11 +156,11 @@ static bool write_experiment(const struct store *store, const struct experiment 
                              const struct fingerprints *fingerprints)
 {
     sqlite3_stmt *row = NULL;
+    char folder[PATH_MAX];
+    find_folder(store, folder);
     json_t *json = experiment_to_json(experiment);
-    if (!sqlite3_prepare_v2(
-            store->db,
-            "REPLACE INTO experiment (rowid, definition, version, maps) VALUES (1,?,?,?)", -1, &row,
-            NULL)) {
+    json_object_set_new(json, "folder", json_string(folder));
+    if (!sqlite3_prepare_v2(store->db, "INSERT INTO experiment VALUES (?,?,?)", -1, &row, NULL)) {
         sqlite3_bind_text(row, 1, json_dumps(json, 0), -1, free);
         sqlite3_bind_text(row, 2, fingerprints->version, -1, SQLITE_STATIC);
         sqlite3_bind_text(row, 3, fingerprints->maps, -1, SQLITE_STATIC);
@@ -79,6 +168,18 @@ static bool write_experiment(const struct store *store, const struct experiment 
     }
     json_decref(json);
     return row && sqlite3_finalize(row) == SQLITE_OK;
+}
+
+static bot_status update_experiment(const struct store *store, const struct experiment *experiment,
+                                    bot_error *error)
+{
+    char *sql = sqlite3_mprintf(
+        "UPDATE experiment SET definition = json_set(definition, '$.games', %lld, '$.title', %Q)",
+        (long long)experiment->games, experiment->title);
+    bot_status status =
+        sql ? store_run(store, sql, error) : bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+    sqlite3_free(sql);
+    return status;
 }
 
 static bool write_bots(const struct store *store, const struct experiment *experiment,
@@ -162,7 +263,7 @@ static bot_status compare_fingerprints(const struct store *store,
         if (strcmp(kept->bots[i], given->bots[i]) != 0) {
             return bot_fail(error, BOT_ERROR_REFUSED,
                             "bot \"%s\" has changed since it played the games in %s (its hash was "
-                            "%s, and is %s); undo the change, or " REMEDY,
+                            "%s, and is %s); `match --db` alone carries on with it as it was, or " REMEDY,
                             experiment->entrants[i].name, store->path, kept->bots[i],
                             given->bots[i]);
         }
@@ -199,19 +300,21 @@ bot_status store_check_identity(const struct store *store, const struct experime
 }
 
 bot_status store_claim(struct store *store, const struct experiment *experiment,
-                       const struct fingerprints *fingerprints, bot_error *error)
+                       const struct fingerprints *fingerprints, const struct inputs *inputs,
+                       bot_error *error)
 {
-    int64_t games = 0;
-    bot_status status =
-        store->is_new ? BOT_OK : compare(store, experiment, fingerprints, &games, error);
-    if (status != BOT_OK || experiment->games < games) {
-        return status;
+    if (!store->is_new) {
+        int64_t games = 0;
+        bot_status status = compare(store, experiment, fingerprints, &games, error);
+        return status || experiment->games < games ? status
+                                                   : update_experiment(store, experiment, error);
     }
-    bool is_written =
-        !store_run(store, "BEGIN IMMEDIATE", NULL) &&
-        (!store->is_new ||
-         (!store_make_tables(store, NULL) && write_bots(store, experiment, fingerprints))) &&
-        write_experiment(store, experiment, fingerprints) && !store_run(store, "COMMIT", NULL);
+    bot_status status = BOT_OK;
+    bool is_written = !store_run(store, "BEGIN IMMEDIATE", NULL) && !store_make_tables(store, NULL) &&
+                      write_bots(store, experiment, fingerprints) &&
+                      write_experiment(store, experiment, fingerprints) &&
+                      (!inputs || store_write_inputs(store, inputs)) &&
+                      !store_run(store, "COMMIT", NULL);
     if (!is_written) {
         status = store_fail(store, error);
         store_run(store, "ROLLBACK", NULL);

@@ -191,8 +191,7 @@ static enum worker_end forfeit(const struct worker *worker, int player, enum for
     }
     bool is_second = player >= worker->setup->roster->experiment->team_size;
     **outcome = (struct outcome){worker->fixture, worker->pulse->times[player], cause, signal};
-    (*outcome)->sides[is_second].standing.result = BOT_RESULT_LOST;
-    (*outcome)->sides[!is_second].standing.result = BOT_RESULT_WON;
+    outcome_award(*outcome, is_second);
     return WORKER_DONE;
 }
 

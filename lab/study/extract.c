@@ -1,12 +1,8 @@
 #include "lab/study/extract.h"
 
-#include "lab/base/base64.h"
 #include "lab/base/whole_file.h"
 #include "lab/study/clip.h"
 #include "lab/study/decision.h"
-
-#include <botwright/fsm/image.h>
-#include <botwright/fsm/scxml.h>
 
 #include <errno.h>
 #include <stdlib.h>
@@ -71,7 +67,7 @@ static void note_machines(const struct playhead *playhead, const bot_line *line,
             realloc(extract->spells, (extract->spell_count + 1) * sizeof *spells);
         historian->has_failed |= !spells;
         if (spells) {
-            json_t *image = json_incref(json_object_get(playhead->machines[owner], "image"));
+            json_t *image = json_incref(recorded_image(playhead->machines[owner]));
             extract->spells = spells;
             spells[extract->spell_count++] = (struct spell){owner, line->time, image};
         }
@@ -116,7 +112,6 @@ static bot_status try_out(const struct extract *extract, struct rerun_options op
     *rerun = (struct rerun){0};
     options.bot = extract->options->bot->def;
     options.until = &extract->playhead.time;
-    options.client.host = fsm_scxml_host_create(NULL);
     struct playhead recorded;
     bot_status status = playhead_open(&recorded, extract->options->recording, error);
     status = status ? status : rerun_compare(&recorded, &options, rerun, error);
@@ -126,24 +121,7 @@ static bot_status try_out(const struct extract *extract, struct rerun_options op
                           fsm_time_seconds(recorded.time));
     }
     playhead_close(&recorded);
-    fsm_scxml_host_destroy(options.client.host);
     return status;
-}
-
-/// NULL if the image is damaged, or names C that the bot does not offer.
-static fsm_machine *load_recorded(const struct spell *spell, const bot_def *bot)
-{
-    size_t size;
-    void *image = base64_decode(text_of(spell->image), &size);
-    fsm_bindings bindings =
-        spell->owner == OF_UNITS && bot->units ? bot->units->bindings : bot->bindings;
-    bindings.language = bindings.language ? bindings.language : fsm_scxml_language();
-    fsm_machine *machine = NULL;
-    if (image) {
-        fsm_machine_load(image, size, &(fsm_load_options){&bindings, .copy = true}, &machine, NULL);
-    }
-    free(image);
-    return machine;
 }
 
 /// Takes from the recording each machine that is not the bot's `own`, and tries again with those.
@@ -158,17 +136,16 @@ static bool try_recorded_machines(struct extract *extract, const struct playhead
         struct spell *spell = &extract->spells[i];
         bool is_reload = spell->owner == OF_BOT && has_begun;
         has_begun |= spell->owner == OF_BOT;
-        if (!json_equal(spell->image, json_object_get(own->machines[spell->owner], "image")) ||
+        if (!json_equal(spell->image, recorded_image(own->machines[spell->owner])) ||
             (is_reload && !own_machine)) {
-            spell->recorded = load_recorded(spell, extract->options->bot->def);
-            is_possible = spell->recorded;
+            // With no home, C scripts are not compiled: a test could not embed them.
+            is_possible = !recorded_machine_load(spell->image, NULL, bindings_for(extract->options->bot->def, spell->owner), &spell->recorded, NULL);
         }
         if (is_reload) {
             reloads[options.reload_count++] =
                 (struct reload){spell->from, spell->recorded ? spell->recorded : own_machine};
         } else if (spell->recorded) {
-            *(spell->owner == OF_BOT ? &options.client.machine : &options.client.unit_machine) =
-                spell->recorded;
+            *machine_option(&options.client, spell->owner) =                spell->recorded;
         }
     }
     struct rerun rerun = {0};

@@ -61,9 +61,7 @@ static bool has_c_scripts(const struct extract *extract, enum owner owner)
 {
     const bot_def *bot = extract->options->bot->def;
     const fsm_machine *machine = own_machine(extract, owner);
-    const char *language = machine ? fsm_machine_language(machine) : NULL;
-    return language && strcmp(language, "c") == 0 &&
-           !(owner == OF_BOT ? bot->bindings : bot->units->bindings).language;
+    return machine && loader_must_compile(machine, bindings_for(bot, owner));
 }
 
 static void write_build_command(const struct extract *extract, FILE *out)
@@ -235,8 +233,20 @@ static void write_options(const struct extract *extract, bool has_machines, FILE
             fprintf(out, "        .%s = %s,\n", own_names[owner], own_names[owner]);
         }
     }
-    fprintf(out, "%s    };\n",
-            has_machines ? "        .host = fsm_scxml_host_create(NULL),\n" : "");
+    if (client->switched_off && *client->switched_off) {
+        fputs("        .switched_off = (const char *[]){", out);
+        for (const char *const *off = client->switched_off; *off; off++) {
+            write_c_literal(out, *off);
+            fputs(", ", out);
+        }
+        fputs("NULL},\n", out);
+    }
+    fputs("    };\n", out);
+    if (has_machines) {
+        fputs("    options.host = fsm_scxml_host_create(&(fsm_scxml_host_options){.seed = "
+              "options.seed});\n",
+              out);
+    }
 }
 
 static void write_set_up(const struct extract *extract, bool has_machines, FILE *out)

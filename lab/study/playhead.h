@@ -5,16 +5,9 @@
 #ifndef LAB_STUDY_PLAYHEAD_H
 #define LAB_STUDY_PLAYHEAD_H
 
-#include <botwright/bot/recording.h>
+#include "lab/live/owner.h"
 
 #include <jansson.h>
-
-/// Whose machine it is.
-enum owner {
-    OF_BOT,
-    OF_UNITS,
-    OWNERS,
-};
 
 /// All zeros is a playhead with no file, to be given lines by playhead_take().
 struct playhead {

@@ -1,5 +1,6 @@
 #include "lab/study/rerun.h"
 
+#include "lab/live/chart_host.h"
 #include "lab/study/decision.h"
 
 #include <botwright/connectors.h>
@@ -99,6 +100,7 @@ static bot_status play(struct playhead *recorded, const struct rerun_options *op
             status = bot_client_reload(client, options->reloads[reloaded++].machine, error);
         }
         status = status ? status : bot_client_tick(client, game, error);
+        status = status ? status : chart_host_check(options->client.host, error);
         if (status != BOT_OK) {
             return status;
         }
@@ -142,19 +144,21 @@ bot_status rerun_compare(struct playhead *recorded, const struct rerun_options *
         return status;
     }
     struct listener listener = {&rerun->replayed};
-    bot_client_options client_options = options->client;
+    struct rerun_options own = *options;
+    own.client.host = fsm_scxml_host_create(&(fsm_scxml_host_options){.seed = own.client.seed});
     bot_client *client = NULL;
     status = bot_recorder_open(&(bot_recorder_options){.line = take_line, .user = &listener},
-                               &client_options.recorder, error);
-    status = status ? status : bot_client_create(options->bot, &client_options, &client, error);
-    status = status ? status : play(recorded, options, client, &game, rerun, error);
+                               &own.client.recorder, error);
+    status = status ? status : bot_client_create(options->bot, &own.client, &client, error);
+    status = status ? status : play(recorded, &own, client, &game, rerun, error);
     listener.is_deaf = true;
     bot_client_destroy(client);
     bot_error failure;
-    if (bot_recorder_close(client_options.recorder, &failure) != BOT_OK && status == BOT_OK) {
+    if (bot_recorder_close(own.client.recorder, &failure) != BOT_OK && status == BOT_OK) {
         status = bot_fail(error, failure.status, "%s", failure.message);
     }
     game.close(game.user);
+    fsm_scxml_host_destroy(own.client.host);
     rerun->is_partial = status != BOT_OK && !rerun->difference;
     return status;
 }

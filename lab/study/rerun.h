@@ -3,19 +3,15 @@
 #define LAB_STUDY_RERUN_H
 
 #include "lab/study/playhead.h"
+#include "lab/study/replay_setup.h"
 
 #include <botwright/bot/client.h>
 
 #include <stdio.h>
 
-struct reload {
-    fsm_time time; ///< Before the first tick that is not earlier.
-    fsm_machine *machine;
-};
-
 struct rerun_options {
     const bot_def *bot;
-    bot_client_options client;
+    bot_client_options client; ///< But for its recorder and its host, which the rerun makes.
     const struct reload *reloads;
     size_t reload_count;
     const fsm_time *until; ///< Stop after the first tick that is not earlier. May be NULL.

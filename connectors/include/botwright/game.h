@@ -17,6 +17,14 @@ typedef struct bot_game bot_game;
 BOT_API bot_status bot_game_open(const char *url, const bot_join_options *options, bot_game **game,
                                  bot_error *error);
 
+/// Calls `visit`, until that fails, with the path of each of the user's own files that the game at
+/// `url` would read: an arena's map, or OpenArena's further archives that bear on this map. A URL
+/// or a map that is unknown has none.
+BOT_API bot_status bot_game_list_files(const char *url,
+                                       bot_status (*visit)(const char *path, void *user,
+                                                           bot_error *error),
+                                       void *user, bot_error *error);
+
 /// Stops any server that it started. Close its connectors first. Accepts NULL.
 BOT_API void bot_game_close(bot_game *game);
 

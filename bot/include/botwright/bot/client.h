@@ -89,6 +89,10 @@ BOT_API bot_status bot_client_observe(bot_client *client, const bot_observation 
                                       bot_error *error);
 BOT_API const bot_command *bot_client_decide(bot_client *client);
 
+/// Fails once a step of its machine, or of a unit's, has failed, as when an event queue is full. So
+/// do ticking and the next observation.
+BOT_API bot_status bot_client_check(const bot_client *client, bot_error *error);
+
 /// Between ticks, moves the bot to another machine as fsm_exec_reload() does. The states that carry
 /// on keep their orders. On failure the bot keeps the machine that it has.
 BOT_API bot_status bot_client_reload(bot_client *client, fsm_machine *machine, bot_error *error);

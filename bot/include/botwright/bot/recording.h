@@ -5,7 +5,7 @@
 
 #include <botwright/bot/base.h>
 
-#define BOT_RECORDING_VERSION 1
+#define BOT_RECORDING_VERSION 2
 #define BOT_MAX_RECORDING_LINE (64L * 1024 * 1024) ///< In bytes.
 
 typedef enum bot_line_kind {
@@ -40,6 +40,8 @@ typedef struct bot_recorder_options {
     void *user;
     /// For the header; each may be NULL: where the bot came from, the server's URL, and the name.
     const char *source, *url, *name;
+    /// Likewise: the files whose machines run in place of the bot's own, and of its units'.
+    const char *machine_file, *unit_machine_file;
 } bot_recorder_options;
 
 BOT_API bot_status bot_recorder_open(const bot_recorder_options *options, bot_recorder **recorder,

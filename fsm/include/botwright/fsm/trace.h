@@ -23,6 +23,9 @@ typedef enum fsm_trace_kind {
     /// Before the exit of `state`, for each `part` that does something else in the next state.
     FSM_TRACE_PART_EXIT = 1 << 13,
     FSM_TRACE_PART_ENTER = 1 << 14, ///< Likewise before its entry.
+    /// The C condition number `condition` is about to be asked or explained; and, with zero, that
+    /// it has been. Only for an observer that names this kind.
+    FSM_TRACE_CONDITION = 1 << 15,
 } fsm_trace_kind;
 
 typedef enum fsm_hook {
@@ -76,13 +79,14 @@ typedef struct fsm_trace {
     fsm_request_report request;
     uint32_t part;    ///< From 0: see fsm_machine_part().
     fsm_time elapsed; ///< With a candidate, the length of the step.
+    uint32_t condition; ///< From 1. Each use of a condition in a machine has a number of its own.
 } fsm_trace;
 
 /// The caller owns an observer, and keeps it in place and unchanged while it watches an executor.
 typedef struct fsm_observer {
     void (*notice)(const fsm_trace *trace, void *user);
     void *user;
-    /// The fsm_trace_kind bits wanted. Zero: all. Candidates cost a second look at every guard.
+    /// The fsm_trace_kind bits wanted. Zero: all but FSM_TRACE_CONDITION. Candidates cost a second look at every guard.
     unsigned kinds;
     struct fsm_observer *next; ///< The executor's own.
 } fsm_observer;

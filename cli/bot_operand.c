@@ -1,0 +1,123 @@
+#include "cli/bot_operand.h"
+
+#include <botwright/replay.h>
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool succeeds(bot_status status, const bot_error *error)
+{
+    return status == BOT_OK || !fail("%s", error->message);
+}
+
+/// --off, and then the operand's own. "none" stands for no transition.
+static bool list_switched_off(struct bot_operand *bot, const struct arguments *arguments)
+{
+    const char **given = option_list(arguments, "off");
+    size_t count = 0, room = (size_t)arguments->option_count + bot->spelled.off_count + 1;
+    bot->switched_off = calloc(room, sizeof *bot->switched_off);
+    for (size_t i = 0; bot->switched_off && given[i]; i++) {
+        bot->switched_off[count] = strcmp(given[i], "none") != 0 ? given[i] : NULL;
+        count += bot->switched_off[count] != NULL;
+    }
+    for (size_t i = 0; bot->switched_off && i < bot->spelled.off_count; i++) {
+        bot->switched_off[count++] = bot->spelled.off[i];
+    }
+    bot->options.switched_off = count || *given ? bot->switched_off : NULL;
+    free(given);
+    return bot->switched_off || !fail("out of memory");
+}
+
+static bool find_machine_files(struct bot_operand *bot, const struct arguments *arguments)
+{
+    const char *given[OWNERS] = {
+        *bot->spelled.machine ? bot->spelled.machine : option_text(arguments, "machine"),
+        option_text(arguments, "unit-machine"),
+    };
+    for (enum owner owner = 0; owner < OWNERS; owner++) {
+        const char *own = bot->loaded.machine_files[owner];
+        bot->is_machine_given[owner] = given[owner];
+        bot->machine_files[owner] = given[owner] ? given[owner] : *own ? own : NULL;
+    }
+    return !given[OF_UNITS] || bot->loaded.def->units ||
+           !fail("bot \"%s\" has no units to run %s", bot->loaded.def->name, given[OF_UNITS]);
+}
+
+bool bot_operand_open(struct bot_operand *bot, const struct arguments *arguments, const char *operand,
+                      bool is_recorded)
+{
+    memset(bot, 0, sizeof *bot);
+    bot_error error;
+    if (!is_recorded && entrant_from_spec(&bot->spelled, operand, &error)) {
+        usage_error(arguments->command, "%s", error.message);
+    }
+    bot->options.settings = bot->settings;
+    for (size_t i = 0; i < bot->spelled.setting_count; i++) {
+        const struct change *setting = &bot->spelled.settings[i];
+        bot->settings[bot->options.setting_count++] = (bot_setting){setting->name, setting->value};
+    }
+    return succeeds(loader_open(home_folder(), is_recorded ? operand : bot->spelled.bot,
+                                &bot->loaded, &error),
+                    &error) &&
+           list_switched_off(bot, arguments) && find_machine_files(bot, arguments);
+}
+
+void bot_operand_set(struct bot_operand *bot, bot_setting setting)
+{
+    for (size_t i = 0; i < bot->spelled.setting_count; i++) {
+        if (strcmp(bot->spelled.settings[i].name, setting.name) == 0) {
+            return;
+        }
+    }
+    if (bot->options.setting_count == MAX_SETTINGS) {
+        exit_with(fail("a bot can have at most %d parameters set", MAX_SETTINGS));
+    }
+    bot->settings[bot->options.setting_count++] = setting;
+}
+
+bool bot_operand_read_machines(struct bot_operand *bot, const struct arguments *arguments)
+{
+    bool is_sound = true;
+    for (enum owner owner = 0; owner < OWNERS; owner++) {
+        if (bot->machine_files[owner]) {
+            bot->machines[owner] = read_machine_file(arguments, bot->machine_files[owner],
+                                                     bindings_for(bot->loaded.def, owner), stderr);
+            is_sound &= bot->machines[owner] != NULL;
+        }
+        *machine_option(&bot->options, owner) = bot->machines[owner];
+    }
+    return is_sound;
+}
+
+bool bot_operand_follow_recording(struct bot_operand *bot, const struct arguments *arguments,
+                                  const char *path)
+{
+    bot_client_options *options = &bot->options;
+    uint64_t given_seed = options->seed;
+    bot_error error;
+    bot_status status =
+        bot_replay_options(path, bot->loaded.def, options, bot->settings, MAX_SETTINGS, &error);
+    status = status ? status : replay_setup_open(&bot->replay, path, bot->loaded.def, &error);
+    options->seed = option_text(arguments, "seed") ? given_seed : options->seed;
+    options->switched_off = options->switched_off ? options->switched_off : bot->replay.switched_off;
+    return succeeds(status, &error);
+}
+
+bool bot_operand_follow_machines(struct bot_operand *bot)
+{
+    bot_error error;
+    bot_status status = replay_setup_choose(&bot->replay, home_folder(), bot->machines,
+                                            bot->is_machine_given, &error);
+    bot->options.machine = bot->replay.first[OF_BOT];
+    bot->options.unit_machine = bot->replay.first[OF_UNITS];
+    return succeeds(status, &error);
+}
+
+void bot_operand_close(struct bot_operand *bot)
+{
+    replay_setup_close(&bot->replay);
+    fsm_machine_release(bot->machines[OF_BOT]);
+    fsm_machine_release(bot->machines[OF_UNITS]);
+    free(bot->switched_off);
+    loader_close(&bot->loaded);
+}
