@@ -22,6 +22,7 @@ static inline bot_status natives_play(const char *map, int count, bot_game_optio
     oa_setup_rules(lockstep, &game);
     oa_setup_map(lockstep, map);
     status = oa_server_carry_out(server, error);
+    status = status ? status : oa_server_commit_log(server, error);
     for (int i = 0; i < count; i++) {
         oa_setup_add_opponent(lockstep, &(struct oa_opponent){"Sarge", 5}, BOT_TEAM_NONE);
     }

@@ -119,6 +119,15 @@ const char *option_text(const struct arguments *arguments, const char *name)
     return NULL;
 }
 
+const char *option_required(const struct arguments *arguments, const char *name, const char *form)
+{
+    const char *text = option_text(arguments, name);
+    if (!text || !*text) {
+        usage_error(arguments->command, "%s needs %s", arguments->command->name, form);
+    }
+    return text;
+}
+
 const char **option_list(const struct arguments *arguments, const char *name)
 {
     const char **values = calloc((size_t)arguments->option_count + 1, sizeof *values);

@@ -1,4 +1,5 @@
 // botwright build: a machine's image.
+#include "cli/guard.h"
 #include "cli/machine_file.h"
 #include "lab/base/whole_file.h"
 
@@ -8,6 +9,7 @@
 
 static const struct option_def options[] = {
     {"output", "FILE", "the image to write, which a failure leaves as it was", 'o'},
+    FORCE_OPTION,
     GEM_OPTIONS,
     MSVC_OPTION,
     {0},
@@ -16,7 +18,10 @@ static const struct option_def options[] = {
 static int build_main(const struct arguments *arguments)
 {
     const char *source = arguments->operands[0];
-    const char *output = output_option(arguments, "OUT.fsmbin");
+    const char *output = option_required(arguments, "output", "-o OUT.fsmbin");
+    if (!guard_allows_one(arguments, output, FILE_IMAGE)) {
+        return EXIT_USAGE;
+    }
     fsm_machine *machine = read_machine_file(arguments, source, NULL, stderr);
     if (!machine) {
         return EXIT_FAILED;

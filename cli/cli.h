@@ -77,6 +77,9 @@ _Noreturn void usage_error(const struct command *command, const char *format, ..
 /// The value last given for an option ("" for one that takes none), or NULL.
 const char *option_text(const struct arguments *arguments, const char *name);
 
+/// The same for one that must be given: exits if it is not. `form` is as in "-o OUT.c".
+const char *option_required(const struct arguments *arguments, const char *name, const char *form);
+
 /// Every value given for an option, and then NULL. The caller frees the list. Exits when out of
 /// memory.
 const char **option_list(const struct arguments *arguments, const char *name);
@@ -134,10 +137,6 @@ const char *home_folder(void);
 
 /// Whether two paths lead to one file, or would once it is made. Either may be NULL.
 bool is_same_file(const char *path, const char *other_path);
-
-/// Whether writing there would destroy a file of another kind: one that has content, and does not
-/// begin with `start`.
-bool holds_other_than(const char *path, const char *start);
 
 /// From now on Ctrl-C, SIGTERM and SIGHUP only make is_interrupted() true. The second one kills.
 void catch_interrupts(void);

@@ -1,6 +1,7 @@
 // botwright extract: a test from one moment of a recording.
 #include "lab/study/extract.h"
 
+#include "cli/guard.h"
 #include "cli/study.h"
 #include "lab/base/fields.h"
 
@@ -9,6 +10,7 @@
 static const struct option_def options[] = {
     {"at", "SECONDS", "the game time; the test is of the last tick up to then"},
     {"output", "FILE", "the C file to write, with a clip of the recording beside it", 'o'},
+    FORCE_OPTION,
     {"bot", "BOT", "where the bot is now (where it was when it was recorded)"},
     RERUN_OPTIONS,
     {0},
@@ -18,6 +20,19 @@ static void tell_note(const char *text, void *user)
 {
     (void)user;
     fail("%s", text);
+}
+
+static bool may_write(const struct arguments *arguments, const struct candidate *candidate)
+{
+    const char *test = option_text(arguments, "output");
+    char clip[PATH_MAX];
+    bool has_clip = test && extract_name_clip(test, clip, NULL) == BOT_OK;
+    struct guard guard = {arguments, {{test, FILE_TEST}, {has_clip ? clip : NULL, FILE_RECORDING}}};
+    guard_input(&guard, arguments->operands[0]);
+    guard_input(&guard, candidate->machine_files[OF_BOT]);
+    guard_input(&guard, candidate->machine_files[OF_UNITS]);
+    guard_bot(&guard, &candidate->loaded);
+    return guard_allows(&guard);
 }
 
 static int write_test(const struct arguments *arguments, const struct playhead *recorded,
@@ -52,7 +67,8 @@ static int extract(const struct arguments *arguments, struct playhead *recorded)
     struct candidate candidate;
     int status = EXIT_FAILED;
     if (candidate_open(&candidate, bot, arguments, recorded)) {
-        status = write_test(arguments, recorded, &candidate);
+        status = may_write(arguments, &candidate) ? write_test(arguments, recorded, &candidate)
+                                                  : EXIT_USAGE;
     } else if (!given && !candidate.loaded.def) {
         fail("if the bot has moved, say where it is with --bot");
     }
@@ -64,9 +80,6 @@ static int extract_main(const struct arguments *arguments)
 {
     // Wrong usage is told before the file is looked at.
     moment_option(arguments);
-    if (option_text(arguments, "output")) {
-        output_option(arguments, "OUT.c");
-    }
     return study_recording(arguments, extract);
 }
 

@@ -1,4 +1,5 @@
 // botwright gen: a machine and its C scripts as one C file.
+#include "cli/guard.h"
 #include "cli/machine_file.h"
 #include "fsm/formats/scxml/c_literal.h"
 #include "lab/machine/generate.h"
@@ -8,6 +9,7 @@
 static const struct option_def options[] = {
     {"output", "FILE", "the C file to write, which a failure leaves as it was", 'o'},
     {"name", "NAME", "call its function NAME_load (the output's name, without its extension)"},
+    FORCE_OPTION,
     GEM_OPTIONS,
     MSVC_OPTION,
     {0},
@@ -27,10 +29,13 @@ static void name_after_file(const char *path, char *name, size_t size)
 static int gen_main(const struct arguments *arguments)
 {
     const char *source = arguments->operands[0];
-    const char *output = output_option(arguments, "OUT.c");
+    const char *output = option_required(arguments, "output", "-o OUT.c");
     const char *name = option_text(arguments, "name");
     if (name && !is_c_identifier(name)) {
         usage_error(arguments->command, "--name takes a C identifier, not \"%s\"", name);
+    }
+    if (!guard_allows_one(arguments, output, FILE_MACHINE_IN_C)) {
+        return EXIT_USAGE;
     }
     char usual_name[FSM_MAX_NAME + 1];
     name_after_file(output, usual_name, sizeof usual_name);

@@ -1,5 +1,5 @@
 // botwright inspect: a recording in the browser.
-#include "cli/machine_file.h"
+#include "cli/guard.h"
 #include "lab/inspector/document.h"
 #include "lab/inspector/layout.h"
 #include "lab/inspector/server.h"
@@ -9,6 +9,7 @@
 static const struct option_def options[] = {
     {"port", "N", "serve the page on this port of 127.0.0.1 (a free one)"},
     {"output", "FILE", "write the page and the recording as one HTML file, and do not serve", 'o'},
+    FORCE_OPTION,
     {0},
 };
 
@@ -90,10 +91,12 @@ static int save(struct feed *feed, const char *path)
 static int inspect_main(const struct arguments *arguments)
 {
     uint16_t port = (uint16_t)option_integer(arguments, "port", 0, UINT16_MAX, 0);
-    const char *output =
-        option_text(arguments, "output") ? output_option(arguments, "OUT.html") : NULL;
+    const char *output = option_text(arguments, "output");
     if (output && option_text(arguments, "port")) {
         usage_error(arguments->command, "give --port or -o, not both");
+    }
+    if (!guard_allows_one(arguments, output, FILE_INSPECTOR_PAGE)) {
+        return EXIT_USAGE;
     }
     bot_recording *recording;
     bot_error error;

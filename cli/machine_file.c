@@ -6,7 +6,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 struct printer {
     const char *path;
@@ -48,16 +47,4 @@ fsm_machine *read_machine_file(const struct arguments *arguments, const char *pa
     free(roots);
     free(modes);
     return machine;
-}
-
-const char *output_option(const struct arguments *arguments, const char *example)
-{
-    const char *output = option_text(arguments, "output");
-    if (!output) {
-        usage_error(arguments->command, "%s needs -o %s", arguments->command->name, example);
-    }
-    if (access(output, F_OK) == 0 && is_same_file(arguments->operands[0], output)) {
-        usage_error(arguments->command, "the output %s would replace its own source", output);
-    }
-    return output;
 }

@@ -20,7 +20,4 @@
 fsm_machine *read_machine_file(const struct arguments *arguments, const char *path,
                                const fsm_bindings *bindings, FILE *out);
 
-/// The value of -o. Exits if there is none, or if it is the file that the machine is read from.
-const char *output_option(const struct arguments *arguments, const char *example);
-
 #endif

@@ -1,6 +1,7 @@
 // botwright new: a project to start from, copied from cli/template with its name filled in.
 #include "cli/cli.h"
 #include "lab/base/whole_file.h"
+#include "os/draft.h"
 
 #include <ctype.h>
 #include <dirent.h>
@@ -159,25 +160,37 @@ static char *fill_in(const struct project *project, const char *prefix, const ch
     return result;
 }
 
-/// Writes all of them, or leaves none.
-static bot_status write_files(const struct project *project, bot_error *error)
+static bot_status draft_file(const struct project *project, const struct template_file *file,
+                             struct draft *draft, bot_error *error)
 {
     char prefix[PATH_MAX + 1];
     snprintf(prefix, sizeof prefix, "%s/", project->folder);
-    char *paths[FILE_COUNT] = {0};
+    char *path = fill_in(project, prefix, file->name);
+    char *text = fill_in(project, "", file->text);
+    bot_status status = BOT_OK;
+    if (!path || !text) {
+        status = bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+    } else if (!draft_open(draft, path) || !draft_write(draft, text, strlen(text))) {
+        status = fail_to_write(path, error);
+    }
+    free(path);
+    free(text);
+    return status;
+}
+
+/// None takes its place until all are written.
+static bot_status write_files(const struct project *project, bot_error *error)
+{
+    struct draft drafts[FILE_COUNT] = {0};
     bot_status status = BOT_OK;
     for (size_t i = 0; i < FILE_COUNT && status == BOT_OK; i++) {
-        paths[i] = fill_in(project, prefix, template[i].name);
-        char *text = fill_in(project, "", template[i].text);
-        status = paths[i] && text ? write_whole_file(paths[i], text, strlen(text), error)
-                                  : bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
-        free(text);
+        status = draft_file(project, &template[i], &drafts[i], error);
     }
     for (size_t i = 0; i < FILE_COUNT; i++) {
-        if (status != BOT_OK && paths[i]) {
-            unlink(paths[i]);
+        if (status == BOT_OK && !draft_commit(&drafts[i])) {
+            status = fail_to_write(drafts[i].target, error);
         }
-        free(paths[i]);
+        draft_close(&drafts[i]);
     }
     return status;
 }
@@ -203,7 +216,8 @@ static bool is_content(const char *name)
     return strcmp(name, ".") != 0 && strcmp(name, "..") != 0 && strcmp(name, ".git") != 0;
 }
 
-static bot_status claim_folder(const char *folder, char real_path[PATH_MAX], bot_error *error)
+static bot_status claim_folder(const char *folder, bool is_forced, char real_path[PATH_MAX],
+                               bot_error *error)
 {
     DIR *entries = make_folders(folder) && realpath(folder, real_path) ? opendir(folder) : NULL;
     if (!entries) {
@@ -213,20 +227,28 @@ static bot_status claim_folder(const char *folder, char real_path[PATH_MAX], bot
     const struct dirent *entry;
     while ((entry = readdir(entries)) && !is_content(entry->d_name)) {
     }
-    bot_status status = entry ? bot_fail(error, BOT_ERROR_ARGUMENT,
-                                         "%s already holds %s; name a new or an empty folder",
-                                         folder, entry->d_name)
-                              : BOT_OK;
+    bot_status status =
+        entry && !is_forced
+            ? bot_fail(error, BOT_ERROR_ARGUMENT,
+                       "%s already holds %s; name a new or an empty folder, or give --force",
+                       folder, entry->d_name)
+            : BOT_OK;
     closedir(entries);
     return status;
 }
+
+static const struct option_def options[] = {
+    {"force", NULL, "take a folder that is not empty, and replace any files of the same names"},
+    {0},
+};
 
 static int new_main(const struct arguments *arguments)
 {
     struct project project = {.folder = arguments->operands[0]};
     char real_path[PATH_MAX] = "/";
     bot_error error;
-    if (claim_folder(project.folder, real_path, &error) != BOT_OK) {
+    if (claim_folder(project.folder, option_text(arguments, "force"), real_path, &error) !=
+        BOT_OK) {
         return fail("%s", error.message);
     }
     choose_name(project.name, strrchr(real_path, '/') + 1);
@@ -245,6 +267,6 @@ const struct command new_command = {
     .most_operands = 1,
     .summary = "Start a bot project: a state, a condition, their tests and a Makefile.",
     .example = "sentry && make -C sentry test run",
-    .options = (const struct option_def[]){{0}},
+    .options = options,
     .run = new_main,
 };

@@ -1,6 +1,7 @@
 // botwright report: what a file of results comes to.
 #include "cli/report.h"
 
+#include "cli/guard.h"
 #include "cli/study.h"
 #include "lab/base/fields.h"
 #include "lab/base/whole_file.h"
@@ -14,6 +15,7 @@ static const struct option_def options[] = {
     {"csv", NULL, "a tournament's bots as CSV"},
     {"table", "NAME", "as CSV, one of " CSV_TABLES},
     {"html", "FILE", "write a tournament as one page with plots"},
+    FORCE_OPTION,
     {0},
 };
 
@@ -97,8 +99,8 @@ static int report_main(const struct arguments *arguments)
     if (format.is_json && format.is_csv) {
         usage_error(arguments->command, "only one of JSON and CSV can be printed at a time");
     }
-    if (format.page && holds_other_than(format.page, "<")) {
-        return fail("the page would overwrite %s; name another file", format.page);
+    if (!guard_allows_one(arguments, format.page, FILE_REPORT_PAGE)) {
+        return EXIT_USAGE;
     }
     return format.is_csv || format.page || store_is_database(path)
                ? report_on_results(path, format)

@@ -1,6 +1,7 @@
 // The command's dealings with the process and the terminal: messages, paths, signals and sleep.
 #include "cli/cli.h"
 #include "cli/rescue.h"
+#include "os/draft.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -50,41 +51,37 @@ const char *home_folder(void)
     return path;
 }
 
-/// Finds the file, or else its folder. Returns the name that is missing there, "" or NULL.
-static const char *locate(const char *path, struct stat *found)
-{
-    if (stat(path, found) == 0) {
-        return "";
-    }
-    const char *slash = strrchr(path, '/');
-    const char *name = slash ? slash + 1 : path;
-    char folder[PATH_MAX];
-    snprintf(folder, sizeof folder, "%.*s.", (int)(name - path), path);
-    return *name && stat(folder, found) == 0 ? name : NULL;
-}
+/// Where a file is, or would be once it is made.
+struct location {
+    struct stat found; ///< The file, or else its folder.
+    const char *name;  ///< What is missing there, or "".
+    char target[PATH_MAX];
+};
 
-bool holds_other_than(const char *path, const char *start)
+static bool locate(const char *path, struct location *location)
 {
-    struct stat info;
-    bool has_content = path && stat(path, &info) == 0 && S_ISREG(info.st_mode) && info.st_size;
-    FILE *file = has_content ? fopen(path, "rb") : NULL;
-    while (file && *start && getc(file) == (unsigned char)*start) {
-        start++;
+    location->name = "";
+    if (stat(path, &location->found) == 0) {
+        return true;
     }
-    if (file) {
-        fclose(file);
+    char *target = location->target;
+    if (!draft_find_target(path, target)) {
+        return false;
     }
-    return file && *start;
+    const char *slash = strrchr(target, '/');
+    location->name = slash ? slash + 1 : target;
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof folder, "%.*s.", (int)(location->name - target), target);
+    return *location->name && stat(folder, &location->found) == 0;
 }
 
 bool is_same_file(const char *path, const char *other_path)
 {
-    struct stat file;
-    struct stat other;
-    const char *name = path ? locate(path, &file) : NULL;
-    const char *other_name = other_path ? locate(other_path, &other) : NULL;
-    return name && other_name && strcmp(name, other_name) == 0 && file.st_dev == other.st_dev &&
-           file.st_ino == other.st_ino;
+    struct location one;
+    struct location other;
+    return path && other_path && locate(path, &one) && locate(other_path, &other) &&
+           strcmp(one.name, other.name) == 0 && one.found.st_dev == other.found.st_dev &&
+           one.found.st_ino == other.found.st_ino;
 }
 
 static void tell_of_second_interrupt(int signal)

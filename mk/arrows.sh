@@ -21,9 +21,10 @@ confine fsm/builder 'fsm/(base|machine|builder)'
 confine 'fsm/exec fsm/crowd' 'fsm/(base|machine|exec|crowd)'
 confine fsm/formats fsm/formats
 confine arena arena
-confine bot 'bot|fsm/check'
-confine connectors 'connectors|arena|bot/recording'
-confine lab 'lab|connectors/system|fsm/formats'
-confine cli 'cli|lab|connectors/system|fsm/formats'
+confine os os
+confine bot 'bot|os|fsm/check'
+confine connectors 'connectors|os|arena|bot/recording'
+confine lab 'lab|os|connectors/system|fsm/formats'
+confine cli 'cli|lab|os|connectors/system|fsm/formats'
 confine examples nowhere
 exit $status

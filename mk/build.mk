@@ -20,11 +20,12 @@ LIBS_botwright = $(shell pkg-config --libs $(GAME_PACKAGES)) -pthread -lm
 # A room sees the public headers of only those rooms that it may use.
 INCLUDES_fsm := -Ifsm/include
 INCLUDES_arena :=
+INCLUDES_os :=
 INCLUDES_bot := $(INCLUDES_fsm) -Ibot/include
 INCLUDES_examples := $(INCLUDES_bot)
 INCLUDES_all := $(INCLUDES_bot) -Iconnectors/include $(PACKAGE_CFLAGS)
 room = $(firstword $(subst /, ,$1))
-includes = $(INCLUDES_$(if $(filter fsm arena bot examples,$(call room,$1)),$(call room,$1),all)) \
+includes = $(INCLUDES_$(if $(filter fsm arena os bot examples,$(call room,$1)),$(call room,$1),all)) \
     $(if $(filter fsm/formats/%,$1),$(PACKAGE_CFLAGS))
 
 # Without contraction, a seeded game comes out the same on processors that can fuse a multiply-add.
@@ -41,7 +42,7 @@ say = @$(if $(V),set -x;,printf '  %-6s %s\n' '$1' '$2';) mkdir -p $(@D);
 FSM_OBJECTS := $(call objects,$(addprefix fsm/,base machine builder exec crowd))
 FORMAT_OBJECTS := $(call objects,fsm/formats $(call folders,fsm/formats/*/*.c fsm/formats/*/*/*.c))
 GAME_OBJECTS := $(call objects,arena connectors $(call folders,connectors/*/*.c))
-BOT_OBJECTS := $(call objects,bot bot/navigation bot/toolbox bot/recording) $(GAME_OBJECTS)
+BOT_OBJECTS := $(call objects,os bot bot/navigation bot/toolbox bot/recording) $(GAME_OBJECTS)
 LAB_OBJECTS := $(call objects,$(call folders,lab/*/*.c))
 CLI_OBJECTS := $(call objects,cli $(filter-out cli/template,$(call folders,cli/*/*.c)))
 LIBRARY_NAMES := botwright botwright-fsm botwright-formats \
@@ -107,8 +108,8 @@ BOT_PARTS := $(addprefix $(BUILD)/parts/,bot.o recording.o games.o)
 $(BUILD)/parts/fsm.o: $(FSM_OBJECTS)
 $(BUILD)/parts/formats.o: $(FORMAT_OBJECTS)
 $(BUILD)/parts/bot.o: $(call objects,bot bot/navigation bot/toolbox)
-$(BUILD)/parts/recording.o: $(call objects,bot/recording)
-$(BUILD)/parts/games.o: $(GAME_OBJECTS) $(BUILD)/obj/bot/recording/layout.o
+$(BUILD)/parts/recording.o: $(call objects,bot/recording os)
+$(BUILD)/parts/games.o: $(GAME_OBJECTS) $(call objects,os) $(BUILD)/obj/bot/recording/layout.o
 $(BUILD)/parts/fsm-kit.o: $(filter-out %/main.o,$(call objects,fsm/check))
 $(BUILD)/parts/bot-kit.o: $(filter-out %/moment.o,$(call objects,bot/check)) $(BUILD)/obj/fsm/check/probe.o
 $(BUILD)/parts/%.o:

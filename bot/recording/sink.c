@@ -2,33 +2,26 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <unistd.h>
 
-#define FILE_MODE "wb4e" // at level 4, and closed to child processes
-
-static bool can_create(const char *path)
-{
-    int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-    if (file < 0) {
-        return errno == EEXIST; // A link to a file that is yet to be made.
-    }
-    close(file);
-    return unlink(path) == 0;
-}
+#define FILE_MODE "wb4" // at level 4
 
 bool sink_open(struct sink *sink, const char *path)
 {
-    *sink = (struct sink){.path = path, .probe = open(path, O_WRONLY | O_CLOEXEC)};
-    return sink->probe >= 0 || (errno == ENOENT && can_create(path));
+    *sink = (struct sink){.path = path};
+    bool is_writable = draft_open(&sink->draft, path);
+    // A crash would leave a draft behind. But the reader of a pipe would take closing for the end.
+    if (*sink->draft.path) {
+        draft_close(&sink->draft);
+    }
+    return is_writable;
 }
 
 bool sink_close(struct sink *sink)
 {
-    if (sink->path && sink->probe >= 0) {
-        close(sink->probe);
-    }
     sheet_free(&sink->held);
-    return !sink->file || gzclose(sink->file) == Z_OK;
+    bool is_whole = !sink->file || gzclose(sink->file) == Z_OK;
+    draft_close(&sink->draft);
+    return is_whole;
 }
 
 bool sink_start(struct sink *sink)
@@ -36,9 +29,13 @@ bool sink_start(struct sink *sink)
     if (!sink->path || sink->file) {
         return true;
     }
-    sink->file = gzopen(sink->path, FILE_MODE);
+    struct draft *draft = &sink->draft;
+    if (!draft->is_open && !draft_open(draft, sink->path)) {
+        return false;
+    }
+    sink->file = gzdopen(fcntl(draft->file, F_DUPFD_CLOEXEC, 0), FILE_MODE);
     return sink->file && sink_write(sink, sink->held.text, sink->held.size) &&
-           sink_flush(sink, Z_FINISH);
+           sink_flush(sink, Z_FINISH) && draft_commit(draft);
 }
 
 bool sink_write(struct sink *sink, const char *text, size_t size)

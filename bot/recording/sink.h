@@ -4,13 +4,14 @@
 #define BOT_RECORDING_SINK_H
 
 #include "bot/recording/sheet.h"
+#include "os/draft.h"
 
 #include <zlib.h>
 
 /// All zeros is a sink that takes everything and keeps nothing.
 struct sink {
     const char *path;
-    int probe; ///< Kept open, since the reader of a pipe would take closing it for the end; or -1.
+    struct draft draft;
     struct sheet held;
     gzFile file;
 };
@@ -21,7 +22,8 @@ struct sink {
 bool sink_open(struct sink *sink, const char *path);
 bool sink_close(struct sink *sink);
 
-/// Replaces the file with what was held back, as one gzip member. Only the first call counts.
+/// Replaces the file in one step with what was held back, as one gzip member, which is a recording
+/// that can be read. Only the first call counts.
 bool sink_start(struct sink *sink);
 
 bool sink_write(struct sink *sink, const char *text, size_t size);

@@ -1,6 +1,7 @@
 // botwright match: a tournament.
 #define _GNU_SOURCE // NOLINT: for sched_getaffinity()
 #include "cli/match/options.h"
+#include "cli/match/outputs.h"
 #include "cli/match/progress.h"
 #include "cli/match/slurm.h"
 #include "cli/report.h"
@@ -36,6 +37,7 @@ static const struct option_def options[] = {
     {"slurm", "N", "submit N shards to Slurm, wait, and merge them; --jobs is then for each (1)"},
     {"sbatch", "OPTION", "pass this on to sbatch, as in --sbatch --time=30; may be repeated"},
     {"server-logs", "DIR", "keep the log of each game on OpenArena or 0 A.D. in this folder"},
+    FORCE_OPTION,
     {"quiet", NULL, "show no progress", 'q'},
     {"json", NULL, "print the report as JSON"},
     {0},
@@ -127,6 +129,9 @@ static bot_status prepare(struct match *match, bot_error *error)
     }
     status =
         status ? status : roster_open(&match->roster, &match->experiment, home_folder(), error);
+    if (!status && !guard_allows_match(match->arguments, &match->roster)) {
+        exit(EXIT_USAGE);
+    }
     status = status ? status : open_besides(match, error);
     catch_interrupts();
     status = status ? status : tournament_rehearse(&match->tournament, error);
@@ -134,6 +139,7 @@ static bot_status prepare(struct match *match, bot_error *error)
     if (!status && logs && mkdir(logs, 0777) != 0 && errno != EEXIST) {
         return bot_fail(error, BOT_ERROR_SYSTEM, "cannot make %s: %s", logs, strerror(errno));
     }
+    status = status ? status : make_way_for_results(match->path, error);
     status = status ? status : store_open_to_write(&match->store, match->path, error);
     status =
         status ? status

@@ -1,13 +1,16 @@
 // botwright merge: one database from those of an experiment's shards.
 #include "lab/match/merge.h"
 
-#include "cli/cli.h"
+#include "cli/guard.h"
+#include "lab/base/whole_file.h"
+#include "os/draft.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
 static const struct option_def options[] = {
     {"db", "FILE", "gets the games that it lacks; made if it is not there", 'o'},
+    FORCE_OPTION,
     {0},
 };
 
@@ -21,28 +24,58 @@ static void tell(const char *path, const struct merger *merger, int64_t missing)
     }
 }
 
+static bot_status merge_into(const char *path, const struct arguments *arguments,
+                             struct merger *merger, int64_t *missing, bot_error *error)
+{
+    struct store store;
+    bot_status status = store_open_to_write(&store, path, error);
+    status = status ? status
+                    : merge_sources(&store, (const char *const *)arguments->operands,
+                                    (size_t)arguments->operand_count, merger, error);
+    status = status ? status : merge_count_missing(&store, missing, error);
+    store_close(&store);
+    return status;
+}
+
+/// SQLite would apply what another database has left there to the new one.
+static void remove_journals(const char *database)
+{
+    static const char *const endings[] = {"-wal", "-journal"};
+    for (size_t i = 0; i < sizeof endings / sizeof *endings; i++) {
+        char path[PATH_MAX + sizeof "-journal"];
+        snprintf(path, sizeof path, "%s%s", database, endings[i]);
+        remove(path);
+    }
+}
+
+/// For a file that holds no results, which stays unless the merger succeeds.
+static bot_status merge_over(const char *path, const struct arguments *arguments,
+                             struct merger *merger, int64_t *missing, bot_error *error)
+{
+    struct draft draft;
+    bot_status status = draft_open(&draft, path)
+                            ? merge_into(draft.path, arguments, merger, missing, error)
+                            : fail_to_write(path, error);
+    if (status == BOT_OK) {
+        remove_journals(draft.target);
+        status = draft_commit(&draft) ? BOT_OK : fail_to_write(path, error);
+    }
+    draft_close(&draft);
+    return status;
+}
+
 static int merge_main(const struct arguments *arguments)
 {
-    const char *path = option_text(arguments, "db");
-    if (!path || !*path) {
-        usage_error(arguments->command, "merge needs --db FILE for its results");
+    const char *path = option_required(arguments, "db", "--db FILE for its results");
+    if (!guard_allows_one(arguments, path, FILE_RESULTS)) {
+        return EXIT_USAGE;
     }
-    for (int i = 0; i < arguments->operand_count; i++) {
-        if (is_same_file(arguments->operands[i], path)) {
-            usage_error(arguments->command, "%s cannot be merged into itself; leave it out",
-                        arguments->operands[i]);
-        }
-    }
-    struct store store;
+    enum file_kind found = file_kind_of(path);
+    bool is_replaced = found != FILE_NOTHING && found != FILE_RESULTS;
     struct merger merger = {0};
     int64_t missing = 0;
     bot_error error;
-    bool has_failed = store_open_to_write(&store, path, &error) ||
-                      merge_sources(&store, (const char *const *)arguments->operands,
-                                    (size_t)arguments->operand_count, &merger, &error) ||
-                      merge_count_missing(&store, &missing, &error);
-    store_close(&store);
-    if (has_failed) {
+    if ((is_replaced ? merge_over : merge_into)(path, arguments, &merger, &missing, &error)) {
         return fail("%s", error.message);
     }
     tell(path, &merger, missing);

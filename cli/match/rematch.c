@@ -1,5 +1,5 @@
 // botwright rematch: one game of a tournament again, with a recording.
-#include "cli/cli.h"
+#include "cli/match/outputs.h"
 #include "lab/base/fields.h"
 #include "lab/match/tournament.h"
 
@@ -8,11 +8,10 @@
 #include <string.h>
 #include <strings.h>
 
-#define GZIP_START "\x1f\x8b"
-
 static const struct option_def options[] = {
     {"game", "N", "the game's number in the results"},
     {"record", "FILE", "keep all that one player sees and decides"},
+    FORCE_OPTION,
     {"player", "N",
      "whom to record, from 1: the first side's players, then the second's (the first bot)"},
     {"patience", "S", "real time that a bot may take over one tick before it forfeits (5)"},
@@ -110,6 +109,12 @@ static int tell(const struct rematch *rematch, const struct outcome *outcome)
 
 static int play(const struct arguments *arguments, struct rematch *rematch)
 {
+    struct guard guard = {arguments, {{option_text(arguments, "record"), FILE_RECORDING}}};
+    guard_input(&guard, arguments->operands[0]);
+    guard_roster(&guard, &rematch->roster);
+    if (!guard_allows(&guard)) {
+        return EXIT_USAGE;
+    }
     struct worker_setup setup = {
         &rematch->roster,
         {.recording = option_text(arguments, "record"),
@@ -135,10 +140,6 @@ static int rematch_main(const struct arguments *arguments)
     int64_t game = (int64_t)option_integer(arguments, "game", 1, MAX_GAMES, 0);
     if (!game) {
         usage_error(arguments->command, "rematch needs --game N");
-    }
-    if (holds_other_than(option_text(arguments, "record"), GZIP_START)) {
-        usage_error(arguments->command, "--record would overwrite %s, which is no recording",
-                    option_text(arguments, "record"));
     }
     bot_error error;
     int status = prepare(&rematch, path, game, &error) ? fail("%s", error.message)

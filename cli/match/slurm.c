@@ -40,5 +40,6 @@ struct slurm_request slurm_options(const struct arguments *arguments)
         count,
         realpath("/proc/self/exe", program) ? program : "botwright",
         sbatch_options(arguments),
+        .is_forced = option_text(arguments, "force"),
     };
 }

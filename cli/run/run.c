@@ -1,14 +1,13 @@
 // botwright run: its options, and the files that it writes.
 #include "cli/run/run.h"
-#include "lab/match/store.h"
 
+#include "cli/guard.h"
 #include "cli/machine_file.h"
 #include "cli/replay.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <unistd.h>
 
 static const struct option_def options[] = {
     {"server", "URL",
@@ -33,6 +32,7 @@ static const struct option_def options[] = {
     {"reconnect", "S", "when a running server is lost, try for this long to join it again"},
     PASSWORD_OPTION,
     {"record", "FILE", "keep all that the first bot sees and decides, to study or to replay"},
+    FORCE_OPTION,
     INSPECTION_OPTIONS,
     {"watch", NULL, "show the game from above, as the first bot knows it"},
     {"trace", NULL, "also tell every phase, and why each transition did not fire"},
@@ -125,51 +125,19 @@ static int list_params(const struct run *run)
     return EXIT_SUCCESS;
 }
 
-static bool is_input(const struct run *run, const struct loaded_bot *loaded, const char *path)
+static bool may_write(const struct run *run)
 {
-    const char *colon = strchr(run->url, ':');
-    const char *inputs[] = {
-        option_text(run->arguments, "machine"),
-        option_text(run->arguments, "unit-machine"),
-        loaded->machine_file,
-        loaded->unit_machine_file,
-        colon ? colon + 1 : NULL, // a map, a scenario or a recording
-    };
-    bool is_found = false;
-    for (size_t i = 0; i < sizeof inputs / sizeof *inputs; i++) {
-        is_found |= is_same_file(path, inputs[i]);
+    const struct arguments *arguments = run->arguments;
+    struct guard guard = {arguments,
+                          {{option_text(arguments, "record"), FILE_RECORDING},
+                           {option_text(arguments, "server-log"), FILE_SERVER_LOG}}};
+    guard_game(&guard, run->url);
+    guard_input(&guard, option_text(arguments, "machine"));
+    guard_input(&guard, option_text(arguments, "unit-machine"));
+    for (size_t i = 0; i < run->model_count; i++) {
+        guard_bot(&guard, &run->models[i].loaded);
     }
-    for (size_t i = 0; i < loaded->file_count; i++) {
-        is_found |= is_same_file(path, loaded->files[i]);
-    }
-    return is_found && access(path, F_OK) == 0;
-}
-
-/// False once it has said which file the run would destroy.
-static bool spares_inputs(const struct run *run)
-{
-    static const char *const outputs[] = {"record", "server-log"};
-    for (size_t i = 0; i < sizeof outputs / sizeof *outputs; i++) {
-        const char *path = option_text(run->arguments, outputs[i]);
-        if (path && store_is_database(path)) {
-            fail("--%s would overwrite %s, which is a database; name another file", outputs[i],
-                 path);
-            return false;
-        }
-        for (size_t j = 0; path && j < run->model_count; j++) {
-            if (is_input(run, &run->models[j].loaded, path)) {
-                fail("--%s would overwrite %s, which this run reads; name another file", outputs[i],
-                     path);
-                return false;
-            }
-        }
-    }
-    const char *log = run->join.game.log_path;
-    if (is_same_file(option_text(run->arguments, "record"), log)) {
-        fail("--record would overwrite %s, which is the server's log; name another file", log);
-        return false;
-    }
-    return true;
+    return guard_allows(&guard);
 }
 
 static int record_and_play(struct run *run, struct player *first)
@@ -224,7 +192,7 @@ static int run_main(const struct arguments *arguments)
     run.options.switched_off = *switched_off ? switched_off : NULL;
     int status = !lineup_load(&run)                 ? EXIT_FAILED
                  : option_text(arguments, "params") ? list_params(&run)
-                 : !spares_inputs(&run)             ? EXIT_USAGE
+                 : !may_write(&run)                 ? EXIT_USAGE
                  : lineup_prepare(&run)             ? inspect_and_play(&run, &inspection)
                                                     : EXIT_FAILED;
     lineup_free(&run);

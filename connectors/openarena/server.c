@@ -106,7 +106,7 @@ static bot_status open_home(struct oa_server *server, const char *program, bot_e
 }
 
 /// Has the server find the user's own archives among its own, and write its log where it is wanted.
-static bot_status furnish_home(const struct oa_server *server, const struct oa_archives *archives,
+static bot_status furnish_home(struct oa_server *server, const struct oa_archives *archives,
                                const char *log_path, bot_error *error)
 {
     bool is_done = mkdirat(server->keeper.folder, GAME_FOLDER, 0700) == 0;
@@ -220,6 +220,11 @@ bot_status oa_server_open_log(const struct oa_server *server, FILE **log, bot_er
     return *log ? BOT_OK
                 : bot_fail(error, BOT_ERROR_SYSTEM, "cannot read the OpenArena server's log: %s",
                            strerror(errno));
+}
+
+bot_status oa_server_commit_log(struct oa_server *server, bot_error *error)
+{
+    return keeper_commit_log(&server->keeper, error);
 }
 
 void oa_server_stop(struct oa_server *server)

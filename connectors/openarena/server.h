@@ -34,6 +34,9 @@ bot_status oa_server_explain(const struct oa_server *server, bot_status status, 
 /// Opens its games.log to read. The caller closes it.
 bot_status oa_server_open_log(const struct oa_server *server, FILE **log, bot_error *error);
 
+/// Lets its log take the place of an earlier one at the options' `log_path`, as the game begins.
+bot_status oa_server_commit_log(struct oa_server *server, bot_error *error);
+
 /// NULL does nothing.
 void oa_server_stop(struct oa_server *server);
 

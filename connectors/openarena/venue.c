@@ -182,6 +182,7 @@ static bot_status begin(void *user, bot_error *error)
     for (int i = 0; i < hall->player_count && !status; i++) {
         status = hall->players[i].seat ? oa_seat_confirm(hall->players[i].seat, error) : BOT_OK;
     }
+    status = status ? status : oa_server_commit_log(hall->fixture.server, error);
     struct oa_lockstep *lockstep = oa_server_lockstep(hall->fixture.server);
     hall->fixture.ends_at =
         hall->time_limit > 0 ? oa_lockstep_clock(lockstep) + hall->time_limit : 0;

@@ -34,7 +34,7 @@ static const char script[] =
     "trap '' HUP INT TERM PIPE\n"
     "folder=$1; shift\n"
     "if read -r nothing && cd \"$folder\"; then\n"
-    "    (trap - HUP INT TERM PIPE; exec \"$@\") <&3 >" KEEPER_OUTPUT " 2>&1 &\n"
+    "    (trap - HUP INT TERM PIPE; exec \"$@\") <&3 >>" KEEPER_OUTPUT " 2>&1 &\n"
     "    exec 3<&-\n"
     "    read -r nothing\n"
     "    kill -KILL $!\n"
@@ -55,16 +55,38 @@ FILE *keeper_open_file(const struct keeper *keeper, const char *name, const char
     return file;
 }
 
-bot_status keeper_link_log(const struct keeper *keeper, const char *name, const char *path,
-                           bot_error *error)
+static bool point_log_at(const struct keeper *keeper, const char *path)
 {
     char absolute[PATH_MAX];
-    int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NONBLOCK, 0666);
-    if (fd < 0 || close(fd) != 0 || !realpath(path, absolute) ||
-        symlinkat(absolute, keeper->folder, name) != 0) {
-        return bot_fail(error, BOT_ERROR_SYSTEM, "cannot write %s: %s", path, strerror(errno));
+    unlinkat(keeper->folder, keeper->log_name, 0);
+    return realpath(path, absolute) && symlinkat(absolute, keeper->folder, keeper->log_name) == 0;
+}
+
+bot_status keeper_link_log(struct keeper *keeper, const char *name, const char *path,
+                           bot_error *error)
+{
+    keeper->log_name = name;
+    struct stat old;
+    bool is_linked;
+    if (stat(path, &old) == 0 && S_ISREG(old.st_mode) && old.st_size) {
+        is_linked = draft_open(&keeper->log, path) && point_log_at(keeper, keeper->log.path);
+    } else {
+        int fd = open(path, O_WRONLY | O_CREAT | O_CLOEXEC | O_NONBLOCK, 0666);
+        is_linked = fd >= 0 && close(fd) == 0 && point_log_at(keeper, path);
     }
-    return BOT_OK;
+    return is_linked
+               ? BOT_OK
+               : bot_fail(error, BOT_ERROR_SYSTEM, "cannot write %s: %s", path, strerror(errno));
+}
+
+bot_status keeper_commit_log(struct keeper *keeper, bot_error *error)
+{
+    struct draft *log = &keeper->log;
+    bool is_done = !log->is_open || (draft_commit(log) && point_log_at(keeper, log->target));
+    draft_close(log);
+    return is_done ? BOT_OK
+                   : bot_fail(error, BOT_ERROR_SYSTEM, "cannot write %s: %s", log->target,
+                              strerror(errno));
 }
 
 /// Returns an error number, or 0.
@@ -198,4 +220,5 @@ void keeper_close(struct keeper *keeper)
     close_if_open(keeper->lifeline);
     close_if_open(keeper->input);
     close_if_open(keeper->folder);
+    draft_close(&keeper->log);
 }

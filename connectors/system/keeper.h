@@ -2,6 +2,8 @@
 #ifndef CONNECTORS_SYSTEM_KEEPER_H
 #define CONNECTORS_SYSTEM_KEEPER_H
 
+#include "os/draft.h"
+
 #include <botwright/bot/base.h>
 
 #include <stdio.h>
@@ -9,6 +11,9 @@
 
 /// The file in the folder that gets what the program prints.
 #define KEEPER_OUTPUT "console.log"
+
+/// Begins that file where it is kept as a log, since nothing else in it need say what it is.
+#define KEEPER_LOG_HEADING "botwright: the game printed what follows\n"
 
 /// Where the program finds the file that it is given.
 #define KEEPER_SHARED_FILE "/proc/self/fd/4"
@@ -20,6 +25,8 @@ struct keeper {
     int lifeline; ///< The program is killed when this closes.
     int input;    ///< Its standard input: a socket, which hangs up when it ends.
     char path[1024];
+    const char *log_name; ///< In the folder.
+    struct draft log;     ///< Open while an earlier log is yet to be replaced.
 };
 
 struct keeper_plan {
@@ -36,8 +43,12 @@ bot_status keeper_open(struct keeper *keeper, const struct keeper_plan *plan, bo
 FILE *keeper_open_file(const struct keeper *keeper, const char *name, const char *mode);
 
 /// Has what is written to `name` in the folder go straight to `path`, so that no crash can lose it.
-bot_status keeper_link_log(const struct keeper *keeper, const char *name, const char *path,
+/// An earlier log there stays until keeper_commit_log(). `name` must outlast the keeper.
+bot_status keeper_link_log(struct keeper *keeper, const char *name, const char *path,
                            bot_error *error);
+
+/// Lets the new log take the earlier one's place, now that the game has begun.
+bot_status keeper_commit_log(struct keeper *keeper, bot_error *error);
 
 /// Starts the program, once the folder holds what it needs.
 bot_status keeper_start(struct keeper *keeper, bot_error *error);

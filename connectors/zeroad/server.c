@@ -177,6 +177,17 @@ static bot_status await_ready(const struct za_server *server, const struct za_pl
     return bot_fail(error, BOT_ERROR_CANCELLED, "stopped waiting for 0 A.D. to start");
 }
 
+static bot_status begin_log(struct za_server *server, const char *path, bot_error *error)
+{
+    bot_status status = keeper_link_log(&server->keeper, KEEPER_OUTPUT, path, error);
+    FILE *log = status ? NULL : keeper_open_file(&server->keeper, KEEPER_OUTPUT, "w");
+    if (log) {
+        fputs(KEEPER_LOG_HEADING, log);
+        fclose(log);
+    }
+    return status;
+}
+
 static bot_status launch(struct za_server *server, const struct za_plan *plan,
                          const bot_join_options *options, bot_error *error)
 {
@@ -194,10 +205,11 @@ static bot_status launch(struct za_server *server, const struct za_plan *plan,
         status ? status : keeper_open(keeper, &(struct keeper_plan){"zeroad", line.args}, error);
     status = status ? status : za_home_furnish(keeper, plan, error);
     if (!status && options->game.log_path) {
-        status = keeper_link_log(keeper, KEEPER_OUTPUT, options->game.log_path, error);
+        status = begin_log(server, options->game.log_path, error);
     }
     status = status ? status : keeper_start(keeper, error);
     status = status ? status : await_ready(server, plan, options, error);
+    status = status ? status : keeper_commit_log(keeper, error);
     close(reservation);
     return status;
 }

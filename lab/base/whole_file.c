@@ -1,73 +1,62 @@
 #include "lab/base/whole_file.h"
 
+#include "lab/base/digest.h"
+#include "os/draft.h"
+
 #include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-// These return 0, or what errno was.
+#define SEAL \
+    "// Checksum %016" PRIx64 ". Once this file is edited, botwright will not replace it.\n"
+#define SEAL_SIZE 128
 
-static int write_and_close(int file, const char *bytes, size_t size)
+bot_status fail_to_write(const char *path, bot_error *error)
 {
-    int cause = 0;
-    while (size && !cause) {
-        ssize_t written = write(file, bytes, size);
-        if (written >= 0) {
-            bytes += written;
-            size -= (size_t)written;
-        } else if (errno != EINTR) {
-            cause = errno;
-        }
-    }
-    if (!cause && fsync(file) != 0 && errno != EINVAL && errno != EROFS) {
-        cause = errno;
-    }
-    return close(file) != 0 && !cause ? errno : cause;
+    return bot_fail(error, BOT_ERROR_SYSTEM, "cannot write %s: %s", path, strerror(errno));
 }
 
-static int replace(const char *path, const struct stat *old, const void *bytes, size_t size)
+static bot_status write_with_ending(const char *path, const void *bytes, size_t size,
+                                    const char *ending, bot_error *error)
 {
-    char draft[PATH_MAX];
-    const char *slash = strrchr(path, '/');
-    if (snprintf(draft, sizeof draft, "%.*s.botwright-%ld", slash ? (int)(slash + 1 - path) : 0,
-                 path, (long)getpid()) >= PATH_MAX) {
-        return ENAMETOOLONG;
-    }
-    unlink(draft);
-    int file = open(draft, O_WRONLY | O_CREAT | O_EXCL, 0666);
-    if (file < 0) {
-        return errno;
-    }
-    if (old) {
-        fchmod(file, old->st_mode & 0777);
-    }
-    int cause = write_and_close(file, bytes, size);
-    if (!cause && rename(draft, path) != 0) {
-        cause = errno;
-    }
-    if (cause) {
-        unlink(draft);
-    }
-    return cause;
+    struct draft draft;
+    bool is_done = draft_open(&draft, path) && draft_write(&draft, bytes, size) &&
+                   draft_write(&draft, ending, strlen(ending)) && draft_commit(&draft);
+    draft_close(&draft);
+    return is_done ? BOT_OK : fail_to_write(path, error);
 }
 
 bot_status write_whole_file(const char *path, const void *bytes, size_t size, bot_error *error)
 {
-    struct stat old;
-    char real[PATH_MAX];
-    int cause;
-    if (stat(path, &old) != 0) {
-        cause = replace(path, NULL, bytes, size);
-    } else if (S_ISREG(old.st_mode)) {
-        cause = replace(realpath(path, real) ? real : path, &old, bytes, size);
-    } else {
-        int file = open(path, O_WRONLY);
-        cause = file < 0 ? errno : write_and_close(file, bytes, size);
+    return write_with_ending(path, bytes, size, "", error);
+}
+
+bot_status write_sealed_file(const char *path, const char *text, size_t size, bot_error *error)
+{
+    char seal[SEAL_SIZE];
+    snprintf(seal, sizeof seal, SEAL, digest_add(DIGEST_START, text, size));
+    return write_with_ending(path, text, size, seal, error);
+}
+
+bool is_sealed_file(const char *path)
+{
+    FILE *file = fopen(path, "rb");
+    if (!file) {
+        return false;
     }
-    return cause ? bot_fail(error, BOT_ERROR_SYSTEM, "cannot write %s: %s", path, strerror(cause))
-                 : BOT_OK;
+    bool ends_in_seal = false;
+    uint64_t digest = DIGEST_START;
+    char *line = NULL;
+    size_t room = 0;
+    for (ssize_t size; (size = getline(&line, &room, file)) > 0;) {
+        char seal[SEAL_SIZE];
+        snprintf(seal, sizeof seal, SEAL, digest);
+        ends_in_seal = strcmp(line, seal) == 0;
+        digest = digest_add(digest, line, (size_t)size);
+    }
+    free(line);
+    fclose(file);
+    return ends_in_seal;
 }

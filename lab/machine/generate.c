@@ -169,12 +169,11 @@ static void write_signature(const struct generator *generator)
 static void write_heading(const struct generator *generator)
 {
     FILE *out = generator->out;
-    fputs(
-        "// Written by `botwright gen`, which will write over any change. Link libbotwright-fsm.\n"
-        "#include <botwright/fsm.h>\n\n"
-        "/// Makes the machine, which the caller releases. `options` may be NULL; its bindings\n"
-        "/// supply the behaviours and conditions that the machine names.\n",
-        out);
+    fputs("// Written by `botwright gen`. Link libbotwright-fsm.\n"
+          "#include <botwright/fsm.h>\n\n"
+          "/// Makes the machine, which the caller releases. `options` may be NULL; its bindings\n"
+          "/// supply the behaviours and conditions that the machine names.\n",
+          out);
     write_signature(generator);
     fputs(";\n", out);
     if (generator->entry_count) {
@@ -231,7 +230,7 @@ static bot_status write_file(struct generator *generator, bot_error *error)
     if (ferror(generator->out) | fclose(generator->out)) {
         return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
     }
-    return write_whole_file(generator->path, generator->text, generator->size, error);
+    return write_sealed_file(generator->path, generator->text, generator->size, error);
 }
 
 bot_status generate_c_file(const fsm_machine *machine, const char *name, const char *path,

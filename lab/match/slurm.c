@@ -207,6 +207,9 @@ static bot_status run_sbatch(const struct campaign *campaign, const char *array,
                  "--open-mode=append", script.path, folder, shards.text);
     end = APPEND(end, campaign->request->program, "match", plan.path, "--besides", plan.path,
                  "--jobs", jobs.text, "--patience", patience.text);
+    if (campaign->request->is_forced) {
+        end = APPEND(end, "--force");
+    }
     if (logs) {
         end = APPEND(end, "--server-logs", logs);
     }

@@ -13,6 +13,7 @@ struct slurm_request {
     int shard_count;
     const char *program;               ///< `botwright`, by a path that the nodes know too.
     const char *const *sbatch_options; ///< Ends with NULL.
+    bool is_forced;                    ///< The shards get --force.
 };
 
 /// In place of tournament_play(), with `jobs` for each shard. Waits for any jobs that an earlier

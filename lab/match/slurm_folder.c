@@ -27,7 +27,7 @@ bot_status shard_folder_open(struct shard_folder *folder, const char *database, 
         return bot_fail(error, BOT_ERROR_SYSTEM, "cannot find %s: %s", database, strerror(errno));
     }
     errno = ENAMETOOLONG;
-    if (snprintf(folder->path, PATH_MAX, "%s.shards", real) >= PATH_MAX ||
+    if (snprintf(folder->path, PATH_MAX, "%s" SHARD_FOLDER_ENDING, real) >= PATH_MAX ||
         (mkdir(folder->path, 0777) != 0 && errno != EEXIST)) {
         return bot_fail(error, BOT_ERROR_SYSTEM, "cannot make %s.shards: %s", database,
                         strerror(errno));

@@ -9,6 +9,8 @@
 #include "lab/match/merge.h"
 #include "lab/match/roster.h"
 
+#define SHARD_FOLDER_ENDING ".shards"
+
 struct shard_folder {
     char path[PATH_MAX]; ///< Absolute.
 };

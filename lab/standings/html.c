@@ -54,6 +54,7 @@ static void print_opening(const json_t *standings, FILE *out)
     fprintf(out,
             "<!DOCTYPE html>\n<html lang=en><head><meta charset=utf-8>\n"
             "<meta name=viewport content='width=device-width,initial-scale=1'>\n"
+            "<meta name=generator content='botwright report'>\n"
             "<style>\n%s</style>\n",
             style);
     markup_between("<title>", title, "</title></head>\n<body>", out);

@@ -198,32 +198,47 @@ static bot_status make_absolute(const char *path, char absolute[PATH_MAX], bot_e
                : bot_fail(error, BOT_ERROR_ARGUMENT, "the path %s is too long", path);
 }
 
-static bot_status write_files(struct extract *extract, bot_error *error)
+bot_status extract_name_clip(const char *output, char clip[static PATH_MAX], bot_error *error)
 {
-    const char *output = extract->options->output;
     size_t stem = strlen(output);
     stem -= stem > 2 && strcmp(output + stem - 2, ".c") == 0 ? 2 : 0;
-    char clip[PATH_MAX];
-    if (snprintf(clip, sizeof clip, "%.*s.clip", (int)stem, output) >= PATH_MAX) {
-        return bot_fail(error, BOT_ERROR_ARGUMENT, "the path %s is too long", output);
-    }
-    const char *slash = strrchr(clip, '/');
-    snprintf(extract->recording, PATH_MAX, "%s", slash ? slash + 1 : clip);
-    bot_status status = make_absolute(output, extract->source, error);
-    status = status ? status
-                    : clip_write(extract->options->recording, extract->playhead.time, clip, error);
-    if (status != BOT_OK) {
-        return status;
-    }
+    return snprintf(clip, PATH_MAX, "%.*s.clip", (int)stem, output) < PATH_MAX
+               ? BOT_OK
+               : bot_fail(error, BOT_ERROR_ARGUMENT, "the path %s is too long", output);
+}
+
+static bot_status write_test(const struct extract *extract, bot_error *error)
+{
     char *text = NULL;
     size_t size;
     FILE *out = open_memstream(&text, &size);
     if (out) {
         extract_write_source(extract, out);
     }
-    status = out && fclose(out) == 0 ? write_whole_file(output, text, size, error)
-                                     : out_of_memory(error);
+    bot_status status = out && fclose(out) == 0
+                            ? write_sealed_file(extract->options->output, text, size, error)
+                            : out_of_memory(error);
     free(text);
+    return status;
+}
+
+/// The clip replaces an earlier one only once the test has, so that the two stay a pair.
+static bot_status write_files(struct extract *extract, bot_error *error)
+{
+    const struct extract_options *options = extract->options;
+    char clip[PATH_MAX];
+    bot_status status = extract_name_clip(options->output, clip, error);
+    const char *slash = strrchr(clip, '/');
+    snprintf(extract->recording, PATH_MAX, "%s", slash ? slash + 1 : clip);
+    struct draft draft = {0};
+    status = status ? status : make_absolute(options->output, extract->source, error);
+    status = status ? status
+                    : clip_write(options->recording, extract->playhead.time, clip, &draft, error);
+    status = status ? status : write_test(extract, error);
+    if (status == BOT_OK && !draft_commit(&draft)) {
+        status = fail_to_write(clip, error);
+    }
+    draft_close(&draft);
     return status;
 }
 

@@ -18,6 +18,9 @@ struct extract_options {
     void *user;
 };
 
+/// The path of the clip that goes with the test in `output`.
+bot_status extract_name_clip(const char *output, char clip[static PATH_MAX], bot_error *error);
+
 bot_status extract_test(const struct extract_options *options, bot_error *error);
 
 // Between extract.c, which works out what the test must do, and extract_source.c, which writes it.

@@ -61,6 +61,7 @@ bot_status public_server_start(struct public_server *server, struct public_serve
     snprintf(line, sizeof line, "set timescale %d; set sv_fps %d; %s; echo " READY, plan.speed,
              20 * plan.speed, plan.commands);
     public_server_command(server, line);
+    status = status ? status : keeper_commit_log(keeper, error);
     status = status ? status : keeper_start(keeper, error);
     while (!status && !has_started(server)) {
         if (keeper_await_end(keeper, FSM_MS(10))) {
