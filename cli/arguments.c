@@ -54,6 +54,17 @@ static void describe_to_getopt(const struct command *command, struct option *tab
     table[count] = (struct option){"help", no_argument, NULL, 'h'};
 }
 
+static void add_option(struct arguments *arguments, const struct option_def *def, const char *value)
+{
+    const char *earlier = option_text(arguments, def->name);
+    if (!earlier || def->repeats != OPTION_ONCE) {
+        arguments->options[arguments->option_count++] = (struct given){def->name, value};
+    } else if (strcmp(earlier, value) != 0) {
+        usage_error(arguments->command, "--%s takes one %s, and is given twice", def->name,
+                    def->value);
+    }
+}
+
 /// False if help is asked for.
 static bool read_options(struct arguments *arguments, int argc, char **argv)
 {
@@ -79,8 +90,7 @@ static bool read_options(struct arguments *arguments, int argc, char **argv)
                                      : "unknown option %s",
                         argv[optind - 1]);
         }
-        arguments->options[arguments->option_count++] =
-            (struct given){option->name, optarg ? optarg : ""};
+        add_option(arguments, &command->options[option - table], optarg ? optarg : "");
     }
     return true;
 }
@@ -89,7 +99,8 @@ int command_run(const struct command *command, int argc, char **argv)
 {
     // Static, so that it is still in use when a usage error exits.
     static struct arguments arguments;
-    arguments = (struct arguments){command, .options = calloc((size_t)argc, sizeof(struct given))};
+    size_t most = (size_t)argc + MAX_OPTIONS; // One word may hold several letters.
+    arguments = (struct arguments){command, .options = calloc(most, sizeof(struct given))};
     if (!arguments.options) {
         return fail("out of memory");
     }

@@ -17,6 +17,7 @@ static const struct option_def options[] = {
 
 static int build_main(const struct arguments *arguments)
 {
+    check_gem_operands(arguments);
     const char *source = arguments->operands[0];
     const char *output = option_required(arguments, "output", "-o OUT.fsmbin");
     if (!guard_allows_one(arguments, output, FILE_IMAGE)) {

@@ -15,6 +15,7 @@ static const struct option_def options[] = {
 
 static int check_main(const struct arguments *arguments)
 {
+    check_gem_operands(arguments);
     const char *bot = option_text(arguments, "bot");
     struct loaded_bot loaded = {0};
     bot_error error;

@@ -22,6 +22,12 @@ struct option_def {
     const char *value; ///< What to call its value in the help; NULL if it takes none.
     const char *help;
     char letter; ///< A short form, if it has one.
+    /// What it means to give it again with another value.
+    enum {
+        OPTION_ONCE,      ///< Wrong usage.
+        OPTION_LIST,      ///< Each value counts.
+        OPTION_LAST_WINS, ///< The earlier value was a default, as in the Makefile from `new`.
+    } repeats;
 };
 
 struct arguments;
@@ -74,7 +80,7 @@ void command_print_help(const struct command *command, FILE *out);
 /// Says what is wrong with the command line, and exits.
 _Noreturn void usage_error(const struct command *command, const char *format, ...) FSM_PRINTF(2, 3);
 
-/// The value last given for an option ("" for one that takes none), or NULL.
+/// The value given for an option ("" for one that takes none), or NULL.
 const char *option_text(const struct arguments *arguments, const char *name);
 
 /// The same for one that must be given: exits if it is not. `form` is as in "-o OUT.c".
@@ -106,10 +112,11 @@ void option_settings(const struct arguments *arguments, bot_setting *settings, s
         "score-limit", "N", "end the game when someone reaches this score"                        \
     }
 
-#define OFF_OPTION                                                                             \
-    {                                                                                          \
-        "off", "TRANSITIONS",                                                                  \
-            "do without these: \"A -> B\", \"A ->\", or \"B\" for all into B; may be repeated" \
+#define OFF_OPTION                                                                              \
+    {                                                                                           \
+        "off", "TRANSITIONS",                                                                   \
+            "do without these: \"A -> B\", \"A ->\", or \"B\" for all into B; may be repeated", \
+            .repeats = OPTION_LIST                                                              \
     }
 
 bot_game_options game_options(const struct arguments *arguments);

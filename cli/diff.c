@@ -5,7 +5,8 @@
 #include <stdlib.h>
 
 static const struct option_def options[] = {
-    {"set", "KEY=VALUE", "tune a parameter otherwise than it was recorded; may be repeated"},
+    {"set", "KEY=VALUE", "tune a parameter otherwise than it was recorded; may be repeated",
+     .repeats = OPTION_LIST},
     OFF_OPTION,
     RERUN_OPTIONS,
     GEM_OPTIONS,

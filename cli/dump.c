@@ -11,6 +11,7 @@ static const struct option_def options[] = {
 
 static int dump_main(const struct arguments *arguments)
 {
+    check_gem_operands(arguments);
     bool json = option_text(arguments, "json");
     bool dot = option_text(arguments, "dot");
     if (json && dot) {

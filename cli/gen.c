@@ -28,6 +28,7 @@ static void name_after_file(const char *path, char *name, size_t size)
 
 static int gen_main(const struct arguments *arguments)
 {
+    check_gem_operands(arguments);
     const char *source = arguments->operands[0];
     const char *output = option_required(arguments, "output", "-o OUT.c");
     const char *name = option_text(arguments, "name");

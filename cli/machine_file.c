@@ -6,6 +6,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 struct printer {
     const char *path;
@@ -19,6 +20,32 @@ static void print(const fsm_fault *fault, void *user)
     struct printer *printer = user;
     print_fault(fault, printer->path, printer->msvc, printer->out);
     printer->has_told_error |= !fault->is_warning;
+}
+
+/// A pipe can be read only once, and a missing file is for the reader to report.
+static bool may_be_gem(const char *path)
+{
+    struct stat info;
+    return stat(path, &info) != 0 || !S_ISREG(info.st_mode) || fsm_file_is_gem(path);
+}
+
+void check_gem_options(const struct arguments *arguments, const char *const *paths, size_t count)
+{
+    const char *option = option_text(arguments, "root") ? "root" : "mode-flag";
+    bool is_fine = !option_text(arguments, option);
+    for (size_t i = 0; i < count && !is_fine; i++) {
+        is_fine = paths[i] && may_be_gem(paths[i]);
+    }
+    if (!is_fine) {
+        usage_error(arguments->command, "--%s is for Gem files, and this %s reads none", option,
+                    arguments->command->name);
+    }
+}
+
+void check_gem_operands(const struct arguments *arguments)
+{
+    check_gem_options(arguments, (const char *const *)arguments->operands,
+                      (size_t)arguments->operand_count);
 }
 
 fsm_machine *read_machine_file(const struct arguments *arguments, const char *path,

@@ -45,16 +45,19 @@ static int dispatch(int argc, char **argv)
         print_overview(stderr);
         return EXIT_USAGE;
     }
-    if (!strcmp(argv[1], "--version")) {
-        puts("botwright " BOTWRIGHT_VERSION);
-        return EXIT_SUCCESS;
-    }
-    if (!strcmp(argv[1], "--home")) {
-        puts(home_folder());
-        return EXIT_SUCCESS;
-    }
+    bool wants_version = !strcmp(argv[1], "--version");
+    bool wants_home = !strcmp(argv[1], "--home");
     bool wants_help =
         !strcmp(argv[1], "--help") || !strcmp(argv[1], "-h") || !strcmp(argv[1], "help");
+    int most_words = wants_version || wants_home ? 2 : wants_help ? 3 : argc;
+    if (argc > most_words) {
+        fail("unexpected \"%s\" after %s", argv[most_words], argv[most_words - 1]);
+        return EXIT_USAGE;
+    }
+    if (wants_version || wants_home) {
+        puts(wants_home ? home_folder() : "botwright " BOTWRIGHT_VERSION);
+        return EXIT_SUCCESS;
+    }
     if (wants_help && argc == 2) {
         print_overview(stdout);
         return EXIT_SUCCESS;

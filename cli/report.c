@@ -87,6 +87,17 @@ int report_standings(const char *path, bool as_json)
     return report_on_results(path, (struct format){.is_json = as_json});
 }
 
+static void refuse_options_for_results(const struct arguments *arguments)
+{
+    static const char *const names[] = {"csv", "table", "html"};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        if (option_text(arguments, names[i])) {
+            usage_error(arguments->command, "--%s is for a match's results, and %s is a recording",
+                        names[i], arguments->operands[0]);
+        }
+    }
+}
+
 static int report_main(const struct arguments *arguments)
 {
     const char *path = arguments->operands[0];
@@ -101,6 +112,9 @@ static int report_main(const struct arguments *arguments)
     }
     if (!guard_allows_one(arguments, format.page, FILE_REPORT_PAGE)) {
         return EXIT_USAGE;
+    }
+    if (file_kind_of(path) == FILE_RECORDING) {
+        refuse_options_for_results(arguments);
     }
     return format.is_csv || format.page || store_is_database(path)
                ? report_on_results(path, format)

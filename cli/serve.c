@@ -57,17 +57,19 @@ static bot_server_options read_options(const struct arguments *arguments,
 {
     bool wants_gamebots = requests[GAMEBOTS].is_wanted;
     bool is_lockstep = option_text(arguments, "lockstep");
-    bool means_password = wants_gamebots || option_text(arguments, "password");
     bot_server_options server = {
         .game = game_options(arguments),
         .address = option_text(arguments, "listen"),
         .wait_for = (int)option_integer(arguments, "wait-for", 1, 1000, 1),
         .patience = FSM_SECONDS(option_number(arguments, "patience", 0.001, 86400, 0)),
-        .password = means_password ? option_password(arguments) : NULL,
+        .password = wants_gamebots ? option_password(arguments) : NULL,
         .notice = show_notice,
     };
     if (is_lockstep && option_text(arguments, "speed")) {
         usage_error(arguments->command, "--lockstep and --speed cannot go together");
+    }
+    if (!wants_gamebots && option_text(arguments, "password")) {
+        usage_error(arguments->command, "--password needs --gamebots, since HTTP has no password");
     }
     if (server.password && *server.password && requests[HTTP].is_wanted) {
         usage_error(arguments->command,
@@ -75,6 +77,9 @@ static bot_server_options read_options(const struct arguments *arguments,
     }
     if (wants_gamebots && !is_lockstep && server.game.speed == 0) {
         server.game.speed = 1;
+    }
+    if (server.patience && server.game.speed > 0) {
+        usage_error(arguments->command, "--patience is for lockstep, and this game keeps time");
     }
     return server;
 }

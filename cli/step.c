@@ -243,6 +243,7 @@ static int open_console(const struct arguments *arguments, const fsm_machine *un
 
 static int step_main(const struct arguments *arguments)
 {
+    check_gem_operands(arguments);
     fsm_machine *unbound = read_machine_file(arguments, arguments->operands[0], NULL, stderr);
     if (!unbound) {
         return EXIT_FAILED;

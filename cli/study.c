@@ -52,6 +52,7 @@ bool candidate_open(struct candidate *candidate, const char *bot, const struct a
     }
     candidate->machine_files[OF_BOT] = path;
     candidate->machine_files[OF_UNITS] = unit_path;
+    check_gem_options(arguments, candidate->machine_files, OWNERS);
     bot_client_options *options = &candidate->options;
     options->settings = candidate->settings;
     option_settings(arguments, candidate->settings, &options->setting_count, MAX_RERUN_SETTINGS);

@@ -17,8 +17,10 @@
 
 static const struct option_def options[] = {
     {"db", "FILE", "where the results go; the same command carries on with what is missing"},
-    {"server", "URL", "arena:MAP (arena:yard), openarena:MAP or zeroad:SCENARIO; may be repeated"},
-    {"opponents", "LIST", "the game's own players that enter too: fight,wander or Sarge:5"},
+    {"server", "URL", "arena:MAP (arena:yard), openarena:MAP or zeroad:SCENARIO; may be repeated",
+     .repeats = OPTION_LIST},
+    {"opponents", "LIST", "the game's own players that enter too: fight,wander or Sarge:5",
+     .repeats = OPTION_LIST},
     {"against", "NAME", "everyone plays only this entrant (a round robin)"},
     {"games", "N", "for each two that meet on each game, in pairs with the sides swapped (100)"},
     {"seconds", "S", "game time, after which the score decides (120)"},
@@ -35,7 +37,8 @@ static const struct option_def options[] = {
     {"shard", "I/N", "play only the I-th of N shares, for `botwright merge`"},
     {"besides", "FILE", "leave out the games that this database of the same experiment has"},
     {"slurm", "N", "submit N shards to Slurm, wait, and merge them; --jobs is then for each (1)"},
-    {"sbatch", "OPTION", "pass this on to sbatch, as in --sbatch --time=30; may be repeated"},
+    {"sbatch", "OPTION", "pass this on to sbatch, as in --sbatch --time=30; may be repeated",
+     .repeats = OPTION_LIST},
     {"server-logs", "DIR", "keep the log of each game on OpenArena or 0 A.D. in this folder"},
     FORCE_OPTION,
     {"quiet", NULL, "show no progress", 'q'},

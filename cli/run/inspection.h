@@ -12,7 +12,8 @@
         {"inspect-port", "N", "serve it on this port of 127.0.0.1 (a free one)"},               \
         {"paused", NULL, "pause after the first tick, until the page resumes"},                 \
     {                                                                                           \
-        "break", "STATE", "pause when the bot or a unit enters this state; may be repeated"     \
+        "break", "STATE", "pause when the bot or a unit enters this state; may be repeated",    \
+            .repeats = OPTION_LIST                                                              \
     }
 
 struct inspection {

@@ -156,8 +156,20 @@ static bool read_machines(const struct run *run, struct model *model)
     return (!path || model->machine) && (!unit_path || model->unit_machine);
 }
 
+static void check_machine_options(const struct run *run)
+{
+    const char *paths[2 * BOT_MAX_SEATS];
+    for (size_t i = 0; i < run->model_count; i++) {
+        const struct loaded_bot *loaded = &run->models[i].loaded;
+        paths[2 * i] = machine_path(run, "machine", loaded->machine_file);
+        paths[2 * i + 1] = machine_path(run, "unit-machine", loaded->unit_machine_file);
+    }
+    check_gem_options(run->arguments, paths, 2 * run->model_count);
+}
+
 bool lineup_prepare(struct run *run)
 {
+    check_machine_options(run);
     bool ok = true;
     for (size_t i = 0; ok && i < run->options.setting_count; i++) {
         ok = hand_out(run, run->settings[i]);

@@ -130,3 +130,14 @@ fsm_status fsm_machine_read(const char *path, const fsm_load_options *options,
     allocator_free(given.allocator, source.text);
     return status;
 }
+
+bool fsm_file_is_gem(const char *path)
+{
+    fsm_allocator allocator = {0};
+    struct source source = {0};
+    bool is_gem =
+        gem_is_path(path) || (read_source(path, allocator, &source, NULL) == FSM_OK &&
+                              !is_chart(path, source) && gem_is_text(source.text, source.size));
+    allocator_free(allocator, source.text);
+    return is_gem;
+}

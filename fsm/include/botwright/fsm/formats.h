@@ -13,6 +13,10 @@
 FSM_API fsm_status fsm_machine_read(const char *path, const fsm_load_options *options,
                                     fsm_machine **machine, fsm_error *error);
 
+/// Whether that function takes the file for Gem, the one notation that has roots and modes. It may
+/// read the file, and so use up a pipe.
+FSM_API bool fsm_file_is_gem(const char *path);
+
 /// Describes to a builder the machine in the text of a .fsm file: see docs/fsm-format.md. Its
 /// faults go to the builder, under the name `file`.
 FSM_API void fsm_builder_read_lua(fsm_builder *builder, const char *file, const char *text,
