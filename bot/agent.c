@@ -24,7 +24,8 @@ float bot_random(bot_agent *me, float low, float high)
 {
     struct agent *agent = agent_of(me);
     struct ledger *ledger = agent->acting ? &agent->acting->ledger : &agent->ledger;
-    float share = ledger->condition ? draw_for_condition(agent, ledger) : random_share(&agent->random);
+    float share =
+        ledger->condition ? draw_for_condition(agent, ledger) : random_share(&agent->random);
     float number = low + (high - low) * share;
     return number == high ? low : number;
 }

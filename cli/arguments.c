@@ -34,7 +34,7 @@ _Noreturn void usage_error(const struct command *command, const char *format, ..
     vsnprintf(text, sizeof text, format, args);
     va_end(args);
     fail("%s; see `botwright %s --help`", text, command->name);
-    exit(EXIT_USAGE);
+    exit_with(EXIT_USAGE);
 }
 
 static void describe_to_getopt(const struct command *command, struct option *table, char *letters)
@@ -143,7 +143,7 @@ const char **option_list(const struct arguments *arguments, const char *name)
 {
     const char **values = calloc((size_t)arguments->option_count + 1, sizeof *values);
     if (!values) {
-        exit(fail("out of memory"));
+        exit_with(fail("out of memory"));
     }
     for (int i = 0, count = 0; i < arguments->option_count; i++) {
         if (strcmp(arguments->options[i].name, name) == 0) {

@@ -43,8 +43,8 @@ static bool find_machine_files(struct bot_operand *bot, const struct arguments *
            !fail("bot \"%s\" has no units to run %s", bot->loaded.def->name, given[OF_UNITS]);
 }
 
-bool bot_operand_open(struct bot_operand *bot, const struct arguments *arguments, const char *operand,
-                      bool is_recorded)
+bool bot_operand_open(struct bot_operand *bot, const struct arguments *arguments,
+                      const char *operand, bool is_recorded)
 {
     memset(bot, 0, sizeof *bot);
     bot_error error;
@@ -99,7 +99,8 @@ bool bot_operand_follow_recording(struct bot_operand *bot, const struct argument
         bot_replay_options(path, bot->loaded.def, options, bot->settings, MAX_SETTINGS, &error);
     status = status ? status : replay_setup_open(&bot->replay, path, bot->loaded.def, &error);
     options->seed = option_text(arguments, "seed") ? given_seed : options->seed;
-    options->switched_off = options->switched_off ? options->switched_off : bot->replay.switched_off;
+    options->switched_off =
+        options->switched_off ? options->switched_off : bot->replay.switched_off;
     return succeeds(status, &error);
 }
 
@@ -111,6 +112,12 @@ bool bot_operand_follow_machines(struct bot_operand *bot)
     bot->options.machine = bot->replay.first[OF_BOT];
     bot->options.unit_machine = bot->replay.first[OF_UNITS];
     return succeeds(status, &error);
+}
+
+const char *bot_operand_foreign_machine(const struct bot_operand *bot, enum owner owner)
+{
+    return bot->is_machine_given[owner] ? bot->machine_files[owner]
+                                        : replay_setup_machine_file(&bot->replay, owner);
 }
 
 void bot_operand_close(struct bot_operand *bot)

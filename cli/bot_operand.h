@@ -25,8 +25,8 @@ struct bot_operand {
 
 /// Loads the bot, and takes --off and the options that name machines. `is_recorded` says that the
 /// operand comes from a recording, where a plain name means an example. Close it in any case.
-bool bot_operand_open(struct bot_operand *bot, const struct arguments *arguments, const char *operand,
-                      bool is_recorded);
+bool bot_operand_open(struct bot_operand *bot, const struct arguments *arguments,
+                      const char *operand, bool is_recorded);
 
 /// Adds a setting from --set, unless the operand has one of that name.
 void bot_operand_set(struct bot_operand *bot, bot_setting setting);
@@ -40,6 +40,9 @@ bool bot_operand_follow_recording(struct bot_operand *bot, const struct argument
 
 /// After that, takes its machines too, as replay_setup_choose() does.
 bool bot_operand_follow_machines(struct bot_operand *bot);
+
+/// The file of a machine that runs in place of the bot's own, now or when it was recorded; or NULL.
+const char *bot_operand_foreign_machine(const struct bot_operand *bot, enum owner owner);
 
 void bot_operand_close(struct bot_operand *bot);
 

@@ -8,6 +8,7 @@
 #include <botwright/connectors.h>
 #include <botwright/fsm/builder.h>
 
+#include <jansson.h>
 #include <stdio.h>
 
 enum {
@@ -135,6 +136,20 @@ const char *option_password(const struct arguments *arguments);
 /// Prints "botwright: ..." on standard error, and returns EXIT_FAILED.
 int fail(const char *format, ...) FSM_PRINTF(1, 2);
 
+/// Ends the command from within. Any other exit() is a bot's, and counts as a failure.
+_Noreturn void exit_with(int status);
+void catch_exits(void);
+
+/// From now on what anyone prints on `stdout`, as a bot may, goes to standard error. Returns the
+/// stream that leads to the real standard output.
+FILE *reserve_output(void);
+
+/// Undoes that.
+void release_output(void);
+
+/// On the real standard output.
+void print_json(const json_t *json);
+
 /// Prints "file:line: error: text", or "file(line) : error : text". `file` is for a fault with no
 /// place.
 void print_fault(const fsm_fault *fault, const char *file, bool msvc, FILE *out);
@@ -145,7 +160,8 @@ const char *home_folder(void);
 /// Whether two paths lead to one file, or would once it is made. Either may be NULL.
 bool is_same_file(const char *path, const char *other_path);
 
-/// From now on Ctrl-C, SIGTERM and SIGHUP only make is_interrupted() true. The second one kills.
+/// From now on Ctrl-C, SIGTERM and SIGHUP only make is_interrupted() true. The second one kills,
+/// and so does SIGTERM or SIGHUP if the command has not ended within some seconds.
 void catch_interrupts(void);
 bool is_interrupted(void);
 

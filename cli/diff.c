@@ -15,19 +15,17 @@ static const struct option_def options[] = {
 };
 
 static int compare(const struct arguments *arguments, struct playhead *recorded,
-                   const struct candidate *candidate)
+                   const struct bot_operand *bot)
 {
-    const char **switched_off = option_list(arguments, "off");
-    struct rerun_options how = {candidate->loaded.def, candidate->options};
-    how.client.switched_off = *switched_off ? switched_off : how.client.switched_off;
+    struct rerun_options how = {bot->loaded.def, bot->options, bot->replay.reloads,
+                                bot->replay.reload_count};
     struct rerun rerun;
     bot_error error;
     bot_status status = rerun_compare(recorded, &how, &rerun, &error);
-    free(switched_off);
     if (rerun.ticks) {
         json_t *outcome = rerun_json(&rerun, status == BOT_OK ? recorded : &rerun.replayed);
         if (option_text(arguments, "json")) {
-            show_json(stdout, outcome);
+            print_json(outcome);
         } else {
             rerun_print(outcome, stdout);
         }
@@ -36,24 +34,25 @@ static int compare(const struct arguments *arguments, struct playhead *recorded,
     }
     bool differs = rerun.difference;
     playhead_close(&rerun.replayed);
-    if (differs && recorded->machine_counts[OF_BOT] > 1) {
-        fail("note: by then the recorded bot had been reloaded; this one kept one machine");
-    }
     return status != BOT_OK ? fail("%s", error.message) : differs ? EXIT_FAILED : EXIT_SUCCESS;
 }
 
 static int diff(const struct arguments *arguments, struct playhead *recorded)
 {
-    struct candidate candidate;
-    int status = candidate_open(&candidate, arguments->operands[1], arguments, recorded)
-                     ? compare(arguments, recorded, &candidate)
+    static struct bot_operand bot; // It is still in use when a usage error exits.
+    int status = study_open_bot(&bot, arguments, arguments->operands[1], false, recorded) &&
+                         bot_operand_follow_machines(&bot)
+                     ? compare(arguments, recorded, &bot)
                      : EXIT_FAILED;
-    candidate_close(&candidate);
+    bot_operand_close(&bot);
     return status;
 }
 
 static int diff_main(const struct arguments *arguments)
 {
+    if (option_text(arguments, "json")) {
+        reserve_output();
+    }
     return study_recording(arguments, diff);
 }
 

@@ -22,31 +22,31 @@ static void tell_note(const char *text, void *user)
     fail("%s", text);
 }
 
-static bool may_write(const struct arguments *arguments, const struct candidate *candidate)
+static bool may_write(const struct arguments *arguments, const struct bot_operand *bot)
 {
     const char *test = option_text(arguments, "output");
     char clip[PATH_MAX];
     bool has_clip = test && extract_name_clip(test, clip, NULL) == BOT_OK;
     struct guard guard = {arguments, {{test, FILE_TEST}, {has_clip ? clip : NULL, FILE_RECORDING}}};
     guard_input(&guard, arguments->operands[0]);
-    guard_input(&guard, candidate->machine_files[OF_BOT]);
-    guard_input(&guard, candidate->machine_files[OF_UNITS]);
-    guard_bot(&guard, &candidate->loaded);
+    guard_input(&guard, bot->machine_files[OF_BOT]);
+    guard_input(&guard, bot->machine_files[OF_UNITS]);
+    guard_bot(&guard, &bot->loaded);
     return guard_allows(&guard);
 }
 
 static int write_test(const struct arguments *arguments, const struct playhead *recorded,
-                      const struct candidate *candidate)
+                      const struct bot_operand *bot)
 {
     struct extract_options request = {
         .recording = recorded->path,
         .time = recorded->time - field_flag(recorded->tick, "over"), // which is never decided
         .home = home_folder(),
-        .bot = &candidate->loaded,
-        .client = candidate->options,
-        .machine_files = {candidate->machine_files[OF_BOT], candidate->machine_files[OF_UNITS]},
+        .bot = &bot->loaded,
+        .client = bot->options,
+        .machine_files = {bot->machine_files[OF_BOT], bot->machine_files[OF_UNITS]},
         .output = option_text(arguments, "output"),
-        .out = stdout,
+        .out = reserve_output(),
         .note = tell_note,
     };
     bot_error error;
@@ -60,19 +60,18 @@ static int extract(const struct arguments *arguments, struct playhead *recorded)
         return fail("%s", error.message);
     }
     const char *given = option_text(arguments, "bot");
-    const char *bot = given ? given : field_text(recorded->header, "source");
-    if (!*bot) {
+    const char *operand = given ? given : field_text(recorded->header, "source");
+    if (!*operand) {
         return fail("%s does not say where its bot came from; give --bot", recorded->path);
     }
-    struct candidate candidate;
+    static struct bot_operand bot; // It is still in use when a usage error exits.
     int status = EXIT_FAILED;
-    if (candidate_open(&candidate, bot, arguments, recorded)) {
-        status = may_write(arguments, &candidate) ? write_test(arguments, recorded, &candidate)
-                                                  : EXIT_USAGE;
-    } else if (!given && !candidate.loaded.def) {
+    if (study_open_bot(&bot, arguments, operand, !given, recorded)) {
+        status = may_write(arguments, &bot) ? write_test(arguments, recorded, &bot) : EXIT_USAGE;
+    } else if (!given && !bot.loaded.def) {
         fail("if the bot has moved, say where it is with --bot");
     }
-    candidate_close(&candidate);
+    bot_operand_close(&bot);
     return status;
 }
 

@@ -24,8 +24,8 @@ void guard_game(struct guard *guard, const char *url)
 
 void guard_bot(struct guard *guard, const struct loaded_bot *bot)
 {
-    guard_input(guard, bot->machine_file);
-    guard_input(guard, bot->unit_machine_file);
+    guard_input(guard, bot->machine_files[OF_BOT]);
+    guard_input(guard, bot->machine_files[OF_UNITS]);
     for (size_t i = 0; i < bot->file_count; i++) {
         guard_input(guard, bot->files[i]);
     }

@@ -85,10 +85,12 @@ int main(int argc, char **argv)
     signal(SIGXFSZ, SIG_IGN);
     // A bot may call setlocale(). Like every thread that the command starts, this one pays no heed.
     locale_t process_wide = c_locale_enter();
+    catch_exits();
     int status = dispatch(argc, argv);
+    release_output();
     c_locale_leave(process_wide);
     if ((fflush(stdout) != 0 || ferror(stdout)) && errno != EPIPE) {
-        return fail("cannot write the output: %s", strerror(errno));
+        status = fail("cannot write the output: %s", strerror(errno));
     }
-    return status;
+    exit_with(status);
 }

@@ -1,21 +1,29 @@
 // The command's dealings with the process and the terminal: messages, paths, signals and sleep.
 #include "cli/cli.h"
 #include "cli/rescue.h"
+#include "lab/base/fields.h"
 #include "os/draft.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdatomic.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
 #define SECONDS_TO_HINT 2
+#define SECONDS_TO_OBEY 5
 
 static atomic_bool interrupted, is_on_terminal;
+static atomic_int unheeded_signal;
+static _Atomic pid_t
+    unfinished_process; // Workers inherit the handler, but have a watch of their own.
+static FILE *real_output;
 
 int fail(const char *format, ...)
 {
@@ -27,6 +35,59 @@ int fail(const char *format, ...)
     bot_text_copy(text, sizeof text, text);
     fprintf(stderr, "botwright: %s\n", text);
     return EXIT_FAILED;
+}
+
+_Noreturn void exit_with(int status)
+{
+    unfinished_process = 0;
+    exit(status);
+}
+
+static void note_exit(void)
+{
+    if (unfinished_process == getpid()) {
+        fflush(NULL);
+        rescue("ended by a call of exit()");
+        _exit(EXIT_FAILED);
+    }
+}
+
+void catch_exits(void)
+{
+    unfinished_process = getpid();
+    atexit(note_exit);
+    at_quick_exit(note_exit);
+}
+
+FILE *reserve_output(void)
+{
+    fflush(stdout);
+    if (!real_output && (real_output = fdopen(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3), "w"))) {
+        dup2(STDERR_FILENO, STDOUT_FILENO);
+    }
+    return real_output ? real_output : stdout;
+}
+
+void release_output(void)
+{
+    if (!real_output) {
+        return;
+    }
+    fflush(stdout);
+    clearerr(stdout);
+    dup2(fileno(real_output), STDOUT_FILENO);
+    bool has_failed = ferror(real_output);
+    has_failed |= fclose(real_output) != 0;
+    real_output = NULL;
+    if (has_failed && errno != EPIPE) {
+        exit_with(fail("cannot write the output: %s", strerror(errno)));
+    }
+}
+
+void print_json(const json_t *json)
+{
+    show_json(reserve_output(), json);
+    fflush(reserve_output());
 }
 
 void print_fault(const fsm_fault *fault, const char *file, bool msvc, FILE *out)
@@ -92,6 +153,19 @@ static void tell_of_second_interrupt(int signal)
     errno = saved;
 }
 
+static void die_of(int signal)
+{
+    rescue("killed");
+    sigaction(signal, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
+    raise(signal);
+}
+
+static void stop_waiting(int signal)
+{
+    (void)signal;
+    die_of(unheeded_signal);
+}
+
 static void note_interrupt(int signal)
 {
     // Two at once count as one: `timeout` signals both us and our process group.
@@ -103,11 +177,13 @@ static void note_interrupt(int signal)
                                      .sa_flags = SA_RESTART};
             sigaction(SIGALRM, &hint, NULL);
             alarm(SECONDS_TO_HINT);
+        } else if (signal != SIGINT) { // Whatever sent it will hardly send another.
+            unheeded_signal = signal;
+            sigaction(SIGALRM, &(struct sigaction){.sa_handler = stop_waiting}, NULL);
+            alarm(SECONDS_TO_OBEY);
         }
     } else if (wait_clock() - first_at > FSM_MS(250)) {
-        rescue("killed");
-        sigaction(signal, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
-        raise(signal);
+        die_of(signal);
     }
 }
 

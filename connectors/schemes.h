@@ -21,8 +21,8 @@ scheme_open replay_scheme_open;
 struct scheme {
     const char *prefix;
     scheme_open *open;
-    bool sets_game_up; ///< Or may: it sees to the options for that itself.
-    venue_open *host;  ///< If it can start a game for several.
+    bool sets_game_up;            ///< Or may: it sees to the options for that itself.
+    venue_open *host;             ///< If it can start a game for several.
     venue_list_files *list_files; ///< If that may read files of the user's.
 };
 

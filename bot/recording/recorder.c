@@ -4,6 +4,8 @@
 #include "bot/recording/tick.h"
 #include "bot/witness.h"
 
+#include <botwright/fsm/image.h>
+
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>

@@ -115,9 +115,29 @@ static bot_status open_besides(struct match *match, bot_error *error)
     }
     match->tournament.besides = &match->besides;
     bot_status status = store_open(&match->besides, path, error);
+    if (!status) {
+        store_adopt_names(&match->besides, &match->experiment);
+    }
     return status ? status
                   : store_check_identity(&match->besides, &match->experiment,
                                          &match->roster.fingerprints, error);
+}
+
+static bot_status take_inputs(struct match *match, bot_error *error)
+{
+    const char *path = stored_inputs_path(match->arguments);
+    if (!path) {
+        return roster_take(&match->roster, &match->experiment, home_folder(), error);
+    }
+    struct store store;
+    bot_status status = store_open(&store, path, error);
+    if (!status) {
+        status = store_has_inputs(&store)
+                     ? roster_restore(&match->roster, &match->experiment, &store, error)
+                     : roster_take(&match->roster, &match->experiment, home_folder(), error);
+    }
+    store_close(&store);
+    return status;
 }
 
 /// Leaves the store open, and the experiment's own.
@@ -130,10 +150,9 @@ static bot_status prepare(struct match *match, bot_error *error)
         usage_error(match->arguments->command,
                     "the sequential test takes the games in their order, so it cannot be sharded");
     }
-    status =
-        status ? status : roster_open(&match->roster, &match->experiment, home_folder(), error);
+    status = status ? status : take_inputs(match, error);
     if (!status && !guard_allows_match(match->arguments, &match->roster)) {
-        exit(EXIT_USAGE);
+        exit_with(EXIT_USAGE);
     }
     status = status ? status : open_besides(match, error);
     catch_interrupts();
@@ -144,9 +163,11 @@ static bot_status prepare(struct match *match, bot_error *error)
     }
     status = status ? status : make_way_for_results(match->path, error);
     status = status ? status : store_open_to_write(&match->store, match->path, error);
-    status =
-        status ? status
-               : store_claim(&match->store, &match->experiment, &match->roster.fingerprints, error);
+    if (!status) {
+        store_adopt_names(&match->store, &match->experiment);
+        status = store_claim(&match->store, &match->experiment, &match->roster.fingerprints,
+                             &match->roster.inputs, error);
+    }
     return status ? status : store_shorten(&match->store, &match->experiment, error);
 }
 
@@ -178,10 +199,12 @@ static int match_main(const struct arguments *arguments)
     match.arguments = arguments;
     match.store.lock = match.besides.lock = -1;
     read_arguments(&match);
+    reserve_output(); // A plug-in may print as it is loaded.
     int status = play(&match);
     store_close(&match.store);
     store_close(&match.besides);
     roster_close(&match.roster);
+    release_output();
     return status ? status : report_standings(match.path, option_text(arguments, "json"));
 }
 

@@ -37,6 +37,18 @@ struct shard shard_option(const struct arguments *arguments)
     return (struct shard){(int)index, (int)count};
 }
 
+const char *stored_inputs_path(const struct arguments *arguments)
+{
+    const char *results = option_text(arguments, "db"), *operand = arguments->operands[0];
+    if (arguments->operand_count == 0) {
+        return results;
+    }
+    bool carries_on = is_same_file(operand, results) || option_text(arguments, "shard") ||
+                      is_same_file(operand, option_text(arguments, "besides"));
+    return arguments->operand_count == 1 && store_is_database(operand) && carries_on ? operand
+                                                                                     : NULL;
+}
+
 static bot_status read_stored(const struct arguments *arguments, const char *path,
                               struct experiment *experiment, bot_error *error)
 {
@@ -50,6 +62,9 @@ static bot_status read_stored(const struct arguments *arguments, const char *pat
     struct fingerprints fingerprints = {0};
     bot_status status = store_open(&store, path, error);
     status = status ? status : store_read_identity(&store, experiment, &fingerprints, error);
+    if (!status && !stored_inputs_path(arguments)) {
+        store_locate_files(&store, experiment);
+    }
     json_decref(fingerprints.parameters);
     store_close(&store);
     return status;

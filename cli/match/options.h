@@ -13,4 +13,8 @@ bot_status experiment_from_arguments(const struct arguments *arguments,
 /// --shard, or the whole.
 struct shard shard_option(const struct arguments *arguments);
 
+/// The database whose experiment the command carries on with, with the bots and maps that are
+/// stored there. NULL if it names them, or plays a stored experiment anew.
+const char *stored_inputs_path(const struct arguments *arguments);
+
 #endif

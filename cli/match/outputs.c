@@ -1,6 +1,7 @@
 #define _GNU_SOURCE // NOLINT: for FNM_EXTMATCH
 #include "cli/match/outputs.h"
 
+#include "lab/base/fields.h"
 #include "lab/base/whole_file.h"
 #include "lab/match/slurm_folder.h"
 #include "os/draft.h"
@@ -30,9 +31,10 @@ void guard_roster(struct guard *guard, const struct roster *roster)
     }
     for (size_t i = 0; i < experiment->entrant_count; i++) {
         guard_input(guard, experiment->entrants[i].machine);
-        if (roster->contenders[i].loaded) {
-            guard_bot(guard, roster->contenders[i].loaded);
-        }
+        guard_input(guard, experiment->entrants[i].bot);
+    }
+    FOR_EACH_ITEM(path, roster->bot_files) {
+        guard_input(guard, text_of(path));
     }
 }
 

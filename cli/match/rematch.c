@@ -14,56 +14,88 @@ static const struct option_def options[] = {
     FORCE_OPTION,
     {"player", "N",
      "whom to record, from 1: the first side's players, then the second's (the first bot)"},
+    {"current", NULL, "play the bots and maps as they are now, and not as the results keep them"},
     {"patience", "S", "real time that a bot may take over one tick before it forfeits (5)"},
     {0},
 };
 
 struct rematch {
     struct store store;
-    struct experiment experiment;
-    struct roster roster;
+    struct experiment experiment, located; ///< The second with its files where they lie now.
+    struct roster stored, current;
+    const struct roster *roster; ///< The one that plays.
     struct fixture fixture;
 };
 
-static bot_status prepare(struct rematch *rematch, const char *path, int64_t game, bot_error *error)
+static bot_status read_results(struct rematch *rematch, const char *path, int64_t game,
+                               struct fingerprints *kept, bot_error *error)
 {
     struct experiment *experiment = &rematch->experiment;
-    struct fingerprints kept = {0};
     bot_status status = store_open(&rematch->store, path, error);
-    status = status ? status : store_read_identity(&rematch->store, experiment, &kept, error);
-    json_decref(kept.parameters);
+    status = status ? status : store_read_identity(&rematch->store, experiment, kept, error);
+    json_decref(kept->parameters);
     if (!status && !store_has_game(&rematch->store, game)) {
         return bot_fail(error, BOT_ERROR_NOT_FOUND, "%s has no game %" PRId64, path, game);
     }
-    if (!status && strncmp(kept.version, "0.1.", strlen("0.1.")) == 0 &&
-        strncasecmp(experiment->servers[0], "openarena:", strlen("openarena:")) == 0) {
+    if (!status && strncmp(kept->version, "0.1.", strlen("0.1.")) == 0 &&
+        server_game(experiment->servers[0]) == GAME_OPENARENA) {
         return bot_fail(error, BOT_ERROR_UNSUPPORTED,
                         "Botwright %s played OpenArena in real time, so none of the games in %s "
                         "can be played again",
-                        kept.version, path);
-    }
-    status = status ? status : roster_open(&rematch->roster, experiment, home_folder(), error);
-    if (status == BOT_OK) {
-        rematch->fixture = schedule_fixture(experiment, game);
-    }
-    // To see whether a change mends a lost game is a good reason to be here.
-    for (size_t side = 0; !status && side < 2; side++) {
-        size_t entrant = rematch->fixture.sides[side];
-        if (strcasecmp(kept.bots[entrant], rematch->roster.fingerprints.bots[entrant]) != 0) {
-            fail("warning: %s has changed since", experiment->entrants[entrant].name);
-        }
+                        kept->version, path);
     }
     return status;
+}
+
+static void tell_of_changes(const struct rematch *rematch, const struct fingerprints *kept)
+{
+    const struct fingerprints *now = &rematch->current.fingerprints;
+    const char *remedy = rematch->roster == &rematch->stored
+                             ? "; it plays as it was, unless you give --current"
+                             : "";
+    for (size_t side = 0; side < 2; side++) {
+        size_t entrant = rematch->fixture.sides[side];
+        if (strcmp(kept->bots[entrant], now->bots[entrant]) != 0) {
+            fail("warning: %s has changed since%s", rematch->experiment.entrants[entrant].name,
+                 remedy);
+        }
+    }
+    if (strcmp(kept->maps, now->maps) != 0) {
+        fail("warning: a map has changed since%s", remedy);
+    }
+}
+
+static bot_status prepare(struct rematch *rematch, const char *path, int64_t game, bool is_current,
+                          bot_error *error)
+{
+    struct fingerprints kept = {0};
+    bot_status status = read_results(rematch, path, game, &kept, error);
+    if (status) {
+        return status;
+    }
+    rematch->located = rematch->experiment;
+    store_locate_files(&rematch->store, &rematch->located);
+    bot_status taken = roster_take(&rematch->current, &rematch->located, home_folder(), error);
+    is_current |= !store_has_inputs(&rematch->store);
+    rematch->roster = is_current ? &rematch->current : &rematch->stored;
+    rematch->fixture =
+        schedule_fixture(is_current ? &rematch->located : &rematch->experiment, game);
+    if (!taken) {
+        tell_of_changes(rematch, &kept);
+    }
+    return is_current
+               ? taken
+               : roster_restore(&rematch->stored, &rematch->experiment, &rematch->store, error);
 }
 
 static size_t choose_player(const struct arguments *arguments, const struct rematch *rematch)
 {
     size_t team_size = (size_t)rematch->experiment.team_size;
-    const struct contender *contenders = rematch->roster.contenders;
+    const struct entrant *entrants = rematch->experiment.entrants;
     const size_t *sides = rematch->fixture.sides;
-    size_t first_bot = contenders[sides[0]].bot ? 0 : team_size;
+    size_t first_bot = *entrants[sides[0]].bot ? 0 : team_size;
     size_t player = option_integer(arguments, "player", 1, 2 * team_size, first_bot + 1) - 1;
-    if (!contenders[sides[player / team_size]].bot) {
+    if (!*entrants[sides[player / team_size]].bot) {
         usage_error(arguments->command, "player %zu is the game's own, and cannot be recorded",
                     player + 1);
     }
@@ -111,12 +143,12 @@ static int play(const struct arguments *arguments, struct rematch *rematch)
 {
     struct guard guard = {arguments, {{option_text(arguments, "record"), FILE_RECORDING}}};
     guard_input(&guard, arguments->operands[0]);
-    guard_roster(&guard, &rematch->roster);
+    guard_roster(&guard, &rematch->current);
     if (!guard_allows(&guard)) {
         return EXIT_USAGE;
     }
     struct worker_setup setup = {
-        &rematch->roster,
+        rematch->roster,
         {.recording = option_text(arguments, "record"),
          .recorded_player = choose_player(arguments, rematch)},
         FSM_SECONDS(
@@ -141,11 +173,16 @@ static int rematch_main(const struct arguments *arguments)
     if (!game) {
         usage_error(arguments->command, "rematch needs --game N");
     }
+    if (option_text(arguments, "player") && !option_text(arguments, "record")) {
+        usage_error(arguments->command, "--player has no effect without --record");
+    }
     bot_error error;
-    int status = prepare(&rematch, path, game, &error) ? fail("%s", error.message)
-                                                       : play(arguments, &rematch);
+    int status = prepare(&rematch, path, game, option_text(arguments, "current"), &error)
+                     ? fail("%s", error.message)
+                     : play(arguments, &rematch);
     store_close(&rematch.store);
-    roster_close(&rematch.roster);
+    roster_close(&rematch.stored);
+    roster_close(&rematch.current);
     return status;
 }
 

@@ -1,5 +1,4 @@
 // Who plays in a run: from the command line to players that are ready to begin.
-#include "cli/machine_file.h"
 #include "cli/run/run.h"
 
 #include <stdlib.h>
@@ -48,25 +47,21 @@ static struct model *model_of(struct run *run, const char *operand)
             return model;
         }
     }
-    bot_error error;
-    if (loader_open(home_folder(), operand, &model->loaded, &error) != BOT_OK) {
-        fail("%s", error.message);
-        return NULL;
-    }
     model->operand = operand;
     run->model_count++;
-    return model;
+    return bot_operand_open(&model->bot, run->arguments, operand, false) ? model : NULL;
 }
 
-static void add_player(struct run *run, struct model *model, bot_team team, bool is_alone)
+static void add_player(struct run *run, struct model *model, bot_team team, bool has_own_name)
 {
     size_t seat = run->player_count++;
     struct player *player = &run->players[seat];
-    *player = (struct player){run, model, seat, run->join, .options = run->options};
-    player->options.seed = (run->options.seed + ((uint64_t)seat << SEED_SHIFT)) & INT64_MAX;
+    *player = (struct player){run, model, seat, run->join};
     player->join.team = team;
-    player->join.name = run->join.name ? run->join.name : model->loaded.def->name;
-    if (!is_alone) {
+    player->join.name = *model->bot.spelled.name ? model->bot.spelled.name
+                        : run->join.name         ? run->join.name
+                                                 : model->bot.loaded.def->name;
+    if (!has_own_name) {
         char stem[BOT_NAME_SIZE - sizeof " 128" + 1];
         bot_text_copy(stem, sizeof stem, player->join.name);
         snprintf(player->numbered_name, BOT_NAME_SIZE, "%s %hhu", stem, (uint8_t)(seat + 1));
@@ -98,7 +93,8 @@ bool lineup_load(struct run *run)
             return false;
         }
         for (size_t copy = 0; copy < copies; copy++) {
-            add_player(run, model, teams[i], total == 1);
+            add_player(run, model, teams[i],
+                       total == 1 || (copies == 1 && *model->bot.spelled.name));
         }
     }
     return true;
@@ -118,8 +114,8 @@ static bool hand_out(struct run *run, bot_setting setting)
     bool is_taken = false;
     for (struct model *model = run->models; model < run->models + run->model_count; model++) {
         // A lone bot is left to refuse it, since it then lists what it has.
-        if (run->model_count == 1 || has_param(model->loaded.def, setting.name)) {
-            model->settings[model->setting_count++] = setting;
+        if (run->model_count == 1 || has_param(model->bot.loaded.def, setting.name)) {
+            bot_operand_set(&model->bot, setting);
             is_taken = true;
         }
     }
@@ -129,73 +125,113 @@ static bool hand_out(struct run *run, bot_setting setting)
     return is_taken;
 }
 
-/// The file that an option names, or else the bot's own; NULL if there is neither.
-static const char *machine_path(const struct run *run, const char *option, const char *own_file)
-{
-    const char *given = option_text(run->arguments, option);
-    return given ? given : *own_file ? own_file : NULL;
-}
-
-static bool read_machines(const struct run *run, struct model *model)
-{
-    const bot_def *bot = model->loaded.def;
-    const char *path = machine_path(run, "machine", model->loaded.machine_file);
-    const char *unit_path = machine_path(run, "unit-machine", model->loaded.unit_machine_file);
-    if (unit_path && !bot->units) {
-        fail("bot \"%s\" has no units to run %s", bot->name, unit_path);
-        return false;
-    }
-    if (path) {
-        reloader_begin(&model->reloader, home_folder(), path, &bot->bindings, NULL);
-        model->machine = read_machine_file(run->arguments, path, &bot->bindings, stderr);
-    }
-    if (unit_path) {
-        model->unit_machine =
-            read_machine_file(run->arguments, unit_path, &bot->units->bindings, stderr);
-    }
-    return (!path || model->machine) && (!unit_path || model->unit_machine);
-}
-
 static void check_machine_options(const struct run *run)
 {
-    const char *paths[2 * BOT_MAX_SEATS];
-    for (size_t i = 0; i < run->model_count; i++) {
-        const struct loaded_bot *loaded = &run->models[i].loaded;
-        paths[2 * i] = machine_path(run, "machine", loaded->machine_file);
-        paths[2 * i + 1] = machine_path(run, "unit-machine", loaded->unit_machine_file);
+    const char *paths[OWNERS * BOT_MAX_SEATS];
+    for (size_t i = 0; i < OWNERS * run->model_count; i++) {
+        paths[i] = run->models[i / OWNERS].bot.machine_files[i % OWNERS];
     }
-    check_gem_options(run->arguments, paths, 2 * run->model_count);
+    check_gem_options(run->arguments, paths, OWNERS * run->model_count);
+}
+
+/// Other flaws of a recording show as the replay comes to them.
+static void warn_if_newer(const char *path)
+{
+    bot_recording *recording;
+    bot_error flaw;
+    if (bot_recording_open(path, &recording, NULL) == BOT_OK &&
+        bot_recording_flaw(recording, &flaw) != BOT_OK) {
+        fail("warning: %s", flaw.message);
+    }
+    bot_recording_close(recording);
+}
+
+static bool prepare_model(const struct run *run, struct model *model)
+{
+    struct bot_operand *bot = &model->bot;
+    bot->options.seed = run->join.game.seed;
+    bot->options.log_level = run->log_level;
+    if (bot->machine_files[OF_BOT]) {
+        reloader_begin(&model->reloader, home_folder(), bot->machine_files[OF_BOT]);
+    }
+    if (!bot_operand_read_machines(bot, run->arguments)) {
+        return false;
+    }
+    if (run->recording) {
+        warn_if_newer(run->recording);
+    }
+    return !run->recording || (bot_operand_follow_recording(bot, run->arguments, run->recording) &&
+                               bot_operand_follow_machines(bot));
+}
+
+/// Two players of one plug-in would share its static variables.
+static bool needs_copy(const struct player *player)
+{
+    for (const struct player *earlier = player->run->players; earlier < player; earlier++) {
+        if (earlier->model->bot.loaded.handle == player->model->bot.loaded.handle) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bot_status make_copy(struct player *player, bot_error *error)
+{
+    struct model *model = player->model;
+    bot_status status = model->compiled.plugin.bytes
+                            ? BOT_OK
+                            : compiled_bot_take(&model->compiled, home_folder(), &model->bot.loaded,
+                                                model->bot.machines, error);
+    status =
+        status ? status : bot_copy_open(&player->copy, &model->compiled, model->operand, error);
+    player->def = player->copy.def;
+    player->options.machine = player->copy.machines[OF_BOT];
+    player->options.unit_machine = player->copy.machines[OF_UNITS];
+    return status;
+}
+
+static bool prepare_player(struct player *player)
+{
+    player->def = player->model->bot.loaded.def;
+    player->options = player->model->bot.options;
+    if (player->seat > 0) {
+        player->options.seed =
+            (player->options.seed + ((uint64_t)player->seat << SEED_SHIFT)) & INT64_MAX;
+    }
+    bot_error error;
+    if (needs_copy(player) && make_copy(player, &error)) {
+        return !fail("%s", error.message);
+    }
+    player->reloader = player->model->reloader;
+    player->reloader.bindings = &player->def->bindings;
+    player->reloader.narrator = &player->narrator;
+    return true;
 }
 
 bool lineup_prepare(struct run *run)
 {
     check_machine_options(run);
     bool ok = true;
-    for (size_t i = 0; ok && i < run->options.setting_count; i++) {
+    for (size_t i = 0; ok && i < run->setting_count; i++) {
         ok = hand_out(run, run->settings[i]);
     }
     for (size_t i = 0; ok && i < run->model_count; i++) {
-        ok = read_machines(run, &run->models[i]);
+        ok = prepare_model(run, &run->models[i]);
     }
-    for (struct player *player = run->players; player < run->players + run->player_count;
-         player++) {
-        const struct model *model = player->model;
-        player->options.settings = model->settings;
-        player->options.setting_count = model->setting_count;
-        player->options.machine = model->machine;
-        player->options.unit_machine = model->unit_machine;
-        player->reloader = model->reloader;
-        player->reloader.narrator = &player->narrator;
+    for (size_t i = 0; ok && i < run->player_count; i++) {
+        ok = prepare_player(&run->players[i]);
     }
     return ok;
 }
 
 void lineup_free(struct run *run)
 {
+    for (size_t i = 0; i < run->player_count; i++) {
+        bot_copy_close(&run->players[i].copy);
+    }
     for (size_t i = 0; i < run->model_count; i++) {
-        fsm_machine_release(run->models[i].machine);
-        fsm_machine_release(run->models[i].unit_machine);
-        loader_close(&run->models[i].loaded);
+        compiled_bot_free(&run->models[i].compiled);
+        bot_operand_close(&run->models[i].bot);
     }
     free(run->models);
     free(run->players);

@@ -85,7 +85,7 @@ static json_t *summarise(struct player *player, const char *game)
     char name[BOT_NAME_SIZE];
     bot_text_copy(name, sizeof name, player->join.name);
     if (!player->tally.ticks) {
-        player->tally.is_strategy = player->model->loaded.def->units; // No level has told it.
+        player->tally.is_strategy = player->def->units; // No level has told it.
     }
     json_t *summary = json_pack("{ss ss sI}", "name", name, "game", game, "seed",
                                 (json_int_t)player->options.seed);
@@ -101,7 +101,7 @@ static json_t *summarise(struct player *player, const char *game)
     return summary;
 }
 
-static void print_json(const struct run *run, const char *game)
+static void print_summary_as_json(const struct run *run, const char *game)
 {
     json_t *summary = summarise(run->players, game);
     if (run->player_count > 1) {
@@ -111,8 +111,7 @@ static void print_json(const struct run *run, const char *game)
         }
         json_object_set_new(summary, "bots", bots);
     }
-    json_dumpf(summary, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
-    putchar('\n');
+    print_json(summary);
     json_decref(summary);
 }
 
@@ -131,7 +130,7 @@ static void print_summary(const struct run *run, const char *game)
         fprintf(stderr, "Cancelled before the game at %s began.\n", run->url);
     }
     if (option_text(run->arguments, "json")) {
-        print_json(run, game);
+        print_summary_as_json(run, game);
         return;
     }
     for (size_t i = 0; i < run->player_count; i++) {

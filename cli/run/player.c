@@ -1,8 +1,7 @@
 // One bot of a run: its client, all that watches it, and its turn.
 #include "cli/rescue.h"
 #include "cli/run/run.h"
-
-#include <botwright/fsm/scxml.h>
+#include "lab/live/chart_host.h"
 
 #include <stdlib.h>
 
@@ -45,7 +44,7 @@ static void show_chart_failure(uint32_t line, const char *text, void *user)
 static void show_fault(const fsm_fault *fault, void *user)
 {
     struct player *player = user;
-    const char *bot = player->model->loaded.def->name;
+    const char *bot = player->def->name;
     if (player->tally.ticks) {
         narrator_tell_fault(&player->narrator, fault, bot);
     } else if (!fault->is_warning || !player->model->has_played) {
@@ -105,10 +104,10 @@ static bot_status make_client(struct player *player)
     options->unit_left = forget_unit;
     options->user = player;
     if (options->machine || options->unit_machine) {
-        options->host = fsm_scxml_host_create(
-            &(fsm_scxml_host_options){show_chart_log, show_chart_failure, player});
+        options->host = fsm_scxml_host_create(&(fsm_scxml_host_options){
+            show_chart_log, show_chart_failure, player, .seed = options->seed});
     }
-    return bot_client_create(player->model->loaded.def, options, &player->client, &player->error);
+    return bot_client_create(player->def, options, &player->client, &player->error);
 }
 
 static bot_status watch(struct player *player)
@@ -148,10 +147,40 @@ static void look_at_machine_file(struct player *player)
     }
 }
 
+/// Reloads the machine where the recording that is being played again says so.
+static bot_status replay_reloads(struct player *player, bot_error *error)
+{
+    const struct replay_setup *setup = &player->model->bot.replay;
+    fsm_time next_tick = player->tally.ticks ? bot_client_agent(player->client)->view->time + 1 : 0;
+    bot_status status = BOT_OK;
+    for (; !status && player->reloads_replayed < setup->reload_count &&
+           setup->reloads[player->reloads_replayed].time <= next_tick;
+         player->reloads_replayed++) {
+        status = bot_client_reload(player->client, setup->reloads[player->reloads_replayed].machine,
+                                   error);
+    }
+    return status;
+}
+
+/// A server that is not ours may put a bot where it likes, and say nothing.
+static bot_status check_team(const struct player *player, bot_error *error)
+{
+    const bot_view *view = bot_client_agent(player->client)->view;
+    return player->join.team && view->level && view->level->mode == BOT_MODE_DEATHMATCH &&
+                   !player->tally.ticks
+               ? bot_fail(error, BOT_ERROR_UNSUPPORTED,
+                          "cannot join the %s team: the match is a deathmatch",
+                          bot_team_name(player->join.team))
+               : BOT_OK;
+}
+
 static bot_status tick(struct player *player)
 {
     bot_error *error = &player->error;
-    bot_status status = bot_client_tick(player->client, &player->connector, error);
+    bot_status status = replay_reloads(player, error);
+    status = status ? status : bot_client_tick(player->client, &player->connector, error);
+    status = status ? status : chart_host_check(player->options.host, error);
+    status = status ? status : check_team(player, error);
     if (status != BOT_OK) {
         return status;
     }

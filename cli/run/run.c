@@ -2,8 +2,7 @@
 #include "cli/run/run.h"
 
 #include "cli/guard.h"
-#include "cli/machine_file.h"
-#include "cli/replay.h"
+#include "lab/base/number.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -106,23 +105,82 @@ static void read_arguments(struct run *run)
                     run->url);
     }
     run->join.game.log_path = option_text(arguments, "server-log");
-    run->options = (bot_client_options){
-        .seed = run->join.game.seed,
-        .log_level = BOT_LOG_DEBUG + option_choice(arguments, "log", "debug|info|warning|error", 1),
+    run->log_level = BOT_LOG_DEBUG + option_choice(arguments, "log", "debug|info|warning|error", 1);
+    option_settings(arguments, run->settings, &run->setting_count, MAX_SETTINGS);
+    run->recording = has_scheme(run->url, "replay:") ? run->url + strlen("replay:") : NULL;
+    if (run->recording && !*run->recording) {
+        exit_with(fail("replay: needs a recording, as in replay:game.rec"));
+    }
+}
+
+static void refuse_idle_options(const struct run *run)
+{
+    const struct arguments *arguments = run->arguments;
+    bool is_in_process = has_scheme(run->url, "arena:") || run->recording;
+    const struct {
+        const char *name;
+        bool is_idle;
+        const char *reason;
+    } rules[] = {
+        {"password", !has_scheme(run->url, "gamebots:"), "only a GameBots2004 server asks for one"},
+        {"timeout", is_in_process, "this game has no server to wait for"},
+        {"speed", has_scheme(run->url, "openarena://"), "that server keeps its own time"},
+        {"team", run->recording, "a replay goes as it was recorded"},
+        {"trace", run->quiet, "--quiet tells nothing"},
+        {"log", run->quiet && !option_text(arguments, "record") && !run->is_inspected,
+         "--quiet tells nothing"},
+        {"record", option_text(arguments, "params"), "--params does not play"},
     };
-    option_settings(arguments, run->settings, &run->options.setting_count, MAX_SETTINGS);
+    for (size_t i = 0; i < sizeof rules / sizeof *rules; i++) {
+        if (rules[i].is_idle && option_text(arguments, rules[i].name)) {
+            usage_error(arguments->command, "--%s has no effect: %s", rules[i].name,
+                        rules[i].reason);
+        }
+    }
+}
+
+static json_t *describe_params(const bot_def *bot)
+{
+    json_t *params = json_array();
+    for (const bot_param *param = bot->params; param && param->name; param++) {
+        json_array_append_new(params,
+                              json_pack("{ss ss so ss}", "bot", bot->name, "name", param->name,
+                                        "default", json_real(shortest_decimal(param->initial)),
+                                        "help", param->help ? param->help : ""));
+    }
+    return params;
+}
+
+static void print_params(const bot_def *bot, bool is_one_of_several)
+{
+    if (!bot->params || !bot->params->name) {
+        printf("%s has no parameters of its own. Every bot has limit.view, limit.turn, "
+               "limit.reaction and limit.aim_error.\n",
+               bot->name);
+    } else if (is_one_of_several) {
+        printf("%s:\n", bot->name);
+    }
+    for (const bot_param *param = bot->params; param && param->name; param++) {
+        printf("%-20s %-8g %s\n", param->name, param->initial, param->help ? param->help : "");
+    }
 }
 
 static int list_params(const struct run *run)
 {
+    json_t *all = option_text(run->arguments, "json") ? json_array() : NULL;
     for (size_t i = 0; i < run->model_count; i++) {
-        const bot_def *bot = run->models[i].loaded.def;
-        if (run->model_count > 1) {
-            printf("%s:\n", bot->name);
+        const bot_def *bot = run->models[i].bot.loaded.def;
+        if (all) {
+            json_t *params = describe_params(bot);
+            json_array_extend(all, params);
+            json_decref(params);
+        } else {
+            print_params(bot, run->model_count > 1);
         }
-        for (const bot_param *param = bot->params; param && param->name; param++) {
-            printf("%-20s %-8g %s\n", param->name, param->initial, param->help ? param->help : "");
-        }
+    }
+    if (all) {
+        print_json(all);
+        json_decref(all);
     }
     return EXIT_SUCCESS;
 }
@@ -134,28 +192,26 @@ static bool may_write(const struct run *run)
                           {{option_text(arguments, "record"), FILE_RECORDING},
                            {option_text(arguments, "server-log"), FILE_SERVER_LOG}}};
     guard_game(&guard, run->url);
-    guard_input(&guard, option_text(arguments, "machine"));
-    guard_input(&guard, option_text(arguments, "unit-machine"));
     for (size_t i = 0; i < run->model_count; i++) {
-        guard_bot(&guard, &run->models[i].loaded);
+        const struct bot_operand *bot = &run->models[i].bot;
+        guard_input(&guard, bot->machine_files[OF_BOT]);
+        guard_input(&guard, bot->machine_files[OF_UNITS]);
+        guard_bot(&guard, &bot->loaded);
     }
     return guard_allows(&guard);
 }
 
 static int record_and_play(struct run *run, struct player *first)
 {
-    struct model *model = first->model;
-    if (has_scheme(run->url, "replay:") &&
-        !prepare_replay(run->arguments, run->url + strlen("replay:"), model->loaded.def,
-                        &first->options, model->settings, MAX_SETTINGS)) {
-        return EXIT_FAILED;
-    }
+    const struct bot_operand *bot = &first->model->bot;
     bot_recorder **recorder = &first->options.recorder;
     bot_recorder_options recording = {
         .path = option_text(run->arguments, "record"),
         .line = first->inspection.is_wanted ? inspection_take_line : NULL,
         .user = &first->inspection,
-        .source = model->loaded.origin,
+        .source = bot->loaded.origin,
+        .machine_file = bot_operand_foreign_machine(bot, OF_BOT),
+        .unit_machine_file = bot_operand_foreign_machine(bot, OF_UNITS),
         .url = run->url,
         .name = first->join.name,
     };
@@ -174,7 +230,7 @@ static int inspect_and_play(struct run *run, const struct inspection *inspection
     struct player *first = run->players;
     first->inspection = *inspection;
     bot_error error;
-    int status = inspection_open(&first->inspection, first->model->loaded.def, &error) == BOT_OK
+    int status = inspection_open(&first->inspection, first->def, &error) == BOT_OK
                      ? record_and_play(run, first)
                      : fail("%s", error.message);
     inspection_close(&first->inspection);
@@ -183,22 +239,26 @@ static int inspect_and_play(struct run *run, const struct inspection *inspection
 
 static int run_main(const struct arguments *arguments)
 {
-    struct run run = {.arguments = arguments, .lock = PTHREAD_MUTEX_INITIALIZER};
+    static struct run run = {
+        .lock = PTHREAD_MUTEX_INITIALIZER}; // It is still in use when a usage error exits.
+    run.arguments = arguments;
     read_arguments(&run);
     struct inspection inspection = inspection_read(arguments, is_lockstep(run.url));
     run.pace = choose_pace(&run, inspection.is_wanted);
     if (is_lockstep(run.url)) {
         run.join.game.speed = 0; // We keep the pace, and would be hindered by a game that did too.
     }
-    const char **switched_off = option_list(arguments, "off");
-    run.options.switched_off = *switched_off ? switched_off : NULL;
+    run.is_inspected = inspection.is_wanted;
+    refuse_idle_options(&run);
+    if (option_text(arguments, "json")) {
+        reserve_output();
+    }
     int status = !lineup_load(&run)                 ? EXIT_FAILED
                  : option_text(arguments, "params") ? list_params(&run)
                  : !may_write(&run)                 ? EXIT_USAGE
                  : lineup_prepare(&run)             ? inspect_and_play(&run, &inspection)
                                                     : EXIT_FAILED;
     lineup_free(&run);
-    free(switched_off);
     return status;
 }
 
@@ -207,8 +267,8 @@ const struct command run_command = {
     .operands = "BOT...",
     .least_operands = 1,
     .most_operands = BOT_MAX_SEATS,
-    .summary =
-        "Play a bot, or several: an example's name, a .c or .so file, or a folder of .c files.",
+    .summary = "Play a bot, or several, each BOT[:KEY=VALUE,...]: a folder, a .c or .so file, or "
+               "an example.",
     .example = "follower --server openarena:aggressor --opponents Sarge:3 --seconds 60",
     .options = options,
     .run = run_main,

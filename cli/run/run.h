@@ -2,9 +2,10 @@
 #ifndef CLI_RUN_RUN_H
 #define CLI_RUN_RUN_H
 
+#include "cli/bot_operand.h"
 #include "cli/run/inspection.h"
 #include "cli/run/screen.h"
-#include "lab/live/loader.h"
+#include "lab/live/compiled.h"
 #include "lab/live/reloader.h"
 #include "lab/live/tally.h"
 
@@ -12,17 +13,13 @@
 
 #include <pthread.h>
 
-#define MAX_SETTINGS 256
-
-/// A bot as it was loaded, with all that its copies have in common.
+/// A bot as it was named, with all that its copies have in common.
 struct model {
     const char *operand;
-    struct loaded_bot loaded;
-    bot_setting settings[MAX_SETTINGS];
-    size_t setting_count;
-    fsm_machine *machine, *unit_machine; ///< If they come from files.
-    struct reloader reloader;            ///< As the file was when it was read.
-    bool has_played;                     ///< A client has been made of it.
+    struct bot_operand bot;
+    struct compiled_bot compiled; ///< If a copy is needed.
+    struct reloader reloader;     ///< As the file was when it was read.
+    bool has_played;              ///< A client has been made of it.
 };
 
 /// One running bot. During the game it belongs to the thread that gives it its turns.
@@ -32,6 +29,8 @@ struct player {
     size_t seat;
     bot_join_options join;
     char numbered_name[BOT_NAME_SIZE];
+    const bot_def *def; ///< Its model's; or, if another player has that, its copy's.
+    struct bot_copy copy;
     bot_client_options options;
     bot_client *client;
     bot_connector connector; ///< All zeros unless it is in the game.
@@ -39,6 +38,7 @@ struct player {
     struct narrator narrator;
     struct tally tally;
     struct reloader reloader;
+    size_t reloads_replayed;
     struct inspection inspection; ///< Only the first player's is ever wanted.
     fsm_observer rescue;
     struct pace pace;
@@ -52,12 +52,14 @@ struct player {
 struct run {
     const struct arguments *arguments;
     const char *url;
-    bool is_guest;              ///< That is a game which was running already.
-    bot_join_options join;      ///< What all players' have in common.
-    bot_client_options options; ///< Likewise.
+    bool is_guest;         ///< That is a game which was running already.
+    bot_join_options join; ///< What all players' have in common.
+    bot_log_level log_level;
     bot_setting settings[MAX_SETTINGS];
-    double pace; ///< Game seconds a second that we keep to ourselves; 0 if we do not.
-    bool quiet;
+    size_t setting_count;
+    const char *recording; ///< That the game is a replay of, or NULL.
+    double pace;           ///< Game seconds a second that we keep to ourselves; 0 if we do not.
+    bool quiet, is_inspected;
 
     struct model *models;
     size_t model_count;

@@ -51,7 +51,7 @@ bot_status host_join(struct host *host, const bot_join_options *options, bot_con
                      bot_error *error)
 {
     bot_join_options complete = join_options_complete(options);
-    if (complete.team && host->game->mode == ARENA_DEATHMATCH) {
+    if (complete.team && host->game->setup.mode == ARENA_DEATHMATCH) {
         *connector = (bot_connector){0};
         return bot_fail(error, BOT_ERROR_UNSUPPORTED,
                         "cannot join the %s team: the match is a deathmatch",

@@ -72,7 +72,9 @@ bot_status arena_venue_open(const char *place, const bot_join_options *options, 
     return BOT_OK;
 }
 
-bot_status arena_venue_list_files(const char *place, file_visitor *visit, void *user, bot_error *error)
+bot_status arena_venue_list_files(const char *place, file_visitor *visit, void *user,
+                                  bot_error *error)
 {
-    return arena_map_is_built_in(place) || access(place, F_OK) != 0 ? BOT_OK : visit(place, user, error);
+    return arena_map_is_built_in(place) || access(place, F_OK) != 0 ? BOT_OK
+                                                                    : visit(place, user, error);
 }

@@ -42,7 +42,8 @@ static const char script[] =
     "    echo $? >&0\n"
     "    read -r nothing\n"
     "fi\n"
-    "command -p rm -rf -- \"$folder\"\n";
+    // A compiler of ours may still be making files there.
+    "for attempt in 1 2 3 4 5 6 7 8; do command -p rm -rf -- \"$folder\" && break; done\n";
 
 FILE *keeper_open_file(const struct keeper *keeper, const char *name, const char *mode)
 {

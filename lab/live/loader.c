@@ -291,7 +291,8 @@ bot_status loader_open(const char *home, const char *bot, struct loaded_bot *loa
         *strrchr(folder, '/') = '\0';
     }
     if (!resolve(loaded->machine_files[OF_BOT], folder, def->machine_file) ||
-        !resolve(loaded->machine_files[OF_UNITS], folder, def->units ? def->units->machine_file : NULL)) {
+        !resolve(loaded->machine_files[OF_UNITS], folder,
+                 def->units ? def->units->machine_file : NULL)) {
         loader_close(loaded);
         return bot_fail(error, BOT_ERROR_ARGUMENT, "the path of the machine file of %s is too long",
                         bot);
@@ -328,7 +329,8 @@ void loader_prefer_own(const char *prefix, char bot[static PATH_MAX])
     static const char *const endings[] = {"", ".c", ".so"};
     for (size_t i = 0; *bot && !strpbrk(bot, "./") && i < sizeof endings / sizeof *endings; i++) {
         char path[PATH_MAX];
-        if (snprintf(path, sizeof path, "%s%s%s", *prefix ? prefix : "./", bot, endings[i]) < PATH_MAX &&
+        if (snprintf(path, sizeof path, "%s%s%s", *prefix ? prefix : "./", bot, endings[i]) <
+                PATH_MAX &&
             (*endings[i] ? access(path, F_OK) == 0 : has_sources(path))) {
             memcpy(bot, path, strlen(path) + 1);
         }
@@ -349,7 +351,8 @@ static bot_status compile_scripts(const char *home, const fsm_machine *machine,
 {
     bot_status status = workshop_open(workshop, error);
     status = status ? status : generate_c_file(machine, "chart", workshop->source, error);
-    if (!status && !run_compiler(home, &(struct sources){{workshop->source}, 1}, workshop->plugin)) {
+    if (!status &&
+        !run_compiler(home, &(struct sources){{workshop->source}, 1}, workshop->plugin)) {
         return bot_fail(error, BOT_ERROR_FORMAT, "the chart's scripts do not compile");
     }
     return status;

@@ -14,10 +14,10 @@
 struct loaded_bot {
     const bot_def *def;
     void *handle;
-    struct blob plugin; ///< As it was loaded.
+    struct blob plugin;    ///< As it was loaded.
     char origin[PATH_MAX]; ///< What names it from any folder: an example, or an absolute path.
     char machine_files[OWNERS][PATH_MAX]; ///< The path of each `machine_file`, or "".
-    char *files[MAX_BOT_SOURCES];     ///< The plug-in, or the C files that it was compiled from.
+    char *files[MAX_BOT_SOURCES]; ///< The plug-in, or the C files that it was compiled from.
     size_t file_count;
 };
 

@@ -19,10 +19,9 @@ static bool is_unchanged(const struct stat *a, const struct stat *b)
            a->st_mtim.tv_sec == b->st_mtim.tv_sec && a->st_mtim.tv_nsec == b->st_mtim.tv_nsec;
 }
 
-void reloader_begin(struct reloader *reloader, const char *home, const char *path,
-                    const fsm_bindings *bindings, struct narrator *narrator)
+void reloader_begin(struct reloader *reloader, const char *home, const char *path)
 {
-    *reloader = (struct reloader){home, path, bindings, narrator, look_at(path), look_at(path)};
+    *reloader = (struct reloader){home, path, .read = look_at(path), .seen = look_at(path)};
 }
 
 static const char *base_name(const char *path)

@@ -16,9 +16,8 @@ struct reloader {
     bool has_told_error;
 };
 
-/// Call it just before the file is first read.
-void reloader_begin(struct reloader *reloader, const char *home, const char *path,
-                    const fsm_bindings *bindings, struct narrator *narrator);
+/// Call it just before the file is first read, and then set `bindings` and `narrator`.
+void reloader_begin(struct reloader *reloader, const char *home, const char *path);
 
 /// Looks at the file, between ticks. Once it has changed and then stayed as it is from one look to
 /// the next, so that an editor is done saving it, the bot gets its machine unless that is broken.

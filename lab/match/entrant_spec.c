@@ -120,31 +120,35 @@ static bot_status read_spec(struct draft *draft, char *spec, bot_error *error)
     return status;
 }
 
-static bot_status add_draft(const struct draft *draft, struct experiment *experiment, bot_error *error)
+static bot_status add_draft(const struct draft *draft, struct experiment *experiment,
+                            bot_error *error)
 {
     char storable[PATH_MAX]; // Any path will do to play a bot, but not to be kept in JSON.
     bot_status status = experiment_copy(storable, PATH_MAX, draft->entrant.bot, "a path", error);
     return status ? status
-                  : experiment_add(experiment, &draft->entrant, draft->sweeps, draft->sweep_count, error);
+                  : experiment_add(experiment, &draft->entrant, draft->sweeps, draft->sweep_count,
+                                   error);
 }
 
 static bot_status copy_draft(const struct draft *draft, struct entrant *entrant, bot_error *error)
 {
     *entrant = draft->entrant;
-    return draft->sweep_count ? bot_fail(error, BOT_ERROR_ARGUMENT,
-                                         "only `match` can sweep; give %s one value", draft->sweeps->name)
-                              : BOT_OK;
+    return draft->sweep_count
+               ? bot_fail(error, BOT_ERROR_ARGUMENT, "only `match` can sweep; give %s one value",
+                          draft->sweeps->name)
+               : BOT_OK;
 }
 
 /// Adds to the experiment; or, if that is NULL, fills in the one entrant.
-static bot_status take_spec(const char *spec, struct experiment *experiment, struct entrant *entrant,
-                            bot_error *error)
+static bot_status take_spec(const char *spec, struct experiment *experiment,
+                            struct entrant *entrant, bot_error *error)
 {
     struct draft *draft = calloc(1, sizeof *draft);
     char *copy = strdup(spec);
     bot_error fault = {BOT_ERROR_MEMORY, "out of memory"};
-    bool is_taken = draft && copy && !read_spec(draft, copy, &fault) &&
-                    !(experiment ? add_draft(draft, experiment, &fault) : copy_draft(draft, entrant, &fault));
+    bool is_taken =
+        draft && copy && !read_spec(draft, copy, &fault) &&
+        !(experiment ? add_draft(draft, experiment, &fault) : copy_draft(draft, entrant, &fault));
     free(draft);
     free(copy);
     return is_taken ? BOT_OK : bot_fail(error, fault.status, "%.200s: %s", spec, fault.message);

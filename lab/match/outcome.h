@@ -11,15 +11,15 @@ enum forfeit {
     FORFEIT_NONE,
     FORFEIT_CRASH,
     FORFEIT_HANG,
-    FORFEIT_EXIT, ///< The bot ended the process.
+    FORFEIT_EXIT,  ///< The bot ended the process.
     FORFEIT_ERROR, ///< Its machine could not go on.
 };
 
 struct outcome {
     struct fixture fixture;
     fsm_time time;
-    enum forfeit forfeit; ///< If there is one, only the sides' results are known.
-    int signal;           ///< Of a crash.
+    enum forfeit forfeit;      ///< If there is one, only the sides' results are known.
+    int signal;                ///< Of a crash.
     char cause[BOT_TEXT_SIZE]; ///< Of an error.
     struct side_outcome {
         bot_standing standing; ///< Kills and deaths are those of all its players.

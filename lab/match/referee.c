@@ -40,7 +40,7 @@ struct referee {
     size_t count;
     struct player *bots[MAX_PLAYERS]; ///< Those with a client.
     size_t bot_count;
-    bot_error failure; ///< For which the game was abandoned.
+    bot_error failure;            ///< For which the game was abandoned.
     const struct player *culprit; ///< Whose machine that was, if it was one.
 };
 
@@ -125,7 +125,8 @@ static bot_status prepare(struct referee *referee, struct player *player,
     bot_status status = BOT_OK;
     if (keepsakes->recording && keepsakes->recorded_player == player->index) {
         bot_recorder_options options = {keepsakes->recording, .source = player->entrant->bot,
-                                        .url = referee->fixture.server, .name = player->name, .machine_file = player->entrant->machine};
+                                        .url = referee->fixture.server, .name = player->name,
+                                        .machine_file = player->entrant->machine};
         status = bot_recorder_open(&options, &player->recorder, error);
     }
     return status ? status : bring_in(player, referee->fixture.seed, referee->pulse, error);
@@ -145,7 +146,8 @@ static bot_status open_game(struct referee *referee, const char *log_folder, bot
     if (!(referee->radio = bot_radio_create())) {
         return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
     }
-    return roster_open_game(referee->roster, referee->fixture.server, &options, &referee->game, error);
+    return roster_open_game(referee->roster, referee->fixture.server, &options, &referee->game,
+                            error);
 }
 
 static bot_status seat(struct referee *referee, struct player *player, bot_error *error)
@@ -306,7 +308,9 @@ static bot_status conduct(struct referee *referee, const struct keepsakes *keeps
     }
     status = status ? status : bot_game_begin(referee->game, error);
     status = status ? status : play(referee, error);
-    return referee->culprit ? forfeit(referee, outcome, error) : status ? status : sum_up(referee, outcome, error);
+    return referee->culprit ? forfeit(referee, outcome, error)
+           : status         ? status
+                            : sum_up(referee, outcome, error);
 }
 
 bot_status referee_play(const struct roster *roster, struct fixture fixture,
@@ -315,12 +319,10 @@ bot_status referee_play(const struct roster *roster, struct fixture fixture,
 {
     const struct experiment *experiment = roster->experiment;
     size_t team_size = (size_t)experiment->team_size;
-    struct referee referee = {
-        roster, fixture, pulse, {experiment->speed}, .count = 2 * team_size};
+    struct referee referee = {roster, fixture, pulse, {experiment->speed}, .count = 2 * team_size};
     for (size_t i = 0; i < referee.count; i++) {
         size_t entrant = fixture.sides[i / team_size];
-        referee.players[i] =
-            (struct player){i, &experiment->entrants[entrant], roster};
+        referee.players[i] = (struct player){i, &experiment->entrants[entrant], roster};
     }
     *outcome = NULL;
     bot_status status = conduct(&referee, keepsakes, outcome, error);

@@ -54,14 +54,16 @@ static bot_status take_entrant(struct roster *roster, size_t index, const struct
     for (enum owner owner = 0; owner < OWNERS && !status; owner++) {
         const char *path =
             owner == OF_BOT && *entrant->machine ? entrant->machine : loaded->machine_files[owner];
-        status = read_machine(home, path, bindings_for(loaded->def, owner), &machines[owner], error);
+        status =
+            read_machine(home, path, bindings_for(loaded->def, owner), &machines[owner], error);
     }
     status = status ? status : compiled_bot_take(compiled, home, loaded, machines, error);
     fsm_machine_release(machines[OF_BOT]);
     fsm_machine_release(machines[OF_UNITS]);
     snprintf(roster->fingerprints.bots[index], HASH_SIZE, "%016" PRIx64,
              compiled_bot_digest(compiled));
-    json_array_set_new(roster->fingerprints.parameters, index, list_parameters(loaded->def, entrant));
+    json_array_set_new(roster->fingerprints.parameters, index,
+                       list_parameters(loaded->def, entrant));
     return experiment_locate(roster->experiment, index, status, error);
 }
 
@@ -78,6 +80,10 @@ static bot_status take_bot(struct roster *roster, size_t first, const char *home
             status = take_entrant(roster, i, &loaded, home, error);
         }
     }
+    for (size_t i = 0; i < loaded.file_count + OWNERS; i++) {
+        const char *path = i < OWNERS ? loaded.machine_files[i] : loaded.files[i - OWNERS];
+        json_array_append_new(roster->bot_files, json_string_nocheck(path));
+    }
     loader_close(&loaded);
     return status;
 }
@@ -85,7 +91,8 @@ static bot_status take_bot(struct roster *roster, size_t first, const char *home
 static void apply_changes(struct contender *contender, const struct entrant *entrant)
 {
     for (size_t i = 0; i < entrant->setting_count; i++) {
-        contender->settings[i] = (bot_setting){entrant->settings[i].name, entrant->settings[i].value};
+        contender->settings[i] =
+            (bot_setting){entrant->settings[i].name, entrant->settings[i].value};
     }
     for (size_t i = 0; i < entrant->off_count; i++) {
         contender->off[i] = entrant->off[i];
@@ -95,7 +102,8 @@ static void apply_changes(struct contender *contender, const struct entrant *ent
     contender->options.switched_off = contender->off;
 }
 
-// The games' files. An arena's map is "N/NAME" for server N, and OpenArena's archives share a folder.
+// The games' files. An arena's map is "N/NAME" for server N, and OpenArena's archives share a
+// folder.
 
 static void name_file(const struct experiment *experiment, size_t server, const char *path,
                       char name[static PATH_MAX])
@@ -135,8 +143,8 @@ static bot_status take_files(struct roster *roster, bot_error *error)
     struct collector collector = {roster, .digest = DIGEST_START};
     bot_status status = BOT_OK;
     for (; collector.server < experiment->server_count && !status; collector.server++) {
-        status = bot_game_list_files(experiment->servers[collector.server], collect_file, &collector,
-                                     error);
+        status = bot_game_list_files(experiment->servers[collector.server], collect_file,
+                                     &collector, error);
     }
     if (roster->inputs.file_count) {
         snprintf(roster->fingerprints.maps, HASH_SIZE, "%016" PRIx64, collector.digest);
@@ -147,8 +155,9 @@ static bot_status take_files(struct roster *roster, bot_error *error)
 static bot_status lay_out_files(struct roster *roster, bot_error *error)
 {
     struct keeper *folder = &roster->folder;
-    bot_status status =
-        roster->inputs.file_count ? keeper_open(folder, &(struct keeper_plan){"maps"}, error) : BOT_OK;
+    bot_status status = roster->inputs.file_count
+                            ? keeper_open(folder, &(struct keeper_plan){"maps"}, error)
+                            : BOT_OK;
     for (size_t i = 0; i < roster->inputs.file_count && !status; i++) {
         const struct input_file *file = &roster->inputs.files[i];
         char path[2 * PATH_MAX];
@@ -207,6 +216,7 @@ bot_status roster_take(struct roster *roster, const struct experiment *experimen
                        bot_error *error)
 {
     begin(roster, experiment);
+    roster->bot_files = json_array();
     roster->fingerprints = (struct fingerprints){BOTWRIGHT_VERSION, .parameters = json_array()};
     for (size_t i = 0; i < experiment->entrant_count; i++) {
         if (json_array_append_new(roster->fingerprints.parameters, json_object()) != 0) {
@@ -227,7 +237,8 @@ bot_status roster_restore(struct roster *roster, const struct experiment *experi
 {
     begin(roster, experiment);
     bot_status status = store_read_fingerprints(store, &roster->fingerprints, error);
-    status = status ? status : store_check_identity(store, experiment, &roster->fingerprints, error);
+    status =
+        status ? status : store_check_identity(store, experiment, &roster->fingerprints, error);
     bot_text_copy(roster->fingerprints.version, sizeof roster->fingerprints.version,
                   BOTWRIGHT_VERSION);
     status = status ? status : store_read_inputs(store, &roster->inputs, error);
@@ -244,6 +255,7 @@ void roster_close(struct roster *roster)
 {
     keeper_close(&roster->folder);
     inputs_free(&roster->inputs);
+    json_decref(roster->bot_files);
     json_decref(roster->fingerprints.parameters);
     memset(roster, 0, sizeof *roster);
 }

@@ -1,5 +1,5 @@
-// All that an experiment is played with: its bots, compiled, and the user's own maps. They are taken
-// once, from their files or from the experiment's results, and no game reads anything else.
+// All that an experiment is played with: its bots, compiled, and the user's own maps. They are
+// taken once, from their files or from the experiment's results, and no game reads anything else.
 #ifndef LAB_MATCH_ROSTER_H
 #define LAB_MATCH_ROSTER_H
 
@@ -17,6 +17,7 @@ struct roster {
     struct inputs inputs;
     struct fingerprints fingerprints;
     struct contender contenders[MAX_ENTRANTS];
+    json_t *bot_files;    ///< The paths that its bots were taken from, if they were.
     struct keeper folder; ///< With the games' files, if there are any.
 };
 

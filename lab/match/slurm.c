@@ -229,8 +229,7 @@ static bot_status submit(const struct campaign *campaign, bot_error *error)
     char array[MAX_SHARDS * sizeof ",10000"];
     int count = 0;
     long long job = 0;
-    bot_status status = shard_folder_prepare(&campaign->folder, tournament->store,
-                                             roster, error);
+    bot_status status = shard_folder_prepare(&campaign->folder, tournament->store, roster, error);
     status = status ? status : list_shards(campaign, array, &count, error);
     status = status ? status : run_sbatch(campaign, array, &job, error);
     if (status == BOT_OK) {

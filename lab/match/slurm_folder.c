@@ -71,7 +71,9 @@ bot_status shard_folder_prepare(const struct shard_folder *folder, const struct 
     struct store plan;
     unlink(file.path);
     bot_status status = store_open_to_write(&plan, file.path, error);
-    status = status ? status : store_claim(&plan, roster->experiment, &roster->fingerprints, &roster->inputs, error);
+    status = status ? status
+                    : store_claim(&plan, roster->experiment, &roster->fingerprints, &roster->inputs,
+                                  error);
     status = status ? status : merge_game_list(&plan, store->path, error);
     store_close(&plan);
     file = shard_folder_script(folder);

@@ -80,9 +80,10 @@ static bot_status check_format(struct store *store, bot_error *error)
     }
     return version >= 1 && version <= RESULTS_VERSION
                ? BOT_OK
-               : bot_fail(error, BOT_ERROR_FORMAT,
-                          "%s holds results of version %lld, and this release reads up to version %d",
-                          store->path, (long long)version, RESULTS_VERSION);
+               : bot_fail(
+                     error, BOT_ERROR_FORMAT,
+                     "%s holds results of version %lld, and this release reads up to version %d",
+                     store->path, (long long)version, RESULTS_VERSION);
 }
 
 static bot_status connect_to(struct store *store, bot_error *error)

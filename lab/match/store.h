@@ -33,7 +33,7 @@ struct inputs {
     struct input_file {
         char *name; ///< "FOLDER/NAME"
         struct blob content;
-    } *files;
+    } * files;
     size_t file_count;
 };
 
@@ -90,10 +90,12 @@ void store_locate_files(const struct store *store, struct experiment *experiment
 /// names for its servers and entrants, so that only the hashes tell whether it is the same.
 void store_adopt_names(const struct store *store, struct experiment *experiment);
 
-/// Gives a new store its experiment, and its inputs unless they are NULL. Of any other it makes sure that it holds the same one, played
-/// by the same bots, and notes the number of games if that is now greater.
+/// Gives a new store its experiment, and its inputs unless they are NULL. Of any other it makes
+/// sure that it holds the same one, played by the same bots, and notes the number of games if that
+/// is now greater.
 bot_status store_claim(struct store *store, const struct experiment *experiment,
-                       const struct fingerprints *fingerprints, const struct inputs *inputs, bot_error *error);
+                       const struct fingerprints *fingerprints, const struct inputs *inputs,
+                       bot_error *error);
 
 /// Lowers the number of games of a store that has been claimed to the experiment's, or as far as
 /// the games that it holds allow.

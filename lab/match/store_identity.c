@@ -261,11 +261,11 @@ static bot_status compare_fingerprints(const struct store *store,
     }
     for (size_t i = 0; i < experiment->entrant_count; i++) {
         if (strcmp(kept->bots[i], given->bots[i]) != 0) {
-            return bot_fail(error, BOT_ERROR_REFUSED,
-                            "bot \"%s\" has changed since it played the games in %s (its hash was "
-                            "%s, and is %s); `match --db` alone carries on with it as it was, or " REMEDY,
-                            experiment->entrants[i].name, store->path, kept->bots[i],
-                            given->bots[i]);
+            return bot_fail(
+                error, BOT_ERROR_REFUSED,
+                "bot \"%s\" has changed since it played the games in %s (its hash was "
+                "%s, and is %s); `match --db` alone carries on with it as it was, or " REMEDY,
+                experiment->entrants[i].name, store->path, kept->bots[i], given->bots[i]);
         }
     }
     return strcmp(kept->maps, given->maps) == 0
@@ -310,11 +310,11 @@ bot_status store_claim(struct store *store, const struct experiment *experiment,
                                                    : update_experiment(store, experiment, error);
     }
     bot_status status = BOT_OK;
-    bool is_written = !store_run(store, "BEGIN IMMEDIATE", NULL) && !store_make_tables(store, NULL) &&
-                      write_bots(store, experiment, fingerprints) &&
-                      write_experiment(store, experiment, fingerprints) &&
-                      (!inputs || store_write_inputs(store, inputs)) &&
-                      !store_run(store, "COMMIT", NULL);
+    bool is_written =
+        !store_run(store, "BEGIN IMMEDIATE", NULL) && !store_make_tables(store, NULL) &&
+        write_bots(store, experiment, fingerprints) &&
+        write_experiment(store, experiment, fingerprints) &&
+        (!inputs || store_write_inputs(store, inputs)) && !store_run(store, "COMMIT", NULL);
     if (!is_written) {
         status = store_fail(store, error);
         store_run(store, "ROLLBACK", NULL);

@@ -65,7 +65,8 @@ static void hash_of(const void *bytes, size_t size, char hash[static HASH_SIZE])
     snprintf(hash, HASH_SIZE, "%016" PRIx64, digest_add(DIGEST_START, bytes, size));
 }
 
-static bool write_input(sqlite3_stmt *row, const char *prefix, const char *name, struct blob content)
+static bool write_input(sqlite3_stmt *row, const char *prefix, const char *name,
+                        struct blob content)
 {
     char hash[HASH_SIZE];
     hash_of(content.bytes, content.size, hash);
@@ -82,8 +83,8 @@ bool store_write_inputs(const struct store *store, const struct inputs *inputs)
     sqlite3_stmt *row = NULL;
     bool is_written = !sqlite3_prepare_v2(
         store->db,
-        "INSERT INTO inputs SELECT ?1, ?2, iif(?2 IN (SELECT hash FROM inputs), NULL, ?3)", -1, &row,
-        NULL);
+        "INSERT INTO inputs SELECT ?1, ?2, iif(?2 IN (SELECT hash FROM inputs), NULL, ?3)", -1,
+        &row, NULL);
     for (size_t i = 0; is_written && i < (size_t)MAX_ENTRANTS * BOT_PARTS; i++) {
         char name[BOT_NAME_SIZE];
         const struct blob *part = bot_part((struct inputs *)inputs, i, name);
@@ -146,7 +147,8 @@ bot_status store_read_inputs(const struct store *store, struct inputs *inputs, b
                        -1, &row, NULL);
     bot_status status = row ? BOT_OK : store_fail(store, error);
     for (int step; !status && (step = sqlite3_step(row)) != SQLITE_DONE;) {
-        status = step == SQLITE_ROW ? read_input(store, row, inputs, error) : store_fail(store, error);
+        status =
+            step == SQLITE_ROW ? read_input(store, row, inputs, error) : store_fail(store, error);
     }
     sqlite3_finalize(row);
     return status;

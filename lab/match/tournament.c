@@ -78,7 +78,8 @@ void describe_forfeit(const struct experiment *experiment, const struct outcome 
              outcome->signal, strsignal(outcome->signal));
     snprintf(line, FSM_MESSAGE_SIZE, "game %" PRId64 " (seed %" PRIu64 "): %s forfeits at %g s: %s",
              fixture->game, fixture->seed, experiment->entrants[culprit].name,
-             fsm_time_seconds(outcome->time), outcome->forfeit == FORFEIT_ERROR ? outcome->cause : cause);
+             fsm_time_seconds(outcome->time),
+             outcome->forfeit == FORFEIT_ERROR ? outcome->cause : cause);
 }
 
 static bool is_decided(const struct round *round)

@@ -139,13 +139,15 @@ static bool try_recorded_machines(struct extract *extract, const struct playhead
         if (!json_equal(spell->image, recorded_image(own->machines[spell->owner])) ||
             (is_reload && !own_machine)) {
             // With no home, C scripts are not compiled: a test could not embed them.
-            is_possible = !recorded_machine_load(spell->image, NULL, bindings_for(extract->options->bot->def, spell->owner), &spell->recorded, NULL);
+            is_possible = !recorded_machine_load(
+                spell->image, NULL, bindings_for(extract->options->bot->def, spell->owner),
+                &spell->recorded, NULL);
         }
         if (is_reload) {
             reloads[options.reload_count++] =
                 (struct reload){spell->from, spell->recorded ? spell->recorded : own_machine};
         } else if (spell->recorded) {
-            *machine_option(&options.client, spell->owner) =                spell->recorded;
+            *machine_option(&options.client, spell->owner) = spell->recorded;
         }
     }
     struct rerun rerun = {0};

@@ -10,7 +10,6 @@
 #include <string.h>
 
 static const char *const owner_names[OWNERS] = {"bot", "units"};
-static const char *const file_keys[OWNERS] = {"machine_file", "unit_machine_file"};
 
 static bot_status out_of_memory(bot_error *error)
 {
@@ -43,22 +42,28 @@ bot_status replay_setup_open(struct replay_setup *setup, const char *path, const
     return BOT_OK;
 }
 
+const char *replay_setup_machine_file(const struct replay_setup *setup, enum owner owner)
+{
+    return field_text(setup->header, owner == OF_BOT ? "machine_file" : "unit_machine_file");
+}
+
 json_t *recorded_image(const json_t *line)
 {
     json_t *whole = json_object_get(line, "whole_image");
     return whole ? whole : json_object_get(line, "image");
 }
 
-bot_status recorded_machine_load(const json_t *image, const char *home, const fsm_bindings *bindings,
-                                 fsm_machine **machine, bot_error *error)
+bot_status recorded_machine_load(const json_t *image, const char *home,
+                                 const fsm_bindings *bindings, fsm_machine **machine,
+                                 bot_error *error)
 {
     struct blob blob = {0};
     blob.bytes = base64_decode(text_of(image), &blob.size);
     *machine = NULL;
     bot_status status =
-        blob.bytes
-            ? loader_load_image(blob, loader_complete_for_image(home, blob, *bindings), machine, error)
-            : bot_fail(error, BOT_ERROR_FORMAT, "its image is damaged");
+        blob.bytes ? loader_load_image(blob, loader_complete_for_image(home, blob, *bindings),
+                                       machine, error)
+                   : bot_fail(error, BOT_ERROR_FORMAT, "its image is damaged");
     free(blob.bytes);
     return status;
 }
@@ -76,8 +81,8 @@ static void read_history(const char *path, json_t *const history[OWNERS])
         json_t *json = line.kind == BOT_LINE_MACHINE ? json_loads(line.text, 0, NULL) : NULL;
         for (enum owner owner = 0; owner < OWNERS; owner++) {
             if (field_is(json, "of", owner_names[owner])) {
-                json_array_append_new(history[owner],
-                                      json_pack("[I O?]", (json_int_t)next_tick, recorded_image(json)));
+                json_array_append_new(history[owner], json_pack("[I O?]", (json_int_t)next_tick,
+                                                                recorded_image(json)));
             }
         }
         json_decref(json);
@@ -119,7 +124,7 @@ static bot_status choose_for(struct replay_setup *setup, enum owner owner, const
     FOR_EACH_ITEM(entry, history) {
         is_edited &= !has_image(entry, image);
     }
-    bool was_own = !*field_text(setup->header, file_keys[owner]);
+    bool was_own = !*replay_setup_machine_file(setup, owner);
     if (count == 0 || (is_edited && is_given)) {
         setup->first[owner] = present ? fsm_machine_retain(present) : NULL;
         count = 0;
@@ -152,8 +157,8 @@ bot_status replay_setup_choose(struct replay_setup *setup, const char *home,
     bot_status status = BOT_OK;
     for (enum owner owner = 0; owner < OWNERS; owner++) {
         if (!status && (owner == OF_BOT || setup->bot->units)) {
-            status =
-                choose_for(setup, owner, history[owner], home, present[owner], is_given[owner], &fault);
+            status = choose_for(setup, owner, history[owner], home, present[owner], is_given[owner],
+                                &fault);
         }
         json_decref(history[owner]);
     }

@@ -35,13 +35,17 @@ bot_status replay_setup_choose(struct replay_setup *setup, const char *home,
                                fsm_machine *const present[OWNERS], const bool is_given[OWNERS],
                                bot_error *error);
 
+/// The file whose machine ran in place of the bot's own; "" if none did.
+const char *replay_setup_machine_file(const struct replay_setup *setup, enum owner owner);
+
 void replay_setup_close(struct replay_setup *setup);
 
 /// The image, in base64, that a machine's line was made from: with no transition switched off.
 json_t *recorded_image(const json_t *line);
 
 /// Binds such an image to a bot. The caller releases the machine.
-bot_status recorded_machine_load(const json_t *image, const char *home, const fsm_bindings *bindings,
-                                 fsm_machine **machine, bot_error *error);
+bot_status recorded_machine_load(const json_t *image, const char *home,
+                                 const fsm_bindings *bindings, fsm_machine **machine,
+                                 bot_error *error);
 
 #endif

@@ -80,6 +80,41 @@ FSM_TEST(from_any_state_leaves_no_more_than_it_must)
     EXPECT_STEP("shoot.interrupt shoot.cleanup dodge.init fight.run dodge.run");
 }
 
+static void declare_legs_and_gun(void)
+{
+    STATE("body", .kind = FSM_STATE_PARALLEL);
+    STATE("legs", .parent = "body");
+    STATE("tall", .parent = "legs");
+    STATE("low", .parent = "legs");
+    STATE("prone", .parent = "legs");
+    STATE("gun", .parent = "body");
+    STATE("down", .parent = "gun");
+    STATE("up", .parent = "gun");
+}
+
+FSM_TEST(from_any_state_each_region_takes_its_own_strongest)
+{
+    declare_legs_and_gun();
+    GO(FSM_ANY_STATE, "up", .when.test = &is_a);
+    GO(FSM_ANY_STATE, "low", .when.test = &is_a);
+    GO(FSM_ANY_STATE, "prone", .when.test = &is_a);
+    step();
+    a = true;
+    step();
+    EXPECT_STATES("body legs low gun up");
+}
+
+FSM_TEST(from_any_state_into_one_region_does_not_hold_another_back)
+{
+    declare_legs_and_gun();
+    GO(FSM_ANY_STATE, "low", .when.test = &is_a, .priority = -1);
+    GO("down", "up", .when.test = &is_a);
+    step();
+    a = true;
+    step();
+    EXPECT_STATES("body legs low gun up");
+}
+
 FSM_TEST(a_normal_transition_from_any_state_waits_for_the_active_one_to_finish)
 {
     ACTOR("work");

@@ -12,8 +12,8 @@ typedef struct bot_agent {
     fsm_exec *exec; ///< Runs its machine. A reload replaces it.
 } bot_agent;
 
-/// A number from `low` up to `high`. Use this and not rand(), so that a seeded run repeats. A condition
-/// may draw too: however often it is asked within a tick, it gets the same numbers.
+/// A number from `low` up to `high`. Use this and not rand(), so that a seeded run repeats. A
+/// condition may draw too: however often it is asked within a tick, it gets the same numbers.
 BOT_API float bot_random(bot_agent *me, float low, float high);
 
 typedef enum bot_log_level {

@@ -77,8 +77,8 @@ typedef struct fsm_trace {
     fsm_state_id target;
     /// With a transition too, if that is for a request, which may have ended since.
     fsm_request_report request;
-    uint32_t part;    ///< From 0: see fsm_machine_part().
-    fsm_time elapsed; ///< With a candidate, the length of the step.
+    uint32_t part;      ///< From 0: see fsm_machine_part().
+    fsm_time elapsed;   ///< With a candidate, the length of the step.
     uint32_t condition; ///< From 1. Each use of a condition in a machine has a number of its own.
 } fsm_trace;
 
@@ -86,7 +86,8 @@ typedef struct fsm_trace {
 typedef struct fsm_observer {
     void (*notice)(const fsm_trace *trace, void *user);
     void *user;
-    /// The fsm_trace_kind bits wanted. Zero: all but FSM_TRACE_CONDITION. Candidates cost a second look at every guard.
+    /// The fsm_trace_kind bits wanted. Zero: all but FSM_TRACE_CONDITION. Candidates cost a second
+    /// look at every guard.
     unsigned kinds;
     struct fsm_observer *next; ///< The executor's own.
 } fsm_observer;
