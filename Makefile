@@ -102,8 +102,8 @@ record-zeroad:
 conformance:
 	$(PROVIDE) build
 	+@$(AGAIN) all $(BUILD)/conformance/gem
-	@sh mk/conformance.sh $(BUILD)/botwright '$(CORPUS)/scxml-w3c'
-	@$(BUILD)/conformance/gem '$(CORPUS)/gem' $(BUILD)/conformance
+	@sh mk/with_corpus.sh scxml-w3c/index.tsv sh mk/conformance.sh $(BUILD)/botwright '$(CORPUS)/scxml-w3c'
+	@sh mk/with_corpus.sh gem/README.md $(BUILD)/conformance/gem '$(CORPUS)/gem' $(BUILD)/conformance
 
 # It looks inside the reader, whose names the library hides.
 $(BUILD)/conformance/gem: $(call objects,tests/conformance) $(FORMAT_OBJECTS) $(FSM_OBJECTS)

@@ -9,10 +9,6 @@ set -eu
 
 botwright=$1
 tests=$2
-if [ ! -f "$tests/index.tsv" ]; then
-    echo "conformance: skipped, because there is no $tests/index.tsv (set CORPUS)"
-    exit 0
-fi
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT

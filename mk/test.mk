@@ -11,7 +11,7 @@ THREADED_SUITES := tests/fsm/crowd tests/connectors/http tests/connectors/gamebo
     tests/connectors/zeroad tests/lab/inspector tests/lab/party tests/faults
 SUITES ?= $(filter-out tests/games/% $(SLURM_SUITE),$(ALL_SUITES))
 
-# Outside test data. The tests that read it say so and pass if it is not there.
+# Outside test data. mk/with_corpus.sh decides what becomes of a test that lacks it.
 CORPUS ?= ../shared/corpus
 export CORPUS
 

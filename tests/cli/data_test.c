@@ -1,4 +1,5 @@
 // check, build, dump and step; and a bot whose machine file is edited while it plays.
+#include "tests/support/corpus.h"
 #include "tests/support/process.h"
 #include "tests/support/scratch.h"
 
@@ -142,9 +143,9 @@ FSM_TEST(a_failed_build_leaves_the_earlier_output_untouched)
 {
     const char *output = scratch_write("out.fsmbin", "earlier");
     const char *source = scratch_write("b.fsm", broken);
-    ck_assert_int_eq(COMMAND("build", source, "-o", output).status, 1);
+    ck_assert_int_eq(COMMAND("build", source, "-o", output, "--force").status, 1);
     ck_assert_str_eq(scratch_read(output, NULL), "earlier");
-    const char *no_room = "trap '' XFSZ; ulimit -f 0; exec \"$0\" build \"$1\" -o \"$2\"";
+    const char *no_room = "trap '' XFSZ; ulimit -f 0; exec \"$0\" build \"$1\" -o \"$2\" --force";
     ck_assert_int_eq(process_run(ARGS("sh", "-c", no_room, BOTWRIGHT, SAMPLE, output), NULL).status,
                      1);
     ck_assert_str_eq(scratch_read(output, NULL), "earlier");
@@ -173,10 +174,8 @@ FSM_TEST(an_image_is_described_as_its_source_is_and_its_bytes_never_vary)
 
 FSM_TEST(the_outside_sample_builds_small)
 {
-    char source[1024];
-    snprintf(source, sizeof source, "%s/fsm/guard.fsm", getenv("CORPUS") ? getenv("CORPUS") : "");
-    if (access(source, R_OK) != 0) {
-        puts("skipped: the outside sample, since CORPUS has no fsm/guard.fsm");
+    const char *source = corpus_path("fsm/guard.fsm");
+    if (!source) {
         return;
     }
     size_t size;

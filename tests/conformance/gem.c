@@ -144,8 +144,7 @@ int main(int argc, char **argv)
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/README.md", corpus.folder);
     if (!figures_read(figures, path)) {
-        printf("conformance: Gem skipped, because there is no %s (set CORPUS)\n", path);
-        return EXIT_SUCCESS;
+        die("cannot read %s", path);
     }
     struct row sources = figures_table(figures, "## Sources");
     row_next(&sources);
@@ -161,5 +160,5 @@ int main(int argc, char **argv)
     subject_close(corpus.human);
     subject_close(corpus.animal);
     printf("Gem: %d figures reproduced, %d differ\n", figures->matched, figures->differed);
-    return figures->differed ? EXIT_FAILURE : EXIT_SUCCESS;
+    return figures->differed || !figures->matched ? EXIT_FAILURE : EXIT_SUCCESS;
 }

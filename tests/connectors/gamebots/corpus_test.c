@@ -1,7 +1,9 @@
 // Conversations with Pogamut's Java client, which lie outside the project, and their figures.
 #include "tests/connectors/gamebots/rig.h"
 #include "tests/connectors/gamebots/strict.h"
+#include "tests/support/corpus.h"
 #include "tests/support/scratch.h"
+#include "tests/support/text.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -56,15 +58,8 @@ static const struct figures conversations[] = {
 /// NULL, once it has said so, if the corpus is not there.
 static const char *load(const char *name, const char *side)
 {
-    char path[4096];
-    snprintf(path, sizeof path, "%s/gamebots/%s.%s.txt", getenv("CORPUS") ? getenv("CORPUS") : "",
-             name, side);
-    if (access(path, R_OK) != 0) {
-        printf("skipped: a test of the corpus, since CORPUS has no gamebots/%s.%s.txt\n", name,
-               side);
-        return NULL;
-    }
-    return scratch_read(path, NULL);
+    const char *path = corpus_path(text_format("gamebots/%s.%s.txt", name, side));
+    return path ? scratch_read(path, NULL) : NULL;
 }
 
 struct reading {

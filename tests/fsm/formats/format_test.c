@@ -1,5 +1,6 @@
 // What the keys of a sound file mean.
 #include "tests/fsm/formats/reading.h"
+#include "tests/support/corpus.h"
 #include "tests/support/locale.h"
 #include "tests/support/process.h"
 #include "tests/support/scratch.h"
@@ -32,12 +33,8 @@ static size_t image_size(const char *text)
 
 FSM_TEST(the_corpus_sample_loads_unchanged)
 {
-    char path[PATH_MAX];
-    const char *corpus = getenv("CORPUS");
-    snprintf(path, sizeof path, "%s/fsm/guard.fsm", corpus ? corpus : "");
-    if (!corpus || access(path, R_OK) != 0) {
-        puts("skipped the_corpus_sample_loads_unchanged: no fsm/guard.fsm in $CORPUS");
-        fflush(stdout);
+    const char *path = corpus_path("fsm/guard.fsm");
+    if (!path) {
         return;
     }
     fsm_machine *machine;
