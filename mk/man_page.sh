@@ -48,6 +48,11 @@ cat <<'PAGE'
 .TP
 .BR CC ", " CFLAGS
 The compiler and its options, for a bot that is given as C.
+.SH FILES
+A command replaces only a file that it could have written itself, and only with a whole new one.
+With
+.B \-\-force
+it replaces any file but its own inputs and its other outputs.
 .SH EXIT STATUS
 0 for success, 1 when the input or the run failed, and 2 for wrong usage.
 .SH SEE ALSO

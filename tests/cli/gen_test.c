@@ -234,12 +234,13 @@ FSM_TEST(a_machine_without_scripts_is_embedded_too)
 
 FSM_TEST(an_ecmascript_chart_is_refused_and_the_output_kept)
 {
-    const char *output = scratch_write("out.c", "old");
+    ck_assert_int_eq(gen("examples/01-guard/guard.fsm").status, 0);
+    const char *old = scratch_read(scratch_path("out.c"), NULL);
     struct process run =
         gen(scratch_write("a.scxml", "<scxml><script>x = 1</script><state/></scxml>"));
     ck_assert_int_eq(run.status, 1);
     ASSERT_CONTAINS(run.err, "only a chart with datamodel=\"c\" becomes C");
-    ck_assert_str_eq(scratch_read(output, NULL), "old");
+    ck_assert_str_eq(scratch_read(scratch_path("out.c"), NULL), old);
 }
 
 FSM_TEST(the_function_is_named_after_the_output_or_as_asked)

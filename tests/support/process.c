@@ -4,12 +4,44 @@
 
 #include <check.h>
 #include <signal.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
+
+static size_t count_args(const char *const *args)
+{
+    size_t count = 0;
+    while (args[count]) {
+        count++;
+    }
+    return count;
+}
+
+static bool has_option(const char *const *args, const char *option)
+{
+    size_t length = strcspn(option, "=");
+    while (*args && !(strcspn(*args, "=") == length && strncmp(*args, option, length) == 0)) {
+        args++;
+    }
+    return *args;
+}
+
+const char *const *args_with_defaults(const char *const *args, const char *const *defaults)
+{
+    size_t count = count_args(args);
+    const char **all = (void *)scratch_memory((count + count_args(defaults) + 1) * sizeof *all);
+    memcpy(all, args, count * sizeof *all);
+    for (; *defaults; defaults++) {
+        if (!has_option(args, *defaults)) {
+            all[count++] = *defaults;
+        }
+    }
+    return all;
+}
 
 static const char *stream_file(const char *stream, const char *text)
 {

@@ -9,6 +9,10 @@
 
 #define ARGS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
+/// `args`, and after them each of `defaults`, such as "--seed=5", for which they have no value of
+/// their own. The list lasts as long as the test.
+const char *const *args_with_defaults(const char *const *args, const char *const *defaults);
+
 struct process {
     pid_t pid;
     const char *out_path, *err_path;

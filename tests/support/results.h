@@ -5,9 +5,10 @@
 #include "tests/support/process.h"
 
 /// Twelve short games, unless further options say otherwise.
-#define DUEL_OF(bot, db, ...)                                                                 \
-    ARGS(BOTWRIGHT, "match", bot, "--opponents", "fight", "--seconds", "10", "--games", "12", \
-         "--db", db, __VA_ARGS__)
+#define DUEL_OF(bot, db, ...)                                                           \
+    args_with_defaults(                                                                 \
+        ARGS(BOTWRIGHT, "match", bot, "--opponents", "fight", "--db", db, __VA_ARGS__), \
+        ARGS("--seconds=10", "--games=12"))
 #define DUEL(db, ...) DUEL_OF("guard", db, __VA_ARGS__)
 
 /// Runs a program that must end with `status`.

@@ -64,11 +64,22 @@ static bool is_gone(void)
 FSM_TEST(a_server_leaves_only_its_log)
 {
     install("echo played >>baseoa/games.log; " STARTS HANGS);
-    options.game.log_path = scratch_write("kept.log", "an earlier game\n");
+    options.game.log_path = scratch_path("kept.log");
     ck_assert_msg(!start("room"), "%s", error.message);
     bot_game_close(game);
     ck_assert(is_gone());
     ck_assert_str_eq(left("kept.log"), "played\n");
+}
+
+FSM_TEST(a_game_that_never_begins_leaves_an_earlier_log_as_it_was)
+{
+    install("echo loaded >>baseoa/games.log; " STARTS HANGS);
+    mkdir(scratch_path("logs"), 0700);
+    options.game.log_path = scratch_write("logs/kept.log", "an earlier game\n");
+    ck_assert_msg(!start("room"), "%s", error.message);
+    bot_game_close(game);
+    ck_assert_str_eq(left("logs/kept.log"), "an earlier game\n");
+    ck_assert(remove(options.game.log_path) == 0 && remove(scratch_path("logs")) == 0);
 }
 
 /// The lines that the stand-in was sent in its first step.

@@ -96,7 +96,7 @@ FSM_TEST(a_run_that_never_starts_leaves_the_file_as_it_was)
     const char *fresh = scratch_path("fresh.rec");
     static const char *const mistakes[] = {"--set=no=1", "--server=arena:nowhere"};
     for (size_t i = 0; i < sizeof mistakes / sizeof *mistakes; i++) {
-        ck_assert_int_ne(FOLLOWER(mistakes[i], "--record", kept).status, 0);
+        ck_assert_int_eq(FOLLOWER(mistakes[i], "--record", kept, "--force").status, 1);
         ck_assert_int_ne(FOLLOWER(mistakes[i], "--record", fresh).status, 0);
     }
     size_t size;

@@ -1,4 +1,5 @@
 // Starting a private game, with a script in its place.
+#include "lab/base/file_kind.h"
 #include "tests/support/scratch.h"
 #include "tests/support/zeroad.h"
 
@@ -50,6 +51,15 @@ FSM_TEST(the_game_has_a_home_but_neither_roots_rights_nor_our_environment)
     const char *printed = scratch_read(log, NULL);
     ASSERT_CONTAINS(printed, geteuid() == 0 ? "ids 65534 65534, data ''" : ", data ''");
     ASSERT_CONTAINS(printed, "<Template>units/pers/infantry_archer_b</Template><Player>2</Player>");
+}
+
+FSM_TEST(a_log_is_known_for_ours_and_outlasts_a_game_that_fails_to_start)
+{
+    bot_join_options options = {.game.log_path = scratch_path("log")};
+    fail_with("#!/bin/sh\necho first\n", "zeroad:archers", options);
+    ck_assert_int_eq(file_kind_of(options.game.log_path), FILE_SERVER_LOG);
+    fail_with("#!/bin/sh\necho second\n", "zeroad:archers", options);
+    ASSERT_CONTAINS(scratch_read(options.game.log_path, NULL), "first");
 }
 
 FSM_TEST(a_game_that_waits_at_a_failed_assertion_is_not_waited_for)

@@ -92,8 +92,8 @@ FSM_TEST(files_that_are_no_shards_are_named_and_no_output_is_left)
     ASSERT_CONTAINS(MERGE(1, text, "-o", out).err, "notes.txt holds no results");
     ASSERT_CONTAINS(MERGE(1, good, scratch_path("gone.db"), "-o", out).err, "cannot read");
     ck_assert_int_ne(access(out, F_OK), 0);
-    ASSERT_CONTAINS(MERGE(1, good, "-o", text).err, "is there already");
-    ASSERT_CONTAINS(MERGE(2, good, "-o", scratch_path("./1.db")).err, "merged into itself");
+    ASSERT_CONTAINS(MERGE(2, good, "-o", text).err, "Botwright did not write");
+    ASSERT_CONTAINS(MERGE(2, good, "-o", scratch_path("./1.db")).err, "which it reads");
     ASSERT_CONTAINS(MERGE(2, good).err, "needs --db");
 }
 

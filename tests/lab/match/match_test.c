@@ -165,19 +165,3 @@ FSM_TEST(a_mistake_that_would_show_only_in_a_later_game_is_found_first)
     ASSERT_CONTAINS(MATCH("a.db", file).err, "a.experiment:2: unknown bot");
     ck_assert_int_ne(access(scratch_path("a.db"), F_OK), 0);
 }
-
-FSM_TEST(no_output_replaces_a_file_of_another_kind)
-{
-    MUST_MATCH("a.db", "guard", "--games=2", "--seconds=1");
-    const char *db = scratch_path("a.db"), *notes = scratch_write("notes", "mine");
-    ASSERT_CONTAINS(
-        process_run(ARGS(BOTWRIGHT, "rematch", db, "--game=1", "--record", notes), NULL).err,
-        "overwrite");
-    ASSERT_CONTAINS(process_run(ARGS(BOTWRIGHT, "report", db, "--html", notes), NULL).err,
-                    "overwrite");
-    ASSERT_CONTAINS(
-        process_run(ARGS(BOTWRIGHT, "run", "guard", "--seconds=1", "--record", db), NULL).err,
-        "overwrite");
-    ck_assert_str_eq(scratch_read(notes, NULL), "mine");
-    EXPECT_ANSWER("a.db", "SELECT count(*) FROM games", "2\n");
-}

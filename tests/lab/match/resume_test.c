@@ -7,7 +7,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#define DUEL "guard", "follower", "--games=60", "--seconds=40", "--seed=5"
+#define DUEL_OF_ANY_LENGTH "guard", "follower", "--seconds=40", "--seed=5"
+#define DUEL DUEL_OF_ANY_LENGTH, "--games=60"
 
 static long count_games(const char *db)
 {
@@ -67,7 +68,7 @@ FSM_TEST_WITHIN(jobs_shards_and_instalments_give_the_same_rows, 60)
     MUST_MATCH("two.db", DUEL, "--jobs=2");
     expect_same_rows("one.db", "two.db");
 
-    MUST_MATCH("parts.db", DUEL, "--games=10");
+    MUST_MATCH("parts.db", DUEL_OF_ANY_LENGTH, "--games=10");
     MUST_MATCH("parts.db", DUEL, "--shard=2/3");
     ck_assert_int_eq(count_games("parts.db"), 10 + 20 - 4);
     MUST_MATCH("parts.db", "--jobs=3");
@@ -115,11 +116,11 @@ FSM_TEST(a_changed_machine_or_map_is_refused)
 FSM_TEST(a_file_that_holds_something_else_is_left_alone)
 {
     const char *notes = scratch_write("notes.db", "my notes\n");
-    ASSERT_CONTAINS(MATCH("notes.db", "guard").err, "holds no results of a match");
+    ASSERT_CONTAINS(MATCH("notes.db", "guard").err, "Botwright did not write");
     ck_assert_str_eq(scratch_read(notes, NULL), "my notes\n");
 
     ask("other.db", "CREATE TABLE shopping (item)");
-    ASSERT_CONTAINS(MATCH("other.db", "guard").err, "not of a match's results");
+    ASSERT_CONTAINS(MATCH("other.db", "guard").err, "another program's database");
     EXPECT_ANSWER("other.db", ".tables", "shopping\n");
 
     MUST_MATCH("later.db", "guard", "--games=2", "--seconds=1");
