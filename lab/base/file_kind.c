@@ -18,29 +18,33 @@
 /// How the files begin, up to their first zero byte, as patterns of the shell.
 static const struct signature {
     enum file_kind kind;
-    const char *pattern;
     enum {
         PLAIN,
         GZIPPED,
         SEALED
     } form;
+    const char *pattern;
 } signatures[] = {
-    {FILE_IMAGE, "FSMB[\1-\10]"},
-    {FILE_RECORDING, "{\"type\":\"header\",\"format\":\"botwright-recording\",*", GZIPPED},
-    {FILE_MACHINE_IN_C, "// Written by `botwright gen`. *", SEALED},
-    {FILE_TEST, "// What *\n// To build and run this test*", SEALED},
-    {FILE_INSPECTOR_PAGE, "<!DOCTYPE html>\n*\n<title>Botwright inspector</title>\n<link *"},
-    {FILE_REPORT_PAGE, "<!DOCTYPE html>\n*\n<meta name=generator content='botwright report'>\n*"},
-    {FILE_SERVER_LOG, "  0:00 ------------------------------------------------------------\n*"},
-    {FILE_SERVER_LOG, KEEPER_LOG_HEADING "*"},
-    {FILE_SHARD_LOG, "\\[submitted] 0/* games\n*"},
-    {FILE_SHARD_SCRIPT, "#!/bin/sh\nown=$1/$SLURM_ARRAY_TASK_ID *\nshift 2\nexec * 2>&1\n"},
+    {FILE_IMAGE, PLAIN, "FSMB[\1-\10]"},
+    {FILE_RECORDING, GZIPPED, "{\"type\":\"header\",\"format\":\"botwright-recording\",*"},
+    {FILE_MACHINE_IN_C, SEALED, "// Written by `botwright gen`. *"},
+    {FILE_TEST, SEALED, "// What *\n// To build and run this test*"},
+    {FILE_INSPECTOR_PAGE, PLAIN, "<!DOCTYPE html>\n*\n<title>Botwright inspector</title>\n<link *"},
+    {FILE_REPORT_PAGE, PLAIN,
+     "<!DOCTYPE html>\n*\n<meta name=generator content='botwright report'>\n*"},
+    {FILE_SERVER_LOG, PLAIN,
+     "  0:00 ------------------------------------------------------------\n*"},
+    {FILE_SERVER_LOG, PLAIN, KEEPER_LOG_HEADING "*"},
+    {FILE_SHARD_LOG, PLAIN, "\\[submitted] 0/* games\n*"},
+    {FILE_SHARD_SCRIPT, PLAIN, "#!/bin/sh\nown=$1/$SLURM_ARRAY_TASK_ID *\nshift 2\nexec * 2>&1\n"},
 
     // As release 0.1 wrote them. The last is what 0 A.D. prints first.
-    {FILE_MACHINE_IN_C, "// Written by `botwright gen`, which will write over any change. *"},
-    {FILE_REPORT_PAGE, "<!DOCTYPE html>\n<html lang=en><head><meta charset=utf-8>\n<meta *>\n"
-                       "<style>\n:root{color-scheme:light dark;--paper:#fff;--ink:#1c2330;*"},
-    {FILE_SERVER_LOG, "TIMER| InitVfs: *"},
+    {FILE_MACHINE_IN_C, PLAIN,
+     "// Written by `botwright gen`, which will write over any change. *"},
+    {FILE_REPORT_PAGE, PLAIN,
+     "<!DOCTYPE html>\n<html lang=en><head><meta charset=utf-8>\n<meta *>\n"
+     "<style>\n:root{color-scheme:light dark;--paper:#fff;--ink:#1c2330;*"},
+    {FILE_SERVER_LOG, PLAIN, "TIMER| InitVfs: *"},
     {0},
 };
 
