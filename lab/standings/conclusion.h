@@ -1,4 +1,4 @@
-// The sentences that a report leads with.
+// The sentences that a report leads with. They only word what lab/stats/claims.h has decided.
 #ifndef LAB_STANDINGS_CONCLUSION_H
 #define LAB_STANDINGS_CONCLUSION_H
 

@@ -11,15 +11,18 @@
 #define INTERVAL "_interval"
 #define RESULT_KEYS "games", "wins", "draws", "losses", "win_rate", "win_rate_interval"
 #define TOTAL_KEYS "forfeits", "score", "kills", "deaths", "damage_taken", "pickups"
+#define LEAD_KEYS "score_lead", "score_lead_interval"
 #define KEYS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 static const char *const *const keys_of[] = {
-    [CSV_BOTS] = KEYS("name", RESULT_KEYS, "elo", "elo_interval", TOTAL_KEYS, "hash", "parameters"),
-    [CSV_HEAD_TO_HEAD] = KEYS("bot", "opponent", RESULT_KEYS, "stronger"),
+    [CSV_BOTS] = KEYS("name", RESULT_KEYS, "elo", "elo_interval", TOTAL_KEYS, "hash", "parameters",
+                      LEAD_KEYS, "may_be_best"),
+    [CSV_HEAD_TO_HEAD] = KEYS("bot", "opponent", RESULT_KEYS, "stronger", LEAD_KEYS, "scored_pairs",
+                              "higher_scoring"),
     [CSV_STATES] = KEYS("name", "of_units", "depth", "entries", "seconds", "share", "share_in_wins",
                         "share_in_losses", "kills", "deaths", "damage_taken", "kills_per_minute",
                         "deaths_per_minute", "damage_per_minute"),
-    [CSV_SERVERS] = KEYS("name", RESULT_KEYS, TOTAL_KEYS),
+    [CSV_SERVERS] = KEYS("name", RESULT_KEYS, TOTAL_KEYS, LEAD_KEYS),
     [CSV_GAMES] = KEYS("game", "pair", "seed", "server", "seconds", "side", "bot", "points",
                        "score", "kills", "deaths", "damage_taken", "pickups", "forfeit", "signal"),
 };

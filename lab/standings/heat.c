@@ -5,7 +5,7 @@
 /// With more bots than this the cells are too small for figures.
 #define MAX_LETTERED 24
 
-/// A new object in which [bot][opponent] is the bot's win rate, for both bots of each meeting.
+/// A new object in which [bot][opponent] has the bot's `win_rate`, and who is `stronger`.
 static json_t *index_rates(const json_t *ranking, const json_t *meetings)
 {
     json_t *index = json_object();
@@ -18,14 +18,16 @@ static json_t *index_rates(const json_t *ranking, const json_t *meetings)
         json_t *reverse = json_object();
         field_set_estimate(reverse, "win_rate",
                            (struct estimate){1 - rate.value, 1 - rate.high, 1 - rate.low});
+        json_object_set(reverse, "stronger", json_object_get(meeting, "stronger"));
         json_object_set(json_object_get(index, bot), opponent, meeting);
         json_object_set_new(json_object_get(index, opponent), bot, reverse);
     }
     return index;
 }
 
-static void plot_cell(struct estimate rate, const char *opponent, bool is_lettered, FILE *out)
+static void plot_cell(const json_t *meeting, const char *opponent, bool is_lettered, FILE *out)
 {
+    struct estimate rate = field_estimate(meeting, "win_rate");
     if (!isfinite(rate.value)) {
         fputs("<td></td>", out);
         return;
@@ -35,7 +37,7 @@ static void plot_cell(struct estimate rate, const char *opponent, bool is_letter
             100 * rate.low, 100 * rate.high);
     markup_between("", opponent, "'>", out);
     if (is_lettered) {
-        fprintf(out, rate.low > 0.5 || rate.high < 0.5 ? "<b>%.0f*</b>" : "%.0f", 100 * rate.value);
+        fprintf(out, *field_text(meeting, "stronger") ? "<b>%.0f*</b>" : "%.0f", 100 * rate.value);
     }
     fputs("</td>", out);
 }
@@ -61,7 +63,7 @@ void plot_heat(const json_t *ranking, const json_t *meetings, FILE *out)
         FOR_EACH_ITEM(opponent, ranking) {
             const char *other = field_text(opponent, "name");
             const json_t *meeting = json_object_get(json_object_get(index, name), other);
-            plot_cell(field_estimate(meeting, "win_rate"), other, is_lettered, out);
+            plot_cell(meeting, other, is_lettered, out);
         }
     }
     fputs("</tr></table></div>\n", out);

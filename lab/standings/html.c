@@ -32,7 +32,8 @@ static const char style[] =
     ".above{color:rgb(var(--above))}.below{color:rgb(var(--below))}"
     ".level{color:rgb(var(--level))}circle,rect,.band{fill:currentColor}.band{opacity:.2}\n"
     ".span{stroke:currentColor;stroke-width:5;stroke-linecap:round;opacity:.45}"
-    "polyline{fill:none;stroke:currentColor;stroke-width:2}\n"
+    "polyline{fill:none;stroke:currentColor;stroke-width:2}"
+    ".outdone{fill:var(--paper);stroke:currentColor;stroke-width:1.5}\n"
     ".curves{display:grid;grid-template-columns:repeat(auto-fill,minmax(min(26rem,100%),1fr));"
     "gap:0 2rem}figure{margin:0}\n"
     ".heat{width:auto}.heat td,.heat th{text-align:center;border:1px solid var(--rule);"
@@ -74,12 +75,13 @@ static void print_ranking(const json_t *standings, const json_t *ranking, FILE *
     markup_between("<h2>Ratings and win rates</h2>\n<p class=note>Elo is counted from ",
                    *against ? against : "the mean",
                    ", and a draw is half a win. Bars are 95% intervals, coloured if wholly "
-                   "<b class=above>above</b> or <b class=below>below</b> the strong line.</p>\n",
+                   "<b class=above>above</b> or <b class=below>below</b> the strong line. ",
                    out);
+    markup_between("", interval_note, "</p>\n", out);
     plot_ranking(ranking, out);
     begin_section("Head to head",
-                  "The row's win rate against the column, in percent; a star if the interval "
-                  "leaves out 50. Point at a cell for its interval.",
+                  "The row's win rate against the column, in percent; a star if a lead is shown, "
+                  "allowing for all the pairings. Point at a cell for its interval.",
                   out);
     plot_heat(ranking, json_object_get(standings, "head_to_head"), out);
 }
@@ -128,18 +130,25 @@ static void add_to_curve(json_t *curves, json_t *bot)
 static void print_sweeps(const json_t *bots, FILE *out)
 {
     json_t *curves = json_object(), *curve;
+    struct percent_range range = {100, 0};
     FOR_EACH_ITEM(bot, bots) {
-        if (curve_parameter(bot) && isfinite(field_estimate(bot, "win_rate").value)) {
+        struct estimate rate = field_estimate(bot, "win_rate");
+        if (curve_parameter(bot) && isfinite(rate.value)) {
             add_to_curve(curves, bot);
+            range.low = fmin(range.low, 100 * rate.low);
+            range.high = fmax(range.high, 100 * rate.high);
         }
     }
     if (json_object_size(curves) > 0) {
-        begin_section("Sweeps", "Win rate by the parameter's value, in its 95% interval.", out);
+        begin_section("Sweeps",
+                      "Win rate by the parameter's value, in its 95% interval. A hollow point is "
+                      "shown to be below the best of its sweep.",
+                      out);
         fputs("<div class=curves>", out);
         const char *name;
         json_object_foreach(curves, name, curve) {
             markup_between("<figure><figcaption>", name, "</figcaption>", out);
-            plot_curve(curve, curve_parameter(json_array_get(curve, 0)), out);
+            plot_curve(curve, curve_parameter(json_array_get(curve, 0)), range, out);
             fputs("</figure>\n", out);
         }
         fputs("</div>\n", out);
@@ -149,8 +158,17 @@ static void print_sweeps(const json_t *bots, FILE *out)
 
 static void print_results(const json_t *standings, const json_t *ranking, FILE *out)
 {
-    begin_section("Results", "Rates count whole pairs of games; totals count every game.", out);
+    begin_section("Results",
+                  "Rates count whole pairs of games; totals count every game. The lead in score is "
+                  "for one game, from the pairs without a forfeit.",
+                  out);
     markup_table(ranking, bot_columns, out);
+    const json_t *meetings = json_object_get(standings, "head_to_head");
+    if (json_array_size(meetings) <= MAX_MEETINGS_SHOWN) {
+        fputs("<details><summary>By pairing</summary>", out);
+        markup_table(meetings, meeting_columns, out);
+        fputs("</details>\n", out);
+    }
     FOR_EACH_ITEM(server, servers_to_show(standings)) {
         markup_between("<h3>On ", field_text(server, "server"), "</h3>\n", out);
         markup_table(json_object_get(server, "bots"), server_columns, out);

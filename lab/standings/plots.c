@@ -170,22 +170,18 @@ static void plot_band(const struct curve *curve, FILE *out)
     fputs("'/>", out);
 }
 
-void plot_curve(const json_t *bots, const char *parameter, FILE *out)
+void plot_curve(const json_t *bots, const char *parameter, struct percent_range range, FILE *out)
 {
     struct curve curve = {.bots = bots, .parameter = parameter};
-    double low = 100, high = 0;
-    FOR_EACH_ITEM(bot, bots) {
-        low = fmin(low, percent_won(bot).low);
-        high = fmax(high, percent_won(bot).high);
-    }
-    curve.up = axis_around(low, high);
+    curve.up = axis_around(range.low, range.high);
     curve.across = axis_around(value_at(&curve, 0), value_at(&curve, json_array_size(bots) - 1));
     fprintf(out, "<svg class=above viewBox='0 0 %d %d'>", RIGHT + 20, BOTTOM + 44);
     plot_frame(&curve, out);
     plot_band(&curve, out);
     FOR_EACH_ITEM(bot, bots) {
         struct estimate rate = percent_won(bot);
-        fprintf(out, "<circle cx='%.1f' cy='%.1f' r='3.5'><title>",
+        fprintf(out, "<circle%s cx='%.1f' cy='%.1f' r='3.5'><title>",
+                json_is_false(json_object_get(bot, "may_be_best")) ? " class=outdone" : "",
                 x_of(&curve, value_at(&curve, bot_at)), y_of(&curve, rate.value));
         markup_text(field_text(bot, "name"), out);
         fprintf(out, ": %.1f%% (%.1f to %.1f)</title></circle>", rate.value, rate.low, rate.high);

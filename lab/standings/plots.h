@@ -8,8 +8,13 @@
 /// A row for each bot, with its rating and its win rate within their intervals.
 void plot_ranking(const json_t *ranking, FILE *out);
 
-/// Win rate against the value of `parameter`, for bots in the order of that value.
-void plot_curve(const json_t *bots, const char *parameter, FILE *out);
+struct percent_range {
+    double low, high;
+};
+
+/// Win rate against the value of `parameter`, for bots in the order of that value. Curves that are
+/// given the same `range` of win rates get the same axis.
+void plot_curve(const json_t *bots, const char *parameter, struct percent_range range, FILE *out);
 
 /// A state's share of the time: in all games, in those won, and in those lost.
 void plot_shares(const json_t *state, FILE *out);

@@ -6,7 +6,7 @@
 #include "lab/standings/rows.h"
 #include "lab/standings/states.h"
 #include "lab/standings/table.h"
-#include "lab/stats/ratings.h"
+#include "lab/stats/claims.h"
 #include "lab/stats/win_rate.h"
 
 #include <stdlib.h>
@@ -28,16 +28,22 @@ static const char by_bot[] =
     " sum(damage_taken) AS damage_taken, sum(pickups) AS pickups "
     "FROM games JOIN sides USING (game) WHERE " IS_PLAYED_THERE " GROUP BY bot";
 
+/// NULL unless both games of the pair were played out.
+#define PAIR_LEAD "(own.score - other.score + twin.score - other_twin.score)"
+
 /// `twin` is the same bot in the second game of the pair, so a pair counts once, and only if whole.
 static const char by_meeting[] =
     "SELECT own.bot, other.bot AS opponent, count(*) AS games, sum(own.points = 1) AS wins,"
     " sum(own.points = 0.5) AS draws, sum(own.points = 0) AS losses,"
     " sum(own.points + twin.points IS 0) AS '0', sum(own.points + twin.points IS 0.5) AS '1',"
     " sum(own.points + twin.points IS 1) AS '2', sum(own.points + twin.points IS 1.5) AS '3',"
-    " sum(own.points + twin.points IS 2) AS '4' "
+    " sum(own.points + twin.points IS 2) AS '4', count(" PAIR_LEAD ") AS scored_pairs,"
+    " total(" PAIR_LEAD ") AS lead, total(" PAIR_LEAD " * " PAIR_LEAD ") AS squares,"
+    " total(abs(own.score) + abs(other.score) + abs(twin.score) + abs(other_twin.score)) AS scored "
     "FROM games JOIN sides own ON own.game = games.game"
     " JOIN sides other ON other.game = games.game AND own.bot < other.bot"
-    " LEFT JOIN sides twin ON own.game % 2 AND twin.game = own.game + 1 AND twin.bot = own.bot "
+    " LEFT JOIN sides twin ON own.game % 2 AND twin.game = own.game + 1 AND twin.bot = own.bot"
+    " LEFT JOIN sides other_twin ON other_twin.game = twin.game AND other_twin.bot = other.bot "
     "WHERE " IS_PLAYED_THERE " GROUP BY 1, 2 ORDER BY 1, 2";
 
 struct reading {
@@ -46,7 +52,10 @@ struct reading {
     struct fingerprints fingerprints;
     enum game_id game;                               ///< The one whose standings are being read.
     struct pairs table[MAX_ENTRANTS * MAX_ENTRANTS]; ///< As rate_entrants() takes it.
-    json_t *bots, *meetings;                         ///< Of the games last added up.
+    struct scores scores[MAX_ENTRANTS * MAX_ENTRANTS];
+    struct pairing_claim claims[MAX_ENTRANTS * MAX_ENTRANTS];
+    struct sequence sequence;
+    json_t *bots, *meetings; ///< Of the games last added up.
 };
 
 static bot_status check_games(const struct reading *reading, bot_error *error)
@@ -65,41 +74,46 @@ static bot_status check_games(const struct reading *reading, bot_error *error)
     return status;
 }
 
-static json_int_t take_integer(json_t *row, const char *key)
+static double take_number(json_t *row, const char *key)
 {
-    json_int_t number = json_integer_value(json_object_get(row, key));
+    double number = field_number(row, key);
     json_object_del(row, key);
     return number;
 }
 
 static bool add_totals(json_t *row, void *bots)
 {
-    return json_object_update(json_array_get(bots, (size_t)take_integer(row, "bot") - 1), row) == 0;
+    return json_object_update(json_array_get(bots, (size_t)take_number(row, "bot") - 1), row) == 0;
 }
 
 static bool add_meeting(json_t *row, void *user)
 {
     struct reading *reading = user;
-    size_t own = (size_t)take_integer(row, "bot") - 1;
-    size_t other = (size_t)take_integer(row, "opponent") - 1;
+    size_t own = (size_t)take_number(row, "bot") - 1;
+    size_t other = (size_t)take_number(row, "opponent") - 1;
     struct pairs pairs;
     json_t *counts = json_array();
     for (int i = 0; i < PAIR_SCORES; i++) {
-        pairs.counts[i] = take_integer(row, (char[]){(char)('0' + i), '\0'});
+        pairs.counts[i] = (int64_t)take_number(row, (char[]){(char)('0' + i), '\0'});
         json_array_append_new(counts, json_integer(pairs.counts[i]));
     }
     size_t count = reading->experiment.entrant_count;
     reading->table[own * count + other] = pairs;
     reading->table[other * count + own] = pairs_reversed(&pairs);
+    struct scores scores = {.count = field_number(row, "scored_pairs")};
+    scores.lead = take_number(row, "lead");
+    scores.squares = take_number(row, "squares");
+    scores.scored = take_number(row, "scored");
+    reading->scores[own * count + other] = scores;
+    reading->scores[other * count + own] = scores_reversed(scores);
 
     const char *name = reading->experiment.entrants[own].name;
     const char *other_name = reading->experiment.entrants[other].name;
-    struct estimate rate = win_rate(&pairs, 1);
-    const char *stronger = rate.low > 0.5 ? name : rate.high < 0.5 ? other_name : NULL;
-    json_t *meeting = json_pack("{ss ss ss? so}", "bot", name, "opponent", other_name, "stronger",
-                                stronger, "pair_scores", counts);
+    json_t *meeting =
+        json_pack("{ss ss so}", "bot", name, "opponent", other_name, "pair_scores", counts);
     json_object_update(meeting, row);
-    field_set_estimate(meeting, "win_rate", rate);
+    field_set_estimate(meeting, "win_rate", win_rate(&pairs, 1));
+    field_set_estimate(meeting, "score_lead", score_lead(&scores, 1, USUAL_ERROR));
     return json_array_append_new(reading->meetings, meeting) == 0;
 }
 
@@ -115,6 +129,7 @@ static bot_status add_up(struct reading *reading, const char *place, bot_error *
 {
     size_t count = reading->experiment.entrant_count;
     memset(reading->table, 0, count * count * sizeof *reading->table);
+    memset(reading->scores, 0, count * count * sizeof *reading->scores);
     json_decref(reading->bots);
     json_decref(reading->meetings);
     reading->bots = json_array();
@@ -131,6 +146,8 @@ static bot_status add_up(struct reading *reading, const char *place, bot_error *
                : rows_visit(store, (struct query){by_meeting, place}, add_meeting, reading, error);
     FOR_EACH_ITEM(bot, reading->bots) {
         field_set_estimate(bot, "win_rate", win_rate(&reading->table[bot_at * count], count));
+        field_set_estimate(bot, "score_lead",
+                           score_lead(&reading->scores[bot_at * count], count, USUAL_ERROR));
     }
     return status;
 }
@@ -191,10 +208,9 @@ static bot_status read_servers(struct reading *reading, json_t *servers, bot_err
     return status;
 }
 
-static bool add_ratings(const struct reading *reading)
+static bool add_ratings(const struct reading *reading, size_t anchor)
 {
     const struct experiment *experiment = &reading->experiment;
-    size_t anchor = *experiment->against ? experiment_anchor(experiment, reading->game) : NO_ANCHOR;
     struct estimate ratings[MAX_ENTRANTS];
     if (!rate_entrants(reading->table, experiment->entrant_count, anchor, ratings)) {
         return false;
@@ -203,6 +219,106 @@ static bool add_ratings(const struct reading *reading)
         field_set_estimate(bot, "elo", ratings[bot_at]);
     }
     return true;
+}
+
+static size_t find_entrant(const struct experiment *experiment, const char *name)
+{
+    size_t index = 0;
+    while (index + 1 < experiment->entrant_count &&
+           strcmp(experiment->entrants[index].name, name) != 0) {
+        index++;
+    }
+    return index;
+}
+
+static json_t *name_leader(const json_t *meeting, enum leader leader)
+{
+    return leader == LEADER_UNKNOWN
+               ? json_null()
+               : json_string(field_text(meeting, leader == LEADER_FIRST ? "bot" : "opponent"));
+}
+
+static void add_leaders(struct reading *reading, const struct evidence *evidence)
+{
+    claim_pairings(evidence, reading->claims);
+    FOR_EACH_ITEM(meeting, reading->meetings) {
+        size_t own = find_entrant(&reading->experiment, field_text(meeting, "bot"));
+        size_t other = find_entrant(&reading->experiment, field_text(meeting, "opponent"));
+        const struct pairing_claim *claim = &reading->claims[own * evidence->count + other];
+        json_t *claimed = json_object();
+        field_set_estimate(claimed, "win_rate", claim->win_rate);
+        field_set_estimate(claimed, "score_lead", claim->score_lead);
+        json_object_set_new(meeting, "claimed", claimed);
+        json_object_set_new(meeting, "stronger", name_leader(meeting, claim->by_wins));
+        json_object_set_new(meeting, "higher_scoring", name_leader(meeting, claim->by_score));
+    }
+}
+
+/// The best is sought within each sweep. Without one, it is sought among all but the anchor.
+static bool contends(const struct reading *reading, size_t anchor, size_t entrant)
+{
+    const struct experiment *experiment = &reading->experiment;
+    bool has_sweep = false;
+    size_t players = 0;
+    for (size_t i = 0; i < experiment->entrant_count; i++) {
+        has_sweep |= *experiment->entrants[i].family != '\0';
+        players += entrant_plays(&experiment->entrants[i], reading->game);
+    }
+    return players > 2 && entrant_plays(&experiment->entrants[entrant], reading->game) &&
+           (has_sweep ? *experiment->entrants[entrant].family != '\0' : entrant != anchor);
+}
+
+/// A group is known by its first member. Nobody is a group alone.
+static void find_groups(const struct reading *reading, size_t anchor, size_t *groups)
+{
+    const struct entrant *entrants = reading->experiment.entrants;
+    for (size_t i = 0; i < reading->experiment.entrant_count; i++) {
+        groups[i] = NO_GROUP;
+        for (size_t first = 0; first < i && groups[i] == NO_GROUP; first++) {
+            if (strcmp(entrants[first].family, entrants[i].family) == 0 &&
+                contends(reading, anchor, i) && contends(reading, anchor, first)) {
+                groups[i] = groups[first] = first;
+            }
+        }
+    }
+}
+
+static bool add_contenders(const struct reading *reading, const struct evidence *evidence)
+{
+    bool is_outdone[MAX_ENTRANTS];
+    if (!claim_best(evidence, is_outdone)) {
+        return false;
+    }
+    FOR_EACH_ITEM(bot, reading->bots) {
+        json_object_set_new(
+            bot, "may_be_best",
+            evidence->groups[bot_at] == NO_GROUP ? json_null() : json_boolean(!is_outdone[bot_at]));
+    }
+    return true;
+}
+
+/// Adds the ratings, and what may be claimed. False when out of memory.
+static bool judge(struct reading *reading, double *error_rate)
+{
+    const struct experiment *experiment = &reading->experiment;
+    if (experiment->has_sprt) {
+        sequence_follow(&reading->sequence, &experiment->sprt, reading->store);
+    }
+    size_t anchor = experiment_anchor(experiment, reading->game), groups[MAX_ENTRANTS];
+    struct evidence evidence = {
+        .count = experiment->entrant_count,
+        .pairs = reading->table,
+        .scores = reading->scores,
+        .anchor = anchor < experiment->entrant_count ? anchor : NO_ANCHOR,
+        .groups = groups,
+        .is_mixed = experiment_is_mixed(experiment),
+        .sprt = experiment->has_sprt ? &experiment->sprt : NULL,
+        .verdict = reading->sequence.state.verdict,
+    };
+    *error_rate = claims_error(&evidence);
+    find_groups(reading, evidence.anchor, groups);
+    add_leaders(reading, &evidence);
+    return add_ratings(reading, evidence.anchor) && add_contenders(reading, &evidence);
 }
 
 static void add_identities(const struct reading *reading)
@@ -231,13 +347,15 @@ static json_t *sequential_test(const struct reading *reading)
         return json_null();
     }
     const struct sprt *sprt = &reading->experiment.sprt;
-    struct sequence sequence = {0};
-    sequence_follow(&sequence, sprt, reading->store);
-    return json_pack("{ss sI sf sf sf sf sf sf sf}", "verdict", verdicts[sequence.state.verdict],
-                     "pairs", (json_int_t)sequence.length, "log_likelihood_ratio",
-                     sequence.state.ratio, "lower", sequence.state.lower, "upper",
-                     sequence.state.upper, "elo0", sprt->elo0, "elo1", sprt->elo1, "alpha",
-                     sprt->alpha, "beta", sprt->beta);
+    struct sprt_state state = reading->sequence.state;
+    struct test_claim claim = claim_test(sprt, state.verdict);
+    // json_real() gives NULL for an infinite bound.
+    return json_pack("{ss sI sf sf sf sf sf sf sf so? so? sf}", "verdict", verdicts[state.verdict],
+                     "pairs", (json_int_t)reading->sequence.length, "log_likelihood_ratio",
+                     state.ratio, "lower", state.lower, "upper", state.upper, "elo0", sprt->elo0,
+                     "elo1", sprt->elo1, "alpha", sprt->alpha, "beta", sprt->beta, "lead_above",
+                     json_real(claim.above), "lead_below", json_real(claim.below), "error_rate",
+                     claim.error);
 }
 
 static bot_status read_forfeits(const struct reading *reading, json_t *forfeits, bot_error *error)
@@ -271,21 +389,23 @@ static json_t *narrow_experiment(const struct reading *reading)
 }
 
 /// With its lists of servers and forfeits still empty. NULL when out of memory.
-static json_t *begin_document(const struct reading *reading)
+static json_t *begin_document(struct reading *reading)
 {
     const struct experiment *experiment = &reading->experiment;
     add_identities(reading);
-    if (!add_ratings(reading)) {
+    double error_rate;
+    if (!judge(reading, &error_rate)) {
         return NULL;
     }
     drop_absent(reading, reading->bots);
     json_int_t planned = schedule_pairings_on(experiment, reading->game) * experiment->games;
-    return json_pack("{s[] sI sI sI sO sO s[] sI s[] so so ss}", "conclusion", "games",
-                     sum_of(reading->meetings, "games"), "games_planned", planned, "pairs",
-                     count_pairs(reading), "bots", reading->bots, "head_to_head", reading->meetings,
-                     "servers", "forfeit_count", sum_of(reading->bots, "forfeits"), "forfeits",
-                     "sprt", sequential_test(reading), "experiment", narrow_experiment(reading),
-                     "version", reading->fingerprints.version);
+    return json_pack("{s[] sf sI sI sI sO sO s[] sI s[] so so ss}", "conclusion", "error_rate",
+                     error_rate, "games", sum_of(reading->meetings, "games"), "games_planned",
+                     planned, "pairs", count_pairs(reading), "bots", reading->bots, "head_to_head",
+                     reading->meetings, "servers", "forfeit_count",
+                     sum_of(reading->bots, "forfeits"), "forfeits", "sprt",
+                     sequential_test(reading), "experiment", narrow_experiment(reading), "version",
+                     reading->fingerprints.version);
 }
 
 static bot_status read_game(struct reading *reading, enum game_id game, json_t **standings,

@@ -8,7 +8,9 @@
     {"95% interval", "win_rate", CELL_PERCENT_INTERVAL}, \
     {"Won", "wins", CELL_COUNT}, \
     {"Drawn", "draws", CELL_COUNT}, \
-    {"Lost", "losses", CELL_COUNT}
+    {"Lost", "losses", CELL_COUNT}, \
+    {"Score lead", "score_lead", CELL_LEAD}, \
+    {"95% interval", "score_lead", CELL_LEAD_INTERVAL}
 
 const struct column bot_columns[] = {
     {"Bot", "name", CELL_NAME},
@@ -33,6 +35,7 @@ const struct column meeting_columns[] = {
     {"Against", "opponent", CELL_NAME},
     RESULT_COLUMNS,
     {"Shown stronger", "stronger", CELL_NAME},
+    {"Shown to outscore", "higher_scoring", CELL_NAME},
     {0},
 };
 
@@ -60,6 +63,9 @@ const struct column forfeit_columns[] = {
     {0},
 };
 // clang-format on
+
+const char interval_note[] = "Each 95% interval stands alone, for a number of games fixed "
+                             "beforehand. None allows for picking out the best.";
 
 static struct phrase interval_key(const char *key)
 {
@@ -129,13 +135,21 @@ struct phrase cell_text(const json_t *row, const struct column *column)
     case CELL_ELO_INTERVAL:
         phrase_add(&words, "%+.0f to %+.0f", whole(estimate.low), whole(estimate.high));
         break;
+    case CELL_LEAD:
+        phrase_add(&words, "%+.2f", number);
+        break;
+    case CELL_LEAD_INTERVAL:
+        phrase_add(&words, "%+.2f to %+.2f", estimate.low, estimate.high);
+        break;
     }
     return words;
 }
 
+/// Rounded, so that equal results keep the order in which they were entered.
 static double rank_of(const json_t *bot)
 {
-    return json_is_number(json_object_get(bot, "elo")) ? field_number(bot, "elo") : -INFINITY;
+    const json_t *elo = json_object_get(bot, "elo");
+    return json_is_number(elo) ? round(1000 * json_number_value(elo)) : -INFINITY;
 }
 
 json_t *rank_bots(const json_t *bots)

@@ -7,6 +7,9 @@
 
 #define MAX_COLUMNS 16
 
+/// With more, their table would push the rest far out of sight.
+#define MAX_MEETINGS_SHOWN 128
+
 /// A list of them ends with one of all zeros.
 struct column {
     const char *heading, *key;
@@ -19,6 +22,8 @@ struct column {
         CELL_PERCENT_INTERVAL,
         CELL_ELO,
         CELL_ELO_INTERVAL,
+        CELL_LEAD,
+        CELL_LEAD_INTERVAL,
     } kind;
 };
 
@@ -42,6 +47,9 @@ json_t *rank_bots(const json_t *bots);
 
 /// The standings' servers, or NULL if one has all their games.
 const json_t *servers_to_show(const json_t *standings);
+
+/// Says what the tables' intervals are, and what they are not.
+extern const char interval_note[];
 
 /// "120 of 200 games; dm, 120 s, seed 0, on arena:yard"
 struct phrase describe_games(const json_t *standings);

@@ -2,8 +2,7 @@
 #include "lab/standings/standings.h"
 #include "lab/standings/table.h"
 
-/// Beyond these the details would scroll the standings far out of sight.
-#define MAX_MEETINGS_SHOWN 128
+/// Beyond so many, their states would scroll the standings far out of sight.
 #define MAX_MACHINES_SHOWN 12
 
 /// In characters, not bytes.
@@ -77,6 +76,7 @@ static void print_tables(const json_t *standings, FILE *out)
 {
     json_t *ranking = rank_bots(json_object_get(standings, "bots"));
     print_table("Standings", "", ranking, bot_columns, out);
+    show_line(out, "%s", interval_note);
     print_meetings(json_object_get(standings, "head_to_head"), out);
     FOR_EACH_ITEM(server, servers_to_show(standings)) {
         print_table("On ", field_text(server, "server"), json_object_get(server, "bots"),

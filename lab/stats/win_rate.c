@@ -1,9 +1,11 @@
 // Wilson's score interval, carried over from two outcomes to the five of a pair.
 //
-// A rate is admitted if the one observed lies within Z_95 standard errors of it. The error is that
+// A rate is admitted if the one observed lies within z standard errors of it. The error is that
 // of the likeliest distribution with the rate on trial, not that of the sample, so it does not
 // vanish when every pair ended alike.
 #include "lab/stats/win_rate.h"
+
+#include "lab/stats/quantile.h"
 
 #define BISECTIONS 32
 
@@ -29,21 +31,24 @@ static double share_within(const struct pairs *opponents, size_t count, const st
     return fmin(1, (squares / variance + PRIOR_PAIRS) / (freedom + PRIOR_PAIRS));
 }
 
-/// The last rate admitted on the way from the observed one to `end`.
-static double find_bound(const struct pairs *pairs, double share, double end)
+/// The last rate admitted on the way from the observed one to `end`. Of the gap between the two,
+/// `slack` is forgiven, and the square of the rest may be `limit` times a pair's variance.
+static double find_bound(const struct pairs *pairs, double limit, double slack, double end)
 {
     double observed = pairs_mean(pairs), admitted = observed, refused = end;
-    double limit = Z_95 * Z_95 * share / pairs_count(pairs);
     for (int round = 0; round < BISECTIONS && observed != end; round++) {
         double rate = (admitted + refused) / 2;
-        // The likeliest distribution has the variance gap / tilt, so this is gap^2 / variance.
-        double distance = (observed - rate) * pairs_tilt(pairs, rate);
+        double gap = observed - rate, rest = fabs(gap) - slack;
+        // The likeliest distribution has the variance gap / tilt.
+        double distance = rest > 0 ? rest * rest * pairs_tilt(pairs, rate) / gap : 0;
         *(distance <= limit ? &admitted : &refused) = rate;
     }
     return refused;
 }
 
-struct estimate win_rate(const struct pairs *opponents, size_t count)
+/// `slack` is in pairs.
+static struct estimate estimate_rate(const struct pairs *opponents, size_t count, double z,
+                                     double slack)
 {
     struct pairs all = {0};
     for (size_t i = 0; i < count; i++) {
@@ -54,7 +59,18 @@ struct estimate win_rate(const struct pairs *opponents, size_t count)
     if (pairs_count(&all) == 0) {
         return NO_ESTIMATE;
     }
-    double share = share_within(opponents, count, &all);
-    return (struct estimate){pairs_mean(&all), find_bound(&all, share, 0),
-                             find_bound(&all, share, 1)};
+    double limit = z * z * share_within(opponents, count, &all) / pairs_count(&all);
+    slack /= pairs_count(&all);
+    return (struct estimate){pairs_mean(&all), find_bound(&all, limit, slack, 0),
+                             find_bound(&all, limit, slack, 1)};
+}
+
+struct estimate win_rate(const struct pairs *opponents, size_t count)
+{
+    return estimate_rate(opponents, count, Z_95, 0);
+}
+
+struct estimate win_rate_strictly(const struct pairs *opponents, size_t count, double error)
+{
+    return estimate_rate(opponents, count, normal_quantile(error), 0.5);
 }

@@ -11,4 +11,8 @@
 /// NO_ESTIMATE if all are.
 struct estimate win_rate(const struct pairs *opponents, size_t count);
 
+/// The interval of win_rate() misses 5% of the time on average, and more at some rates. This one is
+/// corrected for continuity, so that `error` is a limit.
+struct estimate win_rate_strictly(const struct pairs *opponents, size_t count, double error);
+
 #endif

@@ -30,8 +30,7 @@ FSM_TEST_WITHIN(merged_shards_give_each_game_the_standings_that_it_has_alone, 12
     json_t *mixed = json_loads(resumed, 0, NULL);
     json_t *alone = json_loads(run_to_status(0, MATCH("alone.db", "--quiet")).out, 0, NULL);
     const json_t *arena = json_array_get(json_object_get(mixed, "by_game"), 0);
-    for (const char *const *key = ARGS("conclusion", "games_planned", "bots", "head_to_head"); *key;
-         key++) {
+    for (const char *const *key = ARGS("games_planned", "bots", "head_to_head"); *key; key++) {
         ck_assert_msg(json_equal(json_object_get(arena, *key), json_object_get(alone, *key)), "%s",
                       *key);
     }

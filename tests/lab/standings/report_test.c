@@ -18,7 +18,19 @@ static struct store store;
 static const char *path;
 static const char *second_server = "arena:maze";
 
-/// Opens a store for games on two servers, 40 by default. It stays open, as during a match.
+/// For play(): the two entrants' scores, game by game. Without them nobody scores.
+static const int (*scores)[2];
+
+/// It stays open, as during a match.
+static void open_store(struct fingerprints *fingerprints)
+{
+    path = scratch_path("results.db");
+    OK(experiment_complete(&experiment, &error));
+    OK(store_open_to_write(&store, path, &error));
+    OK(store_claim(&store, &experiment, fingerprints, &error));
+}
+
+/// Opens a store for games on two servers, 40 by default.
 static void begin_duel(const char *name, const char *other)
 {
     static struct fingerprints fingerprints = {.version = "1"};
@@ -30,10 +42,7 @@ static void begin_duel(const char *name, const char *other)
         OK(experiment_add_server(&experiment, i ? second_server : "arena:yard", &error));
     }
     experiment.games = experiment.games ? experiment.games : 40;
-    path = scratch_path("duel.db");
-    OK(experiment_complete(&experiment, &error));
-    OK(store_open_to_write(&store, path, &error));
-    OK(store_claim(&store, &experiment, &fingerprints, &error));
+    open_store(&fingerprints);
 }
 
 /// A letter a game, for the first entrant: Won, Drawn, Lost or Crashed. Of each minute it hunts for
@@ -53,6 +62,8 @@ static void play(const char *results)
                                  : is_won ? BOT_RESULT_LOST
                                           : BOT_RESULT_WON;
         own->standing.kills = is_won ? 2 : 0;
+        own->standing.score = scores ? scores[i][0] : 0;
+        other->standing.score = scores ? scores[i][1] : 0;
         own->state_count = results[i] == 'C' ? 0 : 2;
         outcome->forfeit = results[i] == 'C' ? FORFEIT_CRASH : FORFEIT_NONE;
         fsm_time hunting = FSM_SECONDS(is_won ? 45 : 15);
@@ -125,7 +136,7 @@ FSM_TEST(two_games_are_never_pooled)
     const char *text = REPORT(path).out;
     ASSERT_CONTAINS(text, "On the arena: a beats b: it takes 100.0%");
     ASSERT_CONTAINS(text, "On OpenArena: b beats a: it takes 100.0%");
-    ASSERT_CONTAINS(text, "The lead does not carry over");
+    ASSERT_CONTAINS(text, "The lead in win rate does not carry over");
     ASSERT_CONTAINS(text, "== On OpenArena: 20 of 20 games");
     const char *bots = REPORT(path, "--csv").out;
     ASSERT_CONTAINS(bots, "scheme,name,games,");
@@ -139,7 +150,9 @@ FSM_TEST(two_games_are_never_pooled)
 FSM_TEST(a_lead_that_both_games_show_carries_over)
 {
     play_on_both_games('L', 'L');
-    ASSERT_CONTAINS(REPORT(path).out, "The lead carries over");
+    const char *text = REPORT(path).out;
+    ASSERT_CONTAINS(text, "at most 2.5%.\nThe lead in win rate carries over: both games show it. "
+                          "The error rate is at most 5%.\nNeither game shows a lead in score");
 }
 
 FSM_TEST(a_lead_on_one_game_is_not_called_a_difference_and_forfeits_stay_with_their_game)
@@ -187,8 +200,9 @@ FSM_TEST(a_duel_leads_with_its_winner)
     begin_duel("a", "b");
     play("LLLLLLLLLLLLLLLLLLLL");
     ASSERT_CONTAINS(REPORT(path).out,
-                    "b beats a: it takes 100.0% of the points (95% interval 72.2% "
-                    "to 100.0%), a lead of about 645 Elo.\n20 of 40 games");
+                    "b beats a: it takes 100.0% of the points (60.3% "
+                    "to 100.0%), a lead of about 645 Elo, and its lead in score is +0.00 a game "
+                    "(-1.41 to +1.41). The error rate is at most 5%.\n20 of 40 games");
 }
 
 FSM_TEST(a_lead_that_may_be_chance_is_called_so)
@@ -204,8 +218,116 @@ FSM_TEST(the_sequential_test_gives_its_verdict)
     experiment.sprt = (struct sprt){0, 400, 0.05, 0.05};
     begin_duel("a", "b");
     play("WWWWWWWWWWWW"); // Each pair adds log(20 / 11) = 0.598, and the bound is 3.296.
-    ASSERT_CONTAINS(REPORT(path).out,
-                    "After 6 pairs the sequential test decided that a leads by 400");
+    const json_t *report = read_report(), *meeting = item(report, "head_to_head", 0);
+    ck_assert_str_eq(text_of(item(report, "conclusion", 0)),
+                     "After 6 pairs the sequential test shows that the lead of a over b is more "
+                     "than 0 Elo. The error rate is at most 5%.");
+    ASSERT_CONTAINS(text_of(item(report, "conclusion", 1)), "do not allow for stopping early");
+    ck_assert(field_is(meeting, "stronger", "a"));
+}
+
+FSM_TEST(its_other_verdict_rules_out_the_higher_value_and_names_no_winner)
+{
+    experiment.has_sprt = true;
+    experiment.sprt = (struct sprt){0, 400, 0.05, 0.1};
+    begin_duel("a", "b");
+    play("LLLLLLLLLLLLLLLLLLLL");
+    const json_t *report = read_report();
+    ASSERT_CONTAINS(
+        text_of(item(report, "conclusion", 0)),
+        "the lead of a over b, if any, is less than 400 Elo. The error rate is at most 10%.");
+    ck_assert(json_is_null(json_object_get(item(report, "head_to_head", 0), "stronger")));
+}
+
+FSM_TEST(an_unfinished_test_claims_nothing_whatever_the_intervals_say)
+{
+    experiment.has_sprt = true;
+    experiment.sprt = SPRT_DEFAULT;
+    begin_duel("a", "b");
+    play("WWWWWWWWWWWWWWWWWWWW");
+    const char *text = REPORT(path).out;
+    ASSERT_CONTAINS(text,
+                    "has not decided whether a leads b by more than 0 Elo or by less than 30");
+    ck_assert(!strstr(text, "beats"));
+}
+
+FSM_TEST(six_games_won_by_61_to_2_show_a_lead_in_score)
+{
+    scores = (const int[][2]){{0, 12}, {1, 9}, {0, 7}, {0, 10}, {1, 14}, {0, 9}};
+    begin_duel("a", "b");
+    play("LLLLLL");
+    const json_t *report = read_report(), *meeting = item(report, "head_to_head", 0);
+    ck_assert_str_eq(
+        text_of(item(report, "conclusion", 0)),
+        "b outscores a by +9.83 a game (+0.16 to +19.51), but is not shown to win more often: it "
+        "takes 100.0% of the points in too few games to judge by. The error rate is at most 5%.");
+    ck_assert(field_is(meeting, "higher_scoring", "b") && !*field_text(meeting, "stronger"));
+    ck_assert_double_eq_tol(field_number(meeting, "score_lead"), -59.0 / 6, 1e-12);
+    ck_assert_double_eq_tol(field_number(item(report, "bots", 1), "score_lead"), 59.0 / 6, 1e-12);
+    const char *table = REPORT(path, "--table=head-to-head").out;
+    ASSERT_CONTAINS(
+        table,
+        "stronger,score_lead,score_lead_low,score_lead_high,scored_pairs,higher_scoring\r\n");
+    ASSERT_CONTAINS(table, ",3,\"b\"\r\n");
+}
+
+FSM_TEST(the_lead_in_score_leaves_out_pairs_with_a_forfeit_and_says_so)
+{
+    scores = (const int[][2]){{9, 0}, {9, 0}, {50, 0}, {0, 0}, {9, 0}, {9, 0}, {9, 0}, {9, 0}};
+    begin_duel("a", "b");
+    play("WWWCWWWW");
+    const char *text = REPORT(path).out;
+    ASSERT_CONTAINS(text, "a outscores b by +9.00 a game");
+    ASSERT_CONTAINS(text, "in the 3 pairs without a forfeit");
+}
+
+/// Two sweeps against "anchor". `results` has a letter for each entrant, for all of its games.
+static void play_sweeps(const char *results)
+{
+    static struct entrant entrant = {.bot = "guard", .name = "anchor"};
+    static const struct sweep sweep = {"courage", {1, 2, 3}, 3};
+    static struct fingerprints fingerprints = {.version = "1"};
+    char games[6 * 40 + 1] = "";
+    fingerprints.parameters = json_pack("[{}{}{}{}{}{}{}]");
+    for (int i = 0; i < 3; i++) {
+        bot_text_copy(entrant.name, sizeof entrant.name, i == 2 ? "anchor" : i ? "shy" : "bold");
+        OK(experiment_add(&experiment, &entrant, &sweep, i < 2, &error));
+    }
+    bot_text_copy(experiment.against, sizeof experiment.against, "anchor");
+    experiment.games = 40;
+    open_store(&fingerprints);
+    for (size_t i = 0; i + 1 < sizeof games; i++) {
+        games[i] = results[i / 2 % 6];
+    }
+    play(games);
+}
+
+FSM_TEST(each_sweep_leads_with_the_values_that_cannot_be_told_from_its_best)
+{
+    play_sweeps("WLWLLD");
+    ASSERT_CONTAINS(
+        REPORT(path).out,
+        "Of the 3 settings of bold, these 2 cannot be told from the best: courage=1; courage=3. "
+        "The rest "
+        "are shown to have a lower win rate than the best. The error rate is at most 5%.\n"
+        "Of the 3 settings of shy, courage=3 is shown to have the best win rate. The error rate is "
+        "at most 5%.\n"
+        "Of the 6 that met anchor, the games show 2 to beat it and 3 to lose to it;");
+    const json_t *report = read_report();
+    ck_assert(json_is_false(json_object_get(item(report, "bots", 1), "may_be_best")));
+    ck_assert(json_is_null(json_object_get(item(report, "bots", 6), "may_be_best")));
+}
+
+FSM_TEST(curves_share_their_axis)
+{
+    play_sweeps("WWWLLL");
+    ASSERT_CONTAINS(REPORT(path).out, "Of the 3 settings of shy, none can be told from the best");
+    ck_assert_int_eq(REPORT(path, "--html", scratch_path("page.html")).status, 0);
+    const char *page = scratch_read(scratch_path("page.html"), NULL);
+    const char *second = strstr(page, "<figcaption>shy");
+    ck_assert(second && strstr(page, "<figcaption>bold") < second);
+    ASSERT_CONTAINS(second, ">100%</text>");
+    ck_assert(strstr(strstr(page, "<figcaption>bold"), ">0%</text>") < second);
 }
 
 FSM_TEST(without_games_there_are_no_rates)

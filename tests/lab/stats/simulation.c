@@ -35,6 +35,49 @@ struct pairs play_pairs(uint64_t *seed, double rate, const struct conditions *co
     return pairs;
 }
 
+const char *const scoring_names[SCORINGS] = {"steady",  "chance", "lumps",
+                                             "streaks", "routs",  "seeded"};
+
+static double poisson(uint64_t *seed, double mean)
+{
+    int count = 0;
+    double product = uniform(seed), least = exp(-mean);
+    for (; product > least; count++) {
+        product *= uniform(seed);
+    }
+    return count;
+}
+
+static double draw_score(uint64_t *seed, enum scoring scoring, double mean)
+{
+    return scoring == SCORING_CHANCE    ? poisson(seed, mean)
+           : scoring == SCORING_LUMPS   ? 5 * poisson(seed, mean / 5)
+           : scoring == SCORING_STREAKS ? floor(log(1 - uniform(seed)) / log(mean / (1 + mean)))
+                                        : mean;
+}
+
+struct scores score_pairs(uint64_t *seed, enum scoring scoring, double own, double other, int count)
+{
+    struct scores scores = {.count = count};
+    for (int pair = 0; pair < count; pair++) {
+        double lead = 0, luck = uniform(seed);
+        for (int game = 0; game < 2; game++) {
+            double first = draw_score(seed, scoring, own),
+                   second = draw_score(seed, scoring, other);
+            if (scoring >= SCORING_ROUTS) {
+                luck = scoring == SCORING_SEEDED ? luck : uniform(seed);
+                first = luck * (own + other) < own ? own + other : 0;
+                second = own + other - first;
+            }
+            lead += first - second;
+            scores.scored += first + second;
+        }
+        scores.lead += lead;
+        scores.squares += lead * lead;
+    }
+    return scores;
+}
+
 double rate_of_lead(double elo)
 {
     return 1 / (1 + pow(10, -elo / 400));
@@ -43,6 +86,11 @@ double rate_of_lead(double elo)
 bool covers(struct estimate estimate, double truth)
 {
     return estimate.low <= truth && truth <= estimate.high;
+}
+
+bool keeps(double stated, double measured, int trials)
+{
+    return measured <= stated + 3 * sqrt(stated * (1 - stated) / trials);
 }
 
 int trial_count(int usual)

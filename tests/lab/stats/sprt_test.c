@@ -1,4 +1,4 @@
-#include "lab/stats/sprt.h"
+#include "lab/stats/claims.h"
 #include "tests/lab/stats/simulation.h"
 
 FSM_TEST(pairs_that_are_won_or_lost_whole_give_walds_ratio)
@@ -19,28 +19,22 @@ FSM_TEST(a_bot_against_itself_is_found_to_have_no_lead)
     ck_assert(sprt_judge(&SPRT_DEFAULT, &(struct pairs){.counts[2] = 37}).verdict == SPRT_ELO0);
 }
 
-/// How often it gives the `wrong` verdict when the other hypothesis is true.
-static double error_rate(uint64_t *seed, const struct sprt *sprt, enum sprt_verdict wrong,
+/// How often the claim is false when the true lead is `elo`.
+static double error_rate(uint64_t *seed, const struct sprt *sprt, double elo,
                          const struct conditions *conditions, int trials)
 {
-    double rate = rate_of_lead(wrong == SPRT_ELO1 ? sprt->elo0 : sprt->elo1);
     int errors = 0;
     for (int trial = 0; trial < trials; trial++) {
         struct pairs pairs = {0};
         enum sprt_verdict verdict = SPRT_UNDECIDED;
         while (verdict == SPRT_UNDECIDED) {
-            pairs.counts[play_pair(seed, rate, conditions)]++;
+            pairs.counts[play_pair(seed, rate_of_lead(elo), conditions)]++;
             verdict = sprt_judge(sprt, &pairs).verdict;
         }
-        errors += verdict == wrong;
+        struct test_claim claim = claim_test(sprt, verdict);
+        errors += !(claim.above < elo && elo < claim.below);
     }
     return (double)errors / trials;
-}
-
-/// Allows three standard errors of the simulation itself.
-static bool keeps(double stated, double measured, int trials)
-{
-    return measured <= stated + 3 * sqrt(stated * (1 - stated) / trials);
 }
 
 static void check_error_rates(struct sprt sprt, int trials)
@@ -48,8 +42,8 @@ static void check_error_rates(struct sprt sprt, int trials)
     uint64_t seed = 4;
     double mean_alpha = 0, mean_beta = 0;
     for (int i = 0; i < CONDITION_COUNT; i++) {
-        double alpha = error_rate(&seed, &sprt, SPRT_ELO1, &all_conditions[i], trials);
-        double beta = error_rate(&seed, &sprt, SPRT_ELO0, &all_conditions[i], trials);
+        double alpha = error_rate(&seed, &sprt, sprt.elo0, &all_conditions[i], trials);
+        double beta = error_rate(&seed, &sprt, sprt.elo1, &all_conditions[i], trials);
         note("sprt %g,%g at %g,%g, %s: %.4f, %.4f\n", sprt.elo0, sprt.elo1, sprt.alpha, sprt.beta,
              all_conditions[i].name, alpha, beta);
         ck_assert_msg(keeps(sprt.alpha, alpha, trials) && keeps(sprt.beta, beta, trials),
@@ -67,4 +61,10 @@ FSM_TEST_WITHIN(it_keeps_its_error_rates, 600)
     check_error_rates((struct sprt){0, 100, 0.05, 0.05}, trial_count(400));
     check_error_rates((struct sprt){-50, 50, 0.01, 0.1}, trial_count(400));
     check_error_rates((struct sprt){100, 300, 0.1, 0.01}, trial_count(400));
+}
+
+FSM_TEST_WITHIN(neither_verdict_is_false_when_the_lead_lies_between_the_two_values, 600)
+{
+    uint64_t seed = 6;
+    ck_assert(error_rate(&seed, &SPRT_DEFAULT, 15, &all_conditions[0], trial_count(20)) == 0);
 }
