@@ -7,8 +7,8 @@
 /// The skewness that is allowed for, on either side. An exponential distribution has 2.
 #define SKEW 3
 
-/// Two swings of five points, squared, which might have come in the next pairs.
-#define UNSEEN_SQUARES 50
+/// Where fewer points were scored, the next pair might still have brought a swing of six.
+#define FEWEST_POINTS (6 * 6)
 
 struct scores scores_reversed(struct scores scores)
 {
@@ -17,12 +17,12 @@ struct scores scores_reversed(struct scores scores)
 }
 
 /// Of one pair's lead. Pairs may agree by luck, so it is at least what it would be if each point
-/// fell to a side by chance. The unseen swings leave doubt where few points were scored.
+/// fell to a side by chance.
 static double variance_of(const struct scores *scores)
 {
     double seen =
         (scores->squares - scores->lead * scores->lead / scores->count) / (scores->count - 1);
-    return fmax(seen, (scores->scored + UNSEEN_SQUARES) / scores->count);
+    return fmax(seen, fmax(scores->scored, FEWEST_POINTS) / scores->count);
 }
 
 /// In standard errors. The term for skew is the first of Cornish and Fisher's expansion of t.

@@ -202,7 +202,7 @@ FSM_TEST(a_duel_leads_with_its_winner)
     ASSERT_CONTAINS(REPORT(path).out,
                     "b beats a: it takes 100.0% of the points (60.3% "
                     "to 100.0%), a lead of about 645 Elo, and its lead in score is +0.00 a game "
-                    "(-1.41 to +1.41). The error rate is at most 5%.\n20 of 40 games");
+                    "(-1.20 to +1.20). The error rate is at most 5%.\n20 of 40 games");
 }
 
 FSM_TEST(a_lead_that_may_be_chance_is_called_so)
@@ -259,7 +259,7 @@ FSM_TEST(six_games_won_by_61_to_2_show_a_lead_in_score)
     const json_t *report = read_report(), *meeting = item(report, "head_to_head", 0);
     ck_assert_str_eq(
         text_of(item(report, "conclusion", 0)),
-        "b outscores a by +9.83 a game (+0.16 to +19.51), but is not shown to win more often: it "
+        "b outscores a by +9.83 a game (+0.32 to +19.35), but is not shown to win more often: it "
         "takes 100.0% of the points in too few games to judge by. The error rate is at most 5%.");
     ck_assert(field_is(meeting, "higher_scoring", "b") && !*field_text(meeting, "stronger"));
     ck_assert_double_eq_tol(field_number(meeting, "score_lead"), -59.0 / 6, 1e-12);

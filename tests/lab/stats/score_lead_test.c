@@ -23,6 +23,12 @@ FSM_TEST(equal_differences_leave_doubt)
     ck_assert(scoreless.low < -0.01 && scoreless.high > 0.01);
 }
 
+FSM_TEST(six_games_won_by_29_to_0_show_a_lead)
+{
+    struct scores scores = {3, 29, 8 * 8 + 10 * 10 + 11 * 11, 29};
+    ck_assert(score_lead(&scores, 1, USUAL_ERROR).low > 0);
+}
+
 FSM_TEST_WITHIN(the_interval_holds_for_few_pairs_and_skewed_scores, 600)
 {
     static const int pair_counts[] = {3, 4, 6, 10, 50, 200};
