@@ -43,9 +43,9 @@ FSM_TEST(a_recording_saved_by_an_editor_reads_like_a_clean_one)
 
 FSM_TEST(a_newer_recording_is_read_and_said_to_be_newer)
 {
-    struct transcript read = read_text(HEADER(2) "\n" TICK "\n" END "\n");
+    struct transcript read = read_text(HEADER(3) "\n" TICK "\n" END "\n");
     ck_assert(read.ticks == 1 && read.flaw.status == BOT_ERROR_UNSUPPORTED);
-    ASSERT_CONTAINS(read.flaw.message, "of version 2, and this release knows version 1");
+    ASSERT_CONTAINS(read.flaw.message, "of version 3, and this release knows version 2");
 }
 
 FSM_TEST(reading_stops_at_a_line_that_cannot_be)

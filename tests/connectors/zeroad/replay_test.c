@@ -48,8 +48,8 @@ FSM_TEST(a_recorded_squad_decides_the_same_in_a_replay)
     ck_assert(!loader_open(BUILD_DIR, "squad", &squad, NULL));
     const char *path = scratch_path("fight.rec");
     bot_client_options options = {
-        .machine = read_machine(squad.machine_file, &squad.def->bindings),
-        .unit_machine = read_machine(squad.unit_machine_file, &squad.def->units->bindings),
+        .machine = read_machine(squad.machine_files[OF_BOT], &squad.def->bindings),
+        .unit_machine = read_machine(squad.machine_files[OF_UNITS], &squad.def->units->bindings),
     };
     bot_client *client;
     ck_assert(!bot_recorder_open(&(bot_recorder_options){path}, &options.recorder, NULL));

@@ -27,7 +27,7 @@ static void open_store(struct fingerprints *fingerprints)
     path = scratch_path("results.db");
     OK(experiment_complete(&experiment, &error));
     OK(store_open_to_write(&store, path, &error));
-    OK(store_claim(&store, &experiment, fingerprints, &error));
+    OK(store_claim(&store, &experiment, fingerprints, &(struct inputs){0}, &error));
 }
 
 /// Opens a store for games on two servers, 40 by default.

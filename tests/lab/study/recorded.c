@@ -42,7 +42,7 @@ const char *record_reloaded_guard(void)
     const char *files[] = {
         scratch_write("first.fsm", "return {initialState = 'Stroll', states = {"
                                    "{name = 'Stroll', behaviour = 'look around'}}}"),
-        guard.machine_file,
+        guard.machine_files[OF_BOT],
     };
     fsm_machine *machines[2];
     for (int i = 0; i < 2; i++) {
