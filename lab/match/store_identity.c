@@ -161,7 +161,7 @@ static bool write_experiment(const struct store *store, const struct experiment 
     json_t *json = experiment_to_json(experiment);
     json_object_set_new(json, "folder", json_string(folder));
     if (!sqlite3_prepare_v2(store->db, "INSERT INTO experiment VALUES (?,?,?)", -1, &row, NULL)) {
-        sqlite3_bind_text(row, 1, json_dumps(json, 0), -1, free);
+        sqlite3_bind_text(row, 1, json_dumps(json, JSON_COMPACT), -1, free); // as json_set() writes
         sqlite3_bind_text(row, 2, fingerprints->version, -1, SQLITE_STATIC);
         sqlite3_bind_text(row, 3, fingerprints->maps, -1, SQLITE_STATIC);
         sqlite3_step(row);

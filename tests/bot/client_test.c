@@ -135,6 +135,18 @@ FSM_TEST(a_failing_server_leaves_every_state_cleaned_up)
     ck_assert(diary->cleanups == 1 && bot_client_is_done(client));
 }
 
+FSM_TEST(a_step_that_fails_ends_the_game_with_its_cause)
+{
+    start((bot_client_options){0});
+    tick();
+    tick();
+    game.next.time -= FSM_MS(150);
+    ck_assert_int_eq(bot_client_play(client, &scripted, FSM_SECONDS(1), &error), BOT_ERROR_MACHINE);
+    ck_assert_str_eq(
+        error.message,
+        "the machine failed at 0.15 s, in \"live\": the game's time has run backwards");
+}
+
 FSM_TEST(play_ends_at_the_given_time_or_with_the_game)
 {
     start((bot_client_options){0});

@@ -1,4 +1,4 @@
-// What the bot's log says of dropped orders.
+// What the bot's log warns of.
 #include <botwright/bot/rig.h>
 
 #include <stdio.h>
@@ -50,5 +50,32 @@ FSM_TEST(each_fault_is_told_once_and_there_is_an_end_to_them)
     }
     ck_assert_int_eq(heard.count, 33);
     ck_assert_ptr_nonnull(strstr(heard.last, "no more are told"));
+    bot_rig_destroy(rig);
+}
+
+static void post_again(const fsm_tick *tick, void *data)
+{
+    (void)data;
+    fsm_exec_post(tick->exec, &(fsm_event){"again"});
+}
+
+static void build_loop(fsm_builder *builder, const void *context)
+{
+    (void)context;
+    static const fsm_behaviour restless = {.init = post_again};
+    fsm_builder_add_state(builder, &(fsm_state_def){"spin", .behaviour = &restless});
+    fsm_builder_add_transition(builder, &(fsm_transition_def){"spin", "spin", .event = "again"});
+    fsm_builder_set_initial(builder, "spin");
+}
+
+FSM_TEST(a_machine_that_never_comes_to_rest_is_told_of_once)
+{
+    static const bot_def spinner = {"spinner", .build = build_loop};
+    struct heard heard = {0};
+    bot_rig *rig =
+        bot_rig_create_with(&(bot_rig_options){&spinner, .client = {.log = hear, .user = &heard}});
+    bot_rig_run(rig, FSM_SECONDS(1));
+    ck_assert_int_eq(heard.count, 1);
+    ck_assert_ptr_nonnull(strstr(heard.last, "without coming to rest, in \"spin\""));
     bot_rig_destroy(rig);
 }

@@ -36,10 +36,10 @@ static void expect_refused(const char *head, const char *options, const char *wo
 FSM_TEST(the_options_of_run_hold_at_their_edges)
 {
     const char *run = "run nobody", *remote = "run nobody --server http://127.0.0.1";
-    expect_accepted("run nobody --count 128 --seconds 1000000000 --speed 100000 --timeout 86400",
+    expect_accepted("run nobody --count 128 --seconds 1000000000 --speed 100000",
                     text_repeat(" --set p#=1", 256));
     expect_accepted(remote, "--reconnect 0.5 --speed 0.01");
-    expect_accepted(remote, "--reconnect 86400");
+    expect_accepted(remote, "--reconnect 86400 --timeout 86400");
     expect_refused(run, "--count 129", "from 1 to 128");
     expect_refused(run, "--seconds 1000000001", "to 1000000000");
     expect_refused(run, "--speed 100001", "from 0.01 to 100000");

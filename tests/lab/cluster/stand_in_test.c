@@ -93,16 +93,17 @@ FSM_TEST(options_reach_sbatch_and_the_shards_word_for_word)
     ASSERT_CONTAINS(scratch_read(log, NULL), "the arena writes no log");
 }
 
-FSM_TEST(a_shard_refuses_a_bot_that_changed_while_it_was_queued)
+FSM_TEST(a_shard_plays_the_bot_as_it_was_submitted)
 {
     stand_in();
     const char *machine = scratch_write("g.fsm", scratch_read("examples/01-guard/guard.fsm", NULL));
     char bot[256];
     snprintf(bot, sizeof bot, "guard:machine=%s", machine);
     setenv("MEANWHILE", "sed -i 's/Patrol/Stroll/g' \"${0%/*}/g.fsm\"", 1);
-    run_to_status(1, DUEL_OF(bot, scratch_path("a.db"), "--slurm", "1"));
-    const char *log = scratch_read(scratch_path("a.db.shards/1.log"), NULL);
-    ASSERT_CONTAINS(log, "has changed since");
+    run_to_status(0, DUEL_OF(bot, scratch_path("a.db"), "--slurm", "1"));
+    ASSERT_CONTAINS(scratch_read(machine, NULL), "Stroll");
+    ASSERT_CONTAINS(results_query(scratch_path("a.db"), "SELECT DISTINCT state FROM states"),
+                    "Patrol");
 }
 
 FSM_TEST(queued_jobs_are_waited_for_by_their_logs_and_left_alone)

@@ -98,6 +98,7 @@ FSM_TEST(a_folder_given_as_dots_is_called_by_its_name)
 FSM_TEST(paths_count_from_the_files_folder)
 {
     ck_assert_int_eq(mkdir(scratch_path("mine"), 0700), 0);
+    scratch_write("mine/bot.c", "");
     scratch_write("pit.map", "S.S\n");
     must_read(&experiment,
               scratch_write(

@@ -108,9 +108,11 @@ FSM_TEST(a_changed_machine_or_map_is_refused)
     snprintf(server, sizeof server, "--server=arena:%s", scratch_write("pit.map", "S.+S\n"));
     MUST_MATCH("a.db", bot, server, "--games=2", "--seconds=1");
     scratch_write("pit.map", "S.+.S\n");
-    ASSERT_CONTAINS(MATCH("a.db", "--games=4").err, "a map has changed");
+    ASSERT_CONTAINS(MATCH("a.db", bot, server, "--games=4", "--seconds=1").err,
+                    "a map has changed");
     scratch_write("m.fsm", "return {initialState = 'B', states = {{name = 'B'}}}");
-    ASSERT_CONTAINS(MATCH("a.db", "--games=4").err, "bot \"guard on m\" has changed");
+    ASSERT_CONTAINS(MATCH("a.db", bot, server, "--games=4", "--seconds=1").err,
+                    "bot \"guard on m\" has changed");
 }
 
 FSM_TEST(a_file_that_holds_something_else_is_left_alone)
@@ -124,8 +126,8 @@ FSM_TEST(a_file_that_holds_something_else_is_left_alone)
     EXPECT_ANSWER("other.db", ".tables", "shopping\n");
 
     MUST_MATCH("later.db", "guard", "--games=2", "--seconds=1");
-    ask("later.db", "PRAGMA user_version = 2");
-    ASSERT_CONTAINS(MATCH("later.db", "guard").err, "results of version 2");
+    ask("later.db", "PRAGMA user_version = 3");
+    ASSERT_CONTAINS(MATCH("later.db", "guard").err, "results of version 3");
     ask("later.db",
         "PRAGMA user_version = 1; UPDATE experiment SET definition = '{\"games\": -4}'");
     ASSERT_CONTAINS(MATCH("later.db", "guard").err, "the experiment is damaged");

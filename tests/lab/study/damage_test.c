@@ -38,7 +38,7 @@ FSM_TEST(a_truncated_or_damaged_one_gives_what_can_be_read)
 FSM_TEST(so_does_a_newer_one)
 {
     const char *text = text_of_game("--seconds=4");
-    expect_answers_and(write_edited("new.rec", text, "\"version\":1", "\"version\":7"),
+    expect_answers_and(write_edited("new.rec", text, "\"version\":2", "\"version\":7"),
                        "version 7");
 }
 

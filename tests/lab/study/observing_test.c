@@ -129,15 +129,15 @@ FSM_TEST(a_chart_that_draws_and_reads_the_date_does_too_and_follows_the_seed)
 
 static const char *write_machine(const char *seconds)
 {
-    return scratch_write(
-        "live.fsm", text_format("return { initialState = 'Round', states = {"
-                                "{ name = 'Round', behaviour = 'patrol', transitions = {"
-                                "  { to = 'Spin', conditions = { { inStateFor = %s } } },"
-                                "  { to = 'Never', conditions = { { inStateFor = 0.2 } } } } },"
-                                "{ name = 'Spin', behaviour = 'look around', transitions = {"
-                                "  { to = 'Round', conditions = { { inStateFor = 1 } } } } },"
-                                "{ name = 'Never' } } }",
-                                seconds));
+    return scratch_write("live.fsm",
+                         text_format("return { initialState = 'Round', states = {"
+                                     "{ name = 'Round', behaviour = 'patrol', transitions = {"
+                                     "  { to = 'Spin', minimumTimeInState = %s },"
+                                     "  { to = 'Never', minimumTimeInState = 0.2 } } },"
+                                     "{ name = 'Spin', behaviour = 'look around', transitions = {"
+                                     "  { to = 'Round', minimumTimeInState = 1 } } },"
+                                     "{ name = 'Never' } } }",
+                                     seconds));
 }
 
 FSM_TEST(a_recording_keeps_what_was_switched_off_its_machine_and_its_reloads)
@@ -148,7 +148,7 @@ FSM_TEST(a_recording_keeps_what_was_switched_off_its_machine_and_its_reloads)
                                        NULL);
     process_await(&run, "Spin -> Round");
     write_machine("0.35");
-    process_await(&run, "350 ms");
+    process_await(&run, "0.35 s in state");
     process_finish(&run, SIGINT);
 
     SUCCEED("diff", recording, "guard", "--machine", machine);
