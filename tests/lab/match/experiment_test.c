@@ -71,6 +71,19 @@ FSM_TEST(results_of_version_1_hold_that_experiment_and_its_schedule)
     store_close(&store);
 }
 
+FSM_TEST(results_of_version_2_hold_their_bot_and_their_map)
+{
+    struct store store;
+    static struct inputs inputs;
+    ck_assert_int_eq(store_open(&store, "tests/samples/version-2.db", &error), BOT_OK);
+    ck_assert_int_eq(store_read_inputs(&store, &inputs, &error), BOT_OK);
+    ck_assert_uint_eq(inputs.bots[0].plugin.size, 14448);
+    ck_assert_mem_eq(inputs_find_file(&inputs, "1/pit.map")->content.bytes, "#######\n#S.+.S#", 15);
+    ck_assert_int_eq(store_number(&store, "SELECT sum(damage_taken) FROM sides", 0), 270);
+    inputs_free(&inputs);
+    store_close(&store);
+}
+
 FSM_TEST(it_reads_alike_however_it_was_saved_or_typed)
 {
     must_read(&experiment,

@@ -163,3 +163,11 @@ FSM_TEST(a_recording_keeps_what_was_switched_off_its_machine_and_its_reloads)
                     "First difference at 1 s");
     ASSERT_CONTAINS(SUCCEED("extract", recording, "--at=1").out, "{\"Never\", NULL}");
 }
+
+FSM_TEST(the_sample_of_version_2_still_brings_its_machine_and_what_was_off)
+{
+    const char *sample = "tests/samples/version-2.rec";
+    ASSERT_CONTAINS(SUCCEED("run", "guard", "--server", replay_url(sample)).err, "Spin -> Round");
+    ASSERT_CONTAINS(run_to_status(1, ARGS(BOTWRIGHT, "diff", sample, "guard", "--off=none")).out,
+                    "Round -> Never");
+}
