@@ -22,6 +22,7 @@ static const struct option_def options[] = {
     {"finish", NULL, "read nothing: run to a top-level final state and print its name"},
     {"http", NULL,
      "let a chart send and receive over HTTP, on loopback; --finish then keeps real time"},
+    {"seed", "N", "for Math.random() in a chart (0)"},
     GEM_OPTIONS,
     MSVC_OPTION,
     {0},
@@ -201,6 +202,7 @@ static fsm_scxml_host *create_host(const struct arguments *arguments, struct htt
         .user = (void *)arguments,
         .processor = http ? http_processor_interface(http) : NULL,
         .folder = folder,
+        .seed = option_integer(arguments, "seed", 0, UINT64_MAX, 0),
     });
     if (host && http) {
         http_processor_attach(http, host);

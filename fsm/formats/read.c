@@ -1,6 +1,7 @@
 // From a file of any format to a machine.
 #include "fsm/formats/gem/read.h"
 #include "fsm/formats/lua/read.h"
+#include "fsm/formats/scxml/read.h"
 
 #include "fsm/base/c_locale.h"
 #include "fsm/formats/allocator.h"
@@ -80,7 +81,8 @@ static fsm_status build(const char *path, struct source source, const fsm_load_o
     if (gem_is_path(path)) {
         gem_read_file(builder, path, options);
     } else if (is_chart(path, source)) {
-        fsm_builder_read_scxml(builder, path, source.text, source.size);
+        struct files files = {.is_self_contained = options->self_contained};
+        read_scxml(builder, &files, path, source.text, source.size);
     } else if (gem_is_text(source.text, source.size)) {
         fsm_builder_read_gem(builder, path, source.text, source.size, options);
     } else {

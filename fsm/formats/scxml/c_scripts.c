@@ -48,6 +48,11 @@ static void emit(struct writer *writer, const char *format, ...)
 
 static void mark(struct writer *writer, fsm_place place)
 {
+    const struct chart *chart = writer->chart;
+    size_t folder = chart->files->is_self_contained ? (size_t)folder_length(chart->file) : 0;
+    if (folder && strncmp(place.file, chart->file, folder) == 0) {
+        place.file += folder;
+    }
     print(writer, "\n#line %" PRIu32, place.line);
     emit(writer, " @\n", place.file ? place.file : "chart");
 }

@@ -14,12 +14,16 @@ bool check_grammar(const struct chart *chart);
 /// Leaves "null", "ecmascript" or "c" in the root's `datamodel`. False after adding an error.
 bool settle_data_model(const struct chart *chart);
 
-/// Puts the text of each file that a <script> or <data> names in place of its `src`, and takes its
-/// size from `*allowance`. False after adding an error.
-bool include_sources(const struct chart *chart, size_t *allowance);
+/// Puts the text of each file that a <script> or <data> names in place of its `src`. False after
+/// adding an error.
+bool include_sources(const struct chart *chart);
 
 /// The file that an element had its text from, or NULL. Only the C data model is told.
 const char *included_path(const xmlNode *element);
+
+/// Returns a <files> with all that the chart may invoke, for the caller to free. NULL after adding
+/// an error.
+xmlNode *pack_invoked(const struct chart *chart);
 
 struct scripting {
     script_writer *write; ///< NULL leaves scripts out, to find the rest of a faulty chart's faults.

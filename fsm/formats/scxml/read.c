@@ -1,4 +1,6 @@
 // The SCXML reader: its passes, over a chart and the charts written inside it.
+#include "fsm/formats/scxml/read.h"
+
 #include "fsm/formats/scxml/passes.h"
 #include "fsm/formats/scxml/watch.h"
 
@@ -7,7 +9,7 @@
 
 #include <libxml/parser.h>
 
-static void read_chart(const struct chart *chart, size_t *allowance);
+static void read_chart(struct chart *chart);
 
 static bool has_c_model(const struct chart *chart)
 {
@@ -16,12 +18,12 @@ static bool has_c_model(const struct chart *chart)
 }
 
 /// An inline chart is built only when it is invoked. Build it once now, for its faults.
-static bool check_inline_chart(const struct chart *outer, xmlNode *root, size_t *allowance)
+static bool check_inline_chart(const struct chart *outer, xmlNode *root)
 {
-    struct chart chart = {fsm_builder_create(NULL), outer->file, root};
+    struct chart chart = {fsm_builder_create(NULL), outer->file, root, outer->files};
     fsm_bindings unbound = {.partial = true};
     fsm_builder_bind(chart.builder, &unbound);
-    read_chart(&chart, allowance);
+    read_chart(&chart);
     if (has_c_model(&chart)) {
         CHART_FAULT(&chart, root, FSM_ERROR_SOURCE, "a chart with C scripts cannot be invoked");
     }
@@ -41,44 +43,59 @@ static bool check_inline_chart(const struct chart *outer, xmlNode *root, size_t 
     return status == FSM_OK;
 }
 
-static bool check_inline_charts(const struct chart *chart, size_t *allowance)
+static bool check_inline_charts(const struct chart *chart)
 {
     bool is_sound = true;
     for (xmlNode *element = chart->root; element; element = next_element(chart, element)) {
         bool is_invoked = element_is(element, "content") && element_is(element->parent, "invoke");
         xmlNode *root = is_invoked ? element_child(element, "scxml") : NULL;
         if (root) {
-            is_sound &= check_inline_chart(chart, root, allowance);
+            is_sound &= check_inline_chart(chart, root);
         }
     }
     return is_sound;
 }
 
-static void read_chart(const struct chart *chart, size_t *allowance)
+static bool must_pack(const struct chart *chart)
+{
+    bool is_outermost = chart->root->parent->type == XML_DOCUMENT_NODE;
+    xmlNode *element = chart->files->is_self_contained && is_outermost ? chart->root : NULL;
+    while (element && !element_is(element, "invoke")) {
+        element = next_element(chart, element);
+    }
+    return element;
+}
+
+static void read_chart(struct chart *chart)
 {
     bool is_sound = check_grammar(chart);
     struct scripting scripting = {.is_asked_for = attribute(chart->root, "datamodel")};
-    is_sound &= settle_data_model(chart) && include_sources(chart, allowance);
-    is_sound &= check_inline_charts(chart, allowance);
+    is_sound &= settle_data_model(chart) && include_sources(chart);
+    is_sound &= check_inline_charts(chart);
+    if (is_sound && must_pack(chart)) {
+        chart->packed = pack_invoked(chart);
+        is_sound = chart->packed;
+    }
     if (is_sound) {
         scripting.write = has_c_model(chart) ? write_c_script : write_hosted_script;
         scripting.language = has_c_model(chart) ? "c" : fsm_scxml_language()->name;
     }
     describe_chart(chart, scripting);
+    xmlFreeNode(chart->packed);
 }
 
-void fsm_builder_read_scxml(fsm_builder *builder, const char *file, const char *text, size_t size)
+void read_scxml(fsm_builder *builder, struct files *files, const char *file, const char *text,
+                size_t size)
 {
     struct watch watch = {0};
     xmlInitParser();
     watch_begin(&watch);
     xmlDoc *document = parse_xml(builder, file, text, size);
-    struct chart chart = {builder, file, xmlDocGetRootElement(document)};
-    size_t allowance = FSM_MAX_SOURCE;
+    struct chart chart = {builder, file, xmlDocGetRootElement(document), files};
     if (!chart.root) {
         fsm_builder_give_up(builder);
     } else if (element_is(chart.root, "scxml")) {
-        read_chart(&chart, &allowance);
+        read_chart(&chart);
     } else {
         CHART_FAULT(&chart, chart.root, FSM_ERROR_SOURCE,
                     "a chart begins with <scxml>, not <%.60s>", element_name(chart.root));
@@ -88,4 +105,9 @@ void fsm_builder_read_scxml(fsm_builder *builder, const char *file, const char *
     if (!watch_end(&watch)) {
         fsm_builder_add_fault(builder, (fsm_place){file}, FSM_ERROR_MEMORY, "out of memory");
     }
+}
+
+void fsm_builder_read_scxml(fsm_builder *builder, const char *file, const char *text, size_t size)
+{
+    read_scxml(builder, &(struct files){0}, file, text, size);
 }

@@ -2,6 +2,8 @@
 #ifndef FSM_FORMATS_SCXML_SCRIPTS_H
 #define FSM_FORMATS_SCXML_SCRIPTS_H
 
+#include "fsm/formats/scxml/files.h"
+
 #include <botwright/fsm/builder.h>
 
 #include <libxml/tree.h>
@@ -19,6 +21,8 @@ struct chart {
     fsm_builder *builder; ///< For faults.
     const char *file;
     xmlNode *root;
+    struct files *files;
+    xmlNode *packed; ///< The <files> that a self-contained chart may invoke, or NULL.
 };
 
 enum script_role {

@@ -37,14 +37,25 @@ xmlNode *element_child(xmlNode *element, const char *names)
     return NULL;
 }
 
-xmlNode *next_element(const struct chart *chart, xmlNode *element)
+static xmlNode *next_outside(const xmlNode *root, xmlNode *element)
 {
-    xmlNode *next =
-        element_is(element, "data content assign") ? NULL : xmlFirstElementChild(element);
-    for (; !next && element != chart->root; element = element->parent) {
+    xmlNode *next = NULL;
+    for (; !next && element != root; element = element->parent) {
         next = xmlNextElementSibling(element);
     }
     return next;
+}
+
+xmlNode *next_of_all(const xmlNode *root, xmlNode *element)
+{
+    xmlNode *child = xmlFirstElementChild(element);
+    return child ? child : next_outside(root, element);
+}
+
+xmlNode *next_element(const struct chart *chart, xmlNode *element)
+{
+    return element_is(element, "data content assign") ? next_outside(chart->root, element)
+                                                      : next_of_all(chart->root, element);
 }
 
 bool element_has_content(const xmlNode *element)

@@ -48,6 +48,9 @@ xmlNode *element_child(xmlNode *element, const char *names);
 /// The element after `element` in document order, within the chart and outside all inline data.
 xmlNode *next_element(const struct chart *chart, xmlNode *element);
 
+/// The same within `root`, inline data included.
+xmlNode *next_of_all(const xmlNode *root, xmlNode *element);
+
 /// Whether it holds elements, or text other than white space.
 bool element_has_content(const xmlNode *element);
 

@@ -32,7 +32,7 @@ FSM_TEST(only_local_files_are_invoked)
                 "");
     ASSERT_CONTAINS(heard.failures, "only local files");
     ASSERT_CONTAINS(heard.failures, "gone\": No such file");
-    ASSERT_CONTAINS(heard.failures, "not an ordinary file");
+    ASSERT_CONTAINS(heard.failures, "not a regular file");
 }
 
 FSM_TEST(a_chart_in_a_variable_can_be_invoked)

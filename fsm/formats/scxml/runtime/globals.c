@@ -5,15 +5,6 @@
 #define EVENT DUK_HIDDEN_SYMBOL("event")
 #define PROCESSORS DUK_HIDDEN_SYMBOL("processors")
 
-static struct run *running(duk_context *js)
-{
-    const fsm_scxml_host *host = heap_of(js)->owner;
-    if (!host->run) {
-        heap_throw(js, "no chart is running");
-    }
-    return host->run;
-}
-
 bool globals_is_in(const struct session *session, const char *state)
 {
     fsm_state_id id = fsm_machine_find_state(session->program->machine, state);
@@ -22,32 +13,32 @@ bool globals_is_in(const struct session *session, const char *state)
 
 static duk_ret_t in(duk_context *js)
 {
-    duk_push_boolean(js, globals_is_in(running(js)->session, heap_to_text(js)));
+    duk_push_boolean(js, globals_is_in(run_under_way(js)->session, heap_to_text(js)));
     return 1;
 }
 
 static duk_ret_t get_globals(duk_context *js)
 {
-    globals_push(running(js));
+    globals_push(run_under_way(js));
     return 1;
 }
 
 static duk_ret_t get_event(duk_context *js)
 {
-    globals_push(running(js));
+    globals_push(run_under_way(js));
     duk_get_prop_literal(js, -1, EVENT);
     return 1;
 }
 
 static duk_ret_t get_session_id(duk_context *js)
 {
-    duk_push_string(js, session_id(running(js)->session));
+    duk_push_string(js, session_id(run_under_way(js)->session));
     return 1;
 }
 
 static duk_ret_t get_name(duk_context *js)
 {
-    heap_push_text(js, session_header(running(js)->session, "name"));
+    heap_push_text(js, session_header(run_under_way(js)->session, "name"));
     return 1;
 }
 
@@ -69,7 +60,7 @@ static void put_processor(duk_context *js, const fsm_scxml_processor *processor,
 static duk_ret_t get_processors(duk_context *js)
 {
     static const fsm_scxml_processor scxml = {SCXML_PROCESSOR, "scxml", SESSION_PREFIX};
-    struct run *run = running(js);
+    struct run *run = run_under_way(js);
     const fsm_scxml_processor *other = run->session->host->options.processor;
     globals_push(run);
     if (!duk_get_prop_string(js, 0, PROCESSORS)) {

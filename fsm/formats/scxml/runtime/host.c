@@ -1,3 +1,4 @@
+#include "fsm/formats/scxml/runtime/builtins.h"
 #include "fsm/formats/scxml/runtime/globals.h"
 #include "fsm/formats/scxml/runtime/values.h"
 
@@ -9,6 +10,7 @@ static duk_ret_t install(duk_context *js, void *user)
 {
     (void)user;
     globals_install(js);
+    builtins_install(js);
     return 0;
 }
 

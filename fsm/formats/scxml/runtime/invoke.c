@@ -14,13 +14,9 @@ enum {
     MAX_ORDERED_TIMERS = 1000
 }; ///< In a row that bring the parent nothing.
 
-/// The chart that nothing invoked, and how many invocations lie between.
-static struct session *outermost(struct session *session, int *depth)
+static int depth_of(const struct session *session)
 {
-    for (*depth = 0; session->invoker; ++*depth) {
-        session = session->invoker->parent;
-    }
-    return session;
+    return session->invoker ? 1 + depth_of(session->invoker->parent) : 0;
 }
 
 /// Only a forged <finalize> could change the list of invocations while that is being walked.
@@ -53,11 +49,10 @@ void invoke_schedule(struct run *run, xmlNode *element)
 static void end_child(struct invocation *invocation)
 {
     fsm_scxml_host *host = invocation->parent->host;
-    int depth;
     invocation->is_cancelled = true;
     if (invocation->exec) {
         fsm_exec_destroy(invocation->exec);
-        outermost(invocation->parent, &depth)->descendant_count--;
+        session_outermost(invocation->parent)->descendant_count--;
     }
     program_release(&host->programs, invocation->program, host->heap.js);
     invocation->exec = NULL;
@@ -99,9 +94,8 @@ void invoke_cancel_all(struct session *session)
 /// would still try every branch of a tree as deep as the limit.
 static _Noreturn void break_down(struct run *run, int limit, const char *what)
 {
-    int depth;
     fsm_error *breakdown = &run->session->host->breakdown;
-    outermost(run->session, &depth)->has_broken_down = true;
+    session_outermost(run->session)->has_broken_down = true;
     breakdown->status = FSM_ERROR_LIMIT;
     snprintf(breakdown->message, sizeof breakdown->message,
              "<invoke> in state \"%s\" passes the limit of %d %s",
@@ -112,12 +106,11 @@ static _Noreturn void break_down(struct run *run, int limit, const char *what)
 
 static void check_limits(struct run *run)
 {
-    int depth;
-    const struct session *root = outermost(run->session, &depth);
+    const struct session *root = session_outermost(run->session);
     if (root->has_broken_down) {
         heap_throw(run->js, "nothing more is invoked after a limit has been passed");
     }
-    if (depth >= INVOKE_MAX_DEPTH) {
+    if (depth_of(run->session) >= INVOKE_MAX_DEPTH) {
         break_down(run, INVOKE_MAX_DEPTH,
                    "charts within one another; does one invoke itself without end?");
     }
@@ -182,8 +175,7 @@ static void start_child(struct run *run, xmlNode *element)
                         &invocation->exec, &error) != FSM_OK) {
         heap_throw(run->js, "%s", error.message);
     }
-    int depth;
-    outermost(run->session, &depth)->descendant_count++;
+    session_outermost(run->session)->descendant_count++;
     invocation->started = fsm_exec_event_time(run->session->exec);
     host->starting = invocation;
     fsm_status status = fsm_exec_start(invocation->exec);

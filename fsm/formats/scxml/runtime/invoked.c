@@ -1,82 +1,95 @@
 #include "fsm/formats/scxml/runtime/invoked.h"
 
-#include "fsm/base/c_locale.h"
+#include "fsm/formats/scxml/read.h"
 #include "fsm/formats/scxml/runtime/model.h"
 #include "fsm/formats/scxml/runtime/values.h"
-
-#include <botwright/fsm/builder.h>
-#include <botwright/fsm/formats.h>
 
 #include <errno.h>
 #include <libxml/uri.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
-static const char *push_unescaped(duk_context *js, const char *text)
+/// Where the files of a chart and of all that it invokes come from.
+struct origin {
+    xmlNode *carried;     ///< NULL for the disk.
+    fsm_machine *carrier; ///< Whose image they lie in.
+    /// Names within the folders in which a relative path is looked for, first and second, or NULL.
+    const char *in_host_folder, *beside_source;
+};
+
+static const char *push_name_in(duk_context *js, const char *folder)
 {
-    return xmlURIUnescapeString(text, 0, duk_push_fixed_buffer(js, strlen(text) + 1));
+    return folder ? duk_push_sprintf(js, "%s/<content>", *folder ? folder : ".") : NULL;
 }
 
-/// The path in a plain name or a file: URI. Throws for any other URI.
-static const char *path_in(duk_context *js, const char *uri)
+static struct origin find_origin(struct run *run)
 {
-    static const char *const prefixes[] = {"file://localhost/", "file:///"};
-    for (size_t i = 0; i < sizeof prefixes / sizeof *prefixes; i++) {
-        if (c_strncasecmp(uri, prefixes[i], strlen(prefixes[i])) == 0) {
-            return push_unescaped(js, uri + strlen(prefixes[i]) - 1);
-        }
+    const struct session *root = session_outermost(run->session);
+    xmlNode *carried = root->header ? element_child(root->header, "files") : NULL;
+    const char *folder = session_header(run->session, "folder");
+    if (folder) {
+        folder =
+            xmlURIUnescapeString(folder, 0, duk_push_fixed_buffer(run->js, strlen(folder) + 1));
     }
-    if (strstr(uri, "://")) {
-        heap_throw(js, "cannot invoke \"%.200s\": only local files are read", uri);
-    }
-    return c_strncasecmp(uri, "file:", 5) == 0 ? push_unescaped(js, uri + 5) : uri;
+    return (struct origin){
+        .carried = carried,
+        .carrier = carried ? root->program->machine : NULL,
+        .in_host_folder = carried ? NULL : push_name_in(run->js, root->host->options.folder),
+        .beside_source = push_name_in(run->js, folder),
+    };
 }
 
-/// Where a relative path leads: into the host's folder if it is there, else beside the source.
-static const char *locate(struct run *run, const char *path)
+/// It does not throw, but returns NULL.
+static struct program *acquire(fsm_scxml_host *host, const struct origin *origin,
+                               struct chart_source source, fsm_error *error)
 {
-    if (*path == '/') {
-        return path;
+    source.carrier = origin->carrier;
+    struct program *program = program_acquire_source(host->programs, source);
+    if (program) {
+        return program;
     }
-    const char *first = run->session->host->options.folder;
-    const char *beside = session_header(run->session, "folder");
-    if (first) {
-        struct stat status;
-        const char *found = duk_push_sprintf(run->js, "%s/%s", *first ? first : ".", path);
-        if (!beside || stat(found, &status) == 0) {
-            return found;
-        }
+    const fsm_bindings bindings = {.language = fsm_scxml_language()};
+    struct files files = {.carried = origin->carried};
+    fsm_machine *machine = NULL;
+    fsm_builder *builder = fsm_builder_create(NULL);
+    fsm_builder_bind(builder, &bindings);
+    // Even a chart with no scripts needs a session, for its parent to send to.
+    fsm_builder_set_language(builder, bindings.language->name, NULL);
+    read_scxml(builder, &files, source.file, source.text, source.size);
+    if (fsm_builder_finish(builder, &machine, error) == FSM_OK) {
+        *error = (fsm_error){FSM_ERROR_MEMORY, "the chart: out of memory"};
+        program = program_acquire(&host->programs, machine);
     }
-    return beside ? duk_push_sprintf(run->js, "%s/%s", push_unescaped(run->js, beside), path)
-                  : path;
+    fsm_builder_destroy(builder);
+    fsm_machine_release(machine);
+    // What it includes from the disk may be different next time, though its own text is not.
+    if (program && (files.carried || files.size == 0)) {
+        program_set_source(program, source);
+    }
+    return program;
 }
 
-static _Noreturn void throw_unreadable(duk_context *js, const char *path, const char *cause)
+static struct program *acquire_file(struct run *run, const struct origin *origin, const char *src,
+                                    fsm_error *error)
 {
-    heap_throw(js, "cannot invoke \"%.300s\": %s", path, cause);
+    struct files files = {.carried = origin->carried};
+    struct file file;
+    const char *first = origin->in_host_folder;
+    const char *flaw = files_read(&files, first ? first : origin->beside_source, src, &file);
+    if (flaw && errno != ENOMEM && first && origin->beside_source) {
+        flaw = files_read(&files, origin->beside_source, src, &file);
+    }
+    if (flaw) {
+        heap_throw(run->js, "cannot invoke \"%.300s\": %s", *file.path ? file.path : src, flaw);
+    }
+    struct program *program = acquire(
+        run->session->host, origin, (struct chart_source){file.path, file.text, file.size}, error);
+    free(file.text);
+    return program;
 }
 
-static struct chart_source read_file(duk_context *js, const char *path)
-{
-    struct stat status;
-    if (stat(path, &status) != 0) {
-        throw_unreadable(js, path, strerror(errno));
-    }
-    if (!S_ISREG(status.st_mode) || status.st_size > FSM_MAX_SOURCE) {
-        throw_unreadable(js, path, "it is not an ordinary file of at most 64 MiB");
-    }
-    char *text = duk_push_fixed_buffer(js, (size_t)status.st_size + 1);
-    FILE *file = fopen(path, "rb");
-    if (!file) {
-        throw_unreadable(js, path, strerror(errno));
-    }
-    size_t size = fread(text, 1, (size_t)status.st_size, file);
-    fclose(file);
-    return (struct chart_source){path, text, size};
-}
-
-static struct chart_source read_content(struct run *run, xmlNode *content)
+static struct program *acquire_content(struct run *run, const struct origin *origin,
+                                       xmlNode *content, fsm_error *error)
 {
     xmlAttr *expression = markup_attribute(content, "expr");
     const char *text = markup_text(content);
@@ -87,42 +100,24 @@ static struct chart_source read_content(struct run *run, xmlNode *content)
     text += strspn(text, XML_SPACE);
 
     // It has no file, but the files that it names are looked for beside its parent's.
-    const char *folder = session_header(run->session, "folder");
-    folder = folder ? push_unescaped(run->js, folder) : run->session->host->options.folder;
-    const char *file = folder ? duk_push_sprintf(run->js, "%s/<content>", folder) : "<content>";
-    return (struct chart_source){file, text, strlen(text)};
-}
-
-static struct program *build(struct run *run, struct chart_source source)
-{
-    const fsm_bindings bindings = {.language = fsm_scxml_language()};
-    fsm_machine *machine = NULL;
-    fsm_error error;
-    fsm_builder *builder = fsm_builder_create(NULL);
-    fsm_builder_bind(builder, &bindings);
-    // Even a chart with no scripts needs a session, for its parent to send to.
-    fsm_builder_set_language(builder, bindings.language->name, NULL);
-    fsm_builder_read_scxml(builder, source.file, source.text, source.size);
-    fsm_status status = fsm_builder_finish(builder, &machine, &error);
-    fsm_builder_destroy(builder);
-    if (status != FSM_OK) {
-        heap_throw(run->js, "cannot invoke %s", error.message);
-    }
-    struct program *program = program_acquire(&run->session->host->programs, machine);
-    fsm_machine_release(machine);
-    program_set_source(heap_require(run->js, program), source);
-    return program;
+    const char *file = origin->beside_source ? origin->beside_source : origin->in_host_folder;
+    return acquire(run->session->host, origin,
+                   (struct chart_source){file ? file : "<content>", text, strlen(text)}, error);
 }
 
 struct program *invoked_acquire(struct run *run, xmlNode *invoke)
 {
-    const char *uri = model_text(run, invoke, "src");
+    const char *src = model_text(run, invoke, "src");
     xmlNode *content = element_child(invoke, "content");
-    if (!uri && !content) {
+    if (!src && !content) {
         heap_throw(run->js, "<invoke> needs src, srcexpr or <content>");
     }
-    struct chart_source source =
-        uri ? read_file(run->js, locate(run, path_in(run->js, uri))) : read_content(run, content);
-    struct program *program = program_acquire_source(run->session->host->programs, source);
-    return program ? program : build(run, source);
+    struct origin origin = find_origin(run);
+    fsm_error error;
+    struct program *program = src ? acquire_file(run, &origin, src, &error)
+                                  : acquire_content(run, &origin, content, &error);
+    if (!program) {
+        heap_throw(run->js, "cannot invoke %s", error.message);
+    }
+    return program;
 }

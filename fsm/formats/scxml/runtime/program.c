@@ -65,6 +65,7 @@ static void destroy_first(struct program **list, duk_context *js)
     }
     heap_release(js, program->compiled);
     fsm_machine_release(program->machine);
+    fsm_machine_release(program->carrier);
     free(program->scripts);
     free(program->file);
     free(program->source);
@@ -91,7 +92,7 @@ struct program *program_acquire_source(struct program *list, struct chart_source
 {
     for (struct program *program = list; program; program = program->next) {
         if (program->file && program->source && program->source_size == source.size &&
-            strcmp(program->file, source.file) == 0 &&
+            program->carrier == source.carrier && strcmp(program->file, source.file) == 0 &&
             memcmp(program->source, source.text, source.size) == 0) {
             program->user_count++;
             return program;
@@ -105,6 +106,7 @@ void program_set_source(struct program *program, struct chart_source source)
     program->file = strdup(source.file);
     program->source = malloc(source.size + 1);
     program->source_size = source.size;
+    program->carrier = source.carrier ? fsm_machine_retain(source.carrier) : NULL;
     if (program->source) {
         memcpy(program->source, source.text, source.size);
     }

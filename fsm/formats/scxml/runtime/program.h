@@ -12,6 +12,7 @@ struct chart_source {
     const char *file;
     const char *text;
     size_t size;
+    fsm_machine *carrier; ///< Whose image has the files that it names; NULL for the disk.
 };
 
 struct program {
@@ -23,6 +24,7 @@ struct program {
     void *compiled;      ///< An array that keeps alive the code to which their nodes point.
     char *file, *source; ///< Of an invoked chart, so that it is built only once; else NULL.
     size_t source_size;
+    fsm_machine *carrier; ///< Retained, so that no other gets its address.
 };
 
 /// Finds or adds the machine's program, and counts one more user. NULL when out of memory.

@@ -91,6 +91,15 @@ bool run_guarded(struct run *run, run_step *step, xmlNode *element)
     return is_done;
 }
 
+struct run *run_under_way(duk_context *js)
+{
+    const fsm_scxml_host *host = heap_of(js)->owner;
+    if (!host->run) {
+        heap_throw(js, "no chart is running");
+    }
+    return host->run;
+}
+
 void run_post(struct run *run, fsm_exec *exec, const fsm_event *event)
 {
     fsm_status status = fsm_exec_post(exec, event);

@@ -2,6 +2,7 @@
 #include "fsm/formats/scxml/runtime/session.h"
 
 #include "fsm/formats/scxml/runtime/actions.h"
+#include "fsm/formats/scxml/runtime/builtins.h"
 #include "fsm/formats/scxml/runtime/globals.h"
 #include "fsm/formats/scxml/runtime/invoke.h"
 #include "fsm/formats/scxml/runtime/model.h"
@@ -44,6 +45,7 @@ static bool join_host(struct session *session)
     fsm_scxml_host *host = session->host;
     snprintf(session->address, sizeof session->address, SESSION_PREFIX "%" PRIu64,
              ++host->session_count);
+    builtins_seed(session, host->session_count);
     session->program = program_acquire(&host->programs, fsm_exec_machine(session->exec));
     if (!session->program || !enlist(session)) {
         return false;

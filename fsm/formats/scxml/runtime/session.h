@@ -30,11 +30,12 @@ struct session {
     fsm_exec *exec;
     struct program *program;
     char address[sizeof SESSION_PREFIX + 20];
-    const xmlNode *header; ///< The prologue's <chart>, or NULL.
+    xmlNode *header; ///< The prologue's <chart>, or NULL.
     bool owns_host;
     bool has_null_model;
     bool has_taken_event; ///< Since it last came to rest.
     void *globals;
+    uint64_t random;   ///< The state of Math.random().
     bool *is_bound;    ///< For each state, whether its late data is; NULL until any is.
     uint64_t id_count; ///< Of the ids made up for <send> and <invoke>.
     char *result;      ///< The last <donedata>, and whose it was.
@@ -87,6 +88,9 @@ typedef void run_step(struct run *run, xmlNode *element);
 /// Does the work. If it throws, raises an error event in the session and answers false.
 bool run_guarded(struct run *run, run_step *step, xmlNode *element);
 
+/// For a function that scripts call. Throws if there is none.
+struct run *run_under_way(duk_context *js);
+
 /// Posts an event, or throws.
 void run_post(struct run *run, fsm_exec *exec, const fsm_event *event);
 
@@ -96,6 +100,15 @@ xmlAttr *run_require(struct run *run, const xmlNode *element, const char *name);
 static inline const char *session_id(const struct session *session)
 {
     return session->address + sizeof SESSION_PREFIX - 1;
+}
+
+/// The chart that nothing invoked.
+static inline struct session *session_outermost(struct session *session)
+{
+    while (session->invoker) {
+        session = session->invoker->parent;
+    }
+    return session;
 }
 
 /// An attribute of the chart's <scxml>, or NULL.

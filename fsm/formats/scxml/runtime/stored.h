@@ -4,6 +4,9 @@
 // elements without namespaces, each with its `line`, and with these differences:
 //
 //     <chart name= datamodel= folder=/>  opens the prologue
+//     <files>                            within it, makes the chart self-contained
+//     <file path= flaw=>                 within that, has a file's bytes, or why it has none; they
+//                                        and the path, from the chart's folder, have %-escapes
 //     <declare id=/>                     creates a variable, before any gets its value
 //     <data top="">                      is at the top level, so an invoker may give its value
 //     <once>                             holds the <data> that a state binds late

@@ -170,20 +170,37 @@ static bool invokes_files(xmlNode *element, bool is_in_invoke)
 }
 
 /// As a URI's path, since a folder's name need not be text that XML can hold.
-static void set_folder(struct writer *writer, xmlNode *header)
+static void set_folder(struct writer *writer, xmlNode *header, const char *folder)
 {
-    const char *file = writer->chart->file ? writer->chart->file : "";
-    const char *slash = strrchr(file, '/');
-    char *folder = checked(writer, slash ? strndup(file, (size_t)(slash - file) + 1) : strdup("."));
-    char *absolute = folder ? realpath(folder, NULL) : NULL;
-    writer->is_out_of_memory |= !absolute && errno == ENOMEM;
-    if (absolute) {
-        xmlChar *escaped = checked(writer, xmlURIEscapeStr(BAD_CAST absolute, BAD_CAST "/"));
-        set(writer, header, "folder", escaped);
-        xmlFree(escaped);
+    xmlChar *escaped = checked(writer, xmlURIEscapeStr(BAD_CAST folder, BAD_CAST "/"));
+    set(writer, header, "folder", escaped);
+    xmlFree(escaped);
+}
+
+/// Says where the files that the chart invokes are to be found.
+static void write_origin(struct writer *writer, xmlNode *header)
+{
+    const struct chart *chart = writer->chart;
+    int length = folder_length(chart->file);
+    char folder[PATH_MAX];
+    char absolute[PATH_MAX];
+    snprintf(folder, sizeof folder, "%.*s.", length, length ? chart->file : "");
+    if (chart->packed) {
+        xmlNode *files = add(writer, header, "files", chart->root);
+        for (xmlNode *file; files && (file = chart->packed->children);) {
+            xmlUnlinkNode(file);
+            xmlAddChild(files, file);
+        }
+    } else if (chart->files->carried) {
+        xmlNormalizeURIPath(folder);
+        set_folder(writer, header, folder);
+    } else if (invokes_files(chart->root, false)) {
+        bool is_found = realpath(folder, absolute);
+        writer->is_out_of_memory |= !is_found && errno == ENOMEM;
+        if (is_found) {
+            set_folder(writer, header, absolute);
+        }
     }
-    free(absolute);
-    free(folder);
 }
 
 static void write_prologue(struct writer *writer, xmlNode *script, xmlNode *root)
@@ -191,9 +208,7 @@ static void write_prologue(struct writer *writer, xmlNode *script, xmlNode *root
     xmlNode *header = add(writer, script, "chart", root);
     copy_attribute(writer, header, root, "name");
     copy_attribute(writer, header, root, "datamodel");
-    if (invokes_files(root, false)) {
-        set_folder(writer, header);
-    }
+    write_origin(writer, header);
     visit_data(writer, script, root, true, declare);
     visit_data(writer, script, root, !binds_late(writer->chart), initialise);
     copy_each(writer, script, root, "script");

@@ -1,0 +1,163 @@
+// Gathering all that a self-contained chart may invoke. Paths count from that chart's folder.
+//
+// Files are kept as they are, faults and all, and a missing one as the reason why. So each is built
+// when it is invoked, and fails then, just as one from the disk does.
+#include "fsm/base/c_locale.h"
+#include "fsm/formats/scxml/passes.h"
+#include "fsm/formats/scxml/runtime/stored.h"
+
+#include <libxml/uri.h>
+
+#include <errno.h>
+#include <fts.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define MAX_FOLDER_ENTRIES 100000
+
+struct packer {
+    const struct chart *outermost;
+    struct files files;
+    xmlNode *charts;  ///< A <file> for each that may be invoked, in the order of their finding.
+    xmlNode *folders; ///< And for each folder that has been searched.
+    long entry_count;
+    bool failed;
+};
+
+#define REFUSE(packer, ...)   \
+    ((packer)->failed = true, \
+     CHART_FAULT((packer)->outermost, (packer)->outermost->root, __VA_ARGS__))
+
+/// Adds a path to a list, unless it is there. Returns whether it did.
+static bool note(struct packer *packer, xmlNode *list, const char *path)
+{
+    bool is_new = !files_find(list, path);
+    if (is_new && !files_list(list, path, NULL)) {
+        REFUSE(packer, FSM_ERROR_MEMORY, "out of memory");
+    }
+    return is_new;
+}
+
+/// Follows an attempt to read a file.
+static void took(struct packer *packer, struct file *file, bool is_chart)
+{
+    if (!file->text && errno == ENOMEM) {
+        REFUSE(packer, FSM_ERROR_MEMORY, "out of memory");
+    } else if (packer->files.size > (size_t)STORED_MAX_MIB << 20) {
+        REFUSE(packer, FSM_ERROR_LIMIT, "the charts that this one may invoke have more than %d MiB",
+               STORED_MAX_MIB);
+    } else if (file->text && is_chart) {
+        note(packer, packer->charts, file->path);
+    }
+    free(file->text);
+}
+
+static int by_name(const FTSENT **left, const FTSENT **right)
+{
+    return strcmp((*left)->fts_name, (*right)->fts_name);
+}
+
+static bool is_chart_name(const char *name)
+{
+    const char *dot = strrchr(name, '.');
+    return dot && c_strcasecmp(dot, ".scxml") == 0;
+}
+
+/// Nobody knows what a srcexpr will name, so this takes each chart beside `chart` and below.
+static void pack_folder(struct packer *packer, const char *chart)
+{
+    char start[2 * PATH_MAX];
+    const char *above = *chart == '/' ? "" : packer->files.folder;
+    snprintf(start, sizeof start, "%s%.*s.", above, folder_length(chart), chart);
+    if (!note(packer, packer->folders, start + strlen(above))) {
+        return;
+    }
+    errno = 0;
+    FTS *tree = fts_open((char *[]){start, NULL}, FTS_PHYSICAL | FTS_NOCHDIR, by_name);
+    for (FTSENT *entry; tree && errno != ENOMEM && !packer->failed && (entry = fts_read(tree));) {
+        if (entry->fts_info != FTS_DP && ++packer->entry_count > MAX_FOLDER_ENTRIES) {
+            REFUSE(packer, FSM_ERROR_LIMIT,
+                   "srcexpr may name any chart in this one's folder and below, where there are "
+                   "more than %d files; give the charts a folder of their own",
+                   MAX_FOLDER_ENTRIES);
+        } else if (entry->fts_level > 0 && *entry->fts_name == '.') {
+            fts_set(tree, entry, FTS_SKIP);
+        } else if (is_chart_name(entry->fts_name) && errno != ENOMEM) {
+            struct file file;
+            snprintf(file.path, sizeof file.path, "%s", entry->fts_path + strlen(above));
+            files_read_path(&packer->files, &file);
+            took(packer, &file, true);
+        }
+    }
+    if (errno == ENOMEM) {
+        REFUSE(packer, FSM_ERROR_MEMORY, "out of memory");
+    }
+    if (tree) {
+        fts_close(tree);
+    }
+}
+
+/// It looks into inline data too, which may hold a chart for <content expr>.
+static void pack_named(struct packer *packer, const char *chart, xmlNode *root)
+{
+    for (xmlNode *element = root; element && !packer->failed;
+         element = next_of_all(root, element)) {
+        const char *src = attribute(element, "src");
+        if (!is_blank(src) && element_is(element, "invoke script data")) {
+            struct file file;
+            files_read(&packer->files, chart, src, &file);
+            took(packer, &file, element_is(element, "invoke"));
+        } else if (element_is(element, "invoke") && !is_blank(attribute(element, "srcexpr"))) {
+            pack_folder(packer, chart);
+        }
+    }
+}
+
+static void look_into(struct packer *packer, const xmlNode *listed)
+{
+    struct file file;
+    xmlURIUnescapeString(attribute(listed, "path"), 0, file.path);
+    struct files packed = {.carried = packer->files.packed};
+    files_read_path(&packed, &file);
+    fsm_builder *unheard = fsm_builder_create(NULL);
+    xmlDoc *document = file.text ? parse_xml(unheard, file.path, file.text, file.size) : NULL;
+    if (document) {
+        pack_named(packer, file.path, xmlDocGetRootElement(document));
+    } else if (!file.text ||
+               fsm_builder_finish(unheard, &(fsm_machine *){0}, NULL) == FSM_ERROR_MEMORY) {
+        REFUSE(packer, FSM_ERROR_MEMORY, "out of memory");
+    }
+    xmlFreeDoc(document);
+    fsm_builder_destroy(unheard);
+    free(file.text);
+}
+
+xmlNode *pack_invoked(const struct chart *chart)
+{
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof folder, "%.*s", folder_length(chart->file), chart->file);
+    struct packer packer = {
+        .outermost = chart,
+        .files = {.packed = xmlNewNode(NULL, BAD_CAST "files"), .folder = folder},
+        .charts = xmlNewNode(NULL, BAD_CAST "files"),
+        .folders = xmlNewNode(NULL, BAD_CAST "files"),
+    };
+    if (packer.files.packed && packer.charts && packer.folders) {
+        pack_named(&packer, "", chart->root);
+    } else {
+        REFUSE(&packer, FSM_ERROR_MEMORY, "out of memory");
+    }
+    FOR_EACH_ELEMENT(listed, packer.charts) {
+        if (!packer.failed) {
+            look_into(&packer, listed);
+        }
+    }
+    xmlFreeNode(packer.folders);
+    xmlFreeNode(packer.charts);
+    if (packer.failed) {
+        xmlFreeNode(packer.files.packed);
+        return NULL;
+    }
+    return packer.files.packed;
+}
