@@ -28,6 +28,14 @@ static const struct option_def options[] = {
     {0},
 };
 
+/// A loop can fail a million times before it is cut off, so a command tells each cause once.
+static struct {
+    char recent[MAX_FAILURES][FSM_MESSAGE_SIZE]; ///< Since the last command began.
+    size_t recent_count;
+    size_t count;
+    bool has_looped; ///< A loop goes on through later commands, so nothing is told again.
+} warnings;
+
 static void print_trace(const fsm_trace *trace, void *user)
 {
     (void)user;
@@ -104,6 +112,7 @@ static int converse(const struct console *console)
     }
     while (read_line(console, &script)) {
         bot_error error;
+        warnings.recent_count = warnings.has_looped ? warnings.recent_count : 0;
         bot_status status = obey_line(console, &script, &error);
         if (status != BOT_OK && !is_terminal) {
             fprintf(stderr, "<stdin>:%ld: error: %s\n", script.number, error.message);
@@ -143,26 +152,28 @@ static void print_log(const char *label, const char *text, void *user)
 
 static void print_failure(uint32_t line, const char *text, void *user)
 {
-    static long count; // A loop can fail a million times before it is cut off.
     const struct arguments *arguments = user;
-    if (++count > MAX_FAILURES) {
-        fputs(count == MAX_FAILURES + 1 ? "Further warnings are not shown.\n" : "", stderr);
+    for (size_t i = 0; i < warnings.recent_count; i++) {
+        if (strncmp(warnings.recent[i], text, FSM_MESSAGE_SIZE - 1) == 0) {
+            return;
+        }
+    }
+    if (++warnings.count > MAX_FAILURES) {
+        fputs(warnings.count == MAX_FAILURES + 1 ? "Further warnings are not shown.\n" : "",
+              stderr);
         return;
     }
+    snprintf(warnings.recent[warnings.recent_count++], FSM_MESSAGE_SIZE, "%s", text);
     print_fault(&(fsm_fault){.is_warning = true, .place.line = line, .text = text},
                 arguments->operands[0], option_text(arguments, "msvc"), stderr);
 }
 
-/// A loop is told of once, not in each of the steps through which it goes on.
 static void print_loop(const fsm_trace *trace, void *user)
 {
-    static char last[FSM_MESSAGE_SIZE];
-    char line[sizeof last];
+    char line[FSM_MESSAGE_SIZE];
     fsm_trace_describe(trace, line, sizeof line);
-    if (strcmp(line, last) != 0) {
-        print_failure(0, line, user);
-    }
-    memcpy(last, line, sizeof last);
+    print_failure(0, line, user);
+    warnings.has_looped = true;
 }
 
 static int drive(const struct arguments *arguments, const struct console *console)

@@ -213,13 +213,19 @@ CHART_UNUSED static fsm_time chart_delay(double seconds)
     return seconds >= 0 && seconds <= fsm_time_seconds(FSM_MAX_TIME) ? FSM_SECONDS(seconds) : -1;
 }
 
-CHART_UNUSED static void chart_send(const fsm_tick *tick, const struct chart_text *text,
+/// False after raising error.execution.
+CHART_UNUSED static bool chart_send(const fsm_tick *tick, const struct chart_text *text,
                                     fsm_event event)
 {
     event.data = chart_payload(tick, text);
-    if ((event.data || !text->length) && fsm_exec_post(tick->exec, &event) != FSM_OK) {
+    if (!event.data && text->length) {
+        return false;
+    }
+    bool is_sent = fsm_exec_post(tick->exec, &event) == FSM_OK;
+    if (!is_sent) {
         chart_fail(tick);
     }
+    return is_sent;
 }
 
 CHART_UNUSED static void chart_raise(const fsm_tick *tick, const char *name)

@@ -172,6 +172,12 @@ static bot_status judge_step(const struct console *console, fsm_status status, b
     if (!breakdown && (status == FSM_OK || status == FSM_WARNING_DEFERRED)) {
         return BOT_OK;
     }
+    if (!breakdown && status == FSM_ERROR_LIMIT) {
+        char active[FSM_MESSAGE_SIZE / 2];
+        fsm_exec_describe(console->exec, active, sizeof active);
+        return bot_fail(error, BOT_ERROR_MACHINE,
+                        "the queue of events is full: in %s, more are raised than taken", active);
+    }
     return bot_fail(error, BOT_ERROR_MACHINE, "%s",
                     breakdown                    ? breakdown->message
                     : status == FSM_ERROR_MEMORY ? "out of memory"

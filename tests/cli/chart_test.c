@@ -200,3 +200,54 @@ FSM_TEST(a_chart_with_no_scripts_can_be_posted_to)
     process_finish(&run, 0);
     ck_assert_str_eq(run.out, "z\n");
 }
+
+static struct process step_chart(const char *chart, const char *commands)
+{
+    return process_run(ARGS(BOTWRIGHT, "step", scratch_write("a.scxml", chart)), commands);
+}
+
+FSM_TEST_WITHIN(a_condition_that_always_fails_is_told_once_with_its_loop, 60)
+{
+    const char *ways = text_repeat("\n<transition cond='helth == #' target='b'/>", 12);
+    struct process run = step_chart(
+        text_format(SCXML("<state id='idle'>%s</state><state id='b'/>"), ways), "step\nstep\n");
+    ck_assert_int_eq(run.status, 1);
+    ck_assert_uint_eq(text_count(run.err, "helth"), 1);
+    ASSERT_CONTAINS(run.err, "a.scxml:2: warning: state \"idle\" is in a loop");
+    ASSERT_CONTAINS(run.err, "the queue of events is full: in idle");
+}
+
+FSM_TEST(each_command_tells_its_own_failures)
+{
+    struct process run =
+        step_chart(SCXML("<state><transition event='e'><log expr='nobody'/></transition></state>"),
+                   "event e\nevent e\nstep\nevent e\nstep\n");
+    ck_assert_uint_eq(text_count(run.err, "nobody"), 2);
+}
+
+FSM_TEST_WITHIN(step_ends_at_an_endless_script, 60)
+{
+    struct process run = step_chart(
+        SCXML("<state id='spin'><onentry>\n<script>for (;;);</script></onentry></state>"), "");
+    ck_assert_int_eq(run.status, 1);
+    ASSERT_CONTAINS(run.err, "botwright: line 2: a script in state \"spin\" passes the limit");
+}
+
+FSM_TEST(step_takes_a_seed)
+{
+    const char *chart = scratch_write(
+        "a.scxml", SCXML("<final><onentry><log expr='Math.random()'/></onentry></final>"));
+    const char *plain = COMMAND("step", chart, "--finish").err;
+    ck_assert_str_eq(COMMAND("step", chart, "--finish", "--seed", "0").err, plain);
+    ck_assert_str_ne(COMMAND("step", chart, "--finish", "--seed", "1").err, plain);
+}
+
+FSM_TEST_WITHIN(a_send_that_fails_ends_its_block_in_c, 60)
+{
+    struct process run = step_chart(
+        "<scxml datamodel='c'><state><onentry><send event='e' delayexpr='-1'/>"
+        "<log label='same'/></onentry><onentry><send event='e'/><log label='next'/></onentry>"
+        "</state></scxml>",
+        "");
+    ck_assert_str_eq(run.err, "next\n");
+}

@@ -148,7 +148,8 @@ FSM_TEST(a_send_that_cannot_be_made_raises_an_error)
 {
     struct process run = play(
         C_CHART("", "<datamodel><data id='s' type='char[2000]'/></datamodel><state id='a'><onentry>"
-                    "<send event='a' delayexpr='-1'/><script>memset(data->s, 'x', 1999);</script>"
+                    "<send event='a' delayexpr='-1'/></onentry><onentry>"
+                    "<script>memset(data->s, 'x', 1999);</script>"
                     "<send event='b' namelist='s'/></onentry>" LOG_EVENTS "</state>"),
         NULL, NULL);
     ck_assert_str_eq(run.out, "error.execution -\nerror.execution -\na\n");

@@ -108,7 +108,7 @@ static const char *told_of(const char *action, size_t count)
 
 FSM_TEST(step_shows_1000_warnings_and_10000_lines_of_a_log)
 {
-    const char *warnings = told_of("<send event='e' type='none'/>", 1000 + 1);
+    const char *warnings = told_of("<send event='e' type='none#'/>", 1000 + 1);
     ck_assert_uint_eq(text_count(warnings, "warning: "), 1000);
     ASSERT_CONTAINS(warnings, "Further warnings are not shown");
     const char *log = told_of("<log label='line'/>", 10000 + 1);

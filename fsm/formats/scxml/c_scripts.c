@@ -14,6 +14,8 @@ struct writer {
     const struct chart *chart;
     FILE *out;
     unsigned loops;    ///< How many <foreach> are open.
+    unsigned blocks;   ///< How many have ended in a label.
+    bool has_send;     ///< The block under way has one, which jumps to its end if it fails.
     bool is_cut_short; ///< A stream in memory does not remember that it could not grow.
 };
 
@@ -49,9 +51,8 @@ static void emit(struct writer *writer, const char *format, ...)
 static void mark(struct writer *writer, fsm_place place)
 {
     const struct chart *chart = writer->chart;
-    size_t folder = chart->files->is_self_contained ? (size_t)folder_length(chart->file) : 0;
-    if (folder && strncmp(place.file, chart->file, folder) == 0) {
-        place.file += folder;
+    if (chart->files->is_self_contained) {
+        place.file = path_from(chart->file, place.file);
     }
     print(writer, "\n#line %" PRIu32, place.line);
     emit(writer, " @\n", place.file ? place.file : "chart");
@@ -81,8 +82,7 @@ static void refuse_markup(struct writer *writer, xmlNode *element)
 static void write_text(struct writer *writer, xmlNode *element)
 {
     refuse_markup(writer, element);
-    const char *path = included_path(element);
-    mark(writer, path ? (fsm_place){path, 1} : content_place(writer->chart, element));
+    mark(writer, content_place(writer->chart, element));
     for (const xmlNode *node = element->children; node; node = node->next) {
         for (const xmlChar *c = node->content; c && *c; c++) {
             if (node->type == XML_TEXT_NODE || *c == '\n') {
@@ -201,7 +201,7 @@ static void write_send(struct writer *writer, xmlNode *element)
     emit(writer, "{ CHART_TEXT;");
     write_payload(writer, element);
     mark(writer, element_place(writer->chart, element));
-    emit(writer, "chart_send(tick, chart_text, (fsm_event){.name = ");
+    emit(writer, "if (!chart_send(tick, chart_text, (fsm_event){.name = ");
     write_either(writer, element, "event");
     emit(writer, ", .id = @", attribute(element, "id"));
     fsm_time delay;
@@ -210,7 +210,9 @@ static void write_send(struct writer *writer, xmlNode *element)
     } else if (attribute(element, "delay") && parse_duration(attribute(element, "delay"), &delay)) {
         print(writer, ", .delay = %" PRId64, delay);
     }
-    emit(writer, is_internal ? ", .kind = FSM_EVENT_INTERNAL}); }" : "}); }");
+    emit(writer, is_internal ? ", .kind = FSM_EVENT_INTERNAL}))" : "}))");
+    print(writer, " { goto chart_end_%u; } }", writer->blocks);
+    writer->has_send = true;
 }
 
 static void write_cancel(struct writer *writer, xmlNode *element)
@@ -399,11 +401,20 @@ static void write_prologue(struct writer *writer)
 
 // Scripts
 
+static void write_block(struct writer *writer, xmlNode *element)
+{
+    write_actions(writer, element);
+    if (writer->has_send) {
+        print(writer, " chart_end_%u:;", writer->blocks++);
+        writer->has_send = false;
+    }
+}
+
 static void write_handlers(struct writer *writer, xmlNode *state, const char *name)
 {
     FOR_EACH_ELEMENT(child, state) {
         if (element_is(child, name)) {
-            write_actions(writer, child);
+            write_block(writer, child);
         }
     }
 }
@@ -444,7 +455,7 @@ static void write_role(struct writer *writer, xmlNode *element, enum script_role
         }
         break;
     case SCRIPT_ACTION:
-        write_actions(writer, element);
+        write_block(writer, element);
         break;
     }
 }

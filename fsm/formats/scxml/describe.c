@@ -71,21 +71,14 @@ static void name_states(struct describer *describer)
 
 // Transitions
 
-static bool contains(const xmlNode *ancestor, const xmlNode *node)
-{
-    while (node && node->parent != ancestor) {
-        node = node->parent;
-    }
-    return node;
-}
-
 static bool stays_inside(const struct describer *describer, xmlNode *transition, char **targets)
 {
     const char *type = attribute(transition, "type");
     bool stays = type && strcmp(type, "internal") == 0 && element_is(transition->parent, "state") &&
                  *targets;
     for (; stays && *targets; targets++) {
-        stays = contains(transition->parent, xmlHashLookup(describer->states, BAD_CAST * targets));
+        stays = element_contains(transition->parent,
+                                 xmlHashLookup(describer->states, BAD_CAST * targets));
     }
     return stays;
 }

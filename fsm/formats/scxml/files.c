@@ -13,10 +13,43 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#define TOO_MUCH "a chart can include 64 MiB at most"
+
 int folder_length(const char *path)
 {
     const char *slash = path ? strrchr(path, '/') : NULL;
     return slash ? (int)(slash + 1 - path) : 0;
+}
+
+const char *path_from(const char *base, const char *path)
+{
+    size_t folder = (size_t)folder_length(base);
+    return folder && strncmp(path, base, folder) == 0 ? path + folder : path;
+}
+
+struct part *files_add_part(struct files *files, const char *path, uint32_t line)
+{
+    struct part *parts = realloc(files->parts, (files->part_count + 1U) * sizeof *parts);
+    files->parts = parts ? parts : files->parts;
+    char *copy = parts ? strdup(path) : NULL;
+    if (!copy) {
+        return NULL;
+    }
+    parts[files->part_count] = (struct part){copy, line};
+    return &parts[files->part_count++];
+}
+
+void files_free_parts(struct files *files)
+{
+    xmlFreeNode(files->spent);
+    while (files->part_count) {
+        struct part *part = &files->parts[--files->part_count];
+        xmlFreeDoc(part->document);
+        free(part->path);
+    }
+    free(files->parts);
+    files->parts = NULL;
+    files->spent = NULL;
 }
 
 // In an image
@@ -52,6 +85,12 @@ static struct key key_of(const char *path)
     return key;
 }
 
+bool is_same_path(const char *path, const char *other)
+{
+    struct key keys[] = {key_of(path), key_of(other)};
+    return strcmp(keys[0].text, keys[1].text) == 0;
+}
+
 xmlNode *files_find(xmlNode *list, const char *path)
 {
     struct key key = key_of(path);
@@ -83,9 +122,9 @@ static bool pack(xmlNode *list, const struct file *file, const char *flaw)
     return entry && (!flaw || xmlSetProp(entry, BAD_CAST "flaw", BAD_CAST flaw));
 }
 
-static const char *unpack(xmlNode *list, struct file *file)
+static const char *unpack(const struct files *files, struct file *file)
 {
-    const xmlNode *entry = files_find(list, file->path);
+    const xmlNode *entry = files_find(files->carried, file->path);
     if (!entry) {
         return "a self-contained chart has only the files that it names and, for srcexpr, the "
                ".scxml files in its folder and below";
@@ -95,24 +134,34 @@ static const char *unpack(xmlNode *list, struct file *file)
     }
     const xmlChar *content = entry->children ? entry->children->content : NULL;
     const char *text = content ? (const char *)content : "";
+    size_t size = 0;
+    for (const char *c = text; *c; c += *c == '%' && c[1] && c[2] ? 3 : 1) {
+        size++;
+    }
+    if (files->size + size > FSM_MAX_SOURCE) {
+        return TOO_MUCH;
+    }
     file->text = calloc(strlen(text) + 1, 1);
     if (!file->text) {
         return strerror(ENOMEM);
     }
     xmlURIUnescapeString(text, 0, file->text);
-    for (const char *c = text; *c; c += *c == '%' && c[1] && c[2] ? 3 : 1) {
-        file->size++;
-    }
+    file->size = size;
     return NULL;
 }
 
 // On the disk
 
+void files_on_disk(const struct files *files, const char *path, char on_disk[2 * PATH_MAX])
+{
+    snprintf(on_disk, (size_t)2 * PATH_MAX, "%s%s",
+             files->folder && *path != '/' ? files->folder : "", path);
+}
+
 static const char *load(const struct files *files, struct file *file)
 {
     char path[2 * PATH_MAX];
-    snprintf(path, sizeof path, "%s%s", files->folder && *file->path != '/' ? files->folder : "",
-             file->path);
+    files_on_disk(files, file->path, path);
     struct stat info;
     if (stat(path, &info) != 0) {
         return strerror(errno);
@@ -121,7 +170,7 @@ static const char *load(const struct files *files, struct file *file)
         return "it is not a regular file";
     }
     if (files->size + (size_t)info.st_size > FSM_MAX_SOURCE) {
-        return "a chart can include 64 MiB at most";
+        return TOO_MUCH;
     }
     FILE *in = fopen(path, "rb");
     if (!in) {
@@ -145,21 +194,21 @@ const char *files_read_path(struct files *files, struct file *file)
     file->text = NULL;
     file->size = 0;
     errno = 0;
-    const char *flaw = files->carried ? unpack(files->carried, file) : load(files, file);
+    const char *flaw = files->carried ? unpack(files, file) : load(files, file);
     bool is_new = files->packed && !files_find(files->packed, file->path);
     if (is_new && errno != ENOMEM && !pack(files->packed, file, flaw)) {
         free(file->text);
         file->text = NULL;
         flaw = strerror(errno = ENOMEM);
     }
-    files->size += files->packed && !is_new ? 0 : file->size;
+    files->size += file->size;
+    files->packed_size += is_new ? file->size : 0;
     return flaw;
 }
 
 // Names
 
-/// What follows the scheme and the host of a file: URI. NULL for any other URI.
-static const char *path_in(const char *src)
+const char *path_in_uri(const char *src)
 {
     static const char *const prefixes[] = {"file://localhost/", "file:///"};
     for (size_t i = 0; i < sizeof prefixes / sizeof *prefixes; i++) {
@@ -185,7 +234,7 @@ const char *files_read(struct files *files, const char *base, const char *src, s
 {
     *file = (struct file){0};
     errno = 0;
-    const char *written = path_in(src);
+    const char *written = path_in_uri(src);
     if (!written || strlen(written) >= PATH_MAX) {
         return written ? strerror(ENAMETOOLONG) : "only local files are read";
     }

@@ -29,9 +29,9 @@ static const struct rule {
     {"scxml", "initial name version datamodel binding profile exmode",
      "state parallel final initial datamodel script", .single = "initial datamodel",
      .rivals = "initial|<initial>"},
-    {"state", "id initial", IN_ANY_STATE " initial final", .single = "initial datamodel",
+    {"state", "id initial src", IN_ANY_STATE " initial final", .single = "initial datamodel",
      .rivals = "initial|<initial>"},
-    {"parallel", "id", IN_ANY_STATE " final", .single = "datamodel"},
+    {"parallel", "id src", IN_ANY_STATE " final", .single = "datamodel"},
     {"final", "id", "onentry onexit donedata", .single = "donedata"},
     {"history", "id type", "transition", .single = "transition"},
     {"initial", "id", "transition", .single = "transition", .needs = "<transition>"},
@@ -83,7 +83,6 @@ static const struct relic {
     const char *attribute;
     const char *remedy;
 } relics[] = {
-    {"state parallel", "src", "put the states in this file, or <invoke> the other"},
     {"state", "final", "use <final>"},
     {"scxml", "initialstate", "use \"initial\""},
     {"transition", "anchor", "use <history>"},
@@ -195,6 +194,11 @@ static bool is_foreign(const struct chart *chart, const xmlNode *element)
     }
     return !is_in(element->ns, SCXML_NAMESPACE) &&
            !is_in(chart->root->ns, (const char *)element->ns->href);
+}
+
+static bool is_qt_note(const xmlNode *element)
+{
+    return is_in(element->ns, QT_NAMESPACE) || element_is(element, "qt:editorinfo");
 }
 
 // Attributes
@@ -357,7 +361,7 @@ static bool admit(struct check *check, xmlNode *child, const struct rule *parent
     const char *name = element_name(child);
     if (is_foreign(check->chart, child)) {
         // Elsewhere it is an editor's note. Here it may be another engine's own action.
-        if (is_among("raise", parent->children) && !is_in(child->ns, QT_NAMESPACE)) {
+        if (is_among("raise", parent->children) && !is_qt_note(child)) {
             CHART_FAULT(check->chart, child, FSM_WARNING_SOURCE,
                         "<%.60s> is of another namespace, and does nothing here", name);
         }
@@ -396,6 +400,34 @@ static void sift_children(struct check *check, xmlNode *element, const struct ru
     }
 }
 
+/// Whether an element that takes a value has one without its children of other namespaces.
+static bool has_other_value(const struct chart *chart, xmlNode *element)
+{
+    bool has_value = attribute(element, "expr") || attribute(element, "src");
+    bool is_content = element_is(element, "content"); // which may mix text and markup
+    for (const xmlNode *node = element->children; node; node = node->next) {
+        has_value |= node->type == XML_TEXT_NODE && !is_content && !xmlIsBlankNode(node);
+        has_value |=
+            node->type == XML_ELEMENT_NODE && element_is(node, "scxml") && !is_foreign(chart, node);
+    }
+    return has_value;
+}
+
+/// Markup of another namespace can be a value, so only what cannot be one is taken for a note.
+static void drop_notes(const struct chart *chart, xmlNode *element)
+{
+    bool has_value = has_other_value(chart, element);
+    bool has_attribute = attribute(element, "expr") || attribute(element, "src");
+    for (xmlNode *child = xmlFirstElementChild(element), *next; child; child = next) {
+        next = xmlNextElementSibling(child);
+        bool is_spare = has_attribute || (has_value && !element_has_content(child));
+        if (is_qt_note(child) || (is_spare && is_foreign(chart, child))) {
+            xmlUnlinkNode(child);
+            xmlFreeNode(child);
+        }
+    }
+}
+
 static void check_element(struct check *check, xmlNode *element)
 {
     const struct rule *rule = find_rule(element);
@@ -404,7 +436,9 @@ static void check_element(struct check *check, xmlNode *element)
         check_attribute(check, element, rule, given);
     }
     check_values(check, element);
-    if (rule->content != CONTENT_DATA) {
+    if (rule->content == CONTENT_DATA) {
+        drop_notes(check->chart, element);
+    } else {
         sift_children(check, element, rule);
     }
     check_order(check, element, rule);

@@ -22,22 +22,15 @@ static const char *find_model(const char *spelling)
     return NULL;
 }
 
-static bool has_expression(const xmlNode *element)
+static bool has_code_or_value(const xmlNode *element)
 {
-    for (const xmlAttr *given = element->properties; given; given = given->next) {
-        const char *name = (const char *)given->name;
-        if (!given->ns && (strstr(name, "expr") || strstr(name, "location") ||
-                           is_among(name, "cond array namelist"))) {
-            return true;
-        }
-    }
-    return element_is(element, "script data content");
+    return element_has_code(element) || element_is(element, "data content");
 }
 
-static bool has_expressions(const struct chart *chart)
+static bool has_any(const struct chart *chart, bool (*test)(const xmlNode *element))
 {
     xmlNode *element = chart->root;
-    while (element && !has_expression(element)) {
+    while (element && !test(element)) {
         element = next_element(chart, element);
     }
     return element;
@@ -49,7 +42,7 @@ static const char *default_model(const struct chart *chart)
     if (find_model(profile)) {
         return find_model(profile);
     }
-    if (!has_expressions(chart)) {
+    if (!has_any(chart, has_code_or_value)) {
         return "null";
     }
     if (profile) {
@@ -78,7 +71,9 @@ bool settle_data_model(const struct chart *chart)
 {
     const char *given = attribute(chart->root, "datamodel");
     const char *model = given ? find_model(given) : default_model(chart);
-    if (!model) {
+    if (!model && !has_any(chart, element_has_code)) {
+        model = "null";
+    } else if (!model) {
         fsm_builder_add_fault(
             chart->builder, attribute_place(chart, chart->root, "datamodel"), FSM_ERROR_SOURCE,
             "the data model \"%.60s\" is not supported; use \"ecmascript\", \"c\" or \"null\"",

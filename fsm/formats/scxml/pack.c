@@ -8,19 +8,20 @@
 
 #include <libxml/uri.h>
 
+#include <dirent.h>
 #include <errno.h>
-#include <fts.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
-#define MAX_FOLDER_ENTRIES 100000
+#define MAX_FOLDER_ENTRIES 10000
 
 struct packer {
     const struct chart *outermost;
     struct files files;
     xmlNode *charts;  ///< A <file> for each that may be invoked, in the order of their finding.
-    xmlNode *folders; ///< And for each folder that has been searched.
+    xmlNode *folders; ///< And for each folder that a srcexpr may reach.
     long entry_count;
     bool failed;
 };
@@ -44,18 +45,25 @@ static void took(struct packer *packer, struct file *file, bool is_chart)
 {
     if (!file->text && errno == ENOMEM) {
         REFUSE(packer, FSM_ERROR_MEMORY, "out of memory");
-    } else if (packer->files.size > (size_t)STORED_MAX_MIB << 20) {
+    } else if (packer->files.packed_size > (size_t)STORED_MAX_MIB << 20) {
         REFUSE(packer, FSM_ERROR_LIMIT, "the charts that this one may invoke have more than %d MiB",
                STORED_MAX_MIB);
     } else if (file->text && is_chart) {
         note(packer, packer->charts, file->path);
     }
+    packer->files.size = 0; // The limit is for each chart.
     free(file->text);
 }
 
-static int by_name(const FTSENT **left, const FTSENT **right)
+/// Not alphasort(), which follows the locale.
+static int by_name(const struct dirent **left, const struct dirent **right)
 {
-    return strcmp((*left)->fts_name, (*right)->fts_name);
+    return strcmp((*left)->d_name, (*right)->d_name);
+}
+
+static int is_visible(const struct dirent *entry)
+{
+    return *entry->d_name != '.';
 }
 
 static bool is_chart_name(const char *name)
@@ -64,37 +72,61 @@ static bool is_chart_name(const char *name)
     return dot && c_strcasecmp(dot, ".scxml") == 0;
 }
 
+static void pack_entry(struct packer *packer, const char *folder, const char *name)
+{
+    struct file file;
+    char on_disk[2 * PATH_MAX];
+    struct stat info;
+    int length = snprintf(file.path, sizeof file.path, "%s%s/", folder, name);
+    if (length >= PATH_MAX) {
+        return;
+    }
+    file.path[length - 1] = '\0';
+    files_on_disk(&packer->files, file.path, on_disk);
+    if (lstat(on_disk, &info) == 0 && S_ISDIR(info.st_mode)) {
+        file.path[length - 1] = '/';
+        note(packer, packer->folders, file.path);
+    } else if (is_chart_name(name)) {
+        files_read_path(&packer->files, &file);
+        took(packer, &file, true);
+    }
+}
+
+/// Takes the charts in a folder, and notes the folders.
+static void search_folder(struct packer *packer, const xmlNode *listed)
+{
+    char folder[PATH_MAX];
+    char on_disk[2 * PATH_MAX];
+    xmlURIUnescapeString(attribute(listed, "path"), 0, folder);
+    files_on_disk(&packer->files, *folder ? folder : ".", on_disk);
+    struct dirent **entries = NULL;
+    int count = scandir(on_disk, &entries, is_visible, by_name);
+    packer->entry_count += count > 0 ? count : 0;
+    if (count < 0 && errno == ENOMEM) {
+        REFUSE(packer, FSM_ERROR_MEMORY, "out of memory");
+    } else if (packer->entry_count > MAX_FOLDER_ENTRIES) {
+        REFUSE(packer, FSM_ERROR_LIMIT,
+               "srcexpr may name any chart in this one's folder and below, where there are more "
+               "than %d files; give the charts a folder of their own",
+               MAX_FOLDER_ENTRIES);
+    }
+    for (int i = 0; i < count; i++) {
+        if (!packer->failed) {
+            pack_entry(packer, folder, entries[i]->d_name);
+        }
+        free(entries[i]);
+    }
+    free(entries);
+}
+
 /// Nobody knows what a srcexpr will name, so this takes each chart beside `chart` and below.
 static void pack_folder(struct packer *packer, const char *chart)
 {
-    char start[2 * PATH_MAX];
-    const char *above = *chart == '/' ? "" : packer->files.folder;
-    snprintf(start, sizeof start, "%s%.*s.", above, folder_length(chart), chart);
-    if (!note(packer, packer->folders, start + strlen(above))) {
-        return;
-    }
-    errno = 0;
-    FTS *tree = fts_open((char *[]){start, NULL}, FTS_PHYSICAL | FTS_NOCHDIR, by_name);
-    for (FTSENT *entry; tree && errno != ENOMEM && !packer->failed && (entry = fts_read(tree));) {
-        if (entry->fts_info != FTS_DP && ++packer->entry_count > MAX_FOLDER_ENTRIES) {
-            REFUSE(packer, FSM_ERROR_LIMIT,
-                   "srcexpr may name any chart in this one's folder and below, where there are "
-                   "more than %d files; give the charts a folder of their own",
-                   MAX_FOLDER_ENTRIES);
-        } else if (entry->fts_level > 0 && *entry->fts_name == '.') {
-            fts_set(tree, entry, FTS_SKIP);
-        } else if (is_chart_name(entry->fts_name) && errno != ENOMEM) {
-            struct file file;
-            snprintf(file.path, sizeof file.path, "%s", entry->fts_path + strlen(above));
-            files_read_path(&packer->files, &file);
-            took(packer, &file, true);
-        }
-    }
-    if (errno == ENOMEM) {
-        REFUSE(packer, FSM_ERROR_MEMORY, "out of memory");
-    }
-    if (tree) {
-        fts_close(tree);
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof folder, "%.*s", folder_length(chart), chart);
+    xmlNode *listed = note(packer, packer->folders, folder) ? packer->folders->last : NULL;
+    for (; listed && !packer->failed; listed = listed->next) {
+        search_folder(packer, listed);
     }
 }
 
@@ -122,12 +154,15 @@ static void look_into(struct packer *packer, const xmlNode *listed)
     files_read_path(&packed, &file);
     fsm_builder *unheard = fsm_builder_create(NULL);
     xmlDoc *document = file.text ? parse_xml(unheard, file.path, file.text, file.size) : NULL;
-    if (document) {
-        pack_named(packer, file.path, xmlDocGetRootElement(document));
-    } else if (!file.text ||
+    struct chart chart = {unheard, file.path, xmlDocGetRootElement(document), &packer->files};
+    if (document && include_parts(&chart)) {
+        pack_named(packer, file.path, chart.root);
+    } else if (!file.text || !unheard ||
                fsm_builder_finish(unheard, &(fsm_machine *){0}, NULL) == FSM_ERROR_MEMORY) {
         REFUSE(packer, FSM_ERROR_MEMORY, "out of memory");
     }
+    packer->files.size = 0;
+    files_free_parts(&packer->files);
     xmlFreeDoc(document);
     fsm_builder_destroy(unheard);
     free(file.text);

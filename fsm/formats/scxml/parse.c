@@ -13,7 +13,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#define MAX_NESTING 200
 #define MAX_ATTRIBUTES 256
 #define MAX_NAMESPACES 1000        ///< In force at one place.
 #define MAX_ENTITY_TEXT (1L << 20) ///< What all uses of entities may add up to.
@@ -206,7 +205,8 @@ static bool encoding_is_evident(const char *text, size_t size)
            strncmp(start, "\xFE\xFF", 2) == 0 || xmlStrcasestr(BAD_CAST start, BAD_CAST "utf-16");
 }
 
-xmlDoc *parse_xml(fsm_builder *builder, const char *file, const char *text, size_t size)
+static xmlDoc *parse_with(int options, fsm_builder *builder, const char *file, const char *text,
+                          size_t size)
 {
     if (size == 0 || size > FSM_MAX_SOURCE) {
         fsm_builder_add_fault(builder, (fsm_place){file, 1},
@@ -226,8 +226,8 @@ xmlDoc *parse_xml(fsm_builder *builder, const char *file, const char *text, size
     parser->sax->getEntity = use_entity;
     parser->sax->attributeDecl = declare_attribute;
     parser->sax->externalSubset = NULL;
-    int options = XML_PARSE_NONET | XML_PARSE_NOENT | XML_PARSE_NOCDATA | XML_PARSE_BIG_LINES |
-                  (encoding_is_evident(text, size) ? XML_PARSE_IGNORE_ENC : 0);
+    options |= XML_PARSE_NONET | XML_PARSE_NOENT | XML_PARSE_NOCDATA | XML_PARSE_BIG_LINES |
+               (encoding_is_evident(text, size) ? XML_PARSE_IGNORE_ENC : 0);
 
     struct watch watch = {note_error, &parse};
     watch_begin(&watch);
@@ -244,4 +244,14 @@ xmlDoc *parse_xml(fsm_builder *builder, const char *file, const char *text, size
         return NULL;
     }
     return document;
+}
+
+xmlDoc *parse_xml(fsm_builder *builder, const char *file, const char *text, size_t size)
+{
+    return parse_with(0, builder, file, text, size);
+}
+
+xmlDoc *parse_xml_part(fsm_builder *builder, const struct file *file)
+{
+    return parse_with(XML_PARSE_NODICT, builder, file->path, file->text, file->size);
 }

@@ -11,10 +11,10 @@
 
 static void read_chart(struct chart *chart);
 
-static bool has_c_model(const struct chart *chart)
+static bool has_model(const struct chart *chart, const char *name)
 {
     const char *model = attribute(chart->root, "datamodel");
-    return model && is_among(model, "c");
+    return model && is_among(model, name);
 }
 
 /// An inline chart is built only when it is invoked. Build it once now, for its faults.
@@ -24,7 +24,7 @@ static bool check_inline_chart(const struct chart *outer, xmlNode *root)
     fsm_bindings unbound = {.partial = true};
     fsm_builder_bind(chart.builder, &unbound);
     read_chart(&chart);
-    if (has_c_model(&chart)) {
+    if (has_model(&chart, "c")) {
         CHART_FAULT(&chart, root, FSM_ERROR_SOURCE, "a chart with C scripts cannot be invoked");
     }
     fsm_machine *machine;
@@ -71,14 +71,15 @@ static void read_chart(struct chart *chart)
     bool is_sound = check_grammar(chart);
     struct scripting scripting = {.is_asked_for = attribute(chart->root, "datamodel")};
     is_sound &= settle_data_model(chart) && include_sources(chart);
+    is_sound &= !has_model(chart, "ecmascript") || chart->files->is_invoked || check_syntax(chart);
     is_sound &= check_inline_charts(chart);
     if (is_sound && must_pack(chart)) {
         chart->packed = pack_invoked(chart);
         is_sound = chart->packed;
     }
     if (is_sound) {
-        scripting.write = has_c_model(chart) ? write_c_script : write_hosted_script;
-        scripting.language = has_c_model(chart) ? "c" : fsm_scxml_language()->name;
+        scripting.write = has_model(chart, "c") ? write_c_script : write_hosted_script;
+        scripting.language = has_model(chart, "c") ? "c" : fsm_scxml_language()->name;
     }
     describe_chart(chart, scripting);
     xmlFreeNode(chart->packed);
@@ -92,15 +93,17 @@ void read_scxml(fsm_builder *builder, struct files *files, const char *file, con
     watch_begin(&watch);
     xmlDoc *document = parse_xml(builder, file, text, size);
     struct chart chart = {builder, file, xmlDocGetRootElement(document), files};
-    if (!chart.root) {
-        fsm_builder_give_up(builder);
-    } else if (element_is(chart.root, "scxml")) {
-        read_chart(&chart);
-    } else {
+    bool is_chart = chart.root && element_is(chart.root, "scxml");
+    if (chart.root && !is_chart) {
         CHART_FAULT(&chart, chart.root, FSM_ERROR_SOURCE,
                     "a chart begins with <scxml>, not <%.60s>", element_name(chart.root));
+    }
+    if (is_chart && include_parts(&chart)) {
+        read_chart(&chart);
+    } else {
         fsm_builder_give_up(builder);
     }
+    files_free_parts(files);
     xmlFreeDoc(document);
     if (!watch_end(&watch)) {
         fsm_builder_add_fault(builder, (fsm_place){file}, FSM_ERROR_MEMORY, "out of memory");

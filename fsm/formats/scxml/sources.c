@@ -7,47 +7,54 @@
 #include <stdlib.h>
 #include <string.h>
 
-/// Returns what went wrong, or NULL.
-static const char *append_text(xmlNode *element, const char *text, size_t size)
+const char *make_text_node(xmlDoc *document, const struct file *file, xmlNode **node)
 {
-    if (strlen(text) != size || !xmlCheckUTF8(BAD_CAST text)) {
+    const char *text = file->text;
+    if (strlen(text) != file->size || !xmlCheckUTF8(BAD_CAST text)) {
         return "it is not UTF-8 text";
     }
     text += strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
-    xmlNode *node = xmlNewDocText(element->doc, BAD_CAST text);
-    if (!node) {
-        return strerror(ENOMEM);
+    *node = xmlNewDocText(document, BAD_CAST text);
+    return *node ? NULL : strerror(ENOMEM);
+}
+
+struct part *note_part(const struct chart *chart, const xmlNode *element, const char *path,
+                       uint32_t line)
+{
+    if (chart->files->part_count == MAX_PARTS) {
+        CHART_FAULT(chart, element, FSM_ERROR_LIMIT, "a chart can include %d files at most",
+                    MAX_PARTS);
+        return NULL;
     }
-    xmlNodeSetContent(element, NULL);
-    xmlAddChild(element, node);
-    return NULL;
+    struct part *part = files_add_part(chart->files, path, line);
+    if (!part) {
+        CHART_FAULT(chart, element, FSM_ERROR_MEMORY, "out of memory");
+    }
+    return part;
 }
 
 static bool include(const struct chart *chart, xmlNode *element)
 {
     const char *src = attribute(element, "src");
     struct file file;
+    xmlNode *text = NULL;
     const char *flaw = files_read(chart->files, chart->file, src, &file);
-    flaw = flaw ? flaw : append_text(element, file.text, file.size);
+    flaw = flaw ? flaw : make_text_node(element->doc, &file, &text);
     free(file.text);
-    bool is_c = is_among(attribute(chart->root, "datamodel"), "c");
     if (flaw) {
         // The Recommendation makes missing data an error event, which a chart may be ready for.
+        bool is_c = is_among(attribute(chart->root, "datamodel"), "c");
         bool can_wait = element_is(element, "data") && !is_c && errno != ENOMEM;
         CHART_FAULT(chart, element, can_wait ? FSM_WARNING_SOURCE : file_status(errno),
                     "cannot read \"%.200s\" for <%s>: %s", src, element_name(element), flaw);
         return can_wait;
     }
+    bool is_noted = note_part(chart, element, file.path, 0);
+    text->extra = is_noted ? chart->files->part_count : 0;
+    xmlNodeSetContent(element, NULL);
+    xmlAddChild(element, text);
     xmlUnsetProp(element, BAD_CAST "src");
-    if (is_c) {
-        xmlSetProp(element, BAD_CAST "included", BAD_CAST file.path);
-    }
-    return true;
-}
-
-const char *included_path(const xmlNode *element)
-{
-    return attribute(element, "included");
+    return is_noted;
 }
 
 bool include_sources(const struct chart *chart)

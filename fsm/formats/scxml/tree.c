@@ -58,6 +58,26 @@ xmlNode *next_element(const struct chart *chart, xmlNode *element)
                                                       : next_of_all(chart->root, element);
 }
 
+bool element_contains(const xmlNode *ancestor, const xmlNode *node)
+{
+    while (node && node->parent != ancestor) {
+        node = node->parent;
+    }
+    return node;
+}
+
+bool element_has_code(const xmlNode *element)
+{
+    for (const xmlAttr *given = element->properties; given; given = given->next) {
+        const char *name = (const char *)given->name;
+        if (!given->ns && (strstr(name, "expr") || strstr(name, "location") ||
+                           is_among(name, "cond array namelist"))) {
+            return true;
+        }
+    }
+    return element_is(element, "script");
+}
+
 bool element_has_content(const xmlNode *element)
 {
     for (const xmlNode *node = element->children; node; node = node->next) {
@@ -104,25 +124,33 @@ static void *line_as_pointer(uint32_t line)
     return (void *)(uintptr_t)line; // NOLINT(performance-no-int-to-ptr): it is never followed
 }
 
-static fsm_place place_at(const struct chart *chart, const void *line)
+const struct part *part_of(const struct chart *chart, const xmlNode *node)
 {
-    return (fsm_place){chart->file, (uint32_t)(uintptr_t)line};
+    return node && node->extra ? &chart->files->parts[node->extra - 1] : NULL;
+}
+
+static fsm_place place_at(const struct chart *chart, const xmlNode *element, const void *line)
+{
+    const struct part *part = part_of(chart, element);
+    return (fsm_place){part ? part->path : chart->file, (uint32_t)(uintptr_t)line};
 }
 
 fsm_place element_place(const struct chart *chart, const xmlNode *element)
 {
-    return place_at(chart, element->_private);
+    return place_at(chart, element, element->_private);
 }
 
 fsm_place content_place(const struct chart *chart, const xmlNode *element)
 {
-    return place_at(chart, element->psvi);
+    const xmlNode *first = element->children;
+    const struct part *part = first && first->type == XML_TEXT_NODE ? part_of(chart, first) : NULL;
+    return part ? (fsm_place){part->path, 1} : place_at(chart, element, element->psvi);
 }
 
 fsm_place attribute_place(const struct chart *chart, const xmlNode *element, const char *name)
 {
     const xmlAttr *found = find_attribute(element, NULL, name);
-    return place_at(chart, found && found->_private ? found->_private : element->_private);
+    return place_at(chart, element, found && found->_private ? found->_private : element->_private);
 }
 
 static bool declares_namespace(const char *name)

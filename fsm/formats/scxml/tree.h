@@ -51,6 +51,12 @@ xmlNode *next_element(const struct chart *chart, xmlNode *element);
 /// The same within `root`, inline data included.
 xmlNode *next_of_all(const xmlNode *root, xmlNode *element);
 
+/// Whether `node`, which may be NULL, lies within `ancestor`.
+bool element_contains(const xmlNode *ancestor, const xmlNode *node);
+
+/// Whether it is a script, or has an expression or a location.
+bool element_has_code(const xmlNode *element);
+
 /// Whether it holds elements, or text other than white space.
 bool element_has_content(const xmlNode *element);
 
@@ -58,7 +64,10 @@ bool element_has_content(const xmlNode *element);
 const char *attribute(const xmlNode *element, const char *name);
 const char *attribute_in(const xmlNode *element, const char *space, const char *name);
 
-/// Where the start tag begins, where it ends, and where one of its attributes is.
+/// The included file that a node came from, or NULL.
+const struct part *part_of(const struct chart *chart, const xmlNode *node);
+
+/// Where the start tag begins, where the text begins, and where one of its attributes is.
 fsm_place element_place(const struct chart *chart, const xmlNode *element);
 fsm_place content_place(const struct chart *chart, const xmlNode *element);
 fsm_place attribute_place(const struct chart *chart, const xmlNode *element, const char *name);

@@ -5,6 +5,7 @@
 #include "tests/support/scratch.h"
 
 #include <botwright/fsm/formats.h>
+#include <botwright/fsm/language.h>
 
 #include <string.h>
 
@@ -93,7 +94,7 @@ FSM_TEST(the_structure_of_a_chart)
                  FSM_OK);
 }
 
-FSM_TEST(the_scripts_of_a_chart)
+FSM_TEST_WITHIN(the_scripts_of_a_chart, 60)
 {
     scratch_write("a b.js", "var n = 1;");
     starve_chart("<scxml xmlns:o='urn:o'><script src='file:a%20b.js'/>"
@@ -129,4 +130,32 @@ FSM_TEST(a_chart_with_faults)
     ASSERT_CONTAINS(
         starve_chart("<scxml><state id='s'/>\n<state id='s'/></scxml>", FSM_ERROR_DUPLICATE),
         "2: ");
+}
+
+FSM_TEST(a_chart_in_parts)
+{
+    scratch_write("part.xml", "<state id='a' src='other.scxml'/>");
+    scratch_write("other.scxml", "<scxml initial='c'><state id='b'/><state id='c'/></scxml>");
+    starve_chart("<scxml xmlns:xi='http://www.w3.org/2001/XInclude'><xi:include href='part.xml'/>"
+                 "</scxml>",
+                 FSM_OK);
+}
+
+static fsm_status read_self_contained(const void *path, struct story *story)
+{
+    fsm_machine *machine;
+    fsm_status status =
+        fsm_machine_read(path, &(fsm_load_options){.self_contained = true}, &machine, NULL);
+    story_add(story, "%u", machine ? fsm_machine_script_digest(machine) : 0);
+    fsm_machine_release(machine);
+    return status;
+}
+
+FSM_TEST(a_chart_that_carries_those_it_invokes)
+{
+    scratch_write("kid.xml", "<scxml><script src='none.js'/><state/></scxml>");
+    starve(read_self_contained,
+           scratch_write("chart.scxml", "<scxml datamodel='null'><state><invoke src='kid.xml'/>"
+                                        "<invoke srcexpr='a'/></state></scxml>"),
+           FSM_OK);
 }

@@ -116,7 +116,7 @@ FSM_TEST(sending_and_delivering)
                "n5;");
 }
 
-FSM_TEST(invoking)
+FSM_TEST_WITHIN(invoking, 60)
 {
     scratch_write("child.scxml",
                   "<scxml><datamodel><data id='n'/></datamodel><state id='s'><transition "

@@ -76,3 +76,10 @@ FSM_TEST(sorting_keeps_the_order_of_equals)
                         "([9, undefined, , 10, [1]])"),
                 "[[[1],10,9,null,null],4]");
 }
+
+FSM_TEST(the_console_writes_to_the_log)
+{
+    ASSERT_LOGS(SCXML("<script>console.log('é', 1, {a: [2]}, undefined); console.warn();"
+                      "console.error('bad')</script><state/>"),
+                "é 1 {\"a\":[2]} undefined||bad");
+}

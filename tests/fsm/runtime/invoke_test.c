@@ -207,3 +207,25 @@ FSM_TEST(a_long_step_keeps_the_order_of_children_and_heeds_a_cancel)
     fsm_scxml_host_destroy(host);
     fsm_machine_release(machine);
 }
+
+FSM_TEST(an_inline_chart_fails_at_the_line_of_the_file)
+{
+    ASSERT_LOGS(SCXML("<state>\n<invoke id='kid'><content>\n<scxml\n><state\n><onentry>"
+                      "<log expr='nobody'/></onentry></state></scxml></content></invoke></state>"),
+                "");
+    ASSERT_CONTAINS(heard.failures, "2: in \"kid\", at its line 5: ReferenceError");
+}
+
+FSM_TEST(what_an_invoked_file_includes_is_read_each_time_too)
+{
+    scratch_write("kid.scxml", SCXML("<script src='a.js'/><state/>"));
+    fsm_machine *machine = rig_read(SCXML("<state><invoke src='kid.scxml'/></state>"));
+    fsm_scxml_host *host = rig_host(NULL);
+    for (int i = 0; i < 2; i++) {
+        scratch_write("a.js", i ? "console.log('new')" : "console.log('old')");
+        fsm_exec_destroy(rig_start(machine, host));
+    }
+    ck_assert_str_eq(heard.log, "old|new");
+    fsm_machine_release(machine);
+    fsm_scxml_host_destroy(host);
+}

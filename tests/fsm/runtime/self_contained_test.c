@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #define SAYS(word, rest) SCXML("<state><onentry><log expr=\"" word "\"/></onentry>" rest "</state>")
 
@@ -145,4 +146,29 @@ FSM_TEST(the_charts_carried_have_8_mib_at_most)
     ck_assert_int_eq(fsm_machine_read(scratch_path("top.scxml"), &whole, &machine, &error),
                      FSM_ERROR_LIMIT);
     ASSERT_CONTAINS(error.message, "may invoke have more than 8 MiB");
+}
+
+FSM_TEST(the_parts_of_an_invoked_chart_are_carried)
+{
+    write_project("p", "var word = 'kid'");
+    scratch_write("p/sub/part.xml", "<invoke src='last.xml'/>");
+    scratch_write("p/kid.scxml", SCXML("<state><xi:include href='sub/part.xml'/></state>"));
+    scratch_write("p/top.scxml", SCXML("<state><invoke src='kid.scxml'/></state>"));
+    fsm_machine *machine = read_whole("p/top.scxml");
+    ck_assert_int_eq(rename(scratch_path("p"), scratch_path("gone")), 0);
+    ck_assert_str_eq(rig_run_machine(machine), "100% é");
+}
+
+FSM_TEST_WITHIN(srcexpr_searches_10000_files_at_most, 60)
+{
+    const char *top = scratch_write("top.scxml", SCXML("<state><invoke srcexpr='a'/></state>"));
+    for (int i = 1; i < 10000; i++) {
+        ck_assert_int_eq(link(top, scratch_path(text_format("%d", i))), 0);
+    }
+    fsm_machine_release(read_whole("top.scxml"));
+    scratch_write("more", "");
+    fsm_machine *machine;
+    fsm_error error;
+    ck_assert_int_eq(fsm_machine_read(top, &whole, &machine, &error), FSM_ERROR_LIMIT);
+    ASSERT_CONTAINS(error.message, "more than 10000 files");
 }

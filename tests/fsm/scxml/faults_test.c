@@ -122,13 +122,12 @@ FSM_TEST(inline_data_is_not_checked)
 
 FSM_TEST(what_is_not_supported_is_named)
 {
-    ASSERT_FAULTS(CHART_WITH("datamodel='xpath'", "<state/>"),
+    ASSERT_FAULTS(CHART_WITH("datamodel='xpath'", "<state><transition cond='$a'/></state>"),
                   "1: error: the data model \"xpath\" is not supported; use \"ecmascript\", \"c\" "
                   "or \"null\"\n");
-    ASSERT_FAULTS(CHART("<state src='b.scxml'>\n<anchor/></state>"),
-                  "1: error: <state src> is not supported; put the states in this file, or "
-                  "<invoke> the other\n"
-                  "2: error: <anchor> is not supported; use <history>\n");
+    ASSERT_FAULTS(CHART("<state final='true'>\n<anchor/></state>"),
+                  "1: error: <state final> is not supported; use <final>\n2: error: <anchor> is "
+                  "not supported; use <history>\n");
 }
 
 FSM_TEST(what_the_c_model_cannot_do_is_named)

@@ -1,5 +1,8 @@
 #include "fsm/formats/scxml/runtime/builtins.h"
 
+#include "fsm/formats/scxml/runtime/meter.h"
+#include "fsm/formats/scxml/runtime/values.h"
+
 /// SplitMix64.
 static uint64_t draw(uint64_t *state)
 {
@@ -100,14 +103,49 @@ static const char chance[] =
 
 static void install(duk_context *js, const char *installer, duk_c_function helper)
 {
-    duk_compile_string(js, DUK_COMPILE_FUNCTION, installer);
+    duk_push_string(js, installer);
+    meter_source(js);
+    duk_push_string(js, "builtin");
+    duk_compile(js, DUK_COMPILE_FUNCTION);
     duk_push_c_function(js, helper, 0);
     duk_call(js, 1);
     duk_pop(js);
 }
 
+static duk_ret_t log_line(duk_context *js)
+{
+    const fsm_scxml_host_options *options = &run_under_way(js)->session->host->options;
+    if (!options->log) {
+        return 0;
+    }
+    duk_idx_t count = duk_get_top(js);
+    duk_require_stack(js, count + HEAP_STACK_ROOM);
+    duk_push_string(js, " ");
+    for (duk_idx_t i = 0; i < count; i++) {
+        duk_dup(js, i);
+        value_to_plain(js);
+    }
+    duk_join(js, count);
+    options->log("", duk_get_string(js, -1), options->user);
+    return 0;
+}
+
+static void install_console(duk_context *js)
+{
+    static const char *const names[] = {"log", "info", "warn", "error", "debug"};
+    duk_push_object(js);
+    duk_push_c_function(js, log_line, DUK_VARARGS);
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        duk_dup_top(js);
+        duk_put_prop_string(js, -3, names[i]);
+    }
+    duk_pop(js);
+    duk_put_global_string(js, "console");
+}
+
 void builtins_install(duk_context *js)
 {
+    install_console(js);
     install(js, dates, milliseconds);
     install(js, chance, random_number);
 }

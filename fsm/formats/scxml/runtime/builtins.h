@@ -1,10 +1,10 @@
-// What scripts get in place of the parts of Duktape that would not do the same in every run.
+// What scripts get beyond Duktape's own: a console, and chance and time that repeat in every run.
 #ifndef FSM_FORMATS_SCXML_RUNTIME_BUILTINS_H
 #define FSM_FORMATS_SCXML_RUNTIME_BUILTINS_H
 
 #include "fsm/formats/scxml/runtime/session.h"
 
-/// Once for a heap.
+/// Once for a heap, after meter_install().
 void builtins_install(duk_context *js);
 
 /// Starts the numbers that a session gets from Math.random(). `number` tells it from the others.

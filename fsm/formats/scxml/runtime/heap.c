@@ -55,6 +55,7 @@ static void *resize(void *user, void *block, duk_size_t size)
     }
     header->size = total;
     heap->size = others + total;
+    heap->work += size >> 10;
     return header + 1;
 }
 

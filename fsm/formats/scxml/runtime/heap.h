@@ -7,6 +7,7 @@
 
 #include <duktape.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 #define HEAP_MAX_MIB 256
 #define HEAP_STACK_ROOM 64 ///< Values that a function may push without asking.
@@ -15,6 +16,10 @@ struct heap {
     duk_context *js;
     size_t size;
     size_t refusals; ///< Of memory, so far. They tell a lack of it from a script's own fault.
+    /// Done by the script under way: see meter.h. A KiB of memory counts as one too, since a loop
+    /// that adds to a text copies all of it each time.
+    uint64_t work;
+    bool is_overworked; ///< A script has been stopped for that, and nobody has been told yet.
     void *owner;
     char *reserve; ///< Only while it is being opened.
     size_t reserve_used;

@@ -1,5 +1,6 @@
 #include "fsm/formats/scxml/runtime/builtins.h"
 #include "fsm/formats/scxml/runtime/globals.h"
+#include "fsm/formats/scxml/runtime/meter.h"
 #include "fsm/formats/scxml/runtime/values.h"
 
 #include <libxml/parser.h>
@@ -10,6 +11,7 @@ static duk_ret_t install(duk_context *js, void *user)
 {
     (void)user;
     globals_install(js);
+    meter_install(js);
     builtins_install(js);
     return 0;
 }
@@ -89,6 +91,7 @@ fsm_status fsm_scxml_host_deliver(fsm_scxml_host *host, const char *session,
     if (!delivery.session) {
         return FSM_ERROR_UNKNOWN;
     }
+    host->heap.work = host->run ? host->heap.work : 0;
     duk_safe_call(host->heap.js, deliver, &delivery, 0, 0);
     return delivery.status;
 }

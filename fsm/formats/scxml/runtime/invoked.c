@@ -49,7 +49,7 @@ static struct program *acquire(fsm_scxml_host *host, const struct origin *origin
         return program;
     }
     const fsm_bindings bindings = {.language = fsm_scxml_language()};
-    struct files files = {.carried = origin->carried};
+    struct files files = {.is_invoked = true, .carried = origin->carried};
     fsm_machine *machine = NULL;
     fsm_builder *builder = fsm_builder_create(NULL);
     fsm_builder_bind(builder, &bindings);

@@ -25,7 +25,8 @@ xmlDoc *markup_parse(duk_context *js, const char *text)
 
 static void redeclare(xmlNode *root, const xmlNs *space)
 {
-    if (space && xmlSearchNs(root->doc, root->parent, space->prefix) == space) {
+    const xmlNs *around = space ? xmlSearchNs(root->doc, root->parent, space->prefix) : NULL;
+    if (around && xmlStrEqual(around->href, space->href)) {
         xmlNewNs(root, space->href, space->prefix); // It does nothing the second time.
     }
 }
@@ -43,9 +44,14 @@ static void gather_namespaces(xmlNode *root, xmlNode *element)
     }
 }
 
-char *markup_print(xmlNode *element)
+void markup_gather_namespaces(xmlNode *element)
 {
     gather_namespaces(element, element);
+}
+
+char *markup_print(xmlNode *element)
+{
+    markup_gather_namespaces(element);
     // Not xmlNodeDump(), whose buffer can be left dangling when memory runs out.
     xmlOutputBuffer *out = xmlAllocOutputBuffer(NULL);
     if (!out) {

@@ -9,6 +9,9 @@
 /// Throws when out of memory.
 xmlDoc *markup_parse(duk_context *js, const char *text);
 
+/// Declares on an element the namespaces that it has from around it, so that it can leave.
+void markup_gather_namespaces(xmlNode *element);
+
 /// An element as text that can stand alone, for xmlFree(). Only a watch can tell if it is whole.
 char *markup_print(xmlNode *element);
 

@@ -3,15 +3,12 @@
 // session's as `this`, and a <script>, which must declare in them, is kept as bytecode.
 #include "fsm/formats/scxml/runtime/model.h"
 
+#include "fsm/formats/scxml/runtime/code.h"
 #include "fsm/formats/scxml/runtime/globals.h"
+#include "fsm/formats/scxml/runtime/meter.h"
 #include "fsm/formats/scxml/runtime/values.h"
 
 #include <string.h>
-
-enum use {
-    READING,
-    WRITING
-};
 
 static void require_ecmascript(struct run *run, const char *code)
 {
@@ -20,42 +17,20 @@ static void require_ecmascript(struct run *run, const char *code)
     }
 }
 
-static void push_trimmed(duk_context *js, const char *code)
+static void *compile(struct run *run, const char *code, enum code_use use)
 {
-    code += strspn(code, XML_SPACE);
-    size_t length = strlen(code);
-    while (length > 0 && strchr(XML_SPACE ";", code[length - 1])) {
-        length--;
-    }
-    duk_push_lstring(js, code, length);
-}
-
-static void *compile(struct run *run, const char *code, enum use use)
-{
-    duk_context *js = run->js;
     globals_leave(run);
-    // The line break ends a trailing comment. Strict code does not let a write fail silently.
-    duk_push_string(js, use == READING ? "function(){with(this)return("
-                                       : "function(_$){with(this)(function(){'use strict';(");
-    push_trimmed(js, use == READING && is_blank(code) ? "undefined" : code);
-    duk_push_string(js, use == READING ? "\n)}" : "\n)=_$}).call(this)}");
-    duk_concat(js, 3);
-    duk_push_string(js, "expression");
-    if (duk_pcompile(js, DUK_COMPILE_FUNCTION) != DUK_EXEC_SUCCESS) {
-        if (!duk_is_syntax_error(js, -1)) {
-            duk_throw_raw(js);
-        }
-        heap_throw(js, "SyntaxError: \"%.200s\" is not %s in ECMAScript 5", code,
-                   use == READING ? "an expression" : "a location");
+    if (!code_compile_expression(run->js, code, use)) {
+        heap_throw(run->js, "SyntaxError: %s", duk_get_string(run->js, -1));
     }
-    return program_keep(run->session->program, js);
+    return program_keep(run->session->program, run->js);
 }
 
-static void push_code(struct run *run, xmlAttr *given, enum use use)
+static void push_code(struct run *run, xmlAttr *given, enum code_use use)
 {
     require_ecmascript(run, markup_value(given));
     // The location of a <param> is both read and written, so each use has a place of its own.
-    void **code = use == READING ? &given->_private : &given->psvi;
+    void **code = use == CODE_READING ? &given->_private : &given->psvi;
     if (!*code) {
         *code = compile(run, markup_value(given), use);
     }
@@ -64,7 +39,7 @@ static void push_code(struct run *run, xmlAttr *given, enum use use)
 
 void model_evaluate(struct run *run, xmlAttr *expression)
 {
-    push_code(run, expression, READING);
+    push_code(run, expression, CODE_READING);
     globals_push(run);
     duk_call_method(run->js, 0);
 }
@@ -103,7 +78,7 @@ void model_assign(struct run *run, xmlAttr *location)
     if (is_bare_name(text) && assign_variable(run, text)) {
         return;
     }
-    push_code(run, location, WRITING);
+    push_code(run, location, CODE_WRITING);
     globals_push(run);
     duk_dup(run->js, -3);
     duk_call_method(run->js, 1);
@@ -112,7 +87,7 @@ void model_assign(struct run *run, xmlAttr *location)
 
 void model_declare(struct run *run, xmlAttr *location)
 {
-    push_code(run, location, WRITING); // Throws if it is none, as a reserved word is not.
+    push_code(run, location, CODE_WRITING); // Throws if it is none, as a reserved word is not.
     duk_pop(run->js);
     if (is_bare_name(markup_value(location))) {
         globals_declare(run, markup_value(location));
@@ -158,8 +133,11 @@ void model_run_script(struct run *run, xmlNode *script)
     duk_context *js = run->js;
     require_ecmascript(run, "<script>");
     if (!script->_private) {
-        duk_push_string(js, "script");
-        duk_compile_string_filename(js, 0, markup_text(script));
+        duk_push_string(js, markup_text(script));
+        meter_source(js);
+        if (!code_compile_script(js)) {
+            heap_throw(js, "%.200s; " CODE_EDITION, duk_to_string(js, -1));
+        }
         duk_dump_function(js);
         script->_private = program_keep(run->session->program, js);
     }

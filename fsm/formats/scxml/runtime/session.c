@@ -14,6 +14,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define LOOP_OF_ERRORS 100 ///< So many in a row are taken for one.
+
 static void close_session(void *opened)
 {
     struct session *session = opened;
@@ -104,10 +106,25 @@ static void test_step(struct run *run, xmlNode *none)
     run->answer = guard && model_holds(run, guard);
 }
 
+static void tell_of_loop(const struct run *run)
+{
+    char text[FSM_MESSAGE_SIZE];
+    snprintf(text, sizeof text,
+             "state \"%s\" is in a loop: a condition fails and raises error.execution, after which "
+             "it is tried again",
+             fsm_machine_state_name(run->session->program->machine, run->tick->state));
+    run_tell_host(run, text);
+}
+
 static bool test(const fsm_tick *tick, void *session, fsm_script script)
 {
     struct run run = run_of(tick, session, script);
-    return run_guarded(&run, test_step, NULL) && run.answer;
+    bool holds = run_guarded(&run, test_step, NULL) && run.answer;
+    if (run.has_failed && run.session->error_streak == LOOP_OF_ERRORS) {
+        run.session->error_streak++;
+        tell_of_loop(&run);
+    }
+    return holds;
 }
 
 /// Unlike <send>, <donedata> leaves out a parameter that fails and keeps the rest.
@@ -171,6 +188,7 @@ static bool take(const fsm_tick *tick, void *session)
     run.is_taken = true;
     run.is_echo = tick->event->kind == FSM_EVENT_PLATFORM &&
                   strcmp(tick->event->name, "error.execution") == 0;
+    run.session->error_streak = run.is_echo ? run.session->error_streak + 1 : 0;
     run_guarded(&run, take_step, NULL);
     return run.is_taken;
 }

@@ -33,7 +33,8 @@ struct session {
     xmlNode *header; ///< The prologue's <chart>, or NULL.
     bool owns_host;
     bool has_null_model;
-    bool has_taken_event; ///< Since it last came to rest.
+    uint32_t error_streak; ///< How many error.execution events it has taken in a row.
+    bool has_taken_event;  ///< Since it last came to rest.
     void *globals;
     uint64_t random;   ///< The state of Math.random().
     bool *is_bound;    ///< For each state, whether its late data is; NULL until any is.
@@ -46,6 +47,7 @@ struct session {
     uint32_t unread_count;          ///< Their events that wait in its queue.
     uint32_t descendant_count;      ///< Without an invoker: the sessions now running below it.
     bool has_broken_down;           ///< Without an invoker: it and they may invoke no more.
+    bool is_overworked;             ///< Without an invoker: their scripts have no more budget.
 };
 
 /// An <invoke> in an active state.
@@ -73,6 +75,7 @@ struct run {
     fsm_script script;
     struct invocation *invocation; ///< The one at hand.
     bool answer;                   ///< Of a condition.
+    bool has_failed;               ///< Some of its work has thrown.
     bool is_taken;                 ///< The event is for this session.
 
     // For the error event, should anything throw:
@@ -87,6 +90,9 @@ typedef void run_step(struct run *run, xmlNode *element);
 
 /// Does the work. If it throws, raises an error event in the session and answers false.
 bool run_guarded(struct run *run, run_step *step, xmlNode *element);
+
+/// Tells the host of a failure at `run->element`.
+void run_tell_host(const struct run *run, const char *text);
 
 /// For a function that scripts call. Throws if there is none.
 struct run *run_under_way(duk_context *js);

@@ -1,7 +1,8 @@
 // The form in which scripts lie in an image.
 //
 // A script is an XML element named for the version of this form. Within it are the chart's own
-// elements without namespaces, each with its `line`, and with these differences:
+// elements without namespaces, each with its `line`. For one that was included, that is the line of
+// the inclusion, and `from` has its own file and line. There are these differences:
 //
 //     <chart name= datamodel= folder=/>  opens the prologue
 //     <files>                            within it, makes the chart self-contained

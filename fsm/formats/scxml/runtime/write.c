@@ -9,6 +9,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+// The grammar passes over a name with a colon.
+#define LINE_STAMP "botwright:line"
+#define FROM_STAMP "botwright:from"
+
 struct writer {
     const struct chart *chart;
     bool is_out_of_memory;
@@ -32,13 +36,45 @@ static void copy_attribute(struct writer *writer, xmlNode *to, xmlNode *from, co
     set(writer, to, name, attribute(from, name));
 }
 
+/// Sets the attributes of these names to where `source` was written.
+static void set_place(struct writer *writer, xmlNode *element, xmlNode *source, const char *line,
+                      const char *from)
+{
+    const struct chart *chart = writer->chart;
+    const struct part *part = part_of(chart, source);
+    uint32_t own_line = element_place(chart, source).line;
+    char text[FSM_MESSAGE_SIZE];
+    snprintf(text, sizeof text, "%u", part ? part->line : own_line);
+    set(writer, element, line, text);
+    if (part) {
+        snprintf(text, sizeof text, "%s:%u", path_from(chart->file, part->path), own_line);
+        xmlChar *escaped = checked(writer, xmlURIEscapeStr(BAD_CAST text, BAD_CAST "/: "));
+        set(writer, element, from, escaped);
+        xmlFree(escaped);
+    }
+}
+
 static xmlNode *add(struct writer *writer, xmlNode *parent, const char *name, xmlNode *source)
 {
-    char line[16];
-    snprintf(line, sizeof line, "%u", element_place(writer->chart, source).line);
     xmlNode *element = checked(writer, xmlNewChild(parent, NULL, BAD_CAST name, NULL));
-    set(writer, element, "line", line);
+    if (attribute(source, LINE_STAMP)) {
+        set(writer, element, "line", attribute(source, LINE_STAMP));
+        set(writer, element, "from", attribute(source, FROM_STAMP));
+    } else {
+        set_place(writer, element, source, "line", "from");
+    }
     return element;
+}
+
+/// A chart that is written inside <invoke> is kept as text, in which its lines are not the file's.
+static void stamp_inline_chart(struct writer *writer, xmlNode *root)
+{
+    struct chart chart = {.root = root};
+    for (xmlNode *element = root; element; element = next_element(&chart, element)) {
+        if (!attribute(element, LINE_STAMP)) {
+            set_place(writer, element, element, LINE_STAMP, FROM_STAMP);
+        }
+    }
 }
 
 static void add_text(struct writer *writer, xmlNode *to, void *text)
@@ -52,6 +88,9 @@ static void add_text(struct writer *writer, xmlNode *to, void *text)
 static void copy_value(struct writer *writer, xmlNode *to, xmlNode *from)
 {
     bool has_markup = xmlFirstElementChild(from) != NULL;
+    if (element_is(from->parent, "invoke")) {
+        stamp_inline_chart(writer, element_child(from, "scxml"));
+    }
     for (xmlNode *child = from->children; child; child = child->next) {
         if (child->type == XML_ELEMENT_NODE) {
             add_text(writer, to, markup_print(child));
@@ -82,7 +121,7 @@ static xmlNode *copy(struct writer *writer, xmlNode *parent, xmlNode *from)
         const char *name = (const char *)given->name;
         if (!given->ns && strcmp(name, "namelist") == 0) {
             copy_namelist(writer, to, from);
-        } else if (!given->ns && strcmp(name, "line") != 0) {
+        } else if (!given->ns && !strchr(name, ':')) {
             copy_attribute(writer, to, from, name);
         }
     }
