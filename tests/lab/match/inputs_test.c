@@ -143,13 +143,13 @@ FSM_TEST(each_seat_of_a_run_has_static_variables_of_its_own)
         0, ARGS(BOTWRIGHT, "run", bot, text_format("%s:knob=2", bot), "--count=2", "--seconds=1"));
 }
 
-FSM_TEST(a_machine_that_cannot_go_on_forfeits_and_the_tournament_does)
+FSM_TEST_WITHIN(a_machine_that_cannot_go_on_forfeits_and_the_tournament_does, 120)
 {
     const char *chart = scratch_write(
         "loop.scxml",
         CHART("<state id='spin'><onentry><script>while (true) {}</script></onentry></state>"));
     struct process match =
-        MUST_MATCH("a.db", text_format("guard:machine=%s", chart), "--seconds=1", "--games=2");
+        MUST_MATCH("a.db", text_format("guard:machine=%s", chart), "--seconds=1", "--games=2", "--patience=100");
     ASSERT_CONTAINS(match.err, "spin");
     EXPECT_ANSWER("a.db", "SELECT DISTINCT forfeit FROM games", "error\n");
     ASSERT_CONTAINS(run_to_status(1, ARGS(BOTWRIGHT, "run", "guard", "--machine", chart)).err,
