@@ -22,7 +22,7 @@ struct arena *arena_create(const struct arena_map *map, const struct arena_setup
     arena->map = map;
     arena->setup = *setup;
     arena->setup.opponents = NULL;
-    arena->dice.state = setup->seed;
+    arena->rng.state = setup->seed;
     arena_send_flag_home(arena, ARENA_RED);
     arena_send_flag_home(arena, ARENA_BLUE);
     if (!arena_add_opponents(arena, setup->opponents, error)) {
@@ -45,7 +45,7 @@ void arena_destroy(struct arena *arena)
 static void draw_turns(struct arena *arena)
 {
     for (int last = arena->player_count - 1; last > 0; last--) {
-        int drawn = dice_below(&arena->dice, last + 1);
+        int drawn = rng_below(&arena->rng, last + 1);
         struct arena_player *player = arena->turns[drawn];
         arena->turns[drawn] = arena->turns[last];
         arena->turns[last] = player;

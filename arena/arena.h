@@ -5,8 +5,8 @@
 #ifndef ARENA_ARENA_H
 #define ARENA_ARENA_H
 
-#include "arena/dice.h"
 #include "arena/map.h"
+#include "base/random.h"
 
 enum {
     ARENA_MAX_PLAYERS = 128,
@@ -114,7 +114,7 @@ struct arena_setup {
 struct arena {
     const struct arena_map *map;
     struct arena_setup setup;
-    struct dice dice;
+    struct rng rng;
     int64_t tick;
     bool started, over;
 

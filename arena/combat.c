@@ -67,7 +67,7 @@ static struct impact cast(const struct arena *arena, const struct arena_player *
 static void shoot(struct arena *arena, struct arena_player *player)
 {
     const struct arena_weapon_rule *rule = &arena_weapon_rules[player->weapon];
-    struct vec2 direction = yaw_direction(player->yaw + dice_within(&arena->dice, rule->spread));
+    struct vec2 direction = yaw_direction(player->yaw + rng_within(&arena->rng, rule->spread));
     if (rule->speed == 0) {
         struct impact impact = cast(arena, player, player->position, direction, rule->range);
         if (impact.victim) {

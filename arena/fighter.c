@@ -109,7 +109,7 @@ static void choose_errand(struct arena *arena, const struct arena_player *self)
     fighter->errand = arena_random_place(arena);
     float least = INFINITY;
     for (int draw = 0; arena->map->item_count > 0 && draw < ERRAND_DRAWS; draw++) {
-        int index = dice_below(&arena->dice, arena->map->item_count);
+        int index = rng_below(&arena->rng, arena->map->item_count);
         if (!is_worth_fetching(arena, self, index)) {
             continue;
         }
@@ -160,8 +160,8 @@ static bool flag_goal(const struct arena *arena, const struct arena_player *self
 static struct vec2 dance(struct arena *arena, const struct arena_player *self)
 {
     struct arena_fighter *fighter = &self->opponent->fighter;
-    if (fighter->sidestep == 0 || dice_below(&arena->dice, ARENA_TICKS_PER_SECOND / 2) == 0) {
-        fighter->sidestep = dice_below(&arena->dice, 2) ? 0.7F : -0.7F;
+    if (fighter->sidestep == 0 || rng_below(&arena->rng, ARENA_TICKS_PER_SECOND / 2) == 0) {
+        fighter->sidestep = rng_below(&arena->rng, 2) ? 0.7F : -0.7F;
     }
     struct vec2 ahead = vec2_towards(self->position, fighter->lead);
     struct vec2 aside = vec2_scale((struct vec2){-ahead.y, ahead.x}, fighter->sidestep);
@@ -221,7 +221,7 @@ static void attack(struct arena *arena, const struct arena_player *self, struct 
 {
     struct arena_fighter *fighter = &self->opponent->fighter;
     float bearing = bearing_of_lead(self, input->move);
-    fighter->aim_error = (fighter->aim_error + dice_within(&arena->dice, AIM_ERROR)) * 0.75F;
+    fighter->aim_error = (fighter->aim_error + rng_within(&arena->rng, AIM_ERROR)) * 0.75F;
     input->yaw = turn_towards(self, bearing + fighter->aim_error);
     input->weapon = (int)choose_weapon(self, vec2_distance(self->position, fighter->lead));
     input->fire = fighter->enemy && fighter->fire_at <= arena->tick &&

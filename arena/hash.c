@@ -65,7 +65,7 @@ static void add_things(uint64_t *hash, const struct arena *arena)
 
 uint64_t arena_hash(const struct arena *arena)
 {
-    uint64_t hash = arena->dice.state;
+    uint64_t hash = arena->rng.state;
     add(&hash, arena->tick);
     for (int i = 0; i < arena->player_count; i++) {
         add(&hash, arena_place_of(arena, arena->turns[i]));

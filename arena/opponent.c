@@ -12,7 +12,7 @@ struct vec2 arena_random_place(struct arena *arena)
     const struct grid *grid = &arena->map->grid;
     struct cell cell;
     do {
-        cell = grid_cell(grid, dice_below(&arena->dice, grid_area(grid)));
+        cell = grid_cell(grid, rng_below(&arena->rng, grid_area(grid)));
     } while (!grid_is_floor(grid, cell));
     return cell_centre(cell);
 }

@@ -89,7 +89,7 @@ static struct vec2 choose_spawn(struct arena *arena, const struct arena_player *
             best = merit;
             equals = 0;
         }
-        if (merit == best && dice_below(&arena->dice, ++equals) == 0) {
+        if (merit == best && rng_below(&arena->rng, ++equals) == 0) {
             chosen = i;
         }
     }

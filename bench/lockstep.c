@@ -5,7 +5,7 @@
 // clock that ran freely it could not take less.
 #include "bench/natives.h"
 #include "bench/require.h"
-#include "connectors/system/wait.h"
+#include "os/clock.h"
 
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -41,10 +41,10 @@ static double time_match(void)
                        "--games %d --seconds %d --quiet --db " RESULTS " >/dev/null",
              GAMES, SECONDS);
     remove(RESULTS);
-    fsm_time began = wait_clock();
+    fsm_time began = clock_now();
     require(system(command) == 0, "botwright match");
     remove(RESULTS);
-    return fsm_time_seconds(wait_clock() - began) / GAMES;
+    return fsm_time_seconds(clock_now() - began) / GAMES;
 }
 
 int main(void)

@@ -1,6 +1,6 @@
 // Tournaments on the arena: how long they take with one job and with two, and in how much memory.
 #define _DEFAULT_SOURCE // NOLINT: for wait4()
-#include "connectors/system/wait.h"
+#include "os/clock.h"
 
 #include <fcntl.h>
 #include <spawn.h>
@@ -31,7 +31,7 @@ static struct cost measure(const char *games, const char *jobs)
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
     unlink(RESULTS);
-    fsm_time began = wait_clock();
+    fsm_time began = clock_now();
     pid_t pid;
     int status;
     struct rusage usage;
@@ -42,7 +42,7 @@ static struct cost measure(const char *games, const char *jobs)
     }
     posix_spawn_file_actions_destroy(&actions);
     unlink(RESULTS);
-    return (struct cost){fsm_time_seconds(wait_clock() - began),
+    return (struct cost){fsm_time_seconds(clock_now() - began),
                          (double)usage.ru_maxrss * 1024 / 1e6};
 }
 

@@ -1,5 +1,5 @@
 // How long `botwright why` takes at the end of an hour's recording, and in how much memory.
-#include "connectors/system/wait.h"
+#include "os/clock.h"
 
 #include <fcntl.h>
 #include <spawn.h>
@@ -22,7 +22,7 @@ static double run(const char *const *args)
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
-    fsm_time began = wait_clock();
+    fsm_time began = clock_now();
     pid_t pid;
     int status;
     if (posix_spawn(&pid, args[0], &actions, NULL, (char *const *)args, environ) != 0 ||
@@ -31,7 +31,7 @@ static double run(const char *const *args)
         exit(EXIT_FAILURE);
     }
     posix_spawn_file_actions_destroy(&actions);
-    return fsm_time_seconds(wait_clock() - began);
+    return fsm_time_seconds(clock_now() - began);
 }
 
 /// In a process of its own, so that the peak of memory is that of `why` alone.

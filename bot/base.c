@@ -1,33 +1,13 @@
 // Errors, safe text and the names of enumerations.
-#include "fsm/base/c_locale.h"
+#include "base/array.h"
+#include "base/c_locale.h"
+#include "base/utf8.h"
 
 #include <botwright/bot/orders.h>
 
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
-
-/// The length of the well-formed UTF-8 character at `text`, or 0.
-static size_t character_length(const unsigned char *text)
-{
-    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
-    if (text[0] < 0x80) {
-        return 1;
-    }
-    size_t length = text[0] >= 0xf8 ? 0 : text[0] >= 0xf0 ? 4 : text[0] >= 0xe0 ? 3 : 2;
-    if (length == 0 || text[0] < 0xc0) {
-        return 0;
-    }
-    uint32_t code = text[0] & (0x7fU >> length);
-    for (size_t i = 1; i < length; i++) {
-        if ((text[i] & 0xc0) != 0x80) {
-            return 0;
-        }
-        code = code << 6 | (text[i] & 0x3fU);
-    }
-    bool surrogate = code >= 0xd800 && code <= 0xdfff;
-    return code < smallest[length] || code > 0x10ffff || surrogate ? 0 : length;
-}
 
 static bool is_control(const unsigned char *character)
 {
@@ -39,7 +19,7 @@ static void copy_text(char *copy, size_t size, const char *text, char for_contro
 {
     size_t used = 0;
     for (const unsigned char *at = (const unsigned char *)text; at && *at;) {
-        size_t length = character_length(at);
+        size_t length = utf8_decode((const char *)at, NULL);
         bool kept = length && !is_control(at);
         if (used + (kept ? length : 1) >= size) {
             break;
@@ -75,9 +55,6 @@ bot_status bot_fail(bot_error *error, bot_status status, const char *format, ...
     }
     return status;
 }
-
-#define NAME_OF(names, value) \
-    ((size_t)(value) < sizeof(names) / sizeof *(names) ? (names)[value] : "?")
 
 const char *bot_team_name(bot_team team)
 {

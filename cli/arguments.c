@@ -1,6 +1,6 @@
 // Reading a subcommand's options and operands, by its table.
+#include "base/c_locale.h"
 #include "cli/cli.h"
-#include "lab/base/number.h"
 
 #include <errno.h>
 #include <getopt.h>

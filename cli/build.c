@@ -1,7 +1,7 @@
 // botwright build: a machine's image.
 #include "cli/guard.h"
 #include "cli/machine_file.h"
-#include "lab/base/whole_file.h"
+#include "lab/common/whole_file.h"
 
 #include <botwright/fsm/image.h>
 

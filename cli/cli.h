@@ -2,7 +2,7 @@
 #ifndef CLI_CLI_H
 #define CLI_CLI_H
 
-#include "connectors/system/wait.h"
+#include "connectors/pace.h"
 
 #include <botwright/bot/client.h>
 #include <botwright/connectors.h>
@@ -165,7 +165,7 @@ bool is_same_file(const char *path, const char *other_path);
 void catch_interrupts(void);
 bool is_interrupted(void);
 
-/// Sleeps until wait_clock() shows `time`, or an interrupt comes.
+/// Sleeps until clock_now() shows `time`, or an interrupt comes.
 void sleep_until(fsm_time time);
 
 #endif

@@ -1,6 +1,6 @@
 // botwright diff: where a bot first decides otherwise than a recorded one.
 #include "cli/study.h"
-#include "lab/base/fields.h"
+#include "lab/common/json_fields.h"
 
 #include <stdlib.h>
 

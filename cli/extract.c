@@ -3,7 +3,7 @@
 
 #include "cli/guard.h"
 #include "cli/study.h"
-#include "lab/base/fields.h"
+#include "lab/common/json_fields.h"
 
 #include <stdlib.h>
 

@@ -10,7 +10,7 @@
 #define CLI_GUARD_H
 
 #include "cli/cli.h"
-#include "lab/base/file_kind.h"
+#include "lab/common/file_kind.h"
 #include "lab/live/loader.h"
 
 #define MAX_OUTPUTS 4

@@ -1,7 +1,7 @@
 // The botwright command: finds the subcommand and hands over to it.
+#include "base/c_locale.h"
 #include "cli/cli.h"
-#include "fsm/base/c_locale.h"
-#include "lab/base/version.h"
+#include "lab/common/version.h"
 
 #include <errno.h>
 #include <signal.h>

@@ -1,7 +1,8 @@
 // botwright new: a project to start from, copied from cli/template with its name filled in.
+#include "bot/errors.h"
 #include "cli/cli.h"
-#include "lab/base/whole_file.h"
-#include "os/draft.h"
+#include "lab/common/whole_file.h"
+#include "os/new_file.h"
 
 #include <ctype.h>
 #include <dirent.h>
@@ -160,8 +161,8 @@ static char *fill_in(const struct project *project, const char *prefix, const ch
     return result;
 }
 
-static bot_status draft_file(const struct project *project, const struct template_file *file,
-                             struct draft *draft, bot_error *error)
+static bot_status new_file_file(const struct project *project, const struct template_file *file,
+                                struct new_file *new_file, bot_error *error)
 {
     char prefix[PATH_MAX + 1];
     snprintf(prefix, sizeof prefix, "%s/", project->folder);
@@ -169,8 +170,8 @@ static bot_status draft_file(const struct project *project, const struct templat
     char *text = fill_in(project, "", file->text);
     bot_status status = BOT_OK;
     if (!path || !text) {
-        status = bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
-    } else if (!draft_open(draft, path) || !draft_write(draft, text, strlen(text))) {
+        status = out_of_memory(error);
+    } else if (!new_file_open(new_file, path) || !new_file_write(new_file, text, strlen(text))) {
         status = fail_to_write(path, error);
     }
     free(path);
@@ -181,16 +182,16 @@ static bot_status draft_file(const struct project *project, const struct templat
 /// None takes its place until all are written.
 static bot_status write_files(const struct project *project, bot_error *error)
 {
-    struct draft drafts[FILE_COUNT] = {0};
+    struct new_file drafts[FILE_COUNT] = {0};
     bot_status status = BOT_OK;
     for (size_t i = 0; i < FILE_COUNT && status == BOT_OK; i++) {
-        status = draft_file(project, &template[i], &drafts[i], error);
+        status = new_file_file(project, &template[i], &drafts[i], error);
     }
     for (size_t i = 0; i < FILE_COUNT; i++) {
-        if (status == BOT_OK && !draft_commit(&drafts[i])) {
+        if (status == BOT_OK && !new_file_commit(&drafts[i])) {
             status = fail_to_write(drafts[i].target, error);
         }
-        draft_close(&drafts[i]);
+        new_file_close(&drafts[i]);
     }
     return status;
 }

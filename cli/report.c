@@ -1,10 +1,11 @@
 // botwright report: what a file of results comes to.
 #include "cli/report.h"
 
+#include "bot/errors.h"
 #include "cli/guard.h"
 #include "cli/study.h"
-#include "lab/base/fields.h"
-#include "lab/base/whole_file.h"
+#include "lab/common/json_fields.h"
+#include "lab/common/whole_file.h"
 #include "lab/standings/standings.h"
 #include "lab/study/report.h"
 
@@ -45,9 +46,8 @@ static bot_status write_page(const json_t *standings, const char *path, bot_erro
     if (out) {
         standings_print_html(standings, out);
     }
-    bot_status status = out && fclose(out) == 0
-                            ? write_whole_file(path, page, size, error)
-                            : bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+    bot_status status =
+        out && fclose(out) == 0 ? write_whole_file(path, page, size, error) : out_of_memory(error);
     free(page);
     return status;
 }

@@ -103,11 +103,11 @@ static int serve(bot_server *server, const struct request requests[REQUESTS], bo
     fprintf(stderr, "Serving the arena %s; Ctrl-C stops it.\n",
             keeps_time ? "in real time" : "in lockstep");
     while (!is_interrupted() && !bot_server_is_over(server)) {
-        sleep_until(wait_clock() + FSM_MS(50));
+        sleep_until(clock_now() + FSM_MS(50));
     }
     if (!is_interrupted()) {
         fputs("The game is over.\n", stderr);
-        sleep_until(wait_clock() + LINGER);
+        sleep_until(clock_now() + LINGER);
     }
     return EXIT_SUCCESS;
 }

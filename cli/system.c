@@ -1,8 +1,8 @@
 // The command's dealings with the process and the terminal: messages, paths, signals and sleep.
 #include "cli/cli.h"
 #include "cli/rescue.h"
-#include "lab/base/fields.h"
-#include "os/draft.h"
+#include "lab/common/json_fields.h"
+#include "os/new_file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -126,7 +126,7 @@ static bool locate(const char *path, struct location *location)
         return true;
     }
     char *target = location->target;
-    if (!draft_find_target(path, target)) {
+    if (!new_file_find_target(path, target)) {
         return false;
     }
     const char *slash = strrchr(target, '/');
@@ -171,7 +171,7 @@ static void note_interrupt(int signal)
     // Two at once count as one: `timeout` signals both us and our process group.
     static _Atomic fsm_time first_at;
     if (!atomic_exchange(&interrupted, true)) {
-        first_at = wait_clock();
+        first_at = clock_now();
         if (signal == SIGINT && is_on_terminal) {
             struct sigaction hint = {.sa_handler = tell_of_second_interrupt,
                                      .sa_flags = SA_RESTART};
@@ -182,7 +182,7 @@ static void note_interrupt(int signal)
             sigaction(SIGALRM, &(struct sigaction){.sa_handler = stop_waiting}, NULL);
             alarm(SECONDS_TO_OBEY);
         }
-    } else if (wait_clock() - first_at > FSM_MS(250)) {
+    } else if (clock_now() - first_at > FSM_MS(250)) {
         die_of(signal);
     }
 }
@@ -207,7 +207,7 @@ bool is_interrupted(void)
 void sleep_until(fsm_time time)
 {
     // In short naps, since a signal may go to another thread.
-    for (fsm_time left; !interrupted && (left = time - wait_clock()) > 0;) {
+    for (fsm_time left; !interrupted && (left = time - clock_now()) > 0;) {
         fsm_time nap = left < FSM_MS(50) ? left : FSM_MS(50);
         nanosleep(&(struct timespec){.tv_nsec = (long)nap * 1000}, NULL);
     }

@@ -2,7 +2,7 @@
 #include "lab/study/why.h"
 
 #include "cli/study.h"
-#include "lab/base/fields.h"
+#include "lab/common/json_fields.h"
 
 #include <stdlib.h>
 

@@ -1,18 +1,18 @@
 // The table from URL to connector.
+#include "base/c_locale.h"
 #include "connectors/schemes.h"
-#include "fsm/base/c_locale.h"
 
 #include <string.h>
 
 // A prefix must stand before any shorter one that it begins with.
 static const struct scheme schemes[] = {
-    {"arena:", arena_scheme_start, true, arena_venue_open, arena_venue_list_files},
+    {"arena:", arena_scheme_start, true, arena_game_open, arena_list_files},
     {"gamebots://", gamebots_scheme_join},
     {"http://", http_scheme_join},
     {"openarena://", openarena_scheme_join},
-    {"openarena:", openarena_scheme_start, true, openarena_venue_open, openarena_venue_list_files},
+    {"openarena:", openarena_scheme_start, true, openarena_game_open, openarena_list_files},
     {"zeroad://", zeroad_scheme_join, true},
-    {"zeroad:", zeroad_scheme_start, true, zeroad_venue_open},
+    {"zeroad:", zeroad_scheme_start, true, zeroad_game_open},
     {"replay:", replay_scheme_open, true},
     {0},
 };

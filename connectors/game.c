@@ -1,11 +1,12 @@
 // A game for several bots: one that we start, or one that each of them joins on its own.
+#include "bot/errors.h"
 #include "connectors/schemes.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 struct bot_game {
-    struct venue venue; ///< All zeros for a game that is not ours.
+    struct game_backend backend; ///< All zeros for a game that is not ours.
     bool takes_one;
     size_t seat_count;
     bool has_begun;
@@ -25,13 +26,13 @@ bot_status bot_game_open(const char *url, const bot_join_options *options, bot_g
     size_t size = strlen(url) + 1;
     bot_game *made = calloc(1, sizeof *made + size);
     if (!made) {
-        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+        return out_of_memory(error);
     }
     memcpy(made->url, url, size);
     made->options = complete.game;
     made->takes_one = !scheme->host && scheme->sets_game_up;
     bot_status status =
-        scheme->host ? scheme->host(url + strlen(scheme->prefix), &complete, &made->venue, error)
+        scheme->host ? scheme->host(url + strlen(scheme->prefix), &complete, &made->backend, error)
                      : BOT_OK;
     if (status == BOT_OK) {
         *game = made;
@@ -51,15 +52,15 @@ bot_status bot_game_list_files(const char *url, file_visitor *visit, void *user,
 
 void bot_game_close(bot_game *game)
 {
-    if (game && game->venue.close) {
-        game->venue.close(game->venue.user);
+    if (game && game->backend.close) {
+        game->backend.close(game->backend.user);
     }
     free(game);
 }
 
 bool bot_game_is_lockstep(const bot_game *game)
 {
-    return game->venue.is_lockstep || game->takes_one;
+    return game->backend.is_lockstep || game->takes_one;
 }
 
 static bot_status check_seat(const bot_game *game, bot_error *error)
@@ -85,14 +86,14 @@ static bot_status refuse_as_guest(const bot_game *game, const char *what, bot_er
 bot_status bot_game_join(bot_game *game, const bot_join_options *options, bot_connector *connector,
                          bot_error *error)
 {
-    const struct venue *venue = &game->venue;
+    const struct game_backend *backend = &game->backend;
     bot_join_options complete = join_options_complete(options);
     complete.game = game->options;
     *connector = (bot_connector){0};
     bot_status status = check_seat(game, error);
     if (status == BOT_OK) {
-        status = venue->join
-                     ? venue->join(venue->user, game->seat_count, &complete, connector, error)
+        status = backend->join
+                     ? backend->join(backend->user, game->seat_count, &complete, connector, error)
                      : bot_connect(game->url, &complete, connector, error);
     }
     game->seat_count += status == BOT_OK;
@@ -102,8 +103,8 @@ bot_status bot_game_join(bot_game *game, const bot_join_options *options, bot_co
 bot_status bot_game_add_opponent(bot_game *game, const char *opponent, bot_team team,
                                  bot_error *error)
 {
-    const struct venue *venue = &game->venue;
-    if (!venue->add_opponent) {
+    const struct game_backend *backend = &game->backend;
+    if (!backend->add_opponent) {
         return refuse_as_guest(game, "opponents can only be added on its server", error);
     }
     if (!*opponent || strchr(opponent, ',') || (unsigned)team > BOT_TEAM_BLUE) {
@@ -111,27 +112,27 @@ bot_status bot_game_add_opponent(bot_game *game, const char *opponent, bot_team 
                         opponent);
     }
     bot_status status = check_seat(game, error);
-    status =
-        status ? status : venue->add_opponent(venue->user, game->seat_count, opponent, team, error);
+    status = status ? status
+                    : backend->add_opponent(backend->user, game->seat_count, opponent, team, error);
     game->seat_count += status == BOT_OK;
     return status;
 }
 
 bot_status bot_game_begin(bot_game *game, bot_error *error)
 {
-    bool is_due = game->venue.begin && !game->has_begun;
+    bool is_due = game->backend.begin && !game->has_begun;
     game->has_begun = true;
-    return is_due ? game->venue.begin(game->venue.user, error) : BOT_OK;
+    return is_due ? game->backend.begin(game->backend.user, error) : BOT_OK;
 }
 
 bot_status bot_game_standing(bot_game *game, size_t seat, bot_standing *standing, bot_error *error)
 {
     *standing = (bot_standing){0};
-    if (!game->venue.standing) {
+    if (!game->backend.standing) {
         return refuse_as_guest(game, "its account of the game cannot be had", error);
     }
     if (seat >= game->seat_count || !game->has_begun) {
         return bot_fail(error, BOT_ERROR_ARGUMENT, "nobody has played in seat %zu", seat);
     }
-    return game->venue.standing(game->venue.user, seat, standing, error);
+    return game->backend.standing(game->backend.user, seat, standing, error);
 }

@@ -1,6 +1,7 @@
 // A connector around another, which joins again when that one loses its server.
+#include "bot/errors.h"
+#include "connectors/pace.h"
 #include "connectors/schemes.h"
-#include "connectors/system/wait.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -34,7 +35,7 @@ static bool is_called_off(void *user)
 {
     const struct tether *tether = user;
     return wait_is_cancelled(&tether->caller) ||
-           (tether->deadline && wait_clock() >= tether->deadline);
+           (tether->deadline && clock_now() >= tether->deadline);
 }
 
 static void notify(const struct tether *tether, const char *line)
@@ -47,8 +48,8 @@ static void notify(const struct tether *tether, const char *line)
 /// False if it was called off.
 static bool pause_briefly(struct tether *tether)
 {
-    for (fsm_time end = wait_clock() + PAUSE; !is_called_off(tether);) {
-        if (wait_clock() >= end) {
+    for (fsm_time end = clock_now() + PAUSE; !is_called_off(tether);) {
+        if (clock_now() >= end) {
             return true;
         }
         nanosleep(&(struct timespec){.tv_nsec = 10000000}, NULL);
@@ -92,7 +93,7 @@ static bot_status rejoin(struct tether *tether, bot_observation *observation, bo
              seconds);
     notify(tether, news.message);
 
-    tether->deadline = wait_clock() + tether->options.reconnect;
+    tether->deadline = clock_now() + tether->options.reconnect;
     bot_error obstacle = {BOT_ERROR_TIMEOUT, "no answer"};
     while (may_pass(obstacle.status) && pause_briefly(tether)) {
         bot_error attempt;
@@ -166,7 +167,7 @@ bot_status reconnector_open(const struct scheme *scheme, const char *place,
 {
     struct tether *tether = calloc(1, sizeof *tether);
     if (!tether) {
-        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+        return out_of_memory(error);
     }
     tether->scheme = scheme;
     tether->caller = tether->options = *options;
@@ -178,8 +179,8 @@ bot_status reconnector_open(const struct scheme *scheme, const char *place,
                      copy_text(&tether->options.password, &tether->password) &&
                      copy_text(&tether->options.game.opponents, &tether->opponents);
     bot_connector seat;
-    bot_status status = is_copied ? scheme->open(place, &tether->options, &seat, error)
-                                  : bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+    bot_status status =
+        is_copied ? scheme->open(place, &tether->options, &seat, error) : out_of_memory(error);
     if (status != BOT_OK) {
         leave(tether);
         return status;

@@ -2,7 +2,7 @@
 #ifndef CONNECTORS_SCHEMES_H
 #define CONNECTORS_SCHEMES_H
 
-#include "connectors/venue.h"
+#include "connectors/game_backend.h"
 
 /// Joins a game. `place` is the URL without its scheme: a map, or HOST:PORT. The options' name and
 /// timeout have their defaults filled in.
@@ -21,9 +21,9 @@ scheme_open replay_scheme_open;
 struct scheme {
     const char *prefix;
     scheme_open *open;
-    bool sets_game_up;            ///< Or may: it sees to the options for that itself.
-    venue_open *host;             ///< If it can start a game for several.
-    venue_list_files *list_files; ///< If that may read files of the user's.
+    bool sets_game_up;       ///< Or may: it sees to the options for that itself.
+    game_opener *host;       ///< If it can start a game for several.
+    file_lister *list_files; ///< If that may read files of the user's.
 };
 
 /// The scheme of a URL, if there is one and the options suit it.

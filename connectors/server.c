@@ -1,5 +1,6 @@
 #include "connectors/server.h"
 
+#include "bot/errors.h"
 #include "connectors/gamebots/wire.h"
 
 #include <stdio.h>
@@ -40,7 +41,7 @@ bot_status bot_server_create(const char *map, const bot_server_options *options,
 {
     *server = calloc(1, sizeof **server);
     if (!*server) {
-        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+        return out_of_memory(error);
     }
     bot_status status = set_up(*server, map, options ? options : &(bot_server_options){0}, error);
     if (status != BOT_OK) {
@@ -89,7 +90,7 @@ bot_status bot_server_listen(bot_server *server, bot_protocol protocol, uint16_t
     struct listener listener;
     bot_status status = check_door(server, protocol, error);
     if (status == BOT_OK) {
-        status = listener_open(server->address, port, &listener, error);
+        status = from_os(listener_open(server->address, port, &listener), error);
     }
     if (status != BOT_OK) {
         return status;

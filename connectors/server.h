@@ -3,7 +3,7 @@
 #define CONNECTORS_SERVER_H
 
 #include "connectors/arena/session.h"
-#include "connectors/system/listener.h"
+#include "os/listener.h"
 
 enum {
     SERVER_PROTOCOLS = BOT_PROTOCOL_GAMEBOTS + 1

@@ -4,27 +4,27 @@
 set -u
 status=0
 
-# FOLDERS may include only from ALLOWED, an extended regular expression. One header, which is all
-# inline, is for everyone.
+# FOLDERS may include only from ALLOWED, an extended regular expression.
 confine() {
     # shellcheck disable=SC2086 # one word a folder
-    if grep -rnE --include='*.[ch]' '^#include "[a-z]+/' $1 |
-        grep -vE "#include \"(($2)/|fsm/base/c_locale.h)"; then
+    if grep -rnE --include='*.[ch]' '^#include "[a-z]+/' $1 | grep -vE "#include \"($2)/"; then
         echo "Those lines point the wrong way: $1 may include only from $2." >&2
         status=1
     fi
 }
 
-confine fsm/base fsm/base
-confine fsm/machine 'fsm/(base|machine)'
-confine fsm/builder 'fsm/(base|machine|builder)'
-confine 'fsm/exec fsm/crowd' 'fsm/(base|machine|exec|crowd)'
-confine fsm/formats fsm/formats
-confine arena arena
-confine os os
-confine bot 'bot|os|fsm/check'
-confine connectors 'connectors|os|arena|bot/recording'
-confine lab 'lab|os|connectors/system|fsm/formats'
-confine cli 'cli|lab|os|connectors/system|fsm/formats'
+confine base base
+confine os 'base|os'
+confine arena 'base|arena'
+confine fsm/base 'base|fsm/base'
+confine fsm/machine 'base|fsm/(base|machine)'
+confine fsm/builder 'base|fsm/(base|machine|builder)'
+confine 'fsm/exec fsm/crowd' 'base|fsm/(base|machine|exec|crowd)'
+confine fsm/formats 'base|fsm/formats'
+confine fsm 'base|fsm'
+confine bot 'base|os|fsm|bot'
+confine connectors 'base|os|arena|bot|connectors'
+confine lab 'base|os|fsm|bot|connectors|lab'
+confine cli 'base|os|fsm|bot|connectors|lab|cli'
 confine examples nowhere
 exit $status

@@ -4,7 +4,7 @@ sources = $(sort $(wildcard $(foreach folder,$1,$(folder)/*.c)))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(call sources,$1))
 folders = $(patsubst %/,%,$(sort $(dir $(wildcard $1))))
 
-VERSION := $(shell sed -n 's/.*BOTWRIGHT_VERSION "\(.*\)"/\1/p' lab/base/version.h)
+VERSION := $(shell sed -n 's/.*BOTWRIGHT_VERSION "\(.*\)"/\1/p' lab/common/version.h)
 
 GAME_PACKAGES := libcurl jansson libmicrohttpd libzip nettle zlib
 FORMAT_PACKAGES := lua5.4 libxml-2.0 duktape
@@ -19,13 +19,14 @@ LIBS_botwright = $(shell pkg-config --libs $(GAME_PACKAGES)) -pthread -lm
 
 # A room sees the public headers of only those rooms that it may use.
 INCLUDES_fsm := -Ifsm/include
+INCLUDES_base :=
 INCLUDES_arena :=
 INCLUDES_os :=
 INCLUDES_bot := $(INCLUDES_fsm) -Ibot/include
 INCLUDES_examples := $(INCLUDES_bot)
 INCLUDES_all := $(INCLUDES_bot) -Iconnectors/include $(PACKAGE_CFLAGS)
 room = $(firstword $(subst /, ,$1))
-includes = $(INCLUDES_$(if $(filter fsm arena os bot examples,$(call room,$1)),$(call room,$1),all)) \
+includes = $(INCLUDES_$(if $(filter base fsm arena os bot examples,$(call room,$1)),$(call room,$1),all)) \
     $(if $(filter fsm/formats/%,$1),$(PACKAGE_CFLAGS))
 
 # Without contraction, a seeded game comes out the same on processors that can fuse a multiply-add.
@@ -39,10 +40,13 @@ COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -fPIC -fvisibility=hidden -fno-math-errn
 LINK = $(CC) $(CFLAGS) $(SANITIZER) $(LDFLAGS)
 say = @$(if $(V),set -x;,printf '  %-6s %s\n' '$1' '$2';) mkdir -p $(@D);
 
-FSM_OBJECTS := $(call objects,$(addprefix fsm/,base machine builder exec crowd))
+BASE_OBJECTS := $(call objects,base)
+FSM_OBJECTS := $(call objects,$(addprefix fsm/,base machine builder exec exec/fast crowd))
 FORMAT_OBJECTS := $(call objects,fsm/formats $(call folders,fsm/formats/*/*.c fsm/formats/*/*/*.c))
-GAME_OBJECTS := $(call objects,arena connectors $(call folders,connectors/*/*.c))
-BOT_OBJECTS := $(call objects,os bot bot/navigation bot/toolbox bot/recording) $(GAME_OBJECTS)
+GAME_OBJECTS := $(call objects,arena connectors \
+    $(filter-out %/preload,$(call folders,connectors/*/*.c connectors/*/*/*.c)))
+CLIENT_OBJECTS := $(call objects,bot $(addprefix bot/,client senses orders units team navigation toolbox))
+BOT_OBJECTS := $(CLIENT_OBJECTS) $(call objects,os bot/wire bot/recording) $(GAME_OBJECTS)
 LAB_OBJECTS := $(call objects,$(call folders,lab/*/*.c))
 CLI_OBJECTS := $(call objects,cli $(filter-out cli/template,$(call folders,cli/*/*.c)))
 LIBRARY_NAMES := botwright botwright-fsm botwright-formats \
@@ -94,7 +98,7 @@ $(BUILD)/embedded/$(PAGE)/scripts.inc: $(sort $(wildcard $(PAGE)/*.js)) $(PAGE)
 # server, which has no sanitizers.
 PRELOAD := $(BUILD)/embedded/connectors/openarena/preload.so
 $(PRELOAD).inc: $(call sources,connectors/openarena/preload) connectors/openarena/batch.h \
-        arena/dice.h mk/build.mk | build-packages
+        base/random.h mk/build.mk | build-packages
 	$(call say,CC,$<) $(CC) $(LANGUAGE) $(WARNINGS) -fPIC -fvisibility=hidden $(CPPFLAGS) -O2 \
 	    -shared -s $(filter %.c,$^) -o $(PRELOAD) && $(call embed,$(PRELOAD))
 
@@ -107,9 +111,9 @@ $(BUILD)/include/%.h: $$(wildcard $$(addsuffix /include/$$*.h,fsm bot connectors
 BOT_PARTS := $(addprefix $(BUILD)/parts/,bot.o recording.o games.o)
 $(BUILD)/parts/fsm.o: $(FSM_OBJECTS)
 $(BUILD)/parts/formats.o: $(FORMAT_OBJECTS)
-$(BUILD)/parts/bot.o: $(call objects,bot bot/navigation bot/toolbox)
-$(BUILD)/parts/recording.o: $(call objects,bot/recording os)
-$(BUILD)/parts/games.o: $(GAME_OBJECTS) $(call objects,os) $(BUILD)/obj/bot/recording/layout.o
+$(BUILD)/parts/bot.o: $(CLIENT_OBJECTS)
+$(BUILD)/parts/recording.o: $(call objects,bot/recording bot/wire os) $(BASE_OBJECTS)
+$(BUILD)/parts/games.o: $(GAME_OBJECTS) $(call objects,bot/wire os) $(BASE_OBJECTS) $(BUILD)/obj/bot/recording/layout.o
 $(BUILD)/parts/fsm-kit.o: $(filter-out %/main.o,$(call objects,fsm/check))
 $(BUILD)/parts/bot-kit.o: $(filter-out %/moment.o,$(call objects,bot/check)) $(BUILD)/obj/fsm/check/probe.o
 $(BUILD)/parts/%.o:
@@ -123,11 +127,11 @@ $(BUILD)/libbotwright-check.a: $(addprefix $(BUILD)/,parts/fsm-kit.o parts/bot-k
 $(BUILD)/%.a:
 	$(call say,AR,$@) rm -f $@ && $(AR) rcs $@ $^
 
-$(BUILD)/pkgconfig/%.pc: mk/pkgconfig.sh mk/build.mk lab/base/version.h | build-packages
+$(BUILD)/pkgconfig/%.pc: mk/pkgconfig.sh mk/build.mk lab/common/version.h | build-packages
 	$(call say,GEN,$@) sh $< $* $(VERSION) '$(LIBS_$*)' >$@
 
 # Plug-ins find the whole public API in the command, so it takes every object and exports them.
-HOST_OBJECTS := $(LAB_OBJECTS) $(BOT_OBJECTS) $(BUILD)/parts/formats.o $(FSM_OBJECTS)
+HOST_OBJECTS := $(LAB_OBJECTS) $(BOT_OBJECTS) $(BUILD)/parts/formats.o $(FSM_OBJECTS) $(BASE_OBJECTS)
 $(BUILD)/botwright: $(CLI_OBJECTS) $(HOST_OBJECTS)
 	$(call say,LINK,$@) $(LINK) -rdynamic $^ $(LIBS) -o $@
 

@@ -3,7 +3,7 @@
 #     make check SUITES=tests/fsm BUILD=build/coverage COVERAGE=yes     adds a suite to the counts
 #     make coverage-report                                              sums them up again
 
-MEASURED := fsm os bot connectors arena lab cli
+MEASURED := base fsm os bot connectors arena lab cli
 COVERAGE_FLOORS := fsm=95 overall=85
 COVERED := $(BUILD)/coverage
 

@@ -2,7 +2,7 @@
 #
 #     make run-linters LINTED='fsm/exec/exec.c fsm/builder/builder.c'      just these
 
-ALL_CODE := $(shell find $(wildcard fsm os bot connectors arena lab cli examples tests bench docs) \
+ALL_CODE := $(shell find $(wildcard base fsm os bot connectors arena lab cli examples tests bench docs) \
     -name '*.[ch]' -o -name '*.cpp' | sort)
 LINTED ?= $(ALL_CODE) javascript
 # How far clang-tidy's analyser follows each function. Its own default, 225000, takes three times as

@@ -1,4 +1,4 @@
-#include "fsm/base/c_locale.h"
+#include "base/c_locale.h"
 
 #include <botwright/bot/moment.h>
 #include <botwright/fsm/trace.h>
@@ -18,7 +18,7 @@ struct moment {
     bot_client_options given;
     bot_connector game;
     bool is_undecided; ///< `seen` has a tick that the bot has not answered.
-    struct witness {
+    struct move_watcher {
         fsm_observer observer;
         struct moment *moment;
         uint32_t unit;
@@ -54,30 +54,33 @@ static void *resize(void *block, size_t size)
 
 static void note_move(const fsm_trace *trace, void *user)
 {
-    const struct witness *witness = user;
-    struct moment *moment = witness->moment;
+    const struct move_watcher *move_watcher = user;
+    struct moment *moment = move_watcher->moment;
     moment->moves = resize(moment->moves, (moment->move_count + 1) * sizeof *moment->moves);
-    moment->moves[moment->move_count++] = (struct move){witness->unit, trace->state, trace->target};
+    moment->moves[moment->move_count++] =
+        (struct move){move_watcher->unit, trace->state, trace->target};
 }
 
-static void watch(struct witness *witness, struct moment *moment, uint32_t unit, fsm_exec *exec)
+static void watch(struct move_watcher *move_watcher, struct moment *moment, uint32_t unit,
+                  fsm_exec *exec)
 {
-    *witness = (struct witness){{note_move, witness, FSM_TRACE_TRANSITION}, moment, unit};
-    fsm_exec_add_observer(exec, &witness->observer);
+    *move_watcher =
+        (struct move_watcher){{note_move, move_watcher, FSM_TRACE_TRANSITION}, moment, unit};
+    fsm_exec_add_observer(exec, &move_watcher->observer);
 }
 
 static void watch_unit(bot_unit_agent *unit, void *user)
 {
-    unit->watcher = resize(NULL, sizeof(struct witness));
+    unit->watcher = resize(NULL, sizeof(struct move_watcher));
     watch(unit->watcher, user, unit->unit->id.index, unit->exec);
 }
 
 static void forget_unit(bot_unit_agent *unit, void *user)
 {
     (void)user;
-    struct witness *witness = unit->watcher;
-    fsm_exec_remove_observer(unit->exec, &witness->observer);
-    free(witness);
+    struct move_watcher *move_watcher = unit->watcher;
+    fsm_exec_remove_observer(unit->exec, &move_watcher->observer);
+    free(move_watcher);
 }
 
 static void pass_log(const bot_log_line *line, void *user)

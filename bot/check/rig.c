@@ -1,7 +1,7 @@
 #include <botwright/bot/rig.h>
 
-#include "bot/messages.h"
-#include "fsm/base/c_locale.h"
+#include "base/c_locale.h"
+#include "bot/team/messages.h"
 #include "fsm/check/probe.h"
 
 #include <stdlib.h>

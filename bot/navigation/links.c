@@ -1,5 +1,5 @@
 // A bot's say in its routes.
-#include "bot/agent.h"
+#include "bot/client/agent.h"
 #include "bot/navigation/path.h"
 
 #include <botwright/bot/navigation.h>

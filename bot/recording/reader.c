@@ -1,4 +1,5 @@
 // Reading a recording line by line, with no more parsing than it takes to tell what each line is.
+#include "bot/errors.h"
 #include "bot/recording/source.h"
 
 #include <botwright/bot/recording.h>
@@ -274,7 +275,7 @@ bot_status bot_recording_open(const char *path, bot_recording **recording, bot_e
     bot_recording *made = calloc(1, sizeof *made);
     if (!made || !(made->path = strdup(path))) {
         free(made);
-        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+        return out_of_memory(error);
     }
     source_open(&made->source, path);
     bot_status status = read_header(made, error);

@@ -1,8 +1,9 @@
 // The recorder: which lines are written when, and how they reach the disk.
+#include "bot/client/recorder_hooks.h"
+#include "bot/errors.h"
 #include "bot/recording/encode.h"
 #include "bot/recording/sink.h"
 #include "bot/recording/tick.h"
-#include "bot/witness.h"
 
 #include <botwright/fsm/image.h>
 
@@ -15,7 +16,7 @@
 #define BETWEEN_KEYS FSM_SECONDS(8) // the format promises 10, however ticks are spaced
 
 struct bot_recorder {
-    struct witness witness;
+    struct recorder_hooks hooks;
     void (*show)(const bot_line *line, void *user);
     void *user;
     char *path, *source, *url, *name, *machine_file, *unit_machine_file;
@@ -155,11 +156,11 @@ static void write_header(bot_recorder *recorder, const bot_def *bot)
     write_parameters(line, agent, bot, false);
     write_parameters(line, agent, bot, true);
     sheet_key(line, "field_of_view");
-    sheet_float(line, agent->senses.view.field_of_view);
+    sheet_float(line, agent->memory.view.field_of_view);
     sheet_key(line, "turn_rate");
     sheet_float(line, agent->options.turn_rate);
     sheet_key(line, "memory");
-    sheet_time(line, agent->senses.memory);
+    sheet_time(line, agent->memory.span);
     sheet_key(line, "reaction");
     sheet_time(line, agent->options.reaction);
     sheet_key(line, "aim_error");
@@ -254,8 +255,8 @@ static bot_status attach(bot_recorder *recorder, struct agent *agent, const bot_
     mind_watch(&recorder->writer.mind, agent->public.exec);
     write_header(recorder, bot);
     write_machine(recorder, "bot", fsm_exec_machine(agent->public.exec), agent->whole_machine);
-    if (agent->troop.machine) {
-        write_machine(recorder, "units", agent->troop.machine, agent->whole_unit_machine);
+    if (agent->unit_executors.machine) {
+        write_machine(recorder, "units", agent->unit_executors.machine, agent->whole_unit_machine);
     }
     return BOT_OK;
 }
@@ -271,7 +272,7 @@ static void conclude(bot_recorder *recorder, const bot_command *command)
     flush(recorder, Z_SYNC_FLUSH); // After a crash, the last ticks are the ones that matter.
 }
 
-static void forget_mind(struct member *member)
+static void forget_mind(struct unit_executor *member)
 {
     if (member->mind) {
         fsm_exec_remove_observer(member->public.exec, &member->mind->observer);
@@ -284,7 +285,7 @@ static void forget_mind(struct member *member)
 /// After a failure, or notes would pile up that no line takes.
 static void stop_watching(bot_recorder *recorder)
 {
-    const struct roll *roll = &recorder->agent->troop.roll;
+    const struct roll *roll = &recorder->agent->unit_executors.roll;
     fsm_exec_remove_observer(recorder->agent->public.exec, &recorder->writer.mind.observer);
     for (size_t i = 0; i < roll->count; i++) {
         forget_mind(member_of(roll->units[i]));
@@ -345,7 +346,7 @@ static void note_log(bot_recorder *recorder, const bot_log_line *line)
     }
 }
 
-static void unit_joined(bot_recorder *recorder, struct member *member)
+static void unit_joined(bot_recorder *recorder, struct unit_executor *member)
 {
     member->mind = is_recording(recorder) ? calloc(1, sizeof *member->mind) : NULL;
     if (member->mind) {
@@ -355,7 +356,7 @@ static void unit_joined(bot_recorder *recorder, struct member *member)
     }
 }
 
-static void unit_left(bot_recorder *recorder, struct member *member)
+static void unit_left(bot_recorder *recorder, struct unit_executor *member)
 {
     forget_mind(member);
     if (is_recording(recorder)) {
@@ -377,11 +378,11 @@ bot_status bot_recorder_open(const bot_recorder_options *options, bot_recorder *
 {
     bot_recorder *made = *recorder = calloc(1, sizeof *made);
     if (!made) {
-        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+        return out_of_memory(error);
     }
     bool ok = true;
-    made->witness = (struct witness){attach,   observe,  conclude,    failed,
-                                     reloaded, note_log, unit_joined, unit_left};
+    made->hooks = (struct recorder_hooks){attach,   observe,  conclude,    failed,
+                                          reloaded, note_log, unit_joined, unit_left};
     made->show = options->line;
     made->user = options->user;
     made->path = copy_of(options->path, &ok);

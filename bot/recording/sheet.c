@@ -1,6 +1,6 @@
 #include "bot/recording/sheet.h"
 
-#include "bot/reserve.h"
+#include "base/array.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -17,8 +17,7 @@ void sheet_free(struct sheet *sheet)
 
 static bool make_room(struct sheet *sheet, size_t size)
 {
-    bool ok = true;
-    sheet->text = reserve(sheet->text, &sheet->room, sheet->size + size + 1, 1, &ok);
+    bool ok = ARRAY_RESERVE(sheet->text, sheet->room, sheet->size + size + 1);
     sheet->is_spoilt |= !ok;
     return ok;
 }

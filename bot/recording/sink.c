@@ -8,10 +8,11 @@
 bool sink_open(struct sink *sink, const char *path)
 {
     *sink = (struct sink){.path = path};
-    bool is_writable = draft_open(&sink->draft, path);
-    // A crash would leave a draft behind. But the reader of a pipe would take closing for the end.
-    if (*sink->draft.path) {
-        draft_close(&sink->draft);
+    bool is_writable = new_file_open(&sink->new_file, path);
+    // A crash would leave a new_file behind. But the reader of a pipe would take closing for the
+    // end.
+    if (*sink->new_file.path) {
+        new_file_close(&sink->new_file);
     }
     return is_writable;
 }
@@ -20,7 +21,7 @@ bool sink_close(struct sink *sink)
 {
     sheet_free(&sink->held);
     bool is_whole = !sink->file || gzclose(sink->file) == Z_OK;
-    draft_close(&sink->draft);
+    new_file_close(&sink->new_file);
     return is_whole;
 }
 
@@ -29,13 +30,13 @@ bool sink_start(struct sink *sink)
     if (!sink->path || sink->file) {
         return true;
     }
-    struct draft *draft = &sink->draft;
-    if (!draft->is_open && !draft_open(draft, sink->path)) {
+    struct new_file *new_file = &sink->new_file;
+    if (!new_file->is_open && !new_file_open(new_file, sink->path)) {
         return false;
     }
-    sink->file = gzdopen(fcntl(draft->file, F_DUPFD_CLOEXEC, 0), FILE_MODE);
+    sink->file = gzdopen(fcntl(new_file->file, F_DUPFD_CLOEXEC, 0), FILE_MODE);
     return sink->file && sink_write(sink, sink->held.text, sink->held.size) &&
-           sink_flush(sink, Z_FINISH) && draft_commit(draft);
+           sink_flush(sink, Z_FINISH) && new_file_commit(new_file);
 }
 
 bool sink_write(struct sink *sink, const char *text, size_t size)

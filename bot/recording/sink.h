@@ -4,14 +4,14 @@
 #define BOT_RECORDING_SINK_H
 
 #include "bot/recording/sheet.h"
-#include "os/draft.h"
+#include "os/new_file.h"
 
 #include <zlib.h>
 
 /// All zeros is a sink that takes everything and keeps nothing.
 struct sink {
     const char *path;
-    struct draft draft;
+    struct new_file new_file;
     struct sheet held;
     gzFile file;
 };

@@ -1,7 +1,7 @@
 #include "bot/recording/tick.h"
 
+#include "base/array.h"
 #include "bot/recording/encode.h"
-#include "bot/reserve.h"
 
 #include <stdio.h>
 
@@ -54,9 +54,7 @@ void tick_note_log(struct tick_writer *writer, const bot_log_line *line)
 
 void tick_note_leaving(struct tick_writer *writer, bot_id unit)
 {
-    bool ok = true;
-    writer->gone =
-        reserve(writer->gone, &writer->gone_room, writer->gone_count + 1, sizeof(uint32_t), &ok);
+    bool ok = ARRAY_RESERVE(writer->gone, writer->gone_room, writer->gone_count + 1);
     if (ok) {
         writer->gone[writer->gone_count++] = unit.index;
     }
@@ -220,7 +218,7 @@ static void write_minds(struct tick_writer *writer, const struct roll *roll)
     }
     writer->gone_count = 0;
     for (size_t i = 0; i < roll->count; i++) {
-        const struct member *member = member_of(roll->units[i]);
+        const struct unit_executor *member = member_of(roll->units[i]);
         if (member->mind) {
             size_t one = write_index(line, member->last_seen.id.index);
             sheet_open(line, '{');
@@ -241,7 +239,7 @@ void tick_finish(struct tick_writer *writer, const struct agent *agent, const bo
     write_orders(writer, agent, command ? command : &(bot_command){0});
     sheet_drop_if_empty(line, sheet_move_list(line, "log", &writer->log));
     mind_write(&writer->mind, agent->public.exec, writer->is_key, line);
-    write_minds(writer, &agent->troop.roll);
+    write_minds(writer, &agent->unit_executors.roll);
 }
 
 void tick_writer_free(struct tick_writer *writer)

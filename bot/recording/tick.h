@@ -2,7 +2,7 @@
 #ifndef BOT_RECORDING_TICK_H
 #define BOT_RECORDING_TICK_H
 
-#include "bot/agent.h"
+#include "bot/client/agent.h"
 #include "bot/recording/layout.h"
 #include "bot/recording/mind.h"
 

@@ -1,6 +1,6 @@
 // Where to aim, and when to pull the trigger.
-#include "bot/agent.h"
 #include "bot/body.h"
+#include "bot/client/agent.h"
 #include "bot/toolbox/ballistics.h"
 
 #include <botwright/bot/combat.h>

@@ -1,5 +1,5 @@
 // The bot itself, the players around it, and the flags.
-#include "fsm/base/c_locale.h"
+#include "base/c_locale.h"
 
 #include <botwright/bot/toolbox.h>
 

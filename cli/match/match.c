@@ -5,7 +5,7 @@
 #include "cli/match/progress.h"
 #include "cli/match/slurm.h"
 #include "cli/report.h"
-#include "lab/base/fields.h"
+#include "lab/common/json_fields.h"
 #include "lab/match/tournament.h"
 
 #include <errno.h>
@@ -92,7 +92,7 @@ static void read_arguments(struct match *match)
     match->slurm = slurm_options(arguments);
     match->tournament = (struct tournament){
         .setup.roster = &match->roster,
-        .setup.keepsakes.server_logs = option_text(arguments, "server-logs"),
+        .setup.outputs.server_logs = option_text(arguments, "server-logs"),
         .setup.patience = FSM_SECONDS(
             option_number(arguments, "patience", 0.1, 86400, fsm_time_seconds(DEFAULT_PATIENCE))),
         .setup.secret = -1,
@@ -157,7 +157,7 @@ static bot_status prepare(struct match *match, bot_error *error)
     status = status ? status : open_besides(match, error);
     catch_interrupts();
     status = status ? status : tournament_rehearse(&match->tournament, error);
-    const char *logs = match->tournament.setup.keepsakes.server_logs;
+    const char *logs = match->tournament.setup.outputs.server_logs;
     if (!status && logs && mkdir(logs, 0777) != 0 && errno != EEXIST) {
         return bot_fail(error, BOT_ERROR_SYSTEM, "cannot make %s: %s", logs, strerror(errno));
     }

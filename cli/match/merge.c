@@ -2,8 +2,8 @@
 #include "lab/match/merge.h"
 
 #include "cli/guard.h"
-#include "lab/base/whole_file.h"
-#include "os/draft.h"
+#include "lab/common/whole_file.h"
+#include "os/new_file.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -52,15 +52,15 @@ static void remove_journals(const char *database)
 static bot_status merge_over(const char *path, const struct arguments *arguments,
                              struct merger *merger, int64_t *missing, bot_error *error)
 {
-    struct draft draft;
-    bot_status status = draft_open(&draft, path)
-                            ? merge_into(draft.path, arguments, merger, missing, error)
+    struct new_file new_file;
+    bot_status status = new_file_open(&new_file, path)
+                            ? merge_into(new_file.path, arguments, merger, missing, error)
                             : fail_to_write(path, error);
     if (status == BOT_OK) {
-        remove_journals(draft.target);
-        status = draft_commit(&draft) ? BOT_OK : fail_to_write(path, error);
+        remove_journals(new_file.target);
+        status = new_file_commit(&new_file) ? BOT_OK : fail_to_write(path, error);
     }
-    draft_close(&draft);
+    new_file_close(&new_file);
     return status;
 }
 

@@ -1,6 +1,6 @@
 #include "cli/match/options.h"
 
-#include "lab/base/number.h"
+#include "base/c_locale.h"
 #include "lab/match/experiment_file.h"
 #include "lab/match/store.h"
 

@@ -1,10 +1,10 @@
 #define _GNU_SOURCE // NOLINT: for FNM_EXTMATCH
 #include "cli/match/outputs.h"
 
-#include "lab/base/fields.h"
-#include "lab/base/whole_file.h"
+#include "lab/common/json_fields.h"
+#include "lab/common/whole_file.h"
 #include "lab/match/slurm_folder.h"
-#include "os/draft.h"
+#include "os/new_file.h"
 
 #include <dirent.h>
 #include <fnmatch.h>
@@ -77,8 +77,8 @@ static bool allows_folder(const struct arguments *arguments, const struct roster
 bool guard_allows_match(const struct arguments *arguments, const struct roster *roster)
 {
     char shards[PATH_MAX + sizeof SHARD_FOLDER_ENDING];
-    bool has_shards =
-        option_text(arguments, "slurm") && draft_find_target(option_text(arguments, "db"), shards);
+    bool has_shards = option_text(arguments, "slurm") &&
+                      new_file_find_target(option_text(arguments, "db"), shards);
     if (has_shards) {
         memcpy(shards + strlen(shards), SHARD_FOLDER_ENDING, sizeof SHARD_FOLDER_ENDING);
     }

@@ -1,7 +1,7 @@
 #include "cli/match/progress.h"
 
-#include "connectors/system/wait.h"
-#include "lab/base/fields.h"
+#include "lab/common/json_fields.h"
+#include "os/clock.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -24,7 +24,7 @@ static void add_time_left(struct phrase *line, const struct progress *progress, 
 
 void progress_show(struct progress *progress, int64_t done, int64_t total, const char *note)
 {
-    fsm_time now = wait_clock();
+    fsm_time now = clock_now();
     if (!progress->has_begun) {
         *progress = (struct progress){progress->is_quiet, true, .first = done, .began_at = now};
     }

@@ -1,6 +1,6 @@
 // botwright rematch: one game of a tournament again, with a recording.
 #include "cli/match/outputs.h"
-#include "lab/base/fields.h"
+#include "lab/common/json_fields.h"
 #include "lab/match/tournament.h"
 
 #include <inttypes.h>

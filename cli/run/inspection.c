@@ -1,4 +1,5 @@
 #include "cli/run/inspection.h"
+#include "bot/errors.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -31,9 +32,8 @@ bot_status inspection_open(struct inspection *inspection, const bot_def *bot, bo
         control_create(inspection->is_lockstep ? CONTROL_LOCKSTEP : CONTROL_REAL_TIME, bot->units);
     inspection->feed = feed_create(FEED_LIMIT);
     inspection->drafter = drafter_create(inspection->feed);
-    return inspection->control && inspection->feed && inspection->drafter
-               ? BOT_OK
-               : bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+    return inspection->control && inspection->feed && inspection->drafter ? BOT_OK
+                                                                          : out_of_memory(error);
 }
 
 void inspection_take_line(const bot_line *line, void *user)
@@ -128,14 +128,14 @@ static void linger(const struct inspection *inspection)
         return;
     }
     while (!is_interrupted() && !drafter_is_idle(inspection->drafter)) {
-        sleep_until(wait_clock() + NAP);
+        sleep_until(clock_now() + NAP);
     }
     control_end(inspection->control);
     if (is_attended) {
         fprintf(stderr, "The game has ended. The inspector stays at %s until Ctrl-C.\n",
                 inspector_server_url(inspection->server));
     }
-    sleep_until(is_attended ? INT64_MAX : wait_clock() + LINGER);
+    sleep_until(is_attended ? INT64_MAX : clock_now() + LINGER);
 }
 
 void inspection_close(struct inspection *inspection)

@@ -1,4 +1,5 @@
 // The game of a run: seating the players, giving them their turns, and the summary.
+#include "bot/errors.h"
 #include "cli/rescue.h"
 #include "cli/run/run.h"
 #include "lab/live/party.h"
@@ -30,7 +31,7 @@ static bot_status seat_all(struct run *run, struct table *table, bot_error *erro
     }
     table->radio = bot_radio_create();
     bot_status status = table->radio ? bot_game_open(run->url, &run->join, &table->game, error)
-                                     : bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+                                     : out_of_memory(error);
     for (size_t i = 0; status == BOT_OK && i < run->player_count; i++) {
         status = seat(table, &run->players[i], error);
     }

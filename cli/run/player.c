@@ -1,4 +1,5 @@
 // One bot of a run: its client, all that watches it, and its turn.
+#include "bot/errors.h"
 #include "cli/rescue.h"
 #include "cli/run/run.h"
 #include "lab/live/chart_host.h"
@@ -121,7 +122,7 @@ static bot_status watch(struct player *player)
     rescue_follow(bot_client_agent(client)->exec, &player->rescue);
     return tally_begin(&player->tally, client)
                ? inspection_begin(&player->inspection, client, &player->error)
-               : bot_fail(&player->error, BOT_ERROR_MEMORY, "out of memory");
+               : out_of_memory(&player->error);
 }
 
 bool player_begin(struct player *player)
@@ -139,11 +140,11 @@ bool player_begin(struct player *player)
 
 static void look_at_machine_file(struct player *player)
 {
-    if (player->reloader.path && wait_clock() - player->looked_at >= BETWEEN_LOOKS) {
+    if (player->reloader.path && clock_now() - player->looked_at >= BETWEEN_LOOKS) {
         pthread_mutex_lock(&player->run->lock);
         reloader_look(&player->reloader, player->client);
         pthread_mutex_unlock(&player->run->lock);
-        player->looked_at = wait_clock();
+        player->looked_at = clock_now();
     }
 }
 

@@ -1,8 +1,8 @@
 // botwright run: its options, and the files that it writes.
 #include "cli/run/run.h"
 
+#include "base/c_locale.h"
 #include "cli/guard.h"
-#include "lab/base/number.h"
 
 #include <stdlib.h>
 #include <string.h>

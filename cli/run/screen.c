@@ -162,7 +162,7 @@ static void write_frame(const struct screen *screen, FILE *out, bot_client *clie
 static void draw_if_due(struct screen *screen, bot_client *client, bool is_urgent)
 {
     // Into a file or a pipe goes one frame a game second.
-    fsm_time now = screen->is_terminal ? wait_clock() : bot_client_agent(client)->view->time;
+    fsm_time now = screen->is_terminal ? clock_now() : bot_client_agent(client)->view->time;
     if (!is_urgent &&
         now - screen->drawn_at < (screen->is_terminal ? FRAME_TIME : FSM_SECONDS(1))) {
         return;

@@ -1,5 +1,6 @@
 // Hosting a game: setting it up, seating bots and passing their commands on.
 #include "connectors/arena/host.h"
+#include "bot/errors.h"
 
 #include <stdlib.h>
 
@@ -73,7 +74,7 @@ bot_status host_create(const char *map, const bot_game_options *options, struct 
     bot_game_options game = options ? *options : (bot_game_options){0};
     *host = calloc(1, sizeof **host);
     if (!*host) {
-        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+        return out_of_memory(error);
     }
     bot_status status = check_options(&game, error);
     if (status == BOT_OK) {
@@ -148,7 +149,7 @@ bot_status seat_take(struct host *host, const char *name, bot_team team, struct 
     }
     *seat = new_seat(host);
     if (!*seat) {
-        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+        return out_of_memory(error);
     }
     char safe_name[BOT_NAME_SIZE];
     bot_text_copy(safe_name, sizeof safe_name, name);

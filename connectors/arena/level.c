@@ -1,4 +1,5 @@
 #include "connectors/arena/level.h"
+#include "bot/errors.h"
 
 #include <stdlib.h>
 
@@ -166,7 +167,7 @@ bot_status arena_level_build(struct arena_level *level, struct arena_map *map, b
         .cell_nodes = calloc((size_t)grid_area(&map->grid), sizeof *level->cell_nodes),
     };
     if (!level->items || !level->cell_nodes || !build_graph(level)) {
-        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+        return out_of_memory(error);
     }
     bot_text_copy(level->level.name, sizeof level->level.name, map->name);
     describe_weapons(&level->level);

@@ -1,6 +1,7 @@
 #include "connectors/arena/session.h"
 
-#include "connectors/system/wait.h"
+#include "bot/errors.h"
+#include "os/clock.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -144,10 +145,10 @@ static void *keep_time(void *user)
     struct session *session = user;
     pthread_mutex_lock(&session->lock);
     while (!session->stopping) {
-        fsm_time now = wait_clock();
+        fsm_time now = clock_now();
         fsm_time roll_call = drop_the_silent(session, now);
         fsm_time next = (is_lockstep(session) ? pass_over_the_late : tick_on_time)(session, now);
-        wait_on_condition(&session->alarm, &session->lock, next < roll_call ? next : roll_call);
+        clock_wait_until(&session->alarm, &session->lock, next < roll_call ? next : roll_call);
     }
     pthread_mutex_unlock(&session->lock);
     return NULL;
@@ -199,13 +200,13 @@ bot_status session_create(struct host *host, const bot_server_options *options,
     }
     struct session *made = calloc(1, sizeof *made);
     if (!made) {
-        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+        return out_of_memory(error);
     }
     made->host = host;
     made->options = with_defaults(*options);
     pthread_mutex_init(&made->lock, NULL);
-    wait_init_condition(&made->news);
-    wait_init_condition(&made->alarm);
+    clock_init_condition(&made->news);
+    clock_init_condition(&made->alarm);
     int fault = pthread_create(&made->timekeeper, NULL, keep_time, made);
     if (fault) {
         free_session(made);
@@ -315,7 +316,7 @@ static struct guest *hear_from(struct session *session, const char *token, bot_s
     bool well_formed = strlen(token) == SESSION_TOKEN_SIZE - 1;
     for (int i = 0; well_formed && i < session->guest_count; i++) {
         if (is_same_token(session->guests[i].token, token)) {
-            session->guests[i].heard_at = wait_clock();
+            session->guests[i].heard_at = clock_now();
             return &session->guests[i];
         }
     }
@@ -328,12 +329,12 @@ static struct guest *hear_from(struct session *session, const char *token, bot_s
 static void admit(struct session *session, struct seat *seat, const char *token)
 {
     struct guest *guest = &session->guests[session->guest_count++];
-    *guest = (struct guest){.seat = seat, .heard_at = wait_clock()};
+    *guest = (struct guest){.seat = seat, .heard_at = clock_now()};
     memcpy(guest->token, token, sizeof guest->token);
     notify(session, guest, "joined");
     if (!session->host->game->started && session->guest_count == session->options.wait_for) {
         arena_start(session->host->game);
-        session->next_tick_at = wait_clock() + (is_lockstep(session) ? 0 : tick_interval(session));
+        session->next_tick_at = clock_now() + (is_lockstep(session) ? 0 : tick_interval(session));
         spread_news(session);
         pthread_cond_signal(&session->alarm);
     }
@@ -369,14 +370,14 @@ static const char *awaited(const struct session *session)
 bot_status session_sense(struct session *session, const char *token, fsm_time wait,
                          session_viewer *viewer, void *user, bot_error *error)
 {
-    fsm_time deadline = wait_clock() + wait;
+    fsm_time deadline = clock_now() + wait;
     bot_status status;
     struct guest *guest;
     pthread_mutex_lock(&session->lock);
     while ((guest = hear_from(session, token, &status, error)) && !has_tick_for(session, guest) &&
            guest->heard_at < deadline) {
         guest->heard_at = deadline;
-        wait_on_condition(&session->news, &session->lock, deadline);
+        clock_wait_until(&session->news, &session->lock, deadline);
     }
     if (guest && has_tick_for(session, guest)) {
         bot_observation observation;

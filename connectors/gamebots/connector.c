@@ -1,8 +1,9 @@
 // gamebots://HOST:PORT: joining, waiting for ticks, and following the server to its next map.
+#include "bot/errors.h"
 #include "connectors/gamebots/socket.h"
 #include "connectors/gamebots/world.h"
 #include "connectors/schemes.h"
-#include "connectors/system/wait.h"
+#include "os/clock.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -93,14 +94,14 @@ static bot_status answer_handshake(struct client *client, const struct gb_messag
 static bot_status shake_hands(struct client *client, bot_error *error)
 {
     fsm_time limit = HANDSHAKE_LIMIT * client->options.timeout;
-    fsm_time deadline = wait_clock() + limit;
+    fsm_time deadline = clock_now() + limit;
     bot_status status = BOT_OK;
     while (status == BOT_OK && !client->world->is_admitted) {
         struct gb_message message;
         bool has_read;
         if (gb_reader_next(&client->socket.in, &message)) {
             status = answer_handshake(client, &message, error);
-        } else if (wait_clock() < deadline) {
+        } else if (clock_now() < deadline) {
             status = gb_socket_exchange(&client->socket, limit, &has_read, error);
         } else {
             status = bot_fail(error, BOT_ERROR_TIMEOUT, "no GameBots2004 handshake within %g s",
@@ -117,7 +118,7 @@ static bot_status join(struct client *client, bot_error *error)
     }
     client->world = gb_world_create();
     if (!client->world) {
-        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+        return out_of_memory(error);
     }
     client->awaits_pong = false;
     bot_status status = gb_socket_open(&client->socket, &client->address, error);
@@ -127,7 +128,7 @@ static bot_status join(struct client *client, bot_error *error)
 /// A server drops everyone while it loads a map, and may for a moment accept and drop them again.
 static bot_status rejoin(struct client *client, bot_error *error)
 {
-    fsm_time deadline = wait_clock() + MAP_CHANGE_LIMIT * client->options.timeout;
+    fsm_time deadline = clock_now() + MAP_CHANGE_LIMIT * client->options.timeout;
     client->earlier_time += client->world->clock - client->world->first_clock + GB_WAKE_UP;
     client->earlier_rounds += client->world->restarts + 1;
     bot_status status;
@@ -135,9 +136,8 @@ static bot_status rejoin(struct client *client, bot_error *error)
         gb_socket_close(&client->socket);
         status = gb_socket_rest(&client->socket, RECONNECT_AFTER, error);
         status = status == BOT_OK ? join(client, error) : status;
-    } while (
-        wait_clock() < deadline &&
-        (status == BOT_ERROR_REFUSED || status == BOT_ERROR_CLOSED || status == BOT_ERROR_TIMEOUT));
+    } while (clock_now() < deadline && (status == BOT_ERROR_REFUSED || status == BOT_ERROR_CLOSED ||
+                                        status == BOT_ERROR_TIMEOUT));
     return status != BOT_OK && error
                ? bot_fail(error, status, "after a change of map: %s", error->message)
                : status;
@@ -157,9 +157,9 @@ static void keep_in_touch(struct client *client)
     fsm_time last =
         client->socket.heard_at > client->pinged_at ? client->socket.heard_at : client->pinged_at;
     bool needs_time = client->world->is_dead && !client->awaits_pong;
-    if (wait_clock() - last >= (needs_time ? GB_WAKE_UP : client->options.timeout / PINGS)) {
+    if (clock_now() - last >= (needs_time ? GB_WAKE_UP : client->options.timeout / PINGS)) {
         gb_line(&client->socket.out, "PING");
-        client->pinged_at = wait_clock();
+        client->pinged_at = clock_now();
         client->awaits_pong = true;
     }
 }
@@ -176,9 +176,9 @@ static bot_status hear(struct client *client, const struct gb_message *message, 
 /// Hears all that has come, and waits for more if that makes no tick.
 static bot_status await_tick(struct client *client, bot_error *error)
 {
-    fsm_time caught_up_at = wait_clock() + CATCH_UP;
+    fsm_time caught_up_at = clock_now() + CATCH_UP;
     // The time that the bot took to think is not the server's silence.
-    client->socket.heard_at = wait_clock();
+    client->socket.heard_at = clock_now();
     bot_status status = BOT_OK;
     while (status == BOT_OK && !is_brimming(client->world)) {
         struct gb_message message;
@@ -190,7 +190,7 @@ static bot_status await_tick(struct client *client, bot_error *error)
         } else if (!client->world->has_tick) {
             keep_in_touch(client);
             status = gb_socket_exchange(&client->socket, GB_WAKE_UP, &has_read, error);
-        } else if (wait_clock() >= caught_up_at ||
+        } else if (clock_now() >= caught_up_at ||
                    gb_socket_exchange(&client->socket, 0, &has_read, NULL) != BOT_OK || !has_read) {
             break; // A failure will be met again, after this tick.
         }
@@ -246,7 +246,7 @@ bot_status gamebots_scheme_join(const char *place, const bot_join_options *optio
     }
     struct client *client = calloc(1, sizeof *client);
     if (!client) {
-        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+        return out_of_memory(error);
     }
     snprintf(client->url, sizeof client->url, "gamebots://%s", place);
     snprintf(client->password, sizeof client->password, "%s", password);

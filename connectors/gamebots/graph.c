@@ -1,4 +1,5 @@
 // The server's navigation points and links, as a level's graph.
+#include "bot/errors.h"
 #include "connectors/gamebots/world.h"
 
 #include <stdlib.h>
@@ -123,7 +124,7 @@ bot_status gb_graph_add(struct gb_graph *graph, const struct gb_message *message
     }
     bool added = is_point ? add_waypoint(graph, message)
                           : !graph->waypoint_count || add_passage(graph, message);
-    return added ? BOT_OK : bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+    return added ? BOT_OK : out_of_memory(error);
 }
 
 static int by_id(const void *left, const void *right)
@@ -237,7 +238,7 @@ bot_status gb_graph_build(struct gb_graph *graph, bot_level *level, bot_error *e
     level->links = graph->links = calloc(graph->passage_count + 1, sizeof *graph->links);
     if (!told || !graph->nodes || !graph->links) {
         free(told);
-        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+        return out_of_memory(error);
     }
     for (size_t i = 0; i < count; i++) {
         told[i] = graph->waypoints[i];

@@ -1,8 +1,9 @@
 // Serving a session in GameBots2004: one thread, which waits for no client.
 #include "connectors/server.h"
 
+#include "bot/errors.h"
 #include "connectors/gamebots/guest.h"
-#include "connectors/system/wait.h"
+#include "os/clock.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -98,7 +99,7 @@ static void admit(struct gb_server *server)
     }
     fcntl(socket, F_SETFD, FD_CLOEXEC);
     connection->socket = socket;
-    connection->close_at = wait_clock() + server->drop_after;
+    connection->close_at = clock_now() + server->drop_after;
     connection->guest.house = &server->house;
     getnameinfo((struct sockaddr *)&peer, size, connection->guest.peer,
                 sizeof connection->guest.peer, NULL, 0, NI_NUMERICHOST);
@@ -132,14 +133,14 @@ static bool hear(struct connection *connection)
     struct gb_guest *guest = &connection->guest;
     struct gb_message message;
     bool has_heard = false;
-    fsm_time enough_at = wait_clock() + EFFORT;
+    fsm_time enough_at = clock_now() + EFFORT;
     while (may_speak(connection) &&
            (connection->has_lines = gb_reader_next(&guest->in, &message))) {
         gb_guest_hear(guest, &message);
         has_heard = true;
         connection->answer_backlog = gb_writer_backlog(&guest->out);
         // Some questions cost far more than others. But in lockstep no clock may decide.
-        bool has_had_enough = !guest->house->lockstep && wait_clock() > enough_at;
+        bool has_had_enough = !guest->house->lockstep && clock_now() > enough_at;
         connection->commands_left = has_had_enough ? 0 : connection->commands_left - 1;
     }
     return has_heard;
@@ -148,8 +149,8 @@ static bool hear(struct connection *connection)
 static void wake(struct connection *connection)
 {
     bool is_new_tick = !connection->guest.is_done && gb_guest_wake(&connection->guest);
-    if (is_new_tick || wait_clock() >= connection->turn_ends_at) {
-        connection->turn_ends_at = wait_clock() + GB_WAKE_UP;
+    if (is_new_tick || clock_now() >= connection->turn_ends_at) {
+        connection->turn_ends_at = clock_now() + GB_WAKE_UP;
         connection->commands_left = COMMANDS_A_TURN;
     }
 }
@@ -161,7 +162,7 @@ static bool see_out(struct connection *connection)
     char unheard[4096];
     if (!connection->is_closing) {
         connection->is_closing = true;
-        connection->close_at = wait_clock() + FAREWELL;
+        connection->close_at = clock_now() + FAREWELL;
     }
     if (gb_writer_backlog(&connection->guest.out) == 0) {
         shutdown(connection->socket, SHUT_WR);
@@ -183,7 +184,7 @@ static bool attend(const struct gb_server *server, struct connection *connection
     }
     is_there &= gb_writer_send(&guest->out, connection->socket) == 0 && !(events & POLLERR);
     is_there &= !guest->is_done || see_out(connection);
-    fsm_time now = wait_clock();
+    fsm_time now = clock_now();
     if (guest->is_seated && !guest->is_done && !is_dribbling) {
         connection->close_at = now + server->drop_after;
     }
@@ -259,7 +260,7 @@ bot_status gamebots_service_start(const bot_server *served, struct listener list
     struct gb_server *server = calloc(1, sizeof *server);
     if (!server) {
         close(listener.socket);
-        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+        return out_of_memory(error);
     }
     const bot_server_options *options = session_options(served->session);
     server->listener = listener;

@@ -1,6 +1,7 @@
 #include "connectors/gamebots/socket.h"
 
-#include "connectors/system/wait.h"
+#include "bot/errors.h"
+#include "connectors/pace.h"
 
 #include <errno.h>
 #include <netdb.h>
@@ -31,7 +32,7 @@ static bot_status check_cancelled(const struct gb_socket *socket, bot_error *err
 
 static bot_status check_patience(const struct gb_socket *socket, bot_error *error)
 {
-    if (wait_clock() - socket->heard_at >= socket->options->timeout) {
+    if (clock_now() - socket->heard_at >= socket->options->timeout) {
         return bot_fail(error, BOT_ERROR_TIMEOUT, "the server has been silent for %g s",
                         fsm_time_seconds(socket->options->timeout));
     }
@@ -41,7 +42,7 @@ static bot_status check_patience(const struct gb_socket *socket, bot_error *erro
 static bot_status connect_to(struct gb_socket *link, const struct addrinfo *place, bot_error *error)
 {
     const int on = 1;
-    link->heard_at = wait_clock();
+    link->heard_at = clock_now();
     link->fd = socket(place->ai_family, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
     if (link->fd < 0) {
         return bot_fail(error, BOT_ERROR_SYSTEM, "cannot open a socket: %s", strerror(errno));
@@ -86,7 +87,7 @@ bot_status gb_socket_open(struct gb_socket *socket, const struct address *addres
 bot_status gb_socket_flush(struct gb_socket *socket, bot_error *error)
 {
     if (gb_writer_send(&socket->out, socket->fd) == ENOMEM) {
-        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+        return out_of_memory(error);
     }
     if (gb_writer_backlog(&socket->out) > MAX_BACKLOG) {
         return bot_fail(error, BOT_ERROR_TIMEOUT, "the server has stopped reading");
@@ -111,7 +112,7 @@ bot_status gb_socket_exchange(struct gb_socket *socket, fsm_time wait, bool *has
     ssize_t count = recv(socket->fd, room, size, 0);
     if (count > 0) {
         gb_reader_fill(&socket->in, (size_t)count);
-        socket->heard_at = wait_clock();
+        socket->heard_at = clock_now();
         *has_read = true;
     } else if (count == 0 || (errno != EAGAIN && errno != EINTR)) {
         return bot_fail(error, BOT_ERROR_CLOSED, "the server closed the connection");
@@ -122,8 +123,8 @@ bot_status gb_socket_exchange(struct gb_socket *socket, fsm_time wait, bool *has
 bot_status gb_socket_rest(const struct gb_socket *socket, fsm_time wait, bot_error *error)
 {
     bot_status status = BOT_OK;
-    for (fsm_time end = wait_clock() + wait; status == BOT_OK && wait_clock() < end;) {
-        nap(-1, 0, end - wait_clock());
+    for (fsm_time end = clock_now() + wait; status == BOT_OK && clock_now() < end;) {
+        nap(-1, 0, end - clock_now());
         status = check_cancelled(socket, error);
     }
     return status;

@@ -3,7 +3,7 @@
 #define CONNECTORS_GAMEBOTS_SOCKET_H
 
 #include "connectors/gamebots/wire.h"
-#include "connectors/system/address.h"
+#include "connectors/net/address.h"
 
 #include <botwright/connectors.h>
 

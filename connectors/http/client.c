@@ -1,9 +1,10 @@
 // Playing on an arena that is served over HTTP.
+#include "bot/errors.h"
 #include "connectors/http/messages.h"
 #include "connectors/http/record.h"
+#include "connectors/net/http_client.h"
+#include "connectors/pace.h"
 #include "connectors/schemes.h"
-#include "connectors/system/channel.h"
-#include "connectors/system/wait.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -80,7 +81,7 @@ static bot_status post(struct client *client, const char *path, json_t *body, lo
     char *text = json_dumps(body, RECORD_DUMP_FLAGS);
     json_decref(body);
     if (!text) {
-        return bot_fail(fault, BOT_ERROR_MEMORY, "out of memory");
+        return out_of_memory(fault);
     }
     bot_status status =
         ask(client, (struct channel_request){"POST", path, text}, expected, reply, fault);
@@ -219,7 +220,7 @@ bot_status http_scheme_join(const char *place, const bot_join_options *options,
     struct client *client = channel ? calloc(1, sizeof *client) : NULL;
     if (!client) {
         channel_destroy(channel);
-        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+        return out_of_memory(error);
     }
     client->channel = channel;
     client->options = (bot_join_options){

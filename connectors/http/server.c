@@ -1,9 +1,10 @@
 // Serving a session with libmicrohttpd: a thread to each connection, which may wait for a tick.
 #include "connectors/server.h"
 
+#include "bot/errors.h"
 #include "connectors/http/routes.h"
-#include "connectors/system/daemon.h"
-#include "connectors/system/wait.h"
+#include "connectors/net/http_server.h"
+#include "os/clock.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -20,10 +21,10 @@ enum {
     MAX_HEADER_BYTES = 16 * 1024,
 };
 
-struct http_server {
+struct arena_server {
     struct session *session;
     struct listener listener;
-    struct daemon *daemon;
+    struct http_server *daemon;
     atomic_int open_requests;
 };
 
@@ -75,12 +76,12 @@ static enum MHD_Result send_reply(struct MHD_Connection *connection, struct http
 }
 
 /// Refuses at once what the headers rule out, so that no body need be read for it.
-static enum MHD_Result begin(struct http_server *server, struct MHD_Connection *connection,
+static enum MHD_Result begin(struct arena_server *server, struct MHD_Connection *connection,
                              void **state)
 {
     const char *objection =
-        listener_objection(&server->listener, header(connection, MHD_HTTP_HEADER_ORIGIN),
-                           header(connection, MHD_HTTP_HEADER_HOST));
+        http_server_objection(&server->listener, header(connection, MHD_HTTP_HEADER_ORIGIN),
+                              header(connection, MHD_HTTP_HEADER_HOST));
     const char *length = header(connection, MHD_HTTP_HEADER_CONTENT_LENGTH);
     if (objection) {
         return send_reply(connection, http_refusal(HTTP_FORBIDDEN, objection));
@@ -110,7 +111,7 @@ static enum MHD_Result on_request(void *user, struct MHD_Connection *connection,
                                   size_t *size, void **state)
 {
     (void)version;
-    struct http_server *server = user;
+    struct arena_server *server = user;
     struct upload *upload = *state;
     if (!upload) {
         return begin(server, connection, state);
@@ -133,15 +134,15 @@ static enum MHD_Result on_request(void *user, struct MHD_Connection *connection,
 
 static void on_completed(void *user, void *upload)
 {
-    struct http_server *server = user;
+    struct arena_server *server = user;
     server->open_requests--;
     free(upload);
 }
 
-static bot_status start_daemon(struct http_server *server, bot_error *error)
+static bot_status start_daemon(struct arena_server *server, bot_error *error)
 {
-    struct daemon_options options = {
-        .threads = DAEMON_THREAD_EACH,
+    struct http_server_options options = {
+        .threads = HTTP_SERVER_THREAD_EACH,
         .max_connections = MAX_CONNECTIONS,
         .max_header_bytes = MAX_HEADER_BYTES,
         .patience = PATIENCE,
@@ -149,16 +150,16 @@ static bot_status start_daemon(struct http_server *server, bot_error *error)
         .on_end = on_completed,
         .user = server,
     };
-    return daemon_start(&server->listener, &options, &server->daemon, error);
+    return http_server_start(&server->listener, &options, &server->daemon, error);
 }
 
 bot_status http_service_start(const bot_server *served, struct listener listener, void **service,
                               bot_error *error)
 {
-    struct http_server *server = calloc(1, sizeof *server);
+    struct arena_server *server = calloc(1, sizeof *server);
     if (!server) {
         close(listener.socket);
-        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+        return out_of_memory(error);
     }
     server->session = served->session;
     server->listener = listener;
@@ -172,19 +173,19 @@ bot_status http_service_start(const bot_server *served, struct listener listener
 }
 
 /// Gives the last replies a second to get out, since stopping the daemon cuts them off.
-static void drain(const struct http_server *server)
+static void drain(const struct arena_server *server)
 {
-    fsm_time deadline = wait_clock() + FSM_SECONDS(1);
-    while (server->open_requests > 0 && wait_clock() < deadline) {
+    fsm_time deadline = clock_now() + FSM_SECONDS(1);
+    while (server->open_requests > 0 && clock_now() < deadline) {
         nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
     }
 }
 
 void http_service_stop(void *service)
 {
-    struct http_server *server = service;
+    struct arena_server *server = service;
     session_stop(server->session);
     drain(server);
-    daemon_stop(server->daemon);
+    http_server_stop(server->daemon);
     free(server);
 }

@@ -1,6 +1,7 @@
 #include "connectors/openarena/archives.h"
 
-#include "fsm/base/c_locale.h"
+#include "base/c_locale.h"
+#include "bot/errors.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -61,7 +62,7 @@ static bot_status add_archive(struct oa_archives *archives, const char *folder, 
     size_t size = strlen(folder) + strlen(name) + 2;
     char *path = pile ? malloc(size) : NULL;
     if (!path) {
-        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+        return out_of_memory(error);
     }
     snprintf(path, size, "%s/%s", folder, name);
     int code;
@@ -129,7 +130,7 @@ bot_status oa_archives_open(struct oa_archives **archives, bot_error *error)
 {
     *archives = calloc(1, sizeof **archives);
     if (!*archives) {
-        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+        return out_of_memory(error);
     }
     const char *extra = getenv(OA_MAPS_VARIABLE);
     bot_status status = add_game(*archives, error);

@@ -1,7 +1,7 @@
 #include "connectors/openarena/blocks.h"
 
+#include "base/c_locale.h"
 #include "connectors/openarena/text.h"
-#include "fsm/base/c_locale.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "connectors/openarena/catalog.h"
 
+#include "base/c_locale.h"
 #include "connectors/openarena/state.h"
-#include "fsm/base/c_locale.h"
 
 #include <string.h>
 

@@ -1,5 +1,6 @@
 #include "connectors/openarena/client.h"
 
+#include "bot/errors.h"
 #include "connectors/openarena/bytes.h"
 
 #include <stdio.h>
@@ -20,7 +21,7 @@ static bot_status knock(void *client, bot_error *error)
 bot_status oa_client_connect(struct oa_client *client, bot_error *error)
 {
     if (!(client->stream = oa_stream_create())) {
-        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+        return out_of_memory(error);
     }
     bot_status status =
         oa_handshake(&client->udp, &(struct oa_knock){knock, client}, &client->ticket, error);

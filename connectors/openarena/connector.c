@@ -4,11 +4,12 @@
 // Every wait here is by the socket's clock, which on a private server is the game's.
 #include "connectors/openarena/connector.h"
 
+#include "bot/errors.h"
 #include "connectors/openarena/controls.h"
 #include "connectors/openarena/observe.h"
 #include "connectors/openarena/requests.h"
+#include "connectors/pace.h"
 #include "connectors/schemes.h"
-#include "connectors/system/wait.h"
 
 #include <stdlib.h>
 
@@ -235,7 +236,7 @@ static bot_status join(const struct address *address, struct oa_fixture *fixture
 {
     struct oa_seat *seat = calloc(1, sizeof *seat);
     if (!seat) {
-        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+        return out_of_memory(error);
     }
     seat->options = *options;
     seat->fixture = fixture;

@@ -1,10 +1,9 @@
 #include "connectors/openarena/events.h"
+#include "base/array.h"
 
 #include "connectors/openarena/catalog.h"
 
 #include <string.h>
-
-#define COUNT(array) (sizeof(array) / sizeof *(array))
 
 /// A player takes an item from up to 72 away, and may have moved on since.
 #define PICKUP_REACH 160
@@ -172,12 +171,12 @@ void oa_events_from_snapshot(struct oa_match *match, const struct oa_snapshot *n
 
 void oa_events_note_said(struct oa_match *match, const char *text)
 {
-    oa_text_plain(match->said[match->said_count++ % COUNT(match->said)], OA_CHAT_SIZE, text);
+    oa_text_plain(match->said[match->said_count++ % COUNT_OF(match->said)], OA_CHAT_SIZE, text);
 }
 
 static bool did_we_say(const struct oa_match *match, const char *text)
 {
-    for (size_t i = 0; i < COUNT(match->said); i++) {
+    for (size_t i = 0; i < COUNT_OF(match->said); i++) {
         if (strcmp(match->said[i], text) == 0) {
             return true;
         }

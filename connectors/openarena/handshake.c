@@ -3,7 +3,7 @@
 #include "connectors/openarena/adaptive.h"
 #include "connectors/openarena/bytes.h"
 #include "connectors/openarena/text.h"
-#include "connectors/system/wait.h"
+#include "connectors/pace.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -1,5 +1,6 @@
 #include "connectors/openarena/level.h"
 
+#include "bot/errors.h"
 #include "connectors/openarena/blocks.h"
 #include "connectors/openarena/catalog.h"
 
@@ -329,7 +330,7 @@ bot_status oa_level_load(const struct oa_stream *stream, const struct oa_gravity
     struct oa_level *loaded = calloc(1, sizeof *loaded);
     *level = NULL;
     if (!loaded) {
-        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+        return out_of_memory(error);
     }
     loaded->shown = (bot_level){.run_speed = RUN_SPEED,
                                 .agility = AGILITY,

@@ -1,7 +1,7 @@
 #include "connectors/openarena/lockstep.h"
 
-#include "arena/dice.h"
-#include "connectors/system/wait.h"
+#include "base/random.h"
+#include "connectors/pace.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -30,7 +30,7 @@ struct oa_lockstep {
     bool has_begun;
     struct pace pace;
     int64_t steps;
-    struct dice dice; ///< For the clients' order.
+    struct rng rng; ///< For the clients' order.
     struct client clients[OA_MAX_CLIENTS + 1];
 
     bool is_under_way; ///< The server has yet to finish its start, or a step.
@@ -48,14 +48,14 @@ struct oa_lockstep *oa_lockstep_create(int channel, const bot_join_options *opti
     lockstep->options = *options;
     lockstep->is_under_way = true;
     pthread_mutex_init(&lockstep->lock, NULL);
-    wait_init_condition(&lockstep->changed);
+    clock_init_condition(&lockstep->changed);
     struct timeval slice = {.tv_usec = SLICE};
     setsockopt(channel, SOL_SOCKET, SO_RCVTIMEO, &slice, sizeof slice);
 
     // The bots draw from the game's seed itself, so these two get seeds that are drawn from it.
-    struct dice source = {options->game.seed};
-    uint64_t server_seed = dice_seed(&source);
-    lockstep->dice.state = dice_seed(&source);
+    struct rng source = {options->game.seed};
+    uint64_t server_seed = rng_seed(&source);
+    lockstep->rng.state = rng_seed(&source);
     oa_batch_add(&lockstep->queued, OA_RECORD_SEED, &server_seed, sizeof server_seed);
     return lockstep;
 }
@@ -117,7 +117,7 @@ static void put_in_order(struct oa_lockstep *lockstep)
             order[count++] = client;
         }
     }
-    dice_shuffle(&lockstep->dice, order, count);
+    rng_shuffle(&lockstep->rng, order, count);
     lockstep->outgoing.size = 0;
     for (int i = 0; i < count; i++) {
         copy_records(lockstep, order[i], order[i]);
@@ -220,9 +220,9 @@ static bot_status await_step(struct oa_lockstep *lockstep, unsigned client,
                             "the game waits for every bot, and another has not acted for %g s",
                             fsm_time_seconds(options->timeout));
         }
-        fsm_time until = wait_clock() + SLICE;
-        wait_on_condition(&lockstep->changed, &lockstep->lock, until);
-        waited += wait_clock() >= until ? SLICE : 0;
+        fsm_time until = clock_now() + SLICE;
+        clock_wait_until(&lockstep->changed, &lockstep->lock, until);
+        waited += clock_now() >= until ? SLICE : 0;
     }
     return BOT_OK;
 }

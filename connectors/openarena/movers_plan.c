@@ -1,6 +1,7 @@
 #include "connectors/openarena/movers_plan.h"
 
-#include "fsm/base/c_locale.h"
+#include "base/c_locale.h"
+#include "bot/errors.h"
 
 #include <stdlib.h>
 
@@ -30,7 +31,7 @@ bot_status oa_plan_read(struct oa_plan *plan, bot_error *error)
 {
     plan->parts = malloc((MAX_PARTS + 1) * sizeof *plan->parts);
     if (!plan->parts) {
-        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+        return out_of_memory(error);
     }
     const char *cursor = oa_bsp_entities(plan->movers->bsp);
     for (const char *block; (block = oa_next_block(&cursor));) {

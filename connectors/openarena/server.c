@@ -1,10 +1,10 @@
 #define _GNU_SOURCE // NOLINT: for memfd_create()
 #include "connectors/openarena/server.h"
 
+#include "bot/errors.h"
 #include "connectors/openarena/text.h"
-#include "connectors/system/keeper.h"
-#include "connectors/system/program.h"
-#include "connectors/system/wait.h"
+#include "connectors/pace.h"
+#include "os/subprocess.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -31,7 +31,7 @@ static const uint8_t preload[] = {
 };
 
 struct oa_server {
-    struct keeper keeper;
+    struct subprocess subprocess;
     struct oa_lockstep *lockstep;
 };
 
@@ -49,7 +49,7 @@ static bool begins_with(const char *text, const char *start)
 static struct console read_console(const struct oa_server *server)
 {
     struct console console = {.last_words = "it printed nothing"};
-    FILE *file = keeper_open_file(&server->keeper, KEEPER_OUTPUT, "r");
+    FILE *file = subprocess_open_file(&server->subprocess, SUBPROCESS_OUTPUT, "r");
     if (!file) {
         return console;
     }
@@ -83,7 +83,7 @@ static bot_status open_home(struct oa_server *server, const char *program, bot_e
     // because the engine would take a `+` or a quote in a path for syntax.
     // clang-format off
     const char *const args[] = {
-        "/bin/sh", "-c", "export LD_PRELOAD=" KEEPER_SHARED_FILE "; exec \"$@\"", "sh",
+        "/bin/sh", "-c", "export LD_PRELOAD=" SUBPROCESS_SHARED_FILE "; exec \"$@\"", "sh",
         program,
         "+set", "dedicated", "1",
         "+set", "net_enabled", "1",
@@ -96,7 +96,9 @@ static bot_status open_home(struct oa_server *server, const char *program, bot_e
     int library = memfd_create("botwright-lockstep.so", MFD_CLOEXEC);
     bot_status status =
         library >= 0 && write(library, preload, sizeof preload) == (ssize_t)sizeof preload
-            ? keeper_open(&server->keeper, &(struct keeper_plan){"openarena", args, library}, error)
+            ? from_os(subprocess_open(&server->subprocess,
+                                      &(struct subprocess_plan){"openarena", args, library}),
+                      error)
             : bot_fail(error, BOT_ERROR_SYSTEM, "cannot unpack the library for lockstep: %s",
                        strerror(errno));
     if (library >= 0) {
@@ -109,18 +111,19 @@ static bot_status open_home(struct oa_server *server, const char *program, bot_e
 static bot_status furnish_home(struct oa_server *server, const struct oa_archives *archives,
                                const char *log_path, bot_error *error)
 {
-    bool is_done = mkdirat(server->keeper.folder, GAME_FOLDER, 0700) == 0;
+    bool is_done = mkdirat(server->subprocess.folder, GAME_FOLDER, 0700) == 0;
     const char *extra;
     for (size_t i = 0; is_done && (extra = oa_archives_extra(archives, i)); i++) {
         char link[PATH_MAX];
         snprintf(link, sizeof link, GAME_FOLDER "%s", strrchr(extra, '/'));
-        is_done = symlinkat(extra, server->keeper.folder, link) == 0;
+        is_done = symlinkat(extra, server->subprocess.folder, link) == 0;
     }
     if (!is_done) {
-        return bot_fail(error, BOT_ERROR_SYSTEM, "cannot write %s: %s", server->keeper.path,
+        return bot_fail(error, BOT_ERROR_SYSTEM, "cannot write %s: %s", server->subprocess.path,
                         strerror(errno));
     }
-    return log_path ? keeper_link_log(&server->keeper, LOG, log_path, error) : BOT_OK;
+    return log_path ? from_os(subprocess_link_log(&server->subprocess, LOG, log_path), error)
+                    : BOT_OK;
 }
 
 static bot_status await_start(struct oa_server *server, const char *program,
@@ -165,10 +168,10 @@ static bot_status launch(struct oa_server *server, const struct oa_archives *arc
     bot_status status = find_program(program, error);
     status = status ? status : open_home(server, program, error);
     status = status ? status : furnish_home(server, archives, options->game.log_path, error);
-    if (!status && !(server->lockstep = oa_lockstep_create(server->keeper.input, options))) {
-        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+    if (!status && !(server->lockstep = oa_lockstep_create(server->subprocess.input, options))) {
+        return out_of_memory(error);
     }
-    status = status ? status : keeper_start(&server->keeper, error);
+    status = status ? status : from_os(subprocess_start(&server->subprocess), error);
     return status ? status : await_start(server, program, options, error);
 }
 
@@ -177,7 +180,7 @@ bot_status oa_server_start(const struct oa_archives *archives, const bot_join_op
 {
     *server = calloc(1, sizeof **server);
     if (!*server) {
-        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+        return out_of_memory(error);
     }
     bot_status status = launch(*server, archives, options, error);
     if (status) {
@@ -212,11 +215,11 @@ bot_status oa_server_explain(const struct oa_server *server, bot_status status, 
 bot_status oa_server_open_log(const struct oa_server *server, FILE **log, bot_error *error)
 {
     struct stat file;
-    if (fstatat(server->keeper.folder, LOG, &file, 0) == 0 && !S_ISREG(file.st_mode)) {
+    if (fstatat(server->subprocess.folder, LOG, &file, 0) == 0 && !S_ISREG(file.st_mode)) {
         return bot_fail(error, BOT_ERROR_ARGUMENT,
                         "the scores are read from the server's log, so it must be a plain file");
     }
-    *log = keeper_open_file(&server->keeper, LOG, "r");
+    *log = subprocess_open_file(&server->subprocess, LOG, "r");
     return *log ? BOT_OK
                 : bot_fail(error, BOT_ERROR_SYSTEM, "cannot read the OpenArena server's log: %s",
                            strerror(errno));
@@ -224,13 +227,14 @@ bot_status oa_server_open_log(const struct oa_server *server, FILE **log, bot_er
 
 bot_status oa_server_commit_log(struct oa_server *server, bot_error *error)
 {
-    return keeper_commit_log(&server->keeper, error);
+    return from_os(subprocess_commit_log(&server->subprocess), error);
 }
 
 void oa_server_stop(struct oa_server *server)
 {
     if (server) {
-        keeper_close(&server->keeper); // It writes its log line by line, so nothing is lost.
+        subprocess_close(
+            &server->subprocess); // It writes its log line by line, so nothing is lost.
         oa_lockstep_destroy(server->lockstep);
         free(server);
     }

@@ -1,8 +1,8 @@
 #include "connectors/openarena/setup.h"
 
+#include "base/c_locale.h"
 #include "connectors/openarena/blocks.h"
 #include "connectors/openarena/level.h"
-#include "fsm/base/c_locale.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 #include "connectors/openarena/socket.h"
 
 #include "connectors/openarena/bytes.h"
-#include "connectors/system/wait.h"
+#include "os/clock.h"
 
 #include <errno.h>
 #include <netdb.h>
@@ -90,7 +90,7 @@ bot_status oa_socket_attach(struct oa_socket *udp, struct oa_lockstep *lockstep,
 
 fsm_time oa_socket_clock(const struct oa_socket *udp)
 {
-    return udp->lockstep ? oa_lockstep_clock(udp->lockstep) : wait_clock();
+    return udp->lockstep ? oa_lockstep_clock(udp->lockstep) : clock_now();
 }
 
 void oa_socket_close(struct oa_socket *udp)

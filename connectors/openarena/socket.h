@@ -2,9 +2,9 @@
 #ifndef CONNECTORS_OPENARENA_SOCKET_H
 #define CONNECTORS_OPENARENA_SOCKET_H
 
+#include "connectors/net/address.h"
 #include "connectors/openarena/lockstep.h"
 #include "connectors/openarena/packet.h"
-#include "connectors/system/address.h"
 
 struct oa_socket {
     const bot_join_options *options; ///< For cancelling a wait, and for the bot's name.

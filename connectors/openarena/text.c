@@ -1,6 +1,6 @@
 #include "connectors/openarena/text.h"
 
-#include "fsm/base/c_locale.h"
+#include "base/c_locale.h"
 
 #include <ctype.h>
 #include <stdio.h>

@@ -1,4 +1,5 @@
 // replay:FILE, a game that goes as it was recorded, whatever the bot does.
+#include "bot/errors.h"
 #include "connectors/replay/decode.h"
 #include "connectors/replay/map.h"
 #include "connectors/schemes.h"
@@ -140,7 +141,7 @@ bot_status replay_scheme_open(const char *place, const bot_join_options *options
     size_t size = strlen(place) + 1;
     struct replay *replay = calloc(1, sizeof *replay + size);
     if (!replay) {
-        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+        return out_of_memory(error);
     }
     memcpy(replay->path, place, size);
     bot_status status = bot_recording_open(place, &replay->recording, error);

@@ -1,4 +1,5 @@
 #include "connectors/replay/decode.h"
+#include "bot/errors.h"
 
 #include <float.h>
 #include <limits.h>
@@ -89,7 +90,7 @@ static bot_status decode_list(const struct slot *slot, const json_t *json, char 
     }
     char *list = calloc(count + 1, slot->layout->size);
     if (!list) {
-        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+        return out_of_memory(error);
     }
     for (size_t i = 0; i < count; i++) {
         char *entry = list + i * slot->layout->size;

@@ -1,5 +1,6 @@
 #include "connectors/replay/map.h"
 
+#include "bot/errors.h"
 #include "connectors/replay/decode.h"
 
 #include <stdlib.h>
@@ -90,7 +91,7 @@ bot_status replay_map_create(const json_t *line, struct replay_map **map, bot_er
 {
     struct replay_map *made = calloc(1, sizeof *made);
     if (!made) {
-        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+        return out_of_memory(error);
     }
     bot_level *level = &made->level;
     level->locate = json_is_true(json_object_get(line, "locate")) ? locate : NULL;
@@ -126,7 +127,7 @@ static bot_status read_answers(struct answers *answers, const json_t *all, const
     free(answers->all);
     *answers = (struct answers){.all = calloc(count + 1, sizeof *answers->all)};
     if (!answers->all) {
-        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+        return out_of_memory(error);
     }
     bool is_sound = !list || (json_is_array(list) && json_array_size(list) == 2 * count);
     for (size_t i = 0; is_sound && i < count; i++) {

@@ -1,5 +1,6 @@
 #include "connectors/zeroad/catalog.h"
 
+#include "bot/errors.h"
 #include "connectors/zeroad/state.h"
 
 #include <stdlib.h>
@@ -57,7 +58,7 @@ static bot_status remember(struct za_catalog *catalog, const struct za_type *typ
     }
     struct za_type *types = realloc(catalog->types, (catalog->count + 1) * sizeof *types);
     if (!types) {
-        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+        return out_of_memory(error);
     }
     types[catalog->count++] = *type;
     catalog->types = types;

@@ -1,4 +1,5 @@
 // One bot in 0 A.D., with a match of its own.
+#include "bot/errors.h"
 #include "connectors/schemes.h"
 #include "connectors/zeroad/match.h"
 
@@ -20,7 +21,7 @@ static bot_status join(const struct address *address, const struct za_plan *plan
 {
     struct za_match *match = calloc(1, sizeof *match);
     if (!match) {
-        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+        return out_of_memory(error);
     }
     match->plan = *plan;
     bot_connector seat = za_match_seat(match, plan->player);

@@ -24,18 +24,18 @@ static const char field_head[] =
     "  \"PlayerData\": [{\"Civ\": \"athen\"}, {\"Civ\": \"athen\"}]}]]></ScriptSettings>\n"
     "<Entities>\n";
 
-static bool hand_over(const struct keeper *keeper, const char *path)
+static bool hand_over(const struct subprocess *subprocess, const char *path)
 {
-    return geteuid() != 0 || fchownat(keeper->folder, path, ZA_NOBODY, ZA_NOBODY, 0) == 0;
+    return geteuid() != 0 || fchownat(subprocess->folder, path, ZA_NOBODY, ZA_NOBODY, 0) == 0;
 }
 
-static bool make_parents(const struct keeper *keeper, const char *path)
+static bool make_parents(const struct subprocess *subprocess, const char *path)
 {
     for (const char *end = strchr(path, '/'); end; end = strchr(end + 1, '/')) {
         char folder[PATH_MAX];
         snprintf(folder, sizeof folder, "%.*s", (int)(end - path), path);
-        if (mkdirat(keeper->folder, folder, 0700) == 0 ? !hand_over(keeper, folder)
-                                                       : errno != EEXIST) {
+        if (mkdirat(subprocess->folder, folder, 0700) == 0 ? !hand_over(subprocess, folder)
+                                                           : errno != EEXIST) {
             return false;
         }
     }
@@ -43,19 +43,20 @@ static bool make_parents(const struct keeper *keeper, const char *path)
 }
 
 /// Returns NULL on failure.
-static FILE *create(const struct keeper *keeper, const char *path)
+static FILE *create(const struct subprocess *subprocess, const char *path)
 {
-    FILE *file = make_parents(keeper, path) ? keeper_open_file(keeper, path, "w") : NULL;
-    if (file && !hand_over(keeper, path)) {
+    FILE *file =
+        make_parents(subprocess, path) ? subprocess_open_file(subprocess, path, "w") : NULL;
+    if (file && !hand_over(subprocess, path)) {
         fclose(file);
         return NULL;
     }
     return file;
 }
 
-static bool write_manifest(const struct keeper *keeper)
+static bool write_manifest(const struct subprocess *subprocess)
 {
-    FILE *file = create(keeper, MOD_FOLDER "/mod.json");
+    FILE *file = create(subprocess, MOD_FOLDER "/mod.json");
     if (file) {
         fputs(manifest, file);
     }
@@ -75,10 +76,11 @@ static void write_entity(FILE *file, size_t number, const json_t *place)
     fputs("\"/><Orientation y=\"0\"/></Entity>\n", file);
 }
 
-static bool write_field(const struct keeper *keeper, const struct za_plan *plan)
+static bool write_field(const struct subprocess *subprocess, const struct za_plan *plan)
 {
     json_t *places = za_scenario_lay_out(plan->scenario, plan->player, plan->seed, FIELD_SIZE);
-    FILE *file = places ? create(keeper, MOD_FOLDER "/maps/scenarios/" ZA_FIELD_MAP ".xml") : NULL;
+    FILE *file =
+        places ? create(subprocess, MOD_FOLDER "/maps/scenarios/" ZA_FIELD_MAP ".xml") : NULL;
     if (file) {
         fputs(field_head, file);
         for (size_t i = 0; i < json_array_size(places); i++) {
@@ -91,10 +93,10 @@ static bool write_field(const struct keeper *keeper, const struct za_plan *plan)
 }
 
 /// The game hangs if its user may not pass through every folder above its home.
-static bot_status check_way_in(const struct keeper *keeper, bot_error *error)
+static bot_status check_way_in(const struct subprocess *subprocess, bot_error *error)
 {
     char path[PATH_MAX];
-    if (geteuid() != 0 || !realpath(keeper->path, path)) {
+    if (geteuid() != 0 || !realpath(subprocess->path, path)) {
         return BOT_OK;
     }
     for (char *end; (end = strrchr(path, '/')) && end > path;) {
@@ -110,14 +112,14 @@ static bot_status check_way_in(const struct keeper *keeper, bot_error *error)
     return BOT_OK;
 }
 
-bot_status za_home_furnish(const struct keeper *keeper, const struct za_plan *plan,
+bot_status za_home_furnish(const struct subprocess *subprocess, const struct za_plan *plan,
                            bot_error *error)
 {
     // The folder itself stays ours, and another user may pass through it only once we are done.
-    if (!write_manifest(keeper) || (plan->scenario && !write_field(keeper, plan)) ||
-        (geteuid() == 0 && fchmod(keeper->folder, 0711) != 0)) {
-        return bot_fail(error, BOT_ERROR_SYSTEM, "cannot write %s: %s", keeper->path,
+    if (!write_manifest(subprocess) || (plan->scenario && !write_field(subprocess, plan)) ||
+        (geteuid() == 0 && fchmod(subprocess->folder, 0711) != 0)) {
+        return bot_fail(error, BOT_ERROR_SYSTEM, "cannot write %s: %s", subprocess->path,
                         strerror(errno));
     }
-    return check_way_in(keeper, error);
+    return check_way_in(subprocess, error);
 }

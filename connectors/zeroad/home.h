@@ -2,10 +2,10 @@
 #ifndef CONNECTORS_ZEROAD_HOME_H
 #define CONNECTORS_ZEROAD_HOME_H
 
-#include "connectors/system/keeper.h"
 #include "connectors/zeroad/plan.h"
+#include "os/subprocess.h"
 
-/// Within the keeper's folder, which is the game's working folder.
+/// Within the subprocess's folder, which is the game's working folder.
 #define ZA_HOME "home"
 
 #define ZA_MOD "botwright"
@@ -16,7 +16,7 @@
 /// The user and group as which root runs the game.
 #define ZA_NOBODY 65534
 
-bot_status za_home_furnish(const struct keeper *keeper, const struct za_plan *plan,
+bot_status za_home_furnish(const struct subprocess *subprocess, const struct za_plan *plan,
                            bot_error *error);
 
 #endif

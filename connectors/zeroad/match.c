@@ -2,6 +2,7 @@
 // has had its turn, the next sense() sends them all and reads the world a turn later.
 #include "connectors/zeroad/match.h"
 
+#include "bot/errors.h"
 #include "connectors/zeroad/opponent.h"
 #include "connectors/zeroad/stage.h"
 
@@ -99,7 +100,7 @@ static bot_status step(struct za_match *match, bot_error *error)
     bool is_first = !common_world(match)->units;
     char *orders = collect_orders(match);
     if (!orders) {
-        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+        return out_of_memory(error);
     }
     json_t *reply;
     bot_status status = za_remote_step(&match->remote, orders, &reply, error);
@@ -176,7 +177,7 @@ static bot_status act(void *user, const bot_command *command, bot_error *error)
     seat->orders = NULL;
     struct za_orders orders = {open_memstream(&seat->orders, &size), &seat->world, &match->remote};
     if (!orders.lines) {
-        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+        return out_of_memory(error);
     }
     bot_status status = BOT_OK;
     for (size_t i = 0; !status && i < command->unit_count; i++) {
@@ -188,7 +189,7 @@ static bot_status act(void *user, const bot_command *command, bot_error *error)
     }
     bool is_whole = !ferror(orders.lines);
     if (fclose(orders.lines) != 0 || !is_whole) {
-        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+        return out_of_memory(error);
     }
     return report(match, status, error);
 }
@@ -224,7 +225,7 @@ bot_status za_match_enter(struct za_match *match, const struct address *address,
     *remote =
         (struct za_remote){channel_create(address, "the game, with --rl-interface,"), *options};
     if (!remote->channel) {
-        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+        return out_of_memory(error);
     }
     bot_status status = greet(remote, error);
     if (!status && match->plan.scenario) {

@@ -2,7 +2,7 @@
 #ifndef CONNECTORS_ZEROAD_MATCH_H
 #define CONNECTORS_ZEROAD_MATCH_H
 
-#include "connectors/system/address.h"
+#include "connectors/net/address.h"
 #include "connectors/zeroad/server.h"
 #include "connectors/zeroad/world.h"
 

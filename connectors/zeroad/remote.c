@@ -1,5 +1,6 @@
 #include "connectors/zeroad/remote.h"
 
+#include "bot/errors.h"
 #include "connectors/zeroad/server.h"
 
 #include <stdlib.h>
@@ -13,7 +14,7 @@ static bot_status post(const struct za_remote *remote, const char *path, const c
 {
     *reply = (struct channel_reply){.text = ""};
     if (!body) {
-        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+        return out_of_memory(error);
     }
     struct channel_request request = {"POST", path, body};
     bot_status status = channel_ask(remote->channel, &request, &remote->options, reply, error);

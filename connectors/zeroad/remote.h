@@ -2,7 +2,7 @@
 #ifndef CONNECTORS_ZEROAD_REMOTE_H
 #define CONNECTORS_ZEROAD_REMOTE_H
 
-#include "connectors/system/channel.h"
+#include "connectors/net/http_client.h"
 
 struct za_remote {
     struct channel *channel;

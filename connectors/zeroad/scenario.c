@@ -1,6 +1,6 @@
 #include "connectors/zeroad/scenario.h"
 
-#include "arena/dice.h"
+#include "base/random.h"
 
 #include <string.h>
 
@@ -43,13 +43,13 @@ const struct za_scenario *za_scenario_find(const char *name)
 
 /// Player 1 has the west. Nature's things stand on a player's side, but are not its own.
 static bool lay_row(json_t *places, const struct za_row *row, int player, double middle,
-                    struct dice *dice)
+                    struct rng *rng)
 {
     int owner = strncmp(row->type, "gaia/", strlen("gaia/")) == 0 ? 0 : player;
     float first = row->shift - SPACING * (float)(row->count - 1) / 2;
     for (int i = 0; i < row->count; i++) {
-        double x = (player == 1 ? -row->depth : row->depth) + dice_within(dice, JITTER);
-        double z = first + SPACING * (float)i + dice_within(dice, JITTER);
+        double x = (player == 1 ? -row->depth : row->depth) + rng_within(rng, JITTER);
+        double z = first + SPACING * (float)i + rng_within(rng, JITTER);
         if (json_array_append_new(places,
                                   json_pack("[siff]", row->type, owner, middle + x, middle + z))) {
             return false;
@@ -61,11 +61,11 @@ static bool lay_row(json_t *places, const struct za_row *row, int player, double
 json_t *za_scenario_lay_out(const struct za_scenario *scenario, int player, uint64_t seed, int size)
 {
     json_t *places = json_array();
-    struct dice dice = {seed};
+    struct rng rng = {seed};
     for (int side = 1; side <= 2; side++) {
         const struct za_row *row = side == player ? scenario->ours : scenario->theirs;
         for (; row->type; row++) {
-            if (!lay_row(places, row, side, size / 2.0, &dice)) {
+            if (!lay_row(places, row, side, size / 2.0, &rng)) {
                 json_decref(places);
                 return NULL;
             }

@@ -1,9 +1,9 @@
 #include "connectors/zeroad/server.h"
 
-#include "connectors/system/keeper.h"
-#include "connectors/system/program.h"
-#include "connectors/system/wait.h"
+#include "bot/errors.h"
+#include "connectors/pace.h"
 #include "connectors/zeroad/home.h"
+#include "os/subprocess.h"
 
 #include <errno.h>
 #include <netinet/in.h>
@@ -27,7 +27,7 @@
 #define TIME_TO_DIE FSM_MS(100)
 
 struct za_server {
-    struct keeper keeper;
+    struct subprocess subprocess;
     uint16_t port;
     off_t well_until; ///< A place in its output.
 };
@@ -132,7 +132,7 @@ static int reserve_port(uint16_t *port)
 static bool find_line(const struct za_server *server, const char *start,
                       char line[static BOT_TEXT_SIZE])
 {
-    FILE *file = keeper_open_file(&server->keeper, KEEPER_OUTPUT, "r");
+    FILE *file = subprocess_open_file(&server->subprocess, SUBPROCESS_OUTPUT, "r");
     if (!file) {
         return false;
     }
@@ -150,9 +150,9 @@ static bot_status await_ready(const struct za_server *server, const struct za_pl
                               const bot_join_options *options, bot_error *error)
 {
     fsm_time patience = options->timeout > ZA_LOAD_TIME ? options->timeout : ZA_LOAD_TIME;
-    for (fsm_time started = wait_clock(); !wait_is_cancelled(options);) {
+    for (fsm_time started = clock_now(); !wait_is_cancelled(options);) {
         char line[BOT_TEXT_SIZE];
-        bool ended = keeper_await_end(&server->keeper, POLL_INTERVAL);
+        bool ended = subprocess_await_end(&server->subprocess, POLL_INTERVAL);
         if (!plan->scenario && find_line(server, FAILURE, line) &&
             strstr(line, "\"maps/scenarios/")) {
             return bot_fail(
@@ -168,7 +168,7 @@ static bot_status await_ready(const struct za_server *server, const struct za_pl
         if (find_line(server, READY, line)) {
             return BOT_OK;
         }
-        if (wait_clock() - started >= patience) {
+        if (clock_now() - started >= patience) {
             bot_fail(error, BOT_ERROR_TIMEOUT, "0 A.D. did not start within %g s",
                      fsm_time_seconds(patience));
             return za_server_explain(server, BOT_ERROR_TIMEOUT, error);
@@ -179,10 +179,11 @@ static bot_status await_ready(const struct za_server *server, const struct za_pl
 
 static bot_status begin_log(struct za_server *server, const char *path, bot_error *error)
 {
-    bot_status status = keeper_link_log(&server->keeper, KEEPER_OUTPUT, path, error);
-    FILE *log = status ? NULL : keeper_open_file(&server->keeper, KEEPER_OUTPUT, "w");
+    bot_status status =
+        from_os(subprocess_link_log(&server->subprocess, SUBPROCESS_OUTPUT, path), error);
+    FILE *log = status ? NULL : subprocess_open_file(&server->subprocess, SUBPROCESS_OUTPUT, "w");
     if (log) {
-        fputs(KEEPER_LOG_HEADING, log);
+        fputs(SUBPROCESS_LOG_HEADING, log);
         fclose(log);
     }
     return status;
@@ -200,16 +201,19 @@ static bot_status launch(struct za_server *server, const struct za_plan *plan,
     bot_status status = add_confinement(&line, error);
     status = status ? status : add_program(&line, error);
     add_options(&line, plan, server->port);
-    struct keeper *keeper = &server->keeper;
+    struct subprocess *subprocess = &server->subprocess;
     status =
-        status ? status : keeper_open(keeper, &(struct keeper_plan){"zeroad", line.args}, error);
-    status = status ? status : za_home_furnish(keeper, plan, error);
+        status
+            ? status
+            : from_os(subprocess_open(subprocess, &(struct subprocess_plan){"zeroad", line.args}),
+                      error);
+    status = status ? status : za_home_furnish(subprocess, plan, error);
     if (!status && options->game.log_path) {
         status = begin_log(server, options->game.log_path, error);
     }
-    status = status ? status : keeper_start(keeper, error);
+    status = status ? status : from_os(subprocess_start(subprocess), error);
     status = status ? status : await_ready(server, plan, options, error);
-    status = status ? status : keeper_commit_log(keeper, error);
+    status = status ? status : from_os(subprocess_commit_log(subprocess), error);
     close(reservation);
     return status;
 }
@@ -219,7 +223,7 @@ bot_status za_server_start(const struct za_plan *plan, const bot_join_options *o
 {
     *server = calloc(1, sizeof **server);
     if (!*server) {
-        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+        return out_of_memory(error);
     }
     bot_status status = launch(*server, plan, options, error);
     if (status) {
@@ -237,7 +241,7 @@ uint16_t za_server_port(const struct za_server *server)
 void za_server_mark_well(struct za_server *server)
 {
     struct stat output;
-    if (server && fstatat(server->keeper.folder, KEEPER_OUTPUT, &output, 0) == 0) {
+    if (server && fstatat(server->subprocess.folder, SUBPROCESS_OUTPUT, &output, 0) == 0) {
         server->well_until = output.st_size;
     }
 }
@@ -248,8 +252,8 @@ bot_status za_server_explain(const struct za_server *server, bot_status status, 
         return status;
     }
     const char *so_far = error ? error->message : "";
-    if (keeper_await_end(&server->keeper, TIME_TO_DIE)) {
-        int end = keeper_collect(&server->keeper);
+    if (subprocess_await_end(&server->subprocess, TIME_TO_DIE)) {
+        int end = subprocess_collect(&server->subprocess);
         status = BOT_ERROR_CLOSED;
         if (end > 128) {
             bot_fail(error, status, "%s; the game died of signal %d (%s)", so_far, end - 128,
@@ -269,7 +273,7 @@ bot_status za_server_explain(const struct za_server *server, bot_status status, 
 void za_server_stop(struct za_server *server)
 {
     if (server) {
-        keeper_close(&server->keeper);
+        subprocess_close(&server->subprocess);
         free(server);
     }
 }

@@ -1,4 +1,5 @@
 #include "connectors/zeroad/state.h"
+#include "bot/errors.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -139,7 +140,7 @@ static bot_status read_entities(json_t *entities, const json_t *us, int player,
     }
     state->entities = calloc(json_object_size(entities) + 1, sizeof *state->entities);
     if (!state->entities) {
-        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+        return out_of_memory(error);
     }
     for (void *at = json_object_iter(entities); at; at = json_object_iter_next(entities, at)) {
         struct za_entity entity = read_entity(json_object_iter_value(at), us, player);

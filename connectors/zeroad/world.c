@@ -1,5 +1,6 @@
 #include "connectors/zeroad/world.h"
 
+#include "bot/errors.h"
 #include "connectors/zeroad/lineage.h"
 
 #include <stdlib.h>
@@ -38,7 +39,7 @@ static bot_status ask_max_health(const struct za_state *before, struct za_state 
         const struct za_entity *entity = &now->entities[i];
         if (entity->unit.health > 0 && !za_state_find(before, entity->number) &&
             json_array_append_new(numbers, json_integer(entity->number))) {
-            status = bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+            status = out_of_memory(error);
         }
     }
     if (!status && json_array_size(numbers) > 0) {
@@ -146,7 +147,7 @@ bot_status za_world_advance(struct za_world *world, const struct za_remote *remo
     }
     status = status ? status : ask_max_health(&world->state, &now, remote, error);
     if (!status && !(za_lineage_trace(&world->state, &now) && turn_to(world, &now))) {
-        status = bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+        status = out_of_memory(error);
     }
     za_state_clear(&now);
     return status;
@@ -157,7 +158,7 @@ bot_status za_world_note_drop(struct za_world *world, const bot_unit *unit, cons
 {
     bot_event *drops = realloc(world->drops, (world->drop_count + 1) * sizeof *drops);
     if (!drops) {
-        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+        return out_of_memory(error);
     }
     world->drops = drops;
     bot_event *event = &drops[world->drop_count++];

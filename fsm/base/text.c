@@ -1,6 +1,6 @@
 #include "fsm/base/text.h"
 
-#include "fsm/base/c_locale.h"
+#include "base/c_locale.h"
 
 #include <inttypes.h>
 #include <stdarg.h>

@@ -2,6 +2,8 @@
 #ifndef FSM_BASE_TEXT_H
 #define FSM_BASE_TEXT_H
 
+#include "base/array.h"
+
 #include <botwright/fsm/base.h>
 
 /// A buffer that is written as snprintf() writes one: `length` also counts what did not fit.
@@ -19,10 +21,6 @@ void text_add_time(struct text *text, fsm_time time);
 
 /// Adds as few digits as tell the number from its neighbours, with a point in every locale.
 void text_add_float(struct text *text, float number);
-
-/// The word for a value of an enum, from an array of them.
-#define NAME_OF(names, value) \
-    ((size_t)(value) < sizeof(names) / sizeof *(names) ? (names)[value] : "?")
 
 /// Fills in `error`, if there is one, and returns `status`.
 fsm_status fsm_fail(fsm_error *error, fsm_status status, const char *format, ...) FSM_PRINTF(3, 4);

@@ -1,5 +1,5 @@
 // Why a transition did not fire, with the values behind it.
-#include "fsm/base/c_locale.h"
+#include "base/c_locale.h"
 #include "fsm/exec/step.h"
 
 #include <string.h>

@@ -3,7 +3,7 @@
 #include "fsm/formats/lua/read.h"
 #include "fsm/formats/scxml/read.h"
 
-#include "fsm/base/c_locale.h"
+#include "base/c_locale.h"
 #include "fsm/formats/allocator.h"
 
 #include <botwright/fsm/formats.h>

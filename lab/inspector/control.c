@@ -1,6 +1,6 @@
 #include "lab/inspector/control.h"
 
-#include "connectors/system/wait.h"
+#include "os/clock.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -187,7 +187,7 @@ bool control_end_tick(struct control *control, char hit[static BOT_TEXT_SIZE])
 
 bool control_await_turn(struct control *control, fsm_time patience)
 {
-    fsm_time deadline = wait_clock() + patience;
+    fsm_time deadline = clock_now() + patience;
     struct timespec until = {deadline / FSM_SECONDS(1), deadline % FSM_SECONDS(1) * 1000};
     pthread_mutex_lock(&control->lock);
     while (control->is_paused && !control->steps &&

@@ -1,7 +1,8 @@
 #include "lab/inspector/document.h"
 
-#include "lab/base/base64.h"
-#include "lab/base/whole_file.h"
+#include "base/base64.h"
+#include "bot/errors.h"
+#include "lab/common/whole_file.h"
 #include "lab/inspector/text.h"
 
 #include <stdlib.h>
@@ -108,7 +109,7 @@ bot_status document_save(struct feed *feed, const char *path, bot_error *error)
     }
     bot_status status = text_close(&page) && data
                             ? write_whole_file(path, page.bytes, page.size, error)
-                            : bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+                            : out_of_memory(error);
     free(page.bytes);
     free(data);
     return status;

@@ -1,6 +1,6 @@
 #include "lab/inspector/drafter.h"
 
-#include "fsm/base/c_locale.h"
+#include "base/c_locale.h"
 #include "lab/inspector/layout.h"
 
 #include <pthread.h>

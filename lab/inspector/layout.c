@@ -1,10 +1,10 @@
 #include "lab/inspector/layout.h"
 
-#include "connectors/system/keeper.h"
-#include "connectors/system/program.h"
-#include "connectors/system/wait.h"
-#include "lab/base/base64.h"
+#include "base/base64.h"
+#include "bot/errors.h"
 #include "lab/machine/dump.h"
+#include "os/clock.h"
+#include "os/subprocess.h"
 
 #include <botwright/fsm/image.h>
 
@@ -28,21 +28,21 @@ static bot_status load_machine(const json_t *image, fsm_machine **machine, bot_e
                                 failure.message);
 }
 
-static bot_status write_graph(const struct keeper *keeper, const fsm_machine *machine,
+static bot_status write_graph(const struct subprocess *subprocess, const fsm_machine *machine,
                               bot_error *error)
 {
-    FILE *file = keeper_open_file(keeper, GRAPH, "w");
+    FILE *file = subprocess_open_file(subprocess, GRAPH, "w");
     bool is_written = file && dump_dot(machine, file) && !ferror(file);
     if (!file || fclose(file) != 0 || !is_written) {
-        return bot_fail(error, BOT_ERROR_SYSTEM, "cannot write the graph in %s", keeper->path);
+        return bot_fail(error, BOT_ERROR_SYSTEM, "cannot write the graph in %s", subprocess->path);
     }
     return BOT_OK;
 }
 
-/// All of a file in the keeper's folder, for the caller to free; or NULL.
-static char *read_text(const struct keeper *keeper, const char *name)
+/// All of a file in the subprocess's folder, for the caller to free; or NULL.
+static char *read_text(const struct subprocess *subprocess, const char *name)
 {
-    FILE *file = keeper_open_file(keeper, name, "r");
+    FILE *file = subprocess_open_file(subprocess, name, "r");
     if (!file) {
         return NULL;
     }
@@ -55,15 +55,16 @@ static char *read_text(const struct keeper *keeper, const char *name)
     return text;
 }
 
-static bot_status await_graphviz(const struct keeper *keeper, const struct layout_options *options,
-                                 fsm_time patience, bot_error *error)
+static bot_status await_graphviz(const struct subprocess *subprocess,
+                                 const struct layout_options *options, fsm_time patience,
+                                 bot_error *error)
 {
-    fsm_time deadline = wait_clock() + patience;
-    while (!keeper_await_end(keeper, BETWEEN_LOOKS)) {
+    fsm_time deadline = clock_now() + patience;
+    while (!subprocess_await_end(subprocess, BETWEEN_LOOKS)) {
         if (options->cancelled && options->cancelled(options->user)) {
             return bot_fail(error, BOT_ERROR_CANCELLED, "the layout was cancelled");
         }
-        if (wait_clock() > deadline) {
+        if (clock_now() > deadline) {
             return bot_fail(error, BOT_ERROR_TIMEOUT,
                             "Graphviz did not lay the machine out in the time that it is given");
         }
@@ -72,15 +73,15 @@ static bot_status await_graphviz(const struct keeper *keeper, const struct layou
 }
 
 /// Graphviz may complain and still draw, so it is the picture that tells whether it succeeded.
-static bot_status take_picture(const struct keeper *keeper, json_t **svg, bot_error *error)
+static bot_status take_picture(const struct subprocess *subprocess, json_t **svg, bot_error *error)
 {
-    char *text = read_text(keeper, PICTURE);
+    char *text = read_text(subprocess, PICTURE);
     *svg = text && strstr(text, "</svg>") ? json_string(strstr(text, "<svg")) : NULL;
     free(text);
     if (*svg) {
         return BOT_OK;
     }
-    char *complaint = read_text(keeper, KEEPER_OUTPUT);
+    char *complaint = read_text(subprocess, SUBPROCESS_OUTPUT);
     bot_fail(error, BOT_ERROR_SYSTEM, "Graphviz failed: %s",
              complaint ? complaint : "it gave no reason");
     free(complaint);
@@ -91,13 +92,14 @@ static bot_status run_graphviz(const char *const *args, const fsm_machine *machi
                                const struct layout_options *options, fsm_time patience,
                                json_t **svg, bot_error *error)
 {
-    struct keeper keeper;
-    bot_status status = keeper_open(&keeper, &(struct keeper_plan){"graphviz", args}, error);
-    status = status ? status : write_graph(&keeper, machine, error);
-    status = status ? status : keeper_start(&keeper, error);
-    status = status ? status : await_graphviz(&keeper, options, patience, error);
-    status = status ? status : take_picture(&keeper, svg, error);
-    keeper_close(&keeper);
+    struct subprocess subprocess;
+    bot_status status =
+        from_os(subprocess_open(&subprocess, &(struct subprocess_plan){"graphviz", args}), error);
+    status = status ? status : write_graph(&subprocess, machine, error);
+    status = status ? status : from_os(subprocess_start(&subprocess), error);
+    status = status ? status : await_graphviz(&subprocess, options, patience, error);
+    status = status ? status : take_picture(&subprocess, svg, error);
+    subprocess_close(&subprocess);
     return status;
 }
 

@@ -1,7 +1,8 @@
 #include "lab/inspector/server.h"
 
-#include "connectors/system/daemon.h"
-#include "fsm/base/c_locale.h"
+#include "base/c_locale.h"
+#include "bot/errors.h"
+#include "connectors/net/http_server.h"
 #include "lab/inspector/routes.h"
 
 #include <stdatomic.h>
@@ -21,7 +22,7 @@ struct inspector_server {
     struct feed *feed;
     struct control *control;
     struct listener listener;
-    struct daemon *daemon;
+    struct http_server *daemon;
     char url[sizeof SCHEME "127.0.0.1:65535/"];
     atomic_bool is_used;
 };
@@ -112,13 +113,13 @@ static void on_end(void *server, void *request)
 
 static bot_status start(struct inspector_server *server, uint16_t port, bot_error *error)
 {
-    bot_status status = listener_open("127.0.0.1", port, &server->listener, error);
+    bot_status status = from_os(listener_open("127.0.0.1", port, &server->listener), error);
     if (status != BOT_OK) {
         return status;
     }
     snprintf(server->url, sizeof server->url, SCHEME "127.0.0.1:%u/", server->listener.port);
-    struct daemon_options options = {
-        .threads = DAEMON_ONE_THREAD,
+    struct http_server_options options = {
+        .threads = HTTP_SERVER_ONE_THREAD,
         .max_connections = MAX_CONNECTIONS,
         .max_header_bytes = MAX_HEADER_BYTES,
         .patience = PATIENCE,
@@ -126,7 +127,7 @@ static bot_status start(struct inspector_server *server, uint16_t port, bot_erro
         .on_end = on_end,
         .user = server,
     };
-    return daemon_start(&server->listener, &options, &server->daemon, error);
+    return http_server_start(&server->listener, &options, &server->daemon, error);
 }
 
 bot_status inspector_server_create(struct feed *feed, struct control *control, uint16_t port,
@@ -134,7 +135,7 @@ bot_status inspector_server_create(struct feed *feed, struct control *control, u
 {
     *server = calloc(1, sizeof **server);
     if (!*server) {
-        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+        return out_of_memory(error);
     }
     (*server)->feed = feed;
     (*server)->control = control;
@@ -149,7 +150,7 @@ bot_status inspector_server_create(struct feed *feed, struct control *control, u
 void inspector_server_destroy(struct inspector_server *server)
 {
     if (server) {
-        daemon_stop(server->daemon);
+        http_server_stop(server->daemon);
         free(server);
     }
 }

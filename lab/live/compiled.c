@@ -1,17 +1,47 @@
 #define _GNU_SOURCE // NOLINT: for memfd_create()
 #include "lab/live/compiled.h"
-
-#include "lab/base/digest.h"
-
+#include "base/hash.h"
+#include "lab/common/blob.h"
 #include <botwright/fsm/image.h>
-
 #include <dlfcn.h>
 #include <errno.h>
+#include <link.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
+
+// Telling whether a plug-in has changed.
+
+static bool holds(struct blob blob, uint64_t offset, uint64_t size)
+{
+    return offset <= blob.size && size <= blob.size - offset;
+}
+
+/// Adds a plug-in's code and data. Comments in its source, and where that lay, make no difference.
+static uint64_t hash_plugin(uint64_t digest, struct blob plugin)
+{
+    const char *bytes = plugin.bytes;
+    ElfW(Ehdr) header = {0};
+    ElfW(Shdr) section;
+    if (holds(plugin, 0, sizeof header)) {
+        memcpy(&header, bytes, sizeof header);
+    }
+    if (!header.e_shnum || !holds(plugin, header.e_shoff, header.e_shnum * sizeof section)) {
+        return hash_bytes(digest, bytes, plugin.size);
+    }
+    for (size_t i = 0; i < header.e_shnum; i++) {
+        memcpy(&section, bytes + header.e_shoff + i * sizeof section, sizeof section);
+        // The notes hold a build id, which covers the debugging information too.
+        if (section.sh_flags & SHF_ALLOC && section.sh_type != SHT_NOTE &&
+            section.sh_type != SHT_NOBITS && holds(plugin, section.sh_offset, section.sh_size)) {
+            digest = hash_bytes(digest, bytes + section.sh_offset, section.sh_size);
+        }
+    }
+    return digest;
+}
 
 bot_status compiled_bot_take(struct compiled_bot *compiled, const char *home,
                              const struct loaded_bot *loaded, fsm_machine *const machines[OWNERS],
@@ -47,11 +77,11 @@ void compiled_bot_free(struct compiled_bot *compiled)
 
 uint64_t compiled_bot_digest(const struct compiled_bot *compiled)
 {
-    uint64_t digest = digest_add_plugin(DIGEST_START, compiled->plugin);
+    uint64_t digest = hash_plugin(HASH_START, compiled->plugin);
     for (enum owner owner = 0; owner < OWNERS; owner++) {
         const struct compiled_machine *machine = &compiled->machines[owner];
-        digest = digest_add(digest, machine->image.bytes, machine->image.size);
-        digest = digest_add_plugin(digest, machine->scripts); // for the headers that they include
+        digest = hash_bytes(digest, machine->image.bytes, machine->image.size);
+        digest = hash_plugin(digest, machine->scripts); // for the headers that they include
     }
     return digest;
 }

@@ -1,7 +1,8 @@
 #include "lab/live/loader.h"
 
-#include "connectors/system/keeper.h"
+#include "bot/errors.h"
 #include "lab/machine/generate.h"
+#include "os/subprocess.h"
 
 #include <botwright/fsm/formats.h>
 #include <botwright/fsm/scxml.h>
@@ -101,7 +102,7 @@ static bot_status note_files(const struct sources *files, struct loaded_bot *loa
     for (size_t i = 0; i < files->count; i++) {
         if (!(loaded->files[loaded->file_count++] = strdup(files->paths[i]))) {
             loader_close(loaded);
-            return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+            return out_of_memory(error);
         }
     }
     return BOT_OK;
@@ -137,7 +138,7 @@ static bool run_compiler(const char *home, const struct sources *sources, const 
 
 /// A temporary folder to compile in, and the files that it may come to hold.
 struct workshop {
-    struct keeper folder;
+    struct subprocess folder;
     char source[PATH_MAX];
     char plugin[PATH_MAX];
 };
@@ -145,7 +146,8 @@ struct workshop {
 /// Close the workshop's folder whether or not this succeeds.
 static bot_status workshop_open(struct workshop *workshop, bot_error *error)
 {
-    bot_status status = keeper_open(&workshop->folder, &(struct keeper_plan){"compile"}, error);
+    bot_status status =
+        from_os(subprocess_open(&workshop->folder, &(struct subprocess_plan){"compile"}), error);
     join(workshop->source, workshop->folder.path, "chart.c");
     join(workshop->plugin, workshop->folder.path, "bot.so");
     return status;
@@ -161,7 +163,7 @@ static bot_status open_sources(const char *home, const struct sources *sources, 
                      ? open_plugin(workshop.plugin, shown, loaded, error)
                      : bot_fail(error, BOT_ERROR_FORMAT, "bot %s does not compile", shown);
     }
-    keeper_close(&workshop.folder);
+    subprocess_close(&workshop.folder);
     return status ? status : note_files(sources, loaded, error);
 }
 
@@ -364,7 +366,7 @@ bot_status loader_build_scripts(const char *home, const fsm_machine *machine, st
     struct workshop workshop;
     bot_status status = compile_scripts(home, machine, &workshop, error);
     status = status ? status : blob_read(workshop.plugin, plugin, error);
-    keeper_close(&workshop.folder);
+    subprocess_close(&workshop.folder);
     return status;
 }
 
@@ -383,7 +385,7 @@ bot_status loader_compile_scripts(const char *home, const fsm_machine *machine,
         status = bot_fail(error, BOT_ERROR_FORMAT, "cannot load the chart's scripts: %s",
                           load_failure(workshop.plugin));
     }
-    keeper_close(&workshop.folder);
+    subprocess_close(&workshop.folder);
     *language = *handle ? loader_language_in(*handle) : NULL;
     return status;
 }

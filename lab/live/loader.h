@@ -2,7 +2,7 @@
 #ifndef LAB_LIVE_LOADER_H
 #define LAB_LIVE_LOADER_H
 
-#include "lab/base/blob.h"
+#include "lab/common/blob.h"
 #include "lab/live/owner.h"
 
 #include <botwright/fsm/language.h>

@@ -1,6 +1,6 @@
 #include "lab/live/party.h"
 
-#include "fsm/base/c_locale.h"
+#include "base/c_locale.h"
 
 #include <pthread.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef LAB_LIVE_TALLY_H
 #define LAB_LIVE_TALLY_H
 
-#include "lab/base/fields.h"
+#include "lab/common/json_fields.h"
 
 #include <botwright/bot/client.h>
 #include <botwright/fsm/trace.h>

@@ -1,8 +1,9 @@
 #include "lab/machine/console.h"
 
-#include "lab/base/number.h"
+#include "base/c_locale.h"
 
-#include "connectors/system/wait.h"
+#include "bot/errors.h"
+#include "connectors/pace.h"
 
 #include <float.h>
 #include <jansson.h>
@@ -204,7 +205,7 @@ static bot_status print_states(const struct console *console, bot_error *error)
     size_t size = fsm_exec_describe(console->exec, NULL, 0) + 1;
     char *line = malloc(size);
     if (!line) {
-        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+        return out_of_memory(error);
     }
     fsm_exec_describe(console->exec, line, size);
     fprintf(console->out, "%s\n", line);
@@ -301,9 +302,9 @@ static bot_status refuse_unfinished(const struct console *console, const char *h
 static fsm_time await_outside(const struct console *console, fsm_time due, fsm_time *last)
 {
     fsm_time before = *last;
-    fsm_time left = due - (wait_clock() - before);
+    fsm_time left = due - (clock_now() - before);
     http_processor_wait(console->http, due < 0 ? -1 : left > 0 ? left : 0, -1);
-    *last = wait_clock();
+    *last = clock_now();
     return *last - before;
 }
 
@@ -312,7 +313,7 @@ static bot_status run_to_end(const struct console *console, bool *changed, bot_e
 {
     fsm_exec *exec = console->exec;
     int deferrals = 0;
-    fsm_time last = wait_clock();
+    fsm_time last = clock_now();
     for (long steps = 0; !fsm_exec_final_state(exec).index; steps++) {
         fsm_time skip = *changed ? 0 : fsm_exec_time_to_timer(exec);
         if (console->http) {

@@ -1,4 +1,5 @@
 // The console's commands about requests.
+#include "bot/errors.h"
 #include "lab/machine/console.h"
 
 #include <stdlib.h>
@@ -92,7 +93,7 @@ bot_status console_route(const struct console *console, char *name, bot_error *e
     size_t room = fsm_machine_state_count(machine);
     fsm_state_id *route = malloc(room * sizeof *route);
     if (!route) {
-        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+        return out_of_memory(error);
     }
     int32_t length = fsm_machine_route(machine, fsm_exec_request_state(console->exec), request,
                                        fsm_exec_subset(console->exec), route, room);

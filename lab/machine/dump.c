@@ -1,7 +1,7 @@
 // A machine in words.
 #include "lab/machine/dump.h"
 
-#include "fsm/base/c_locale.h"
+#include "base/c_locale.h"
 
 #include <botwright/fsm/language.h>
 

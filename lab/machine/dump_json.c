@@ -1,5 +1,5 @@
 // A machine as JSON. Packing fails as a whole if any part is NULL for want of memory.
-#include "lab/base/number.h"
+#include "base/c_locale.h"
 #include "lab/machine/dump.h"
 
 #include <botwright/bot/base.h>

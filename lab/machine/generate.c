@@ -1,7 +1,8 @@
 #include "lab/machine/generate.h"
 
+#include "bot/errors.h"
 #include "fsm/formats/scxml/c_literal.h"
-#include "lab/base/whole_file.h"
+#include "lab/common/whole_file.h"
 
 #include <botwright/fsm/image.h>
 
@@ -219,7 +220,7 @@ static bot_status write_file(struct generator *generator, bot_error *error)
 {
     generator->out = open_memstream(&generator->text, &generator->size);
     if (!generator->out) {
-        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+        return out_of_memory(error);
     }
     write_heading(generator);
     if (generator->entry_count) {
@@ -228,7 +229,7 @@ static bot_status write_file(struct generator *generator, bot_error *error)
     write_image(generator);
     write_load(generator);
     if (ferror(generator->out) | fclose(generator->out)) {
-        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+        return out_of_memory(error);
     }
     return write_sealed_file(generator->path, generator->text, generator->size, error);
 }
@@ -244,9 +245,8 @@ bot_status generate_c_file(const fsm_machine *machine, const char *name, const c
             "null data model, and runs from its image with libbotwright-formats");
     }
     struct generator generator = {.machine = machine, .name = name, .path = path};
-    bot_status status = list_scripts(&generator)
-                            ? write_file(&generator, error)
-                            : bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+    bot_status status =
+        list_scripts(&generator) ? write_file(&generator, error) : out_of_memory(error);
     free(generator.entries);
     free(generator.text);
     return status;

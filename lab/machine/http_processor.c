@@ -1,6 +1,7 @@
 #include "lab/machine/http_processor.h"
 
-#include "connectors/system/daemon.h"
+#include "bot/errors.h"
+#include "connectors/net/http_server.h"
 #include "lab/machine/http_form.h"
 
 #include <curl/curl.h>
@@ -26,7 +27,7 @@ struct http_processor {
     char location[sizeof "http://127.0.0.1:65535/"];
     fsm_scxml_host *host;
     struct listener listener;
-    struct daemon *daemon;
+    struct http_server *daemon;
     int activity; ///< A descriptor that can be read when the daemon has work.
     CURLM *multi;
 };
@@ -100,8 +101,8 @@ static enum MHD_Result take_headers(const struct http_processor *processor,
 {
     const char *length = header(connection, MHD_HTTP_HEADER_CONTENT_LENGTH);
     const char *objection =
-        listener_objection(&processor->listener, header(connection, MHD_HTTP_HEADER_ORIGIN),
-                           header(connection, MHD_HTTP_HEADER_HOST));
+        http_server_objection(&processor->listener, header(connection, MHD_HTTP_HEADER_ORIGIN),
+                              header(connection, MHD_HTTP_HEADER_HOST));
     if (objection) {
         return answer(connection, MHD_HTTP_FORBIDDEN, objection);
     }
@@ -189,9 +190,9 @@ static enum MHD_Result on_call(void *processor, struct MHD_Connection *connectio
 /// How long to sleep, if no longer than `most_ms` is wanted.
 static int patience_ms(const struct http_processor *processor, fsm_time most_ms)
 {
-    return daemon_has_work_left(processor->daemon) ? 0
-           : most_ms < LONGEST_WAIT_MS             ? (int)most_ms
-                                                   : LONGEST_WAIT_MS;
+    return http_server_has_work_left(processor->daemon) ? 0
+           : most_ms < LONGEST_WAIT_MS                  ? (int)most_ms
+                                                        : LONGEST_WAIT_MS;
 }
 
 bool http_processor_wait(struct http_processor *processor, fsm_time timeout, int input)
@@ -199,7 +200,7 @@ bool http_processor_wait(struct http_processor *processor, fsm_time timeout, int
     struct pollfd watched[] = {{processor->activity, POLLIN}, {input, POLLIN}};
     poll(watched, 2,
          patience_ms(processor, timeout < 0 ? LONGEST_WAIT_MS : (timeout + 999) / 1000));
-    daemon_run(processor->daemon);
+    http_server_run(processor->daemon);
     return watched[1].revents != 0;
 }
 
@@ -226,7 +227,7 @@ static CURLcode transfer(struct http_processor *processor, CURL *easy)
         struct curl_waitfd daemon = {processor->activity, CURL_WAIT_POLLIN};
         curl_multi_poll(processor->multi, &daemon, 1, patience_ms(processor, LONGEST_WAIT_MS),
                         NULL);
-        daemon_run(processor->daemon);
+        http_server_run(processor->daemon);
     }
     curl_multi_remove_handle(processor->multi, easy);
     return code;
@@ -291,12 +292,12 @@ static fsm_status send_message(const fsm_scxml_message *message, void *processor
 
 static bot_status start(struct http_processor *processor, bot_error *error)
 {
-    bot_status status = listener_open("127.0.0.1", 0, &processor->listener, error);
+    bot_status status = from_os(listener_open("127.0.0.1", 0, &processor->listener), error);
     if (status != BOT_OK) {
         return status;
     }
-    struct daemon_options options = {
-        .threads = DAEMON_NO_THREAD,
+    struct http_server_options options = {
+        .threads = HTTP_SERVER_NO_THREAD,
         .max_connections = MAX_CONNECTIONS,
         .max_header_bytes = MAX_HEADER_BYTES,
         .patience = PATIENCE,
@@ -305,15 +306,15 @@ static bot_status start(struct http_processor *processor, bot_error *error)
         .on_end = on_end,
         .user = processor,
     };
-    status = daemon_start(&processor->listener, &options, &processor->daemon, error);
+    status = http_server_start(&processor->listener, &options, &processor->daemon, error);
     if (status != BOT_OK) {
         return status;
     }
     processor->multi = curl_multi_init();
     if (!processor->multi) {
-        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+        return out_of_memory(error);
     }
-    processor->activity = daemon_descriptor(processor->daemon);
+    processor->activity = http_server_descriptor(processor->daemon);
     snprintf(processor->location, sizeof processor->location, "http://127.0.0.1:%u/",
              processor->listener.port);
     processor->interface = (fsm_scxml_processor){
@@ -332,7 +333,7 @@ bot_status http_processor_create(struct http_processor **processor, bot_error *e
     if (!*processor || curl_global_init(CURL_GLOBAL_DEFAULT) != CURLE_OK) {
         free(*processor);
         *processor = NULL;
-        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+        return out_of_memory(error);
     }
     bot_status status = start(*processor, error);
     if (status != BOT_OK) {
@@ -348,9 +349,9 @@ void http_processor_destroy(struct http_processor *processor)
         return;
     }
     if (processor->daemon) {
-        daemon_run(
+        http_server_run(
             processor->daemon); // The request that finished a chart may still lack its answer.
-        daemon_stop(processor->daemon);
+        http_server_stop(processor->daemon);
     }
     curl_multi_cleanup(processor->multi);
     curl_global_cleanup();

@@ -2,7 +2,7 @@
 // "follower:distance=100/200,name=near".
 #include "lab/match/experiment.h"
 
-#include "lab/base/number.h"
+#include "base/c_locale.h"
 #include "lab/live/loader.h"
 
 #include <stdlib.h>

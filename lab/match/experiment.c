@@ -1,6 +1,6 @@
 #include "lab/match/experiment.h"
 
-#include "lab/base/fields.h"
+#include "lab/common/json_fields.h"
 #include "lab/match/schedule.h"
 
 #include <botwright/game.h>

@@ -1,8 +1,9 @@
 #include "lab/match/experiment_file.h"
 
+#include "base/c_locale.h"
+#include "bot/errors.h"
 #include "fsm/formats/lookalike.h"
-#include "lab/base/fields.h"
-#include "lab/base/number.h"
+#include "lab/common/json_fields.h"
 #include "lab/live/loader.h"
 
 #include <ctype.h>
@@ -464,7 +465,7 @@ bot_status experiment_read_file(struct experiment *experiment, const char *path,
 {
     char *text = calloc(1, MAX_EXPERIMENT_FILE + 2);
     if (!text) {
-        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+        return out_of_memory(error);
     }
     bot_error fault;
     experiment->file = path;

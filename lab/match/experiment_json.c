@@ -1,7 +1,7 @@
 // An experiment as a database keeps it. docs/results-format.md has the keys.
 #include "lab/match/experiment.h"
 
-#include "lab/base/fields.h"
+#include "lab/common/json_fields.h"
 
 #include <string.h>
 

@@ -1,5 +1,6 @@
 #include "lab/match/merge.h"
 
+#include "bot/errors.h"
 #include "lab/match/sequence.h"
 
 #include <stdlib.h>
@@ -24,7 +25,7 @@ static void identity_destroy(struct identity *identity)
 static bot_status identify(const struct store *store, struct identity **identity, bot_error *error)
 {
     if (!(*identity = calloc(1, sizeof **identity))) {
-        bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+        out_of_memory(error);
         return BOT_ERROR_MEMORY;
     }
     return store_read_identity(store, &(*identity)->experiment, &(*identity)->fingerprints, error);

@@ -1,6 +1,7 @@
 #include "lab/match/referee.h"
 
-#include "connectors/system/wait.h"
+#include "bot/errors.h"
+#include "connectors/pace.h"
 #include "lab/live/chart_host.h"
 #include "lab/live/party.h"
 #include "lab/live/tally.h"
@@ -32,7 +33,7 @@ struct player {
 struct referee {
     const struct roster *roster;
     struct fixture fixture;
-    struct pulse *pulse;
+    struct heartbeat *heartbeat;
     struct pace pace;
     bot_game *game;
     bot_radio *radio;
@@ -84,26 +85,26 @@ static bot_status make_client(struct player *player, uint64_t seed, bot_error *e
     return status ? status : bot_client_create(player->copy.def, &options, &player->client, error);
 }
 
-static bot_status bring_in(struct player *player, uint64_t seed, struct pulse *pulse,
+static bot_status bring_in(struct player *player, uint64_t seed, struct heartbeat *heartbeat,
                            bot_error *error)
 {
     bot_error fault = {BOT_ERROR_MEMORY, "out of memory"};
-    pulse_enter(pulse, player->index);
+    heartbeat_enter(heartbeat, player->index);
     bot_status status = make_client(player, seed, &fault);
-    pulse_leave(pulse, player->index);
+    heartbeat_leave(heartbeat, player->index);
     return !status && tally_begin(&player->tally, player->client)
                ? BOT_OK
                : bot_fail(error, fault.status, "%s: %s", player->entrant->name, fault.message);
 }
 
-static bot_status dismiss(struct player *player, struct pulse *pulse, bot_error *error)
+static bot_status dismiss(struct player *player, struct heartbeat *heartbeat, bot_error *error)
 {
-    pulse_enter(pulse, player->index);
+    heartbeat_enter(heartbeat, player->index);
     bot_client_destroy(player->client);
     tally_free(&player->tally);
     fsm_scxml_host_destroy(player->host);
     bot_copy_close(&player->copy);
-    pulse_leave(pulse, player->index);
+    heartbeat_leave(heartbeat, player->index);
     if (player->connector.close) {
         player->connector.close(player->connector.user);
     }
@@ -111,7 +112,7 @@ static bot_status dismiss(struct player *player, struct pulse *pulse, bot_error 
 }
 
 static bot_status prepare(struct referee *referee, struct player *player,
-                          const struct keepsakes *keepsakes, bot_error *error)
+                          const struct outputs *outputs, bot_error *error)
 {
     int team_size = referee->roster->experiment->team_size;
     char name[BOT_NAME_SIZE - sizeof " 16"];
@@ -123,13 +124,13 @@ static bot_status prepare(struct referee *referee, struct player *player,
     }
     referee->bots[referee->bot_count++] = player;
     bot_status status = BOT_OK;
-    if (keepsakes->recording && keepsakes->recorded_player == player->index) {
-        bot_recorder_options options = {keepsakes->recording, .source = player->entrant->bot,
+    if (outputs->recording && outputs->recorded_player == player->index) {
+        bot_recorder_options options = {outputs->recording, .source = player->entrant->bot,
                                         .url = referee->fixture.server, .name = player->name,
                                         .machine_file = player->entrant->machine};
         status = bot_recorder_open(&options, &player->recorder, error);
     }
-    return status ? status : bring_in(player, referee->fixture.seed, referee->pulse, error);
+    return status ? status : bring_in(player, referee->fixture.seed, referee->heartbeat, error);
 }
 
 static bot_status open_game(struct referee *referee, const char *log_folder, bot_error *error)
@@ -144,7 +145,7 @@ static bot_status open_game(struct referee *referee, const char *log_folder, bot
                  experiment->score_limit, .log_path = log_folder ? log : NULL},
     };
     if (!(referee->radio = bot_radio_create())) {
-        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+        return out_of_memory(error);
     }
     return roster_open_game(referee->roster, referee->fixture.server, &options, &referee->game,
                             error);
@@ -178,12 +179,12 @@ static bool play_tick(size_t member, void *user)
     bot_error error = {0};
     bot_status status = connector->sense(connector->user, &observation, &error);
     if (status == BOT_OK) {
-        atomic_store_explicit(&referee->pulse->times[player->index], observation.time,
+        atomic_store_explicit(&referee->heartbeat->times[player->index], observation.time,
                               memory_order_relaxed);
-        pulse_enter(referee->pulse, player->index);
+        heartbeat_enter(referee->heartbeat, player->index);
         status = bot_client_observe(player->client, &observation, &error);
         const bot_command *command = status ? NULL : bot_client_decide(player->client);
-        pulse_leave(referee->pulse, player->index);
+        heartbeat_leave(referee->heartbeat, player->index);
         status = status ? status : bot_client_check(player->client, &error);
         status = status ? status : chart_host_check(player->host, &error);
         referee->culprit = status == BOT_ERROR_MACHINE ? player : NULL;
@@ -210,13 +211,13 @@ static bot_status play(struct referee *referee, bot_error *error)
     }
     for (size_t i = 0; i < referee->bot_count && !status; i++) {
         if (referee->bots[i]->is_unwatched) {
-            status = bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+            status = out_of_memory(error);
         }
     }
     for (size_t i = 0; i < referee->bot_count && !status; i++) {
-        pulse_enter(referee->pulse, referee->bots[i]->index);
+        heartbeat_enter(referee->heartbeat, referee->bots[i]->index);
         bot_client_stop(referee->bots[i]->client);
-        pulse_leave(referee->pulse, referee->bots[i]->index);
+        heartbeat_leave(referee->heartbeat, referee->bots[i]->index);
     }
     return status;
 }
@@ -272,10 +273,10 @@ static bot_status sum_up(const struct referee *referee, struct outcome **made, b
     }
     struct outcome *outcome = *made = calloc(1, outcome_size(state_count));
     if (!outcome) {
-        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+        return out_of_memory(error);
     }
     outcome->fixture = referee->fixture;
-    outcome->time = referee->pulse->times[referee->bots[0]->index];
+    outcome->time = referee->heartbeat->times[referee->bots[0]->index];
     bot_status status = BOT_OK;
     for (size_t i = 0; i < referee->count && !status; i++) {
         status = add_player(referee, &referee->players[i], outcome, error);
@@ -286,23 +287,24 @@ static bot_status sum_up(const struct referee *referee, struct outcome **made, b
 static bot_status forfeit(const struct referee *referee, struct outcome **outcome, bot_error *error)
 {
     if (!(*outcome = calloc(1, sizeof **outcome))) {
-        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+        return out_of_memory(error);
     }
     size_t culprit = referee->culprit->index;
-    **outcome = (struct outcome){referee->fixture, referee->pulse->times[culprit], FORFEIT_ERROR};
+    **outcome =
+        (struct outcome){referee->fixture, referee->heartbeat->times[culprit], FORFEIT_ERROR};
     bot_text_copy((*outcome)->cause, sizeof(*outcome)->cause, referee->failure.message);
     outcome_award(*outcome, culprit >= referee->count / 2);
     return BOT_OK;
 }
 
-static bot_status conduct(struct referee *referee, const struct keepsakes *keepsakes,
+static bot_status conduct(struct referee *referee, const struct outputs *outputs,
                           struct outcome **outcome, bot_error *error)
 {
     bot_status status = BOT_OK;
     for (size_t i = 0; i < referee->count && !status; i++) {
-        status = prepare(referee, &referee->players[i], keepsakes, error);
+        status = prepare(referee, &referee->players[i], outputs, error);
     }
-    status = status ? status : open_game(referee, keepsakes->server_logs, error);
+    status = status ? status : open_game(referee, outputs->server_logs, error);
     for (size_t i = 0; i < referee->count && !status; i++) {
         status = seat(referee, &referee->players[i], error);
     }
@@ -314,20 +316,21 @@ static bot_status conduct(struct referee *referee, const struct keepsakes *keeps
 }
 
 bot_status referee_play(const struct roster *roster, struct fixture fixture,
-                        const struct keepsakes *keepsakes, struct pulse *pulse,
+                        const struct outputs *outputs, struct heartbeat *heartbeat,
                         struct outcome **outcome, bot_error *error)
 {
     const struct experiment *experiment = roster->experiment;
     size_t team_size = (size_t)experiment->team_size;
-    struct referee referee = {roster, fixture, pulse, {experiment->speed}, .count = 2 * team_size};
+    struct referee referee = {
+        roster, fixture, heartbeat, {experiment->speed}, .count = 2 * team_size};
     for (size_t i = 0; i < referee.count; i++) {
         size_t entrant = fixture.sides[i / team_size];
         referee.players[i] = (struct player){i, &experiment->entrants[entrant], roster};
     }
     *outcome = NULL;
-    bot_status status = conduct(&referee, keepsakes, outcome, error);
+    bot_status status = conduct(&referee, outputs, outcome, error);
     for (size_t i = 0; i < referee.bot_count; i++) {
-        bot_status closing = dismiss(referee.bots[i], pulse, status ? NULL : error);
+        bot_status closing = dismiss(referee.bots[i], heartbeat, status ? NULL : error);
         status = status ? status : closing;
     }
     bot_game_close(referee.game);
@@ -340,17 +343,17 @@ bot_status referee_play(const struct roster *roster, struct fixture fixture,
 }
 
 bot_status referee_rehearse(const struct roster *roster, struct fixture fixture,
-                            struct pulse *pulse, bot_error *error)
+                            struct heartbeat *heartbeat, bot_error *error)
 {
-    struct referee referee = {roster, fixture, pulse};
+    struct referee referee = {roster, fixture, heartbeat};
     struct player player = {.entrant = &roster->experiment->entrants[fixture.sides[0]],
                             .roster = roster};
     bot_status status =
-        fixture.server ? open_game(&referee, NULL, error) : bring_in(&player, 0, pulse, error);
+        fixture.server ? open_game(&referee, NULL, error) : bring_in(&player, 0, heartbeat, error);
     if (status == BOT_OK && !*player.entrant->bot) {
         status = seat(&referee, &player, error);
     }
-    dismiss(&player, pulse, NULL);
+    dismiss(&player, heartbeat, NULL);
     bot_game_close(referee.game);
     bot_radio_destroy(referee.radio);
     return status;

@@ -2,11 +2,11 @@
 #ifndef LAB_MATCH_REFEREE_H
 #define LAB_MATCH_REFEREE_H
 
-#include "lab/match/pulse.h"
+#include "lab/match/heartbeat.h"
 #include "lab/match/roster.h"
 
 /// What to keep of a game besides its outcome.
-struct keepsakes {
+struct outputs {
     const char *server_logs; ///< A folder for the server's own log, as game-N.log. May be NULL.
     const char *recording;   ///< A file for the recording of one player. May be NULL.
     size_t recorded_player;
@@ -16,12 +16,12 @@ struct keepsakes {
 /// BOT_ERROR_FORMAT, BOT_ERROR_MACHINE and BOT_ERROR_UNSUPPORTED would come again in any other
 /// game of these entrants on this server.
 bot_status referee_play(const struct roster *roster, struct fixture fixture,
-                        const struct keepsakes *keepsakes, struct pulse *pulse,
+                        const struct outputs *outputs, struct heartbeat *heartbeat,
                         struct outcome **outcome, bot_error *error);
 
 /// Only sets up the first side's bot, or the fixture's server if it has one, with that side if it
 /// is the game's own: to find what is wrong with them.
 bot_status referee_rehearse(const struct roster *roster, struct fixture fixture,
-                            struct pulse *pulse, bot_error *error);
+                            struct heartbeat *heartbeat, bot_error *error);
 
 #endif

@@ -1,9 +1,10 @@
 #include "lab/match/roster.h"
 
-#include "lab/base/digest.h"
-#include "lab/base/number.h"
-#include "lab/base/version.h"
-#include "lab/base/whole_file.h"
+#include "base/c_locale.h"
+#include "base/hash.h"
+#include "bot/errors.h"
+#include "lab/common/version.h"
+#include "lab/common/whole_file.h"
 
 #include <botwright/fsm/formats.h>
 
@@ -133,14 +134,14 @@ static bot_status collect_file(const char *path, void *user, bot_error *error)
     }
     struct blob content;
     bot_status status = blob_read(path, &content, error);
-    collector->digest = digest_add(collector->digest, content.bytes, content.size);
+    collector->digest = hash_bytes(collector->digest, content.bytes, content.size);
     return status ? status : inputs_add_file(inputs, name, content, error);
 }
 
 static bot_status take_files(struct roster *roster, bot_error *error)
 {
     const struct experiment *experiment = roster->experiment;
-    struct collector collector = {roster, .digest = DIGEST_START};
+    struct collector collector = {roster, .digest = HASH_START};
     bot_status status = BOT_OK;
     for (; collector.server < experiment->server_count && !status; collector.server++) {
         status = bot_game_list_files(experiment->servers[collector.server], collect_file,
@@ -154,10 +155,11 @@ static bot_status take_files(struct roster *roster, bot_error *error)
 
 static bot_status lay_out_files(struct roster *roster, bot_error *error)
 {
-    struct keeper *folder = &roster->folder;
-    bot_status status = roster->inputs.file_count
-                            ? keeper_open(folder, &(struct keeper_plan){"maps"}, error)
-                            : BOT_OK;
+    struct subprocess *folder = &roster->folder;
+    bot_status status =
+        roster->inputs.file_count
+            ? from_os(subprocess_open(folder, &(struct subprocess_plan){"maps"}), error)
+            : BOT_OK;
     for (size_t i = 0; i < roster->inputs.file_count && !status; i++) {
         const struct input_file *file = &roster->inputs.files[i];
         char path[2 * PATH_MAX];
@@ -220,7 +222,7 @@ bot_status roster_take(struct roster *roster, const struct experiment *experimen
     roster->fingerprints = (struct fingerprints){BOTWRIGHT_VERSION, .parameters = json_array()};
     for (size_t i = 0; i < experiment->entrant_count; i++) {
         if (json_array_append_new(roster->fingerprints.parameters, json_object()) != 0) {
-            return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+            return out_of_memory(error);
         }
     }
     bot_status status = take_files(roster, error);
@@ -253,7 +255,7 @@ bot_status roster_restore(struct roster *roster, const struct experiment *experi
 
 void roster_close(struct roster *roster)
 {
-    keeper_close(&roster->folder);
+    subprocess_close(&roster->folder);
     inputs_free(&roster->inputs);
     json_decref(roster->bot_files);
     json_decref(roster->fingerprints.parameters);

@@ -3,8 +3,8 @@
 #ifndef LAB_MATCH_ROSTER_H
 #define LAB_MATCH_ROSTER_H
 
-#include "connectors/system/keeper.h"
 #include "lab/match/store.h"
+#include "os/subprocess.h"
 
 struct contender {
     bot_client_options options; ///< But for its machines, which each copy has of its own.
@@ -17,8 +17,8 @@ struct roster {
     struct inputs inputs;
     struct fingerprints fingerprints;
     struct contender contenders[MAX_ENTRANTS];
-    json_t *bot_files;    ///< The paths that its bots were taken from, if they were.
-    struct keeper folder; ///< With the games' files, if there are any.
+    json_t *bot_files;        ///< The paths that its bots were taken from, if they were.
+    struct subprocess folder; ///< With the games' files, if there are any.
 };
 
 /// From the files that the experiment names. `home` is as for loader_open(). The experiment must

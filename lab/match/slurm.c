@@ -1,9 +1,10 @@
 #include "lab/match/slurm.h"
 
-#include "connectors/system/wait.h"
-#include "lab/base/fields.h"
+#include "bot/errors.h"
+#include "lab/common/json_fields.h"
 #include "lab/match/slurm_folder.h"
 #include "lab/match/slurm_tool.h"
+#include "os/clock.h"
 
 #include <inttypes.h>
 #include <poll.h>
@@ -96,8 +97,8 @@ static bot_status look_at_queue(struct campaign *campaign, bot_error *error)
 /// False if it is cancelled.
 static bool pause_for(struct tournament *tournament, fsm_time pause)
 {
-    fsm_time end = wait_clock() + (pause < LONGEST_PAUSE ? pause : LONGEST_PAUSE);
-    while (!tournament->cancelled() && wait_clock() < end) {
+    fsm_time end = clock_now() + (pause < LONGEST_PAUSE ? pause : LONGEST_PAUSE);
+    while (!tournament->cancelled() && clock_now() < end) {
         tournament->progress(tournament, tournament->user);
         poll(NULL, 0, NAP_MS);
     }
@@ -107,7 +108,7 @@ static bool pause_for(struct tournament *tournament, fsm_time pause)
 static bot_status await_jobs(struct campaign *campaign, bot_error *error)
 {
     struct tournament *tournament = campaign->tournament;
-    fsm_time began_at = wait_clock();
+    fsm_time began_at = clock_now();
     bot_status status = BOT_OK;
     for (int failures = 0; failures < MAX_FAILED_LOOKS;) {
         status = look_at_queue(campaign, error);
@@ -119,7 +120,7 @@ static bot_status await_jobs(struct campaign *campaign, bot_error *error)
         }
         failures = status ? failures + 1 : 0;
         // A controller serves many people, so the longer this lasts, the less often we ask.
-        if (!pause_for(tournament, (SHORTEST_PAUSE << failures) + (wait_clock() - began_at) / 10)) {
+        if (!pause_for(tournament, (SHORTEST_PAUSE << failures) + (clock_now() - began_at) / 10)) {
             status = BOT_ERROR_CANCELLED;
             break;
         }
@@ -190,7 +191,7 @@ static bot_status run_sbatch(const struct campaign *campaign, const char *array,
                              bot_error *error)
 {
     const struct tournament *tournament = campaign->tournament;
-    const char *folder = campaign->folder.path, *logs = tournament->setup.keepsakes.server_logs;
+    const char *folder = campaign->folder.path, *logs = tournament->setup.outputs.server_logs;
     struct shard_file plan = shard_folder_plan(&campaign->folder);
     struct shard_file script = shard_folder_script(&campaign->folder);
     struct phrase jobs = {""}, shards = {""}, patience = {""}, speed = {""};
@@ -286,7 +287,7 @@ bot_status slurm_play(struct tournament *tournament, const struct slurm_request 
 {
     struct campaign *campaign = calloc(1, sizeof *campaign);
     if (!campaign) {
-        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+        return out_of_memory(error);
     }
     campaign->tournament = tournament;
     campaign->request = request;

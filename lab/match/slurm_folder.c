@@ -1,6 +1,6 @@
 #include "lab/match/slurm_folder.h"
 
-#include "lab/base/whole_file.h"
+#include "lab/common/whole_file.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 #define _GNU_SOURCE // NOLINT: for pipe2() and environ
 #include "lab/match/slurm_tool.h"
 
-#include "lab/base/fields.h"
+#include "lab/common/json_fields.h"
 
 #include <errno.h>
 #include <fcntl.h>

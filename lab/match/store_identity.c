@@ -1,7 +1,8 @@
 // Whose results a store holds, and keeping anyone else's out.
 #include "lab/match/store.h"
 
-#include "lab/base/fields.h"
+#include "bot/errors.h"
+#include "lab/common/json_fields.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -56,8 +57,8 @@ bot_status store_read_fingerprints(const struct store *store, struct fingerprint
                                    bot_error *error)
 {
     struct experiment *unwanted = calloc(1, sizeof *unwanted);
-    bot_status status = unwanted ? store_read_identity(store, unwanted, fingerprints, error)
-                                 : bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+    bot_status status =
+        unwanted ? store_read_identity(store, unwanted, fingerprints, error) : out_of_memory(error);
     free(unwanted);
     return status;
 }
@@ -176,8 +177,7 @@ static bot_status update_experiment(const struct store *store, const struct expe
     char *sql = sqlite3_mprintf(
         "UPDATE experiment SET definition = json_set(definition, '$.games', %lld, '$.title', %Q)",
         (long long)experiment->games, experiment->title);
-    bot_status status =
-        sql ? store_run(store, sql, error) : bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+    bot_status status = sql ? store_run(store, sql, error) : out_of_memory(error);
     sqlite3_free(sql);
     return status;
 }
@@ -229,7 +229,7 @@ static bot_status compare_experiments(const struct store *store, const struct ex
                                       const struct experiment *given, bot_error *error)
 {
     json_t *there = essence(kept), *here = essence(given), *value;
-    bot_status status = there && here ? BOT_OK : bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+    bot_status status = there && here ? BOT_OK : out_of_memory(error);
     const char *key;
     json_object_foreach(there, key, value) {
         if (!status && !json_equal(value, json_object_get(here, key))) {
@@ -281,7 +281,7 @@ static bot_status compare(const struct store *store, const struct experiment *ex
 {
     struct experiment *kept = calloc(1, sizeof *kept);
     if (!kept) {
-        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+        return out_of_memory(error);
     }
     struct fingerprints prints;
     bot_status status = store_read_identity(store, kept, &prints, error);

@@ -1,7 +1,8 @@
 // The bots and maps that an experiment's games were played with, as its results keep them.
 #include "lab/match/store.h"
 
-#include "lab/base/digest.h"
+#include "base/hash.h"
+#include "bot/errors.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -41,7 +42,7 @@ bot_status inputs_add_file(struct inputs *inputs, const char *name, struct blob 
     char *copy = files ? strdup(name) : NULL;
     if (!copy) {
         free(content.bytes);
-        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+        return out_of_memory(error);
     }
     files[inputs->file_count++] = (struct input_file){copy, content};
     return BOT_OK;
@@ -62,7 +63,7 @@ void inputs_free(struct inputs *inputs)
 
 static void hash_of(const void *bytes, size_t size, char hash[static HASH_SIZE])
 {
-    snprintf(hash, HASH_SIZE, "%016" PRIx64, digest_add(DIGEST_START, bytes, size));
+    snprintf(hash, HASH_SIZE, "%016" PRIx64, hash_bytes(HASH_START, bytes, size));
 }
 
 static bool write_input(sqlite3_stmt *row, const char *prefix, const char *name,

@@ -1,4 +1,5 @@
 #include "lab/match/tournament.h"
+#include "bot/errors.h"
 
 #include <inttypes.h>
 #include <poll.h>
@@ -231,7 +232,7 @@ bot_status tournament_play(struct tournament *tournament, bot_error *error)
         .last = schedule_game_count(experiment),
     };
     if (!round.workers) {
-        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+        return out_of_memory(error);
     }
     tournament->setup.secret = tournament->store->lock;
     tournament->total = shard_game_count(experiment, tournament->shard);

@@ -1,7 +1,8 @@
 #define _GNU_SOURCE // NOLINT: for pipe2() and MAP_ANONYMOUS
 #include "lab/match/worker.h"
 
-#include "connectors/system/wait.h"
+#include "bot/errors.h"
+#include "os/clock.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -51,7 +52,7 @@ static void leave_home(const struct worker *worker, pid_t runner)
     if (worker->setup->secret >= 0) {
         close(worker->setup->secret);
     }
-    pulse_begin(worker->pulse);
+    heartbeat_begin(worker->heartbeat);
 }
 
 static _Noreturn void work(const struct worker *worker, int pipe)
@@ -59,16 +60,16 @@ static _Noreturn void work(const struct worker *worker, int pipe)
     const struct worker_setup *setup = worker->setup;
     struct letter letter = {0};
     struct outcome *outcome = NULL;
-    struct keepsakes keepsakes = setup->keepsakes;
+    struct outputs outputs = setup->outputs;
     if (worker->fixture.game && server_game(worker->fixture.server) == GAME_ARENA &&
         experiment_is_mixed(setup->roster->experiment)) {
-        keepsakes.server_logs = NULL; // They are meant for the other game.
+        outputs.server_logs = NULL; // They are meant for the other game.
     }
     letter.error.status =
         worker->fixture.game
-            ? referee_play(setup->roster, worker->fixture, &keepsakes, worker->pulse, &outcome,
+            ? referee_play(setup->roster, worker->fixture, &outputs, worker->heartbeat, &outcome,
                            &letter.error)
-            : referee_rehearse(setup->roster, worker->fixture, worker->pulse, &letter.error);
+            : referee_rehearse(setup->roster, worker->fixture, worker->heartbeat, &letter.error);
     if (outcome) {
         letter.outcome_size =
             outcome_size(outcome->sides[0].state_count + outcome->sides[1].state_count);
@@ -83,8 +84,8 @@ static _Noreturn void work(const struct worker *worker, int pipe)
 
 static void release(struct worker *worker)
 {
-    if (worker->pulse != MAP_FAILED) {
-        munmap(worker->pulse, sizeof *worker->pulse);
+    if (worker->heartbeat != MAP_FAILED) {
+        munmap(worker->heartbeat, sizeof *worker->heartbeat);
     }
     close(worker->pipe);
     free(worker->bytes);
@@ -98,10 +99,10 @@ bot_status worker_start(struct worker *worker, bot_error *error)
 {
     int ends[2] = {-1, -1};
     pid_t runner = getpid();
-    worker->pulse = mmap(NULL, sizeof *worker->pulse, PROT_READ | PROT_WRITE,
-                         MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    worker->heartbeat = mmap(NULL, sizeof *worker->heartbeat, PROT_READ | PROT_WRITE,
+                             MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     fflush(NULL);
-    worker->pid = worker->pulse != MAP_FAILED && pipe2(ends, O_CLOEXEC) == 0 ? fork() : -1;
+    worker->pid = worker->heartbeat != MAP_FAILED && pipe2(ends, O_CLOEXEC) == 0 ? fork() : -1;
     if (worker->pid == 0) {
         close(ends[0]);
         leave_home(worker, runner);
@@ -110,7 +111,7 @@ bot_status worker_start(struct worker *worker, bot_error *error)
     int cause = errno;
     close(ends[1]);
     worker->pipe = ends[0];
-    worker->attended_at = wait_clock();
+    worker->attended_at = clock_now();
     if (worker->pid < 0) {
         release(worker);
         return bot_fail(error, BOT_ERROR_SYSTEM, "cannot start a worker: %s", strerror(cause));
@@ -186,11 +187,11 @@ static enum worker_end forfeit(const struct worker *worker, int player, enum for
         return WORKER_DONE;
     }
     if (!(*outcome = calloc(1, sizeof **outcome))) {
-        bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+        out_of_memory(error);
         return WORKER_MISHAP;
     }
     bool is_second = player >= worker->setup->roster->experiment->team_size;
-    **outcome = (struct outcome){worker->fixture, worker->pulse->times[player], cause, signal};
+    **outcome = (struct outcome){worker->fixture, worker->heartbeat->times[player], cause, signal};
     outcome_award(*outcome, is_second);
     return WORKER_DONE;
 }
@@ -200,12 +201,12 @@ static enum worker_end forfeit(const struct worker *worker, int player, enum for
 static int find_culprit(const struct worker *worker)
 {
     int team_size = worker->setup->roster->experiment->team_size;
-    int culprit = worker->pulse->culprit - 1;
+    int culprit = worker->heartbeat->culprit - 1;
     if (culprit >= 0) {
         return culprit;
     }
     for (int player = 0; player < 2 * team_size; player++) {
-        if (worker->pulse->beats[player] % 2) {
+        if (worker->heartbeat->beats[player] % 2) {
             if (culprit >= 0 && culprit / team_size != player / team_size) {
                 return -1;
             }
@@ -237,10 +238,10 @@ static bool has_stalled(struct stall *stall, unsigned beats, fsm_time gap, fsm_t
     return stall->time >= patience;
 }
 
-static enum worker_end check_pulse(struct worker *worker, struct outcome **outcome,
-                                   bot_error *error)
+static enum worker_end check_heartbeat(struct worker *worker, struct outcome **outcome,
+                                       bot_error *error)
 {
-    fsm_time now = wait_clock(), patience = worker->setup->patience;
+    fsm_time now = clock_now(), patience = worker->setup->patience;
     fsm_time gap =
         now - worker->attended_at < LONGEST_GAP ? now - worker->attended_at : LONGEST_GAP;
     worker->attended_at = now;
@@ -250,7 +251,7 @@ static enum worker_end check_pulse(struct worker *worker, struct outcome **outco
     unsigned total = 0;
     struct stall *whole = worker->stalls + sizeof worker->stalls / sizeof *worker->stalls - 1;
     for (int player = 0; player < MAX_PLAYERS; player++) {
-        unsigned beats = worker->pulse->beats[player];
+        unsigned beats = worker->heartbeat->beats[player];
         total += beats;
         if (has_stalled(&worker->stalls[player], beats, gap, patience) && beats % 2) {
             return forfeit(worker, player, FORFEIT_HANG, 0, outcome, error);
@@ -276,7 +277,7 @@ enum worker_end worker_attend(struct worker *worker, struct outcome **outcome, b
         has_ended = true;
     }
     if (!has_ended) {
-        enum worker_end end = check_pulse(worker, outcome, error);
+        enum worker_end end = check_heartbeat(worker, outcome, error);
         if (end != WORKER_BUSY) {
             worker_stop(worker);
         }

@@ -14,7 +14,7 @@
 
 struct worker_setup {
     const struct roster *roster;
-    struct keepsakes keepsakes;
+    struct outputs outputs;
     fsm_time patience; ///< Real time for which one call of a bot's code may last.
     int secret;        ///< A descriptor that workers must not keep open, or -1.
 };
@@ -26,7 +26,7 @@ struct worker {
     struct fixture fixture; ///< With game 0, it only rehearses.
     int attempt;            ///< From 0. The caller keeps it.
 
-    struct pulse *pulse;
+    struct heartbeat *heartbeat;
     struct stall {
         unsigned beats;
         fsm_time time;         ///< For which they have not changed.

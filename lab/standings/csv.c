@@ -1,5 +1,5 @@
 // The standings for a spreadsheet, as RFC 4180 has it.
-#include "lab/base/fields.h"
+#include "lab/common/json_fields.h"
 #include "lab/standings/rows.h"
 #include "lab/standings/standings.h"
 

@@ -1,4 +1,5 @@
 #include "lab/standings/rows.h"
+#include "bot/errors.h"
 
 /// NULL for what JSON cannot hold.
 static json_t *column_value(sqlite3_stmt *statement, int column)
@@ -48,7 +49,7 @@ bot_status rows_visit(const struct store *store, struct query query,
     if (sqlite3_finalize(statement) != SQLITE_OK) {
         return store_fail(store, error);
     }
-    return has_memory ? BOT_OK : bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+    return has_memory ? BOT_OK : out_of_memory(error);
 }
 
 static bool append(json_t *row, void *rows)

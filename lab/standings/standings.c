@@ -1,6 +1,7 @@
 // SQL adds the games up, and lab/stats judges the sums.
 #include "lab/standings/standings.h"
 
+#include "bot/errors.h"
 #include "lab/match/sequence.h"
 #include "lab/standings/conclusion.h"
 #include "lab/standings/rows.h"
@@ -419,7 +420,7 @@ static bot_status read_game(struct reading *reading, enum game_id game, json_t *
     }
     json_t *document = *standings = begin_document(reading);
     if (!document || json_object_set_new(document, "conclusion", conclude(document))) {
-        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+        return out_of_memory(error);
     }
     status = read_forfeits(reading, json_object_get(document, "forfeits"), error);
     return status ? status : read_servers(reading, json_object_get(document, "servers"), error);
@@ -446,7 +447,7 @@ static bot_status read_games_apart(struct reading *reading, json_t **standings, 
                   "by_game", parts, "experiment", experiment_to_json(&reading->experiment),
                   "version", reading->fingerprints.version);
     json_decref(parts);
-    return status || *standings ? status : bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+    return status || *standings ? status : out_of_memory(error);
 }
 
 static bot_status read_document(struct reading *reading, json_t **standings, bot_error *error)
@@ -475,7 +476,7 @@ bot_status standings_read(const struct store *store, json_t **standings, bot_err
     *standings = NULL;
     struct reading *reading = calloc(1, sizeof *reading);
     if (!reading) {
-        return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
+        return out_of_memory(error);
     }
     reading->store = store;
     // In one transaction every query sees the same games, whatever a writer adds meanwhile.

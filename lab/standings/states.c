@@ -1,6 +1,6 @@
 #include "lab/standings/states.h"
 
-#include "lab/base/fields.h"
+#include "lab/common/json_fields.h"
 #include "lab/standings/rows.h"
 
 // A share is of the time in the machine's outermost states, of which one is active at a time. That

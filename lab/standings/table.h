@@ -2,7 +2,7 @@
 #ifndef LAB_STANDINGS_TABLE_H
 #define LAB_STANDINGS_TABLE_H
 
-#include "lab/base/fields.h"
+#include "lab/common/json_fields.h"
 #include "lab/stats/estimate.h"
 
 #define MAX_COLUMNS 16

@@ -1,6 +1,6 @@
 #include "lab/study/clip.h"
 
-#include "lab/base/whole_file.h"
+#include "lab/common/whole_file.h"
 
 #include <botwright/bot/recording.h>
 
@@ -20,15 +20,15 @@ static bool copy_lines(bot_recording *recording, fsm_time time, gzFile out)
                     fsm_time_seconds(time)) > 0;
 }
 
-bot_status clip_write(const char *recording, fsm_time time, const char *path, struct draft *draft,
-                      bot_error *error)
+bot_status clip_write(const char *recording, fsm_time time, const char *path,
+                      struct new_file *new_file, bot_error *error)
 {
     bot_recording *reader;
     bot_status status = bot_recording_open(recording, &reader, error);
     if (status != BOT_OK) {
         return status;
     }
-    gzFile out = draft_open(draft, path) ? gzdopen(dup(draft->file), "wb") : NULL;
+    gzFile out = new_file_open(new_file, path) ? gzdopen(dup(new_file->file), "wb") : NULL;
     bool is_whole = out && copy_lines(reader, time, out);
     is_whole &= out && gzclose(out) == Z_OK;
     status = is_whole ? BOT_OK : fail_to_write(path, error);

@@ -2,7 +2,7 @@
 #ifndef LAB_STUDY_DECISION_H
 #define LAB_STUDY_DECISION_H
 
-#include "lab/base/fields.h"
+#include "lab/common/json_fields.h"
 #include "lab/study/playhead.h"
 
 // `unit` is a unit's index, or 0 for the bot's own executor. The caller releases the JSON.

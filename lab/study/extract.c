@@ -1,6 +1,7 @@
 #include "lab/study/extract.h"
 
-#include "lab/base/whole_file.h"
+#include "bot/errors.h"
+#include "lab/common/whole_file.h"
 #include "lab/study/clip.h"
 #include "lab/study/decision.h"
 
@@ -8,11 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-static bot_status out_of_memory(bot_error *error)
-{
-    return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
-}
 
 /// The time of the last tick up to the one that was asked for.
 static bot_status find_moment(const struct extract_options *options, fsm_time *time,
@@ -232,15 +228,16 @@ static bot_status write_files(struct extract *extract, bot_error *error)
     bot_status status = extract_name_clip(options->output, clip, error);
     const char *slash = strrchr(clip, '/');
     snprintf(extract->recording, PATH_MAX, "%s", slash ? slash + 1 : clip);
-    struct draft draft = {0};
+    struct new_file new_file = {0};
     status = status ? status : make_absolute(options->output, extract->source, error);
-    status = status ? status
-                    : clip_write(options->recording, extract->playhead.time, clip, &draft, error);
+    status = status
+                 ? status
+                 : clip_write(options->recording, extract->playhead.time, clip, &new_file, error);
     status = status ? status : write_test(extract, error);
-    if (status == BOT_OK && !draft_commit(&draft)) {
+    if (status == BOT_OK && !new_file_commit(&new_file)) {
         status = fail_to_write(clip, error);
     }
-    draft_close(&draft);
+    new_file_close(&new_file);
     return status;
 }
 

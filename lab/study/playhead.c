@@ -1,6 +1,6 @@
 #include "lab/study/playhead.h"
 
-#include "lab/base/fields.h"
+#include "lab/common/json_fields.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,8 @@
 #include "lab/study/replay_setup.h"
 
-#include "lab/base/base64.h"
-#include "lab/base/fields.h"
+#include "base/base64.h"
+#include "bot/errors.h"
+#include "lab/common/json_fields.h"
 #include "lab/live/loader.h"
 
 #include <botwright/fsm/image.h>
@@ -10,11 +11,6 @@
 #include <string.h>
 
 static const char *const owner_names[OWNERS] = {"bot", "units"};
-
-static bot_status out_of_memory(bot_error *error)
-{
-    return bot_fail(error, BOT_ERROR_MEMORY, "out of memory");
-}
 
 bot_status replay_setup_open(struct replay_setup *setup, const char *path, const bot_def *bot,
                              bot_error *error)

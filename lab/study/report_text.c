@@ -1,5 +1,5 @@
 // A recording's report in words.
-#include "lab/base/fields.h"
+#include "lab/common/json_fields.h"
 #include "lab/live/tally.h"
 #include "lab/study/report.h"
 

@@ -55,16 +55,16 @@ FSM_TEST(a_body_never_enters_a_wall_and_sight_is_mutual)
 {
     struct rig rig = rig_load("warren", (struct arena_setup){0});
     const struct grid *grid = &rig.map->grid;
-    struct dice dice = {3};
+    struct rng rng = {3};
     struct vec2 body = rig.map->spawns[0].position, earlier = body, stride = {0, 0};
     int faults = 0;
     for (int tick = 0; tick < 100000; tick++) {
         if (tick % 12 == 0) {
-            stride = vec2_scale(yaw_direction(dice_within(&dice, 180)), 16);
+            stride = vec2_scale(yaw_direction(rng_within(&rng, 180)), 16);
             earlier = tick % 36 ? earlier : body;
         }
         body = grid_slide(grid, body, stride);
-        struct vec2 rim = vec2_advance(body, yaw_direction(dice_within(&dice, 180)), 14.99F);
+        struct vec2 rim = vec2_advance(body, yaw_direction(rng_within(&rng, 180)), 14.99F);
         faults += !grid_is_clear(grid, body, rim);
         faults += grid_is_clear(grid, body, earlier) != grid_is_clear(grid, earlier, body);
     }

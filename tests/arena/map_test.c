@@ -145,13 +145,13 @@ FSM_TEST(forts_turned_half_round_is_itself_with_the_teams_changed)
 FSM_TEST(any_scribble_is_refused_in_words_or_can_be_played)
 {
     static const char symbols[] = "......####SrbRB+L  \n\n\r;\t";
-    struct dice dice = {1};
+    struct rng rng = {1};
     int played = 0;
     for (int round = 0; round < 2000; round++) {
-        size_t size = (size_t)dice_below(&dice, 30);
+        size_t size = (size_t)rng_below(&rng, 30);
         char *text = malloc(size + !size);
         for (size_t i = 0; i < size; i++) {
-            text[i] = symbols[dice_below(&dice, sizeof symbols - 1)];
+            text[i] = symbols[rng_below(&rng, sizeof symbols - 1)];
         }
         struct arena_error error = {0};
         struct rig rig = {arena_map_parse("m", text, size, &error)};

@@ -239,15 +239,15 @@ static bot_client *start(const bot_def *bot, bot_client_options options)
     return client;
 }
 
-static void scatter(bot_agent *dice, size_t count, float own_share)
+static void scatter(bot_agent *rng, size_t count, float own_share)
 {
     for (uint32_t i = 0; i < count; i++) {
         army[i] = (bot_unit){
             .id = {i + 1},
             .kind = BOT_UNIT_MOBILE,
-            .side = bot_random(dice, 0, 1) < own_share ? BOT_SIDE_OWN : BOT_SIDE_ENEMY,
-            .position = {bot_random(dice, -50, 1050), bot_random(dice, -50, 1050), 0},
-            .sight = bot_random(dice, 0, 80),
+            .side = bot_random(rng, 0, 1) < own_share ? BOT_SIDE_OWN : BOT_SIDE_ENEMY,
+            .position = {bot_random(rng, -50, 1050), bot_random(rng, -50, 1050), 0},
+            .sight = bot_random(rng, 0, 80),
         };
     }
     seen.unit_count = count;

@@ -1,5 +1,6 @@
 // Charts under `botwright step`: their files, their failures, and the Basic HTTP processor.
-#include "connectors/system/listener.h"
+#include "bot/errors.h"
+#include "os/listener.h"
 #include "tests/support/process.h"
 #include "tests/support/scratch.h"
 #include "tests/support/text.h"
@@ -170,7 +171,7 @@ FSM_TEST(a_post_that_fails_is_a_communication_error)
 FSM_TEST_WITHIN(a_post_that_is_never_answered_is_given_up, 15)
 {
     struct listener mute;
-    ck_assert(!listener_open("127.0.0.1", 0, &mute, NULL));
+    ck_assert(!from_os(listener_open("127.0.0.1", 0, &mute), NULL));
     struct process run = send_over_http(text_format("'http://127.0.0.1:%u/'", mute.port), "");
     ASSERT_CONTAINS(run.err, "[\"error.communication\"");
     ASSERT_CONTAINS(run.err, "Timeout");

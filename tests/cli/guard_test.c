@@ -1,5 +1,5 @@
 // Every command that writes, against every kind of file.
-#include "lab/base/file_kind.h"
+#include "lab/common/file_kind.h"
 #include "tests/support/results.h"
 #include "tests/support/scratch.h"
 #include "tests/support/text.h"

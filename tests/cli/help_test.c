@@ -1,4 +1,4 @@
-#include "lab/base/version.h"
+#include "lab/common/version.h"
 #include "tests/support/process.h"
 
 #include <botwright/fsm/check.h>

@@ -1,4 +1,4 @@
-#include "connectors/system/address.h"
+#include "connectors/net/address.h"
 
 #include <botwright/connectors.h>
 #include <botwright/fsm/check.h>

@@ -1,5 +1,6 @@
 // Our servers against clients that are too many, too slow, or say too much.
-#include "connectors/system/daemon.h"
+#include "bot/errors.h"
+#include "connectors/net/http_server.h"
 #include "tests/faults/wire.h"
 #include "tests/support/process.h"
 #include "tests/support/scratch.h"
@@ -165,14 +166,14 @@ static void forget(void *user, void *state)
     free(state);
 }
 
-static struct daemon *start_daemon(char url[static 64])
+static struct http_server *start_daemon(char url[static 64])
 {
     struct listener listener;
-    struct daemon *daemon;
-    struct daemon_options options = {DAEMON_THREAD_EACH, 8, 1 << 20, PATIENCE, .on_call = answer,
-                                     .on_end = forget};
-    ck_assert(!listener_open("127.0.0.1", 0, &listener, NULL));
-    ck_assert(!daemon_start(&listener, &options, &daemon, NULL));
+    struct http_server *daemon;
+    struct http_server_options options = {
+        HTTP_SERVER_THREAD_EACH, 8, 1 << 20, PATIENCE, .on_call = answer, .on_end = forget};
+    ck_assert(!from_os(listener_open("127.0.0.1", 0, &listener), NULL));
+    ck_assert(!http_server_start(&listener, &options, &daemon, NULL));
     snprintf(url, 64, "http://127.0.0.1:%u", listener.port);
     return daemon;
 }
@@ -181,7 +182,7 @@ static struct daemon *start_daemon(char url[static 64])
 FSM_TEST(no_client_holds_a_connection_by_dribbling_idling_or_reading_for_ever)
 {
     char url[64];
-    struct daemon *daemon = start_daemon(url);
+    struct http_server *daemon = start_daemon(url);
     int in_headers = wire_call(url, "GET / HTTP/1.1\r\nX-Slow: ");
     wire_dribble(in_headers, 'a');
     int in_body = wire_call(url, "POST / HTTP/1.1\r\nHost: a\r\nContent-Length: 9999999\r\n\r\n");
@@ -190,13 +191,13 @@ FSM_TEST(no_client_holds_a_connection_by_dribbling_idling_or_reading_for_ever)
     int reading = wire_call(url, "GET / HTTP/1.1\r\nHost: a\r\n\r\n");
     ck_assert_str_eq(wire_await(idle, NULL), "");
     wire_await(reading, NULL);
-    daemon_stop(daemon);
+    http_server_stop(daemon);
 }
 
 FSM_TEST(the_time_that_the_server_takes_is_not_the_clients)
 {
     char url[64];
-    struct daemon *daemon = start_daemon(url);
+    struct http_server *daemon = start_daemon(url);
     // A busy machine may use up so little patience, but not every time.
     const char *reply = "";
     while (!*reply) {
@@ -205,7 +206,7 @@ FSM_TEST(the_time_that_the_server_takes_is_not_the_clients)
         close(socket);
     }
     ASSERT_CONTAINS(reply, "HTTP/1.1 200");
-    daemon_stop(daemon);
+    http_server_stop(daemon);
 }
 
 static const char *serve_gamebots(bot_server **server, fsm_time drop_after)

@@ -1,5 +1,6 @@
 // A served arena behind a line that breaks after so many bytes of its replies.
-#include "connectors/system/listener.h"
+#include "bot/errors.h"
+#include "os/listener.h"
 #include "tests/faults/wire.h"
 #include "tests/support/process.h"
 #include "tests/support/scratch.h"
@@ -68,7 +69,7 @@ static void *run_line(void *user)
 
 static void line_open(struct line *line)
 {
-    ck_assert(!listener_open("127.0.0.1", 0, &line->listener, NULL));
+    ck_assert(!from_os(listener_open("127.0.0.1", 0, &line->listener), NULL));
     snprintf(line->url, sizeof line->url, "%.*s:%u",
              (int)(strrchr(line->server, ':') - line->server), line->server, line->listener.port);
     ck_assert_int_eq(pthread_create(&line->thread, NULL, run_line, line), 0);

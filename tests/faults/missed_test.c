@@ -1,5 +1,5 @@
 // A bot that is too slow for a served arena: what `run`, its recording and a replay say of that.
-#include "lab/base/fields.h"
+#include "lab/common/json_fields.h"
 #include "tests/support/process.h"
 #include "tests/support/replay.h"
 #include "tests/support/scratch.h"

@@ -13,7 +13,7 @@
 /// An executor of a random machine, with a digest of all that it has done.
 struct run {
     fsm_exec *exec;
-    struct dice dice;
+    struct rng rng;
     uint64_t seed;
     fsm_observer observer;
     uint32_t digest;
@@ -38,7 +38,7 @@ static void digest(const fsm_trace *trace, void *user)
 static void begin(struct run *run, fsm_machine *machine, uint64_t seed)
 {
     *run = (struct run){.seed = seed, .observer = {digest, &run->digest}};
-    if (fsm_exec_create(machine, &(fsm_exec_options){.context = &run->dice, .microstep_limit = 12},
+    if (fsm_exec_create(machine, &(fsm_exec_options){.context = &run->rng, .microstep_limit = 12},
                         &run->exec, NULL)) {
         ck_abort_msg("no executor");
     }
@@ -50,7 +50,7 @@ static uint32_t play(struct run *run, int steps)
     run->digest = 0;
     while (steps--) {
         fsm_exec_step(run->exec, roll(&run->seed, 4));
-        random_inputs(run->exec, &run->dice, &run->seed);
+        random_inputs(run->exec, &run->rng, &run->seed);
     }
     return run->digest;
 }
@@ -95,10 +95,10 @@ FSM_TEST(save_and_restore_at_any_step_changes_nothing_that_follows)
             // Into a new executor every time, so that only the snapshot can carry anything over.
             char snapshot[ROOM];
             size_t size = fsm_exec_save(hopping.exec, snapshot, sizeof snapshot);
-            struct dice dice = hopping.dice;
+            struct rng rng = hopping.rng;
             fsm_exec_destroy(hopping.exec);
             begin(&hopping, machine, hopping.seed);
-            hopping.dice = dice;
+            hopping.rng = rng;
             fsm_error error = {0};
             if (fsm_exec_restore(hopping.exec, snapshot, size, &error) ||
                 play(&hopping, 1) != play(&straight, 1)) {

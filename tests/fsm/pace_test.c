@@ -88,13 +88,13 @@ FSM_TEST_WITHIN(so_does_any_other_when_it_is_often_left_in_peace, 60)
 {
     for (uint64_t seed = 0; seed < 300; seed++) {
         struct twins twins;
-        struct dice dice[2] = {0};
+        struct rng rng[2] = {0};
         uint64_t seeds[2] = {seed, seed};
-        make_twins(&twins, random_machine(seed), &dice[0], &dice[1]);
+        make_twins(&twins, random_machine(seed), &rng[0], &rng[1]);
         for (int step = 0; step < 60; step++) {
             for (int i = 0; i < 2; i++) {
                 if (step % 6 == 0) {
-                    random_inputs(twins.execs[i], &dice[i], &seeds[i]);
+                    random_inputs(twins.execs[i], &rng[i], &seeds[i]);
                 }
                 fsm_exec_step(twins.execs[i], 1);
             }

@@ -146,15 +146,15 @@ static void play(struct audit *audit, bool reloading)
 {
     fsm_machine *machine = random_machine((uint64_t)audit->machine);
     uint64_t seed = (uint64_t)audit->machine << 32;
-    struct dice dice;
+    struct rng rng;
     fsm_exec *exec;
-    fsm_exec_create(machine, &(fsm_exec_options){.context = &dice, .microstep_limit = 12}, &exec,
+    fsm_exec_create(machine, &(fsm_exec_options){.context = &rng, .microstep_limit = 12}, &exec,
                     NULL);
     fsm_machine_release(machine);
     fsm_observer observer = {audit_record, audit};
     fsm_exec_add_observer(exec, &observer);
     for (audit->step = 0; audit->step < STEPS; audit->step++) {
-        random_inputs(exec, &dice, &seed);
+        random_inputs(exec, &rng, &seed);
         if (reloading && roll(&seed, 8) == 0) {
             reload(audit, &exec, roll(&seed, UINT32_MAX));
         }

@@ -19,14 +19,14 @@ static void note(const fsm_trace *trace, void *user)
 static uint64_t play(fsm_machine *machine, uint64_t seed)
 {
     uint64_t history = 0;
-    struct dice dice = {0};
+    struct rng rng = {0};
     fsm_exec *running;
-    fsm_exec_options options = {&dice, .microstep_limit = 20};
+    fsm_exec_options options = {&rng, .microstep_limit = 20};
     ck_assert_int_eq(fsm_exec_create(machine, &options, &running, NULL), FSM_OK);
     fsm_observer observer = {note, &history, FSM_TRACE_TRANSITION | FSM_TRACE_HOOK};
     fsm_exec_add_observer(running, &observer);
     for (int i = 0; i < 40; i++) {
-        random_inputs(running, &dice, &seed);
+        random_inputs(running, &rng, &seed);
         fsm_exec_step(running, FSM_MS(300));
     }
     fsm_exec_destroy(running);

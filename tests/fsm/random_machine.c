@@ -5,7 +5,7 @@
 
 static uint32_t chance(const fsm_tick *tick, uint64_t salt, uint32_t bound)
 {
-    uint64_t seed = ((const struct dice *)tick->context)->luck + 1000 * salt + tick->state.index;
+    uint64_t seed = ((const struct rng *)tick->context)->luck + 1000 * salt + tick->state.index;
     return roll(&seed, bound);
 }
 
@@ -31,7 +31,7 @@ static fsm_outcome run(const fsm_tick *tick, void *data)
 
 static bool is_lucky(const fsm_tick *tick, const void *user)
 {
-    uint64_t seed = ((const struct dice *)tick->context)->luck ^ (uint64_t) * (const char *)user;
+    uint64_t seed = ((const struct rng *)tick->context)->luck ^ (uint64_t) * (const char *)user;
     return roll(&seed, 4) == 0;
 }
 
@@ -266,10 +266,10 @@ const fsm_bindings random_bindings = {
                                                  conditions + 3, NULL},
 };
 
-void random_inputs(fsm_exec *exec, struct dice *dice, uint64_t *seed)
+void random_inputs(fsm_exec *exec, struct rng *rng, uint64_t *seed)
 {
     const fsm_machine *machine = fsm_exec_machine(exec);
-    dice->luck = roll(seed, UINT32_MAX);
+    rng->luck = roll(seed, UINT32_MAX);
     if (roll(seed, 2) == 0) {
         const char *name = roll(seed, 2) ? "x" : "x.y";
         fsm_exec_post(exec, &(fsm_event){name, "data", .delay = roll(seed, 6), .id = name});

@@ -8,7 +8,7 @@
 
 /// The context that a random machine's executors need. Every answer is a function of `luck`, the
 /// state and the hook, so it is the same however often it is asked.
-struct dice {
+struct rng {
     uint64_t luck;
 };
 
@@ -20,7 +20,7 @@ fsm_machine *random_machine(uint64_t seed);
 /// For loading such a machine's image.
 extern const fsm_bindings random_bindings;
 
-/// Rolls the dice and the parameters for the next step.
-void random_inputs(fsm_exec *exec, struct dice *dice, uint64_t *seed);
+/// Rolls the rng and the parameters for the next step.
+void random_inputs(fsm_exec *exec, struct rng *rng, uint64_t *seed);
 
 #endif

@@ -7,6 +7,7 @@
 //
 // A path of one digit stands for that of a seat which has been taken.
 #include "connectors/http/routes.h"
+#include "connectors/net/http_server.h"
 #include "tests/fuzz/arena_server.h"
 
 #include <stdlib.h>
@@ -26,8 +27,8 @@ static void check_headers(struct fuzz_input *input)
 {
     char *origin = fuzz_string(fuzz_take_until(input, "\n"));
     char *host = fuzz_string(fuzz_take_until(input, "\n"));
-    listener_objection(&(struct listener){.port = 80, .is_loopback = true}, *origin ? origin : NULL,
-                       *host ? host : NULL);
+    http_server_objection(&(struct listener){.port = 80, .is_loopback = true},
+                          *origin ? origin : NULL, *host ? host : NULL);
     free(origin);
     free(host);
 }

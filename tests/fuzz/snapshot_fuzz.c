@@ -10,23 +10,23 @@ enum {
     MACHINES = 12
 };
 
-static fsm_exec *begin(uint8_t choice, struct dice *dice)
+static fsm_exec *begin(uint8_t choice, struct rng *rng)
 {
     static fsm_machine *machines[MACHINES];
     fsm_machine **machine = &machines[choice % MACHINES];
     *machine = *machine ? *machine : random_machine(choice % MACHINES);
     fsm_exec *exec;
-    fsm_exec_options options = {dice, .microstep_limit = 12};
+    fsm_exec_options options = {rng, .microstep_limit = 12};
     FUZZ_REQUIRE(fsm_exec_create(*machine, &options, &exec, NULL) == FSM_OK);
     return exec;
 }
 
-static void play(fsm_exec *exec, struct dice *dice, uint64_t seed, int steps)
+static void play(fsm_exec *exec, struct rng *rng, uint64_t seed, int steps)
 {
     while (steps--) {
         fsm_exec_step(exec, roll(&seed, 4));
         fsm_exec_time_to_timer(exec);
-        random_inputs(exec, dice, &seed);
+        random_inputs(exec, rng, &seed);
     }
 }
 
@@ -38,8 +38,8 @@ static bool run(struct fuzz_input input)
     uint8_t choice = *fuzz_take(&input, 1).bytes;
     void *snapshot = fuzz_copy(input);
     envelope_seal(snapshot, input.size, SNAPSHOT_MAGIC, FSM_SNAPSHOT_VERSION);
-    struct dice dice = {0};
-    fsm_exec *exec = begin(choice, &dice);
+    struct rng rng = {0};
+    fsm_exec *exec = begin(choice, &rng);
     fsm_observer observer = {describe_trace};
     bool is_restored = fsm_exec_restore(exec, snapshot, input.size, NULL) == FSM_OK;
     free(snapshot);
@@ -51,7 +51,7 @@ static bool run(struct fuzz_input input)
         if (choice & 0x40) {
             fsm_exec_reload(&exec, fsm_exec_machine(exec), NULL);
         }
-        play(exec, &dice, choice, 6);
+        play(exec, &rng, choice, 6);
         save_and_restore(exec);
     }
     fsm_exec_destroy(exec);
@@ -62,9 +62,9 @@ static void sow(void (*keep)(struct fuzz_input seed))
 {
     for (int i = 0; i < 4 * MACHINES; i++) {
         uint8_t seed[8192] = {(uint8_t)i};
-        struct dice dice = {0};
-        fsm_exec *exec = begin(*seed, &dice);
-        play(exec, &dice, *seed, i / 2);
+        struct rng rng = {0};
+        fsm_exec *exec = begin(*seed, &rng);
+        play(exec, &rng, *seed, i / 2);
         size_t size = fsm_exec_save(exec, seed + 1, sizeof seed - 1);
         FUZZ_REQUIRE(size < sizeof seed);
         keep((struct fuzz_input){seed, 1 + size});

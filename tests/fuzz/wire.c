@@ -1,6 +1,6 @@
 #include "tests/fuzz/wire.h"
 
-#include "connectors/system/channel.h"
+#include "connectors/net/http_client.h"
 #include "tests/fuzz/play.h"
 
 #include <curl/curl.h>
@@ -65,11 +65,11 @@ static bool take_pause(void)
     return is_pause;
 }
 
-REAL(fsm_time, wait_clock, (void));
+REAL(fsm_time, clock_now, (void));
 
-STAND_IN(fsm_time, wait_clock, (void))
+STAND_IN(fsm_time, clock_now, (void))
 {
-    return wire.is_in_use ? wire.now += 100 : __real_wait_clock();
+    return wire.is_in_use ? wire.now += 100 : __real_clock_now();
 }
 
 STAND_IN(int, connect, (int fd, const struct sockaddr *address, socklen_t size))

@@ -1,6 +1,7 @@
 #include "tests/support/openarena.h"
 
-#include "connectors/system/program.h"
+#include "bot/errors.h"
+#include "os/subprocess.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -14,7 +15,7 @@
 
 static bool has_started(struct public_server *server)
 {
-    FILE *console = keeper_open_file(&server->keeper, KEEPER_OUTPUT, "r");
+    FILE *console = subprocess_open_file(&server->subprocess, SUBPROCESS_OUTPUT, "r");
     bool is_ready = false;
     for (char line[2048]; console && fgets(line, sizeof line, console);) {
         if (strncmp(line, PROCESS, strlen(PROCESS)) == 0) {
@@ -51,20 +52,21 @@ bot_status public_server_start(struct public_server *server, struct public_serve
         "+set", "fraglimit", "0", NULL,
     };
     // clang-format on
-    struct keeper *keeper = &server->keeper;
-    bot_status status = keeper_open(keeper, &(struct keeper_plan){"public", args}, error);
+    struct subprocess *subprocess = &server->subprocess;
+    bot_status status =
+        from_os(subprocess_open(subprocess, &(struct subprocess_plan){"public", args}), error);
     if (!status && plan.log_path) {
-        mkdirat(keeper->folder, "baseoa", 0700);
-        status = keeper_link_log(keeper, "baseoa/games.log", plan.log_path, error);
+        mkdirat(subprocess->folder, "baseoa", 0700);
+        status = from_os(subprocess_link_log(subprocess, "baseoa/games.log", plan.log_path), error);
     }
     // A faster clock alone makes the game's steps coarser, so the frames must come faster too.
     snprintf(line, sizeof line, "set timescale %d; set sv_fps %d; %s; echo " READY, plan.speed,
              20 * plan.speed, plan.commands);
     public_server_command(server, line);
-    status = status ? status : keeper_commit_log(keeper, error);
-    status = status ? status : keeper_start(keeper, error);
+    status = status ? status : from_os(subprocess_commit_log(subprocess), error);
+    status = status ? status : from_os(subprocess_start(subprocess), error);
     while (!status && !has_started(server)) {
-        if (keeper_await_end(keeper, FSM_MS(10))) {
+        if (subprocess_await_end(subprocess, FSM_MS(10))) {
             status = bot_fail(error, BOT_ERROR_CLOSED, "the server has failed to start");
         }
     }
@@ -77,10 +79,10 @@ void public_server_command(const struct public_server *server, const char *line)
     // In one piece, because the server takes whatever one read brings for a whole line.
     char text[300];
     snprintf(text, sizeof text, "%s\n", line);
-    send(server->keeper.input, text, strlen(text), MSG_NOSIGNAL);
+    send(server->subprocess.input, text, strlen(text), MSG_NOSIGNAL);
 }
 
 void public_server_stop(struct public_server *server)
 {
-    keeper_close(&server->keeper);
+    subprocess_close(&server->subprocess);
 }

@@ -3,10 +3,12 @@
 #ifndef TESTS_SUPPORT_OPENARENA_H
 #define TESTS_SUPPORT_OPENARENA_H
 
-#include "connectors/system/keeper.h"
+#include "os/subprocess.h"
+
+#include <botwright/bot/base.h>
 
 struct public_server {
-    struct keeper keeper;
+    struct subprocess subprocess;
     uint16_t port;
     pid_t pid;
     char url[64];

@@ -10,7 +10,7 @@
 #undef _FORTIFY_SOURCE      // which would make some of these names inline functions
 #define _DEFAULT_SOURCE     // NOLINT: for syscall()
 #define _LARGEFILE64_SOURCE // NOLINT: for fopen64()
-#include "arena/dice.h"
+#include "base/random.h"
 #include "connectors/openarena/batch.h"
 
 #include <errno.h>
@@ -35,7 +35,7 @@
 static int game_socket = -1;
 static int64_t now_ms;
 static int64_t step_end_ms;
-static struct dice dice;
+static struct rng rng;
 static struct oa_batch incoming, outgoing;
 static size_t datagram_cursor, console_cursor; // in `incoming`
 
@@ -59,7 +59,7 @@ REPLACEMENT time_t time(time_t *copy)
 
 REPLACEMENT int rand(void)
 {
-    return (int)(dice_roll(&dice) & RAND_MAX);
+    return (int)(rng_u32(&rng) & RAND_MAX);
 }
 
 /// The server would seed from its clock or from the system.
@@ -94,7 +94,7 @@ static void exchange_batches(void)
     const uint8_t *seed = oa_batch_next(&incoming, &(size_t){0}, OA_RECORD_SEED, OA_RECORD_SEED,
                                         &(struct oa_record){0});
     if (seed) {
-        memcpy(&dice.state, seed, sizeof dice.state);
+        memcpy(&rng.state, seed, sizeof rng.state);
     }
 }
 

@@ -2,7 +2,7 @@
 #ifndef FSM_FORMATS_GEM_READER_H
 #define FSM_FORMATS_GEM_READER_H
 
-#include "fsm/base/c_locale.h"
+#include "base/c_locale.h"
 
 #include <botwright/fsm/formats.h>
 

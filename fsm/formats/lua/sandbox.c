@@ -1,6 +1,6 @@
 #include "fsm/formats/lua/sandbox.h"
 
-#include "fsm/base/c_locale.h"
+#include "base/c_locale.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -5,6 +5,8 @@
 #ifndef FSM_FORMATS_LUA_SANDBOX_H
 #define FSM_FORMATS_LUA_SANDBOX_H
 
+#include "base/array.h"
+
 #include "fsm/formats/allocator.h"
 
 #include <botwright/fsm/builder.h>
@@ -14,8 +16,6 @@
 
 /// The name to load code under, by which its line is found in Lua's messages.
 #define SANDBOX_CHUNK "=fsm"
-
-#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
 /// Calls `job` in a new state, with `user` as its one argument. If it raises an error or passes a
 /// limit, that is reported and the builder gives up. `source_size` adds to the memory allowed.

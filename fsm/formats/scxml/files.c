@@ -1,6 +1,6 @@
 #include "fsm/formats/scxml/files.h"
 
-#include "fsm/base/c_locale.h"
+#include "base/c_locale.h"
 #include "fsm/formats/scxml/tree.h"
 
 #include <botwright/fsm/formats.h>

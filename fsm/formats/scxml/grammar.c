@@ -1,4 +1,5 @@
 // Which elements SCXML 1.0 has, what each may hold, and which attributes it takes.
+#include "base/array.h"
 #include "fsm/formats/lookalike.h"
 #include "fsm/formats/scxml/passes.h"
 
@@ -96,8 +97,6 @@ static const struct relic {
     {"exit", NULL, "go to a <final> state"},
 };
 
-#define COUNT(array) (sizeof(array) / sizeof *(array))
-
 struct check {
     const struct chart *chart;
     bool failed;
@@ -124,7 +123,7 @@ static void split(struct names *names, const char *list, size_t length, const ch
     names->count = 0;
     char *rest;
     for (char *name = strtok_r(names->text, separator, &rest);
-         name && names->count < COUNT(names->items); name = strtok_r(NULL, separator, &rest)) {
+         name && names->count < COUNT_OF(names->items); name = strtok_r(NULL, separator, &rest)) {
         names->items[names->count++] = name;
     }
 }
@@ -162,7 +161,7 @@ static struct phrase enumerate(const struct names *names, const char *last_joint
 
 static const struct rule *find_rule(const xmlNode *element)
 {
-    for (size_t i = 0; i < COUNT(rules); i++) {
+    for (size_t i = 0; i < COUNT_OF(rules); i++) {
         if (strcmp(rules[i].name, element_name(element)) == 0) {
             return &rules[i];
         }
@@ -172,7 +171,7 @@ static const struct rule *find_rule(const xmlNode *element)
 
 static const char *find_remedy(const xmlNode *element, const xmlChar *name)
 {
-    for (size_t i = 0; i < COUNT(relics); i++) {
+    for (size_t i = 0; i < COUNT_OF(relics); i++) {
         if (element_is(element, relics[i].elements) &&
             xmlStrEqual(BAD_CAST relics[i].attribute, name)) {
             return relics[i].remedy;
@@ -229,7 +228,7 @@ static void check_attribute(struct check *check, xmlNode *element, const struct 
 
 static void check_choices(struct check *check, xmlNode *element)
 {
-    for (const struct choice *choice = choices; choice < choices + COUNT(choices); choice++) {
+    for (const struct choice *choice = choices; choice < choices + COUNT_OF(choices); choice++) {
         const char *value =
             element_is(element, choice->element) ? attribute(element, choice->attribute) : NULL;
         if (value && strcmp(value, choice->one) != 0 && strcmp(value, choice->other) != 0) {

@@ -2,7 +2,7 @@
 //
 // Files are kept as they are, faults and all, and a missing one as the reason why. So each is built
 // when it is invoked, and fails then, just as one from the disk does.
-#include "fsm/base/c_locale.h"
+#include "base/c_locale.h"
 #include "fsm/formats/scxml/passes.h"
 #include "fsm/formats/scxml/runtime/stored.h"
 

@@ -1,4 +1,5 @@
 #include "tests/connectors/gamebots/rig.h"
+#include "bot/errors.h"
 
 #include <arpa/inet.h>
 #include <netinet/tcp.h>
@@ -151,7 +152,7 @@ static void *act_out(void *user)
 void actor_start(struct actor *actor, const char *const *script)
 {
     *actor = (struct actor){.script = script, .peer.heard = calloc(1, 1)};
-    MUST(listener_open("127.0.0.1", 0, &actor->listener, &error));
+    MUST(from_os(listener_open("127.0.0.1", 0, &actor->listener), &error));
     snprintf(actor->url, sizeof actor->url, "gamebots://127.0.0.1:%u", actor->listener.port);
     ck_assert_int_eq(pthread_create(&actor->thread, NULL, act_out, actor), 0);
 }

@@ -4,7 +4,7 @@
 
 #include "connectors/gamebots/world.h"
 #include "connectors/server.h"
-#include "connectors/system/listener.h"
+#include "os/listener.h"
 #include "tests/support/process.h"
 
 #include <botwright/connectors.h>

@@ -1,7 +1,8 @@
 // Our client against servers that misbehave.
 #include "tests/connectors/http/rig.h"
 
-#include "connectors/system/listener.h"
+#include "bot/errors.h"
+#include "os/listener.h"
 #include "tests/support/text.h"
 
 #include <pthread.h>
@@ -53,7 +54,7 @@ static void *run_mock(void *user)
 static void expect_failure(const char *const *script, bot_status expected, const char *words)
 {
     struct mock mock = {.script = script};
-    ck_assert(!listener_open("127.0.0.1", 0, &mock.listener, NULL));
+    ck_assert(!from_os(listener_open("127.0.0.1", 0, &mock.listener), NULL));
     char url[64];
     snprintf(url, sizeof url, "http://127.0.0.1:%u", mock.listener.port);
     pthread_t thread;

@@ -1,7 +1,7 @@
 // Our client against our server.
 #include "tests/connectors/http/rig.h"
 
-#include "arena/dice.h"
+#include "base/random.h"
 #include "tests/support/scratch.h"
 
 #include <float.h>
@@ -14,19 +14,19 @@
 static const bot_join_options anyone = {0};
 
 /// Mostly makes for a point ahead with awkward fractions, and now and then sends nonsense.
-static bot_command any_command(struct dice *dice, const bot_observation *seen)
+static bot_command any_command(struct rng *rng, const bot_observation *seen)
 {
     static const float nonsense[] = {NAN, INFINITY, -FLT_MAX, FLT_MAX, FLT_TRUE_MIN, -0.0F};
-    float values[4] = {(seen->self.team == BOT_TEAM_RED ? 0.7F : -0.7F) + dice_within(dice, 1),
-                       dice_within(dice, 1), dice_within(dice, 400), dice_within(dice, 100)};
-    if (dice_below(dice, 4) == 0) {
-        values[dice_below(dice, 4)] = nonsense[dice_below(dice, 6)];
+    float values[4] = {(seen->self.team == BOT_TEAM_RED ? 0.7F : -0.7F) + rng_within(rng, 1),
+                       rng_within(rng, 1), rng_within(rng, 400), rng_within(rng, 100)};
+    if (rng_below(rng, 4) == 0) {
+        values[rng_below(rng, 4)] = nonsense[rng_below(rng, 6)];
     }
     return (bot_command){.move = {values[0], values[1], NAN},
                          .facing = {values[2], values[3]},
-                         .fire = dice_below(dice, 2),
-                         .weapon = dice_below(dice, 5) - 1,
-                         .say = dice_below(dice, 20) ? NULL : "\"é\\\n\xff"};
+                         .fire = rng_below(rng, 2),
+                         .weapon = rng_below(rng, 5) - 1,
+                         .say = rng_below(rng, 20) ? NULL : "\"é\\\n\xff"};
 }
 
 static bool is_same_place(bot_vec a, bot_vec b)
@@ -89,14 +89,14 @@ FSM_TEST(a_game_over_http_is_the_game_in_process_less_what_walls_hide)
         ck_assert(!host_join(local, NULL, &near[i], NULL));
         far[i] = rig_join(&rig, anyone);
     }
-    struct dice dice = {1};
+    struct rng rng = {1};
     size_t projectiles = 0;
     for (bool over = false; !over;) {
         for (int i = 0; i < 2; i++) {
             bot_observation whole = rig_sense(&near[i]);
             bot_observation told = rig_sense(&far[i]);
             expect_same_news(&whole, &told);
-            bot_command command = any_command(&dice, &whole);
+            bot_command command = any_command(&rng, &whole);
             rig_act(&near[i], command);
             rig_act(&far[i], command);
             projectiles += whole.projectile_count - told.projectile_count;

@@ -1,7 +1,7 @@
 // A game that fails part of the way through a tape, and what cannot be asked of a sound one.
 #include "tests/connectors/zeroad/mock.h"
 
-#include "connectors/system/wait.h"
+#include "os/clock.h"
 
 #define SECOND_STEP .path = "/step", .skipped = 1
 
@@ -83,12 +83,12 @@ FSM_TEST(a_game_that_was_silent_is_joined_again)
 
 static bool is_past(void *deadline)
 {
-    return wait_clock() > *(fsm_time *)deadline;
+    return clock_now() > *(fsm_time *)deadline;
 }
 
 FSM_TEST(a_wait_can_be_cancelled)
 {
-    fsm_time deadline = wait_clock() + FSM_MS(500);
+    fsm_time deadline = clock_now() + FSM_MS(500);
     expect_failure_with((bot_join_options){.cancelled = is_past, .user = &deadline},
                         (struct fault){MISHAP_SILENCE, "/evaluate"}, BOT_ERROR_CANCELLED,
                         "stopped waiting");

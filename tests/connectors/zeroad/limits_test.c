@@ -1,7 +1,8 @@
 // What the game may send, at each limit and one beyond.
-#include "connectors/system/listener.h"
+#include "bot/errors.h"
 #include "connectors/zeroad/catalog.h"
 #include "connectors/zeroad/state.h"
+#include "os/listener.h"
 #include "tests/connectors/zeroad/mock.h"
 
 #include <pthread.h>
@@ -54,7 +55,7 @@ FSM_TEST(a_game_names_4096_types_at_most)
 {
     struct listener listener;
     pthread_t game;
-    ck_assert(!listener_open("127.0.0.1", 0, &listener, NULL));
+    ck_assert(!from_os(listener_open("127.0.0.1", 0, &listener), NULL));
     pthread_create(&game, NULL, deny_templates, &listener);
     struct address address = {"127.0.0.1", listener.port};
     struct za_remote remote = {channel_create(&address, "0 A.D."), {.timeout = FSM_SECONDS(60)}};

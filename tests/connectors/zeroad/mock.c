@@ -1,6 +1,7 @@
 #include "tests/connectors/zeroad/mock.h"
 
-#include "connectors/system/listener.h"
+#include "bot/errors.h"
+#include "os/listener.h"
 #include "tests/support/scratch.h"
 
 #include <pthread.h>
@@ -181,7 +182,7 @@ struct mock *mock_start(const char *tape, struct fault fault)
     }
     mock->fault = fault;
     pthread_mutex_init(&mock->lock, NULL);
-    ck_assert(!listener_open("127.0.0.1", 0, &mock->listener, NULL));
+    ck_assert(!from_os(listener_open("127.0.0.1", 0, &mock->listener), NULL));
     ck_assert_int_eq(pthread_create(&mock->thread, NULL, serve, mock), 0);
     return mock;
 }

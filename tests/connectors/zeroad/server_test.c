@@ -1,5 +1,5 @@
 // Starting a private game, with a script in its place.
-#include "lab/base/file_kind.h"
+#include "lab/common/file_kind.h"
 #include "tests/support/scratch.h"
 #include "tests/support/zeroad.h"
 

@@ -176,14 +176,14 @@ FSM_TEST(any_damage_to_a_file_gives_a_machine_or_an_error_with_a_line)
         "--[[ { ]] local low = { 'hp', '<', -0x1p2, ['forAtLeast'] = 1e-1 }\n" WITH_TRANSITIONS(
             "go('A', low, { any = { {'hit'}; {[[sees]]} } }), go 'A', { to = ('a'):upper() }");
     static const char marks[] = "{}()[]'\"\\,;=.-\n 0a";
-    uint32_t dice = 1;
+    uint32_t rng = 1;
     unsigned built = 0;
     for (int round = 0; round < 1500; round++) {
         char text[sizeof sound];
         memcpy(text, sound, sizeof sound);
-        dice = dice * 1664525 + 1013904223;
-        size_t at = (dice >> 16) % (sizeof sound - 1);
-        text[at] = marks[(dice >> 8) % sizeof marks];
+        rng = rng * 1664525 + 1013904223;
+        size_t at = (rng >> 16) % (sizeof sound - 1);
+        text[at] = marks[(rng >> 8) % sizeof marks];
         struct reading reading = read_bytes(text, round % 8 ? sizeof sound - 1 : at);
         ck_assert_msg(reading.machine ? !*reading.errors : *reading.errors > '0',
                       "%s\ngave\n%.800s", text, reading.errors);

@@ -1,5 +1,5 @@
 // One experiment on both the arena and the real server.
-#include "lab/base/fields.h"
+#include "lab/common/json_fields.h"
 #include "tests/support/results.h"
 #include "tests/support/scratch.h"
 

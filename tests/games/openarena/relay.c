@@ -18,10 +18,10 @@ enum {
     WAYS
 };
 
-/// Each has dice of its own, so that the fate of its nth datagram follows from the seed.
+/// Each has rng of its own, so that the fate of its nth datagram follows from the seed.
 struct way {
     int socket; ///< Where its datagrams come in, and those of the other go out.
-    unsigned short dice[3];
+    unsigned short rng[3];
     const char *opening;
     struct oa_datagram delayed;
     unsigned mishaps;
@@ -40,7 +40,7 @@ static char choose_fate(const struct weather *weather, struct way *way)
     if (way->opening && *way->opening) {
         return *way->opening++;
     }
-    unsigned roll = (unsigned)(erand48(way->dice) * 100);
+    unsigned roll = (unsigned)(erand48(way->rng) * 100);
     unsigned doubled = weather->dropped + weather->doubled;
     return (char)(roll < weather->dropped             ? 'x'
                   : roll < doubled                    ? '2'

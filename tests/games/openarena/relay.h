@@ -9,7 +9,7 @@ struct weather {
     unsigned dropped, doubled;
     unsigned delayed; ///< Until the next one has passed.
     uint64_t seed;
-    /// For the first datagrams to the server and to the client, whatever the dice say: '.' to pass,
+    /// For the first datagrams to the server and to the client, whatever the rng say: '.' to pass,
     /// 'x' to drop, '2' to double and '>' to delay.
     const char *opening[2];
 };

@@ -17,11 +17,11 @@ static const char *read_proc(pid_t pid, const char *name)
     return process_run(ARGS("cat", path), NULL).out;
 }
 
-/// The eldest child is the keeper, and its child is the game.
+/// The eldest child is the subprocess, and its child is the game.
 static pid_t game_of(pid_t bot)
 {
-    pid_t keeper = (pid_t)strtol(read_proc(bot, "children"), NULL, 10);
-    pid_t game = (pid_t)strtol(read_proc(keeper, "children"), NULL, 10);
+    pid_t subprocess = (pid_t)strtol(read_proc(bot, "children"), NULL, 10);
+    pid_t game = (pid_t)strtol(read_proc(subprocess, "children"), NULL, 10);
     ck_assert_int_gt(game, 1);
     return game;
 }

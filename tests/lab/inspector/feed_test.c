@@ -1,5 +1,5 @@
 // The lines that the page reads: their numbers, their limit, and what is left out of them.
-#include "lab/base/base64.h"
+#include "base/base64.h"
 #include "lab/inspector/feed.h"
 #include "tests/support/process.h"
 

@@ -1,5 +1,5 @@
 // Machines as Graphviz draws them for the page.
-#include "lab/base/base64.h"
+#include "base/base64.h"
 #include "lab/inspector/layout.h"
 #include "tests/support/process.h"
 #include "tests/support/scratch.h"

@@ -1,5 +1,5 @@
 // botwright inspect: its routes, whom it refuses, and the file that it writes.
-#include "lab/base/base64.h"
+#include "base/base64.h"
 #include "tests/lab/inspector/browser.h"
 #include "tests/support/scratch.h"
 #include "tests/support/text.h"

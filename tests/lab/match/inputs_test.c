@@ -148,8 +148,8 @@ FSM_TEST_WITHIN(a_machine_that_cannot_go_on_forfeits_and_the_tournament_does, 12
     const char *chart = scratch_write(
         "loop.scxml",
         CHART("<state id='spin'><onentry><script>while (true) {}</script></onentry></state>"));
-    struct process match =
-        MUST_MATCH("a.db", text_format("guard:machine=%s", chart), "--seconds=1", "--games=2", "--patience=100");
+    struct process match = MUST_MATCH("a.db", text_format("guard:machine=%s", chart), "--seconds=1",
+                                      "--games=2", "--patience=100");
     ASSERT_CONTAINS(match.err, "spin");
     EXPECT_ANSWER("a.db", "SELECT DISTINCT forfeit FROM games", "error\n");
     ASSERT_CONTAINS(run_to_status(1, ARGS(BOTWRIGHT, "run", "guard", "--machine", chart)).err,

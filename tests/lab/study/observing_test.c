@@ -1,5 +1,5 @@
 // Recording, tracing, inspecting and replaying a game change nothing in it.
-#include "arena/dice.h"
+#include "base/random.h"
 #include "tests/support/replay.h"
 #include "tests/support/results.h"
 #include "tests/support/scratch.h"
@@ -41,26 +41,26 @@ static const char preamble[] =
     "static void sense(bot_agent *me) { bot_random(me, 0, 1); }\n"
     "static void build(fsm_builder *b, const void *context) {\n";
 
-static const char *random_guard(struct dice *dice, int depth)
+static const char *random_guard(struct rng *rng, int depth)
 {
-    switch (dice_below(dice, depth ? 7 : 4)) {
+    switch (rng_below(rng, depth ? 7 : 4)) {
     case 3:
         return "{.test = &bot_sees_enemy}";
     case 4:
     case 5:
-        return text_format("{.%s = FSM_GUARDS(%s, %s)}", dice_below(dice, 3) ? "all" : "any",
-                           random_guard(dice, depth - 1), random_guard(dice, depth - 1));
+        return text_format("{.%s = FSM_GUARDS(%s, %s)}", rng_below(rng, 3) ? "all" : "any",
+                           random_guard(rng, depth - 1), random_guard(rng, depth - 1));
     case 6:
         return "{.test = &c1, .held_for = FSM_MS(150)}";
     default:
-        return text_format("{.test = &c%d}", dice_below(dice, 3));
+        return text_format("{.test = &c%d}", rng_below(rng, 3));
     }
 }
 
 static const char *build_random_bot(uint64_t seed)
 {
     static const char *const behaviours[] = {"strays", "bot_collect_state", "bot_attack_state"};
-    struct dice dice = {seed};
+    struct rng rng = {seed};
     const char *source = preamble;
     for (int state = 0; state < STATES; state++) {
         source =
@@ -70,7 +70,7 @@ static const char *build_random_bot(uint64_t seed)
         for (int step = 1; step < STATES; step++) {
             source = text_format("%sfsm_builder_add_transition(b, &(fsm_transition_def){\"s%d\", "
                                  "\"s%d\", .when = %s});\n",
-                                 source, state, (state + step) % STATES, random_guard(&dice, 2));
+                                 source, state, (state + step) % STATES, random_guard(&rng, 2));
         }
     }
     source = text_format("%sfsm_builder_set_initial(b, \"s0\"); }\n"

@@ -2,7 +2,7 @@
 #ifndef TESTS_LAB_STUDY_RECORDED_H
 #define TESTS_LAB_STUDY_RECORDED_H
 
-#include "lab/base/fields.h"
+#include "lab/common/json_fields.h"
 #include "tests/support/process.h"
 #include "tests/support/scratch.h"
 

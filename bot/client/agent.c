@@ -1,0 +1,128 @@
+// What a bot has besides senses and orders: chance, a log, and goals to avoid.
+#include "bot/client/agent.h"
+
+#include "base/c_locale.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+/// A condition is asked again for whoever wants to know why. So what it draws depends only on who
+/// it is and on the time, and takes nothing from the sequence that hooks draw from.
+static float draw_for_condition(const struct agent *agent, struct order_table *order_table)
+{
+    uint64_t keys[] = {(uint64_t)agent->memory.view.time,
+                       agent->acting ? agent->acting->last_seen.id.index : 0,
+                       order_table->condition, order_table->draws++};
+    struct rng rng = {agent->options.seed};
+    for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) {
+        rng.state = rng_u64(&rng) ^ keys[i];
+    }
+    return rng_fraction(&rng);
+}
+
+float bot_random(bot_agent *me, float low, float high)
+{
+    struct agent *agent = agent_of(me);
+    struct order_table *order_table =
+        agent->acting ? &agent->acting->order_table : &agent->order_table;
+    float share =
+        order_table->condition ? draw_for_condition(agent, order_table) : rng_fraction(&agent->rng);
+    float number = low + (high - low) * share;
+    return number == high ? low : number;
+}
+
+void bot_log(const bot_agent *me, bot_log_level level, const char *format, ...)
+{
+    const struct agent *agent = agent_of(me);
+    if ((!agent->options.log && !agent->recorder) || level < agent->options.log_level) {
+        return;
+    }
+    char text[FSM_MESSAGE_SIZE];
+    va_list args;
+    va_start(args, format);
+    c_vsnprintf(text, sizeof text, format, args);
+    va_end(args);
+    bot_text_copy(text, sizeof text, text);
+    const struct order_table *order_table =
+        agent->acting ? &agent->acting->order_table : &agent->order_table;
+    bot_log_line line = {
+        .level = level,
+        .time = me->view->time,
+        .state = fsm_machine_state_name(fsm_exec_machine(*order_table->exec), order_table->speaker),
+        .text = text,
+        .unit = agent->acting ? agent->acting->last_seen.id : (bot_id){0},
+    };
+    TELL_RECORDER(agent->recorder, log, &line);
+    if (agent->options.log) {
+        agent->options.log(&line, agent->options.user);
+    }
+}
+
+void agent_step(struct agent *agent, fsm_exec *exec)
+{
+    fsm_time time = agent->memory.view.time;
+    fsm_status status = fsm_exec_step(exec, time - fsm_exec_now(exec));
+    (agent->acting ? &agent->acting->order_table : &agent->order_table)->speaker =
+        (fsm_state_id){0};
+    bool is_new_loop = status == FSM_WARNING_DEFERRED && !agent->has_warned_of_loop;
+    if (!is_new_loop && (!status || status == FSM_WARNING_DEFERRED || agent->failure.status)) {
+        return;
+    }
+    char states[BOT_TEXT_SIZE];
+    fsm_exec_describe(exec, states, sizeof states);
+    if (is_new_loop) {
+        agent->has_warned_of_loop = true;
+        bot_log(&agent->public, BOT_LOG_WARNING,
+                "the machine keeps taking transitions without coming to rest, in \"%s\"", states);
+        return;
+    }
+    bot_fail(&agent->failure, BOT_ERROR_MACHINE, "the machine failed at %s s, in \"%s\": %s",
+             c_numeral((float)fsm_time_seconds(time)).text, states,
+             status == FSM_ERROR_MEMORY     ? "out of memory"
+             : status == FSM_ERROR_ARGUMENT ? "the game's time has run backwards"
+                                            : "its queue of events is full");
+}
+
+static struct avoided *find_avoided(struct agent *agent, bot_id goal)
+{
+    for (size_t i = 0; i < agent->avoided_count; i++) {
+        if (bot_id_equal(agent->avoided[i].goal, goal)) {
+            return &agent->avoided[i];
+        }
+    }
+    return NULL;
+}
+
+/// A note that has run out, or else a new one, or else the one that would end soonest.
+static struct avoided *spare_avoided(struct agent *agent)
+{
+    struct avoided *soonest = NULL;
+    for (size_t i = 0; i < agent->avoided_count; i++) {
+        if (!soonest || agent->avoided[i].until < soonest->until) {
+            soonest = &agent->avoided[i];
+        }
+    }
+    bool reusable = soonest && (soonest->until <= agent->memory.view.time ||
+                                agent->avoided_count == MAX_AVOIDED);
+    return reusable ? soonest : &agent->avoided[agent->avoided_count++];
+}
+
+void bot_avoid(bot_agent *me, bot_id goal, fsm_time duration)
+{
+    struct avoided *note = find_avoided(agent_of(me), goal);
+    *(note ? note : spare_avoided(agent_of(me))) = (struct avoided){
+        .goal = goal,
+        .until = me->view->time + (duration < FSM_MAX_TIME ? duration : FSM_MAX_TIME),
+    };
+}
+
+bool bot_is_avoided(const bot_agent *me, bot_id goal)
+{
+    const struct avoided *note = find_avoided(agent_of(me), goal);
+    return note && me->view->time < note->until;
+}
+
+float bot_travel_seconds(const bot_agent *me, bot_vec point)
+{
+    return navigator_seconds_to(&agent_of(me)->navigator, me->view, point);
+}

@@ -1,0 +1,78 @@
+// All that lies behind a bot_agent.
+#ifndef BOT_CLIENT_AGENT_H
+#define BOT_CLIENT_AGENT_H
+
+#include "bot/client/recorder_hooks.h"
+#include "bot/navigation/navigator.h"
+#include "bot/orders/limits.h"
+#include "bot/senses/memory.h"
+#include "bot/units/executors.h"
+
+#include <botwright/bot/client.h>
+#include <botwright/bot/team.h>
+
+#define MAX_AVOIDED 256
+#define MAX_LINES 8
+
+struct agent {
+    bot_agent public;
+    bot_client_options options; ///< With the defaults filled in.
+    struct perception perception;
+    struct memory memory;
+    struct navigator navigator;
+    struct rng rng;
+    struct turn_limits turn_limits;
+    fsm_time tick_length;   ///< Since it last decided.
+    bot_recorder *recorder; ///< That of the options, once it has taken this agent on.
+
+    /// The machines as they were before transitions were switched off, if any were.
+    fsm_machine *whole_machine, *whole_unit_machine;
+
+    struct unit_executors unit_executors;
+    struct unit_executor *acting; ///< The unit whose code is running, if any.
+
+    bot_error failure; ///< The first of any executor's steps.
+    bool has_warned_of_loop;
+
+    struct order_table order_table;
+    bool jumping;
+    struct {
+        bool is_left;
+        fsm_time until;
+    } strafe;
+    char lines[MAX_LINES][BOT_TEXT_SIZE]; ///< Chat, of which the first goes out in this tick.
+    size_t line_count;
+    bot_event messages[BOT_MAX_MESSAGES]; ///< For the team, in this tick.
+    size_t message_count;
+
+    struct avoided {
+        bot_id goal;
+        fsm_time until;
+    } avoided[MAX_AVOIDED];
+    size_t avoided_count;
+};
+
+/// The library's own way in. Even a question may move a search on, so const does not carry over.
+static inline struct agent *agent_of(const bot_agent *me)
+{
+    return (struct agent *)me;
+}
+
+/// Steps the bot's executor, or the acting unit's, up to the view's time, and notes how that went.
+void agent_step(struct agent *agent, fsm_exec *exec);
+
+// orders.c
+
+/// Ties orders to the states of the agent's executor. False when out of memory.
+bool orders_attach(struct agent *agent);
+
+/// Makes ready to follow the executor to another machine. False when out of memory.
+bool orders_expect(struct agent *agent, const fsm_machine *machine);
+
+/// Drops what lasted for the previous tick only.
+void orders_begin_tick(struct agent *agent);
+
+/// Turns the orders in force into a command.
+bot_command orders_carry_out(struct agent *agent);
+
+#endif

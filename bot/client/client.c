@@ -1,0 +1,374 @@
+// One running bot, and its tick: sense, step, act.
+#include "bot/client/ablation.h"
+#include "bot/client/agent.h"
+#include "bot/client/announce.h"
+#include "bot/client/inputs.h"
+#include "bot/client/machines.h"
+#include "bot/client/params.h"
+#include "bot/errors.h"
+#include "bot/units/dropped_orders.h"
+
+#include <botwright/fsm/snapshot.h>
+
+#include <stdlib.h>
+
+struct bot_client {
+    struct agent agent;
+    const bot_def *bot;
+    struct feed *feeds;
+    struct warnings warnings;
+    bot_command command;
+    uint32_t round;
+    fsm_time decided_at;
+    bool has_body; ///< In this round.
+    bool was_alive;
+    bool start_over; ///< The machine is to start anew as soon as the bot can play.
+    bool over;
+    bool stopped;
+};
+
+static bot_status start_executor(bot_client *client, fsm_machine *machine, bot_error *error)
+{
+    struct agent *agent = &client->agent;
+    fsm_error failure;
+    fsm_exec_create(machine,
+                    &(fsm_exec_options){.context = &agent->public, .host = agent->options.host},
+                    &agent->public.exec, &failure);
+    client->feeds = feeds_create(client->bot, machine, &agent->options);
+    if (!agent->public.exec) {
+        return bot_fail(error, BOT_ERROR_MACHINE, "%s", failure.message);
+    }
+    return orders_attach(agent) && client->feeds ? BOT_OK : out_of_memory(error);
+}
+
+static bot_status start_machines(bot_client *client, bot_error *error)
+{
+    struct agent *agent = &client->agent;
+    const bot_def *bot = client->bot;
+    fsm_machine *own, *units = NULL;
+    bot_status status = machine_for_bot(agent, bot, &own, error);
+    status = status || !bot->units ? status : machine_for_units(agent, bot, &units, error);
+    status = status ? status : ablation_check(&agent->options, bot->name, own, units, error);
+    if (!status && agent->options.switched_off && *agent->options.switched_off) {
+        agent->whole_machine = fsm_machine_retain(own);
+        agent->whole_unit_machine = units ? fsm_machine_retain(units) : NULL;
+    }
+    status = status ? status : ablation_apply(&agent->options, &own, error);
+    status = status ? status : ablation_apply(&agent->options, &units, error);
+    status = status ? status : start_executor(client, own, error);
+    if (status == BOT_OK && units) {
+        status = unit_executors_open(agent, bot->units, fsm_machine_retain(units), error);
+    }
+    fsm_machine_release(own);
+    fsm_machine_release(units);
+    return status;
+}
+
+static bot_status start_recording(bot_client *client, bot_recorder *recorder, bot_error *error)
+{
+    bot_status status = hooks_of(recorder)->attach(recorder, &client->agent, client->bot, error);
+    client->agent.recorder = status ? NULL : recorder;
+    return status;
+}
+
+static bot_status set_up(bot_client *client, bot_client_options options, bot_error *error)
+{
+    if (limits_settle(&options, error) != BOT_OK) {
+        return BOT_ERROR_ARGUMENT;
+    }
+    struct agent *agent = &client->agent;
+    agent->options = options;
+    agent->perception = (struct perception){options.field_of_view, options.reaction};
+    agent->memory =
+        (struct memory){.view.field_of_view = options.field_of_view, .span = options.memory};
+    agent->rng.state = options.seed;
+    agent->turn_limits =
+        (struct turn_limits){options.turn_rate, options.aim_error, {~options.seed}};
+    agent->public.view = &agent->memory.view;
+    agent->public.context = calloc(1, client->bot->context_size ? client->bot->context_size : 1);
+    if (!agent->public.context) {
+        return out_of_memory(error);
+    }
+    bot_status status = params_apply(client->bot, agent->public.context, options.settings,
+                                     options.setting_count, error);
+    status = status ? status : start_machines(client, error);
+    return status || !options.recorder ? status : start_recording(client, options.recorder, error);
+}
+
+bot_status bot_client_create(const bot_def *bot, const bot_client_options *options,
+                             bot_client **client, bot_error *error)
+{
+    *client = NULL;
+    if (!bot->name || !*bot->name) {
+        return bot_fail(error, BOT_ERROR_ARGUMENT, "the bot's definition has no name");
+    }
+    bot_client *made = calloc(1, sizeof *made);
+    if (!made) {
+        return out_of_memory(error);
+    }
+    made->bot = bot;
+    bot_status status = set_up(made, options ? *options : (bot_client_options){0}, error);
+    if (status == BOT_OK) {
+        *client = made;
+    } else {
+        bot_client_destroy(made);
+    }
+    return status;
+}
+
+void bot_client_destroy(bot_client *client)
+{
+    if (!client) {
+        return;
+    }
+    struct agent *agent = &client->agent;
+    if (agent->public.exec) {
+        bot_client_stop(client);
+    }
+    unit_executors_close(&agent->unit_executors);
+    fsm_exec_destroy(agent->public.exec);
+    fsm_machine_release(agent->whole_machine);
+    fsm_machine_release(agent->whole_unit_machine);
+    navigator_close(&agent->navigator);
+    perception_free(&agent->perception);
+    memory_free(&agent->memory);
+    order_table_free(&agent->order_table);
+    free(client->feeds);
+    free(agent->public.context);
+    free(client);
+}
+
+static bot_status move_to(bot_client *client, fsm_machine *machine, bot_error *error)
+{
+    struct agent *agent = &client->agent;
+    struct feed *feeds = feeds_create(client->bot, machine, &agent->options);
+    fsm_error failure = {FSM_ERROR_MEMORY, "out of memory"};
+    if (!feeds || !orders_expect(agent, machine) ||
+        fsm_exec_reload(&agent->public.exec, machine, &failure) != FSM_OK) {
+        free(feeds);
+        return bot_fail(error, BOT_ERROR_MACHINE, "%s", failure.message);
+    }
+    free(client->feeds);
+    client->feeds = feeds;
+    return BOT_OK;
+}
+
+bot_status bot_client_reload(bot_client *client, fsm_machine *machine, bot_error *error)
+{
+    struct agent *agent = &client->agent;
+    fsm_machine *held = fsm_machine_retain(machine);
+    bot_status status = ablation_apply(&agent->options, &held, error);
+    status = status ? status : move_to(client, held, error);
+    if (!status && agent->whole_machine) {
+        fsm_machine_retain(machine);
+        fsm_machine_release(agent->whole_machine);
+        agent->whole_machine = machine;
+    }
+    if (!status) {
+        TELL_RECORDER(agent->recorder, reloaded, held);
+    }
+    fsm_machine_release(held);
+    return status;
+}
+
+void bot_client_stop(bot_client *client)
+{
+    TELL_RECORDER(client->agent.recorder, conclude, NULL);
+    client->over = client->stopped = true;
+    fsm_exec_stop(client->agent.public.exec);
+    unit_executors_clear(&client->agent);
+}
+
+static bool has_finished(const bot_client *client)
+{
+    return fsm_exec_final_state(client->agent.public.exec).index;
+}
+
+bool bot_client_is_done(const bot_client *client)
+{
+    // The first line has gone out already; the others are last words, worth a few more ticks.
+    return client->over || (has_finished(client) && client->agent.line_count <= 1);
+}
+
+bot_agent *bot_client_agent(bot_client *client)
+{
+    return &client->agent.public;
+}
+
+static bot_status check_needs(const bot_def *bot, const bot_observation *observation,
+                              bot_error *error)
+{
+    static const char *const features[] = {
+        "routes to follow", "items",          "weapons",          "jumping", "chat", "teams",
+        "flags to capture", "a body to move", "units to command",
+    };
+    unsigned needs = bot->needs | (bot->units ? BOT_FEATURE_UNITS : BOT_FEATURE_BODY);
+    unsigned missing = needs & ~observation->features;
+    // A bot in the wrong kind of game lacks much else, which would only mislead.
+    unsigned kind = missing & (BOT_FEATURE_BODY | BOT_FEATURE_UNITS);
+    for (unsigned i = 0; i < sizeof features / sizeof *features; i++) {
+        if ((kind ? kind : missing) & 1U << i) {
+            return bot_fail(error, BOT_ERROR_UNSUPPORTED,
+                            "bot \"%s\" needs %s, which this game on \"%s\" does not have",
+                            bot->name, features[i], observation->level->name);
+        }
+    }
+    return BOT_OK;
+}
+
+/// Everything that looks a unit up relies on their order.
+static bot_status check_units(const bot_observation *observation, bot_error *error)
+{
+    for (size_t i = 0; i < observation->unit_count; i++) {
+        uint32_t index = observation->units[i].id.index;
+        if (index <= (i ? observation->units[i - 1].id.index : 0)) {
+            return bot_fail(error, BOT_ERROR_PROTOCOL,
+                            "the game lists unit %u out of order; ids must rise from 1", index);
+        }
+    }
+    return BOT_OK;
+}
+
+/// False when out of memory.
+static bool update_view(bot_client *client, const bot_observation *observation, bool is_new_round)
+{
+    struct agent *agent = &client->agent;
+    bool has_room = true;
+    if (is_new_round) {
+        client->round = observation->round;
+        client->start_over = true;
+        client->has_body = observation->features & BOT_FEATURE_BODY;
+        agent->avoided_count = 0;
+        perception_clear(&agent->perception);
+        memory_clear(&agent->memory);
+        has_room = navigator_open(&agent->navigator, observation->level);
+    }
+    struct memory *memory = &agent->memory;
+    struct percept percept;
+    has_room &= memory_learn_level(memory, observation->level, observation->time);
+    if (!perception_sense(&agent->perception, observation, memory->items, memory->view.item_count,
+                          &percept)) {
+        percept.item_check_count = memory->view.item_count = 0;
+        has_room = false;
+    }
+    if (!memory_update(memory, &percept) || !has_room) {
+        navigator_close(&agent->navigator);
+        return false;
+    }
+    navigator_locate(&agent->navigator, agent->public.view);
+    return true;
+}
+
+bot_status bot_client_observe(bot_client *client, const bot_observation *observation,
+                              bot_error *error)
+{
+    struct agent *agent = &client->agent;
+    if (agent->recorder) {
+        observation = hooks_of(agent->recorder)->observe(agent->recorder, observation);
+    }
+    bool is_new_round = !agent->memory.view.level || observation->round != client->round;
+    bot_status status = check_units(observation, error);
+    if (!update_view(client, observation, is_new_round)) {
+        status = out_of_memory(error);
+    } else if (status == BOT_OK && is_new_round) {
+        status = check_needs(client->bot, observation, error);
+    }
+    if (status != BOT_OK || is_new_round) {
+        unit_executors_clear(agent);
+    }
+    if (status == BOT_OK && !client->stopped && !unit_executors_update(agent)) {
+        status = out_of_memory(error);
+    }
+    if (status == BOT_OK) {
+        warnings_give(&client->warnings, &agent->public);
+    }
+    client->over |= observation->over;
+    return status ? status : bot_client_check(client, error);
+}
+
+static void think(bot_client *client)
+{
+    struct agent *agent = &client->agent;
+    const bot_view *view = agent->public.view;
+    const bot_def *bot = client->bot;
+    bool alive = view->self.alive || !client->has_body;
+    // A connector that skips ticks may show a death and the next life at once.
+    bool died = (client->was_alive && !alive) || bot_view_event(view, BOT_EVENT_DIED);
+    client->was_alive = alive;
+    client->start_over |= died && !bot->handles_death;
+    if (client->start_over && (alive || bot->handles_death)) {
+        client->start_over = false;
+        fsm_exec_reset(agent->public.exec);
+    } else if (client->start_over) {
+        fsm_exec_stop(agent->public.exec);
+    }
+    // After the reset, which would forget the triggers and events that these bring.
+    for (size_t i = 0; i < view->event_count; i++) {
+        announce(&agent->public, agent->public.exec, &view->events[i]);
+    }
+    feeds_run(client->feeds, &agent->public);
+    if (bot->sense) {
+        bot->sense(&agent->public);
+    }
+    agent_step(agent, agent->public.exec);
+    unit_executors_step(agent);
+}
+
+const bot_command *bot_client_decide(bot_client *client)
+{
+    struct agent *agent = &client->agent;
+    const bot_view *view = agent->public.view;
+    agent->tick_length = view->time - client->decided_at;
+    orders_begin_tick(agent);
+    unit_orders_begin_tick(&agent->unit_executors);
+    if (!client->over && !has_finished(client) && view->level) {
+        think(client);
+    }
+    client->command = orders_carry_out(agent);
+    unit_orders_carry_out(&agent->unit_executors, &client->command);
+    client->decided_at = view->time;
+    TELL_RECORDER(agent->recorder, conclude, &client->command);
+    return &client->command;
+}
+
+bot_status bot_client_check(const bot_client *client, bot_error *error)
+{
+    const bot_error *failure = &client->agent.failure;
+    return failure->status ? bot_fail(error, failure->status, "%s", failure->message) : BOT_OK;
+}
+
+bot_status bot_client_tick(bot_client *client, const bot_connector *connector, bot_error *error)
+{
+    // The connector's arrays end with the next sense(), also one that fails.
+    bot_view *view = &client->agent.memory.view;
+    view->event_count = view->score_count = view->stock_count = view->mover_count = 0;
+
+    bot_error unwanted = {0};
+    error = error ? error : &unwanted;
+    bot_observation observation = {0};
+    bot_status status = connector->sense(connector->user, &observation, error);
+    status = status ? status : bot_client_observe(client, &observation, error);
+    if (status == BOT_OK && !observation.over) {
+        const bot_command *command = bot_client_decide(client);
+        status = bot_client_check(client, error);
+        status = status ? status : connector->act(connector->user, command, error);
+    }
+    if (status != BOT_OK && status != BOT_ERROR_CANCELLED) {
+        TELL_RECORDER(client->agent.recorder, failed, error);
+    }
+    if (status != BOT_OK || observation.over) {
+        bot_client_stop(client);
+    }
+    return status;
+}
+
+bot_status bot_client_play(bot_client *client, const bot_connector *connector, fsm_time until,
+                           bot_error *error)
+{
+    const bot_view *view = client->agent.public.view;
+    bot_status status = BOT_OK;
+    while (status == BOT_OK && !bot_client_is_done(client) && (!until || view->time < until)) {
+        status = bot_client_tick(client, connector, error);
+    }
+    return status;
+}

@@ -1,0 +1,272 @@
+#include "bot/senses/perception.h"
+
+#include "base/array.h"
+#include "bot/body.h"
+
+#define TOUCH_DISTANCE 40.0F // within this the bot knows whether an item is there, seen or not
+
+/// A view cone, set up once for many questions.
+struct sight {
+    const bot_level *level;
+    bot_vec eye;
+    bot_vec forward;
+    float least_cosine;
+};
+
+static struct sight sight_from(const bot_view *view)
+{
+    return (struct sight){
+        .level = view->level,
+        .eye = view->self.eye,
+        .forward = bot_angles_direction(view->self.facing),
+        .least_cosine = view->field_of_view >= 360
+                            ? -2
+                            : cosf(view->field_of_view / 2 * BOT_RADIANS_PER_DEGREE),
+    };
+}
+
+static bool sight_reaches(const struct sight *sight, bot_vec point)
+{
+    bot_vec line = bot_vec_sub(point, sight->eye);
+    const bot_level *level = sight->level;
+    return bot_vec_dot(line, sight->forward) >= sight->least_cosine * bot_vec_length(line) &&
+           (!level->trace || level->trace(level->user, sight->eye, point) >= 1);
+}
+
+bool is_in_sight(const bot_view *view, bot_vec point)
+{
+    struct sight sight = sight_from(view);
+    return sight_reaches(&sight, point);
+}
+
+static bool sight_reaches_body(const struct sight *sight, bot_vec position)
+{
+    return sight_reaches(sight, raised(position, BODY_HEAD)) || sight_reaches(sight, position) ||
+           sight_reaches(sight, raised(position, BODY_FEET));
+}
+
+// Players and projectiles, which are noticed only after the reaction delay.
+
+struct sighting {
+    enum {
+        SIGHTING_TICK,
+        SIGHTING_PLAYER,
+        SIGHTING_PROJECTILE,
+        SIGHTING_CANCELLED
+    } kind;
+    union {
+        fsm_time time; ///< Of the tick to which the sightings after it belong.
+        bot_player player;
+        bot_projectile projectile;
+    };
+};
+
+bool player_is_gone(const bot_view *view, bot_id player)
+{
+    for (size_t i = 0; i < view->event_count; i++) {
+        const bot_event *event = &view->events[i];
+        if (event->kind == BOT_EVENT_KILLED && bot_id_equal(event->other, player)) {
+            return true;
+        }
+    }
+    for (size_t i = 0; i < view->score_count; i++) {
+        if (bot_id_equal(view->scores[i].id, player)) {
+            return false;
+        }
+    }
+    return view->score_count > 0;
+}
+
+static void cancel_sightings_of_the_gone(struct perception *perception, const bot_view *view)
+{
+    for (size_t i = 0; i < perception->sighting_count; i++) {
+        struct sighting *sighting = &perception->sightings[i];
+        if (sighting->kind == SIGHTING_PLAYER && player_is_gone(view, sighting->player.id)) {
+            sighting->kind = SIGHTING_CANCELLED;
+        }
+    }
+}
+
+static void look(struct perception *perception, const bot_observation *observation,
+                 const struct sight *sight)
+{
+    struct sighting *next = perception->sightings + perception->sighting_count;
+    *next++ = (struct sighting){SIGHTING_TICK, .time = observation->time};
+    for (size_t i = 0; observation->self.alive && i < observation->player_count; i++) {
+        const bot_player *player = &observation->players[i];
+        if (sight_reaches_body(sight, player->position)) {
+            *next++ = (struct sighting){SIGHTING_PLAYER, .player = *player};
+        }
+    }
+    for (size_t i = 0; observation->self.alive && i < observation->projectile_count; i++) {
+        const bot_projectile *projectile = &observation->projectiles[i];
+        if (sight_reaches(sight, projectile->position)) {
+            *next++ = (struct sighting){SIGHTING_PROJECTILE, .projectile = *projectile};
+        }
+    }
+    perception->sighting_count = (size_t)(next - perception->sightings);
+}
+
+/// Drops all before the last tick up to `time`, and returns how many sightings that tick has,
+/// counting itself. Zero if there is none so old.
+static size_t skip_to_tick(struct perception *perception, fsm_time time)
+{
+    struct sighting *sightings = perception->sightings;
+    size_t first = 0, end = 0;
+    for (; end < perception->sighting_count; end++) {
+        if (sightings[end].kind == SIGHTING_TICK && sightings[end].time > time) {
+            break;
+        }
+        first = sightings[end].kind == SIGHTING_TICK ? end : first;
+    }
+    perception->sighting_count -= first;
+    memmove(sightings, sightings + first, perception->sighting_count * sizeof *sightings);
+    return end - first;
+}
+
+/// Puts in the view what was looked at a reaction's time ago.
+static void notice(struct perception *perception, bot_view *view)
+{
+    size_t count = skip_to_tick(perception, view->time - perception->reaction);
+    for (size_t i = 1; view->self.alive && i < count; i++) {
+        const struct sighting *sighting = &perception->sightings[i];
+        if (sighting->kind == SIGHTING_PROJECTILE) {
+            perception->projectiles[view->projectile_count++] = sighting->projectile;
+        } else if (sighting->kind == SIGHTING_PLAYER) {
+            bot_player *player = &perception->players[view->player_count++];
+            *player = sighting->player;
+            player->visible = true;
+            player->seen_at = perception->sightings[0].time;
+        }
+    }
+}
+
+// Items and flags
+
+/// The game's list and the bot's tend to be in the same order, so the search starts at `cursor`,
+/// where the last one ended.
+static const bot_item *find_item(const bot_item *items, size_t count, bot_id id, size_t *cursor)
+{
+    for (size_t tried = 0, i = *cursor; tried < count; tried++, i++) {
+        i = i < count ? i : 0;
+        if (bot_id_equal(items[i].id, id)) {
+            *cursor = i + 1;
+            return &items[i];
+        }
+    }
+    return NULL;
+}
+
+static struct item_check check_item(const bot_observation *observation, const struct sight *sight,
+                                    const bot_item *known, size_t *cursor)
+{
+    const bot_item *item =
+        find_item(observation->items, observation->item_count, known->id, cursor);
+    bot_vec place = item ? item->position : known->position;
+    bool is_alive = observation->self.alive;
+    // With no geometry an absent item may just be hidden, so only touch tells.
+    bool can_see = observation->level->trace ? is_alive : item != NULL;
+    bool is_checked =
+        (is_alive && bot_distance(observation->self.position, place) < TOUCH_DISTANCE) ||
+        (can_see && sight_reaches(sight, place));
+    return (struct item_check){is_checked, is_checked ? item : NULL};
+}
+
+static size_t check_items(struct item_check *checks, const bot_observation *observation,
+                          const struct sight *sight, const bot_item *known, size_t known_count)
+{
+    size_t count = 0, cursor = 0;
+    for (; count < known_count; count++) {
+        checks[count] = check_item(observation, sight, &known[count], &cursor);
+    }
+    for (size_t i = 0; observation->self.alive && i < observation->item_count; i++) {
+        const bot_item *item = &observation->items[i];
+        if (!item->respawn && !find_item(known, known_count, item->id, &cursor) &&
+            sight_reaches(sight, item->position)) {
+            checks[count++] = (struct item_check){true, item};
+        }
+    }
+    return count;
+}
+
+static bot_flag sense_flag(const bot_self *self, const struct sight *sight, bot_flag flag)
+{
+    bool is_ours = flag.state == BOT_FLAG_CARRIED && bot_id_equal(flag.carrier, self->id);
+    if (flag.state == BOT_FLAG_HOME) {
+        flag.position = flag.base;
+        flag.located = true;
+    }
+    flag.visible =
+        flag.located && self->alive && (is_ours || sight_reaches_body(sight, flag.position));
+    if (!flag.visible && flag.state != BOT_FLAG_HOME) {
+        flag.located = false;
+        flag.position = (bot_vec){0};
+        flag.carrier = (bot_id){0};
+    }
+    return flag;
+}
+
+static bool make_room(struct perception *p, const bot_observation *seen, size_t known_items)
+{
+    size_t sightings = p->sighting_count + 1 + seen->player_count + seen->projectile_count;
+    return ARRAY_RESERVE(p->sightings, p->sighting_room, sightings) &&
+           ARRAY_RESERVE(p->players, p->player_room, sightings) &&
+           ARRAY_RESERVE(p->projectiles, p->projectile_room, sightings) &&
+           ARRAY_RESERVE(p->flags, p->flag_room, seen->flag_count) &&
+           ARRAY_RESERVE(p->item_checks, p->item_check_room, known_items + seen->item_count);
+}
+
+bool perception_sense(struct perception *perception, const bot_observation *observation,
+                      const bot_item *known, size_t known_count, struct percept *percept)
+{
+    bool has_room = make_room(perception, observation, known_count);
+    bot_view *view = &percept->view;
+    *percept = (struct percept){.item_checks = perception->item_checks};
+    *view = (bot_view){
+        .time = observation->time,
+        .level = observation->level,
+        .field_of_view = perception->field_of_view,
+        .result = observation->result,
+        .self = observation->self,
+        .players = perception->players,
+        .projectiles = perception->projectiles,
+        .flags = perception->flags,
+        .scores = observation->scores,
+        .score_count = observation->score_count,
+        .stocks = observation->stocks,
+        .stock_count = observation->stock_count,
+        .movers = observation->movers,
+        .mover_count = observation->mover_count,
+        .missed_ticks = observation->missed_ticks,
+    };
+    memcpy(view->team_scores, observation->team_scores, sizeof view->team_scores);
+    if (!has_room || !fog_lift(&perception->fog, observation, view)) {
+        return false;
+    }
+    struct sight sight = sight_from(view);
+    cancel_sightings_of_the_gone(perception, view);
+    look(perception, observation, &sight);
+    notice(perception, view);
+    percept->item_check_count =
+        check_items(perception->item_checks, observation, &sight, known, known_count);
+    for (; view->flag_count < observation->flag_count; view->flag_count++) {
+        perception->flags[view->flag_count] =
+            sense_flag(&view->self, &sight, observation->flags[view->flag_count]);
+    }
+    return true;
+}
+
+void perception_clear(struct perception *perception)
+{
+    perception->sighting_count = perception->fog.now.count = 0;
+}
+
+void perception_free(struct perception *perception)
+{
+    free(perception->sightings);
+    free(perception->players);
+    free(perception->projectiles);
+    free(perception->flags);
+    free(perception->item_checks);
+    fog_free(&perception->fog);
+}

@@ -1,0 +1,106 @@
+#include "lab/common/json_fields.h"
+
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+const char *text_of(const json_t *value)
+{
+    return json_is_string(value) ? json_string_value(value) : "";
+}
+
+const char *field_text(const json_t *object, const char *key)
+{
+    return text_of(json_object_get(object, key));
+}
+
+double field_number(const json_t *object, const char *key)
+{
+    return json_number_value(json_object_get(object, key));
+}
+
+bool field_flag(const json_t *object, const char *key)
+{
+    return json_is_true(json_object_get(object, key));
+}
+
+bool field_is(const json_t *object, const char *key, const char *text)
+{
+    return strcmp(field_text(object, key), text) == 0;
+}
+
+uint32_t field_index(const json_t *object, const char *key)
+{
+    json_int_t index = json_integer_value(json_array_get(json_object_get(object, key), 0));
+    return index > 0 && index <= UINT32_MAX ? (uint32_t)index : 0;
+}
+
+json_t *item_with_index(const json_t *list, uint32_t index)
+{
+    FOR_EACH_ITEM(item, list) {
+        if (index && field_index(item, "id") == index) {
+            return item;
+        }
+    }
+    return NULL;
+}
+
+void field_add(json_t *object, const char *key, json_int_t amount)
+{
+    json_int_t sum;
+    if (!__builtin_add_overflow(json_integer_value(json_object_get(object, key)), amount, &sum)) {
+        json_object_set_new(object, key, json_integer(sum));
+    }
+}
+
+json_t *join_texts(const json_t *array, const char *key, const char *joint)
+{
+    char *text = NULL;
+    size_t size;
+    FILE *out = open_memstream(&text, &size);
+    if (!out) {
+        return NULL;
+    }
+    FOR_EACH_ITEM(item, array) {
+        fprintf(out, "%s%s", item_at ? joint : "", key ? field_text(item, key) : text_of(item));
+    }
+    json_t *joined = fclose(out) == 0 ? json_string(text) : NULL;
+    free(text);
+    return joined;
+}
+
+void phrase_add(struct phrase *phrase, const char *format, ...)
+{
+    size_t used = strlen(phrase->text);
+    va_list args;
+    va_start(args, format);
+    vsnprintf(phrase->text + used, sizeof phrase->text - used, format, args);
+    va_end(args);
+}
+
+struct phrase field_point(const json_t *object, const char *key)
+{
+    const json_t *point = json_object_get(object, key);
+    struct phrase words = {""};
+    phrase_add(&words, "(%g, %g, %g)", json_number_value(json_array_get(point, 0)),
+               json_number_value(json_array_get(point, 1)),
+               json_number_value(json_array_get(point, 2)));
+    return words;
+}
+
+void show_line(FILE *out, const char *format, ...)
+{
+    char line[MAX_SHOWN_LINE];
+    va_list args;
+    va_start(args, format);
+    vsnprintf(line, sizeof line, format, args);
+    va_end(args);
+    bot_text_copy(line, sizeof line, line);
+    fprintf(out, "%s\n", line);
+}
+
+void show_json(FILE *out, const json_t *json)
+{
+    json_dumpf(json, out, JSON_INDENT(2) | JSON_REAL_PRECISION(15) | JSON_ENSURE_ASCII);
+    fputc('\n', out);
+}
