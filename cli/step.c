@@ -1,6 +1,6 @@
 // botwright step: a console on one executor.
+#include "cli/crash_report.h"
 #include "cli/machine_file.h"
-#include "cli/rescue.h"
 #include "fsm/formats/lookalike.h"
 #include "lab/live/loader.h"
 #include "lab/machine/console.h"
@@ -186,7 +186,7 @@ static int drive(const struct arguments *arguments, const struct console *consol
                  FSM_TRACE_WAITING | FSM_TRACE_PART_EXIT | FSM_TRACE_PART_ENTER,
     };
     fsm_exec_add_observer(console->exec, &loops);
-    rescue_begin(console->exec);
+    crash_report_begin(console->exec);
     if (option_text(arguments, "trace")) {
         fsm_exec_add_observer(console->exec, &tracer);
     }

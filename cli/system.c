@@ -1,6 +1,6 @@
 // The command's dealings with the process and the terminal: messages, paths, signals and sleep.
 #include "cli/cli.h"
-#include "cli/rescue.h"
+#include "cli/crash_report.h"
 #include "lab/common/json_fields.h"
 #include "os/new_file.h"
 
@@ -47,7 +47,7 @@ static void note_exit(void)
 {
     if (unfinished_process == getpid()) {
         fflush(NULL);
-        rescue("ended by a call of exit()");
+        crash_report_print("ended by a call of exit()");
         _exit(EXIT_FAILED);
     }
 }
@@ -149,13 +149,13 @@ static void tell_of_second_interrupt(int signal)
 {
     (void)signal;
     int saved = errno;
-    rescue_say("botwright: still stopping; another Ctrl-C kills it\n");
+    crash_report_say("botwright: still stopping; another Ctrl-C kills it\n");
     errno = saved;
 }
 
 static void die_of(int signal)
 {
-    rescue("killed");
+    crash_report_print("killed");
     sigaction(signal, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
     raise(signal);
 }

@@ -168,14 +168,14 @@ static void print_params(const bot_def *bot, bool is_one_of_several)
 static int list_params(const struct run *run)
 {
     json_t *all = option_text(run->arguments, "json") ? json_array() : NULL;
-    for (size_t i = 0; i < run->model_count; i++) {
-        const bot_def *bot = run->models[i].bot.loaded.def;
+    for (size_t i = 0; i < run->named_bot_count; i++) {
+        const bot_def *bot = run->named_bots[i].bot.loaded.def;
         if (all) {
             json_t *params = describe_params(bot);
             json_array_extend(all, params);
             json_decref(params);
         } else {
-            print_params(bot, run->model_count > 1);
+            print_params(bot, run->named_bot_count > 1);
         }
     }
     if (all) {
@@ -192,8 +192,8 @@ static bool may_write(const struct run *run)
                           {{option_text(arguments, "record"), FILE_RECORDING},
                            {option_text(arguments, "server-log"), FILE_SERVER_LOG}}};
     guard_game(&guard, run->url);
-    for (size_t i = 0; i < run->model_count; i++) {
-        const struct bot_operand *bot = &run->models[i].bot;
+    for (size_t i = 0; i < run->named_bot_count; i++) {
+        const struct bot_operand *bot = &run->named_bots[i].bot;
         guard_input(&guard, bot->machine_files[OF_BOT]);
         guard_input(&guard, bot->machine_files[OF_UNITS]);
         guard_bot(&guard, &bot->loaded);
@@ -201,10 +201,10 @@ static bool may_write(const struct run *run)
     return guard_allows(&guard);
 }
 
-static int record_and_play(struct run *run, struct player *first)
+static int record_and_play(struct run *run, struct seat *first)
 {
-    const struct bot_operand *bot = &first->model->bot;
-    bot_recorder **recorder = &first->options.recorder;
+    const struct bot_operand *bot = &first->named->bot;
+    bot_recorder **recorder = &first->options.client.recorder;
     bot_recorder_options recording = {
         .path = option_text(run->arguments, "record"),
         .line = first->inspection.is_wanted ? inspection_take_line : NULL,
@@ -227,10 +227,10 @@ static int record_and_play(struct run *run, struct player *first)
 
 static int inspect_and_play(struct run *run, const struct inspection *inspection)
 {
-    struct player *first = run->players;
+    struct seat *first = run->seats;
     first->inspection = *inspection;
     bot_error error;
-    int status = inspection_open(&first->inspection, first->def, &error) == BOT_OK
+    int status = inspection_open(&first->inspection, first->options.bot, &error) == BOT_OK
                      ? record_and_play(run, first)
                      : fail("%s", error.message);
     inspection_close(&first->inspection);
@@ -253,12 +253,12 @@ static int run_main(const struct arguments *arguments)
     if (option_text(arguments, "json")) {
         reserve_output();
     }
-    int status = !lineup_load(&run)                 ? EXIT_FAILED
+    int status = !seats_load(&run)                  ? EXIT_FAILED
                  : option_text(arguments, "params") ? list_params(&run)
                  : !may_write(&run)                 ? EXIT_USAGE
-                 : lineup_prepare(&run)             ? inspect_and_play(&run, &inspection)
+                 : seats_prepare(&run)              ? inspect_and_play(&run, &inspection)
                                                     : EXIT_FAILED;
-    lineup_free(&run);
+    seats_free(&run);
     return status;
 }
 

@@ -3,13 +3,28 @@
 #define LAB_LIVE_LOADER_H
 
 #include "lab/common/blob.h"
-#include "lab/live/owner.h"
-
+#include <botwright/bot/client.h>
 #include <botwright/fsm/language.h>
-
 #include <limits.h>
 
 #define MAX_BOT_SOURCES 256
+
+/// Whose machine it is: a bot has one of its own, and may have one for its units.
+enum owner {
+    OF_BOT,
+    OF_UNITS,
+    OWNERS,
+};
+
+static inline const fsm_bindings *bindings_for(const bot_def *bot, enum owner owner)
+{
+    return owner == OF_UNITS && bot->units ? &bot->units->bindings : &bot->bindings;
+}
+
+static inline fsm_machine **machine_option(bot_client_options *options, enum owner owner)
+{
+    return owner == OF_BOT ? &options->machine : &options->unit_machine;
+}
 
 struct loaded_bot {
     const bot_def *def;

@@ -121,7 +121,7 @@ static struct speaker speaker_of(bot_id unit)
 
 static void notice(const fsm_trace *trace, void *user)
 {
-    struct storyline *story = user;
+    struct narrated_exec *story = user;
     struct narrator *narrator = story->narrator;
     struct speaker who = speaker_of(story->unit ? story->unit->unit->id : (bot_id){0});
     const fsm_machine *machine = fsm_exec_machine(trace->exec);
@@ -154,7 +154,7 @@ void narrator_begin(struct narrator *narrator, bot_client *client, bool detailed
     unsigned details = FSM_TRACE_PHASE | FSM_TRACE_CANDIDATE | FSM_TRACE_EVENT | FSM_TRACE_REQUEST |
                        FSM_TRACE_WAITING;
     narrator->client = client;
-    narrator->own = (struct storyline){
+    narrator->own = (struct narrated_exec){
         .narrator = narrator,
         .observer = {notice, &narrator->own, decisions | (detailed ? details : 0)},
     };
@@ -162,12 +162,12 @@ void narrator_begin(struct narrator *narrator, bot_client *client, bool detailed
 }
 
 void narrator_follow(struct narrator *narrator, const bot_unit_agent *unit,
-                     struct storyline *storyline)
+                     struct narrated_exec *narrated)
 {
     if (narrator->own.observer.notice) {
-        *storyline =
-            (struct storyline){narrator, unit, {notice, storyline, narrator->own.observer.kinds}};
-        fsm_exec_add_observer(unit->exec, &storyline->observer);
+        *narrated = (struct narrated_exec){
+            narrator, unit, {notice, narrated, narrator->own.observer.kinds}};
+        fsm_exec_add_observer(unit->exec, &narrated->observer);
     }
 }
 

@@ -14,7 +14,7 @@ enum line_kind {
 };
 
 /// What the narrator keeps about one executor: the bot's, or a unit's.
-struct storyline {
+struct narrated_exec {
     struct narrator *narrator;
     const bot_unit_agent *unit; ///< NULL for the bot's own.
     fsm_observer observer;
@@ -27,7 +27,7 @@ struct narrator {
 
     bot_client *client;
     const char *name; ///< To put on each line, among other bots'; or NULL.
-    struct storyline own;
+    struct narrated_exec own;
     bool events_told; ///< Those of this tick.
 };
 
@@ -35,10 +35,10 @@ struct narrator {
 /// candidate too. The narrator must stay in place until the client is stopped.
 void narrator_begin(struct narrator *narrator, bot_client *client, bool detailed);
 
-/// Tells of a unit's decisions too, once the narrator has begun. The storyline must stay in place
+/// Tells of a unit's decisions too, once the narrator has begun. `narrated` must stay in place
 /// until the unit has left.
 void narrator_follow(struct narrator *narrator, const bot_unit_agent *unit,
-                     struct storyline *storyline);
+                     struct narrated_exec *narrated);
 
 /// After each tick.
 void narrator_end_tick(struct narrator *narrator);

@@ -5,7 +5,7 @@
 #ifndef LAB_STUDY_PLAYHEAD_H
 #define LAB_STUDY_PLAYHEAD_H
 
-#include "lab/live/owner.h"
+#include "lab/live/loader.h"
 
 #include <jansson.h>
 

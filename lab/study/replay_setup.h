@@ -3,14 +3,9 @@
 #ifndef LAB_STUDY_REPLAY_SETUP_H
 #define LAB_STUDY_REPLAY_SETUP_H
 
-#include "lab/live/owner.h"
+#include "lab/live/player.h"
 
 #include <jansson.h>
-
-struct reload {
-    fsm_time time; ///< Before the first tick that is not earlier.
-    fsm_machine *machine;
-};
 
 struct replay_setup {
     const char *path;

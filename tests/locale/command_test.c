@@ -1,5 +1,5 @@
 // The command, started in a locale with decimal commas, with a bot that then adopts it.
-#include "lab/live/party.h"
+#include "lab/live/player.h"
 #include "tests/support/locale.h"
 #include "tests/support/process.h"
 #include "tests/support/scratch.h"
@@ -80,7 +80,7 @@ FSM_TEST(bots_on_threads_of_their_own_are_told_of_with_points)
 {
     char halves[2][8];
     locale_adopt(GERMAN);
-    ck_assert_int_eq(party_play(2, false, write_a_half, halves, NULL), BOT_OK);
+    ck_assert_int_eq(take_turns(2, false, write_a_half, halves, NULL), BOT_OK);
     ck_assert_str_eq(halves[0], "0.5");
     ck_assert_str_eq(halves[1], "0.5");
 }

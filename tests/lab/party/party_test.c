@@ -1,5 +1,5 @@
 // Giving turns, on one thread or on many.
-#include "lab/live/party.h"
+#include "lab/live/player.h"
 
 #include <botwright/fsm/check.h>
 
@@ -21,7 +21,7 @@ static bool note_turn(size_t member, void *user)
 FSM_TEST(members_take_turns_in_order_until_each_has_had_its_last)
 {
     struct ledger ledger = {{3, 1, 2}};
-    ck_assert_int_eq(party_play(3, true, note_turn, &ledger, NULL), BOT_OK);
+    ck_assert_int_eq(take_turns(3, true, note_turn, &ledger, NULL), BOT_OK);
     ck_assert_str_eq(ledger.order, "abcaca");
 }
 
@@ -42,7 +42,7 @@ FSM_TEST(a_full_party_on_threads_plays_all_at_once)
 {
     struct meeting meeting = {0};
     pthread_barrier_init(&meeting.barrier, NULL, BOT_MAX_SEATS);
-    ck_assert_int_eq(party_play(BOT_MAX_SEATS, false, meet, &meeting, NULL), BOT_OK);
+    ck_assert_int_eq(take_turns(BOT_MAX_SEATS, false, meet, &meeting, NULL), BOT_OK);
     for (size_t i = 0; i < BOT_MAX_SEATS; i++) {
         ck_assert_int_eq(meeting.turns[i], 3);
     }
@@ -52,7 +52,7 @@ FSM_TEST(a_full_party_on_threads_plays_all_at_once)
 FSM_TEST(a_party_that_is_too_large_gets_no_turns)
 {
     struct ledger ledger = {0};
-    ck_assert_int_eq(party_play(BOT_MAX_SEATS + 1, true, note_turn, &ledger, NULL),
+    ck_assert_int_eq(take_turns(BOT_MAX_SEATS + 1, true, note_turn, &ledger, NULL),
                      BOT_ERROR_ARGUMENT);
     ck_assert_str_eq(ledger.order, "");
 }

@@ -1,4 +1,4 @@
-#include "cli/rescue.h"
+#include "cli/crash_report.h"
 
 #include <botwright/game.h>
 
@@ -45,16 +45,16 @@ static void put_seconds(fsm_time time)
     put(at);
 }
 
-void rescue_set_picture(bool showing)
+void crash_report_set_picture(bool showing)
 {
     if (atomic_exchange(&picture, showing) != showing) {
         put(showing ? PICTURE_SCREEN : ORDINARY_SCREEN);
     }
 }
 
-void rescue_say(const char *text)
+void crash_report_say(const char *text)
 {
-    rescue_set_picture(false);
+    crash_report_set_picture(false);
     put(text);
 }
 
@@ -70,12 +70,12 @@ static const struct trail *suspect(void)
     return attended;
 }
 
-void rescue(const char *fate)
+void crash_report_print(const char *fate)
 {
     const struct trail *trail = suspect();
     const char *bot = trail ? trail->bot : NULL;
     const char *state = trail ? trail->state : NULL;
-    rescue_say("botwright: ");
+    crash_report_say("botwright: ");
     if (bot) {
         put(bot);
         put(" ");
@@ -96,7 +96,7 @@ void rescue(const char *fate)
 static void on_crash(int signal, siginfo_t *info, void *context)
 {
     (void)context;
-    rescue("crashed");
+    crash_report_print("crashed");
     put("To find the line, run the same command under `gdb --args`.\n");
     for (size_t i = 0; i < CRASH_COUNT; i++) {
         sigaction(crashes[i], &handlers_before[i], NULL);
@@ -112,7 +112,7 @@ static void on_suspend(int signal)
 {
     (void)signal;
     int saved = errno;
-    rescue_set_picture(false);
+    crash_report_set_picture(false);
     raise(SIGSTOP);
     errno = saved;
 }
@@ -128,7 +128,7 @@ static void note_hook(const fsm_trace *trace, void *user)
         is_hook ? fsm_machine_state_name(fsm_exec_machine(trace->exec), trace->state) : NULL;
 }
 
-void rescue_follow(fsm_exec *exec, fsm_observer *observer)
+void crash_report_follow(fsm_exec *exec, fsm_observer *observer)
 {
     *observer = (fsm_observer){.notice = note_hook,
                                .kinds = FSM_TRACE_HOOK | FSM_TRACE_EXIT | FSM_TRACE_RELOAD};
@@ -145,7 +145,7 @@ static void set_spare_stack(void)
     }
 }
 
-void rescue_attend(size_t seat, const char *name)
+void crash_report_attend(size_t seat, const char *name)
 {
     if (!attended) {
         set_spare_stack();
@@ -154,7 +154,7 @@ void rescue_attend(size_t seat, const char *name)
     attended->bot = name;
 }
 
-void rescue_catch_crashes(void)
+void crash_report_install(void)
 {
     set_spare_stack();
     struct sigaction action = {.sa_sigaction = on_crash, .sa_flags = SA_SIGINFO | SA_ONSTACK};
@@ -164,9 +164,9 @@ void rescue_catch_crashes(void)
     sigaction(SIGTSTP, &(struct sigaction){.sa_handler = on_suspend, .sa_flags = SA_RESTART}, NULL);
 }
 
-void rescue_begin(fsm_exec *exec)
+void crash_report_begin(fsm_exec *exec)
 {
     static fsm_observer observer;
-    rescue_follow(exec, &observer);
-    rescue_catch_crashes();
+    crash_report_follow(exec, &observer);
+    crash_report_install();
 }

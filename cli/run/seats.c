@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define SEED_SHIFT 48 // far from the seeds of the runs that a script would try next
-
 static bool is_word(const char *text, size_t length, const char *word)
 {
     return strlen(word) == length && strncmp(text, word, length) == 0;
@@ -39,37 +37,37 @@ static void read_teams(const struct arguments *arguments, bot_team teams[static 
 }
 
 /// NULL once the error is printed. A bot that is named twice is loaded once.
-static struct model *model_of(struct run *run, const char *operand)
+static struct named_bot *find_or_load(struct run *run, const char *operand)
 {
-    struct model *model = run->models;
-    for (; model->operand; model++) {
-        if (strcmp(model->operand, operand) == 0) {
-            return model;
+    struct named_bot *named = run->named_bots;
+    for (; named->operand; named++) {
+        if (strcmp(named->operand, operand) == 0) {
+            return named;
         }
     }
-    model->operand = operand;
-    run->model_count++;
-    return bot_operand_open(&model->bot, run->arguments, operand, false) ? model : NULL;
+    named->operand = operand;
+    run->named_bot_count++;
+    return bot_operand_open(&named->bot, run->arguments, operand, false) ? named : NULL;
 }
 
-static void add_player(struct run *run, struct model *model, bot_team team, bool has_own_name)
+static void add_seat(struct run *run, struct named_bot *named, bot_team team, bool has_own_name)
 {
-    size_t seat = run->player_count++;
-    struct player *player = &run->players[seat];
-    *player = (struct player){run, model, seat, run->join};
-    player->join.team = team;
-    player->join.name = *model->bot.spelled.name ? model->bot.spelled.name
-                        : run->join.name         ? run->join.name
-                                                 : model->bot.loaded.def->name;
+    size_t index = run->seat_count++;
+    struct seat *seat = &run->seats[index];
+    *seat = (struct seat){.run = run, named, {.seat = index}, run->join};
+    seat->join.team = team;
+    seat->join.name = *named->bot.spelled.name ? named->bot.spelled.name
+                      : run->join.name         ? run->join.name
+                                               : named->bot.loaded.def->name;
     if (!has_own_name) {
         char stem[BOT_NAME_SIZE - sizeof " 128" + 1];
-        bot_text_copy(stem, sizeof stem, player->join.name);
-        snprintf(player->numbered_name, BOT_NAME_SIZE, "%s %hhu", stem, (uint8_t)(seat + 1));
-        player->join.name = player->numbered_name;
+        bot_text_copy(stem, sizeof stem, seat->join.name);
+        snprintf(seat->numbered_name, BOT_NAME_SIZE, "%s %hhu", stem, (uint8_t)(index + 1));
+        seat->join.name = seat->numbered_name;
     }
 }
 
-bool lineup_load(struct run *run)
+bool seats_load(struct run *run)
 {
     const struct arguments *arguments = run->arguments;
     size_t operand_count = (size_t)arguments->operand_count;
@@ -81,20 +79,19 @@ bool lineup_load(struct run *run)
     }
     bot_team teams[BOT_MAX_SEATS];
     read_teams(arguments, teams);
-    run->models = calloc(operand_count, sizeof *run->models);
-    run->players = calloc(total, sizeof *run->players);
-    if (!run->models || !run->players) {
+    run->named_bots = calloc(operand_count, sizeof *run->named_bots);
+    run->seats = calloc(total, sizeof *run->seats);
+    if (!run->named_bots || !run->seats) {
         fail("out of memory");
         return false;
     }
     for (size_t i = 0; i < operand_count; i++) {
-        struct model *model = model_of(run, arguments->operands[i]);
-        if (!model) {
+        struct named_bot *named = find_or_load(run, arguments->operands[i]);
+        if (!named) {
             return false;
         }
         for (size_t copy = 0; copy < copies; copy++) {
-            add_player(run, model, teams[i],
-                       total == 1 || (copies == 1 && *model->bot.spelled.name));
+            add_seat(run, named, teams[i], total == 1 || (copies == 1 && *named->bot.spelled.name));
         }
     }
     return true;
@@ -112,10 +109,11 @@ static bool has_param(const bot_def *bot, const char *name)
 static bool hand_out(struct run *run, bot_setting setting)
 {
     bool is_taken = false;
-    for (struct model *model = run->models; model < run->models + run->model_count; model++) {
+    for (struct named_bot *named = run->named_bots; named < run->named_bots + run->named_bot_count;
+         named++) {
         // A lone bot is left to refuse it, since it then lists what it has.
-        if (run->model_count == 1 || has_param(model->bot.loaded.def, setting.name)) {
-            bot_operand_set(&model->bot, setting);
+        if (run->named_bot_count == 1 || has_param(named->bot.loaded.def, setting.name)) {
+            bot_operand_set(&named->bot, setting);
             is_taken = true;
         }
     }
@@ -128,10 +126,10 @@ static bool hand_out(struct run *run, bot_setting setting)
 static void check_machine_options(const struct run *run)
 {
     const char *paths[OWNERS * BOT_MAX_SEATS];
-    for (size_t i = 0; i < OWNERS * run->model_count; i++) {
-        paths[i] = run->models[i / OWNERS].bot.machine_files[i % OWNERS];
+    for (size_t i = 0; i < OWNERS * run->named_bot_count; i++) {
+        paths[i] = run->named_bots[i / OWNERS].bot.machine_files[i % OWNERS];
     }
-    check_gem_options(run->arguments, paths, OWNERS * run->model_count);
+    check_gem_options(run->arguments, paths, OWNERS * run->named_bot_count);
 }
 
 /// Other flaws of a recording show as the replay comes to them.
@@ -146,13 +144,13 @@ static void warn_if_newer(const char *path)
     bot_recording_close(recording);
 }
 
-static bool prepare_model(const struct run *run, struct model *model)
+static bool prepare_bot(const struct run *run, struct named_bot *named)
 {
-    struct bot_operand *bot = &model->bot;
+    struct bot_operand *bot = &named->bot;
     bot->options.seed = run->join.game.seed;
     bot->options.log_level = run->log_level;
     if (bot->machine_files[OF_BOT]) {
-        reloader_begin(&model->reloader, home_folder(), bot->machine_files[OF_BOT]);
+        reloader_begin(&named->reloader, home_folder(), bot->machine_files[OF_BOT]);
     }
     if (!bot_operand_read_machines(bot, run->arguments)) {
         return false;
@@ -165,74 +163,59 @@ static bool prepare_model(const struct run *run, struct model *model)
 }
 
 /// Two players of one plug-in would share its static variables.
-static bool needs_copy(const struct player *player)
+static bool needs_copy(const struct seat *seat)
 {
-    for (const struct player *earlier = player->run->players; earlier < player; earlier++) {
-        if (earlier->model->bot.loaded.handle == player->model->bot.loaded.handle) {
+    for (const struct seat *earlier = seat->run->seats; earlier < seat; earlier++) {
+        if (earlier->named->bot.loaded.handle == seat->named->bot.loaded.handle) {
             return true;
         }
     }
     return false;
 }
 
-static bot_status make_copy(struct player *player, bot_error *error)
+static bool prepare_seat(struct seat *seat)
 {
-    struct model *model = player->model;
-    bot_status status = model->compiled.plugin.bytes
-                            ? BOT_OK
-                            : compiled_bot_take(&model->compiled, home_folder(), &model->bot.loaded,
-                                                model->bot.machines, error);
-    status =
-        status ? status : bot_copy_open(&player->copy, &model->compiled, model->operand, error);
-    player->def = player->copy.def;
-    player->options.machine = player->copy.machines[OF_BOT];
-    player->options.unit_machine = player->copy.machines[OF_UNITS];
-    return status;
-}
-
-static bool prepare_player(struct player *player)
-{
-    player->def = player->model->bot.loaded.def;
-    player->options = player->model->bot.options;
-    if (player->seat > 0) {
-        player->options.seed =
-            (player->options.seed + ((uint64_t)player->seat << SEED_SHIFT)) & INT64_MAX;
-    }
+    struct named_bot *named = seat->named;
+    struct bot_operand *bot = &named->bot;
+    seat->options = (struct player_options){
+        .bot = bot->loaded.def,
+        .compiled = needs_copy(seat) ? &named->compiled : NULL,
+        .name = named->operand,
+        .seat = seat->options.seat,
+        .client = bot->options,
+        .reloads = bot->replay.reloads,
+        .reload_count = bot->replay.reload_count,
+    };
     bot_error error;
-    if (needs_copy(player) && make_copy(player, &error)) {
+    if (seat->options.compiled && !named->compiled.plugin.bytes &&
+        compiled_bot_take(&named->compiled, home_folder(), &bot->loaded, bot->machines, &error)) {
         return !fail("%s", error.message);
     }
-    player->reloader = player->model->reloader;
-    player->reloader.bindings = &player->def->bindings;
-    player->reloader.narrator = &player->narrator;
     return true;
 }
 
-bool lineup_prepare(struct run *run)
+bool seats_prepare(struct run *run)
 {
     check_machine_options(run);
     bool ok = true;
     for (size_t i = 0; ok && i < run->setting_count; i++) {
         ok = hand_out(run, run->settings[i]);
     }
-    for (size_t i = 0; ok && i < run->model_count; i++) {
-        ok = prepare_model(run, &run->models[i]);
+    for (size_t i = 0; ok && i < run->named_bot_count; i++) {
+        ok = prepare_bot(run, &run->named_bots[i]);
     }
-    for (size_t i = 0; ok && i < run->player_count; i++) {
-        ok = prepare_player(&run->players[i]);
+    for (size_t i = 0; ok && i < run->seat_count; i++) {
+        ok = prepare_seat(&run->seats[i]);
     }
     return ok;
 }
 
-void lineup_free(struct run *run)
+void seats_free(struct run *run)
 {
-    for (size_t i = 0; i < run->player_count; i++) {
-        bot_copy_close(&run->players[i].copy);
+    for (size_t i = 0; i < run->named_bot_count; i++) {
+        compiled_bot_free(&run->named_bots[i].compiled);
+        bot_operand_close(&run->named_bots[i].bot);
     }
-    for (size_t i = 0; i < run->model_count; i++) {
-        compiled_bot_free(&run->models[i].compiled);
-        bot_operand_close(&run->models[i].bot);
-    }
-    free(run->models);
-    free(run->players);
+    free(run->named_bots);
+    free(run->seats);
 }

@@ -1,8 +1,8 @@
-#include "cli/run/screen.h"
+#include "cli/run/display.h"
 
 #include "cli/cli.h"
-#include "cli/rescue.h"
-#include "lab/live/plan_view.h"
+#include "cli/crash_report.h"
+#include "lab/live/map_view.h"
 
 #include <botwright/bot/orders.h>
 
@@ -28,59 +28,59 @@ static const char *const ink_styles[] = {
     [INK_ITEM] = "32", [INK_GOAL] = "1;35", [INK_PLAYER] = "1;31", [INK_SELF] = "1;7",
 };
 
-void screen_begin(struct screen *screen, bool watching)
+void display_begin(struct display *display, bool watching)
 {
     const char *terminal = getenv("TERM");
     const char *no_colour = getenv("NO_COLOR");
-    *screen = (struct screen){PTHREAD_MUTEX_INITIALIZER, .watching = watching,
-                              .drawn_at = -FSM_SECONDS(1)};
-    screen->is_terminal = isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0);
-    screen->coloured = screen->is_terminal && !(no_colour && *no_colour);
+    *display = (struct display){PTHREAD_MUTEX_INITIALIZER, .watching = watching,
+                                .drawn_at = -FSM_SECONDS(1)};
+    display->is_terminal = isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0);
+    display->coloured = display->is_terminal && !(no_colour && *no_colour);
 }
 
-static void set_style(const struct screen *screen, FILE *out, const char *style)
+static void set_style(const struct display *display, FILE *out, const char *style)
 {
-    if (screen->coloured) {
+    if (display->coloured) {
         fprintf(out, "\033[0;%sm", style);
     }
 }
 
-static void keep_line(struct screen *screen, enum line_kind kind, const char *line)
+static void keep_line(struct display *display, enum line_kind kind, const char *line)
 {
-    struct screen_line *last = &screen->lines[SCREEN_LINES - 1];
-    memmove(screen->lines, screen->lines + 1, (SCREEN_LINES - 1) * sizeof *last);
+    struct display_line *last = &display->lines[DISPLAY_LINES - 1];
+    memmove(display->lines, display->lines + 1, (DISPLAY_LINES - 1) * sizeof *last);
     last->kind = kind;
     bot_text_copy(last->text, sizeof last->text, line);
 }
 
-void screen_tell(enum line_kind kind, const char *line, void *user)
+void display_tell(enum line_kind kind, const char *line, void *user)
 {
-    struct screen *screen = user;
-    pthread_mutex_lock(&screen->lock);
-    if (screen->watching) {
-        keep_line(screen, kind, line);
+    struct display *display = user;
+    pthread_mutex_lock(&display->lock);
+    if (display->watching) {
+        keep_line(display, kind, line);
     } else {
-        fprintf(stderr, screen->coloured ? "\033[%sm%s\033[0m\n" : "%.0s%s\n", line_styles[kind],
+        fprintf(stderr, display->coloured ? "\033[%sm%s\033[0m\n" : "%.0s%s\n", line_styles[kind],
                 line);
     }
-    pthread_mutex_unlock(&screen->lock);
+    pthread_mutex_unlock(&display->lock);
 }
 
-static void end_line(const struct screen *screen, FILE *out)
+static void end_line(const struct display *display, FILE *out)
 {
-    set_style(screen, out, "0");
-    fputs(screen->is_terminal ? CLEAR_LINE_END "\n" : "\n", out);
+    set_style(display, out, "0");
+    fputs(display->is_terminal ? CLEAR_LINE_END "\n" : "\n", out);
 }
 
 /// Writes as much of a line as leaves the last column free.
-static void write_line(const struct screen *screen, FILE *out, int columns, const char *style,
+static void write_line(const struct display *display, FILE *out, int columns, const char *style,
                        const char *text)
 {
     char cut[MAX_COLUMNS + 1];
     bot_text_copy(cut, (size_t)columns, text);
-    set_style(screen, out, style);
+    set_style(display, out, style);
     fputs(cut, out);
-    end_line(screen, out);
+    end_line(display, out);
 }
 
 static size_t count_units(const bot_view *view, bot_side side)
@@ -92,7 +92,7 @@ static size_t count_units(const bot_view *view, bot_side side)
     return count;
 }
 
-static void write_status(const struct screen *screen, FILE *out, int columns, bot_client *client)
+static void write_status(const struct display *display, FILE *out, int columns, bot_client *client)
 {
     const bot_agent *me = bot_client_agent(client);
     const bot_self *self = &me->view->self;
@@ -110,26 +110,26 @@ static void write_status(const struct screen *screen, FILE *out, int columns, bo
                  seconds, self->health, self->armour, self->score,
                  self->alive ? bot_nav_name(bot_orders_in_force(me).nav) : "dead", states);
     }
-    write_line(screen, out, columns, "1", line);
+    write_line(display, out, columns, "1", line);
 }
 
-static void write_plan(const struct screen *screen, FILE *out, int columns, int rows,
+static void write_plan(const struct display *display, FILE *out, int columns, int rows,
                        const bot_agent *me)
 {
     struct glyph *glyphs = calloc((size_t)columns * (size_t)rows, sizeof *glyphs);
     if (!glyphs) {
         return;
     }
-    plan_view_draw(me, glyphs, columns, rows);
+    map_view_draw(me, glyphs, columns, rows);
     enum ink ink = INK_NONE;
     for (int i = 0; i < columns * rows; i++) {
         if (glyphs[i].ink != ink) {
             ink = glyphs[i].ink;
-            set_style(screen, out, ink_styles[ink]);
+            set_style(display, out, ink_styles[ink]);
         }
         fputc(glyphs[i].character, out);
         if ((i + 1) % columns == 0) {
-            end_line(screen, out);
+            end_line(display, out);
             ink = INK_NONE;
         }
     }
@@ -141,7 +141,7 @@ static int within(int value, int min, int max)
     return value < min ? min : value > max ? max : value;
 }
 
-static void write_frame(const struct screen *screen, FILE *out, bot_client *client)
+static void write_frame(const struct display *display, FILE *out, bot_client *client)
 {
     struct winsize size;
     if (ioctl(STDERR_FILENO, TIOCGWINSZ, &size) != 0 || !size.ws_col) {
@@ -149,55 +149,56 @@ static void write_frame(const struct screen *screen, FILE *out, bot_client *clie
     }
     int columns = within(size.ws_col, 20, MAX_COLUMNS);
     // Besides the plan there are the status, the legend, the lines, and a row for the cursor.
-    int lines = within(size.ws_row - 25, 1, SCREEN_LINES);
+    int lines = within(size.ws_row - 25, 1, DISPLAY_LINES);
     int rows = within(size.ws_row - 3 - lines, 4, MAX_ROWS);
-    write_status(screen, out, columns, client);
-    write_plan(screen, out, columns - 1, rows, bot_client_agent(client));
-    write_line(screen, out, columns, "2", plan_view_legend(bot_client_agent(client)->view));
-    for (int i = SCREEN_LINES - lines; i < SCREEN_LINES; i++) {
-        write_line(screen, out, columns, line_styles[screen->lines[i].kind], screen->lines[i].text);
+    write_status(display, out, columns, client);
+    write_plan(display, out, columns - 1, rows, bot_client_agent(client));
+    write_line(display, out, columns, "2", map_view_legend(bot_client_agent(client)->view));
+    for (int i = DISPLAY_LINES - lines; i < DISPLAY_LINES; i++) {
+        write_line(display, out, columns, line_styles[display->lines[i].kind],
+                   display->lines[i].text);
     }
 }
 
-static void draw_if_due(struct screen *screen, bot_client *client, bool is_urgent)
+static void draw_if_due(struct display *display, bot_client *client, bool is_urgent)
 {
     // Into a file or a pipe goes one frame a game second.
-    fsm_time now = screen->is_terminal ? clock_now() : bot_client_agent(client)->view->time;
+    fsm_time now = display->is_terminal ? clock_now() : bot_client_agent(client)->view->time;
     if (!is_urgent &&
-        now - screen->drawn_at < (screen->is_terminal ? FRAME_TIME : FSM_SECONDS(1))) {
+        now - display->drawn_at < (display->is_terminal ? FRAME_TIME : FSM_SECONDS(1))) {
         return;
     }
-    screen->drawn_at = now;
+    display->drawn_at = now;
 
     // A frame goes out in one piece, or it would flicker.
     char *frame = NULL;
     size_t size = 0;
     FILE *out = open_memstream(&frame, &size);
     if (out) {
-        if (screen->is_terminal) {
-            rescue_set_picture(true);
+        if (display->is_terminal) {
+            crash_report_set_picture(true);
             fputs(HOME, out);
         }
-        write_frame(screen, out, client);
+        write_frame(display, out, client);
         fclose(out);
         fwrite(frame, 1, size, stderr);
     }
     free(frame);
 }
 
-void screen_update(struct screen *screen, bot_client *client, bool is_urgent)
+void display_update(struct display *display, bot_client *client, bool is_urgent)
 {
-    pthread_mutex_lock(&screen->lock);
-    if (screen->watching) {
-        draw_if_due(screen, client, is_urgent);
+    pthread_mutex_lock(&display->lock);
+    if (display->watching) {
+        draw_if_due(display, client, is_urgent);
     }
-    pthread_mutex_unlock(&screen->lock);
+    pthread_mutex_unlock(&display->lock);
 }
 
-void screen_end(struct screen *screen)
+void display_end(struct display *display)
 {
-    pthread_mutex_lock(&screen->lock);
-    rescue_set_picture(false);
-    screen->watching = false;
-    pthread_mutex_unlock(&screen->lock);
+    pthread_mutex_lock(&display->lock);
+    crash_report_set_picture(false);
+    display->watching = false;
+    pthread_mutex_unlock(&display->lock);
 }
