@@ -48,7 +48,8 @@ void bot_log(const bot_agent *me, bot_log_level level, const char *format, ...)
     bot_log_line line = {
         .level = level,
         .time = me->view->time,
-        .state = fsm_machine_state_name(fsm_exec_machine(*order_table->exec), order_table->speaker),
+        .state = fsm_machine_state_name(fsm_exec_machine(*order_table->exec),
+                                        order_table->running_state),
         .text = text,
         .unit = agent->acting ? agent->acting->last_seen.id : (bot_id){0},
     };
@@ -62,7 +63,7 @@ void agent_step(struct agent *agent, fsm_exec *exec)
 {
     fsm_time time = agent->memory.view.time;
     fsm_status status = fsm_exec_step(exec, time - fsm_exec_now(exec));
-    (agent->acting ? &agent->acting->order_table : &agent->order_table)->speaker =
+    (agent->acting ? &agent->acting->order_table : &agent->order_table)->running_state =
         (fsm_state_id){0};
     bool is_new_loop = status == FSM_WARNING_DEFERRED && !agent->has_warned_of_loop;
     if (!is_new_loop && (!status || status == FSM_WARNING_DEFERRED || agent->failure.status)) {

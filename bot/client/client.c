@@ -1,12 +1,10 @@
 // One running bot, and its tick: sense, step, act.
-#include "bot/client/ablation.h"
 #include "bot/client/agent.h"
-#include "bot/client/announce.h"
 #include "bot/client/inputs.h"
 #include "bot/client/machines.h"
-#include "bot/client/params.h"
+#include "bot/client/settings.h"
 #include "bot/errors.h"
-#include "bot/units/dropped_orders.h"
+#include "bot/units/executors.h"
 
 #include <botwright/fsm/snapshot.h>
 
@@ -15,7 +13,7 @@
 struct bot_client {
     struct agent agent;
     const bot_def *bot;
-    struct feed *feeds;
+    struct input_link *input_links;
     struct warnings warnings;
     bot_command command;
     uint32_t round;
@@ -34,11 +32,11 @@ static bot_status start_executor(bot_client *client, fsm_machine *machine, bot_e
     fsm_exec_create(machine,
                     &(fsm_exec_options){.context = &agent->public, .host = agent->options.host},
                     &agent->public.exec, &failure);
-    client->feeds = feeds_create(client->bot, machine, &agent->options);
+    client->input_links = input_links_create(client->bot, machine, &agent->options);
     if (!agent->public.exec) {
         return bot_fail(error, BOT_ERROR_MACHINE, "%s", failure.message);
     }
-    return orders_attach(agent) && client->feeds ? BOT_OK : out_of_memory(error);
+    return orders_attach(agent) && client->input_links ? BOT_OK : out_of_memory(error);
 }
 
 static bot_status start_machines(bot_client *client, bot_error *error)
@@ -133,7 +131,7 @@ void bot_client_destroy(bot_client *client)
     perception_free(&agent->perception);
     memory_free(&agent->memory);
     order_table_free(&agent->order_table);
-    free(client->feeds);
+    free(client->input_links);
     free(agent->public.context);
     free(client);
 }
@@ -141,15 +139,15 @@ void bot_client_destroy(bot_client *client)
 static bot_status move_to(bot_client *client, fsm_machine *machine, bot_error *error)
 {
     struct agent *agent = &client->agent;
-    struct feed *feeds = feeds_create(client->bot, machine, &agent->options);
+    struct input_link *input_links = input_links_create(client->bot, machine, &agent->options);
     fsm_error failure = {FSM_ERROR_MEMORY, "out of memory"};
-    if (!feeds || !orders_expect(agent, machine) ||
+    if (!input_links || !orders_expect(agent, machine) ||
         fsm_exec_reload(&agent->public.exec, machine, &failure) != FSM_OK) {
-        free(feeds);
+        free(input_links);
         return bot_fail(error, BOT_ERROR_MACHINE, "%s", failure.message);
     }
-    free(client->feeds);
-    client->feeds = feeds;
+    free(client->input_links);
+    client->input_links = input_links;
     return BOT_OK;
 }
 
@@ -304,9 +302,9 @@ static void think(bot_client *client)
     }
     // After the reset, which would forget the triggers and events that these bring.
     for (size_t i = 0; i < view->event_count; i++) {
-        announce(&agent->public, agent->public.exec, &view->events[i]);
+        post_game_event(&agent->public, agent->public.exec, &view->events[i]);
     }
-    feeds_run(client->feeds, &agent->public);
+    input_links_run(client->input_links, &agent->public);
     if (bot->sense) {
         bot->sense(&agent->public);
     }

@@ -1,12 +1,13 @@
-// Feeding a machine's parameters from a bot's inputs.
+// What a bot's machine is given before each step: its parameters' values, and the game's events.
 #ifndef BOT_CLIENT_INPUTS_H
 #define BOT_CLIENT_INPUTS_H
 
+#include <botwright/bot/agent.h>
 #include <botwright/bot/client.h>
 #include <botwright/fsm/params.h>
 
 /// An input and the parameter of its name, for which at most one of the handles is set.
-struct feed {
+struct input_link {
     const bot_input *input;
     fsm_float_id number;
     fsm_bool_id truth;
@@ -14,10 +15,15 @@ struct feed {
 };
 
 /// Returns a list that ends with no input, for the caller to free; NULL when out of memory. Warns,
-/// through the options, of parameters that no input feeds.
-struct feed *feeds_create(const bot_def *bot, const fsm_machine *machine,
-                          const bot_client_options *options);
+/// through the options, of parameters that no input input_links.
+struct input_link *input_links_create(const bot_def *bot, const fsm_machine *machine,
+                                      const bot_client_options *options);
 
-void feeds_run(const struct feed *feeds, const bot_agent *me);
+void input_links_run(const struct input_link *input_links, const bot_agent *me);
+
+// Handing the game's events to a machine that has a use for events.
+
+/// Posts an event under its name, with its fields as JSON, to the bot's executor or a unit's.
+void post_game_event(const bot_agent *me, fsm_exec *exec, const bot_event *event);
 
 #endif

@@ -1,4 +1,7 @@
 #include "bot/client/machines.h"
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 /// The ways to a machine, the first that is there being taken.
 struct source {
@@ -64,4 +67,100 @@ bot_status machine_for_units(const struct agent *agent, const bot_def *bot, fsm_
     struct source source = {"a unit of bot", agent->options.unit_machine, units->build,
                             units->machine_file, &units->bindings};
     return obtain(agent, bot->name, &source, machine, error);
+}
+
+#define ARROW "->"
+
+/// Whether the text up to `end`, without the spaces around it, is `name` or nothing at all.
+static bool end_matches(const char *text, const char *end, const char *name)
+{
+    text += strspn(text, " ");
+    while (end > text && end[-1] == ' ') {
+        end--;
+    }
+    size_t length = end > text ? (size_t)(end - text) : 0;
+    return !length || (strlen(name) == length && memcmp(text, name, length) == 0);
+}
+
+static const char *source_name(const fsm_machine *machine, fsm_transition_info info)
+{
+    return info.from.index ? fsm_machine_state_name(machine, info.from) : "*";
+}
+
+static bool matches(const fsm_machine *machine, fsm_transition_id id, const char *pattern)
+{
+    fsm_transition_info info = fsm_machine_transition(machine, id);
+    const char *arrow = strstr(pattern, ARROW);
+    const char *target = arrow ? arrow + strlen(ARROW) : pattern;
+    return pattern[strspn(pattern, " " ARROW)] &&
+           (!arrow || end_matches(pattern, arrow, source_name(machine, info))) &&
+           end_matches(target, target + strlen(target), fsm_machine_state_name(machine, info.to));
+}
+
+static bool has_match(const fsm_machine *machine, const char *pattern)
+{
+    for (fsm_transition_id id = {1}; machine && id.index <= fsm_machine_transition_count(machine);
+         id.index++) {
+        if (matches(machine, id, pattern)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void list_transitions(const fsm_machine *machine, char list[static FSM_MESSAGE_SIZE])
+{
+    size_t used = strlen(list);
+    for (fsm_transition_id id = {1}; machine && id.index <= fsm_machine_transition_count(machine) &&
+                                     used < FSM_MESSAGE_SIZE - 1;
+         id.index++) {
+        fsm_transition_info info = fsm_machine_transition(machine, id);
+        snprintf(list + used, FSM_MESSAGE_SIZE - used, "%s%s " ARROW " %s", used ? ", " : "",
+                 source_name(machine, info), fsm_machine_state_name(machine, info.to));
+        used = strlen(list);
+    }
+}
+
+bot_status ablation_check(const bot_client_options *options, const char *bot,
+                          const fsm_machine *own, const fsm_machine *units, bot_error *error)
+{
+    for (const char *const *pattern = options->switched_off; pattern && *pattern; pattern++) {
+        if (!has_match(own, *pattern) && !has_match(units, *pattern)) {
+            char known[FSM_MESSAGE_SIZE] = "";
+            list_transitions(own, known);
+            list_transitions(units, known);
+            return bot_fail(error, BOT_ERROR_ARGUMENT,
+                            "bot \"%s\" has no transition \"%s\" to switch off; it has %s", bot,
+                            *pattern, *known ? known : "none");
+        }
+    }
+    return BOT_OK;
+}
+
+bot_status ablation_apply(const bot_client_options *options, fsm_machine **machine,
+                          bot_error *error)
+{
+    fsm_machine *whole = *machine;
+    if (!whole || !options->switched_off || !*options->switched_off) {
+        return BOT_OK;
+    }
+    uint32_t most = fsm_machine_transition_count(whole);
+    fsm_transition_id *dropped = calloc(most + 1, sizeof *dropped);
+    size_t count = 0;
+    for (fsm_transition_id id = {1}; dropped && id.index <= most; id.index++) {
+        const char *const *pattern = options->switched_off;
+        while (*pattern && !matches(whole, id, *pattern)) {
+            pattern++;
+        }
+        dropped[count] = id;
+        count += *pattern != NULL;
+    }
+    fsm_error failure = {FSM_ERROR_MEMORY, "out of memory"};
+    *machine = NULL;
+    if (dropped) {
+        fsm_machine_without(whole, dropped, count, machine, &failure);
+    }
+    free(dropped);
+    fsm_machine_release(whole);
+    return *machine ? BOT_OK : bot_fail(error, BOT_ERROR_MACHINE, "%s", failure.message);
 }

@@ -3,11 +3,23 @@
 #define BOT_CLIENT_MACHINES_H
 
 #include "bot/client/agent.h"
+#include <botwright/bot/client.h>
 
 /// The bot's own machine, and that of its units. The caller releases it.
 bot_status machine_for_bot(const struct agent *agent, const bot_def *bot, fsm_machine **machine,
                            bot_error *error);
 bot_status machine_for_units(const struct agent *agent, const bot_def *bot, fsm_machine **machine,
                              bot_error *error);
+
+// Switching transitions off by the names of their ends.
+
+/// Replaces a held machine with one that lacks the transitions which `options` switches off. On
+/// failure it is released and NULL.
+bot_status ablation_apply(const bot_client_options *options, fsm_machine **machine,
+                          bot_error *error);
+
+/// Fails if something is to be switched off that neither machine has. `units` may be NULL.
+bot_status ablation_check(const bot_client_options *options, const char *bot,
+                          const fsm_machine *own, const fsm_machine *units, bot_error *error);
 
 #endif

@@ -1,5 +1,5 @@
 // Moving in three dimensions: through water, out of it, and on ladders.
-#include "bot/navigation/route.h"
+#include "bot/navigation/path_finding.h"
 #include "bot/navigation/steering.h"
 
 #define AT_START 24.0F

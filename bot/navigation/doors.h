@@ -2,7 +2,7 @@
 #ifndef BOT_NAVIGATION_DOORS_H
 #define BOT_NAVIGATION_DOORS_H
 
-#include "bot/navigation/route.h"
+#include "bot/navigation/path_finding.h"
 #include "bot/navigation/steering.h"
 
 /// Starts as zeros. There is one for each of the level's movers.

@@ -1,8 +1,201 @@
 #include "bot/navigation/navigator.h"
-
-#include "bot/navigation/path.h"
-
+#include "bot/client/agent.h"
+#include <botwright/bot/navigation.h>
 #include <stdlib.h>
+
+// The navigator's path: finding one, keeping to it, and telling how much is left.
+
+#define SETBACK_DELAY 5.0F // seconds held against the link that let the bot down
+#define FALL 64.0F         // so far below a link, the bot has fallen off it
+
+static inline bool is_travelling(const struct navigator *navigator)
+{
+    return navigator->status == BOT_NAV_MOVING || navigator->status == BOT_NAV_STUCK;
+}
+
+/// Where the path ends.
+static inline bot_vec destination(const struct navigator *navigator)
+{
+    return navigator->errand ? navigator->router.level->movers[navigator->errand - 1].button
+                             : navigator->goal;
+}
+
+static inline const bot_link *link_at(const struct navigator *navigator, size_t index)
+{
+    return &navigator->router.level->links[navigator->path[index]];
+}
+
+/// The link being travelled, or NULL on the last stretch.
+static inline const bot_link *current_link(const struct navigator *navigator)
+{
+    return navigator->next < navigator->length ? link_at(navigator, navigator->next) : NULL;
+}
+
+static inline uint32_t index_of(const struct navigator *navigator, const bot_link *link)
+{
+    return (uint32_t)(link - navigator->router.level->links);
+}
+
+#define MAX_DOORS 4 // that may lie between one another's buttons
+
+static void path_drop(struct navigator *navigator)
+{
+    navigator->path_node = navigator->errand = 0;
+    navigator->length = navigator->next = 0;
+}
+
+static struct course path_course(const struct navigator *navigator, const bot_view *view)
+{
+    bot_vec centre =
+        navigator->here ? view->level->nodes[navigator->here].centre : view->self.position;
+    return (struct course){view, centre, navigator->path + navigator->next,
+                           navigator->length - navigator->next, destination(navigator)};
+}
+
+/// Off the graph, or where it knows no way out, the bot heads straight for its goal.
+static bool navigator_is_lost(struct navigator *navigator, const bot_view *view)
+{
+    router_begin(&navigator->router, navigator->here, view->self.position, view->self.team);
+    return !navigator->here || router_is_stranded(&navigator->router);
+}
+
+static float seconds_to(struct navigator *navigator, const bot_view *view, uint32_t node,
+                        bot_vec point)
+{
+    router_begin(&navigator->router, navigator->here, view->self.position, view->self.team);
+    return router_seconds(&navigator->router, node, point);
+}
+
+float navigator_seconds_to(struct navigator *navigator, const bot_view *view, bot_vec point)
+{
+    uint32_t node = router_locate(&navigator->router, point);
+    float seconds = seconds_to(navigator, view, node, point);
+    if (node && isinf(seconds) && navigator_is_lost(navigator, view)) {
+        return bot_distance(view->self.position, point) / view->level->run_speed;
+    }
+    return seconds;
+}
+
+/// Moves on to a later link of the path.
+static void note_passage(struct navigator *navigator, size_t next)
+{
+    for (; navigator->next < next; navigator->next++) {
+        if (current_link(navigator) != navigator->trial) {
+            router_note_attempt(&navigator->router, navigator->path[navigator->next], true);
+        }
+    }
+}
+
+/// Moves on along the path to the node that the bot is in. False if it has strayed from it.
+static bool path_keep_to(struct navigator *navigator)
+{
+    if (!navigator->path_node || navigator->path_node == navigator->here) {
+        return navigator->path_node;
+    }
+    for (size_t i = navigator->next; i < navigator->length; i++) {
+        if (link_at(navigator, i)->to == navigator->here) {
+            note_passage(navigator, i + 1);
+            navigator->path_node = navigator->here;
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool find_path_to(struct navigator *navigator, const bot_view *view, uint32_t node,
+                         bot_vec point)
+{
+    bool found = isfinite(seconds_to(navigator, view, node, point));
+    navigator->next = 0;
+    navigator->length = found ? router_path(&navigator->router, node, navigator->path) : 0;
+    navigator->path_node = found ? navigator->here : 0;
+    return found;
+}
+
+/// The first door on the path, if that has to be opened from somewhere else; or 0.
+static uint32_t door_in_the_way(const struct navigator *navigator, const bot_view *view)
+{
+    struct course course = path_course(navigator, view);
+    uint32_t door = doors_first_shut(navigator->doors, &course);
+    return door && door_takes_detour(&view->level->movers[door - 1]) ? door : 0;
+}
+
+/// Turns a path that is barred by a door into one to its button, and so on if that is barred too.
+/// False if there is none; that door is then given up.
+static bool divert_to_button(struct navigator *navigator, const bot_view *view)
+{
+    bool found = true;
+    for (uint32_t door, count = 0; found && (door = door_in_the_way(navigator, view)); count++) {
+        bot_vec button = view->level->movers[door - 1].button;
+        navigator->errand = door;
+        router_set_toll(&navigator->router, door, INFINITY);
+        found = count < MAX_DOORS &&
+                find_path_to(navigator, view, router_locate(&navigator->router, button), button);
+    }
+    if (!found) {
+        door_give_up(&navigator->doors[navigator->errand - 1], view->time);
+        path_drop(navigator);
+    }
+    doors_set_tolls(navigator->doors, &navigator->router, view);
+    return found;
+}
+
+/// To the goal, or first to a button. False if there is none.
+static bool path_find(struct navigator *navigator, const bot_view *view)
+{
+    navigator->errand = 0;
+    // Each round gives up a door, so this ends.
+    while (find_path_to(navigator, view, navigator->goal_node, navigator->goal)) {
+        if (divert_to_button(navigator, view)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/// Drops a path that a door has overtaken, by shutting on it or by opening.
+static void path_mind_doors(struct navigator *navigator, const bot_view *view)
+{
+    struct door *door = navigator->errand ? &navigator->doors[navigator->errand - 1] : NULL;
+    if (door) {
+        door_mind_button(door, &view->level->movers[navigator->errand - 1], view);
+        doors_set_tolls(navigator->doors, &navigator->router, view);
+    }
+    if ((door && view->time < door->open_until) || door_in_the_way(navigator, view)) {
+        path_drop(navigator);
+        navigator->least_left = INFINITY;
+    }
+}
+
+static float path_seconds_left(const struct navigator *navigator, const bot_view *view)
+{
+    const struct router *router = &navigator->router;
+    bot_vec at = view->self.position;
+    uint32_t node = navigator->path_node;
+    float seconds = 0;
+    for (size_t i = navigator->next; i < navigator->length; i++) {
+        const bot_link *link = link_at(navigator, i);
+        bool under_way = i == navigator->next && link == navigator->steering.link &&
+                         navigator->steering.under_way;
+        bot_vec shift = link_shift(link, at);
+        bot_vec start = bot_vec_add(link->start, shift), end = bot_vec_add(link->end, shift);
+        float whole = router_crossing_seconds(router, node, at, start) + link->seconds;
+        seconds += under_way ? fminf(whole, router_crossing_seconds(router, node, at, end)) : whole;
+        at = end;
+        node = link->to;
+    }
+    return seconds + router_crossing_seconds(router, node, at, destination(navigator));
+}
+
+void navigator_review(struct navigator *navigator)
+{
+    for (size_t i = navigator->next; i < navigator->length; i++) {
+        if (!router_is_open(&navigator->router, navigator->path[i])) {
+            path_drop(navigator);
+            navigator->least_left = INFINITY;
+        }
+    }
+}
 
 #define ARRIVAL_RADIUS 20.0F
 #define ARRIVAL_HEIGHT 40.0F
@@ -199,4 +392,194 @@ struct guidance navigator_steer(struct navigator *navigator, const bot_view *vie
     command->jump = stride.jump;
     command->crouch = stride.crouch;
     return stride.guidance;
+}
+
+// Where on the graph the bot is, and how the link that brought it there has turned out.
+
+#define THROW 200.0F        // more speed than legs add in one tick on the ground,
+#define THROWN_SPEED 440.0F // and more than a running jump has
+#define SAME_PAD 64.0F      // between the starts of one pad's links
+#define PAD_REACH 200.0F // how far from its link's start a jump pad may have thrown the bot by then
+#define GRUDGE_HALF_LIFE FSM_SECONDS(60)
+
+static void note_failure(struct navigator *navigator, const bot_link *link)
+{
+    router_delay(&navigator->router, index_of(navigator, link), SETBACK_DELAY);
+    router_note_attempt(&navigator->router, index_of(navigator, link), false);
+    path_drop(navigator);
+    navigator->least_left = INFINITY;
+}
+
+/// Whether walking on along the path leads into `node`.
+static bool walks_into(const struct navigator *navigator, uint32_t node)
+{
+    for (size_t i = navigator->next;
+         i < navigator->length && link_at(navigator, i)->kind == BOT_LINK_WALK; i++) {
+        if (link_at(navigator, i)->to == node) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static float distance_to_pad(const bot_link *link, bot_vec position)
+{
+    return link->kind == BOT_LINK_JUMP_PAD ? bot_distance(link->start, position) : INFINITY;
+}
+
+/// A link from the jump pad that has just thrown the bot: the path's, if that leads there. After a
+/// flight that ended on the pad again it is another one, or the bot might bounce for ever.
+static const bot_link *choose_flight(const struct navigator *navigator, const bot_view *view)
+{
+    const bot_level *level = view->level;
+    float reach = PAD_REACH;
+    for (size_t i = 0; i < level->link_count; i++) {
+        reach = fminf(reach, distance_to_pad(&level->links[i], view->self.position) + SAME_PAD);
+    }
+    for (size_t i = navigator->next; i < navigator->length; i++) {
+        const bot_link *link = link_at(navigator, i);
+        if (link != navigator->flight && distance_to_pad(link, view->self.position) < reach) {
+            return link;
+        }
+    }
+    size_t first = navigator->flight ? (size_t)(navigator->flight - level->links) + 1 : 0;
+    for (size_t i = 0; i < level->link_count; i++) {
+        const bot_link *link = &level->links[(first + i) % level->link_count];
+        if (distance_to_pad(link, view->self.position) < reach) {
+            return link;
+        }
+    }
+    return NULL;
+}
+
+/// A pad throws whoever touches it, whatever their plans. From then on the bot counts as being
+/// where the pad leads.
+static void follow_flight(struct navigator *navigator, const bot_view *view)
+{
+    const bot_self *self = &view->self;
+    bot_vec push = bot_vec_sub(self->velocity, navigator->velocity);
+    bool is_thrown = self->velocity.z > 0 && bot_vec_length(self->velocity) > THROWN_SPEED &&
+                     bot_vec_dot(push, bot_vec_unit(self->velocity)) > THROW;
+    const bot_link *flight = is_thrown && self->alive ? choose_flight(navigator, view) : NULL;
+    if (flight) {
+        if (navigator->flight && bot_distance(navigator->flight->start, flight->start) < SAME_PAD) {
+            note_failure(navigator, navigator->flight);
+        }
+        navigator->flight = navigator->trial = flight;
+        navigator->here = flight->to;
+    } else if (has_footing(self) || !self->alive) {
+        navigator->flight = NULL;
+    }
+    navigator->velocity = self->velocity;
+}
+
+static bool is_across(const bot_view *view, const bot_link *link, uint32_t node)
+{
+    bot_vec position = view->self.position;
+    return !view->level->nodes[node].harmful && position.z > link->end.z - FALL &&
+           bot_distance(position, link->end) < bot_distance(position, link->start);
+}
+
+/// Learns from how a leap ends, and from a death that no player caused.
+static void judge_attempt(struct navigator *navigator, const bot_view *view, uint32_t node)
+{
+    const bot_node *nodes = view->level->nodes;
+    const bot_event *death = bot_view_event(view, BOT_EVENT_DIED);
+    const bot_link *trial = navigator->trial;
+    bool has_landed = has_footing(&view->self) && !navigator->flight;
+    if (death) {
+        // The way out of lava is not to blame for the lava.
+        const bot_link *link = trial ? trial : current_link(navigator);
+        if (link && !death->other.index && (trial || !nodes[navigator->here].harmful)) {
+            note_failure(navigator, link);
+        }
+    } else if (trial && has_landed) {
+        if (node == trial->to || is_across(view, trial, node)) {
+            router_note_attempt(&navigator->router, index_of(navigator, trial), true);
+        } else if (node != navigator->here) {
+            note_failure(navigator, trial);
+        }
+    }
+    if (death || has_landed) {
+        navigator->trial = NULL;
+    }
+}
+
+static bool counts_as_in(const struct navigator *navigator, const bot_view *view, uint32_t node)
+{
+    const bot_link *link = current_link(navigator);
+    if (!navigator->here || bot_view_event(view, BOT_EVENT_SPAWNED)) {
+        return true;
+    }
+    if (navigator->steering.holds_node && link) {
+        return node == link->to;
+    }
+    // A runner leaves the ground on every stair that leads down, and should not turn back for that.
+    return !navigator->trial && (has_footing(&view->self) || walks_into(navigator, node));
+}
+
+void navigator_locate(struct navigator *navigator, const bot_view *view)
+{
+    uint32_t node = router_locate(&navigator->router, view->self.position);
+    follow_flight(navigator, view);
+    judge_attempt(navigator, view, node);
+    if (counts_as_in(navigator, view, node)) {
+        navigator->here = node;
+    }
+    doors_watch(navigator->doors, &navigator->router, view);
+    if (view->time >= navigator->relent_at) {
+        navigator->relent_at = view->time + GRUDGE_HALF_LIFE;
+        router_relent(&navigator->router);
+    }
+    router_reopen(&navigator->router, view->time);
+    // Asked or not, so that no answer depends on who asked in earlier ticks: an observer may have.
+    router_begin(&navigator->router, navigator->here, view->self.position, view->self.team);
+}
+
+// A bot's say in its routes.
+
+/// False if `link` is not one of the present level's.
+static bool find_index(const struct router *router, const bot_link *link, uint32_t *index)
+{
+    if (!router->level) {
+        return false;
+    }
+    uintptr_t offset = (uintptr_t)link - (uintptr_t)router->level->links;
+    *index = (uint32_t)(offset / sizeof *link);
+    return offset / sizeof *link < router->level->link_count;
+}
+
+const bot_link *bot_route_link(const bot_agent *me, size_t n)
+{
+    const struct navigator *navigator = &agent_of(me)->navigator;
+    return is_travelling(navigator) && n < navigator->length - navigator->next
+               ? link_at(navigator, navigator->next + n)
+               : NULL;
+}
+
+void bot_close_link(bot_agent *me, const bot_link *link, fsm_time duration)
+{
+    struct navigator *navigator = &agent_of(me)->navigator;
+    fsm_time until = me->view->time + (duration < FSM_MAX_TIME ? duration : FSM_MAX_TIME);
+    uint32_t index;
+    if (find_index(&navigator->router, link, &index)) {
+        router_close_link(&navigator->router, index, duration > 0 ? until : 0);
+        navigator_review(navigator);
+    }
+}
+
+void bot_close_link_kind(bot_agent *me, bot_link_kind kind, bool closed)
+{
+    struct navigator *navigator = &agent_of(me)->navigator;
+    if ((unsigned)kind <= BOT_LINK_LIFT) {
+        router_close_kind(&navigator->router, kind, closed);
+        navigator_review(navigator);
+    }
+}
+
+bool bot_link_is_open(const bot_agent *me, const bot_link *link)
+{
+    const struct router *router = &agent_of(me)->navigator.router;
+    uint32_t index;
+    return find_index(router, link, &index) && router_is_open(router, index);
 }

@@ -3,7 +3,7 @@
 #define BOT_NAVIGATION_NAVIGATOR_H
 
 #include "bot/navigation/doors.h"
-#include "bot/navigation/route.h"
+#include "bot/navigation/path_finding.h"
 #include "bot/navigation/steering.h"
 
 #include <botwright/bot/orders.h>

@@ -1,6 +1,6 @@
 // Walking: from point to point where links are points, and by the shortest line where they are
 // wide.
-#include "bot/navigation/route.h"
+#include "bot/navigation/path_finding.h"
 #include "bot/navigation/steering.h"
 
 #define AT_START 24.0F        // this near to a link's start, head for its end

@@ -1,5 +1,7 @@
 #include "bot/orders/order_table.h"
 
+#include "base/array.h"
+
 #include <assert.h>
 #include <stdlib.h>
 
@@ -24,15 +26,7 @@ size_t order_table_room_for(const fsm_machine *machine)
 
 bool order_table_reserve(struct order_table *table, size_t room)
 {
-    if (room > table->room) {
-        struct order *orders = realloc(table->orders, room * sizeof *orders);
-        if (!orders) {
-            return false;
-        }
-        table->orders = orders;
-        table->room = room;
-    }
-    return true;
+    return ARRAY_RESERVE(table->orders, table->room, room);
 }
 
 void order_table_free(struct order_table *table)
@@ -54,7 +48,7 @@ const struct order *order_table_in_force(const struct order_table *table, unsign
 
 void order_table_give(struct order_table *table, struct order order)
 {
-    order.owner = table->speaker;
+    order.owner = table->running_state;
     size_t i = 0;
     while (i < table->count && (table->orders[i].owner.index != order.owner.index ||
                                 table->orders[i].channel != order.channel)) {
@@ -81,8 +75,8 @@ static void drop_orders(struct order_table *table, fsm_state_id state)
 
 void order_table_begin_tick(struct order_table *table)
 {
-    table->speaker = (fsm_state_id){0};
-    drop_orders(table, table->speaker);
+    table->running_state = (fsm_state_id){0};
+    drop_orders(table, table->running_state);
 }
 
 /// Orders follow their states by name.
@@ -123,7 +117,7 @@ static void follow_executor(const fsm_trace *trace, void *user)
     // What an exit or a transition orders has no state to end with, so it lasts for the tick.
     bool is_own = trace->kind == FSM_TRACE_ENTER ||
                   (trace->kind == FSM_TRACE_HOOK && trace->hook != FSM_HOOK_EXIT);
-    table->speaker = is_own ? trace->state : (fsm_state_id){0};
+    table->running_state = is_own ? trace->state : (fsm_state_id){0};
 }
 
 void order_table_attach(struct order_table *table, fsm_exec **exec)

@@ -26,7 +26,7 @@ struct order_table {
 
     fsm_exec **exec; ///< Where the executor is kept. A reload is followed there.
     fsm_observer observer;
-    fsm_state_id speaker; ///< The state whose hook is running.
+    fsm_state_id running_state; ///< The state whose hook is running.
     uint32_t condition;   ///< The one that is being asked, as the executor numbers them; or 0.
     uint32_t draws;       ///< Of random numbers, by that condition so far.
     struct order *orders; ///< In no order.
@@ -49,7 +49,7 @@ void order_table_free(struct order_table *table);
 /// Drops the orders that were given outside any state.
 void order_table_begin_tick(struct order_table *table);
 
-/// Enters an order as the speaker's.
+/// Enters an order as that of the running state.
 void order_table_give(struct order_table *table, struct order order);
 
 /// NULL if there is none. It lasts until the next order is given or ends.

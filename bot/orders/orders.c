@@ -76,7 +76,7 @@ bot_nav bot_go_to(bot_agent *me, bot_vec point)
     struct agent *agent = agent_of(me);
     give(me, CHANNEL_MOVE, GO_TO, point);
     bool leads =
-        order_in_force(agent, CHANNEL_MOVE)->owner.index == agent->order_table.speaker.index;
+        order_in_force(agent, CHANNEL_MOVE)->owner.index == agent->order_table.running_state.index;
     return leads ? navigator_go(&agent->navigator, me->view, point) : BOT_NAV_IDLE;
 }
 

@@ -285,10 +285,10 @@ static void forget_mind(struct unit_executor *member)
 /// After a failure, or notes would pile up that no line takes.
 static void stop_watching(bot_recorder *recorder)
 {
-    const struct roll *roll = &recorder->agent->unit_executors.roll;
+    const struct agent_list *roll = &recorder->agent->unit_executors.list;
     fsm_exec_remove_observer(recorder->agent->public.exec, &recorder->writer.mind.observer);
     for (size_t i = 0; i < roll->count; i++) {
-        forget_mind(member_of(roll->units[i]));
+        forget_mind(executor_of(roll->units[i]));
     }
 }
 

@@ -195,17 +195,17 @@ static size_t write_index(struct sheet *line, uint32_t index)
     return sheet_key(line, key);
 }
 
-static bool is_on_roll(const struct roll *roll, uint32_t index)
+static bool is_on_roll(const struct agent_list *roll, uint32_t index)
 {
     for (size_t i = 0; i < roll->count; i++) {
-        if (member_of(roll->units[i])->last_seen.id.index == index) {
+        if (executor_of(roll->units[i])->last_seen.id.index == index) {
             return true;
         }
     }
     return false;
 }
 
-static void write_minds(struct tick_writer *writer, const struct roll *roll)
+static void write_minds(struct tick_writer *writer, const struct agent_list *roll)
 {
     struct sheet *line = &writer->line;
     size_t all = sheet_key(line, "minds");
@@ -218,7 +218,7 @@ static void write_minds(struct tick_writer *writer, const struct roll *roll)
     }
     writer->gone_count = 0;
     for (size_t i = 0; i < roll->count; i++) {
-        const struct unit_executor *member = member_of(roll->units[i]);
+        const struct unit_executor *member = executor_of(roll->units[i]);
         if (member->mind) {
             size_t one = write_index(line, member->last_seen.id.index);
             sheet_open(line, '{');
@@ -239,7 +239,7 @@ void tick_finish(struct tick_writer *writer, const struct agent *agent, const bo
     write_orders(writer, agent, command ? command : &(bot_command){0});
     sheet_drop_if_empty(line, sheet_move_list(line, "log", &writer->log));
     mind_write(&writer->mind, agent->public.exec, writer->is_key, line);
-    write_minds(writer, &agent->unit_executors.roll);
+    write_minds(writer, &agent->unit_executors.list);
 }
 
 void tick_writer_free(struct tick_writer *writer)

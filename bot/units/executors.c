@@ -1,6 +1,6 @@
 #include "base/array.h"
 #include "bot/client/agent.h"
-#include "bot/client/announce.h"
+#include "bot/client/inputs.h"
 
 bot_status unit_executors_open(struct agent *agent, const bot_unit_def *def, fsm_machine *machine,
                                bot_error *error)
@@ -16,95 +16,96 @@ bot_status unit_executors_open(struct agent *agent, const bot_unit_def *def, fsm
     return status == FSM_OK ? BOT_OK : bot_fail(error, BOT_ERROR_MACHINE, "%s", failure.message);
 }
 
-void unit_executors_close(struct unit_executors *unit_executors)
+void unit_executors_close(struct unit_executors *executors)
 {
-    fsm_machine_release(unit_executors->machine);
-    free(unit_executors->roll.units);
-    free(unit_executors->former.units);
-    free(unit_executors->commands);
+    fsm_machine_release(executors->machine);
+    free(executors->list.units);
+    free(executors->previous.units);
+    free(executors->commands);
 }
 
-static void member_destroy(struct unit_executor *member)
+static void destroy_executor(struct unit_executor *executor)
 {
-    fsm_exec_destroy(member->public.exec);
-    order_table_free(&member->order_table);
-    free(member);
+    fsm_exec_destroy(executor->public.exec);
+    order_table_free(&executor->order_table);
+    free(executor);
 }
 
 /// NULL when out of memory.
-static bot_unit_agent *enlist(struct agent *agent)
+static bot_unit_agent *create_executor(struct agent *agent)
 {
-    const struct unit_executors *unit_executors = &agent->unit_executors;
-    struct unit_executor *member = calloc(1, sizeof *member + unit_executors->def->context_size);
-    if (!member) {
+    const struct unit_executors *executors = &agent->unit_executors;
+    struct unit_executor *executor = calloc(1, sizeof *executor + executors->def->context_size);
+    if (!executor) {
         return NULL;
     }
-    bot_unit_agent *me = &member->public;
-    *me = (bot_unit_agent){.commander = &agent->public, .context = member->context};
-    member->is_new = true;
+    bot_unit_agent *me = &executor->public;
+    *me = (bot_unit_agent){.commander = &agent->public, .context = executor->context};
+    executor->is_new = true;
     fsm_exec_options options = {.context = me, .host = agent->options.host};
-    if (fsm_exec_create(unit_executors->machine, &options, &me->exec, NULL) != FSM_OK ||
-        !order_table_reserve(&member->order_table, unit_executors->order_room)) {
-        member_destroy(member);
+    if (fsm_exec_create(executors->machine, &options, &me->exec, NULL) != FSM_OK ||
+        !order_table_reserve(&executor->order_table, executors->order_room)) {
+        destroy_executor(executor);
         return NULL;
     }
     // Sets its clock, so that it tells game time and its first step is no longer than others.
     fsm_exec_stop(me->exec);
-    fsm_exec_step(me->exec, unit_executors->stepped_at);
+    fsm_exec_step(me->exec, executors->stepped_at);
     fsm_exec_reset(me->exec);
-    order_table_attach(&member->order_table, &me->exec);
-    TELL_RECORDER(agent->recorder, unit_joined, member);
+    order_table_attach(&executor->order_table, &me->exec);
+    TELL_RECORDER(agent->recorder, unit_joined, executor);
     return me;
 }
 
-static void discharge(struct agent *agent, bot_unit_agent *me)
+static void end_executor(struct agent *agent, bot_unit_agent *me)
 {
-    struct unit_executor *member = member_of(me);
-    me->unit = &member->last_seen;
-    agent->acting = member;
+    struct unit_executor *executor = executor_of(me);
+    me->unit = &executor->last_seen;
+    agent->acting = executor;
     fsm_exec_stop(me->exec);
     agent->acting = NULL;
-    TELL_RECORDER(agent->recorder, unit_left, member); // while the other observers are still there
+    TELL_RECORDER(agent->recorder, unit_left,
+                  executor); // while the other observers are still there
     if (agent->options.unit_left) {
         agent->options.unit_left(me, agent->options.user);
     }
-    member_destroy(member);
+    destroy_executor(executor);
 }
 
-/// Puts the roll aside, and starts an empty one.
-static void turn_page(struct unit_executors *unit_executors)
+/// Puts the list aside, and starts an empty one.
+static void swap_lists(struct unit_executors *executors)
 {
-    struct roll spare = unit_executors->former;
-    unit_executors->former = unit_executors->roll;
-    unit_executors->roll = spare;
+    struct agent_list spare = executors->previous;
+    executors->previous = executors->list;
+    executors->list = spare;
 }
 
-/// Discharges those who are still on the former roll.
-static void discharge_the_rest(struct agent *agent)
+/// Ends the executors that are still on the previous list.
+static void end_the_rest(struct agent *agent)
 {
-    struct roll *former = &agent->unit_executors.former;
-    for (size_t i = 0; i < former->count; i++) {
-        if (former->units[i]) {
-            discharge(agent, former->units[i]);
+    struct agent_list *previous = &agent->unit_executors.previous;
+    for (size_t i = 0; i < previous->count; i++) {
+        if (previous->units[i]) {
+            end_executor(agent, previous->units[i]);
         }
     }
-    former->count = 0;
+    previous->count = 0;
 }
 
 void unit_executors_clear(struct agent *agent)
 {
-    turn_page(&agent->unit_executors);
-    discharge_the_rest(agent);
+    swap_lists(&agent->unit_executors);
+    end_the_rest(agent);
 }
 
-/// Takes a unit off the former roll, or gives NULL. Units must be asked for by rising index.
-static bot_unit_agent *take(struct roll *former, size_t *cursor, bot_id id)
+/// Takes a unit off the previous list, or gives NULL. Units must be asked for by rising index.
+static bot_unit_agent *take(struct agent_list *previous, size_t *cursor, bot_id id)
 {
-    for (; *cursor < former->count; ++*cursor) {
-        bot_unit_agent *me = former->units[*cursor];
-        bot_id found = member_of(me)->last_seen.id;
+    for (; *cursor < previous->count; ++*cursor) {
+        bot_unit_agent *me = previous->units[*cursor];
+        bot_id found = executor_of(me)->last_seen.id;
         if (bot_id_equal(found, id)) {
-            former->units[(*cursor)++] = NULL;
+            previous->units[(*cursor)++] = NULL;
             return me;
         }
         if (found.index > id.index) {
@@ -119,91 +120,90 @@ static bool is_wanted(const bot_unit_def *def, const bot_unit *unit)
     return def->commands ? def->commands(unit) : unit->kind == BOT_UNIT_MOBILE;
 }
 
-static bool call_the_roll(struct agent *agent)
+static bool list_units(struct agent *agent)
 {
-    struct unit_executors *unit_executors = &agent->unit_executors;
+    struct unit_executors *executors = &agent->unit_executors;
     const bot_view *view = agent->public.view;
     size_t cursor = 0;
     for (size_t i = 0; i < view->unit_count; i++) {
         const bot_unit *unit = &view->units[i];
-        if (unit->side != BOT_SIDE_OWN || !is_wanted(unit_executors->def, unit)) {
+        if (unit->side != BOT_SIDE_OWN || !is_wanted(executors->def, unit)) {
             continue;
         }
-        bot_unit_agent *me = take(&unit_executors->former, &cursor, unit->id);
-        me = me ? me : enlist(agent);
+        bot_unit_agent *me = take(&executors->previous, &cursor, unit->id);
+        me = me ? me : create_executor(agent);
         if (!me) {
             return false;
         }
         me->unit = unit;
-        member_of(me)->last_seen = *unit;
-        unit_executors->roll.units[unit_executors->roll.count++] = me;
+        executor_of(me)->last_seen = *unit;
+        executors->list.units[executors->list.count++] = me;
     }
     return true;
 }
 
-static void introduce_newcomers(struct agent *agent)
+static void tell_of_new_units(struct agent *agent)
 {
-    const struct roll *roll = &agent->unit_executors.roll;
-    for (size_t i = 0; agent->options.unit_joined && i < roll->count; i++) {
-        if (member_of(roll->units[i])->is_new) {
-            member_of(roll->units[i])->is_new = false;
-            agent->options.unit_joined(roll->units[i], agent->options.user);
+    const struct agent_list *list = &agent->unit_executors.list;
+    for (size_t i = 0; agent->options.unit_joined && i < list->count; i++) {
+        if (executor_of(list->units[i])->is_new) {
+            executor_of(list->units[i])->is_new = false;
+            agent->options.unit_joined(list->units[i], agent->options.user);
         }
     }
 }
 
 bool unit_executors_update(struct agent *agent)
 {
-    struct unit_executors *unit_executors = &agent->unit_executors;
+    struct unit_executors *executors = &agent->unit_executors;
     size_t most = agent->public.view->unit_count;
-    if (!unit_executors->def) {
+    if (!executors->def) {
         return true;
     }
-    turn_page(unit_executors);
-    bool ok = ARRAY_RESERVE(unit_executors->roll.units, unit_executors->roll.room, most);
-    ok = ok && ARRAY_RESERVE(unit_executors->commands, unit_executors->command_room,
-                             most + MAX_TRAININGS);
-    ok = ok && call_the_roll(agent);
+    swap_lists(executors);
+    bool ok = ARRAY_RESERVE(executors->list.units, executors->list.room, most);
+    ok = ok && ARRAY_RESERVE(executors->commands, executors->command_room, most + MAX_TRAININGS);
+    ok = ok && list_units(agent);
     // Only now, since a cleanup may look at the other units.
-    discharge_the_rest(agent);
-    introduce_newcomers(agent);
+    end_the_rest(agent);
+    tell_of_new_units(agent);
     return ok;
 }
 
 void unit_executors_step(struct agent *agent)
 {
-    struct unit_executors *unit_executors = &agent->unit_executors;
+    struct unit_executors *executors = &agent->unit_executors;
     const bot_view *view = agent->public.view;
     for (size_t i = 0; i < view->event_count; i++) {
         const bot_event *event = &view->events[i];
         const bot_unit_agent *me = bot_find_unit(&agent->public, event->other);
         if (me && is_unit_event(event)) {
-            announce(&agent->public, me->exec, event);
+            post_game_event(&agent->public, me->exec, event);
         }
     }
-    for (size_t i = 0; i < unit_executors->roll.count; i++) {
-        bot_unit_agent *me = unit_executors->roll.units[i];
-        agent->acting = member_of(me);
-        if (unit_executors->def->sense) {
-            unit_executors->def->sense(me);
+    for (size_t i = 0; i < executors->list.count; i++) {
+        bot_unit_agent *me = executors->list.units[i];
+        agent->acting = executor_of(me);
+        if (executors->def->sense) {
+            executors->def->sense(me);
         }
         agent_step(agent, me->exec);
     }
     agent->acting = NULL;
-    unit_executors->stepped_at = view->time;
+    executors->stepped_at = view->time;
 }
 
 bot_unit_agent *const *bot_units(const bot_agent *commander, size_t *count)
 {
-    const struct roll *roll = &agent_of(commander)->unit_executors.roll;
-    *count = roll->count;
-    return roll->units;
+    const struct agent_list *list = &agent_of(commander)->unit_executors.list;
+    *count = list->count;
+    return list->units;
 }
 
-static int by_index(const void *id, const void *member)
+static int by_index(const void *id, const void *executor)
 {
     uint32_t wanted = ((const bot_id *)id)->index;
-    uint32_t found = (*(bot_unit_agent *const *)member)->unit->id.index;
+    uint32_t found = (*(bot_unit_agent *const *)executor)->unit->id.index;
     return (wanted > found) - (wanted < found);
 }
 

@@ -1,5 +1,7 @@
 #include "fsm/base/names.h"
 
+#include "base/hash.h"
+
 #include <botwright/fsm/builder.h>
 
 #include <string.h>
@@ -7,11 +9,7 @@
 /// The place in the table where `name` is, or belongs.
 static uint32_t *find(const struct names *names, const char *name)
 {
-    uint32_t hash = 2166136261U;
-    for (const char *c = name; *c; c++) {
-        hash = (hash ^ (unsigned char)*c) * 16777619U;
-    }
-    for (;; hash++) {
+    for (uint64_t hash = hash_bytes(HASH_START, name, strlen(name));; hash++) {
         uint32_t *entry = &names->table[hash & (names->table_size - 1)];
         if (!*entry || strcmp(names_at(names, *entry), name) == 0) {
             return entry;

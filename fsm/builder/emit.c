@@ -304,7 +304,7 @@ struct image_header *builder_emit(fsm_builder *builder)
         *header = counts;
         struct image image = image_open(header);
         write_image(&emitter, &image);
-        envelope_seal(header, (size_t)size, IMAGE_MAGIC, FSM_IMAGE_VERSION);
+        block_header_seal(header, (size_t)size, IMAGE_MAGIC, FSM_IMAGE_VERSION);
     }
     heap_free(heap, emitter.named);
     heap_free(heap, emitter.params);

@@ -226,7 +226,7 @@ fsm_status fsm_crowd_remove(fsm_crowd *crowd, size_t agent)
 
 static fsm_state_id innermost_state(const fsm_exec *exec)
 {
-    if (exec->pace & (PACE_PLAIN | PACE_CALM)) {
+    if (exec->shortcuts & (SHORTCUT_PLAIN | SHORTCUT_IDLE)) {
         return (fsm_state_id){exec->leaf};
     }
     const struct state *states = exec->machine->states;

@@ -38,7 +38,7 @@ struct row {
     uint32_t low[ROW_WIDTH], span[ROW_WIDTH];
 };
 
-struct tactics {
+struct decision_tables {
     ARRAY_OF(struct rule) rules; ///< The weakest first.
 
     struct row *rows;  ///< By state. NULL to go by columns.
@@ -75,7 +75,7 @@ struct fsm_crowd {
     fsm_time unswept;
     bool has_epochs;
 
-    struct tactics tactics;
+    struct decision_tables tables;
     crowd_kernel *kernel;
     struct pool *pool;
     fsm_exec *stand_in; ///< Plays an agent for its callbacks. NULL if the machine has none.
@@ -89,24 +89,24 @@ static inline void *context_of(const fsm_crowd *crowd, size_t agent)
     return crowd->contexts ? crowd->contexts + agent * crowd->stride : NULL;
 }
 
-// tactics.c
+// decision_tables.c
 
 /// What keeps a machine from the fast paths, or NULL.
 const char *find_obstacle(const fsm_machine *machine);
 
 /// `lanes` is how many agents a vector of the kernel holds.
-void tactics_plan(struct tactics *tactics, const fsm_machine *machine, struct heap *heap,
-                  unsigned lanes);
-void tactics_free(struct tactics *tactics, const struct heap *heap);
+void decision_tables_plan(struct decision_tables *tables, const fsm_machine *machine,
+                          struct heap *heap, unsigned lanes);
+void decision_tables_free(struct decision_tables *tables, const struct heap *heap);
 
-// portable.c and avx2.c
+// kernel_portable.c and kernel_avx2.c
 
 crowd_kernel choose_portably;
 
 /// NULL if this processor lacks AVX2.
 crowd_kernel *find_avx2_kernel(void);
 
-// packed.c: the fast paths. crowd.c has checked the arguments.
+// packed_agents.c: the fast paths. crowd.c has checked the arguments.
 
 fsm_status packed_open(fsm_crowd *crowd, uint32_t threads, fsm_error *error);
 void packed_close(fsm_crowd *crowd);

@@ -1,5 +1,5 @@
-// Choosing the next states of one block of agents. portable.c and avx2.c each compile this, having
-// defined:
+// Choosing the next states of one block of agents. kernel_portable.c and kernel_avx2.c each compile
+// this, having defined:
 //
 //   WIDTH                    the bytes in a vector, for vectors.h
 //   squeeze(words *)         four vectors of words that are 0 or -1, as one of bytes
@@ -197,12 +197,12 @@ static void stage(struct block *block, uint32_t param, words *restrict staged)
 
 static NOT_INLINED void look_up(struct block *block, uint8_t *restrict next)
 {
-    const struct tactics *tactics = &block->crowd->tactics;
+    const struct decision_tables *tables = &block->crowd->tables;
     word staged[MAX_STAGED][STAGED_ROOM] ALIGNED;
-    for (uint32_t i = 0; i < tactics->staged_count; i++) {
-        stage(block, tactics->staged[i], (words *)staged[i]);
+    for (uint32_t i = 0; i < tables->staged_count; i++) {
+        stage(block, tables->staged[i], (words *)staged[i]);
     }
-    look_up_rows(*tactics, staged[0], block->crowd->states + block->first, next);
+    look_up_rows(*tables, staged[0], block->crowd->states + block->first, next);
 }
 
 // Listing
@@ -238,17 +238,17 @@ static size_t choose_block(const fsm_crowd *crowd, size_t first, size_t end, fsm
         fetch_ahead(crowd->states + first + i * WIDTH, 1);
         next[i] = (bytes){0};
     }
-    if (crowd->tactics.rows) {
+    if (crowd->tables.rows) {
         look_up(&block, (uint8_t *)next);
     }
-    for (uint32_t i = 0; !crowd->tactics.rows && i < crowd->tactics.rules.count; i++) {
+    for (uint32_t i = 0; !crowd->tables.rows && i < crowd->tables.rules.count; i++) {
         // A large crowd's ages are the least likely to be cached, so a few are sent for with each
         // rule.
         for (size_t at = (size_t)16 * i; crowd->size > CACHED_AGENTS && at < BLOCK;
-             at += (size_t)16 * crowd->tactics.rules.count) {
+             at += (size_t)16 * crowd->tables.rules.count) {
             fetch_ahead(crowd->since + first + BLOCK + at, sizeof *crowd->since);
         }
-        apply_rule(&block, crowd->tactics.rules.items[i], next);
+        apply_rule(&block, crowd->tables.rules.items[i], next);
     }
     const uint8_t *from = crowd->states + first;
     const uint8_t *to = (const uint8_t *)next;

@@ -1,7 +1,10 @@
-// An executor's life, and its memory.
-#include "fsm/exec/desk.h"
-
+// An executor's public calls, but for stepping: its life, its parameters, and the questions that it
+// answers.
+#include "fsm/exec/exec.h"
+#include "fsm/exec/request_queue.h"
+#include "fsm/exec/step.h"
 #include <assert.h>
+#include <botwright/fsm/params.h>
 #include <stdalign.h>
 #include <string.h>
 
@@ -51,7 +54,7 @@ size_t fsm_exec_size(const fsm_machine *machine, const fsm_exec_options *options
 {
     struct settings settings = settings_of(options);
     return align_up(machine->layout.size + (are_unusual(settings) ? sizeof settings : 0) +
-                        capacity_for(machine, settings) * sizeof(struct claim),
+                        capacity_for(machine, settings) * sizeof(struct queued_request),
                     alignof(max_align_t));
 }
 
@@ -69,8 +72,8 @@ static void furnish(fsm_exec *exec, fsm_machine *machine, const fsm_exec_options
     if (machine->layout.inbox) {
         inbox_open(exec_inbox(exec), machine->heap);
     }
-    if (machine->layout.desk) {
-        exec_desk(exec)->subset = machine->routing->initial_subset;
+    if (machine->layout.request_queue) {
+        exec_request_queue(exec)->subset = machine->routing->initial_subset;
     }
 }
 
@@ -111,7 +114,7 @@ fsm_status fsm_exec_create_in(void *memory, size_t size, fsm_machine *machine,
     }
     *exec = memset(memory, 0, needed);
     furnish(*exec, machine, options);
-    (*exec)->is_lodged = true;
+    (*exec)->is_in_callers_memory = true;
     return FSM_OK;
 }
 
@@ -138,8 +141,280 @@ void exec_free(fsm_exec *exec)
     if (machine->layout.inbox) {
         inbox_close(exec_inbox(exec));
     }
-    if (!exec->is_lodged) {
+    if (!exec->is_in_callers_memory) {
         heap_free(&machine->heap, exec);
     }
     fsm_machine_release(machine);
+}
+
+static fsm_status call_part(fsm_exec *exec, void (*part)(struct step *step))
+{
+    if (exec_is_busy(exec)) {
+        return FSM_ERROR_BUSY;
+    }
+    struct step step;
+    step_begin(&step, exec, 0);
+    part(&step);
+    return step_end(&step, false);
+}
+
+fsm_status fsm_exec_start(fsm_exec *exec)
+{
+    return call_part(exec, step_start);
+}
+
+fsm_status fsm_exec_stop(fsm_exec *exec)
+{
+    return call_part(exec, step_stop);
+}
+
+fsm_status fsm_exec_reset(fsm_exec *exec)
+{
+    fsm_status status = fsm_exec_stop(exec);
+    if (status == FSM_OK) {
+        memset(exec->slots, 0, exec->machine->layout.params - sizeof *exec);
+        script_close(exec);
+        clear_triggers(exec);
+        exec->stage = EXEC_NEW;
+    }
+    return status;
+}
+
+uint32_t machine_find_param(const fsm_machine *machine, const char *name, fsm_param_type type)
+{
+    for (uint32_t i = 0; name && i < machine->image.header->param_count; i++) {
+        if (machine->image.params[i].type == type && strcmp(param_name(machine, i), name) == 0) {
+            return i + 1;
+        }
+    }
+    return 0;
+}
+
+fsm_float_id fsm_machine_find_float(const fsm_machine *machine, const char *name)
+{
+    return (fsm_float_id){machine_find_param(machine, name, FSM_PARAM_FLOAT)};
+}
+
+fsm_bool_id fsm_machine_find_bool(const fsm_machine *machine, const char *name)
+{
+    return (fsm_bool_id){machine_find_param(machine, name, FSM_PARAM_BOOL)};
+}
+
+fsm_trigger_id fsm_machine_find_trigger(const fsm_machine *machine, const char *name)
+{
+    return (fsm_trigger_id){machine_find_param(machine, name, FSM_PARAM_TRIGGER)};
+}
+
+/// NULL for none, and for a handle of some other machine that does not fit this one.
+static float *value_of(const fsm_exec *exec, uint32_t index, fsm_param_type type)
+{
+    const struct image *image = &exec->machine->image;
+    bool fits = index - 1 < image->header->param_count && image->params[index - 1].type == type;
+    return fits ? &exec_params(exec)[index - 1] : NULL;
+}
+
+void fsm_exec_set_float(fsm_exec *exec, fsm_float_id param, float value)
+{
+    float *held = value_of(exec, param.index, FSM_PARAM_FLOAT);
+    if (held) {
+        *held = value;
+    }
+}
+
+void fsm_exec_set_bool(fsm_exec *exec, fsm_bool_id param, bool value)
+{
+    float *held = value_of(exec, param.index, FSM_PARAM_BOOL);
+    if (held) {
+        *held = value;
+    }
+}
+
+float fsm_exec_float(const fsm_exec *exec, fsm_float_id param)
+{
+    const float *held = value_of(exec, param.index, FSM_PARAM_FLOAT);
+    return held ? *held : 0;
+}
+
+bool fsm_exec_bool(const fsm_exec *exec, fsm_bool_id param)
+{
+    const float *held = value_of(exec, param.index, FSM_PARAM_BOOL);
+    return held && *held != 0;
+}
+
+void fsm_exec_trigger(fsm_exec *exec, fsm_trigger_id trigger)
+{
+    float *held = value_of(exec, trigger.index, FSM_PARAM_TRIGGER);
+    if (held) {
+        bool set = *held >= TRIGGER_SET || !exec_is_busy(exec);
+        bool posted = trigger_is_posted(*held) || exec_is_busy(exec);
+        *held = (set ? TRIGGER_SET : 0) + (posted ? TRIGGER_POSTED : 0);
+        exec->triggered = true;
+        exec_note_work(exec);
+    }
+}
+
+void set_params(fsm_exec *exec, const float *values)
+{
+    const struct image_param *params = exec->machine->image.params;
+    for (uint32_t i = 0; i < exec->machine->param_count; i++) {
+        if (params[i].type != FSM_PARAM_TRIGGER) {
+            exec_params(exec)[i] =
+                params[i].type == FSM_PARAM_BOOL ? (float)(values[i] != 0) : values[i];
+        } else if (values[i] != 0) {
+            fsm_exec_trigger(exec, (fsm_trigger_id){i + 1});
+        }
+    }
+}
+
+void pass_triggers(fsm_exec *exec, bool end_set)
+{
+    const struct image *image = &exec->machine->image;
+    float *values = exec_params(exec);
+    exec->triggered = false;
+    for (uint32_t i = 0; i < image->header->param_count; i++) {
+        if (image->params[i].type == FSM_PARAM_TRIGGER) {
+            bool posted = trigger_is_posted(values[i]);
+            bool set = (values[i] >= TRIGGER_SET && !end_set) || (posted && !exec->move_count);
+            values[i] = (set ? TRIGGER_SET : 0) + (posted && exec->move_count ? TRIGGER_POSTED : 0);
+            exec->triggered |= values[i] != 0;
+        }
+    }
+}
+
+void clear_triggers(fsm_exec *exec)
+{
+    const struct image *image = &exec->machine->image;
+    exec->triggered = false;
+    for (uint32_t i = 0; i < image->header->param_count; i++) {
+        if (image->params[i].type == FSM_PARAM_TRIGGER) {
+            exec_params(exec)[i] = 0;
+        }
+    }
+}
+
+// The questions that an executor answers.
+
+/// The slot of the state with this id, if there is such a state and it has one.
+static const struct slot *find(const fsm_exec *exec, fsm_state_id state)
+{
+    bool exists = state.index - 1 < fsm_machine_state_count(exec->machine);
+    return exists ? exec_find(exec, &exec->machine->states[state.index]) : NULL;
+}
+
+fsm_machine *fsm_exec_machine(const fsm_exec *exec)
+{
+    return exec->machine;
+}
+
+fsm_time fsm_exec_now(const fsm_exec *exec)
+{
+    return exec->now;
+}
+
+fsm_phase fsm_exec_phase(const fsm_exec *exec, fsm_state_id state)
+{
+    const struct slot *slot = find(exec, state);
+    return slot ? (fsm_phase)slot->phase : FSM_PHASE_INACTIVE;
+}
+
+bool fsm_exec_is_active(const fsm_exec *exec, fsm_state_id state)
+{
+    return fsm_exec_phase(exec, state) > FSM_PHASE_PENDING;
+}
+
+fsm_time fsm_exec_time_in_state(const fsm_exec *exec, fsm_state_id state)
+{
+    const struct slot *slot = find(exec, state);
+    return slot && slot_is_active(slot) ? exec->now - slot->entered_at : 0;
+}
+
+fsm_outcome fsm_exec_outcome(const fsm_exec *exec, fsm_state_id state)
+{
+    const struct slot *slot = find(exec, state);
+    return slot ? (fsm_outcome)slot->outcome : FSM_CONTINUE;
+}
+
+void *fsm_exec_data(fsm_exec *exec, fsm_state_id state)
+{
+    return fsm_exec_is_active(exec, state) ? exec_data(exec, &exec->machine->states[state.index])
+                                           : NULL;
+}
+
+fsm_state_id fsm_exec_next_active(const fsm_exec *exec, fsm_state_id state)
+{
+    const struct slot *from = find(exec, state);
+    const struct slot *end = &exec->slots[exec->machine->states->slot_end];
+    for (const struct slot *slot = from ? from : exec->slots; slot < end; slot++) {
+        if (slot_is_active(slot) && slot->state > state.index) {
+            return (fsm_state_id){slot->state};
+        }
+    }
+    return (fsm_state_id){0};
+}
+
+fsm_state_id fsm_exec_final_state(const fsm_exec *exec)
+{
+    return (fsm_state_id){exec->stage == EXEC_FINISHED ? exec->slots[1].state : 0};
+}
+
+size_t fsm_exec_describe(const fsm_exec *exec, char *text, size_t size)
+{
+    struct text line = text_begin(text, size);
+    text_add(&line, "%s", fsm_machine_state_name(exec->machine, fsm_exec_final_state(exec)));
+    for (fsm_state_id state = {0}; (state = fsm_exec_next_active(exec, state)).index;) {
+        text_add(&line, line.length ? " %s" : "%s", fsm_machine_state_name(exec->machine, state));
+    }
+    return line.length;
+}
+
+/// The sooner of `soonest` and the end of a wait of `length` that began at `start`, both from now.
+static fsm_time sooner(const fsm_exec *exec, fsm_time soonest, fsm_time start, fsm_time length)
+{
+    fsm_time left = start == NOT_HOLDING ? 0 : length - (exec->now - start);
+    return left > 0 && (soonest < 0 || left < soonest) ? left : soonest;
+}
+
+/// `source` has the guards, and `subject` the time in state.
+static fsm_time soonest_of(const fsm_exec *exec, fsm_time soonest, const struct state *source,
+                           const struct slot *subject)
+{
+    for (uint32_t t = 0; t < source->transition_count; t++) {
+        const struct guard *guard = source->transitions[t].guard;
+        for (uint32_t i = 0; guard && i < guard->span; i++) {
+            if (guard[i].op == GUARD_IN_STATE) {
+                soonest = sooner(exec, soonest, subject->entered_at, guard[i].value);
+            } else if (guard[i].op == GUARD_HELD) {
+                soonest = sooner(exec, soonest, exec_timers(exec)[guard[i].timer], guard[i].value);
+            }
+        }
+    }
+    return soonest;
+}
+
+static fsm_time time_to_event(const fsm_exec *exec)
+{
+    const struct queue *queues = exec_inbox(exec)->queues;
+    const struct inbox_item *delayed = queues[QUEUE_DELAYED].first;
+    if (queues[QUEUE_INTERNAL].first || queues[QUEUE_EXTERNAL].first ||
+        (delayed && delayed->due <= exec->now)) {
+        return 0;
+    }
+    fsm_time soonest = script_time_to_timer(exec);
+    return delayed ? sooner(exec, soonest, exec->now, delayed->due - exec->now) : soonest;
+}
+
+fsm_time fsm_exec_time_to_timer(const fsm_exec *exec)
+{
+    const struct state *states = exec->machine->states;
+    if (exec->stage != EXEC_RUNNING || exec->deferred) {
+        return exec->stage <= EXEC_RUNNING ? 0 : -1;
+    }
+    fsm_time soonest = exec_inbox(exec) ? time_to_event(exec) : -1;
+    for (const struct slot *slot = exec->slots + 1; slot < exec->slots + states->slot_end; slot++) {
+        if (slot_is_active(slot)) {
+            soonest = soonest_of(exec, soonest, &states[slot->state], slot);
+            soonest = soonest_of(exec, soonest, states, slot);
+        }
+    }
+    return soonest;
 }

@@ -25,7 +25,7 @@ struct slot {
             bool answered;   ///< It has ended by itself, which ends its descendants' work.
             bool asked;      ///< Its wait has said "not yet" in this step.
         };
-        uint64_t standing; ///< All five, to set at once.
+        uint64_t packed; ///< All five, to set at once.
     };
 };
 
@@ -50,16 +50,15 @@ enum exec_stage {
     EXEC_STOPPED,
 };
 
-/// How much the next step can take for granted. Whatever gives an executor work between steps
-/// lowers this, with exec_stir().
-enum pace {
-    PACE_PLAIN = 1 << 0,  ///< Its machine is plain, nobody watches, and all its states are running.
-    PACE_CALM = 1 << 1,   ///< Nothing is due, unless something gets through the screen of `leaf`.
-    PACE_AGEING = 1 << 2, ///< The same, but for requests that count the steps.
-    PACE_PROMPT =
-        1 << 3, ///< It is plain, and an event would find its inbox empty and its own turn first.
-    PACE_BUSY = 1 << 4,      ///< It is in a step already, and at none of the paces above.
-    PACE_UNSTIRRED = 1 << 5, ///< While busy: no callback has left it more to do.
+/// What the next step may skip, as bits: see fast/. exec_note_work() clears them when an event is
+/// posted, a trigger set or a request made, so that the next step looks for work.
+enum shortcut {
+    SHORTCUT_PLAIN = 1 << 0, ///< The machine is plain, has no observer, and all its states run.
+    SHORTCUT_IDLE = 1 << 1,  ///< Nothing is due while the idle check of `leaf` passes.
+    SHORTCUT_IDLE_AGEING = 1 << 2,  ///< The same, but that requests must count the steps.
+    SHORTCUT_DIRECT_EVENT = 1 << 3, ///< It is plain, and a new event would be taken first.
+    IN_STEP = 1 << 4,               ///< A step is under way, and no shortcut applies.
+    IN_STEP_NO_NEW_WORK = 1 << 5,   ///< In that step, no callback has yet posted anything.
 };
 
 /// The options that few set. An executor has room for them only if some are.
@@ -69,34 +68,35 @@ struct settings {
     uint32_t request_capacity;
 };
 
-/// The parts that `struct layout` lists follow the slots; then any settings, and then any claims.
+/// The parts that `struct layout` lists follow the slots; then any settings, and then any queued
+/// requests.
 struct fsm_exec {
     fsm_machine *machine;
     void *context;
     fsm_observer *observers;
     fsm_time now;
-    uint32_t leaf; ///< The innermost active state. Only to be trusted at some pace.
+    uint32_t leaf; ///< The innermost active state. Only kept while a shortcut applies.
     uint32_t move_count;
     uint16_t traced; ///< The kinds of record that any observer wants.
     uint8_t stage;
-    uint8_t pace;
+    uint8_t shortcuts;
     bool triggered; ///< Some trigger is set or posted.
     bool deferred;  ///< The last step reached its limit of microsteps.
-    bool
-        moved; ///< Set by each transition with a target in a step, for a crowd to see and to clear.
+    bool moved;     ///< A transition with a target has fired. A crowd reads and clears this.
     bool has_settings : 1;
-    bool is_lodged : 1; ///< Its memory is the caller's.
+    bool is_in_callers_memory : 1; ///< Its memory is the caller's.
     struct slot slots[];
 };
 
 static inline bool exec_is_busy(const fsm_exec *exec)
 {
-    return exec->pace & PACE_BUSY;
+    return exec->shortcuts & IN_STEP;
 }
 
-static inline void exec_stir(fsm_exec *exec)
+static inline void exec_note_work(fsm_exec *exec)
 {
-    exec->pace &= (uint8_t) ~(PACE_CALM | PACE_AGEING | PACE_PROMPT | PACE_UNSTIRRED);
+    exec->shortcuts &= (uint8_t) ~(SHORTCUT_IDLE | SHORTCUT_IDLE_AGEING | SHORTCUT_DIRECT_EVENT |
+                                   IN_STEP_NO_NEW_WORK);
 }
 
 static inline void *exec_part(const fsm_exec *exec, size_t offset)
@@ -189,7 +189,7 @@ fsm_status refuse_unbound(const fsm_machine *machine, fsm_error *error);
 const struct settings *exec_settings(const fsm_exec *exec);
 fsm_exec_options exec_options(const fsm_exec *exec);
 
-/// How many claims it has room for.
+/// How many queued requests it has room for.
 uint32_t exec_capacity(const fsm_exec *exec);
 
 /// Gives `heir` the observers of `exec`.
@@ -197,8 +197,6 @@ void exec_take_over(fsm_exec *heir, const fsm_exec *exec);
 
 /// Frees it with no callback.
 void exec_free(fsm_exec *exec);
-
-// params.c
 
 /// Sets the triggers that were posted, unless a transition is under way. `end_set` first ends those
 /// that were set.

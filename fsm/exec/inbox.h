@@ -6,12 +6,12 @@
 
 #include <botwright/fsm/events.h>
 
-#define POOLED_LETTERS 8
+#define POOLED_ITEMS 8
 #define RECENT_TRANSITIONS 32
 
 /// An event, with its own copy of its text.
-struct letter {
-    struct letter *next;
+struct inbox_item {
+    struct inbox_item *next;
     fsm_event event;
     fsm_time due; ///< If it was delayed.
     size_t size;  ///< Of its text.
@@ -32,12 +32,12 @@ struct inbox {
     fsm_status loss;        ///< Why one that a step raised for itself could not be queued.
     struct heap heap;
     struct queue {
-        struct letter *first, *last;
+        struct inbox_item *first, *last;
         uint32_t count;
     } queues[QUEUE_COUNT];
     size_t bytes;
-    struct letter *current; ///< The one last taken from a queue.
-    struct letter *spare;
+    struct inbox_item *current; ///< The one last taken from a queue.
+    struct inbox_item *spare;
     /// How late the external event being dealt with is. Delays count from its own time, so that a
     /// chain of them does not drift with the length of the steps.
     fsm_time lateness;
@@ -48,7 +48,7 @@ struct inbox {
     uint32_t recent[RECENT_TRANSITIONS]; ///< A ring of those that fired last, to name a loop by.
     uint32_t recent_count;
 
-    struct letter pool[POOLED_LETTERS];
+    struct inbox_item pool[POOLED_ITEMS];
 };
 
 /// `inbox` is all zeros.

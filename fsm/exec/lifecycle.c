@@ -44,7 +44,7 @@ static bool ask(struct step *step, const struct state *state, fsm_hook hook,
                 bool (*function)(const fsm_tick *, void *))
 {
     struct slot *slot = slot_of(step, state);
-    if (!function || step->hasty) {
+    if (!function || step->is_stopping) {
         return true;
     }
     if (!slot->asked) {

@@ -54,7 +54,7 @@ static void prepare_entry(struct step *step, const struct move *move)
 {
     step->exec->moved = true;
     revive(step, move->domain);
-    if (step->machine->layout.desk && move->transition->cause != CAUSE_REQUEST) {
+    if (step->machine->layout.request_queue && move->transition->cause != CAUSE_REQUEST) {
         lose_route(step->exec, move->domain);
     }
     plan_entry(step, move->domain, &move->transition->to);
@@ -96,4 +96,120 @@ void make_moves(struct step *step)
     }
     exec->move_count = waiting;
     wind_up(step);
+}
+
+// Planning what is entered: targets, what history remembers, and the defaults that fill the gaps.
+
+void mark_pending(struct step *step, const struct state *state)
+{
+    if (!slot_of(step, state)->phase) {
+        *slot_of(step, state) = (struct slot){.state = state->id, .phase = FSM_PHASE_PENDING};
+    }
+}
+
+static void mark_targets(struct step *step, const struct state *outer,
+                         const struct targets *targets);
+
+static void mark_initial(struct step *step, const struct state *state)
+{
+    if (slot_of(step, state)->phase == FSM_PHASE_PENDING) {
+        slot_of(step, state)->by_default = true;
+    }
+    mark_targets(step, state, &state->initial);
+}
+
+static void mark_remembered(struct step *step, const struct state *history)
+{
+    const struct state *parent = history->parent;
+    const uint32_t *remembered = exec_history(step->exec, parent);
+    uint32_t count = history->kind == FSM_STATE_DEEP_HISTORY ? parent->history_size : 1;
+    if (remembered[0]) {
+        for (uint32_t i = 0; i < count; i++) {
+            if (remembered[i]) {
+                mark_pending(step, &step->states[remembered[i]]);
+            }
+        }
+    } else if (history->initial.state) {
+        if (slot_of(step, parent)->phase == FSM_PHASE_PENDING) {
+            slot_of(step, parent)->fallen_back = history->id;
+        }
+        mark_targets(step, parent, &history->initial);
+    } else {
+        mark_initial(step, parent);
+    }
+}
+
+/// Marks the targets, or what they stand for, and the states between them and `outer`.
+static void mark_targets(struct step *step, const struct state *outer,
+                         const struct targets *targets)
+{
+    FOR_EACH_TARGET(target, targets) {
+        for (const struct state *state = state_entered_for(target->state); state != outer;
+             state = state->parent) {
+            mark_pending(step, state);
+        }
+        if (kind_is_history(target->state->kind)) {
+            mark_remembered(step, target->state);
+        }
+    }
+}
+
+/// Gives a state the children that no target has named.
+static void mark_defaults(struct step *step, const struct state *state)
+{
+    if (state->kind == FSM_STATE_PARALLEL) {
+        FOR_EACH_CHILD(region, state) {
+            if (!kind_is_history(region->kind)) {
+                mark_pending(step, region);
+            }
+        }
+    } else if (state->initial.state && !step->exec->slots[state->slot + 1].phase) {
+        mark_initial(step, state);
+    }
+}
+
+void plan_defaults(struct step *step, const struct state *domain)
+{
+    for (uint32_t i = domain->slot; i < domain->slot_end; i++) {
+        if (step->exec->slots[i].phase) {
+            mark_defaults(step, state_in(step, i));
+        }
+    }
+}
+
+void plan_entry(struct step *step, const struct state *domain, const struct targets *targets)
+{
+    mark_targets(step, domain, targets);
+    plan_defaults(step, domain);
+}
+
+bool history_add(fsm_exec *exec, const struct state *owner, const struct state *state)
+{
+    uint32_t *ids = exec_history(exec, owner);
+    uint32_t first = owner->slot + 1;
+    bool fits = state_contains(owner, state) && !kind_is_history(state->kind) &&
+                state->slot - first < owner->history_size && !ids[state->slot - first] &&
+                (state->parent == owner || ids[state->parent->slot - first] == state->parent->id);
+    if (fits) {
+        ids[state->slot - first] = state->id;
+    }
+    return fits;
+}
+
+bool move_add(fsm_exec *exec, struct move *moves, struct move move)
+{
+    const struct transition *transition = move.transition;
+    for (uint32_t i = 0; i < exec->move_count; i++) {
+        if (move_overlaps(&moves[i], move.domain)) {
+            return false;
+        }
+    }
+    bool fits = exec_is_in(exec, move.domain) && exec_is_in(exec, move.subject) &&
+                move.domain->kind == FSM_STATE_PLAIN && transition->to.state &&
+                state_contains_all(move.domain, &transition->to) &&
+                (!transition->domain || transition->domain == move.domain);
+    if (fits) {
+        moves[exec->move_count++] = move;
+    }
+    return fits;
 }

@@ -1,7 +1,7 @@
 // Working out, once for a machine, where its executors keep things and what each transition leaves.
-#include "fsm/exec/desk.h"
-#include "fsm/exec/screen.h"
-#include "fsm/exec/shortlist.h"
+#include "fsm/exec/fast/idle_check.h"
+#include "fsm/exec/fast/shortlist.h"
+#include "fsm/exec/request_queue.h"
 
 #include <stdalign.h>
 
@@ -117,10 +117,11 @@ static struct layout lay_out(const fsm_machine *machine, struct extent extent)
     }
     if (machine->causes & CAUSE_REQUEST || machine->image.header->request_count ||
         machine->image.header->subset_count) {
-        layout.desk = layout.size;
-        layout.size += sizeof(struct desk) + machine->routing->longest_route * sizeof(uint16_t);
+        layout.request_queue = layout.size;
+        layout.size +=
+            sizeof(struct request_queue) + machine->routing->longest_route * sizeof(uint16_t);
     }
-    // Where there are no parameters a screen still reads a vector, and does not mind what.
+    // Where there are no parameters an idle check still reads a vector, and does not mind what.
     size_t least = layout.params + LANES * sizeof(float);
     layout.size = align_up(layout.size > least ? layout.size : least, alignof(struct settings));
     return layout;
@@ -161,7 +162,7 @@ bool machine_plan(fsm_machine *machine)
     struct extent extent = place(&planner, machine->states, (struct extent){0});
     plan_domains(machine);
     plan_shortlists(machine);
-    plan_screens(machine);
+    plan_idle_checks(machine);
     machine->move_capacity = count_moves(machine);
     machine->layout = lay_out(machine, extent);
     return !machine->heap.exhausted;

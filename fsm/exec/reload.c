@@ -1,7 +1,7 @@
 // Carrying an executor over to an edited machine, by the names of its parts.
 #include <botwright/fsm/snapshot.h>
 
-#include "fsm/exec/desk.h"
+#include "fsm/exec/request_queue.h"
 
 #include <string.h>
 
@@ -57,7 +57,7 @@ static void stop_the_rest(const struct reload *reload)
 {
     struct step step;
     step_begin(&step, reload->old, 0);
-    step.hasty = true;
+    step.is_stopping = true;
     for (uint32_t i = step.states->slot_end; i-- > 1;) {
         const struct state *state = old_state(reload, i);
         if (reload->old->slots[i].phase && !reload->fates[i].carried &&
@@ -218,7 +218,7 @@ static void carry_requests(const struct reload *reload)
 {
     const fsm_machine *from = reload->old->machine;
     const fsm_machine *to = reload->new->machine;
-    if (!from->layout.desk || !to->layout.desk) {
+    if (!from->layout.request_queue || !to->layout.request_queue) {
         return;
     }
     fsm_subset_id subset = fsm_exec_subset(reload->old);
@@ -226,14 +226,14 @@ static void carry_requests(const struct reload *reload)
     if (namesake.index || (!subset.index && fsm_machine_subset_count(from))) {
         fsm_exec_set_subset(reload->new, namesake);
     }
-    for (uint32_t i = 0; i < exec_desk(reload->old)->count; i++) {
-        struct claim claim = exec_claims(reload->old)[i];
-        const struct request *request = request_at(reload->old, claim.request);
+    for (uint32_t i = 0; i < exec_request_queue(reload->old)->count; i++) {
+        struct queued_request queued = exec_requests(reload->old)[i];
+        const struct request *request = request_at(reload->old, queued.request);
         const char *name = fsm_machine_request(from, (fsm_request_id){request->id}).name;
         uint32_t heir = fsm_machine_find_request(to, name).index;
-        claim.request = request->goal ? request_at(reload->new, heir)->exit : (uint16_t)heir;
-        if (claim.request && !claim_find(reload->new, claim.request)) {
-            claim_add(reload->new, claim);
+        queued.request = request->goal ? request_at(reload->new, heir)->exit : (uint16_t)heir;
+        if (queued.request && !request_queue_find(reload->new, queued.request)) {
+            request_queue_add(reload->new, queued);
         }
     }
 }

@@ -85,7 +85,7 @@ void script_settle(struct step *step)
         return;
     }
     struct inbox *inbox = exec_inbox(step->exec);
-    const struct letter *next = inbox->queues[QUEUE_DELAYED].first;
+    const struct inbox_item *next = inbox->queues[QUEUE_DELAYED].first;
     fsm_tick tick = *tick_for(step, step->states);
     fsm_time horizon = next && next->due < tick.now ? next->due : tick.now;
     tick.now = inbox->settled_at = horizon > inbox->settled_at ? horizon : inbox->settled_at;

@@ -1,8 +1,8 @@
-// The parts of a step.
+// The parts of a step. step.c has their order.
 //
-// Most machines in a game are plain (see machine.h). For them step_plain.c compiles step.c and
-// dispatch.c again with every WITH_ false, so that what they cannot need folds away, and chooses
-// and moves by their shortlists. An executor may change from one to the other at any step.
+// The general step needs nothing in fast/. For a plain machine (see machine.h), fast/step_plain.c
+// compiles step.c again with every WITH_ false, so that what such a machine cannot need folds away.
+// An executor may change from one to the other at any step.
 #ifndef FSM_EXEC_STEP_H
 #define FSM_EXEC_STEP_H
 
@@ -19,7 +19,7 @@
 #define WITH_REQUESTS WITH_EVERYTHING
 #define WITH_OBSERVERS WITH_EVERYTHING
 
-#include "fsm/exec/shortlist.h"
+#include "fsm/exec/exec.h"
 
 /// What lasts for one call into an executor.
 struct step {
@@ -38,8 +38,8 @@ struct step {
     struct move only_move; ///< Where `moves` points if none can wait, and so none has room.
     const struct state *parted_from; ///< Just left, for one with which it may share parts.
     fsm_status failure;
-    bool hasty;  ///< Stopping: no wait is asked.
-    bool urgent; ///< An interrupting request: `is_cleaned` is not waited for.
+    bool is_stopping; ///< Stopping: no wait is asked.
+    bool urgent;      ///< An interrupting request: `is_cleaned` is not waited for.
 };
 
 static inline struct slot *slot_of(const struct step *step, const struct state *state)
@@ -76,12 +76,18 @@ STEP_PART fsm_status step_whole(fsm_exec *exec, fsm_time elapsed);
 /// Only takes the events that wait, and all that follows from them.
 STEP_PART fsm_status step_events(fsm_exec *exec);
 
-// step_plain.c
+/// Takes eventless transitions, hops and events until there are none, or one must wait.
+STEP_PART void run_to_completion(struct step *step, bool with_external);
 
-/// At PACE_PLAIN.
+/// Raises "done.state.NAME".
+STEP_PART void announce_done(struct step *step, const struct state *state, const char *data);
+
+// fast/step_plain.c
+
+/// At SHORTCUT_PLAIN.
 fsm_status step_whole_plain(fsm_exec *exec, fsm_time elapsed);
 
-/// At PACE_PROMPT: takes an event that has not had to queue, by its shortlist.
+/// At SHORTCUT_DIRECT_EVENT: takes an event that has not had to queue, by its shortlist.
 fsm_status step_event_plain(fsm_exec *exec, const struct option *option);
 
 // lifecycle.c
@@ -129,8 +135,6 @@ STEP_PART void make_moves(struct step *step);
 /// Drops the moves within a state whose work has ended.
 void drop_moves_within(struct step *step, const struct state *state);
 
-// entry.c
-
 void mark_pending(struct step *step, const struct state *state);
 
 /// Gives every state in or below `domain` that has a slot the children that it still lacks.
@@ -145,14 +149,6 @@ bool history_add(fsm_exec *exec, const struct state *owner, const struct state *
 /// Adds a move to the executor's `moves`, unless it could not be under way.
 bool move_add(fsm_exec *exec, struct move *moves, struct move move);
 
-// dispatch.c
-
-/// Takes eventless transitions, hops and events until there are none, or one must wait.
-STEP_PART void run_to_completion(struct step *step, bool with_external);
-
-/// Raises "done.state.NAME".
-STEP_PART void announce_done(struct step *step, const struct state *state, const char *data);
-
 // guard.c
 
 /// The tick's state is the one whose time and outcome count.
@@ -163,17 +159,18 @@ void watch_timers(const fsm_tick *tick, const struct state *state, bool afresh);
 void watch_all_timers(struct step *step);
 void restart_timers(fsm_exec *exec, const struct transition *transition);
 
-// desk.c, hop.c and standing.c. Only for an executor with a desk, but for the parts.
+// request_queue.c and choose_request.c. Only for an executor with a queue, but for the parts.
 
 /// Ends the requests that have not been repeated in time.
 void age_requests(fsm_exec *exec);
 
-/// PACE_CALM or PACE_AGEING, if steps would change no more than that at the desk; otherwise 0.
-unsigned desk_pace(const fsm_exec *exec);
+/// SHORTCUT_IDLE or SHORTCUT_IDLE_AGEING, if steps would change no more than that at the queue;
+/// otherwise 0.
+unsigned request_queue_shortcut(const fsm_exec *exec);
 bool will_any_run_out(const fsm_exec *exec);
 
 /// Forgets the requests and the route.
-void desk_clear(fsm_exec *exec);
+void request_queue_clear(fsm_exec *exec);
 
 /// Adds or changes the move for the next hop, if one is due.
 bool choose_hop(struct step *step);
@@ -203,8 +200,6 @@ void trace_transition(const fsm_exec *exec, const struct move *move);
             trace_send(exec, (fsm_trace){.kind = (trace_kind), __VA_ARGS__}); \
         }                                                                     \
     } while (0)
-
-// explain.c
 
 void explain_verdict(struct text *text, const fsm_trace *candidate);
 

@@ -40,9 +40,9 @@ void machine_bind(fsm_machine *machine, const fsm_bindings *bindings,
                   const struct checker *checker);
 
 /// Errors: whatever would keep the machine from being planned or run.
-void check_structure(const struct checker *checker);
+void check_for_errors(const struct checker *checker);
 
 /// Warnings, on a planned machine: whatever can run but is unlikely to be meant.
-void check_sense(const struct checker *checker, struct heap *heap);
+void check_for_warnings(const struct checker *checker, struct heap *heap);
 
 #endif

@@ -1,7 +1,8 @@
 // Finding an image's sections, and checking every index and value in them.
 #include "fsm/machine/image.h"
-
 #include "fsm/base/names.h"
+#include "fsm/base/text.h"
+#include <string.h>
 
 uint64_t image_size(const struct image_header *header)
 {
@@ -211,7 +212,8 @@ static bool are_switches_sound(const struct image *image)
 
 const char *image_flaw(struct image_header *header)
 {
-    if (image_size(header) != header->envelope.size || header->state_count - 1 > FSM_MAX_STATES ||
+    if (image_size(header) != header->block_header.size ||
+        header->state_count - 1 > FSM_MAX_STATES ||
         header->transition_count > FSM_MAX_TRANSITIONS || header->param_count > FSM_MAX_PARAMS ||
         header->request_count > FSM_MAX_REQUESTS || header->subset_count > FSM_MAX_SUBSETS ||
         header->names_size == 0) {
@@ -227,4 +229,71 @@ const char *image_flaw(struct image_header *header)
            : !are_subsets_sound(&image)                          ? "subsets"
            : !are_switches_sound(&image)                         ? "switch tables"
                                                                  : NULL;
+}
+
+// What tells a whole image or snapshot of a known version from anything else.
+
+uint32_t crc32_add(uint32_t crc, const void *bytes, size_t size)
+{
+    // A nibble at a time, with a table cheap enough to make on the spot.
+    uint32_t table[16];
+    for (uint32_t i = 0; i < 16; i++) {
+        table[i] = i;
+        for (int bit = 0; bit < 4; bit++) {
+            table[i] = table[i] >> 1 ^ (table[i] & 1 ? 0xedb88320U : 0);
+        }
+    }
+    crc = ~crc;
+    for (const unsigned char *byte = bytes; size--; byte++) {
+        crc ^= *byte;
+        crc = crc >> 4 ^ table[crc & 15];
+        crc = crc >> 4 ^ table[crc & 15];
+    }
+    return ~crc;
+}
+
+static uint32_t checksum_of(const void *block, size_t size)
+{
+    return crc32_add(0, (const char *)block + sizeof(struct block_header),
+                     size - sizeof(struct block_header));
+}
+
+void block_header_seal(void *block, size_t size, const char *magic, uint32_t version)
+{
+    struct block_header block_header = {{0}, version, (uint32_t)size, checksum_of(block, size)};
+    memcpy(block_header.magic, magic, sizeof block_header.magic);
+    memcpy(block, &block_header, sizeof block_header);
+}
+
+fsm_status block_header_check(const void *block, size_t size, const struct block_header_kind *kind,
+                              fsm_error *error)
+{
+    struct block_header block_header = {0};
+    if (size) {
+        memcpy(&block_header, block, size < sizeof block_header ? size : sizeof block_header);
+    }
+    if (memcmp(block_header.magic, kind->magic, size < 4 ? size : 4) != 0) {
+        return fsm_fail(error, FSM_ERROR_DAMAGED, "this is no %s, or its start is damaged; %s",
+                        kind->noun, kind->remedy);
+    }
+    if (block_header.version > kind->version) {
+        return fsm_fail(error, FSM_ERROR_VERSION,
+                        "the %s has version %u, and this Botwright reads up to version %u; use a "
+                        "newer Botwright, or %s",
+                        kind->noun, block_header.version, kind->version, kind->remedy);
+    }
+    if (size < kind->least_size || size < block_header.size) {
+        return fsm_fail(error, FSM_ERROR_DAMAGED, "the %s is truncated, at %zu bytes; %s",
+                        kind->noun, size, kind->remedy);
+    }
+    if (block_header.version == 0 || size != block_header.size ||
+        checksum_of(block, size) != block_header.checksum) {
+        return fsm_fail(error, FSM_ERROR_DAMAGED, "the %s is damaged: its %s is wrong; %s",
+                        kind->noun,
+                        !block_header.version       ? "version"
+                        : size != block_header.size ? "size"
+                                                    : "checksum",
+                        kind->remedy);
+    }
+    return FSM_OK;
 }

@@ -16,7 +16,7 @@
 #define IMAGE_MAGIC "FSMB"
 
 /// How images and snapshots both begin.
-struct envelope {
+struct block_header {
     char magic[4];
     uint32_t version;
     uint32_t size;     ///< Of the whole.
@@ -25,7 +25,7 @@ struct envelope {
 
 /// The sections follow the header in the order of its counts.
 struct image_header {
-    struct envelope envelope;
+    struct block_header block_header;
     uint32_t guard_count;
     uint32_t param_count;
     uint32_t state_count; ///< With state 0, the machine's top level.
@@ -206,18 +206,16 @@ uint64_t image_size(const struct image_header *header);
 /// Finds the sections of the block that starts with `header`.
 struct image image_open(struct image_header *header);
 
-/// Says which index or value is out of range in an image with a sound envelope, or returns NULL.
+/// Says which index or value is out of range in an image with a sound header, or returns NULL.
 const char *image_flaw(struct image_header *header);
-
-// envelope.c
 
 uint32_t crc32_add(uint32_t crc, const void *bytes, size_t size);
 
-/// Fills in the envelope at the start of a finished block.
-void envelope_seal(void *block, size_t size, const char *magic, uint32_t version);
+/// Fills in the header at the start of a finished block.
+void block_header_seal(void *block, size_t size, const char *magic, uint32_t version);
 
 /// What to expect of a block, and how to speak of it.
-struct envelope_kind {
+struct block_header_kind {
     const char *magic;
     uint32_t version;
     size_t least_size;
@@ -225,8 +223,8 @@ struct envelope_kind {
     const char *remedy; ///< For damage.
 };
 
-fsm_status envelope_check(const void *block, size_t size, const struct envelope_kind *kind,
-                          fsm_error *error);
+fsm_status block_header_check(const void *block, size_t size, const struct block_header_kind *kind,
+                              fsm_error *error);
 
 static inline bool kind_is_history(unsigned kind)
 {

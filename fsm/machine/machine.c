@@ -156,10 +156,10 @@ static void free_tables(fsm_machine *machine)
     heap_free(&heap, machine->more_targets);
     heap_free(&heap, machine->timers);
     heap_free(&heap, machine->events);
-    heap_free(&heap, machine->screens);
+    heap_free(&heap, machine->idle_checks);
     heap_free(&heap, machine->shortlists);
     heap_free(&heap, machine->options);
-    heap_free(&heap, machine->cues);
+    heap_free(&heap, machine->calls);
     heap_free(&heap, machine);
 }
 

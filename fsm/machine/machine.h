@@ -93,8 +93,8 @@ struct state {
     uint32_t entry_script, exit_script, initial_script, result_script;
     fsm_callbacks callbacks;
     fsm_behaviour behaviour;
-    bool is_screened; ///< It is a leaf whose screen can be trusted.
-    bool is_bound;    ///< It has the behaviour that it names.
+    bool has_idle_check; ///< It is a leaf whose idle check can be trusted.
+    bool is_bound;       ///< It has the behaviour that it names.
     void *starting_data;
     size_t data_offset;
 };
@@ -102,7 +102,7 @@ struct state {
 /// Where an executor keeps its parts, in bytes from its start.
 struct layout {
     size_t timers, moves, history, params, data;
-    size_t inbox, desk; ///< 0 if it has none.
+    size_t inbox, request_queue; ///< 0 if it has none.
     size_t size;
 };
 
@@ -133,14 +133,14 @@ struct fsm_machine {
     uint32_t event_count;
     size_t event_text; ///< The size of the longest list of descriptors.
 
-    char *screens; ///< By state: see screen.h.
-    size_t screen_size;
+    char *idle_checks; ///< By state: see fsm/exec/fast/idle_check.h.
+    size_t idle_check_size;
     bool has_whole_vectors; ///< Of parameters, and at least one.
 
     const struct option **shortlists; ///< Only for a plain machine: see shortlist.h.
     uint32_t shortlist_width;
     struct option *options;
-    struct cue *cues;
+    struct planned_call *calls;
 };
 
 /// Makes the tree of an image whose indices are in range. Nothing can run until C is bound, the

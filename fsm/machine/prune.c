@@ -70,7 +70,7 @@ static struct image_header *prune_image(const struct image *old, const uint32_t 
     if (header) {
         *header = counts;
         copy_kept(old, ids, image_open(header));
-        envelope_seal(header, size, IMAGE_MAGIC, FSM_IMAGE_VERSION);
+        block_header_seal(header, size, IMAGE_MAGIC, FSM_IMAGE_VERSION);
     }
     return header;
 }

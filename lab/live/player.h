@@ -2,7 +2,7 @@
 #ifndef LAB_LIVE_PLAYER_H
 #define LAB_LIVE_PLAYER_H
 
-#include "lab/live/compiled.h"
+#include "lab/live/compiled_bot.h"
 #include "lab/live/tally.h"
 
 #include <botwright/bot/team.h>

@@ -2,7 +2,7 @@
 #ifndef LAB_MATCH_STORE_H
 #define LAB_MATCH_STORE_H
 
-#include "lab/live/compiled.h"
+#include "lab/live/compiled_bot.h"
 #include "lab/match/outcome.h"
 
 #include <sqlite3.h>

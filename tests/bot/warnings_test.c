@@ -74,7 +74,7 @@ FSM_TEST(a_machine_that_never_comes_to_rest_is_told_of_once)
     struct heard heard = {0};
     bot_rig *rig =
         bot_rig_create_with(&(bot_rig_options){&spinner, .client = {.log = hear, .user = &heard}});
-    bot_rig_run(rig, FSM_SECONDS(1));
+    bot_rig_run(rig, 2 * BOT_RIG_TICK);
     ck_assert_int_eq(heard.count, 1);
     ck_assert_ptr_nonnull(strstr(heard.last, "without coming to rest, in \"spin\""));
     bot_rig_destroy(rig);

@@ -128,7 +128,7 @@ static int try_damage(const char *whole, size_t size,
             if (attempt(copy, size, user)) {
                 ck_abort_msg("accepted with byte %zu changed", at);
             }
-            envelope_seal(copy, size, whole, 1);
+            block_header_seal(copy, size, whole, 1);
             accepted += attempt(copy, size, user);
         }
     }

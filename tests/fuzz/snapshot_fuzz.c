@@ -1,9 +1,10 @@
 // Snapshots. The first byte chooses one of a few random machines, and the rest is restored to it
 // once its size and checksum are put right.
-#include "fsm/exec/snapshot.h"
+#include "fsm/machine/image.h"
 #include "tests/fsm/random_machine.h"
 #include "tests/fuzz/machine.h"
 
+#include <botwright/fsm/snapshot.h>
 #include <stdlib.h>
 
 enum {
@@ -32,12 +33,12 @@ static void play(fsm_exec *exec, struct rng *rng, uint64_t seed, int steps)
 
 static bool run(struct fuzz_input input)
 {
-    if (input.size <= sizeof(struct envelope)) {
+    if (input.size <= sizeof(struct block_header)) {
         return false;
     }
     uint8_t choice = *fuzz_take(&input, 1).bytes;
     void *snapshot = fuzz_copy(input);
-    envelope_seal(snapshot, input.size, SNAPSHOT_MAGIC, FSM_SNAPSHOT_VERSION);
+    block_header_seal(snapshot, input.size, "FSMS", FSM_SNAPSHOT_VERSION);
     struct rng rng = {0};
     fsm_exec *exec = begin(choice, &rng);
     fsm_observer observer = {describe_trace};

@@ -1,5 +1,5 @@
 // Path finding, against a slow and obvious search on seeded random graphs.
-#include "bot/navigation/route.h"
+#include "bot/navigation/path_finding.h"
 
 #include <botwright/fsm/check.h>
 

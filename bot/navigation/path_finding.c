@@ -1,0 +1,301 @@
+#include "bot/navigation/path_finding.h"
+
+#include <stdlib.h>
+
+#define SAME_PLACE 64.0F // a search from this near is good enough to go on with
+#define LIFT_WAIT 4.0F   // seconds for a lift to come
+#define MAX_FAILURES 3
+#define POCKET_SHARE 20 // a pocket holds less than one in so many of the level's links
+
+/// The best way found into a node.
+struct visit {
+    uint32_t search;
+    uint32_t from; ///< The node before it.
+    uint32_t link;
+    float seconds;
+    bool settled;
+    bot_vec arrival;
+};
+
+struct lead {
+    float seconds;
+    uint32_t node;
+};
+
+bot_vec link_heading(const bot_link *link)
+{
+    return bot_vec_unit(bot_vec_flat(bot_vec_sub(link->end, link->start)));
+}
+
+bot_vec link_left(const bot_link *link)
+{
+    return bot_vec_unit((bot_vec){link->start.y - link->end.y, link->end.x - link->start.x, 0});
+}
+
+bot_vec link_shift(const bot_link *link, bot_vec point)
+{
+    if (link->left == 0 && link->right == 0) {
+        return (bot_vec){0};
+    }
+    bot_vec left = link_left(link);
+    float aside = bot_vec_dot(bot_vec_sub(point, link->start), left);
+    return bot_vec_scale(left, fmaxf(-link->right, fminf(link->left, aside)));
+}
+
+uint32_t link_door(const bot_level *level, const bot_link *link)
+{
+    if (!link->mover || link->mover > level->mover_count || link->kind == BOT_LINK_LIFT) {
+        return 0;
+    }
+    const bot_mover *door = &level->movers[link->mover - 1];
+    bot_vec nearest = {fmaxf(door->min.x, fminf(door->max.x, link->start.x)),
+                       fmaxf(door->min.y, fminf(door->max.y, link->start.y)), link->start.z};
+    bot_vec way = bot_vec_sub(link->end, link->start);
+    return bot_vec_dot(way, bot_vec_sub(nearest, link->start)) >= 0 ? link->mover : 0;
+}
+
+bool router_open(struct router *router, const bot_level *level)
+{
+    router_close(router);
+    router->level = level;
+    router->visits = calloc(level->node_count + 1, sizeof *router->visits);
+    router->leads = calloc(level->link_count + 1, sizeof *router->leads);
+    router->notes = calloc(level->link_count + 1, sizeof *router->notes);
+    router->tolls = calloc(level->mover_count + 1, sizeof *router->tolls);
+    return router->visits && router->leads && router->notes && router->tolls;
+}
+
+void router_close(struct router *router)
+{
+    free(router->visits);
+    free(router->leads);
+    free(router->notes);
+    free(router->tolls);
+    *router = (struct router){0};
+}
+
+uint32_t router_locate(const struct router *router, bot_vec point)
+{
+    const bot_level *level = router->level;
+    bool can = level && level->locate && isfinite(point.x + point.y + point.z);
+    uint32_t node = can ? level->locate(level->user, point) : 0;
+    return node && node < level->node_count ? node : 0;
+}
+
+static void push_lead(struct router *router, struct lead lead)
+{
+    size_t at = router->lead_count++;
+    for (; at > 0 && router->leads[(at - 1) / 2].seconds > lead.seconds; at = (at - 1) / 2) {
+        router->leads[at] = router->leads[(at - 1) / 2];
+    }
+    router->leads[at] = lead;
+}
+
+static uint32_t pop_lead(struct router *router)
+{
+    struct lead *leads = router->leads;
+    uint32_t best = leads[0].node;
+    struct lead last = leads[--router->lead_count];
+    size_t at = 0;
+    for (size_t child = 1; child < router->lead_count; at = child, child = 2 * at + 1) {
+        child += child + 1 < router->lead_count && leads[child + 1].seconds < leads[child].seconds;
+        if (leads[child].seconds >= last.seconds) {
+            break;
+        }
+        leads[at] = leads[child];
+    }
+    leads[at] = last;
+    return best;
+}
+
+void router_begin(struct router *router, uint32_t node, bot_vec origin, bot_team team)
+{
+    if (node == router->start && team == router->team &&
+        bot_distance(origin, router->origin) < SAME_PLACE) {
+        return;
+    }
+    router->start = node;
+    router->origin = origin;
+    router->team = team;
+    router->search++;
+    router->lead_count = router->links_seen = 0;
+    if (node) {
+        router->visits[node] = (struct visit){.search = router->search, .arrival = origin};
+        push_lead(router, (struct lead){0, node});
+    }
+}
+
+bool router_is_open(const struct router *router, uint32_t link)
+{
+    const bot_link *way = &router->level->links[link];
+    const struct link_note *note = &router->notes[link];
+    return (!way->closed_to || way->closed_to != router->team) && !note->closed_until &&
+           note->failures < MAX_FAILURES && !(router->closed_kinds >> way->kind & 1);
+}
+
+static bool leads_into_harm(const bot_level *level, uint32_t from, const bot_link *link)
+{
+    return level->nodes[link->to].harmful && !level->nodes[from].harmful;
+}
+
+float router_crossing_seconds(const struct router *router, uint32_t node, bot_vec from, bot_vec to)
+{
+    const bot_level *level = router->level;
+    return bot_distance(from, to) / level->run_speed *
+           (node && level->nodes[node].water ? 2.0F : 1.0F);
+}
+
+static float link_seconds(const struct router *router, uint32_t index)
+{
+    const bot_link *link = &router->level->links[index];
+    float toll = router->tolls[link_door(router->level, link)];
+    return link->seconds + router->notes[index].delay +
+           (link->kind == BOT_LINK_LIFT ? LIFT_WAIT : toll);
+}
+
+static void settle(struct router *router, uint32_t node)
+{
+    const bot_level *level = router->level;
+    const bot_node *place = &level->nodes[node];
+    bot_vec entry = router->visits[node].arrival;
+    router->links_seen += place->link_count;
+    router->visits[node].settled = true;
+    for (uint32_t i = place->first_link; i < place->first_link + place->link_count; i++) {
+        const bot_link *link = &level->links[i];
+        struct visit *next = &router->visits[link->to];
+        bool known = next->search == router->search;
+        if ((known && next->settled) || !router_is_open(router, i) ||
+            leads_into_harm(level, node, link)) {
+            continue;
+        }
+        bot_vec shift = link_shift(link, entry);
+        float seconds =
+            router->visits[node].seconds +
+            router_crossing_seconds(router, node, entry, bot_vec_add(link->start, shift)) +
+            link_seconds(router, i);
+        // Nodes that share links, which only a damaged level has, could overfill the heap.
+        if (seconds < (known ? next->seconds : INFINITY) &&
+            router->lead_count <= level->link_count) {
+            *next = (struct visit){router->search, node, i, seconds,
+                                   .arrival = bot_vec_add(link->end, shift)};
+            push_lead(router, (struct lead){seconds, link->to});
+        }
+    }
+}
+
+/// Takes the search one lead further. False if it has reached all that it can.
+static bool advance(struct router *router)
+{
+    if (router->lead_count == 0) {
+        return false;
+    }
+    uint32_t next = pop_lead(router);
+    if (!router->visits[next].settled) {
+        settle(router, next);
+    }
+    return true;
+}
+
+float router_seconds(struct router *router, uint32_t node, bot_vec point)
+{
+    if (!node || !router->start) {
+        return INFINITY;
+    }
+    const struct visit *goal = &router->visits[node];
+    while (goal->search != router->search || !goal->settled) {
+        if (!advance(router)) {
+            return INFINITY;
+        }
+    }
+    return goal->seconds + router_crossing_seconds(router, node, goal->arrival, point);
+}
+
+bool router_is_stranded(struct router *router)
+{
+    while (router->links_seen < router->level->link_count / POCKET_SHARE) {
+        if (!advance(router)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void router_delay(struct router *router, uint32_t link, float seconds)
+{
+    router->notes[link].delay += seconds;
+    router->start = 0; // The search so far no longer holds.
+}
+
+void router_relent(struct router *router)
+{
+    for (size_t i = 0; i < router->level->link_count; i++) {
+        router->notes[i].delay /= 2;
+    }
+    router->start = 0;
+}
+
+static void expect_opening(struct router *router, fsm_time time)
+{
+    if (time && (!router->next_opening || time < router->next_opening)) {
+        router->next_opening = time;
+    }
+}
+
+void router_close_link(struct router *router, uint32_t link, fsm_time until)
+{
+    if (!router->notes[link].closed_until != !until) {
+        router->start = 0;
+    }
+    router->notes[link].closed_until = until;
+    expect_opening(router, until);
+}
+
+void router_close_kind(struct router *router, bot_link_kind kind, bool closed)
+{
+    if ((router->closed_kinds >> kind & 1) != closed) {
+        router->closed_kinds ^= 1U << kind;
+        router->start = 0;
+    }
+}
+
+void router_set_toll(struct router *router, uint32_t mover, float seconds)
+{
+    if (router->tolls[mover] != seconds) {
+        router->tolls[mover] = seconds;
+        router->start = 0;
+    }
+}
+
+void router_reopen(struct router *router, fsm_time now)
+{
+    if (!router->next_opening || now < router->next_opening) {
+        return;
+    }
+    router->next_opening = 0;
+    for (uint32_t i = 0; i < router->level->link_count; i++) {
+        fsm_time until = router->notes[i].closed_until;
+        router_close_link(router, i, until > now ? until : 0);
+    }
+}
+
+void router_note_attempt(struct router *router, uint32_t link, bool worked)
+{
+    int *failures = &router->notes[link].failures;
+    if (*failures < MAX_FAILURES) {
+        *failures = worked ? 0 : *failures + 1;
+        router->start = *failures == MAX_FAILURES ? 0 : router->start;
+    }
+}
+
+size_t router_path(const struct router *router, uint32_t node, uint32_t *links)
+{
+    size_t count = 0;
+    for (uint32_t at = node; at != router->start; at = router->visits[at].from) {
+        count++;
+    }
+    size_t i = count;
+    for (uint32_t at = node; at != router->start; at = router->visits[at].from) {
+        links[--i] = router->visits[at].link;
+    }
+    return count;
+}

@@ -1,0 +1,164 @@
+#define _GNU_SOURCE // NOLINT: for memfd_create()
+#include "lab/live/compiled_bot.h"
+#include "base/hash.h"
+#include "lab/common/blob.h"
+#include <botwright/fsm/image.h>
+#include <dlfcn.h>
+#include <errno.h>
+#include <link.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+// Telling whether a plug-in has changed.
+
+static bool holds(struct blob blob, uint64_t offset, uint64_t size)
+{
+    return offset <= blob.size && size <= blob.size - offset;
+}
+
+/// Adds a plug-in's code and data. Comments in its source, and where that lay, make no difference.
+static uint64_t hash_plugin(uint64_t digest, struct blob plugin)
+{
+    const char *bytes = plugin.bytes;
+    ElfW(Ehdr) header = {0};
+    ElfW(Shdr) section;
+    if (holds(plugin, 0, sizeof header)) {
+        memcpy(&header, bytes, sizeof header);
+    }
+    if (!header.e_shnum || !holds(plugin, header.e_shoff, header.e_shnum * sizeof section)) {
+        return hash_bytes(digest, bytes, plugin.size);
+    }
+    for (size_t i = 0; i < header.e_shnum; i++) {
+        memcpy(&section, bytes + header.e_shoff + i * sizeof section, sizeof section);
+        // The notes hold a build id, which covers the debugging information too.
+        if (section.sh_flags & SHF_ALLOC && section.sh_type != SHT_NOTE &&
+            section.sh_type != SHT_NOBITS && holds(plugin, section.sh_offset, section.sh_size)) {
+            digest = hash_bytes(digest, bytes + section.sh_offset, section.sh_size);
+        }
+    }
+    return digest;
+}
+
+bot_status compiled_bot_take(struct compiled_bot *compiled, const char *home,
+                             const struct loaded_bot *loaded, fsm_machine *const machines[OWNERS],
+                             bot_error *error)
+{
+    *compiled = (struct compiled_bot){0};
+    bot_status status =
+        blob_copy(loaded->plugin.bytes, loaded->plugin.size, &compiled->plugin, error);
+    for (enum owner owner = 0; owner < OWNERS && !status; owner++) {
+        if (!machines[owner]) {
+            continue;
+        }
+        size_t size;
+        const void *image = fsm_machine_image(machines[owner], &size);
+        status = blob_copy(image, size, &compiled->machines[owner].image, error);
+        if (!status && loader_must_compile(machines[owner], bindings_for(loaded->def, owner))) {
+            status = loader_build_scripts(home, machines[owner], &compiled->machines[owner].scripts,
+                                          error);
+        }
+    }
+    return status;
+}
+
+void compiled_bot_free(struct compiled_bot *compiled)
+{
+    free(compiled->plugin.bytes);
+    for (enum owner owner = 0; owner < OWNERS; owner++) {
+        free(compiled->machines[owner].image.bytes);
+        free(compiled->machines[owner].scripts.bytes);
+    }
+    *compiled = (struct compiled_bot){0};
+}
+
+uint64_t compiled_bot_digest(const struct compiled_bot *compiled)
+{
+    uint64_t digest = hash_plugin(HASH_START, compiled->plugin);
+    for (enum owner owner = 0; owner < OWNERS; owner++) {
+        const struct compiled_machine *machine = &compiled->machines[owner];
+        digest = hash_bytes(digest, machine->image.bytes, machine->image.size);
+        digest = hash_plugin(digest, machine->scripts); // for the headers that they include
+    }
+    return digest;
+}
+
+/// By the process's number, since to a debugger "self" is itself.
+static void path_of(const struct plugin *plugin, char path[static PATH_MAX])
+{
+    char process[PATH_MAX] = "/proc/self";
+    (void)!realpath("/proc/self", process);
+    snprintf(path, PATH_MAX, "%.100s/fd/%d", process, plugin->file);
+}
+
+/// The dynamic linker loads a file only once, so each copy is a file of its own, in memory.
+static bot_status plugin_open(struct plugin *plugin, struct blob blob, const char *name,
+                              bot_error *error)
+{
+    char path[PATH_MAX];
+    plugin->file = memfd_create("bot.so", MFD_CLOEXEC);
+    path_of(plugin, path);
+    bot_status status =
+        plugin->file >= 0 && write(plugin->file, blob.bytes, blob.size) == (ssize_t)blob.size
+            ? loader_dlopen(path, name, &plugin->handle, error)
+            : bot_fail(error, BOT_ERROR_SYSTEM, "cannot load %s: %s", name, strerror(errno));
+    if (status && plugin->file >= 0) {
+        close(plugin->file);
+    }
+    return status;
+}
+
+static void plugin_close(struct plugin *plugin)
+{
+    if (!plugin->handle) {
+        return;
+    }
+    char path[PATH_MAX];
+    path_of(plugin, path);
+    dlclose(plugin->handle);
+    // Some can never be unloaded. The file then stays open, so that no other copy gets its name.
+    if (!dlopen(path, RTLD_NOW | RTLD_NOLOAD)) {
+        close(plugin->file);
+    }
+}
+
+static bot_status load_machine(struct bot_copy *copy, const struct compiled_machine *machine,
+                               enum owner owner, const char *name, bot_error *error)
+{
+    fsm_bindings bindings = *bindings_for(copy->def, owner);
+    if (machine->scripts.bytes) {
+        bot_status status = plugin_open(&copy->scripts[owner], machine->scripts, name, error);
+        if (status) {
+            return status;
+        }
+        bindings.language = loader_language_in(copy->scripts[owner].handle);
+    }
+    return loader_load_image(machine->image, bindings, &copy->machines[owner], error);
+}
+
+bot_status bot_copy_open(struct bot_copy *copy, const struct compiled_bot *compiled,
+                         const char *name, bot_error *error)
+{
+    *copy = (struct bot_copy){0};
+    bot_status status = plugin_open(&copy->code, compiled->plugin, name, error);
+    status = status ? status : loader_find_bot(copy->code.handle, name, &copy->def, error);
+    for (enum owner owner = 0; owner < OWNERS && !status; owner++) {
+        if (compiled->machines[owner].image.bytes) {
+            status = load_machine(copy, &compiled->machines[owner], owner, name, error);
+        }
+    }
+    return status;
+}
+
+void bot_copy_close(struct bot_copy *copy)
+{
+    for (enum owner owner = 0; owner < OWNERS; owner++) {
+        fsm_machine_release(copy->machines[owner]);
+        plugin_close(&copy->scripts[owner]);
+    }
+    plugin_close(&copy->code);
+    *copy = (struct bot_copy){0};
+}

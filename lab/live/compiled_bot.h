@@ -1,0 +1,42 @@
+// A bot as bytes, and the copies of it that play.
+//
+// The bytes are taken once, so nothing that happens to the bot's files afterwards reaches a game.
+// Each copy is loaded apart from the others, so each has static variables of its own.
+#ifndef LAB_LIVE_COMPILED_BOT_H
+#define LAB_LIVE_COMPILED_BOT_H
+
+#include "lab/live/loader.h"
+
+struct compiled_bot {
+    struct blob plugin;
+    struct compiled_machine {
+        struct blob image;   ///< None if the bot builds this machine itself.
+        struct blob scripts; ///< A plug-in with its scripts, if they are C.
+    } machines[OWNERS];
+};
+
+/// Takes a loaded bot, and the machines that were read for it, of which each may be NULL. Free it
+/// in any case.
+bot_status compiled_bot_take(struct compiled_bot *compiled, const char *home,
+                             const struct loaded_bot *loaded, fsm_machine *const machines[OWNERS],
+                             bot_error *error);
+void compiled_bot_free(struct compiled_bot *compiled);
+
+/// Of its code, its data and its machines.
+uint64_t compiled_bot_digest(const struct compiled_bot *compiled);
+
+struct bot_copy {
+    const bot_def *def;
+    fsm_machine *machines[OWNERS]; ///< Bound to this copy. NULL where the bot builds one.
+    struct plugin {
+        void *handle;
+        int file;
+    } code, scripts[OWNERS];
+};
+
+/// `name` is for messages. Close the copy in any case, once nothing runs its code.
+bot_status bot_copy_open(struct bot_copy *copy, const struct compiled_bot *compiled,
+                         const char *name, bot_error *error);
+void bot_copy_close(struct bot_copy *copy);
+
+#endif
