@@ -140,7 +140,7 @@ struct stride steer_idle(struct steering *steering, const bot_view *view);
 /// Also covers the last stretch, where there is no link.
 struct stride walk_on(struct steering *steering, const struct course *course);
 
-// leaps.c
+// jumping.c
 
 struct stride leap_gap(struct steering *steering, const struct course *course);
 struct stride leap_barrier(struct steering *steering, const struct course *course);

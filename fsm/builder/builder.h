@@ -89,7 +89,7 @@ struct fsm_builder {
     bool finished;
 };
 
-// faults.c
+// finish.c
 
 struct place builder_place(fsm_builder *builder, fsm_place place);
 
@@ -110,7 +110,7 @@ bool builder_has_room(fsm_builder *builder, fsm_place place, uint32_t count, uin
 /// Checks and stores a name. `what` is what it names, for the message. Returns 0 if it is flawed.
 uint32_t builder_name(fsm_builder *builder, struct place place, const char *what, const char *name);
 
-// builder_guard.c
+// guards.c
 
 /// Adds the nodes of a transition's guard, and returns how many they are.
 uint32_t builder_add_guard(fsm_builder *builder, const fsm_transition_def *transition);

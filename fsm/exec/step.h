@@ -159,7 +159,8 @@ void watch_timers(const fsm_tick *tick, const struct state *state, bool afresh);
 void watch_all_timers(struct step *step);
 void restart_timers(fsm_exec *exec, const struct transition *transition);
 
-// request_queue.c and choose_request.c. Only for an executor with a queue, but for the parts.
+// request_queue.c and choose_request.c. Except for tracing the parts of a body, these are only for
+// an executor with a request queue.
 
 /// Ends the requests that have not been repeated in time.
 void age_requests(fsm_exec *exec);
