@@ -103,6 +103,16 @@ FSM_TEST(a_gem_file_gives_its_route)
     follow("docs/gem.md");
 }
 
+FSM_TEST_WITHIN(a_bot_of_one_state_plays_as_shown, 60)
+{
+    follow("docs/bots.md");
+}
+
+FSM_TEST_WITHIN(a_state_is_tested_as_shown, 60)
+{
+    follow("docs/testing.md");
+}
+
 FSM_TEST_WITHIN(a_recorded_game_is_studied_as_shown, 60)
 {
     follow("docs/why.md");
