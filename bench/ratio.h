@@ -2,7 +2,7 @@
 #ifndef BENCH_RATIO_H
 #define BENCH_RATIO_H
 
-#include "lab/stats/estimate.h"
+#include "lab/stats/stats.h"
 
 /// Games are independent, but the kills or pickups within one are not. So the interval comes from
 /// the spread between games, by the delta method and Student's t.

@@ -2,7 +2,7 @@
 #ifndef CLI_BOT_OPERAND_H
 #define CLI_BOT_OPERAND_H
 
-#include "cli/machine_file.h"
+#include "cli/cli.h"
 #include "lab/live/loader.h"
 #include "lab/match/experiment.h"
 #include "lab/study/replay_setup.h"

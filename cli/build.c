@@ -1,6 +1,6 @@
 // botwright build: a machine's image.
-#include "cli/guard.h"
-#include "cli/machine_file.h"
+#include "cli/cli.h"
+#include "cli/overwrite.h"
 #include "lab/common/whole_file.h"
 
 #include <botwright/fsm/image.h>
@@ -20,7 +20,7 @@ static int build_main(const struct arguments *arguments)
     check_gem_operands(arguments);
     const char *source = arguments->operands[0];
     const char *output = option_required(arguments, "output", "-o OUT.fsmbin");
-    if (!guard_allows_one(arguments, output, FILE_IMAGE)) {
+    if (!overwrite_allowed_for_one(arguments, output, FILE_IMAGE)) {
         return EXIT_USAGE;
     }
     fsm_machine *machine = read_machine_file(arguments, source, NULL, stderr);

@@ -1,5 +1,5 @@
 // botwright check: every fault of some machine files.
-#include "cli/machine_file.h"
+#include "cli/cli.h"
 #include "lab/live/loader.h"
 #include "lab/machine/dump.h"
 

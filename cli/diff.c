@@ -1,5 +1,5 @@
 // botwright diff: where a bot first decides otherwise than a recorded one.
-#include "cli/study.h"
+#include "cli/recording_operand.h"
 #include "lab/common/json_fields.h"
 
 #include <stdlib.h>

@@ -1,7 +1,6 @@
 // botwright dump: a machine's description.
 #include "lab/machine/dump.h"
-
-#include "cli/machine_file.h"
+#include "cli/cli.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,7 @@
 // botwright extract: a test from one moment of a recording.
 #include "lab/study/extract.h"
-
-#include "cli/guard.h"
-#include "cli/study.h"
+#include "cli/overwrite.h"
+#include "cli/recording_operand.h"
 #include "lab/common/json_fields.h"
 
 #include <stdlib.h>
@@ -27,12 +26,13 @@ static bool may_write(const struct arguments *arguments, const struct bot_operan
     const char *test = option_text(arguments, "output");
     char clip[PATH_MAX];
     bool has_clip = test && extract_name_clip(test, clip, NULL) == BOT_OK;
-    struct guard guard = {arguments, {{test, FILE_TEST}, {has_clip ? clip : NULL, FILE_RECORDING}}};
-    guard_input(&guard, arguments->operands[0]);
-    guard_input(&guard, bot->machine_files[OF_BOT]);
-    guard_input(&guard, bot->machine_files[OF_UNITS]);
-    guard_bot(&guard, &bot->loaded);
-    return guard_allows(&guard);
+    struct overwrite_check check = {arguments,
+                                    {{test, FILE_TEST}, {has_clip ? clip : NULL, FILE_RECORDING}}};
+    overwrite_protect(&check, arguments->operands[0]);
+    overwrite_protect(&check, bot->machine_files[OF_BOT]);
+    overwrite_protect(&check, bot->machine_files[OF_UNITS]);
+    overwrite_protect_bot(&check, &bot->loaded);
+    return overwrite_allowed(&check);
 }
 
 static int write_test(const struct arguments *arguments, const struct playhead *recorded,

@@ -1,6 +1,6 @@
 // botwright gen: a machine and its C scripts as one C file.
-#include "cli/guard.h"
-#include "cli/machine_file.h"
+#include "cli/cli.h"
+#include "cli/overwrite.h"
 #include "fsm/formats/scxml/c_literal.h"
 #include "lab/machine/generate.h"
 
@@ -35,7 +35,7 @@ static int gen_main(const struct arguments *arguments)
     if (name && !is_c_identifier(name)) {
         usage_error(arguments->command, "--name takes a C identifier, not \"%s\"", name);
     }
-    if (!guard_allows_one(arguments, output, FILE_MACHINE_IN_C)) {
+    if (!overwrite_allowed_for_one(arguments, output, FILE_MACHINE_IN_C)) {
         return EXIT_USAGE;
     }
     char usual_name[FSM_MAX_NAME + 1];

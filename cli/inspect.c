@@ -1,8 +1,6 @@
 // botwright inspect: a recording in the browser.
-#include "cli/guard.h"
-#include "lab/inspector/document.h"
-#include "lab/inspector/layout.h"
-#include "lab/inspector/server.h"
+#include "cli/overwrite.h"
+#include "lab/inspector/inspector.h"
 
 #include <stdlib.h>
 
@@ -85,7 +83,7 @@ static int serve(struct feed *feed, uint16_t port)
 static int save(struct feed *feed, const char *path)
 {
     bot_error error;
-    return document_save(feed, path, &error) == BOT_OK ? EXIT_SUCCESS : fail("%s", error.message);
+    return page_save(feed, path, &error) == BOT_OK ? EXIT_SUCCESS : fail("%s", error.message);
 }
 
 static int inspect_main(const struct arguments *arguments)
@@ -95,7 +93,7 @@ static int inspect_main(const struct arguments *arguments)
     if (output && option_text(arguments, "port")) {
         usage_error(arguments->command, "give --port or -o, not both");
     }
-    if (!guard_allows_one(arguments, output, FILE_INSPECTOR_PAGE)) {
+    if (!overwrite_allowed_for_one(arguments, output, FILE_INSPECTOR_PAGE)) {
         return EXIT_USAGE;
     }
     bot_recording *recording;

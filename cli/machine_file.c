@@ -1,5 +1,5 @@
-#include "cli/machine_file.h"
-
+// Reading the machine that a subcommand is given, and printing its faults.
+#include "cli/cli.h"
 #include "lab/live/loader.h"
 
 #include <botwright/fsm/formats.h>

@@ -1,12 +1,15 @@
 // botwright new: a project to start from, copied from cli/template with its name filled in.
+#include "base/array.h"
 #include "bot/errors.h"
 #include "cli/cli.h"
 #include "lab/common/whole_file.h"
 #include "os/new_file.h"
+#include "os/subprocess.h"
 
 #include <ctype.h>
 #include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -53,7 +56,7 @@ static const struct template_file {
 };
 
 enum {
-    FILE_COUNT = sizeof template / sizeof *template
+    FILE_COUNT = COUNT_OF(template)
 };
 
 struct project {
@@ -101,25 +104,24 @@ static void choose_name(char name[BOT_NAME_SIZE], const char *folder_name)
 
 // The command
 
-/// Whether the first `botwright` in PATH is this program.
-static bool is_on_path(void)
+/// Whether `botwright` is this program for make, which runs in `folder`. PATH may be relative.
+static bool is_on_path(const char *folder)
 {
-    for (const char *folders = getenv("PATH"); folders && *folders;) {
-        int length = (int)strcspn(folders, ":");
-        char path[PATH_MAX];
-        snprintf(path, sizeof path, "%.*s/botwright", length, folders);
-        if (access(path, X_OK) == 0) {
-            return *path == '/' && is_same_file(path, "/proc/self/exe");
-        }
-        folders += length + (folders[length] == ':');
+    int here = open(".", O_RDONLY | O_CLOEXEC);
+    if (here < 0) {
+        return false;
     }
-    return false;
+    char path[PATH_MAX];
+    bool is_found = chdir(folder) == 0 && program_find("botwright", path);
+    bool is_back = fchdir(here) == 0;
+    close(here);
+    return is_found && is_back && is_same_file(path, "/proc/self/exe");
 }
 
 /// As a make variable that the shell will read as one word.
-static void print_command(FILE *out)
+static void print_command(const struct project *project, FILE *out)
 {
-    if (is_on_path()) {
+    if (is_on_path(project->folder)) {
         fputs("botwright", out);
         return;
     }
@@ -151,7 +153,7 @@ static char *fill_in(const struct project *project, const char *prefix, const ch
             fputs(project->name, out);
             text += strlen(NAME_MARK);
         } else if (strncmp(text, COMMAND_MARK, strlen(COMMAND_MARK)) == 0) {
-            print_command(out);
+            print_command(project, out);
             text += strlen(COMMAND_MARK);
         } else {
             putc(*text++, out);
@@ -161,8 +163,8 @@ static char *fill_in(const struct project *project, const char *prefix, const ch
     return result;
 }
 
-static bot_status new_file_file(const struct project *project, const struct template_file *file,
-                                struct new_file *new_file, bot_error *error)
+static bot_status write_new_file(const struct project *project, const struct template_file *file,
+                                 struct new_file *new_file, bot_error *error)
 {
     char prefix[PATH_MAX + 1];
     snprintf(prefix, sizeof prefix, "%s/", project->folder);
@@ -182,16 +184,16 @@ static bot_status new_file_file(const struct project *project, const struct temp
 /// None takes its place until all are written.
 static bot_status write_files(const struct project *project, bot_error *error)
 {
-    struct new_file drafts[FILE_COUNT] = {0};
+    struct new_file files[FILE_COUNT] = {0};
     bot_status status = BOT_OK;
     for (size_t i = 0; i < FILE_COUNT && status == BOT_OK; i++) {
-        status = new_file_file(project, &template[i], &drafts[i], error);
+        status = write_new_file(project, &template[i], &files[i], error);
     }
     for (size_t i = 0; i < FILE_COUNT; i++) {
-        if (status == BOT_OK && !new_file_commit(&drafts[i])) {
-            status = fail_to_write(drafts[i].target, error);
+        if (status == BOT_OK && !new_file_commit(&files[i])) {
+            status = fail_to_write(files[i].target, error);
         }
-        new_file_close(&drafts[i]);
+        new_file_close(&files[i]);
     }
     return status;
 }

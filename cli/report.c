@@ -1,13 +1,14 @@
 // botwright report: what a file of results comes to.
-#include "cli/report.h"
-
+#include "lab/study/report.h"
+#include "base/array.h"
 #include "bot/errors.h"
-#include "cli/guard.h"
-#include "cli/study.h"
+#include "cli/cli.h"
+#include "cli/overwrite.h"
+#include "cli/recording_operand.h"
+#include "lab/common/blob.h"
 #include "lab/common/json_fields.h"
 #include "lab/common/whole_file.h"
-#include "lab/standings/standings.h"
-#include "lab/study/report.h"
+#include "lab/report/tournament_report.h"
 
 #include <stdlib.h>
 
@@ -38,30 +39,29 @@ struct format {
     const char *page; ///< A file to write, or NULL.
 };
 
-static bot_status write_page(const json_t *standings, const char *path, bot_error *error)
+static bot_status write_page(const json_t *report, const char *path, bot_error *error)
 {
-    char *page = NULL;
-    size_t size = 0;
-    FILE *out = open_memstream(&page, &size);
-    if (out) {
-        standings_print_html(standings, out);
+    struct blob_stream page;
+    if (blob_stream_open(&page)) {
+        tournament_report_print_html(report, page.out);
     }
-    bot_status status =
-        out && fclose(out) == 0 ? write_whole_file(path, page, size, error) : out_of_memory(error);
-    free(page);
+    bot_status status = blob_stream_close(&page)
+                            ? write_whole_file(path, page.bytes, page.size, error)
+                            : out_of_memory(error);
+    free(page.bytes);
     return status;
 }
 
-static bot_status present(const json_t *standings, const struct store *store, struct format format,
+static bot_status present(const json_t *report, const struct store *store, struct format format,
                           bot_error *error)
 {
     if (format.is_csv) {
-        return standings_print_csv(standings, store, format.table, stdout, error);
+        return tournament_report_print_csv(report, store, format.table, stdout, error);
     }
     if (format.is_json) {
-        show_json(stdout, standings);
+        show_json(stdout, report);
     } else if (!format.page) {
-        standings_print(standings, stdout);
+        tournament_report_print(report, stdout);
     }
     return BOT_OK;
 }
@@ -69,20 +69,20 @@ static bot_status present(const json_t *standings, const struct store *store, st
 static int report_on_results(const char *path, struct format format)
 {
     struct store store;
-    json_t *standings = NULL;
+    json_t *report = NULL;
     bot_error error;
     bot_status status = store_open(&store, path, &error);
-    status = status ? status : standings_read(&store, &standings, &error);
+    status = status ? status : tournament_report_read(&store, &report, &error);
     if (!status && format.page) {
-        status = write_page(standings, format.page, &error);
+        status = write_page(report, format.page, &error);
     }
-    status = status ? status : present(standings, &store, format, &error);
-    json_decref(standings);
+    status = status ? status : present(report, &store, format, &error);
+    json_decref(report);
     store_close(&store);
     return status ? fail("%s", error.message) : EXIT_SUCCESS;
 }
 
-int report_standings(const char *path, bool as_json)
+int print_tournament_report(const char *path, bool as_json)
 {
     return report_on_results(path, (struct format){.is_json = as_json});
 }
@@ -90,7 +90,7 @@ int report_standings(const char *path, bool as_json)
 static void refuse_options_for_results(const struct arguments *arguments)
 {
     static const char *const names[] = {"csv", "table", "html"};
-    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
         if (option_text(arguments, names[i])) {
             usage_error(arguments->command, "--%s is for a match's results, and %s is a recording",
                         names[i], arguments->operands[0]);
@@ -110,7 +110,7 @@ static int report_main(const struct arguments *arguments)
     if (format.is_json && format.is_csv) {
         usage_error(arguments->command, "only one of JSON and CSV can be printed at a time");
     }
-    if (!guard_allows_one(arguments, format.page, FILE_REPORT_PAGE)) {
+    if (!overwrite_allowed_for_one(arguments, format.page, FILE_REPORT_PAGE)) {
         return EXIT_USAGE;
     }
     if (file_kind_of(path) == FILE_RECORDING) {

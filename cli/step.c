@@ -1,6 +1,7 @@
 // botwright step: a console on one executor.
+#include "base/utf8.h"
+#include "cli/cli.h"
 #include "cli/crash_report.h"
-#include "cli/machine_file.h"
 #include "fsm/formats/lookalike.h"
 #include "lab/live/loader.h"
 #include "lab/machine/console.h"
@@ -14,7 +15,6 @@
 #define MAX_LINE 65536
 #define MAX_FAILURES 1000
 #define MAX_FINISH_LOGS 10000
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 static const struct option_def options[] = {
     {"trace", NULL,
@@ -80,7 +80,7 @@ static bool read_line(const struct console *console, struct script *script)
     return c != EOF || script->length;
 }
 
-static bot_status obey_line(const struct console *console, struct script *script, bot_error *error)
+static bot_status run_line(const struct console *console, struct script *script, bot_error *error)
 {
     if (script->length > MAX_LINE) {
         return bot_fail(error, BOT_ERROR_FORMAT, "a line can have at most %d bytes", MAX_LINE);
@@ -91,7 +91,7 @@ static bot_status obey_line(const struct console *console, struct script *script
         return bot_fail(error, BOT_ERROR_FORMAT,
                         "this is not plain text; if it is UTF-16, save it as UTF-8");
     }
-    line += script->number == 1 && strncmp(line, BYTE_ORDER_MARK, 3) == 0 ? 3 : 0;
+    line += script->number == 1 ? utf8_mark_length(line, script->length) : 0;
     const char *hint = lookalike_hint(line, strlen(line));
     bot_status status = console_obey(console, line, error);
     return status ? bot_fail(error, status, "%s%s", error->message, hint) : BOT_OK;
@@ -99,7 +99,7 @@ static bot_status obey_line(const struct console *console, struct script *script
 
 /// At a terminal a mistake is only told. A script stops at its first, since all that follows would
 /// be answered for a state that was not meant.
-static int converse(const struct console *console)
+static int read_commands(const struct console *console)
 {
     static struct script script;
     bool is_terminal = isatty(STDIN_FILENO);
@@ -113,7 +113,7 @@ static int converse(const struct console *console)
     while (read_line(console, &script)) {
         bot_error error;
         warnings.recent_count = warnings.has_looped ? warnings.recent_count : 0;
-        bot_status status = obey_line(console, &script, &error);
+        bot_status status = run_line(console, &script, &error);
         if (status != BOT_OK && !is_terminal) {
             fprintf(stderr, "<stdin>:%ld: error: %s\n", script.number, error.message);
             return EXIT_FAILED;
@@ -176,7 +176,7 @@ static void print_loop(const fsm_trace *trace, void *user)
     warnings.has_looped = true;
 }
 
-static int drive(const struct arguments *arguments, const struct console *console)
+static int run_console(const struct arguments *arguments, const struct console *console)
 {
     fsm_observer loops = {print_loop, (void *)arguments, FSM_TRACE_DEFERRED};
     fsm_observer tracer = {
@@ -195,7 +195,9 @@ static int drive(const struct arguments *arguments, const struct console *consol
     bool finishing = option_text(arguments, "finish");
     bool failed = console_start(console, &error) != BOT_OK ||
                   (finishing && console_finish(console, &error) != BOT_OK);
-    int status = failed ? fail("%s", error.message) : finishing ? EXIT_SUCCESS : converse(console);
+    int status = failed      ? fail("%s", error.message)
+                 : finishing ? EXIT_SUCCESS
+                             : read_commands(console);
     fsm_exec_remove_observer(console->exec, &tracer);
     fsm_exec_remove_observer(console->exec, &loops);
     return status;
@@ -245,7 +247,7 @@ static int open_console(const struct arguments *arguments, const fsm_machine *un
                                 (fsm_bindings){.language = language, .always_language = http},
                                 &machine, &error) == FSM_OK &&
                  fsm_exec_create(machine, &roomy, &console.exec, &error) == FSM_OK;
-    int status = ready ? drive(arguments, &console) : fail("%s", error.message);
+    int status = ready ? run_console(arguments, &console) : fail("%s", error.message);
     fsm_exec_destroy(console.exec);
     http_processor_destroy(http);
     fsm_scxml_host_destroy(console.host);

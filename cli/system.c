@@ -22,7 +22,7 @@
 static atomic_bool interrupted, is_on_terminal;
 static atomic_int unheeded_signal;
 static _Atomic pid_t
-    unfinished_process; // Workers inherit the handler, but have a watch of their own.
+    unfinished_process; // Not a worker, which inherits the exit handler but has its heartbeat.
 static FILE *real_output;
 
 int fail(const char *format, ...)

@@ -1,7 +1,6 @@
 // botwright why: a recorded bot's decision at one moment.
 #include "lab/study/why.h"
-
-#include "cli/study.h"
+#include "cli/recording_operand.h"
 #include "lab/common/json_fields.h"
 
 #include <stdlib.h>

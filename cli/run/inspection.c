@@ -31,16 +31,17 @@ bot_status inspection_open(struct inspection *inspection, const bot_def *bot, bo
     inspection->control =
         control_create(inspection->is_lockstep ? CONTROL_LOCKSTEP : CONTROL_REAL_TIME, bot->units);
     inspection->feed = feed_create(FEED_LIMIT);
-    inspection->drafter = drafter_create(inspection->feed);
-    return inspection->control && inspection->feed && inspection->drafter ? BOT_OK
-                                                                          : out_of_memory(error);
+    inspection->layout_thread = layout_thread_create(inspection->feed);
+    return inspection->control && inspection->feed && inspection->layout_thread
+               ? BOT_OK
+               : out_of_memory(error);
 }
 
 void inspection_take_line(const bot_line *line, void *user)
 {
     struct inspection *inspection = user;
     if (feed_add(inspection->feed, line) && line->kind == BOT_LINE_MACHINE) {
-        drafter_add(inspection->drafter, line);
+        layout_thread_add(inspection->layout_thread, line);
     }
 }
 
@@ -127,7 +128,7 @@ static void linger(const struct inspection *inspection)
     if (!is_attended && !inspector_server_is_used(inspection->server)) {
         return;
     }
-    while (!is_interrupted() && !drafter_is_idle(inspection->drafter)) {
+    while (!is_interrupted() && !layout_thread_is_idle(inspection->layout_thread)) {
         sleep_until(clock_now() + NAP);
     }
     control_end(inspection->control);
@@ -144,7 +145,7 @@ void inspection_close(struct inspection *inspection)
         linger(inspection);
     }
     inspector_server_destroy(inspection->server);
-    drafter_destroy(inspection->drafter);
+    layout_thread_destroy(inspection->layout_thread);
     feed_destroy(inspection->feed);
     control_destroy(inspection->control);
 }

@@ -3,8 +3,7 @@
 #define CLI_RUN_INSPECTION_H
 
 #include "cli/cli.h"
-#include "lab/inspector/drafter.h"
-#include "lab/inspector/server.h"
+#include "lab/inspector/inspector.h"
 #include "lab/live/narrator.h"
 
 #define INSPECTION_OPTIONS                                                                      \
@@ -21,7 +20,7 @@ struct inspection {
     bool is_wanted, is_lockstep;
     uint16_t port;
     struct feed *feed;
-    struct drafter *drafter;
+    struct layout_thread *layout_thread;
     struct control *control;
     struct inspector_server *server;
     fsm_observer observer;

@@ -2,7 +2,7 @@
 #include "cli/run/run.h"
 
 #include "base/c_locale.h"
-#include "cli/guard.h"
+#include "cli/overwrite.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -188,17 +188,17 @@ static int list_params(const struct run *run)
 static bool may_write(const struct run *run)
 {
     const struct arguments *arguments = run->arguments;
-    struct guard guard = {arguments,
-                          {{option_text(arguments, "record"), FILE_RECORDING},
-                           {option_text(arguments, "server-log"), FILE_SERVER_LOG}}};
-    guard_game(&guard, run->url);
+    struct overwrite_check check = {arguments,
+                                    {{option_text(arguments, "record"), FILE_RECORDING},
+                                     {option_text(arguments, "server-log"), FILE_SERVER_LOG}}};
+    overwrite_protect_game(&check, run->url);
     for (size_t i = 0; i < run->named_bot_count; i++) {
         const struct bot_operand *bot = &run->named_bots[i].bot;
-        guard_input(&guard, bot->machine_files[OF_BOT]);
-        guard_input(&guard, bot->machine_files[OF_UNITS]);
-        guard_bot(&guard, &bot->loaded);
+        overwrite_protect(&check, bot->machine_files[OF_BOT]);
+        overwrite_protect(&check, bot->machine_files[OF_UNITS]);
+        overwrite_protect_bot(&check, &bot->loaded);
     }
-    return guard_allows(&guard);
+    return overwrite_allowed(&check);
 }
 
 static int record_and_play(struct run *run, struct seat *first)

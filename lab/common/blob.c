@@ -1,4 +1,6 @@
+// Bytes in memory: a file's content, or what was written to a stream.
 #include "lab/common/blob.h"
+
 #include "bot/errors.h"
 
 #include <errno.h>
@@ -42,4 +44,17 @@ bot_status blob_copy(const void *bytes, size_t size, struct blob *blob, bot_erro
         memcpy(blob->bytes, bytes, size);
     }
     return BOT_OK;
+}
+
+bool blob_stream_open(struct blob_stream *stream)
+{
+    *stream = (struct blob_stream){0};
+    stream->out = open_memstream(&stream->bytes, &stream->size);
+    return stream->out;
+}
+
+bool blob_stream_close(struct blob_stream *stream)
+{
+    bool is_whole = stream->out && !ferror(stream->out);
+    return stream->out && fclose(stream->out) == 0 && is_whole;
 }

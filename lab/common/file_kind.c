@@ -1,3 +1,4 @@
+// Telling by a file's content which of our commands could have written it.
 #include "lab/common/file_kind.h"
 
 #include "lab/common/whole_file.h"

@@ -1,3 +1,4 @@
+// Reading the fields of JSON that may hold anything, and showing them harmlessly.
 #include "lab/common/json_fields.h"
 
 #include <stdarg.h>

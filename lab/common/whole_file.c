@@ -1,3 +1,4 @@
+// Replacing a file so that it is at all times either the old one or the new, never part of one.
 #include "lab/common/whole_file.h"
 
 #include "base/hash.h"

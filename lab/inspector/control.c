@@ -1,5 +1,5 @@
-#include "lab/inspector/control.h"
-
+// Pausing, stepping and breaking: what the page asks for, and the bot's thread obeys between ticks.
+#include "lab/inspector/inspector.h"
 #include "os/clock.h"
 
 #include <pthread.h>

@@ -1,12 +1,83 @@
-#include "lab/inspector/feed.h"
+// The feed: the numbered lines that the inspector's page reads. Any thread may add and read; the
+// lock is held for one line at a time.
+#include "base/array.h"
+#include "lab/inspector/inspector.h"
 
-#include "lab/inspector/abridge.h"
+#include <botwright/bot/recording.h>
 
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define FIRST_CAPACITY 1024
+// Trimming a recording's line
+
+/// Each with its closing quote.
+static const char *const unread_keys[BOT_LINE_END + 1][3] = {
+    [BOT_LINE_MACHINE] = {"image\"", "whole_image\""},
+    [BOT_LINE_LEVEL] = {"nodes\"", "links\""},
+    [BOT_LINE_TICK] = {"answers\"", "items\""},
+};
+
+static bool begins(const char *text, const char *start)
+{
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+/// `member` begins at its comma. A second `type`, however it is spelt, goes too: with one, a
+/// recording could pass its own markup off as a layout.
+static bool is_left_out(bot_line_kind kind, const char *member)
+{
+    const char *key = member + strspn(member, ", \t\r");
+    if (*key++ != '"') {
+        return false;
+    }
+    for (const char *const *unread = unread_keys[kind]; *unread; unread++) {
+        if (begins(key, *unread)) {
+            return true;
+        }
+    }
+    return begins(key, "type\"") || key[strcspn(key, "\"\\")] == '\\';
+}
+
+/// The next comma or closing bracket that lies in no string, array or object; or `end`.
+static const char *member_end(const char *at, const char *end)
+{
+    size_t depth = 0;
+    for (bool in_string = false; at < end; at++) {
+        if (in_string) {
+            in_string = *at != '"';
+            at += *at == '\\' && at + 1 < end;
+        } else if (*at == '"') {
+            in_string = true;
+        } else if (*at == '{' || *at == '[') {
+            depth++;
+        } else if (*at == '}' || *at == ']' || *at == ',') {
+            if (!depth) {
+                break;
+            }
+            depth -= *at != ',';
+        }
+    }
+    return at;
+}
+
+/// Copies the line, unparsed, without the keys that the page never reads. Writes at most
+/// `line->size` bytes, with no terminator, and returns how many.
+static size_t copy_shown_keys(const bot_line *line, char *out)
+{
+    const char *end = line->text + line->size;
+    size_t size = 0;
+    for (const char *member = line->text, *next; member < end; member = next) {
+        next = member_end(member + 1, end);
+        if (*member != ',' || !is_left_out(line->kind, member)) {
+            memcpy(out + size, member, (size_t)(next - member));
+            size += (size_t)(next - member);
+        }
+    }
+    return size;
+}
+
+// The list of lines
 
 struct entry {
     uint64_t number;
@@ -81,7 +152,7 @@ static bool drop_oldest_ticks(struct feed *feed)
     return true;
 }
 
-static bool make_slot(struct feed *feed)
+static bool make_room(struct feed *feed)
 {
     if (feed->end < feed->capacity) {
         return true;
@@ -92,14 +163,7 @@ static bool make_slot(struct feed *feed)
         feed->first = 0;
         return true;
     }
-    size_t capacity = feed->capacity ? 2 * feed->capacity : FIRST_CAPACITY;
-    struct entry **entries = realloc(feed->entries, capacity * sizeof *entries);
-    if (!entries) {
-        return false;
-    }
-    feed->entries = entries;
-    feed->capacity = capacity;
-    return true;
+    return ARRAY_RESERVE(feed->entries, feed->capacity, feed->end + 1);
 }
 
 /// Takes over an entry whose text lacks only its line end.
@@ -107,7 +171,7 @@ static bool append(struct feed *feed, struct entry *entry, size_t limit)
 {
     entry->text[entry->size++] = '\n';
     pthread_mutex_lock(&feed->lock);
-    bool fits = make_slot(feed);
+    bool fits = make_room(feed);
     while (fits && feed->bytes + cost(entry) > limit) {
         fits = drop_oldest_ticks(feed);
     }
@@ -123,7 +187,7 @@ static bool append(struct feed *feed, struct entry *entry, size_t limit)
     return fits;
 }
 
-static bool append_abridged(struct feed *feed, const bot_line *line)
+static bool append_line(struct feed *feed, const bot_line *line)
 {
     struct entry *entry = malloc(sizeof *entry + line->size + 1);
     if (!entry) {
@@ -131,14 +195,14 @@ static bool append_abridged(struct feed *feed, const bot_line *line)
     }
     entry->is_tick = line->kind == BOT_LINE_TICK;
     entry->is_key = line->is_key;
-    entry->size = abridge(line, entry->text);
+    entry->size = copy_shown_keys(line, entry->text);
     struct entry *shrunk = realloc(entry, cost(entry) + 1);
     return append(feed, shrunk ? shrunk : entry, feed->limit);
 }
 
 bool feed_add(struct feed *feed, const bot_line *line)
 {
-    if (!feed->is_closed && line->kind != BOT_LINE_OTHER && !append_abridged(feed, line)) {
+    if (!feed->is_closed && line->kind != BOT_LINE_OTHER && !append_line(feed, line)) {
         feed_add_flaw(feed, "the inspector has no room for the rest of the recording");
         feed->is_closed = true;
     }

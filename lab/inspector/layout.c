@@ -1,19 +1,23 @@
-#include "lab/inspector/layout.h"
-
+// Having Graphviz draw a recorded machine. It runs as a program of its own, so that it can be given
+// up on, and its crash is not ours.
 #include "base/base64.h"
+#include "base/c_locale.h"
 #include "bot/errors.h"
+#include "lab/inspector/inspector.h"
 #include "lab/machine/dump.h"
 #include "os/clock.h"
 #include "os/subprocess.h"
 
 #include <botwright/fsm/image.h>
 
+#include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define GRAPH "machine.dot"
 #define PICTURE "machine.svg"
-#define BETWEEN_LOOKS FSM_MS(50)
+#define POLL_INTERVAL FSM_MS(50)
 
 static bot_status load_machine(const json_t *image, fsm_machine **machine, bot_error *error)
 {
@@ -60,7 +64,7 @@ static bot_status await_graphviz(const struct subprocess *subprocess,
                                  bot_error *error)
 {
     fsm_time deadline = clock_now() + patience;
-    while (!subprocess_await_end(subprocess, BETWEEN_LOOKS)) {
+    while (!subprocess_await_end(subprocess, POLL_INTERVAL)) {
         if (options->cancelled && options->cancelled(options->user)) {
             return bot_fail(error, BOT_ERROR_CANCELLED, "the layout was cancelled");
         }
@@ -143,4 +147,118 @@ json_t *layout_line(const char *machine_line, size_t number, const struct layout
     fsm_machine_release(machine);
     json_decref(recorded);
     return line;
+}
+
+// The layout thread
+
+struct job {
+    struct job *next;
+    size_t number;
+    char line[];
+};
+
+struct layout_thread {
+    struct feed *feed;
+    pthread_t thread;
+    pthread_mutex_t lock;
+    pthread_cond_t changed;
+    struct job *jobs; ///< Oldest first. The one in hand stays here until it is done.
+    size_t machine_count;
+    atomic_bool is_stopping;
+};
+
+static bool is_stopping(void *user)
+{
+    const struct layout_thread *layouts = user;
+    return layouts->is_stopping;
+}
+
+static void *work(void *user)
+{
+    struct layout_thread *layouts = user;
+    struct layout_options options = {.cancelled = is_stopping, .user = layouts};
+    locale_t process_wide = c_locale_enter(); // A bot may have set the process's locale.
+    pthread_mutex_lock(&layouts->lock);
+    while (!layouts->is_stopping) {
+        struct job *job = layouts->jobs;
+        if (!job) {
+            pthread_cond_wait(&layouts->changed, &layouts->lock);
+            continue;
+        }
+        pthread_mutex_unlock(&layouts->lock);
+        feed_add_json(layouts->feed, layout_line(job->line, job->number, &options));
+        pthread_mutex_lock(&layouts->lock);
+        layouts->jobs = job->next;
+        free(job);
+    }
+    pthread_mutex_unlock(&layouts->lock);
+    c_locale_leave(process_wide);
+    return NULL;
+}
+
+static void release(struct layout_thread *layouts)
+{
+    for (struct job *job = layouts->jobs, *next; job; job = next) {
+        next = job->next;
+        free(job);
+    }
+    pthread_cond_destroy(&layouts->changed);
+    pthread_mutex_destroy(&layouts->lock);
+    free(layouts);
+}
+
+struct layout_thread *layout_thread_create(struct feed *feed)
+{
+    struct layout_thread *layouts = calloc(1, sizeof *layouts);
+    if (!layouts) {
+        return NULL;
+    }
+    layouts->feed = feed;
+    pthread_mutex_init(&layouts->lock, NULL);
+    pthread_cond_init(&layouts->changed, NULL);
+    if (pthread_create(&layouts->thread, NULL, work, layouts) != 0) {
+        release(layouts);
+        return NULL;
+    }
+    return layouts;
+}
+
+void layout_thread_destroy(struct layout_thread *layouts)
+{
+    if (!layouts) {
+        return;
+    }
+    pthread_mutex_lock(&layouts->lock);
+    layouts->is_stopping = true;
+    pthread_cond_signal(&layouts->changed);
+    pthread_mutex_unlock(&layouts->lock);
+    pthread_join(layouts->thread, NULL);
+    release(layouts);
+}
+
+void layout_thread_add(struct layout_thread *layouts, const bot_line *machine)
+{
+    size_t number = layouts->machine_count++;
+    struct job *job = malloc(sizeof *job + machine->size + 1);
+    if (!job) {
+        return;
+    }
+    *job = (struct job){.number = number};
+    memcpy(job->line, machine->text, machine->size + 1);
+    pthread_mutex_lock(&layouts->lock);
+    struct job **last = &layouts->jobs;
+    while (*last) {
+        last = &(*last)->next;
+    }
+    *last = job;
+    pthread_cond_signal(&layouts->changed);
+    pthread_mutex_unlock(&layouts->lock);
+}
+
+bool layout_thread_is_idle(struct layout_thread *layouts)
+{
+    pthread_mutex_lock(&layouts->lock);
+    bool is_idle = !layouts->jobs;
+    pthread_mutex_unlock(&layouts->lock);
+    return is_idle;
 }

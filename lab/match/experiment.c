@@ -1,3 +1,4 @@
+// What a tournament is to find out: who plays whom, where, and how often.
 #include "lab/match/experiment.h"
 
 #include "lab/common/json_fields.h"

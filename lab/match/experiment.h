@@ -5,7 +5,7 @@
 #ifndef LAB_MATCH_EXPERIMENT_H
 #define LAB_MATCH_EXPERIMENT_H
 
-#include "lab/stats/sprt.h"
+#include "lab/stats/stats.h"
 
 #include <botwright/bot/level.h>
 
@@ -142,5 +142,14 @@ json_t *experiment_to_json(const struct experiment *experiment);
 /// Fills in an experiment of all zeros, and completes it, whatever the JSON holds.
 bot_status experiment_from_json(const json_t *json, struct experiment *experiment,
                                 bot_error *error);
+
+// experiment_file.c
+
+#define EXPERIMENT_FILE_VERSION 1
+#define MAX_EXPERIMENT_FILE (256L * 1024) ///< In bytes.
+
+/// Fills in an experiment of all zeros, which is then still to be completed. An error names its
+/// line.
+bot_status experiment_read_file(struct experiment *experiment, const char *path, bot_error *error);
 
 #endif

@@ -1,10 +1,12 @@
-#include "lab/match/experiment_file.h"
-
+// An experiment as people write it down. docs/experiments.md has the format.
+#include "base/array.h"
 #include "base/c_locale.h"
+#include "base/utf8.h"
 #include "bot/errors.h"
 #include "fsm/formats/lookalike.h"
 #include "lab/common/json_fields.h"
 #include "lab/live/loader.h"
+#include "lab/match/experiment.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -14,7 +16,6 @@
 #include <unistd.h>
 
 #define BLANKS " \t"
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 /// An entrant whose lines are being read.
 struct block {
@@ -362,7 +363,7 @@ static const struct key {
 static bot_status refuse_key(struct reader *reader)
 {
     struct phrase known = {""};
-    for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) {
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
         phrase_add(&known, "%s%s", i ? ", " : "", keys[i].word);
     }
     return REFUSE(reader, "unknown word \"%.40s\"; a line begins with one of %s", reader->key,
@@ -399,7 +400,7 @@ static bot_status read_line(struct reader *reader, char *line)
 {
     reader->key = take_word(&line, "=:");
     line = unquote(line);
-    for (unsigned i = 0; i < sizeof keys / sizeof *keys; i++) {
+    for (unsigned i = 0; i < COUNT_OF(keys); i++) {
         if (strcasecmp(reader->key, keys[i].word) != 0) {
             continue;
         }
@@ -420,7 +421,7 @@ static bot_status read_lines(struct reader *reader, char *text)
 {
     bot_status status = BOT_OK;
     const char *hint = "";
-    text += strncmp(text, BYTE_ORDER_MARK, 3) == 0 ? 3 : 0;
+    text += utf8_mark_length(text, SIZE_MAX);
     while (*text && !status) {
         char *line = text, *end = text + strcspn(text, "\r\n");
         text = end + (*end != '\0') + (end[0] == '\r' && end[1] == '\n');

@@ -1,9 +1,13 @@
+// How a worker shows whose code it is running, so that a crash or a hang is blamed on the right
+// bot.
 #include "lab/match/heartbeat.h"
+
+#include "base/array.h"
 
 #include <signal.h>
 #include <stdlib.h>
 
-// A signal handler has no other way to them. A worker plays one game.
+// These are global for the signal handler. A worker process plays only one game.
 static struct heartbeat *watched;
 static _Thread_local int running; // the player, from 1
 
@@ -27,7 +31,7 @@ void heartbeat_begin(struct heartbeat *heartbeat)
     atexit(note_culprit);
     struct sigaction action = {.sa_handler = note_crash,
                                .sa_flags = (int)SA_RESETHAND | SA_NODEFER};
-    for (size_t i = 0; i < sizeof crashes / sizeof *crashes; i++) {
+    for (size_t i = 0; i < COUNT_OF(crashes); i++) {
         sigaction(crashes[i], &action, NULL);
     }
 }

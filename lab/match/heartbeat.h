@@ -1,4 +1,5 @@
-// How a worker shows whose code it is running, so that a crash or a hang is laid at the right door.
+// How a worker shows whose code it is running, so that a crash or a hang is blamed on the right
+// bot.
 #ifndef LAB_MATCH_HEARTBEAT_H
 #define LAB_MATCH_HEARTBEAT_H
 

@@ -1,3 +1,4 @@
+// All that an experiment is played with: its bots, compiled, and the user's own maps.
 #include "lab/match/roster.h"
 
 #include "base/c_locale.h"
@@ -89,18 +90,17 @@ static bot_status take_bot(struct roster *roster, size_t first, const char *home
     return status;
 }
 
-static void apply_changes(struct contender *contender, const struct entrant *entrant)
+static void apply_changes(struct entrant_options *changed, const struct entrant *entrant)
 {
     for (size_t i = 0; i < entrant->setting_count; i++) {
-        contender->settings[i] =
-            (bot_setting){entrant->settings[i].name, entrant->settings[i].value};
+        changed->settings[i] = (bot_setting){entrant->settings[i].name, entrant->settings[i].value};
     }
     for (size_t i = 0; i < entrant->off_count; i++) {
-        contender->off[i] = entrant->off[i];
+        changed->off[i] = entrant->off[i];
     }
-    contender->options.settings = contender->settings;
-    contender->options.setting_count = entrant->setting_count;
-    contender->options.switched_off = contender->off;
+    changed->options.settings = changed->settings;
+    changed->options.setting_count = entrant->setting_count;
+    changed->options.switched_off = changed->off;
 }
 
 // The games' files. An arena's map is "N/NAME" for server N, and OpenArena's archives share a
@@ -203,7 +203,7 @@ bot_status roster_open_game(const struct roster *roster, const char *server,
     return status;
 }
 
-// The whole
+// Opening and closing
 
 static void begin(struct roster *roster, const struct experiment *experiment)
 {

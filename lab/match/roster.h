@@ -6,7 +6,7 @@
 #include "lab/match/store.h"
 #include "os/subprocess.h"
 
-struct contender {
+struct entrant_options {
     bot_client_options options; ///< But for its machines, which each copy has of its own.
     bot_setting settings[MAX_CHANGES];
     const char *off[MAX_CHANGES + 1];
@@ -16,7 +16,7 @@ struct roster {
     const struct experiment *experiment;
     struct inputs inputs;
     struct fingerprints fingerprints;
-    struct contender contenders[MAX_ENTRANTS];
+    struct entrant_options contenders[MAX_ENTRANTS];
     json_t *bot_files;        ///< The paths that its bots were taken from, if they were.
     struct subprocess folder; ///< With the games' files, if there are any.
 };

@@ -1,3 +1,4 @@
+// The games of an experiment, by number.
 #include "lab/match/schedule.h"
 
 static bool do_meet(const struct experiment *experiment, enum game_id game, size_t anchor,
@@ -55,41 +56,41 @@ static uint64_t scramble(uint64_t bits)
 }
 
 /// A pair's place in the schedule, counted from 0.
-struct slot {
+struct position {
     int64_t round;
     enum game_id game;
     int64_t pairing; ///< Among that game's.
 };
 
-static struct slot find_slot(const struct experiment *experiment, int64_t pair)
+static struct position find_position(const struct experiment *experiment, int64_t pair)
 {
     int64_t pairings = schedule_pairing_count(experiment);
     if (pairings == 0) {
-        return (struct slot){0};
+        return (struct position){0};
     }
-    struct slot slot = {.round = (pair - 1) / pairings};
+    struct position position = {.round = (pair - 1) / pairings};
     // In a fixed order some shards would get all the games of the slower kind.
-    uint64_t shift = experiment_is_mixed(experiment) ? scramble((uint64_t)slot.round) >> 32 : 0;
-    slot.pairing = (pair - 1 + (int64_t)shift) % pairings;
-    while (slot.pairing >= schedule_pairings_on(experiment, slot.game)) {
-        slot.pairing -= schedule_pairings_on(experiment, slot.game++);
+    uint64_t shift = experiment_is_mixed(experiment) ? scramble((uint64_t)position.round) >> 32 : 0;
+    position.pairing = (pair - 1 + (int64_t)shift) % pairings;
+    while (position.pairing >= schedule_pairings_on(experiment, position.game)) {
+        position.pairing -= schedule_pairings_on(experiment, position.game++);
     }
-    return slot;
+    return position;
 }
 
 struct fixture schedule_fixture(const struct experiment *experiment, int64_t game)
 {
-    struct slot slot = find_slot(experiment, pair_of(game));
+    struct position position = find_position(experiment, pair_of(game));
     size_t found[2] = {0};
-    int64_t pairings = find_pairing(experiment, slot.game, slot.pairing, found);
-    int64_t pair_on_its_game = slot.round * pairings + slot.pairing + 1;
+    int64_t pairings = find_pairing(experiment, position.game, position.pairing, found);
+    int64_t pair_on_its_game = position.round * pairings + position.pairing + 1;
     bool is_swapped = game % 2 == 0;
     return (struct fixture){
         .game = game,
         .pair = pair_of(game),
         // Each pair has its own, so that pairs are independent. A spreadsheet keeps 15 digits.
         .seed = scramble(scramble(experiment->seed) + (uint64_t)pair_on_its_game) >> 16,
-        .server = experiment_server(experiment, slot.game, (size_t)slot.round),
+        .server = experiment_server(experiment, position.game, (size_t)position.round),
         .sides = {found[is_swapped], found[!is_swapped]},
     };
 }

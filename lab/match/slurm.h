@@ -8,6 +8,7 @@
 #include "lab/match/tournament.h"
 
 #define MAX_SBATCH_OPTIONS 64
+#define SHARD_FOLDER_ENDING ".shards" ///< After the database's name.
 
 struct slurm_request {
     int shard_count;

@@ -1,5 +1,8 @@
+// The results of one experiment, in SQLite.
 #define _GNU_SOURCE // NOLINT: for F_OFD_SETLK
 #include "lab/match/store.h"
+
+#include "bot/errors.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -115,7 +118,8 @@ bot_status store_open(struct store *store, const char *path, bot_error *error)
                : bot_fail(error, BOT_ERROR_FORMAT, "%s holds no results of a match", path);
 }
 
-/// On a byte that SQLite never locks, and of a kind that its unlocking leaves alone.
+/// Keeps other writers out. The lock is on a byte that SQLite never locks, and belongs to an open
+/// file description, so that SQLite's closing of its own descriptors does not release it.
 static bot_status take_lock(struct store *store, bot_error *error)
 {
     struct stat info;
@@ -309,4 +313,87 @@ bot_status store_add(struct store *store, const struct outcome *outcome, bot_err
     bot_status status = store_fail(store, error);
     store_run(store, "ROLLBACK", NULL);
     return status;
+}
+
+// Rows as JSON
+
+/// NULL for what JSON cannot hold.
+static json_t *column_value(sqlite3_stmt *statement, int column)
+{
+    char text[PATH_MAX];
+    switch (sqlite3_column_type(statement, column)) {
+    case SQLITE_INTEGER:
+        return json_integer(sqlite3_column_int64(statement, column));
+    case SQLITE_FLOAT:
+        return json_real(sqlite3_column_double(statement, column));
+    case SQLITE_TEXT: {
+        const char *stored = (const char *)sqlite3_column_text(statement, column);
+        bot_text_copy(text, sizeof text, stored ? stored : "");
+        return json_string(text);
+    }
+    default:
+        return NULL;
+    }
+}
+
+static json_t *read_row(sqlite3_stmt *statement)
+{
+    json_t *row = json_object();
+    for (int i = 0; i < sqlite3_column_count(statement); i++) {
+        json_t *value = column_value(statement, i);
+        json_object_set_new(row, sqlite3_column_name(statement, i), value ? value : json_null());
+    }
+    return row;
+}
+
+bot_status store_visit_rows(const struct store *store, struct query query,
+                            bool (*visit)(json_t *row, void *user), void *user, bot_error *error)
+{
+    sqlite3_stmt *statement = NULL;
+    if (sqlite3_prepare_v2(store->db, query.sql, -1, &statement, NULL) != SQLITE_OK) {
+        return store_fail(store, error);
+    }
+    if (query.argument) {
+        sqlite3_bind_text(statement, 1, query.argument, -1, SQLITE_STATIC);
+    }
+    bool has_memory = true;
+    while (has_memory && sqlite3_step(statement) == SQLITE_ROW) {
+        json_t *row = read_row(statement);
+        has_memory = row && visit(row, user);
+        json_decref(row);
+    }
+    if (sqlite3_finalize(statement) != SQLITE_OK) {
+        return store_fail(store, error);
+    }
+    return has_memory ? BOT_OK : out_of_memory(error);
+}
+
+static bool append(json_t *row, void *rows)
+{
+    return json_array_append(rows, row) == 0;
+}
+
+bot_status store_collect_rows(const struct store *store, struct query query, json_t *rows,
+                              bot_error *error)
+{
+    return store_visit_rows(store, query, append, rows, error);
+}
+
+bool sprt_progress_advance(struct sprt_progress *progress, const struct sprt *sprt,
+                           const struct store *store)
+{
+    static const char half_points_and_one[] =
+        "SELECT 1 + CAST(2 * sum(points) AS INTEGER) FROM sides "
+        "WHERE game IN (2 * ?1 - 1, 2 * ?1) AND bot = 1 HAVING count(*) = 2";
+    progress->state = sprt_judge(sprt, &progress->pairs);
+    while (progress->state.verdict == SPRT_UNDECIDED) {
+        int64_t found = store_number(store, half_points_and_one, progress->pair_count + 1);
+        if (found < 1 || found > 5) {
+            return false;
+        }
+        progress->pair_count++;
+        progress->pairs.counts[found - 1]++;
+        progress->state = sprt_judge(sprt, &progress->pairs);
+    }
+    return true;
 }

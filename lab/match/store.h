@@ -34,7 +34,7 @@ struct inputs {
         char *name; ///< "FOLDER/NAME"
         struct blob content;
     } * files;
-    size_t file_count;
+    size_t file_count, file_capacity;
 };
 
 /// Whether the file begins as an SQLite database does.
@@ -73,6 +73,35 @@ bool store_has_game(struct store *store, int64_t game);
 /// Writes all of a game or none of it.
 bot_status store_add(struct store *store, const struct outcome *outcome, bot_error *error);
 
+/// Picks rows of `games` by ?1, which is a server or a game's scheme.
+#define IS_PLAYED_THERE "?1 IN (server, lower(substr(server, 1, instr(server, ':') - 1)))"
+
+struct query {
+    const char *sql;
+    const char *argument; ///< For ?1, if there is one. May be NULL.
+};
+
+/// Gives each row as a JSON object with a key for each column. It is released after the visit,
+/// which answers false when out of memory.
+bot_status store_visit_rows(const struct store *store, struct query query,
+                            bool (*visit)(json_t *row, void *user), void *user, bot_error *error);
+
+/// Appends those objects to an array.
+bot_status store_collect_rows(const struct store *store, struct query query, json_t *rows,
+                              bot_error *error);
+
+/// The sequential test over a store's pairs, taken in their order and not as they happened to end.
+/// Starts as zeros.
+struct sprt_progress {
+    int64_t pair_count; ///< Those that have been counted.
+    struct pairs pairs;
+    struct sprt_state state;
+};
+
+/// Counts on, up to the verdict or the first pair that is not whole. True if there is a verdict.
+bool sprt_progress_advance(struct sprt_progress *progress, const struct sprt *sprt,
+                           const struct store *store);
+
 // store_identity.c
 
 /// Fills in an experiment of all zeros. The caller releases the fingerprints' parameters.
@@ -102,7 +131,7 @@ bot_status store_claim(struct store *store, const struct experiment *experiment,
 bot_status store_shorten(const struct store *store, const struct experiment *experiment,
                          bot_error *error);
 
-/// Only makes sure.
+/// Fails, as store_claim() would, unless the store holds this experiment, played by the same bots.
 bot_status store_check_identity(const struct store *store, const struct experiment *experiment,
                                 const struct fingerprints *fingerprints, bot_error *error);
 
@@ -123,5 +152,26 @@ bot_status store_read_inputs(const struct store *store, struct inputs *inputs, b
 
 /// For store_claim().
 bool store_write_inputs(const struct store *store, const struct inputs *inputs);
+
+// store_merge.c
+
+/// Numbers of games. Starts as zeros.
+struct merge_counts {
+    int64_t added;
+    int64_t repeated;  ///< Those that the store had already. It keeps its own.
+    int64_t differing; ///< Those of the repeated that went otherwise in the source.
+};
+
+/// Adds the sources' games to a store that is open to write, and may be new. Nothing changes unless
+/// every source is sound and of the one experiment; after that each goes in whole or not at all.
+/// None may be the store's own file.
+bot_status store_merge(struct store *store, const char *const *paths, size_t count,
+                       struct merge_counts *counts, bot_error *error);
+
+/// How many games the store's experiment still lacks. None, once a sequential test has its verdict.
+bot_status store_count_missing(const struct store *store, int64_t *missing, bot_error *error);
+
+/// Copies only the table of games, which is enough to tell what has been played.
+bot_status store_copy_game_list(const struct store *store, const char *path, bot_error *error);
 
 #endif

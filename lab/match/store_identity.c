@@ -1,8 +1,7 @@
 // Whose results a store holds, and keeping anyone else's out.
-#include "lab/match/store.h"
-
 #include "bot/errors.h"
 #include "lab/common/json_fields.h"
+#include "lab/match/store.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -71,7 +70,8 @@ static void find_folder(const struct store *store, char folder[static PATH_MAX])
     *(realpath(store->path, folder) ? strrchr(folder, '/') + 1 : folder) = '\0';
 }
 
-/// If there is a file that lies to the folder `now` as `path` lay to `then`, makes it that one.
+/// The store has moved from the folder `then` to `now`. If a file lies at the same relative place
+/// from `now` as `path` did from `then`, changes `path` to that file.
 static void follow_move(char *path, size_t size, const char *then, const char *now)
 {
     size_t shared = 0;
@@ -202,7 +202,7 @@ static bool write_bots(const struct store *store, const struct experiment *exper
 
 /// The experiment without what may differ: how it is called, how far it goes, and where its files
 /// lie, for which the hashes stand.
-static json_t *essence(const struct experiment *experiment)
+static json_t *comparable_json(const struct experiment *experiment)
 {
     json_t *json = experiment_to_json(experiment);
     json_object_del(json, "title");
@@ -228,7 +228,7 @@ static struct phrase show(const json_t *value, const char *key)
 static bot_status compare_experiments(const struct store *store, const struct experiment *kept,
                                       const struct experiment *given, bot_error *error)
 {
-    json_t *there = essence(kept), *here = essence(given), *value;
+    json_t *there = comparable_json(kept), *here = comparable_json(given), *value;
     bot_status status = there && here ? BOT_OK : out_of_memory(error);
     const char *key;
     json_object_foreach(there, key, value) {

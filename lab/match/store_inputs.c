@@ -1,8 +1,8 @@
 // The bots and maps that an experiment's games were played with, as its results keep them.
-#include "lab/match/store.h"
-
+#include "base/array.h"
 #include "base/hash.h"
 #include "bot/errors.h"
+#include "lab/match/store.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -37,14 +37,13 @@ const struct input_file *inputs_find_file(const struct inputs *inputs, const cha
 bot_status inputs_add_file(struct inputs *inputs, const char *name, struct blob content,
                            bot_error *error)
 {
-    struct input_file *files = realloc(inputs->files, (inputs->file_count + 1) * sizeof *files);
-    inputs->files = files ? files : inputs->files;
-    char *copy = files ? strdup(name) : NULL;
+    bool has_room = ARRAY_RESERVE(inputs->files, inputs->file_capacity, inputs->file_count + 1);
+    char *copy = has_room ? strdup(name) : NULL;
     if (!copy) {
         free(content.bytes);
         return out_of_memory(error);
     }
-    files[inputs->file_count++] = (struct input_file){copy, content};
+    inputs->files[inputs->file_count++] = (struct input_file){copy, content};
     return BOT_OK;
 }
 

@@ -1,4 +1,6 @@
+// Playing those games of an experiment that its store lacks.
 #include "lab/match/tournament.h"
+
 #include "bot/errors.h"
 
 #include <inttypes.h>
@@ -8,9 +10,10 @@
 
 #define MAX_ATTEMPTS 3
 #define MAX_GIVEN_UP_IN_A_ROW 4
-#define LOOK_MS 50
+#define POLL_MS 50
 
-struct round {
+/// The workers, and the games that they are still to be given.
+struct pool {
     struct tournament *tournament;
     const struct experiment *experiment;
     struct worker *workers;
@@ -29,7 +32,7 @@ static bot_status rehearse(const struct tournament *tournament, size_t entrant, 
     struct worker worker = {&tournament->setup, .fixture = {.server = server, .sides = {entrant}}};
     struct outcome *none;
     bot_error fault;
-    enum worker_end end = worker_see_through(&worker, tournament->cancelled, &none, &fault);
+    enum worker_end end = worker_run(&worker, tournament->cancelled, &none, &fault);
     return end == WORKER_BUSY      ? cancel(error)
            : end == WORKER_REFUSED ? bot_fail(error, fault.status, "%s", fault.message)
                                    : BOT_OK;
@@ -83,11 +86,12 @@ void describe_forfeit(const struct experiment *experiment, const struct outcome 
              outcome->forfeit == FORFEIT_ERROR ? outcome->cause : cause);
 }
 
-static bool is_decided(const struct round *round)
+static bool is_decided(const struct pool *pool)
 {
-    struct tournament *tournament = round->tournament;
-    return round->experiment->has_sprt &&
-           sequence_follow(&tournament->sequence, &round->experiment->sprt, tournament->store);
+    struct tournament *tournament = pool->tournament;
+    return pool->experiment->has_sprt &&
+           sprt_progress_advance(&tournament->sprt_progress, &pool->experiment->sprt,
+                                 tournament->store);
 }
 
 static bool is_played(const struct tournament *tournament, int64_t game)
@@ -102,89 +106,90 @@ static int64_t game_after(int64_t game, struct shard shard)
 }
 
 /// Gives a free worker the next game that is missing, if there is one.
-static bot_status employ(struct round *round, struct worker *worker, bot_error *error)
+static bot_status start_next_game(struct pool *pool, struct worker *worker, bot_error *error)
 {
-    struct tournament *tournament = round->tournament;
-    while (round->next <= round->last) {
-        int64_t game = round->next;
-        round->next = game_after(game, tournament->shard);
+    struct tournament *tournament = pool->tournament;
+    while (pool->next <= pool->last) {
+        int64_t game = pool->next;
+        pool->next = game_after(game, tournament->shard);
         if (!is_played(tournament, game)) {
             *worker = (struct worker){&tournament->setup,
-                                      .fixture = schedule_fixture(round->experiment, game)};
+                                      .fixture = schedule_fixture(pool->experiment, game)};
             return worker_start(worker, error);
         }
     }
     return BOT_OK;
 }
 
-static bot_status keep(struct round *round, const struct outcome *outcome, bot_error *error)
+static bot_status store_outcome(struct pool *pool, const struct outcome *outcome, bot_error *error)
 {
-    struct tournament *tournament = round->tournament;
+    struct tournament *tournament = pool->tournament;
     if (outcome->forfeit) {
         char line[FSM_MESSAGE_SIZE];
-        describe_forfeit(round->experiment, outcome, line);
+        describe_forfeit(pool->experiment, outcome, line);
         tournament->notice(line, tournament->user);
     }
     bot_status status = store_add(tournament->store, outcome, error);
     tournament->done += status == BOT_OK;
-    round->given_up_in_a_row = 0;
+    pool->given_up_in_a_row = 0;
     return status;
 }
 
-static bot_status try_again(struct round *round, struct worker *worker, const bot_error *mishap,
+static bot_status try_again(struct pool *pool, struct worker *worker, const bot_error *failure,
                             bot_error *error)
 {
     if (++worker->attempt < MAX_ATTEMPTS) {
         return worker_start(worker, error);
     }
     bot_error notice;
-    bot_fail(&notice, mishap->status, "game %" PRId64 " failed %d times, and is left out: %s",
-             worker->fixture.game, MAX_ATTEMPTS, mishap->message);
-    round->tournament->notice(notice.message, round->tournament->user);
-    round->tournament->given_up++;
-    return ++round->given_up_in_a_row < MAX_GIVEN_UP_IN_A_ROW
+    bot_fail(&notice, failure->status, "game %" PRId64 " failed %d times, and is left out: %s",
+             worker->fixture.game, MAX_ATTEMPTS, failure->message);
+    pool->tournament->notice(notice.message, pool->tournament->user);
+    pool->tournament->given_up++;
+    return ++pool->given_up_in_a_row < MAX_GIVEN_UP_IN_A_ROW
                ? BOT_OK
-               : bot_fail(error, mishap->status, "%d games in a row could not be played",
+               : bot_fail(error, failure->status, "%d games in a row could not be played",
                           MAX_GIVEN_UP_IN_A_ROW);
 }
 
-static bot_status attend(struct round *round, struct worker *worker, bot_error *error)
+static bot_status poll_worker(struct pool *pool, struct worker *worker, bot_error *error)
 {
     struct outcome *outcome = NULL;
     bot_error fault = {0};
-    enum worker_end end = worker->pid ? worker_attend(worker, &outcome, &fault) : WORKER_BUSY;
+    enum worker_end end = worker->pid ? worker_poll(worker, &outcome, &fault) : WORKER_BUSY;
     bot_status status = end == WORKER_REFUSED  ? bot_fail(error, fault.status, "%s", fault.message)
-                        : end == WORKER_MISHAP ? try_again(round, worker, &fault, error)
+                        : end == WORKER_FAILED ? try_again(pool, worker, &fault, error)
                                                : BOT_OK;
     // The next game starts before this one is written, so that no core waits for the disk.
-    status = status || worker->pid ? status : employ(round, worker, error);
-    bot_status kept = outcome ? keep(round, outcome, status ? NULL : error) : BOT_OK;
+    status = status || worker->pid ? status : start_next_game(pool, worker, error);
+    bot_status kept = outcome ? store_outcome(pool, outcome, status ? NULL : error) : BOT_OK;
     free(outcome);
     return status ? status : kept;
 }
 
 /// Sleeps until a worker has news, or a moment has passed. False if none is busy.
-static bool await_news(const struct round *round)
+static bool await_workers(const struct pool *pool)
 {
     struct pollfd pipes[MAX_JOBS];
     nfds_t busy = 0;
-    for (int i = 0; i < round->tournament->jobs; i++) {
-        if (round->workers[i].pid) {
-            pipes[busy++] = (struct pollfd){round->workers[i].pipe, POLLIN};
+    for (int i = 0; i < pool->tournament->jobs; i++) {
+        if (pool->workers[i].pid) {
+            pipes[busy++] = (struct pollfd){pool->workers[i].pipe, POLLIN};
         }
     }
-    poll(pipes, busy, busy ? LOOK_MS : 0);
+    poll(pipes, busy, busy ? POLL_MS : 0);
     return busy;
 }
 
-static bot_status play_on(struct round *round, bot_error *error)
+static bot_status play_games(struct pool *pool, bot_error *error)
 {
-    struct tournament *tournament = round->tournament;
-    for (bool is_busy = true; is_busy && !is_decided(round); is_busy = await_news(round)) {
+    struct tournament *tournament = pool->tournament;
+    for (bool is_busy = true; is_busy && !is_decided(pool); is_busy = await_workers(pool)) {
         // Whatever asks us to stop may have hit the workers too, which is not the bots' fault.
         for (int i = 0; i < tournament->jobs; i++) {
-            bot_status status =
-                tournament->cancelled() ? cancel(error) : attend(round, &round->workers[i], error);
+            bot_status status = tournament->cancelled()
+                                    ? cancel(error)
+                                    : poll_worker(pool, &pool->workers[i], error);
             if (status != BOT_OK) {
                 return status;
             }
@@ -209,9 +214,9 @@ static int64_t count_done(const struct tournament *tournament, int64_t last)
 }
 
 /// Games that were under way beyond the verdict would make the rows depend on the number of jobs.
-static bot_status trim(struct tournament *tournament, bot_error *error)
+static bot_status drop_games_beyond_verdict(struct tournament *tournament, bot_error *error)
 {
-    int64_t last = tournament->total = tournament->done = 2 * tournament->sequence.length;
+    int64_t last = tournament->total = tournament->done = 2 * tournament->sprt_progress.pair_count;
     char sql[256];
     snprintf(sql, sizeof sql,
              "BEGIN; DELETE FROM games WHERE game > %" PRId64
@@ -224,28 +229,28 @@ static bot_status trim(struct tournament *tournament, bot_error *error)
 bot_status tournament_play(struct tournament *tournament, bot_error *error)
 {
     const struct experiment *experiment = tournament->setup.roster->experiment;
-    struct round round = {
+    struct pool pool = {
         tournament,
         experiment,
-        calloc((size_t)tournament->jobs, sizeof *round.workers),
+        calloc((size_t)tournament->jobs, sizeof *pool.workers),
         .next = 2 * (int64_t)tournament->shard.index - 1,
         .last = schedule_game_count(experiment),
     };
-    if (!round.workers) {
+    if (!pool.workers) {
         return out_of_memory(error);
     }
-    tournament->setup.secret = tournament->store->lock;
+    tournament->setup.store_lock = tournament->store->lock;
     tournament->total = shard_game_count(experiment, tournament->shard);
-    tournament->done = count_done(tournament, round.last);
-    is_decided(&round);
+    tournament->done = count_done(tournament, pool.last);
+    is_decided(&pool);
     tournament->progress(tournament, tournament->user);
-    bot_status status = play_on(&round, error);
+    bot_status status = play_games(&pool, error);
     for (int i = 0; i < tournament->jobs; i++) {
-        worker_stop(&round.workers[i]);
+        worker_stop(&pool.workers[i]);
     }
-    free(round.workers);
+    free(pool.workers);
     if (status != BOT_OK && status != BOT_ERROR_CANCELLED) {
         store_disown(tournament->store);
     }
-    return !status && is_decided(&round) ? trim(tournament, error) : status;
+    return !status && is_decided(&pool) ? drop_games_beyond_verdict(tournament, error) : status;
 }

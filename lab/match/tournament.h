@@ -2,7 +2,7 @@
 #ifndef LAB_MATCH_TOURNAMENT_H
 #define LAB_MATCH_TOURNAMENT_H
 
-#include "lab/match/sequence.h"
+#include "lab/match/store.h"
 #include "lab/match/worker.h"
 
 #define MAX_JOBS 256
@@ -24,7 +24,7 @@ struct tournament {
     // How it stands.
     int64_t total, done; ///< Games of the shard.
     int64_t given_up;    ///< Those that failed through no bot's fault, time and again.
-    struct sequence sequence;
+    struct sprt_progress sprt_progress;
 };
 
 /// Sets each server and each entrant up once, in a worker, to find mistakes before anything is

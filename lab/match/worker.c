@@ -1,6 +1,8 @@
+// A process that plays one game, and how the runner, its parent, notices that it crashed or hung.
 #define _GNU_SOURCE // NOLINT: for pipe2() and MAP_ANONYMOUS
 #include "lab/match/worker.h"
 
+#include "base/array.h"
 #include "bot/errors.h"
 #include "os/clock.h"
 
@@ -16,11 +18,13 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define GAME_PATIENCE FSM_SECONDS(180) // with no bot getting a turn: longer than any server's limit
-#define LONGEST_GAP FSM_MS(250)        // that counts between two looks; the rest we were suspended
+/// For how long a game may give no bot a turn. It is longer than any server's own timeout.
+#define GAME_PATIENCE FSM_SECONDS(180)
+/// At most this counts towards a hang between two polls. For any more, the runner was suspended.
+#define LONGEST_GAP FSM_MS(250)
 
 /// What a worker writes to its pipe. An outcome follows, if it has one.
-struct letter {
+struct reply {
     size_t outcome_size;
     bot_error error;
 };
@@ -36,7 +40,7 @@ static void write_all(int pipe, const void *bytes, size_t size)
     }
 }
 
-static void leave_home(const struct worker *worker, pid_t runner)
+static void set_up_process(const struct worker *worker, pid_t runner)
 {
     if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != runner) {
         _exit(EXIT_FAILURE);
@@ -49,8 +53,8 @@ static void leave_home(const struct worker *worker, pid_t runner)
     dup2(STDERR_FILENO, STDOUT_FILENO);
     static char line[BUFSIZ];
     setvbuf(stdout, line, _IOLBF, sizeof line); // or a crash would take its last words along
-    if (worker->setup->secret >= 0) {
-        close(worker->setup->secret);
+    if (worker->setup->store_lock >= 0) {
+        close(worker->setup->store_lock);
     }
     heartbeat_begin(worker->heartbeat);
 }
@@ -58,25 +62,25 @@ static void leave_home(const struct worker *worker, pid_t runner)
 static _Noreturn void work(const struct worker *worker, int pipe)
 {
     const struct worker_setup *setup = worker->setup;
-    struct letter letter = {0};
+    struct reply reply = {0};
     struct outcome *outcome = NULL;
     struct outputs outputs = setup->outputs;
     if (worker->fixture.game && server_game(worker->fixture.server) == GAME_ARENA &&
         experiment_is_mixed(setup->roster->experiment)) {
         outputs.server_logs = NULL; // They are meant for the other game.
     }
-    letter.error.status =
+    reply.error.status =
         worker->fixture.game
             ? referee_play(setup->roster, worker->fixture, &outputs, worker->heartbeat, &outcome,
-                           &letter.error)
-            : referee_rehearse(setup->roster, worker->fixture, worker->heartbeat, &letter.error);
+                           &reply.error)
+            : referee_rehearse(setup->roster, worker->fixture, worker->heartbeat, &reply.error);
     if (outcome) {
-        letter.outcome_size =
+        reply.outcome_size =
             outcome_size(outcome->sides[0].state_count + outcome->sides[1].state_count);
     }
     fflush(stdout);
-    write_all(pipe, &letter, sizeof letter);
-    write_all(pipe, outcome, letter.outcome_size);
+    write_all(pipe, &reply, sizeof reply);
+    write_all(pipe, outcome, reply.outcome_size);
     _exit(EXIT_SUCCESS);
 }
 
@@ -90,7 +94,7 @@ static void release(struct worker *worker)
     close(worker->pipe);
     free(worker->bytes);
     worker->bytes = NULL;
-    worker->size = worker->room = 0;
+    worker->size = worker->capacity = 0;
     worker->pid = 0;
     memset(worker->stalls, 0, sizeof worker->stalls);
 }
@@ -105,13 +109,13 @@ bot_status worker_start(struct worker *worker, bot_error *error)
     worker->pid = worker->heartbeat != MAP_FAILED && pipe2(ends, O_CLOEXEC) == 0 ? fork() : -1;
     if (worker->pid == 0) {
         close(ends[0]);
-        leave_home(worker, runner);
+        set_up_process(worker, runner);
         work(worker, ends[1]);
     }
     int cause = errno;
     close(ends[1]);
     worker->pipe = ends[0];
-    worker->attended_at = clock_now();
+    worker->polled_at = clock_now();
     if (worker->pid < 0) {
         release(worker);
         return bot_fail(error, BOT_ERROR_SYSTEM, "cannot start a worker: %s", strerror(cause));
@@ -141,15 +145,11 @@ void worker_stop(struct worker *worker)
 static bool drain(struct worker *worker)
 {
     for (;;) {
-        if (worker->size == worker->room) {
-            char *grown = realloc(worker->bytes, 2 * worker->room + 4096);
-            if (!grown) {
-                return false;
-            }
-            worker->bytes = grown;
-            worker->room = 2 * worker->room + 4096;
+        if (!ARRAY_RESERVE(worker->bytes, worker->capacity, worker->size + BUFSIZ)) {
+            return false;
         }
-        ssize_t got = read(worker->pipe, worker->bytes + worker->size, worker->room - worker->size);
+        ssize_t got =
+            read(worker->pipe, worker->bytes + worker->size, worker->capacity - worker->size);
         if (got <= 0) {
             return got == 0;
         }
@@ -157,24 +157,23 @@ static bool drain(struct worker *worker)
     }
 }
 
-static bool has_whole_letter(const struct worker *worker)
+static bool has_whole_reply(const struct worker *worker)
 {
-    const struct letter *letter = (const struct letter *)worker->bytes;
-    return worker->size >= sizeof *letter && worker->size - sizeof *letter == letter->outcome_size;
+    const struct reply *reply = (const struct reply *)worker->bytes;
+    return worker->size >= sizeof *reply && worker->size - sizeof *reply == reply->outcome_size;
 }
 
-static enum worker_end read_letter(struct worker *worker, struct outcome **outcome,
-                                   bot_error *error)
+static enum worker_end read_reply(struct worker *worker, struct outcome **outcome, bot_error *error)
 {
-    const struct letter *letter = (const struct letter *)worker->bytes;
-    bot_status status = letter->error.status;
+    const struct reply *reply = (const struct reply *)worker->bytes;
+    bot_status status = reply->error.status;
     if (status != BOT_OK) {
-        bot_fail(error, status, "%s", letter->error.message);
+        bot_fail(error, status, "%s", reply->error.message);
         return status >= BOT_ERROR_ARGUMENT && status <= BOT_ERROR_UNSUPPORTED ? WORKER_REFUSED
-                                                                               : WORKER_MISHAP;
+                                                                               : WORKER_FAILED;
     }
-    if (letter->outcome_size) {
-        *outcome = memmove(worker->bytes, letter + 1, letter->outcome_size);
+    if (reply->outcome_size) {
+        *outcome = memmove(worker->bytes, reply + 1, reply->outcome_size);
         worker->bytes = NULL;
     }
     return WORKER_DONE;
@@ -183,12 +182,12 @@ static enum worker_end read_letter(struct worker *worker, struct outcome **outco
 static enum worker_end forfeit(const struct worker *worker, int player, enum forfeit cause,
                                int signal, struct outcome **outcome, bot_error *error)
 {
-    if (!worker->fixture.game) { // Its games will show it.
+    if (!worker->fixture.game) { // In a rehearsal. The bot's real games will show the fault.
         return WORKER_DONE;
     }
     if (!(*outcome = calloc(1, sizeof **outcome))) {
         out_of_memory(error);
-        return WORKER_MISHAP;
+        return WORKER_FAILED;
     }
     bool is_second = player >= worker->setup->roster->experiment->team_size;
     **outcome = (struct outcome){worker->fixture, worker->heartbeat->times[player], cause, signal};
@@ -216,7 +215,7 @@ static int find_culprit(const struct worker *worker)
     return culprit;
 }
 
-static enum worker_end hold_inquest(const struct worker *worker, int status,
+static enum worker_end explain_exit(const struct worker *worker, int status,
                                     struct outcome **outcome, bot_error *error)
 {
     int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
@@ -229,7 +228,7 @@ static enum worker_end hold_inquest(const struct worker *worker, int status,
     }
     bot_fail(error, BOT_ERROR_SYSTEM, "its worker ended: %s",
              signal ? strsignal(signal) : "it exited");
-    return WORKER_MISHAP;
+    return WORKER_FAILED;
 }
 
 static bool has_stalled(struct stall *stall, unsigned beats, fsm_time gap, fsm_time patience)
@@ -242,14 +241,13 @@ static enum worker_end check_heartbeat(struct worker *worker, struct outcome **o
                                        bot_error *error)
 {
     fsm_time now = clock_now(), patience = worker->setup->patience;
-    fsm_time gap =
-        now - worker->attended_at < LONGEST_GAP ? now - worker->attended_at : LONGEST_GAP;
-    worker->attended_at = now;
+    fsm_time gap = now - worker->polled_at < LONGEST_GAP ? now - worker->polled_at : LONGEST_GAP;
+    worker->polled_at = now;
     if (poll(&(struct pollfd){STDERR_FILENO, POLLOUT}, 1, 0) == 0) {
         gap = 0; // A bot that prints is waiting for the reader.
     }
     unsigned total = 0;
-    struct stall *whole = worker->stalls + sizeof worker->stalls / sizeof *worker->stalls - 1;
+    struct stall *whole = worker->stalls + COUNT_OF(worker->stalls) - 1;
     for (int player = 0; player < MAX_PLAYERS; player++) {
         unsigned beats = worker->heartbeat->beats[player];
         total += beats;
@@ -259,19 +257,19 @@ static enum worker_end check_heartbeat(struct worker *worker, struct outcome **o
     }
     if (has_stalled(whole, total, gap, patience + GAME_PATIENCE)) {
         bot_fail(error, BOT_ERROR_TIMEOUT, "the game stood still");
-        return WORKER_MISHAP;
+        return WORKER_FAILED;
     }
     return WORKER_BUSY;
 }
 
-enum worker_end worker_attend(struct worker *worker, struct outcome **outcome, bot_error *error)
+enum worker_end worker_poll(struct worker *worker, struct outcome **outcome, bot_error *error)
 {
     *outcome = NULL;
     int status = 0;
     // A process that it started may hold the pipe open, so the pipe alone does not tell.
     bool has_ended = waitpid(worker->pid, &status, WNOHANG) != 0;
     bool is_closed = drain(worker);
-    if (!has_ended && (is_closed || has_whole_letter(worker))) {
+    if (!has_ended && (is_closed || has_whole_reply(worker))) {
         kill(worker->pid, SIGKILL); // One that is on its way out keeps its own status.
         status = reap(worker->pid);
         has_ended = true;
@@ -283,20 +281,20 @@ enum worker_end worker_attend(struct worker *worker, struct outcome **outcome, b
         }
         return end;
     }
-    enum worker_end end = has_whole_letter(worker) ? read_letter(worker, outcome, error)
-                                                   : hold_inquest(worker, status, outcome, error);
+    enum worker_end end = has_whole_reply(worker) ? read_reply(worker, outcome, error)
+                                                  : explain_exit(worker, status, outcome, error);
     release(worker);
     return end;
 }
 
-enum worker_end worker_see_through(struct worker *worker, bool (*cancelled)(void),
-                                   struct outcome **outcome, bot_error *error)
+enum worker_end worker_run(struct worker *worker, bool (*cancelled)(void), struct outcome **outcome,
+                           bot_error *error)
 {
     *outcome = NULL;
-    enum worker_end end = worker_start(worker, error) ? WORKER_MISHAP : WORKER_BUSY;
+    enum worker_end end = worker_start(worker, error) ? WORKER_FAILED : WORKER_BUSY;
     while (end == WORKER_BUSY && !cancelled()) {
         poll(&(struct pollfd){worker->pipe, POLLIN}, 1, 50);
-        end = worker_attend(worker, outcome, error);
+        end = worker_poll(worker, outcome, error);
     }
     worker_stop(worker);
     return end;

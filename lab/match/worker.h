@@ -1,4 +1,4 @@
-// A process that plays one game, and the watch that is kept on it.
+// A process that plays one game, and how the runner, its parent, notices that it crashed or hung.
 //
 // Each game gets a new process, so nothing that a bot leaves in memory reaches the next, and the
 // results cannot depend on how games were shared out. It dies with the runner, and its servers with
@@ -16,13 +16,13 @@ struct worker_setup {
     const struct roster *roster;
     struct outputs outputs;
     fsm_time patience; ///< Real time for which one call of a bot's code may last.
-    int secret;        ///< A descriptor that workers must not keep open, or -1.
+    int store_lock;    ///< A descriptor that workers must not keep open, or -1.
 };
 
 struct worker {
     const struct worker_setup *setup;
     pid_t pid;              ///< Zero while it is free.
-    int pipe;               ///< Readable when worker_attend() has something to do.
+    int pipe;               ///< Readable when worker_poll() has something to do.
     struct fixture fixture; ///< With game 0, it only rehearses.
     int attempt;            ///< From 0. The caller keeps it.
 
@@ -31,15 +31,15 @@ struct worker {
         unsigned beats;
         fsm_time time;         ///< For which they have not changed.
     } stalls[MAX_PLAYERS + 1]; ///< The last is of all together.
-    fsm_time attended_at;
+    fsm_time polled_at;
     char *bytes;
-    size_t size, room;
+    size_t size, capacity;
 };
 
 enum worker_end {
     WORKER_BUSY,
     WORKER_DONE,    ///< With an outcome, unless it rehearsed. A forfeit is one.
-    WORKER_MISHAP,  ///< Through no bot's fault, so it is worth another attempt.
+    WORKER_FAILED,  ///< Through no bot's fault, so it is worth another attempt.
     WORKER_REFUSED, ///< The game cannot be played as it is asked for.
 };
 
@@ -48,13 +48,13 @@ bot_status worker_start(struct worker *worker, bot_error *error);
 
 /// Never waits for long. Call it at least ten times a second. Once it is no longer busy the worker
 /// is free, and the caller frees any outcome.
-enum worker_end worker_attend(struct worker *worker, struct outcome **outcome, bot_error *error);
+enum worker_end worker_poll(struct worker *worker, struct outcome **outcome, bot_error *error);
 
 /// Ends it, if it is busy.
 void worker_stop(struct worker *worker);
 
-/// Starts one, and attends to it until it ends or `cancelled` answers true, which leaves it BUSY.
-enum worker_end worker_see_through(struct worker *worker, bool (*cancelled)(void),
-                                   struct outcome **outcome, bot_error *error);
+/// Starts one, and polls it until it ends or `cancelled` answers true, which leaves it BUSY.
+enum worker_end worker_run(struct worker *worker, bool (*cancelled)(void), struct outcome **outcome,
+                           bot_error *error);
 
 #endif

@@ -1,8 +1,11 @@
+// What a report may claim, after allowing for all else that it might have claimed.
+//
+// The claims about pairings are one family, and those about the best of each group another. A
+// family holds anything false in at most the share `claims_error()` of experiments.
+//
 // The error is shared out equally among the claims, by Bonferroni's rule, which holds however they
 // depend on each other.
-#include "lab/stats/claims.h"
-
-#include "lab/stats/win_rate.h"
+#include "lab/stats/stats.h"
 
 #include <stdlib.h>
 
@@ -81,27 +84,27 @@ static double count_comparisons(const struct evidence *evidence)
     return fmax(1, evidence->anchor == NO_ANCHOR ? members : differences);
 }
 
-struct attendance {
+struct meeting_counts {
     double pairs;
     double most; ///< Against any one opponent.
 };
 
-static struct attendance attendance_of(const struct evidence *evidence, size_t entrant)
+static struct meeting_counts count_meetings(const struct evidence *evidence, size_t entrant)
 {
-    struct attendance attendance = {0};
+    struct meeting_counts meeting_counts = {0};
     for (size_t other = 0; other < evidence->count; other++) {
         double pairs = pairs_count(&evidence->pairs[entrant * evidence->count + other]);
-        attendance.pairs += pairs;
-        attendance.most = fmax(attendance.most, pairs);
+        meeting_counts.pairs += pairs;
+        meeting_counts.most = fmax(meeting_counts.most, pairs);
     }
-    return attendance;
+    return meeting_counts;
 }
 
 static double count_opponents(const struct evidence *evidence)
 {
     double players = 0;
     for (size_t i = 0; i < evidence->count; i++) {
-        players += attendance_of(evidence, i).pairs > 0;
+        players += count_meetings(evidence, i).pairs > 0;
     }
     return evidence->anchor == NO_ANCHOR ? players - 1 : 1;
 }
@@ -116,8 +119,8 @@ static struct estimate comparable_rate(const struct evidence *evidence, size_t e
     }
     struct estimate rate =
         win_rate_strictly(&evidence->pairs[entrant * evidence->count], evidence->count, error);
-    struct attendance attendance = attendance_of(evidence, entrant);
-    double played = attendance.pairs / fmax(1, attendance.most * opponents);
+    struct meeting_counts meeting_counts = count_meetings(evidence, entrant);
+    double played = meeting_counts.pairs / fmax(1, meeting_counts.most * opponents);
     return (struct estimate){played * rate.value + (1 - played) / 2, played * rate.low,
                              played * rate.high + (1 - played)};
 }

@@ -1,4 +1,5 @@
-#include "lab/stats/pairs.h"
+// What one entrant made of its pairs of games against another.
+#include "lab/stats/stats.h"
 
 #include <math.h>
 

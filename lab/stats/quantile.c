@@ -1,4 +1,5 @@
-#include "lab/stats/quantile.h"
+// How many standard errors an interval must reach, to miss the truth only so often.
+#include "lab/stats/stats.h"
 
 #include <math.h>
 

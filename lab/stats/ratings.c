@@ -1,6 +1,8 @@
+// Bradley-Terry ratings on the Elo scale, with intervals that respect the pairing of games.
+//
 // Strengths are log odds, fitted by Newton's method. Their variance is a sandwich estimate whose
 // unit is the pair, so it assumes nothing about draws or about how a pair's games hang together.
-#include "lab/stats/ratings.h"
+#include "lab/stats/stats.h"
 
 #include <stdlib.h>
 

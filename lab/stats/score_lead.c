@@ -1,8 +1,8 @@
+// By how much an entrant's score exceeds its opponent's, in the mean game.
+//
 // Student's interval over pairs, widened for what a few pairs hide: their spread, their skew,
 // and the upset that has not happened yet.
-#include "lab/stats/score_lead.h"
-
-#include "lab/stats/quantile.h"
+#include "lab/stats/stats.h"
 
 /// The skewness that is allowed for, on either side. An exponential distribution has 2.
 #define SKEW 3

@@ -1,5 +1,7 @@
+// The sequential probability ratio test on pairs of games.
+//
 // The generalised test: each hypothesis gets the likeliest spread of pair scores that has its mean.
-#include "lab/stats/sprt.h"
+#include "lab/stats/stats.h"
 
 #include <math.h>
 

@@ -1,11 +1,11 @@
+// A win rate with an interval that respects the pairing of games.
+//
 // Wilson's score interval, carried over from two outcomes to the five of a pair.
 //
 // A rate is admitted if the one observed lies within z standard errors of it. The error is that
 // of the likeliest distribution with the rate on trial, not that of the sample, so it does not
 // vanish when every pair ended alike.
-#include "lab/stats/win_rate.h"
-
-#include "lab/stats/quantile.h"
+#include "lab/stats/stats.h"
 
 #define BISECTIONS 32
 

@@ -1,5 +1,5 @@
 // Experiment files, and experiments as a database holds them. No game is played.
-#include "lab/match/experiment_file.h"
+#include "lab/match/experiment.h"
 #include "lab/match/schedule.h"
 #include "tests/fuzz/target.h"
 

@@ -1,6 +1,6 @@
 // Recordings: read by each tool that studies them, and replayed to a bot. Most seeds are gunzipped,
 // which the reader accepts, so that no checksum stands between a mutation and the lines.
-#include "lab/inspector/feed.h"
+#include "lab/inspector/inspector.h"
 #include "lab/study/extract.h"
 #include "lab/study/report.h"
 #include "lab/study/rerun.h"

@@ -1,5 +1,5 @@
 // Breaks, on executors that the test steps itself.
-#include "lab/inspector/control.h"
+#include "lab/inspector/inspector.h"
 #include "tests/support/scratch.h"
 
 #include <botwright/fsm/check.h>

@@ -1,6 +1,6 @@
 // The lines that the page reads: their numbers, their limit, and what is left out of them.
 #include "base/base64.h"
-#include "lab/inspector/feed.h"
+#include "lab/inspector/inspector.h"
 #include "tests/support/process.h"
 
 #include <botwright/fsm/check.h>

@@ -1,6 +1,6 @@
 // Machines as Graphviz draws them for the page.
 #include "base/base64.h"
-#include "lab/inspector/layout.h"
+#include "lab/inspector/inspector.h"
 #include "tests/support/process.h"
 #include "tests/support/scratch.h"
 

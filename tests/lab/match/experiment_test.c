@@ -1,5 +1,5 @@
 // Experiment files, the schedule, and the stored samples.
-#include "lab/match/experiment_file.h"
+#include "lab/match/experiment.h"
 #include "lab/match/store.h"
 #include "tests/lab/match/support.h"
 

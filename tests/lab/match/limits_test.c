@@ -1,5 +1,5 @@
 // An experiment at each of its limits, and one beyond.
-#include "lab/match/experiment_file.h"
+#include "lab/match/experiment.h"
 #include "tests/lab/match/support.h"
 #include "tests/support/text.h"
 

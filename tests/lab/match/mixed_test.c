@@ -1,5 +1,5 @@
 // The schedule of an experiment on both the arena and OpenArena. No game is played.
-#include "lab/match/experiment_file.h"
+#include "lab/match/experiment.h"
 #include "lab/match/schedule.h"
 #include "tests/lab/match/support.h"
 

@@ -1,5 +1,5 @@
 // Whole experiments with known truths, and how often a report of them would say something false.
-#include "lab/stats/claims.h"
+#include "lab/stats/stats.h"
 #include "tests/lab/stats/simulation.h"
 
 #define MOST 21

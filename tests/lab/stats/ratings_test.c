@@ -1,4 +1,4 @@
-#include "lab/stats/ratings.h"
+#include "lab/stats/stats.h"
 #include "tests/lab/stats/simulation.h"
 
 #define COUNT ((size_t)5)

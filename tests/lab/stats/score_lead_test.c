@@ -1,4 +1,4 @@
-#include "lab/stats/quantile.h"
+#include "lab/stats/stats.h"
 #include "tests/lab/stats/simulation.h"
 
 FSM_TEST(quantiles_are_those_of_the_tables)

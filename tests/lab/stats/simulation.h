@@ -2,9 +2,7 @@
 #ifndef TESTS_LAB_STATS_SIMULATION_H
 #define TESTS_LAB_STATS_SIMULATION_H
 
-#include "lab/stats/estimate.h"
-#include "lab/stats/pairs.h"
-#include "lab/stats/score_lead.h"
+#include "lab/stats/stats.h"
 
 #include <botwright/fsm/check.h>
 

@@ -1,4 +1,4 @@
-#include "lab/stats/claims.h"
+#include "lab/stats/stats.h"
 #include "tests/lab/stats/simulation.h"
 
 FSM_TEST(pairs_that_are_won_or_lost_whole_give_walds_ratio)

@@ -1,4 +1,4 @@
-#include "lab/stats/win_rate.h"
+#include "lab/stats/stats.h"
 #include "tests/lab/stats/simulation.h"
 
 #define Z2 (Z_95 * Z_95)

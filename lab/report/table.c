@@ -1,0 +1,190 @@
+// The columns and cells of a report's tables, which its text and its HTML page share.
+#include "lab/report/table.h"
+
+#define MAX_INDENT 8
+
+// clang-format off
+#define RESULT_COLUMNS \
+    {"Win rate", "win_rate", CELL_PERCENT}, \
+    {"95% interval", "win_rate", CELL_PERCENT_INTERVAL}, \
+    {"Won", "wins", CELL_COUNT}, \
+    {"Drawn", "draws", CELL_COUNT}, \
+    {"Lost", "losses", CELL_COUNT}, \
+    {"Score lead", "score_lead", CELL_LEAD}, \
+    {"95% interval", "score_lead", CELL_LEAD_INTERVAL}
+
+const struct column bot_columns[] = {
+    {"Bot", "name", CELL_NAME},
+    {"Elo", "elo", CELL_ELO},
+    {"95% interval", "elo", CELL_ELO_INTERVAL},
+    RESULT_COLUMNS,
+    {"Kills", "kills", CELL_COUNT},
+    {"Deaths", "deaths", CELL_COUNT},
+    {0},
+};
+
+const struct column server_columns[] = {
+    {"Bot", "name", CELL_NAME},
+    RESULT_COLUMNS,
+    {"Kills", "kills", CELL_COUNT},
+    {"Deaths", "deaths", CELL_COUNT},
+    {0},
+};
+
+const struct column meeting_columns[] = {
+    {"Bot", "bot", CELL_NAME},
+    {"Against", "opponent", CELL_NAME},
+    RESULT_COLUMNS,
+    {"Shown stronger", "stronger", CELL_NAME},
+    {"Shown to outscore", "higher_scoring", CELL_NAME},
+    {0},
+};
+
+const struct column state_columns[] = {
+    {"State", "name", CELL_STATE},
+    {"Time", "share", CELL_PERCENT},
+    {"In wins", "share_in_wins", CELL_PERCENT},
+    {"In losses", "share_in_losses", CELL_PERCENT},
+    {"Entries", "entries", CELL_COUNT},
+    {"Kills", "kills", CELL_COUNT},
+    {"/min", "kills_per_minute", CELL_DECIMAL},
+    {"Deaths", "deaths", CELL_COUNT},
+    {"/min", "deaths_per_minute", CELL_DECIMAL},
+    {"Damage taken", "damage_taken", CELL_COUNT},
+    {"/min", "damage_per_minute", CELL_COUNT},
+    {0},
+};
+
+const struct column forfeit_columns[] = {
+    {"Bot", "bot", CELL_NAME},
+    {"Cause", "cause", CELL_NAME},
+    {"Signal", "signal", CELL_COUNT},
+    {"Game", "game", CELL_COUNT},
+    {"Seed", "seed", CELL_COUNT},
+    {0},
+};
+// clang-format on
+
+const char interval_note[] = "Each 95% interval stands alone, for a number of games fixed "
+                             "beforehand. None allows for picking out the best.";
+
+static struct phrase interval_key(const char *key)
+{
+    struct phrase words = {""};
+    phrase_add(&words, "%s_interval", key);
+    return words;
+}
+
+struct estimate field_estimate(const json_t *object, const char *key)
+{
+    const json_t *interval = json_object_get(object, interval_key(key).text);
+    if (!json_is_array(interval)) {
+        return NO_ESTIMATE;
+    }
+    return (struct estimate){field_number(object, key),
+                             json_number_value(json_array_get(interval, 0)),
+                             json_number_value(json_array_get(interval, 1))};
+}
+
+void field_set_estimate(json_t *object, const char *key, struct estimate estimate)
+{
+    bool is_known = isfinite(estimate.low);
+    json_object_set_new(object, key, is_known ? json_real(estimate.value) : json_null());
+    json_object_set_new(object, interval_key(key).text,
+                        is_known ? json_pack("[ff]", estimate.low, estimate.high) : json_null());
+}
+
+/// Adding zero turns -0 into 0.
+static double whole(double number)
+{
+    return round(number) + 0.0;
+}
+
+struct phrase cell_text(const json_t *row, const struct column *column)
+{
+    const json_t *value = json_object_get(row, column->key);
+    if (!value || json_is_null(value)) {
+        return (struct phrase){"-"};
+    }
+    struct phrase words = {""};
+    double number = json_number_value(value);
+    struct estimate estimate = field_estimate(row, column->key);
+    switch (column->kind) {
+    case CELL_NAME:
+        phrase_add(&words, "%s", text_of(value));
+        break;
+    case CELL_STATE:
+        phrase_add(&words, "%*s%s%s",
+                   2 * (int)fmax(0, fmin(field_number(row, "depth"), MAX_INDENT)), "",
+                   text_of(value), field_flag(row, "of_units") ? " (units)" : "");
+        break;
+    case CELL_COUNT:
+        phrase_add(&words, "%.0f", number);
+        break;
+    case CELL_DECIMAL:
+        phrase_add(&words, "%.2f", number);
+        break;
+    case CELL_PERCENT:
+        phrase_add(&words, "%.1f%%", 100 * number);
+        break;
+    case CELL_PERCENT_INTERVAL:
+        phrase_add(&words, "%.1f to %.1f", 100 * estimate.low, 100 * estimate.high);
+        break;
+    case CELL_ELO:
+        phrase_add(&words, "%+.0f", whole(number));
+        break;
+    case CELL_ELO_INTERVAL:
+        phrase_add(&words, "%+.0f to %+.0f", whole(estimate.low), whole(estimate.high));
+        break;
+    case CELL_LEAD:
+        phrase_add(&words, "%+.2f", number);
+        break;
+    case CELL_LEAD_INTERVAL:
+        phrase_add(&words, "%+.2f to %+.2f", estimate.low, estimate.high);
+        break;
+    }
+    return words;
+}
+
+/// Rounded, so that equal results keep the order in which they were entered.
+static double rank_of(const json_t *bot)
+{
+    const json_t *elo = json_object_get(bot, "elo");
+    return json_is_number(elo) ? round(1000 * json_number_value(elo)) : -INFINITY;
+}
+
+json_t *rank_bots(const json_t *bots)
+{
+    json_t *ranking = json_array();
+    FOR_EACH_ITEM(bot, bots) {
+        size_t place = json_array_size(ranking);
+        while (place > 0 && rank_of(json_array_get(ranking, place - 1)) < rank_of(bot)) {
+            place--;
+        }
+        json_array_insert(ranking, place, bot);
+    }
+    return ranking;
+}
+
+const json_t *servers_to_show(const json_t *report)
+{
+    const json_t *servers = json_object_get(report, "servers");
+    return json_array_size(servers) > 1 ? servers : NULL;
+}
+
+struct phrase describe_games(const json_t *report)
+{
+    const json_t *experiment = json_object_get(report, "experiment");
+    const json_t *servers = json_object_get(experiment, "servers");
+    struct phrase words = {""};
+    phrase_add(&words, "%.0f of %.0f games; %s, %g s, seed %" JSON_INTEGER_FORMAT ", on ",
+               field_number(report, "games"), field_number(report, "games_planned"),
+               field_text(experiment, "mode"), field_number(experiment, "seconds"),
+               json_integer_value(json_object_get(experiment, "seed")));
+    if (json_array_size(servers) == 1) {
+        phrase_add(&words, "%s", text_of(json_array_get(servers, 0)));
+    } else {
+        phrase_add(&words, "%zu servers", json_array_size(servers));
+    }
+    return words;
+}

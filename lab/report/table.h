@@ -1,0 +1,57 @@
+// What the text and the page both show: the columns of their tables, and the words in each cell.
+#ifndef LAB_REPORT_TABLE_H
+#define LAB_REPORT_TABLE_H
+
+#include "lab/common/json_fields.h"
+#include "lab/stats/stats.h"
+
+#define MAX_COLUMNS 16
+
+/// With more, their table would push the rest far out of sight.
+#define MAX_MEETINGS_SHOWN 128
+
+/// A list of them ends with one of all zeros.
+struct column {
+    const char *heading, *key;
+    enum cell_kind {
+        CELL_NAME,
+        CELL_STATE, ///< A name, indented by its row's depth.
+        CELL_COUNT,
+        CELL_DECIMAL,
+        CELL_PERCENT,
+        CELL_PERCENT_INTERVAL,
+        CELL_ELO,
+        CELL_ELO_INTERVAL,
+        CELL_LEAD,
+        CELL_LEAD_INTERVAL,
+    } kind;
+};
+
+extern const struct column bot_columns[], server_columns[], meeting_columns[], state_columns[],
+    forfeit_columns[];
+
+static inline bool is_textual(const struct column *column)
+{
+    return column->kind == CELL_NAME || column->kind == CELL_STATE;
+}
+
+/// "-" for what is not known.
+struct phrase cell_text(const json_t *row, const struct column *column);
+
+/// An estimate is kept as KEY and KEY_interval, which are null for NO_ESTIMATE.
+struct estimate field_estimate(const json_t *object, const char *key);
+void field_set_estimate(json_t *object, const char *key, struct estimate estimate);
+
+/// A new array of the same bots, the highest rating first and the unrated last.
+json_t *rank_bots(const json_t *bots);
+
+/// The report's servers, or NULL if one has all their games.
+const json_t *servers_to_show(const json_t *report);
+
+/// Says what the tables' intervals are, and what they are not.
+extern const char interval_note[];
+
+/// "120 of 200 games; dm, 120 s, seed 0, on arena:yard"
+struct phrase describe_games(const json_t *report);
+
+#endif

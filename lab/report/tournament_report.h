@@ -1,0 +1,51 @@
+// What a tournament came to: one JSON document, and the ways to show it.
+//
+// docs/statistics.md has the keys. Its size depends on the entrants, not on the number of games.
+#ifndef LAB_REPORT_TOURNAMENT_REPORT_H
+#define LAB_REPORT_TOURNAMENT_REPORT_H
+
+#include "lab/match/store.h"
+
+#include <jansson.h>
+#include <stdio.h>
+
+#define MAX_LISTED_FORFEITS 100
+
+/// Reads one moment of a store that may be partial, or still being written. The caller releases
+/// the document, which is NULL after a failure.
+bot_status tournament_report_read(const struct store *store, json_t **report, bot_error *error);
+
+// text.c
+
+void tournament_report_print(const json_t *report, FILE *out);
+
+// html.c
+
+/// One page that needs nothing else.
+void tournament_report_print_html(const json_t *report, FILE *out);
+
+// csv.c
+
+#define CSV_TABLES "bots|head-to-head|states|servers|games"
+
+enum csv_table {
+    CSV_BOTS,
+    CSV_HEAD_TO_HEAD,
+    CSV_STATES,
+    CSV_SERVERS,
+    CSV_GAMES,
+};
+
+/// The games are not in the document, and come straight from the store.
+bot_status tournament_report_print_csv(const json_t *report, const struct store *store,
+                                       enum csv_table table, FILE *out, bot_error *error);
+
+// conclusion.c
+
+/// A new array of strings: who is ahead, and then whatever qualifies that.
+json_t *report_conclusion(const json_t *report);
+
+/// Likewise from the reports on two games: each one's verdict, and whether they agree.
+json_t *report_conclusion_by_game(const json_t *parts);
+
+#endif

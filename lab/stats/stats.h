@@ -1,0 +1,179 @@
+// The statistics of a tournament: estimates with their intervals, tests, and what a report may
+// claim. docs/statistics.md explains the methods.
+#ifndef LAB_STATS_STATS_H
+#define LAB_STATS_STATS_H
+
+#include <botwright/bot/base.h>
+
+#include <math.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/// How often an interval may miss, or a report claim something false.
+#define USUAL_ERROR 0.05
+
+/// 95% of a normal distribution lies within so many standard deviations of its mean.
+#define Z_95 1.959963984540054
+
+/// A figure with its uncertainty.
+struct estimate {
+    double value;
+    double low, high; ///< The interval: of 95%, unless another error was asked for.
+};
+
+#define NO_ESTIMATE ((struct estimate){NAN, NAN, NAN})
+
+// quantile.c
+
+/// The distance from 0 beyond which, on both sides together, lies the share `error` of a standard
+/// normal distribution: 1.96 for 0.05.
+double normal_quantile(double error);
+
+/// Likewise for Student's t. More than 100 degrees of `freedom` count as 100, which errs wide.
+double student_quantile(double error, double freedom);
+
+// pairs.c
+
+#define PAIR_SCORES 5
+
+/// The two games of a pair share a seed, so they are one observation and not two.
+struct pairs {
+    /// By half points won: [0] both games lost, [2] one each or two draws, [4] both won.
+    int64_t counts[PAIR_SCORES];
+};
+
+/// From 0 to 1.
+static inline double pair_score(int half_points)
+{
+    return half_points / 4.0;
+}
+
+double pairs_count(const struct pairs *pairs);
+
+/// The win rate, a draw being half a win. NaN if there are no pairs.
+double pairs_mean(const struct pairs *pairs);
+
+/// The sum of the squared distances of the scores from `centre`.
+double pairs_squares(const struct pairs *pairs, double centre);
+
+/// As the opponent sees them.
+struct pairs pairs_reversed(const struct pairs *pairs);
+
+/// Of all distributions of scores with a given mean, the likeliest weighs each score by its count
+/// over 1 + tilt * (score - mean), and gives any weight left over to a score of 0 or 1 that was
+/// never seen. This finds that tilt. The mean lies strictly between 0 and 1.
+double pairs_tilt(const struct pairs *pairs, double mean);
+
+// win_rate.c
+
+/// From an entrant's pairs against each of `count` opponents, of which any may be empty.
+/// NO_ESTIMATE if all are.
+struct estimate win_rate(const struct pairs *opponents, size_t count);
+
+/// The interval of win_rate() misses 5% of the time on average, and more at some rates. This one is
+/// corrected for continuity, so that `error` is a limit.
+struct estimate win_rate_strictly(const struct pairs *opponents, size_t count, double error);
+
+// score_lead.c
+
+/// Sums over the pairs that were played out. A pair with a forfeit has no score, and is left out.
+struct scores {
+    double count;
+    double lead, squares; ///< Of each pair's lead over its two games, and of that lead's square.
+    double scored;        ///< Of both sides' scores, without their signs.
+};
+
+/// As the opponent sees them.
+struct scores scores_reversed(struct scores scores);
+
+/// From an entrant's scores against each of `count` opponents, with an interval that may miss in
+/// the share `error` of experiments. NO_ESTIMATE if there are too few pairs for that: 5% takes
+/// three.
+struct estimate score_lead(const struct scores *opponents, size_t count, double error);
+
+// ratings.c
+
+#define NO_ANCHOR SIZE_MAX
+
+/// `table[a * count + b]` is what entrant a made of its pairs against b, for all a and b. The
+/// anchor is rated 0, or without one the mean is. Only those linked by games can be compared: the
+/// anchor's group, or else the largest. The others get NO_ESTIMATE. False when out of memory.
+bool rate_entrants(const struct pairs *table, size_t count, size_t anchor,
+                   struct estimate *ratings);
+
+// sprt.c
+
+/// Is an entrant ahead by `elo1`, or only by `elo0`?
+struct sprt {
+    double elo0, elo1;
+    double alpha; ///< How often it may say `elo1` when `elo0` is true,
+    double beta;  ///< and the other way round.
+};
+
+#define SPRT_DEFAULT ((struct sprt){0, 30, 0.05, 0.05})
+
+enum sprt_verdict {
+    SPRT_UNDECIDED,
+    SPRT_ELO0,
+    SPRT_ELO1,
+};
+
+struct sprt_state {
+    enum sprt_verdict verdict;
+    double ratio;        ///< The logarithm of the likelihood ratio.
+    double lower, upper; ///< The bounds at which it decides.
+};
+
+bot_status sprt_check(const struct sprt *sprt, bot_error *error);
+
+/// Ask after each pair, in the order in which they were scheduled, and stop at the first verdict.
+struct sprt_state sprt_judge(const struct sprt *sprt, const struct pairs *pairs);
+
+// claims.c
+
+#define NO_GROUP SIZE_MAX
+
+/// An experiment's results on one game.
+struct evidence {
+    size_t count;                ///< Of entrants.
+    const struct pairs *pairs;   ///< As rate_entrants() takes them.
+    const struct scores *scores; ///< Laid out likewise.
+    size_t anchor;               ///< The only one whom the others meet, or NO_ANCHOR.
+    const size_t *groups;        ///< For each entrant: those it is to be the best of, or NO_GROUP.
+    bool is_mixed;               ///< Another game's results share the error.
+    const struct sprt *sprt;     ///< If the games stop at its verdict. Otherwise NULL.
+    enum sprt_verdict verdict;
+};
+
+enum leader {
+    LEADER_SECOND = -1,
+    LEADER_UNKNOWN,
+    LEADER_FIRST,
+};
+
+/// As the first of two entrants sees it.
+struct pairing_claim {
+    struct estimate win_rate,
+        score_lead; ///< Their intervals are claims. Either may be NO_ESTIMATE.
+    enum leader by_wins, by_score;
+};
+
+/// That the first entrant's lead in Elo lies strictly between two values, which may be infinite.
+struct test_claim {
+    double above, below;
+    double error;
+};
+
+double claims_error(const struct evidence *evidence);
+
+/// Fills in `claims[a * count + b]` for all a < b.
+void claim_pairings(const struct evidence *evidence, struct pairing_claim *claims);
+
+/// Says of each entrant whether another of its group is shown to have a higher win rate. That is
+/// the rate against the anchor, or else against all the others alike. False when out of memory.
+bool claim_best(const struct evidence *evidence, bool *is_outdone);
+
+struct test_claim claim_test(const struct sprt *sprt, enum sprt_verdict verdict);
+
+#endif
