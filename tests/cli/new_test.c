@@ -107,3 +107,14 @@ FSM_TEST(a_command_that_is_on_the_path_is_called_by_its_name)
     ASSERT_CONTAINS(scratch_read(scratch_path("portable/Makefile"), NULL),
                     "BOTWRIGHT ?= botwright\n");
 }
+
+FSM_TEST(a_command_that_only_a_relative_path_finds_is_called_in_full)
+{
+    char build[PATH_MAX];
+    ck_assert_ptr_nonnull(realpath(BUILD_DIR, build));
+    ck_assert_int_eq(chdir(build), 0);
+    setenv("PATH", ".", 1);
+    const char *folder = scratch_path("near");
+    ck_assert_int_eq(process_run(ARGS("./botwright", "new", folder), NULL).status, 0);
+    ASSERT_CONTAINS(scratch_read(scratch_path("near/Makefile"), NULL), "BOTWRIGHT ?= /");
+}
