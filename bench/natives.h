@@ -2,8 +2,7 @@
 #ifndef BENCH_NATIVES_H
 #define BENCH_NATIVES_H
 
-#include "connectors/openarena/server.h"
-#include "connectors/openarena/setup.h"
+#include "connectors/openarena/server/server.h"
 
 /// Has `count` Sarges of skill 5 play for the game's time limit, with no client connected.
 static inline bot_status natives_play(const char *map, int count, bot_game_options game,
@@ -21,7 +20,7 @@ static inline bot_status natives_play(const char *map, int count, bot_game_optio
     struct oa_lockstep *lockstep = oa_server_lockstep(server);
     oa_setup_rules(lockstep, &game);
     oa_setup_map(lockstep, map);
-    status = oa_server_carry_out(server, error);
+    status = oa_server_run_commands(server, error);
     status = status ? status : oa_server_commit_log(server, error);
     for (int i = 0; i < count; i++) {
         oa_setup_add_opponent(lockstep, &(struct oa_opponent){"Sarge", 5}, BOT_TEAM_NONE);

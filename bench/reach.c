@@ -5,9 +5,9 @@
 // -v explains each miss, and -t traces every tick. -r takes the items in random order rather than
 // the nearest first, and with -f the bot faces the map's origin throughout. docs/navigation.md has
 // the method.
-#include "connectors/openarena/blocks.h"
+#include "connectors/openarena/common/text.h"
 #include "connectors/openarena/connector.h"
-#include "connectors/openarena/level.h"
+#include "connectors/openarena/map/level.h"
 
 #include <botwright/bot/client.h>
 #include <botwright/bot/navigation.h>

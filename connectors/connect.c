@@ -38,7 +38,8 @@ const char *join_options_host_option(const bot_game_options *game)
                                                : NULL;
 }
 
-bot_status join_options_check_guest(const bot_game_options *game, const char *url, bot_error *error)
+bot_status join_options_check_running(const bot_game_options *game, const char *url,
+                                      bot_error *error)
 {
     const char *option = join_options_host_option(game);
     return option ? bot_fail(error, BOT_ERROR_ARGUMENT,
@@ -62,7 +63,7 @@ const struct scheme *scheme_find(const char *url, const bot_game_options *game, 
 {
     for (const struct scheme *scheme = schemes; scheme->prefix; scheme++) {
         if (c_strncasecmp(url, scheme->prefix, strlen(scheme->prefix)) == 0) {
-            bool suits = scheme->sets_game_up || !join_options_check_guest(game, url, error);
+            bool suits = scheme->sets_game_up || !join_options_check_running(game, url, error);
             return suits ? scheme : NULL;
         }
     }

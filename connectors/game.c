@@ -77,7 +77,7 @@ static bot_status check_seat(const bot_game *game, bot_error *error)
     return BOT_OK;
 }
 
-static bot_status refuse_as_guest(const bot_game *game, const char *what, bot_error *error)
+static bot_status refuse_running_game(const bot_game *game, const char *what, bot_error *error)
 {
     return bot_fail(error, BOT_ERROR_UNSUPPORTED, "%s is not a game that is started here, so %s",
                     game->url, what);
@@ -105,7 +105,7 @@ bot_status bot_game_add_opponent(bot_game *game, const char *opponent, bot_team 
 {
     const struct game_backend *backend = &game->backend;
     if (!backend->add_opponent) {
-        return refuse_as_guest(game, "opponents can only be added on its server", error);
+        return refuse_running_game(game, "opponents can only be added on its server", error);
     }
     if (!*opponent || strchr(opponent, ',') || (unsigned)team > BOT_TEAM_BLUE) {
         return bot_fail(error, BOT_ERROR_ARGUMENT, "\"%s\" is not one opponent of a known team",
@@ -129,7 +129,7 @@ bot_status bot_game_standing(bot_game *game, size_t seat, bot_standing *standing
 {
     *standing = (bot_standing){0};
     if (!game->backend.standing) {
-        return refuse_as_guest(game, "its account of the game cannot be had", error);
+        return refuse_running_game(game, "its account of the game cannot be had", error);
     }
     if (seat >= game->seat_count || !game->has_begun) {
         return bot_fail(error, BOT_ERROR_ARGUMENT, "nobody has played in seat %zu", seat);

@@ -1,3 +1,4 @@
+// Holding a game back to a speed in real time.
 #include "connectors/pace.h"
 
 #include <time.h>

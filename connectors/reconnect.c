@@ -10,7 +10,7 @@
 #define PAUSE FSM_MS(250) // before each attempt
 #define GAP FSM_MS(50)    // of game time, from the last tick before a loss to the first after it
 
-struct tether {
+struct reconnector {
     const struct scheme *scheme;
     char *place, *name, *password, *opponents; ///< Copies, which the options point to.
     bot_join_options caller;                   ///< For its callbacks.
@@ -24,31 +24,31 @@ struct tether {
 };
 
 /// All that lies with the server or the network may be otherwise in a moment.
-static bool may_pass(bot_status status)
+static bool is_temporary(bot_status status)
 {
     return status == BOT_ERROR_CLOSED || status == BOT_ERROR_TIMEOUT ||
            status == BOT_ERROR_PROTOCOL || status == BOT_ERROR_REFUSED ||
            status == BOT_ERROR_NOT_FOUND || status == BOT_ERROR_SYSTEM;
 }
 
-static bool is_called_off(void *user)
+static bool is_cancelled(void *user)
 {
-    const struct tether *tether = user;
-    return wait_is_cancelled(&tether->caller) ||
-           (tether->deadline && clock_now() >= tether->deadline);
+    const struct reconnector *reconnector = user;
+    return wait_is_cancelled(&reconnector->caller) ||
+           (reconnector->deadline && clock_now() >= reconnector->deadline);
 }
 
-static void notify(const struct tether *tether, const char *line)
+static void notify(const struct reconnector *reconnector, const char *line)
 {
-    if (tether->caller.notice) {
-        tether->caller.notice(line, tether->caller.user);
+    if (reconnector->caller.notice) {
+        reconnector->caller.notice(line, reconnector->caller.user);
     }
 }
 
 /// False if it was called off.
-static bool pause_briefly(struct tether *tether)
+static bool pause_briefly(struct reconnector *reconnector)
 {
-    for (fsm_time end = clock_now() + PAUSE; !is_called_off(tether);) {
+    for (fsm_time end = clock_now() + PAUSE; !is_cancelled(reconnector);) {
         if (clock_now() >= end) {
             return true;
         }
@@ -59,100 +59,106 @@ static bool pause_briefly(struct tether *tether)
 
 /// The lost seat is closed only once a new one has its first tick, since the bot's view points into
 /// the old level until then. That tick may wait for other bots, so no deadline holds for it.
-static bot_status try_again(struct tether *tether, bot_observation *observation, bot_error *error)
+static bot_status try_again(struct reconnector *reconnector, bot_observation *observation,
+                            bot_error *error)
 {
     bot_connector seat;
-    bot_status status = tether->scheme->open(tether->place, &tether->options, &seat, error);
+    bot_status status =
+        reconnector->scheme->open(reconnector->place, &reconnector->options, &seat, error);
     if (status != BOT_OK) {
         return status;
     }
-    fsm_time deadline = tether->deadline;
-    tether->deadline = 0;
+    fsm_time deadline = reconnector->deadline;
+    reconnector->deadline = 0;
     *observation = (bot_observation){0};
     status = seat.sense(seat.user, observation, error);
     if (status != BOT_OK) {
-        tether->deadline = deadline;
+        reconnector->deadline = deadline;
         seat.close(seat.user);
         return status;
     }
-    notify(tether, "joined again");
-    tether->seat.close(tether->seat.user);
-    tether->seat = seat;
-    tether->loss.status = BOT_OK;
+    notify(reconnector, "joined again");
+    reconnector->seat.close(reconnector->seat.user);
+    reconnector->seat = seat;
+    reconnector->loss.status = BOT_OK;
     observation->missed_ticks = 0; // The outage is cut out of the bot's game, ticks and all.
-    tether->time_shift = tether->time + GAP - observation->time;
-    tether->round_shift = tether->round + 1 - observation->round;
+    reconnector->time_shift = reconnector->time + GAP - observation->time;
+    reconnector->round_shift = reconnector->round + 1 - observation->round;
     return BOT_OK;
 }
 
-static bot_status rejoin(struct tether *tether, bot_observation *observation, bot_error *error)
+static bot_status rejoin(struct reconnector *reconnector, bot_observation *observation,
+                         bot_error *error)
 {
-    double seconds = fsm_time_seconds(tether->options.reconnect);
-    bot_error news;
-    bot_fail(&news, tether->loss.status, "%s; trying to join again for %g s", tether->loss.message,
-             seconds);
-    notify(tether, news.message);
+    double seconds = fsm_time_seconds(reconnector->options.reconnect);
+    bot_error notice;
+    bot_fail(&notice, reconnector->loss.status, "%s; trying to join again for %g s",
+             reconnector->loss.message, seconds);
+    notify(reconnector, notice.message);
 
-    tether->deadline = clock_now() + tether->options.reconnect;
-    bot_error obstacle = {BOT_ERROR_TIMEOUT, "no answer"};
-    while (may_pass(obstacle.status) && pause_briefly(tether)) {
+    reconnector->deadline = clock_now() + reconnector->options.reconnect;
+    bot_error last_failure = {BOT_ERROR_TIMEOUT, "no answer"};
+    while (is_temporary(last_failure.status) && pause_briefly(reconnector)) {
         bot_error attempt;
-        bot_status status = try_again(tether, observation, &attempt);
+        bot_status status = try_again(reconnector, observation, &attempt);
         if (status == BOT_OK) {
             return BOT_OK;
         }
-        obstacle = status == BOT_ERROR_CANCELLED ? obstacle : attempt;
+        last_failure = status == BOT_ERROR_CANCELLED ? last_failure : attempt;
     }
-    if (wait_is_cancelled(&tether->caller)) {
+    if (wait_is_cancelled(&reconnector->caller)) {
         return bot_fail(error, BOT_ERROR_CANCELLED, "stopped trying to join again");
     }
-    return may_pass(obstacle.status)
-               ? bot_fail(error, tether->loss.status, "%s; could not join again within %g s: %s",
-                          tether->loss.message, seconds, obstacle.message)
-               : bot_fail(error, obstacle.status, "%s; cannot join again: %s", tether->loss.message,
-                          obstacle.message);
+    return is_temporary(last_failure.status)
+               ? bot_fail(error, reconnector->loss.status,
+                          "%s; could not join again within %g s: %s", reconnector->loss.message,
+                          seconds, last_failure.message)
+               : bot_fail(error, last_failure.status, "%s; cannot join again: %s",
+                          reconnector->loss.message, last_failure.message);
 }
 
-static bot_status pass_loss_on(const struct tether *tether, bot_error *error)
+static bot_status pass_loss_on(const struct reconnector *reconnector, bot_error *error)
 {
-    return bot_fail(error, tether->loss.status, "%s", tether->loss.message);
+    return bot_fail(error, reconnector->loss.status, "%s", reconnector->loss.message);
 }
 
 static bot_status sense(void *user, bot_observation *observation, bot_error *error)
 {
-    struct tether *tether = user;
-    if (tether->loss.status == BOT_OK) {
-        tether->loss.status = tether->seat.sense(tether->seat.user, observation, &tether->loss);
+    struct reconnector *reconnector = user;
+    if (reconnector->loss.status == BOT_OK) {
+        reconnector->loss.status =
+            reconnector->seat.sense(reconnector->seat.user, observation, &reconnector->loss);
     }
-    bot_status status = tether->loss.status == BOT_OK   ? BOT_OK
-                        : may_pass(tether->loss.status) ? rejoin(tether, observation, error)
-                                                        : pass_loss_on(tether, error);
+    bot_status status = reconnector->loss.status == BOT_OK ? BOT_OK
+                        : is_temporary(reconnector->loss.status)
+                            ? rejoin(reconnector, observation, error)
+                            : pass_loss_on(reconnector, error);
     if (status == BOT_OK) {
-        tether->time = observation->time += tether->time_shift;
-        tether->round = observation->round += tether->round_shift;
+        reconnector->time = observation->time += reconnector->time_shift;
+        reconnector->round = observation->round += reconnector->round_shift;
     }
     return status;
 }
 
 static bot_status act(void *user, const bot_command *command, bot_error *error)
 {
-    struct tether *tether = user;
-    bot_status status = tether->seat.act(tether->seat.user, command, &tether->loss);
-    tether->loss.status = status;
-    return status == BOT_OK || may_pass(status) ? BOT_OK : pass_loss_on(tether, error);
+    struct reconnector *reconnector = user;
+    bot_status status = reconnector->seat.act(reconnector->seat.user, command, &reconnector->loss);
+    reconnector->loss.status = status;
+    return status == BOT_OK || is_temporary(status) ? BOT_OK : pass_loss_on(reconnector, error);
 }
 
 static void leave(void *user)
 {
-    struct tether *tether = user;
-    if (tether->seat.close) {
-        tether->seat.close(tether->seat.user);
+    struct reconnector *reconnector = user;
+    if (reconnector->seat.close) {
+        reconnector->seat.close(reconnector->seat.user);
     }
-    free(tether->place);
-    free(tether->name);
-    free(tether->password);
-    free(tether->opponents);
-    free(tether);
+    free(reconnector->place);
+    free(reconnector->name);
+    free(reconnector->password);
+    free(reconnector->opponents);
+    free(reconnector);
 }
 
 /// Points `text` at a copy of itself, unless it is NULL. False if memory is short.
@@ -165,27 +171,27 @@ bot_status reconnector_open(const struct scheme *scheme, const char *place,
                             const bot_join_options *options, bot_connector *connector,
                             bot_error *error)
 {
-    struct tether *tether = calloc(1, sizeof *tether);
-    if (!tether) {
+    struct reconnector *reconnector = calloc(1, sizeof *reconnector);
+    if (!reconnector) {
         return out_of_memory(error);
     }
-    tether->scheme = scheme;
-    tether->caller = tether->options = *options;
-    tether->options.cancelled = is_called_off;
-    tether->options.notice = NULL;
-    tether->options.user = tether;
-    bool is_copied = copy_text(&place, &tether->place) &&
-                     copy_text(&tether->options.name, &tether->name) &&
-                     copy_text(&tether->options.password, &tether->password) &&
-                     copy_text(&tether->options.game.opponents, &tether->opponents);
+    reconnector->scheme = scheme;
+    reconnector->caller = reconnector->options = *options;
+    reconnector->options.cancelled = is_cancelled;
+    reconnector->options.notice = NULL;
+    reconnector->options.user = reconnector;
+    bool is_copied = copy_text(&place, &reconnector->place) &&
+                     copy_text(&reconnector->options.name, &reconnector->name) &&
+                     copy_text(&reconnector->options.password, &reconnector->password) &&
+                     copy_text(&reconnector->options.game.opponents, &reconnector->opponents);
     bot_connector seat;
     bot_status status =
-        is_copied ? scheme->open(place, &tether->options, &seat, error) : out_of_memory(error);
+        is_copied ? scheme->open(place, &reconnector->options, &seat, error) : out_of_memory(error);
     if (status != BOT_OK) {
-        leave(tether);
+        leave(reconnector);
         return status;
     }
-    tether->seat = seat;
-    *connector = (bot_connector){seat.game, sense, act, leave, tether};
+    reconnector->seat = seat;
+    *connector = (bot_connector){seat.game, sense, act, leave, reconnector};
     return BOT_OK;
 }

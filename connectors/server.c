@@ -1,3 +1,4 @@
+// bot_server: an arena that is served over HTTP, GameBots2004 or both.
 #include "connectors/server.h"
 
 #include "bot/errors.h"
@@ -58,8 +59,8 @@ void bot_server_destroy(bot_server *server)
     }
     // HTTP goes last, since it stops the session to end its waits.
     for (size_t i = SERVER_PROTOCOLS; i-- > 0;) {
-        if (server->doors[i].service) {
-            protocols[i].stop(server->doors[i].service);
+        if (server->endpoints[i].service) {
+            protocols[i].stop(server->endpoints[i].service);
         }
     }
     session_destroy(server->session);
@@ -67,14 +68,14 @@ void bot_server_destroy(bot_server *server)
     free(server);
 }
 
-static bot_status check_door(const bot_server *server, bot_protocol protocol, bot_error *error)
+static bot_status check_endpoint(const bot_server *server, bot_protocol protocol, bot_error *error)
 {
     if ((unsigned)protocol >= SERVER_PROTOCOLS) {
         return bot_fail(error, BOT_ERROR_ARGUMENT, "there is no protocol %d", (int)protocol);
     }
-    if (server->doors[protocol].service) {
+    if (server->endpoints[protocol].service) {
         return bot_fail(error, BOT_ERROR_ARGUMENT, "the arena is served at %s already",
-                        server->doors[protocol].url);
+                        server->endpoints[protocol].url);
     }
     if (*server->password && !protocols[protocol].asks_password) {
         return bot_fail(error, BOT_ERROR_ARGUMENT,
@@ -88,25 +89,25 @@ bot_status bot_server_listen(bot_server *server, bot_protocol protocol, uint16_t
                              bot_error *error)
 {
     struct listener listener;
-    bot_status status = check_door(server, protocol, error);
+    bot_status status = check_endpoint(server, protocol, error);
     if (status == BOT_OK) {
         status = from_os(listener_open(server->address, port, &listener), error);
     }
     if (status != BOT_OK) {
         return status;
     }
-    struct door *door = &server->doors[protocol];
-    door->port = listener.port;
-    snprintf(door->url, sizeof door->url,
+    struct endpoint *endpoint = &server->endpoints[protocol];
+    endpoint->port = listener.port;
+    snprintf(endpoint->url, sizeof endpoint->url,
              strchr(server->address, ':') ? "%s://[%s]:%u" : "%s://%s:%u",
-             protocols[protocol].scheme, server->address, door->port);
-    return protocols[protocol].start(server, listener, &door->service, error);
+             protocols[protocol].scheme, server->address, endpoint->port);
+    return protocols[protocol].start(server, listener, &endpoint->service, error);
 }
 
 const char *bot_server_url(const bot_server *server, bot_protocol protocol)
 {
-    bool listens = (unsigned)protocol < SERVER_PROTOCOLS && server->doors[protocol].service;
-    return listens ? server->doors[protocol].url : NULL;
+    bool listens = (unsigned)protocol < SERVER_PROTOCOLS && server->endpoints[protocol].service;
+    return listens ? server->endpoints[protocol].url : NULL;
 }
 
 bool bot_server_is_over(const bot_server *server)

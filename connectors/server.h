@@ -14,11 +14,11 @@ struct bot_server {
     struct session *session;
     char address[BOT_TEXT_SIZE];
     char password[BOT_TEXT_SIZE];
-    struct door {
+    struct endpoint {
         void *service; ///< The protocol's own; NULL unless it listens.
         uint16_t port;
         char url[2 * BOT_TEXT_SIZE];
-    } doors[SERVER_PROTOCOLS];
+    } endpoints[SERVER_PROTOCOLS];
 };
 
 /// Starts to serve whoever comes to `listener`, whose socket it takes over, also on failure.

@@ -13,6 +13,15 @@ confine() {
     fi
 }
 
+# FOLDERS may include nothing from the folder FORBIDDEN.
+forbid() {
+    # shellcheck disable=SC2086 # one word a folder
+    if grep -rn --include='*.[ch]' "^#include \"$2/" $1; then
+        echo "Those lines point the wrong way: $1 may include nothing from $2." >&2
+        status=1
+    fi
+}
+
 confine base base
 confine os 'base|os'
 confine arena 'base|arena'
@@ -24,6 +33,9 @@ confine fsm/formats 'base|fsm/formats'
 confine fsm 'base|fsm'
 confine bot 'base|os|fsm|bot'
 confine connectors 'base|os|arena|bot|connectors'
+confine connectors/openarena/common 'base|connectors/openarena/common'
+confine connectors/openarena/map 'base|bot|connectors/openarena/(common|map)'
+forbid connectors/openarena/protocol connectors/openarena/map
 confine lab 'base|os|fsm|bot|connectors|lab'
 confine cli 'base|os|fsm|bot|connectors|lab|cli'
 confine examples nowhere

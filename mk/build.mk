@@ -74,7 +74,7 @@ EMBEDDED := $(patsubst %,$(BUILD)/embedded/%.inc,$(wildcard arena/maps/*.map lab
 EMBEDDED += $(patsubst %,$(BUILD)/embedded/%.inc,$(wildcard cli/template/*))
 PAGE := lab/inspector/page
 EMBEDDED += $(patsubst %,$(BUILD)/embedded/$(PAGE)/%.inc,index.html style.css scripts)
-EMBEDDED += $(BUILD)/embedded/connectors/openarena/preload.so.inc
+EMBEDDED += $(BUILD)/embedded/connectors/openarena/server/preload.so.inc
 embed = od -An -v -tu1 $1 | sed 's/[0-9][0-9]*/&,/g' >$@
 
 all: $(BUILD)/botwright $(BOTS) $(BOT_FILES) $(PROGRAMS) $(LIBRARIES) $(STAGED_HEADERS)
@@ -96,8 +96,8 @@ $(BUILD)/embedded/$(PAGE)/scripts.inc: $(sort $(wildcard $(PAGE)/*.js)) $(PAGE)
 
 # The library that puts OpenArena's server in lockstep is embedded in ours. It runs inside that
 # server, which has no sanitizers.
-PRELOAD := $(BUILD)/embedded/connectors/openarena/preload.so
-$(PRELOAD).inc: $(call sources,connectors/openarena/preload) connectors/openarena/batch.h \
+PRELOAD := $(BUILD)/embedded/connectors/openarena/server/preload.so
+$(PRELOAD).inc: $(call sources,connectors/openarena/server/preload) connectors/openarena/server/batch.h \
         base/random.h mk/build.mk | build-packages
 	$(call say,CC,$<) $(CC) $(LANGUAGE) $(WARNINGS) -fPIC -fvisibility=hidden $(CPPFLAGS) -O2 \
 	    -shared -s $(filter %.c,$^) -o $(PRELOAD) && $(call embed,$(PRELOAD))

@@ -13,7 +13,7 @@ SEED_WRITERS := $(patsubst %,$(BUILD)/obj/tests/%.o,fsm/random_machine \
     connectors/openarena/map connectors/openarena/mock)
 
 # tests/fuzz has its own of these, in place of the network, the clock and the game's archives.
-STOOD_IN_FOR := connect poll send recv clock_now channel_ask oa_archives_open oa_archives_read
+STOOD_IN_FOR := connect poll send recv clock_now http_client_ask oa_archives_open oa_archives_read
 wrapped = $(foreach name,$1,-Xlinker --wrap=$(name))
 
 FUZZ_SUITE := $(BUILD)/suites/tests/fuzz/run

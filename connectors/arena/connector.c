@@ -1,6 +1,10 @@
-// Playing on an arena in this process, in lockstep.
+// Playing on an arena in this process, in lockstep: one bot, or several in one game.
+#include "bot/errors.h"
 #include "connectors/arena/host.h"
 #include "connectors/schemes.h"
+
+#include <stdlib.h>
+#include <unistd.h>
 
 static void tick_if_all_acted(struct host *host)
 {
@@ -78,4 +82,80 @@ bot_status arena_scheme_start(const char *place, const bot_join_options *options
         host_destroy(host);
     }
     return status;
+}
+
+// The embedded arena as a game for several bots.
+
+struct hosted_game {
+    struct host *host;
+    const struct arena_player *players[BOT_MAX_SEATS];
+};
+
+static bot_status join(void *user, size_t seat, const bot_join_options *options,
+                       bot_connector *connector, bot_error *error)
+{
+    struct hosted_game *hosted = user;
+    bot_status status = host_join(hosted->host, options, connector, error);
+    if (status == BOT_OK) {
+        hosted->players[seat] = ((const struct seat *)connector->user)->player;
+    }
+    return status;
+}
+
+static bot_status add_opponent(void *user, size_t seat, const char *opponent, bot_team team,
+                               bot_error *error)
+{
+    struct hosted_game *hosted = user;
+    struct arena_error fault;
+    hosted->players[seat] =
+        arena_join_opponent(hosted->host->game, opponent, (enum arena_team)team, &fault);
+    return hosted->players[seat] ? BOT_OK : host_fail(&fault, error);
+}
+
+static bot_status begin(void *user, bot_error *error)
+{
+    (void)error;
+    arena_start(((struct hosted_game *)user)->host->game);
+    return BOT_OK;
+}
+
+static bot_status standing_of(void *user, size_t seat, bot_standing *standing, bot_error *error)
+{
+    (void)error;
+    const struct hosted_game *hosted = user;
+    const struct arena_player *player = hosted->players[seat];
+    *standing =
+        (bot_standing){(bot_result)player->result, arena_standing(hosted->host->game, player),
+                       player->kills, player->deaths};
+    return BOT_OK;
+}
+
+static void close_game(void *user)
+{
+    struct hosted_game *hosted = user;
+    host_destroy(hosted->host);
+    free(hosted);
+}
+
+bot_status arena_game_open(const char *place, const bot_join_options *options,
+                           struct game_backend *backend, bot_error *error)
+{
+    struct hosted_game *hosted = calloc(1, sizeof *hosted);
+    if (!hosted) {
+        return out_of_memory(error);
+    }
+    bot_status status = host_create(place, &options->game, &hosted->host, error);
+    if (status != BOT_OK) {
+        free(hosted);
+        return status;
+    }
+    *backend =
+        (struct game_backend){true, join, add_opponent, begin, standing_of, close_game, hosted};
+    return BOT_OK;
+}
+
+bot_status arena_list_files(const char *place, file_visitor *visit, void *user, bot_error *error)
+{
+    return arena_map_is_built_in(place) || access(place, F_OK) != 0 ? BOT_OK
+                                                                    : visit(place, user, error);
 }

@@ -1,8 +1,115 @@
-// Hosting a game: setting it up, seating bots and passing their commands on.
+// Hosting an arena: its seats, their commands, and the events and chat that reach them.
 #include "connectors/arena/host.h"
+
+#include "base/array.h"
 #include "bot/errors.h"
 
 #include <stdlib.h>
+#include <string.h>
+
+// Events on their way from the game to the seats
+
+enum {
+    FIRST_EVENTS = 16,
+};
+
+/// Gives a new seat room for events. Returns false if memory is short.
+static bool seat_reserve_events(struct seat *seat)
+{
+    return ARRAY_RESERVE(seat->unseen.events, seat->unseen.capacity, FIRST_EVENTS) &&
+           ARRAY_RESERVE(seat->shown.events, seat->shown.capacity, FIRST_EVENTS);
+}
+
+/// A list that can grow no more gives up its oldest quarter.
+static void post(struct seat *seat, const bot_event *event)
+{
+    struct event_list *list = &seat->unseen;
+    if (list->count == SEAT_MAX_EVENTS ||
+        !ARRAY_RESERVE(list->events, list->capacity, list->count + 1)) {
+        size_t lost = list->count / 4;
+        list->count -= lost;
+        list->lost += (int64_t)lost;
+        memmove(list->events, list->events + lost, list->count * sizeof *list->events);
+    }
+    list->events[list->count++] = *event;
+}
+
+static void note_hit(struct host *host, const struct arena_event *event)
+{
+    if (event->other && (event->kind == ARENA_DAMAGED || event->kind == ARENA_DIED)) {
+        host->hits[host->hit_count++ % HOST_HITS] = (struct host_hit){
+            .victim = host_player_id(host, event->player),
+            .attacker = host_player_id(host, event->other),
+            .damage = event->amount,
+            .is_death = event->kind == ARENA_DIED,
+        };
+    }
+}
+
+/// The arena's listener: passes an event to the seat that it concerns. `user` is the host.
+static void host_relay_event(const struct arena_event *event, void *user)
+{
+    static const bot_event_kind kinds[] = {
+        [ARENA_SPAWNED] = BOT_EVENT_SPAWNED,     [ARENA_DAMAGED] = BOT_EVENT_DAMAGED,
+        [ARENA_PICKED_UP] = BOT_EVENT_PICKED_UP, [ARENA_KILLED] = BOT_EVENT_KILLED,
+        [ARENA_DIED] = BOT_EVENT_DIED,
+    };
+    struct host *host = user;
+    note_hit(host, event);
+    struct seat *seat = host->seats[arena_place_of(host->game, event->player)];
+    if (!seat) {
+        return;
+    }
+    bot_event told = {.kind = kinds[event->kind], .amount = event->amount};
+    if (event->kind == ARENA_PICKED_UP) {
+        const bot_item *item = &host->level.items[event->item];
+        told.other = item->id;
+        memcpy(told.name, item->name, sizeof told.name);
+    } else if (event->other) {
+        told.other = host_player_id(host, event->other);
+        memcpy(told.name, event->other->name, sizeof told.name);
+    }
+    if (event->kind == ARENA_DAMAGED && event->other) {
+        told.direction = bot_vec_unit(
+            bot_vec_sub(arena_lift(event->other->position), arena_lift(event->player->position)));
+    }
+    post(seat, &told);
+}
+
+static bool is_among(const struct seat *seat, struct chat_audience audience)
+{
+    return audience.reach == CHAT_TO_TEAM ? (bot_team)seat->player->team == audience.team
+           : audience.reach == CHAT_TO_ONE
+               ? bot_id_equal(host_player_id(seat->host, seat->player), audience.player)
+               : true;
+}
+
+void seat_tell(struct seat *speaker, const char *text, struct chat_audience audience)
+{
+    const struct host *host = speaker->host;
+    bot_event chat = {.kind = BOT_EVENT_CHAT,
+                      .other = host_player_id(host, speaker->player),
+                      .amount = (int)audience.reach};
+    memcpy(chat.name, speaker->player->name, sizeof chat.name);
+    bot_text_copy(chat.text, sizeof chat.text, text);
+    for (int place = 0; place < ARENA_MAX_PLAYERS; place++) {
+        struct seat *seat = host->seats[place];
+        if (seat && seat != speaker && is_among(seat, audience)) {
+            post(seat, &chat);
+        }
+    }
+}
+
+/// Passes what the seat has to say to the others.
+static void seat_relay_chat(struct seat *speaker)
+{
+    if (*speaker->say) {
+        seat_tell(speaker, speaker->say, (struct chat_audience){CHAT_TO_ALL});
+        *speaker->say = '\0';
+    }
+}
+
+// Setting a game up, seating bots and passing their commands on
 
 // The arena may not see the library's headers, so it has enumerations of its own that match.
 #define SAME(ours, theirs) ((int)(ours) == (int)(theirs))

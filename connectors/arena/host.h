@@ -11,7 +11,7 @@
 enum {
     SEAT_MAX_EVENTS = 4096,
     SEAT_COMMAND_TICKS = ARENA_TICKS_PER_SECOND, ///< How long a command holds if no other follows.
-    HOST_BLOWS = 1024,
+    HOST_HITS = 1024,
 };
 
 /// Whom a line of chat was for. It is the `amount` of the event.
@@ -28,7 +28,7 @@ struct chat_audience {
 };
 
 /// A hit or a death, for protocols that tell of those which befall others.
-struct blow {
+struct host_hit {
     bot_id victim, attacker;
     int damage;
     bool is_death;
@@ -68,8 +68,8 @@ struct host {
     struct seat *seats[ARENA_MAX_PLAYERS]; ///< By arena_place_of(); NULL if free or an opponent's.
     int seat_count;
     int acted_count;
-    struct blow blows[HOST_BLOWS]; ///< The latest, by their number modulo the size.
-    uint64_t blow_count;
+    struct host_hit hits[HOST_HITS]; ///< The latest, by their number modulo the size.
+    uint64_t hit_count;
 };
 
 /// `map` is as for bot_server_create(). `options` may be NULL.
@@ -96,25 +96,14 @@ void seat_leave(struct seat *seat);
 /// Notes the answer to the present tick, in place of any earlier one.
 void seat_act(struct seat *seat, const bot_command *command);
 
+/// Passes a line to those others who are in the audience, at once.
+void seat_tell(struct seat *speaker, const char *text, struct chat_audience audience);
+
 // connector.c
 
 /// Seats a bot of this process. The game moves on whenever every seated bot has acted.
 bot_status host_join(struct host *host, const bot_join_options *options, bot_connector *connector,
                      bot_error *error);
-
-// events.c
-
-/// Gives a new seat room for events. Returns false if memory is short.
-bool seat_reserve_events(struct seat *seat);
-
-/// The arena's listener: passes an event to the seat that it concerns. `user` is the host.
-void host_relay_event(const struct arena_event *event, void *user);
-
-/// Passes a line to those others who are in the audience, at once.
-void seat_tell(struct seat *speaker, const char *text, struct chat_audience audience);
-
-/// Passes what the seat has to say to the others.
-void seat_relay_chat(struct seat *speaker);
 
 // observe.c
 

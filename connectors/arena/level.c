@@ -1,4 +1,6 @@
+// Describing an arena map as a bot_level: its graph, items and weapons.
 #include "connectors/arena/level.h"
+
 #include "bot/errors.h"
 
 #include <stdlib.h>

@@ -1,3 +1,4 @@
+// Keeping a served arena's time: admitting clients, waiting for them and dropping the silent.
 #include "connectors/arena/session.h"
 
 #include "bot/errors.h"
@@ -13,7 +14,7 @@
 #define LONGEST_NAP FSM_MS(100)
 #define MOST_ARREARS FSM_MS(100) // A clock further behind than this does not race to catch up.
 
-struct guest {
+struct client {
     struct seat *seat;
     char token[SESSION_TOKEN_SIZE];
     fsm_time heard_at; ///< While it waits for a tick, the end of that wait.
@@ -25,23 +26,23 @@ struct session {
     bot_server_options options;
     pthread_t timekeeper;
 
-    pthread_mutex_t lock;  ///< Over the host and all below.
-    pthread_cond_t news;   ///< For guests: a tick, the start or the stop.
-    pthread_cond_t alarm;  ///< For the timekeeper: the start or the stop.
-    fsm_time answered_at;  ///< Lockstep: when the present tick got its first answer.
-    fsm_time next_tick_at; ///< Real time.
+    pthread_mutex_t lock;         ///< Over the host and all below.
+    pthread_cond_t changed;       ///< For clients: a tick, the start or the stop.
+    pthread_cond_t clock_changed; ///< For the timekeeper: the start or the stop.
+    fsm_time answered_at;         ///< Lockstep: when the present tick got its first answer.
+    fsm_time next_tick_at;        ///< Real time.
     bool stopping;
-    void (*bell)(void *user);
-    void *bell_user;
-    struct guest guests[ARENA_MAX_PLAYERS];
-    int guest_count;
+    void (*on_change)(void *user);
+    void *on_change_user;
+    struct client clients[ARENA_MAX_PLAYERS];
+    int client_count;
 };
 
-static void notify(const struct session *session, const struct guest *guest, const char *news)
+static void notify(const struct session *session, const struct client *client, const char *what)
 {
     if (session->options.notice) {
         char line[BOT_TEXT_SIZE];
-        snprintf(line, sizeof line, "%s %s", guest->seat->player->name, news);
+        snprintf(line, sizeof line, "%s %s", client->seat->player->name, what);
         session->options.notice(line, session->options.user);
     }
 }
@@ -61,18 +62,18 @@ static fsm_time tick_interval(const struct session *session)
     return FSM_SECONDS(1 / (ARENA_TICKS_PER_SECOND * session->options.game.speed));
 }
 
-static void spread_news(struct session *session)
+static void announce_change(struct session *session)
 {
-    pthread_cond_broadcast(&session->news);
-    if (session->bell) {
-        session->bell(session->bell_user);
+    pthread_cond_broadcast(&session->changed);
+    if (session->on_change) {
+        session->on_change(session->on_change_user);
     }
 }
 
 static void tick(struct session *session)
 {
     host_tick(session->host);
-    spread_news(session);
+    announce_change(session);
 }
 
 /// Whether, in lockstep, some bot has answered and now waits for the rest.
@@ -83,8 +84,8 @@ static bool is_held_up(const struct session *session)
 
 static void tick_if_all_answered(struct session *session)
 {
-    for (int i = 0; i < session->guest_count; i++) {
-        if (!session->guests[i].seat->acted && !session->guests[i].late) {
+    for (int i = 0; i < session->client_count; i++) {
+        if (!session->clients[i].seat->acted && !session->clients[i].late) {
             return;
         }
     }
@@ -93,11 +94,11 @@ static void tick_if_all_answered(struct session *session)
     }
 }
 
-static void dismiss(struct session *session, struct guest *guest, const char *news)
+static void remove_client(struct session *session, struct client *client, const char *what)
 {
-    notify(session, guest, news);
-    seat_leave(guest->seat);
-    *guest = session->guests[--session->guest_count];
+    notify(session, client, what);
+    seat_leave(client->seat);
+    *client = session->clients[--session->client_count];
     tick_if_all_answered(session);
 }
 
@@ -105,9 +106,9 @@ static void dismiss(struct session *session, struct guest *guest, const char *ne
 
 static fsm_time drop_the_silent(struct session *session, fsm_time now)
 {
-    for (int i = session->guest_count - 1; i >= 0; i--) {
-        if (now - session->guests[i].heard_at >= session->options.drop_after) {
-            dismiss(session, &session->guests[i], "fell silent and was dropped");
+    for (int i = session->client_count - 1; i >= 0; i--) {
+        if (now - session->clients[i].heard_at >= session->options.drop_after) {
+            remove_client(session, &session->clients[i], "fell silent and was dropped");
         }
     }
     return now + LONGEST_NAP;
@@ -120,8 +121,8 @@ static fsm_time pass_over_the_late(struct session *session, fsm_time now)
         fsm_time left = session->options.patience - waited;
         return now + (left < LONGEST_NAP ? left : LONGEST_NAP);
     }
-    for (int i = 0; i < session->guest_count; i++) {
-        session->guests[i].late = !session->guests[i].seat->acted;
+    for (int i = 0; i < session->client_count; i++) {
+        session->clients[i].late = !session->clients[i].seat->acted;
     }
     tick(session);
     return now;
@@ -146,9 +147,10 @@ static void *keep_time(void *user)
     pthread_mutex_lock(&session->lock);
     while (!session->stopping) {
         fsm_time now = clock_now();
-        fsm_time roll_call = drop_the_silent(session, now);
+        fsm_time next_check = drop_the_silent(session, now);
         fsm_time next = (is_lockstep(session) ? pass_over_the_late : tick_on_time)(session, now);
-        clock_wait_until(&session->alarm, &session->lock, next < roll_call ? next : roll_call);
+        clock_wait_until(&session->clock_changed, &session->lock,
+                         next < next_check ? next : next_check);
     }
     pthread_mutex_unlock(&session->lock);
     return NULL;
@@ -185,8 +187,8 @@ static bot_server_options with_defaults(bot_server_options options)
 
 static void free_session(struct session *session)
 {
-    pthread_cond_destroy(&session->alarm);
-    pthread_cond_destroy(&session->news);
+    pthread_cond_destroy(&session->clock_changed);
+    pthread_cond_destroy(&session->changed);
     pthread_mutex_destroy(&session->lock);
     free(session);
 }
@@ -205,8 +207,8 @@ bot_status session_create(struct host *host, const bot_server_options *options,
     made->host = host;
     made->options = with_defaults(*options);
     pthread_mutex_init(&made->lock, NULL);
-    clock_init_condition(&made->news);
-    clock_init_condition(&made->alarm);
+    clock_init_condition(&made->changed);
+    clock_init_condition(&made->clock_changed);
     int fault = pthread_create(&made->timekeeper, NULL, keep_time, made);
     if (fault) {
         free_session(made);
@@ -220,8 +222,8 @@ void session_stop(struct session *session)
 {
     pthread_mutex_lock(&session->lock);
     session->stopping = true;
-    spread_news(session);
-    pthread_cond_signal(&session->alarm);
+    announce_change(session);
+    pthread_cond_signal(&session->clock_changed);
     pthread_mutex_unlock(&session->lock);
 }
 
@@ -232,8 +234,8 @@ void session_destroy(struct session *session)
     }
     session_stop(session);
     pthread_join(session->timekeeper, NULL);
-    for (int i = 0; i < session->guest_count; i++) {
-        seat_leave(session->guests[i].seat);
+    for (int i = 0; i < session->client_count; i++) {
+        seat_leave(session->clients[i].seat);
     }
     free_session(session);
 }
@@ -255,7 +257,7 @@ struct session_status session_status(struct session *session)
     struct session_status status = {
         .tick = game->tick,
         .players = game->player_count,
-        .awaited = game->started ? 0 : session->options.wait_for - session->guest_count,
+        .awaited = game->started ? 0 : session->options.wait_for - session->client_count,
         .lockstep = is_lockstep(session),
         .over = game->over,
     };
@@ -263,11 +265,11 @@ struct session_status session_status(struct session *session)
     return status;
 }
 
-void session_set_bell(struct session *session, void (*bell)(void *user), void *user)
+void session_on_change(struct session *session, void (*on_change)(void *user), void *user)
 {
     pthread_mutex_lock(&session->lock);
-    session->bell = bell;
-    session->bell_user = user;
+    session->on_change = on_change;
+    session->on_change_user = user;
     pthread_mutex_unlock(&session->lock);
 }
 
@@ -305,19 +307,19 @@ static bot_status refuse_if_stopping(const struct session *session, bot_error *e
     return session->stopping ? bot_fail(error, BOT_ERROR_CLOSED, "the server is stopping") : BOT_OK;
 }
 
-/// Finds a guest, which thereby has been heard from. The pointer lasts while the lock is held.
-static struct guest *hear_from(struct session *session, const char *token, bot_status *status,
-                               bot_error *error)
+/// Finds a client, and notes that it has been heard from. The pointer lasts while the lock is held.
+static struct client *find_client(struct session *session, const char *token, bot_status *status,
+                                  bot_error *error)
 {
     *status = refuse_if_stopping(session, error);
     if (*status != BOT_OK) {
         return NULL;
     }
     bool well_formed = strlen(token) == SESSION_TOKEN_SIZE - 1;
-    for (int i = 0; well_formed && i < session->guest_count; i++) {
-        if (is_same_token(session->guests[i].token, token)) {
-            session->guests[i].heard_at = clock_now();
-            return &session->guests[i];
+    for (int i = 0; well_formed && i < session->client_count; i++) {
+        if (is_same_token(session->clients[i].token, token)) {
+            session->clients[i].heard_at = clock_now();
+            return &session->clients[i];
         }
     }
     *status = bot_fail(error, BOT_ERROR_NOT_FOUND,
@@ -328,15 +330,15 @@ static struct guest *hear_from(struct session *session, const char *token, bot_s
 
 static void admit(struct session *session, struct seat *seat, const char *token)
 {
-    struct guest *guest = &session->guests[session->guest_count++];
-    *guest = (struct guest){.seat = seat, .heard_at = clock_now()};
-    memcpy(guest->token, token, sizeof guest->token);
-    notify(session, guest, "joined");
-    if (!session->host->game->started && session->guest_count == session->options.wait_for) {
+    struct client *client = &session->clients[session->client_count++];
+    *client = (struct client){.seat = seat, .heard_at = clock_now()};
+    memcpy(client->token, token, sizeof client->token);
+    notify(session, client, "joined");
+    if (!session->host->game->started && session->client_count == session->options.wait_for) {
         arena_start(session->host->game);
         session->next_tick_at = clock_now() + (is_lockstep(session) ? 0 : tick_interval(session));
-        spread_news(session);
-        pthread_cond_signal(&session->alarm);
+        announce_change(session);
+        pthread_cond_signal(&session->clock_changed);
     }
 }
 
@@ -355,9 +357,9 @@ bot_status session_join(struct session *session, const char *name, bot_team team
     return status;
 }
 
-static bool has_tick_for(const struct session *session, const struct guest *guest)
+static bool has_tick_for(const struct session *session, const struct client *client)
 {
-    return session->host->game->over || (session->host->game->started && !guest->seat->acted);
+    return session->host->game->over || (session->host->game->started && !client->seat->acted);
 }
 
 static const char *awaited(const struct session *session)
@@ -372,18 +374,18 @@ bot_status session_sense(struct session *session, const char *token, fsm_time wa
 {
     fsm_time deadline = clock_now() + wait;
     bot_status status;
-    struct guest *guest;
+    struct client *client;
     pthread_mutex_lock(&session->lock);
-    while ((guest = hear_from(session, token, &status, error)) && !has_tick_for(session, guest) &&
-           guest->heard_at < deadline) {
-        guest->heard_at = deadline;
-        clock_wait_until(&session->news, &session->lock, deadline);
+    while ((client = find_client(session, token, &status, error)) &&
+           !has_tick_for(session, client) && client->heard_at < deadline) {
+        client->heard_at = deadline;
+        clock_wait_until(&session->changed, &session->lock, deadline);
     }
-    if (guest && has_tick_for(session, guest)) {
+    if (client && has_tick_for(session, client)) {
         bot_observation observation;
-        seat_observe(guest->seat, SEAT_SEES_IN_LINE, &observation);
-        viewer(&observation, guest->seat->shown.lost, user);
-    } else if (guest) {
+        seat_observe(client->seat, SEAT_SEES_IN_LINE, &observation);
+        viewer(&observation, client->seat->shown.lost, user);
+    } else if (client) {
         status = bot_fail(error, BOT_ERROR_TIMEOUT, "%s", awaited(session));
     }
     pthread_mutex_unlock(&session->lock);
@@ -395,29 +397,29 @@ bot_status session_act(struct session *session, const char *token, const bot_com
 {
     bot_status status;
     pthread_mutex_lock(&session->lock);
-    struct guest *guest = hear_from(session, token, &status, error);
+    struct client *client = find_client(session, token, &status, error);
     // Before the start there is no tick to answer.
-    if (guest && is_running(session)) {
+    if (client && is_running(session)) {
         if (session->host->acted_count == 0) {
-            session->answered_at = guest->heard_at;
+            session->answered_at = client->heard_at;
         }
-        guest->late = false;
-        seat_act(guest->seat, command);
+        client->late = false;
+        seat_act(client->seat, command);
         tick_if_all_answered(session);
     }
     pthread_mutex_unlock(&session->lock);
     return status;
 }
 
-bot_status session_visit(struct session *session, const char *token,
-                         void (*errand)(struct seat *seat, void *user), void *user,
-                         bot_error *error)
+bot_status session_with_seat(struct session *session, const char *token,
+                             void (*action)(struct seat *seat, void *user), void *user,
+                             bot_error *error)
 {
     bot_status status;
     pthread_mutex_lock(&session->lock);
-    struct guest *guest = hear_from(session, token, &status, error);
-    if (guest) {
-        errand(guest->seat, user);
+    struct client *client = find_client(session, token, &status, error);
+    if (client) {
+        action(client->seat, user);
     }
     pthread_mutex_unlock(&session->lock);
     return status;
@@ -427,9 +429,9 @@ bot_status session_leave(struct session *session, const char *token, bot_error *
 {
     bot_status status;
     pthread_mutex_lock(&session->lock);
-    struct guest *guest = hear_from(session, token, &status, error);
-    if (guest) {
-        dismiss(session, guest, "left");
+    struct client *client = find_client(session, token, &status, error);
+    if (client) {
+        remove_client(session, client, "left");
     }
     pthread_mutex_unlock(&session->lock);
     return status;

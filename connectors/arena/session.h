@@ -45,9 +45,9 @@ const bot_server_options *session_options(const struct session *session);
 
 struct session_status session_status(struct session *session);
 
-/// Has `bell` rung, while the game is held still, whenever there may be a new tick: for a server
-/// that cannot wait in session_sense(). NULL ends that.
-void session_set_bell(struct session *session, void (*bell)(void *user), void *user);
+/// Has `on_change` called, while the game is held still, whenever there may be a new tick: for a
+/// server that cannot wait in session_sense(). NULL ends that.
+void session_on_change(struct session *session, void (*on_change)(void *user), void *user);
 
 /// Calls `reader`, which may read the host but not call the session, while the game is held still.
 void session_read(struct session *session, void (*reader)(void *user), void *user);
@@ -65,10 +65,10 @@ bot_status session_sense(struct session *session, const char *token, fsm_time wa
 bot_status session_act(struct session *session, const char *token, const bot_command *command,
                        bot_error *error);
 
-/// Calls `errand` with the bot's seat while the game is held still, for what no command can ask.
-bot_status session_visit(struct session *session, const char *token,
-                         void (*errand)(struct seat *seat, void *user), void *user,
-                         bot_error *error);
+/// Calls `action` with the bot's seat while the game is held still, for what no command can ask.
+bot_status session_with_seat(struct session *session, const char *token,
+                             void (*action)(struct seat *seat, void *user), void *user,
+                             bot_error *error);
 
 bot_status session_leave(struct session *session, const char *token, bot_error *error);
 

@@ -23,7 +23,7 @@ static inline int gb_team_number(bot_team team)
     return team == BOT_TEAM_NONE ? GB_NO_TEAM : team == BOT_TEAM_BLUE;
 }
 
-// reader.c
+// Reading
 
 /// It points into its reader, and lasts until that is given more bytes.
 struct gb_message {
@@ -69,7 +69,7 @@ bool gb_point(const struct gb_message *message, const char *key, bot_vec *point)
 bool gb_vector(const struct gb_message *message, const char *key, bot_vec *vector);
 bool gb_angles(const struct gb_message *message, const char *key, bot_angles *angles);
 
-// writer.c
+// Writing
 
 /// Lines on their way to a socket. All zeros is an empty one.
 struct gb_writer {

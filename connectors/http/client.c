@@ -17,7 +17,7 @@ enum {
 };
 
 struct client {
-    struct channel *channel;
+    struct http_client *channel;
     bot_join_options options; ///< Only those for waiting.
     char seat_path[64];       ///< Empty unless it has a seat.
     char sense_path[96];
@@ -32,9 +32,9 @@ struct client {
 static void take_leave(struct client *client)
 {
     if (*client->seat_path) {
-        struct channel_reply reply;
-        channel_ask(client->channel, &(struct channel_request){"DELETE", client->seat_path},
-                    &(bot_join_options){.timeout = FAREWELL_TIME}, &reply, NULL);
+        struct http_client_reply reply;
+        http_client_ask(client->channel, &(struct http_client_request){"DELETE", client->seat_path},
+                        &(bot_join_options){.timeout = FAREWELL_TIME}, &reply, NULL);
         json_decref(reply.body);
     }
     *client->seat_path = '\0';
@@ -42,7 +42,8 @@ static void take_leave(struct client *client)
 
 // The steps below leave the bare cause of a failure in `fault`, which is never NULL.
 
-static bot_status check_reply(const struct channel_reply *reply, long expected, bot_error *fault)
+static bot_status check_reply(const struct http_client_reply *reply, long expected,
+                              bot_error *fault)
 {
     const char *reason = json_string_value(json_object_get(reply->body, "error"));
     if (reply->code == expected || (reply->code == HTTP_WAITING && expected == HTTP_OK)) {
@@ -62,10 +63,10 @@ static bot_status check_reply(const struct channel_reply *reply, long expected, 
 }
 
 /// Release the reply's body even if this fails.
-static bot_status ask(struct client *client, struct channel_request request, long expected,
-                      struct channel_reply *reply, bot_error *fault)
+static bot_status ask(struct client *client, struct http_client_request request, long expected,
+                      struct http_client_reply *reply, bot_error *fault)
 {
-    bot_status status = channel_ask(client->channel, &request, &client->options, reply, fault);
+    bot_status status = http_client_ask(client->channel, &request, &client->options, reply, fault);
     if (status == BOT_ERROR_REFUSED && *client->seat_path) {
         return bot_fail(fault, BOT_ERROR_CLOSED, "the server went away");
     }
@@ -75,7 +76,7 @@ static bot_status ask(struct client *client, struct channel_request request, lon
 
 /// Takes over `body`, which is NULL if it could not be made.
 static bot_status post(struct client *client, const char *path, json_t *body, long expected,
-                       struct channel_reply *reply, bot_error *fault)
+                       struct http_client_reply *reply, bot_error *fault)
 {
     reply->body = NULL;
     char *text = json_dumps(body, RECORD_DUMP_FLAGS);
@@ -84,7 +85,7 @@ static bot_status post(struct client *client, const char *path, json_t *body, lo
         return out_of_memory(fault);
     }
     bot_status status =
-        ask(client, (struct channel_request){"POST", path, text}, expected, reply, fault);
+        ask(client, (struct http_client_request){"POST", path, text}, expected, reply, fault);
     free(text);
     return status;
 }
@@ -97,7 +98,7 @@ static bot_status conclude(struct client *client, bot_status status, const bot_e
         return BOT_OK;
     }
     take_leave(client);
-    return bot_fail(error, status, "%s: %s%s", channel_url(client->channel),
+    return bot_fail(error, status, "%s: %s%s", http_client_url(client->channel),
                     status == BOT_ERROR_PROTOCOL ? "malformed reply: " : "", fault->message);
 }
 
@@ -119,9 +120,10 @@ static bot_status read_tick(struct client *client, const json_t *json, bot_obser
     return BOT_OK;
 }
 
-static bot_status await_tick(struct client *client, struct channel_reply *reply, bot_error *fault)
+static bot_status await_tick(struct client *client, struct http_client_reply *reply,
+                             bot_error *fault)
 {
-    struct channel_request request = {"GET", client->sense_path};
+    struct http_client_request request = {"GET", client->sense_path};
     for (;;) {
         bot_status status = ask(client, request, HTTP_OK, reply, fault);
         if (status != BOT_OK || reply->code == HTTP_OK) {
@@ -140,7 +142,7 @@ static bot_status await_tick(struct client *client, struct channel_reply *reply,
 static bot_status sense(void *user, bot_observation *observation, bot_error *error)
 {
     struct client *client = user;
-    struct channel_reply reply;
+    struct http_client_reply reply;
     bot_error fault;
     bot_status status = await_tick(client, &reply, &fault);
     if (status == BOT_OK) {
@@ -153,7 +155,7 @@ static bot_status sense(void *user, bot_observation *observation, bot_error *err
 static bot_status act(void *user, const bot_command *command, bot_error *error)
 {
     struct client *client = user;
-    struct channel_reply reply;
+    struct http_client_reply reply;
     bot_error fault;
     bot_status status = post(client, client->seat_path, message_write_command(command),
                              HTTP_NO_CONTENT, &reply, &fault);
@@ -165,7 +167,7 @@ static void close_client(void *user)
 {
     struct client *client = user;
     take_leave(client);
-    channel_destroy(client->channel);
+    http_client_destroy(client->channel);
     arena_level_release(&client->level);
     free(client);
 }
@@ -183,16 +185,16 @@ static void note_seat(struct client *client, const char *token)
 /// A server that is paused would, on waking, give a seat to every attempt that had been given up.
 static bot_status check_awake(struct client *client, bot_error *fault)
 {
-    struct channel_reply reply;
+    struct http_client_reply reply;
     bot_status status =
-        ask(client, (struct channel_request){"GET", HTTP_GAME_PATH}, HTTP_OK, &reply, fault);
+        ask(client, (struct http_client_request){"GET", HTTP_GAME_PATH}, HTTP_OK, &reply, fault);
     json_decref(reply.body);
     return status;
 }
 
 static bot_status join(struct client *client, const bot_join_options *options, bot_error *fault)
 {
-    struct channel_reply reply;
+    struct http_client_reply reply;
     char token[SESSION_TOKEN_SIZE];
     json_t *request = message_write_join(options->name, options->team);
     bot_status status = post(client, HTTP_SEATS_PATH, request, HTTP_CREATED, &reply, fault);
@@ -216,10 +218,10 @@ bot_status http_scheme_join(const char *place, const bot_join_options *options,
     if (status != BOT_OK) {
         return status;
     }
-    struct channel *channel = channel_create(&address, "`botwright serve --http`");
+    struct http_client *channel = http_client_create(&address, "`botwright serve --http`");
     struct client *client = channel ? calloc(1, sizeof *client) : NULL;
     if (!client) {
-        channel_destroy(channel);
+        http_client_destroy(channel);
         return out_of_memory(error);
     }
     client->channel = channel;

@@ -1,3 +1,4 @@
+// Parsing HOST:PORT.
 #include "connectors/net/address.h"
 
 #include <stdlib.h>

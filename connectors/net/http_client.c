@@ -1,5 +1,7 @@
+// HTTP requests by libcurl, with limits on time and size.
 #include "connectors/net/http_client.h"
 
+#include "base/array.h"
 #include "bot/errors.h"
 #include "connectors/pace.h"
 
@@ -12,7 +14,7 @@ enum {
     POLL_MS = 50,
 };
 
-struct channel {
+struct http_client {
     char url[sizeof(struct address) + 16];
     const char *server;
     CURLM *multi;
@@ -27,118 +29,113 @@ struct channel {
 static size_t on_header(const char *line, size_t one, size_t count, void *user)
 {
     (void)one;
-    struct channel *channel = user;
-    channel->has_headers |= count > 0 && (*line == '\r' || *line == '\n');
+    struct http_client *client = user;
+    client->has_headers |= count > 0 && (*line == '\r' || *line == '\n');
     return count;
 }
 
 static size_t on_bytes(const char *bytes, size_t one, size_t count, void *user)
 {
     (void)one;
-    struct channel *channel = user;
-    size_t size = channel->size + count;
-    channel->too_large = size > (size_t)MAX_REPLY_MB << 20;
-    if (channel->too_large || count == 0) {
+    struct http_client *client = user;
+    size_t size = client->size + count;
+    client->too_large = size > (size_t)MAX_REPLY_MB << 20;
+    if (client->too_large || count == 0) {
         return 0;
     }
-    if (size >= channel->capacity) {
-        char *grown = realloc(channel->received, 2 * size);
-        if (!grown) {
-            return 0;
-        }
-        channel->received = grown;
-        channel->capacity = 2 * size;
+    if (!ARRAY_RESERVE(client->received, client->capacity, size + 1)) {
+        return 0;
     }
-    memcpy(channel->received + channel->size, bytes, count);
-    channel->received[size] = '\0';
-    channel->size = size;
+    memcpy(client->received + client->size, bytes, count);
+    client->received[size] = '\0';
+    client->size = size;
     return count;
 }
 
 // libcurl follows no redirect unless it is told to, and turns Nagle's delay off by itself.
-static void configure(struct channel *channel)
+static void configure(struct http_client *client)
 {
-    curl_easy_setopt(channel->easy, CURLOPT_PROXY, "");
-    curl_easy_setopt(channel->easy, CURLOPT_NOSIGNAL, 1L);
-    curl_easy_setopt(channel->easy, CURLOPT_HTTPHEADER, channel->headers);
-    curl_easy_setopt(channel->easy, CURLOPT_HEADERFUNCTION, on_header);
-    curl_easy_setopt(channel->easy, CURLOPT_HEADERDATA, channel);
-    curl_easy_setopt(channel->easy, CURLOPT_WRITEFUNCTION, on_bytes);
-    curl_easy_setopt(channel->easy, CURLOPT_WRITEDATA, channel);
+    curl_easy_setopt(client->easy, CURLOPT_PROXY, "");
+    curl_easy_setopt(client->easy, CURLOPT_NOSIGNAL, 1L);
+    curl_easy_setopt(client->easy, CURLOPT_HTTPHEADER, client->headers);
+    curl_easy_setopt(client->easy, CURLOPT_HEADERFUNCTION, on_header);
+    curl_easy_setopt(client->easy, CURLOPT_HEADERDATA, client);
+    curl_easy_setopt(client->easy, CURLOPT_WRITEFUNCTION, on_bytes);
+    curl_easy_setopt(client->easy, CURLOPT_WRITEDATA, client);
 }
 
-struct channel *channel_create(const struct address *address, const char *server)
+struct http_client *http_client_create(const struct address *address, const char *server)
 {
-    struct channel *channel = calloc(1, sizeof *channel);
-    if (!channel || curl_global_init(CURL_GLOBAL_DEFAULT) != CURLE_OK) {
-        free(channel);
+    struct http_client *client = calloc(1, sizeof *client);
+    if (!client || curl_global_init(CURL_GLOBAL_DEFAULT) != CURLE_OK) {
+        free(client);
         return NULL;
     }
-    snprintf(channel->url, sizeof channel->url,
+    snprintf(client->url, sizeof client->url,
              strchr(address->host, ':') ? "http://[%s]:%u" : "http://%s:%u", address->host,
              address->port);
-    channel->server = server;
-    channel->multi = curl_multi_init();
-    channel->easy = curl_easy_init();
-    channel->headers = curl_slist_append(NULL, "Content-Type: application/json");
+    client->server = server;
+    client->multi = curl_multi_init();
+    client->easy = curl_easy_init();
+    client->headers = curl_slist_append(NULL, "Content-Type: application/json");
     // Before a long body, libcurl would wait a second for a go-ahead that 0 A.D. never gives.
-    if (!channel->multi || !channel->easy || !channel->headers ||
-        !curl_slist_append(channel->headers, "Expect:")) {
-        channel_destroy(channel);
+    if (!client->multi || !client->easy || !client->headers ||
+        !curl_slist_append(client->headers, "Expect:")) {
+        http_client_destroy(client);
         return NULL;
     }
-    configure(channel);
-    return channel;
+    configure(client);
+    return client;
 }
 
-void channel_destroy(struct channel *channel)
+void http_client_destroy(struct http_client *client)
 {
-    if (channel) {
-        curl_easy_cleanup(channel->easy);
-        curl_multi_cleanup(channel->multi);
-        curl_slist_free_all(channel->headers);
+    if (client) {
+        curl_easy_cleanup(client->easy);
+        curl_multi_cleanup(client->multi);
+        curl_slist_free_all(client->headers);
         curl_global_cleanup();
-        free(channel->received);
-        free(channel);
+        free(client->received);
+        free(client);
     }
 }
 
-const char *channel_url(const struct channel *channel)
+const char *http_client_url(const struct http_client *client)
 {
-    return channel->url;
+    return client->url;
 }
 
-static bool prepare(struct channel *channel, const struct channel_request *request)
+static bool prepare(struct http_client *client, const struct http_client_request *request)
 {
-    char url[2 * sizeof channel->url];
-    snprintf(url, sizeof url, "%s%s", channel->url, request->path);
-    channel->size = 0;
-    channel->has_headers = false;
-    if (curl_easy_setopt(channel->easy, CURLOPT_URL, url) ||
-        curl_easy_setopt(channel->easy, CURLOPT_HTTPGET, 1L) ||
-        curl_easy_setopt(channel->easy, CURLOPT_CUSTOMREQUEST, request->method)) {
+    char url[2 * sizeof client->url];
+    snprintf(url, sizeof url, "%s%s", client->url, request->path);
+    client->size = 0;
+    client->has_headers = false;
+    if (curl_easy_setopt(client->easy, CURLOPT_URL, url) ||
+        curl_easy_setopt(client->easy, CURLOPT_HTTPGET, 1L) ||
+        curl_easy_setopt(client->easy, CURLOPT_CUSTOMREQUEST, request->method)) {
         return false;
     }
-    return !request->body || !curl_easy_setopt(channel->easy, CURLOPT_POSTFIELDS, request->body);
+    return !request->body || !curl_easy_setopt(client->easy, CURLOPT_POSTFIELDS, request->body);
 }
 
-static bot_status explain(const struct channel *channel, CURLcode code, bot_error *error)
+static bot_status explain(const struct http_client *client, CURLcode code, bot_error *error)
 {
-    switch (code == CURLE_OK && !channel->has_headers ? CURLE_PARTIAL_FILE : code) {
+    switch (code == CURLE_OK && !client->has_headers ? CURLE_PARTIAL_FILE : code) {
     case CURLE_OK:
         return BOT_OK;
     case CURLE_COULDNT_RESOLVE_HOST:
         return bot_fail(error, BOT_ERROR_REFUSED, "there is no host of that name");
     case CURLE_COULDNT_CONNECT:
         return bot_fail(error, BOT_ERROR_REFUSED, "nothing is listening there; is %s running?",
-                        channel->server);
+                        client->server);
     case CURLE_GOT_NOTHING:
     case CURLE_PARTIAL_FILE:
     case CURLE_SEND_ERROR:
     case CURLE_RECV_ERROR:
         return bot_fail(error, BOT_ERROR_CLOSED, "the server went away without a whole reply");
     case CURLE_WRITE_ERROR:
-        return channel->too_large
+        return client->too_large
                    ? bot_fail(error, BOT_ERROR_PROTOCOL, "it has more than %d MB", MAX_REPLY_MB)
                    : out_of_memory(error);
     default:
@@ -147,15 +144,15 @@ static bot_status explain(const struct channel *channel, CURLcode code, bot_erro
     }
 }
 
-static bot_status transfer(struct channel *channel, const bot_join_options *options,
+static bot_status transfer(struct http_client *client, const bot_join_options *options,
                            bot_error *error)
 {
     fsm_time started = clock_now();
     int count;
-    while (curl_multi_perform(channel->multi, &count) == CURLM_OK) {
-        const CURLMsg *done = curl_multi_info_read(channel->multi, &count);
+    while (curl_multi_perform(client->multi, &count) == CURLM_OK) {
+        const CURLMsg *done = curl_multi_info_read(client->multi, &count);
         if (done) {
-            return explain(channel, done->data.result, error);
+            return explain(client, done->data.result, error);
         }
         if (wait_is_cancelled(options)) {
             return bot_fail(error, BOT_ERROR_CANCELLED, "stopped waiting for the server");
@@ -164,27 +161,27 @@ static bot_status transfer(struct channel *channel, const bot_join_options *opti
             return bot_fail(error, BOT_ERROR_TIMEOUT, "the server has been silent for %g s",
                             fsm_time_seconds(options->timeout));
         }
-        curl_multi_poll(channel->multi, NULL, 0, POLL_MS, NULL);
+        curl_multi_poll(client->multi, NULL, 0, POLL_MS, NULL);
     }
     return bot_fail(error, BOT_ERROR_SYSTEM, "libcurl cannot go on");
 }
 
-bot_status channel_ask(struct channel *channel, const struct channel_request *request,
-                       const bot_join_options *options, struct channel_reply *reply,
-                       bot_error *error)
+bot_status http_client_ask(struct http_client *client, const struct http_client_request *request,
+                           const bot_join_options *options, struct http_client_reply *reply,
+                           bot_error *error)
 {
-    *reply = (struct channel_reply){.text = "", .fault.text = "it is empty"};
-    if (!prepare(channel, request) || curl_multi_add_handle(channel->multi, channel->easy)) {
+    *reply = (struct http_client_reply){.text = "", .fault.text = "it is empty"};
+    if (!prepare(client, request) || curl_multi_add_handle(client->multi, client->easy)) {
         return out_of_memory(error);
     }
-    bot_status status = transfer(channel, options, error);
-    curl_multi_remove_handle(channel->multi, channel->easy);
+    bot_status status = transfer(client, options, error);
+    curl_multi_remove_handle(client->multi, client->easy);
     if (status == BOT_OK) {
-        curl_easy_getinfo(channel->easy, CURLINFO_RESPONSE_CODE, &reply->code);
+        curl_easy_getinfo(client->easy, CURLINFO_RESPONSE_CODE, &reply->code);
     }
-    if (status == BOT_OK && channel->size > 0) {
-        reply->text = channel->received;
-        reply->body = json_loadb(channel->received, channel->size, 0, &reply->fault);
+    if (status == BOT_OK && client->size > 0) {
+        reply->text = client->received;
+        reply->body = json_loadb(client->received, client->size, 0, &reply->fault);
     }
     return status;
 }

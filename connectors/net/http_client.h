@@ -8,15 +8,15 @@
 
 #include <jansson.h>
 
-struct channel;
+struct http_client;
 
-struct channel_request {
+struct http_client_request {
     const char *method;
     const char *path;
     const char *body; ///< May be NULL.
 };
 
-struct channel_reply {
+struct http_client_reply {
     long code;
     const char *text;   ///< As it came. It lasts until the next request.
     json_t *body;       ///< The caller's to release. NULL if there was none, or it was not JSON.
@@ -25,17 +25,17 @@ struct channel_reply {
 
 /// Connects only when first used. `server` is a literal that says what should be listening. Returns
 /// NULL if memory is short.
-struct channel *channel_create(const struct address *address, const char *server);
+struct http_client *http_client_create(const struct address *address, const char *server);
 
-void channel_destroy(struct channel *channel);
+void http_client_destroy(struct http_client *client);
 
 /// "http://HOST:PORT".
-const char *channel_url(const struct channel *channel);
+const char *http_client_url(const struct http_client *client);
 
 /// Sends a request and waits for the whole reply, for as long as `options` allow. Any status code
 /// counts as success. Messages do not name the URL.
-bot_status channel_ask(struct channel *channel, const struct channel_request *request,
-                       const bot_join_options *options, struct channel_reply *reply,
-                       bot_error *error);
+bot_status http_client_ask(struct http_client *client, const struct http_client_request *request,
+                           const bot_join_options *options, struct http_client_reply *reply,
+                           bot_error *error);
 
 #endif

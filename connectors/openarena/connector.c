@@ -1,13 +1,12 @@
-// A bot's seat in OpenArena. The way in is client, stream, match, observe; the way out is controls
-// and requests, then client.
+// A bot's seat in OpenArena. The way in is protocol/client.c, protocol/stream.c, world.c and
+// observe.c; the way out is controls.c and protocol/client.c.
 //
 // Every wait here is by the socket's clock, which on a private server is the game's.
 #include "connectors/openarena/connector.h"
 
 #include "bot/errors.h"
 #include "connectors/openarena/controls.h"
-#include "connectors/openarena/observe.h"
-#include "connectors/openarena/requests.h"
+#include "connectors/openarena/world.h"
 #include "connectors/pace.h"
 #include "connectors/schemes.h"
 
@@ -24,18 +23,18 @@
 #define MAX_BACKLOG 1024
 
 struct oa_seat {
-    bot_join_options options;   ///< Its strings are not ours, and are not used after joining.
-    struct oa_fixture *fixture; ///< If the server is a private one.
+    bot_join_options options;      ///< Its strings are not ours, and are not used after joining.
+    struct oa_shared_game *shared; ///< If the server is a private one.
     struct oa_client client;
-    struct oa_match match;
+    struct oa_world world;
     struct oa_requests requests;
     bool is_outside;     ///< It has yet to enter a private game, which any move would make it do.
     struct oa_move move; ///< The last one sent.
-    struct oa_scene scene;
+    struct oa_observation_lists lists;
     bot_self self;
     fsm_time shown_at; ///< The socket's clock at the last observation.
     uint32_t shown_round;
-    fsm_time lead; ///< Of the match's clock over the socket's, as that round began.
+    fsm_time lead; ///< Of the world's clock over the socket's, as that round began.
     void (*on_leaving)(void *user);
     void *user;
 };
@@ -47,19 +46,18 @@ static bot_status send_move(struct oa_seat *seat, bot_error *error)
 
 static bot_status explain(const struct oa_seat *seat, bot_status status, bot_error *error)
 {
-    return status && seat->fixture ? oa_server_explain(seat->fixture->server, status, error)
-                                   : status;
+    return status && seat->shared ? oa_server_explain(seat->shared->server, status, error) : status;
 }
 
 static bot_status receive(struct oa_seat *seat, fsm_time patience, bool *heard, bot_error *error)
 {
-    struct oa_news news;
-    bot_status status = oa_client_receive(&seat->client, patience, heard, &news, error);
-    if (seat->fixture && !seat->fixture->has_begun) {
-        news.snapshot = NULL;
+    struct oa_update update;
+    bot_status status = oa_client_receive(&seat->client, patience, heard, &update, error);
+    if (seat->shared && !seat->shared->has_begun) {
+        update.snapshot = NULL;
     }
-    status = status ? status : oa_match_follow(&seat->match, &news, error);
-    if (!status && news.gamestate) {
+    status = status ? status : oa_world_follow(&seat->world, &update, error);
+    if (!status && update.gamestate) {
         // A move enters the level. One stamped with the old level's time would freeze us there.
         seat->move = (struct oa_move){0};
         status = send_move(seat, error);
@@ -70,10 +68,9 @@ static bot_status receive(struct oa_seat *seat, fsm_time patience, bool *heard, 
 /// The last scores come with the intermission, a second after the match is decided.
 static bool is_over(const struct oa_seat *seat)
 {
-    const struct oa_fixture *fixture = seat->fixture;
-    return fixture &&
-           (fixture->has_ended || (fixture->ends_at && seat->shown_at >= fixture->ends_at) ||
-            seat->match.snapshot.player.body == OA_BODY_INTERMISSION);
+    const struct oa_shared_game *shared = seat->shared;
+    return shared && (shared->has_ended || (shared->ends_at && seat->shown_at >= shared->ends_at) ||
+                      seat->world.snapshot.player.body == OA_BODY_INTERMISSION);
 }
 
 static bot_status catch_up(struct oa_seat *seat, bot_error *error)
@@ -86,10 +83,10 @@ static bot_status catch_up(struct oa_seat *seat, bot_error *error)
     return status;
 }
 
-/// Whether the match has a snapshot that the bot has not seen.
+/// Whether the world has a snapshot that the bot has not seen.
 static bool has_tick(const struct oa_seat *seat)
 {
-    return seat->match.fresh;
+    return seat->world.fresh;
 }
 
 /// A message of over 5 kB takes more than a step to send. The other bots cannot wait for it, so
@@ -98,13 +95,13 @@ static bool has_turn(const struct oa_seat *seat)
 {
     const struct oa_inbox *inbox = &seat->client.inbox;
     return has_tick(seat) || is_over(seat) ||
-           (seat->fixture && inbox->gathering > inbox->sequence &&
+           (seat->shared && inbox->gathering > inbox->sequence &&
             oa_socket_clock(&seat->client.udp) > seat->shown_at);
 }
 
 static bool has_level(const struct oa_seat *seat)
 {
-    return seat->match.next_level;
+    return seat->world.next_level;
 }
 
 /// Takes in what the server sends until `is_there`, and then all that it has sent since.
@@ -135,11 +132,12 @@ static bot_status await(struct oa_seat *seat, bool (*is_there)(const struct oa_s
 /// A game that lacks one of the opponents who were asked for is not the game that was asked for.
 static bot_status check_opponents(const struct oa_seat *seat, const char *fate, bot_error *error)
 {
-    for (int32_t slot = 0; seat->fixture && slot < OA_SLOTS; slot++) {
-        const char *opponent = seat->fixture->opponents[slot];
-        if (opponent && !seat->match.roster.members[slot].present) {
+    for (int32_t player_number = 0; seat->shared && player_number < OA_PLAYER_NUMBERS;
+         player_number++) {
+        const char *opponent = seat->shared->opponents[player_number];
+        if (opponent && !seat->world.scoreboard.entries[player_number].present) {
             return bot_fail(error, BOT_ERROR_CLOSED, "the opponent %s %s on %s", opponent, fate,
-                            seat->match.level->shown.name);
+                            seat->world.level->shown.name);
         }
     }
     return BOT_OK;
@@ -148,10 +146,10 @@ static bot_status check_opponents(const struct oa_seat *seat, const char *fate, 
 /// A server that heeded some clock other than ours would make the game depend on the machine.
 static bot_status check_step(struct oa_seat *seat, bot_error *error)
 {
-    fsm_time lead = seat->match.time - seat->shown_at;
-    bool has_run_ahead = seat->match.round == seat->shown_round && lead > seat->lead;
-    seat->lead = seat->match.round == seat->shown_round ? seat->lead : lead;
-    seat->shown_round = seat->match.round;
+    fsm_time lead = seat->world.time - seat->shown_at;
+    bool has_run_ahead = seat->world.round == seat->shown_round && lead > seat->lead;
+    seat->lead = seat->world.round == seat->shown_round ? seat->lead : lead;
+    seat->shown_round = seat->world.round;
     return has_run_ahead ? bot_fail(error, BOT_ERROR_PROTOCOL,
                                     "the OpenArena server's clock has run ahead of the steps")
                          : BOT_OK;
@@ -165,22 +163,22 @@ static bot_status sense(void *user, bot_observation *observation, bot_error *err
     }
     bot_status status = await(seat, has_turn, error);
     seat->shown_at = oa_socket_clock(&seat->client.udp);
-    status = status || !seat->fixture ? status : check_step(seat, error);
+    status = status || !seat->shared ? status : check_step(seat, error);
     status = status ? status : check_opponents(seat, "was dropped from the game", error);
     if (status && status != BOT_ERROR_CANCELLED) {
-        oa_client_say_goodbye(&seat->client); // The bot may want the slot to join again.
+        oa_client_say_goodbye(&seat->client); // The bot may want its place to join again.
     }
     if (status) {
         return explain(seat, status, error);
     }
-    oa_observe(&seat->match, &seat->scene, observation);
+    oa_observe(&seat->world, &seat->lists, observation);
     observation->over = is_over(seat);
     if (observation->over) {
-        observation->result = oa_judge(&seat->match, observation);
-        seat->fixture->has_ended = true;
+        observation->result = oa_world_result(&seat->world, observation);
+        seat->shared->has_ended = true;
     }
     seat->self = observation->self;
-    oa_match_mark_shown(&seat->match);
+    oa_world_mark_shown(&seat->world);
     return BOT_OK;
 }
 
@@ -190,8 +188,8 @@ static bot_status act(void *user, const bot_command *command, bot_error *error)
     if (command->say) {
         oa_requests_say(&seat->requests, command->say);
     }
-    oa_requests_make(&seat->requests, &seat->match, &seat->client);
-    seat->move = oa_controls_move(command, &seat->self, &seat->match.snapshot, &seat->move);
+    oa_requests_make(&seat->requests, &seat->world, &seat->client);
+    seat->move = oa_controls_move(command, &seat->self, &seat->world.snapshot, &seat->move);
     return send_move(seat, error);
 }
 
@@ -199,7 +197,7 @@ static void leave(void *user)
 {
     struct oa_seat *seat = user;
     oa_client_close(&seat->client);
-    oa_match_clear(&seat->match);
+    oa_world_clear(&seat->world);
     if (seat->on_leaving) {
         seat->on_leaving(seat->user);
     }
@@ -212,26 +210,26 @@ static bot_status take_seat(struct oa_seat *seat, bot_error *error)
     struct oa_socket *udp = &seat->client.udp;
     fsm_time deadline = oa_socket_clock(udp) + udp->patience;
     bot_status status = await(seat, has_tick, error);
-    if (!status && seat->requests.team && !(seat->match.level->features & BOT_FEATURE_TEAMS)) {
+    if (!status && seat->requests.team && !(seat->world.level->features & BOT_FEATURE_TEAMS)) {
         return bot_fail(error, BOT_ERROR_UNSUPPORTED,
                         "cannot join the %s team: the match is a deathmatch",
                         bot_team_name(seat->requests.team));
     }
-    while (!status && !oa_requests_seated(&seat->requests, &seat->match)) {
+    while (!status && !oa_requests_seated(&seat->requests, &seat->world)) {
         if (oa_socket_clock(udp) >= deadline) {
             return bot_fail(error, BOT_ERROR_REFUSED,
                             "%s has not let us play within %g s; the game or the team may be full",
                             udp->peer, fsm_time_seconds(udp->patience));
         }
-        oa_match_mark_shown(&seat->match);
+        oa_world_mark_shown(&seat->world);
         status = act(seat, &(bot_command){0}, error);
         status = status ? status : await(seat, has_tick, error);
     }
     return status;
 }
 
-/// Joins the server at `address`, or that of `fixture`.
-static bot_status join(const struct address *address, struct oa_fixture *fixture,
+/// Joins the server at `address`, or that of `shared`.
+static bot_status join(const struct address *address, struct oa_shared_game *shared,
                        const bot_join_options *options, bot_connector *connector, bot_error *error)
 {
     struct oa_seat *seat = calloc(1, sizeof *seat);
@@ -239,15 +237,15 @@ static bot_status join(const struct address *address, struct oa_fixture *fixture
         return out_of_memory(error);
     }
     seat->options = *options;
-    seat->fixture = fixture;
-    seat->is_outside = fixture && !fixture->has_begun;
+    seat->shared = shared;
+    seat->is_outside = shared && !shared->has_begun;
     seat->requests.team = options->team <= BOT_TEAM_BLUE ? options->team : BOT_TEAM_NONE;
     struct oa_socket *udp = &seat->client.udp;
     bot_status status =
-        fixture ? oa_socket_attach(udp, oa_server_lockstep(fixture->server), &seat->options, error)
-                : oa_socket_open(udp, address, &seat->options, error);
+        shared ? oa_socket_attach(udp, oa_server_lockstep(shared->server), &seat->options, error)
+               : oa_socket_open(udp, address, &seat->options, error);
     status = status ? status : oa_client_connect(&seat->client, error);
-    seat->match.stream = seat->client.stream;
+    seat->world.stream = seat->client.stream;
     if (!status) {
         status = seat->is_outside ? await(seat, has_level, error) : take_seat(seat, error);
     }
@@ -268,10 +266,10 @@ bot_status openarena_scheme_join(const char *place, const bot_join_options *opti
     return status ? status : join(&address, NULL, options, connector, error);
 }
 
-bot_status oa_connector_join(struct oa_fixture *fixture, const bot_join_options *options,
+bot_status oa_connector_join(struct oa_shared_game *shared, const bot_join_options *options,
                              bot_connector *connector, bot_error *error)
 {
-    return join(NULL, fixture, options, connector, error);
+    return join(NULL, shared, options, connector, error);
 }
 
 bot_status oa_seat_stand_by(struct oa_seat *seat, bot_error *error)
@@ -285,7 +283,7 @@ bot_status oa_seat_enter(struct oa_seat *seat, bot_error *error)
     seat->is_outside = false;
     bot_status status = send_move(seat, error);
     if (!status && seat->requests.team) {
-        oa_requests_ask_for_team(&seat->requests, &seat->match, &seat->client);
+        oa_requests_ask_for_team(&seat->requests, &seat->world, &seat->client);
         status = send_move(seat, error);
     }
     return status;
@@ -294,7 +292,7 @@ bot_status oa_seat_enter(struct oa_seat *seat, bot_error *error)
 bot_status oa_seat_confirm(struct oa_seat *seat, bot_error *error)
 {
     bot_status status = catch_up(seat, error);
-    if (!status && !(has_tick(seat) && oa_requests_seated(&seat->requests, &seat->match))) {
+    if (!status && !(has_tick(seat) && oa_requests_seated(&seat->requests, &seat->world))) {
         status = bot_fail(error, BOT_ERROR_CLOSED, "%s has not let us play", seat->client.udp.peer);
     }
     status = status ? status : check_opponents(seat, "did not arrive", error);

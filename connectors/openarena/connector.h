@@ -2,26 +2,27 @@
 #ifndef CONNECTORS_OPENARENA_CONNECTOR_H
 #define CONNECTORS_OPENARENA_CONNECTOR_H
 
-#include "connectors/openarena/client.h"
-#include "connectors/openarena/server.h"
+#include "connectors/openarena/protocol/client.h"
+#include "connectors/openarena/server/server.h"
 
 #include <stdatomic.h>
 
 /// A game on a private server, as its seats know it.
-struct oa_fixture {
+struct oa_shared_game {
     struct oa_server *server;
-    fsm_time ends_at;                ///< On the lockstep's clock. Zero is never.
-    const char *opponents[OA_SLOTS]; ///< By slot, the game's own players who must be there.
-    bool has_begun;                  ///< Until then the seats take no notice of snapshots.
-    atomic_bool has_ended;           ///< A seat has seen it end.
+    fsm_time ends_at;                         ///< On the lockstep's clock. Zero is never.
+    const char *opponents[OA_PLAYER_NUMBERS]; ///< By player number, the game's own players who must
+                                              ///< be there.
+    bool has_begun;                           ///< Until then the seats take no notice of snapshots.
+    atomic_bool has_ended;                    ///< A seat has seen it end.
 };
 
 /// A connector's `user`.
 struct oa_seat;
 
-/// Connects a bot and loads the map. If the game has begun, the bot also enters it. The fixture
+/// Connects a bot and loads the map. If the game has begun, the bot also enters it. `shared`
 /// must outlive the connector.
-bot_status oa_connector_join(struct oa_fixture *fixture, const bot_join_options *options,
+bot_status oa_connector_join(struct oa_shared_game *shared, const bot_join_options *options,
                              bot_connector *connector, bot_error *error);
 
 /// Before the game has begun: answers the last step, and does nothing else.

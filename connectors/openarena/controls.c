@@ -1,6 +1,12 @@
+// From a bot's command to what a player would do: keys, mouse and console commands.
 #include "connectors/openarena/controls.h"
 
-#include "connectors/openarena/bytes.h"
+#include "connectors/openarena/common/little_endian.h"
+#include "connectors/openarena/world.h"
+
+#include <stdio.h>
+
+// The keys and the mouse
 
 #define KEY_DOWN 127
 #define FULL_PUSH_SPEED 304.0F // running speed, less what a tick in the air adds
@@ -99,4 +105,92 @@ struct oa_move oa_controls_move(const bot_command *command, const bot_self *self
         move.weapon = choose_weapon(command->weapon, self, last);
     }
     return move;
+}
+
+// Console commands
+
+// The server's own intervals, with a margin for uneven delays on the way.
+#define FLOOD_INTERVAL FSM_MS(1200)
+#define TEAM_INTERVAL FSM_MS(5500)
+
+#define SCORES_INTERVAL FSM_MS(500)
+
+void oa_requests_say(struct oa_requests *requests, const char *text)
+{
+    if (*text && requests->chat_taken - requests->chat_sent < OA_MAX_WAITING_CHAT) {
+        oa_text_sanitize(requests->chat[requests->chat_taken++ % OA_MAX_WAITING_CHAT], OA_CHAT_SIZE,
+                         text);
+    }
+}
+
+bool oa_requests_seated(const struct oa_requests *requests, const struct oa_world *world)
+{
+    const struct oa_player *player = &world->snapshot.player;
+    bool any_team = !requests->team || !(world->level->features & BOT_FEATURE_TEAMS);
+    return !oa_player_is_spectator(player) &&
+           (any_team || player->tallies[OA_TALLY_TEAM] == (int32_t)requests->team);
+}
+
+bool oa_requests_ask_for_team(struct oa_requests *requests, const struct oa_world *world,
+                              struct oa_client *client)
+{
+    // In a team game "free" leaves the choice to the server, which evens the teams out.
+    static const char *const commands[] = {"team free", "team red", "team blue"};
+    requests->team_at = world->time + TEAM_INTERVAL;
+    return oa_client_command(client, commands[requests->team]);
+}
+
+static bool ask_for_team(struct oa_requests *requests, const struct oa_world *world,
+                         struct oa_client *client)
+{
+    return !oa_requests_seated(requests, world) && world->time >= requests->team_at &&
+           oa_requests_ask_for_team(requests, world, client);
+}
+
+static bool pass_on_chat(struct oa_requests *requests, struct oa_world *world,
+                         struct oa_client *client)
+{
+    if (requests->chat_sent == requests->chat_taken) {
+        return false;
+    }
+    const char *text = requests->chat[requests->chat_sent % OA_MAX_WAITING_CHAT];
+    char command[OA_CLIENT_COMMAND_SIZE];
+    snprintf(command, sizeof command, "say \"%s\"", text);
+    if (!oa_client_command(client, command)) {
+        return false;
+    }
+    oa_events_note_said(world, text);
+    requests->chat_sent++;
+    return true;
+}
+
+static bool ask_for_scores(struct oa_requests *requests, struct oa_world *world,
+                           struct oa_client *client)
+{
+    if (!world->scores_stale || world->time < requests->scores_at ||
+        !oa_client_command(client, "score")) {
+        return false;
+    }
+    world->scores_stale = false;
+    requests->scores_at = world->time + SCORES_INTERVAL;
+    return true;
+}
+
+void oa_requests_make(struct oa_requests *requests, struct oa_world *world,
+                      struct oa_client *client)
+{
+    const char *info = oa_stream_config(world->stream, OA_CONFIG_SERVER);
+    bool paced = oa_info_number(info, "sv_floodProtect", 1) != 0;
+    // The server's second starts when it gets a command, which may be long after we first sent it.
+    if (paced && client->commands_acknowledged != client->command_count) {
+        requests->next_at = world->time + FLOOD_INTERVAL;
+    }
+    if (world->time < requests->next_at) {
+        return;
+    }
+    bool asked = ask_for_team(requests, world, client) || pass_on_chat(requests, world, client) ||
+                 ask_for_scores(requests, world, client);
+    if (asked && paced) {
+        requests->next_at = world->time + FLOOD_INTERVAL;
+    }
 }

@@ -1,4 +1,6 @@
-#include "connectors/zeroad/orders.h"
+// Checking units' orders and writing them as the game's commands.
+#include "base/array.h"
+#include "connectors/zeroad/world.h"
 
 #include <string.h>
 
@@ -121,7 +123,7 @@ bot_status za_orders_give(const struct za_orders *orders, int player, const bot_
     if (!unit) {
         return BOT_OK;
     }
-    if ((size_t)order->task >= sizeof tasks / sizeof *tasks) {
+    if ((size_t)order->task >= COUNT_OF(tasks)) {
         return drop(orders, NULL, order, &unit->unit, "there is no such task", error);
     }
     const struct task *task = &tasks[order->task];
@@ -138,7 +140,7 @@ bot_status za_orders_give(const struct za_orders *orders, int player, const bot_
     if (task->folder) {
         struct za_type type;
         bot_status status =
-            za_catalog_look_up(&world->catalog, orders->remote, order->type, &type, error);
+            za_catalog_look_up(&world->catalog, orders->rl, order->type, &type, error);
         if (status || !type.exists) {
             return status
                        ? status
@@ -154,4 +156,39 @@ bot_status za_orders_give(const struct za_orders *orders, int player, const bot_
     }
     write_line(orders, order, unit, target);
     return BOT_OK;
+}
+
+// The baseline opponent, which the connector plays from the full state.
+
+/// Returns false if the bot has no army.
+static bool find_army(const struct za_state *state, bot_vec *centre)
+{
+    bot_vec sum = {0};
+    int count = 0;
+    for (size_t i = 0; i < state->count; i++) {
+        const bot_unit *unit = &state->entities[i].unit;
+        if (unit->side == BOT_SIDE_OWN && unit->kind == BOT_UNIT_MOBILE) {
+            sum = bot_vec_add(sum, unit->position);
+            count++;
+        }
+    }
+    *centre = count ? bot_vec_scale(sum, 1 / (float)count) : sum;
+    return count > 0;
+}
+
+bot_status za_attack_move(const struct za_orders *orders, int player, bot_error *error)
+{
+    const struct za_state *state = &orders->world->state;
+    bot_unit_command order = {.task = BOT_TASK_ADVANCE};
+    if (!find_army(state, &order.point)) {
+        return BOT_OK;
+    }
+    bot_status status = BOT_OK;
+    for (size_t i = 0; !status && i < state->count; i++) {
+        if (state->entities[i].owner == player && state->entities[i].idle) {
+            order.unit = state->entities[i].unit.id;
+            status = za_orders_give(orders, player, &order, error);
+        }
+    }
+    return status;
 }

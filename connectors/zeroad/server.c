@@ -1,11 +1,14 @@
+// Starting, watching and stopping a private game's process.
 #include "connectors/zeroad/server.h"
 
+#include "base/c_locale.h"
 #include "bot/errors.h"
 #include "connectors/pace.h"
-#include "connectors/zeroad/home.h"
+#include "connectors/zeroad/setup.h"
 #include "os/subprocess.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <netinet/in.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -13,6 +16,133 @@
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+// A private game's home folder, with the mod that gives it our field.
+
+/// Within the subprocess's folder, which is the game's working folder.
+#define ZA_HOME "home"
+
+#define ZA_MOD "botwright"
+
+/// The user and group as which root runs the game.
+#define ZA_NOBODY 65534
+
+#define MOD_FOLDER ZA_HOME "/.local/share/0ad/mods/" ZA_MOD
+
+static const char manifest[] =
+    "{\"name\": \"" ZA_MOD "\", \"version\": \"1\", \"label\": \"Botwright\",\n"
+    " \"description\": \"A flat field\", \"dependencies\": [\"0ad\"]}\n";
+
+#define FIELD_SIZE 256 // Four patches, in metres.
+#define FIRST_ENTITY 100
+
+static const char field_head[] =
+    "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+    "<Scenario version=\"7\">\n"
+    "<Terrain patches=\"4\" texture=\"aegean_grass_dirt_01\" priority=\"0\" height=\"16384\"/>\n"
+    "<ScriptSettings><![CDATA[{\"Name\": \"Field\", \"VictoryConditions\": [],\n"
+    "  \"PlayerData\": [{\"Civ\": \"athen\"}, {\"Civ\": \"athen\"}]}]]></ScriptSettings>\n"
+    "<Entities>\n";
+
+static bool give_to_nobody(const struct subprocess *subprocess, const char *path)
+{
+    return geteuid() != 0 || fchownat(subprocess->folder, path, ZA_NOBODY, ZA_NOBODY, 0) == 0;
+}
+
+static bool make_parents(const struct subprocess *subprocess, const char *path)
+{
+    for (const char *end = strchr(path, '/'); end; end = strchr(end + 1, '/')) {
+        char folder[PATH_MAX];
+        snprintf(folder, sizeof folder, "%.*s", (int)(end - path), path);
+        if (mkdirat(subprocess->folder, folder, 0700) == 0 ? !give_to_nobody(subprocess, folder)
+                                                           : errno != EEXIST) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/// Returns NULL on failure.
+static FILE *create(const struct subprocess *subprocess, const char *path)
+{
+    FILE *file =
+        make_parents(subprocess, path) ? subprocess_open_file(subprocess, path, "w") : NULL;
+    if (file && !give_to_nobody(subprocess, path)) {
+        fclose(file);
+        return NULL;
+    }
+    return file;
+}
+
+static bool write_manifest(const struct subprocess *subprocess)
+{
+    FILE *file = create(subprocess, MOD_FOLDER "/mod.json");
+    if (file) {
+        fputs(manifest, file);
+    }
+    return file && fclose(file) == 0;
+}
+
+static void write_entity(FILE *file, size_t number, const json_t *place)
+{
+    locale_t callers = c_locale_enter();
+    fprintf(file,
+            "<Entity uid=\"%zu\"><Template>%s</Template><Player>%d</Player>"
+            "<Position x=\"%.10g\" z=\"%.10g\"/><Orientation y=\"0\"/></Entity>\n",
+            number, json_string_value(json_array_get(place, 0)),
+            (int)json_integer_value(json_array_get(place, 1)),
+            json_number_value(json_array_get(place, 2)),
+            json_number_value(json_array_get(place, 3)));
+    c_locale_leave(callers);
+}
+
+static bool write_field(const struct subprocess *subprocess, const struct za_setup *setup)
+{
+    json_t *places = za_scenario_lay_out(setup->scenario, setup->player, setup->seed, FIELD_SIZE);
+    FILE *file =
+        places ? create(subprocess, MOD_FOLDER "/maps/scenarios/" ZA_FIELD_MAP ".xml") : NULL;
+    if (file) {
+        fputs(field_head, file);
+        for (size_t i = 0; i < json_array_size(places); i++) {
+            write_entity(file, FIRST_ENTITY + i, json_array_get(places, i));
+        }
+        fputs("</Entities>\n</Scenario>\n", file);
+    }
+    json_decref(places);
+    return file && fclose(file) == 0;
+}
+
+/// The game hangs if its user may not pass through every folder above its home.
+static bot_status check_folders_above(const struct subprocess *subprocess, bot_error *error)
+{
+    char path[PATH_MAX];
+    if (geteuid() != 0 || !realpath(subprocess->path, path)) {
+        return BOT_OK;
+    }
+    for (char *end; (end = strrchr(path, '/')) && end > path;) {
+        *end = '\0';
+        struct stat folder;
+        if (stat(path, &folder) == 0 && folder.st_uid != ZA_NOBODY && !(folder.st_mode & S_IXOTH)) {
+            return bot_fail(error, BOT_ERROR_SYSTEM,
+                            "0 A.D. is run as user %d, who may not enter %s; set TMPDIR to a "
+                            "folder that is open to all",
+                            ZA_NOBODY, path);
+        }
+    }
+    return BOT_OK;
+}
+
+static bot_status fill_home_folder(const struct subprocess *subprocess,
+                                   const struct za_setup *setup, bot_error *error)
+{
+    // The folder itself stays ours, and another user may pass through it only once we are done.
+    if (!write_manifest(subprocess) || (setup->scenario && !write_field(subprocess, setup)) ||
+        (geteuid() == 0 && fchmod(subprocess->folder, 0711) != 0)) {
+        return bot_fail(error, BOT_ERROR_SYSTEM, "cannot write %s: %s", subprocess->path,
+                        strerror(errno));
+    }
+    return check_folders_above(subprocess, error);
+}
 
 #define PROGRAM "pyrogenesis"
 
@@ -88,7 +218,7 @@ static bot_status add_confinement(struct command_line *line, bot_error *error)
     return BOT_OK;
 }
 
-static void add_options(struct command_line *line, const struct za_plan *plan, uint16_t port)
+static void add_options(struct command_line *line, const struct za_setup *setup, uint16_t port)
 {
     add(line, "--rl-interface=127.0.0.1:%u", port);
     add(line, "--mod=public");
@@ -97,16 +227,16 @@ static void add_options(struct command_line *line, const struct za_plan *plan, u
     add(line, "--conf=lobby.stun.enabled:false");
     add(line, "--autostart-nonvisual");
     add(line, "--autostart-disable-replay");
-    add(line, "--autostart=scenarios/%s", plan->scenario ? ZA_FIELD_MAP : plan->name);
-    if (plan->scenario) {
+    add(line, "--autostart=scenarios/%s", setup->scenario ? ZA_FIELD_MAP : setup->name);
+    if (setup->scenario) {
         return;
     }
-    add(line, "--autostart-player=%d", plan->player);
-    add(line, "--autostart-seed=%d", za_plan_game_seed(plan));
-    add(line, "--autostart-aiseed=%d", za_plan_game_seed(plan));
-    if (plan->opponent == ZA_OPPONENT_PETRA) {
-        add(line, "--autostart-ai=%d:petra", plan->rival);
-        add(line, "--autostart-aidiff=%d:%d", plan->rival, plan->difficulty);
+    add(line, "--autostart-player=%d", setup->player);
+    add(line, "--autostart-seed=%d", za_setup_game_seed(setup));
+    add(line, "--autostart-aiseed=%d", za_setup_game_seed(setup));
+    if (setup->opponent == ZA_OPPONENT_PETRA) {
+        add(line, "--autostart-ai=%d:petra", setup->rival);
+        add(line, "--autostart-aidiff=%d:%d", setup->rival, setup->difficulty);
     }
 }
 
@@ -146,20 +276,20 @@ static bool find_line(const struct za_server *server, const char *start,
     return found;
 }
 
-static bot_status await_ready(const struct za_server *server, const struct za_plan *plan,
+static bot_status await_ready(const struct za_server *server, const struct za_setup *setup,
                               const bot_join_options *options, bot_error *error)
 {
     fsm_time patience = options->timeout > ZA_LOAD_TIME ? options->timeout : ZA_LOAD_TIME;
     for (fsm_time started = clock_now(); !wait_is_cancelled(options);) {
         char line[BOT_TEXT_SIZE];
         bool ended = subprocess_await_end(&server->subprocess, POLL_INTERVAL);
-        if (!plan->scenario && find_line(server, FAILURE, line) &&
+        if (!setup->scenario && find_line(server, FAILURE, line) &&
             strstr(line, "\"maps/scenarios/")) {
             return bot_fail(
                 error, BOT_ERROR_NOT_FOUND,
                 "0 A.D. cannot load a scenario \"%s\"; the built-in ones are " ZA_SCENARIO_NAMES
                 "; it printed \"%s\"",
-                plan->name, line);
+                setup->name, line);
         }
         if (ended || find_line(server, ASSERTION, line)) {
             return za_server_explain(
@@ -189,7 +319,7 @@ static bot_status begin_log(struct za_server *server, const char *path, bot_erro
     return status;
 }
 
-static bot_status launch(struct za_server *server, const struct za_plan *plan,
+static bot_status launch(struct za_server *server, const struct za_setup *setup,
                          const bot_join_options *options, bot_error *error)
 {
     int reservation = reserve_port(&server->port);
@@ -200,32 +330,32 @@ static bot_status launch(struct za_server *server, const struct za_plan *plan,
     struct command_line line = {0};
     bot_status status = add_confinement(&line, error);
     status = status ? status : add_program(&line, error);
-    add_options(&line, plan, server->port);
+    add_options(&line, setup, server->port);
     struct subprocess *subprocess = &server->subprocess;
     status =
         status
             ? status
             : from_os(subprocess_open(subprocess, &(struct subprocess_plan){"zeroad", line.args}),
                       error);
-    status = status ? status : za_home_furnish(subprocess, plan, error);
+    status = status ? status : fill_home_folder(subprocess, setup, error);
     if (!status && options->game.log_path) {
         status = begin_log(server, options->game.log_path, error);
     }
     status = status ? status : from_os(subprocess_start(subprocess), error);
-    status = status ? status : await_ready(server, plan, options, error);
+    status = status ? status : await_ready(server, setup, options, error);
     status = status ? status : from_os(subprocess_commit_log(subprocess), error);
     close(reservation);
     return status;
 }
 
-bot_status za_server_start(const struct za_plan *plan, const bot_join_options *options,
+bot_status za_server_start(const struct za_setup *setup, const bot_join_options *options,
                            struct za_server **server, bot_error *error)
 {
     *server = calloc(1, sizeof **server);
     if (!*server) {
         return out_of_memory(error);
     }
-    bot_status status = launch(*server, plan, options, error);
+    bot_status status = launch(*server, setup, options, error);
     if (status) {
         za_server_stop(*server);
         *server = NULL;

@@ -2,7 +2,7 @@
 #ifndef CONNECTORS_ZEROAD_SERVER_H
 #define CONNECTORS_ZEROAD_SERVER_H
 
-#include "connectors/zeroad/plan.h"
+#include "connectors/zeroad/setup.h"
 
 /// Names the game's program, if that is not `pyrogenesis` in PATH or /usr/games.
 #define ZA_PROGRAM_VARIABLE "BOTWRIGHT_ZEROAD"
@@ -12,8 +12,9 @@
 
 struct za_server;
 
-/// Returns once the game listens. It runs the plan's map if that is one of its own, else the field.
-bot_status za_server_start(const struct za_plan *plan, const bot_join_options *options,
+/// Returns once the game listens. It runs the setup's map if that is one of its own, else the
+/// field.
+bot_status za_server_start(const struct za_setup *setup, const bot_join_options *options,
                            struct za_server **server, bot_error *error);
 
 uint16_t za_server_port(const struct za_server *server);

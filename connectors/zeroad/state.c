@@ -1,5 +1,7 @@
-#include "connectors/zeroad/state.h"
+// Reading the JSON state with which the game answers a step.
+#include "base/array.h"
 #include "bot/errors.h"
+#include "connectors/zeroad/world.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -8,9 +10,14 @@
 #define MAX_AMOUNT 1e9
 #define MAX_TIME_MS 1e12
 
+float za_bounded(double number)
+{
+    return (float)fmax(-MAX_AMOUNT, fmin(number, MAX_AMOUNT));
+}
+
 float za_amount(const json_t *value)
 {
-    return (float)fmax(-MAX_AMOUNT, fmin(json_number_value(value), MAX_AMOUNT));
+    return za_bounded(json_number_value(value));
 }
 
 static uint32_t entity_number(const json_t *value)
@@ -51,7 +58,7 @@ static bot_activity read_activity(const json_t *entity)
         bool is_busy = json_array_size(json_object_get(entity, "trainingQueue")) > 0;
         return is_busy ? BOT_ACTIVITY_TRAINING : BOT_ACTIVITY_IDLE;
     }
-    for (size_t i = 0; i < sizeof states / sizeof *states; i++) {
+    for (size_t i = 0; i < COUNT_OF(states); i++) {
         if (strstr(state, states[i].part)) {
             return states[i].activity;
         }

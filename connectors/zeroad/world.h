@@ -1,10 +1,79 @@
-// The match as a bot is shown it: each turn's state, completed from the catalog and the turn
-// before.
+// The match as a bot is shown it, and the orders that are checked against that.
 #ifndef CONNECTORS_ZEROAD_WORLD_H
 #define CONNECTORS_ZEROAD_WORLD_H
 
-#include "connectors/zeroad/catalog.h"
-#include "connectors/zeroad/state.h"
+#include "connectors/zeroad/rl_client.h"
+
+#include <botwright/bot/world.h>
+
+#include <jansson.h>
+
+// state.c: the world after one turn, as the game tells it.
+
+#define ZA_MAX_ENTITIES 30000
+#define ZA_STOCKS 4
+
+/// What a site's type has before that of its building.
+#define ZA_SITE "foundation|"
+
+/// The game knows an entity by a number, which changes when its type does. Zero is none.
+struct za_entity {
+    uint32_t number;
+    uint32_t former; ///< Its number a turn ago, if it was there.
+    uint32_t target, holder;
+    int owner; ///< Zero is nature.
+    bool idle;
+    bot_vec stride; ///< How it moved in this turn.
+    bot_unit unit;
+};
+
+struct za_state {
+    fsm_time time;
+    float map_size;
+    bot_result result;
+    bot_stock stocks[ZA_STOCKS];
+    struct za_entity *entities; ///< By rising number.
+    size_t count;
+};
+
+/// Reads what one reply can tell `player`. That leaves out of each unit its ids, and all that comes
+/// from its type. Clear the state whether or not this succeeds.
+bot_status za_state_read(const json_t *reply, int player, struct za_state *state, bot_error *error);
+
+void za_state_clear(struct za_state *state);
+
+/// A number of the game's, kept within bounds that no arithmetic overflows. Zero if it is none.
+float za_bounded(double number);
+float za_amount(const json_t *value);
+
+/// These return NULL if there is no such entity.
+struct za_entity *za_state_find(const struct za_state *state, uint32_t number);
+const struct za_entity *za_state_find_id(const struct za_state *state, bot_id id);
+
+// world.c: each turn's state, completed from the catalog of types and from the turn before.
+
+#define ZA_MAX_TYPES 4096
+
+/// Base values, before the bonuses of rank, civilisation and technology.
+struct za_type {
+    char name[BOT_TYPE_SIZE];
+    bool exists;
+    bool is_resource;
+    bool ranged;
+    float max_health, speed, sight, range;
+};
+
+/// What the game's templates say of each type, asked for once. All zeros is an empty one.
+struct za_catalog {
+    struct za_type *types;
+    size_t count, capacity;
+};
+
+/// `name` may be any text shorter than BOT_TYPE_SIZE. What no template could be called is not sent.
+bot_status za_catalog_look_up(struct za_catalog *catalog, const struct za_rl_client *rl,
+                              const char *name, struct za_type *type, bot_error *error);
+
+void za_catalog_clear(struct za_catalog *catalog);
 
 /// Those that bots can be: players 1 and 2.
 #define ZA_PLAYERS 2
@@ -17,12 +86,12 @@ struct za_world {
     bot_event *events;
     size_t event_count;
     bot_event *drops; ///< Of orders in this turn; they are events of the next.
-    size_t drop_count;
+    size_t drop_count, drop_capacity;
     int losses[ZA_PLAYERS]; ///< How many of its units that move each has lost so far.
 };
 
 /// Takes in the game's reply to a step. It may ask the game about newcomers.
-bot_status za_world_advance(struct za_world *world, const struct za_remote *remote,
+bot_status za_world_advance(struct za_world *world, const struct za_rl_client *rl,
                             const json_t *reply, int player, bot_error *error);
 
 /// Notes that an order to `unit` was dropped, for the reason in `text`.
@@ -30,5 +99,32 @@ bot_status za_world_note_drop(struct za_world *world, const bot_unit *unit, cons
                               bot_error *error);
 
 void za_world_clear(struct za_world *world);
+
+/// Gives each entity of `now` its former number, its stride and its ids. It needs their greatest
+/// health. Returns false if memory is short.
+bool za_identify_entities(const struct za_state *before, struct za_state *now);
+
+// orders.c: the lines of a step's request. The game dies of a malformed one, so all are written
+// here.
+
+/// The most units that one order may train.
+#define ZA_MAX_BATCH 100
+
+/// Where orders go, and what they are checked against.
+struct za_orders {
+    FILE *lines;
+    struct za_world *world;
+    const struct za_rl_client *rl;
+    bool is_opponents; ///< So the bot is not told of those that are dropped.
+};
+
+/// Writes the order's line, unless it makes no sense or the unit is not `player`'s. The order may
+/// hold any values. It may ask the game whether a type exists. If the order is at fault,
+/// the world's next turn has an event that says so.
+bot_status za_orders_give(const struct za_orders *orders, int player, const bot_unit_command *order,
+                          bot_error *error);
+
+/// The baseline opponent: has each idle unit of `player` advance on the centre of the bot's army.
+bot_status za_attack_move(const struct za_orders *orders, int player, bot_error *error);
 
 #endif

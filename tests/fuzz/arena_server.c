@@ -1,6 +1,6 @@
 #include "tests/fuzz/arena_server.h"
 
-#include "connectors/gamebots/guest.h"
+#include "connectors/gamebots/server/server.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -18,16 +18,17 @@ bot_server *arena_server_create(void)
     return server;
 }
 
-static void hear(struct gb_guest *guest, struct fuzz_input lines)
+static void hear(struct gb_client *client, struct fuzz_input lines)
 {
-    while (lines.size && !guest->is_done) {
+    while (lines.size && !client->is_done) {
         size_t size;
-        char *room = gb_reader_room(&guest->in, &size);
+        char *room = gb_reader_room(&client->in, &size);
         struct fuzz_input part = fuzz_take(&lines, size);
         memcpy(room, part.bytes, part.size);
-        gb_reader_fill(&guest->in, part.size);
-        for (struct gb_message message; !guest->is_done && gb_reader_next(&guest->in, &message);) {
-            gb_guest_hear(guest, &message);
+        gb_reader_fill(&client->in, part.size);
+        for (struct gb_message message;
+             !client->is_done && gb_reader_next(&client->in, &message);) {
+            gb_client_hear(client, &message);
         }
     }
 }
@@ -35,23 +36,23 @@ static void hear(struct gb_guest *guest, struct fuzz_input lines)
 bool gamebots_converse(struct fuzz_input input, FILE *out)
 {
     bot_server *server = arena_server_create();
-    struct gb_house house = {server->host, server->session, .lockstep = true, "sesame"};
-    gb_name_level(&house);
-    struct gb_guest *guest = calloc(1, sizeof *guest);
-    FUZZ_REQUIRE(guest);
-    guest->house = &house;
-    gb_guest_greet(guest);
+    struct gb_shared shared = {server->host, server->session, .lockstep = true, "sesame"};
+    gb_name_level(&shared);
+    struct gb_client *client = calloc(1, sizeof *client);
+    FUZZ_REQUIRE(client);
+    client->shared = &shared;
+    gb_client_greet(client);
     bool was_seated = false;
-    while (input.size && !guest->is_done) {
-        hear(guest, fuzz_take_until(&input, "\f"));
-        was_seated |= guest->is_seated;
-        gb_guest_answer(guest);
-        gb_guest_wake(guest);
+    while (input.size && !client->is_done) {
+        hear(client, fuzz_take_until(&input, "\f"));
+        was_seated |= client->is_seated;
+        gb_client_answer(client);
+        gb_client_wake(client);
     }
-    gb_guest_dismiss(guest);
-    fwrite(guest->out.bytes, 1, guest->out.size, out);
-    gb_writer_release(&guest->out);
-    free(guest);
+    gb_client_drop(client);
+    fwrite(client->out.bytes, 1, client->out.size, out);
+    gb_writer_release(&client->out);
+    free(client);
     bot_server_destroy(server);
     return was_seated;
 }

@@ -1,5 +1,5 @@
 // A map's .bsp file, on which a bot then plays.
-#include "connectors/openarena/bytes.h"
+#include "connectors/openarena/common/little_endian.h"
 #include "tests/connectors/openarena/map.h"
 #include "tests/fuzz/openarena_server.h"
 

@@ -1,6 +1,6 @@
 #include "tests/fuzz/openarena_script.h"
 
-#include "connectors/openarena/catalog.h"
+#include "connectors/openarena/map/level.h"
 #include "tests/connectors/openarena/mock.h"
 
 enum {

@@ -3,7 +3,7 @@
 #ifndef TESTS_FUZZ_OPENARENA_SCRIPT_H
 #define TESTS_FUZZ_OPENARENA_SCRIPT_H
 
-#include "connectors/openarena/level.h"
+#include "connectors/openarena/map/level.h"
 #include "tests/fuzz/target.h"
 
 /// A step from 1 to 32 adds a field of that many bits to the message, from the next word.

@@ -1,6 +1,6 @@
 #include "tests/fuzz/openarena_server.h"
 
-#include "connectors/openarena/bytes.h"
+#include "connectors/openarena/common/little_endian.h"
 #include "tests/connectors/openarena/mock.h"
 #include "tests/fuzz/wire.h"
 

@@ -121,14 +121,14 @@ static const char *next_reply(const char *request, long *code)
                : NULL;
 }
 
-STAND_IN(bot_status, channel_ask,
-         (struct channel * channel, const struct channel_request *request,
-          const bot_join_options *options, struct channel_reply *reply, bot_error *error))
+STAND_IN(bot_status, http_client_ask,
+         (struct http_client * client, const struct http_client_request *request,
+          const bot_join_options *options, struct http_client_reply *reply, bot_error *error))
 {
-    (void)channel, (void)options;
+    (void)client, (void)options;
     char asked[256];
     snprintf(asked, sizeof asked, "%s %s", request->method, request->path);
-    *reply = (struct channel_reply){.text = "", .fault.text = "it is empty"};
+    *reply = (struct http_client_reply){.text = "", .fault.text = "it is empty"};
     for (int tries = wire.request_count++ < MAX_REQUESTS ? 32 : 0; tries > 0; tries--) {
         const char *body = next_reply(asked, &reply->code);
         if (body) {

@@ -77,14 +77,14 @@ void general_leave(struct general *general)
 
 struct running_game running_game_start(void)
 {
-    struct running_game game = {.remote.options.timeout = TIMEOUT};
-    struct za_plan plan;
+    struct running_game game = {.rl.options.timeout = TIMEOUT};
+    struct za_setup setup;
     bot_error error;
-    bot_status status = za_plan_make("combat_demo", &game.remote.options, &plan, &error);
-    status = status ? status : za_server_start(&plan, &game.remote.options, &game.server, &error);
+    bot_status status = za_setup_make("combat_demo", &game.rl.options, &setup, &error);
+    status = status ? status : za_server_start(&setup, &game.rl.options, &game.server, &error);
     ck_assert_msg(!status, "%s", error.message);
     struct address address = {"127.0.0.1", za_server_port(game.server)};
-    game.remote.channel = channel_create(&address, "the game");
+    game.rl.http = http_client_create(&address, "the game");
     return game;
 }
 
@@ -96,14 +96,14 @@ void running_game_call(const struct running_game *game, uint32_t entity, const c
              component, call);
     json_t *entities = json_pack("[I]", (json_int_t)entity), *results;
     bot_error error;
-    ck_assert_msg(!za_remote_map(&game->remote, function, entities, &results, &error), "%s: %s",
-                  function, error.message);
+    ck_assert_msg(!za_rl_map(&game->rl, function, entities, &results, &error), "%s: %s", function,
+                  error.message);
     json_decref(results);
     json_decref(entities);
 }
 
 void running_game_stop(struct running_game *game)
 {
-    channel_destroy(game->remote.channel);
+    http_client_destroy(game->rl.http);
     za_server_stop(game->server);
 }

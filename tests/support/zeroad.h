@@ -2,7 +2,7 @@
 #ifndef TESTS_SUPPORT_ZEROAD_H
 #define TESTS_SUPPORT_ZEROAD_H
 
-#include "connectors/zeroad/remote.h"
+#include "connectors/zeroad/rl_client.h"
 #include "connectors/zeroad/server.h"
 #include "tests/support/process.h"
 
@@ -43,7 +43,7 @@ void general_leave(struct general *general);
 /// A real game for a test to join, as if someone else had started it.
 struct running_game {
     struct za_server *server;
-    struct za_remote remote;
+    struct za_rl_client rl;
 };
 
 struct running_game running_game_start(void);

@@ -17,7 +17,7 @@ struct rig rig_serve(const char *map, bot_game_options game, bot_server_options 
     MUST(bot_server_create(map, &options, &rig.server, &error));
     MUST(bot_server_listen(rig.server, BOT_PROTOCOL_GAMEBOTS, 0, &error));
     snprintf(rig.url, sizeof rig.url, "%s", bot_server_url(rig.server, BOT_PROTOCOL_GAMEBOTS));
-    rig.port = rig.server->doors[BOT_PROTOCOL_GAMEBOTS].port;
+    rig.port = rig.server->endpoints[BOT_PROTOCOL_GAMEBOTS].port;
     return rig;
 }
 

@@ -2,7 +2,7 @@
 #ifndef TESTS_CONNECTORS_GAMEBOTS_RIG_H
 #define TESTS_CONNECTORS_GAMEBOTS_RIG_H
 
-#include "connectors/gamebots/world.h"
+#include "connectors/gamebots/client/world.h"
 #include "connectors/server.h"
 #include "os/listener.h"
 #include "tests/support/process.h"

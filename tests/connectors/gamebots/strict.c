@@ -95,7 +95,7 @@ struct checker {
     const char *stream;
     char line[8192];
     char name[32], previous[32];
-    bool is_briefed, is_inited, is_alive, is_in_batch;
+    bool has_handshake, is_inited, is_alive, is_in_batch;
     char *points;  ///< The id of each NAV, between braces.
     char *classes; ///< The pickup class of each ITC so far, likewise.
 };
@@ -169,7 +169,7 @@ static const char *check_order(struct checker *checker)
     const char *name = checker->name;
     for (size_t i = 0; i < sizeof sequels / sizeof *sequels; i++) {
         if (is_among(checker->previous, sequels[i].names) && !is_among(name, sequels[i].next) &&
-            !(sequels[i].only_in_handshake && checker->is_briefed)) {
+            !(sequels[i].only_in_handshake && checker->has_handshake)) {
             return "out of order";
         }
     }
@@ -184,7 +184,7 @@ static const char *check_order(struct checker *checker)
     if (is_among(name, "UPD") && !checker->is_alive) {
         return "a pose with no spawn";
     }
-    checker->is_briefed |= is_among(name, "EHS");
+    checker->has_handshake |= is_among(name, "EHS");
     checker->is_inited |= is_among(name, "INITED");
     checker->is_alive = is_among(name, "SPW") || (checker->is_alive && !is_among(name, "DIE"));
     checker->is_in_batch =

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static const char briefing[] =
+static const char handshake[] =
     "NFO {Gametype BotCTFGame} {Level CTF-T} {WeaponStay True} {BlueBaseLocation 1100,0,44}\n"
     "ITC {InventoryType W.Gun} {PickupType W.GunPickup} {ItemCategory Weapon} {PriAmmoType W.Lead}"
     " {PriMaxAmount 120} {PriInstantHit True} {PriDamageMin 6} {PriDamageMax 8} {PriFireRate "
@@ -35,7 +35,7 @@ static bot_observation hear(struct gb_world *world, const char *lines)
 static struct gb_world *enter(void)
 {
     struct gb_world *world = gb_world_create();
-    bot_observation seen = hear(world, briefing);
+    bot_observation seen = hear(world, handshake);
     ck_assert(seen.event_count == 1 && seen.events->kind == BOT_EVENT_SPAWNED);
     return world;
 }

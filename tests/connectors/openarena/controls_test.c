@@ -1,5 +1,5 @@
 // What the server gets when a bot acts.
-#include "connectors/openarena/requests.h"
+#include "connectors/openarena/controls.h"
 #include "tests/connectors/openarena/mock.h"
 #include "tests/support/text.h"
 
@@ -130,7 +130,7 @@ FSM_TEST(a_name_is_cut_to_35_characters)
 {
     char name[OA_NAME_SIZE];
     for (size_t length = 35; length <= 36; length++) {
-        oa_text_defuse(name, sizeof name, text_pad("", 'x', length));
+        oa_text_sanitize(name, sizeof name, text_pad("", 'x', length));
         ck_assert_uint_eq(strlen(name), 35);
     }
 }

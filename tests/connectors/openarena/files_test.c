@@ -1,8 +1,8 @@
 // Archives, and the two files of a map.
-#include "connectors/openarena/aas.h"
-#include "connectors/openarena/bsp.h"
-#include "connectors/openarena/bytes.h"
-#include "connectors/openarena/mesh.h"
+#include "connectors/openarena/common/little_endian.h"
+#include "connectors/openarena/map/aas.h"
+#include "connectors/openarena/map/bsp.h"
+#include "connectors/openarena/map/curves.h"
 #include "tests/connectors/openarena/mock.h"
 #include "tests/support/scratch.h"
 

@@ -1,7 +1,7 @@
 #include "tests/connectors/openarena/map.h"
 
-#include "connectors/openarena/bsp.h"
-#include "connectors/openarena/bytes.h"
+#include "connectors/openarena/common/little_endian.h"
+#include "connectors/openarena/map/bsp.h"
 #include "tests/support/scratch.h"
 
 #include <stdio.h>

@@ -8,7 +8,7 @@
 #ifndef TESTS_CONNECTORS_OPENARENA_MAP_H
 #define TESTS_CONNECTORS_OPENARENA_MAP_H
 
-#include "connectors/openarena/archives.h"
+#include "connectors/openarena/map/archives.h"
 
 #include <botwright/fsm/check.h>
 

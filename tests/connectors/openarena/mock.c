@@ -1,7 +1,7 @@
 #include "tests/connectors/openarena/mock.h"
 
-#include "connectors/openarena/bytes.h"
-#include "connectors/openarena/delta.h"
+#include "connectors/openarena/common/little_endian.h"
+#include "connectors/openarena/protocol/stream.h"
 
 #include <poll.h>
 #include <pthread.h>
@@ -181,7 +181,8 @@ static void read_packet(struct mock *mock, struct oa_datagram *packet)
     uint32_t opcode;
     while ((opcode = oa_read(&reader, 8)) == OA_CLIENT_COMMAND) {
         mock->heard_count = oa_read(&reader, 32);
-        oa_read_string(&reader, mock->heard[mock->heard_count % OA_KEPT_COMMANDS], OA_ORDER_SIZE);
+        oa_read_string(&reader, mock->heard[mock->heard_count % OA_KEPT_COMMANDS],
+                       OA_CLIENT_COMMAND_SIZE);
     }
     if (opcode != OA_CLIENT_END) {
         mock->move_opcode = opcode;

@@ -5,7 +5,7 @@
 #ifndef TESTS_CONNECTORS_OPENARENA_MOCK_H
 #define TESTS_CONNECTORS_OPENARENA_MOCK_H
 
-#include "connectors/openarena/client.h"
+#include "connectors/openarena/protocol/client.h"
 #include "tests/connectors/openarena/map.h"
 #include "tests/support/process.h"
 
@@ -41,7 +41,7 @@ struct mock {
     struct oa_move move;
     uint32_t move_opcode, server_id;
     uint32_t heard_count;
-    char heard[OA_KEPT_COMMANDS][OA_ORDER_SIZE];
+    char heard[OA_KEPT_COMMANDS][OA_CLIENT_COMMAND_SIZE];
 
     int fd;
     struct sockaddr_in client;

@@ -1,5 +1,5 @@
 // Doors and lifts, on the tiny map. The travels expected follow rules measured on the real server.
-#include "connectors/openarena/level.h"
+#include "connectors/openarena/map/level.h"
 #include "tests/connectors/openarena/mock.h"
 #include "tests/support/text.h"
 
@@ -54,6 +54,21 @@ static float trace(bot_vec from, bot_vec to)
 static float look_through_door(void)
 {
     return trace((bot_vec){0, 0, 50}, (bot_vec){48, 0, 50});
+}
+
+FSM_TEST(a_level_loads_without_a_server)
+{
+    static const struct oa_entity baselines[OA_ENTITY_NUMBERS] = {
+        [FIRST_ENTITY] = {.type = OA_TYPE_MOVER, .model = MAP_DOOR}};
+    struct oa_level_source source = {"\\mapname\\room", "", baselines};
+    struct oa_level *level;
+    bot_error error;
+    map_install();
+    map_install_room_with(DOOR("angle 90 lip 1.5e1"));
+    ck_assert_msg(!oa_level_load(&source, NULL, &level, &error), "%s", error.message);
+    ck_assert_uint_eq(level->shown.mover_count, 1);
+    ASSERT_VEC(level->shown.movers->travel, 0, 67, 0);
+    oa_level_destroy(level);
 }
 
 FSM_TEST(a_door_slides_by_its_length_less_its_lip_and_closes_the_link_through_it)

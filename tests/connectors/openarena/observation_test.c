@@ -121,7 +121,7 @@ FSM_TEST(a_player_has_a_name_without_colours)
 FSM_TEST(corpses_and_invisible_players_are_not_shown)
 {
     struct mock *mock = mock_join(mock_create());
-    mock->entities[OA_SLOTS] = *show_rival(mock);
+    mock->entities[OA_PLAYER_NUMBERS] = *show_rival(mock);
     show_rival(mock)->flags = OA_ENTITY_DEAD;
     ck_assert_uint_eq(mock_tick(mock)->player_count, 0);
     show_rival(mock)->powerups = 1 << OA_POWERUP_INVISIBILITY;

@@ -1,5 +1,5 @@
 // Private servers, with a shell script in place of the game.
-#include "connectors/openarena/server.h"
+#include "connectors/openarena/server/server.h"
 #include "tests/connectors/openarena/mock.h"
 #include "tests/support/locale.h"
 #include "tests/support/scratch.h"

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 static struct oa_stream *stream;
-static struct oa_news news;
+static struct oa_update update;
 static bot_error error;
 static uint8_t bytes[OA_MAX_MESSAGE];
 static struct oa_writer writer;
@@ -18,7 +18,7 @@ static void begin(void)
 static bot_status deliver(uint32_t sequence)
 {
     oa_write(&writer, OA_SERVER_END, 8);
-    return oa_stream_read(stream, sequence, bytes, oa_writer_finish(&writer), &news, &error);
+    return oa_stream_read(stream, sequence, bytes, oa_writer_finish(&writer), &update, &error);
 }
 
 static void write_entity(int32_t number, int32_t weapon)
@@ -85,9 +85,9 @@ FSM_TEST(entities_carry_over_leave_or_start_from_their_baseline)
     oa_write(&writer, 9, 10);
     oa_write(&writer, 0, 2); // Unchanged.
     ck_assert_int_eq(deliver_snapshot(4), BOT_OK);
-    ck_assert_uint_eq(news.snapshot->entity_count, 2);
-    ck_assert_int_eq(oa_snapshot_find(news.snapshot, 3)->weapon, 1);
-    ck_assert_int_eq(oa_snapshot_find(news.snapshot, 9)->weapon, 7);
+    ck_assert_uint_eq(update.snapshot->entity_count, 2);
+    ck_assert_int_eq(oa_snapshot_find(update.snapshot, 3)->weapon, 1);
+    ck_assert_int_eq(oa_snapshot_find(update.snapshot, 9)->weapon, 7);
 }
 
 FSM_TEST(a_snapshot_whose_base_was_lost_is_passed_over)
@@ -95,10 +95,10 @@ FSM_TEST(a_snapshot_whose_base_was_lost_is_passed_over)
     start();
     open_snapshot(1, (struct oa_player){0});
     ck_assert_int_eq(deliver_snapshot(3), BOT_OK);
-    ck_assert_ptr_null(news.snapshot);
+    ck_assert_ptr_null(update.snapshot);
     open_snapshot(1, (struct oa_player){0});
     ck_assert_int_eq(deliver_snapshot(4), BOT_OK);
-    ck_assert_ptr_null(news.snapshot);
+    ck_assert_ptr_null(update.snapshot);
 }
 
 FSM_TEST(a_snapshot_holds_256_entities_and_no_more)
@@ -139,7 +139,7 @@ FSM_TEST(a_repeated_command_counts_once)
     write_command(1, "one\n");
     write_command(2, "two");
     ck_assert_int_eq(deliver(3), BOT_OK);
-    ck_assert_uint_eq(news.new_commands, 1);
+    ck_assert_uint_eq(update.new_commands, 1);
     ck_assert_str_eq(oa_stream_command(stream, 1), "one\n");
 }
 
@@ -176,14 +176,14 @@ FSM_TEST(a_damaged_message_is_read_or_refused_and_one_cut_short_is_refused)
     write_entity(9, 1);
     oa_write(&writer, OA_ENTITY_NONE, 10);
     ck_assert_int_eq(deliver(2), BOT_OK);
-    size_t size = news.bytes_read;
+    size_t size = update.bytes_read;
     uint32_t seed = 7;
     for (uint32_t i = 0; i < 3000; i++) {
         uint8_t *copy = memcpy(malloc(size), bytes, size);
-        ck_assert_int_eq(oa_stream_read(stream, 3, copy, i % (size - 1), &news, NULL),
+        ck_assert_int_eq(oa_stream_read(stream, 3, copy, i % (size - 1), &update, NULL),
                          BOT_ERROR_PROTOCOL);
         copy[next_random(&seed) % size] = (uint8_t)next_random(&seed);
-        bot_status status = oa_stream_read(stream, 3 + i, copy, size, &news, NULL);
+        bot_status status = oa_stream_read(stream, 3 + i, copy, size, &update, NULL);
         ck_assert(status == BOT_OK || status == BOT_ERROR_PROTOCOL);
         free(copy);
     }

@@ -1,6 +1,6 @@
 // Bits, codes, packets and text. The expected bytes were checked against a real server.
-#include "connectors/openarena/adaptive.h"
-#include "connectors/openarena/bytes.h"
+#include "connectors/openarena/common/little_endian.h"
+#include "connectors/openarena/protocol/bits.h"
 #include "tests/connectors/openarena/mock.h"
 
 #include <stdio.h>
@@ -147,6 +147,6 @@ FSM_TEST(an_info_value_is_never_taken_for_a_key)
 FSM_TEST(defused_text_holds_none_of_the_games_syntax)
 {
     char text[OA_NAME_SIZE];
-    oa_text_defuse(text, sizeof text, "Zoë\\rate\\1\";quit\n%n");
+    oa_text_sanitize(text, sizeof text, "Zoë\\rate\\1\";quit\n%n");
     ck_assert_str_eq(text, "Zo?/rate/1',quit ?n");
 }

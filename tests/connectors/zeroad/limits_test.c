@@ -1,7 +1,6 @@
 // What the game may send, at each limit and one beyond.
 #include "bot/errors.h"
-#include "connectors/zeroad/catalog.h"
-#include "connectors/zeroad/state.h"
+#include "connectors/zeroad/world.h"
 #include "os/listener.h"
 #include "tests/connectors/zeroad/mock.h"
 
@@ -58,16 +57,15 @@ FSM_TEST(a_game_names_4096_types_at_most)
     ck_assert(!from_os(listener_open("127.0.0.1", 0, &listener), NULL));
     pthread_create(&game, NULL, deny_templates, &listener);
     struct address address = {"127.0.0.1", listener.port};
-    struct za_remote remote = {channel_create(&address, "0 A.D."), {.timeout = FSM_SECONDS(60)}};
+    struct za_rl_client rl = {http_client_create(&address, "0 A.D."), {.timeout = FSM_SECONDS(60)}};
     struct za_catalog catalog = {calloc(4096 - 1, sizeof *catalog.types), 4096 - 1};
     struct za_type type;
     bot_error error;
-    ck_assert_int_eq(za_catalog_look_up(&catalog, &remote, "last", &type, &error), BOT_OK);
-    ck_assert_int_eq(za_catalog_look_up(&catalog, &remote, "more", &type, &error),
-                     BOT_ERROR_FORMAT);
+    ck_assert_int_eq(za_catalog_look_up(&catalog, &rl, "last", &type, &error), BOT_OK);
+    ck_assert_int_eq(za_catalog_look_up(&catalog, &rl, "more", &type, &error), BOT_ERROR_FORMAT);
     ASSERT_CONTAINS(error.message, "more than 4096 types");
     pthread_join(game, NULL);
     za_catalog_clear(&catalog);
-    channel_destroy(remote.channel);
+    http_client_destroy(rl.http);
     close(listener.socket);
 }

@@ -57,10 +57,10 @@ static void receive(int fd, struct request *request)
 
 static char *record(struct mock *mock, const struct request *request)
 {
-    const struct za_remote *remote = &mock->game.remote;
-    struct channel_request forwarded = {"POST", request->path, request->body};
-    struct channel_reply reply;
-    ck_assert(!channel_ask(remote->channel, &forwarded, &remote->options, &reply, NULL));
+    const struct za_rl_client *rl = &mock->game.rl;
+    struct http_client_request forwarded = {"POST", request->path, request->body};
+    struct http_client_reply reply;
+    ck_assert(!http_client_ask(rl->http, &forwarded, &rl->options, &reply, NULL));
     ck_assert_int_eq(reply.code, 200);
     json_t *line = json_pack("[ssi]", request->path, request->body, (int)strlen(reply.text));
     json_dumpf(line, mock->recording, JSON_COMPACT);

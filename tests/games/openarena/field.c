@@ -1,8 +1,8 @@
 #include "tests/games/openarena/field.h"
 
-#include "connectors/openarena/archives.h"
-#include "connectors/openarena/bytes.h"
+#include "connectors/openarena/common/little_endian.h"
 #include "connectors/openarena/connector.h"
+#include "connectors/openarena/map/archives.h"
 #include "tests/support/scratch.h"
 
 #include <stdio.h>

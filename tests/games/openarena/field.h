@@ -2,7 +2,7 @@
 #ifndef TESTS_GAMES_OPENARENA_FIELD_H
 #define TESTS_GAMES_OPENARENA_FIELD_H
 
-#include "connectors/openarena/state.h"
+#include "connectors/openarena/common/snapshot.h"
 #include "tests/games/openarena/game.h"
 
 /// Writes the map `name` into an archive among the further ones, with these entities beside the

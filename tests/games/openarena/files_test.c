@@ -1,6 +1,6 @@
 // The files that OpenArena 0.8.8 ships.
-#include "connectors/openarena/bytes.h"
-#include "connectors/openarena/level.h"
+#include "connectors/openarena/common/little_endian.h"
+#include "connectors/openarena/map/level.h"
 #include "tests/games/openarena/field.h"
 
 #include <stdio.h>
@@ -31,15 +31,15 @@ struct demo {
 
 static void play_record(struct demo *demo, struct oa_stream *stream, const uint8_t *record)
 {
-    struct oa_news news;
+    struct oa_update update;
     size_t size = oa_u32_at(record + 4);
-    ck_assert_msg(!oa_stream_read(stream, oa_u32_at(record), record + 8, size, &news, &error),
+    ck_assert_msg(!oa_stream_read(stream, oa_u32_at(record), record + 8, size, &update, &error),
                   "record %d: %s", demo->records, error.message);
-    ck_assert_uint_eq(news.bytes_read, size);
+    ck_assert_uint_eq(update.bytes_read, size);
     demo->records++;
-    demo->gamestates += news.gamestate;
-    demo->snapshots += news.snapshot != NULL;
-    demo->last = news.snapshot ? news.snapshot->player : demo->last;
+    demo->gamestates += update.gamestate;
+    demo->snapshots += update.snapshot != NULL;
+    demo->last = update.snapshot ? update.snapshot->player : demo->last;
 }
 
 /// A demo is a list of messages, each after its sequence and its size, and then two times -1.

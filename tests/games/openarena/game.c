@@ -1,6 +1,6 @@
 #include "tests/games/openarena/game.h"
 
-#include "connectors/openarena/setup.h"
+#include "connectors/openarena/server/server.h"
 #include "tests/support/scratch.h"
 
 #include <stdio.h>
@@ -26,23 +26,23 @@ struct game *game_start(const char *map, bot_mode mode, const char *settings)
                                 .game = {mode, .log_path = scratch_path("games.log")}};
     struct oa_archives *archives;
     bot_error error;
-    game = (struct game){.fixture.has_begun = true};
+    game = (struct game){.shared.has_begun = true};
     ck_assert_msg(!oa_archives_open(&archives, &error) &&
-                      !oa_server_start(archives, &options, &game.fixture.server, &error),
+                      !oa_server_start(archives, &options, &game.shared.server, &error),
                   "%s", error.message);
     oa_archives_close(archives);
 
     char line[BOT_TEXT_SIZE];
     snprintf(line, sizeof line, "%s; devmap %s", settings, map);
-    oa_setup_rules(oa_server_lockstep(game.fixture.server), &options.game);
+    oa_setup_rules(oa_server_lockstep(game.shared.server), &options.game);
     game_command(&game, line);
-    ck_assert_msg(!oa_server_carry_out(game.fixture.server, &error), "%s", error.message);
+    ck_assert_msg(!oa_server_run_commands(game.shared.server, &error), "%s", error.message);
     return &game;
 }
 
 void game_command(struct game *game, const char *line)
 {
-    oa_lockstep_command(oa_server_lockstep(game->fixture.server), line);
+    oa_lockstep_command(oa_server_lockstep(game->shared.server), line);
 }
 
 static void sense(struct player *player)
@@ -60,8 +60,7 @@ struct player *game_try_join(struct game *game, const char *name, bot_team team)
     struct player *player = &game->players[game->player_count++];
     bot_join_options options = {
         .name = name ? name : "Botwright", .team = team, .timeout = GAME_TIMEOUT};
-    player->status =
-        oa_connector_join(&game->fixture, &options, &player->connector, &player->error);
+    player->status = oa_connector_join(&game->shared, &options, &player->connector, &player->error);
     // Joining took some steps, the last of which the others have yet to see too.
     for (struct player *each = game->players; !player->status && each <= player; each++) {
         sense(each);

@@ -23,7 +23,7 @@ struct player {
 };
 
 struct game {
-    struct oa_fixture fixture;
+    struct oa_shared_game shared;
     struct player players[4];
     size_t player_count;
 };

@@ -1,5 +1,5 @@
 // Levels under another gravity than the usual, held against where the server takes a player.
-#include "connectors/openarena/level.h"
+#include "connectors/openarena/map/level.h"
 #include "tests/games/openarena/game.h"
 
 #include <stdio.h>

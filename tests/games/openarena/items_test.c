@@ -1,6 +1,6 @@
 // What the level says of each item, held against what the server does with it.
-#include "connectors/openarena/catalog.h"
 #include "connectors/openarena/connector.h"
+#include "connectors/openarena/map/level.h"
 #include "tests/games/openarena/field.h"
 
 #include <stdio.h>

@@ -152,7 +152,7 @@ FSM_TEST_WITHIN(an_opponent_who_is_dropped_ends_the_game, 60)
     struct player *bot = game_join(game, NULL, BOT_TEAM_NONE);
     game_command(game, "addbot Liz 3");
     game_tick(game);
-    game->fixture.opponents[1] = "Liz";
+    game->shared.opponents[1] = "Liz";
     game_play(game, 1);
     ck_assert_int_eq(bot->status, BOT_OK);
     game_command(game, "clientkick 1");

@@ -1,6 +1,6 @@
 #include "tests/games/openarena/relay.h"
 
-#include "connectors/openarena/socket.h"
+#include "connectors/openarena/protocol/socket.h"
 
 #include <check.h>
 #include <netinet/in.h>

@@ -1,7 +1,7 @@
 // The level's trace and its movers against the real server, whose bullets show where solids are.
-#include "connectors/openarena/bytes.h"
+#include "connectors/openarena/common/little_endian.h"
 #include "connectors/openarena/connector.h"
-#include "connectors/openarena/level.h"
+#include "connectors/openarena/map/level.h"
 #include "tests/games/openarena/field.h"
 
 #include <stdlib.h>

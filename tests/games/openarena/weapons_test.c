@@ -1,5 +1,5 @@
 // What the level says of each weapon, held against what the server does with it.
-#include "connectors/openarena/catalog.h"
+#include "connectors/openarena/map/level.h"
 #include "tests/games/openarena/field.h"
 
 #include <botwright/bot/combat.h>
