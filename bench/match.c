@@ -2,6 +2,8 @@
 #define _DEFAULT_SOURCE // NOLINT: for wait4()
 #include "os/clock.h"
 
+#include <botwright/fsm.h>
+
 #include <fcntl.h>
 #include <spawn.h>
 #include <stdio.h>

@@ -1,6 +1,8 @@
 // How long `botwright why` takes at the end of an hour's recording, and in how much memory.
 #include "os/clock.h"
 
+#include <botwright/fsm.h>
+
 #include <fcntl.h>
 #include <spawn.h>
 #include <stdio.h>
