@@ -325,7 +325,7 @@ static void read_arguments(struct match *match)
     match->slurm = slurm_options(arguments);
     match->tournament = (struct tournament){
         .setup.roster = &match->roster,
-        .setup.outputs.server_logs = option_text(arguments, "server-logs"),
+        .setup.files.server_logs = option_text(arguments, "server-logs"),
         .setup.patience = FSM_SECONDS(
             option_number(arguments, "patience", 0.1, 86400, fsm_time_seconds(DEFAULT_PATIENCE))),
         .setup.store_lock = -1,
@@ -389,8 +389,8 @@ static bot_status prepare(struct match *match, bot_error *error)
     }
     status = status ? status : open_besides(match, error);
     catch_interrupts();
-    status = status ? status : tournament_rehearse(&match->tournament, error);
-    const char *logs = match->tournament.setup.outputs.server_logs;
+    status = status ? status : tournament_dry_run(&match->tournament, error);
+    const char *logs = match->tournament.setup.files.server_logs;
     if (!status && logs && mkdir(logs, 0777) != 0 && errno != EEXIST) {
         return bot_fail(error, BOT_ERROR_SYSTEM, "cannot make %s: %s", logs, strerror(errno));
     }

@@ -47,7 +47,7 @@ static bot_status open_player(const struct referee *referee, struct seat *seat, 
     struct player_options options = {.compiled = &roster->inputs.bots[entrant],
                                      .name = seat->entrant->name,
                                      .seat = seat->index,
-                                     .client = roster->contenders[entrant].options,
+                                     .client = roster->entrant_options[entrant].options,
                                      .on_bot_code = beat};
     options.client.seed = referee->fixture.seed;
     options.client.recorder = seat->recorder;
@@ -56,8 +56,8 @@ static bot_status open_player(const struct referee *referee, struct seat *seat, 
     return status ? bot_fail(error, status, "%s: %s", seat->entrant->name, fault.message) : BOT_OK;
 }
 
-static bot_status prepare(struct referee *referee, struct seat *seat, const struct outputs *outputs,
-                          bot_error *error)
+static bot_status prepare(struct referee *referee, struct seat *seat,
+                          const struct game_files *files, bot_error *error)
 {
     int team_size = referee->roster->experiment->team_size;
     char name[BOT_NAME_SIZE - sizeof " 16"];
@@ -69,8 +69,8 @@ static bot_status prepare(struct referee *referee, struct seat *seat, const stru
     }
     referee->bots[referee->bot_count++] = seat;
     bot_status status = BOT_OK;
-    if (outputs->recording && outputs->recorded_player == seat->index) {
-        bot_recorder_options options = {outputs->recording, .source = seat->entrant->bot,
+    if (files->recording && files->recorded_player == seat->index) {
+        bot_recorder_options options = {files->recording, .source = seat->entrant->bot,
                                         .url = referee->fixture.server, .name = seat->name,
                                         .machine_file = seat->entrant->machine};
         status = bot_recorder_open(&options, &seat->recorder, error);
@@ -201,14 +201,14 @@ static bot_status forfeit(const struct referee *referee, struct outcome **outcom
     return BOT_OK;
 }
 
-static bot_status conduct(struct referee *referee, const struct outputs *outputs,
+static bot_status conduct(struct referee *referee, const struct game_files *files,
                           struct outcome **outcome, bot_error *error)
 {
     bot_status status = BOT_OK;
     for (size_t i = 0; i < referee->count && !status; i++) {
-        status = prepare(referee, &referee->seats[i], outputs, error);
+        status = prepare(referee, &referee->seats[i], files, error);
     }
-    status = status ? status : open_game(referee, outputs->server_logs, error);
+    status = status ? status : open_game(referee, files->server_logs, error);
     for (size_t i = 0; i < referee->count && !status; i++) {
         status = take_seat(referee, &referee->seats[i], error);
     }
@@ -220,7 +220,7 @@ static bot_status conduct(struct referee *referee, const struct outputs *outputs
 }
 
 bot_status referee_play(const struct roster *roster, struct fixture fixture,
-                        const struct outputs *outputs, struct heartbeat *heartbeat,
+                        const struct game_files *files, struct heartbeat *heartbeat,
                         struct outcome **outcome, bot_error *error)
 {
     const struct experiment *experiment = roster->experiment;
@@ -231,7 +231,7 @@ bot_status referee_play(const struct roster *roster, struct fixture fixture,
         referee.seats[i] = (struct seat){.index = i, &experiment->entrants[entrant], heartbeat};
     }
     *outcome = NULL;
-    bot_status status = conduct(&referee, outputs, outcome, error);
+    bot_status status = conduct(&referee, files, outcome, error);
     for (size_t i = 0; i < referee.bot_count; i++) {
         player_close(&referee.bots[i]->player);
         bot_status closing = bot_recorder_close(referee.bots[i]->recorder, status ? NULL : error);
@@ -245,8 +245,8 @@ bot_status referee_play(const struct roster *roster, struct fixture fixture,
     return status;
 }
 
-bot_status referee_rehearse(const struct roster *roster, struct fixture fixture,
-                            struct heartbeat *heartbeat, bot_error *error)
+bot_status referee_dry_run(const struct roster *roster, struct fixture fixture,
+                           struct heartbeat *heartbeat, bot_error *error)
 {
     struct referee referee = {roster, fixture};
     struct seat seat = {.entrant = &roster->experiment->entrants[fixture.sides[0]], heartbeat};

@@ -6,7 +6,7 @@
 #include "lab/match/roster.h"
 
 /// What to keep of a game besides its outcome.
-struct outputs {
+struct game_files {
     const char *server_logs; ///< A folder for the server's own log, as game-N.log. May be NULL.
     const char *recording;   ///< A file for the recording of one player. May be NULL.
     size_t recorded_player;
@@ -16,12 +16,12 @@ struct outputs {
 /// BOT_ERROR_FORMAT, BOT_ERROR_MACHINE and BOT_ERROR_UNSUPPORTED would come again in any other
 /// game of these entrants on this server.
 bot_status referee_play(const struct roster *roster, struct fixture fixture,
-                        const struct outputs *outputs, struct heartbeat *heartbeat,
+                        const struct game_files *files, struct heartbeat *heartbeat,
                         struct outcome **outcome, bot_error *error);
 
 /// Only sets up the first side's bot, or the fixture's server if it has one, with that side if it
 /// is the game's own: to find what is wrong with them.
-bot_status referee_rehearse(const struct roster *roster, struct fixture fixture,
-                            struct heartbeat *heartbeat, bot_error *error);
+bot_status referee_dry_run(const struct roster *roster, struct fixture fixture,
+                           struct heartbeat *heartbeat, bot_error *error);
 
 #endif

@@ -210,7 +210,7 @@ static void begin(struct roster *roster, const struct experiment *experiment)
     memset(roster, 0, sizeof *roster);
     roster->experiment = experiment;
     for (size_t i = 0; i < experiment->entrant_count; i++) {
-        apply_changes(&roster->contenders[i], &experiment->entrants[i]);
+        apply_changes(&roster->entrant_options[i], &experiment->entrants[i]);
     }
 }
 

@@ -16,7 +16,7 @@ struct roster {
     const struct experiment *experiment;
     struct inputs inputs;
     struct fingerprints fingerprints;
-    struct entrant_options contenders[MAX_ENTRANTS];
+    struct entrant_options entrant_options[MAX_ENTRANTS];
     json_t *bot_files;        ///< The paths that its bots were taken from, if they were.
     struct subprocess folder; ///< With the games' files, if there are any.
 };

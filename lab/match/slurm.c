@@ -445,7 +445,7 @@ static bot_status run_sbatch(const struct slurm_run *run, const char *array, lon
                              bot_error *error)
 {
     const struct tournament *tournament = run->tournament;
-    const char *folder = run->folder.path, *logs = tournament->setup.outputs.server_logs;
+    const char *folder = run->folder.path, *logs = tournament->setup.files.server_logs;
     struct shard_file plan = shard_folder_plan(&run->folder);
     struct shard_file script = shard_folder_script(&run->folder);
     struct phrase jobs = {""}, shards = {""}, patience = {""}, speed = {""};

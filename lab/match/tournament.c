@@ -26,8 +26,8 @@ static bot_status cancel(bot_error *error)
     return bot_fail(error, BOT_ERROR_CANCELLED, "interrupted");
 }
 
-static bot_status rehearse(const struct tournament *tournament, size_t entrant, const char *server,
-                           bot_error *error)
+static bot_status dry_run(const struct tournament *tournament, size_t entrant, const char *server,
+                          bot_error *error)
 {
     struct worker worker = {&tournament->setup, .fixture = {.server = server, .sides = {entrant}}};
     struct outcome *none;
@@ -38,13 +38,13 @@ static bot_status rehearse(const struct tournament *tournament, size_t entrant, 
                                    : BOT_OK;
 }
 
-static bot_status rehearse_entrant(const struct tournament *tournament, size_t index,
-                                   bot_error *error)
+static bot_status dry_run_entrant(const struct tournament *tournament, size_t index,
+                                  bot_error *error)
 {
     const struct experiment *experiment = tournament->setup.roster->experiment;
     const struct entrant *entrant = &experiment->entrants[index];
     const char *server = *entrant->bot ? NULL : experiment_server(experiment, entrant->game, 0);
-    bot_status status = rehearse(tournament, index, server, error);
+    bot_status status = dry_run(tournament, index, server, error);
     if (status == BOT_ERROR_NOT_FOUND && server && experiment_is_mixed(experiment) && error) {
         bot_fail(error, status, "neither the arena nor OpenArena has the opponent \"%s\": %s",
                  entrant->opponent, error->message);
@@ -52,7 +52,7 @@ static bot_status rehearse_entrant(const struct tournament *tournament, size_t i
     return experiment_locate(experiment, index, status, error);
 }
 
-bot_status tournament_rehearse(const struct tournament *tournament, bot_error *error)
+bot_status tournament_dry_run(const struct tournament *tournament, bot_error *error)
 {
     const struct experiment *experiment = tournament->setup.roster->experiment;
     size_t a_bot = 0;
@@ -61,10 +61,10 @@ bot_status tournament_rehearse(const struct tournament *tournament, bot_error *e
     }
     bot_status status = BOT_OK;
     for (size_t i = 0; i < experiment->server_count && !status; i++) {
-        status = rehearse(tournament, a_bot, experiment->servers[i], error);
+        status = dry_run(tournament, a_bot, experiment->servers[i], error);
     }
     for (size_t i = 0; i < experiment->entrant_count && !status; i++) {
-        status = rehearse_entrant(tournament, i, error);
+        status = dry_run_entrant(tournament, i, error);
     }
     return status;
 }

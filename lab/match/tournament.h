@@ -29,7 +29,7 @@ struct tournament {
 
 /// Sets each server and each entrant up once, in a worker, to find mistakes before anything is
 /// stored.
-bot_status tournament_rehearse(const struct tournament *tournament, bot_error *error);
+bot_status tournament_dry_run(const struct tournament *tournament, bot_error *error);
 
 /// The store has been claimed for the experiment. Whatever the status, it keeps every game that
 /// ended, but for those beyond a sequential test's verdict.

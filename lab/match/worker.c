@@ -64,16 +64,16 @@ static _Noreturn void work(const struct worker *worker, int pipe)
     const struct worker_setup *setup = worker->setup;
     struct reply reply = {0};
     struct outcome *outcome = NULL;
-    struct outputs outputs = setup->outputs;
+    struct game_files files = setup->files;
     if (worker->fixture.game && server_game(worker->fixture.server) == GAME_ARENA &&
         experiment_is_mixed(setup->roster->experiment)) {
-        outputs.server_logs = NULL; // They are meant for the other game.
+        files.server_logs = NULL; // They are meant for the other game.
     }
     reply.error.status =
         worker->fixture.game
-            ? referee_play(setup->roster, worker->fixture, &outputs, worker->heartbeat, &outcome,
+            ? referee_play(setup->roster, worker->fixture, &files, worker->heartbeat, &outcome,
                            &reply.error)
-            : referee_rehearse(setup->roster, worker->fixture, worker->heartbeat, &reply.error);
+            : referee_dry_run(setup->roster, worker->fixture, worker->heartbeat, &reply.error);
     if (outcome) {
         reply.outcome_size =
             outcome_size(outcome->sides[0].state_count + outcome->sides[1].state_count);
@@ -182,7 +182,7 @@ static enum worker_end read_reply(struct worker *worker, struct outcome **outcom
 static enum worker_end forfeit(const struct worker *worker, int player, enum forfeit cause,
                                int signal, struct outcome **outcome, bot_error *error)
 {
-    if (!worker->fixture.game) { // In a rehearsal. The bot's real games will show the fault.
+    if (!worker->fixture.game) { // In a dry run. The bot's real games will show the fault.
         return WORKER_DONE;
     }
     if (!(*outcome = calloc(1, sizeof **outcome))) {

@@ -14,7 +14,7 @@
 
 struct worker_setup {
     const struct roster *roster;
-    struct outputs outputs;
+    struct game_files files;
     fsm_time patience; ///< Real time for which one call of a bot's code may last.
     int store_lock;    ///< A descriptor that workers must not keep open, or -1.
 };
@@ -23,7 +23,7 @@ struct worker {
     const struct worker_setup *setup;
     pid_t pid;              ///< Zero while it is free.
     int pipe;               ///< Readable when worker_poll() has something to do.
-    struct fixture fixture; ///< With game 0, it only rehearses.
+    struct fixture fixture; ///< With game 0, it is only a dry run.
     int attempt;            ///< From 0. The caller keeps it.
 
     struct heartbeat *heartbeat;
@@ -38,7 +38,7 @@ struct worker {
 
 enum worker_end {
     WORKER_BUSY,
-    WORKER_DONE,    ///< With an outcome, unless it rehearsed. A forfeit is one.
+    WORKER_DONE,    ///< With an outcome, unless it was a dry run. A forfeit is one.
     WORKER_FAILED,  ///< Through no bot's fault, so it is worth another attempt.
     WORKER_REFUSED, ///< The game cannot be played as it is asked for.
 };
