@@ -168,7 +168,7 @@ void arena_rename(struct arena_player *player, const char *name);
 void arena_tick(struct arena *arena);
 
 /// The score that decides the game for `player`: its team's, if it has one.
-int arena_standing(const struct arena *arena, const struct arena_player *player);
+int arena_deciding_score(const struct arena *arena, const struct arena_player *player);
 
 /// A digest of the state.
 uint64_t arena_hash(const struct arena *arena);
@@ -176,6 +176,17 @@ uint64_t arena_hash(const struct arena *arena);
 static inline int arena_place_of(const struct arena *arena, const struct arena_player *player)
 {
     return (int)(player - arena->players);
+}
+
+static inline bool arena_are_enemies(const struct arena_player *a, const struct arena_player *b)
+{
+    return a != b && (a->team == ARENA_NO_TEAM || a->team != b->team);
+}
+
+static inline bool arena_touches(const struct arena_player *player, struct vec2 point)
+{
+    struct vec2 apart = vec2_sub(point, player->position);
+    return player->alive && vec2_dot(apart, apart) <= ARENA_REACH * ARENA_REACH;
 }
 
 static inline bool arena_item_is_there(const struct arena *arena, int item)

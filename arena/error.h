@@ -2,7 +2,9 @@
 #ifndef ARENA_ERROR_H
 #define ARENA_ERROR_H
 
+#include <stdarg.h>
 #include <stdbool.h>
+#include <stdio.h>
 
 enum arena_fault {
     ARENA_FAULT_MEMORY,
@@ -17,7 +19,15 @@ struct arena_error {
 };
 
 /// Fills in `error` and returns false.
-bool arena_fail(struct arena_error *error, enum arena_fault fault, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+__attribute__((format(printf, 3, 4))) static inline bool
+arena_fail(struct arena_error *error, enum arena_fault fault, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    vsnprintf(error->message, sizeof error->message, format, args);
+    va_end(args);
+    error->fault = fault;
+    return false;
+}
 
 #endif

@@ -1,3 +1,4 @@
+// Tracing lines, sliding bodies and finding ways on the grid of walls.
 #include "arena/grid.h"
 
 #include "arena/rules.h"

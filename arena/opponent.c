@@ -1,13 +1,16 @@
-// The list of opponents, how they find their way, and the two that do not fight.
+// The arena's own players: how idle, wander and fight decide, and adding them to a game.
 #include "arena/opponent.h"
 
-#include "arena/phases.h"
+#include "base/array.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-struct vec2 arena_random_place(struct arena *arena)
+// Finding a way, and the two opponents that do not fight.
+
+/// The centre of a floor cell, drawn by lot.
+static struct vec2 random_place(struct arena *arena)
 {
     const struct grid *grid = &arena->map->grid;
     struct cell cell;
@@ -17,8 +20,9 @@ struct vec2 arena_random_place(struct arena *arena)
     return cell_centre(cell);
 }
 
-struct vec2 arena_opponent_route(const struct arena *arena, const struct arena_player *self,
-                                 struct vec2 goal)
+/// The direction in which an opponent runs to get to `goal`, which is on floor.
+static struct vec2 route_to(const struct arena *arena, const struct arena_player *self,
+                            struct vec2 goal)
 {
     const struct grid *grid = &arena->map->grid;
     struct arena_opponent *opponent = self->opponent;
@@ -43,9 +47,9 @@ static struct arena_input wander(struct arena *arena, const struct arena_player 
 {
     struct vec2 goal = cell_centre(self->opponent->goal);
     if (!self->opponent->has_goal || arena_touches(self, goal)) {
-        goal = arena_random_place(arena);
+        goal = random_place(arena);
     }
-    struct vec2 move = arena_opponent_route(arena, self, goal);
+    struct vec2 move = route_to(arena, self, goal);
     return (struct arena_input){.move = move, .yaw = yaw_along(move)};
 }
 
@@ -58,6 +62,250 @@ void arena_opponent_think(struct arena *arena, struct arena_player *player)
     }
 }
 
+// The opponent that fights. It knows the map, its own state, what the game announces about the
+// flags and where a hit came from. Anything else it has to see.
+
+#define VIEW_COSINE 0.5F // of half its 120 degree view
+#define TURN_PER_TICK 18.0F
+#define AIM_ERROR 5.0F
+#define FIRING_ANGLE 10.0F
+
+enum {
+    REACTION_TICKS = 6,
+    ALERT_TICKS = ARENA_TICKS_PER_SECOND,
+    PURSUIT_TICKS = 4 * ARENA_TICKS_PER_SECOND,
+    NEAR = 3 * ARENA_CELL_SIZE,
+    FAR = 7 * ARENA_CELL_SIZE,
+    BADLY_HURT = 35,
+    FEW_BULLETS = 20,
+    ERRAND_DRAWS = 4,
+};
+
+static bool sees(const struct arena *arena, const struct arena_player *self, struct vec2 point)
+{
+    float ahead = vec2_dot(yaw_direction(self->yaw), vec2_sub(point, self->position));
+    return ahead >= VIEW_COSINE * vec2_distance(point, self->position) &&
+           grid_is_clear(&arena->map->grid, self->position, point);
+}
+
+static const struct arena_player *nearest_enemy_in_sight(const struct arena *arena,
+                                                         const struct arena_player *self)
+{
+    const struct arena_player *nearest = NULL;
+    float least = INFINITY;
+    for (int i = 0; i < arena->player_count; i++) {
+        const struct arena_player *other = arena->turns[i];
+        float distance = vec2_distance(self->position, other->position);
+        if (other->alive && arena_are_enemies(self, other) && distance < least &&
+            sees(arena, self, other->position)) {
+            nearest = other;
+            least = distance;
+        }
+    }
+    return nearest;
+}
+
+static void take_lead(const struct arena *arena, struct arena_fighter *fighter, struct vec2 place)
+{
+    fighter->lead = place;
+    fighter->lead_until = arena->tick + PURSUIT_TICKS;
+}
+
+void arena_opponent_startle(const struct arena *arena, const struct arena_player *self,
+                            struct vec2 from)
+{
+    // A rocket whose owner has since gone behind a wall gives nothing away.
+    if (grid_is_clear(&arena->map->grid, self->position, from)) {
+        take_lead(arena, &self->opponent->fighter, from);
+    }
+}
+
+static void look_around(struct arena *arena, const struct arena_player *self)
+{
+    struct arena_fighter *fighter = &self->opponent->fighter;
+    const struct arena_player *enemy = nearest_enemy_in_sight(arena, self);
+    if (enemy && fighter->alert_until <= arena->tick) {
+        fighter->fire_at = arena->tick + REACTION_TICKS;
+    }
+    fighter->enemy = enemy;
+    if (enemy) {
+        fighter->alert_until = arena->tick + ALERT_TICKS;
+        take_lead(arena, fighter, enemy->position);
+    } else if (arena_touches(self, fighter->lead)) {
+        fighter->lead_until = 0;
+    }
+}
+
+static bool has_rockets(const struct arena_player *self)
+{
+    return self->has_weapon[ARENA_LAUNCHER] && self->ammo[ARENA_LAUNCHER] > 0;
+}
+
+static bool is_armed(const struct arena_player *self)
+{
+    return self->ammo[ARENA_RIFLE] > 0 || has_rockets(self);
+}
+
+static bool needs(const struct arena_player *self, const struct arena_item_rule *rule)
+{
+    if (self->ammo[ARENA_RIFLE] < FEW_BULLETS && !has_rockets(self)) {
+        return rule->gift == ARENA_GIVES_WEAPON || self->has_weapon[rule->weapon];
+    }
+    return self->health <= BADLY_HURT && rule->gift == ARENA_GIVES_HEALTH;
+}
+
+static bool is_worth_fetching(const struct arena *arena, const struct arena_player *self, int index)
+{
+    const struct arena_item *item = &arena->map->items[index];
+    return arena_accepts_item(self, item->rule) && !arena_touches(self, item->position) &&
+           (arena_item_is_there(arena, index) || !sees(arena, self, item->position));
+}
+
+/// Takes the best of a few items drawn by lot, so that it favours what is near or needed without
+/// falling into a rut. If none is of use, it goes for a walk.
+static void choose_errand(struct arena *arena, const struct arena_player *self)
+{
+    struct arena_fighter *fighter = &self->opponent->fighter;
+    fighter->on_errand = true;
+    fighter->errand_item = -1;
+    fighter->errand = random_place(arena);
+    float least = INFINITY;
+    for (int draw = 0; arena->map->item_count > 0 && draw < ERRAND_DRAWS; draw++) {
+        int index = rng_below(&arena->rng, arena->map->item_count);
+        if (!is_worth_fetching(arena, self, index)) {
+            continue;
+        }
+        const struct arena_item *item = &arena->map->items[index];
+        float cost = vec2_distance(self->position, item->position);
+        cost /= needs(self, item->rule) ? 10 : 1;
+        if (cost < least) {
+            least = cost;
+            fighter->errand_item = index;
+            fighter->errand = item->position;
+        }
+    }
+}
+
+static struct vec2 errand(struct arena *arena, const struct arena_player *self)
+{
+    const struct arena_fighter *fighter = &self->opponent->fighter;
+    if (!fighter->on_errand || arena_touches(self, fighter->errand) ||
+        (fighter->errand_item >= 0 && !is_worth_fetching(arena, self, fighter->errand_item))) {
+        choose_errand(arena, self);
+    }
+    return fighter->errand;
+}
+
+/// Finds where the flags call it to, if anywhere. With both flags away it has to go hunting.
+static bool flag_goal(const struct arena *arena, const struct arena_player *self, struct vec2 *goal)
+{
+    if (arena->setup.mode != ARENA_CAPTURE_THE_FLAG) {
+        return false;
+    }
+    const struct arena_flag *own = &arena->flags[self->team];
+    const struct arena_flag *theirs = &arena->flags[arena_other_team(self->team)];
+    const struct arena_flag *wanted = NULL;
+    if (own->state == ARENA_FLAG_DROPPED ? sees(arena, self, own->position)
+                                         : !own->carrier && theirs->carrier == self) {
+        wanted = own;
+    } else if (theirs->state == ARENA_FLAG_DROPPED ? sees(arena, self, theirs->position)
+                                                   : !theirs->carrier) {
+        wanted = theirs;
+    }
+    if (wanted) {
+        *goal = wanted->position;
+    }
+    return wanted != NULL;
+}
+
+/// Keeps to a middling distance from its enemy, stepping from side to side but not out of sight.
+static struct vec2 dance(struct arena *arena, const struct arena_player *self)
+{
+    struct arena_fighter *fighter = &self->opponent->fighter;
+    if (fighter->sidestep == 0 || rng_below(&arena->rng, ARENA_TICKS_PER_SECOND / 2) == 0) {
+        fighter->sidestep = rng_below(&arena->rng, 2) ? 0.7F : -0.7F;
+    }
+    struct vec2 ahead = vec2_towards(self->position, fighter->lead);
+    struct vec2 aside = vec2_scale((struct vec2){-ahead.y, ahead.x}, fighter->sidestep);
+    if (!grid_is_clear(&arena->map->grid, vec2_advance(self->position, aside, ARENA_REACH),
+                       fighter->lead)) {
+        fighter->sidestep = -fighter->sidestep;
+        aside = vec2_scale(aside, -1);
+    }
+    float distance = vec2_distance(self->position, fighter->lead);
+    bool flees = vec2_dot(fighter->enemy->velocity, ahead) > ARENA_RUN_SPEED / 2.0F;
+    return vec2_advance(aside, ahead,
+                        distance < NEAR           ? -0.5F
+                        : distance > FAR || flees ? 2.0F
+                                                  : 0.0F);
+}
+
+static struct vec2 choose_move(struct arena *arena, const struct arena_player *self)
+{
+    const struct arena_fighter *fighter = &self->opponent->fighter;
+    struct vec2 goal;
+    if (flag_goal(arena, self, &goal)) {
+        return route_to(arena, self, goal);
+    }
+    if (fighter->enemy && is_armed(self)) {
+        return dance(arena, self);
+    }
+    bool pursues = fighter->lead_until > arena->tick && is_armed(self) && self->health > BADLY_HURT;
+    return route_to(arena, self, pursues ? fighter->lead : errand(arena, self));
+}
+
+static enum arena_weapon choose_weapon(const struct arena_player *self, float distance)
+{
+    bool suits_rockets = distance > NEAR && distance < FAR;
+    return has_rockets(self) && (suits_rockets || !self->ammo[ARENA_RIFLE]) ? ARENA_LAUNCHER
+                                                                            : ARENA_RIFLE;
+}
+
+static float turn_towards(const struct arena_player *self, float yaw)
+{
+    float turn = yaw_wrap(yaw - self->yaw);
+    return self->yaw + (fabsf(turn) > TURN_PER_TICK ? copysignf(TURN_PER_TICK, turn) : turn);
+}
+
+/// Allows for the one stride that each takes before a shot leaves, but not for a rocket's flight.
+static float bearing_of_lead(const struct arena_player *self, struct vec2 move)
+{
+    const struct arena_fighter *fighter = &self->opponent->fighter;
+    struct vec2 closing = vec2_scale(move, ARENA_RUN_SPEED);
+    if (fighter->enemy) {
+        closing = vec2_sub(closing, fighter->enemy->velocity);
+    }
+    struct vec2 offset = vec2_sub(fighter->lead, self->position);
+    return yaw_along(vec2_advance(offset, closing, -1.0F / ARENA_TICKS_PER_SECOND));
+}
+
+static void attack(struct arena *arena, const struct arena_player *self, struct arena_input *input)
+{
+    struct arena_fighter *fighter = &self->opponent->fighter;
+    float bearing = bearing_of_lead(self, input->move);
+    fighter->aim_error = (fighter->aim_error + rng_within(&arena->rng, AIM_ERROR)) * 0.75F;
+    input->yaw = turn_towards(self, bearing + fighter->aim_error);
+    input->weapon = (int)choose_weapon(self, vec2_distance(self->position, fighter->lead));
+    input->fire = fighter->enemy && fighter->fire_at <= arena->tick &&
+                  fabsf(yaw_wrap(bearing - input->yaw)) < FIRING_ANGLE;
+}
+
+static struct arena_input fight(struct arena *arena, const struct arena_player *self)
+{
+    const struct arena_fighter *fighter = &self->opponent->fighter;
+    look_around(arena, self);
+    struct arena_input input = {.move = choose_move(arena, self)};
+    bool lead_is_fresh = fighter->lead_until > arena->tick + PURSUIT_TICKS - ALERT_TICKS;
+    if (lead_is_fresh && is_armed(self)) {
+        attack(arena, self, &input);
+    } else {
+        input.yaw = turn_towards(self, yaw_along(input.move));
+    }
+    return input;
+}
+
+// Adding opponents by name.
+
 static const struct kind {
     const char *word;
     const char *title;
@@ -65,7 +313,7 @@ static const struct kind {
 } kinds[] = {
     {"idle", "Idler", idle},
     {"wander", "Wanderer", wander},
-    {"fight", "Fighter", arena_fight},
+    {"fight", "Fighter", fight},
 };
 
 /// Whether the text from `start` to `end` is `word`, give or take spaces around it.
@@ -123,7 +371,7 @@ static struct arena_player *add_entry(struct arena *arena, const char *start, co
                            : is_word(colon + 1, end, "red")  ? ARENA_RED
                            : is_word(colon + 1, end, "blue") ? ARENA_BLUE
                                                              : ARENA_TEAM_COUNT;
-    for (size_t i = 0; team != ARENA_TEAM_COUNT && i < sizeof kinds / sizeof *kinds; i++) {
+    for (size_t i = 0; team != ARENA_TEAM_COUNT && i < COUNT_OF(kinds); i++) {
         if (is_word(start, colon, kinds[i].word)) {
             return add_opponent(arena, &kinds[i], team, error);
         }

@@ -34,18 +34,15 @@ bool arena_add_opponents(struct arena *arena, const char *list, struct arena_err
 /// Sets the player's input, if it is an opponent.
 void arena_opponent_think(struct arena *arena, struct arena_player *player);
 
-/// The direction in which an opponent runs to get to `goal`, which is on floor.
-struct vec2 arena_opponent_route(const struct arena *arena, const struct arena_player *self,
-                                 struct vec2 goal);
-
-/// The centre of a floor cell, drawn by lot.
-struct vec2 arena_random_place(struct arena *arena);
-
-// fighter.c
-arena_mind arena_fight;
-
 /// Tells an opponent that it was hit by someone at `from`.
 void arena_opponent_startle(const struct arena *arena, const struct arena_player *self,
                             struct vec2 from);
+
+// What opponents need of arena.c.
+
+/// Takes a free place, without choosing a team or spawning. Returns NULL if there is none.
+struct arena_player *arena_add_player(struct arena *arena, const char *name);
+void arena_choose_team(const struct arena *arena, struct arena_player *player);
+bool arena_accepts_item(const struct arena_player *player, const struct arena_item_rule *rule);
 
 #endif

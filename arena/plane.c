@@ -1,3 +1,4 @@
+// Between angles and directions, without the C library's sin() and atan().
 #include "arena/plane.h"
 
 #define RADIANS_PER_DEGREE 0.017453292519943295

@@ -1,4 +1,7 @@
+// The tables of the arena's weapons and items.
 #include "arena/rules.h"
+
+#include "base/array.h"
 
 #include <stddef.h>
 
@@ -36,7 +39,7 @@ static const struct arena_item_rule item_rules[] = {
 
 const struct arena_item_rule *arena_item_rule(char symbol)
 {
-    for (size_t i = 0; i < sizeof item_rules / sizeof *item_rules; i++) {
+    for (size_t i = 0; i < COUNT_OF(item_rules); i++) {
         if (item_rules[i].symbol == symbol) {
             return &item_rules[i];
         }

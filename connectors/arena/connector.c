@@ -125,7 +125,7 @@ static bot_status standing_of(void *user, size_t seat, bot_standing *standing, b
     const struct hosted_game *hosted = user;
     const struct arena_player *player = hosted->players[seat];
     *standing =
-        (bot_standing){(bot_result)player->result, arena_standing(hosted->host->game, player),
+        (bot_standing){(bot_result)player->result, arena_deciding_score(hosted->host->game, player),
                        player->kills, player->deaths};
     return BOT_OK;
 }
