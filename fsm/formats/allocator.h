@@ -1,4 +1,4 @@
-// A reader's memory, and its lack.
+// Allocating through the caller's fsm_allocator, and reporting that memory ran out.
 #ifndef FSM_FORMATS_ALLOCATOR_H
 #define FSM_FORMATS_ALLOCATOR_H
 

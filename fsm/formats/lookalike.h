@@ -3,6 +3,8 @@
 #ifndef FSM_FORMATS_LOOKALIKE_H
 #define FSM_FORMATS_LOOKALIKE_H
 
+#include "base/array.h"
+
 #include <string.h>
 
 /// What to add to a message about this text if its first line holds one; otherwise "".
@@ -20,7 +22,7 @@ static inline const char *lookalike_hint(const char *text, size_t size)
         {u8"\u2014", dash},  {u8"\u2212", dash},  {u8"\u200b", unseen}, {u8"\ufeff", unseen},
     };
     for (size_t at = 0; at < size && text[at] != '\n' && text[at] != '\r'; at++) {
-        for (size_t i = 0; (text[at] & 0x80) && i < sizeof known / sizeof *known; i++) {
+        for (size_t i = 0; (text[at] & 0x80) && i < COUNT_OF(known); i++) {
             size_t length = strlen(known[i].character);
             if (length <= size - at && memcmp(text + at, known[i].character, length) == 0) {
                 return known[i].hint;

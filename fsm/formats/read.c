@@ -1,10 +1,8 @@
 // From a file of any format to a machine.
-#include "fsm/formats/gem/read.h"
-#include "fsm/formats/lua/read.h"
-#include "fsm/formats/scxml/read.h"
-
-#include "base/c_locale.h"
 #include "fsm/formats/allocator.h"
+#include "fsm/formats/path.h"
+#include "fsm/formats/readers.h"
+#include "fsm/formats/scxml/files.h"
 
 #include <botwright/fsm/formats.h>
 #include <botwright/fsm/scxml.h>
@@ -54,12 +52,6 @@ static fsm_status read_source(const char *path, fsm_allocator allocator, struct 
     }
     fclose(file);
     return status;
-}
-
-static bool has_extension(const char *path, const char *extension)
-{
-    const char *dot = strrchr(path, '.');
-    return dot && c_strcasecmp(dot, extension) == 0;
 }
 
 /// Lua cannot begin with "<". Before it may come a byte-order mark, and the zeros of UTF-16.

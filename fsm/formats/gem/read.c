@@ -1,8 +1,8 @@
 // Reading a Gem file: expand it, find its one machine, and describe that to the builder.
-#include "fsm/formats/gem/read.h"
-
+#include "fsm/formats/gem/describe.h"
 #include "fsm/formats/gem/expand.h"
-#include "fsm/formats/gem/machine.h"
+#include "fsm/formats/path.h"
+#include "fsm/formats/readers.h"
 
 #include <string.h>
 
@@ -14,8 +14,8 @@ struct search {
 
 bool gem_is_path(const char *path)
 {
-    return gem_has_extension(path, ".def") || gem_has_extension(path, ".ext") ||
-           gem_has_extension(path, ".inc");
+    return has_extension(path, ".def") || has_extension(path, ".ext") ||
+           has_extension(path, ".inc");
 }
 
 bool gem_is_text(const char *text, size_t size)
@@ -69,7 +69,7 @@ static void search_tree(struct search *search, const struct gem_node *root);
 static void follow_extension(struct search *search, const struct gem_node *node)
 {
     const struct gem_node *path = gem_is_block(node, "extension") ? node->first : NULL;
-    if (path && path->kind == GEM_STRING && gem_has_extension(path->text, ".ext")) {
+    if (path && path->kind == GEM_STRING && has_extension(path->text, ".ext")) {
         const struct gem_file *file = gem_file_named(search->roots, node->place, path->text);
         const struct gem_node *root =
             file ? gem_expand(search->roots, file, node->place, search->modes) : NULL;

@@ -1,5 +1,7 @@
+// Cutting Gem text into tokens.
 #include "fsm/formats/gem/tokens.h"
 
+#include "base/utf8.h"
 #include "fsm/formats/lookalike.h"
 
 #include <string.h>
@@ -32,12 +34,6 @@ static bool is_space(char c)
 static bool is_within_line(char c)
 {
     return !gem_is_line_end(c);
-}
-
-/// Of a character in UTF-8.
-static bool is_continuation(char c)
-{
-    return (c & 0xC0) == 0x80;
 }
 
 /// Zero beyond the end.
@@ -133,7 +129,7 @@ static enum gem_kind scan_kind(struct gem_scanner *scanner)
         pass_all(scanner, is_word_part); // As in 2nd, which is better whole than in halves.
         return scanner->at == end ? kind : GEM_WORD;
     }
-    pass_all(scanner, is_continuation);
+    pass_all(scanner, utf8_is_continuation);
     return GEM_STRAY;
 }
 
@@ -229,6 +225,6 @@ char *gem_token_value(struct gem_reader *reader, struct gem_token token)
 
 struct gem_text gem_without_mark(struct gem_text text)
 {
-    bool has_mark = text.size >= 3 && memcmp(text.start, "\xEF\xBB\xBF", 3) == 0;
-    return has_mark ? (struct gem_text){text.start + 3, text.size - 3} : text;
+    size_t mark = utf8_mark_length(text.start, text.size);
+    return (struct gem_text){text.start + mark, text.size - mark};
 }

@@ -2,7 +2,7 @@
 #ifndef FSM_FORMATS_GEM_TOKENS_H
 #define FSM_FORMATS_GEM_TOKENS_H
 
-#include "fsm/formats/gem/reader.h"
+#include "fsm/formats/gem/context.h"
 
 enum gem_kind {
     GEM_END,

@@ -1,5 +1,5 @@
-// The part of Lua's standard library that a file may use: nothing that reaches outside, runs
-// unmetered, or differs from one run to the next.
+// The part of Lua's standard library that a file may use: nothing that reaches outside, escapes
+// the budget of work, or differs from one run to the next.
 #ifndef FSM_FORMATS_LUA_LIBRARY_H
 #define FSM_FORMATS_LUA_LIBRARY_H
 

@@ -1,3 +1,4 @@
+// Recording, while a .fsm file runs, the line on which each table and value was written.
 #include "fsm/formats/lua/origins.h"
 
 #include <stdlib.h>
@@ -163,7 +164,7 @@ static uint32_t line_of_value(lua_State *lua, const struct origins *origins, int
     return line;
 }
 
-static int note_made(lua_State *lua)
+static int record_made(lua_State *lua)
 {
     struct origins *origins = lua_touserdata(lua, lua_upvalueindex(1));
     lua_Integer number = lua_tointeger(lua, 2);
@@ -180,7 +181,7 @@ static int note_made(lua_State *lua)
     return 1;
 }
 
-static int note_assigned(lua_State *lua)
+static int record_assigned(lua_State *lua)
 {
     struct origins *origins = lua_touserdata(lua, lua_upvalueindex(1));
     uint32_t field = site_at(origins, lua_tointeger(lua, 2))->first_field;
@@ -196,11 +197,11 @@ void origins_open(lua_State *lua, struct origins *origins)
     origins->arguments = luaL_ref(lua, LUA_REGISTRYINDEX);
 
     lua_pushlightuserdata(lua, origins);
-    lua_pushcclosure(lua, note_made, 1);
+    lua_pushcclosure(lua, record_made, 1);
     lua_newtable(lua);
     lua_newtable(lua);
     lua_pushlightuserdata(lua, origins);
-    lua_pushcclosure(lua, note_assigned, 1);
+    lua_pushcclosure(lua, record_assigned, 1);
     lua_setfield(lua, -2, "__newindex");
     lua_setmetatable(lua, -2);
 }

@@ -1,6 +1,6 @@
-// Metering string patterns. Lua's matcher can backtrack for years without running an instruction,
-// and cannot be interrupted. So each search is rehearsed here, where every step is counted, and
-// Lua then does the real one. A malformed pattern is left for Lua to complain of.
+// Counting the work of string patterns. Lua's matcher can backtrack for years without running an
+// instruction, and cannot be interrupted. So each search is rehearsed here, where every step is
+// counted, and Lua then does the real one. A malformed pattern is left for Lua to complain of.
 #include "fsm/formats/lua/library.h"
 
 #include <ctype.h>
@@ -267,27 +267,27 @@ static lua_Integer rehearse(lua_State *lua, lua_Integer start, lua_Integer most,
     return count;
 }
 
-static int metered_match(lua_State *lua)
+static int counted_match(lua_State *lua)
 {
     rehearse(lua, luaL_optinteger(lua, 3, 1), 1, true);
     return library_call_original(lua);
 }
 
 /// A plain search is quick enough, as strings are short.
-static int metered_find(lua_State *lua)
+static int counted_find(lua_State *lua)
 {
     luaL_checkstring(lua, 1);
     luaL_checkstring(lua, 2);
-    return lua_toboolean(lua, 4) ? library_call_original(lua) : metered_match(lua);
+    return lua_toboolean(lua, 4) ? library_call_original(lua) : counted_match(lua);
 }
 
-static int metered_gmatch(lua_State *lua)
+static int counted_gmatch(lua_State *lua)
 {
     rehearse(lua, luaL_optinteger(lua, 3, 1), LUA_MAXINTEGER, false);
     return library_call_original(lua);
 }
 
-static int metered_gsub(lua_State *lua)
+static int counted_gsub(lua_State *lua)
 {
     luaL_argexpected(lua, lua_isstring(lua, 3) || lua_istable(lua, 3) || lua_isfunction(lua, 3), 3,
                      "string/function/table");
@@ -303,9 +303,9 @@ static int metered_gsub(lua_State *lua)
 }
 
 const luaL_Reg library_patterns[] = {
-    {"find", metered_find},
-    {"gmatch", metered_gmatch},
-    {"gsub", metered_gsub},
-    {"match", metered_match},
+    {"find", counted_find},
+    {"gmatch", counted_gmatch},
+    {"gsub", counted_gsub},
+    {"match", counted_match},
     {0},
 };

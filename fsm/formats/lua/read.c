@@ -1,8 +1,8 @@
 // Reading a .fsm file: run it in a sandbox, then describe what it returns to the builder.
-#include "fsm/formats/lua/read.h"
-
+#include "base/utf8.h"
 #include "fsm/formats/lua/describe.h"
 #include "fsm/formats/lua/library.h"
+#include "fsm/formats/readers.h"
 
 #include <botwright/fsm/formats.h>
 
@@ -30,9 +30,7 @@ static void skip(struct job *job, size_t size)
 /// Passes a byte order mark and a #! line, as Lua does in a file, but keeps the line break.
 static void skip_preamble(struct job *job)
 {
-    if (starts_with(job, "\xef\xbb\xbf")) {
-        skip(job, 3);
-    }
+    skip(job, utf8_mark_length(job->text, job->size));
     if (starts_with(job, "#")) {
         while (job->size && *job->text != '\n' && *job->text != '\r') {
             skip(job, 1);
@@ -61,7 +59,7 @@ static int run(lua_State *lua)
     check_encoding(lua, job);
     library_open(lua);
     origins_load(lua, &job->origins, job->text, job->size);
-    sandbox_start_meter(lua);
+    sandbox_start_budget(lua);
     lua_call(lua, 0, 1);
     sandbox_extend_time(lua);
     reader_describe_machine(&(struct reader){lua, &job->origins, job->builder, job->file});

@@ -1,3 +1,4 @@
+// Running Lua within limits on memory, work and time, and turning its errors into faults.
 #include "fsm/formats/lua/sandbox.h"
 
 #include "base/c_locale.h"
@@ -185,17 +186,17 @@ void sandbox_spend(lua_State *lua, lua_Unsigned steps)
     sandbox_spend_at(lua, 0, steps);
 }
 
-static void meter(lua_State *lua, lua_Debug *event)
+static void count_steps(lua_State *lua, lua_Debug *event)
 {
     sandbox_spend(lua, event->event == LUA_HOOKCOUNT ? STEPS_PER_HOOK : STEPS_PER_CALL);
 }
 
-void sandbox_start_meter(lua_State *lua)
+void sandbox_start_budget(lua_State *lua)
 {
     struct sandbox *sandbox = sandbox_of(lua);
     sandbox->steps_left = MAX_STEPS;
     sandbox->deadline = seconds_on(CLOCK_THREAD_CPUTIME_ID) + MAX_SECONDS;
-    lua_sethook(lua, meter, LUA_MASKCOUNT | LUA_MASKCALL, STEPS_PER_HOOK);
+    lua_sethook(lua, count_steps, LUA_MASKCOUNT | LUA_MASKCALL, STEPS_PER_HOOK);
 }
 
 void sandbox_extend_time(lua_State *lua)

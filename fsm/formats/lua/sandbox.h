@@ -6,7 +6,6 @@
 #define FSM_FORMATS_LUA_SANDBOX_H
 
 #include "base/array.h"
-
 #include "fsm/formats/allocator.h"
 
 #include <botwright/fsm/builder.h>
@@ -23,7 +22,7 @@ void sandbox_run(fsm_builder *builder, fsm_allocator allocator, const char *file
                  size_t source_size, lua_CFunction job, void *user);
 
 /// Starts to count steps and time.
-void sandbox_start_meter(lua_State *lua);
+void sandbox_start_budget(lua_State *lua);
 
 /// Allows a little more time, for reading the result of code that has ended by itself.
 void sandbox_extend_time(lua_State *lua);
@@ -50,8 +49,8 @@ void sandbox_expect_echo(lua_State *lua);
 /// The innermost line of Lua being run, or 0.
 uint32_t sandbox_line(lua_State *lua);
 
-/// Room beside every table for notes on it, zeros at first. A weak table could hold them too, but
-/// makes a large file much slower to read.
+/// Room beside every table for where it was written (origins.h), zeros at first. A weak table could
+/// hold them too, but makes a large file much slower to read.
 struct table_tag {
     uint32_t site, trace;
 };

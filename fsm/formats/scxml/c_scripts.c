@@ -3,6 +3,7 @@
 // A script is the body of a function, apart from the prologue, which is C for file scope and
 // defines `struct chart_data` and chart_start(). What they call is in lab/machine/chart_support.h,
 // and lab/machine/generate.c puts it all together.
+#include "base/array.h"
 #include "fsm/formats/scxml/c_literal.h"
 #include "fsm/formats/scxml/passes.h"
 
@@ -300,7 +301,7 @@ static void write_actions(struct writer *writer, xmlNode *parent)
         {"if", write_if},       {"elseif else", write_else}, {"foreach", write_foreach},
     };
     FOR_EACH_ELEMENT(child, parent) {
-        for (size_t i = 0; i < sizeof actions / sizeof *actions; i++) {
+        for (size_t i = 0; i < COUNT_OF(actions); i++) {
             if (element_is(child, actions[i].names)) {
                 actions[i].write(writer, child);
             }

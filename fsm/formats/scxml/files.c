@@ -1,6 +1,9 @@
+// Reading the files that a chart names, from the disk or from an image.
 #include "fsm/formats/scxml/files.h"
 
+#include "base/array.h"
 #include "base/c_locale.h"
+#include "fsm/formats/path.h"
 #include "fsm/formats/scxml/tree.h"
 
 #include <botwright/fsm/formats.h>
@@ -15,40 +18,35 @@
 
 #define TOO_MUCH "a chart can include 64 MiB at most"
 
-int folder_length(const char *path)
-{
-    const char *slash = path ? strrchr(path, '/') : NULL;
-    return slash ? (int)(slash + 1 - path) : 0;
-}
-
 const char *path_from(const char *base, const char *path)
 {
     size_t folder = (size_t)folder_length(base);
     return folder && strncmp(path, base, folder) == 0 ? path + folder : path;
 }
 
-struct part *files_add_part(struct files *files, const char *path, uint32_t line)
+struct inclusion *files_add_inclusion(struct files *files, const char *path, uint32_t line)
 {
-    struct part *parts = realloc(files->parts, (files->part_count + 1U) * sizeof *parts);
-    files->parts = parts ? parts : files->parts;
-    char *copy = parts ? strdup(path) : NULL;
+    bool has_room =
+        ARRAY_RESERVE(files->inclusions, files->inclusion_capacity, files->inclusion_count + 1U);
+    char *copy = has_room ? strdup(path) : NULL;
     if (!copy) {
         return NULL;
     }
-    parts[files->part_count] = (struct part){copy, line};
-    return &parts[files->part_count++];
+    files->inclusions[files->inclusion_count] = (struct inclusion){copy, line};
+    return &files->inclusions[files->inclusion_count++];
 }
 
-void files_free_parts(struct files *files)
+void files_free_inclusions(struct files *files)
 {
     xmlFreeNode(files->spent);
-    while (files->part_count) {
-        struct part *part = &files->parts[--files->part_count];
-        xmlFreeDoc(part->document);
-        free(part->path);
+    while (files->inclusion_count) {
+        struct inclusion *inclusion = &files->inclusions[--files->inclusion_count];
+        xmlFreeDoc(inclusion->document);
+        free(inclusion->path);
     }
-    free(files->parts);
-    files->parts = NULL;
+    free(files->inclusions);
+    files->inclusions = NULL;
+    files->inclusion_capacity = 0;
     files->spent = NULL;
 }
 
@@ -211,7 +209,7 @@ const char *files_read_path(struct files *files, struct file *file)
 const char *path_in_uri(const char *src)
 {
     static const char *const prefixes[] = {"file://localhost/", "file:///"};
-    for (size_t i = 0; i < sizeof prefixes / sizeof *prefixes; i++) {
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
         if (c_strncasecmp(src, prefixes[i], strlen(prefixes[i])) == 0) {
             return src + strlen(prefixes[i]) - 1;
         }

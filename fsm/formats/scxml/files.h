@@ -1,5 +1,5 @@
 // The files that a chart names. They come from the disk, or from the image of a self-contained
-// chart, where they lie as <file> elements: see runtime/stored.h.
+// chart, where they lie as <file> elements: see stored_scripts.h.
 #ifndef FSM_FORMATS_SCXML_FILES_H
 #define FSM_FORMATS_SCXML_FILES_H
 
@@ -9,10 +9,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#define MAX_PARTS 10000
+#define MAX_INCLUSIONS 10000
 
 /// A file that has been included. A node that came from it has its number, from 1, in `extra`.
-struct part {
+struct inclusion {
     char *path;
     uint32_t line;    ///< For XML, where it comes into the chart's own file.
     xmlDoc *document; ///< What is left of it, to whose namespaces its elements point; or NULL.
@@ -27,8 +27,9 @@ struct files {
     xmlNode *packed;        ///< Unless it is NULL, this <files> gets each that is asked for.
     const char *folder;     ///< Goes before a relative path on the disk. May be NULL.
     size_t packed_size;
-    struct part *parts;
-    unsigned short part_count;
+    struct inclusion *inclusions;
+    size_t inclusion_capacity;
+    unsigned short inclusion_count;
     xmlNode *spent; ///< Keeps the XInclude elements that have been carried out.
 };
 
@@ -48,20 +49,17 @@ const char *files_read_path(struct files *files, struct file *file);
 /// The path by which to open a file.
 void files_on_disk(const struct files *files, const char *path, char on_disk[2 * PATH_MAX]);
 
-/// Returns the new part, which lasts until the next is added. NULL when out of memory.
-struct part *files_add_part(struct files *files, const char *path, uint32_t line);
+/// Returns the new inclusion, which lasts until the next is added. NULL when out of memory.
+struct inclusion *files_add_inclusion(struct files *files, const char *path, uint32_t line);
 
 /// Comes before the chart's own document is freed, but after its last use.
-void files_free_parts(struct files *files);
+void files_free_inclusions(struct files *files);
 
 /// The <file> for a path, however that is spelled, or NULL.
 xmlNode *files_find(xmlNode *list, const char *path);
 
 /// Adds one, with a `text` that may be NULL. Returns NULL when out of memory.
 xmlNode *files_list(xmlNode *list, const char *path, const char *text);
-
-/// How much of a path is its folder, with the last slash. `path` may be NULL.
-int folder_length(const char *path);
 
 /// A path that was found from the file `base`, without that file's folder.
 const char *path_from(const char *base, const char *path);

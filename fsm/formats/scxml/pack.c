@@ -3,8 +3,9 @@
 // Files are kept as they are, faults and all, and a missing one as the reason why. So each is built
 // when it is invoked, and fails then, just as one from the disk does.
 #include "base/c_locale.h"
+#include "fsm/formats/path.h"
 #include "fsm/formats/scxml/passes.h"
-#include "fsm/formats/scxml/runtime/stored.h"
+#include "fsm/formats/scxml/stored_scripts.h"
 
 #include <libxml/uri.h>
 
@@ -31,7 +32,7 @@ struct packer {
      CHART_FAULT((packer)->outermost, (packer)->outermost->root, __VA_ARGS__))
 
 /// Adds a path to a list, unless it is there. Returns whether it did.
-static bool note(struct packer *packer, xmlNode *list, const char *path)
+static bool add_once(struct packer *packer, xmlNode *list, const char *path)
 {
     bool is_new = !files_find(list, path);
     if (is_new && !files_list(list, path, NULL)) {
@@ -49,7 +50,7 @@ static void took(struct packer *packer, struct file *file, bool is_chart)
         REFUSE(packer, FSM_ERROR_LIMIT, "the charts that this one may invoke have more than %d MiB",
                STORED_MAX_MIB);
     } else if (file->text && is_chart) {
-        note(packer, packer->charts, file->path);
+        add_once(packer, packer->charts, file->path);
     }
     packer->files.size = 0; // The limit is for each chart.
     free(file->text);
@@ -85,14 +86,14 @@ static void pack_entry(struct packer *packer, const char *folder, const char *na
     files_on_disk(&packer->files, file.path, on_disk);
     if (lstat(on_disk, &info) == 0 && S_ISDIR(info.st_mode)) {
         file.path[length - 1] = '/';
-        note(packer, packer->folders, file.path);
+        add_once(packer, packer->folders, file.path);
     } else if (is_chart_name(name)) {
         files_read_path(&packer->files, &file);
         took(packer, &file, true);
     }
 }
 
-/// Takes the charts in a folder, and notes the folders.
+/// Takes the charts in a folder, and lists the folders in it to be taken later.
 static void search_folder(struct packer *packer, const xmlNode *listed)
 {
     char folder[PATH_MAX];
@@ -124,7 +125,7 @@ static void pack_folder(struct packer *packer, const char *chart)
 {
     char folder[PATH_MAX];
     snprintf(folder, sizeof folder, "%.*s", folder_length(chart), chart);
-    xmlNode *listed = note(packer, packer->folders, folder) ? packer->folders->last : NULL;
+    xmlNode *listed = add_once(packer, packer->folders, folder) ? packer->folders->last : NULL;
     for (; listed && !packer->failed; listed = listed->next) {
         search_folder(packer, listed);
     }
@@ -155,14 +156,14 @@ static void look_into(struct packer *packer, const xmlNode *listed)
     fsm_builder *unheard = fsm_builder_create(NULL);
     xmlDoc *document = file.text ? parse_xml(unheard, file.path, file.text, file.size) : NULL;
     struct chart chart = {unheard, file.path, xmlDocGetRootElement(document), &packer->files};
-    if (document && include_parts(&chart)) {
+    if (document && include_xml(&chart)) {
         pack_named(packer, file.path, chart.root);
     } else if (!file.text || !unheard ||
                fsm_builder_finish(unheard, &(fsm_machine *){0}, NULL) == FSM_ERROR_MEMORY) {
         REFUSE(packer, FSM_ERROR_MEMORY, "out of memory");
     }
     packer->files.size = 0;
-    files_free_parts(&packer->files);
+    files_free_inclusions(&packer->files);
     xmlFreeDoc(document);
     fsm_builder_destroy(unheard);
     free(file.text);

@@ -1,7 +1,8 @@
 // From bytes to a tree, with libxml2 kept from the network, other files and standard error.
+#include "base/utf8.h"
 #include "fsm/formats/lookalike.h"
 #include "fsm/formats/scxml/passes.h"
-#include "fsm/formats/scxml/watch.h"
+#include "fsm/formats/scxml/xml_trap.h"
 
 #include <botwright/fsm/formats.h>
 
@@ -60,7 +61,7 @@ static const char *hint_at_cursor(const struct parse *parse)
     return left ? lookalike_hint((const char *)input->cur, left < 3 ? left : 3) : "";
 }
 
-static void note_error(void *user, reported_error *error)
+static void on_error(void *user, reported_error *error)
 {
     // A prefix that was never declared marks a name as foreign just as well.
     bool is_harmless = error->level == XML_ERR_WARNING || error->domain == XML_FROM_NAMESPACE ||
@@ -128,8 +129,8 @@ static void start_element(void *context, const xmlChar *name, const xmlChar *pre
         const xmlChar *tag = parser->input->cur;
         while (tag > parser->input->base && *--tag != '<') {
         }
-        element_note_lines(parser->node, (const char *)tag, (const char *)parser->input->cur,
-                           (uint32_t)parser->input->line);
+        element_store_lines(parser->node, (const char *)tag, (const char *)parser->input->cur,
+                            (uint32_t)parser->input->line);
     }
 }
 
@@ -201,7 +202,7 @@ static bool encoding_is_evident(const char *text, size_t size)
 {
     char start[64] = "";
     memcpy(start, text, size < sizeof start ? size : sizeof start - 1);
-    return strncmp(start, "\xEF\xBB\xBF", 3) == 0 || strncmp(start, "\xFF\xFE", 2) == 0 ||
+    return utf8_mark_length(text, size) || strncmp(start, "\xFF\xFE", 2) == 0 ||
            strncmp(start, "\xFE\xFF", 2) == 0 || xmlStrcasestr(BAD_CAST start, BAD_CAST "utf-16");
 }
 
@@ -229,10 +230,10 @@ static xmlDoc *parse_with(int options, fsm_builder *builder, const char *file, c
     options |= XML_PARSE_NONET | XML_PARSE_NOENT | XML_PARSE_NOCDATA | XML_PARSE_BIG_LINES |
                (encoding_is_evident(text, size) ? XML_PARSE_IGNORE_ENC : 0);
 
-    struct watch watch = {note_error, &parse};
-    watch_begin(&watch);
+    struct xml_trap trap = {on_error, &parse};
+    xml_trap_begin(&trap);
     xmlDoc *document = xmlCtxtReadIO(parser, read_piece, NULL, &parse, NULL, NULL, options);
-    if (!watch_end(&watch)) {
+    if (!xml_trap_end(&trap)) {
         parse.failed = false; // what was told before may be an echo of this
         fail(&parse, FSM_ERROR_MEMORY, "out of memory");
     } else if (!xmlDocGetRootElement(document)) {
@@ -251,7 +252,7 @@ xmlDoc *parse_xml(fsm_builder *builder, const char *file, const char *text, size
     return parse_with(0, builder, file, text, size);
 }
 
-xmlDoc *parse_xml_part(fsm_builder *builder, const struct file *file)
+xmlDoc *parse_included_xml(fsm_builder *builder, const struct file *file)
 {
     return parse_with(XML_PARSE_NODICT, builder, file->path, file->text, file->size);
 }

@@ -10,11 +10,11 @@
 xmlDoc *parse_xml(fsm_builder *builder, const char *file, const char *text, size_t size);
 
 /// The same for a file whose nodes are to move into another document.
-xmlDoc *parse_xml_part(fsm_builder *builder, const struct file *file);
+xmlDoc *parse_included_xml(fsm_builder *builder, const struct file *file);
 
 /// Carries out XInclude and <state src>, in the charts written inside this one too. False after
 /// adding an error.
-bool include_parts(const struct chart *chart);
+bool include_xml(const struct chart *chart);
 
 /// Checks elements and attributes, and takes out the elements that are foreign or out of place.
 /// Returns whether there were no errors. Inline data is left alone, and so are inline charts.
@@ -27,13 +27,6 @@ bool settle_data_model(const struct chart *chart);
 /// adding an error.
 bool include_sources(const struct chart *chart);
 
-/// Makes a node of a file's text. Returns what went wrong, or NULL.
-const char *make_text_node(xmlDoc *document, const struct file *file, xmlNode **node);
-
-/// As files_add_part(), for a file that `element` names. NULL after adding an error.
-struct part *note_part(const struct chart *chart, const xmlNode *element, const char *path,
-                       uint32_t line);
-
 /// Compiles the ECMAScript. A bad <script> is an error, and a bad expression a warning. Returns
 /// whether there were no errors.
 bool check_syntax(const struct chart *chart);
@@ -41,6 +34,25 @@ bool check_syntax(const struct chart *chart);
 /// Returns a <files> with all that the chart may invoke, for the caller to free. NULL after adding
 /// an error.
 xmlNode *pack_invoked(const struct chart *chart);
+
+enum script_role {
+    SCRIPT_PROLOGUE,  ///< Of <scxml>: all that comes before the first state is entered.
+    SCRIPT_ENTRY,     ///< Of a state.
+    SCRIPT_EXIT,      ///< Of a state.
+    SCRIPT_DONE_DATA, ///< Of <final>.
+    SCRIPT_GUARD,     ///< Of a <transition>.
+    SCRIPT_ACTION,    ///< Of a <transition>, also one in <initial> or <history>.
+};
+
+/// Returns the script with that role in `element`, for the caller to free. NULL if it has nothing
+/// to do, or after adding a fault to the builder.
+typedef char *script_writer(const struct chart *chart, xmlNode *element, enum script_role role);
+
+/// For the ECMAScript and null data models, in the language that fsm_scxml_language() names.
+script_writer write_stored_script;
+
+/// For the C data model, in the language "c".
+script_writer write_c_script;
 
 struct scripting {
     script_writer *write; ///< NULL leaves scripts out, to find the rest of a faulty chart's faults.

@@ -1,8 +1,7 @@
 // The SCXML reader: its passes, over a chart and the charts written inside it.
-#include "fsm/formats/scxml/read.h"
-
+#include "fsm/formats/readers.h"
 #include "fsm/formats/scxml/passes.h"
-#include "fsm/formats/scxml/watch.h"
+#include "fsm/formats/scxml/xml_trap.h"
 
 #include <botwright/fsm/formats.h>
 #include <botwright/fsm/scxml.h>
@@ -78,7 +77,7 @@ static void read_chart(struct chart *chart)
         is_sound = chart->packed;
     }
     if (is_sound) {
-        scripting.write = has_model(chart, "c") ? write_c_script : write_hosted_script;
+        scripting.write = has_model(chart, "c") ? write_c_script : write_stored_script;
         scripting.language = has_model(chart, "c") ? "c" : fsm_scxml_language()->name;
     }
     describe_chart(chart, scripting);
@@ -88,9 +87,9 @@ static void read_chart(struct chart *chart)
 void read_scxml(fsm_builder *builder, struct files *files, const char *file, const char *text,
                 size_t size)
 {
-    struct watch watch = {0};
+    struct xml_trap trap = {0};
     xmlInitParser();
-    watch_begin(&watch);
+    xml_trap_begin(&trap);
     xmlDoc *document = parse_xml(builder, file, text, size);
     struct chart chart = {builder, file, xmlDocGetRootElement(document), files};
     bool is_chart = chart.root && element_is(chart.root, "scxml");
@@ -98,14 +97,14 @@ void read_scxml(fsm_builder *builder, struct files *files, const char *file, con
         CHART_FAULT(&chart, chart.root, FSM_ERROR_SOURCE,
                     "a chart begins with <scxml>, not <%.60s>", element_name(chart.root));
     }
-    if (is_chart && include_parts(&chart)) {
+    if (is_chart && include_xml(&chart)) {
         read_chart(&chart);
     } else {
         fsm_builder_give_up(builder);
     }
-    files_free_parts(files);
+    files_free_inclusions(files);
     xmlFreeDoc(document);
-    if (!watch_end(&watch)) {
+    if (!xml_trap_end(&trap)) {
         fsm_builder_add_fault(builder, (fsm_place){file}, FSM_ERROR_MEMORY, "out of memory");
     }
 }

@@ -1,4 +1,8 @@
+// Walking a parsed chart, and reading its attributes, lines and durations.
 #include "fsm/formats/scxml/tree.h"
+
+#include "base/array.h"
+#include "base/c_locale.h"
 
 #include <limits.h>
 #include <string.h>
@@ -124,15 +128,15 @@ static void *line_as_pointer(uint32_t line)
     return (void *)(uintptr_t)line; // NOLINT(performance-no-int-to-ptr): it is never followed
 }
 
-const struct part *part_of(const struct chart *chart, const xmlNode *node)
+const struct inclusion *inclusion_of(const struct chart *chart, const xmlNode *node)
 {
-    return node && node->extra ? &chart->files->parts[node->extra - 1] : NULL;
+    return node && node->extra ? &chart->files->inclusions[node->extra - 1] : NULL;
 }
 
 static fsm_place place_at(const struct chart *chart, const xmlNode *element, const void *line)
 {
-    const struct part *part = part_of(chart, element);
-    return (fsm_place){part ? part->path : chart->file, (uint32_t)(uintptr_t)line};
+    const struct inclusion *inclusion = inclusion_of(chart, element);
+    return (fsm_place){inclusion ? inclusion->path : chart->file, (uint32_t)(uintptr_t)line};
 }
 
 fsm_place element_place(const struct chart *chart, const xmlNode *element)
@@ -143,8 +147,9 @@ fsm_place element_place(const struct chart *chart, const xmlNode *element)
 fsm_place content_place(const struct chart *chart, const xmlNode *element)
 {
     const xmlNode *first = element->children;
-    const struct part *part = first && first->type == XML_TEXT_NODE ? part_of(chart, first) : NULL;
-    return part ? (fsm_place){part->path, 1} : place_at(chart, element, element->psvi);
+    const struct inclusion *inclusion =
+        first && first->type == XML_TEXT_NODE ? inclusion_of(chart, first) : NULL;
+    return inclusion ? (fsm_place){inclusion->path, 1} : place_at(chart, element, element->psvi);
 }
 
 fsm_place attribute_place(const struct chart *chart, const xmlNode *element, const char *name)
@@ -158,7 +163,7 @@ static bool declares_namespace(const char *name)
     return strncmp(name, "xmlns", 5) == 0 && strchr(":=" XML_SPACE, name[5]);
 }
 
-void element_note_lines(xmlNode *element, const char *tag, const char *end, uint32_t last_line)
+void element_store_lines(xmlNode *element, const char *tag, const char *end, uint32_t last_line)
 {
     uint32_t line = last_line;
     for (const char *c = tag; c < end; c++) {
@@ -193,24 +198,15 @@ bool parse_duration(const char *text, fsm_time *duration)
         double seconds;
     } units[] = {{"ms", 1e-3}, {"s", 1}, {"m", 60}, {"h", 3600}, {"d", 86400}};
 
-    // By hand, because strtod() follows the locale.
-    const char *c = text + strspn(text, XML_SPACE);
-    double digits = 0;
-    double scale = 1;
-    bool has_digits = false;
-    for (bool has_point = false; (*c >= '0' && *c <= '9') || (*c == '.' && !has_point); c++) {
-        if (*c == '.') {
-            has_point = true;
-        } else {
-            digits = 10 * digits + (*c - '0');
-            scale *= has_point ? 10 : 1;
-            has_digits = true;
-        }
-    }
-    for (size_t i = 0; has_digits && i < sizeof units / sizeof *units; i++) {
+    const char *start = text + strspn(text, XML_SPACE);
+    char *unit;
+    double number = c_strtod(start, &unit);
+    // SCXML allows no sign, exponent or hexadecimal.
+    bool is_decimal = unit > start && unit == start + strspn(start, ".0123456789");
+    for (size_t i = 0; is_decimal && i < COUNT_OF(units); i++) {
         size_t length = strlen(units[i].name);
-        double seconds = digits / scale * units[i].seconds;
-        if (strncmp(c, units[i].name, length) == 0 && is_blank(c + length) &&
+        double seconds = number * units[i].seconds;
+        if (strncmp(unit, units[i].name, length) == 0 && is_blank(unit + length) &&
             seconds <= fsm_time_seconds(FSM_MAX_TIME)) {
             *duration = FSM_SECONDS(seconds);
             return true;

@@ -1,8 +1,29 @@
-// Finding one's way in a parsed chart.
+// A parsed chart, and finding one's way among its elements.
 #ifndef FSM_FORMATS_SCXML_TREE_H
 #define FSM_FORMATS_SCXML_TREE_H
 
-#include "fsm/formats/scxml/scripts.h"
+#include "fsm/formats/scxml/files.h"
+
+#include <botwright/fsm/builder.h>
+
+#include <libxml/tree.h>
+
+#define SCXML_NAMESPACE "http://www.w3.org/2005/07/scxml"
+
+/// A chart that is being read. By the time a data model sees it:
+///
+/// - its structure and executable content have been checked, and have no errors;
+/// - the elements of other namespaces are gone, but for those within inline data;
+/// - every state has an `id`;
+/// - the `src` of each <script> and <data> has been read and has become its text, apart from a
+///   <data> whose file cannot be read, which is an error only at run time.
+struct chart {
+    fsm_builder *builder; ///< For faults.
+    const char *file;
+    xmlNode *root;
+    struct files *files;
+    xmlNode *packed; ///< The <files> that a self-contained chart may invoke, or NULL.
+};
 
 #define BOTWRIGHT_NAMESPACE "urn:botwright"
 #define XML_SPACE " \t\r\n"
@@ -65,16 +86,16 @@ const char *attribute(const xmlNode *element, const char *name);
 const char *attribute_in(const xmlNode *element, const char *space, const char *name);
 
 /// The included file that a node came from, or NULL.
-const struct part *part_of(const struct chart *chart, const xmlNode *node);
+const struct inclusion *inclusion_of(const struct chart *chart, const xmlNode *node);
 
 /// Where the start tag begins, where the text begins, and where one of its attributes is.
 fsm_place element_place(const struct chart *chart, const xmlNode *element);
 fsm_place content_place(const struct chart *chart, const xmlNode *element);
 fsm_place attribute_place(const struct chart *chart, const xmlNode *element, const char *name);
 
-/// Notes those places for an element. `tag` is the text of its start tag, which ends on
-/// `last_line`.
-void element_note_lines(xmlNode *element, const char *tag, const char *end, uint32_t last_line);
+/// Stores in an element the lines that those three give. `tag` is the text of its start tag, which
+/// ends on `last_line`.
+void element_store_lines(xmlNode *element, const char *tag, const char *end, uint32_t last_line);
 
 /// Reads a time such as "1.5s" or "200ms". False if it is none, or above FSM_MAX_TIME.
 bool parse_duration(const char *text, fsm_time *duration);

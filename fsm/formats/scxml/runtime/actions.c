@@ -1,9 +1,6 @@
-#include "fsm/formats/scxml/runtime/actions.h"
-
-#include "fsm/formats/scxml/runtime/globals.h"
-#include "fsm/formats/scxml/runtime/invoke.h"
-#include "fsm/formats/scxml/runtime/model.h"
-#include "fsm/formats/scxml/runtime/send.h"
+// Carrying out a script's elements: <assign>, <if>, <foreach>, <log> and the rest.
+#include "base/array.h"
+#include "fsm/formats/scxml/runtime/runtime.h"
 #include "fsm/formats/scxml/runtime/values.h"
 
 #include <stdlib.h>
@@ -178,7 +175,7 @@ static run_step *step_for(const xmlNode *element)
         {"declare", do_declare},
         {"chart", do_chart},
     };
-    for (size_t i = 0; i < sizeof steps / sizeof *steps; i++) {
+    for (size_t i = 0; i < COUNT_OF(steps); i++) {
         if (strcmp(element_name(element), steps[i].name) == 0) {
             return steps[i].step;
         }

@@ -1,3 +1,4 @@
+// A Duktape heap with a cap on its memory, and converting its strings to and from UTF-8.
 #include "fsm/formats/scxml/runtime/heap.h"
 
 #include <botwright/fsm/base.h>

@@ -6,6 +6,7 @@
 #define FSM_FORMATS_SCXML_RUNTIME_HEAP_H
 
 #include <duktape.h>
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -16,8 +17,8 @@ struct heap {
     duk_context *js;
     size_t size;
     size_t refusals; ///< Of memory, so far. They tell a lack of it from a script's own fault.
-    /// Done by the script under way: see meter.h. A KiB of memory counts as one too, since a loop
-    /// that adds to a text copies all of it each time.
+    /// Units of work done by the running script: see compile.h. A KiB of memory counts as one too,
+    /// since a loop that adds to a text copies all of it each time.
     uint64_t work;
     bool is_overworked; ///< A script has been stopped for that, and nobody has been told yet.
     void *owner;
@@ -34,7 +35,7 @@ struct heap *heap_of(duk_context *js);
 
 /// Pops an object and keeps it from the collector. Returns it as duk_push_heapptr() takes it.
 void *heap_keep(duk_context *js);
-/// Ends that. NULL is ignored. It does not throw.
+/// Undoes heap_keep(). NULL is ignored. It does not throw.
 void heap_release(duk_context *js, void *kept);
 
 /// Pushes UTF-8 as a string, with U+FFFD for any bad bytes. NULL becomes undefined.

@@ -1,18 +1,20 @@
+// Parsing and printing XML for scripts and XML values.
 #include "fsm/formats/scxml/runtime/markup.h"
 
-#include "fsm/formats/scxml/watch.h"
+#include "fsm/formats/scxml/xml_trap.h"
 
 #include <libxml/parser.h>
+
 #include <string.h>
 
 xmlDoc *markup_parse(duk_context *js, const char *text)
 {
-    struct watch watch = {0};
-    watch_begin(&watch);
+    struct xml_trap trap = {0};
+    xml_trap_begin(&trap);
     xmlDoc *document = xmlReadDoc(BAD_CAST text, NULL, NULL,
                                   XML_PARSE_NONET | XML_PARSE_NOERROR | XML_PARSE_NOWARNING |
                                       XML_PARSE_NOCDATA | XML_PARSE_IGNORE_ENC);
-    if (!watch_end(&watch)) {
+    if (!xml_trap_end(&trap)) {
         xmlFreeDoc(document);
         heap_throw(js, "out of memory");
     }

@@ -12,7 +12,8 @@ xmlDoc *markup_parse(duk_context *js, const char *text);
 /// Declares on an element the namespaces that it has from around it, so that it can leave.
 void markup_gather_namespaces(xmlNode *element);
 
-/// An element as text that can stand alone, for xmlFree(). Only a watch can tell if it is whole.
+/// An element as text that can stand alone, for xmlFree(). Only an xml_trap can tell if it is
+/// whole.
 char *markup_print(xmlNode *element);
 
 /// The attribute of that name, or NULL.

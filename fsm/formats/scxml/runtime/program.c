@@ -1,7 +1,8 @@
+// A host's cache of each machine's parsed and compiled scripts.
 #include "fsm/formats/scxml/runtime/program.h"
 
 #include "fsm/formats/scxml/runtime/markup.h"
-#include "fsm/formats/scxml/runtime/stored.h"
+#include "fsm/formats/scxml/stored_scripts.h"
 
 #include <stdlib.h>
 #include <string.h>

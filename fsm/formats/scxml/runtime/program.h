@@ -33,7 +33,7 @@ struct program *program_acquire(struct program **list, fsm_machine *machine);
 /// The same for a chart that was built from this text before; else NULL.
 struct program *program_acquire_source(struct program *list, struct chart_source source);
 
-/// Lets that find it, if there is memory for a copy.
+/// Lets program_acquire_source() find the program, if there is memory for a copy.
 void program_set_source(struct program *program, struct chart_source source);
 
 /// A few programs that nothing uses stay in the list, in case they are wanted again.

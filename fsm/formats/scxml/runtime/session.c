@@ -1,18 +1,285 @@
-// The language that the executor calls, and the life of a session.
-#include "fsm/formats/scxml/runtime/session.h"
-
-#include "fsm/formats/scxml/runtime/actions.h"
-#include "fsm/formats/scxml/runtime/builtins.h"
-#include "fsm/formats/scxml/runtime/globals.h"
-#include "fsm/formats/scxml/runtime/invoke.h"
-#include "fsm/formats/scxml/runtime/model.h"
-#include "fsm/formats/scxml/runtime/send.h"
+// Hosts, the sessions on them, and the language through which the executor calls a session.
+#include "fsm/formats/scxml/runtime/compile.h"
+#include "fsm/formats/scxml/runtime/runtime.h"
 #include "fsm/formats/scxml/runtime/values.h"
-#include "fsm/formats/scxml/watch.h"
+#include "fsm/formats/scxml/xml_trap.h"
+
+#include <libxml/parser.h>
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+
+// Hosts.
+
+static duk_ret_t install(duk_context *js, void *user)
+{
+    (void)user;
+    globals_install(js);
+    budget_install(js);
+    builtins_install(js);
+    return 0;
+}
+
+fsm_scxml_host *fsm_scxml_host_create(const fsm_scxml_host_options *options)
+{
+    fsm_scxml_host *host = calloc(1, sizeof *host);
+    if (!host) {
+        return NULL;
+    }
+    xmlInitParser();
+    const char *folder = options ? options->folder : NULL;
+    host->options = options ? *options : (fsm_scxml_host_options){0};
+    host->options.folder = folder ? strdup(folder) : NULL;
+    host->sessions = xmlHashCreate(1);
+    if ((folder && !host->options.folder) || !host->sessions || !heap_open(&host->heap, host) ||
+        duk_safe_call(host->heap.js, install, NULL, 0, 0) != DUK_EXEC_SUCCESS) {
+        fsm_scxml_host_destroy(host);
+        return NULL;
+    }
+    return host;
+}
+
+void fsm_scxml_host_destroy(fsm_scxml_host *host)
+{
+    if (host) {
+        program_destroy_all(&host->programs, host->heap.js);
+        heap_close(&host->heap);
+        xmlHashFree(host->sessions, NULL);
+        free((char *)host->options.folder);
+        free(host);
+    }
+}
+
+struct session *host_find_session(const fsm_scxml_host *host, const char *id)
+{
+    struct session *session = xmlHashLookup(host->sessions, BAD_CAST id);
+    return session && !fsm_exec_final_state(session->exec).index ? session : NULL;
+}
+
+struct delivery {
+    const struct session *session;
+    const fsm_scxml_message *message;
+    fsm_status status;
+};
+
+static const char *push_params(duk_context *js, const fsm_scxml_message *message)
+{
+    duk_push_bare_array(js);
+    for (size_t i = 0; i < message->param_count; i++) {
+        const fsm_scxml_param *param = &message->params[i];
+        heap_push_text(js, param->name ? param->name : "");
+        heap_append(js, -2);
+        value_push_json_or_text(js, param->value ? param->value : "");
+        heap_append(js, -2);
+    }
+    return value_pairs_to_data(js);
+}
+
+static duk_ret_t deliver(duk_context *js, void *user)
+{
+    struct delivery *delivery = user;
+    const fsm_scxml_message *message = delivery->message;
+    const fsm_scxml_processor *processor = delivery->session->host->options.processor;
+    duk_require_stack(js, HEAP_STACK_ROOM);
+    struct note note = {.origin_type = processor ? processor->type : NULL, .raw = message->raw};
+    fsm_event event = {.name = message->event, .note = note_pack(js, note)};
+    event.data = message->content ? message->content : push_params(js, message);
+    delivery->status = fsm_exec_post(delivery->session->exec, &event);
+    return 0;
+}
+
+fsm_status fsm_scxml_host_deliver(fsm_scxml_host *host, const char *session,
+                                  const fsm_scxml_message *message)
+{
+    struct delivery delivery = {host_find_session(host, session), message, FSM_ERROR_MEMORY};
+    if (!delivery.session) {
+        return FSM_ERROR_UNKNOWN;
+    }
+    host->heap.work = host->run ? host->heap.work : 0;
+    duk_safe_call(host->heap.js, deliver, &delivery, 0, 0);
+    return delivery.status;
+}
+
+const fsm_error *fsm_scxml_host_breakdown(const fsm_scxml_host *host)
+{
+    return host->breakdown.status == FSM_OK ? NULL : &host->breakdown;
+}
+
+// All of a session's work enters Duktape through run_guarded(), where whatever is thrown becomes an
+// error event.
+
+struct call {
+    struct run *run;
+    run_step *step;
+    xmlNode *element;
+};
+
+static duk_ret_t call_step(duk_context *js, void *user)
+{
+    const struct call *call = user;
+    duk_require_stack(js, HEAP_STACK_ROOM);
+    call->step(call->run, call->element);
+    return 0;
+}
+
+static duk_ret_t describe_thrown(duk_context *js, void *user)
+{
+    (void)user;
+    heap_to_text(js);
+    return 1;
+}
+
+static uint32_t line_of(const xmlNode *element)
+{
+    const char *line = element ? attribute(element, "line") : NULL;
+    return line ? (uint32_t)strtoul(line, NULL, 10) : 0;
+}
+
+struct failure {
+    uint32_t line;
+    char text[2 * FSM_MESSAGE_SIZE];
+};
+
+/// The host knows only the outermost chart, so a child's failure is told at its <invoke> there.
+static struct failure locate(const struct run *run, const char *text)
+{
+    struct failure failure = {line_of(run->element)};
+    const struct invocation *invoker = run->session->invoker;
+    const char *from = run->element ? attribute(run->element, "from") : NULL;
+    char child[200] = "";
+    if (invoker) {
+        snprintf(child, sizeof child, "in \"%.100s\", at its line %u: ", invoker->id, failure.line);
+    }
+    snprintf(failure.text, sizeof failure.text, "%s%.200s%s%s", child, from ? from : "",
+             from ? ": " : "", text);
+    for (; invoker; invoker = invoker->parent->invoker) {
+        failure.line = line_of(invoker->element);
+    }
+    return failure;
+}
+
+/// Tells the host of a failure at `run->element`.
+static void run_tell_host(const struct run *run, const char *text)
+{
+    const fsm_scxml_host_options *options = &run->session->host->options;
+    if (options->failure) {
+        struct failure failure = locate(run, text);
+        options->failure(failure.line, failure.text, options->user);
+    }
+}
+
+/// After this the outermost chart and all that it has invoked have no budget. Otherwise an endless
+/// condition would use up a new one for each of the error events that it raises.
+static void break_down(struct run *run, char text[FSM_MESSAGE_SIZE])
+{
+    struct session *root = session_outermost(run->session);
+    fsm_scxml_host *host = root->host;
+    host->heap.is_overworked = false;
+    if (root->is_overworked) {
+        snprintf(text, FSM_MESSAGE_SIZE,
+                 "no loop or function runs after a script has been stopped");
+        return;
+    }
+    root->is_overworked = true;
+    fsm_state_id state = run->invocation ? run->invocation->state : run->tick->state;
+    snprintf(text, FSM_MESSAGE_SIZE,
+             "a script %s%s%s passes the limit of %d turns of loops and calls; is it endless?",
+             state.index ? "in state \"" : "of the chart's start",
+             state.index ? fsm_machine_state_name(run->session->program->machine, state) : "",
+             state.index ? "\"" : "", WORK_BUDGET);
+    struct failure failure = locate(run, text);
+    host->breakdown.status = FSM_ERROR_LIMIT;
+    snprintf(host->breakdown.message, sizeof host->breakdown.message, "line %u: %.480s",
+             failure.line, failure.text);
+}
+
+static void raise_error(struct run *run, bool was_refused)
+{
+    bool has_text = duk_safe_call(run->js, describe_thrown, NULL, 1, 1) == DUK_EXEC_SUCCESS;
+    const char *text = has_text ? duk_get_string(run->js, -1) : "a script failed";
+    char overwork[FSM_MESSAGE_SIZE];
+    if (run->session->host->heap.is_overworked) {
+        break_down(run, overwork);
+        text = overwork;
+    } else if (was_refused && (!has_text || strstr(text, "DoubleError") == text)) {
+        text =
+            "out of memory"; // Duktape throws a DoubleError when it has no room even for the error.
+    }
+    run->has_failed = true;
+    run_tell_host(run, text);
+    if (run->is_echo) {
+        return;
+    }
+    // If the queue is full there is nowhere to say so, but the host has been told.
+    fsm_exec_post(run->session->exec,
+                  &(fsm_event){
+                      .name = run->is_undeliverable ? "error.communication" : "error.execution",
+                      .data = text,
+                      .kind = FSM_EVENT_PLATFORM,
+                      .id = run->send_id,
+                  });
+    run->is_undeliverable = false;
+}
+
+bool run_guarded(struct run *run, run_step *step, xmlNode *element)
+{
+    fsm_scxml_host *host = run->session->host;
+    struct run *outer = host->run;
+    host->run = run;
+    run->element = element;
+    // What the executor asks for in one call has one budget, but an invoked chart has its own.
+    bool has_own_budget = !outer || outer->session != run->session;
+    uint64_t outer_work = host->heap.work;
+    if (has_own_budget) {
+        host->heap.work = session_outermost(run->session)->is_overworked ? WORK_BUDGET : 0;
+    }
+    size_t refusals = host->heap.refusals;
+    struct call call = {run, step, element};
+    bool is_done = duk_safe_call(run->js, call_step, &call, 0, 1) == DUK_EXEC_SUCCESS &&
+                   !host->heap.is_overworked;
+    if (!is_done) {
+        raise_error(run, host->heap.refusals > refusals);
+    }
+    duk_pop(run->js);
+    free(run->send_id);
+    run->send_id = NULL;
+    host->heap.work = has_own_budget ? outer_work : host->heap.work;
+    host->run = outer;
+    return is_done;
+}
+
+struct run *run_under_way(duk_context *js)
+{
+    const fsm_scxml_host *host = heap_of(js)->owner;
+    if (!host->run) {
+        heap_throw(js, "no chart is running");
+    }
+    return host->run;
+}
+
+void run_post(struct run *run, fsm_exec *exec, const fsm_event *event)
+{
+    fsm_status status = fsm_exec_post(exec, event);
+    if (status != FSM_OK) {
+        run->is_undeliverable = status != FSM_ERROR_ARGUMENT;
+        heap_throw(run->js, "cannot queue the event \"%.100s\": %s", event->name,
+                   status == FSM_ERROR_LIMIT    ? "the queue is at its limit"
+                   : status == FSM_ERROR_MEMORY ? "out of memory"
+                                                : "it needs a name");
+    }
+}
+
+xmlAttr *run_require(struct run *run, const xmlNode *element, const char *name)
+{
+    xmlAttr *given = markup_attribute(element, name);
+    if (!given) {
+        heap_throw(run->js, "<%s> needs \"%s\"", element_name(element), name);
+    }
+    return given;
+}
+
+// The language that the executor calls, and the life of a session.
 
 #define LOOP_OF_ERRORS 100 ///< So many in a row are taken for one.
 
@@ -36,10 +303,10 @@ static void close_session(void *opened)
 
 static bool enlist(struct session *session)
 {
-    struct watch watch = {0};
-    watch_begin(&watch);
+    struct xml_trap trap = {0};
+    xml_trap_begin(&trap);
     int result = xmlHashAddEntry(session->host->sessions, BAD_CAST session_id(session), session);
-    return watch_end(&watch) && result == 0;
+    return xml_trap_end(&trap) && result == 0;
 }
 
 static bool join_host(struct session *session)
