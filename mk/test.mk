@@ -15,9 +15,9 @@ SUITES ?= $(filter-out tests/games/% $(SLURM_SUITE),$(ALL_SUITES))
 CORPUS ?= ../shared/corpus
 export CORPUS
 
-# Locales with a decimal comma, which the sanitizers' builds share with the plain one.
+# Locales with no decimal point, which the sanitizers' builds share with the plain one.
 export LOCALES ?= $(BUILD)/locales
-TEST_LOCALES := $(patsubst %,$(LOCALES)/%/LC_NUMERIC,de_DE.UTF-8 tr_TR.ISO-8859-9)
+TEST_LOCALES := $(patsubst %,$(LOCALES)/%/LC_NUMERIC,de_DE.UTF-8 tr_TR.ISO-8859-9 ps_AF.UTF-8)
 $(LOCALES)/%/LC_NUMERIC:
 	$(call say,LOCALE,$*) localedef -i $(basename $*) -f $(patsubst .%,%,$(suffix $*)) $(@D)
 

@@ -1,4 +1,5 @@
-// What a chart's C scripts stand on. `botwright gen` copies this into each file that has any.
+// The macros and functions that a chart's C scripts call. `botwright gen` copies this into each
+// file that has any.
 #include <botwright/fsm.h>
 
 #include <math.h>
@@ -128,11 +129,11 @@ CHART_UNUSED static void chart_put_real(struct chart_text *text, double value, b
             break;
         }
     }
-    char *comma = strchr(digits, ',');
-    if (comma) {
-        *comma = '.';
-    }
-    chart_print(text, "%s", digits);
+    // The locale's decimal mark, of however many bytes, is all that follows the whole part's digits
+    // and is neither a digit nor the exponent.
+    size_t whole = strspn(digits, "-0123456789");
+    size_t mark = isfinite(value) ? strcspn(digits + whole, "0123456789e") : 0;
+    chart_print(text, "%.*s%s%s", (int)whole, digits, mark ? "." : "", digits + whole + mark);
 }
 
 CHART_UNUSED static void chart_put_float(struct chart_text *text, float value, bool as_json)
@@ -156,17 +157,16 @@ CHART_UNUSED static void chart_open_field(struct chart_text *text, const char *n
     chart_print(text, ":");
 }
 
-/// Reads a JSON value as a number. strtod() wants the locale's point, so it is given that.
+/// Reads a JSON value as a number. strtod() gets "2.5e3" as "25e2", which every locale reads alike.
+/// C11 has no strtod_l(), and localeconv() is not safe among threads.
 CHART_UNUSED static double chart_read_number(const char *value)
 {
-    char digits[64];
-    char half[8];
-    snprintf(digits, sizeof digits, "%.*s", (int)strspn(value, "+-.0123456789eE"), value);
-    snprintf(half, sizeof half, "%.1f", 0.5);
-    char *point = strchr(digits, '.');
-    if (point) {
-        *point = half[1];
-    }
+    char whole[64] = "", fraction[64] = "", digits[160];
+    sscanf(value, "%63[0123456789+-].%63[0123456789]", whole, fraction);
+    const char *end = value + strspn(value, "+-.0123456789");
+    long exponent = *end == 'e' || *end == 'E' ? strtol(end + 1, NULL, 10) : 0;
+    snprintf(digits, sizeof digits, "%s%se%.0f", whole, fraction,
+             (double)exponent - (double)strlen(fraction));
     return strncmp(value, "true", 4) == 0 ? 1 : strtod(digits, NULL);
 }
 

@@ -1,15 +1,20 @@
+// The commands of `botwright step`, which drive one executor.
 #include "lab/machine/console.h"
 
+#include "base/array.h"
 #include "base/c_locale.h"
-
 #include "bot/errors.h"
 #include "connectors/pace.h"
 
-#include <float.h>
 #include <jansson.h>
+
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
+
+// Cutting a line into words.
 
 #define BLANKS " \t\r\n"
 #define MAX_FINISH_STEPS 2000000
@@ -30,7 +35,8 @@ static char *trim(char *text)
     return text;
 }
 
-char *console_cut_word(char *text)
+/// Ends `text` after its first word, and returns what follows, without blanks or quotes around it.
+static char *cut_word(char *text)
 {
     char *rest = text + strcspn(text, BLANKS);
     if (*rest) {
@@ -53,6 +59,109 @@ static char *cut_last_word(char **text)
     *text = trim(*text);
     return word;
 }
+
+// Commands about requests.
+
+/// A machine's requests or its subsets.
+struct catalogue {
+    const char *noun;
+    uint32_t (*count)(const fsm_machine *machine);
+    const char *(*name)(const fsm_machine *machine, uint32_t index);
+};
+
+static const char *request_name(const fsm_machine *machine, uint32_t index)
+{
+    return fsm_machine_request(machine, (fsm_request_id){index}).name;
+}
+
+static const char *subset_name(const fsm_machine *machine, uint32_t index)
+{
+    return fsm_machine_subset(machine, (fsm_subset_id){index}).name;
+}
+
+static const struct catalogue requests = {"request", fsm_machine_request_count, request_name};
+static const struct catalogue subsets = {"subset", fsm_machine_subset_count, subset_name};
+
+/// Ignores case, as Gem files do, unless a name is matched exactly. Fills in `error` and gives 0 if
+/// there is none.
+static uint32_t look_up(const struct console *console, const struct catalogue *catalogue,
+                        const char *name, bot_error *error)
+{
+    const fsm_machine *machine = fsm_exec_machine(console->exec);
+    const char *best = NULL;
+    uint32_t found = 0;
+    for (uint32_t index = catalogue->count(machine); index; index--) {
+        const char *known = catalogue->name(machine, index);
+        if (strcmp(known, name) == 0) {
+            return index;
+        }
+        found = strcasecmp(known, name) == 0 ? index : found;
+        best = fsm_suggest(name, (const char *[]){best ? best : "", known}, 2);
+    }
+    if (!found) {
+        bot_fail(error, BOT_ERROR_NOT_FOUND,
+                 !*name ? "the name of a %s is missing"
+                 : best ? "unknown %s \"%s\"; did you mean \"%s\"?"
+                        : "unknown %s \"%s\"",
+                 catalogue->noun, name, best);
+    }
+    return found;
+}
+
+static bot_status make_request(const struct console *console, char *rest, bot_error *error)
+{
+    char *name = cut_word(rest);
+    for (fsm_request_type type = FSM_SWITCH; type <= FSM_STATE; type++) {
+        if (strcasecmp(rest, fsm_request_type_name(type)) == 0) {
+            fsm_request_id request = {look_up(console, &requests, name, error)};
+            return fsm_exec_request(console->exec, request, type, NULL) ? BOT_ERROR_NOT_FOUND
+                                                                        : BOT_OK;
+        }
+    }
+    return bot_fail(error, BOT_ERROR_ARGUMENT, "write: request switch|job|action|state NAME");
+}
+
+static bot_status cancel_request(const struct console *console, char *name, bot_error *error)
+{
+    fsm_request_id request = {look_up(console, &requests, name, error)};
+    fsm_exec_cancel_request(console->exec, request);
+    return request.index ? BOT_OK : BOT_ERROR_NOT_FOUND;
+}
+
+static bot_status choose_subset(const struct console *console, char *name, bot_error *error)
+{
+    bool is_all = strcmp(name, "*") == 0;
+    fsm_subset_id subset = {is_all ? 0 : look_up(console, &subsets, name, error)};
+    if (!subset.index && !is_all) {
+        return BOT_ERROR_NOT_FOUND;
+    }
+    fsm_exec_set_subset(console->exec, subset);
+    return BOT_OK;
+}
+
+static bot_status print_route(const struct console *console, char *name, bot_error *error)
+{
+    const fsm_machine *machine = fsm_exec_machine(console->exec);
+    fsm_request_id request = {look_up(console, &requests, name, error)};
+    if (!request.index) {
+        return BOT_ERROR_NOT_FOUND;
+    }
+    size_t room = fsm_machine_state_count(machine);
+    fsm_state_id *route = malloc(room * sizeof *route);
+    if (!route) {
+        return out_of_memory(error);
+    }
+    int32_t length = fsm_machine_route(machine, fsm_exec_request_state(console->exec), request,
+                                       fsm_exec_subset(console->exec), route, room);
+    for (int32_t i = 0; i < length; i++) {
+        fprintf(console->out, i ? " %s" : "%s", fsm_machine_state_name(machine, route[i]));
+    }
+    fputs(length == FSM_NO_ROUTE ? "none\n" : "\n", console->out);
+    free(route);
+    return BOT_OK;
+}
+
+// The other commands. Each is given the rest of its line.
 
 static bot_status refuse_name(const struct console *console, const char *name, const char *use,
                               bot_error *error)
@@ -259,18 +368,18 @@ bot_status console_obey(const struct console *console, char *line, bot_error *er
         {"step", step},
         {"states", states},
         {"why", why},
-        {"request", console_request},
-        {"cancel", console_cancel},
-        {"subset", console_subset},
-        {"route", console_route},
+        {"request", make_request},
+        {"cancel", cancel_request},
+        {"subset", choose_subset},
+        {"route", print_route},
     };
 
     line += strspn(line, BLANKS);
     if (!*line || *line == '#') {
         return BOT_OK;
     }
-    char *rest = console_cut_word(line);
-    for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) {
+    char *rest = cut_word(line);
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
         if (strcmp(line, commands[i].word) == 0) {
             bot_status status = commands[i].obey(console, rest, error);
             fflush(console->out); // another program may be waiting for the answer
@@ -283,7 +392,7 @@ bot_status console_obey(const struct console *console, char *line, bot_error *er
                     line);
 }
 
-static void note_change(const fsm_trace *trace, void *user)
+static void record_change(const fsm_trace *trace, void *user)
 {
     (void)trace;
     *(bool *)user = true;
@@ -337,7 +446,7 @@ static bot_status run_to_end(const struct console *console, bool *changed, bot_e
 bot_status console_finish(const struct console *console, bot_error *error)
 {
     bool changed = true;
-    fsm_observer observer = {note_change, &changed, FSM_TRACE_PHASE};
+    fsm_observer observer = {record_change, &changed, FSM_TRACE_PHASE};
     fsm_exec_add_observer(console->exec, &observer);
     bot_status status = run_to_end(console, &changed, error);
     fsm_exec_remove_observer(console->exec, &observer);

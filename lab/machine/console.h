@@ -28,14 +28,4 @@ bot_status console_obey(const struct console *console, char *line, bot_error *er
 /// could come over HTTP in the meantime.
 bot_status console_finish(const struct console *console, bot_error *error);
 
-// What console.c and console_requests.c share. A command is given the rest of its line.
-
-/// Ends `text` after its first word, and returns what follows, without blanks or quotes around it.
-char *console_cut_word(char *text);
-
-bot_status console_request(const struct console *console, char *rest, bot_error *error);
-bot_status console_cancel(const struct console *console, char *name, bot_error *error);
-bot_status console_subset(const struct console *console, char *name, bot_error *error);
-bot_status console_route(const struct console *console, char *name, bot_error *error);
-
 #endif

@@ -1,3 +1,4 @@
+// Writing a machine as one C file, for `botwright gen`.
 #include "lab/machine/generate.h"
 
 #include "bot/errors.h"

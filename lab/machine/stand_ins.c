@@ -1,3 +1,4 @@
+// Stand-ins for the conditions and behaviours of a machine that is run without its C.
 #include "lab/machine/stand_ins.h"
 
 #include <stdio.h>

@@ -8,6 +8,7 @@
 #include <botwright/fsm/check.h>
 #include <botwright/fsm/formats.h>
 
+#include <locale.h>
 #include <string.h>
 
 #define CHART(model, body) \
@@ -62,35 +63,42 @@ FSM_TEST(every_format_builds_into_the_same_bytes)
 /// The chart answers the event "ask" with "answer" after 1.5 s, and finishes if that is right.
 static void expect_right_answer(const char *chart)
 {
-    locale_adopt(GERMAN);
     fsm_machine *machine = must_read(scratch_write("quiz.scxml", chart));
     fsm_exec *exec;
     ck_assert_int_eq(fsm_exec_create(machine, NULL, &exec, NULL), FSM_OK);
-    fsm_exec_post(exec, &(fsm_event){"ask", "{\"x\": 0.25}"});
+    fsm_exec_post(exec, &(fsm_event){"ask", "{\"x\": 0.25, \"half\": 50.0E-2}"});
     fsm_exec_step(exec, 0);
     ck_assert_int_eq(fsm_exec_time_to_timer(exec), FSM_MS(1500));
     fsm_exec_step(exec, FSM_MS(1500));
     ck_assert_uint_ne(fsm_exec_final_state(exec).index, 0);
     fsm_exec_destroy(exec);
     fsm_machine_release(machine);
-    expect_commas();
 }
 
 FSM_TEST(ecmascript_reads_and_writes_points)
 {
+    locale_adopt(GERMAN);
     expect_right_answer(
         CHART("ecmascript",
               "<state id='a'><transition event='ask'><send event='answer' delayexpr=\"1.5 + 's'\">"
               "<param name='y' expr=\"_event.data.x + parseFloat('0.5')\"/></send></transition>"
               "<transition event='answer' target='right' cond=\"[_event.data.y, (0.5).toFixed(2)]"
               ".join(' ') === '0.75 0.50'\"/></state><final id='right'/>"));
+    expect_commas();
 }
 
 FSM_TEST_WITHIN(generated_c_reads_and_writes_points, 60)
 {
-    expect_right_answer(CHART(
+    const char *chart = CHART(
         "c", "<state id='a'><transition event='ask'><send event='answer' delay='1.5s'>"
-             "<param name='y' expr='EventNumber(\"x\") + 0.5'/></send></transition>"
+             "<param name='y' expr='EventNumber(\"x\") + EventNumber(\"half\")'/></send>"
+             "</transition>"
              "<transition event='answer' target='right' cond='strstr(_event->data, \":0.75}\")'/>"
-             "</state><final id='right'/>"));
+             "</state><final id='right'/>");
+    locale_adopt(GERMAN);
+    expect_right_answer(chart);
+    expect_commas();
+    // Pashto's decimal mark has two bytes.
+    ck_assert_ptr_nonnull(setlocale(LC_NUMERIC, "ps_AF.UTF-8"));
+    expect_right_answer(chart);
 }
