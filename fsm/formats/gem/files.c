@@ -29,7 +29,7 @@ static bool append(char path[PATH_MAX], const char *more, size_t size)
 
 static bool end_with_slash(char path[PATH_MAX])
 {
-    return !path[(size_t)folder_length(path)] || append(path, "/", 1);
+    return !path[folder_length(path)] || append(path, "/", 1);
 }
 
 /// False, with errno set, for anything but a folder.
@@ -72,7 +72,7 @@ bool gem_roots_open(struct gem_roots *roots, struct gem_reader *reader, const ch
 static const char *climb(char *prefix, char name[PATH_MAX])
 {
     prefix[strlen(prefix) - 1] = '\0';
-    char *last = prefix + (size_t)folder_length(prefix);
+    char *last = prefix + folder_length(prefix);
     memcpy(name, last, strlen(last) + 1);
     *last = '\0';
     return name;
@@ -136,7 +136,7 @@ static bool relate_to_roots(const struct gem_roots *roots, const char *path,
 {
     char prefix[PATH_MAX] = "";
     char real[PATH_MAX];
-    const char *name = path + (size_t)folder_length(path);
+    const char *name = path + folder_length(path);
     const struct gem_root *root = NULL;
     if (append(prefix, path, (size_t)folder_length(path)) && resolve_folder(prefix, real)) {
         root = root_holding(roots, real);
@@ -181,7 +181,7 @@ static bool match_case(struct gem_roots *roots, char *path)
         }
         list_folder(roots->reader, real, listing);
     }
-    char *name = path + (size_t)folder_length(path);
+    char *name = path + folder_length(path);
     const char **spelling = gem_table_find(listing, name);
     if (spelling) {
         memcpy(name, *spelling, strlen(name) + 1);
