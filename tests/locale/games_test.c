@@ -134,10 +134,16 @@ FSM_TEST(the_libraries_neither_set_the_locale_nor_read_numbers_or_case_by_it)
                          BUILD_DIR "/libbotwright-formats.a"),
                     NULL);
     ASSERT_CONTAINS(names.out, "\nuselocale\n");
-    const char *barred[] = {"setlocale", "strtod", "atof", "strcasecmp", "strncasecmp", "strcoll"};
+    const char *barred[] = {"setlocale", "atof", "strcasecmp", "strncasecmp", "strcoll"};
     for (char *name = strtok((char *)names.out, "\n"); name; name = strtok(NULL, "\n")) {
         for (size_t i = 0; i < sizeof barred / sizeof *barred; i++) {
             ck_assert_str_ne(name, barred[i]);
         }
     }
+    // c_strtod() calls strtod(), so other callers show only in the source.
+    struct process callers =
+        process_run(ARGS("grep", "-rlE", "--include=*.[ch]", "\\<strtod\\([^)]", "base", "fsm",
+                         "os", "bot", "arena", "connectors"),
+                    NULL);
+    ck_assert_str_eq(callers.out, "base/c_locale.h\n");
 }
