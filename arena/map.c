@@ -157,8 +157,7 @@ static bool read_rows(struct reader *reader, const char *text, size_t size)
         return fault(reader, &first_line, 0, "the file is too large: more than %d KB",
                      ARENA_MAX_MAP_BYTES / 1024);
     }
-    if (starts_with(text, end, "\xff\xfe") || starts_with(text, end, "\xfe\xff") ||
-        (size >= 2 && !text[0] != !text[1])) {
+    if (looks_like_utf16(text, size)) {
         return fault(reader, &first_line, 0, "the file is in UTF-16 or UTF-32; save it as UTF-8");
     }
     text += utf8_mark_length(text, size);

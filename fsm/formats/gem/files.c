@@ -4,6 +4,8 @@
 #include "fsm/formats/gem/tokens.h"
 #include "fsm/formats/path.h"
 
+#include "base/utf8.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -247,9 +249,7 @@ static bool refuse(struct gem_reader *reader, struct gem_place place, const char
 static bool set_text(struct gem_reader *reader, struct gem_file *file, struct gem_place cause,
                      struct gem_text text)
 {
-    const char *lead = text.start;
-    if (text.size >= 2 && (!lead[0] || !lead[1] || memcmp(lead, "\xFF\xFE", 2) == 0 ||
-                           memcmp(lead, "\xFE\xFF", 2) == 0)) {
+    if (looks_like_utf16(text.start, text.size) || (text.size >= 2 && !*text.start)) {
         struct gem_origin origin = {file, .cause = cause};
         return gem_stop(reader, (struct gem_place){&origin, 1}, FSM_ERROR_SOURCE,
                         "the file is in UTF-16 or UTF-32, or is not text; save it as UTF-8");

@@ -40,8 +40,7 @@ static void skip_preamble(struct job *job)
 
 static void check_encoding(lua_State *lua, const struct job *job)
 {
-    if (starts_with(job, "\xff\xfe") || starts_with(job, "\xfe\xff") ||
-        (job->size >= 2 && !job->text[0] != !job->text[1])) {
+    if (looks_like_utf16(job->text, job->size)) {
         sandbox_stop(lua, 1, FSM_ERROR_SOURCE, "the file is in UTF-16 or UTF-32; save it as UTF-8");
     }
     if (starts_with(job, LUA_SIGNATURE)) {
