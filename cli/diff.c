@@ -14,7 +14,7 @@ static const struct option_def options[] = {
     {0},
 };
 
-static int compare(const struct arguments *arguments, struct playhead *recorded,
+static int compare(const struct arguments *arguments, struct tick_cursor *recorded,
                    const struct bot_operand *bot)
 {
     struct rerun_options how = {bot->loaded.def, bot->options, bot->replay.reloads,
@@ -33,11 +33,11 @@ static int compare(const struct arguments *arguments, struct playhead *recorded,
         fflush(stdout);
     }
     bool differs = rerun.difference;
-    playhead_close(&rerun.replayed);
+    tick_cursor_close(&rerun.replayed);
     return status != BOT_OK ? fail("%s", error.message) : differs ? EXIT_FAILED : EXIT_SUCCESS;
 }
 
-static int diff(const struct arguments *arguments, struct playhead *recorded)
+static int diff(const struct arguments *arguments, struct tick_cursor *recorded)
 {
     static struct bot_operand bot; // It is still in use when a usage error exits.
     int status = study_open_bot(&bot, arguments, arguments->operands[1], false, recorded) &&

@@ -35,7 +35,7 @@ static bool may_write(const struct arguments *arguments, const struct bot_operan
     return overwrite_allowed(&check);
 }
 
-static int write_test(const struct arguments *arguments, const struct playhead *recorded,
+static int write_test(const struct arguments *arguments, const struct tick_cursor *recorded,
                       const struct bot_operand *bot)
 {
     struct extract_options request = {
@@ -53,10 +53,10 @@ static int write_test(const struct arguments *arguments, const struct playhead *
     return extract_test(&request, &error) == BOT_OK ? EXIT_SUCCESS : fail("%s", error.message);
 }
 
-static int extract(const struct arguments *arguments, struct playhead *recorded)
+static int extract(const struct arguments *arguments, struct tick_cursor *recorded)
 {
     bot_error error;
-    if (playhead_find(recorded, moment_option(arguments), NULL, NULL, &error) != BOT_OK) {
+    if (tick_cursor_find(recorded, moment_option(arguments), NULL, NULL, &error) != BOT_OK) {
         return fail("%s", error.message);
     }
     const char *given = option_text(arguments, "bot");

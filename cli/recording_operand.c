@@ -2,18 +2,18 @@
 #include "cli/recording_operand.h"
 
 int study_recording(const struct arguments *arguments,
-                    int (*study)(const struct arguments *arguments, struct playhead *playhead))
+                    int (*study)(const struct arguments *arguments, struct tick_cursor *cursor))
 {
-    struct playhead playhead;
+    struct tick_cursor cursor;
     bot_error error;
-    int status = playhead_open(&playhead, arguments->operands[0], &error) == BOT_OK
-                     ? study(arguments, &playhead)
+    int status = tick_cursor_open(&cursor, arguments->operands[0], &error) == BOT_OK
+                     ? study(arguments, &cursor)
                      : fail("%s", error.message);
-    if (playhead_flaw(&playhead, &error) != BOT_OK) {
+    if (tick_cursor_flaw(&cursor, &error) != BOT_OK) {
         fflush(stdout);
         fail("warning: %s", error.message);
     }
-    playhead_close(&playhead);
+    tick_cursor_close(&cursor);
     return status;
 }
 
@@ -26,7 +26,7 @@ fsm_time moment_option(const struct arguments *arguments)
 }
 
 bool study_open_bot(struct bot_operand *bot, const struct arguments *arguments, const char *operand,
-                    bool is_recorded, const struct playhead *recorded)
+                    bool is_recorded, const struct tick_cursor *recorded)
 {
     if (!bot_operand_open(bot, arguments, operand, is_recorded)) {
         return false;

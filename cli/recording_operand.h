@@ -3,7 +3,7 @@
 #define CLI_RECORDING_OPERAND_H
 
 #include "cli/bot_operand.h"
-#include "lab/study/rerun.h"
+#include "lab/study/study.h"
 
 #define RERUN_OPTIONS                                                                       \
     {"machine", "FILE", "run this machine file in place of the bot's own"},                 \
@@ -14,13 +14,13 @@
 /// Opens the recording that is the first operand, has it studied, and tells what is amiss with it.
 /// Returns the exit status.
 int study_recording(const struct arguments *arguments,
-                    int (*study)(const struct arguments *arguments, struct playhead *playhead));
+                    int (*study)(const struct arguments *arguments, struct tick_cursor *cursor));
 
 /// The value of --at. Exits if there is none.
 fsm_time moment_option(const struct arguments *arguments);
 
 /// As bot_operand_open(), for a bot that is to play a recording again, with its present machines.
 bool study_open_bot(struct bot_operand *bot, const struct arguments *arguments, const char *operand,
-                    bool is_recorded, const struct playhead *recorded);
+                    bool is_recorded, const struct tick_cursor *recorded);
 
 #endif

@@ -1,5 +1,4 @@
 // botwright report: what a file of results comes to.
-#include "lab/study/report.h"
 #include "base/array.h"
 #include "bot/errors.h"
 #include "cli/cli.h"
@@ -9,6 +8,7 @@
 #include "lab/common/json_fields.h"
 #include "lab/common/whole_file.h"
 #include "lab/report/tournament_report.h"
+#include "lab/study/study.h"
 
 #include <stdlib.h>
 
@@ -21,16 +21,16 @@ static const struct option_def options[] = {
     {0},
 };
 
-static int report_on_recording(const struct arguments *arguments, struct playhead *playhead)
+static int report_on_recording(const struct arguments *arguments, struct tick_cursor *cursor)
 {
-    json_t *report = report_recording(playhead);
+    json_t *report = report_recording(cursor);
     if (option_text(arguments, "json")) {
         show_json(stdout, report);
     } else {
         report_print(report, stdout);
     }
     json_decref(report);
-    return playhead->tick ? EXIT_SUCCESS : fail("%s has no tick that can be read", playhead->path);
+    return cursor->tick ? EXIT_SUCCESS : fail("%s has no tick that can be read", cursor->path);
 }
 
 struct format {

@@ -1,7 +1,7 @@
 // botwright why: a recorded bot's decision at one moment.
-#include "lab/study/why.h"
 #include "cli/recording_operand.h"
 #include "lab/common/json_fields.h"
+#include "lab/study/study.h"
 
 #include <stdlib.h>
 
@@ -17,12 +17,12 @@ static uint32_t unit_option(const struct arguments *arguments)
     return (uint32_t)option_integer(arguments, "unit", 1, UINT32_MAX, 0);
 }
 
-static int explain(const struct arguments *arguments, struct playhead *playhead)
+static int explain(const struct arguments *arguments, struct tick_cursor *cursor)
 {
     json_t *answer;
     bot_error error;
     bot_status status =
-        why_ask(playhead, moment_option(arguments), unit_option(arguments), &answer, &error);
+        why_ask(cursor, moment_option(arguments), unit_option(arguments), &answer, &error);
     if (answer && option_text(arguments, "json")) {
         show_json(stdout, answer);
     } else if (answer) {

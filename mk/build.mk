@@ -106,14 +106,15 @@ $(BUILD)/include/%.h: $$(wildcard $$(addsuffix /include/$$*.h,fsm bot connectors
 	@mkdir -p $(@D) && cp $< $@
 
 # A part of a library is one object with its private names made local, so that they cannot clash
-# with a user's. A program that joins no game leaves out that part, and libcurl with it; one that
-# has no recordings leaves out zlib.
+# with a user's. A program that joins no game leaves out that part, and libcurl and jansson with it;
+# one that has no recordings leaves out zlib.
 BOT_PARTS := $(addprefix $(BUILD)/parts/,bot.o recording.o games.o)
 $(BUILD)/parts/fsm.o: $(FSM_OBJECTS)
 $(BUILD)/parts/formats.o: $(FORMAT_OBJECTS)
 $(BUILD)/parts/bot.o: $(CLIENT_OBJECTS)
-$(BUILD)/parts/recording.o: $(call objects,bot/recording bot/wire os) $(BASE_OBJECTS)
-$(BUILD)/parts/games.o: $(GAME_OBJECTS) $(call objects,bot/wire os) $(BASE_OBJECTS) $(BUILD)/obj/bot/recording/layout.o
+$(BUILD)/parts/recording.o: $(filter-out %/decode.o,$(call objects,bot/recording bot/wire os)) \
+    $(BASE_OBJECTS)
+$(BUILD)/parts/games.o: $(GAME_OBJECTS) $(call objects,bot/wire os) $(BASE_OBJECTS)
 $(BUILD)/parts/fsm-kit.o: $(filter-out %/main.o,$(call objects,fsm/check))
 $(BUILD)/parts/bot-kit.o: $(filter-out %/moment.o,$(call objects,bot/check)) $(BUILD)/obj/fsm/check/probe.o
 $(BUILD)/parts/%.o:

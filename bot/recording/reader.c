@@ -1,20 +1,200 @@
 // Reading a recording line by line, with no more parsing than it takes to tell what each line is.
+#include "base/array.h"
+#include "base/utf8.h"
 #include "bot/errors.h"
-#include "bot/recording/source.h"
 
 #include <botwright/bot/recording.h>
 
 #include <errno.h>
+#include <stdbool.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/types.h>
+#include <zlib.h>
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+// The text of a recording, from a file that is gzipped or not. That of a gzip member is held back
+// until its checksum has vouched for it, unless the member is cut short or very long.
+
+enum input_state {
+    INPUT_OPEN,
+    INPUT_ENDED,
+    INPUT_CUT_SHORT,
+    INPUT_DAMAGED,
+    INPUT_FAILED, ///< With `error_number`.
+};
+
+struct gzip_input {
+    enum input_state state;
+    int error_number;
+    char *text;
+    size_t start, end; ///< The part of `text` that is still to be used. The user moves `start` on.
+
+    size_t room;
+    FILE *file;
+    bool is_gzipped;
+    bool is_in_member;
+    bool has_members; ///< One has been read to its end.
+    off_t member_at;  ///< Where in the file the present one begins.
+    z_stream stream;
+    unsigned char buffer[64 * 1024];
+};
+
+#define MOST_HELD_BACK ((size_t)4 * 1024 * 1024)
+#define GZIP_WINDOW (MAX_WBITS + 16)
+#define MEMBER_MARK 0x1f8b0800U // gzip, deflated, with no flags
+
+static void fail(struct gzip_input *input, int error_number)
+{
+    input->state = INPUT_FAILED;
+    input->error_number = error_number;
+}
+
+/// False if there is no more.
+static bool fill_buffer(struct gzip_input *input)
+{
+    z_stream *stream = &input->stream;
+    if (!stream->avail_in) {
+        stream->next_in = input->buffer;
+        stream->avail_in = (uInt)fread(input->buffer, 1, sizeof input->buffer, input->file);
+    }
+    if (ferror(input->file)) {
+        fail(input, errno);
+    } else if (!stream->avail_in) {
+        input->state = input->is_in_member ? INPUT_CUT_SHORT : INPUT_ENDED;
+    }
+    return input->state == INPUT_OPEN;
+}
+
+/// `input` starts as zeros, and needs closing even if this fails, as its state tells.
+static void input_open(struct gzip_input *input, const char *path)
+{
+    input->file = fopen(path, "rbe");
+    if (!input->file) {
+        fail(input, errno);
+    } else if (fill_buffer(input) && input->buffer[0] == 0x1f) {
+        input->is_gzipped = true;
+        if (inflateInit2(&input->stream, GZIP_WINDOW) != Z_OK) {
+            fail(input, ENOMEM);
+        }
+    }
+}
+
+static void input_close(struct gzip_input *input)
+{
+    if (input->is_gzipped) {
+        inflateEnd(&input->stream);
+    }
+    if (input->file) {
+        fclose(input->file);
+    }
+    free(input->text);
+}
+
+/// Moves what is left to the front, with room after it for MOST_HELD_BACK and a terminator.
+static bool make_room(struct gzip_input *input)
+{
+    size_t left = input->end - input->start;
+    if (input->start) {
+        memmove(input->text, input->text + input->start, left);
+    }
+    input->start = 0;
+    input->end = left;
+    if (!ARRAY_RESERVE(input->text, input->room, left + MOST_HELD_BACK + 1)) {
+        fail(input, ENOMEM);
+        return false;
+    }
+    return true;
+}
+
+static void copy_plain(struct gzip_input *input)
+{
+    if (fill_buffer(input)) {
+        memcpy(input->text + input->end, input->stream.next_in, input->stream.avail_in);
+        input->end += input->stream.avail_in;
+        input->stream.avail_in = 0;
+    }
+}
+
+static void inflate_member(struct gzip_input *input)
+{
+    z_stream *stream = &input->stream;
+    stream->next_out = (Bytef *)input->text + input->end;
+    stream->avail_out = MOST_HELD_BACK;
+    int status = Z_OK;
+    while (status == Z_OK && stream->avail_out && fill_buffer(input)) {
+        input->is_in_member = true;
+        status = inflate(stream, Z_NO_FLUSH);
+    }
+    if (status == Z_STREAM_END) {
+        input->is_in_member = false;
+        input->has_members = true;
+        input->member_at += (off_t)stream->total_in;
+        inflateReset(stream);
+    } else if (status == Z_MEM_ERROR) {
+        fail(input, ENOMEM);
+    } else if (status != Z_OK) {
+        input->state = INPUT_DAMAGED;
+    }
+    // In a file that was gzipped anew, as one member, doubtful text is all that there is.
+    if (input->state != INPUT_DAMAGED || !input->has_members) {
+        input->end += MOST_HELD_BACK - stream->avail_out;
+    }
+}
+
+/// Adds text, or leaves INPUT_OPEN, or both. The text may move.
+static void input_read(struct gzip_input *input)
+{
+    if (input->state == INPUT_OPEN && make_room(input)) {
+        (input->is_gzipped ? inflate_member : copy_plain)(input);
+    }
+}
+
+/// Reads past the next MEMBER_MARK. False if there is none.
+static bool find_mark(struct gzip_input *input)
+{
+    z_stream *stream = &input->stream;
+    uint32_t latest = 0;
+    for (; latest != MEMBER_MARK && fill_buffer(input); stream->avail_in--) {
+        latest = latest << 8 | *stream->next_in++;
+        input->member_at++;
+    }
+    input->member_at -= (off_t)sizeof latest;
+    return latest == MEMBER_MARK;
+}
+
+/// False for a pipe, which stays where it is.
+static bool seek_input(struct gzip_input *input, off_t place)
+{
+    if (fseeko(input->file, place, SEEK_SET) != 0) {
+        return false;
+    }
+    input->stream.avail_in = 0;
+    return true;
+}
+
+/// After INPUT_DAMAGED: drops the text that is left, and goes to the next gzip member or the end.
+static void input_skip_damage(struct gzip_input *input)
+{
+    input->start = input->end;
+    input->is_in_member = false;
+    input->has_members = true;
+    inflateReset(&input->stream);
+    // Damage may show only after the next member has begun, so the search starts within this one.
+    input->state = seek_input(input, ++input->member_at) ? INPUT_OPEN : INPUT_ENDED;
+    if (input->state == INPUT_OPEN && find_mark(input)) {
+        seek_input(input, input->member_at);
+    }
+}
+
+// Lines
+
 #define MOST_SECONDS 1000000000000
 #define MOST_FAULTS_TOLD 4
 
 struct bot_recording {
-    struct source source;
+    struct gzip_input input;
     char *path;
     size_t line_number; ///< Of the last line taken.
     bot_line header;    ///< Until it has been given.
@@ -131,45 +311,44 @@ static bool stop(bot_recording *recording, const char *cause)
 
 static bool meet_end_of_text(bot_recording *recording)
 {
-    struct source *source = &recording->source;
-    recording->is_done = source->state != SOURCE_DAMAGED;
+    struct gzip_input *input = &recording->input;
+    recording->is_done = input->state != INPUT_DAMAGED;
     recording->line_number++;
-    if (source->state == SOURCE_FAILED) {
+    if (input->state == INPUT_FAILED) {
         recording->is_damaged = true;
         bot_fail(&recording->flaw,
-                 source->error_number == ENOENT ? BOT_ERROR_NOT_FOUND : BOT_ERROR_SYSTEM,
-                 "cannot read %s: %s", recording->path, strerror(source->error_number));
-    } else if (source->state == SOURCE_DAMAGED) {
+                 input->error_number == ENOENT ? BOT_ERROR_NOT_FOUND : BOT_ERROR_SYSTEM,
+                 "cannot read %s: %s", recording->path, strerror(input->error_number));
+    } else if (input->state == INPUT_DAMAGED) {
         note_damage(recording, ": its compressed data is corrupt");
         if (!recording->is_done) {
-            source_skip_damage(source);
+            input_skip_damage(input);
         }
-    } else if (!recording->is_lost &&
-               (source->state == SOURCE_CUT_SHORT || !recording->has_ended)) {
+    } else if (!recording->is_lost && (input->state == INPUT_CUT_SHORT || !recording->has_ended)) {
         note_fault(recording, "cut short", "");
     }
     return false;
 }
 
 /// Whether what is left is the `end` line, which an editor may have saved with no line end.
-static bool is_at_bare_end(const struct source *source)
+static bool is_at_bare_end(const struct gzip_input *input)
 {
     static const char begins[] = "{\"type\":\"end\"";
-    return source->state == SOURCE_ENDED && source->end - source->start >= sizeof begins &&
-           memcmp(source->text + source->start, begins, sizeof begins - 1) == 0 &&
-           source->text[source->end - 1] == '}';
+    return input->state == INPUT_ENDED && input->end - input->start >= sizeof begins &&
+           memcmp(input->text + input->start, begins, sizeof begins - 1) == 0 &&
+           input->text[input->end - 1] == '}';
 }
 
 /// Takes the text up to the next line end.
 static bool take_line(bot_recording *recording, bot_line *line)
 {
-    struct source *source = &recording->source;
+    struct gzip_input *input = &recording->input;
     size_t size = 0;
     for (;;) {
-        size_t left = source->end - source->start;
+        size_t left = input->end - input->start;
         const char *end =
-            left > size ? memchr(source->text + source->start + size, '\n', left - size) : NULL;
-        size = end ? (size_t)(end - source->text) - source->start : left;
+            left > size ? memchr(input->text + input->start + size, '\n', left - size) : NULL;
+        size = end ? (size_t)(end - input->text) - input->start : left;
         if (size > BOT_MAX_RECORDING_LINE) {
             recording->line_number++;
             return stop(recording, ": the line passes the limit of 64 MiB");
@@ -177,23 +356,21 @@ static bool take_line(bot_recording *recording, bot_line *line)
         if (end) {
             break;
         }
-        if (is_at_bare_end(source)) {
-            source->end++;
+        if (is_at_bare_end(input)) {
+            input->end++;
             break;
         }
-        if (source->state != SOURCE_OPEN) {
+        if (input->state != INPUT_OPEN) {
             return meet_end_of_text(recording);
         }
-        source_read(source);
+        input_read(input);
     }
-    char *text = source->text + source->start;
-    source->start += size + 1;
+    char *text = input->text + input->start;
+    input->start += size + 1;
     size -= size && text[size - 1] == '\r';
     text[size] = '\0';
-    *line = (bot_line){.text = text, .size = size};
-    if (!recording->line_number++ && skip(&line->text, BYTE_ORDER_MARK)) {
-        line->size -= strlen(BYTE_ORDER_MARK);
-    }
+    size_t mark = recording->line_number++ ? 0 : utf8_mark_length(text, size);
+    *line = (bot_line){.text = text + mark, .size = size - mark};
     return true;
 }
 
@@ -260,7 +437,7 @@ static bot_status read_header(bot_recording *recording, bot_error *error)
     if (recording->version > 0) {
         return BOT_OK;
     }
-    if (recording->source.state == SOURCE_FAILED) {
+    if (recording->input.state == INPUT_FAILED) {
         return bot_recording_flaw(recording, error);
     }
     return bot_fail(error, BOT_ERROR_FORMAT,
@@ -277,7 +454,7 @@ bot_status bot_recording_open(const char *path, bot_recording **recording, bot_e
         free(made);
         return out_of_memory(error);
     }
-    source_open(&made->source, path);
+    input_open(&made->input, path);
     bot_status status = read_header(made, error);
     if (status == BOT_OK) {
         *recording = made;
@@ -290,7 +467,7 @@ bot_status bot_recording_open(const char *path, bot_recording **recording, bot_e
 void bot_recording_close(bot_recording *recording)
 {
     if (recording) {
-        source_close(&recording->source);
+        input_close(&recording->input);
         free(recording->path);
         free(recording);
     }

@@ -1,17 +1,92 @@
 // The recorder: which lines are written when, and how they reach the disk.
 #include "bot/client/recorder_hooks.h"
 #include "bot/errors.h"
-#include "bot/recording/encode.h"
-#include "bot/recording/sink.h"
-#include "bot/recording/tick.h"
+#include "bot/recording/lines.h"
+#include "bot/wire/json_writer.h"
+#include "os/new_file.h"
 
 #include <botwright/fsm/image.h>
 
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <zlib.h>
+
+// The file that a recording goes to. It is left as it was until output_start(), and text is held
+// back until then, so that a game that never begins costs nobody an earlier recording.
+
+/// All zeros is an output that takes everything and keeps nothing.
+struct gzip_output {
+    const char *path;
+    struct new_file new_file;
+    struct json_writer held;
+    gzFile file;
+};
+
+// Each output_ function returns false, with errno set, if it fails.
+
+#define FILE_MODE "wb4" // at level 4
+
+/// Finds out whether `path`, which must outlast the output, can be written. Close it either way.
+static bool output_open(struct gzip_output *output, const char *path)
+{
+    *output = (struct gzip_output){.path = path};
+    bool is_writable = new_file_open(&output->new_file, path);
+    // A crash would leave the temporary file behind. But the reader of a pipe would take closing
+    // for the end.
+    if (*output->new_file.path) {
+        new_file_close(&output->new_file);
+    }
+    return is_writable;
+}
+
+static bool output_close(struct gzip_output *output)
+{
+    json_writer_free(&output->held);
+    bool is_whole = !output->file || gzclose(output->file) == Z_OK;
+    new_file_close(&output->new_file);
+    return is_whole;
+}
+
+static bool output_write(struct gzip_output *output, const char *text, size_t size)
+{
+    if (output->file) {
+        return gzfwrite(text, 1, size, output->file) == size;
+    }
+    if (output->path) {
+        json_write_raw(&output->held, text, size);
+    }
+    errno = output->held.has_failed ? ENOMEM : errno;
+    return !output->held.has_failed;
+}
+
+/// With Z_SYNC_FLUSH, all so far can be read after a crash. Z_FINISH also ends a gzip member,
+/// whose checksum then vouches for it.
+static bool output_flush(struct gzip_output *output, int how)
+{
+    return !output->file || gzflush(output->file, how) == Z_OK;
+}
+
+/// Replaces the file in one step with what was held back, as one gzip member, which is a
+/// recording that can be read. Only the first call counts.
+static bool output_start(struct gzip_output *output)
+{
+    if (!output->path || output->file) {
+        return true;
+    }
+    struct new_file *new_file = &output->new_file;
+    if (!new_file->is_open && !new_file_open(new_file, output->path)) {
+        return false;
+    }
+    output->file = gzdopen(fcntl(new_file->file, F_DUPFD_CLOEXEC, 0), FILE_MODE);
+    return output->file && output_write(output, output->held.text, output->held.size) &&
+           output_flush(output, Z_FINISH) && new_file_commit(new_file);
+}
+
+// The recorder
 
 #define BETWEEN_KEYS FSM_SECONDS(8) // the format promises 10, however ticks are spaced
 
@@ -20,8 +95,8 @@ struct bot_recorder {
     void (*show)(const bot_line *line, void *user);
     void *user;
     char *path, *source, *url, *name, *machine_file, *unit_machine_file;
-    struct sink sink;
-    bot_error failure; ///< Our own.
+    struct gzip_output output;
+    bot_error failure; ///< The recorder's own.
     bot_error ending;  ///< The one that ended the game, if one did.
 
     struct agent *agent;
@@ -32,9 +107,9 @@ struct bot_recorder {
     unsigned reloads;
     fsm_time key_at;
 
-    bot_observation observation; ///< The latest, with `tapped` for its level.
+    bot_observation observation; ///< The latest, with `noting_level` for its level.
     bot_level level;             ///< As the connector gave it.
-    bot_level tapped;            ///< The same, but for asking through us.
+    bot_level noting_level;      ///< A copy whose `locate` and `trace` note their answers.
 };
 
 static bool is_recording(const bot_recorder *recorder)
@@ -50,7 +125,7 @@ static void fail(bot_recorder *recorder, bot_status status, const char *cause)
     }
 }
 
-static void check_sink(bot_recorder *recorder, bool succeeded)
+static void check_output(bot_recorder *recorder, bool succeeded)
 {
     if (!succeeded) {
         fail(recorder, BOT_ERROR_SYSTEM, strerror(errno));
@@ -62,25 +137,25 @@ static void check_sink(bot_recorder *recorder, bool succeeded)
 static void flush(bot_recorder *recorder, int how)
 {
     if (is_recording(recorder)) {
-        check_sink(recorder, sink_flush(&recorder->sink, how));
+        check_output(recorder, output_flush(&recorder->output, how));
     }
 }
 
-static struct sheet *begin_line(bot_recorder *recorder, const char *type)
+static struct json_writer *begin_line(bot_recorder *recorder, const char *type)
 {
-    struct sheet *line = &recorder->writer.line;
+    struct json_writer *line = &recorder->writer.line;
     line->size = 0;
-    sheet_open(line, '{');
-    sheet_key(line, "type");
-    sheet_text(line, type);
+    json_write_open(line, '{');
+    json_write_key(line, "type");
+    json_write_text(line, type);
     return line;
 }
 
 static void end_line(bot_recorder *recorder, bot_line_kind kind)
 {
-    struct sheet *line = &recorder->writer.line;
-    sheet_add(line, "}\n", 2);
-    if (line->is_spoilt) {
+    struct json_writer *line = &recorder->writer.line;
+    json_write_raw(line, "}\n", 2);
+    if (line->has_failed) {
         fail(recorder, BOT_ERROR_MEMORY, "out of memory");
     } else if (line->size > BOT_MAX_RECORDING_LINE) {
         fail(recorder, BOT_ERROR_FORMAT, "a line would pass the limit of 64 MiB");
@@ -88,7 +163,7 @@ static void end_line(bot_recorder *recorder, bot_line_kind kind)
     if (!is_recording(recorder)) {
         return;
     }
-    check_sink(recorder, sink_write(&recorder->sink, line->text, line->size));
+    check_output(recorder, output_write(&recorder->output, line->text, line->size));
     if (recorder->show) {
         bool is_tick = kind == BOT_LINE_TICK;
         line->text[line->size - 1] = '\0';
@@ -99,10 +174,10 @@ static void end_line(bot_recorder *recorder, bot_line_kind kind)
     }
 }
 
-static void write_text(struct sheet *line, const char *key, const char *text)
+static void write_text(struct json_writer *line, const char *key, const char *text)
 {
-    sheet_key(line, key);
-    sheet_text(line, text ? text : "");
+    json_write_key(line, key);
+    json_write_text(line, text ? text : "");
 }
 
 static bool was_set(const bot_client_options *options, const char *name)
@@ -115,20 +190,20 @@ static bool was_set(const bot_client_options *options, const char *name)
     return false;
 }
 
-static void write_parameters(struct sheet *line, const struct agent *agent, const bot_def *bot,
-                             bool only_those_set)
+static void write_parameters(struct json_writer *line, const struct agent *agent,
+                             const bot_def *bot, bool only_those_set)
 {
-    sheet_key(line, only_those_set ? "settings" : "parameters");
-    sheet_open(line, '{');
+    json_write_key(line, only_those_set ? "settings" : "parameters");
+    json_write_open(line, '{');
     for (const bot_param *param = bot->params; param && param->name; param++) {
         if (!only_those_set || was_set(&agent->options, param->name)) {
             float value;
             memcpy(&value, (const char *)agent->public.context + param->offset, sizeof value);
-            sheet_any_key(line, param->name);
-            sheet_float(line, value);
+            json_write_escaped_key(line, param->name);
+            json_write_float(line, value);
         }
     }
-    sheet_close(line, '}');
+    json_write_close(line, '}');
 }
 
 static void write_header(bot_recorder *recorder, const bot_def *bot)
@@ -136,10 +211,10 @@ static void write_header(bot_recorder *recorder, const bot_def *bot)
     const struct agent *agent = recorder->agent;
     char seed[sizeof "18446744073709551615"];
     snprintf(seed, sizeof seed, "%" PRIu64, agent->options.seed);
-    struct sheet *line = begin_line(recorder, "header");
+    struct json_writer *line = begin_line(recorder, "header");
     write_text(line, "format", "botwright-recording");
-    sheet_key(line, "version");
-    sheet_int(line, BOT_RECORDING_VERSION);
+    json_write_key(line, "version");
+    json_write_int(line, BOT_RECORDING_VERSION);
     write_text(line, "bot", bot->name);
     write_text(line, "source", recorder->source);
     write_text(line, "url", recorder->url);
@@ -147,24 +222,24 @@ static void write_header(bot_recorder *recorder, const bot_def *bot)
     write_text(line, "seed", seed);
     write_text(line, "machine_file", recorder->machine_file);
     write_text(line, "unit_machine_file", recorder->unit_machine_file);
-    sheet_key(line, "off");
-    sheet_open(line, '[');
+    json_write_key(line, "off");
+    json_write_open(line, '[');
     for (const char *const *off = agent->options.switched_off; off && *off; off++) {
-        sheet_text(line, *off);
+        json_write_text(line, *off);
     }
-    sheet_close(line, ']');
+    json_write_close(line, ']');
     write_parameters(line, agent, bot, false);
     write_parameters(line, agent, bot, true);
-    sheet_key(line, "field_of_view");
-    sheet_float(line, agent->memory.view.field_of_view);
-    sheet_key(line, "turn_rate");
-    sheet_float(line, agent->options.turn_rate);
-    sheet_key(line, "memory");
-    sheet_time(line, agent->memory.span);
-    sheet_key(line, "reaction");
-    sheet_time(line, agent->options.reaction);
-    sheet_key(line, "aim_error");
-    sheet_float(line, agent->options.aim_error);
+    json_write_key(line, "field_of_view");
+    json_write_float(line, agent->memory.view.field_of_view);
+    json_write_key(line, "turn_rate");
+    json_write_float(line, agent->options.turn_rate);
+    json_write_key(line, "memory");
+    json_write_time(line, agent->memory.span);
+    json_write_key(line, "reaction");
+    json_write_time(line, agent->options.reaction);
+    json_write_key(line, "aim_error");
+    json_write_float(line, agent->options.aim_error);
     end_line(recorder, BOT_LINE_HEADER);
     recorder->has_header = true;
 }
@@ -172,13 +247,13 @@ static void write_header(bot_recorder *recorder, const bot_def *bot)
 static void write_machine(bot_recorder *recorder, const char *of, const fsm_machine *machine,
                           const fsm_machine *whole)
 {
-    struct sheet *line = begin_line(recorder, "machine");
+    struct json_writer *line = begin_line(recorder, "machine");
     encode_machine(line, of, machine);
     if (whole) {
         size_t size;
         const void *image = fsm_machine_image(whole, &size);
-        sheet_key(line, "whole_image");
-        sheet_base64(line, image, size);
+        json_write_key(line, "whole_image");
+        json_write_base64(line, image, size);
     }
     end_line(recorder, BOT_LINE_MACHINE);
     recorder->wants_key = true;
@@ -193,9 +268,9 @@ static void write_level(bot_recorder *recorder)
 
 static void write_end(bot_recorder *recorder)
 {
-    struct sheet *line = begin_line(recorder, "end");
-    sheet_key(line, "t");
-    sheet_time(line, recorder->observation.time);
+    struct json_writer *line = begin_line(recorder, "end");
+    json_write_key(line, "t");
+    json_write_time(line, recorder->observation.time);
     write_text(line, "result", bot_result_name(recorder->observation.result));
     if (recorder->ending.status != BOT_OK) {
         write_text(line, "error", recorder->ending.message);
@@ -210,8 +285,8 @@ static uint32_t locate(const void *user, bot_vec point)
     bot_recorder *recorder = (bot_recorder *)user;
     uint32_t node = recorder->level.locate(recorder->level.user, point);
     if (recorder->is_in_tick) {
-        sheet_int(&recorder->writer.located, question_key(&point, sizeof point));
-        sheet_int(&recorder->writer.located, node);
+        json_write_int(&recorder->writer.located, wire_question_key(&point, sizeof point));
+        json_write_int(&recorder->writer.located, node);
     }
     return node;
 }
@@ -222,24 +297,24 @@ static float trace(const void *user, bot_vec from, bot_vec to)
     float share = recorder->level.trace(recorder->level.user, from, to);
     if (recorder->is_in_tick) {
         bot_vec ends[] = {from, to};
-        sheet_int(&recorder->writer.traced, question_key(ends, sizeof ends));
-        sheet_float(&recorder->writer.traced, share);
+        json_write_int(&recorder->writer.traced, wire_question_key(ends, sizeof ends));
+        json_write_float(&recorder->writer.traced, share);
     }
     return share;
 }
 
 /// Returns whether the level is other than it was.
-static bool tap_level(bot_recorder *recorder, const bot_level *level)
+static bool wrap_level(bot_recorder *recorder, const bot_level *level)
 {
     // NOLINTNEXTLINE(*-suspicious-memory-comparison): to see a change where none is does no harm
     if (memcmp(&recorder->level, level, sizeof *level) == 0) {
         return false;
     }
     memcpy(&recorder->level, level, sizeof *level);
-    recorder->tapped = *level;
-    recorder->tapped.locate = level->locate ? locate : NULL;
-    recorder->tapped.trace = level->trace ? trace : NULL;
-    recorder->tapped.user = recorder;
+    recorder->noting_level = *level;
+    recorder->noting_level.locate = level->locate ? locate : NULL;
+    recorder->noting_level.trace = level->trace ? trace : NULL;
+    recorder->noting_level.user = recorder;
     return true;
 }
 
@@ -252,7 +327,7 @@ static bot_status attach(bot_recorder *recorder, struct agent *agent, const bot_
         return bot_fail(error, BOT_ERROR_ARGUMENT, "a recorder can serve only one client");
     }
     recorder->agent = agent;
-    mind_watch(&recorder->writer.mind, agent->public.exec);
+    executor_notes_watch(&recorder->writer.notes, agent->public.exec);
     write_header(recorder, bot);
     write_machine(recorder, "bot", fsm_exec_machine(agent->public.exec), agent->whole_machine);
     if (agent->unit_executors.machine) {
@@ -261,7 +336,7 @@ static bot_status attach(bot_recorder *recorder, struct agent *agent, const bot_
     return BOT_OK;
 }
 
-static void conclude(bot_recorder *recorder, const bot_command *command)
+static void finish_tick(bot_recorder *recorder, const bot_command *command)
 {
     if (!recorder->is_in_tick) {
         return;
@@ -272,37 +347,37 @@ static void conclude(bot_recorder *recorder, const bot_command *command)
     flush(recorder, Z_SYNC_FLUSH); // After a crash, the last ticks are the ones that matter.
 }
 
-static void forget_mind(struct unit_executor *member)
+static void forget_notes(struct unit_executor *executor)
 {
-    if (member->mind) {
-        fsm_exec_remove_observer(member->public.exec, &member->mind->observer);
-        mind_free(member->mind);
-        free(member->mind);
-        member->mind = NULL;
+    if (executor->notes) {
+        fsm_exec_remove_observer(executor->public.exec, &executor->notes->observer);
+        executor_notes_free(executor->notes);
+        free(executor->notes);
+        executor->notes = NULL;
     }
 }
 
 /// After a failure, or notes would pile up that no line takes.
 static void stop_watching(bot_recorder *recorder)
 {
-    const struct agent_list *roll = &recorder->agent->unit_executors.list;
-    fsm_exec_remove_observer(recorder->agent->public.exec, &recorder->writer.mind.observer);
-    for (size_t i = 0; i < roll->count; i++) {
-        forget_mind(executor_of(roll->units[i]));
+    const struct agent_list *list = &recorder->agent->unit_executors.list;
+    fsm_exec_remove_observer(recorder->agent->public.exec, &recorder->writer.notes.observer);
+    for (size_t i = 0; i < list->count; i++) {
+        forget_notes(executor_of(list->units[i]));
     }
 }
 
 static const bot_observation *observe(bot_recorder *recorder, const bot_observation *observation)
 {
-    conclude(recorder, NULL);
+    finish_tick(recorder, NULL);
     if (is_recording(recorder)) {
-        check_sink(recorder, sink_start(&recorder->sink));
+        check_output(recorder, output_start(&recorder->output));
     }
     bool is_new_round =
         !recorder->observation.level || observation->round != recorder->observation.round;
-    bool has_changed = tap_level(recorder, observation->level);
+    bool has_changed = wrap_level(recorder, observation->level);
     recorder->observation = *observation;
-    recorder->observation.level = &recorder->tapped;
+    recorder->observation.level = &recorder->noting_level;
     if (is_new_round) {
         write_level(recorder);
     }
@@ -318,8 +393,8 @@ static const bot_observation *observe(bot_recorder *recorder, const bot_observat
         tick_begin(&recorder->writer, observation,
                    has_changed && !is_new_round ? observation->level : NULL, is_key);
         if (is_key && recorder->reloads) {
-            sheet_key(&recorder->writer.line, "reloads");
-            sheet_int(&recorder->writer.line, recorder->reloads);
+            json_write_key(&recorder->writer.line, "reloads");
+            json_write_int(&recorder->writer.line, recorder->reloads);
         }
     } else {
         stop_watching(recorder);
@@ -334,7 +409,7 @@ static void failed(bot_recorder *recorder, const bot_error *error)
 
 static void reloaded(bot_recorder *recorder, const fsm_machine *machine)
 {
-    conclude(recorder, NULL);
+    finish_tick(recorder, NULL);
     write_machine(recorder, "bot", machine, recorder->agent->whole_machine);
     recorder->reloads++;
 }
@@ -346,21 +421,21 @@ static void note_log(bot_recorder *recorder, const bot_log_line *line)
     }
 }
 
-static void unit_joined(bot_recorder *recorder, struct unit_executor *member)
+static void unit_joined(bot_recorder *recorder, struct unit_executor *executor)
 {
-    member->mind = is_recording(recorder) ? calloc(1, sizeof *member->mind) : NULL;
-    if (member->mind) {
-        mind_watch(member->mind, member->public.exec);
+    executor->notes = is_recording(recorder) ? calloc(1, sizeof *executor->notes) : NULL;
+    if (executor->notes) {
+        executor_notes_watch(executor->notes, executor->public.exec);
     } else {
         fail(recorder, BOT_ERROR_MEMORY, "out of memory");
     }
 }
 
-static void unit_left(bot_recorder *recorder, struct unit_executor *member)
+static void unit_left(bot_recorder *recorder, struct unit_executor *executor)
 {
-    forget_mind(member);
+    forget_notes(executor);
     if (is_recording(recorder)) {
-        tick_note_leaving(&recorder->writer, member->last_seen.id);
+        tick_note_leaving(&recorder->writer, executor->last_seen.id);
     }
 }
 
@@ -381,7 +456,7 @@ bot_status bot_recorder_open(const bot_recorder_options *options, bot_recorder *
         return out_of_memory(error);
     }
     bool ok = true;
-    made->hooks = (struct recorder_hooks){attach,   observe,  conclude,    failed,
+    made->hooks = (struct recorder_hooks){attach,   observe,  finish_tick, failed,
                                           reloaded, note_log, unit_joined, unit_left};
     made->show = options->line;
     made->user = options->user;
@@ -394,7 +469,7 @@ bot_status bot_recorder_open(const bot_recorder_options *options, bot_recorder *
     if (!ok) {
         fail(made, BOT_ERROR_MEMORY, "out of memory");
     } else if (made->path) {
-        check_sink(made, sink_open(&made->sink, made->path));
+        check_output(made, output_open(&made->output, made->path));
     }
     if (is_recording(made)) {
         return BOT_OK;
@@ -419,7 +494,7 @@ bot_status bot_recorder_close(bot_recorder *recorder, bot_error *error)
     if (recorder->has_header) {
         write_end(recorder);
     }
-    check_sink(recorder, sink_close(&recorder->sink));
+    check_output(recorder, output_close(&recorder->output));
     bot_status status = bot_recorder_check(recorder, error);
     tick_writer_free(&recorder->writer);
     free(recorder->path);

@@ -13,11 +13,11 @@ struct unit_executor {
     bot_unit_agent public;
     bot_unit last_seen;
     struct order_table order_table;
-    bool is_new;           ///< The host has not been told of it yet.
-    bool is_commanded;     ///< The game has been told something,
-    bot_unit_command told; ///< which was this.
-    bool saw_target;       ///< That of its order, in the previous tick.
-    struct mind *mind;     ///< The recorder's.
+    bool is_new;                  ///< The host has not been told of it yet.
+    bool is_commanded;            ///< The game has been told something,
+    bot_unit_command told;        ///< which was this.
+    bool saw_target;              ///< That of its order, in the previous tick.
+    struct executor_notes *notes; ///< What the recorder keeps about this executor.
     max_align_t context[];
 };
 

@@ -1,7 +1,6 @@
 // Playing on an arena that is served over HTTP.
 #include "bot/errors.h"
 #include "connectors/http/messages.h"
-#include "connectors/http/record.h"
 #include "connectors/net/http_client.h"
 #include "connectors/pace.h"
 #include "connectors/schemes.h"
@@ -9,7 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define FAREWELL_TIME FSM_MS(500)
+#define LEAVE_TIMEOUT FSM_MS(500)
 
 enum {
     HTTP_PORT = 80,
@@ -24,17 +23,17 @@ struct client {
     fsm_time time;
     fsm_time due; ///< The time of the next tick, if the bot misses none.
     struct arena_level level;
-    struct observation_room room;
+    struct observation_lists room;
 };
 
 /// Briefly, and even after a cancel, so that the others need not wait for an empty seat. A server
 /// that is silent finds the request when it wakes.
-static void take_leave(struct client *client)
+static void give_up_seat(struct client *client)
 {
     if (*client->seat_path) {
         struct http_client_reply reply;
         http_client_ask(client->channel, &(struct http_client_request){"DELETE", client->seat_path},
-                        &(bot_join_options){.timeout = FAREWELL_TIME}, &reply, NULL);
+                        &(bot_join_options){.timeout = LEAVE_TIMEOUT}, &reply, NULL);
         json_decref(reply.body);
     }
     *client->seat_path = '\0';
@@ -75,29 +74,27 @@ static bot_status ask(struct client *client, struct http_client_request request,
 }
 
 /// Takes over `body`, which is NULL if it could not be made.
-static bot_status post(struct client *client, const char *path, json_t *body, long expected,
+static bot_status post(struct client *client, const char *path, char *body, long expected,
                        struct http_client_reply *reply, bot_error *fault)
 {
     reply->body = NULL;
-    char *text = json_dumps(body, RECORD_DUMP_FLAGS);
-    json_decref(body);
-    if (!text) {
+    if (!body) {
         return out_of_memory(fault);
     }
     bot_status status =
-        ask(client, (struct http_client_request){"POST", path, text}, expected, reply, fault);
-    free(text);
+        ask(client, (struct http_client_request){"POST", path, body}, expected, reply, fault);
+    free(body);
     return status;
 }
 
 /// A failure is the end of the seat, though the level must last until the client is closed.
-static bot_status conclude(struct client *client, bot_status status, const bot_error *fault,
-                           bot_error *error)
+static bot_status end_on_failure(struct client *client, bot_status status, const bot_error *fault,
+                                 bot_error *error)
 {
     if (status == BOT_OK) {
         return BOT_OK;
     }
-    take_leave(client);
+    give_up_seat(client);
     return bot_fail(error, status, "%s: %s%s", http_client_url(client->channel),
                     status == BOT_ERROR_PROTOCOL ? "malformed reply: " : "", fault->message);
 }
@@ -149,7 +146,7 @@ static bot_status sense(void *user, bot_observation *observation, bot_error *err
         status = read_tick(client, reply.body, observation, &fault);
     }
     json_decref(reply.body);
-    return conclude(client, status, &fault, error);
+    return end_on_failure(client, status, &fault, error);
 }
 
 static bot_status act(void *user, const bot_command *command, bot_error *error)
@@ -160,13 +157,13 @@ static bot_status act(void *user, const bot_command *command, bot_error *error)
     bot_status status = post(client, client->seat_path, message_write_command(command),
                              HTTP_NO_CONTENT, &reply, &fault);
     json_decref(reply.body);
-    return conclude(client, status, &fault, error);
+    return end_on_failure(client, status, &fault, error);
 }
 
 static void close_client(void *user)
 {
     struct client *client = user;
-    take_leave(client);
+    give_up_seat(client);
     http_client_destroy(client->channel);
     arena_level_release(&client->level);
     free(client);
@@ -196,7 +193,7 @@ static bot_status join(struct client *client, const bot_join_options *options, b
 {
     struct http_client_reply reply;
     char token[SESSION_TOKEN_SIZE];
-    json_t *request = message_write_join(options->name, options->team);
+    char *request = message_write_join(options->name, options->team);
     bot_status status = post(client, HTTP_SEATS_PATH, request, HTTP_CREATED, &reply, fault);
     if (status == BOT_OK) {
         status = message_read_token(reply.body, token, fault);
@@ -230,7 +227,7 @@ bot_status http_scheme_join(const char *place, const bot_join_options *options,
     bot_error fault;
     status = options->reconnect > 0 ? check_awake(client, &fault) : BOT_OK;
     status = status == BOT_OK ? join(client, options, &fault) : status;
-    status = conclude(client, status, &fault, error);
+    status = end_on_failure(client, status, &fault, error);
     if (status == BOT_OK) {
         *connector = (bot_connector){"the arena", sense, act, close_client, client};
     } else {

@@ -1,90 +1,122 @@
-// Joining, the game's description, and commands.
+// The messages of the HTTP protocol. The structs within them are described in bot/wire/layouts.c.
 #include "connectors/http/messages.h"
 
-#include "connectors/http/fields.h"
 #include "connectors/schemes.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+_Static_assert(WIRE_HTTP_WEAPONS == ARENA_WEAPON_COUNT, "the protocol has the arena's weapons");
+
 // The largest float, as it is written with nine digits.
-#define ANY_FLOATS(count) FIELD_FLOAT, count, -3.40282347e38, 3.40282347e38
+#define ANY_FLOAT .http_limit = 3.40282347e38
 
-static const struct field join_fields[] = {
-    {"name", AT(struct join_message, name), TEXT(BOT_NAME_SIZE)},
-    {"team", AT(struct join_message, team), TEAM},
-    {NULL},
-};
+// clang-format off
+#define WIRE_STRUCT struct join_message
+static const struct wire_layout join_layout = WIRE_LAYOUT(
+    {WIRE_HTTP, WIRE_MEMBER(WIRE_TEXT, name)},
+    {WIRE_HTTP, WIRE_MEMBER(WIRE_WORD, team), .word = wire_team_name});
+#undef WIRE_STRUCT
 
-static const struct field level_fields[] = {
-    {"map", AT(bot_level, name), TEXT(BOT_NAME_SIZE)},
-    {"mode", AT(bot_level, mode), WORDS("deathmatch", "team_deathmatch", "capture_the_flag")},
-    {NULL},
-};
+#define WIRE_STRUCT bot_level
+static const struct wire_layout game_layout = WIRE_LAYOUT(
+    {WIRE_HTTP, WIRE_NAMED(WIRE_TEXT, "map", name)},
+    {WIRE_HTTP, WIRE_MEMBER(WIRE_WORD, mode), .word = wire_mode_name,
+     .http_count = BOT_MODE_STRATEGY});
+#undef WIRE_STRUCT
 
-static const struct field command_fields[] = {
-    {"move", AT(struct command_message, command.move), ANY_FLOATS(2)},
-    {"yaw", AT(struct command_message, command.facing.yaw), ANY_FLOATS(0)},
-    {"pitch", AT(struct command_message, command.facing.pitch), ANY_FLOATS(0)},
-    {"fire", AT(struct command_message, command.fire), FIELD_BOOL},
-    {"weapon", AT(struct command_message, command.weapon), INTEGER},
-    {"say", AT(struct command_message, say), TEXT(BOT_TEXT_SIZE)},
-    {NULL},
-};
+#define WIRE_STRUCT struct command_message
+static const struct wire_layout command_layout = WIRE_LAYOUT(
+    {WIRE_HTTP, WIRE_NAMED(WIRE_FLOAT, "move", command.move), ANY_FLOAT, .http_count = 2},
+    {WIRE_HTTP, WIRE_NAMED(WIRE_FLOAT, "yaw", command.facing.yaw), ANY_FLOAT},
+    {WIRE_HTTP, WIRE_NAMED(WIRE_FLOAT, "pitch", command.facing.pitch), ANY_FLOAT},
+    {WIRE_HTTP, WIRE_NAMED(WIRE_BOOL, "fire", command.fire)},
+    {WIRE_HTTP, WIRE_NAMED(WIRE_INT, "weapon", command.weapon)},
+    {WIRE_HTTP, WIRE_MEMBER(WIRE_TEXT, say)});
+#undef WIRE_STRUCT
 
-json_t *message_write_join(const char *name, bot_team team)
+#define WIRE_STRUCT bot_observation
+static const struct wire_layout tick_layout = WIRE_LAYOUT(
+    {WIRE_HTTP, WIRE_NAMED(WIRE_TIME, "time_ms", time)},
+    {WIRE_HTTP, WIRE_MEMBER(WIRE_BOOL, over)},
+    {WIRE_HTTP, WIRE_MEMBER(WIRE_WORD, result), .word = wire_result_name},
+    {WIRE_HTTP, WIRE_MEMBER(WIRE_INT, team_scores)},
+    {WIRE_HTTP, WIRE_MEMBER(WIRE_RECORD, self), .layout = &wire_bot_self},
+    {WIRE_HTTP, WIRE_LIST_OF(bot_player, players, player_count), .http_count = ARENA_MAX_PLAYERS},
+    {WIRE_HTTP, WIRE_LIST_OF(bot_item, items, item_count), .http_count = ARENA_MAX_ITEMS},
+    {WIRE_HTTP, WIRE_LIST_OF(bot_projectile, projectiles, projectile_count),
+     .http_count = ARENA_MAX_PROJECTILES},
+    {WIRE_HTTP, WIRE_LIST_OF(bot_flag, flags, flag_count), .http_count = 2},
+    {WIRE_HTTP, WIRE_LIST_OF(bot_score, scores, score_count), .http_count = ARENA_MAX_PLAYERS},
+    {WIRE_HTTP, WIRE_LIST_OF(bot_event, events, event_count), .http_count = SEAT_MAX_EVENTS});
+#undef WIRE_STRUCT
+// clang-format on
+
+/// Opens an object with the fields of `record`. More keys may follow before end_message().
+static struct json_writer begin_message(const struct wire_layout *layout, const void *record)
+{
+    struct json_writer out = {0};
+    json_write_open(&out, '{');
+    wire_encode_fields(&out, layout, WIRE_HTTP, record);
+    return out;
+}
+
+static char *end_message(struct json_writer out)
+{
+    json_write_close(&out, '}');
+    return json_writer_take_text(&out);
+}
+
+// Joining
+
+char *message_write_join(const char *name, bot_team team)
 {
     struct join_message join = {.team = team};
     bot_text_copy(join.name, sizeof join.name, name);
-    return record_write(join_fields, &join);
+    return end_message(begin_message(&join_layout, &join));
 }
 
 bot_status message_read_join(const json_t *json, struct join_message *join, bot_error *error)
 {
     *join = (struct join_message){0};
-    bot_status status = record_read(join_fields, json, RECORD_REQUEST, join, error);
+    bot_status status = wire_decode(&join_layout, WIRE_FROM_HTTP_REQUEST, json, join, error);
     if (!*join->name) {
         bot_text_copy(join->name, sizeof join->name, join_options_complete(NULL).name);
     }
     return status;
 }
 
-/// Returns the level's name and mode followed by `rest`, which it takes over.
-static json_t *write_level_with(const struct arena_level *level, json_t *rest)
+char *message_write_game(const struct arena_level *level, const struct session_status *status)
 {
-    json_t *json = record_write(level_fields, &level->level);
-    if (json_object_update_new(json, rest)) {
-        json_decref(json);
-        return NULL;
-    }
-    return json;
+    struct json_writer out = begin_message(&game_layout, &level->level);
+    json_write_key(&out, "lockstep");
+    json_write_bool(&out, status->lockstep);
+    json_write_key(&out, "tick");
+    json_write_int(&out, status->tick);
+    json_write_key(&out, "players");
+    json_write_int(&out, status->players);
+    json_write_key(&out, "awaited");
+    json_write_int(&out, status->awaited);
+    json_write_key(&out, "over");
+    json_write_bool(&out, status->over);
+    return end_message(out);
 }
 
-json_t *message_write_game(const struct arena_level *level, const struct session_status *status)
+char *message_write_welcome(const struct arena_level *level, const char *token)
 {
-    return write_level_with(level,
-                            json_pack("{sb sI si si sb}", "lockstep", status->lockstep, "tick",
-                                      (json_int_t)status->tick, "players", status->players,
-                                      "awaited", status->awaited, "over", status->over));
-}
-
-static json_t *write_rows(const struct grid *grid)
-{
-    json_t *rows = json_array();
+    const struct grid *grid = &level->map->grid;
+    struct json_writer out = begin_message(&game_layout, &level->level);
+    json_write_key(&out, "token");
+    json_write_text(&out, token);
+    json_write_key(&out, "rows");
+    json_write_open(&out, '[');
     for (struct cell start = {0, grid->height - 1}; start.y >= 0; start.y--) {
-        const char *row = &grid->symbols[grid_index(grid, start)];
-        if (json_array_append_new(rows, json_stringn(row, (size_t)grid->width))) {
-            json_decref(rows);
-            return NULL;
-        }
+        char row[GRID_MAX_SIDE + 1] = "";
+        memcpy(row, &grid->symbols[grid_index(grid, start)], (size_t)grid->width);
+        json_write_text(&out, row);
     }
-    return rows;
-}
-
-json_t *message_write_welcome(const struct arena_level *level, const char *token)
-{
-    json_t *rows = write_rows(&level->map->grid);
-    return write_level_with(level, json_pack("{ss so}", "token", token, "rows", rows));
+    json_write_close(&out, ']');
+    return end_message(out);
 }
 
 bot_status message_read_token(const json_t *welcome, char token[SESSION_TOKEN_SIZE],
@@ -121,7 +153,7 @@ static size_t join_rows(const json_t *rows, char text[GRID_MAX_SIDE * (GRID_MAX_
 bot_status message_read_level(const json_t *welcome, struct arena_level *level, bot_error *error)
 {
     bot_level told = {0};
-    bot_status status = record_read(level_fields, welcome, RECORD_REPLY, &told, error);
+    bot_status status = wire_decode(&game_layout, WIRE_FROM_HTTP_REPLY, welcome, &told, error);
     if (status != BOT_OK) {
         return status;
     }
@@ -142,11 +174,13 @@ bot_status message_read_level(const json_t *welcome, struct arena_level *level, 
     return arena_level_build(level, map, told.mode, error);
 }
 
-json_t *message_write_command(const bot_command *command)
+// Playing
+
+char *message_write_command(const bot_command *command)
 {
     struct command_message message = {.command = *command};
     bot_text_copy(message.say, sizeof message.say, command->say);
-    return record_write(command_fields, &message);
+    return end_message(begin_message(&command_layout, &message));
 }
 
 bot_status message_read_command(const json_t *json, struct command_message *message,
@@ -154,5 +188,51 @@ bot_status message_read_command(const json_t *json, struct command_message *mess
 {
     // The arena leaves alone an angle that is not a number.
     *message = (struct command_message){.command = {.facing = {NAN, NAN}, .say = message->say}};
-    return record_read(command_fields, json, RECORD_REQUEST, message, error);
+    return wire_decode(&command_layout, WIRE_FROM_HTTP_REQUEST, json, message, error);
+}
+
+char *message_write_observation(const bot_observation *observation, int64_t events_lost)
+{
+    struct json_writer out = begin_message(&tick_layout, observation);
+    json_write_key(&out, "events_lost");
+    json_write_int(&out, events_lost);
+    return end_message(out);
+}
+
+static bool complete_items(const bot_level *level, bot_item *told, size_t count, bot_error *error)
+{
+    for (size_t i = 0; i < count; i++) {
+        uint32_t index = told[i].id.index - ARENA_FIRST_ITEM_ID;
+        if (index >= level->item_count) {
+            bot_fail(error, BOT_ERROR_PROTOCOL, "items[%zu]: the map has no such item", i);
+            return false;
+        }
+        told[i] = level->items[index];
+    }
+    return true;
+}
+
+static bool check_flags(const bot_flag *told, size_t count, bot_error *error)
+{
+    if (count > 0 &&
+        (count != 2 || told[0].team != BOT_TEAM_RED || told[1].team != BOT_TEAM_BLUE)) {
+        bot_fail(error, BOT_ERROR_PROTOCOL, "\"flags\" must be none, or the red and the blue one");
+        return false;
+    }
+    return true;
+}
+
+bot_status message_read_observation(const json_t *json, const struct arena_level *level,
+                                    struct observation_lists *room, bot_observation *observation,
+                                    bot_error *error)
+{
+    bot_observation seen = arena_observation_in(level, &room->lists);
+    seen.events = room->events;
+    if (wire_decode(&tick_layout, WIRE_FROM_HTTP_REPLY, json, &seen, error) != BOT_OK ||
+        !complete_items(&level->level, room->lists.items, seen.item_count, error) ||
+        !check_flags(room->lists.flags, seen.flag_count, error)) {
+        return error->status;
+    }
+    *observation = seen;
+    return BOT_OK;
 }

@@ -1,11 +1,12 @@
 // The messages of the protocol in docs/http.md, written and read.
 //
-// A writer returns NULL if memory is short. A reader fails with BOT_ERROR_PROTOCOL.
+// A writer returns JSON text for the caller to free, or NULL if memory is short. A reader fails
+// with BOT_ERROR_PROTOCOL, and its `error` must not be NULL.
 #ifndef CONNECTORS_HTTP_MESSAGES_H
 #define CONNECTORS_HTTP_MESSAGES_H
 
+#include "bot/wire/decode.h"
 #include "connectors/arena/session.h"
-#include "connectors/http/record.h"
 
 #define HTTP_GAME_PATH "/v1/game"
 #define HTTP_SEATS_PATH "/v1/seats"
@@ -34,12 +35,12 @@ struct join_message {
     bot_team team;
 };
 
-json_t *message_write_join(const char *name, bot_team team);
+char *message_write_join(const char *name, bot_team team);
 bot_status message_read_join(const json_t *json, struct join_message *join, bot_error *error);
 
-json_t *message_write_game(const struct arena_level *level, const struct session_status *status);
+char *message_write_game(const struct arena_level *level, const struct session_status *status);
 
-json_t *message_write_welcome(const struct arena_level *level, const char *token);
+char *message_write_welcome(const struct arena_level *level, const char *token);
 bot_status message_read_token(const json_t *welcome, char token[SESSION_TOKEN_SIZE],
                               bot_error *error);
 
@@ -51,19 +52,19 @@ struct command_message {
     char say[BOT_TEXT_SIZE];
 };
 
-json_t *message_write_command(const bot_command *command);
+char *message_write_command(const bot_command *command);
 bot_status message_read_command(const json_t *json, struct command_message *message,
                                 bot_error *error);
 
 /// What an observation that was read points to.
-struct observation_room {
+struct observation_lists {
     struct arena_lists lists;
     bot_event events[SEAT_MAX_EVENTS];
 };
 
-json_t *message_write_observation(const bot_observation *observation, int64_t events_lost);
+char *message_write_observation(const bot_observation *observation, int64_t events_lost);
 bot_status message_read_observation(const json_t *json, const struct arena_level *level,
-                                    struct observation_room *room, bot_observation *observation,
+                                    struct observation_lists *room, bot_observation *observation,
                                     bot_error *error);
 
 #endif

@@ -1,18 +1,28 @@
+// The HTTP server's answer to each method and path.
 #include "connectors/http/routes.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+/// The message may quote the request, control characters and all, which jansson escapes.
+static struct http_reply reply_in_words(enum http_code code, const char *key, const char *message)
+{
+    json_t *json = json_pack("{ss}", key, message);
+    struct http_reply reply = {code, json_dumps(json, JSON_COMPACT)};
+    json_decref(json);
+    return reply;
+}
+
 struct http_reply http_refusal(enum http_code code, const char *message)
 {
-    return (struct http_reply){code, json_pack("{ss}", "error", message)};
+    return reply_in_words(code, "error", message);
 }
 
 static struct http_reply failure(const bot_error *error)
 {
     switch (error->status) {
     case BOT_ERROR_TIMEOUT:
-        return (struct http_reply){HTTP_WAITING, json_pack("{ss}", "waiting_for", error->message)};
+        return reply_in_words(HTTP_WAITING, "waiting_for", error->message);
     case BOT_ERROR_PROTOCOL:
         return http_refusal(HTTP_BAD_REQUEST, error->message);
     case BOT_ERROR_NOT_FOUND:

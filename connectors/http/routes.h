@@ -14,7 +14,7 @@ struct http_request {
 
 struct http_reply {
     enum http_code code;
-    json_t *body;      ///< The caller's to release. NULL with no content, or if memory was short.
+    char *body;        ///< JSON, for the caller to free. NULL with no content or no memory.
     const char *allow; ///< With HTTP_WRONG_METHOD: the right ones.
 };
 

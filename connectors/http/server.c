@@ -1,6 +1,5 @@
 // Serving a session with libmicrohttpd: a thread to each connection, which may wait for a tick.
 #include "connectors/server.h"
-
 #include "bot/errors.h"
 #include "connectors/http/routes.h"
 #include "connectors/net/http_server.h"
@@ -39,22 +38,13 @@ static const char *header(struct MHD_Connection *connection, const char *name)
     return MHD_lookup_connection_value(connection, MHD_HEADER_KIND, name);
 }
 
-/// Returns the JSON with a line end, for the caller to free, or NULL.
-static char *dump_line(const json_t *json, size_t *size)
-{
-    char *text = json_dumps(json, RECORD_DUMP_FLAGS);
-    if (text) {
-        *size = strlen(text) + 1;
-        text[*size - 1] = '\n';
-    }
-    return text;
-}
-
 static enum MHD_Result send_reply(struct MHD_Connection *connection, struct http_reply reply)
 {
-    size_t size = 0;
-    char *text = dump_line(reply.body, &size);
-    json_decref(reply.body);
+    char *text = reply.body;
+    size_t size = text ? strlen(text) + 1 : 0;
+    if (text) {
+        text[size - 1] = '\n';
+    }
     struct MHD_Response *response =
         MHD_create_response_from_buffer(size, text, MHD_RESPMEM_MUST_FREE);
     if (!response) {

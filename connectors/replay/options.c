@@ -1,5 +1,5 @@
 // A client's options, from a recording's header.
-#include "connectors/replay/decode.h"
+#include "bot/wire/decode.h"
 
 #include <botwright/replay.h>
 
@@ -7,13 +7,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define AT(field) \
-#field, offsetof(bot_client_options, field), sizeof(((bot_client_options *)NULL)->field)
-
-static const struct slot header_slots[] = {
-    {AT(field_of_view), SLOT_FLOAT}, {AT(turn_rate), SLOT_FLOAT}, {AT(memory), SLOT_TIME},
-    {AT(reaction), SLOT_TIME},       {AT(aim_error), SLOT_FLOAT}, {NULL},
-};
+#define WIRE_STRUCT bot_client_options
+static const struct wire_layout header_layout =
+    WIRE_LAYOUT({WIRE_RECORDED, WIRE_MEMBER(WIRE_FLOAT, field_of_view)},
+                {WIRE_RECORDED, WIRE_MEMBER(WIRE_FLOAT, turn_rate)},
+                {WIRE_RECORDED, WIRE_MEMBER(WIRE_TIME, memory)},
+                {WIRE_RECORDED, WIRE_MEMBER(WIRE_TIME, reaction)},
+                {WIRE_RECORDED, WIRE_MEMBER(WIRE_FLOAT, aim_error)});
 
 static bot_status read_seed(const json_t *header, uint64_t *seed, bot_error *error)
 {
@@ -53,7 +53,7 @@ static bot_status read_settings(const json_t *header, const bot_def *bot,
         if (!json || is_set(options, param->name)) {
             continue;
         }
-        if (!decode_float(json, &value)) {
+        if (!wire_decode_float(json, &value)) {
             return bot_fail(error, BOT_ERROR_FORMAT, "settings: %s: expected a number",
                             param->name);
         }
@@ -70,7 +70,6 @@ static bot_status read_settings(const json_t *header, const bot_def *bot,
 bot_status bot_replay_options(const char *path, const bot_def *bot, bot_client_options *options,
                               bot_setting *settings, size_t room, bot_error *error)
 {
-    static const struct layout header_layout = {sizeof *options, header_slots};
     bot_recording *recording;
     bot_status status = bot_recording_open(path, &recording, error);
     if (status != BOT_OK) {
@@ -80,8 +79,9 @@ bot_status bot_replay_options(const char *path, const bot_def *bot, bot_client_o
     json_t *header;
     bot_error fault;
     bot_recording_next(recording, &line);
-    status = decode_line(&line, &header, &fault);
-    status = status ? status : decode_fields(&header_layout, header, options, &fault);
+    status = wire_parse_line(&line, &header, &fault);
+    status =
+        status ? status : wire_decode(&header_layout, WIRE_FROM_RECORDING, header, options, &fault);
     status = status ? status : read_seed(header, &options->seed, &fault);
     status = status ? status : read_settings(header, bot, options, settings, room, &fault);
     json_decref(header);

@@ -30,22 +30,6 @@ bool field_is(const json_t *object, const char *key, const char *text)
     return strcmp(field_text(object, key), text) == 0;
 }
 
-uint32_t field_index(const json_t *object, const char *key)
-{
-    json_int_t index = json_integer_value(json_array_get(json_object_get(object, key), 0));
-    return index > 0 && index <= UINT32_MAX ? (uint32_t)index : 0;
-}
-
-json_t *item_with_index(const json_t *list, uint32_t index)
-{
-    FOR_EACH_ITEM(item, list) {
-        if (index && field_index(item, "id") == index) {
-            return item;
-        }
-    }
-    return NULL;
-}
-
 void field_add(json_t *object, const char *key, json_int_t amount)
 {
     json_int_t sum;
@@ -77,16 +61,6 @@ void phrase_add(struct phrase *phrase, const char *format, ...)
     va_start(args, format);
     vsnprintf(phrase->text + used, sizeof phrase->text - used, format, args);
     va_end(args);
-}
-
-struct phrase field_point(const json_t *object, const char *key)
-{
-    const json_t *point = json_object_get(object, key);
-    struct phrase words = {""};
-    phrase_add(&words, "(%g, %g, %g)", json_number_value(json_array_get(point, 0)),
-               json_number_value(json_array_get(point, 1)),
-               json_number_value(json_array_get(point, 2)));
-    return words;
 }
 
 void show_line(FILE *out, const char *format, ...)

@@ -21,12 +21,6 @@ double field_number(const json_t *object, const char *key);
 bool field_flag(const json_t *object, const char *key);
 bool field_is(const json_t *object, const char *key, const char *text);
 
-/// The index of an id, or 0.
-uint32_t field_index(const json_t *object, const char *key);
-
-/// The one in `list` whose `id` has this index, or NULL.
-json_t *item_with_index(const json_t *list, uint32_t index);
-
 /// Adds to a number, which starts from zero.
 void field_add(json_t *object, const char *key, json_int_t amount);
 
@@ -39,9 +33,6 @@ struct phrase {
 };
 
 void phrase_add(struct phrase *phrase, const char *format, ...) FSM_PRINTF(2, 3);
-
-/// "(1, 2.5, 0)"
-struct phrase field_point(const json_t *object, const char *key);
 
 /// Prints one line, with nothing in it that a terminal would obey.
 void show_line(FILE *out, const char *format, ...) FSM_PRINTF(2, 3);

@@ -1,10 +1,15 @@
+// What one executor decided in a recorded tick, as JSON and in words.
 #include "lab/study/decision.h"
 
+#include "base/array.h"
+#include "base/c_locale.h"
+
+#include <math.h>
 #include <string.h>
 
-static const json_t *machine_of(const struct playhead *playhead, uint32_t unit)
+static const json_t *machine_of(const struct tick_cursor *cursor, uint32_t unit)
 {
-    return playhead->machines[unit ? OF_UNITS : OF_BOT];
+    return cursor->machines[unit ? OF_UNITS : OF_BOT];
 }
 
 /// Lists are numbered from 1. Any other number gives NULL.
@@ -48,23 +53,23 @@ json_t *decision_transition(const json_t *machine, json_int_t number)
                       : json_pack("{ss ss ss}", "from", "?", "to", "?", "when", "?");
 }
 
-json_t *decision_states(const struct playhead *playhead, uint32_t unit)
+json_t *decision_states(const struct tick_cursor *cursor, uint32_t unit)
 {
-    const json_t *active = json_object_get(playhead_mind(playhead, unit), "states");
+    const json_t *active = json_object_get(tick_cursor_executor(cursor, unit), "states");
     json_t *states = json_array();
     FOR_EACH_ITEM(state, active) {
-        const char *name = state_name(machine_of(playhead, unit), json_array_get(state, 0), "?");
+        const char *name = state_name(machine_of(cursor, unit), json_array_get(state, 0), "?");
         json_array_append_new(
             states, json_pack("{ss ss}", "name", name, "phase", text_of(json_array_get(state, 1))));
     }
     return states;
 }
 
-json_t *decision_fired(const struct playhead *playhead, uint32_t unit, const json_t *fired)
+json_t *decision_fired(const struct tick_cursor *cursor, uint32_t unit, const json_t *fired)
 {
     json_t *named = json_array();
     FOR_EACH_ITEM(move, fired) {
-        json_array_append_new(named, name_ends(machine_of(playhead, unit), move, "reason"));
+        json_array_append_new(named, name_ends(machine_of(cursor, unit), move, "reason"));
     }
     return named;
 }
@@ -104,36 +109,85 @@ static json_t *list_at(const json_t *object, const char *key)
     return json_is_array(list) ? json_incref(list) : json_array();
 }
 
+static uint32_t subject_of_event(const json_t *event)
+{
+    return WIRE_SALVAGE(bot_event, event).other.index;
+}
+
+static uint32_t subject_of_command(const json_t *command)
+{
+    return WIRE_SALVAGE(bot_unit_command, command).unit.index;
+}
+
 /// The items of a tick's list that are about a unit, or with none all of them.
-static json_t *concerning(const json_t *tick, const char *list, const char *key, uint32_t unit)
+static json_t *concerning(const json_t *tick, const char *list,
+                          uint32_t (*subject_of)(const json_t *item), uint32_t unit)
 {
     json_t *chosen = json_array();
     FOR_EACH_ITEM(item, json_object_get(tick, list)) {
-        if (!unit || field_index(item, key) == unit) {
+        if (!unit || subject_of(item) == unit) {
             json_array_append(chosen, item);
         }
     }
     return chosen;
 }
 
-json_t *decision_at(const struct playhead *playhead, uint32_t unit)
+json_t *decision_at(const struct tick_cursor *cursor, uint32_t unit)
 {
-    const json_t *machine = machine_of(playhead, unit);
-    const json_t *mind = playhead_mind(playhead, unit);
-    if (!mind) {
+    const json_t *machine = machine_of(cursor, unit);
+    const json_t *executor = tick_cursor_executor(cursor, unit);
+    if (!executor) {
         return NULL;
     }
-    json_t *orders = json_object_get(mind, "orders");
-    return json_pack("{sf sI so so so so so so so so}", "t", fsm_time_seconds(playhead->time),
-                     "unit", (json_int_t)unit, "events",
-                     concerning(playhead->tick, "events", "other", unit), "states",
-                     decision_states(playhead, unit), "fired",
-                     decision_fired(playhead, unit, json_object_get(mind, "fired")), "candidates",
-                     name_candidates(machine, json_object_get(mind, "why")), "values",
-                     name_values(machine, json_object_get(mind, "values")), "requests",
-                     list_at(mind, "requests"), "orders",
+    json_t *orders = json_object_get(executor, "orders");
+    return json_pack("{sf sI so so so so so so so so}", "t", fsm_time_seconds(cursor->time), "unit",
+                     (json_int_t)unit, "events",
+                     concerning(cursor->tick, "events", subject_of_event, unit), "states",
+                     decision_states(cursor, unit), "fired",
+                     decision_fired(cursor, unit, json_object_get(executor, "fired")), "candidates",
+                     name_candidates(machine, json_object_get(executor, "why")), "values",
+                     name_values(machine, json_object_get(executor, "values")), "requests",
+                     list_at(executor, "requests"), "orders",
                      json_is_object(orders) ? json_incref(orders) : json_object(), "unit_commands",
-                     concerning(playhead->tick, "unit_commands", "unit", unit));
+                     concerning(cursor->tick, "unit_commands", subject_of_command, unit));
+}
+
+bot_unit recorded_unit(const json_t *units, uint32_t index)
+{
+    FOR_EACH_ITEM(json, units) {
+        // Only the id is looked at until it matches, for a game may have thousands of units.
+        if (index && json_integer_value(json_array_get(json_object_get(json, "id"), 0)) == index) {
+            return WIRE_SALVAGE(bot_unit, json);
+        }
+    }
+    return (bot_unit){0};
+}
+
+bool unit_command_has_point(const bot_unit_command *command)
+{
+    return command->point.x != 0 || command->point.y != 0 || command->point.z != 0;
+}
+
+// In words
+
+double recorded_number(float value)
+{
+    return isfinite(value) ? shortest_decimal(value) : 0;
+}
+
+struct phrase describe_point(bot_vec point)
+{
+    struct phrase words = {""};
+    phrase_add(&words, "(%g, %g, %g)", recorded_number(point.x), recorded_number(point.y),
+               recorded_number(point.z));
+    return words;
+}
+
+/// A recording of a later version may have words that this one has no value for, so a word is shown
+/// as it was written.
+static const char *recorded_word(const json_t *json, const char *key, const char *if_none)
+{
+    return json_object_get(json, key) ? field_text(json, key) : if_none;
 }
 
 /// Lines under a heading, which only the first of them shows.
@@ -167,19 +221,19 @@ static struct phrase describe_text(const json_t *text)
     return words;
 }
 
-struct phrase describe_event(const json_t *event)
+struct phrase describe_event(const json_t *json)
 {
+    bot_event event = WIRE_SALVAGE(bot_event, json);
     struct phrase words = {""};
-    phrase_add(&words, "%s",
-               json_object_get(event, "kind") ? field_text(event, "kind") : "spawned");
-    if (*field_text(event, "name")) {
-        phrase_add(&words, ": %s", field_text(event, "name"));
+    phrase_add(&words, "%s", recorded_word(json, "kind", bot_event_name(event.kind)));
+    if (*event.name) {
+        phrase_add(&words, ": %s", event.name);
     }
-    if (field_number(event, "amount") != 0) {
-        phrase_add(&words, ", %g", field_number(event, "amount"));
+    if (event.amount) {
+        phrase_add(&words, ", %g", (double)event.amount);
     }
-    if (*field_text(event, "text")) {
-        phrase_add(&words, ", \"%s\"", field_text(event, "text"));
+    if (*event.text) {
+        phrase_add(&words, ", \"%s\"", event.text);
     }
     return words;
 }
@@ -209,45 +263,46 @@ static struct phrase describe_candidate(const json_t *candidate)
     return words;
 }
 
-static struct phrase describe_command(const json_t *command)
+static struct phrase describe_command(const json_t *json)
 {
+    bot_unit_command command = WIRE_SALVAGE(bot_unit_command, json);
     struct phrase words = {""};
-    phrase_add(&words, "unit %u: %s", field_index(command, "unit"),
-               json_object_get(command, "task") ? field_text(command, "task") : "stop");
-    if (field_number(command, "count") != 0) {
-        phrase_add(&words, " %g", field_number(command, "count"));
+    phrase_add(&words, "unit %u: %s", command.unit.index,
+               recorded_word(json, "task", wire_task_name((int)command.task)));
+    if (command.count) {
+        phrase_add(&words, " %g", (double)command.count);
     }
-    if (*field_text(command, "type")) {
-        phrase_add(&words, " %s", field_text(command, "type"));
+    if (*command.type) {
+        phrase_add(&words, " %s", command.type);
     }
-    if (field_index(command, "target")) {
-        phrase_add(&words, " unit %u", field_index(command, "target"));
-    } else if (json_object_get(command, "point")) {
-        phrase_add(&words, " %s", field_point(command, "point").text);
+    if (command.target.index) {
+        phrase_add(&words, " unit %u", command.target.index);
+    } else if (unit_command_has_point(&command)) {
+        phrase_add(&words, " %s", describe_point(command.point).text);
     }
     return words;
 }
 
-static struct phrase describe_orders(const json_t *orders)
+static struct phrase describe_orders(const json_t *json)
 {
+    bot_orders orders = WIRE_SALVAGE(bot_orders, json);
     struct phrase words = {""};
-    if (field_flag(orders, "going")) {
-        phrase_add(&words, "; go to %s, %s", field_point(orders, "goal").text,
-                   json_object_get(orders, "nav") ? field_text(orders, "nav") : "idle");
+    if (orders.going) {
+        phrase_add(&words, "; go to %s, %s", describe_point(orders.goal).text,
+                   recorded_word(json, "nav", bot_nav_name(orders.nav)));
     }
-    if (field_flag(orders, "moving")) {
-        phrase_add(&words, "; move along %s", field_point(orders, "direction").text);
+    if (orders.moving) {
+        phrase_add(&words, "; move along %s", describe_point(orders.direction).text);
     }
-    if (field_flag(orders, "facing")) {
-        phrase_add(&words, "; face %s", field_point(orders, "focus").text);
+    if (orders.facing) {
+        phrase_add(&words, "; face %s", describe_point(orders.focus).text);
     }
-    if (field_number(orders, "weapon") != 0) {
-        phrase_add(&words, "; hold weapon %g", field_number(orders, "weapon"));
+    if (orders.weapon) {
+        phrase_add(&words, "; hold weapon %g", (double)orders.weapon);
     }
-    phrase_add(&words, "%s%s", field_flag(orders, "firing") ? "; fire" : "",
-               field_flag(orders, "jumping") ? "; jump" : "");
-    if (*field_text(orders, "saying")) {
-        phrase_add(&words, "; say \"%s\"", field_text(orders, "saying"));
+    phrase_add(&words, "%s%s", orders.firing ? "; fire" : "", orders.jumping ? "; jump" : "");
+    if (orders.saying && *orders.saying) {
+        phrase_add(&words, "; say \"%s\"", orders.saying);
     }
     return words;
 }
@@ -282,7 +337,7 @@ void decision_print(const json_t *decision, const char *margin, FILE *out)
         {"Candidates", "candidates", describe_candidate},
         {"Requests", "requests", describe_text},
     };
-    for (size_t i = 0; i < sizeof lists / sizeof *lists; i++) {
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
         add_each((struct section){out, margin, lists[i].heading},
                  json_object_get(decision, lists[i].key), lists[i].describe, lists[i].if_none);
     }

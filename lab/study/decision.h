@@ -2,27 +2,43 @@
 #ifndef LAB_STUDY_DECISION_H
 #define LAB_STUDY_DECISION_H
 
+#include "bot/wire/decode.h"
 #include "lab/common/json_fields.h"
-#include "lab/study/playhead.h"
+#include "lab/study/tick_cursor.h"
+
+#include <botwright/bot/connector.h>
+#include <botwright/bot/orders.h>
 
 // `unit` is a unit's index, or 0 for the bot's own executor. The caller releases the JSON.
 
 /// Those active after the tick: [{name, phase}].
-json_t *decision_states(const struct playhead *playhead, uint32_t unit);
+json_t *decision_states(const struct tick_cursor *cursor, uint32_t unit);
 
-/// A mind's list `fired`, as [{from, to, reason}].
-json_t *decision_fired(const struct playhead *playhead, uint32_t unit, const json_t *fired);
+/// An executor's list `fired`, as [{from, to, reason}].
+json_t *decision_fired(const struct tick_cursor *cursor, uint32_t unit, const json_t *fired);
 
 /// The transition with this number in a machine's line, as {from, to, when}.
 json_t *decision_transition(const json_t *machine, json_int_t number);
 
 /// All of it, as `why --json` prints it. NULL if the unit has no executor then.
-json_t *decision_at(const struct playhead *playhead, uint32_t unit);
+json_t *decision_at(const struct tick_cursor *cursor, uint32_t unit);
 
 /// Prints that, with `margin` before each line.
 void decision_print(const json_t *decision, const char *margin, FILE *out);
 
 /// "damaged: Ada, 20", for an item of a tick's `events`.
-struct phrase describe_event(const json_t *event);
+struct phrase describe_event(const json_t *json);
+
+/// "(1, 2.5, 0)"
+struct phrase describe_point(bot_vec point);
+
+/// A float as the decimal that a recording has for it; 0 if it is not finite.
+double recorded_number(float value);
+
+/// The unit with this index in a tick's list `units`; all zeros if there is none.
+bot_unit recorded_unit(const json_t *units, uint32_t index);
+
+/// Whether a unit's command names a point.
+bool unit_command_has_point(const bot_unit_command *command);
 
 #endif

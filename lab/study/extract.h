@@ -3,7 +3,7 @@
 #define LAB_STUDY_EXTRACT_H
 
 #include "lab/live/loader.h"
-#include "lab/study/rerun.h"
+#include "lab/study/study.h"
 
 struct extract_options {
     const char *recording;
@@ -25,8 +25,8 @@ bot_status extract_test(const struct extract_options *options, bot_error *error)
 
 // Between extract.c, which works out what the test must do, and extract_source.c, which writes it.
 
-/// One machine's time in the game.
-struct spell {
+/// The stretch of the game for which one machine was in force.
+struct machine_period {
     enum owner owner;
     fsm_time from;
     json_t *image; ///< In base64.
@@ -36,12 +36,12 @@ struct spell {
 
 struct extract {
     const struct extract_options *options;
-    char recording[PATH_MAX]; ///< As the test names it: absolute, or beside itself.
-    char source[PATH_MAX];    ///< The test's own path, as the compiler is to be given it.
-    struct playhead playhead; ///< At the moment.
-    json_t *before;           ///< The active states before it, by unit; the bot's under "0".
-    struct spell *spells;     ///< In order of time.
-    size_t spell_count;
+    char recording[PATH_MAX];       ///< As the test names it: absolute, or beside itself.
+    char source[PATH_MAX];          ///< The test's own path, as the compiler is to be given it.
+    struct tick_cursor cursor;      ///< At the moment.
+    json_t *before;                 ///< The active states before it, by unit; the bot's under "0".
+    struct machine_period *periods; ///< In order of time.
+    size_t period_count, period_room;
 };
 
 void extract_write_source(const struct extract *extract, FILE *out);

@@ -94,9 +94,9 @@ static void write_build_command(const struct extract *extract, FILE *out)
 
 static void write_head(const struct extract *extract, bool has_machines, FILE *out)
 {
-    const json_t *header = extract->playhead.header;
+    const json_t *header = extract->cursor.header;
     write_comment(out, "", "What %s decided at %.10g s of a game on %s", field_text(header, "bot"),
-                  fsm_time_seconds(extract->playhead.time), field_text(header, "url"));
+                  fsm_time_seconds(extract->cursor.time), field_text(header, "url"));
     fprintf(out, "//\n// To build and run this test%s:\n//\n",
             extract->options->output ? "" : ", saved as moment_test.c");
     write_build_command(extract, out);
@@ -112,7 +112,7 @@ static void write_head(const struct extract *extract, bool has_machines, FILE *o
     }
 }
 
-// The machines: "own_0" and "own_1" from their files, and "recorded_N" for a spell.
+// The machines: "machine" and "unit_machine" from their files, and "recorded_N" for a period.
 
 static const char *bindings_of(enum owner owner)
 {
@@ -143,23 +143,23 @@ static void write_machine(const struct extract *extract, const char *name, enum 
 
 static const char *const own_names[OWNERS] = {"machine", "unit_machine"};
 
-static struct phrase name_of_spell(const struct extract *extract, size_t index)
+static struct phrase name_of_period(const struct extract *extract, size_t index)
 {
-    const struct spell *spell = &extract->spells[index];
+    const struct machine_period *period = &extract->periods[index];
     struct phrase name = {""};
-    if (spell->recorded) {
+    if (period->recorded) {
         phrase_add(&name, "recorded_%zu", index + 1);
-    } else if (own_machine(extract, spell->owner)) {
-        phrase_add(&name, "%s", own_names[spell->owner]);
+    } else if (own_machine(extract, period->owner)) {
+        phrase_add(&name, "%s", own_names[period->owner]);
     }
     return name;
 }
 
-/// The index of the spell that a machine begins with, or the count of spells if there are none.
-static size_t first_spell(const struct extract *extract, enum owner owner)
+/// The index of the period that a machine begins with, or the count of periods if there are none.
+static size_t first_period(const struct extract *extract, enum owner owner)
 {
     size_t index = 0;
-    while (index < extract->spell_count && extract->spells[index].owner != owner) {
+    while (index < extract->period_count && extract->periods[index].owner != owner) {
         index++;
     }
     return index;
@@ -175,12 +175,12 @@ static void write_machines(const struct extract *extract, bool is_end, FILE *out
             write_machine(extract, own_names[owner], owner, true, out);
         }
     }
-    for (size_t i = 0; i < extract->spell_count; i++) {
-        struct phrase name = name_of_spell(extract, i);
-        if (extract->spells[i].recorded && is_end) {
+    for (size_t i = 0; i < extract->period_count; i++) {
+        struct phrase name = name_of_period(extract, i);
+        if (extract->periods[i].recorded && is_end) {
             fprintf(out, "    fsm_machine_release(%s);\n", name.text);
-        } else if (extract->spells[i].recorded) {
-            write_machine(extract, name.text, extract->spells[i].owner, false, out);
+        } else if (extract->periods[i].recorded) {
+            write_machine(extract, name.text, extract->periods[i].owner, false, out);
         }
     }
 }
@@ -188,14 +188,14 @@ static void write_machines(const struct extract *extract, bool is_end, FILE *out
 /// Before the test they are only declared, so that they are not in the reader's way.
 static void write_images(const struct extract *extract, bool is_end, FILE *out)
 {
-    for (size_t i = 0; i < extract->spell_count; i++) {
-        if (!extract->spells[i].recorded) {
+    for (size_t i = 0; i < extract->period_count; i++) {
+        if (!extract->periods[i].recorded) {
             continue;
         }
         size_t size;
-        const unsigned char *image = fsm_machine_image(extract->spells[i].recorded, &size);
+        const unsigned char *image = fsm_machine_image(extract->periods[i].recorded, &size);
         fprintf(out, "%sstatic const unsigned char %s_image[%zu]%s", is_end ? "\n" : "",
-                name_of_spell(extract, i).text, size, is_end ? " = {" : ";\n");
+                name_of_period(extract, i).text, size, is_end ? " = {" : ";\n");
         for (size_t at = 0; is_end && at < size; at++) {
             fprintf(out, "%s%d,", at % BYTES_A_LINE ? "" : "\n    ", image[at]);
         }
@@ -225,10 +225,10 @@ static void write_options(const struct extract *extract, bool has_machines, FILE
                 fsm_time_seconds(client->reaction), client->aim_error);
     }
     for (enum owner owner = 0; owner < OWNERS; owner++) {
-        size_t first = first_spell(extract, owner);
-        if (first < extract->spell_count && extract->spells[first].recorded) {
+        size_t first = first_period(extract, owner);
+        if (first < extract->period_count && extract->periods[first].recorded) {
             fprintf(out, "        .%s = %s,\n", own_names[owner],
-                    name_of_spell(extract, first).text);
+                    name_of_period(extract, first).text);
         } else if (own_machine(extract, owner)) {
             fprintf(out, "        .%s = %s,\n", own_names[owner], own_names[owner]);
         }
@@ -269,25 +269,25 @@ static void write_set_up(const struct extract *extract, bool has_machines, FILE 
           "error.message);\n"
           "    bot_moment *moment = bot_moment_create(bot, &options, &game);\n",
           out);
-    for (size_t i = first_spell(extract, OF_BOT) + 1; i < extract->spell_count; i++) {
-        const struct spell *spell = &extract->spells[i];
-        if (spell->owner == OF_BOT && spell->from < extract->playhead.time) {
+    for (size_t i = first_period(extract, OF_BOT) + 1; i < extract->period_count; i++) {
+        const struct machine_period *period = &extract->periods[i];
+        if (period->owner == OF_BOT && period->from < extract->cursor.time) {
             fprintf(out, "    bot_moment_reach(moment, FSM_SECONDS(%.16g));\n",
-                    fsm_time_seconds(spell->from));
-            fprintf(out, "    bot_moment_reload(moment, %s);\n", name_of_spell(extract, i).text);
+                    fsm_time_seconds(period->from));
+            fprintf(out, "    bot_moment_reload(moment, %s);\n", name_of_period(extract, i).text);
         }
     }
     fprintf(out, "    bot_moment_reach(moment, FSM_SECONDS(%.16g));\n",
-            fsm_time_seconds(extract->playhead.time));
+            fsm_time_seconds(extract->cursor.time));
 }
 
 /// A reload just before the moment comes after the assertions on the states before it.
 static void write_last_reload(const struct extract *extract, FILE *out)
 {
-    for (size_t i = first_spell(extract, OF_BOT) + 1; i < extract->spell_count; i++) {
-        const struct spell *spell = &extract->spells[i];
-        if (spell->owner == OF_BOT && spell->from >= extract->playhead.time) {
-            fprintf(out, "    bot_moment_reload(moment, %s);\n", name_of_spell(extract, i).text);
+    for (size_t i = first_period(extract, OF_BOT) + 1; i < extract->period_count; i++) {
+        const struct machine_period *period = &extract->periods[i];
+        if (period->owner == OF_BOT && period->from >= extract->cursor.time) {
+            fprintf(out, "    bot_moment_reload(moment, %s);\n", name_of_period(extract, i).text);
         }
     }
 }
@@ -296,33 +296,32 @@ static void write_last_reload(const struct extract *extract, FILE *out)
 
 static void write_sight(const json_t *tick, bool has_body, FILE *out)
 {
-    const json_t *self = json_object_get(tick, "self");
+    bot_self self = WIRE_SALVAGE(bot_self, json_object_get(tick, "self"));
     fputs("\n    // What it saw. To try something else, change moment->seen here.\n", out);
     if (has_body) {
         write_comment(out, "    ", "  itself %s at %s, with health %g and armour %g",
-                      field_flag(self, "alive") ? "alive" : "dead",
-                      field_point(self, "position").text, field_number(self, "health"),
-                      field_number(self, "armour"));
+                      self.alive ? "alive" : "dead", describe_point(self.position).text,
+                      (double)self.health, (double)self.armour);
     }
-    FOR_EACH_ITEM(player, json_object_get(tick, "known_players")) {
-        write_comment(out, "    ", "  %s at %s, %s", field_text(player, "name"),
-                      field_point(player, "position").text,
-                      field_flag(player, "visible") ? "in sight" : "remembered");
+    FOR_EACH_ITEM(json, json_object_get(tick, "known_players")) {
+        bot_player player = WIRE_SALVAGE(bot_player, json);
+        write_comment(out, "    ", "  %s at %s, %s", player.name,
+                      describe_point(player.position).text,
+                      player.visible ? "in sight" : "remembered");
     }
+    const json_t *items = json_object_get(tick, "known_items");
     FOR_EACH_ITEM(place, json_object_get(tick, "items_in_sight")) {
-        const json_t *item =
-            json_array_get(json_object_get(tick, "known_items"), (size_t)json_integer_value(place));
-        write_comment(out, "    ", "  %s at %s", field_text(item, "name"),
-                      field_point(item, "position").text);
+        bot_item item =
+            WIRE_SALVAGE(bot_item, json_array_get(items, (size_t)json_integer_value(place)));
+        write_comment(out, "    ", "  %s at %s", item.name, describe_point(item.position).text);
     }
     FOR_EACH_ITEM(index, json_object_get(tick, "units_in_sight")) {
-        const json_t *unit =
-            item_with_index(json_object_get(tick, "units"), (uint32_t)json_integer_value(index));
-        if (field_is(unit, "side", "own") || field_is(unit, "side", "enemy")) {
+        bot_unit unit =
+            recorded_unit(json_object_get(tick, "units"), (uint32_t)json_integer_value(index));
+        if (unit.side == BOT_SIDE_OWN || unit.side == BOT_SIDE_ENEMY) {
             write_comment(out, "    ", "  %s unit %u, %s, at %s with health %g",
-                          field_text(unit, "side"), field_index(unit, "id"),
-                          field_text(unit, "type"), field_point(unit, "position").text,
-                          field_number(unit, "health"));
+                          bot_side_name(unit.side), unit.id.index, unit.type,
+                          describe_point(unit.position).text, recorded_number(unit.health));
         }
     }
     FOR_EACH_ITEM(event, json_object_get(tick, "events")) {
@@ -339,24 +338,24 @@ static void write_text_assertion(const char *function, uint32_t unit, json_t *ex
     json_decref(expected);
 }
 
-static void write_outcome(const struct playhead *playhead, uint32_t unit, FILE *out)
+static void write_outcome(const struct tick_cursor *cursor, uint32_t unit, FILE *out)
 {
     json_t *fired =
-        decision_fired(playhead, unit, json_object_get(playhead_mind(playhead, unit), "fired"));
+        decision_fired(cursor, unit, json_object_get(tick_cursor_executor(cursor, unit), "fired"));
     json_t *moves = json_array();
     FOR_EACH_ITEM(move, fired) {
         json_t *ends = json_sprintf("%s -> %s", field_text(move, "from"), field_text(move, "to"));
         write_comment(out, "    ", "%s: %s", text_of(ends), field_text(move, "reason"));
         json_array_append_new(moves, ends);
     }
-    json_t *decision = unit ? NULL : decision_at(playhead, 0);
+    json_t *decision = unit ? NULL : decision_at(cursor, 0);
     FOR_EACH_ITEM(candidate, json_object_get(decision, "candidates")) {
         if (!field_is(candidate, "verdict", "chosen")) {
             write_comment(out, "    ", "Not %s -> %s: %s", field_text(candidate, "from"),
                           field_text(candidate, "to"), field_text(candidate, "words"));
         }
     }
-    json_t *states = decision_states(playhead, unit);
+    json_t *states = decision_states(cursor, unit);
     write_text_assertion("fired", unit, join_texts(moves, NULL, ", "), out);
     write_text_assertion("states", unit, join_texts(states, "name", " "), out);
     json_decref(states);
@@ -366,79 +365,72 @@ static void write_outcome(const struct playhead *playhead, uint32_t unit, FILE *
 }
 
 /// False for a point with a part that is no finite number, which no assertion could match.
-static bool format_point(const json_t *point, struct phrase *text)
+static bool format_point(bot_vec point, struct phrase *text)
 {
-    bool is_finite = true;
-    for (size_t i = 0; i < 3; i++) {
-        const json_t *part = json_array_get(point, i);
-        is_finite &= !part || json_is_number(part);
-        phrase_add(text, "%s%.9g%s", i ? ", " : "{", json_number_value(part), i == 2 ? "}" : "");
-    }
-    return is_finite;
+    phrase_add(text, "{%.9g, %.9g, %.9g}", recorded_number(point.x), recorded_number(point.y),
+               recorded_number(point.z));
+    return isfinite(point.x) && isfinite(point.y) && isfinite(point.z);
 }
 
-static void write_aim(const json_t *orders, const char *flag, const char *key, const char *macro,
-                      FILE *out)
+static void write_aim(const char *flag, bool is_set, bot_vec aim, const char *macro, FILE *out)
 {
     struct phrase point = {""};
-    if (field_flag(orders, flag) && format_point(json_object_get(orders, key), &point)) {
+    if (is_set && format_point(aim, &point)) {
         fprintf(out, "    %s(moment, (bot_vec)%s);\n", macro, point.text);
     } else {
-        fprintf(out, "    ck_assert(%smoment->orders.%s);\n", field_flag(orders, flag) ? "" : "!",
-                flag);
+        fprintf(out, "    ck_assert(%smoment->orders.%s);\n", is_set ? "" : "!", flag);
     }
 }
 
-static void write_orders(const json_t *orders, FILE *out)
+static void write_orders(bot_orders orders, FILE *out)
 {
-    write_aim(orders, "going", "goal", "bot_assert_going_to", out);
-    write_aim(orders, "facing", "focus", "bot_assert_facing", out);
+    write_aim("going", orders.going, orders.goal, "bot_assert_going_to", out);
+    write_aim("facing", orders.facing, orders.focus, "bot_assert_facing", out);
     fprintf(out,
             "    ck_assert(%smoment->orders.firing);\n"
             "    ck_assert(%smoment->orders.jumping);\n"
-            "    ck_assert_int_eq(moment->orders.weapon, %.0f);\n"
+            "    ck_assert_int_eq(moment->orders.weapon, %d);\n"
             "    ck_assert_pstr_eq(moment->orders.saying, ",
-            field_flag(orders, "firing") ? "" : "!", field_flag(orders, "jumping") ? "" : "!",
-            field_number(orders, "weapon"));
-    if (*field_text(orders, "saying")) {
-        write_c_literal(out, field_text(orders, "saying"));
+            orders.firing ? "" : "!", orders.jumping ? "" : "!", orders.weapon);
+    if (orders.saying && *orders.saying) {
+        write_c_literal(out, orders.saying);
     } else {
         fputs("NULL", out);
     }
     fputs(");\n", out);
 }
 
-static void write_command(const json_t *command, FILE *out)
+static void write_command(bot_unit_command command, FILE *out)
 {
-    const char *task = field_text(command, "task");
+    const char *task = wire_task_name((int)command.task);
     struct phrase point = {""};
-    if (!format_point(json_object_get(command, "point"), &point)) {
+    if (!format_point(command.point, &point)) {
         return;
     }
     fprintf(out, "    bot_assert_commanded(moment, .unit = {%u}, .task = BOT_TASK_",
-            field_index(command, "unit"));
+            command.unit.index);
     for (const char *c = is_c_identifier(task) ? task : "stop"; *c; c++) {
         fputc(*c >= 'a' ? *c - 'a' + 'A' : *c, out);
     }
-    if (json_object_get(command, "point")) {
+    if (unit_command_has_point(&command)) {
         fprintf(out, ", .point = %s", point.text);
     }
-    if (field_index(command, "target")) {
-        fprintf(out, ", .target = {%u}", field_index(command, "target"));
+    if (command.target.index) {
+        fprintf(out, ", .target = {%u}", command.target.index);
     }
-    if (*field_text(command, "type")) {
+    if (*command.type) {
         fputs(", .type = ", out);
-        write_c_literal(out, field_text(command, "type"));
+        write_c_literal(out, command.type);
     }
-    if (field_number(command, "count") != 0) {
-        fprintf(out, ", .count = %.0f", field_number(command, "count"));
+    if (command.count) {
+        fprintf(out, ", .count = %d", command.count);
     }
     fputs(");\n", out);
 }
 
 static void write_moment(const struct extract *extract, FILE *out)
 {
-    const struct playhead *playhead = &extract->playhead;
+    const struct tick_cursor *cursor = &extract->cursor;
     bool has_units = extract->options->bot->def->units;
     const char *key;
     json_t *value;
@@ -447,31 +439,31 @@ static void write_moment(const struct extract *extract, FILE *out)
         write_text_assertion("states", unit_of_key(key), join_texts(value, "name", " "), out);
     }
     write_last_reload(extract, out);
-    write_sight(playhead->tick, !has_units, out);
+    write_sight(cursor->tick, !has_units, out);
     fputs("    bot_moment_decide(moment);\n\n", out);
-    write_outcome(playhead, 0, out);
-    json_object_foreach(json_object_get(playhead->tick, "minds"), key, value) {
-        write_outcome(playhead, unit_of_key(key), out);
+    write_outcome(cursor, 0, out);
+    json_object_foreach(json_object_get(cursor->tick, "minds"), key, value) {
+        write_outcome(cursor, unit_of_key(key), out);
     }
     fputc('\n', out);
-    const json_t *commands = json_object_get(playhead->tick, "unit_commands");
+    const json_t *commands = json_object_get(cursor->tick, "unit_commands");
     if (has_units) {
         fprintf(out, "    ck_assert_uint_eq(moment->command_count, %zu);\n",
                 json_array_size(commands));
     } else {
-        write_orders(json_object_get(playhead->tick, "orders"), out);
+        write_orders(WIRE_SALVAGE(bot_orders, json_object_get(cursor->tick, "orders")), out);
     }
     FOR_EACH_ITEM(command, commands) {
-        write_command(command, out);
+        write_command(WIRE_SALVAGE(bot_unit_command, command), out);
     }
 }
 
 void extract_write_source(const struct extract *extract, FILE *out)
 {
-    fsm_time time = extract->playhead.time;
+    fsm_time time = extract->cursor.time;
     bool has_machines = own_machine(extract, OF_BOT) || own_machine(extract, OF_UNITS);
-    for (size_t i = 0; i < extract->spell_count; i++) {
-        has_machines |= extract->spells[i].recorded != NULL;
+    for (size_t i = 0; i < extract->period_count; i++) {
+        has_machines |= extract->periods[i].recorded != NULL;
     }
     write_head(extract, has_machines, out);
     write_images(extract, false, out);

@@ -1,5 +1,7 @@
+// Choosing the machines and the switched-off transitions with which a bot replays a recording.
 #include "lab/study/replay_setup.h"
 
+#include "base/array.h"
 #include "base/base64.h"
 #include "bot/errors.h"
 #include "lab/common/json_fields.h"
@@ -98,13 +100,11 @@ static bot_status keep(struct replay_setup *setup, enum owner owner, const json_
         setup->first[owner] = machine;
         return BOT_OK;
     }
-    struct reload *reloads = realloc(setup->reloads, (setup->reload_count + 1) * sizeof *reloads);
-    if (!reloads) {
+    if (!ARRAY_RESERVE(setup->reloads, setup->reload_room, setup->reload_count + 1)) {
         fsm_machine_release(machine);
         return out_of_memory(error);
     }
-    setup->reloads = reloads;
-    reloads[setup->reload_count++] =
+    setup->reloads[setup->reload_count++] =
         (struct reload){json_integer_value(json_array_get(entry, 0)), machine};
     return BOT_OK;
 }

@@ -14,7 +14,7 @@ struct replay_setup {
     const char **switched_off; ///< Ends with NULL. NULL if none were.
     fsm_machine *first[OWNERS];
     struct reload *reloads;
-    size_t reload_count;
+    size_t reload_count, reload_room;
 };
 
 /// Reads the header. Close the setup in any case.

@@ -1,7 +1,7 @@
-#include "lab/study/rerun.h"
-
+// `botwright diff`: playing a recording to a bot until it decides otherwise.
 #include "lab/live/chart_host.h"
 #include "lab/study/decision.h"
+#include "lab/study/study.h"
 
 #include <botwright/connectors.h>
 
@@ -27,14 +27,14 @@ static bool are_equal(const json_t *a, const json_t *b, const char *key)
 }
 
 /// Reasons are not compared: they hold the very thresholds that were edited.
-static const char *compare_minds(const struct playhead *const sides[2], uint32_t unit)
+static const char *compare_executors(const struct tick_cursor *const sides[2], uint32_t unit)
 {
     json_t *states[2];
     json_t *fired[2];
     for (int i = 0; i < 2; i++) {
-        const json_t *mind = playhead_mind(sides[i], unit);
+        const json_t *executor = tick_cursor_executor(sides[i], unit);
         states[i] = decision_states(sides[i], unit);
-        fired[i] = decision_fired(sides[i], unit, json_object_get(mind, "fired"));
+        fired[i] = decision_fired(sides[i], unit, json_object_get(executor, "fired"));
     }
     bool moved_alike = agree_on(fired[0], fired[1], "from") && agree_on(fired[0], fired[1], "to");
     bool are_alike = agree_on(states[0], states[1], "name");
@@ -46,7 +46,7 @@ static const char *compare_minds(const struct playhead *const sides[2], uint32_t
 }
 
 /// The first unit that one side commands and the other does not, or not so; or 0.
-static uint32_t find_odd_command(const struct playhead *const sides[2])
+static uint32_t find_odd_command(const struct tick_cursor *const sides[2])
 {
     for (int i = 0; i < 2; i++) {
         FOR_EACH_ITEM(command, json_object_get(sides[i]->tick, "unit_commands")) {
@@ -55,27 +55,28 @@ static uint32_t find_odd_command(const struct playhead *const sides[2])
                 is_matched |= json_equal(command, other);
             }
             if (!is_matched) {
-                return field_index(command, "unit");
+                return WIRE_SALVAGE(bot_unit_command, command).unit.index;
             }
         }
     }
     return 0;
 }
 
-static void compare_ticks(const struct playhead *recorded, struct rerun *rerun)
+static void compare_ticks(const struct tick_cursor *recorded, struct rerun *rerun)
 {
-    const struct playhead *const sides[] = {recorded, &rerun->replayed};
-    rerun->difference = compare_minds(sides, 0);
+    const struct tick_cursor *const sides[] = {recorded, &rerun->replayed};
+    rerun->difference = compare_executors(sides, 0);
     if (!rerun->difference && !are_equal(sides[0]->tick, sides[1]->tick, "orders")) {
         rerun->difference = "orders";
     }
     for (int i = 0; i < 2; i++) {
         const char *key;
-        json_t *mind;
-        json_object_foreach(json_object_get(sides[i]->tick, "minds"), key, mind) {
+        json_t *executor;
+        json_object_foreach(json_object_get(sides[i]->tick, "minds"), key, executor) {
             uint32_t unit = unit_of_key(key);
-            bool is_new = i == 0 || !playhead_mind(recorded, unit);
-            if (!rerun->difference && is_new && (rerun->difference = compare_minds(sides, unit))) {
+            bool is_new = i == 0 || !tick_cursor_executor(recorded, unit);
+            if (!rerun->difference && is_new &&
+                (rerun->difference = compare_executors(sides, unit))) {
                 rerun->unit = unit;
             }
         }
@@ -83,17 +84,18 @@ static void compare_ticks(const struct playhead *recorded, struct rerun *rerun)
     if (!rerun->difference && !are_equal(sides[0]->tick, sides[1]->tick, "unit_commands")) {
         uint32_t unit = find_odd_command(sides);
         rerun->difference = "orders";
-        rerun->unit = playhead_mind(sides[0], unit) && playhead_mind(sides[1], unit) ? unit : 0;
+        rerun->unit =
+            tick_cursor_executor(sides[0], unit) && tick_cursor_executor(sides[1], unit) ? unit : 0;
     }
 }
 
-static bot_status play(struct playhead *recorded, const struct rerun_options *options,
+static bot_status play(struct tick_cursor *recorded, const struct rerun_options *options,
                        bot_client *client, const bot_connector *game, struct rerun *rerun,
                        bot_error *error)
 {
     size_t reloaded = 0;
     bool goes_on = true;
-    while (goes_on && playhead_next(recorded) && !playhead_is_damaged(recorded)) {
+    while (goes_on && tick_cursor_next(recorded) && !tick_cursor_is_damaged(recorded)) {
         bot_status status = BOT_OK;
         while (!status && reloaded < options->reload_count &&
                options->reloads[reloaded].time <= recorded->time) {
@@ -109,7 +111,7 @@ static bot_status play(struct playhead *recorded, const struct rerun_options *op
         goes_on = !rerun->difference && !field_flag(recorded->tick, "over") &&
                   (!options->until || recorded->time < *options->until);
     }
-    if (playhead_is_damaged(recorded)) {
+    if (tick_cursor_is_damaged(recorded)) {
         return bot_fail(error, BOT_ERROR_FORMAT,
                         "%s cannot be compared past the damage after %.10g s", recorded->path,
                         fsm_time_seconds(rerun->replayed.time));
@@ -119,20 +121,20 @@ static bot_status play(struct playhead *recorded, const struct rerun_options *op
                                    recorded->path);
 }
 
-struct listener {
-    struct playhead *playhead;
-    bool is_deaf; ///< What the client does as it is destroyed is no part of the comparison.
+struct line_receiver {
+    struct tick_cursor *cursor;
+    bool is_closed; ///< What the client does as it is destroyed is no part of the comparison.
 };
 
 static void take_line(const bot_line *line, void *user)
 {
-    const struct listener *listener = user;
-    if (!listener->is_deaf) {
-        playhead_take(listener->playhead, line);
+    const struct line_receiver *receiver = user;
+    if (!receiver->is_closed) {
+        tick_cursor_take(receiver->cursor, line);
     }
 }
 
-bot_status rerun_compare(struct playhead *recorded, const struct rerun_options *options,
+bot_status rerun_compare(struct tick_cursor *recorded, const struct rerun_options *options,
                          struct rerun *rerun, bot_error *error)
 {
     *rerun = (struct rerun){0};
@@ -143,15 +145,15 @@ bot_status rerun_compare(struct playhead *recorded, const struct rerun_options *
     if (status != BOT_OK) {
         return status;
     }
-    struct listener listener = {&rerun->replayed};
+    struct line_receiver receiver = {&rerun->replayed};
     struct rerun_options own = *options;
     own.client.host = fsm_scxml_host_create(&(fsm_scxml_host_options){.seed = own.client.seed});
     bot_client *client = NULL;
-    status = bot_recorder_open(&(bot_recorder_options){.line = take_line, .user = &listener},
+    status = bot_recorder_open(&(bot_recorder_options){.line = take_line, .user = &receiver},
                                &own.client.recorder, error);
     status = status ? status : bot_client_create(options->bot, &own.client, &client, error);
     status = status ? status : play(recorded, &own, client, &game, rerun, error);
-    listener.is_deaf = true;
+    receiver.is_closed = true;
     bot_client_destroy(client);
     bot_error failure;
     if (bot_recorder_close(own.client.recorder, &failure) != BOT_OK && status == BOT_OK) {
@@ -163,7 +165,7 @@ bot_status rerun_compare(struct playhead *recorded, const struct rerun_options *
     return status;
 }
 
-json_t *rerun_json(const struct rerun *rerun, const struct playhead *recorded)
+json_t *rerun_json(const struct rerun *rerun, const struct tick_cursor *recorded)
 {
     json_t *same = rerun->is_partial ? json_null() : json_boolean(!rerun->difference);
     json_t *outcome = json_pack("{so sI sf}", "same", same, "ticks", (json_int_t)rerun->ticks, "t",

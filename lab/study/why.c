@@ -1,6 +1,6 @@
-#include "lab/study/why.h"
-
+// `botwright why`: the decision at one moment of a recording, and what led up to it.
 #include "lab/study/decision.h"
+#include "lab/study/study.h"
 
 #include <string.h>
 
@@ -33,8 +33,8 @@ static const char *find_member(const char *object, const char *key)
     return NULL;
 }
 
-/// What a seek passes that bears on one executor's present.
-struct lookout {
+/// What the ticks before the moment tell about one executor: its last transition, and any death.
+struct recent_past {
     uint32_t unit;
     char key[16];    ///< Of the unit, in `minds`.
     json_t *latest;  ///< Its last transitions, or else its start. NULL while it does not run.
@@ -54,123 +54,119 @@ static json_t *parse_member(const char *object, const char *key)
     return text ? json_loads(text, JSON_DISABLE_EOF_CHECK, NULL) : NULL;
 }
 
-static void look_for_death(struct lookout *lookout, const bot_line *line)
+static void note_death(struct recent_past *past, const bot_line *line)
 {
     json_t *events = strstr(line->text, "\"died\"") ? parse_member(line->text, "events") : NULL;
-    FOR_EACH_ITEM(event, events) {
-        if (field_is(event, "kind", "died")) {
-            replace(&lookout->death, json_pack("{sf ss}", "since", fsm_time_seconds(line->time),
-                                               "by", field_text(event, "name")));
+    FOR_EACH_ITEM(json, events) {
+        bot_event event = WIRE_SALVAGE(bot_event, json);
+        if (event.kind == BOT_EVENT_DIED) {
+            replace(&past->death,
+                    json_pack("{sf ss}", "since", fsm_time_seconds(line->time), "by", event.name));
         }
     }
     json_decref(events);
 }
 
-static void look_out(const struct playhead *playhead, const bot_line *line, void *user)
+static void note_past(const struct tick_cursor *cursor, const bot_line *line, void *user)
 {
-    struct lookout *lookout = user;
+    struct recent_past *past = user;
     if (line->follows_gap) {
-        replace(&lookout->latest, NULL);
-        replace(&lookout->death, NULL);
-        lookout->has_missed = true;
+        replace(&past->latest, NULL);
+        replace(&past->death, NULL);
+        past->has_missed = true;
     }
-    if (lookout->latest && !strstr(line->text, "\"fired\":") &&
-        !strstr(line->text, "\"states\":[]")) {
+    if (past->latest && !strstr(line->text, "\"fired\":") && !strstr(line->text, "\"states\":[]")) {
         return;
     }
-    const char *mind =
-        lookout->unit ? find_member(find_member(line->text, "minds"), lookout->key) : line->text;
-    const char *states = find_member(mind, "states");
-    json_t *fired = parse_member(mind, "fired");
+    const char *executor =
+        past->unit ? find_member(find_member(line->text, "minds"), past->key) : line->text;
+    const char *states = find_member(executor, "states");
+    json_t *fired = parse_member(executor, "fired");
     bool has_stopped = states && !strncmp(states, "[]", 2);
     if (has_stopped && !fired) {
-        replace(&lookout->latest, NULL);
-        lookout->has_missed = false;
-    } else if (fired || (states && !lookout->latest && !lookout->has_missed)) {
-        replace(&lookout->latest, json_pack("{sf so}", "t", fsm_time_seconds(line->time), "fired",
-                                            decision_fired(playhead, lookout->unit, fired)));
+        replace(&past->latest, NULL);
+        past->has_missed = false;
+    } else if (fired || (states && !past->latest && !past->has_missed)) {
+        replace(&past->latest, json_pack("{sf so}", "t", fsm_time_seconds(line->time), "fired",
+                                         decision_fired(cursor, past->unit, fired)));
     }
     json_decref(fired);
     if (states && !has_stopped) {
-        replace(&lookout->death, NULL);
+        replace(&past->death, NULL);
     }
-    look_for_death(lookout, line);
+    note_death(past, line);
 }
 
 /// Adds the reasons for which a bot decides nothing. A commander has no body to lose.
-static void add_fate(json_t *answer, const struct playhead *playhead, json_t *death)
+static void add_why_idle(json_t *answer, const struct tick_cursor *cursor, json_t *death)
 {
-    const json_t *self = json_object_get(playhead->tick, "self");
-    bool is_over = field_flag(playhead->tick, "over");
-    bool has_states = json_array_size(json_object_get(playhead->tick, "states")) > 0;
-    if (self && !field_flag(self, "alive") && !playhead->machines[OF_UNITS] &&
+    const json_t *self = json_object_get(cursor->tick, "self");
+    bool is_over = field_flag(cursor->tick, "over");
+    bool has_states = json_array_size(json_object_get(cursor->tick, "states")) > 0;
+    if (self && !WIRE_SALVAGE(bot_self, self).alive && !cursor->machines[OF_UNITS] &&
         (death || (!has_states && !is_over))) {
         json_object_set_new(answer, "dead", death ? json_incref(death) : json_object());
     }
     if (is_over) {
-        const char *result = field_text(playhead->tick, "result");
+        const char *result = field_text(cursor->tick, "result");
         json_object_set_new(answer, "over", json_string(*result ? result : "unfinished"));
     }
-    json_object_set(answer, "error", json_object_get(playhead->end, "error"));
+    json_object_set(answer, "error", json_object_get(cursor->end, "error"));
 }
 
 /// {health, armour, weapon, ammo}, or NULL if the bot has no living body.
-static json_t *describe_body(const json_t *self)
+static json_t *describe_body(bot_self self)
 {
-    if (!field_flag(self, "alive")) {
-        return NULL;
-    }
-    json_int_t weapon = json_integer_value(json_object_get(self, "weapon"));
-    const json_t *ammo = json_array_get(json_object_get(self, "ammo"), (size_t)weapon);
-    return json_pack("{sI sI sI sI}", "health", json_integer_value(json_object_get(self, "health")),
-                     "armour", json_integer_value(json_object_get(self, "armour")), "weapon",
-                     weapon, "ammo", json_integer_value(ammo));
+    return self.alive ? json_pack("{si si si si}", "health", self.health, "armour", self.armour,
+                                  "weapon", self.weapon, "ammo", self.ammo[self.weapon])
+                      : NULL;
 }
 
 /// For each unit that has an executor: [{unit, states}].
-static json_t *list_units(const struct playhead *playhead)
+static json_t *list_units(const struct tick_cursor *cursor)
 {
     json_t *units = json_array();
     const char *key;
-    json_t *mind;
-    json_object_foreach(json_object_get(playhead->tick, "minds"), key, mind) {
+    json_t *executor;
+    json_object_foreach(json_object_get(cursor->tick, "minds"), key, executor) {
         uint32_t unit = unit_of_key(key);
         if (unit) {
             json_array_append_new(units, json_pack("{sI so}", "unit", (json_int_t)unit, "states",
-                                                   decision_states(playhead, unit)));
+                                                   decision_states(cursor, unit)));
         }
     }
     return units;
 }
 
-bot_status why_ask(struct playhead *playhead, fsm_time time, uint32_t unit, json_t **answer,
+bot_status why_ask(struct tick_cursor *cursor, fsm_time time, uint32_t unit, json_t **answer,
                    bot_error *error)
 {
-    struct lookout lookout = {unit};
-    snprintf(lookout.key, sizeof lookout.key, "%u", unit);
-    bot_status status = playhead_find(playhead, time, look_out, &lookout, error);
-    *answer = decision_at(playhead, unit);
+    struct recent_past past = {unit};
+    snprintf(past.key, sizeof past.key, "%u", unit);
+    bot_status status = tick_cursor_find(cursor, time, note_past, &past, error);
+    *answer = decision_at(cursor, unit);
     if (json_array_size(json_object_get(*answer, "fired")) == 0) {
-        json_object_set(*answer, "earlier", lookout.latest);
+        json_object_set(*answer, "earlier", past.latest);
     }
-    add_fate(*answer, playhead, lookout.death);
-    json_decref(lookout.latest);
-    json_decref(lookout.death);
-    if (!playhead->machines[OF_UNITS]) {
-        json_object_set_new(*answer, "body",
-                            describe_body(json_object_get(playhead->tick, "self")));
+    add_why_idle(*answer, cursor, past.death);
+    json_decref(past.latest);
+    json_decref(past.death);
+    if (!cursor->machines[OF_UNITS]) {
+        json_object_set_new(
+            *answer, "body",
+            describe_body(WIRE_SALVAGE(bot_self, json_object_get(cursor->tick, "self"))));
     }
     if (!unit) {
-        json_object_set_new(*answer, "units", list_units(playhead));
+        json_object_set_new(*answer, "units", list_units(cursor));
     }
     return status || *answer ? status
                              : bot_fail(error, BOT_ERROR_NOT_FOUND,
                                         "unit %u has no executor at %.10g s; without --unit, those "
                                         "that have one are listed",
-                                        unit, fsm_time_seconds(playhead->time));
+                                        unit, fsm_time_seconds(cursor->time));
 }
 
-static void print_fate(const json_t *answer, FILE *out)
+static void print_why_idle(const json_t *answer, FILE *out)
 {
     const json_t *dead = json_object_get(answer, "dead");
     struct phrase known = {""};
@@ -213,7 +209,7 @@ void why_print(const json_t *answer, FILE *out)
     } else {
         show_line(out, "At %.10g s", now);
     }
-    print_fate(answer, out);
+    print_why_idle(answer, out);
     print_body(json_object_get(answer, "body"), out);
     decision_print(answer, "  ", out);
     const json_t *earlier = json_object_get(answer, "earlier");

@@ -19,10 +19,12 @@ static json_t *ask(bot_server *server, const char *method, const char *path, con
     struct http_reply reply = http_route(server->session, &request);
     if (out) {
         fprintf(out, "%d %s %.*s\n", reply.code, method, (int)sizeof HTTP_SEATS_PATH, path);
-        json_dumpf(reply.body, out, RECORD_DUMP_FLAGS);
+        fputs(reply.body ? reply.body : "", out);
         fputs(REPLY_SEPARATOR, out);
     }
-    return reply.body;
+    json_t *json = json_loads(reply.body, 0, NULL);
+    free(reply.body);
+    return json;
 }
 
 /// The first ticks of a game and its last, which have the events.

@@ -53,13 +53,14 @@ static void ask(struct visit *visit, struct fuzz_input *input)
                                    without_waiting(wait_ms), (const char *)body.bytes, body.size};
     struct http_reply reply = http_route(visit->server->session, &request);
     FUZZ_REQUIRE(reply.code != HTTP_SERVER_ERROR);
-    FUZZ_REQUIRE(reply.code == HTTP_NO_CONTENT ||
-                 json_dumpf(reply.body, fuzz_sink(), RECORD_DUMP_FLAGS) == 0);
+    json_t *json = json_loads(reply.body, 0, NULL);
+    FUZZ_REQUIRE(reply.code == HTTP_NO_CONTENT || json);
     if (reply.code == HTTP_CREATED) {
         snprintf(visit->seats[visit->seat_count++ % SEATS], sizeof *visit->seats,
-                 HTTP_SEATS_PATH "/%s", json_string_value(json_object_get(reply.body, "token")));
+                 HTTP_SEATS_PATH "/%s", json_string_value(json_object_get(json, "token")));
     }
-    json_decref(reply.body);
+    json_decref(json);
+    free(reply.body);
     free(method);
     free(path);
     free(wait_ms);

@@ -2,9 +2,7 @@
 // which the reader accepts, so that no checksum stands between a mutation and the lines.
 #include "lab/inspector/inspector.h"
 #include "lab/study/extract.h"
-#include "lab/study/report.h"
-#include "lab/study/rerun.h"
-#include "lab/study/why.h"
+#include "lab/study/study.h"
 #include "tests/fuzz/play.h"
 #include "tests/support/scratch.h"
 
@@ -13,19 +11,19 @@
 #include <limits.h>
 #include <zlib.h>
 
-static void report(struct playhead *playhead)
+static void report(struct tick_cursor *cursor)
 {
-    json_t *report = report_recording(playhead);
+    json_t *report = report_recording(cursor);
     report_print(report, fuzz_sink());
     json_decref(report);
 }
 
-static void ask_why(struct playhead *playhead)
+static void ask_why(struct tick_cursor *cursor)
 {
     for (uint32_t unit = 0; unit < 2; unit++) {
         json_t *answer;
         bot_error error;
-        why_ask(playhead, FSM_MS(100 + 200 * unit), unit, &answer, &error);
+        why_ask(cursor, FSM_MS(100 + 200 * unit), unit, &answer, &error);
         if (answer) {
             why_print(answer, fuzz_sink());
         }
@@ -33,21 +31,21 @@ static void ask_why(struct playhead *playhead)
     }
 }
 
-static void compare(struct playhead *playhead)
+static void compare(struct tick_cursor *cursor)
 {
     bot_setting settings[4];
     struct rerun_options options = {&fuzz_fighter};
     struct rerun rerun;
     bot_error error;
-    if (bot_replay_options(playhead->path, options.bot, &options.client, settings, 4, &error)) {
+    if (bot_replay_options(cursor->path, options.bot, &options.client, settings, 4, &error)) {
         return;
     }
-    if (rerun_compare(playhead, &options, &rerun, &error) == BOT_OK) {
-        json_t *outcome = rerun_json(&rerun, playhead);
+    if (rerun_compare(cursor, &options, &rerun, &error) == BOT_OK) {
+        json_t *outcome = rerun_json(&rerun, cursor);
         rerun_print(outcome, fuzz_sink());
         json_decref(outcome);
     }
-    playhead_close(&rerun.replayed);
+    tick_cursor_close(&rerun.replayed);
 }
 
 static void ignore(const char *text, void *user)
@@ -55,20 +53,20 @@ static void ignore(const char *text, void *user)
     (void)text, (void)user;
 }
 
-static void extract(struct playhead *playhead)
+static void extract(struct tick_cursor *cursor)
 {
     static const struct loaded_bot bot = {&fuzz_fighter, .origin = "fighter"};
-    struct extract_options options = {playhead->path, FSM_MS(200),        "build",
-                                      &bot,           .out = fuzz_sink(), .note = ignore};
+    struct extract_options options = {cursor->path, FSM_MS(200),        "build",
+                                      &bot,         .out = fuzz_sink(), .note = ignore};
     bot_error error;
     extract_test(&options, &error);
 }
 
-static void inspect(struct playhead *playhead)
+static void inspect(struct tick_cursor *cursor)
 {
     struct feed *feed = feed_create(4096);
-    bot_recording_skip_damage(playhead->recording);
-    for (bot_line line; bot_recording_next(playhead->recording, &line);) {
+    bot_recording_skip_damage(cursor->recording);
+    for (bot_line line; bot_recording_next(cursor->recording, &line);) {
         feed_add(feed, &line);
     }
     feed_read(feed, &(uint64_t){0}, 4096, fuzz_sink());
@@ -78,8 +76,8 @@ static void inspect(struct playhead *playhead)
 /// Each input gets one of the uses, by its size, since each reads the whole anew.
 static bool run(struct fuzz_input input)
 {
-    static void (*const studies[])(struct playhead *) = {report, ask_why, compare, extract,
-                                                         inspect};
+    static void (*const studies[])(struct tick_cursor *) = {report, ask_why, compare, extract,
+                                                            inspect};
     const size_t study_count = sizeof studies / sizeof *studies;
     size_t use = input.size % (study_count + 3);
     const char *path = fuzz_file(input);
@@ -88,14 +86,14 @@ static bool run(struct fuzz_input input)
         snprintf(url, sizeof url, "replay:%s", path);
         return play(url, NULL, 12);
     }
-    struct playhead playhead;
+    struct tick_cursor cursor;
     bot_error error;
-    bool is_open = playhead_open(&playhead, path, &error) == BOT_OK;
+    bool is_open = tick_cursor_open(&cursor, path, &error) == BOT_OK;
     if (is_open) {
-        studies[use](&playhead);
+        studies[use](&cursor);
     }
-    playhead_flaw(&playhead, &error);
-    playhead_close(&playhead);
+    tick_cursor_flaw(&cursor, &error);
+    tick_cursor_close(&cursor);
     return is_open;
 }
 

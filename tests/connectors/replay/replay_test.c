@@ -1,5 +1,5 @@
 // The connector, on the stored sample and on recordings that the test makes up.
-#include "bot/recording/layout.h"
+#include "bot/wire/wire.h"
 #include "tests/support/process.h"
 #include "tests/support/replay.h"
 #include "tests/support/scratch.h"
@@ -54,7 +54,8 @@ FSM_TEST(the_sample_of_version_1_still_replays)
 
 FSM_TEST(questions_keep_their_keys_of_version_1)
 {
-    ck_assert_uint_eq(question_key(&(bot_vec){1824.0F, 1184.0F, 24.0F}, sizeof(bot_vec)), 9835574);
+    ck_assert_uint_eq(wire_question_key(&(bot_vec){1824.0F, 1184.0F, 24.0F}, sizeof(bot_vec)),
+                      9835574);
 }
 
 FSM_TEST(recorded_questions_are_answered_in_any_order_and_others_by_the_fallback)
@@ -63,8 +64,8 @@ FSM_TEST(recorded_questions_are_answered_in_any_order_and_others_by_the_fallback
     char lines[1024];
     snprintf(lines, sizeof lines,
              LEVEL TICK("'answers':{'locate':[%u,2],'trace':[%u,1,%u,0.25]}") TICK("'round':0"),
-             question_key(first, sizeof *first), question_key(first, sizeof first),
-             question_key(second, sizeof second));
+             wire_question_key(first, sizeof *first), wire_question_key(first, sizeof first),
+             wire_question_key(second, sizeof second));
     join(lines);
     ck_assert(!sense());
     const bot_level *level = seen.level;

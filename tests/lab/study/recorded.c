@@ -115,19 +115,19 @@ const json_t *printed_json(struct process command)
 const char *time_of(const char *recording, const char *from, const char *to)
 {
     static char seconds[32];
-    struct playhead playhead;
+    struct tick_cursor cursor;
     bool is_found = false;
-    REQUIRE(playhead_open(&playhead, recording, &error));
-    while (!is_found && playhead_next(&playhead)) {
-        json_t *fired = decision_fired(&playhead, 0, json_object_get(playhead.tick, "fired"));
+    REQUIRE(tick_cursor_open(&cursor, recording, &error));
+    while (!is_found && tick_cursor_next(&cursor)) {
+        json_t *fired = decision_fired(&cursor, 0, json_object_get(cursor.tick, "fired"));
         FOR_EACH_ITEM(move, fired) {
             is_found |= field_is(move, "from", from) && field_is(move, "to", to);
         }
         json_decref(fired);
     }
     ck_assert_msg(is_found, "%s -> %s never fired", from, to);
-    snprintf(seconds, sizeof seconds, "%g", fsm_time_seconds(playhead.time));
-    playhead_close(&playhead);
+    snprintf(seconds, sizeof seconds, "%g", fsm_time_seconds(cursor.time));
+    tick_cursor_close(&cursor);
     return seconds;
 }
 

@@ -39,20 +39,20 @@ FSM_TEST(it_gives_the_values_behind_a_verdict)
 FSM_TEST(a_seek_lands_where_playing_every_tick_does)
 {
     const char *game = record_reloaded_guard();
-    struct playhead played;
-    ck_assert(!playhead_open(&played, game, NULL));
-    for (int tick = 0; playhead_next(&played); tick++) {
+    struct tick_cursor played;
+    ck_assert(!tick_cursor_open(&played, game, NULL));
+    for (int tick = 0; tick_cursor_next(&played); tick++) {
         if (tick % 20 == 0 || (tick > 96 && tick < 104)) {
-            struct playhead sought;
-            ck_assert(!playhead_open(&sought, game, NULL));
-            playhead_seek(&sought, played.time + 1, NULL, NULL);
+            struct tick_cursor sought;
+            ck_assert(!tick_cursor_open(&sought, game, NULL));
+            tick_cursor_seek(&sought, played.time + 1, NULL, NULL);
             ck_assert(json_equal(sought.tick, played.tick));
             ck_assert(json_equal(sought.machines[OF_BOT], played.machines[OF_BOT]));
-            playhead_close(&sought);
+            tick_cursor_close(&sought);
         }
     }
     ck_assert_int_eq(played.machine_counts[OF_BOT], 2);
-    playhead_close(&played);
+    tick_cursor_close(&played);
 }
 
 FSM_TEST(it_explains_a_unit_and_its_requests)

@@ -1,32 +1,33 @@
 // The JSON that recordings are made of, read back by jansson.
-#include "bot/recording/sheet.h"
-#include "connectors/replay/decode.h"
+#include "bot/wire/decode.h"
+#include "bot/wire/json_writer.h"
 
 #include <botwright/fsm/check.h>
 
 #include <float.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
-static struct sheet sheet;
+static struct json_writer out;
 
 /// What has been written since the last call.
 static const char *written(void)
 {
-    sheet.text[sheet.size] = '\0';
-    sheet.size = 0;
-    return sheet.text;
+    out.text[out.size] = '\0';
+    out.size = 0;
+    return out.text;
 }
 
 static void expect_round_trip(uint32_t bits)
 {
     float value, read;
     memcpy(&value, &bits, sizeof value);
-    sheet_float(&sheet, value);
+    json_write_float(&out, value);
     json_t *json = json_loads(written(), JSON_DECODE_ANY, NULL);
-    if (!decode_float(json, &read) ||
+    if (!wire_decode_float(json, &read) ||
         (isnan(value) ? !isnan(read) : read != value || !signbit(read) != !signbit(value))) {
-        ck_abort_msg("%a was written as %s", value, sheet.text);
+        ck_abort_msg("%a was written as %s", value, out.text);
     }
     json_decref(json);
 }
@@ -43,15 +44,29 @@ FSM_TEST(floats_of_every_size_read_back_exactly)
     }
 }
 
+FSM_TEST(nine_digits_are_spelt_as_jansson_spells_them)
+{
+    const float floats[] = {0, -0.0F, 2, 0.1F, -1698.6274F, 1e9F, 1e10F, 3e-7F, FLT_MAX, 1e-45F};
+    for (size_t i = 0; i < sizeof floats / sizeof *floats; i++) {
+        json_t *json = json_real(floats[i]);
+        char *expected = json_dumps(json, JSON_ENCODE_ANY | JSON_REAL_PRECISION(9));
+        json_write_nine_digits(&out, floats[i]);
+        const char *text = written();
+        ck_assert_str_eq(text, expected);
+        free(expected);
+        json_decref(json);
+    }
+}
+
 FSM_TEST(numbers_are_as_short_as_they_can_be)
 {
     const float floats[] = {0.1F, -150, 1698.6274F, 0, -0.0F, -INFINITY};
     for (size_t i = 0; i < sizeof floats / sizeof *floats; i++) {
-        sheet_float(&sheet, floats[i]);
+        json_write_float(&out, floats[i]);
     }
-    sheet_time(&sheet, 1);
-    sheet_time(&sheet, FSM_MS(3600050));
-    sheet_int(&sheet, INT64_MIN);
+    json_write_time(&out, 1);
+    json_write_time(&out, FSM_MS(3600050));
+    json_write_int(&out, INT64_MIN);
     const char *text = written();
     ck_assert_str_eq(text, "0.1,-150,1698.6274,0,-0.0,\"-inf\",0.000001,3600.05,"
                            "-9223372036854775808");
@@ -59,15 +74,15 @@ FSM_TEST(numbers_are_as_short_as_they_can_be)
 
 FSM_TEST(any_text_becomes_a_valid_string)
 {
-    sheet_text(&sheet, "\"\\\"\"é\n\xff\"");
+    json_write_text(&out, "\"\\\"\"é\n\xff\"");
     const char *text = written();
     ck_assert_str_eq(text, "\"\\\"\\\\\\\"\\\"é??\\\"\"");
 }
 
 FSM_TEST(base64_is_padded)
 {
-    sheet_base64(&sheet, "\xff\xfe", 2);
-    sheet_base64(&sheet, "foob", 4);
+    json_write_base64(&out, "\xff\xfe", 2);
+    json_write_base64(&out, "foob", 4);
     const char *text = written();
     ck_assert_str_eq(text, "\"//4=\",\"Zm9vYg==\"");
 }

@@ -1,0 +1,63 @@
+// What goes into the `machine`, `level` and `tick` lines of a recording.
+#ifndef BOT_RECORDING_LINES_H
+#define BOT_RECORDING_LINES_H
+
+#include "bot/client/agent.h"
+#include "bot/wire/wire.h"
+
+#include <botwright/fsm/trace.h>
+
+/// These write the keys of a line that has been opened.
+void encode_machine(struct json_writer *out, const char *of, const fsm_machine *machine);
+void encode_level(struct json_writer *out, const bot_level *level);
+
+/// What is kept about one executor from tick to tick. Starts as zeros.
+struct executor_notes {
+    fsm_observer observer;
+    struct json_writer candidates, fired;             ///< This tick's, so far.
+    struct json_writer states, values, why, requests; ///< As they were last written.
+};
+
+/// The notes must then stay in place for as long as the executor steps.
+void executor_notes_watch(struct executor_notes *notes, fsm_exec *exec);
+void executor_notes_free(struct executor_notes *notes);
+
+/// The keys of a tick that are written only when they change. The observation has the first ones.
+enum standing_key {
+    KEY_KNOWN_PLAYERS = WIRE_STANDING_FIELDS,
+    KEY_KNOWN_ITEMS,
+    KEY_ITEMS_IN_SIGHT,
+    KEY_ITEMS_GONE,
+    KEY_KNOWN_PROJECTILES,
+    KEY_UNITS_IN_SIGHT,
+    KEY_ORDERS,
+    KEY_PATH,
+    KEY_COMMAND,
+    STANDING_KEYS,
+};
+
+/// Makes one `tick` line after another, leaving out what the last has said. Starts as zeros.
+struct tick_writer {
+    struct json_writer line;
+    bool is_key;
+    struct json_writer standing[STANDING_KEYS]; ///< As they were last written.
+    struct executor_notes notes;                ///< That of the bot's own machine.
+    struct json_writer located, traced, log;    ///< This tick's, so far.
+    uint32_t *gone;                             ///< The units that have left in this tick.
+    size_t gone_count, gone_room;
+};
+
+/// Starts `line` with the observation. `changed_level` is NULL while the level is as it was.
+void tick_begin(struct tick_writer *writer, const bot_observation *observation,
+                const bot_level *changed_level, bool is_key);
+
+void tick_note_log(struct tick_writer *writer, const bot_log_line *line);
+void tick_note_leaving(struct tick_writer *writer, bot_id unit);
+
+/// Adds what the bot knew, decided and commanded, and leaves the object open. `command` may be
+/// NULL.
+void tick_finish(struct tick_writer *writer, const struct agent *agent, const bot_command *command);
+
+void tick_writer_free(struct tick_writer *writer);
+
+#endif

@@ -1,0 +1,60 @@
+// JSON written straight into a growing buffer, the same in every locale. Commas come by themselves.
+#ifndef BOT_WIRE_JSON_WRITER_H
+#define BOT_WIRE_JSON_WRITER_H
+
+#include <botwright/bot/base.h>
+
+/// Starts as zeros.
+struct json_writer {
+    char *text; ///< With no terminator, but room for one.
+    size_t size, room;
+    bool has_failed; ///< Memory ran out, and something is missing.
+};
+
+void json_writer_free(struct json_writer *out);
+
+/// Returns all that was written as a string for the caller to free, or NULL if memory ran out.
+/// The writer needs no freeing afterwards.
+char *json_writer_take_text(struct json_writer *out);
+
+/// Adds bytes as they are.
+void json_write_raw(struct json_writer *out, const char *bytes, size_t size);
+
+/// `bracket` is '[' or '{', and then its partner.
+void json_write_open(struct json_writer *out, char bracket);
+void json_write_close(struct json_writer *out, char bracket);
+
+/// `key` must need no escapes. Returns the writer's size before it, to go back to.
+size_t json_write_key(struct json_writer *out, const char *key);
+
+/// For a key that may need them.
+void json_write_escaped_key(struct json_writer *out, const char *key);
+
+void json_write_bool(struct json_writer *out, bool value);
+void json_write_null(struct json_writer *out);
+void json_write_int(struct json_writer *out, int64_t value);
+void json_write_time(struct json_writer *out, fsm_time time);
+
+/// With the fewest decimals that read back as the same float; or "inf", "-inf" or "nan".
+void json_write_float(struct json_writer *out, float value);
+
+/// A finite float with up to nine digits, which read back as the same float, and always with a
+/// point or an exponent: 2.0, 0.100000001, 1e10.
+void json_write_nine_digits(struct json_writer *out, float value);
+
+/// Made safe as by bot_text_copy().
+void json_write_text(struct json_writer *out, const char *text);
+
+void json_write_base64(struct json_writer *out, const void *bytes, size_t size);
+
+/// Writes `key` with the values gathered by another writer as its list, and empties that writer.
+/// Returns what json_write_key() does.
+size_t json_write_gathered(struct json_writer *out, const char *key, struct json_writer *values);
+
+/// Takes back the key at `mark` if nothing has gone into its list or object.
+void json_drop_if_empty(struct json_writer *out, size_t mark);
+
+/// Takes back the key at `mark` if it is as it was `before`, and otherwise keeps it there.
+void json_drop_if_same(struct json_writer *out, size_t mark, struct json_writer *before);
+
+#endif
