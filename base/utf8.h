@@ -43,8 +43,8 @@ static inline size_t utf8_mark_length(const char *text, size_t size)
     return size >= 3 && strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
 }
 
-/// Whether a text begins as UTF-16 does: with its byte-order mark, or with half of an ASCII character
-/// as zero.
+/// Whether a text begins as UTF-16 does: with its byte-order mark, or with half of an ASCII
+/// character as zero.
 static inline bool looks_like_utf16(const char *text, size_t size)
 {
     return size >= 2 && (!text[0] != !text[1] || memcmp(text, "\xff\xfe", 2) == 0 ||

@@ -1,6 +1,6 @@
 // How much faster than real time two followers play the embedded arena, on one core.
 #include "bench/require.h"
-#include "lab/live/loader.h"
+#include "lab/play/loader.h"
 
 #include <botwright/bot/client.h>
 #include <botwright/game.h>

@@ -6,7 +6,7 @@
 // so that its peak memory is that of one bot.
 #include "bench/natives.h"
 #include "bench/ratio.h"
-#include "lab/live/loader.h"
+#include "lab/play/loader.h"
 
 #include <botwright/bot/client.h>
 #include <botwright/bot/orders.h>

@@ -2,7 +2,7 @@
 // Sarge there, and on servers that keep real time. It takes as long as one real game.
 #include "bench/ratio.h"
 #include "bench/require.h"
-#include "lab/live/loader.h"
+#include "lab/play/loader.h"
 #include "tests/support/openarena.h"
 
 #include <botwright/bot/client.h>

@@ -1,6 +1,6 @@
 // What recording ten minutes of a follower on the arena costs, and how fast it is read back.
 #include "bench/require.h"
-#include "lab/live/loader.h"
+#include "lab/play/loader.h"
 
 #include <botwright/bot/client.h>
 #include <botwright/connectors.h>

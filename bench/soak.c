@@ -4,8 +4,8 @@
 //
 // The first interval is for buffers to reach their sizes. The figures at its end are the baseline.
 #include "bench/require.h"
-#include "lab/live/loader.h"
-#include "lab/live/tally.h"
+#include "lab/play/loader.h"
+#include "lab/play/tally.h"
 
 #include <botwright/connectors.h>
 

@@ -2,8 +2,10 @@
 #include "base/array.h"
 #include "base/c_locale.h"
 #include "base/utf8.h"
+
 #include <botwright/bot/geometry.h>
 #include <botwright/bot/orders.h>
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>

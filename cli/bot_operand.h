@@ -3,8 +3,8 @@
 #define CLI_BOT_OPERAND_H
 
 #include "cli/cli.h"
-#include "lab/live/loader.h"
 #include "lab/match/experiment.h"
+#include "lab/play/loader.h"
 #include "lab/study/replay_setup.h"
 
 #define MAX_SETTINGS 256

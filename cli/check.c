@@ -1,7 +1,7 @@
 // botwright check: every fault of some machine files.
 #include "cli/cli.h"
-#include "lab/live/loader.h"
 #include "lab/machine/dump.h"
+#include "lab/play/loader.h"
 
 #include <limits.h>
 #include <stdlib.h>

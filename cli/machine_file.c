@@ -1,6 +1,6 @@
 // Reading the machine that a subcommand is given, and printing its faults.
 #include "cli/cli.h"
-#include "lab/live/loader.h"
+#include "lab/play/loader.h"
 
 #include <botwright/fsm/formats.h>
 

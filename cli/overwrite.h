@@ -12,7 +12,7 @@
 
 #include "cli/cli.h"
 #include "lab/common/file_kind.h"
-#include "lab/live/loader.h"
+#include "lab/play/loader.h"
 
 #define MAX_OUTPUTS 4
 

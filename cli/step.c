@@ -3,8 +3,8 @@
 #include "cli/cli.h"
 #include "cli/crash_report.h"
 #include "fsm/formats/lookalike.h"
-#include "lab/live/loader.h"
 #include "lab/machine/console.h"
+#include "lab/play/loader.h"
 
 #include <dlfcn.h>
 #include <limits.h>

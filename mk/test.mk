@@ -8,7 +8,7 @@ ZEROAD_SUITE := tests/games/zeroad
 SLURM_SUITE := tests/slurm
 GAME_SUITES := $(filter-out $(ZEROAD_SUITE),$(filter tests/games/%,$(ALL_SUITES)))
 THREADED_SUITES := tests/fsm/crowd tests/connectors/http tests/connectors/gamebots \
-    tests/connectors/zeroad tests/lab/inspector tests/lab/party tests/faults
+    tests/connectors/zeroad tests/lab/inspector tests/lab/play tests/faults
 SUITES ?= $(filter-out tests/games/% $(SLURM_SUITE),$(ALL_SUITES))
 
 # Outside test data. mk/with_corpus.sh decides what becomes of a test that lacks it.

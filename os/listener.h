@@ -3,6 +3,7 @@
 #define OS_LISTENER_H
 
 #include "os/failure.h"
+
 #include <stdint.h>
 
 struct listener {

@@ -1,4 +1,5 @@
 #include "os/subprocess.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>

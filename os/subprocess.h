@@ -4,6 +4,7 @@
 
 #include "os/failure.h"
 #include "os/new_file.h"
+
 #include <limits.h>
 #include <stdbool.h>
 #include <stdint.h>

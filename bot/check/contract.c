@@ -3,6 +3,7 @@
 #include <botwright/bot/client.h>
 #include <botwright/bot/connector.h>
 #include <botwright/bot/contract.h>
+
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,10 @@
 #include "bot/client/inputs.h"
+
 #include "base/c_locale.h"
 #include "bot/senses/fog_of_war.h"
+
 #include <botwright/fsm/events.h>
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

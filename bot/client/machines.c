@@ -1,4 +1,5 @@
 #include "bot/client/machines.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

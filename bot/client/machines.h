@@ -3,6 +3,7 @@
 #define BOT_CLIENT_MACHINES_H
 
 #include "bot/client/agent.h"
+
 #include <botwright/bot/client.h>
 
 /// The bot's own machine, and that of its units. The caller releases it.

@@ -1,6 +1,9 @@
 #include "bot/navigation/navigator.h"
+
 #include "bot/client/agent.h"
+
 #include <botwright/bot/navigation.h>
+
 #include <stdlib.h>
 
 // The navigator's path: finding one, keeping to it, and telling how much is left.

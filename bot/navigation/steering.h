@@ -3,6 +3,7 @@
 #define BOT_NAVIGATION_STEERING_H
 
 #include "bot/body.h"
+
 #include <botwright/bot/connector.h>
 #include <botwright/bot/view.h>
 

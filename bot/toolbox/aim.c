@@ -1,6 +1,7 @@
 // Where to aim, and when to pull the trigger.
 #include "bot/body.h"
 #include "bot/client/agent.h"
+
 #include <botwright/bot/combat.h>
 #include <botwright/bot/level.h>
 #include <botwright/bot/toolbox.h>

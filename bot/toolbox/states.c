@@ -1,5 +1,6 @@
 // The ready states. First those that walk: go to, collect and follow.
 #include "bot/body.h"
+
 #include <botwright/bot/ready.h>
 
 #define SECOND_THOUGHTS FSM_SECONDS(1)

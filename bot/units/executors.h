@@ -3,6 +3,7 @@
 #define BOT_UNITS_EXECUTORS_H
 
 #include "bot/orders/order_table.h"
+
 #include <botwright/bot/agent.h>
 #include <botwright/bot/units.h>
 

@@ -1,6 +1,7 @@
 // Orders to units, and the commands that tell the game when they change.
 #include "bot/client/agent.h"
 #include "bot/units/executors.h"
+
 #include <string.h>
 
 #define CHANNEL_TASK 0 // a unit does one thing at a time

@@ -2,7 +2,7 @@
 
 #include "cli/cli.h"
 #include "cli/crash_report.h"
-#include "lab/live/map_view.h"
+#include "lab/play/text_map.h"
 
 #include <botwright/bot/orders.h>
 
@@ -120,7 +120,7 @@ static void write_plan(const struct display *display, FILE *out, int columns, in
     if (!glyphs) {
         return;
     }
-    map_view_draw(me, glyphs, columns, rows);
+    text_map_draw(me, glyphs, columns, rows);
     enum ink ink = INK_NONE;
     for (int i = 0; i < columns * rows; i++) {
         if (glyphs[i].ink != ink) {
@@ -153,7 +153,7 @@ static void write_frame(const struct display *display, FILE *out, bot_client *cl
     int rows = within(size.ws_row - 3 - lines, 4, MAX_ROWS);
     write_status(display, out, columns, client);
     write_plan(display, out, columns - 1, rows, bot_client_agent(client));
-    write_line(display, out, columns, "2", map_view_legend(bot_client_agent(client)->view));
+    write_line(display, out, columns, "2", text_map_legend(bot_client_agent(client)->view));
     for (int i = DISPLAY_LINES - lines; i < DISPLAY_LINES; i++) {
         write_line(display, out, columns, line_styles[display->lines[i].kind],
                    display->lines[i].text);

@@ -2,7 +2,7 @@
 #ifndef CLI_RUN_DISPLAY_H
 #define CLI_RUN_DISPLAY_H
 
-#include "lab/live/narrator.h"
+#include "lab/play/narrator.h"
 
 #include <pthread.h>
 

@@ -1,4 +1,5 @@
 #include "cli/run/inspection.h"
+
 #include "bot/errors.h"
 
 #include <stdlib.h>

@@ -4,7 +4,7 @@
 
 #include "cli/cli.h"
 #include "lab/inspector/inspector.h"
-#include "lab/live/narrator.h"
+#include "lab/play/narrator.h"
 
 #define INSPECTION_OPTIONS                                                                      \
     {"inspect", NULL, "serve a live page that shows the first bot's machine, map and reasons"}, \

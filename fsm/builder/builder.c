@@ -1,5 +1,6 @@
 // Taking down what the caller declares.
 #include "fsm/builder/builder.h"
+
 #include <string.h>
 
 fsm_builder *fsm_builder_create(const fsm_builder_options *options)

@@ -2,6 +2,7 @@
 #include "fsm/base/text.h"
 #include "fsm/builder/builder.h"
 #include "fsm/machine/routing.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,10 +1,13 @@
 // An executor's public calls, but for stepping: its life, its parameters, and the questions that it
 // answers.
 #include "fsm/exec/exec.h"
+
 #include "fsm/exec/request_queue.h"
 #include "fsm/exec/step.h"
-#include <assert.h>
+
 #include <botwright/fsm/params.h>
+
+#include <assert.h>
 #include <stdalign.h>
 #include <string.h>
 

@@ -1,7 +1,10 @@
 #include "fsm/exec/inbox.h"
+
 #include "fsm/exec/exec.h"
 #include "fsm/machine/machine.h"
+
 #include <botwright/fsm/image.h>
+
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,5 +1,6 @@
 // The life of requests: being made, repeated, cancelled and running out.
 #include "fsm/exec/request_queue.h"
+
 #include <string.h>
 
 void request_queue_mark_changed(fsm_exec *exec)

@@ -5,6 +5,7 @@
 #include "fsm/exec/request_queue.h"
 
 #include <botwright/fsm/snapshot.h>
+
 #include <string.h>
 
 #define SNAPSHOT_MAGIC "FSMS"

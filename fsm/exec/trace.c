@@ -2,6 +2,7 @@
 #include "base/c_locale.h"
 #include "fsm/exec/request_queue.h"
 #include "fsm/exec/step.h"
+
 #include <string.h>
 
 static unsigned kinds_of(const fsm_observer *observer)

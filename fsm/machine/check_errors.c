@@ -1,6 +1,7 @@
 // Errors in how a machine is put together. The executor relies on there being none.
 #include "base/utf8.h"
 #include "fsm/machine/checks.h"
+
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>

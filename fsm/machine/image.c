@@ -1,7 +1,9 @@
 // Finding an image's sections, and checking every index and value in them.
 #include "fsm/machine/image.h"
+
 #include "fsm/base/names.h"
 #include "fsm/base/text.h"
+
 #include <string.h>
 
 uint64_t image_size(const struct image_header *header)

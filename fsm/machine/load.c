@@ -2,7 +2,9 @@
 #include "fsm/base/names.h"
 #include "fsm/machine/checks.h"
 #include "fsm/machine/routing.h"
+
 #include <botwright/fsm/image.h>
+
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>

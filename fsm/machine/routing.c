@@ -1,6 +1,8 @@
 // Reading an image's tags, edges, requests, subsets and switch tables, and finding their errors.
 #include "fsm/machine/routing.h"
+
 #include "fsm/base/names.h"
+
 #include <string.h>
 
 /// What a name is the name of. Each counts from 1.

@@ -3,7 +3,7 @@
 #include "lab/match/experiment.h"
 
 #include "base/c_locale.h"
-#include "lab/live/loader.h"
+#include "lab/play/loader.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -5,8 +5,8 @@
 #include "bot/errors.h"
 #include "fsm/formats/lookalike.h"
 #include "lab/common/json_fields.h"
-#include "lab/live/loader.h"
 #include "lab/match/experiment.h"
+#include "lab/play/loader.h"
 
 #include <ctype.h>
 #include <errno.h>

@@ -2,7 +2,7 @@
 
 #include "bot/errors.h"
 #include "connectors/pace.h"
-#include "lab/live/player.h"
+#include "lab/play/player.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

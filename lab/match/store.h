@@ -2,8 +2,8 @@
 #ifndef LAB_MATCH_STORE_H
 #define LAB_MATCH_STORE_H
 
-#include "lab/live/compiled_bot.h"
 #include "lab/match/outcome.h"
+#include "lab/play/compiled_bot.h"
 
 #include <sqlite3.h>
 

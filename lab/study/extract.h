@@ -2,7 +2,7 @@
 #ifndef LAB_STUDY_EXTRACT_H
 #define LAB_STUDY_EXTRACT_H
 
-#include "lab/live/loader.h"
+#include "lab/play/loader.h"
 #include "lab/study/study.h"
 
 struct extract_options {

@@ -5,7 +5,7 @@
 #include "base/base64.h"
 #include "bot/errors.h"
 #include "lab/common/json_fields.h"
-#include "lab/live/loader.h"
+#include "lab/play/loader.h"
 
 #include <botwright/fsm/image.h>
 

@@ -1,7 +1,7 @@
 // `botwright report` on a recording: time, damage and kills by state, and signs of trouble.
 #include "base/array.h"
 #include "lab/common/json_fields.h"
-#include "lab/live/tally.h"
+#include "lab/play/tally.h"
 #include "lab/study/decision.h"
 #include "lab/study/study.h"
 

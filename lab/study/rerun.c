@@ -1,5 +1,4 @@
 // `botwright diff`: playing a recording to a bot until it decides otherwise.
-#include "lab/live/chart_host.h"
 #include "lab/study/decision.h"
 #include "lab/study/study.h"
 
@@ -90,19 +89,11 @@ static void compare_ticks(const struct tick_cursor *recorded, struct rerun *reru
 }
 
 static bot_status play(struct tick_cursor *recorded, const struct rerun_options *options,
-                       bot_client *client, const bot_connector *game, struct rerun *rerun,
-                       bot_error *error)
+                       struct player *player, struct rerun *rerun, bot_error *error)
 {
-    size_t reloaded = 0;
     bool goes_on = true;
     while (goes_on && tick_cursor_next(recorded) && !tick_cursor_is_damaged(recorded)) {
-        bot_status status = BOT_OK;
-        while (!status && reloaded < options->reload_count &&
-               options->reloads[reloaded].time <= recorded->time) {
-            status = bot_client_reload(client, options->reloads[reloaded++].machine, error);
-        }
-        status = status ? status : bot_client_tick(client, game, error);
-        status = status ? status : chart_host_check(options->client.host, error);
+        bot_status status = player_tick(player, error);
         if (status != BOT_OK) {
             return status;
         }
@@ -140,27 +131,22 @@ bot_status rerun_compare(struct tick_cursor *recorded, const struct rerun_option
     *rerun = (struct rerun){0};
     char url[PATH_MAX + sizeof "replay:"];
     snprintf(url, sizeof url, "replay:%s", recorded->path);
-    bot_connector game;
-    bot_status status = bot_connect(url, NULL, &game, error);
-    if (status != BOT_OK) {
-        return status;
-    }
     struct line_receiver receiver = {&rerun->replayed};
-    struct rerun_options own = *options;
-    own.client.host = fsm_scxml_host_create(&(fsm_scxml_host_options){.seed = own.client.seed});
-    bot_client *client = NULL;
-    status = bot_recorder_open(&(bot_recorder_options){.line = take_line, .user = &receiver},
-                               &own.client.recorder, error);
-    status = status ? status : bot_client_create(options->bot, &own.client, &client, error);
-    status = status ? status : play(recorded, &own, client, &game, rerun, error);
+    struct player_options setup = {options->bot, .client = options->client, options->reloads,
+                                   options->reload_count};
+    struct player player = {0};
+    bot_status status =
+        bot_recorder_open(&(bot_recorder_options){.line = take_line, .user = &receiver},
+                          &setup.client.recorder, error);
+    status = status ? status : player_open(&player, &setup, error);
+    status = status ? status : bot_connect(url, NULL, &player.connector, error);
+    status = status ? status : play(recorded, options, &player, rerun, error);
     receiver.is_closed = true;
-    bot_client_destroy(client);
+    player_close(&player);
     bot_error failure;
-    if (bot_recorder_close(own.client.recorder, &failure) != BOT_OK && status == BOT_OK) {
+    if (bot_recorder_close(setup.client.recorder, &failure) != BOT_OK && status == BOT_OK) {
         status = bot_fail(error, failure.status, "%s", failure.message);
     }
-    game.close(game.user);
-    fsm_scxml_host_destroy(own.client.host);
     rerun->is_partial = status != BOT_OK && !rerun->difference;
     return status;
 }

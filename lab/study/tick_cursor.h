@@ -5,7 +5,7 @@
 #ifndef LAB_STUDY_TICK_CURSOR_H
 #define LAB_STUDY_TICK_CURSOR_H
 
-#include "lab/live/loader.h"
+#include "lab/play/loader.h"
 
 #include <jansson.h>
 

@@ -5,6 +5,7 @@
 #include "tests/fuzz/machine.h"
 
 #include <botwright/fsm/snapshot.h>
+
 #include <stdlib.h>
 
 enum {

@@ -1,5 +1,5 @@
 // The engine and its readers, in a host program that has adopted a locale with decimal commas.
-#include "lab/live/loader.h"
+#include "lab/play/loader.h"
 #include "tests/support/locale.h"
 #include "tests/support/process.h"
 #include "tests/support/scratch.h"

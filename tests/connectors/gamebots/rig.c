@@ -1,4 +1,5 @@
 #include "tests/connectors/gamebots/rig.h"
+
 #include "bot/errors.h"
 
 #include <arpa/inet.h>

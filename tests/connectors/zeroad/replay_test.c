@@ -1,5 +1,5 @@
 // A squad's recording of what the real game said, played again.
-#include "lab/live/loader.h"
+#include "lab/play/loader.h"
 #include "tests/connectors/zeroad/mock.h"
 #include "tests/support/replay.h"
 #include "tests/support/scratch.h"

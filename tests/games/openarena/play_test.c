@@ -1,5 +1,5 @@
 // The connector against the real server, whose own log is the witness.
-#include "lab/live/loader.h"
+#include "lab/play/loader.h"
 #include "tests/games/openarena/game.h"
 
 #include <botwright/bot/client.h>

@@ -1,6 +1,6 @@
 #include "tests/lab/study/recorded.h"
 
-#include "lab/live/loader.h"
+#include "lab/play/loader.h"
 #include "lab/study/decision.h"
 
 #include <botwright/bot/rig.h>

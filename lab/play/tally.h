@@ -1,6 +1,6 @@
 // Counting what a bot did in a game, for its summary.
-#ifndef LAB_LIVE_TALLY_H
-#define LAB_LIVE_TALLY_H
+#ifndef LAB_PLAY_TALLY_H
+#define LAB_PLAY_TALLY_H
 
 #include "lab/common/json_fields.h"
 

@@ -1,4 +1,4 @@
-#include "lab/live/narrator.h"
+#include "lab/play/narrator.h"
 
 #include <stdarg.h>
 #include <stdio.h>

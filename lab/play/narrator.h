@@ -1,6 +1,6 @@
 // Telling a game line by line as it goes: what happens to the bot, what it decides, what it logs.
-#ifndef LAB_LIVE_NARRATOR_H
-#define LAB_LIVE_NARRATOR_H
+#ifndef LAB_PLAY_NARRATOR_H
+#define LAB_PLAY_NARRATOR_H
 
 #include <botwright/bot/client.h>
 #include <botwright/fsm/trace.h>

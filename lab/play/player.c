@@ -1,6 +1,8 @@
-#include "lab/live/player.h"
+#include "lab/play/player.h"
+
 #include "base/c_locale.h"
 #include "bot/errors.h"
+
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>

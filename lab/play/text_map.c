@@ -1,10 +1,10 @@
-#include "lab/live/map_view.h"
+#include "lab/play/text_map.h"
 
 #include <botwright/bot/orders.h>
 
 #define STOREY 100.0F // floors further above or below the bot than this are another storey
 
-const char *map_view_legend(const bot_view *view)
+const char *text_map_legend(const bot_view *view)
 {
     return view->level->mode == BOT_MODE_STRATEGY
                ? "@ own  a ally  E enemy  n neutral  B building  $ resource  . sight"
@@ -192,7 +192,7 @@ static void draw_units(const struct canvas *canvas, const bot_view *view)
     }
 }
 
-void map_view_draw(const bot_agent *me, struct glyph *glyphs, int columns, int rows)
+void text_map_draw(const bot_agent *me, struct glyph *glyphs, int columns, int rows)
 {
     struct canvas canvas = {glyphs, columns, rows};
     for (int i = 0; i < columns * rows; i++) {

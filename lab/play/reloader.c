@@ -1,6 +1,6 @@
-#include "lab/live/reloader.h"
+#include "lab/play/reloader.h"
 
-#include "lab/live/loader.h"
+#include "lab/play/loader.h"
 
 #include <botwright/fsm/formats.h>
 

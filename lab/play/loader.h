@@ -1,10 +1,12 @@
 // Finding a bot by name, or compiling one, and loading it into this process.
-#ifndef LAB_LIVE_LOADER_H
-#define LAB_LIVE_LOADER_H
+#ifndef LAB_PLAY_LOADER_H
+#define LAB_PLAY_LOADER_H
 
 #include "lab/common/blob.h"
+
 #include <botwright/bot/client.h>
 #include <botwright/fsm/language.h>
+
 #include <limits.h>
 
 #define MAX_BOT_SOURCES 256

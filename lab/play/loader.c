@@ -1,4 +1,4 @@
-#include "lab/live/loader.h"
+#include "lab/play/loader.h"
 
 #include "bot/errors.h"
 #include "lab/machine/generate.h"

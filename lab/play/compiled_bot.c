@@ -1,8 +1,11 @@
 #define _GNU_SOURCE // NOLINT: for memfd_create()
-#include "lab/live/compiled_bot.h"
+#include "lab/play/compiled_bot.h"
+
 #include "base/hash.h"
 #include "lab/common/blob.h"
+
 #include <botwright/fsm/image.h>
+
 #include <dlfcn.h>
 #include <errno.h>
 #include <link.h>

@@ -2,10 +2,10 @@
 //
 // The bytes are taken once, so nothing that happens to the bot's files afterwards reaches a game.
 // Each copy is loaded apart from the others, so each has static variables of its own.
-#ifndef LAB_LIVE_COMPILED_BOT_H
-#define LAB_LIVE_COMPILED_BOT_H
+#ifndef LAB_PLAY_COMPILED_BOT_H
+#define LAB_PLAY_COMPILED_BOT_H
 
-#include "lab/live/loader.h"
+#include "lab/play/loader.h"
 
 struct compiled_bot {
     struct blob plugin;

@@ -1,8 +1,8 @@
 // Keeping a running bot on the latest sound version of its machine file.
-#ifndef LAB_LIVE_RELOADER_H
-#define LAB_LIVE_RELOADER_H
+#ifndef LAB_PLAY_RELOADER_H
+#define LAB_PLAY_RELOADER_H
 
-#include "lab/live/narrator.h"
+#include "lab/play/narrator.h"
 
 #include <sys/stat.h>
 

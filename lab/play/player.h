@@ -1,9 +1,9 @@
 // Seating bots in a game and playing their ticks. Every command that plays a bot does it here.
-#ifndef LAB_LIVE_PLAYER_H
-#define LAB_LIVE_PLAYER_H
+#ifndef LAB_PLAY_PLAYER_H
+#define LAB_PLAY_PLAYER_H
 
-#include "lab/live/compiled_bot.h"
-#include "lab/live/tally.h"
+#include "lab/play/compiled_bot.h"
+#include "lab/play/tally.h"
 
 #include <botwright/bot/team.h>
 #include <botwright/fsm/scxml.h>

@@ -1,4 +1,4 @@
-#include "lab/live/tally.h"
+#include "lab/play/tally.h"
 
 #include <stdlib.h>
 #include <string.h>

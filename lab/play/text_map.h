@@ -1,6 +1,6 @@
 // The level from above as a grid of characters, showing what the bot knows and no more.
-#ifndef LAB_LIVE_MAP_VIEW_H
-#define LAB_LIVE_MAP_VIEW_H
+#ifndef LAB_PLAY_TEXT_MAP_H
+#define LAB_PLAY_TEXT_MAP_H
 
 #include <botwright/bot/agent.h>
 
@@ -21,9 +21,9 @@ struct glyph {
 };
 
 /// What the characters mean, in at most 80 columns.
-const char *map_view_legend(const bot_view *view);
+const char *text_map_legend(const bot_view *view);
 
 /// Fills `columns` by `rows` glyphs, row by row, with the whole level and +y at the top.
-void map_view_draw(const bot_agent *me, struct glyph *glyphs, int columns, int rows);
+void text_map_draw(const bot_agent *me, struct glyph *glyphs, int columns, int rows);
 
 #endif
