@@ -1,7 +1,7 @@
 // Tracing lines, sliding bodies and finding ways on the grid of walls.
 #include "arena/grid.h"
 
-#include "arena/rules.h"
+#include "arena/constants.h"
 
 #include <string.h>
 

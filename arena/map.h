@@ -2,9 +2,9 @@
 #ifndef ARENA_MAP_H
 #define ARENA_MAP_H
 
+#include "arena/constants.h"
 #include "arena/error.h"
 #include "arena/grid.h"
-#include "arena/rules.h"
 
 #include <stddef.h>
 

@@ -1,7 +1,7 @@
 // botwright build: a machine's image.
 #include "cli/cli.h"
 #include "cli/overwrite.h"
-#include "lab/common/whole_file.h"
+#include "lab/common/write_file.h"
 
 #include <botwright/fsm/image.h>
 

@@ -1,5 +1,7 @@
 #include "cli/crash_report.h"
 
+#include "base/array.h"
+
 #include <botwright/game.h>
 
 #include <errno.h>
@@ -12,7 +14,7 @@
 #define ORDINARY_SCREEN "\033[0m\033[?1049l"
 
 static const int crashes[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
-#define CRASH_COUNT (sizeof crashes / sizeof *crashes)
+#define CRASH_COUNT (COUNT_OF(crashes))
 
 /// Where a bot was last seen.
 struct trail {

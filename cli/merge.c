@@ -1,9 +1,9 @@
 // botwright merge: one database from those of an experiment's shards.
 #include "base/array.h"
 #include "cli/overwrite.h"
-#include "lab/common/whole_file.h"
+#include "lab/common/write_file.h"
 #include "lab/match/store.h"
-#include "os/new_file.h"
+#include "os/atomic_file.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -52,15 +52,15 @@ static void remove_journals(const char *database)
 static bot_status merge_over(const char *path, const struct arguments *arguments,
                              struct merge_counts *counts, int64_t *missing, bot_error *error)
 {
-    struct new_file new_file;
-    bot_status status = new_file_open(&new_file, path)
-                            ? merge_into(new_file.path, arguments, counts, missing, error)
+    struct atomic_file atomic_file;
+    bot_status status = atomic_file_open(&atomic_file, path)
+                            ? merge_into(atomic_file.path, arguments, counts, missing, error)
                             : fail_to_write(path, error);
     if (status == BOT_OK) {
-        remove_journals(new_file.target);
-        status = new_file_commit(&new_file) ? BOT_OK : fail_to_write(path, error);
+        remove_journals(atomic_file.target);
+        status = atomic_file_commit(&atomic_file) ? BOT_OK : fail_to_write(path, error);
     }
-    new_file_close(&new_file);
+    atomic_file_close(&atomic_file);
     return status;
 }
 

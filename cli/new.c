@@ -2,8 +2,8 @@
 #include "base/array.h"
 #include "bot/errors.h"
 #include "cli/cli.h"
-#include "lab/common/whole_file.h"
-#include "os/new_file.h"
+#include "lab/common/write_file.h"
+#include "os/atomic_file.h"
 #include "os/subprocess.h"
 
 #include <ctype.h>
@@ -163,8 +163,8 @@ static char *fill_in(const struct project *project, const char *prefix, const ch
     return result;
 }
 
-static bot_status write_new_file(const struct project *project, const struct template_file *file,
-                                 struct new_file *new_file, bot_error *error)
+static bot_status write_atomic_file(const struct project *project, const struct template_file *file,
+                                    struct atomic_file *atomic_file, bot_error *error)
 {
     char prefix[PATH_MAX + 1];
     snprintf(prefix, sizeof prefix, "%s/", project->folder);
@@ -173,7 +173,8 @@ static bot_status write_new_file(const struct project *project, const struct tem
     bot_status status = BOT_OK;
     if (!path || !text) {
         status = out_of_memory(error);
-    } else if (!new_file_open(new_file, path) || !new_file_write(new_file, text, strlen(text))) {
+    } else if (!atomic_file_open(atomic_file, path) ||
+               !atomic_file_write(atomic_file, text, strlen(text))) {
         status = fail_to_write(path, error);
     }
     free(path);
@@ -184,16 +185,16 @@ static bot_status write_new_file(const struct project *project, const struct tem
 /// None takes its place until all are written.
 static bot_status write_files(const struct project *project, bot_error *error)
 {
-    struct new_file files[FILE_COUNT] = {0};
+    struct atomic_file files[FILE_COUNT] = {0};
     bot_status status = BOT_OK;
     for (size_t i = 0; i < FILE_COUNT && status == BOT_OK; i++) {
-        status = write_new_file(project, &template[i], &files[i], error);
+        status = write_atomic_file(project, &template[i], &files[i], error);
     }
     for (size_t i = 0; i < FILE_COUNT; i++) {
-        if (status == BOT_OK && !new_file_commit(&files[i])) {
+        if (status == BOT_OK && !atomic_file_commit(&files[i])) {
             status = fail_to_write(files[i].target, error);
         }
-        new_file_close(&files[i]);
+        atomic_file_close(&files[i]);
     }
     return status;
 }

@@ -4,9 +4,9 @@
 
 #include "base/array.h"
 #include "lab/common/json_fields.h"
-#include "lab/common/whole_file.h"
+#include "lab/common/write_file.h"
 #include "lab/match/slurm.h"
-#include "os/new_file.h"
+#include "os/atomic_file.h"
 
 #include <dirent.h>
 #include <fnmatch.h>
@@ -176,7 +176,7 @@ bool overwrite_allowed_for_match(const struct arguments *arguments, const struct
 {
     char shards[PATH_MAX + sizeof SHARD_FOLDER_ENDING];
     bool has_shards = option_text(arguments, "slurm") &&
-                      new_file_find_target(option_text(arguments, "db"), shards);
+                      atomic_file_find_target(option_text(arguments, "db"), shards);
     if (has_shards) {
         memcpy(shards + strlen(shards), SHARD_FOLDER_ENDING, sizeof SHARD_FOLDER_ENDING);
     }

@@ -6,7 +6,7 @@
 #include "cli/recording_operand.h"
 #include "lab/common/blob.h"
 #include "lab/common/json_fields.h"
-#include "lab/common/whole_file.h"
+#include "lab/common/write_file.h"
 #include "lab/report/tournament_report.h"
 #include "lab/study/study.h"
 

@@ -2,7 +2,7 @@
 #include "base/utf8.h"
 #include "cli/cli.h"
 #include "cli/crash_report.h"
-#include "fsm/formats/lookalike.h"
+#include "fsm/formats/confusables.h"
 #include "lab/machine/console.h"
 #include "lab/play/loader.h"
 

@@ -2,7 +2,7 @@
 #include "cli/cli.h"
 #include "cli/crash_report.h"
 #include "lab/common/json_fields.h"
-#include "os/new_file.h"
+#include "os/atomic_file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -126,7 +126,7 @@ static bool locate(const char *path, struct location *location)
         return true;
     }
     char *target = location->target;
-    if (!new_file_find_target(path, target)) {
+    if (!atomic_file_find_target(path, target)) {
         return false;
     }
     const char *slash = strrchr(target, '/');

@@ -116,7 +116,7 @@ $(BUILD)/parts/recording.o: $(filter-out %/decode.o,$(call objects,bot/recording
     $(BASE_OBJECTS)
 $(BUILD)/parts/games.o: $(GAME_OBJECTS) $(call objects,bot/wire os) $(BASE_OBJECTS)
 $(BUILD)/parts/fsm-kit.o: $(filter-out %/main.o,$(call objects,fsm/check))
-$(BUILD)/parts/bot-kit.o: $(filter-out %/moment.o,$(call objects,bot/check)) $(BUILD)/obj/fsm/check/probe.o
+$(BUILD)/parts/bot-kit.o: $(filter-out %/moment.o,$(call objects,bot/check)) $(BUILD)/obj/fsm/check/rig_common.o
 $(BUILD)/parts/%.o:
 	$(call say,LINK,$@) $(LD) -r $^ -o $@ && objcopy --localize-hidden $@
 

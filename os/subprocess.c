@@ -71,8 +71,8 @@ struct os_failure subprocess_link_log(struct subprocess *subprocess, const char 
     struct stat old;
     bool is_linked;
     if (stat(path, &old) == 0 && S_ISREG(old.st_mode) && old.st_size) {
-        is_linked =
-            new_file_open(&subprocess->log, path) && point_log_at(subprocess, subprocess->log.path);
+        is_linked = atomic_file_open(&subprocess->log, path) &&
+                    point_log_at(subprocess, subprocess->log.path);
     } else {
         int fd = open(path, O_WRONLY | O_CREAT | O_CLOEXEC | O_NONBLOCK, 0666);
         is_linked = fd >= 0 && close(fd) == 0 && point_log_at(subprocess, path);
@@ -82,9 +82,10 @@ struct os_failure subprocess_link_log(struct subprocess *subprocess, const char 
 
 struct os_failure subprocess_commit_log(struct subprocess *subprocess)
 {
-    struct new_file *log = &subprocess->log;
-    bool is_done = !log->is_open || (new_file_commit(log) && point_log_at(subprocess, log->target));
-    new_file_close(log);
+    struct atomic_file *log = &subprocess->log;
+    bool is_done =
+        !log->is_open || (atomic_file_commit(log) && point_log_at(subprocess, log->target));
+    atomic_file_close(log);
     return is_done ? OS_OK : os_fail("cannot write %s: %s", log->target, strerror(errno));
 }
 
@@ -217,7 +218,7 @@ void subprocess_close(struct subprocess *subprocess)
     close_if_open(subprocess->lifeline);
     close_if_open(subprocess->input);
     close_if_open(subprocess->folder);
-    new_file_close(&subprocess->log);
+    atomic_file_close(&subprocess->log);
 }
 
 static bool resolve_program(const char *candidate, char path[static PATH_MAX])

@@ -2,8 +2,8 @@
 #ifndef OS_SUBPROCESS_H
 #define OS_SUBPROCESS_H
 
+#include "os/atomic_file.h"
 #include "os/failure.h"
-#include "os/new_file.h"
 
 #include <limits.h>
 #include <stdbool.h>
@@ -27,8 +27,8 @@ struct subprocess {
     int lifeline; ///< The program is killed when this closes.
     int input;    ///< Its standard input: a socket, which hangs up when it ends.
     char path[1024];
-    const char *log_name; ///< In the folder.
-    struct new_file log;  ///< Open while an earlier log is yet to be replaced.
+    const char *log_name;   ///< In the folder.
+    struct atomic_file log; ///< Open while an earlier log is yet to be replaced.
 };
 
 struct subprocess_plan {

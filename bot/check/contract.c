@@ -1,4 +1,6 @@
 // The clauses of the connectors' contract, each as a short game.
+#include "base/array.h"
+
 #include <botwright/bot.h>
 #include <botwright/bot/client.h>
 #include <botwright/bot/connector.h>
@@ -256,7 +258,7 @@ static const char *graph_flaw(const bot_level *level)
 static const char *geometry_flaw(const bot_level *level, const bot_self *self)
 {
     static const bot_vec odd[] = {{0, 0, 0}, {1e9F, -1e9F, 1e9F}, {0, 0, -65536}};
-    for (size_t i = 0; i < sizeof odd / sizeof *odd; i++) {
+    for (size_t i = 0; i < COUNT_OF(odd); i++) {
         if (level->locate && level->node_count &&
             level->locate(level->user, odd[i]) >= level->node_count) {
             return "locate() gives a node that the level lacks";
@@ -476,7 +478,7 @@ static void try_turning(struct trial *trial)
 {
     static const bot_angles facings[] = {{90, 0}, {-135, 30}, {10, -45}};
     enter(trial);
-    for (size_t i = 0; i < sizeof facings / sizeof *facings && has_body(trial); i++) {
+    for (size_t i = 0; i < COUNT_OF(facings) && has_body(trial); i++) {
         keep_up(trial, (bot_command){.facing = facings[i]}, RESPONSE_TIME);
         bot_angles facing = trial->seen.self.facing;
         demand(trial, fabsf(bot_angle_wrap(facing.yaw - facings[i].yaw)) < 2,
@@ -491,7 +493,7 @@ static void walk_straight(struct trial *trial)
 {
     static const bot_vec ways[] = {{1, 0, 0}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}};
     bool has_walked = false;
-    for (size_t i = 0; i < sizeof ways / sizeof *ways && !has_walked; i++) {
+    for (size_t i = 0; i < COUNT_OF(ways) && !has_walked; i++) {
         bot_command command = {.facing = {135, 0}};
         keep_up(trial, command, RESPONSE_TIME / 2);
         bot_vec from = trial->seen.self.position;
@@ -610,7 +612,7 @@ static void try_nonsense(struct trial *trial)
     memset(endless, 'x', sizeof endless - 1);
     const char *const texts[] = {"\"}{;'\\ %n%s\r\nquit\n", "\xff\xc3\x01", endless};
     enter(trial);
-    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
         const bot_unit *unit = own_unit(trial);
         bot_vec point = {numbers[i], numbers[i], numbers[i]};
         bot_unit_command orders[BOT_TASK_TRAIN + 2] = {{{UINT32_MAX, 7}, BOT_TASK_STOP}};
@@ -627,7 +629,7 @@ static void try_nonsense(struct trial *trial)
                                   .weapon = counts[i],
                                   .say = texts[i],
                                   .units = orders,
-                                  .unit_count = sizeof orders / sizeof *orders});
+                                  .unit_count = COUNT_OF(orders)});
     }
     keep_up(trial, (bot_command){0}, RESPONSE_TIME);
     demand(trial, !trial->seen.over, "nonsense has ended the game");
@@ -640,7 +642,7 @@ bot_status bot_contract_check(const bot_contract *contract, bot_clause clause, b
         [BOT_CLAUSE_LEAVING] = try_leaving, [BOT_CLAUSE_TURNING] = try_turning,
         [BOT_CLAUSE_WALKING] = try_walking, [BOT_CLAUSE_NONSENSE] = try_nonsense,
     };
-    if ((size_t)clause >= sizeof clauses / sizeof *clauses) {
+    if ((size_t)clause >= COUNT_OF(clauses)) {
         return bot_fail(error, BOT_ERROR_ARGUMENT, "there is no clause %d", (int)clause);
     }
     struct trial trial = {contract};

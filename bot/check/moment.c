@@ -1,3 +1,4 @@
+#include "base/array.h"
 #include "base/c_locale.h"
 
 #include <botwright/bot/moment.h>
@@ -117,7 +118,7 @@ static void free_lists(bot_moment *moment)
 {
     void *lists[] = {moment->players, moment->items, moment->projectiles, moment->flags,
                      moment->events,  moment->units, moment->stocks};
-    for (size_t i = 0; i < sizeof lists / sizeof *lists; i++) {
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
         free(lists[i]);
     }
 }

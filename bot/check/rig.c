@@ -2,7 +2,7 @@
 
 #include "base/c_locale.h"
 #include "bot/team/messages.h"
-#include "fsm/check/probe.h"
+#include "fsm/check/rig_common.h"
 
 #include <stdlib.h>
 

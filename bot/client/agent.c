@@ -1,6 +1,7 @@
 // What a bot has besides senses and orders: chance, a log, and goals to avoid.
 #include "bot/client/agent.h"
 
+#include "base/array.h"
 #include "base/c_locale.h"
 
 #include <stdarg.h>
@@ -14,7 +15,7 @@ static float draw_for_condition(const struct agent *agent, struct order_table *o
                        agent->acting ? agent->acting->last_seen.id.index : 0,
                        order_table->condition, order_table->draws++};
     struct rng rng = {agent->options.seed};
-    for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) {
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
         rng.state = rng_u64(&rng) ^ keys[i];
     }
     return rng_fraction(&rng);

@@ -4,7 +4,7 @@
 
 #include "bot/client/recorder_hooks.h"
 #include "bot/navigation/navigator.h"
-#include "bot/orders/limits.h"
+#include "bot/orders/turn_limits.h"
 #include "bot/senses/memory.h"
 #include "bot/units/executors.h"
 

@@ -1,4 +1,5 @@
 // One running bot, and its tick: sense, step, act.
+#include "base/array.h"
 #include "bot/client/agent.h"
 #include "bot/client/inputs.h"
 #include "bot/client/machines.h"
@@ -204,7 +205,7 @@ static bot_status check_needs(const bot_def *bot, const bot_observation *observa
     unsigned missing = needs & ~observation->features;
     // A bot in the wrong kind of game lacks much else, which would only mislead.
     unsigned kind = missing & (BOT_FEATURE_BODY | BOT_FEATURE_UNITS);
-    for (unsigned i = 0; i < sizeof features / sizeof *features; i++) {
+    for (unsigned i = 0; i < COUNT_OF(features); i++) {
         if ((kind ? kind : missing) & 1U << i) {
             return bot_fail(error, BOT_ERROR_UNSUPPORTED,
                             "bot \"%s\" needs %s, which this game on \"%s\" does not have",

@@ -1,5 +1,7 @@
 #include "bot/client/settings.h"
 
+#include "base/array.h"
+
 #include <float.h>
 #include <stdio.h>
 #include <string.h>
@@ -80,7 +82,7 @@ static bot_status apply_limit(bot_client_options *options, bot_setting setting, 
         {"limit.reaction", &reaction, 0, MAX_REACTION},
         {"limit.aim_error", &options->aim_error, 0, MAX_AIM_ERROR},
     };
-    for (size_t i = 0; i < sizeof limits / sizeof *limits; i++) {
+    for (size_t i = 0; i < COUNT_OF(limits); i++) {
         if (strcmp(setting.name, limits[i].name) != 0) {
             continue;
         }

@@ -2,7 +2,7 @@
 #ifndef BOT_NAVIGATION_STEERING_H
 #define BOT_NAVIGATION_STEERING_H
 
-#include "bot/body.h"
+#include "bot/player_size.h"
 
 #include <botwright/bot/connector.h>
 #include <botwright/bot/view.h>

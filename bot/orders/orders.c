@@ -1,7 +1,7 @@
 // Orders to the body, and the command that they add up to.
 #include "base/c_locale.h"
-#include "bot/body.h"
 #include "bot/client/agent.h"
+#include "bot/player_size.h"
 
 #include <stdarg.h>
 #include <stdio.h>

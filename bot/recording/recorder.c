@@ -3,7 +3,7 @@
 #include "bot/errors.h"
 #include "bot/recording/lines.h"
 #include "bot/wire/json_writer.h"
-#include "os/new_file.h"
+#include "os/atomic_file.h"
 
 #include <botwright/fsm/image.h>
 
@@ -21,7 +21,7 @@
 /// All zeros is an output that takes everything and keeps nothing.
 struct gzip_output {
     const char *path;
-    struct new_file new_file;
+    struct atomic_file atomic_file;
     struct json_writer held;
     gzFile file;
 };
@@ -34,11 +34,11 @@ struct gzip_output {
 static bool output_open(struct gzip_output *output, const char *path)
 {
     *output = (struct gzip_output){.path = path};
-    bool is_writable = new_file_open(&output->new_file, path);
+    bool is_writable = atomic_file_open(&output->atomic_file, path);
     // A crash would leave the temporary file behind. But the reader of a pipe would take closing
     // for the end.
-    if (*output->new_file.path) {
-        new_file_close(&output->new_file);
+    if (*output->atomic_file.path) {
+        atomic_file_close(&output->atomic_file);
     }
     return is_writable;
 }
@@ -47,7 +47,7 @@ static bool output_close(struct gzip_output *output)
 {
     json_writer_free(&output->held);
     bool is_whole = !output->file || gzclose(output->file) == Z_OK;
-    new_file_close(&output->new_file);
+    atomic_file_close(&output->atomic_file);
     return is_whole;
 }
 
@@ -77,13 +77,13 @@ static bool output_start(struct gzip_output *output)
     if (!output->path || output->file) {
         return true;
     }
-    struct new_file *new_file = &output->new_file;
-    if (!new_file->is_open && !new_file_open(new_file, output->path)) {
+    struct atomic_file *atomic_file = &output->atomic_file;
+    if (!atomic_file->is_open && !atomic_file_open(atomic_file, output->path)) {
         return false;
     }
-    output->file = gzdopen(fcntl(new_file->file, F_DUPFD_CLOEXEC, 0), FILE_MODE);
+    output->file = gzdopen(fcntl(atomic_file->file, F_DUPFD_CLOEXEC, 0), FILE_MODE);
     return output->file && output_write(output, output->held.text, output->held.size) &&
-           output_flush(output, Z_FINISH) && new_file_commit(new_file);
+           output_flush(output, Z_FINISH) && atomic_file_commit(atomic_file);
 }
 
 // The recorder

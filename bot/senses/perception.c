@@ -1,7 +1,7 @@
 #include "bot/senses/perception.h"
 
 #include "base/array.h"
-#include "bot/body.h"
+#include "bot/player_size.h"
 
 #define TOUCH_DISTANCE 40.0F // within this the bot knows whether an item is there, seen or not
 

@@ -1,6 +1,7 @@
 // Where to aim, and when to pull the trigger.
-#include "bot/body.h"
+#include "base/array.h"
 #include "bot/client/agent.h"
+#include "bot/player_size.h"
 
 #include <botwright/bot/combat.h>
 #include <botwright/bot/level.h>
@@ -114,7 +115,7 @@ static bot_vec choose_part(const bot_agent *me, bot_vec position, bool feet_firs
 {
     const float heights[] = {feet_first ? BODY_FEET : 4, feet_first ? 4 : BODY_HEAD,
                              feet_first ? BODY_HEAD : BODY_FEET};
-    for (size_t i = 0; i < sizeof heights / sizeof *heights; i++) {
+    for (size_t i = 0; i < COUNT_OF(heights); i++) {
         if (bot_line_is_clear(me, me->view->self.eye, raised(position, heights[i]))) {
             return raised(position, heights[i]);
         }

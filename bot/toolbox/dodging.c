@@ -1,6 +1,6 @@
 // Strafing and dodging.
-#include "bot/body.h"
 #include "bot/client/agent.h"
+#include "bot/player_size.h"
 
 #include <botwright/bot/combat.h>
 #include <botwright/bot/toolbox.h>

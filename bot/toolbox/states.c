@@ -1,5 +1,5 @@
 // The ready states. First those that walk: go to, collect and follow.
-#include "bot/body.h"
+#include "bot/player_size.h"
 
 #include <botwright/bot/ready.h>
 

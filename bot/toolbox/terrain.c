@@ -1,5 +1,5 @@
 // Lines of sight, cover, rays, and where it is safe to step.
-#include "bot/body.h"
+#include "bot/player_size.h"
 
 #include <botwright/bot/toolbox.h>
 

@@ -1,5 +1,5 @@
 // Which weapon suits a distance, and which distance a weapon.
-#include "bot/body.h"
+#include "bot/player_size.h"
 
 #include <botwright/bot/combat.h>
 #include <botwright/bot/toolbox.h>

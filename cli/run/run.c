@@ -1,6 +1,7 @@
 // botwright run: its options, and the files that it writes.
 #include "cli/run/run.h"
 
+#include "base/array.h"
 #include "base/c_locale.h"
 #include "cli/overwrite.h"
 
@@ -131,7 +132,7 @@ static void refuse_idle_options(const struct run *run)
          "--quiet tells nothing"},
         {"record", option_text(arguments, "params"), "--params does not play"},
     };
-    for (size_t i = 0; i < sizeof rules / sizeof *rules; i++) {
+    for (size_t i = 0; i < COUNT_OF(rules); i++) {
         if (rules[i].is_idle && option_text(arguments, rules[i].name)) {
             usage_error(arguments->command, "--%s has no effect: %s", rules[i].name,
                         rules[i].reason);

@@ -1,6 +1,6 @@
 // Playing on an arena in this process, in lockstep: one bot, or several in one game.
 #include "bot/errors.h"
-#include "connectors/arena/host.h"
+#include "connectors/arena/hosted_arena.h"
 #include "connectors/schemes.h"
 
 #include <stdlib.h>

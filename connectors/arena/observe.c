@@ -1,5 +1,5 @@
 // The game as one seat is told it.
-#include "connectors/arena/host.h"
+#include "connectors/arena/hosted_arena.h"
 
 #include <string.h>
 

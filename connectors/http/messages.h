@@ -6,7 +6,7 @@
 #define CONNECTORS_HTTP_MESSAGES_H
 
 #include "bot/wire/decode.h"
-#include "connectors/arena/session.h"
+#include "connectors/arena/network_session.h"
 
 #define HTTP_GAME_PATH "/v1/game"
 #define HTTP_SEATS_PATH "/v1/seats"

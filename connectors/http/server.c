@@ -1,6 +1,6 @@
 // Serving a session with libmicrohttpd: a thread to each connection, which may wait for a tick.
-#include "connectors/server.h"
 #include "bot/errors.h"
+#include "connectors/arena_server.h"
 #include "connectors/http/routes.h"
 #include "connectors/net/http_server.h"
 #include "os/clock.h"

@@ -8,7 +8,7 @@
 
 #include <jansson.h>
 
-// state.c: the world after one turn, as the game tells it.
+// parse_state.c: the world after one turn, as the game tells it.
 
 #define ZA_MAX_ENTITIES 30000
 #define ZA_STOCKS 4

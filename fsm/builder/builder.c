@@ -280,7 +280,7 @@ void fsm_builder_give_up(fsm_builder *builder)
 }
 
 // Taking down requests, subsets and switch tables. They refer to one another by name, in the image
-// too, so routing.c is where those names are looked up.
+// too, so routing_tables.c is where those names are looked up.
 
 static uint32_t optional_name(fsm_builder *builder, struct place place, const char *what,
                               const char *name)

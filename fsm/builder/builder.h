@@ -2,7 +2,7 @@
 #ifndef FSM_BUILDER_BUILDER_H
 #define FSM_BUILDER_BUILDER_H
 
-#include "fsm/base/names.h"
+#include "fsm/base/name_pool.h"
 #include "fsm/machine/image.h"
 
 #include <botwright/fsm/builder.h>

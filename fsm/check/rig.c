@@ -1,6 +1,6 @@
 #include <botwright/fsm/rig.h>
 
-#include "fsm/check/probe.h"
+#include "fsm/check/rig_common.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 #ifndef FSM_CROWD_THREAD_POOL_H
 #define FSM_CROWD_THREAD_POOL_H
 
-#include "fsm/base/memory.h"
+#include "fsm/base/allocation.h"
 
 struct pool;
 

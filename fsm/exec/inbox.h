@@ -2,7 +2,7 @@
 #ifndef FSM_EXEC_INBOX_H
 #define FSM_EXEC_INBOX_H
 
-#include "fsm/base/memory.h"
+#include "fsm/base/allocation.h"
 
 #include <botwright/fsm/events.h>
 

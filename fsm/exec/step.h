@@ -124,7 +124,7 @@ STEP_PART bool choose_transitions(struct step *step, unsigned causes);
 /// The innermost active state at or below `state`, in its first region.
 const struct state *first_leaf(const struct step *step, const struct state *state);
 
-// move.c
+// exit_and_enter.c
 
 /// Whether a move is leaving the state in `slot`.
 bool is_leaving(const struct step *step, uint32_t slot);
@@ -201,6 +201,8 @@ void trace_transition(const fsm_exec *exec, const struct move *move);
             trace_send(exec, (fsm_trace){.kind = (trace_kind), __VA_ARGS__}); \
         }                                                                     \
     } while (0)
+
+// explain.c
 
 void explain_verdict(struct text *text, const fsm_trace *candidate);
 

@@ -1,7 +1,7 @@
 // Finding an image's sections, and checking every index and value in them.
 #include "fsm/machine/image.h"
 
-#include "fsm/base/names.h"
+#include "fsm/base/name_pool.h"
 #include "fsm/base/text.h"
 
 #include <string.h>

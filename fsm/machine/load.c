@@ -1,7 +1,7 @@
 // From an image to a machine that has the C which it names.
-#include "fsm/base/names.h"
+#include "fsm/base/name_pool.h"
 #include "fsm/machine/checks.h"
-#include "fsm/machine/routing.h"
+#include "fsm/machine/routing_tables.h"
 
 #include <botwright/fsm/image.h>
 

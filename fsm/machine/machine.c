@@ -1,5 +1,5 @@
 // A machine's life, and the questions it answers.
-#include "fsm/machine/routing.h"
+#include "fsm/machine/routing_tables.h"
 
 #include <botwright/fsm/events.h>
 
@@ -97,7 +97,7 @@ static void read_extra(fsm_machine *machine, uint32_t index)
     struct state *states = machine->states;
     switch ((enum extra_kind)extra.kind) {
     case EXTRA_NONE:
-    case EXTRA_TAG: // routing.c reads these
+    case EXTRA_TAG: // routing_tables.c reads these
     case EXTRA_ONLY_FOR:
     case EXTRA_PART:
         break;

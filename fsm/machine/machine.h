@@ -11,7 +11,7 @@
 #ifndef FSM_MACHINE_MACHINE_H
 #define FSM_MACHINE_MACHINE_H
 
-#include "fsm/base/memory.h"
+#include "fsm/base/allocation.h"
 #include "fsm/base/text.h"
 #include "fsm/machine/image.h"
 

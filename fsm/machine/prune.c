@@ -1,5 +1,5 @@
 // A machine less some of its transitions.
-#include "fsm/machine/routing.h"
+#include "fsm/machine/routing_tables.h"
 
 #include <botwright/fsm/image.h>
 

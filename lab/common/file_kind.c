@@ -1,7 +1,7 @@
 // Telling by a file's content which of our commands could have written it.
 #include "lab/common/file_kind.h"
 
-#include "lab/common/whole_file.h"
+#include "lab/common/write_file.h"
 #include "os/subprocess.h"
 
 #include <fnmatch.h>

@@ -2,7 +2,7 @@
 #include "base/base64.h"
 #include "bot/errors.h"
 #include "lab/common/blob.h"
-#include "lab/common/whole_file.h"
+#include "lab/common/write_file.h"
 #include "lab/inspector/inspector.h"
 
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 
 #include "bot/errors.h"
 #include "fsm/formats/scxml/c_literal.h"
-#include "lab/common/whole_file.h"
+#include "lab/common/write_file.h"
 
 #include <botwright/fsm/image.h>
 

@@ -3,7 +3,7 @@
 #include "base/c_locale.h"
 #include "base/utf8.h"
 #include "bot/errors.h"
-#include "fsm/formats/lookalike.h"
+#include "fsm/formats/confusables.h"
 #include "lab/common/json_fields.h"
 #include "lab/match/experiment.h"
 #include "lab/play/loader.h"

@@ -2,7 +2,7 @@
 
 #include "bot/errors.h"
 #include "connectors/pace.h"
-#include "lab/play/player.h"
+#include "lab/play/seating.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -5,7 +5,7 @@
 #include "base/hash.h"
 #include "bot/errors.h"
 #include "lab/common/version.h"
-#include "lab/common/whole_file.h"
+#include "lab/common/write_file.h"
 
 #include <botwright/fsm/formats.h>
 

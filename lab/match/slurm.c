@@ -5,7 +5,7 @@
 #include "base/hash.h"
 #include "bot/errors.h"
 #include "lab/common/json_fields.h"
-#include "lab/common/whole_file.h"
+#include "lab/common/write_file.h"
 #include "lab/match/roster.h"
 #include "lab/match/store.h"
 #include "os/clock.h"

@@ -1,5 +1,6 @@
 #include "lab/play/loader.h"
 
+#include "base/array.h"
 #include "bot/errors.h"
 #include "lab/machine/generate.h"
 #include "os/subprocess.h"
@@ -329,7 +330,7 @@ static bool has_sources(const char *folder)
 void loader_prefer_own(const char *prefix, char bot[static PATH_MAX])
 {
     static const char *const endings[] = {"", ".c", ".so"};
-    for (size_t i = 0; *bot && !strpbrk(bot, "./") && i < sizeof endings / sizeof *endings; i++) {
+    for (size_t i = 0; *bot && !strpbrk(bot, "./") && i < COUNT_OF(endings); i++) {
         char path[PATH_MAX];
         if (snprintf(path, sizeof path, "%s%s%s", *prefix ? prefix : "./", bot, endings[i]) <
                 PATH_MAX &&

@@ -3,9 +3,9 @@
 
 #include "base/array.h"
 #include "bot/errors.h"
-#include "lab/common/whole_file.h"
+#include "lab/common/write_file.h"
 #include "lab/study/decision.h"
-#include "os/new_file.h"
+#include "os/atomic_file.h"
 
 #include <botwright/bot/base.h>
 #include <botwright/bot/recording.h>
@@ -30,16 +30,16 @@ static bool copy_lines(bot_recording *recording, fsm_time time, gzFile out)
 }
 
 /// Writes the clip: a recording of its own that ends with the first tick not earlier than `time`.
-/// The caller commits `new_file`, and closes it in any case.
+/// The caller commits `atomic_file`, and closes it in any case.
 static bot_status write_clip(const char *recording, fsm_time time, const char *path,
-                             struct new_file *new_file, bot_error *error)
+                             struct atomic_file *atomic_file, bot_error *error)
 {
     bot_recording *reader;
     bot_status status = bot_recording_open(recording, &reader, error);
     if (status != BOT_OK) {
         return status;
     }
-    gzFile out = new_file_open(new_file, path) ? gzdopen(dup(new_file->file), "wb") : NULL;
+    gzFile out = atomic_file_open(atomic_file, path) ? gzdopen(dup(atomic_file->file), "wb") : NULL;
     bool is_whole = out && copy_lines(reader, time, out);
     is_whole &= out && gzclose(out) == Z_OK;
     status = is_whole ? BOT_OK : fail_to_write(path, error);
@@ -264,15 +264,16 @@ static bot_status write_files(struct extract *extract, bot_error *error)
     bot_status status = extract_name_clip(options->output, clip, error);
     const char *slash = strrchr(clip, '/');
     snprintf(extract->recording, PATH_MAX, "%s", slash ? slash + 1 : clip);
-    struct new_file new_file = {0};
+    struct atomic_file atomic_file = {0};
     status = status ? status : make_absolute(options->output, extract->source, error);
-    status = status ? status
-                    : write_clip(options->recording, extract->cursor.time, clip, &new_file, error);
+    status = status
+                 ? status
+                 : write_clip(options->recording, extract->cursor.time, clip, &atomic_file, error);
     status = status ? status : write_test(extract, error);
-    if (status == BOT_OK && !new_file_commit(&new_file)) {
+    if (status == BOT_OK && !atomic_file_commit(&atomic_file)) {
         status = fail_to_write(clip, error);
     }
-    new_file_close(&new_file);
+    atomic_file_close(&atomic_file);
     return status;
 }
 

@@ -9,7 +9,7 @@
 
 #include <stdio.h>
 
-// rerun.c: playing a recording to a bot, and finding the first tick at which it decides otherwise.
+// diff.c: playing a recording to a bot, and finding the first tick at which it decides otherwise.
 
 struct rerun_options {
     const bot_def *bot;

@@ -2,7 +2,7 @@
 #ifndef TESTS_FUZZ_ARENA_SERVER_H
 #define TESTS_FUZZ_ARENA_SERVER_H
 
-#include "connectors/server.h"
+#include "connectors/arena_server.h"
 #include "tests/fuzz/target.h"
 
 /// A short game of capture the flag in lockstep, on a small map, in which no clock decides

@@ -1,5 +1,5 @@
 // The server's sockets and its one thread, which waits for no client.
-#include "connectors/server.h"
+#include "connectors/arena_server.h"
 
 #include "base/array.h"
 #include "bot/errors.h"

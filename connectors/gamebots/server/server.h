@@ -3,7 +3,7 @@
 #ifndef CONNECTORS_GAMEBOTS_SERVER_SERVER_H
 #define CONNECTORS_GAMEBOTS_SERVER_SERVER_H
 
-#include "connectors/arena/session.h"
+#include "connectors/arena/network_session.h"
 #include "connectors/gamebots/wire.h"
 
 #define GB_FIELD_OF_VIEW 120.0F
@@ -143,7 +143,7 @@ void gb_send_handshake(struct gb_client *client);
 
 extern const struct gb_command_handler gb_handshake_commands[];
 
-// reports.c, which needs the game held still.
+// observe.c, which needs the game held still.
 
 /// Writes the events of `seen`, and what has befallen others.
 void gb_report_events(struct gb_client *client);

@@ -24,7 +24,7 @@ float oa_pads_gravity(const struct oa_bsp *bsp, const struct oa_entity *baseline
 bot_status oa_pads_link(struct oa_aas *aas, const struct oa_bsp *bsp, struct oa_gravity gravity,
                         bot_error *error);
 
-// catalog.c
+// item_tables.c
 
 /// The game counts flags among its kinds of item, and we do not.
 #define OA_KIND_RED_FLAG 34

@@ -1,6 +1,6 @@
 // Reading a Gem file: expand it, find its one machine, and describe that to the builder.
-#include "fsm/formats/gem/describe.h"
 #include "fsm/formats/gem/expand.h"
+#include "fsm/formats/gem/to_builder.h"
 #include "fsm/formats/path.h"
 #include "fsm/formats/readers.h"
 

@@ -2,7 +2,7 @@
 #include "fsm/formats/gem/tokens.h"
 
 #include "base/utf8.h"
-#include "fsm/formats/lookalike.h"
+#include "fsm/formats/confusables.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 // Reading a .fsm file: run it in a sandbox, then describe what it returns to the builder.
 #include "base/utf8.h"
-#include "fsm/formats/lua/describe.h"
 #include "fsm/formats/lua/library.h"
+#include "fsm/formats/lua/to_builder.h"
 #include "fsm/formats/readers.h"
 
 #include <botwright/fsm/formats.h>

@@ -7,7 +7,7 @@
 // Lua assigns from right to left, so the second hook sees the new value. The third form prevents a
 // tail call, which would erase the frame that knows the caller's line.
 #include "base/array.h"
-#include "fsm/formats/lookalike.h"
+#include "fsm/formats/confusables.h"
 #include "fsm/formats/lua/origins.h"
 
 #include <ctype.h>

@@ -1,7 +1,7 @@
 // Checking a parsed chart: its elements and attributes, its data model, and its ECMAScript's
 // syntax.
 #include "base/array.h"
-#include "fsm/formats/lookalike.h"
+#include "fsm/formats/confusables.h"
 #include "fsm/formats/scxml/passes.h"
 #include "fsm/formats/scxml/runtime/compile.h"
 

@@ -3,8 +3,8 @@
 #include "fsm/formats/allocator.h"
 #include "fsm/formats/path.h"
 #include "fsm/formats/scxml/passes.h"
-#include "fsm/formats/scxml/runtime/markup.h"
-#include "fsm/formats/scxml/xml_trap.h"
+#include "fsm/formats/scxml/runtime/xml.h"
+#include "fsm/formats/scxml/xml_errors.h"
 
 #include <libxml/uri.h>
 #include <libxml/xpointer.h>
@@ -122,7 +122,7 @@ static bool is_inline_data(const xmlNode *element)
 static void move(xmlNode *node, xmlNode *parent, xmlNode *next)
 {
     if (node->type == XML_ELEMENT_NODE) {
-        markup_gather_namespaces(node);
+        xml_gather_namespaces(node);
     }
     xmlUnlinkNode(node);
     if (next) {

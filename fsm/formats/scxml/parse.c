@@ -1,8 +1,8 @@
 // From bytes to a tree, with libxml2 kept from the network, other files and standard error.
 #include "base/utf8.h"
-#include "fsm/formats/lookalike.h"
+#include "fsm/formats/confusables.h"
 #include "fsm/formats/scxml/passes.h"
-#include "fsm/formats/scxml/xml_trap.h"
+#include "fsm/formats/scxml/xml_errors.h"
 
 #include <botwright/fsm/formats.h>
 

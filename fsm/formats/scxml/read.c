@@ -1,7 +1,7 @@
 // The SCXML reader: its passes, over a chart and the charts written inside it.
 #include "fsm/formats/readers.h"
 #include "fsm/formats/scxml/passes.h"
-#include "fsm/formats/scxml/xml_trap.h"
+#include "fsm/formats/scxml/xml_errors.h"
 
 #include <botwright/fsm/formats.h>
 #include <botwright/fsm/scxml.h>

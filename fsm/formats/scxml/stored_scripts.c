@@ -3,7 +3,7 @@
 
 #include "fsm/formats/path.h"
 #include "fsm/formats/scxml/passes.h"
-#include "fsm/formats/scxml/runtime/markup.h"
+#include "fsm/formats/scxml/runtime/xml.h"
 
 #include <libxml/uri.h>
 
@@ -96,7 +96,7 @@ static void copy_value(struct writer *writer, xmlNode *to, xmlNode *from)
     }
     for (xmlNode *child = from->children; child; child = child->next) {
         if (child->type == XML_ELEMENT_NODE) {
-            add_text(writer, to, markup_print(child));
+            add_text(writer, to, xml_print(child));
         } else if (child->type != XML_COMMENT_NODE && child->type != XML_PI_NODE &&
                    !(has_markup && xmlIsBlankNode(child))) {
             add_text(writer, to, xmlNodeGetContent(child));
@@ -199,8 +199,7 @@ static bool binds_late(const struct chart *chart)
 static bool invokes_files(xmlNode *element, bool is_in_invoke)
 {
     is_in_invoke |= element_is(element, "invoke");
-    if (is_in_invoke &&
-        (markup_attribute(element, "src") || markup_attribute(element, "srcexpr"))) {
+    if (is_in_invoke && (xml_attribute(element, "src") || xml_attribute(element, "srcexpr"))) {
         return true;
     }
     FOR_EACH_ELEMENT(child, element) {
@@ -285,7 +284,7 @@ static void write_role(struct writer *writer, xmlNode *script, xmlNode *element,
         copy_each(writer, script, element, "donedata");
         break;
     case SCRIPT_GUARD:
-        if (markup_attribute(element, "cond")) {
+        if (xml_attribute(element, "cond")) {
             copy_attribute(writer, add(writer, script, "guard", element), element, "cond");
         }
         break;
@@ -315,7 +314,7 @@ char *write_stored_script(const struct chart *chart, xmlNode *element, enum scri
     struct writer writer = {.chart = chart};
     xmlNode *script = checked(&writer, xmlNewNode(NULL, BAD_CAST STORED_VERSION));
     write_role(&writer, script, element, role);
-    char *printed = script && script->children ? checked(&writer, markup_print(script)) : NULL;
+    char *printed = script && script->children ? checked(&writer, xml_print(script)) : NULL;
     char *text = printed ? checked(&writer, strdup(printed)) : NULL;
     xmlFree(printed);
     xmlFreeNode(script);

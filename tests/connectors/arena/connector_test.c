@@ -1,5 +1,5 @@
 // Playing through the in-process connector.
-#include "connectors/arena/host.h"
+#include "connectors/arena/hosted_arena.h"
 #include "tests/support/process.h"
 #include "tests/support/scratch.h"
 

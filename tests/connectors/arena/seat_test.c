@@ -1,5 +1,5 @@
 // A seat that falls far behind, as one on a server can.
-#include "connectors/arena/host.h"
+#include "connectors/arena/hosted_arena.h"
 
 #include <botwright/fsm/check.h>
 

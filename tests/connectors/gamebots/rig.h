@@ -2,8 +2,8 @@
 #ifndef TESTS_CONNECTORS_GAMEBOTS_RIG_H
 #define TESTS_CONNECTORS_GAMEBOTS_RIG_H
 
+#include "connectors/arena_server.h"
 #include "connectors/gamebots/client/world.h"
-#include "connectors/server.h"
 #include "os/listener.h"
 #include "tests/support/process.h"
 

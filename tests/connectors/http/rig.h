@@ -2,7 +2,7 @@
 #ifndef TESTS_CONNECTORS_HTTP_RIG_H
 #define TESTS_CONNECTORS_HTTP_RIG_H
 
-#include "connectors/server.h"
+#include "connectors/arena_server.h"
 #include "tests/support/process.h"
 
 #include <botwright/connectors.h>

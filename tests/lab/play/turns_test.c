@@ -1,28 +1,28 @@
 // Giving turns, on one thread or on many.
-#include "lab/play/player.h"
+#include "lab/play/seating.h"
 
 #include <botwright/fsm/check.h>
 
 #include <pthread.h>
 #include <string.h>
 
-struct ledger {
+struct turns {
     int turns_left[3];
     char order[16];
 };
 
 static bool note_turn(size_t member, void *user)
 {
-    struct ledger *ledger = user;
-    ledger->order[strlen(ledger->order)] = (char)('a' + member);
-    return --ledger->turns_left[member] > 0;
+    struct turns *turns = user;
+    turns->order[strlen(turns->order)] = (char)('a' + member);
+    return --turns->turns_left[member] > 0;
 }
 
 FSM_TEST(members_take_turns_in_order_until_each_has_had_its_last)
 {
-    struct ledger ledger = {{3, 1, 2}};
-    ck_assert_int_eq(take_turns(3, true, note_turn, &ledger, NULL), BOT_OK);
-    ck_assert_str_eq(ledger.order, "abcaca");
+    struct turns turns = {{3, 1, 2}};
+    ck_assert_int_eq(take_turns(3, true, note_turn, &turns, NULL), BOT_OK);
+    ck_assert_str_eq(turns.order, "abcaca");
 }
 
 struct meeting {
@@ -51,8 +51,8 @@ FSM_TEST(a_full_party_on_threads_plays_all_at_once)
 
 FSM_TEST(a_party_that_is_too_large_gets_no_turns)
 {
-    struct ledger ledger = {0};
-    ck_assert_int_eq(take_turns(BOT_MAX_SEATS + 1, true, note_turn, &ledger, NULL),
+    struct turns turns = {0};
+    ck_assert_int_eq(take_turns(BOT_MAX_SEATS + 1, true, note_turn, &turns, NULL),
                      BOT_ERROR_ARGUMENT);
-    ck_assert_str_eq(ledger.order, "");
+    ck_assert_str_eq(turns.order, "");
 }

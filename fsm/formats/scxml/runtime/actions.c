@@ -10,7 +10,7 @@ static run_step carry_out;
 
 static void do_raise(struct run *run, xmlNode *element)
 {
-    const char *name = markup_value(run_require(run, element, "event"));
+    const char *name = xml_value(run_require(run, element, "event"));
     run_post(run, run->session->exec, &(fsm_event){.name = name, .kind = FSM_EVENT_INTERNAL});
 }
 
@@ -36,7 +36,7 @@ static duk_uarridx_t push_items(struct run *run, xmlAttr *array)
     duk_context *js = run->js;
     model_evaluate(run, array);
     if (!duk_is_array(js, -1)) {
-        heap_throw(js, "<foreach> needs an array, which \"%.200s\" is not", markup_value(array));
+        heap_throw(js, "<foreach> needs an array, which \"%.200s\" is not", xml_value(array));
     }
     duk_uarridx_t count = (duk_uarridx_t)duk_get_length(js, -1);
     duk_push_bare_array(js);
@@ -50,7 +50,7 @@ static duk_uarridx_t push_items(struct run *run, xmlAttr *array)
 static void do_foreach(struct run *run, xmlNode *element)
 {
     xmlAttr *item = run_require(run, element, "item");
-    xmlAttr *index = markup_attribute(element, "index");
+    xmlAttr *index = xml_attribute(element, "index");
     duk_uarridx_t count = push_items(run, run_require(run, element, "array"));
     model_declare(run, item);
     if (index) {
@@ -72,8 +72,8 @@ static void do_log(struct run *run, xmlNode *element)
 {
     const fsm_scxml_host_options *options = &run->session->host->options;
     const char *label = attribute(element, "label");
-    xmlAttr *expression = markup_attribute(element, "expr");
-    const char *text = expression ? markup_value(expression) : "";
+    xmlAttr *expression = xml_attribute(element, "expr");
+    const char *text = expression ? xml_value(expression) : "";
     // The null model has no values, so there the expression is logged as it is written.
     if (!run->session->has_null_model && !is_blank(text)) {
         model_evaluate(run, expression);
@@ -107,7 +107,7 @@ static void do_chart(struct run *run, xmlNode *element)
 
 static void do_declare(struct run *run, xmlNode *element)
 {
-    globals_declare(run, markup_value(run_require(run, element, "id")));
+    globals_declare(run, xml_value(run_require(run, element, "id")));
 }
 
 /// Pushes the value that the invoker gave for a variable, if it gave one.
@@ -126,8 +126,8 @@ static bool push_given(struct run *run, const char *name)
 
 static void do_data(struct run *run, xmlNode *element)
 {
-    const char *name = markup_value(run_require(run, element, "id"));
-    if (!markup_attribute(element, "top") || !push_given(run, name)) {
+    const char *name = xml_value(run_require(run, element, "id"));
+    if (!xml_attribute(element, "top") || !push_given(run, name)) {
         const char *unread = attribute(element, "src");
         if (unread) {
             heap_throw(run->js, "\"%.200s\" could not be read when the chart was built", unread);

@@ -27,11 +27,11 @@ static void *compile(struct run *run, const char *code, enum code_use use)
 
 static void push_code(struct run *run, xmlAttr *given, enum code_use use)
 {
-    require_ecmascript(run, markup_value(given));
+    require_ecmascript(run, xml_value(given));
     // The location of a <param> is both read and written, so each use has a place of its own.
     void **code = use == CODE_READING ? &given->_private : &given->psvi;
     if (!*code) {
-        *code = compile(run, markup_value(given), use);
+        *code = compile(run, xml_value(given), use);
     }
     duk_push_heapptr(run->js, *code);
 }
@@ -72,7 +72,7 @@ static bool assign_variable(struct run *run, const char *name)
 
 void model_assign(struct run *run, xmlAttr *location)
 {
-    const char *text = markup_value(location);
+    const char *text = xml_value(location);
     require_ecmascript(run, text);
     if (is_bare_name(text) && assign_variable(run, text)) {
         return;
@@ -88,8 +88,8 @@ void model_declare(struct run *run, xmlAttr *location)
 {
     push_code(run, location, CODE_WRITING); // Throws if it is none, as a reserved word is not.
     duk_pop(run->js);
-    if (is_bare_name(markup_value(location))) {
-        globals_declare(run, markup_value(location));
+    if (is_bare_name(xml_value(location))) {
+        globals_declare(run, xml_value(location));
     }
 }
 
@@ -111,9 +111,8 @@ static const char *push_state_asked_for(duk_context *js, const char *condition)
 static void test_condition(struct run *run, xmlNode *element)
 {
     xmlAttr *condition = run_require(run, element, "cond");
-    const char *state = run->session->has_null_model
-                            ? push_state_asked_for(run->js, markup_value(condition))
-                            : NULL;
+    const char *state =
+        run->session->has_null_model ? push_state_asked_for(run->js, xml_value(condition)) : NULL;
     if (state) {
         run->answer = globals_is_in(run->session, state);
     } else {
@@ -132,7 +131,7 @@ void model_run_script(struct run *run, xmlNode *script)
     duk_context *js = run->js;
     require_ecmascript(run, "<script>");
     if (!script->_private) {
-        duk_push_string(js, markup_text(script));
+        duk_push_string(js, xml_text(script));
         budget_instrument(js);
         if (!code_compile_script(js)) {
             heap_throw(js, "%.200s; " CODE_EDITION, duk_to_string(js, -1));
@@ -150,8 +149,8 @@ void model_run_script(struct run *run, xmlNode *script)
 
 void model_push_value(struct run *run, xmlNode *element)
 {
-    xmlAttr *expression = markup_attribute(element, "expr");
-    const char *text = markup_text(element);
+    xmlAttr *expression = xml_attribute(element, "expr");
+    const char *text = xml_text(element);
     if (expression) {
         model_evaluate(run, expression);
     } else {
@@ -163,21 +162,21 @@ const char *model_text(struct run *run, const xmlNode *element, const char *name
 {
     char computed[32];
     snprintf(computed, sizeof computed, "%sexpr", name);
-    xmlAttr *expression = markup_attribute(element, computed);
+    xmlAttr *expression = xml_attribute(element, computed);
     if (!expression) {
         return attribute(element, name);
     }
     model_evaluate(run, expression);
     if (duk_is_null_or_undefined(run->js, -1)) {
-        heap_throw(run->js, "%s=\"%.200s\" has no value", computed, markup_value(expression));
+        heap_throw(run->js, "%s=\"%.200s\" has no value", computed, xml_value(expression));
     }
     return heap_to_text(run->js);
 }
 
 void model_add_param(struct run *run, xmlNode *param)
 {
-    const char *name = markup_value(run_require(run, param, "name"));
-    xmlAttr *location = markup_attribute(param, "location");
+    const char *name = xml_value(run_require(run, param, "name"));
+    xmlAttr *location = xml_attribute(param, "location");
     model_evaluate(run, location ? location : run_require(run, param, "expr"));
     heap_push_text(run->js, name);
     heap_append(run->js, -3);

@@ -94,8 +94,8 @@ static struct program *acquire_file(struct run *run, const struct origin *origin
 static struct program *acquire_content(struct run *run, const struct origin *origin,
                                        xmlNode *content, fsm_error *error)
 {
-    xmlAttr *expression = markup_attribute(content, "expr");
-    const char *text = markup_text(content);
+    xmlAttr *expression = xml_attribute(content, "expr");
+    const char *text = xml_text(content);
     if (expression) {
         model_evaluate(run, expression);
         text = value_to_plain(run->js);
@@ -269,7 +269,7 @@ static void identify(struct run *run, struct invocation *invocation)
                               ++session->id_count);
     }
     invocation->id = heap_require(run->js, strdup(id));
-    xmlAttr *location = markup_attribute(invocation->element, "idlocation");
+    xmlAttr *location = xml_attribute(invocation->element, "idlocation");
     if (location) {
         heap_push_text(run->js, id);
         model_assign(run, location);
@@ -420,7 +420,7 @@ static void copy_back(struct run *run, xmlNode *invoke)
         return;
     }
     FOR_EACH_ELEMENT(param, invoke) {
-        xmlAttr *location = markup_attribute(param, "location");
+        xmlAttr *location = xml_attribute(param, "location");
         if (location) {
             heap_push_text(run->js, attribute(param, "name"));
             if (duk_get_prop(run->js, -2)) {

@@ -5,8 +5,8 @@
 
 #include "base/random.h"
 #include "fsm/formats/scxml/runtime/heap.h"
-#include "fsm/formats/scxml/runtime/markup.h"
-#include "fsm/formats/scxml/runtime/program.h"
+#include "fsm/formats/scxml/runtime/program_cache.h"
+#include "fsm/formats/scxml/runtime/xml.h"
 
 #include <botwright/fsm/scxml.h>
 

@@ -186,7 +186,7 @@ void send_dispatch(struct run *run, fsm_event event, const struct note *note)
 
 static const char *identify(struct run *run, const xmlNode *send)
 {
-    xmlAttr *location = markup_attribute(send, "idlocation");
+    xmlAttr *location = xml_attribute(send, "idlocation");
     if (!location) {
         return attribute(send, "id");
     }

@@ -2,7 +2,7 @@
 #include "fsm/formats/scxml/runtime/compile.h"
 #include "fsm/formats/scxml/runtime/runtime.h"
 #include "fsm/formats/scxml/runtime/values.h"
-#include "fsm/formats/scxml/xml_trap.h"
+#include "fsm/formats/scxml/xml_errors.h"
 
 #include <libxml/parser.h>
 
@@ -272,7 +272,7 @@ void run_post(struct run *run, fsm_exec *exec, const fsm_event *event)
 
 xmlAttr *run_require(struct run *run, const xmlNode *element, const char *name)
 {
-    xmlAttr *given = markup_attribute(element, name);
+    xmlAttr *given = xml_attribute(element, name);
     if (!given) {
         heap_throw(run->js, "<%s> needs \"%s\"", element_name(element), name);
     }

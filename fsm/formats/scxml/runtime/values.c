@@ -2,8 +2,8 @@
 #include "fsm/formats/scxml/runtime/values.h"
 
 #include "fsm/formats/scxml/runtime/heap.h"
-#include "fsm/formats/scxml/runtime/markup.h"
-#include "fsm/formats/scxml/xml_trap.h"
+#include "fsm/formats/scxml/runtime/xml.h"
+#include "fsm/formats/scxml/xml_errors.h"
 
 #include <string.h>
 
@@ -177,7 +177,7 @@ static void push_node(duk_context *js, struct building *building, xmlNode *node)
             describe_element(js, building, node);
         }
         xmlNode *printed = is_element ? node : xmlDocGetRootElement(building->document);
-        push_taken(js, building, heap_require(js, markup_print(printed)));
+        push_taken(js, building, heap_require(js, xml_print(printed)));
         duk_put_prop_string(js, -2, MARKUP);
         put_children(js, building, node);
         push_prototype(js);
@@ -197,7 +197,7 @@ static duk_ret_t build(duk_context *js, void *user)
 static bool dom_push(duk_context *js, const char *text)
 {
     text += strspn(text, XML_SPACE);
-    struct building building = {.document = *text == '<' ? markup_parse(js, text) : NULL};
+    struct building building = {.document = *text == '<' ? xml_parse(js, text) : NULL};
     if (!building.document) {
         return false;
     }

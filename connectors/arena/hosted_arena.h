@@ -1,0 +1,128 @@
+// A hosted arena and the seats in it: what every way of playing there has in common.
+//
+// Nothing here waits or locks. Whoever drives the game decides when it moves on.
+#ifndef CONNECTORS_ARENA_HOSTED_ARENA_H
+#define CONNECTORS_ARENA_HOSTED_ARENA_H
+
+#include "connectors/arena/level.h"
+
+#include <botwright/connectors.h>
+
+enum {
+    SEAT_MAX_EVENTS = 4096,
+    SEAT_COMMAND_TICKS = ARENA_TICKS_PER_SECOND, ///< How long a command holds if no other follows.
+    HOST_HITS = 1024,
+};
+
+/// Whom a line of chat was for. It is the `amount` of the event.
+enum chat_reach {
+    CHAT_TO_ALL,
+    CHAT_TO_TEAM,
+    CHAT_TO_ONE,
+};
+
+struct chat_audience {
+    enum chat_reach reach;
+    bot_team team;
+    bot_id player;
+};
+
+/// A hit or a death, for protocols that tell of those which befall others.
+struct host_hit {
+    bot_id victim, attacker;
+    int damage;
+    bool is_death;
+};
+
+/// Room for the lists of one observation, apart from its events.
+struct arena_lists {
+    bot_player players[ARENA_MAX_PLAYERS];
+    bot_item items[ARENA_MAX_ITEMS];
+    bot_projectile projectiles[ARENA_MAX_PROJECTILES];
+    bot_flag flags[2];
+    bot_score scores[ARENA_MAX_PLAYERS];
+};
+
+struct event_list {
+    bot_event *events;
+    size_t count, capacity;
+    int64_t lost; ///< How many older ones had to make room for these.
+};
+
+/// One bot's place in the game.
+struct seat {
+    struct host *host;
+    struct arena_player *player;
+    int64_t joined_at;
+    int64_t commanded_at;
+    bool acted; ///< It has answered the present tick.
+    char say[BOT_TEXT_SIZE];
+    struct event_list unseen;
+    struct event_list shown; ///< Those of its latest observation.
+    struct arena_lists *lists;
+};
+
+struct host {
+    struct arena_level level;
+    struct arena *game;
+    struct seat *seats[ARENA_MAX_PLAYERS]; ///< By arena_place_of(); NULL if free or an opponent's.
+    int seat_count;
+    int acted_count;
+    struct host_hit hits[HOST_HITS]; ///< The latest, by their number modulo the size.
+    uint64_t hit_count;
+};
+
+/// `map` is as for bot_server_create(). `options` may be NULL.
+bot_status host_create(const char *map, const bot_game_options *options, struct host **host,
+                       bot_error *error);
+
+/// Every bot must have left. Accepts NULL.
+void host_destroy(struct host *host);
+
+/// Passes on what the arena has to say.
+bot_status host_fail(const struct arena_error *fault, bot_error *error);
+
+/// Plays a tick with the commands that have come.
+void host_tick(struct host *host);
+
+bot_status arena_check_team(bot_team team, bot_error *error);
+
+/// Fails with BOT_ERROR_REFUSED if the game is full or over.
+bot_status seat_take(struct host *host, const char *name, bot_team team, struct seat **seat,
+                     bot_error *error);
+
+void seat_leave(struct seat *seat);
+
+/// Notes the answer to the present tick, in place of any earlier one.
+void seat_act(struct seat *seat, const bot_command *command);
+
+/// Passes a line to those others who are in the audience, at once.
+void seat_tell(struct seat *speaker, const char *text, struct chat_audience audience);
+
+// connector.c
+
+/// Seats a bot of this process. The game moves on whenever every seated bot has acted.
+bot_status host_join(struct host *host, const bot_join_options *options, bot_connector *connector,
+                     bot_error *error);
+
+// observe.c
+
+enum seat_sight {
+    SEAT_SEES_ALL,     ///< For a bot in this process, whose library keeps it honest.
+    SEAT_SEES_IN_LINE, ///< Only what no wall hides, in any direction.
+};
+
+/// An observation of `level` with nothing in it yet, whose lists lie in `lists`.
+bot_observation arena_observation_in(const struct arena_level *level,
+                                     const struct arena_lists *lists);
+
+/// Describes the present tick and hands over the unseen events. All of it lasts until the seat's
+/// next observation.
+void seat_observe(struct seat *seat, enum seat_sight sight, bot_observation *observation);
+
+static inline bot_id host_player_id(const struct host *host, const struct arena_player *player)
+{
+    return (bot_id){(uint32_t)arena_place_of(host->game, player) + 1, player->generation};
+}
+
+#endif

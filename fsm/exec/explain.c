@@ -1,0 +1,175 @@
+// Why a transition did not fire, with the values behind it.
+#include "base/c_locale.h"
+#include "fsm/exec/request_queue.h"
+#include "fsm/exec/step.h"
+
+#include <string.h>
+
+#define MAX_OWN_WORDS 160 // from a condition's `explain`
+
+const char *fsm_verdict_name(fsm_verdict verdict)
+{
+    static const char *const names[] = {"chosen",   "false",         "outranked", "unfinished",
+                                        "cleaning", "target_active", "closed",    "no_event"};
+    return NAME_OF(names, verdict);
+}
+
+/// Adds "1.2 of 3 s".
+static void add_progress(struct text *text, fsm_time done, fsm_time needed)
+{
+    char seconds[32];
+    struct text number = text_begin(seconds, sizeof seconds);
+    text_add_time(&number, done);
+    text_add(text, "%.*s of ", (int)(number.length - strlen(" s")), seconds);
+    text_add_time(text, needed);
+}
+
+static void explain_param(struct text *text, const fsm_tick *tick, const struct guard *guard,
+                          bool wanted)
+{
+    fsm_param_info param = fsm_machine_param(tick->exec->machine, guard->param + 1);
+    float value = exec_params(tick->exec)[guard->param];
+    if (param.type == FSM_PARAM_FLOAT) {
+        text_add(text, "%s ", param.name);
+        text_add_float(text, value);
+        text_add(text, ", needs %s%s ", wanted ? "" : "not ", comparison_sign(guard->comparison));
+        text_add_float(text, guard->operand);
+    } else if (param.type == FSM_PARAM_BOOL) {
+        text_add(text, "%s is %s", param.name, value != 0 ? "true" : "false");
+    } else {
+        text_add(text, "%s is %s", param.name, wanted ? "not set" : "set");
+    }
+}
+
+static void explain_condition(struct text *text, const fsm_tick *tick, const struct guard *guard,
+                              bool wanted)
+{
+    char words[MAX_OWN_WORDS] = "";
+    text_add(text, "%s", wanted ? "not " : "");
+    describe_guard(text, tick->exec->machine, guard);
+    if (guard->explain) {
+        locale_t callers = c_locale_enter();
+        trace_condition(tick->exec, guard);
+        guard->explain(tick, guard->user, words, sizeof words);
+        trace_condition(tick->exec, NULL);
+        c_locale_leave(callers);
+    }
+    text_add(text, "%s%.*s", *words ? ": " : "", MAX_OWN_WORDS - 1, words);
+}
+
+/// A script is not asked again, since it may raise an error.
+static bool is_to_blame(const fsm_tick *tick, const struct guard *guard, bool wanted)
+{
+    for (uint32_t i = 0; i < guard->span; i++) {
+        if (guard[i].op == GUARD_SCRIPT) {
+            return true;
+        }
+    }
+    return guard_holds(tick, guard) != wanted;
+}
+
+static bool is_counting(const fsm_tick *tick, const struct guard *guard)
+{
+    return guard->op == GUARD_HELD && exec_timers(tick->exec)[guard->timer] != NOT_HOLDING;
+}
+
+/// Adds each part that keeps a guard from giving `wanted`.
+static void blame(struct text *text, const fsm_tick *tick, const struct guard *guard, bool wanted)
+{
+    const char *joint = "";
+    if (is_counting(tick, guard)) {
+        text_add(text, "held ");
+        add_progress(text, tick->now - exec_timers(tick->exec)[guard->timer], guard->value);
+    } else if (guard->op == GUARD_HELD || guard->op == GUARD_NOT) {
+        blame(text, tick, guard + 1, guard->op == GUARD_HELD || !wanted);
+    } else if (guard->op == GUARD_IN_STATE) {
+        add_progress(text, tick->in_state, guard->value);
+        text_add(text, " in state");
+    } else if (guard->op == GUARD_PARAM) {
+        explain_param(text, tick, guard, wanted);
+    } else if (guard->span == 1) {
+        explain_condition(text, tick, guard, wanted);
+    } else {
+        FOR_EACH_OPERAND(operand, guard) {
+            if (is_to_blame(tick, operand, wanted)) {
+                text_add(text, "%s", joint);
+                blame(text, tick, operand, wanted);
+                joint = "; ";
+            }
+        }
+    }
+}
+
+static void explain_guard(struct text *text, const fsm_trace *candidate)
+{
+    fsm_exec *exec = (fsm_exec *)candidate->exec; // conditions only read
+    const struct guard *guard = exec->machine->declared[candidate->transition.index]->guard;
+    fsm_tick tick = {
+        .context = exec->context,
+        .exec = exec,
+        .state = candidate->state,
+        .now = exec->now,
+        .elapsed = candidate->elapsed,
+        .in_state = fsm_exec_time_in_state(exec, candidate->state),
+        .event = exec_inbox(exec) ? exec_inbox(exec)->event : NULL,
+    };
+    bool is_bare = is_counting(&tick, guard);
+    text_add(text, "%s", is_bare ? "" : "false (");
+    blame(text, &tick, guard, true);
+    text_add(text, "%s", is_bare ? "" : ")");
+}
+
+void explain_verdict(struct text *text, const fsm_trace *candidate)
+{
+    static const char *const verdicts[] = {
+        [FSM_VERDICT_CHOSEN] = "chosen",
+        [FSM_VERDICT_OUTRANKED] = "outranked by ",
+        [FSM_VERDICT_UNFINISHED] = "waits for the state to finish",
+        [FSM_VERDICT_CLEANING] = "waits for the state to clean up",
+        [FSM_VERDICT_TARGET_ACTIVE] = "the target is active",
+        [FSM_VERDICT_CLOSED] = "a state around it has finished",
+        [FSM_VERDICT_NO_EVENT] = "waits for its event",
+    };
+    const fsm_machine *machine = candidate->exec->machine;
+    if (candidate->verdict == FSM_VERDICT_FALSE) {
+        explain_guard(text, candidate);
+        return;
+    }
+    text_add(text, "%s", NAME_OF(verdicts, candidate->verdict));
+    if (candidate->rival.index) {
+        describe_ends(text, machine, machine->declared[candidate->rival.index]);
+    }
+}
+
+size_t fsm_trace_explain(const fsm_trace *candidate, char *text, size_t size)
+{
+    struct text words = text_begin(text, size);
+    if (candidate->kind == FSM_TRACE_CANDIDATE) {
+        explain_verdict(&words, candidate);
+    }
+    return words.length;
+}
+
+fsm_status fsm_exec_explain(fsm_exec *exec, const fsm_observer *observer)
+{
+    if (exec_is_busy(exec) || exec->stage != EXEC_RUNNING) {
+        return exec_is_busy(exec) ? FSM_ERROR_BUSY : FSM_OK;
+    }
+    // The choice is made on a copy of the moves, for this observer alone.
+    struct heap heap = exec->machine->heap;
+    struct move *moves = heap_take(&heap, exec->machine->move_capacity + 1, sizeof *moves);
+    if (!moves) {
+        return FSM_ERROR_MEMORY;
+    }
+    fsm_exec before = *exec;
+    fsm_observer alone = {observer->notice, observer->user, FSM_TRACE_CANDIDATE};
+    struct step step;
+    step_begin(&step, exec, 0);
+    step.moves = memcpy(moves, step.moves, exec->move_count * sizeof *moves);
+    exec->observers = &alone;
+    exec->traced = FSM_TRACE_CANDIDATE;
+    poll_transitions(&step);
+    *exec = before;
+    heap_free(&heap, moves);
+    return FSM_OK;
+}
