@@ -126,10 +126,9 @@ static bot_status act(void *user, const bot_command *command, bot_error *error)
     return status;
 }
 
-static bot_status reload_when_due(struct player *player, bot_error *error)
+bot_status player_reload_for(struct player *player, fsm_time next_tick, bot_error *error)
 {
     const struct player_options *options = &player->options;
-    fsm_time next_tick = player->tally.ticks ? player->time + 1 : 0;
     bot_status status = BOT_OK;
     while (!status && player->reloads_done < options->reload_count &&
            options->reloads[player->reloads_done].time <= next_tick) {
@@ -144,7 +143,8 @@ bot_status player_tick(struct player *player, bot_error *error)
     const bot_client_options *client = &player->options.client;
     bot_connector connector = {player->connector.game, sense, act, .user = player};
     mark_bot_code(player, true);
-    bot_status status = reload_when_due(player, error);
+    bot_status status =
+        player_reload_for(player, player->tally.ticks ? player->time + 1 : 0, error);
     status = status ? status : bot_client_tick(player->client, &connector, error);
     mark_bot_code(player, false);
     if (status) {

@@ -59,7 +59,10 @@ struct player {
 bot_status player_open(struct player *player, const struct player_options *options,
                        bot_error *error);
 
-/// Waits for the game's next tick, answers it and counts it.
+/// Makes the reloads that come before a tick at this time, for a caller who knows it beforehand.
+bot_status player_reload_for(struct player *player, fsm_time next_tick, bot_error *error);
+
+/// Makes the reloads that are surely due, waits for the game's next tick, answers it and counts it.
 bot_status player_tick(struct player *player, bot_error *error);
 
 /// Cleans up the bot's states.

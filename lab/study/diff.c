@@ -93,7 +93,8 @@ static bot_status play(struct tick_cursor *recorded, const struct rerun_options 
 {
     bool goes_on = true;
     while (goes_on && tick_cursor_next(recorded) && !tick_cursor_is_damaged(recorded)) {
-        bot_status status = player_tick(player, error);
+        bot_status status = player_reload_for(player, recorded->time, error);
+        status = status ? status : player_tick(player, error);
         if (status != BOT_OK) {
             return status;
         }
