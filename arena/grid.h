@@ -5,7 +5,7 @@
 #ifndef ARENA_GRID_H
 #define ARENA_GRID_H
 
-#include "arena/plane.h"
+#include "arena/geometry.h"
 
 #include <stdbool.h>
 #include <stdint.h>

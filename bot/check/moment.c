@@ -1,3 +1,4 @@
+// The test kit that plays a recording up to one tick.
 #include "base/array.h"
 #include "base/c_locale.h"
 

@@ -1,3 +1,4 @@
+// The test kit's made-up world for a bot.
 #include <botwright/bot/rig.h>
 
 #include "base/c_locale.h"

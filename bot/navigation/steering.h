@@ -162,7 +162,7 @@ struct stride ride_lift(struct steering *steering, const struct course *course);
 /// NULL if the game does not tell of it at present.
 const bot_mover_state *find_mover(const bot_view *view, uint32_t mover);
 
-// climbing.c
+// swimming_and_ladders.c
 
 struct stride swim_on(struct steering *steering, const struct course *course);
 struct stride climb_ashore(struct steering *steering, const struct course *course);

@@ -1,7 +1,7 @@
 // The recorder: which lines are written when, and how they reach the disk.
 #include "bot/client/recorder_hooks.h"
 #include "bot/errors.h"
-#include "bot/recording/lines.h"
+#include "bot/recording/write_lines.h"
 #include "bot/wire/json_writer.h"
 #include "os/atomic_file.h"
 

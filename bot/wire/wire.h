@@ -1,5 +1,6 @@
 // The one description of the world's structs as JSON, and writing a struct by it. Recordings and
-// the HTTP protocol both work from the tables in layouts.c, so that is where a new field is added.
+// the HTTP protocol both work from the tables in field_tables.c, so that is where a new field is
+// added.
 #ifndef BOT_WIRE_WIRE_H
 #define BOT_WIRE_WIRE_H
 

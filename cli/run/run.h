@@ -5,8 +5,8 @@
 #include "cli/bot_operand.h"
 #include "cli/run/display.h"
 #include "cli/run/inspection.h"
+#include "lab/play/player.h"
 #include "lab/play/reloader.h"
-#include "lab/play/seating.h"
 
 #include <pthread.h>
 

@@ -1,4 +1,5 @@
-// The messages of the HTTP protocol. The structs within them are described in bot/wire/layouts.c.
+// The messages of the HTTP protocol. The structs within them are described in
+// bot/wire/field_tables.c.
 #include "connectors/http/messages.h"
 
 #include "connectors/schemes.h"

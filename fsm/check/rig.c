@@ -1,3 +1,4 @@
+// The test kit for any state or machine.
 #include <botwright/fsm/rig.h>
 
 #include "fsm/check/rig_common.h"

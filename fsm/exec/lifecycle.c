@@ -103,13 +103,6 @@ void clean_up_ended(struct step *step)
     }
 }
 
-static void remember(struct step *step, const struct state *state)
-{
-    for (uint32_t i = 0; i < state->history_size; i++) {
-        exec_history(step->exec, state)[i] = step->exec->slots[state->slot + 1 + i].state;
-    }
-}
-
 static void exit_state(struct step *step, const struct slot *slot)
 {
     const struct state *state = &step->states[slot->state];
@@ -125,8 +118,8 @@ void exit_states(struct step *step, uint32_t first, uint32_t end)
 {
     struct slot *slots = step->exec->slots;
     for (uint32_t i = first; i < end; i++) {
-        if (slot_is_active(&slots[i])) {
-            remember(step, state_in(step, i));
+        if (slot_is_active(&slots[i]) && state_in(step, i)->history_size) {
+            history_save(step, state_in(step, i));
         }
     }
     for (struct slot *slot = slots + end; slot-- > slots + first;) {

@@ -124,7 +124,7 @@ STEP_PART bool choose_transitions(struct step *step, unsigned causes);
 /// The innermost active state at or below `state`, in its first region.
 const struct state *first_leaf(const struct step *step, const struct state *state);
 
-// exit_and_enter.c
+// fire_transitions.c
 
 /// Whether a move is leaving the state in `slot`.
 bool is_leaving(const struct step *step, uint32_t slot);
@@ -143,11 +143,19 @@ void plan_defaults(struct step *step, const struct state *domain);
 /// Marks as pending the states that are entered on the way from `domain` into `targets`.
 void plan_entry(struct step *step, const struct state *domain, const struct targets *targets);
 
-/// Adds a state to what `owner` remembers, unless it could not have been active with the rest.
-bool history_add(fsm_exec *exec, const struct state *owner, const struct state *state);
-
 /// Adds a move to the executor's `moves`, unless it could not be under way.
 bool move_add(fsm_exec *exec, struct move *moves, struct move move);
+
+// history.c
+
+/// For a state that is about to be left.
+void history_save(struct step *step, const struct state *state);
+
+/// Marks as pending what a history state remembers. False if its parent has never been left.
+bool history_recall(struct step *step, const struct state *history);
+
+/// Adds a state to what `owner` remembers, unless it could not have been active with the rest.
+bool history_add(fsm_exec *exec, const struct state *owner, const struct state *state);
 
 // guard.c
 

@@ -79,7 +79,7 @@ bool control_await_turn(struct control *control, fsm_time patience);
 /// Nothing more will come to the feed.
 void control_end(struct control *control);
 
-// layout.c
+// graphviz.c
 
 #define LAYOUT_SECONDS 20
 

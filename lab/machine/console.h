@@ -2,7 +2,7 @@
 #ifndef LAB_MACHINE_CONSOLE_H
 #define LAB_MACHINE_CONSOLE_H
 
-#include "lab/machine/http_processor.h"
+#include "lab/machine/scxml_http_processor.h"
 #include "lab/machine/stand_ins.h"
 
 #include <botwright/bot/base.h>

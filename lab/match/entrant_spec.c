@@ -139,7 +139,7 @@ static bot_status copy_draft(const struct draft *draft, struct entrant *entrant,
                : BOT_OK;
 }
 
-/// Adds to the experiment; or, if that is NULL, fills in the one entrant.
+/// Fills in the one entrant; or, if that is NULL, adds to the experiment.
 static bot_status take_spec(const char *spec, struct experiment *experiment,
                             struct entrant *entrant, bot_error *error)
 {
@@ -148,7 +148,7 @@ static bot_status take_spec(const char *spec, struct experiment *experiment,
     bot_error fault = {BOT_ERROR_MEMORY, "out of memory"};
     bool is_taken =
         draft && copy && !read_spec(draft, copy, &fault) &&
-        !(experiment ? add_draft(draft, experiment, &fault) : copy_draft(draft, entrant, &fault));
+        !(entrant ? copy_draft(draft, entrant, &fault) : add_draft(draft, experiment, &fault));
     free(draft);
     free(copy);
     return is_taken ? BOT_OK : bot_fail(error, fault.status, "%.200s: %s", spec, fault.message);

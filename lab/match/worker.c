@@ -69,11 +69,10 @@ static _Noreturn void work(const struct worker *worker, int pipe)
         experiment_is_mixed(setup->roster->experiment)) {
         files.server_logs = NULL; // They are meant for the other game.
     }
-    reply.error.status =
-        worker->fixture.game
-            ? referee_play(setup->roster, worker->fixture, &files, worker->heartbeat, &outcome,
-                           &reply.error)
-            : referee_dry_run(setup->roster, worker->fixture, worker->heartbeat, &reply.error);
+    reply.error.status = worker->fixture.game ? play_game(setup->roster, worker->fixture, &files,
+                                                          worker->heartbeat, &outcome, &reply.error)
+                                              : play_game_dry_run(setup->roster, worker->fixture,
+                                                                  worker->heartbeat, &reply.error);
     if (outcome) {
         reply.outcome_size =
             outcome_size(outcome->sides[0].state_count + outcome->sides[1].state_count);

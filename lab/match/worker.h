@@ -6,7 +6,7 @@
 #ifndef LAB_MATCH_WORKER_H
 #define LAB_MATCH_WORKER_H
 
-#include "lab/match/referee.h"
+#include "lab/match/play_game.h"
 
 #include <sys/types.h>
 

@@ -1,4 +1,4 @@
-// The sentences that a report leads with. They only word what lab/stats/claims.c has decided.
+// The sentences that a report leads with. They only word what lab/stats/significance.c has decided.
 #include "lab/report/table.h"
 #include "lab/report/tournament_report.h"
 

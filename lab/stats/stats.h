@@ -130,7 +130,7 @@ bot_status sprt_check(const struct sprt *sprt, bot_error *error);
 /// Ask after each pair, in the order in which they were scheduled, and stop at the first verdict.
 struct sprt_state sprt_judge(const struct sprt *sprt, const struct pairs *pairs);
 
-// claims.c
+// significance.c
 
 #define NO_GROUP SIZE_MAX
 

@@ -23,7 +23,7 @@ bot_status extract_name_clip(const char *output, char clip[static PATH_MAX], bot
 
 bot_status extract_test(const struct extract_options *options, bot_error *error);
 
-// Between extract.c, which works out what the test must do, and extract_source.c, which writes it.
+// Between extract.c, which works out what the test must do, and write_test.c, which writes it.
 
 /// The stretch of the game for which one machine was in force.
 struct machine_period {

@@ -3,7 +3,7 @@
 #ifndef LAB_STUDY_REPLAY_SETUP_H
 #define LAB_STUDY_REPLAY_SETUP_H
 
-#include "lab/play/seating.h"
+#include "lab/play/player.h"
 
 #include <jansson.h>
 

@@ -1,5 +1,5 @@
 // The command, started in a locale with decimal commas, with a bot that then adopts it.
-#include "lab/play/seating.h"
+#include "lab/play/player.h"
 #include "tests/support/locale.h"
 #include "tests/support/process.h"
 #include "tests/support/scratch.h"

@@ -43,9 +43,10 @@ bot_status public_server_start(struct public_server *server, struct public_serve
     static _Atomic unsigned started;
     snprintf(port, sizeof port, "%u",
              plan.port ? plan.port : 20000 + ((unsigned)getpid() * 64 + started++) % 10000);
+    static const char script[] = "echo " PROCESS "$$; exec \"$@\"";
     // clang-format off
     const char *const args[] = {
-        "/bin/sh", "-c", "echo " PROCESS "$$; exec \"$@\"", "sh", program,
+        "/bin/sh", "-c", script, "sh", program,
         "+set", "dedicated", "1", "+set", "net_enabled", "1", "+set", "net_ip", "127.0.0.1",
         "+set", "net_port", port, "+set", "fs_homepath", ".", "+set", "sv_pure", "0",
         "+set", "sv_floodProtect", "0", "+set", "g_logsync", "1", "+set", "bot_nochat", "1",

@@ -82,9 +82,10 @@ static bot_status prepare_process(struct oa_server *server, const char *program,
 {
     // `dedicated 1` announces itself to no master server. The home is named as the working folder,
     // because the engine would take a `+` or a quote in a path for syntax.
+    static const char script[] = "export LD_PRELOAD=" SUBPROCESS_SHARED_FILE "; exec \"$@\"";
     // clang-format off
     const char *const args[] = {
-        "/bin/sh", "-c", "export LD_PRELOAD=" SUBPROCESS_SHARED_FILE "; exec \"$@\"", "sh",
+        "/bin/sh", "-c", script, "sh",
         program,
         "+set", "dedicated", "1",
         "+set", "net_enabled", "1",

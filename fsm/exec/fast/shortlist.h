@@ -1,7 +1,7 @@
 // What a plain machine can do in each leaf, worked out beforehand.
 //
 // With one region and no history, the innermost state says which others are active; and with no
-// behaviours nothing waits. So the walks through the tree that choose.c and exit_and_enter.c make
+// behaviours nothing waits. So the walks through the tree that choose.c and fire_transitions.c make
 // for any other machine are made once, and a step only asks the guards and follows the calls.
 #ifndef FSM_EXEC_FAST_SHORTLIST_H
 #define FSM_EXEC_FAST_SHORTLIST_H

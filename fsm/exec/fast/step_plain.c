@@ -1,5 +1,5 @@
 // The step once more, compiled for plain machines: see step.h. Their shortlists stand in for
-// choose.c and exit_and_enter.c.
+// choose.c and fire_transitions.c.
 #define STEP_IS_PLAIN
 
 #include "fsm/exec/fast/shortlist.h"

@@ -49,8 +49,8 @@ void sandbox_expect_echo(lua_State *lua);
 /// The innermost line of Lua being run, or 0.
 uint32_t sandbox_line(lua_State *lua);
 
-/// Room beside every table for where it was written (origins.h), zeros at first. A weak table could
-/// hold them too, but makes a large file much slower to read.
+/// Room beside every table for where it was written (line_origins.h), zeros at first. A weak table
+/// could hold them too, but makes a large file much slower to read.
 struct table_tag {
     uint32_t site, trace;
 };

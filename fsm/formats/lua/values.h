@@ -5,7 +5,7 @@
 #ifndef FSM_FORMATS_LUA_VALUES_H
 #define FSM_FORMATS_LUA_VALUES_H
 
-#include "fsm/formats/lua/origins.h"
+#include "fsm/formats/lua/line_origins.h"
 
 /// A value on Lua's stack.
 struct value {

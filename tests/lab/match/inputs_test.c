@@ -21,7 +21,7 @@ static void shell(const char *script)
 /// Compiles a bot's source to a plug-in of this name.
 static const char *build_plugin(const char *name, const char *statements)
 {
-    must_succeed(process_run(ARGS("cc", "-shared", "-fPIC", "-I" BUILD_DIR "/include",
+    must_succeed(process_run(ARGS("cc", "-shared", "-fPIC", "-I", (BUILD_DIR "/include"),
                                   write_bot("plugin.c", statements), "-o", scratch_path(name)),
                              NULL));
     return scratch_path(name);

@@ -1,5 +1,5 @@
 // Giving turns, on one thread or on many.
-#include "lab/play/seating.h"
+#include "lab/play/player.h"
 
 #include <botwright/fsm/check.h>
 

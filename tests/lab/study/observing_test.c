@@ -77,7 +77,7 @@ static const char *build_random_bot(uint64_t seed)
                          "static const bot_def bot = {\"lucky\", .build = build, .sense = sense};\n"
                          "BOT_EXPORT(bot);\n",
                          source);
-    run_to_status(0, ARGS("cc", "-shared", "-fPIC", "-I" BUILD_DIR "/include",
+    run_to_status(0, ARGS("cc", "-shared", "-fPIC", "-I", (BUILD_DIR "/include"),
                           scratch_write("bot.c", source), "-o", scratch_path("bot.so")));
     return scratch_path("bot.so");
 }

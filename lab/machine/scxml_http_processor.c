@@ -1,5 +1,5 @@
 // SCXML's Basic HTTP event I/O processor: sends events with libcurl, and takes them on loopback.
-#include "lab/machine/http_processor.h"
+#include "lab/machine/scxml_http_processor.h"
 
 #include "bot/errors.h"
 #include "connectors/net/http_server.h"

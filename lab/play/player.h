@@ -1,6 +1,6 @@
 // Seating bots in a game and playing their ticks. Every command that plays a bot does it here.
-#ifndef LAB_PLAY_SEATING_H
-#define LAB_PLAY_SEATING_H
+#ifndef LAB_PLAY_PLAYER_H
+#define LAB_PLAY_PLAYER_H
 
 #include "lab/play/compiled_bot.h"
 #include "lab/play/tally.h"

@@ -1,6 +1,6 @@
 // What goes into the `machine`, `level` and `tick` lines of a recording.
-#ifndef BOT_RECORDING_LINES_H
-#define BOT_RECORDING_LINES_H
+#ifndef BOT_RECORDING_WRITE_LINES_H
+#define BOT_RECORDING_WRITE_LINES_H
 
 #include "bot/client/agent.h"
 #include "bot/wire/wire.h"

@@ -8,7 +8,7 @@
 // tail call, which would erase the frame that knows the caller's line.
 #include "base/array.h"
 #include "fsm/formats/confusables.h"
-#include "fsm/formats/lua/origins.h"
+#include "fsm/formats/lua/line_origins.h"
 
 #include <ctype.h>
 #include <stdbool.h>

@@ -1,8 +1,8 @@
-#include "lab/match/referee.h"
+#include "lab/match/play_game.h"
 
 #include "bot/errors.h"
 #include "connectors/pace.h"
-#include "lab/play/seating.h"
+#include "lab/play/player.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -20,7 +20,7 @@ struct seat {
     bot_recorder *recorder;
 };
 
-struct referee {
+struct match_game {
     const struct roster *roster;
     struct fixture fixture;
     struct pace pace;
@@ -40,26 +40,26 @@ static void beat(struct player *player, bool is_entering)
     (is_entering ? heartbeat_enter : heartbeat_leave)(seat->heartbeat, seat->index);
 }
 
-static bot_status open_player(const struct referee *referee, struct seat *seat, bot_error *error)
+static bot_status open_player(const struct match_game *game, struct seat *seat, bot_error *error)
 {
-    const struct roster *roster = referee->roster;
+    const struct roster *roster = game->roster;
     size_t entrant = (size_t)(seat->entrant - roster->experiment->entrants);
     struct player_options options = {.compiled = &roster->inputs.bots[entrant],
                                      .name = seat->entrant->name,
                                      .seat = seat->index,
                                      .client = roster->entrant_options[entrant].options,
                                      .on_bot_code = beat};
-    options.client.seed = referee->fixture.seed;
+    options.client.seed = game->fixture.seed;
     options.client.recorder = seat->recorder;
     bot_error fault;
     bot_status status = player_open(&seat->player, &options, &fault);
     return status ? bot_fail(error, status, "%s: %s", seat->entrant->name, fault.message) : BOT_OK;
 }
 
-static bot_status prepare(struct referee *referee, struct seat *seat,
+static bot_status prepare(struct match_game *game, struct seat *seat,
                           const struct game_files *files, bot_error *error)
 {
-    int team_size = referee->roster->experiment->team_size;
+    int team_size = game->roster->experiment->team_size;
     char name[BOT_NAME_SIZE - sizeof " 16"];
     bot_text_copy(name, sizeof name, seat->entrant->name);
     snprintf(seat->name, sizeof seat->name, team_size > 1 ? "%s %d" : "%s", name,
@@ -67,62 +67,62 @@ static bot_status prepare(struct referee *referee, struct seat *seat,
     if (!*seat->entrant->bot) {
         return BOT_OK;
     }
-    referee->bots[referee->bot_count++] = seat;
+    game->bots[game->bot_count++] = seat;
     bot_status status = BOT_OK;
     if (files->recording && files->recorded_player == seat->index) {
         bot_recorder_options options = {files->recording, .source = seat->entrant->bot,
-                                        .url = referee->fixture.server, .name = seat->name,
+                                        .url = game->fixture.server, .name = seat->name,
                                         .machine_file = seat->entrant->machine};
         status = bot_recorder_open(&options, &seat->recorder, error);
     }
-    return status ? status : open_player(referee, seat, error);
+    return status ? status : open_player(game, seat, error);
 }
 
-static bot_status open_game(struct referee *referee, const char *log_folder, bot_error *error)
+static bot_status open_game(struct match_game *game, const char *log_folder, bot_error *error)
 {
-    const struct experiment *experiment = referee->roster->experiment;
+    const struct experiment *experiment = game->roster->experiment;
     char log[PATH_MAX];
     snprintf(log, sizeof log, "%s/game-%" PRId64 ".log", log_folder ? log_folder : "",
-             referee->fixture.game);
+             game->fixture.game);
     bot_join_options options = {
         .timeout = SERVER_PATIENCE,
-        .game = {experiment->mode, referee->fixture.seed, "none", experiment->time_limit,
+        .game = {experiment->mode, game->fixture.seed, "none", experiment->time_limit,
                  experiment->score_limit, .log_path = log_folder ? log : NULL},
     };
-    return roster_open_game(referee->roster, referee->fixture.server, &options,
-                            &referee->shared.game, error);
+    return roster_open_game(game->roster, game->fixture.server, &options, &game->shared.game,
+                            error);
 }
 
-static bot_status take_seat(struct referee *referee, struct seat *seat, bot_error *error)
+static bot_status take_seat(struct match_game *game, struct seat *seat, bot_error *error)
 {
-    const struct experiment *experiment = referee->roster->experiment;
+    const struct experiment *experiment = game->roster->experiment;
     bot_team team = experiment->mode == BOT_MODE_DEATHMATCH       ? BOT_TEAM_NONE
                     : seat->index < (size_t)experiment->team_size ? BOT_TEAM_RED
                                                                   : BOT_TEAM_BLUE;
     return seat->player.client
-               ? shared_game_seat(&referee->shared, &seat->player,
+               ? shared_game_seat(&game->shared, &seat->player,
                                   &(bot_join_options){seat->name, team, SERVER_PATIENCE}, error)
-               : bot_game_add_opponent(referee->shared.game, seat->entrant->opponent, team, error);
+               : bot_game_add_opponent(game->shared.game, seat->entrant->opponent, team, error);
 }
 
 /// A bot whose machine has finished stands idle to the end.
 static bool play_tick(size_t index, void *user)
 {
-    struct referee *referee = user;
-    struct seat *seat = referee->bots[index];
-    if (referee->failure.status) {
+    struct match_game *game = user;
+    struct seat *seat = game->bots[index];
+    if (game->failure.status) {
         return false;
     }
-    referee->failure.status = player_tick(&seat->player, &referee->failure);
-    referee->culprit = referee->failure.status == BOT_ERROR_MACHINE ? seat : NULL;
-    pace_keep(&referee->pace, seat->player.time, NULL);
+    game->failure.status = player_tick(&seat->player, &game->failure);
+    game->culprit = game->failure.status == BOT_ERROR_MACHINE ? seat : NULL;
+    pace_keep(&game->pace, seat->player.time, NULL);
     return !seat->player.is_over;
 }
 
-static bot_status play(struct referee *referee, bot_error *error)
+static bot_status play(struct match_game *game, bot_error *error)
 {
-    bot_status status = take_turns(referee->bot_count, true, play_tick, referee, error);
-    const bot_error *failure = &referee->failure;
+    bot_status status = take_turns(game->bot_count, true, play_tick, game, error);
+    const bot_error *failure = &game->failure;
     return status || !failure->status ? status
                                       : bot_fail(error, failure->status, "%s", failure->message);
 }
@@ -149,10 +149,10 @@ static void add_states(const struct usage *usage, bool is_of_units, struct state
     }
 }
 
-static bot_status add_player(const struct referee *referee, const struct seat *seat,
+static bot_status add_player(const struct match_game *game, const struct seat *seat,
                              struct outcome *outcome, bot_error *error)
 {
-    bool is_second = seat->index >= referee->count / 2;
+    bool is_second = seat->index >= game->count / 2;
     struct side_outcome *side = &outcome->sides[is_second];
     struct state_outcome *states = outcome->states + (is_second ? outcome->sides->state_count : 0);
     const struct tally *tally = &seat->player.tally;
@@ -163,81 +163,81 @@ static bot_status add_player(const struct referee *referee, const struct seat *s
     add_states(&tally->units, true, states + count_states(&tally->own));
 
     bot_standing own, before = side->standing;
-    bot_status status = bot_game_standing(referee->shared.game, seat->index, &own, error);
+    bot_status status = bot_game_standing(game->shared.game, seat->index, &own, error);
     side->standing =
         (bot_standing){own.result, own.score, before.kills + own.kills, before.deaths + own.deaths};
     return status;
 }
 
-static bot_status sum_up(const struct referee *referee, struct outcome **made, bot_error *error)
+static bot_status sum_up(const struct match_game *game, struct outcome **made, bot_error *error)
 {
     size_t state_count = 0;
-    for (size_t i = 0; i < referee->count; i += referee->count / 2) {
-        const struct tally *tally = &referee->seats[i].player.tally;
+    for (size_t i = 0; i < game->count; i += game->count / 2) {
+        const struct tally *tally = &game->seats[i].player.tally;
         state_count += count_states(&tally->own) + count_states(&tally->units);
     }
     struct outcome *outcome = *made = calloc(1, outcome_size(state_count));
     if (!outcome) {
         return out_of_memory(error);
     }
-    outcome->fixture = referee->fixture;
-    outcome->time = referee->bots[0]->player.time;
+    outcome->fixture = game->fixture;
+    outcome->time = game->bots[0]->player.time;
     bot_status status = BOT_OK;
-    for (size_t i = 0; i < referee->count && !status; i++) {
-        status = add_player(referee, &referee->seats[i], outcome, error);
+    for (size_t i = 0; i < game->count && !status; i++) {
+        status = add_player(game, &game->seats[i], outcome, error);
     }
     return status;
 }
 
-static bot_status forfeit(const struct referee *referee, struct outcome **outcome, bot_error *error)
+static bot_status forfeit(const struct match_game *game, struct outcome **outcome, bot_error *error)
 {
     if (!(*outcome = calloc(1, sizeof **outcome))) {
         return out_of_memory(error);
     }
-    size_t culprit = referee->culprit->index;
-    **outcome = (struct outcome){referee->fixture, referee->culprit->player.time, FORFEIT_ERROR};
-    bot_text_copy((*outcome)->cause, sizeof(*outcome)->cause, referee->failure.message);
-    outcome_award(*outcome, culprit >= referee->count / 2);
+    size_t culprit = game->culprit->index;
+    **outcome = (struct outcome){game->fixture, game->culprit->player.time, FORFEIT_ERROR};
+    bot_text_copy((*outcome)->cause, sizeof(*outcome)->cause, game->failure.message);
+    outcome_award(*outcome, culprit >= game->count / 2);
     return BOT_OK;
 }
 
-static bot_status conduct(struct referee *referee, const struct game_files *files,
+static bot_status conduct(struct match_game *game, const struct game_files *files,
                           struct outcome **outcome, bot_error *error)
 {
     bot_status status = BOT_OK;
-    for (size_t i = 0; i < referee->count && !status; i++) {
-        status = prepare(referee, &referee->seats[i], files, error);
+    for (size_t i = 0; i < game->count && !status; i++) {
+        status = prepare(game, &game->seats[i], files, error);
     }
-    status = status ? status : open_game(referee, files->server_logs, error);
-    for (size_t i = 0; i < referee->count && !status; i++) {
-        status = take_seat(referee, &referee->seats[i], error);
+    status = status ? status : open_game(game, files->server_logs, error);
+    for (size_t i = 0; i < game->count && !status; i++) {
+        status = take_seat(game, &game->seats[i], error);
     }
-    status = status ? status : bot_game_begin(referee->shared.game, error);
-    status = status ? status : play(referee, error);
-    return referee->culprit ? forfeit(referee, outcome, error)
-           : status         ? status
-                            : sum_up(referee, outcome, error);
+    status = status ? status : bot_game_begin(game->shared.game, error);
+    status = status ? status : play(game, error);
+    return game->culprit ? forfeit(game, outcome, error)
+           : status      ? status
+                         : sum_up(game, outcome, error);
 }
 
-bot_status referee_play(const struct roster *roster, struct fixture fixture,
-                        const struct game_files *files, struct heartbeat *heartbeat,
-                        struct outcome **outcome, bot_error *error)
+bot_status play_game(const struct roster *roster, struct fixture fixture,
+                     const struct game_files *files, struct heartbeat *heartbeat,
+                     struct outcome **outcome, bot_error *error)
 {
     const struct experiment *experiment = roster->experiment;
     size_t team_size = (size_t)experiment->team_size;
-    struct referee referee = {roster, fixture, {experiment->speed}, .count = 2 * team_size};
-    for (size_t i = 0; i < referee.count; i++) {
+    struct match_game game = {roster, fixture, {experiment->speed}, .count = 2 * team_size};
+    for (size_t i = 0; i < game.count; i++) {
         size_t entrant = fixture.sides[i / team_size];
-        referee.seats[i] = (struct seat){.index = i, &experiment->entrants[entrant], heartbeat};
+        game.seats[i] = (struct seat){.index = i, &experiment->entrants[entrant], heartbeat};
     }
     *outcome = NULL;
-    bot_status status = conduct(&referee, files, outcome, error);
-    for (size_t i = 0; i < referee.bot_count; i++) {
-        player_close(&referee.bots[i]->player);
-        bot_status closing = bot_recorder_close(referee.bots[i]->recorder, status ? NULL : error);
+    bot_status status = conduct(&game, files, outcome, error);
+    for (size_t i = 0; i < game.bot_count; i++) {
+        player_close(&game.bots[i]->player);
+        bot_status closing = bot_recorder_close(game.bots[i]->recorder, status ? NULL : error);
         status = status ? status : closing;
     }
-    shared_game_close(&referee.shared);
+    shared_game_close(&game.shared);
     if (status != BOT_OK) {
         free(*outcome);
         *outcome = NULL;
@@ -245,17 +245,17 @@ bot_status referee_play(const struct roster *roster, struct fixture fixture,
     return status;
 }
 
-bot_status referee_dry_run(const struct roster *roster, struct fixture fixture,
-                           struct heartbeat *heartbeat, bot_error *error)
+bot_status play_game_dry_run(const struct roster *roster, struct fixture fixture,
+                             struct heartbeat *heartbeat, bot_error *error)
 {
-    struct referee referee = {roster, fixture};
+    struct match_game game = {roster, fixture};
     struct seat seat = {.entrant = &roster->experiment->entrants[fixture.sides[0]], heartbeat};
     bot_status status =
-        fixture.server ? open_game(&referee, NULL, error) : open_player(&referee, &seat, error);
+        fixture.server ? open_game(&game, NULL, error) : open_player(&game, &seat, error);
     if (status == BOT_OK && !*seat.entrant->bot) {
-        status = take_seat(&referee, &seat, error);
+        status = take_seat(&game, &seat, error);
     }
     player_close(&seat.player);
-    shared_game_close(&referee.shared);
+    shared_game_close(&game.shared);
     return status;
 }

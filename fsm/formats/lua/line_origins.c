@@ -1,5 +1,5 @@
 // Recording, while a .fsm file runs, the line on which each table and value was written.
-#include "fsm/formats/lua/origins.h"
+#include "fsm/formats/lua/line_origins.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 // Between angles and directions, without the C library's sin() and atan().
-#include "arena/plane.h"
+#include "arena/geometry.h"
 
 #define RADIANS_PER_DEGREE 0.017453292519943295
 

@@ -2,8 +2,8 @@
 //
 // Everything here is built from operations that IEEE 754 defines to the last bit, so that a game
 // does not depend on whose sin() it was linked with.
-#ifndef ARENA_PLANE_H
-#define ARENA_PLANE_H
+#ifndef ARENA_GEOMETRY_H
+#define ARENA_GEOMETRY_H
 
 #include <math.h>
 

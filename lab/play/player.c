@@ -1,4 +1,4 @@
-#include "lab/play/seating.h"
+#include "lab/play/player.h"
 
 #include "base/c_locale.h"
 #include "bot/errors.h"

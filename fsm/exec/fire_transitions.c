@@ -121,15 +121,10 @@ static void mark_initial(struct step *step, const struct state *state)
 static void mark_remembered(struct step *step, const struct state *history)
 {
     const struct state *parent = history->parent;
-    const uint32_t *remembered = exec_history(step->exec, parent);
-    uint32_t count = history->kind == FSM_STATE_DEEP_HISTORY ? parent->history_size : 1;
-    if (remembered[0]) {
-        for (uint32_t i = 0; i < count; i++) {
-            if (remembered[i]) {
-                mark_pending(step, &step->states[remembered[i]]);
-            }
-        }
-    } else if (history->initial.state) {
+    if (history_recall(step, history)) {
+        return;
+    }
+    if (history->initial.state) {
         if (slot_of(step, parent)->phase == FSM_PHASE_PENDING) {
             slot_of(step, parent)->fallen_back = history->id;
         }
@@ -181,19 +176,6 @@ void plan_entry(struct step *step, const struct state *domain, const struct targ
 {
     mark_targets(step, domain, targets);
     plan_defaults(step, domain);
-}
-
-bool history_add(fsm_exec *exec, const struct state *owner, const struct state *state)
-{
-    uint32_t *ids = exec_history(exec, owner);
-    uint32_t first = owner->slot + 1;
-    bool fits = state_contains(owner, state) && !kind_is_history(state->kind) &&
-                state->slot - first < owner->history_size && !ids[state->slot - first] &&
-                (state->parent == owner || ids[state->parent->slot - first] == state->parent->id);
-    if (fits) {
-        ids[state->slot - first] = state->id;
-    }
-    return fits;
 }
 
 bool move_add(fsm_exec *exec, struct move *moves, struct move move)

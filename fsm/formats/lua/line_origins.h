@@ -1,9 +1,9 @@
 // On which line each table, and each value in it, was written.
 //
-// Lua forgets this, so the text is rewritten (rewrite.c) to announce each table that it makes and
-// each field that it assigns, and the announcements are kept (origins.c).
-#ifndef FSM_FORMATS_LUA_ORIGINS_H
-#define FSM_FORMATS_LUA_ORIGINS_H
+// Lua forgets this, so the text is rewritten (add_line_numbers.c) to announce each table that it
+// makes and each field that it assigns, and the announcements are kept (line_origins.c).
+#ifndef FSM_FORMATS_LUA_LINE_ORIGINS_H
+#define FSM_FORMATS_LUA_LINE_ORIGINS_H
 
 #include "fsm/formats/lua/sandbox.h"
 

@@ -2,8 +2,8 @@
 //
 // Requests are served only while it waits and while it sends, so they reach the host on the
 // executors' own thread, and a chart can post to itself.
-#ifndef LAB_MACHINE_HTTP_PROCESSOR_H
-#define LAB_MACHINE_HTTP_PROCESSOR_H
+#ifndef LAB_MACHINE_SCXML_HTTP_PROCESSOR_H
+#define LAB_MACHINE_SCXML_HTTP_PROCESSOR_H
 
 #include <botwright/bot/base.h>
 #include <botwright/fsm/scxml.h>

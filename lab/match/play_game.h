@@ -1,6 +1,6 @@
 // Playing one game of an experiment, in this process.
-#ifndef LAB_MATCH_REFEREE_H
-#define LAB_MATCH_REFEREE_H
+#ifndef LAB_MATCH_PLAY_GAME_H
+#define LAB_MATCH_PLAY_GAME_H
 
 #include "lab/match/heartbeat.h"
 #include "lab/match/roster.h"
@@ -15,13 +15,13 @@ struct game_files {
 /// Gives an outcome that the caller frees. BOT_ERROR_ARGUMENT, BOT_ERROR_NOT_FOUND,
 /// BOT_ERROR_FORMAT, BOT_ERROR_MACHINE and BOT_ERROR_UNSUPPORTED would come again in any other
 /// game of these entrants on this server.
-bot_status referee_play(const struct roster *roster, struct fixture fixture,
-                        const struct game_files *files, struct heartbeat *heartbeat,
-                        struct outcome **outcome, bot_error *error);
+bot_status play_game(const struct roster *roster, struct fixture fixture,
+                     const struct game_files *files, struct heartbeat *heartbeat,
+                     struct outcome **outcome, bot_error *error);
 
 /// Only sets up the first side's bot, or the fixture's server if it has one, with that side if it
 /// is the game's own: to find what is wrong with them.
-bot_status referee_dry_run(const struct roster *roster, struct fixture fixture,
-                           struct heartbeat *heartbeat, bot_error *error);
+bot_status play_game_dry_run(const struct roster *roster, struct fixture fixture,
+                             struct heartbeat *heartbeat, bot_error *error);
 
 #endif

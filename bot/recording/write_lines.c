@@ -1,5 +1,5 @@
 // What goes into the `machine`, `level` and `tick` lines of a recording.
-#include "bot/recording/lines.h"
+#include "bot/recording/write_lines.h"
 
 #include "base/array.h"
 
