@@ -4,6 +4,7 @@
 #include "base/utf8.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -318,7 +319,9 @@ void arena_map_destroy(struct arena_map *map)
     }
 }
 
-// Finding a map's text: built in, or in a file.
+// Finding a map: built in, generated, or in a file.
+
+#define GENERATED "generated"
 
 static const unsigned char yard[] = {
 #include "arena/maps/yard.map.inc"
@@ -349,7 +352,9 @@ static void refuse_unknown(const char *name, struct arena_error *error)
         snprintf(names + used, sizeof names - used, "%s%s", used ? ", " : "", map->name);
     }
     arena_fail(error, ARENA_FAULT_NOT_FOUND,
-               "unknown map \"%s\": it is neither a file nor a built-in map (%s)", name, names);
+               "unknown map \"%s\": it is neither a file nor a built-in map (%s, " GENERATED
+               ", " GENERATED "-N)",
+               name, names);
 }
 
 static void refuse_unreadable(const char *path, struct arena_error *error)
@@ -386,13 +391,34 @@ static const struct built_in *find_built_in(const char *name)
     return NULL;
 }
 
-bool arena_map_is_built_in(const char *name)
+/// Replaces `seed` if the name has one.
+static bool is_generated(const char *name, uint64_t *seed)
 {
-    return find_built_in(name);
+    if (!name || strncmp(name, GENERATED, strlen(GENERATED)) != 0) {
+        return false;
+    }
+    const char *rest = name + strlen(GENERATED);
+    size_t digits = *rest == '-' ? strspn(rest + 1, "0123456789") : 0;
+    if (digits == 0 || rest[1 + digits]) {
+        return !*rest;
+    }
+    errno = 0;
+    *seed = strtoull(rest + 1, NULL, 10);
+    return errno == 0;
 }
 
-struct arena_map *arena_map_load(const char *name, struct arena_error *error)
+bool arena_map_is_built_in(const char *name)
 {
+    return find_built_in(name) || is_generated(name, &(uint64_t){0});
+}
+
+struct arena_map *arena_map_load(const char *name, uint64_t seed, struct arena_error *error)
+{
+    if (is_generated(name, &seed)) {
+        char full_name[sizeof GENERATED "-18446744073709551615"];
+        snprintf(full_name, sizeof full_name, GENERATED "-%" PRIu64, seed);
+        return arena_map_generate(full_name, seed, error);
+    }
     const struct built_in *own = find_built_in(name);
     if (own) {
         return arena_map_parse(own->name, (const char *)own->text, own->size, error);

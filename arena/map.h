@@ -43,8 +43,12 @@ struct arena_map *arena_map_parse(const char *source, const char *text, size_t s
                                   struct arena_error *error);
 
 /// Reads the built-in map of that name, or else the file; NULL or "" is the first built-in map.
-struct arena_map *arena_map_load(const char *name, struct arena_error *error);
+/// "generated-N" is the map drawn from seed N, and "generated" the one from `seed`.
+struct arena_map *arena_map_load(const char *name, uint64_t seed, struct arena_error *error);
 bool arena_map_is_built_in(const char *name);
+
+/// Stored results name such a map by its seed alone, so a seed must always give the same one.
+struct arena_map *arena_map_generate(const char *name, uint64_t seed, struct arena_error *error);
 
 void arena_map_destroy(struct arena_map *map);
 

@@ -66,19 +66,28 @@ void arena_opponent_think(struct arena *arena, struct arena_player *player)
 // flags and where a hit came from. Anything else it has to see.
 
 #define VIEW_COSINE 0.5F // of half its 120 degree view
-#define TURN_PER_TICK 18.0F
-#define AIM_ERROR 5.0F
 #define FIRING_ANGLE 10.0F
 
 enum {
-    REACTION_TICKS = 6,
+    USUAL_SKILL = 3,
     ALERT_TICKS = ARENA_TICKS_PER_SECOND,
     PURSUIT_TICKS = 4 * ARENA_TICKS_PER_SECOND,
     NEAR = 3 * ARENA_CELL_SIZE,
     FAR = 7 * ARENA_CELL_SIZE,
     BADLY_HURT = 35,
     FEW_BULLETS = 20,
-    ERRAND_DRAWS = 4,
+};
+
+/// From skill 1 up.
+static const struct skill {
+    int reaction_ticks;
+    float turn_per_tick, aim_error; ///< In degrees.
+    int item_draws;                 ///< How many items it compares, to choose one to fetch.
+    /// It hoards armour and mega health, goes on fetching items as it shoots, and keeps to the
+    /// rifle, whose shots cannot be dodged.
+    bool is_shrewd;
+} skills[] = {
+    {14, 9, 12, 4}, {10, 12, 8, 4}, {6, 18, 5, 4}, {4, 27, 3, 12, true}, {0, 36, 0, 40, true},
 };
 
 static bool sees(const struct arena *arena, const struct arena_player *self, struct vec2 point)
@@ -125,7 +134,7 @@ static void look_around(struct arena *arena, const struct arena_player *self)
     struct arena_fighter *fighter = &self->opponent->fighter;
     const struct arena_player *enemy = nearest_enemy_in_sight(arena, self);
     if (enemy && fighter->alert_until <= arena->tick) {
-        fighter->fire_at = arena->tick + REACTION_TICKS;
+        fighter->fire_at = arena->tick + self->opponent->skill->reaction_ticks;
     }
     fighter->enemy = enemy;
     if (enemy) {
@@ -151,6 +160,10 @@ static bool needs(const struct arena_player *self, const struct arena_item_rule 
     if (self->ammo[ARENA_RIFLE] < FEW_BULLETS && !has_rockets(self)) {
         return rule->gift == ARENA_GIVES_WEAPON || self->has_weapon[rule->weapon];
     }
+    bool is_mega_health = rule->gift == ARENA_GIVES_HEALTH && rule->limit > ARENA_FULL_HEALTH;
+    if (self->opponent->skill->is_shrewd && (rule->gift == ARENA_GIVES_ARMOUR || is_mega_health)) {
+        return true;
+    }
     return self->health <= BADLY_HURT && rule->gift == ARENA_GIVES_HEALTH;
 }
 
@@ -170,7 +183,8 @@ static void choose_errand(struct arena *arena, const struct arena_player *self)
     fighter->errand_item = -1;
     fighter->errand = random_place(arena);
     float least = INFINITY;
-    for (int draw = 0; arena->map->item_count > 0 && draw < ERRAND_DRAWS; draw++) {
+    for (int draw = 0; arena->map->item_count > 0 && draw < self->opponent->skill->item_draws;
+         draw++) {
         int index = rng_below(&arena->rng, arena->map->item_count);
         if (!is_worth_fetching(arena, self, index)) {
             continue;
@@ -247,6 +261,9 @@ static struct vec2 choose_move(struct arena *arena, const struct arena_player *s
     if (flag_goal(arena, self, &goal)) {
         return route_to(arena, self, goal);
     }
+    if (self->opponent->skill->is_shrewd) {
+        return route_to(arena, self, errand(arena, self));
+    }
     if (fighter->enemy && is_armed(self)) {
         return dance(arena, self);
     }
@@ -256,15 +273,15 @@ static struct vec2 choose_move(struct arena *arena, const struct arena_player *s
 
 static enum arena_weapon choose_weapon(const struct arena_player *self, float distance)
 {
-    bool suits_rockets = distance > NEAR && distance < FAR;
+    bool suits_rockets = distance > NEAR && distance < FAR && !self->opponent->skill->is_shrewd;
     return has_rockets(self) && (suits_rockets || !self->ammo[ARENA_RIFLE]) ? ARENA_LAUNCHER
                                                                             : ARENA_RIFLE;
 }
 
 static float turn_towards(const struct arena_player *self, float yaw)
 {
-    float turn = yaw_wrap(yaw - self->yaw);
-    return self->yaw + (fabsf(turn) > TURN_PER_TICK ? copysignf(TURN_PER_TICK, turn) : turn);
+    float turn = yaw_wrap(yaw - self->yaw), most = self->opponent->skill->turn_per_tick;
+    return self->yaw + (fabsf(turn) > most ? copysignf(most, turn) : turn);
 }
 
 /// Allows for the one stride that each takes before a shot leaves, but not for a rocket's flight.
@@ -283,7 +300,8 @@ static void attack(struct arena *arena, const struct arena_player *self, struct 
 {
     struct arena_fighter *fighter = &self->opponent->fighter;
     float bearing = bearing_of_lead(self, input->move);
-    fighter->aim_error = (fighter->aim_error + rng_within(&arena->rng, AIM_ERROR)) * 0.75F;
+    fighter->aim_error =
+        (fighter->aim_error + rng_within(&arena->rng, self->opponent->skill->aim_error)) * 0.75F;
     input->yaw = turn_towards(self, bearing + fighter->aim_error);
     input->weapon = (int)choose_weapon(self, vec2_distance(self->position, fighter->lead));
     input->fire = fighter->enemy && fighter->fire_at <= arena->tick &&
@@ -336,7 +354,7 @@ static int count_opponents(const struct arena *arena, arena_mind *mind)
     return count;
 }
 
-static struct arena_player *add_opponent(struct arena *arena, const struct kind *kind,
+static struct arena_player *add_opponent(struct arena *arena, const struct kind *kind, int skill,
                                          enum arena_team team, struct arena_error *error)
 {
     if (count_opponents(arena, NULL) == ARENA_MAX_OPPONENTS ||
@@ -352,6 +370,7 @@ static struct arena_player *add_opponent(struct arena *arena, const struct kind 
         return NULL;
     }
     opponent->mind = kind->mind;
+    opponent->skill = &skills[skill - 1];
     // The first of a kind is "Fighter", the next "Fighter 2".
     char name[ARENA_NAME_SIZE];
     int number = count_opponents(arena, kind->mind) + 1;
@@ -362,22 +381,37 @@ static struct arena_player *add_opponent(struct arena *arena, const struct kind 
     return player;
 }
 
-/// Reads one entry of the list: KIND or KIND:TEAM.
+/// Reads the ":SKILL" at `*colon` and moves past it, if there is one.
+static int read_skill(const char **colon)
+{
+    const char *next = **colon == ':' ? *colon + 1 + strcspn(*colon + 1, ":,") : NULL;
+    for (int skill = 1; next && skill <= (int)COUNT_OF(skills); skill++) {
+        if (is_word(*colon + 1, next, (char[]){(char)('0' + skill), '\0'})) {
+            *colon = next;
+            return skill;
+        }
+    }
+    return 0;
+}
+
+/// Reads one entry of the list: KIND[:SKILL][:TEAM].
 static struct arena_player *add_entry(struct arena *arena, const char *start, const char *end,
                                       struct arena_error *error)
 {
-    const char *colon = start + strcspn(start, ":,");
+    const char *kind_end = start + strcspn(start, ":,"), *colon = kind_end;
+    int skill = read_skill(&colon);
     enum arena_team team = colon == end                      ? ARENA_NO_TEAM
                            : is_word(colon + 1, end, "red")  ? ARENA_RED
                            : is_word(colon + 1, end, "blue") ? ARENA_BLUE
                                                              : ARENA_TEAM_COUNT;
     for (size_t i = 0; team != ARENA_TEAM_COUNT && i < COUNT_OF(kinds); i++) {
-        if (is_word(start, colon, kinds[i].word)) {
-            return add_opponent(arena, &kinds[i], team, error);
+        if (is_word(start, kind_end, kinds[i].word) && (!skill || kinds[i].mind == fight)) {
+            return add_opponent(arena, &kinds[i], skill ? skill : USUAL_SKILL, team, error);
         }
     }
     arena_fail(error, ARENA_FAULT_SETUP,
-               "unknown opponent \"%.*s\"; the arena has idle, wander and fight, each optionally "
+               "unknown opponent \"%.*s\"; the arena has idle, wander, fight and fight:1 to "
+               "fight:5, each optionally "
                "with :red or :blue, or none",
                (int)(end - start), start);
     return NULL;

@@ -22,6 +22,7 @@ struct arena_fighter {
 
 struct arena_opponent {
     arena_mind *mind;
+    const struct skill *skill;
     struct arena_fighter fighter;
     bool has_goal;
     struct cell goal;

@@ -154,7 +154,7 @@ static bot_status set_up(struct host *host, const char *map_name, const bot_game
                          bot_error *error)
 {
     struct arena_error fault;
-    struct arena_map *map = arena_map_load(map_name, &fault);
+    struct arena_map *map = arena_map_load(map_name, options->seed, &fault);
     if (!map) {
         return host_fail(&fault, error);
     }

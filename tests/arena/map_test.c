@@ -41,7 +41,7 @@ static const char *block(int width, int height, char symbol)
 FSM_TEST(the_sample_of_version_1_opens)
 {
     struct arena_error error;
-    struct arena_map *map = arena_map_load("tests/arena/sample.map", &error);
+    struct arena_map *map = arena_map_load("tests/arena/sample.map", 0, &error);
     ck_assert_ptr_nonnull(map);
     ck_assert_str_eq(map->name, "sample");
     ck_assert(map->grid.width == 12 && map->grid.height == 5 && map->has_flags);
@@ -119,21 +119,21 @@ FSM_TEST(limits_hold_at_their_edge)
 FSM_TEST(a_path_may_have_spaces_and_accents)
 {
     struct arena_error error;
-    ck_assert_ptr_null(arena_map_load(scratch_write_bytes("ma cour é.map", "S.\0", 3), &error));
+    ck_assert_ptr_null(arena_map_load(scratch_write_bytes("ma cour é.map", "S.\0", 3), 0, &error));
     ASSERT_CONTAINS(error.message, "ma cour é.map:1:3: unknown character (byte 0x00)");
 }
 
 FSM_TEST(a_folder_is_not_a_map)
 {
     struct arena_error error;
-    ck_assert_ptr_null(arena_map_load("tests", &error));
+    ck_assert_ptr_null(arena_map_load("tests", 0, &error));
     ASSERT_CONTAINS(error.message, "cannot read the map tests: ");
 }
 
 FSM_TEST(forts_turned_half_round_is_itself_with_the_teams_changed)
 {
     struct arena_error error;
-    struct arena_map *map = arena_map_load("forts", &error);
+    struct arena_map *map = arena_map_load("forts", 0, &error);
     const char *teams = "rRBb", *changed = "bBRr";
     for (int i = 0, j = grid_area(&map->grid) - 1; j >= 0; i++, j--) {
         const char *team = strchr(teams, map->grid.symbols[i]);

@@ -47,11 +47,24 @@ FSM_TEST(opponents_are_named_and_even_out_the_teams)
     rig_stop(&rig);
 }
 
+FSM_TEST_WITHIN(each_skill_of_the_fighter_beats_the_one_below, 60)
+{
+    for (int skill = 2; skill <= 5; skill++) {
+        const char *list = text_format("fight:%d:red,fight:%d:blue", skill, skill - 1);
+        struct rig rig =
+            play("generated", (struct arena_setup){ARENA_TEAM_DEATHMATCH, 1, list}, 20 * MINUTE);
+        ck_assert_int_gt(rig.game->players[0].score, rig.game->players[1].score * 5 / 4);
+        rig_stop(&rig);
+    }
+}
+
 FSM_TEST(a_bad_list_of_opponents_is_refused)
 {
-    const char *cases[][2] = {{"fight:green", "\"fight:green\""},
-                              {"idle,", "unknown opponent \"\""},
-                              {"fighter", "idle, wander and fight"}};
+    const char *cases[][2] = {
+        {"fight:green", "\"fight:green\""}, {"idle,", "unknown opponent \"\""},
+        {"fight:6", "fight:1 to fight:5"},  {"fight:0:red", "\"fight:0:red\""},
+        {"wander:3", "\"wander:3\""},       {"fight:3:", "\"fight:3:\""},
+        {"fighter", "idle, wander, fight"}};
     struct arena_map *map = rig_draw("S");
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         struct arena_error error;

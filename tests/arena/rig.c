@@ -35,7 +35,7 @@ struct rig rig_duel(const char *drawing)
 struct rig rig_load(const char *map, struct arena_setup setup)
 {
     struct arena_error error = {0};
-    struct arena_map *loaded = arena_map_load(map, &error);
+    struct arena_map *loaded = arena_map_load(map, 0, &error);
     ck_assert_msg(loaded, "%s", error.message);
     return create(loaded, setup);
 }

@@ -19,7 +19,8 @@ typedef struct bot_game_options {
     bot_mode mode;
     uint64_t seed;
     /// The game's own players, separated by commas, or "none". The arena has "idle", "wander" and
-    /// "fight", each optionally with a team ("fight:red"), and by default one that wanders.
+    /// "fight", the last with a skill from 1 to 5 if you like, and each optionally with a team
+    /// ("fight:5:red"). By default it has one that wanders.
     /// OpenArena takes a character and optionally a skill, as in "Sarge:5,Grism", and by default
     /// has none. 0 A.D. takes one of "attack-move", "idle" and "petra", or "petra:0" to "petra:5".
     const char *opponents;
