@@ -21,7 +21,7 @@ struct named_bot {
 
 /// A player, with all that `run` shows of it.
 struct seat {
-    struct player player;
+    struct player player; ///< First, so that a callback which is given it has the seat too.
     struct run *run;
     struct named_bot *named;
     struct player_options options;

@@ -12,7 +12,7 @@
 #define SERVER_PATIENCE FSM_SECONDS(30)
 
 struct seat {
-    struct player player; ///< All zeros for the game's own opponent.
+    struct player player; ///< First, for beat(). All zeros for the game's own opponent.
     size_t index;
     const struct entrant *entrant;
     struct heartbeat *heartbeat;
