@@ -81,7 +81,8 @@ static void expect_refusal(const char *url, bot_game_options game, bot_status st
 
 FSM_TEST(a_game_that_cannot_be_set_up_says_why)
 {
-    expect_refusal("arena:moon", teams, BOT_ERROR_NOT_FOUND, "(yard, warren, forts)");
+    expect_refusal("arena:moon", teams, BOT_ERROR_NOT_FOUND,
+                   "(yard, warren, forts, generated, generated-N)");
     expect_refusal("arena:Makefile", teams, BOT_ERROR_FORMAT, "Makefile:1:3: unknown character");
     expect_refusal("arena:yard", (bot_game_options){.mode = BOT_MODE_CAPTURE_THE_FLAG},
                    BOT_ERROR_ARGUMENT, "\"yard\" has no flags");
