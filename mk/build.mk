@@ -97,7 +97,7 @@ $(BUILD)/embedded/$(PAGE)/scripts.inc: $(sort $(wildcard $(PAGE)/*.js)) $(PAGE)
 # The library that puts OpenArena's server in lockstep is embedded in ours. It runs inside that
 # server, which has no sanitizers.
 PRELOAD := $(BUILD)/embedded/connectors/openarena/server/preload.so
-$(PRELOAD).inc: $(call sources,connectors/openarena/server/preload) connectors/openarena/server/batch.h \
+$(PRELOAD).inc: $(call sources,connectors/openarena/server/preload) connectors/openarena/server/lockstep_batch.h \
         base/random.h mk/build.mk | build-packages
 	$(call say,CC,$<) $(CC) $(LANGUAGE) $(WARNINGS) -fPIC -fvisibility=hidden $(CPPFLAGS) -O2 \
 	    -shared -s $(filter %.c,$^) -o $(PRELOAD) && $(call embed,$(PRELOAD))

@@ -1,8 +1,8 @@
 // One running bot, and its tick: sense, step, act.
 #include "base/array.h"
 #include "bot/client/agent.h"
-#include "bot/client/inputs.h"
-#include "bot/client/machines.h"
+#include "bot/client/machine_inputs.h"
+#include "bot/client/make_machines.h"
 #include "bot/client/settings.h"
 #include "bot/errors.h"
 #include "bot/units/executors.h"

@@ -1,6 +1,6 @@
 #include "base/array.h"
 #include "bot/client/agent.h"
-#include "bot/client/inputs.h"
+#include "bot/client/machine_inputs.h"
 
 bot_status unit_executors_open(struct agent *agent, const bot_unit_def *def, fsm_machine *machine,
                                bot_error *error)

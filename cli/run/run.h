@@ -62,7 +62,7 @@ struct run {
     size_t playing;       ///< Those that have yet to have their last turn.
 };
 
-// seats.c
+// choose_players.c
 
 /// Makes the players that the command line asks for, each with its name, team, seed and settings,
 /// and loads their bots. Exits on wrong usage. These two are false once the errors are printed.
@@ -72,7 +72,7 @@ bool seats_prepare(struct run *run);
 /// However far those two came.
 void seats_free(struct run *run);
 
-// play.c
+// play_and_summarise.c
 
 /// Plays until the end or Ctrl-C, prints the summary, and returns the exit status.
 int play(struct run *run);

@@ -115,7 +115,7 @@ uint32_t builder_name(fsm_builder *builder, struct place place, const char *what
 /// Adds the nodes of a transition's guard, and returns how many they are.
 uint32_t builder_add_guard(fsm_builder *builder, const fsm_transition_def *transition);
 
-// emit.c
+// emit_image.c
 
 /// Resolves names and returns the image, or NULL when out of memory. Whatever is at fault is
 /// reported, marked and replaced by something harmless, so that the rest can still be checked.

@@ -1,7 +1,7 @@
 // Turning a builder's drafts into a machine.
 #include "fsm/base/text.h"
 #include "fsm/builder/builder.h"
-#include "fsm/machine/routing_tables.h"
+#include "fsm/machine/request_routing.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -4,7 +4,7 @@
 #define FSM_EXEC_REQUEST_QUEUE_H
 
 #include "fsm/exec/step.h"
-#include "fsm/machine/routing_tables.h"
+#include "fsm/machine/request_routing.h"
 
 enum {
     QUEUED_NEW = 1 << 0,    ///< Its switch table is still to be applied.

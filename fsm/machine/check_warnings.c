@@ -1,6 +1,6 @@
 // Warnings about a machine that runs but is unlikely to do what was meant. Where it cannot be sure,
 // each of these keeps quiet.
-#include "fsm/machine/routing_tables.h"
+#include "fsm/machine/request_routing.h"
 
 #include <string.h>
 

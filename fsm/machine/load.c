@@ -1,7 +1,7 @@
 // From an image to a machine that has the C which it names.
 #include "fsm/base/name_pool.h"
 #include "fsm/machine/checks.h"
-#include "fsm/machine/routing_tables.h"
+#include "fsm/machine/request_routing.h"
 
 #include <botwright/fsm/image.h>
 

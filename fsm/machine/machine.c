@@ -1,5 +1,5 @@
 // A machine's life, and the questions it answers.
-#include "fsm/machine/routing_tables.h"
+#include "fsm/machine/request_routing.h"
 
 #include <botwright/fsm/events.h>
 

@@ -1,5 +1,5 @@
 // A machine less some of its transitions.
-#include "fsm/machine/routing_tables.h"
+#include "fsm/machine/request_routing.h"
 
 #include <botwright/fsm/image.h>
 

@@ -3,7 +3,7 @@
 #define LAB_MACHINE_CONSOLE_H
 
 #include "lab/machine/scxml_http_processor.h"
-#include "lab/machine/stand_ins.h"
+#include "lab/machine/stand_ins_for_c.h"
 
 #include <botwright/bot/base.h>
 #include <botwright/fsm/requests.h>

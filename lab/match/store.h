@@ -102,7 +102,7 @@ struct sprt_progress {
 bool sprt_progress_advance(struct sprt_progress *progress, const struct sprt *sprt,
                            const struct store *store);
 
-// store_identity.c
+// store_experiment.c
 
 /// Fills in an experiment of all zeros. The caller releases the fingerprints' parameters.
 bot_status store_read_identity(const struct store *store, struct experiment *experiment,

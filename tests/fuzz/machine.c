@@ -1,7 +1,7 @@
 #include "tests/fuzz/machine.h"
 
 #include "lab/machine/dump.h"
-#include "lab/machine/stand_ins.h"
+#include "lab/machine/stand_ins_for_c.h"
 #include "tests/support/plain_machine.h"
 
 #include <stdlib.h>

@@ -96,7 +96,7 @@ struct gb_command_handler {
     void (*obey)(struct gb_client *client, const struct gb_message *message);
 };
 
-// dialogue.c
+// client_commands.c
 
 void gb_client_greet(struct gb_client *client);
 void gb_client_hear(struct gb_client *client, const struct gb_message *message);

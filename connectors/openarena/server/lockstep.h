@@ -5,7 +5,7 @@
 #ifndef CONNECTORS_OPENARENA_SERVER_LOCKSTEP_H
 #define CONNECTORS_OPENARENA_SERVER_LOCKSTEP_H
 
-#include "connectors/openarena/server/batch.h"
+#include "connectors/openarena/server/lockstep_batch.h"
 
 #include <botwright/connectors.h>
 

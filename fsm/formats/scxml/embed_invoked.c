@@ -5,7 +5,7 @@
 #include "base/c_locale.h"
 #include "fsm/formats/path.h"
 #include "fsm/formats/scxml/passes.h"
-#include "fsm/formats/scxml/stored_scripts.h"
+#include "fsm/formats/scxml/scripts_in_image.h"
 
 #include <libxml/uri.h>
 

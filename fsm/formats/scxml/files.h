@@ -1,5 +1,5 @@
 // The files that a chart names. They come from the disk, or from the image of a self-contained
-// chart, where they lie as <file> elements: see stored_scripts.h.
+// chart, where they lie as <file> elements: see scripts_in_image.h.
 #ifndef FSM_FORMATS_SCXML_FILES_H
 #define FSM_FORMATS_SCXML_FILES_H
 

@@ -11,7 +11,7 @@
 #define _DEFAULT_SOURCE     // NOLINT: for syscall()
 #define _LARGEFILE64_SOURCE // NOLINT: for fopen64()
 #include "base/random.h"
-#include "connectors/openarena/server/batch.h"
+#include "connectors/openarena/server/lockstep_batch.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -2,7 +2,7 @@
 #include "fsm/formats/scxml/runtime/program_cache.h"
 
 #include "fsm/formats/scxml/runtime/xml.h"
-#include "fsm/formats/scxml/stored_scripts.h"
+#include "fsm/formats/scxml/scripts_in_image.h"
 
 #include <stdlib.h>
 #include <string.h>

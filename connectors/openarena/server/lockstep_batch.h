@@ -1,7 +1,7 @@
 // What Botwright and the library in its private server send each other: one batch each way in each
 // step, over the server's standard input.
-#ifndef CONNECTORS_OPENARENA_SERVER_BATCH_H
-#define CONNECTORS_OPENARENA_SERVER_BATCH_H
+#ifndef CONNECTORS_OPENARENA_SERVER_LOCKSTEP_BATCH_H
+#define CONNECTORS_OPENARENA_SERVER_LOCKSTEP_BATCH_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,6 +1,6 @@
 // What a bot's machine is given before each step: its parameters' values, and the game's events.
-#ifndef BOT_CLIENT_INPUTS_H
-#define BOT_CLIENT_INPUTS_H
+#ifndef BOT_CLIENT_MACHINE_INPUTS_H
+#define BOT_CLIENT_MACHINE_INPUTS_H
 
 #include <botwright/bot/agent.h>
 #include <botwright/bot/client.h>

@@ -1,6 +1,6 @@
 // The machines of a bot: those that its host gives, or else those that it builds.
-#ifndef BOT_CLIENT_MACHINES_H
-#define BOT_CLIENT_MACHINES_H
+#ifndef BOT_CLIENT_MAKE_MACHINES_H
+#define BOT_CLIENT_MAKE_MACHINES_H
 
 #include "bot/client/agent.h"
 

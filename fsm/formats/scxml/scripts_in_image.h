@@ -16,8 +16,8 @@
 //     <guard cond=/>                     is a transition's condition
 //
 // A `namelist` has become <param> elements, and inline XML has become text.
-#ifndef FSM_FORMATS_SCXML_STORED_SCRIPTS_H
-#define FSM_FORMATS_SCXML_STORED_SCRIPTS_H
+#ifndef FSM_FORMATS_SCXML_SCRIPTS_IN_IMAGE_H
+#define FSM_FORMATS_SCXML_SCRIPTS_IN_IMAGE_H
 
 #define STORED_VERSION "v1"
 #define STORED_MAX_MIB 8 ///< Of one script; libxml2 reads no text much longer.

@@ -1,5 +1,5 @@
 // Stand-ins for the conditions and behaviours of a machine that is run without its C.
-#include "lab/machine/stand_ins.h"
+#include "lab/machine/stand_ins_for_c.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "bot/client/inputs.h"
+#include "bot/client/machine_inputs.h"
 
 #include "base/c_locale.h"
 #include "bot/senses/fog_of_war.h"

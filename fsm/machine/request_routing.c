@@ -1,5 +1,5 @@
 // Reading an image's tags, edges, requests, subsets and switch tables, and finding their errors.
-#include "fsm/machine/routing_tables.h"
+#include "fsm/machine/request_routing.h"
 
 #include "base/array.h"
 #include "fsm/base/name_pool.h"

@@ -1,6 +1,6 @@
 // What a machine knows for requests: its tags, its subsets, and the next hop of every route.
-#ifndef FSM_MACHINE_ROUTING_TABLES_H
-#define FSM_MACHINE_ROUTING_TABLES_H
+#ifndef FSM_MACHINE_REQUEST_ROUTING_H
+#define FSM_MACHINE_REQUEST_ROUTING_H
 
 #include "fsm/machine/checks.h"
 

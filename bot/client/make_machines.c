@@ -1,4 +1,4 @@
-#include "bot/client/machines.h"
+#include "bot/client/make_machines.h"
 
 #include <stdio.h>
 #include <stdlib.h>

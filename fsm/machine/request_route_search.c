@@ -2,7 +2,7 @@
 //
 // One search backwards from a request's states gives every state's distance. Taking the strongest
 // edge that comes nearer, hop by hop, is then the route that a search forwards would find first.
-#include "fsm/machine/routing_tables.h"
+#include "fsm/machine/request_routing.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 // Running a machine without its C: a switch for each condition that it names, and for each
 // behaviour a job that goes on until it is told to finish.
-#ifndef LAB_MACHINE_STAND_INS_H
-#define LAB_MACHINE_STAND_INS_H
+#ifndef LAB_MACHINE_STAND_INS_FOR_C_H
+#define LAB_MACHINE_STAND_INS_FOR_C_H
 
 #include <botwright/fsm.h>
 

@@ -1,5 +1,5 @@
-// From a chart's elements to the scripts that stored_scripts.h describes.
-#include "fsm/formats/scxml/stored_scripts.h"
+// From a chart's elements to the scripts that scripts_in_image.h describes.
+#include "fsm/formats/scxml/scripts_in_image.h"
 
 #include "fsm/formats/path.h"
 #include "fsm/formats/scxml/passes.h"
