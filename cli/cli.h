@@ -165,6 +165,9 @@ bool is_same_file(const char *path, const char *other_path);
 void catch_interrupts(void);
 bool is_interrupted(void);
 
+/// The same, as a callback that cancels a wait.
+bool cancel_if_interrupted(void *user);
+
 /// Sleeps until clock_now() shows `time`, or an interrupt comes.
 void sleep_until(fsm_time time);
 

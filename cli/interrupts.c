@@ -5,7 +5,6 @@
 #include <errno.h>
 #include <signal.h>
 #include <stdatomic.h>
-#include <time.h>
 #include <unistd.h>
 
 #define SECONDS_TO_HINT 2
@@ -73,11 +72,13 @@ bool is_interrupted(void)
     return interrupted;
 }
 
+bool cancel_if_interrupted(void *user)
+{
+    (void)user;
+    return interrupted;
+}
+
 void sleep_until(fsm_time time)
 {
-    // In short naps, since a signal may go to another thread.
-    for (fsm_time left; !interrupted && (left = time - clock_now()) > 0;) {
-        fsm_time nap = left < FSM_MS(50) ? left : FSM_MS(50);
-        nanosleep(&(struct timespec){.tv_nsec = (long)nap * 1000}, NULL);
-    }
+    clock_sleep_until(time, cancel_if_interrupted, NULL);
 }

@@ -1,10 +1,7 @@
 // Holding a game back to a speed in real time.
 #include "connectors/pace.h"
 
-#include <time.h>
-
 #define MOST_ARREARS FSM_MS(100) // a game that has stood still does not race to catch up
-#define NAP FSM_MS(50)
 
 bool wait_is_cancelled(const bot_join_options *options)
 {
@@ -21,11 +18,6 @@ bool pace_keep(struct pace *pace, fsm_time game_time, const bot_join_options *op
     if (!pace->began || now - (pace->began + due) > MOST_ARREARS) {
         pace->began = now - due;
     }
-    for (fsm_time left; (left = pace->began + due - clock_now()) > 0;) {
-        if (options && wait_is_cancelled(options)) {
-            return false;
-        }
-        nanosleep(&(struct timespec){.tv_nsec = (left < NAP ? left : NAP) * 1000}, NULL);
-    }
-    return true;
+    return clock_sleep_until(pace->began + due, options ? options->cancelled : NULL,
+                             options ? options->user : NULL);
 }

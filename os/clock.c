@@ -2,11 +2,24 @@
 
 #include <time.h>
 
+#define NAP 50000 // short, since a signal that cancels may go to another thread
+
 int64_t clock_now(void)
 {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (int64_t)now.tv_sec * 1000000 + now.tv_nsec / 1000;
+}
+
+bool clock_sleep_until(int64_t moment, bool (*is_cancelled)(void *user), void *user)
+{
+    for (int64_t left; (left = moment - clock_now()) > 0;) {
+        if (is_cancelled && is_cancelled(user)) {
+            return false;
+        }
+        nanosleep(&(struct timespec){.tv_nsec = (left < NAP ? left : NAP) * 1000}, NULL);
+    }
+    return true;
 }
 
 void clock_init_condition(pthread_cond_t *condition)

@@ -44,12 +44,6 @@ static const struct option_def options[] = {
     {0},
 };
 
-static bool is_cancelled(void *user)
-{
-    (void)user;
-    return is_interrupted();
-}
-
 static bool has_scheme(const char *url, const char *scheme)
 {
     return strncasecmp(url, scheme, strlen(scheme)) == 0;
@@ -95,7 +89,7 @@ static void read_arguments(struct run *run)
     run->join = (bot_join_options){
         .name = option_text(arguments, "name"),
         .timeout = FSM_SECONDS(option_number(arguments, "timeout", 0.01, 86400, 0)),
-        .cancelled = is_cancelled,
+        .cancelled = cancel_if_interrupted,
         .game = game_options(arguments),
         .password = option_password(arguments),
         .reconnect = FSM_SECONDS(option_number(arguments, "reconnect", 0.5, 86400, 0)),
