@@ -1,4 +1,4 @@
-// What a bot has besides senses and orders: chance, a log, and goals to avoid.
+// What a bot has besides senses and orders: chance, a log, measures, and goals to avoid.
 #include "bot/client/agent.h"
 
 #include "base/array.h"
@@ -6,6 +6,13 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
+
+/// That of whoever's code is running: the bot's, or a unit's.
+static struct order_table *acting_table(struct agent *agent)
+{
+    return agent->acting ? &agent->acting->order_table : &agent->order_table;
+}
 
 /// A condition is asked again for whoever wants to know why. So what it draws depends only on who
 /// it is and on the time, and takes nothing from the sequence that hooks draw from.
@@ -24,8 +31,7 @@ static float draw_for_condition(const struct agent *agent, struct order_table *o
 float bot_random(bot_agent *me, float low, float high)
 {
     struct agent *agent = agent_of(me);
-    struct order_table *order_table =
-        agent->acting ? &agent->acting->order_table : &agent->order_table;
+    struct order_table *order_table = acting_table(agent);
     float share =
         order_table->condition ? draw_for_condition(agent, order_table) : rng_fraction(&agent->rng);
     float number = low + (high - low) * share;
@@ -44,8 +50,7 @@ void bot_log(const bot_agent *me, bot_log_level level, const char *format, ...)
     c_vsnprintf(text, sizeof text, format, args);
     va_end(args);
     bot_text_copy(text, sizeof text, text);
-    const struct order_table *order_table =
-        agent->acting ? &agent->acting->order_table : &agent->order_table;
+    const struct order_table *order_table = acting_table(agent_of(me));
     bot_log_line line = {
         .level = level,
         .time = me->view->time,
@@ -60,12 +65,41 @@ void bot_log(const bot_agent *me, bot_log_level level, const char *format, ...)
     }
 }
 
+void bot_measure(bot_agent *me, const char *name, double amount)
+{
+    struct agent *agent = agent_of(me);
+    char safe[BOT_NAME_SIZE];
+    bot_text_copy(safe, sizeof safe, name);
+    size_t i = 0;
+    while (i < agent->measure_count && strcmp(agent->measures[i].name, safe) != 0) {
+        i++;
+    }
+    const char *fault =
+        acting_table(agent)->condition ? "is added to by a condition, which may be asked many times"
+        : !*safe || strcmp(safe, name) != 0 ? "needs a name of 1 to 63 bytes of UTF-8"
+        : i == BOT_MAX_MEASURES             ? "is one more than the 16 that a bot may have"
+        : !isfinite(agent->measures[i].value + amount) ? "is not finite"
+                                                       : NULL;
+    if (!fault) {
+        memcpy(agent->measures[i].name, safe, sizeof safe);
+        agent->measures[i].value += amount;
+        agent->measure_count += i == agent->measure_count;
+    } else if (!agent->failure.status) {
+        bot_fail(&agent->failure, BOT_ERROR_MACHINE, "the measure \"%s\" %s", safe, fault);
+    }
+}
+
+const bot_total *bot_measures(const bot_agent *me, size_t *count)
+{
+    *count = agent_of(me)->measure_count;
+    return agent_of(me)->measures;
+}
+
 void agent_step(struct agent *agent, fsm_exec *exec)
 {
     fsm_time time = agent->memory.view.time;
     fsm_status status = fsm_exec_step(exec, time - fsm_exec_now(exec));
-    (agent->acting ? &agent->acting->order_table : &agent->order_table)->running_state =
-        (fsm_state_id){0};
+    acting_table(agent)->running_state = (fsm_state_id){0};
     bool is_new_loop = status == FSM_WARNING_DEFERRED && !agent->has_warned_of_loop;
     if (!is_new_loop && (!status || status == FSM_WARNING_DEFERRED || agent->failure.status)) {
         return;

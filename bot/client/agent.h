@@ -50,6 +50,9 @@ struct agent {
         fsm_time until;
     } avoided[MAX_AVOIDED];
     size_t avoided_count;
+
+    bot_total measures[BOT_MAX_MEASURES];
+    size_t measure_count;
 };
 
 /// The library's own way in. Even a question may move a search on, so const does not carry over.

@@ -27,6 +27,19 @@ static bot_status store(const bot_def *bot, void *context, const bot_param *para
     return BOT_OK;
 }
 
+bot_param bot_tunable(const bot_def *bot, const fsm_machine *machine,
+                      const fsm_machine *unit_machine, size_t index)
+{
+    (void)machine;
+    (void)unit_machine;
+    for (const bot_param *param = bot->params; param && param->name; param++) {
+        if (index-- == 0) {
+            return *param;
+        }
+    }
+    return (bot_param){0};
+}
+
 static bot_status refuse_unknown(const bot_def *bot, const char *name, bot_error *error)
 {
     char known[FSM_MESSAGE_SIZE] = "none";

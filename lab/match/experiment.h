@@ -72,6 +72,8 @@ struct experiment {
     int team_size; ///< Copies of an entrant on its side.
     int64_t games; ///< For each two that meet, on each game. Even.
     uint64_t seed;
+    /// As in the results of 0.1. Otherwise all the pairs of a round share their seed.
+    bool has_seed_per_pair;
     fsm_time time_limit;
     int score_limit;
     double speed; ///< To slow the games down, which changes no result. It is not stored.

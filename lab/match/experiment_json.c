@@ -39,12 +39,13 @@ json_t *experiment_to_json(const struct experiment *experiment)
                        : json_pack("{sf sf sf sf}", "elo0", sprt->elo0, "elo1", sprt->elo1, "alpha",
                                    sprt->alpha, "beta", sprt->beta);
     json_t *json =
-        json_pack("{ss so ss so ss si sI sI sf si so}", "title", experiment->title, "entrants",
+        json_pack("{ss so ss so ss si sI sI ss sf si so}", "title", experiment->title, "entrants",
                   entrants, "against", experiment->against, "servers", servers, "mode",
                   experiment_mode_name(experiment->mode), "team_size", experiment->team_size,
                   "games", (json_int_t)experiment->games, "seed", (json_int_t)experiment->seed,
-                  "seconds", fsm_time_seconds(experiment->time_limit), "score_limit",
-                  experiment->score_limit, "sprt", test);
+                  "seed_per", experiment->has_seed_per_pair ? "pair" : "round", "seconds",
+                  fsm_time_seconds(experiment->time_limit), "score_limit", experiment->score_limit,
+                  "sprt", test);
     if (!is_whole) {
         json_decref(json);
     }
@@ -108,6 +109,7 @@ static void rules_from_json(const json_t *json, struct experiment *experiment)
     experiment->team_size = (int)whole_number(json, "team_size", INT_MAX);
     experiment->games = whole_number(json, "games", MAX_GAMES) & ~(int64_t)1;
     experiment->seed = (uint64_t)whole_number(json, "seed", INT64_MAX);
+    experiment->has_seed_per_pair = !field_is(json, "seed_per", "round");
     experiment->time_limit = seconds >= 0 && seconds < 1e9 ? FSM_SECONDS(seconds) : -1;
     experiment->score_limit = (int)whole_number(json, "score_limit", INT_MAX);
     experiment->has_sprt = json_is_object(test);

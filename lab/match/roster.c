@@ -33,11 +33,14 @@ static bot_status read_machine(const char *home, const char *path, const fsm_bin
                : BOT_OK;
 }
 
-static json_t *list_parameters(const bot_def *bot, const struct entrant *entrant)
+static json_t *list_parameters(const bot_def *bot, fsm_machine *const machines[OWNERS],
+                               const struct entrant *entrant)
 {
     json_t *parameters = json_object();
-    for (const bot_param *param = bot->params; param && param->name; param++) {
-        json_object_set_new(parameters, param->name, json_real(shortest_decimal(param->initial)));
+    bot_param param;
+    for (size_t i = 0; (param = bot_tunable(bot, machines[OF_BOT], machines[OF_UNITS], i)).name;
+         i++) {
+        json_object_set_new(parameters, param.name, json_real(shortest_decimal(param.initial)));
     }
     for (size_t i = 0; i < entrant->setting_count; i++) {
         json_object_set_new(parameters, entrant->settings[i].name,
@@ -60,12 +63,12 @@ static bot_status take_entrant(struct roster *roster, size_t index, const struct
             read_machine(home, path, bindings_for(loaded->def, owner), &machines[owner], error);
     }
     status = status ? status : compiled_bot_take(compiled, home, loaded, machines, error);
-    fsm_machine_release(machines[OF_BOT]);
-    fsm_machine_release(machines[OF_UNITS]);
     snprintf(roster->fingerprints.bots[index], HASH_SIZE, "%016" PRIx64,
              compiled_bot_digest(compiled));
     json_array_set_new(roster->fingerprints.parameters, index,
-                       list_parameters(loaded->def, entrant));
+                       list_parameters(loaded->def, machines, entrant));
+    fsm_machine_release(machines[OF_BOT]);
+    fsm_machine_release(machines[OF_UNITS]);
     return experiment_locate(roster->experiment, index, status, error);
 }
 

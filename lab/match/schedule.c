@@ -83,13 +83,14 @@ struct fixture schedule_fixture(const struct experiment *experiment, int64_t gam
     struct position position = find_position(experiment, pair_of(game));
     size_t found[2] = {0};
     int64_t pairings = find_pairing(experiment, position.game, position.pairing, found);
-    int64_t pair_on_its_game = position.round * pairings + position.pairing + 1;
+    int64_t draw = experiment->has_seed_per_pair ? position.round * pairings + position.pairing
+                                                 : position.round;
     bool is_swapped = game % 2 == 0;
     return (struct fixture){
         .game = game,
         .pair = pair_of(game),
-        // Each pair has its own, so that pairs are independent. A spreadsheet keeps 15 digits.
-        .seed = scramble(scramble(experiment->seed) + (uint64_t)pair_on_its_game) >> 16,
+        // A spreadsheet keeps 15 digits.
+        .seed = scramble(scramble(experiment->seed) + (uint64_t)draw + 1) >> 16,
         .server = experiment_server(experiment, position.game, (size_t)position.round),
         .sides = {found[is_swapped], found[!is_swapped]},
     };

@@ -2,6 +2,7 @@
 //
 // Games 1 and 2 are the first pair: the same seed, with the sides swapped. Pairs go round all the
 // pairings before any meets again, so asking for more games changes none of the earlier ones.
+// All the pairs of such a round share their seed, so that entrants are compared on the same luck.
 // Where the arena and OpenArena are mixed, each gets the very pairs that it would get alone.
 #ifndef LAB_MATCH_SCHEDULE_H
 #define LAB_MATCH_SCHEDULE_H

@@ -30,6 +30,22 @@ BOT_API const char *bot_log_level_name(bot_log_level level);
 BOT_API void bot_log(const bot_agent *me, bot_log_level level, const char *format, ...)
     FSM_PRINTF(3, 4);
 
+#define BOT_MAX_MEASURES 16
+
+typedef struct bot_total {
+    char name[BOT_NAME_SIZE];
+    double value;
+} bot_total;
+
+/// Adds `amount` to a measure of the bot's own, such as "armour taken". Each starts a game at zero,
+/// and its total goes into the summary and the results, where `botwright tune` can seek it. The bot
+/// fails if a condition calls this, or if the amount is not finite, the name is empty or too long,
+/// or there would be more than BOT_MAX_MEASURES.
+BOT_API void bot_measure(bot_agent *me, const char *name, double amount);
+
+/// The totals so far, in the order in which they were first added to.
+BOT_API const bot_total *bot_measures(const bot_agent *me, size_t *count);
+
 /// Notes that a goal is not worth trying for a while, or with a duration of zero that it is again.
 /// The note outlasts states and deaths, but not the round. Of more than 256, the one that would
 /// end soonest is dropped.

@@ -56,6 +56,12 @@ typedef struct bot_def {
     const bot_unit_def *units;
 } bot_def;
 
+/// All that a setting can tune, from `index` 0 up to one that has no name: the bot's parameters,
+/// then the constants of its machine and of its units' machine, of which each may be NULL. A
+/// constant has no `offset`, and its `initial` is the value that it has in that machine.
+BOT_API bot_param bot_tunable(const bot_def *bot, const fsm_machine *machine,
+                              const fsm_machine *unit_machine, size_t index);
+
 /// Rises whenever a plug-in built before would misread a structure.
 #define BOT_INTERFACE_VERSION 2
 
