@@ -4,6 +4,7 @@
 
 #include "lab/match/schedule.h"
 
+#include <botwright/bot/agent.h>
 #include <botwright/fsm/builder.h>
 #include <botwright/game.h>
 
@@ -24,7 +25,9 @@ struct outcome {
     struct side_outcome {
         bot_standing standing; ///< Kills and deaths are those of all its players.
         long damage_taken, pickups;
-        size_t state_count; ///< None for the game's own opponent.
+        size_t state_count;                                   ///< None for the game's own opponent.
+        bot_total measures[BOT_MAX_MEASURES * MAX_TEAM_SIZE]; ///< Summed over its players.
+        size_t measure_count;
     } sides[2];
     /// The first side's, then the second's, each in document order and summed over its players.
     struct state_outcome {

@@ -149,6 +149,21 @@ static void add_states(const struct usage *usage, bool is_of_units, struct state
     }
 }
 
+static void add_measures(const bot_agent *agent, struct side_outcome *side)
+{
+    size_t count;
+    const bot_total *own = bot_measures(agent, &count);
+    for (size_t i = 0; i < count; i++) {
+        size_t at = 0;
+        while (at < side->measure_count && strcmp(side->measures[at].name, own[i].name) != 0) {
+            at++;
+        }
+        memcpy(side->measures[at].name, own[i].name, sizeof own[i].name);
+        side->measures[at].value += own[i].value;
+        side->measure_count += at == side->measure_count;
+    }
+}
+
 static bot_status add_player(const struct match_game *game, const struct seat *seat,
                              struct outcome *outcome, bot_error *error)
 {
@@ -161,6 +176,9 @@ static bot_status add_player(const struct match_game *game, const struct seat *s
     side->state_count = count_states(&tally->own) + count_states(&tally->units);
     add_states(&tally->own, false, states);
     add_states(&tally->units, true, states + count_states(&tally->own));
+    if (seat->player.client) {
+        add_measures(bot_client_agent(seat->player.client), side);
+    }
 
     bot_standing own, before = side->standing;
     bot_status status = bot_game_standing(game->shared.game, seat->index, &own, error);

@@ -167,6 +167,7 @@ void store_close(struct store *store)
     sqlite3_finalize(store->add_game);
     sqlite3_finalize(store->add_side);
     sqlite3_finalize(store->add_state);
+    sqlite3_finalize(store->add_measure);
     sqlite3_finalize(store->find_game);
     if (store->db && store->lock >= 0) {
         // At rest it is one file, which can be copied, and read where nothing can be written.
@@ -182,6 +183,10 @@ void store_close(struct store *store)
     }
     *store = (struct store){.lock = -1};
 }
+
+#define MAKE_MEASURES                                                                    \
+    "CREATE TABLE IF NOT EXISTS measures (game INTEGER NOT NULL, side INTEGER NOT NULL," \
+    " name TEXT NOT NULL, value REAL NOT NULL, PRIMARY KEY (game, side, name)) WITHOUT ROWID;"
 
 bot_status store_make_tables(const struct store *store, bot_error *error)
 {
@@ -202,9 +207,20 @@ bot_status store_make_tables(const struct store *store, bot_error *error)
         " state TEXT NOT NULL, of_units INTEGER NOT NULL, depth INTEGER NOT NULL,"
         " entries INTEGER NOT NULL, seconds REAL NOT NULL, kills INTEGER, deaths INTEGER,"
         " damage_taken INTEGER, PRIMARY KEY (game, side, place)) WITHOUT ROWID;"
+        MAKE_MEASURES
         "CREATE TABLE inputs (name TEXT PRIMARY KEY, hash TEXT NOT NULL, content BLOB);",
         error);
     // clang-format on
+}
+
+bot_status store_upgrade(const struct store *store, bot_error *error)
+{
+    return store_run(store, MAKE_MEASURES, error);
+}
+
+bool store_has_measures(const struct store *store)
+{
+    return store_number(store, "SELECT 1 FROM sqlite_schema WHERE name = 'measures'", 0);
 }
 
 static bool prepare(const struct store *store, sqlite3_stmt **statement, const char *sql)
@@ -296,16 +312,32 @@ static bool add_states(sqlite3_stmt *row, const struct outcome *outcome, int sid
     return true;
 }
 
+static bool add_measures(sqlite3_stmt *row, const struct outcome *outcome, int side)
+{
+    const struct side_outcome *own = &outcome->sides[side];
+    for (size_t i = 0; i < own->measure_count; i++) {
+        BIND(row, 1, outcome->fixture.game, side + 1);
+        sqlite3_bind_text(row, 3, own->measures[i].name, -1, SQLITE_STATIC);
+        sqlite3_bind_double(row, 4, own->measures[i].value);
+        if (!insert(row)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 bot_status store_add(struct store *store, const struct outcome *outcome, bot_error *error)
 {
     bool is_added =
         prepare(store, &store->add_game, "INSERT INTO games VALUES (?,?,?,?,?,?,?)") &&
         prepare(store, &store->add_side, "INSERT INTO sides VALUES (?,?,?,?,?,?,?,?,?)") &&
         prepare(store, &store->add_state, "INSERT INTO states VALUES (?,?,?,?,?,?,?,?,?,?,?)") &&
+        prepare(store, &store->add_measure, "INSERT INTO measures VALUES (?,?,?,?)") &&
         !store_run(store, "BEGIN IMMEDIATE", NULL) && add_game(store->add_game, outcome);
     for (int side = 0; side < 2; side++) {
         is_added = is_added && add_side(store->add_side, outcome, side) &&
-                   add_states(store->add_state, outcome, side);
+                   add_states(store->add_state, outcome, side) &&
+                   add_measures(store->add_measure, outcome, side);
     }
     if (is_added && !store_run(store, "COMMIT", NULL)) {
         return BOT_OK;

@@ -16,7 +16,7 @@ struct store {
     int lock; ///< While it is open for writing, a descriptor that keeps other writers out. Or -1.
     bool is_new;  ///< It has no experiment yet.
     bool was_new; ///< It had none when it was opened.
-    sqlite3_stmt *add_game, *add_side, *add_state, *find_game;
+    sqlite3_stmt *add_game, *add_side, *add_state, *add_measure, *find_game;
 };
 
 /// What tells whether results may be mixed, besides the experiment itself.
@@ -67,6 +67,11 @@ const char *store_text(sqlite3_stmt *row, int column);
 
 /// For store_claim().
 bot_status store_make_tables(const struct store *store, bot_error *error);
+
+/// Gives results from before there were measures their table.
+bot_status store_upgrade(const struct store *store, bot_error *error);
+
+bool store_has_measures(const struct store *store);
 
 bool store_has_game(struct store *store, int64_t game);
 

@@ -306,6 +306,7 @@ bot_status store_claim(struct store *store, const struct experiment *experiment,
     if (!store->is_new) {
         int64_t games = 0;
         bot_status status = compare(store, experiment, fingerprints, &games, error);
+        status = status ? status : store_upgrade(store, error);
         return status || experiment->games < games ? status
                                                    : update_experiment(store, experiment, error);
     }

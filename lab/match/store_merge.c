@@ -41,8 +41,10 @@ static bot_status check_soundness(const struct store *source, int64_t last, bot_
          " OR (SELECT count(*) FROM sides WHERE game = g.game) != 2)"),
         "SELECT NOT EXISTS (SELECT 1 FROM sides WHERE game NOT IN (SELECT game FROM games))",
         "SELECT NOT EXISTS (SELECT 1 FROM states WHERE game NOT IN (SELECT game FROM games))",
+        "SELECT NOT EXISTS (SELECT 1 FROM measures WHERE game NOT IN (SELECT game FROM games))",
     };
-    for (size_t i = 0; i < COUNT_OF(checks); i++) {
+    size_t count = COUNT_OF(checks) - !store_has_measures(source);
+    for (size_t i = 0; i < count; i++) {
         if (!store_number(source, checks[i], last)) {
             return bot_fail(error, BOT_ERROR_FORMAT, "%s is damaged: its games are not whole",
                             source->path);
@@ -126,9 +128,15 @@ static bot_status detach(const struct store *store, const char *path, bool is_do
 #define COPY(table) "INSERT INTO main." table " SELECT * FROM source." table " WHERE "
 
 static const char count_repeated[] = "SELECT count(*) FROM source.games WHERE " IS_KNOWN;
-static const char count_differing[] = "SELECT count(*) FROM source.games g WHERE " IS_KNOWN
-    " AND (" DIFFERS("games") " OR " DIFFERS("sides") " OR " DIFFERS("states") ")";
-static const char copy_details[] = COPY("sides") "NOT " IS_KNOWN ";" COPY("states") "NOT " IS_KNOWN;
+#define COUNT_DIFFERING(or_else) "SELECT count(*) FROM source.games g WHERE " IS_KNOWN \
+    " AND (" DIFFERS("games") " OR " DIFFERS("sides") " OR " DIFFERS("states") or_else ")"
+#define COPY_DETAILS COPY("sides") "NOT " IS_KNOWN ";" COPY("states") "NOT " IS_KNOWN ";"
+
+// For a source without a table of measures, and for one with it.
+static const char *const count_differing[] = {
+    COUNT_DIFFERING(""), COUNT_DIFFERING(" OR " DIFFERS("measures"))};
+static const char *const copy_details[] = {
+    COPY_DETAILS, (COPY_DETAILS COPY("measures") "NOT " IS_KNOWN)};
 static const char copy_games[] = COPY("games") "true ON CONFLICT DO NOTHING";
 // clang-format on
 
@@ -138,9 +146,12 @@ static bot_status copy_source(const struct store *store, const char *path,
     struct merge_counts sum = *counts;
     bool is_done = attach(store, path) && !store_run(store, "BEGIN", NULL);
     if (is_done) {
+        bool has_measures =
+            store_number(store, "SELECT 1 FROM source.sqlite_schema WHERE name = 'measures'", 0);
         sum.repeated += store_number(store, count_repeated, 0);
-        sum.differing += store_number(store, count_differing, 0);
-        is_done = !store_run(store, copy_details, NULL) && !store_run(store, copy_games, NULL);
+        sum.differing += store_number(store, count_differing[has_measures], 0);
+        is_done = !store_run(store, copy_details[has_measures], NULL) &&
+                  !store_run(store, copy_games, NULL);
         sum.added += sqlite3_changes64(store->db);
     }
     if (is_done && !store_run(store, "COMMIT", NULL)) {

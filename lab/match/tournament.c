@@ -217,12 +217,13 @@ static int64_t count_done(const struct tournament *tournament, int64_t last)
 static bot_status drop_games_beyond_verdict(struct tournament *tournament, bot_error *error)
 {
     int64_t last = tournament->total = tournament->done = 2 * tournament->sprt_progress.pair_count;
-    char sql[256];
+    char sql[512];
     snprintf(sql, sizeof sql,
              "BEGIN; DELETE FROM games WHERE game > %" PRId64
              "; DELETE FROM sides WHERE game > %" PRId64
-             "; DELETE FROM states WHERE game > %" PRId64 "; COMMIT",
-             last, last, last);
+             "; DELETE FROM states WHERE game > %" PRId64
+             "; DELETE FROM measures WHERE game > %" PRId64 "; COMMIT",
+             last, last, last, last);
     return store_run(tournament->store, sql, error);
 }
 

@@ -58,6 +58,7 @@ FSM_TEST(results_of_version_1_hold_that_experiment_and_its_schedule)
     ck_assert_int_eq(store_open(&store, "tests/samples/version-1.db", &error), BOT_OK);
     ck_assert_int_eq(store_read_identity(&store, &other, &fingerprints, &error), BOT_OK);
     must_read(&experiment, SAMPLE);
+    experiment.has_seed_per_pair = true;
     expect_same_experiments();
     for (int64_t game = 1; game <= 16; game++) {
         struct fixture fixture = schedule_fixture(&other, game);
