@@ -57,6 +57,7 @@ extern const struct command extract_command;
 extern const struct command report_command;
 extern const struct command inspect_command;
 extern const struct command match_command;
+extern const struct command tune_command;
 extern const struct command merge_command;
 extern const struct command rematch_command;
 

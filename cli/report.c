@@ -7,16 +7,18 @@
 #include "lab/common/blob.h"
 #include "lab/common/json_fields.h"
 #include "lab/common/write_file.h"
+#include "lab/report/search_report.h"
 #include "lab/report/tournament_report.h"
 #include "lab/study/study.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static const struct option_def options[] = {
     {"json", NULL, "as JSON"},
-    {"csv", NULL, "a tournament's bots as CSV"},
-    {"table", "NAME", "as CSV, one of " CSV_TABLES},
-    {"html", "FILE", "write a tournament as one page with plots"},
+    {"csv", NULL, "a tournament's bots, or a search's candidates, as CSV"},
+    {"table", "NAME", "as CSV, one of " CSV_TABLES "; of a search, candidates|games"},
+    {"html", "FILE", "write a tournament or a search as one page with plots"},
     FORCE_OPTION,
     {0},
 };
@@ -35,15 +37,17 @@ static int report_on_recording(const struct arguments *arguments, struct tick_cu
 
 struct format {
     bool is_json, is_csv;
-    enum csv_table table;
-    const char *page; ///< A file to write, or NULL.
+    const char *table_name; ///< If one is asked for.
+    enum csv_table table;   ///< Of a tournament.
+    const char *page;       ///< A file to write, or NULL.
 };
 
-static bot_status write_page(const json_t *report, const char *path, bot_error *error)
+static bot_status write_page(const json_t *report, bool is_search, const char *path,
+                             bot_error *error)
 {
     struct blob_stream page;
     if (blob_stream_open(&page)) {
-        tournament_report_print_html(report, page.out);
+        (is_search ? search_report_print_html : tournament_report_print_html)(report, page.out);
     }
     bot_status status = blob_stream_close(&page)
                             ? write_whole_file(path, page.bytes, page.size, error)
@@ -52,9 +56,39 @@ static bot_status write_page(const json_t *report, const char *path, bot_error *
     return status;
 }
 
-static bot_status present(const json_t *report, const struct store *store, struct format format,
+static bool wants_candidates(struct format format)
+{
+    return format.table_name && strcmp(format.table_name, "candidates") == 0;
+}
+
+static bot_status present_search(json_t *report, const struct store *store, struct format format,
+                                 bot_error *error)
+{
+    if (format.table_name && !wants_candidates(format)) {
+        return format.table == CSV_GAMES
+                   ? tournament_report_print_csv(report, store, CSV_GAMES, stdout, error)
+                   : bot_fail(error, BOT_ERROR_ARGUMENT,
+                              "%s holds a search, whose tables are candidates and games",
+                              store->path);
+    }
+    if (format.is_csv) {
+        search_report_print_csv(report, stdout);
+    } else if (format.is_json) {
+        json_object_del(report, "candidates"); // They would bury the rest.
+        show_json(stdout, report);
+    } else if (!format.page) {
+        search_report_print(report, stdout);
+    }
+    return BOT_OK;
+}
+
+static bot_status present(json_t *report, const struct store *store, struct format format,
                           bot_error *error)
 {
+    if (wants_candidates(format)) {
+        return bot_fail(error, BOT_ERROR_ARGUMENT, "%s holds a match, which has no candidates",
+                        store->path);
+    }
     if (format.is_csv) {
         return tournament_report_print_csv(report, store, format.table, stdout, error);
     }
@@ -72,11 +106,15 @@ static int report_on_results(const char *path, struct format format)
     json_t *report = NULL;
     bot_error error;
     bot_status status = store_open(&store, path, &error);
-    status = status ? status : tournament_report_read(&store, &report, &error);
+    bool is_search = !status && store_is_search(&store);
+    status =
+        status ? status
+               : (is_search ? search_report_read : tournament_report_read)(&store, &report, &error);
     if (!status && format.page) {
-        status = write_page(report, format.page, &error);
+        status = write_page(report, is_search, format.page, &error);
     }
-    status = status ? status : present(report, &store, format, &error);
+    status =
+        status ? status : (is_search ? present_search : present)(report, &store, format, &error);
     json_decref(report);
     store_close(&store);
     return status ? fail("%s", error.message) : EXIT_SUCCESS;
@@ -104,7 +142,9 @@ static int report_main(const struct arguments *arguments)
     struct format format = {
         .is_json = option_text(arguments, "json"),
         .is_csv = option_text(arguments, "csv") || option_text(arguments, "table"),
-        .table = (enum csv_table)option_choice(arguments, "table", CSV_TABLES, CSV_BOTS),
+        .table_name = option_text(arguments, "table"),
+        .table =
+            (enum csv_table)option_choice(arguments, "table", CSV_TABLES "|candidates", CSV_BOTS),
         .page = option_text(arguments, "html"),
     };
     if (format.is_json && format.is_csv) {
@@ -126,7 +166,7 @@ const struct command report_command = {
     .operands = "FILE",
     .least_operands = 1,
     .most_operands = 1,
-    .summary = "Sum up a tournament's results, or a recording and what looks wrong in it.",
+    .summary = "Sum up a tournament or a search, or a recording and what looks wrong in it.",
     .example = "game.rec --json",
     .options = options,
     .run = report_main,

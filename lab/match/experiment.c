@@ -140,8 +140,7 @@ bot_status entrant_switch_off(struct entrant *entrant, const char *transitions, 
     return status;
 }
 
-/// Adds the last part of a path, without its extension.
-static void add_stem(struct phrase *phrase, const char *joint, const char *path)
+void entrant_add_stem(struct phrase *phrase, const char *joint, const char *path)
 {
     const char *end = path + strlen(path);
     while (end > path + 1 && end[-1] == '/') {
@@ -165,9 +164,9 @@ static struct phrase describe(const struct entrant *entrant)
 {
     struct phrase phrase = {""};
     phrase_add(&phrase, "%s", entrant->opponent);
-    add_stem(&phrase, "", entrant->bot);
+    entrant_add_stem(&phrase, "", entrant->bot);
     if (*entrant->machine) {
-        add_stem(&phrase, " on ", entrant->machine);
+        entrant_add_stem(&phrase, " on ", entrant->machine);
     }
     for (size_t i = 0; i < entrant->setting_count; i++) {
         phrase_add(&phrase, " %s=%g", entrant->settings[i].name, entrant->settings[i].value);
@@ -458,4 +457,37 @@ bot_status experiment_complete(struct experiment *experiment, bot_error *error)
     bot_status status = fill_in(experiment, error);
     status = status ? status : check_rules(experiment, error);
     return status ? status : check_field(experiment, error);
+}
+
+bot_status experiment_check_search(const struct experiment *experiment, bot_error *error)
+{
+    if (experiment_is_mixed(experiment)) {
+        return bot_fail(error, BOT_ERROR_ARGUMENT,
+                        "a search has one winner, and the arena and OpenArena may disagree; "
+                        "search on each alone");
+    }
+    return *experiment->entrants[0].bot && !experiment->has_sprt
+               ? BOT_OK
+               : bot_fail(error, BOT_ERROR_ARGUMENT,
+                          "a search needs a bot, and no sequential test");
+}
+
+size_t experiment_settings(const struct experiment *experiment, size_t entrant, size_t candidate,
+                           bot_setting settings[static MAX_SETTINGS])
+{
+    const struct search *search = &experiment->search;
+    const struct entrant *own = &experiment->entrants[entrant];
+    size_t searched =
+        entrant == 0 && candidate < search->candidate_count ? search->parameter_count : 0;
+    size_t count = 0;
+    for (; count < searched; count++) {
+        settings[count] =
+            (bot_setting){search->parameters[count].name, search->candidates[candidate][count]};
+    }
+    for (size_t i = 0; i < own->setting_count; i++) {
+        if (search_find_parameter(search, own->settings[i].name) >= searched) {
+            settings[count++] = (bot_setting){own->settings[i].name, own->settings[i].value};
+        }
+    }
+    return count;
 }

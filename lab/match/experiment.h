@@ -5,8 +5,11 @@
 #ifndef LAB_MATCH_EXPERIMENT_H
 #define LAB_MATCH_EXPERIMENT_H
 
+#include "lab/common/json_fields.h"
+#include "lab/match/search.h"
 #include "lab/stats/stats.h"
 
+#include <botwright/bot/client.h>
 #include <botwright/bot/level.h>
 
 #include <jansson.h>
@@ -16,7 +19,8 @@ enum {
     MAX_ENTRANTS = 128,
     MAX_SERVERS = 64,
     MAX_CHANGES = 32, ///< Settings of one entrant, and likewise transitions switched off.
-    MAX_SWEEPS = 4,   ///< Of one bot at once.
+    MAX_SETTINGS = MAX_CHANGES + MAX_SEARCHED,
+    MAX_SWEEPS = 4, ///< Of one bot at once.
     MAX_TEAM_SIZE = 16,
     MAX_GAMES = 100000000, ///< In all.
     MAX_GAME_SECONDS = 86400,
@@ -70,7 +74,7 @@ struct experiment {
     size_t server_count;
     bot_mode mode;
     int team_size; ///< Copies of an entrant on its side.
-    int64_t games; ///< For each two that meet, on each game. Even.
+    int64_t games; ///< For each two that meet, on each game; or a search's budget. Even.
     uint64_t seed;
     /// As in the results of 0.1. Otherwise all the pairs of a round share their seed.
     bool has_seed_per_pair;
@@ -79,7 +83,13 @@ struct experiment {
     double speed; ///< To slow the games down, which changes no result. It is not stored.
     bool has_sprt;
     struct sprt sprt; ///< About the first entrant against the second.
+    struct search search;
 };
+
+static inline bool experiment_is_search(const struct experiment *experiment)
+{
+    return experiment->search.parameter_count;
+}
 
 /// Adds an entrant for each combination of the sweeps' values, or without any just `entrant`. One
 /// with no name is named for what it is: "follower distance=200".
@@ -90,6 +100,14 @@ bot_status experiment_add_server(struct experiment *experiment, const char *url,
 
 /// Fills in the defaults, makes paths absolute, and checks that it can be played.
 bot_status experiment_complete(struct experiment *experiment, bot_error *error);
+
+/// For a complete experiment that has been given a search.
+bot_status experiment_check_search(const struct experiment *experiment, bot_error *error);
+
+/// Lists an entrant's settings, and returns how many there are. The bot that a search tunes gets
+/// the values of `candidate`, if the search has got that far.
+size_t experiment_settings(const struct experiment *experiment, size_t entrant, size_t candidate,
+                           bot_setting settings[static MAX_SETTINGS]);
 
 /// Returns `status`. If that is a failure, puts the entrant's file and line before its message.
 bot_status experiment_locate(const struct experiment *experiment, size_t entrant, bot_status status,
@@ -127,6 +145,9 @@ bot_status experiment_copy(char *field, size_t size, const char *text, const cha
                            bot_error *error);
 bot_status entrant_set(struct entrant *entrant, const char *name, double value, bot_error *error);
 bot_status entrant_switch_off(struct entrant *entrant, const char *transitions, bot_error *error);
+
+/// Adds the last part of a bot's or a machine's path, without its extension.
+void entrant_add_stem(struct phrase *phrase, const char *joint, const char *path);
 
 // entrant_spec.c
 

@@ -46,6 +46,9 @@ json_t *experiment_to_json(const struct experiment *experiment)
                   "seed_per", experiment->has_seed_per_pair ? "pair" : "round", "seconds",
                   fsm_time_seconds(experiment->time_limit), "score_limit", experiment->score_limit,
                   "sprt", test);
+    if (experiment_is_search(experiment)) {
+        is_whole &= !json_object_set_new(json, "search", search_to_json(&experiment->search));
+    }
     if (!is_whole) {
         json_decref(json);
     }
@@ -136,5 +139,11 @@ bot_status experiment_from_json(const json_t *json, struct experiment *experimen
         }
     }
     rules_from_json(json, experiment);
-    return experiment_complete(experiment, error);
+    const json_t *search = json_object_get(json, "search");
+    bot_status status = experiment_complete(experiment, error);
+    if (status != BOT_OK || !search) {
+        return status;
+    }
+    status = search_from_json(search, &experiment->search, error);
+    return status ? status : experiment_check_search(experiment, error);
 }

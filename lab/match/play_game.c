@@ -18,6 +18,8 @@ struct seat {
     struct heartbeat *heartbeat;
     char name[BOT_NAME_SIZE];
     bot_recorder *recorder;
+    bot_setting settings[MAX_SETTINGS];
+    const char *off[MAX_CHANGES + 1];
 };
 
 struct match_game {
@@ -44,13 +46,21 @@ static bot_status open_player(const struct match_game *game, struct seat *seat, 
 {
     const struct roster *roster = game->roster;
     size_t entrant = (size_t)(seat->entrant - roster->experiment->entrants);
-    struct player_options options = {.compiled = &roster->inputs.bots[entrant],
-                                     .name = seat->entrant->name,
-                                     .seat = seat->index,
-                                     .client = roster->entrant_options[entrant].options,
-                                     .on_bot_code = beat};
-    options.client.seed = game->fixture.seed;
-    options.client.recorder = seat->recorder;
+    for (size_t i = 0; i < seat->entrant->off_count; i++) {
+        seat->off[i] = seat->entrant->off[i];
+    }
+    struct player_options options = {
+        .compiled = &roster->inputs.bots[entrant],
+        .name = seat->entrant->name,
+        .seat = seat->index,
+        .client.settings = seat->settings,
+        .client.setting_count = experiment_settings(roster->experiment, entrant,
+                                                    game->fixture.candidate, seat->settings),
+        .client.switched_off = seat->off,
+        .client.seed = game->fixture.seed,
+        .client.recorder = seat->recorder,
+        .on_bot_code = beat,
+    };
     bot_error fault;
     bot_status status = player_open(&seat->player, &options, &fault);
     return status ? bot_fail(error, status, "%s: %s", seat->entrant->name, fault.message) : BOT_OK;

@@ -49,6 +49,21 @@ static json_t *list_parameters(const bot_def *bot, fsm_machine *const machines[O
     return parameters;
 }
 
+static json_t *list_ranges(const bot_def *bot, fsm_machine *const machines[OWNERS])
+{
+    json_t *ranges = json_object();
+    bot_param param;
+    for (size_t i = 0; (param = bot_tunable(bot, machines[OF_BOT], machines[OF_UNITS], i)).name;
+         i++) {
+        // One that is open at an end is of no more use than none.
+        bool is_closed = fabsf(param.min) < FLT_MAX && fabsf(param.max) < FLT_MAX;
+        json_object_set_new(ranges, param.name,
+                            json_pack("[ff]", is_closed ? shortest_decimal(param.min) : 0,
+                                      is_closed ? shortest_decimal(param.max) : 0));
+    }
+    return ranges;
+}
+
 static bot_status take_entrant(struct roster *roster, size_t index, const struct loaded_bot *loaded,
                                const char *home, bot_error *error)
 {
@@ -67,6 +82,9 @@ static bot_status take_entrant(struct roster *roster, size_t index, const struct
              compiled_bot_digest(compiled));
     json_array_set_new(roster->fingerprints.parameters, index,
                        list_parameters(loaded->def, machines, entrant));
+    if (index == 0) {
+        roster->ranges = list_ranges(loaded->def, machines);
+    }
     fsm_machine_release(machines[OF_BOT]);
     fsm_machine_release(machines[OF_UNITS]);
     return experiment_locate(roster->experiment, index, status, error);
@@ -91,19 +109,6 @@ static bot_status take_bot(struct roster *roster, size_t first, const char *home
     }
     loader_close(&loaded);
     return status;
-}
-
-static void apply_changes(struct entrant_options *changed, const struct entrant *entrant)
-{
-    for (size_t i = 0; i < entrant->setting_count; i++) {
-        changed->settings[i] = (bot_setting){entrant->settings[i].name, entrant->settings[i].value};
-    }
-    for (size_t i = 0; i < entrant->off_count; i++) {
-        changed->off[i] = entrant->off[i];
-    }
-    changed->options.settings = changed->settings;
-    changed->options.setting_count = entrant->setting_count;
-    changed->options.switched_off = changed->off;
 }
 
 // The games' files. An arena's map is "N/NAME" for server N, and OpenArena's archives share a
@@ -212,9 +217,6 @@ static void begin(struct roster *roster, const struct experiment *experiment)
 {
     memset(roster, 0, sizeof *roster);
     roster->experiment = experiment;
-    for (size_t i = 0; i < experiment->entrant_count; i++) {
-        apply_changes(&roster->entrant_options[i], &experiment->entrants[i]);
-    }
 }
 
 bot_status roster_take(struct roster *roster, const struct experiment *experiment, const char *home,
@@ -261,6 +263,7 @@ void roster_close(struct roster *roster)
     subprocess_close(&roster->folder);
     inputs_free(&roster->inputs);
     json_decref(roster->bot_files);
+    json_decref(roster->ranges);
     json_decref(roster->fingerprints.parameters);
     memset(roster, 0, sizeof *roster);
 }

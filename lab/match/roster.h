@@ -6,18 +6,12 @@
 #include "lab/match/store.h"
 #include "os/subprocess.h"
 
-struct entrant_options {
-    bot_client_options options; ///< But for its machines, which each copy has of its own.
-    bot_setting settings[MAX_CHANGES];
-    const char *off[MAX_CHANGES + 1];
-};
-
 struct roster {
     const struct experiment *experiment;
     struct inputs inputs;
     struct fingerprints fingerprints;
-    struct entrant_options entrant_options[MAX_ENTRANTS];
     json_t *bot_files;        ///< The paths that its bots were taken from, if they were.
+    json_t *ranges;           ///< If they were, the first bot's parameters, each as [min, max].
     struct subprocess folder; ///< With the games' files, if there are any.
 };
 

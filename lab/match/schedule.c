@@ -44,7 +44,10 @@ int64_t schedule_pairing_count(const struct experiment *experiment)
 
 int64_t schedule_game_count(const struct experiment *experiment)
 {
-    return schedule_pairing_count(experiment) * experiment->games;
+    const struct search *search = &experiment->search;
+    return experiment_is_search(experiment)
+               ? search_games_before(search, search->candidate_count)
+               : schedule_pairing_count(experiment) * experiment->games;
 }
 
 /// MurmurHash3's finaliser.
@@ -78,8 +81,33 @@ static struct position find_position(const struct experiment *experiment, int64_
     return position;
 }
 
+/// It has 48 bits, since a spreadsheet keeps 15 digits.
+static uint64_t draw_seed(const struct experiment *experiment, int64_t draw)
+{
+    return scramble(scramble(experiment->seed) + (uint64_t)draw + 1) >> 16;
+}
+
+/// Its draws count downwards, so that a match which checks the winner has other seeds.
+static struct fixture search_fixture(const struct experiment *experiment, int64_t game)
+{
+    struct search_turn turn = search_find_turn(&experiment->search, pair_of(game));
+    size_t round = (size_t)turn.round, opponents = experiment->entrant_count - 1;
+    struct fixture fixture = {
+        .game = game,
+        .pair = pair_of(game),
+        .seed = draw_seed(experiment, -2 - turn.round),
+        .server = experiment->servers[round / opponents % experiment->server_count],
+        .candidate = turn.candidate,
+    };
+    fixture.sides[game % 2] = 1 + round % opponents;
+    return fixture;
+}
+
 struct fixture schedule_fixture(const struct experiment *experiment, int64_t game)
 {
+    if (experiment_is_search(experiment)) {
+        return search_fixture(experiment, game);
+    }
     struct position position = find_position(experiment, pair_of(game));
     size_t found[2] = {0};
     int64_t pairings = find_pairing(experiment, position.game, position.pairing, found);
@@ -89,8 +117,7 @@ struct fixture schedule_fixture(const struct experiment *experiment, int64_t gam
     return (struct fixture){
         .game = game,
         .pair = pair_of(game),
-        // A spreadsheet keeps 15 digits.
-        .seed = scramble(scramble(experiment->seed) + (uint64_t)draw + 1) >> 16,
+        .seed = draw_seed(experiment, draw),
         .server = experiment_server(experiment, position.game, (size_t)position.round),
         .sides = {found[is_swapped], found[!is_swapped]},
     };

@@ -4,6 +4,7 @@
 // pairings before any meets again, so asking for more games changes none of the earlier ones.
 // All the pairs of such a round share their seed, so that entrants are compared on the same luck.
 // Where the arena and OpenArena are mixed, each gets the very pairs that it would get alone.
+// A search has a schedule of its own, which grows with its candidates.
 #ifndef LAB_MATCH_SCHEDULE_H
 #define LAB_MATCH_SCHEDULE_H
 
@@ -15,7 +16,8 @@ struct fixture {
     int64_t game, pair; ///< From 1.
     uint64_t seed;
     const char *server;
-    size_t sides[2]; ///< Entrants, from 0. The first is seated first, and is red.
+    size_t sides[2];  ///< Entrants, from 0. The first is seated first, and is red.
+    size_t candidate; ///< In a search, from 0.
 };
 
 /// Every so many-th pair, beginning with pair `index`. The whole is 1 of 1.

@@ -73,6 +73,8 @@ bot_status store_upgrade(const struct store *store, bot_error *error);
 
 bool store_has_measures(const struct store *store);
 
+bool store_is_search(const struct store *store);
+
 bool store_has_game(struct store *store, int64_t game);
 
 /// Writes all of a game or none of it.
@@ -126,7 +128,7 @@ void store_adopt_names(const struct store *store, struct experiment *experiment)
 
 /// Gives a new store its experiment, and its inputs unless they are NULL. Of any other it makes
 /// sure that it holds the same one, played by the same bots, and notes the number of games if that
-/// is now greater.
+/// is now greater, or a search's new candidates.
 bot_status store_claim(struct store *store, const struct experiment *experiment,
                        const struct fingerprints *fingerprints, const struct inputs *inputs,
                        bot_error *error);
@@ -139,6 +141,14 @@ bot_status store_shorten(const struct store *store, const struct experiment *exp
 /// Fails, as store_claim() would, unless the store holds this experiment, played by the same bots.
 bot_status store_check_identity(const struct store *store, const struct experiment *experiment,
                                 const struct fingerprints *fingerprints, bot_error *error);
+
+// store_candidates.c, for store_read_identity() and store_claim()
+
+bot_status store_read_candidates(const struct store *store, struct search *search,
+                                 bot_error *error);
+
+/// Adds those that the store lacks.
+bool store_write_candidates(const struct store *store, const struct search *search);
 
 // store_inputs.c
 

@@ -34,6 +34,9 @@ bot_status store_read_identity(const struct store *store, struct experiment *exp
 {
     *fingerprints = (struct fingerprints){.parameters = json_array()};
     bot_status status = read_experiment(store, experiment, fingerprints, error);
+    if (!status && experiment_is_search(experiment)) {
+        status = store_read_candidates(store, &experiment->search, error);
+    }
     sqlite3_stmt *row = NULL;
     if (status != BOT_OK ||
         sqlite3_prepare_v2(store->db, "SELECT hash, parameters FROM bots ORDER BY bot", -1, &row,
@@ -60,6 +63,12 @@ bot_status store_read_fingerprints(const struct store *store, struct fingerprint
         unwanted ? store_read_identity(store, unwanted, fingerprints, error) : out_of_memory(error);
     free(unwanted);
     return status;
+}
+
+bool store_is_search(const struct store *store)
+{
+    return store_number(store, "SELECT json_type(definition, '$.search') NOTNULL FROM experiment",
+                        0);
 }
 
 // A project that has moved
@@ -206,7 +215,12 @@ static json_t *comparable_json(const struct experiment *experiment)
 {
     json_t *json = experiment_to_json(experiment);
     json_object_del(json, "title");
-    json_object_del(json, "games");
+    if (experiment_is_search(experiment)) { // Its budget decides what it plays from the first.
+        json_object_update_new(json, search_to_json(&experiment->search));
+        json_object_del(json, "search");
+    } else {
+        json_object_del(json, "games");
+    }
     FOR_EACH_ITEM(entrant, json_object_get(json, "entrants")) {
         json_object_del(entrant, "bot");
         json_object_del(entrant, "machine");
@@ -217,7 +231,8 @@ static json_t *comparable_json(const struct experiment *experiment)
 static struct phrase show(const json_t *value, const char *key)
 {
     struct phrase phrase = {""};
-    json_t *names = strcmp(key, "entrants") == 0 ? join_texts(value, "name", ", ") : NULL;
+    bool has_names = strcmp(key, "entrants") == 0 || strcmp(key, "parameters") == 0;
+    json_t *names = has_names ? join_texts(value, "name", ", ") : NULL;
     char *text = json_dumps(names ? names : value, JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
     phrase_add(&phrase, "%.150s", text ? text : "?");
     free(text);
@@ -228,6 +243,11 @@ static struct phrase show(const json_t *value, const char *key)
 static bot_status compare_experiments(const struct store *store, const struct experiment *kept,
                                       const struct experiment *given, bot_error *error)
 {
+    if (experiment_is_search(kept) != experiment_is_search(given)) {
+        return bot_fail(error, BOT_ERROR_REFUSED, "%s holds %s; " REMEDY, store->path,
+                        experiment_is_search(kept) ? "a search, and no match"
+                                                   : "a match, and no search");
+    }
     json_t *there = comparable_json(kept), *here = comparable_json(given), *value;
     bot_status status = there && here ? BOT_OK : out_of_memory(error);
     const char *key;
@@ -249,6 +269,22 @@ static bot_status compare_experiments(const struct store *store, const struct ex
     return status;
 }
 
+/// As far as both have got.
+static bot_status compare_candidates(const struct store *store, const struct search *kept,
+                                     const struct search *given, bot_error *error)
+{
+    for (size_t i = 0; i < kept->candidate_count && i < given->candidate_count; i++) {
+        for (size_t j = 0; j < kept->parameter_count; j++) {
+            if (kept->candidates[i][j] != given->candidates[i][j]) {
+                return bot_fail(error, BOT_ERROR_REFUSED,
+                                "the search in %s went another way at candidate %zu; " REMEDY,
+                                store->path, i + 1);
+            }
+        }
+    }
+    return BOT_OK;
+}
+
 static bot_status compare_fingerprints(const struct store *store,
                                        const struct experiment *experiment,
                                        const struct fingerprints *kept,
@@ -264,8 +300,9 @@ static bot_status compare_fingerprints(const struct store *store,
             return bot_fail(
                 error, BOT_ERROR_REFUSED,
                 "bot \"%s\" has changed since it played the games in %s (its hash was "
-                "%s, and is %s); `match --db` alone carries on with it as it was, or " REMEDY,
-                experiment->entrants[i].name, store->path, kept->bots[i], given->bots[i]);
+                "%s, and is %s); `%s --db` alone carries on with it as it was, or " REMEDY,
+                experiment->entrants[i].name, store->path, kept->bots[i], given->bots[i],
+                experiment_is_search(experiment) ? "tune" : "match");
         }
     }
     return strcmp(kept->maps, given->maps) == 0
@@ -287,6 +324,7 @@ static bot_status compare(const struct store *store, const struct experiment *ex
     bot_status status = store_read_identity(store, kept, &prints, error);
     status = status ? status : compare_experiments(store, kept, experiment, error);
     status = status ? status : compare_fingerprints(store, kept, &prints, fingerprints, error);
+    status = status ? status : compare_candidates(store, &kept->search, &experiment->search, error);
     *games = kept->games;
     json_decref(prints.parameters);
     free(kept);
@@ -299,23 +337,34 @@ bot_status store_check_identity(const struct store *store, const struct experime
     return compare(store, experiment, fingerprints, &(int64_t){0}, error);
 }
 
+static bool write_identity(const struct store *store, const struct experiment *experiment,
+                           const struct fingerprints *fingerprints, const struct inputs *inputs)
+{
+    return !store_make_tables(store, NULL) && write_bots(store, experiment, fingerprints) &&
+           write_experiment(store, experiment, fingerprints) &&
+           (!inputs || store_write_inputs(store, inputs));
+}
+
 bot_status store_claim(struct store *store, const struct experiment *experiment,
                        const struct fingerprints *fingerprints, const struct inputs *inputs,
                        bot_error *error)
 {
+    bot_status status = BOT_OK;
+    bool is_search = experiment_is_search(experiment);
     if (!store->is_new) {
         int64_t games = 0;
-        bot_status status = compare(store, experiment, fingerprints, &games, error);
+        status = compare(store, experiment, fingerprints, &games, error);
         status = status ? status : store_upgrade(store, error);
-        return status || experiment->games < games ? status
-                                                   : update_experiment(store, experiment, error);
+        if (status != BOT_OK || !is_search) {
+            return status || experiment->games < games
+                       ? status
+                       : update_experiment(store, experiment, error);
+        }
     }
-    bot_status status = BOT_OK;
-    bool is_written =
-        !store_run(store, "BEGIN IMMEDIATE", NULL) && !store_make_tables(store, NULL) &&
-        write_bots(store, experiment, fingerprints) &&
-        write_experiment(store, experiment, fingerprints) &&
-        (!inputs || store_write_inputs(store, inputs)) && !store_run(store, "COMMIT", NULL);
+    bool is_written = !store_run(store, "BEGIN IMMEDIATE", NULL) &&
+                      (!store->is_new || write_identity(store, experiment, fingerprints, inputs)) &&
+                      (!is_search || store_write_candidates(store, &experiment->search)) &&
+                      !store_run(store, "COMMIT", NULL);
     if (!is_written) {
         status = store_fail(store, error);
         store_run(store, "ROLLBACK", NULL);

@@ -65,10 +65,15 @@ static bot_status check_source(const char *path, const struct store *model,
     if (!status && store_check_identity(model, &own->experiment, &own->fingerprints, &fault)) {
         status = bot_fail(error, fault.status, "cannot merge %s: %s", path, fault.message);
     }
+    if (!status && experiment_is_search(&own->experiment) &&
+        store_check_identity(&source, &(*longest)->experiment, &(*longest)->fingerprints, &fault)) {
+        status = bot_fail(error, fault.status, "cannot merge %s: %s", path, fault.message);
+    }
     status =
         status ? status : check_soundness(&source, schedule_game_count(&own->experiment), error);
     store_close(&source);
-    if (!status && own->experiment.games > (*longest)->experiment.games) {
+    if (!status &&
+        schedule_game_count(&own->experiment) > schedule_game_count(&(*longest)->experiment)) {
         struct identity *shorter = *longest;
         *longest = own;
         own = shorter;
@@ -177,7 +182,8 @@ bot_status store_count_missing(const struct store *store, int64_t *missing, bot_
     bot_status status = read_identity(store, &identity, error);
     if (status == BOT_OK) {
         const struct experiment *experiment = &identity->experiment;
-        int64_t last = schedule_game_count(experiment);
+        int64_t last = experiment_is_search(experiment) ? search_game_count(&experiment->search)
+                                                        : schedule_game_count(experiment);
         bool is_decided = experiment->has_sprt && sprt_progress_advance(&(struct sprt_progress){0},
                                                                         &experiment->sprt, store);
         int64_t played = store_number(store, "SELECT count(*) FROM games WHERE game <= ?1", last);

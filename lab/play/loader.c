@@ -340,6 +340,13 @@ void loader_prefer_own(const char *prefix, char bot[static PATH_MAX])
     }
 }
 
+bool loader_has_example(const char *home, const char *name)
+{
+    char path[PATH_MAX];
+    return snprintf(path, sizeof path, "%s/bots/%s.so", home, name) < PATH_MAX &&
+           access(path, F_OK) == 0;
+}
+
 // A machine's C scripts
 
 bool loader_must_compile(const fsm_machine *machine, const fsm_bindings *bindings)

@@ -50,6 +50,8 @@ void loader_close(struct loaded_bot *loaded);
 /// there is one, `bot` becomes its path.
 void loader_prefer_own(const char *prefix, char bot[static PATH_MAX]);
 
+bool loader_has_example(const char *home, const char *name);
+
 /// The two steps of loading a plug-in. `shown` is what the user calls it.
 bot_status loader_dlopen(const char *path, const char *shown, void **handle, bot_error *error);
 bot_status loader_find_bot(void *handle, const char *shown, const bot_def **bot, bot_error *error);
