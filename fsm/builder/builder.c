@@ -33,6 +33,7 @@ void fsm_builder_destroy(fsm_builder *builder)
     heap_free(&heap, builder->transitions.items);
     heap_free(&heap, builder->guards.items);
     heap_free(&heap, builder->params.items);
+    heap_free(&heap, builder->constants.items);
     heap_free(&heap, builder->extras.items);
     heap_free(&heap, builder->requests.items);
     heap_free(&heap, builder->subsets.items);
@@ -232,6 +233,36 @@ void fsm_builder_add_param(fsm_builder *builder, const fsm_param_def *def)
     struct draft_param *param = name ? ARRAY_GROW(&builder->heap, &builder->params, 1) : NULL;
     if (param) {
         *param = (struct draft_param){{name, def->type, def->initial}, place};
+    }
+}
+
+void fsm_builder_add_constant(fsm_builder *builder, const fsm_constant_def *def)
+{
+    if (!builder_is_open(builder) ||
+        !builder_has_room(builder, def->place, builder->constants.count, FSM_MAX_CONSTANTS,
+                          "constants")) {
+        return;
+    }
+    struct place place = builder_place(builder, def->place);
+    struct image_constant image = {builder_name(builder, place, "a constant", def->name),
+                                   names_add(&builder->names, &builder->heap, def->help),
+                                   .value = def->value, .min = def->min, .max = def->max};
+    bool has_own_value = def->value != 0 || constant_has_range(&image);
+    if (image.name && (def->of ? has_own_value : def->times != 0 || def->plus != 0)) {
+        builder_fault(
+            builder, place, FSM_ERROR_ARGUMENT,
+            "constant \"%s\" takes either a value and a range, or `of` with `times` and `plus`",
+            def->name);
+    }
+    if (def->of) {
+        image = (struct image_constant){image.name, image.help,
+                                        builder_name(builder, place, "a constant", def->of),
+                                        def->plus, def->times != 0 ? def->times : 1};
+    }
+    struct draft_constant *constant =
+        image.name ? ARRAY_GROW(&builder->heap, &builder->constants, 1) : NULL;
+    if (constant) {
+        *constant = (struct draft_constant){image, place};
     }
 }
 

@@ -36,10 +36,16 @@ struct draft_guard {
     struct image_guard image; ///< Its parameter is a name, not an index.
     struct place place;
     fsm_condition condition;
+    uint32_t value_name; ///< Of what stands for its operand or its time, or 0.
 };
 
 struct draft_param {
     struct image_param image;
+    struct place place;
+};
+
+struct draft_constant {
+    struct image_constant image; ///< Its `of` is a name, not an index.
     struct place place;
 };
 
@@ -74,6 +80,7 @@ struct fsm_builder {
     ARRAY_OF(struct draft_transition) transitions;
     ARRAY_OF(struct draft_guard) guards;
     ARRAY_OF(struct draft_param) params;
+    ARRAY_OF(struct draft_constant) constants;
     ARRAY_OF(struct image_extra) extras; ///< States are drafts as owners, and names as values.
     ARRAY_OF(struct draft_request) requests;
     ARRAY_OF(struct draft_subset) subsets;

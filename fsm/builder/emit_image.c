@@ -48,23 +48,34 @@ static uint32_t look_up(struct emitter *emitter, uint32_t name, struct place pla
     return 0;
 }
 
-static uint32_t look_up_param(struct emitter *emitter, uint32_t name, struct place place)
+/// The first of the `count` earliest constants to have the name, from 1; or 0.
+static uint32_t find_constant(const struct emitter *emitter, uint32_t name, uint32_t count)
 {
-    if (emitter->params[name]) {
-        return emitter->params[name];
+    for (uint32_t i = 0; i < count; i++) {
+        if (emitter->builder->constants.items[i].image.name == name) {
+            return i + 1;
+        }
     }
+    return 0;
+}
+
+/// It could have been one of the first so many parameters or constants.
+static void refuse_unknown(struct emitter *emitter, const char *what, uint32_t name,
+                           struct place place, uint32_t params, uint32_t constants)
+{
     fsm_builder *builder = emitter->builder;
     struct suggestion suggestion = {.wrong = name_of(emitter, name), .effort = emitter->effort};
-    for (uint32_t i = 0; suggestion.effort < MAX_SUGGESTION_EFFORT && i < builder->params.count;
-         i++) {
-        suggestion_consider(&suggestion, name_of(emitter, builder->params.items[i].image.name));
+    for (uint32_t i = 0; suggestion.effort < MAX_SUGGESTION_EFFORT && i < params + constants; i++) {
+        suggestion_consider(
+            &suggestion,
+            name_of(emitter, i < params ? builder->params.items[i].image.name
+                                        : builder->constants.items[i - params].image.name));
     }
     emitter->effort = suggestion.effort;
     char message[4 * FSM_MAX_NAME];
     struct text text = text_begin(message, sizeof message);
     text_add_suggestion(&text, &suggestion);
-    builder_fault(builder, place, FSM_ERROR_UNKNOWN, "unknown parameter %s", message);
-    return 0;
+    builder_fault(builder, place, FSM_ERROR_UNKNOWN, "unknown %s %s", what, message);
 }
 
 static void refuse_duplicate(struct emitter *emitter, const char *what, uint32_t name,
@@ -224,14 +235,58 @@ static void write_params(struct emitter *emitter, const struct image *image)
     }
 }
 
+static void write_constants(struct emitter *emitter, const struct image *image)
+{
+    const fsm_builder *builder = emitter->builder;
+    for (uint32_t i = 0; i < builder->constants.count; i++) {
+        const struct draft_constant *draft = &builder->constants.items[i];
+        uint32_t name = draft->image.name, of = draft->image.of;
+        uint32_t param = emitter->params[name], first = find_constant(emitter, name, i);
+        if (param || first) {
+            refuse_duplicate(emitter, param ? "name" : "constant", name, draft->place,
+                             param ? builder->params.items[param - 1].place
+                                   : builder->constants.items[first - 1].place);
+        }
+        image->constants[i] = draft->image;
+        if (of && !(image->constants[i].of = find_constant(emitter, of, i))) {
+            refuse_unknown(emitter, "earlier constant", of, draft->place, 0, i);
+        }
+    }
+}
+
+/// Gives a node the constant or the parameter that stands for its number. False if there is none.
+static bool resolve_value(struct emitter *emitter, const struct draft_guard *draft,
+                          struct image_guard *guard)
+{
+    const fsm_builder *builder = emitter->builder;
+    uint32_t name = draft->value_name;
+    bool compares = guard->op == GUARD_PARAM;
+    guard->constant = (uint8_t)find_constant(emitter, name, builder->constants.count);
+    if (!guard->constant && compares && emitter->params[name]) {
+        guard->op = GUARD_TWO_PARAMS;
+        guard->other_param = emitter->params[name];
+    } else if (!guard->constant) {
+        refuse_unknown(emitter, compares ? "constant or parameter" : "constant", name, draft->place,
+                       compares ? builder->params.count : 0, builder->constants.count);
+        return false;
+    }
+    return true;
+}
+
 static void write_guards(struct emitter *emitter, const struct image *image)
 {
-    for (uint32_t i = 0; i < emitter->builder->guards.count; i++) {
-        const struct draft_guard *draft = &emitter->builder->guards.items[i];
+    const fsm_builder *builder = emitter->builder;
+    for (uint32_t i = 0; i < builder->guards.count; i++) {
+        const struct draft_guard *draft = &builder->guards.items[i];
         struct image_guard *guard = &image->guards[i];
         *guard = draft->image;
-        if (guard->op == GUARD_PARAM &&
-            !(guard->param = look_up_param(emitter, guard->param, draft->place))) {
+        bool compares = guard->op == GUARD_PARAM;
+        bool is_sound = !draft->value_name || resolve_value(emitter, draft, guard);
+        if (compares && !(guard->param = emitter->params[guard->param])) {
+            refuse_unknown(emitter, "parameter", draft->image.param, draft->place,
+                           builder->params.count, 0);
+        }
+        if (compares && !(is_sound && guard->param)) {
             *guard = (struct image_guard){.op = GUARD_ALL, .span = 1};
         }
     }
@@ -264,6 +319,7 @@ static void write_image(struct emitter *emitter, const struct image *image)
     write_transitions(emitter, image);
     write_extras(emitter, image);
     write_params(emitter, image);
+    write_constants(emitter, image);
     write_guards(emitter, image);
     write_routing(builder, image);
     memcpy(image->names, builder->names.text.count ? builder->names.text.items : "",
@@ -285,7 +341,7 @@ struct image_header *builder_emit(fsm_builder *builder)
         .switch_count = builder->switches.count,
         .names_size = builder->names.text.count ? builder->names.text.count : 1,
     };
-    uint64_t size = image_size(&counts);
+    uint64_t size = image_size(&counts, builder->constants.count);
     if (size > FSM_MAX_IMAGE) {
         builder_fault(builder, (struct place){0}, FSM_ERROR_LIMIT,
                       "the machine's image would pass 256 MiB");
@@ -302,9 +358,10 @@ struct image_header *builder_emit(fsm_builder *builder)
     struct image_header *header = heap->exhausted ? NULL : heap_take(heap, 1, (size_t)size);
     if (header) {
         *header = counts;
+        header->block_header.size = (uint32_t)size;
         struct image image = image_open(header);
         write_image(&emitter, &image);
-        block_header_seal(header, (size_t)size, IMAGE_MAGIC, FSM_IMAGE_VERSION);
+        image_seal(&image);
     }
     heap_free(heap, emitter.named);
     heap_free(heap, emitter.params);

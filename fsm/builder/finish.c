@@ -33,6 +33,8 @@ static const struct place *place_of(const fsm_builder *builder, const struct fin
         return &builder->guards.items[index].place;
     case SUBJECT_PARAM:
         return &builder->params.items[index - 1].place;
+    case SUBJECT_CONSTANT:
+        return &builder->constants.items[index - 1].place;
     case SUBJECT_REQUEST:
         return &builder->requests.items[index - 1].place;
     case SUBJECT_SUBSET:

@@ -50,13 +50,29 @@ static void close_node(struct writer *writer, uint32_t node)
     }
 }
 
-static fsm_time checked_time(struct writer *writer, fsm_time time)
+/// Notes the name, unless it is NULL, that is to stand for a node's operand or time.
+static void name_value(struct writer *writer, uint32_t node, const char *name, bool has_number)
+{
+    fsm_builder *builder = writer->builder;
+    if (name && (name_flaw(name) || has_number)) {
+        refuse(writer, FSM_ERROR_GUARD,
+               has_number ? "has both a number and a name for it"
+                          : "has a value without a proper name");
+    }
+    if (!writer->failed) {
+        builder->guards.items[node].value_name = names_add(&builder->names, &builder->heap, name);
+    }
+}
+
+static uint32_t open_timed(struct writer *writer, enum guard_op op, fsm_time time, const char *name)
 {
     if (time < 0 || time > FSM_MAX_TIME) {
         refuse(writer, FSM_ERROR_GUARD,
                time < 0 ? "has a negative time" : "has a time of over 1000000000 s");
     }
-    return time;
+    uint32_t node = open_node(writer, op, time);
+    name_value(writer, node, name, time);
+    return node;
 }
 
 static void write_test(struct writer *writer, const fsm_condition *condition)
@@ -109,10 +125,11 @@ static void write_comparison(struct writer *writer, const fsm_guard *guard)
     close_node(writer, node);
     if (!writer->failed) {
         struct image_guard *image = &builder->guards.items[node].image;
-        image->comparison = (uint16_t)guard->comparison;
+        image->comparison = (uint8_t)guard->comparison;
         image->param = names_add(&builder->names, &builder->heap, guard->param);
         image->operand = guard->value;
     }
+    name_value(writer, node, guard->value_name, guard->value != 0);
 }
 
 static void write_guard(struct writer *writer, const fsm_guard *guard);
@@ -134,12 +151,27 @@ static void write_list(struct writer *writer, enum guard_op op, fsm_guard_list l
     }
 }
 
+static bool compares(const fsm_guard *guard)
+{
+    return guard->param || guard->comparison || guard->value_name;
+}
+
+static bool is_held(const fsm_guard *guard)
+{
+    return guard->held_for || guard->held_for_name;
+}
+
+static bool waits(const fsm_guard *guard)
+{
+    return guard->in_state_for || guard->in_state_for_name;
+}
+
 /// The number of parts to which `held_for` applies.
 static int count_parts(const fsm_guard *guard)
 {
-    return !!(guard->param || guard->comparison) + !!guard->script + !!guard->test_name +
-           !!guard->test + !!guard->unless + !!guard->all.count + !!guard->any.count +
-           !!guard->none.count + !!guard->outcome;
+    return compares(guard) + !!guard->script + !!guard->test_name + !!guard->test +
+           !!guard->unless + !!guard->all.count + !!guard->any.count + !!guard->none.count +
+           !!guard->outcome;
 }
 
 static void write_parts(struct writer *writer, const fsm_guard *guard)
@@ -150,7 +182,7 @@ static void write_parts(struct writer *writer, const fsm_guard *guard)
         }
         close_node(writer, open_node(writer, GUARD_OUTCOME, guard->outcome));
     }
-    if (guard->param || guard->comparison) {
+    if (compares(guard)) {
         write_comparison(writer, guard);
     }
     if (guard->test) {
@@ -186,9 +218,10 @@ static void write_held(struct writer *writer, const fsm_guard *guard)
         refuse(writer, FSM_ERROR_GUARD,
                "has held_for but nothing that could hold; did you mean in_state_for?");
     }
-    uint32_t node = open_node(writer, GUARD_HELD, checked_time(writer, guard->held_for));
+    uint32_t node = open_timed(writer, GUARD_HELD, guard->held_for, guard->held_for_name);
     fsm_guard parts = *guard;
     parts.held_for = parts.in_state_for = 0;
+    parts.held_for_name = parts.in_state_for_name = NULL;
     write_guard(writer, &parts);
     close_node(writer, node);
 }
@@ -198,16 +231,16 @@ static void write_guard(struct writer *writer, const fsm_guard *guard)
 {
     fsm_place around = writer->place;
     writer->place = guard->place.line ? guard->place : around;
-    int count = (guard->held_for ? 1 : count_parts(guard)) + !!guard->in_state_for;
+    int count = (is_held(guard) ? 1 : count_parts(guard)) + waits(guard);
     uint32_t all = count != 1 ? open_node(writer, GUARD_ALL, 0) : 0;
-    if (guard->held_for) {
+    if (is_held(guard)) {
         write_held(writer, guard);
     } else {
         write_parts(writer, guard);
     }
-    if (guard->in_state_for) {
-        fsm_time time = checked_time(writer, guard->in_state_for);
-        close_node(writer, open_node(writer, GUARD_IN_STATE, time));
+    if (waits(guard)) {
+        close_node(writer, open_timed(writer, GUARD_IN_STATE, guard->in_state_for,
+                                      guard->in_state_for_name));
     }
     if (count != 1) {
         close_node(writer, all);
@@ -219,7 +252,7 @@ uint32_t builder_add_guard(fsm_builder *builder, const fsm_transition_def *trans
 {
     const fsm_guard *guard = &transition->when;
     struct writer writer = {builder, transition, builder->guards.count, transition->place};
-    if (count_parts(guard) || guard->held_for || guard->in_state_for) {
+    if (count_parts(guard) || is_held(guard) || waits(guard)) {
         write_guard(&writer, guard);
     }
     if (writer.failed) {

@@ -14,6 +14,9 @@ static const char *guard_obstacle(const struct transition *transition)
         if (guard->op == GUARD_TEST) {
             return "it has a condition in C";
         }
+        if (guard->op == GUARD_TWO_PARAMS) {
+            return "it compares two parameters";
+        }
         if (guard->op == GUARD_HELD || guard->op == GUARD_OUTCOME) {
             return "it has a guard that must hold for a time, or needs an outcome";
         }

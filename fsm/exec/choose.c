@@ -221,6 +221,20 @@ static void drop_stale_moves(struct step *step)
     step->exec->move_count = count;
 }
 
+void force_transition(struct step *step, const struct transition *transition)
+{
+    const struct state *source = transition->source, *domain = domain_of(step, transition);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < step->exec->move_count; i++) {
+        if (!move_overlaps(&step->moves[i], domain)) {
+            step->moves[count++] = step->moves[i];
+        }
+    }
+    step->moves[count] = (struct move){
+        transition, domain, source->parent ? source : first_leaf(step, source), true, true};
+    step->exec->move_count = count + 1;
+}
+
 bool choose_transitions(struct step *step, unsigned causes)
 {
     bool chosen = false;

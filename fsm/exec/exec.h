@@ -34,7 +34,8 @@ struct move {
     const struct transition *transition;
     const struct state *domain;  ///< NULL for a transition with no target.
     const struct state *subject; ///< Its source; from any state, the state for which it was chosen.
-    bool kept; ///< An event, a trigger or a request chose it, so it stays chosen while it waits.
+    bool kept;   ///< An event, a trigger or a request chose it, so it stays chosen while it waits.
+    bool forced; ///< The caller chose it.
 };
 
 /// Every parameter is held as a float. A trigger's is a sum of these.

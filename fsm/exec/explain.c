@@ -29,11 +29,17 @@ static void explain_param(struct text *text, const fsm_tick *tick, const struct 
 {
     fsm_param_info param = fsm_machine_param(tick->exec->machine, guard->param + 1);
     float value = exec_params(tick->exec)[guard->param];
-    if (param.type == FSM_PARAM_FLOAT) {
+    bool has_other = guard->op == GUARD_TWO_PARAMS;
+    if (param.type == FSM_PARAM_FLOAT || has_other) {
         text_add(text, "%s ", param.name);
         text_add_float(text, value);
         text_add(text, ", needs %s%s ", wanted ? "" : "not ", comparison_sign(guard->comparison));
-        text_add_float(text, guard->operand);
+        if (has_other) {
+            text_add(text, "%s ", param_name(tick->exec->machine, guard->other_param));
+        }
+        text_add_float(text,
+                       has_other ? exec_params(tick->exec)[guard->other_param] : guard->operand);
+        describe_constant(text, tick->exec->machine, guard);
     } else if (param.type == FSM_PARAM_BOOL) {
         text_add(text, "%s is %s", param.name, value != 0 ? "true" : "false");
     } else {
@@ -80,12 +86,14 @@ static void blame(struct text *text, const fsm_tick *tick, const struct guard *g
     if (is_counting(tick, guard)) {
         text_add(text, "held ");
         add_progress(text, tick->now - exec_timers(tick->exec)[guard->timer], guard->value);
+        describe_constant(text, tick->exec->machine, guard);
     } else if (guard->op == GUARD_HELD || guard->op == GUARD_NOT) {
         blame(text, tick, guard + 1, guard->op == GUARD_HELD || !wanted);
     } else if (guard->op == GUARD_IN_STATE) {
         add_progress(text, tick->in_state, guard->value);
         text_add(text, " in state");
-    } else if (guard->op == GUARD_PARAM) {
+        describe_constant(text, tick->exec->machine, guard);
+    } else if (guard->op == GUARD_PARAM || guard->op == GUARD_TWO_PARAMS) {
         explain_param(text, tick, guard, wanted);
     } else if (guard->span == 1) {
         explain_condition(text, tick, guard, wanted);

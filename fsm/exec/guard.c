@@ -54,6 +54,9 @@ bool guard_holds(const fsm_tick *tick, const struct guard *guard)
         return any_is(tick, guard, false) == (guard->op == GUARD_NOT);
     case GUARD_ANY:
         return any_is(tick, guard, true);
+    case GUARD_TWO_PARAMS:
+        return compares(exec_params(exec)[guard->param], guard->comparison,
+                        exec_params(exec)[guard->other_param]);
     case GUARD_HELD:
         return *timer_of(exec, guard) != NOT_HOLDING &&
                tick->now - *timer_of(exec, guard) >= guard->value;

@@ -171,12 +171,15 @@ static void take_step(struct step *step)
     }
 }
 
-fsm_status step_whole(fsm_exec *exec, fsm_time elapsed)
+fsm_status step_whole(fsm_exec *exec, fsm_time elapsed, const struct transition *forced)
 {
     struct step step;
     step_begin(&step, exec, elapsed);
     step_start(&step);
     if (is_running(&step)) {
+        if (forced && exec_is_in(exec, forced->source)) {
+            force_transition(&step, forced);
+        }
         take_step(&step);
     }
     return step_end(&step, true);

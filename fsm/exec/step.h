@@ -71,7 +71,8 @@ STEP_PART fsm_status step_end(struct step *step, bool polled);
 STEP_PART void step_start(struct step *step);
 STEP_PART void step_stop(struct step *step);
 
-STEP_PART fsm_status step_whole(fsm_exec *exec, fsm_time elapsed);
+/// `forced` may be NULL.
+STEP_PART fsm_status step_whole(fsm_exec *exec, fsm_time elapsed, const struct transition *forced);
 
 /// Only takes the events that wait, and all that follows from them.
 STEP_PART fsm_status step_events(fsm_exec *exec);
@@ -113,6 +114,9 @@ void dismiss(struct step *step, const struct state *state);
 void revive(struct step *step, const struct state *state);
 
 // choose.c
+
+/// Makes a transition with an active source and a target a kept move, in place of any rival.
+void force_transition(struct step *step, const struct transition *transition);
 
 /// Drops the moves of earlier steps that are not kept, and chooses among the polled transitions.
 /// False if there are no moves then.

@@ -82,6 +82,7 @@ void trace_transition(const fsm_exec *exec, const struct move *move)
         .state = {move->subject->id},
         .transition = {is_declared ? transition->id : 0},
         .target = {transition->to.state ? transition->to.state->id : 0},
+        .forced = move->forced,
     };
     if (transition->cause == CAUSE_REQUEST) {
         trace.request = report_mover(exec);
@@ -118,8 +119,10 @@ static void describe_transition(struct text *text, const fsm_trace *trace)
         return;
     }
     describe_targets(text, machine, &transition->to);
-    text_add(text, ": ");
-    describe_reason(text, machine, transition);
+    text_add(text, ": %s", trace->forced ? "forced" : "");
+    if (!trace->forced) {
+        describe_reason(text, machine, transition);
+    }
 }
 
 /// Names the states that transits lead through from the present one.

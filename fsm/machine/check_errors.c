@@ -181,8 +181,69 @@ static void check_param(const struct checker *checker, uint32_t id)
     }
 }
 
+static void check_constant(const struct checker *checker, uint32_t index)
+{
+    const struct image *image = &checker->machine->image;
+    const struct image_constant *constant = &image->constants[index - 1];
+    bool is_finite = isfinite(constant->value) && isfinite(constant->times) &&
+                     isfinite(constant->min) && isfinite(constant->max);
+    const char *fault = !is_finite                      ? "has a number that is not finite"
+                        : constant->min > constant->max ? "has a minimum above its maximum"
+                        : constant_has_range(constant) &&
+                                (constant->value < constant->min || constant->value > constant->max)
+                            ? "lies outside its own range"
+                            : NULL;
+    if (fault) {
+        fault_at(checker, SUBJECT_CONSTANT, index, FSM_ERROR_TYPE, "constant \"%s\" %s",
+                 image->names + constant->name, fault);
+    }
+}
+
+/// Whatever the constant is tuned to, it must be a time.
+static void check_timed(const struct checker *checker, uint32_t node, uint32_t constant)
+{
+    const struct image *image = &checker->machine->image;
+    const struct image_constant *root = image_constant_root(image, constant);
+    bool is_time = constant_has_range(root);
+    for (int end = 0; end < 2; end++) {
+        float seconds = image_constant_at(image, constant, end ? root->max : root->min);
+        is_time &= seconds >= 0 && seconds <= fsm_time_seconds(FSM_MAX_TIME);
+    }
+    if (!is_time) {
+        fault_at(
+            checker, SUBJECT_GUARD, node, FSM_ERROR_GUARD,
+            "\"%s\" is used as a time, so it needs a range that keeps it from 0 to 1000000000 s",
+            fsm_machine_constant(checker->machine, constant).name);
+    }
+}
+
+static const char *two_params_flaw(const struct guard *guard, fsm_param_type type,
+                                   fsm_param_type other_type)
+{
+    return type == FSM_PARAM_TRIGGER || other_type == FSM_PARAM_TRIGGER
+               ? "a trigger cannot be compared"
+           : type != other_type              ? "one is a float, and the other a bool"
+           : guard->comparison == FSM_IS_SET ? "that needs a comparison"
+           : type == FSM_PARAM_BOOL && guard->comparison < FSM_EQUAL
+               ? "bools have no order; use == or ~="
+               : NULL;
+}
+
+static void check_two_params(const struct checker *checker, uint32_t node)
+{
+    const struct guard *guard = &checker->machine->guards[node];
+    fsm_param_info param = fsm_machine_param(checker->machine, guard->param + 1);
+    fsm_param_info other = fsm_machine_param(checker->machine, guard->other_param + 1);
+    const char *flaw = two_params_flaw(guard, param.type, other.type);
+    if (flaw) {
+        fault_at(checker, SUBJECT_GUARD, node, FSM_ERROR_TYPE,
+                 "\"%s\" is compared with \"%s\", but %s", param.name, other.name, flaw);
+    }
+}
+
 /// What is wrong with using a parameter of this type so, or NULL.
-static const char *comparison_flaw(const struct guard *guard, fsm_param_type type, bool is_held)
+static const char *comparison_flaw(const struct guard *guard, fsm_param_type type, bool is_held,
+                                   bool has_constant)
 {
     bool compares = guard->comparison != FSM_IS_SET;
     if (type == FSM_PARAM_TRIGGER) {
@@ -193,8 +254,9 @@ static const char *comparison_flaw(const struct guard *guard, fsm_param_type typ
     if (type == FSM_PARAM_BOOL) {
         return compares && guard->comparison < FSM_EQUAL
                    ? "is a bool, which has no order; compare it with == or ~="
-               : !is_truth(guard->operand) ? "is a bool, so it must be compared with true or false"
-                                           : NULL;
+               : has_constant || !is_truth(guard->operand)
+                   ? "is a bool, so it must be compared with true or false"
+                   : NULL;
     }
     return !compares               ? "is a float, so it needs a comparison and a value"
            : isnan(guard->operand) ? "is compared with NaN, which nothing equals"
@@ -206,11 +268,16 @@ static void check_guards(const struct checker *checker)
     const fsm_machine *machine = checker->machine;
     for (uint32_t i = 0; i < machine->image.header->guard_count; i++) {
         const struct guard *guard = &machine->guards[i];
-        if (guard->op == GUARD_PARAM) {
+        uint32_t constant = guard_constant(machine, guard);
+        if (guard->op == GUARD_TWO_PARAMS) {
+            check_two_params(checker, i);
+        } else if (guard->op != GUARD_PARAM && constant) {
+            check_timed(checker, i, constant);
+        } else if (guard->op == GUARD_PARAM) {
             fsm_param_info param = fsm_machine_param(machine, guard->param + 1);
             // "Not hit for 3 s" is a fine use of a trigger; only "hit for 3 s" is none.
             bool is_held = i > 0 && guard[-1].op == GUARD_HELD;
-            const char *flaw = comparison_flaw(guard, param.type, is_held);
+            const char *flaw = comparison_flaw(guard, param.type, is_held, constant);
             if (flaw) {
                 fault_at(checker, SUBJECT_GUARD, i, FSM_ERROR_TYPE, "\"%s\" %s", param.name, flaw);
             }
@@ -223,6 +290,9 @@ void check_for_errors(const struct checker *checker)
     const fsm_machine *machine = checker->machine;
     for (uint32_t id = 1; id <= fsm_machine_param_count(machine); id++) {
         check_param(checker, id);
+    }
+    for (uint32_t index = 1; index <= fsm_machine_constant_count(machine); index++) {
+        check_constant(checker, index);
     }
     check_guards(checker);
     fsm_script script;

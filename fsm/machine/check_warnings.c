@@ -146,8 +146,8 @@ static bool same_guard(const struct guard *a, const struct guard *b)
 {
     for (uint32_t i = 0; i < a->span; i++) {
         if (a[i].op != b[i].op || a[i].span != b[i].span || a[i].value != b[i].value ||
-            a[i].comparison != b[i].comparison || a[i].test != b[i].test ||
-            a[i].user != b[i].user) {
+            a[i].comparison != b[i].comparison || a[i].operand != b[i].operand ||
+            a[i].test != b[i].test || a[i].user != b[i].user) {
             return false;
         }
     }
@@ -280,10 +280,29 @@ static void check_times(const struct checker *checker, const struct transition *
     const struct guard *guard = transition->guard;
     for (uint32_t i = 0; guard && i < guard->span; i++) {
         if ((guard[i].op == GUARD_HELD || guard[i].op == GUARD_IN_STATE) &&
-            guard[i].value < FSM_MS(1)) {
+            guard[i].value < FSM_MS(1) && !guard_constant(checker->machine, &guard[i])) {
             fault_transition(checker, transition, FSM_WARNING_SHORT_TIME,
                              "waits for only %d microseconds; in C, write times with FSM_SECONDS()",
                              (int)guard[i].value);
+        }
+    }
+}
+
+static void check_constants_in_use(const struct checker *checker)
+{
+    const struct image *image = &checker->machine->image;
+    bool is_used[FSM_MAX_CONSTANTS + 1] = {0};
+    for (uint32_t i = 0; i < image->header->guard_count; i++) {
+        is_used[image->guards[i].constant] = true;
+    }
+    for (uint32_t i = 0; i < image->constant_count; i++) {
+        is_used[image->constants[i].of] = true;
+    }
+    for (uint32_t index = 1; index <= image->constant_count; index++) {
+        if (!is_used[index]) {
+            fault_at(checker, SUBJECT_CONSTANT, index, FSM_WARNING_UNUSED,
+                     "constant \"%s\" is never used",
+                     image->names + image->constants[index - 1].name);
         }
     }
 }
@@ -292,6 +311,7 @@ void check_for_warnings(const struct checker *checker, struct heap *heap)
 {
     const fsm_machine *machine = checker->machine;
     check_reach(checker, heap);
+    check_constants_in_use(checker);
     for (const struct state *state = machine->states; state < machine->states->end; state++) {
         check_finishing(checker, state);
     }

@@ -11,6 +11,7 @@ struct finding {
         SUBJECT_TRANSITION,
         SUBJECT_GUARD,
         SUBJECT_PARAM,
+        SUBJECT_CONSTANT,
         SUBJECT_REQUEST,
         SUBJECT_SUBSET,
         SUBJECT_SWITCH,

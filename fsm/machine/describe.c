@@ -46,6 +46,14 @@ const char *comparison_sign(fsm_comparison comparison)
     return signs[comparison];
 }
 
+void describe_constant(struct text *text, const fsm_machine *machine, const struct guard *guard)
+{
+    uint32_t constant = guard_constant(machine, guard);
+    if (constant) {
+        text_add(text, " (%s)", fsm_machine_constant(machine, constant).name);
+    }
+}
+
 static void describe_comparison(struct text *text, const fsm_machine *machine,
                                 const struct guard *guard)
 {
@@ -75,7 +83,7 @@ void describe_guard(struct text *text, const fsm_machine *machine, const struct 
         text_add(text, "not ");
         describe_operand(text, machine, operand,
                          is_list(operand) || operand->op == GUARD_HELD ||
-                             operand->op == GUARD_PARAM);
+                             operand->op == GUARD_PARAM || operand->op == GUARD_TWO_PARAMS);
         break;
     case GUARD_HELD:
         describe_operand(text, machine, operand, is_list(operand));
@@ -99,7 +107,12 @@ void describe_guard(struct text *text, const fsm_machine *machine, const struct 
     case GUARD_PARAM:
         describe_comparison(text, machine, guard);
         break;
+    case GUARD_TWO_PARAMS:
+        text_add(text, "%s %s %s", param_name(machine, guard->param),
+                 comparison_sign(guard->comparison), param_name(machine, guard->other_param));
+        break;
     }
+    describe_constant(text, machine, guard);
 }
 
 void describe_reason(struct text *text, const fsm_machine *machine,

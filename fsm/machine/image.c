@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-uint64_t image_size(const struct image_header *header)
+static uint64_t end_of_names(const struct image_header *header)
 {
     return sizeof *header + (uint64_t)header->guard_count * sizeof(struct image_guard) +
            (uint64_t)header->param_count * sizeof(struct image_param) +
@@ -17,6 +17,24 @@ uint64_t image_size(const struct image_header *header)
            (uint64_t)header->subset_count * sizeof(struct image_subset) +
            (uint64_t)header->rule_count * sizeof(struct image_rule) +
            (uint64_t)header->switch_count * sizeof(struct image_switch) + header->names_size;
+}
+
+static uint64_t start_of_constants(const struct image_header *header)
+{
+    return (end_of_names(header) + 3) / 4 * 4;
+}
+
+uint64_t image_size(const struct image_header *header, uint32_t constant_count)
+{
+    return constant_count
+               ? start_of_constants(header) + constant_count * sizeof(struct image_constant)
+               : end_of_names(header);
+}
+
+static uint32_t count_constants(const struct image_header *header)
+{
+    uint64_t start = start_of_constants(header), size = header->block_header.size;
+    return size > start ? (uint32_t)((size - start) / sizeof(struct image_constant)) : 0;
 }
 
 struct image image_open(struct image_header *header)
@@ -31,7 +49,43 @@ struct image image_open(struct image_header *header)
     image.rules = (struct image_rule *)(image.subsets + header->subset_count);
     image.switches = (struct image_switch *)(image.rules + header->rule_count);
     image.names = (char *)(image.switches + header->switch_count);
+    if ((image.constant_count = count_constants(header))) {
+        image.constants = (struct image_constant *)((char *)header + start_of_constants(header));
+    }
     return image;
+}
+
+/// The lowest that can hold it, so that it runs on as many engines as it can.
+static uint32_t version_for(const struct image *image)
+{
+    for (uint32_t i = 0; i < image->header->guard_count; i++) {
+        if (image->guards[i].op == GUARD_TWO_PARAMS) {
+            return 2;
+        }
+    }
+    return image->constant_count ? 2 : 1;
+}
+
+void image_seal(const struct image *image)
+{
+    block_header_seal(image->header, image->header->block_header.size, IMAGE_MAGIC,
+                      version_for(image));
+}
+
+float image_constant_at(const struct image *image, uint32_t index, float root)
+{
+    const struct image_constant *constant = &image->constants[index - 1];
+    if (!constant->of) {
+        return root;
+    }
+    float product = constant->times * image_constant_at(image, constant->of, root);
+    return product + constant->value;
+}
+
+const struct image_constant *image_constant_root(const struct image *image, uint32_t index)
+{
+    const struct image_constant *constant = &image->constants[index - 1];
+    return constant->of ? image_constant_root(image, constant->of) : constant;
 }
 
 static bool is_text(const struct image *image, int64_t offset)
@@ -73,6 +127,18 @@ static bool are_params_sound(const struct image *image)
     return true;
 }
 
+static bool are_constants_sound(const struct image *image)
+{
+    for (uint32_t i = 0; i < image->constant_count; i++) {
+        const struct image_constant *constant = &image->constants[i];
+        if (!is_name(image, constant->name) || constant->of > i ||
+            (constant->help && !is_text(image, constant->help))) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool are_states_sound(const struct image *image)
 {
     const struct image_state *top = image->states;
@@ -100,6 +166,11 @@ static bool is_node_sound(const struct image *image, const struct image_guard *n
                           uint32_t operands)
 {
     bool is_time = node->value >= 0 && node->value <= FSM_MAX_TIME;
+    bool has_number =
+        node->op == GUARD_HELD || node->op == GUARD_IN_STATE || node->op == GUARD_PARAM;
+    if (node->constant > (has_number ? image->constant_count : 0)) {
+        return false;
+    }
     switch (node->op) {
     case GUARD_ALL:
     case GUARD_ANY:
@@ -116,6 +187,10 @@ static bool is_node_sound(const struct image *image, const struct image_guard *n
         return operands == 0 && is_name(image, node->value);
     case GUARD_PARAM:
         return operands == 0 && node->param - 1 < image->header->param_count &&
+               node->comparison <= FSM_NOT_EQUAL;
+    case GUARD_TWO_PARAMS:
+        return operands == 0 && node->param - 1 < image->header->param_count &&
+               node->other_param - 1 < image->header->param_count &&
                node->comparison <= FSM_NOT_EQUAL;
     case GUARD_SCRIPT:
         return operands == 0 && is_text(image, node->script) && is_text(image, node->label);
@@ -214,7 +289,9 @@ static bool are_switches_sound(const struct image *image)
 
 const char *image_flaw(struct image_header *header)
 {
-    if (image_size(header) != header->block_header.size ||
+    uint32_t constant_count = count_constants(header);
+    if (constant_count > FSM_MAX_CONSTANTS ||
+        image_size(header, constant_count) != header->block_header.size ||
         header->state_count - 1 > FSM_MAX_STATES ||
         header->transition_count > FSM_MAX_TRANSITIONS || header->param_count > FSM_MAX_PARAMS ||
         header->request_count > FSM_MAX_REQUESTS || header->subset_count > FSM_MAX_SUBSETS ||
@@ -223,7 +300,9 @@ const char *image_flaw(struct image_header *header)
     }
     struct image image = image_open(header);
     return image.names[0] || image.names[header->names_size - 1] ? "names"
+           : header->block_header.version != version_for(&image) ? "version"
            : !are_params_sound(&image)                           ? "parameters"
+           : !are_constants_sound(&image)                        ? "constants"
            : !are_states_sound(&image)                           ? "states"
            : !are_transitions_sound(&image)                      ? "transitions"
            : !are_extras_sound(&image)                           ? "extras"

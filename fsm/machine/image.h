@@ -23,7 +23,7 @@ struct block_header {
     uint32_t checksum; ///< The CRC-32 of all that follows.
 };
 
-/// The sections follow the header in the order of its counts.
+/// The sections follow the header in the order of its counts. Any constants come last, aligned.
 struct image_header {
     struct block_header block_header;
     uint32_t guard_count;
@@ -48,18 +48,23 @@ enum guard_op {
     GUARD_TEST,     ///< A condition's name.
     GUARD_PARAM,    ///< A comparison.
     GUARD_SCRIPT,
+    GUARD_TWO_PARAMS, ///< A comparison of one with another.
 };
 
 /// A node of a guard. Its operands follow it, and each transition's guard follows the last one's.
 struct image_guard {
     uint16_t op;
-    uint16_t comparison;
-    uint32_t span; ///< The number of nodes: itself and all below it.
+    uint8_t comparison;
+    uint8_t constant; ///< From 1: the one that stands for its operand or its time. Or 0.
+    uint32_t span;    ///< The number of nodes: itself and all below it.
     union {
         int64_t value;
         struct {
             uint32_t param; ///< From 1.
-            float operand;
+            union {
+                float operand;
+                uint32_t other_param;
+            };
         };
         struct {
             uint32_t script, label; ///< Offsets into the names.
@@ -71,6 +76,14 @@ struct image_param {
     uint32_t name;
     uint32_t type;
     float initial;
+};
+
+struct image_constant {
+    uint32_t name, help;
+    uint32_t of; ///< An earlier constant, from 1; or 0.
+    float value; ///< With `of`, what is added to `times` that one.
+    float times;
+    float min, max;
 };
 
 enum {
@@ -183,7 +196,7 @@ struct image_switch {
 
 static_assert(sizeof(struct image_header) == 56 && sizeof(struct image_guard) == 16 &&
                   sizeof(struct image_param) == 12 && sizeof(struct image_state) == 20 &&
-                  sizeof(struct image_transition) == 20,
+                  sizeof(struct image_transition) == 20 && sizeof(struct image_constant) == 28,
               "the records are as documented, with no padding");
 
 /// The sections of one block, which only the builder writes to.
@@ -199,12 +212,33 @@ struct image {
     struct image_rule *rules;
     struct image_switch *switches;
     char *names;
+    struct image_constant *constants;
+    uint32_t constant_count; ///< As many as the block's size leaves room for.
 };
 
-uint64_t image_size(const struct image_header *header);
+uint64_t image_size(const struct image_header *header, uint32_t constant_count);
 
-/// Finds the sections of the block that starts with `header`.
+/// Finds the sections of the block that starts with `header`, which has its size.
 struct image image_open(struct image_header *header);
+
+/// Gives a finished image its version and checksum.
+void image_seal(const struct image *image);
+
+/// What the constant `index`, from 1, comes to if the one that it rests on has the value `root`.
+float image_constant_at(const struct image *image, uint32_t index, float root);
+
+/// That one, which may be itself.
+const struct image_constant *image_constant_root(const struct image *image, uint32_t index);
+
+static inline float image_constant_value(const struct image *image, uint32_t index)
+{
+    return image_constant_at(image, index, image_constant_root(image, index)->value);
+}
+
+static inline bool constant_has_range(const struct image_constant *constant)
+{
+    return constant->min != 0 || constant->max != 0;
+}
 
 /// Says which index or value is out of range in an image with a sound header, or returns NULL.
 const char *image_flaw(struct image_header *header);

@@ -70,16 +70,31 @@ static void read_transitions(fsm_machine *machine)
     }
 }
 
+/// A time that is out of range is for the checks to report.
+static void take_constant(struct guard *guard, float value)
+{
+    if (guard->op == GUARD_PARAM) {
+        guard->operand = value;
+    } else {
+        guard->value =
+            value >= 0 && value <= fsm_time_seconds(FSM_MAX_TIME) ? FSM_SECONDS(value) : 0;
+    }
+}
+
 static void read_guards(fsm_machine *machine)
 {
     for (uint32_t i = 0; i < machine->image.header->guard_count; i++) {
         const struct image_guard *record = &machine->image.guards[i];
         struct guard *guard = &machine->guards[i];
         *guard = (struct guard){(enum guard_op)record->op, record->span, record->value};
-        if (guard->op == GUARD_PARAM) {
+        if (guard->op == GUARD_PARAM || guard->op == GUARD_TWO_PARAMS) {
             guard->param = record->param - 1;
             guard->comparison = (fsm_comparison)record->comparison;
-            guard->operand = record->operand;
+            guard->operand = guard->op == GUARD_PARAM ? record->operand : 0;
+            guard->other_param = guard->op == GUARD_PARAM ? 0 : record->other_param - 1;
+        }
+        if (record->constant) {
+            take_constant(guard, image_constant_value(&machine->image, record->constant));
         }
     }
 }
@@ -277,6 +292,28 @@ fsm_transition_info fsm_machine_transition(const fsm_machine *machine, fsm_trans
 uint32_t fsm_machine_param_count(const fsm_machine *machine)
 {
     return machine->image.header->param_count;
+}
+
+uint32_t fsm_machine_constant_count(const fsm_machine *machine)
+{
+    return machine->image.constant_count;
+}
+
+fsm_constant_info fsm_machine_constant(const fsm_machine *machine, uint32_t index)
+{
+    const struct image *image = &machine->image;
+    if (index - 1 >= image->constant_count) {
+        return (fsm_constant_info){"", ""};
+    }
+    const struct image_constant *constant = &image->constants[index - 1];
+    return (fsm_constant_info){
+        .name = image->names + constant->name,
+        .help = image->names + constant->help,
+        .value = image_constant_value(image, index),
+        .min = constant->min,
+        .max = constant->max,
+        .of = constant->of ? image->names + image->constants[constant->of - 1].name : NULL,
+    };
 }
 
 fsm_param_info fsm_machine_param(const fsm_machine *machine, uint32_t index)

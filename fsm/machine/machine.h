@@ -25,7 +25,7 @@ struct guard {
     enum guard_op op;
     uint32_t span;
     int64_t value;
-    uint32_t param; ///< GUARD_PARAM: from 0.
+    uint32_t param, other_param; ///< From 0.
     fsm_comparison comparison;
     float operand;
     uint32_t timer; ///< GUARD_HELD: which of an executor's timers is its own.
@@ -170,6 +170,12 @@ static inline const char *param_name(const fsm_machine *machine, uint32_t param)
     return machine->image.names + machine->image.params[param].name;
 }
 
+/// The constant, from 1, that gave a node its operand or its time; or 0.
+static inline uint32_t guard_constant(const fsm_machine *machine, const struct guard *guard)
+{
+    return machine->image.guards[guard - machine->guards].constant;
+}
+
 static inline bool guard_is_trigger(const fsm_machine *machine, const struct guard *guard)
 {
     return guard->op == GUARD_PARAM &&
@@ -249,6 +255,9 @@ const char *comparison_sign(fsm_comparison comparison);
 
 /// Adds their names, with spaces between.
 void describe_targets(struct text *text, const fsm_machine *machine, const struct targets *targets);
+/// Adds " (NAME)" if a constant gave the node its operand or its time.
+void describe_constant(struct text *text, const fsm_machine *machine, const struct guard *guard);
+
 void describe_guard(struct text *text, const fsm_machine *machine, const struct guard *guard);
 
 /// Adds "patrol -> flee", or "* -> flee".

@@ -77,6 +77,17 @@ static void print_param(FILE *out, fsm_param_info param)
     fputc('\n', out);
 }
 
+static void print_constant(FILE *out, fsm_constant_info constant)
+{
+    fprintf(out, "  %s: %s", constant.name, c_numeral(constant.value).text);
+    if (constant.of) {
+        fprintf(out, ", follows %s", constant.of);
+    } else if (constant.min != 0 || constant.max != 0) {
+        fprintf(out, ", from %s to %s", c_numeral(constant.min).text, c_numeral(constant.max).text);
+    }
+    fputc('\n', out);
+}
+
 static bool print_transition(FILE *out, const fsm_machine *machine, fsm_transition_id id,
                              int indent)
 {
@@ -212,6 +223,10 @@ bool dump_words(const fsm_machine *machine, FILE *out)
     for (uint32_t id = 1; id <= fsm_machine_param_count(machine); id++) {
         print_param(out, fsm_machine_param(machine, id));
     }
+    fputs(fsm_machine_constant_count(machine) ? "Constants\n" : "", out);
+    for (uint32_t index = 1; index <= fsm_machine_constant_count(machine); index++) {
+        print_constant(out, fsm_machine_constant(machine, index));
+    }
     print_routing(out, machine);
     fputs("States\n", out);
     for (uint32_t state = ok && first[0] ? 0 : 1; ok && state <= fsm_machine_state_count(machine);
@@ -297,6 +312,19 @@ static json_t *transition_json(const fsm_machine *machine, uint32_t index)
     return json;
 }
 
+static json_t *constant_json(const fsm_machine *machine, uint32_t index)
+{
+    fsm_constant_info constant = fsm_machine_constant(machine, index);
+    json_t *range =
+        constant.min == 0 && constant.max == 0
+            ? json_null()
+            : json_pack("[f f]", shortest_decimal(constant.min), shortest_decimal(constant.max));
+    return json_pack("{so so? so so so}", "name", text_json(constant.name), "value",
+                     json_real(shortest_decimal(constant.value)), "range", range, "of",
+                     constant.of ? text_json(constant.of) : json_null(), "help",
+                     text_json(constant.help));
+}
+
 static json_t *param_json(const fsm_machine *machine, uint32_t index)
 {
     fsm_param_info param = fsm_machine_param(machine, index);
@@ -363,11 +391,12 @@ bool dump_json(const fsm_machine *machine, FILE *out)
         pairs++;
     }
     json_t *json = json_pack(
-        "{so so so so so so so so}", "initial",
+        "{so so so so so so so so so}", "initial",
         name_json(machine, fsm_machine_state(machine, (fsm_state_id){0}).initial), "states",
         list_json(machine, fsm_machine_state_count(machine), state_json), "transitions",
         list_json(machine, fsm_machine_transition_count(machine), transition_json), "parameters",
-        list_json(machine, fsm_machine_param_count(machine), param_json), "requests",
+        list_json(machine, fsm_machine_param_count(machine), param_json), "constants",
+        list_json(machine, fsm_machine_constant_count(machine), constant_json), "requests",
         list_json(machine, fsm_machine_request_count(machine), request_json), "subsets",
         list_json(machine, fsm_machine_subset_count(machine), subset_json), "tags",
         list_json(machine, fsm_machine_tag_count(machine), tag_json), "switches",

@@ -209,7 +209,7 @@ FSM_TEST(a_bad_image_gets_a_message_that_says_what_to_do)
     ASSERT_CONTAINS(refusal("return {}", 9, FSM_ERROR_DAMAGED), "this is no machine image");
     bytes[size - 2]++;
     ASSERT_CONTAINS(refusal(bytes, size, FSM_ERROR_DAMAGED), "its checksum is wrong");
-    bytes[4]++;
+    bytes[4] = FSM_IMAGE_VERSION + 1;
     ASSERT_CONTAINS(refusal(bytes, size, FSM_ERROR_VERSION), "use a newer Botwright");
 
     fsm_machine *machine;

@@ -9,7 +9,7 @@ static bool run(struct fuzz_input input)
 {
     void *image = fuzz_copy(input);
     if (input.size >= sizeof(struct block_header)) {
-        block_header_seal(image, input.size, IMAGE_MAGIC, FSM_IMAGE_VERSION);
+        block_header_seal(image, input.size, IMAGE_MAGIC, ((struct block_header *)image)->version);
     }
     fsm_load_options options = {&(fsm_bindings){.partial = true}};
     fsm_machine *machine;

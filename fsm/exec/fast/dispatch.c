@@ -43,7 +43,7 @@ static inline __attribute__((always_inline)) bool pass_idly(fsm_exec *exec, fsm_
 static __attribute__((noinline)) fsm_status age_or_step(fsm_exec *exec, fsm_time elapsed)
 {
     if (will_any_run_out(exec) || !pass_idly(exec, elapsed, NULL)) {
-        return step_whole(exec, elapsed);
+        return step_whole(exec, elapsed, NULL);
     }
     age_requests(exec);
     return FSM_OK;
@@ -53,7 +53,7 @@ static fsm_status step_by_shortcut(fsm_exec *exec, fsm_time elapsed)
 {
     return exec->shortcuts & SHORTCUT_PLAIN         ? step_whole_plain(exec, elapsed)
            : exec->shortcuts & SHORTCUT_IDLE_AGEING ? age_or_step(exec, elapsed)
-                                                    : step_whole(exec, elapsed);
+                                                    : step_whole(exec, elapsed, NULL);
 }
 
 fsm_status fsm_exec_step(fsm_exec *exec, fsm_time elapsed)
@@ -64,6 +64,15 @@ fsm_status fsm_exec_step(fsm_exec *exec, fsm_time elapsed)
     return exec->shortcuts & SHORTCUT_IDLE && pass_idly(exec, elapsed, NULL)
                ? FSM_OK
                : step_by_shortcut(exec, elapsed);
+}
+
+fsm_status fsm_exec_step_forcing(fsm_exec *exec, fsm_time elapsed, fsm_transition_id transition)
+{
+    fsm_transition_info info = fsm_machine_transition(exec->machine, transition);
+    if (exec_is_busy(exec) || !can_pass(exec, elapsed) || !info.to.index || info.on_request) {
+        return exec_is_busy(exec) ? FSM_ERROR_BUSY : FSM_ERROR_ARGUMENT;
+    }
+    return step_whole(exec, elapsed, exec->machine->declared[transition.index]);
 }
 
 static __attribute__((noinline)) fsm_status set_and_step(fsm_exec *exec, fsm_time elapsed,

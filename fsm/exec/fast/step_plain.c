@@ -76,7 +76,7 @@ void make_moves(struct step *step)
 
 __attribute__((flatten)) fsm_status step_whole_plain(fsm_exec *exec, fsm_time elapsed)
 {
-    return step_whole(exec, elapsed);
+    return step_whole(exec, elapsed, NULL);
 }
 
 static __attribute__((noinline)) fsm_status take_the_rest(fsm_exec *exec)

@@ -40,12 +40,34 @@ static int type_of_param(const struct reader *reader, const char *name)
                                                        : UNTYPED;
 }
 
+/// False for a constant or a parameter that may be unknown only because of an earlier fault.
+static bool is_worth_naming(const struct reader *reader, const char *name)
+{
+    return !reader->lost_constants && type_of_param(reader, name) != UNTYPED;
+}
+
+/// Seconds, or the name of a constant that has them.
+static void read_time(const struct reader *reader, struct value value, fsm_time *time,
+                      const char **name)
+{
+    if (value.type == LUA_TSTRING && !lua_isnumber(reader->lua, value.index)) {
+        *name = reader->lost_constants ? NULL : value_name(reader, value);
+    } else {
+        *time = value_time(reader, value);
+    }
+}
+
 static bool read_operand(const struct reader *reader, struct value operand, int type,
                          fsm_guard *guard)
 {
     bool is_order = guard->comparison >= FSM_LESS && guard->comparison < FSM_EQUAL;
     if (type == FSM_PARAM_TRIGGER || (type == FSM_PARAM_BOOL && is_order)) {
         return true; // no value would do, as the builder will say
+    }
+    if (operand.type == LUA_TSTRING && !lua_isnumber(reader->lua, operand.index)) {
+        const char *name = value_name(reader, operand);
+        guard->value_name = type >= 0 && name && is_worth_naming(reader, name) ? name : NULL;
+        return guard->value_name;
     }
     if (type >= 0) {
         operand.key = lua_pushfstring(reader->lua, "the value for the %s \"%s\"",
@@ -76,8 +98,9 @@ static fsm_guard read_comparison(const struct reader *reader, const struct recor
         guard.comparison = choice < 0 ? FSM_EQUAL : (fsm_comparison)(FSM_LESS + choice);
         is_sound = read_operand(reader, fields[OPERAND], type, &guard) && choice >= 0;
     }
-    // The builder has one place for a guard, and the only fault left to it is in one or the other.
-    guard.place = reader_place(reader, fields[compares && type >= 0 ? COMPARISON : PARAM].line);
+    // The builder has one place for a guard, and the only fault left to it is in one of these.
+    int culprit = !compares || type < 0 ? PARAM : guard.value_name ? OPERAND : COMPARISON;
+    guard.place = reader_place(reader, fields[culprit].line);
     return type == UNDECLARED || (is_sound && type != UNTYPED) ? guard : (fsm_guard){0};
 }
 
@@ -153,11 +176,10 @@ static fsm_guard read_condition(struct reader *reader, struct value value, int d
     guard.all = read_group(reader, fields[ALL], depth);
     guard.any = read_group(reader, fields[ANY], depth);
     guard.none = read_group(reader, fields[NONE], depth);
-    fsm_time time = value_time(reader, fields[FOR_AT_LEAST]);
-    if (guard.param || guard.test_name || guard.all.count || guard.any.count || guard.none.count) {
-        guard.held_for = time;
-    }
-    return guard;
+    read_time(reader, fields[FOR_AT_LEAST], &guard.held_for, &guard.held_for_name);
+    bool is_sound =
+        guard.param || guard.test_name || guard.all.count || guard.any.count || guard.none.count;
+    return is_sound ? guard : (fsm_guard){.place = guard.place};
 }
 
 /// The guard of a transition with these conditions, and with what else `extra` asks for. It lasts
@@ -173,8 +195,9 @@ static fsm_guard describe_guard(struct reader *reader, struct value conditions, 
         guards[count++] = (fsm_guard){.outcome = extra.outcome};
     }
     count += read_conditions(reader, &list, guards + count, 0);
-    if (extra.in_state_for) {
-        guards[count++] = (fsm_guard){.in_state_for = extra.in_state_for};
+    if (extra.in_state_for || extra.in_state_for_name) {
+        extra.outcome = FSM_CONTINUE;
+        guards[count++] = extra;
     }
     return (fsm_guard){.all = {guards, count}};
 }
@@ -185,12 +208,13 @@ enum {
     MACHINE_INITIAL,
     MACHINE_PARAMS,
     MACHINE_ANY_STATE,
-    MACHINE_STATES
+    MACHINE_STATES,
+    MACHINE_CONSTANTS
 };
 static const struct shape machine_shape = {
     .noun = "the machine",
     .example = "return { initialState = \"Idle\", states = { { name = \"Idle\" } } }",
-    .keys = {"initialState", "parameters", "anyState", "states"},
+    .keys = {"initialState", "parameters", "anyState", "states", "constants"},
 };
 
 enum {
@@ -202,6 +226,23 @@ static const struct shape param_shape = {
     .noun = "a parameter",
     .example = "{ name = \"health\", type = \"float\" }",
     .keys = {"name", "type", "default"},
+    .is_named = true,
+};
+
+enum {
+    CONSTANT_NAME,
+    CONSTANT_DEFAULT,
+    CONSTANT_MIN,
+    CONSTANT_MAX,
+    CONSTANT_HELP,
+    CONSTANT_OF,
+    CONSTANT_TIMES,
+    CONSTANT_PLUS
+};
+static const struct shape constant_shape = {
+    .noun = "a constant",
+    .example = "{ name = \"badlyHurt\", default = 40, min = 0, max = 100 }",
+    .keys = {"name", "default", "min", "max", "help", "of", "times", "plus"},
     .is_named = true,
 };
 
@@ -293,6 +334,51 @@ static void read_param(struct reader *reader, struct value value)
     lua_setfield(lua, reader->params, name);
 }
 
+/// Either a default, perhaps with both ends of a range, or what makes it follow another.
+static bool check_constant_form(const struct reader *reader, const struct record *record)
+{
+    const struct value *fields = record->fields;
+    if (value_is_given(fields[CONSTANT_OF])) {
+        return true;
+    }
+    bool has_range = value_is_given(fields[CONSTANT_MIN]) || value_is_given(fields[CONSTANT_MAX]);
+    return record_require(reader, record, &constant_shape, CONSTANT_DEFAULT) &&
+           (!has_range || (record_require(reader, record, &constant_shape, CONSTANT_MIN) &&
+                           record_require(reader, record, &constant_shape, CONSTANT_MAX)));
+}
+
+static void read_constant(struct reader *reader, struct value value)
+{
+    struct record record;
+    if (!value_record(reader, value, &constant_shape, &record)) {
+        reader->lost_constants = true;
+        return;
+    }
+    const struct value *fields = record.fields;
+    fsm_constant_def constant = {.name = read_own_name(reader, &record, &constant_shape)};
+    constant.help = value_name(reader, fields[CONSTANT_HELP]);
+    constant.of = value_name(reader, fields[CONSTANT_OF]);
+    constant.place = reader_place(reader, fields[CONSTANT_NAME].line);
+    bool is_sound = check_constant_form(reader, &record) && constant.name;
+    float *const numbers[MAX_KEYS] = {
+        [CONSTANT_DEFAULT] = &constant.value, [CONSTANT_MIN] = &constant.min,
+        [CONSTANT_MAX] = &constant.max,       [CONSTANT_TIMES] = &constant.times,
+        [CONSTANT_PLUS] = &constant.plus,
+    };
+    for (int i = 0; i < MAX_KEYS; i++) {
+        is_sound &=
+            !numbers[i] || !value_is_given(fields[i]) || value_float(reader, fields[i], numbers[i]);
+    }
+    if (is_sound && value_is_given(fields[CONSTANT_TIMES]) && constant.times == 0) {
+        value_refuse(reader, fields[CONSTANT_TIMES], "a number other than 0");
+    }
+    if (is_sound && !(constant.of && reader->lost_constants)) {
+        fsm_builder_add_constant(reader->builder, &constant);
+    } else {
+        reader->lost_constants = true;
+    }
+}
+
 static const char *new_stand_in_name(struct reader *reader)
 {
     return lua_pushfstring(reader->lua, "(unnamed %d)", (int)++reader->stand_ins);
@@ -361,7 +447,8 @@ static void read_transition(struct reader *reader, struct value value, const cha
     transition.reenter = value_flag(reader, fields[REENTER]);
     transition.local = value_flag(reader, fields[INTERNAL]) && transition.to;
 
-    fsm_guard extra = {.in_state_for = value_time(reader, fields[MINIMUM_TIME])};
+    fsm_guard extra = {.place = reader_place(reader, fields[MINIMUM_TIME].line)};
+    read_time(reader, fields[MINIMUM_TIME], &extra.in_state_for, &extra.in_state_for_name);
     int outcome = value_choice(reader, fields[OUTCOME], outcomes);
     if (outcome >= 0) {
         extra.outcome = outcome == 0 ? FSM_DONE : FSM_FAILED;
@@ -495,6 +582,12 @@ static void read_machine(struct reader *reader, const struct record *record)
     }
     reader->lost_params |=
         params.is_partial || (record->has_strays && !value_is_given(fields[MACHINE_PARAMS]));
+    struct list constants = value_list(reader, fields[MACHINE_CONSTANTS], &constant_shape);
+    for (struct value item; list_next(reader, &constants, &item);) {
+        read_constant(reader, item);
+    }
+    reader->lost_constants |=
+        constants.is_partial || (record->has_strays && !value_is_given(fields[MACHINE_CONSTANTS]));
     read_initial(reader, record);
     read_transitions(reader, fields[MACHINE_ANY_STATE], NULL);
 

@@ -56,7 +56,8 @@ struct reader {
     int states; ///< True if it is declared, or else the state that refers to it as its initial one.
     int parents; ///< By table: true if its children have been read.
 
-    bool lost_params, lost_states; ///< A fault hid names, so unknown ones may be mere echoes.
+    /// A fault hid names, so unknown ones may be mere echoes.
+    bool lost_params, lost_constants, lost_states;
     unsigned stand_ins;
     fsm_guard *guards; ///< Room for those of one transition.
     size_t guard_count;

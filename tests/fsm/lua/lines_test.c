@@ -49,8 +49,8 @@ FSM_TEST(an_assigned_field_is_where_it_was_assigned)
 
 FSM_TEST(each_part_of_a_condition_has_its_line)
 {
-    EXPECT_ERRORS(WITH_CONDITIONS("{\n'hpp',\n'!=',\n'x',\nforAtLeast = -1 }"), "3: \"hpp\"",
-                  "4: \"!=\"", "5: \"x\"", "6: negative");
+    EXPECT_ERRORS(WITH_CONDITIONS("{\n'hpp',\n'!=',\n'5',\nforAtLeast = -1 }"), "3: \"hpp\"",
+                  "4: \"!=\"", "5: \"5\"", "6: negative");
 }
 
 FSM_TEST(every_kind_of_line_break_counts_once)

@@ -184,6 +184,18 @@ void builtins_seed(struct session *session, uint64_t number)
     session->random.state = rng_u64(&seeder);
 }
 
+static void reseed_session(void *session, void *unused, const xmlChar *id)
+{
+    (void)unused;
+    builtins_seed(session, strtoull((const char *)id, NULL, 10));
+}
+
+void fsm_scxml_host_reseed(fsm_scxml_host *host, uint64_t seed)
+{
+    host->options.seed = seed;
+    xmlHashScan(host->sessions, reseed_session, NULL);
+}
+
 static duk_ret_t random_number(duk_context *js)
 {
     duk_push_number(js, (double)(rng_u64(&run_under_way(js)->session->random) >> 11) * 0x1p-53);

@@ -11,6 +11,7 @@
 #define FSM_MAX_STATES 1000000
 #define FSM_MAX_TRANSITIONS 4000000
 #define FSM_MAX_PARAMS 65535
+#define FSM_MAX_CONSTANTS 255
 #define FSM_MAX_DEPTH 100           ///< Of states within states, and of guards within guards.
 #define FSM_MAX_NAME 255            ///< In bytes.
 #define FSM_MAX_DATA (1024L * 1024) ///< A behaviour's data_size.
@@ -82,6 +83,19 @@ typedef struct fsm_param_def {
     fsm_place place;
 } fsm_param_def;
 
+/// A number that guards use by name, and that fsm_machine_with_constant() can tune. It costs an
+/// executor nothing.
+typedef struct fsm_constant_def {
+    const char *name; ///< Unique among the constants and the parameters.
+    float value;
+    float min, max; ///< Both zero: any finite value.
+    const char *help;
+    /// In place of the four above: it is `times` the earlier constant of this name, `plus` so much.
+    const char *of;
+    float times, plus; ///< Zero for `times` is 1.
+    fsm_place place;
+} fsm_constant_def;
+
 /// With NaN on either side, only FSM_NOT_EQUAL holds.
 typedef enum fsm_comparison {
     FSM_IS_SET, ///< A bool is true, or a trigger is set.
@@ -126,6 +140,8 @@ struct fsm_guard {
     fsm_place place;          ///< If not that of the guard or transition around it.
     const char *script;       ///< This answers true.
     const char *script_label; ///< What to call it in a reason, if not by its text.
+    const char *value_name; ///< In place of `value`: a constant, or another parameter of its type.
+    const char *held_for_name, *in_state_for_name; ///< In place of those: a constant, in seconds.
 };
 
 // NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the order is for the reader
@@ -217,6 +233,7 @@ FSM_API fsm_builder *fsm_builder_create(const fsm_builder_options *options);
 FSM_API void fsm_builder_destroy(fsm_builder *builder);
 
 FSM_API void fsm_builder_add_param(fsm_builder *builder, const fsm_param_def *param);
+FSM_API void fsm_builder_add_constant(fsm_builder *builder, const fsm_constant_def *constant);
 FSM_API void fsm_builder_add_state(fsm_builder *builder, const fsm_state_def *state);
 FSM_API void fsm_builder_add_transition(fsm_builder *builder, const fsm_transition_def *transition);
 FSM_API void fsm_builder_add_request(fsm_builder *builder, const fsm_request_def *request);

@@ -60,6 +60,12 @@ FSM_API fsm_status fsm_exec_start(fsm_exec *exec);
 /// event could not be queued.
 FSM_API fsm_status fsm_exec_step(fsm_exec *exec, fsm_time elapsed);
 
+/// A step in which `transition` is chosen whatever its guard, kind, event or rank, and stays chosen
+/// while its states clean up: to see what would come of it. If its source is not active, the step
+/// is an ordinary one. Fails with FSM_ERROR_ARGUMENT for an edge, or one that has no target.
+FSM_API fsm_status fsm_exec_step_forcing(fsm_exec *exec, fsm_time elapsed,
+                                         fsm_transition_id transition);
+
 /// Interrupts, cleans up and leaves every active state, without waiting for any. Later steps only
 /// count time.
 FSM_API fsm_status fsm_exec_stop(fsm_exec *exec);

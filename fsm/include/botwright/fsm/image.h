@@ -5,7 +5,7 @@
 
 #include <botwright/fsm/builder.h>
 
-#define FSM_IMAGE_VERSION 1
+#define FSM_IMAGE_VERSION 2 ///< The latest. An image has the lowest that can hold its machine.
 #define FSM_MAX_IMAGE (256L * 1024 * 1024) ///< In bytes.
 
 /// The machine's image, which lasts as long as it does. The same description always gives the same

@@ -55,6 +55,14 @@ typedef struct fsm_param_info {
     float initial;
 } fsm_param_info;
 
+typedef struct fsm_constant_info {
+    const char *name;
+    const char *help; ///< "" if it has none.
+    float value;
+    float min, max; ///< Both zero: any finite value.
+    const char *of; ///< The constant that it follows, or NULL if it can be tuned itself.
+} fsm_constant_info;
+
 /// A machine lives until its last holder releases it. Each executor holds it too. Both functions
 /// accept NULL, and may be called from any thread.
 FSM_API fsm_machine *fsm_machine_retain(fsm_machine *machine);
@@ -67,10 +75,16 @@ FSM_API fsm_status fsm_machine_without(const fsm_machine *machine,
                                        const fsm_transition_id *transitions, size_t count,
                                        fsm_machine **pruned, fsm_error *error);
 
+/// Makes a machine, with the same C bound to it and the same ids, in which one constant has another
+/// value within its range. The caller releases it.
+FSM_API fsm_status fsm_machine_with_constant(const fsm_machine *machine, const char *name,
+                                             float value, fsm_machine **tuned, fsm_error *error);
+
 /// Ids run from 1 to these counts.
 FSM_API uint32_t fsm_machine_state_count(const fsm_machine *machine);
 FSM_API uint32_t fsm_machine_transition_count(const fsm_machine *machine);
 FSM_API uint32_t fsm_machine_param_count(const fsm_machine *machine);
+FSM_API uint32_t fsm_machine_constant_count(const fsm_machine *machine);
 
 /// None if there is no such state. It searches, so look a name up once.
 FSM_API fsm_state_id fsm_machine_find_state(const fsm_machine *machine, const char *name);
@@ -93,6 +107,9 @@ FSM_API fsm_state_id fsm_machine_initial(const fsm_machine *machine, fsm_state_i
 
 /// `index` is that of a handle. The name is "" for one that the machine lacks.
 FSM_API fsm_param_info fsm_machine_param(const fsm_machine *machine, uint32_t index);
+
+/// Likewise, in the order declared, from 1.
+FSM_API fsm_constant_info fsm_machine_constant(const fsm_machine *machine, uint32_t index);
 
 /// Gives the name of the C condition at each place where a guard uses one, and then NULL. `cursor`
 /// starts at 0.

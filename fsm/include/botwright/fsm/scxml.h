@@ -54,6 +54,9 @@ typedef struct fsm_scxml_host_options {
 /// `options` may be NULL. Returns NULL when out of memory.
 FSM_API fsm_scxml_host *fsm_scxml_host_create(const fsm_scxml_host_options *options);
 
+/// From now on Math.random() draws as from this seed, in the charts that are running too.
+FSM_API void fsm_scxml_host_reseed(fsm_scxml_host *host, uint64_t seed);
+
 /// Destroy its executors first.
 FSM_API void fsm_scxml_host_destroy(fsm_scxml_host *host);
 

@@ -80,6 +80,7 @@ typedef struct fsm_trace {
     uint32_t part;      ///< From 0: see fsm_machine_part().
     fsm_time elapsed;   ///< With a candidate, the length of the step.
     uint32_t condition; ///< From 1. Each use of a condition in a machine has a number of its own.
+    bool forced;        ///< With a transition: fsm_exec_step_forcing() chose it.
 } fsm_trace;
 
 /// The caller owns an observer, and keeps it in place and unchanged while it watches an executor.

@@ -1,8 +1,10 @@
-// A machine less some of its transitions.
+// Variants of a machine: less some of its transitions, or with a constant tuned.
+#include "base/c_locale.h"
 #include "fsm/machine/request_routing.h"
 
 #include <botwright/fsm/image.h>
 
+#include <math.h>
 #include <string.h>
 
 /// For each transition by id, its id in the new machine, or 0.
@@ -56,21 +58,33 @@ static void copy_kept(const struct image *old, const uint32_t *ids, struct image
             *image.extras++ = extra;
         }
     }
-    const char *end = old->names + old->header->names_size;
+    const char *end = (char *)old->header + old->header->block_header.size;
     memcpy(image.params, old->params, (size_t)((char *)old->transitions - (char *)old->params));
     memcpy(image.requests, old->requests, (size_t)(end - (char *)old->requests));
 }
 
-static struct image_header *prune_image(const struct image *old, const uint32_t *ids,
-                                        struct heap *heap)
+/// What a variant is to have otherwise.
+struct changes {
+    const fsm_transition_id *dropped;
+    size_t dropped_count;
+    uint32_t constant; ///< From 1, or 0.
+    float value;
+};
+
+static struct image_header *copy_image(const struct image *old, const uint32_t *ids,
+                                       const struct changes *changes, struct heap *heap)
 {
     struct image_header counts = count_kept(old, ids);
-    size_t size = (size_t)image_size(&counts);
-    struct image_header *header = heap_take(heap, size, 1);
+    counts.block_header.size = (uint32_t)image_size(&counts, old->constant_count);
+    struct image_header *header = heap_take(heap, counts.block_header.size, 1);
     if (header) {
         *header = counts;
-        copy_kept(old, ids, image_open(header));
-        block_header_seal(header, size, IMAGE_MAGIC, FSM_IMAGE_VERSION);
+        struct image image = image_open(header);
+        copy_kept(old, ids, image);
+        if (changes->constant) {
+            image.constants[changes->constant - 1].value = changes->value;
+        }
+        image_seal(&image);
     }
     return header;
 }
@@ -111,23 +125,15 @@ static void note_finding(const struct finding *finding, void *user)
     }
 }
 
-fsm_status fsm_machine_without(const fsm_machine *machine, const fsm_transition_id *transitions,
-                               size_t count, fsm_machine **pruned, fsm_error *error)
+static fsm_status make_variant(const fsm_machine *machine, const struct changes *changes,
+                               fsm_machine **variant, fsm_error *error)
 {
-    *pruned = NULL;
-    uint32_t most = fsm_machine_transition_count(machine);
-    for (size_t i = 0; i < count; i++) {
-        if (transitions[i].index - 1 >= most) {
-            return fsm_fail(error, FSM_ERROR_ARGUMENT, "the machine has no transition %u",
-                            transitions[i].index);
-        }
-    }
     struct heap heap = {.allocator = machine->heap.allocator};
-    uint32_t *ids = heap_take(&heap, most + 1, sizeof *ids);
+    uint32_t *ids = heap_take(&heap, fsm_machine_transition_count(machine) + 1, sizeof *ids);
     if (ids) {
-        renumber(machine, transitions, count, ids);
+        renumber(machine, changes->dropped, changes->dropped_count, ids);
     }
-    struct image_header *image = ids ? prune_image(&machine->image, ids, &heap) : NULL;
+    struct image_header *image = ids ? copy_image(&machine->image, ids, changes, &heap) : NULL;
     fsm_machine *made = image ? machine_create(&heap, image) : NULL;
     fsm_error failure = {0};
     if (made) {
@@ -145,6 +151,47 @@ fsm_status fsm_machine_without(const fsm_machine *machine, const fsm_transition_
         fsm_machine_release(made);
         return fsm_fail(error, failure.status, "%s", failure.message);
     }
-    *pruned = made;
+    *variant = made;
     return FSM_OK;
+}
+
+fsm_status fsm_machine_without(const fsm_machine *machine, const fsm_transition_id *transitions,
+                               size_t count, fsm_machine **pruned, fsm_error *error)
+{
+    *pruned = NULL;
+    for (size_t i = 0; i < count; i++) {
+        if (transitions[i].index - 1 >= fsm_machine_transition_count(machine)) {
+            return fsm_fail(error, FSM_ERROR_ARGUMENT, "the machine has no transition %u",
+                            transitions[i].index);
+        }
+    }
+    return make_variant(machine, &(struct changes){transitions, count}, pruned, error);
+}
+
+fsm_status fsm_machine_with_constant(const fsm_machine *machine, const char *name, float value,
+                                     fsm_machine **tuned, fsm_error *error)
+{
+    *tuned = NULL;
+    uint32_t index = fsm_machine_constant_count(machine);
+    while (index && strcmp(fsm_machine_constant(machine, index).name, name) != 0) {
+        index--;
+    }
+    if (!index) {
+        return fsm_fail(error, FSM_ERROR_UNKNOWN, "the machine has no constant \"%s\"", name);
+    }
+    fsm_constant_info constant = fsm_machine_constant(machine, index);
+    if (constant.of) {
+        return fsm_fail(error, FSM_ERROR_ARGUMENT, "constant \"%s\" follows \"%s\"; set that one",
+                        name, constant.of);
+    }
+    if (!isfinite(value)) {
+        return fsm_fail(error, FSM_ERROR_ARGUMENT, "constant \"%s\" must be finite", name);
+    }
+    if (constant_has_range(&machine->image.constants[index - 1]) &&
+        (value < constant.min || value > constant.max)) {
+        return fsm_fail(error, FSM_ERROR_ARGUMENT, "constant \"%s\" must be from %s to %s, not %s",
+                        name, c_numeral(constant.min).text, c_numeral(constant.max).text,
+                        c_numeral(value).text);
+    }
+    return make_variant(machine, &(struct changes){.constant = index, value}, tuned, error);
 }
