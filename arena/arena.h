@@ -167,6 +167,12 @@ void arena_rename(struct arena_player *player, const char *name);
 /// Plays one tick of a game that has started, unless it is over. Allocates nothing.
 void arena_tick(struct arena *arena);
 
+/// From now on all chance comes from this seed.
+static inline void arena_reseed(struct arena *arena, uint64_t seed)
+{
+    arena->rng.state = seed;
+}
+
 /// The score that decides the game for `player`: its team's, if it has one.
 int arena_deciding_score(const struct arena *arena, const struct arena_player *player);
 

@@ -1,5 +1,7 @@
 #include "cli/bot_operand.h"
 
+#include "lab/common/json_fields.h"
+
 #include <botwright/replay.h>
 
 #include <stdlib.h>
@@ -62,6 +64,30 @@ bool bot_operand_open(struct bot_operand *bot, const struct arguments *arguments
            list_switched_off(bot, arguments) && find_machine_files(bot, arguments);
 }
 
+bool bot_operand_open_seat(struct bot_operand *bot, const struct arguments *arguments,
+                           const json_t *seat, const char *moved)
+{
+    const json_t *off = json_object_get(seat, "off");
+    struct arguments none = {arguments->command};
+    if (!bot_operand_open(bot, &none, moved ? moved : field_text(seat, "bot"), !moved)) {
+        return false;
+    }
+    const char *name;
+    json_t *value;
+    json_object_foreach(json_object_get(seat, "settings"), name, value) {
+        bot_operand_set(bot, (bot_setting){name, json_number_value(value)});
+    }
+    free(bot->switched_off);
+    if (!(bot->switched_off = calloc(json_array_size(off) + 1, sizeof *bot->switched_off))) {
+        return !fail("out of memory");
+    }
+    FOR_EACH_ITEM(pattern, off) {
+        bot->switched_off[pattern_at] = text_of(pattern);
+    }
+    bot->options.switched_off = bot->switched_off;
+    return true;
+}
+
 void bot_operand_set(struct bot_operand *bot, bot_setting setting)
 {
     for (size_t i = 0; i < bot->spelled.setting_count; i++) {
@@ -89,16 +115,24 @@ bool bot_operand_read_machines(struct bot_operand *bot, const struct arguments *
     return is_sound;
 }
 
+/// Which of the recorded settings the bot has depends on the machines in its options.
+static bot_status take_recorded_options(struct bot_operand *bot, const char *path, bool keeps_seed,
+                                        bot_error *error)
+{
+    uint64_t seed = bot->options.seed;
+    bot_status status = bot_replay_options(path, bot->loaded.def, &bot->options, bot->settings,
+                                           MAX_SETTINGS, error);
+    bot->options.seed = keeps_seed ? seed : bot->options.seed;
+    return status;
+}
+
 bool bot_operand_follow_recording(struct bot_operand *bot, const struct arguments *arguments,
                                   const char *path)
 {
     bot_client_options *options = &bot->options;
-    uint64_t given_seed = options->seed;
     bot_error error;
-    bot_status status =
-        bot_replay_options(path, bot->loaded.def, options, bot->settings, MAX_SETTINGS, &error);
+    bot_status status = take_recorded_options(bot, path, option_text(arguments, "seed"), &error);
     status = status ? status : replay_setup_open(&bot->replay, path, bot->loaded.def, &error);
-    options->seed = option_text(arguments, "seed") ? given_seed : options->seed;
     options->switched_off =
         options->switched_off ? options->switched_off : bot->replay.switched_off;
     return succeeds(status, &error);
@@ -111,6 +145,7 @@ bool bot_operand_follow_machines(struct bot_operand *bot)
                                             bot->is_machine_given, &error);
     bot->options.machine = bot->replay.first[OF_BOT];
     bot->options.unit_machine = bot->replay.first[OF_UNITS];
+    status = status ? status : take_recorded_options(bot, bot->replay.path, true, &error);
     return succeeds(status, &error);
 }
 

@@ -28,10 +28,21 @@ struct bot_operand {
 bool bot_operand_open(struct bot_operand *bot, const struct arguments *arguments,
                       const char *operand, bool is_recorded);
 
+/// Loads a bot of a recorded game from its seat in the line-up, which must outlast
+/// it. `moved` is where the user says that it is now, or NULL. Close it in any case.
+bool bot_operand_open_seat(struct bot_operand *bot, const struct arguments *arguments,
+                           const json_t *seat, const char *moved);
+
 /// Adds a setting from --set, unless the operand has one of that name.
 void bot_operand_set(struct bot_operand *bot, bot_setting setting);
 
 bool bot_operand_read_machines(struct bot_operand *bot, const struct arguments *arguments);
+
+/// As bot_tunable(), once the machines have been read.
+static inline bot_param bot_operand_tunable(const struct bot_operand *bot, size_t index)
+{
+    return bot_tunable(bot->loaded.def, bot->machines[OF_BOT], bot->machines[OF_UNITS], index);
+}
 
 /// Takes from a recording the seed, limits, settings and transitions to do without, where the
 /// command line gives none.

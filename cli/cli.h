@@ -53,6 +53,7 @@ extern const struct command dump_command;
 extern const struct command step_command;
 extern const struct command why_command;
 extern const struct command diff_command;
+extern const struct command whatif_command;
 extern const struct command extract_command;
 extern const struct command report_command;
 extern const struct command inspect_command;

@@ -41,6 +41,6 @@ bool study_open_bot(struct bot_operand *bot, const struct arguments *arguments, 
     for (size_t i = 0; i < count; i++) {
         bot_operand_set(bot, settings[i]);
     }
-    return bot_operand_follow_recording(bot, arguments, recorded->path) &&
-           bot_operand_read_machines(bot, arguments);
+    return bot_operand_read_machines(bot, arguments) &&
+           bot_operand_follow_recording(bot, arguments, recorded->path);
 }

@@ -51,7 +51,7 @@ static struct slurm_request slurm_options(const struct arguments *arguments)
     };
 }
 
-static uint64_t count_cores(void)
+uint64_t count_cores(void)
 {
     cpu_set_t cores;
     int count = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;

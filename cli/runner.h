@@ -39,6 +39,9 @@ struct runner {
     struct progress progress;
 };
 
+/// Those that this process may run on, up to MAX_JOBS.
+uint64_t count_cores(void);
+
 /// Reads the options that say how to play, and reserves standard output. Exits on wrong usage.
 void runner_begin(struct runner *runner, const struct arguments *arguments,
                   void (*show_progress)(const struct tournament *tournament, void *runner));

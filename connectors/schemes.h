@@ -4,6 +4,8 @@
 
 #include <botwright/game.h>
 
+#include <sys/types.h>
+
 // What a kind of game does behind <botwright/game.h>, whose contracts hold for these functions.
 
 /// Options come with their defaults filled in, and seats are in range.
@@ -17,6 +19,10 @@ struct game_backend {
     bot_status (*standing)(void *user, size_t seat, bot_standing *standing, bot_error *error);
     void (*close)(void *user);
     void *user;
+
+    void (*reseed)(void *user, uint64_t seed); ///< NULL for a game that can do neither.
+    /// As fork(), with errno. NULL if that is enough.
+    pid_t (*fork)(void *user);
 };
 
 /// Starts a game. `place` is the URL without its scheme. A failure leaves nothing behind.

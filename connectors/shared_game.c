@@ -2,8 +2,10 @@
 #include "bot/errors.h"
 #include "connectors/schemes.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 struct bot_game {
     struct game_backend backend; ///< All zeros for a game that is not ours.
@@ -123,6 +125,33 @@ bot_status bot_game_begin(bot_game *game, bot_error *error)
     bool is_due = game->backend.begin && !game->has_begun;
     game->has_begun = true;
     return is_due ? game->backend.begin(game->backend.user, error) : BOT_OK;
+}
+
+static bot_status check_branching(const bot_game *game, bot_error *error)
+{
+    return game->backend.reseed
+               ? BOT_OK
+               : bot_fail(error, BOT_ERROR_UNSUPPORTED,
+                          "%s cannot be given another future; arena:MAP and openarena:MAP can",
+                          game->url);
+}
+
+bot_status bot_game_reseed(bot_game *game, uint64_t seed, bot_error *error)
+{
+    bot_status status = check_branching(game, error);
+    if (!status) {
+        game->backend.reseed(game->backend.user, seed);
+    }
+    return status;
+}
+
+bot_status bot_game_fork(bot_game *game, long *child, bot_error *error)
+{
+    bot_status status = check_branching(game, error);
+    *child = status ? -1 : game->backend.fork ? game->backend.fork(game->backend.user) : fork();
+    return status || *child >= 0
+               ? status
+               : bot_fail(error, BOT_ERROR_SYSTEM, "cannot copy the game: %s", strerror(errno));
 }
 
 bot_status bot_game_standing(bot_game *game, size_t seat, bot_standing *standing, bot_error *error)

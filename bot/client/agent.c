@@ -95,10 +95,12 @@ const bot_total *bot_measures(const bot_agent *me, size_t *count)
     return agent_of(me)->measures;
 }
 
-void agent_step(struct agent *agent, fsm_exec *exec)
+void agent_step(struct agent *agent, fsm_exec *exec, fsm_transition_id forced)
 {
     fsm_time time = agent->memory.view.time;
-    fsm_status status = fsm_exec_step(exec, time - fsm_exec_now(exec));
+    fsm_time elapsed = time - fsm_exec_now(exec);
+    fsm_status status =
+        forced.index ? fsm_exec_step_forcing(exec, elapsed, forced) : fsm_exec_step(exec, elapsed);
     acting_table(agent)->running_state = (fsm_state_id){0};
     bool is_new_loop = status == FSM_WARNING_DEFERRED && !agent->has_warned_of_loop;
     if (!is_new_loop && (!status || status == FSM_WARNING_DEFERRED || agent->failure.status)) {

@@ -17,6 +17,8 @@
 struct agent {
     bot_agent public;
     bot_client_options options; ///< With the defaults filled in.
+    bot_setting *settings;      ///< What the options point to: copies, with their names.
+    size_t setting_room;
     struct perception perception;
     struct memory memory;
     struct navigator navigator;
@@ -25,7 +27,7 @@ struct agent {
     fsm_time tick_length;   ///< Since it last decided.
     bot_recorder *recorder; ///< That of the options, once it has taken this agent on.
 
-    /// The machines as they were before transitions were switched off, if any were.
+    /// The machines as they were before constants were set and transitions switched off.
     fsm_machine *whole_machine, *whole_unit_machine;
 
     struct unit_executors unit_executors;
@@ -62,7 +64,8 @@ static inline struct agent *agent_of(const bot_agent *me)
 }
 
 /// Steps the bot's executor, or the acting unit's, up to the view's time, and notes how that went.
-void agent_step(struct agent *agent, fsm_exec *exec);
+/// `forced` may be none.
+void agent_step(struct agent *agent, fsm_exec *exec, fsm_transition_id forced);
 
 // orders.c
 

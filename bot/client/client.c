@@ -17,6 +17,9 @@ struct bot_client {
     struct input_link *input_links;
     struct warnings warnings;
     bot_command command;
+    const char **switched_off; ///< What the options point to, once a change has added to them.
+    fsm_transition_id forced;  ///< For the next step.
+    bool builds_machine;       ///< The one that it runs came from the bot's `build`.
     uint32_t round;
     fsm_time decided_at;
     bool has_body; ///< In this round.
@@ -44,16 +47,19 @@ static bot_status start_machines(bot_client *client, bot_error *error)
 {
     struct agent *agent = &client->agent;
     const bot_def *bot = client->bot;
+    const bot_client_options *options = &agent->options;
     fsm_machine *own, *units = NULL;
     bot_status status = machine_for_bot(agent, bot, &own, error);
     status = status || !bot->units ? status : machine_for_units(agent, bot, &units, error);
-    status = status ? status : ablation_check(&agent->options, bot->name, own, units, error);
-    if (!status && agent->options.switched_off && *agent->options.switched_off) {
-        agent->whole_machine = fsm_machine_retain(own);
-        agent->whole_unit_machine = units ? fsm_machine_retain(units) : NULL;
-    }
-    status = status ? status : ablation_apply(&agent->options, &own, error);
-    status = status ? status : ablation_apply(&agent->options, &units, error);
+    status =
+        status ? status
+               : settings_check(bot, own, units, options->settings, options->setting_count, error);
+    status = status ? status : ablation_check(options, bot->name, own, units, error);
+    client->builds_machine = !options->machine && bot->build;
+    agent->whole_machine = fsm_machine_retain(own);
+    agent->whole_unit_machine = fsm_machine_retain(units);
+    status = status ? status : machine_adapt(options, &own, error);
+    status = status ? status : machine_adapt(options, &units, error);
     status = status ? status : start_executor(client, own, error);
     if (status == BOT_OK && units) {
         status = unit_executors_open(agent, bot->units, fsm_machine_retain(units), error);
@@ -70,26 +76,48 @@ static bot_status start_recording(bot_client *client, bot_recorder *recorder, bo
     return status;
 }
 
+static void apply_limits(struct agent *agent)
+{
+    const bot_client_options *options = &agent->options;
+    agent->perception.field_of_view = agent->memory.view.field_of_view = options->field_of_view;
+    agent->perception.reaction = options->reaction;
+    agent->memory.span = options->memory;
+    agent->turn_limits.turn_rate = options->turn_rate;
+    agent->turn_limits.aim_error = options->aim_error;
+}
+
+/// For the limits and the bot's parameters. The machines take theirs as they are adapted.
+static bot_status add_settings(bot_client *client, const bot_setting *settings, size_t count,
+                               bot_error *error)
+{
+    struct agent *agent = &client->agent;
+    bot_status status = settings_keep(agent, settings, count) ? BOT_OK : out_of_memory(error);
+    status = status ? status : limits_settle(&agent->options, error);
+    apply_limits(agent);
+    return status ? status
+                  : params_apply(client->bot, agent->public.context, settings, count, error);
+}
+
+void bot_client_reseed(bot_client *client, uint64_t seed)
+{
+    struct agent *agent = &client->agent;
+    agent->options.seed = agent->rng.state = seed;
+    agent->turn_limits.rng.state = ~seed;
+}
+
 static bot_status set_up(bot_client *client, bot_client_options options, bot_error *error)
 {
-    if (limits_settle(&options, error) != BOT_OK) {
-        return BOT_ERROR_ARGUMENT;
-    }
     struct agent *agent = &client->agent;
     agent->options = options;
-    agent->perception = (struct perception){options.field_of_view, options.reaction};
-    agent->memory =
-        (struct memory){.view.field_of_view = options.field_of_view, .span = options.memory};
-    agent->rng.state = options.seed;
-    agent->turn_limits =
-        (struct turn_limits){options.turn_rate, options.aim_error, {~options.seed}};
+    agent->options.setting_count = 0;
+    bot_client_reseed(client, options.seed);
     agent->public.view = &agent->memory.view;
     agent->public.context = calloc(1, client->bot->context_size ? client->bot->context_size : 1);
     if (!agent->public.context) {
         return out_of_memory(error);
     }
-    bot_status status = params_apply(client->bot, agent->public.context, options.settings,
-                                     options.setting_count, error);
+    bot_status status = params_initialise(client->bot, agent->public.context, error);
+    status = status ? status : add_settings(client, options.settings, options.setting_count, error);
     status = status ? status : start_machines(client, error);
     return status || !options.recorder ? status : start_recording(client, options.recorder, error);
 }
@@ -132,6 +160,8 @@ void bot_client_destroy(bot_client *client)
     perception_free(&agent->perception);
     memory_free(&agent->memory);
     order_table_free(&agent->order_table);
+    settings_free(agent);
+    free(client->switched_off);
     free(client->input_links);
     free(agent->public.context);
     free(client);
@@ -152,22 +182,95 @@ static bot_status move_to(bot_client *client, fsm_machine *machine, bot_error *e
     return BOT_OK;
 }
 
-bot_status bot_client_reload(bot_client *client, fsm_machine *machine, bot_error *error)
+static bot_status reload(bot_client *client, fsm_machine *whole, bot_error *error)
 {
     struct agent *agent = &client->agent;
-    fsm_machine *held = fsm_machine_retain(machine);
-    bot_status status = ablation_apply(&agent->options, &held, error);
+    fsm_machine *held = fsm_machine_retain(whole);
+    bot_status status = machine_adapt(&agent->options, &held, error);
     status = status ? status : move_to(client, held, error);
-    if (!status && agent->whole_machine) {
-        fsm_machine_retain(machine);
-        fsm_machine_release(agent->whole_machine);
-        agent->whole_machine = machine;
-    }
     if (!status) {
+        fsm_machine_retain(whole);
+        fsm_machine_release(agent->whole_machine);
+        agent->whole_machine = whole;
+        client->forced = (fsm_transition_id){0};
         TELL_RECORDER(agent->recorder, reloaded, held);
     }
     fsm_machine_release(held);
     return status;
+}
+
+bot_status bot_client_reload(bot_client *client, fsm_machine *machine, bot_error *error)
+{
+    bot_status status = reload(client, machine, error);
+    client->builds_machine &= status != BOT_OK;
+    return status;
+}
+
+static size_t count_patterns(const char *const *patterns)
+{
+    size_t count = 0;
+    while (patterns && patterns[count]) {
+        count++;
+    }
+    return count;
+}
+
+static bot_status switch_more_off(bot_client *client, const char *const *more, bot_error *error)
+{
+    struct agent *agent = &client->agent;
+    const char *const *before = agent->options.switched_off;
+    size_t old = count_patterns(before), count = old + count_patterns(more);
+    const char **all = calloc(count + 1, sizeof *all);
+    if (!all) {
+        return out_of_memory(error);
+    }
+    for (size_t i = 0; i < count; i++) {
+        all[i] = i < old ? before[i] : more[i - old];
+    }
+    free(client->switched_off);
+    agent->options.switched_off = client->switched_off = all;
+    return ablation_check(&(bot_client_options){.switched_off = more}, client->bot->name,
+                          agent->whole_machine, NULL, error);
+}
+
+/// A machine that the bot builds may hold any of its parameters.
+static bool alters_machine(const bot_client *client, const bot_change *change)
+{
+    bool alters = count_patterns(change->switched_off);
+    for (size_t i = 0; i < change->setting_count; i++) {
+        const bot_setting *setting = &change->settings[i];
+        bool is_constant = settings_check(client->bot, NULL, NULL, setting, 1, NULL);
+        alters |= is_constant || (client->builds_machine && !bot_setting_is_limit(setting->name));
+    }
+    return alters;
+}
+
+static bot_status remake_machine(bot_client *client, bot_error *error)
+{
+    struct agent *agent = &client->agent;
+    if (fsm_machine_language(agent->whole_machine)) {
+        return bot_fail(error, BOT_ERROR_UNSUPPORTED,
+                        "a machine with scripts cannot be altered in mid-game, since it would lose "
+                        "its variables");
+    }
+    fsm_machine *whole = client->builds_machine ? NULL : fsm_machine_retain(agent->whole_machine);
+    bot_status status = whole ? BOT_OK : machine_for_bot(agent, client->bot, &whole, error);
+    status = status ? status : reload(client, whole, error);
+    fsm_machine_release(whole);
+    return status;
+}
+
+bot_status bot_client_change(bot_client *client, const bot_change *change, bot_error *error)
+{
+    struct agent *agent = &client->agent;
+    bot_status status = settings_check(client->bot, agent->whole_machine, NULL, change->settings,
+                                       change->setting_count, error);
+    status = status ? status : switch_more_off(client, change->switched_off, error);
+    status = status ? status : add_settings(client, change->settings, change->setting_count, error);
+    status = status || !alters_machine(client, change) ? status : remake_machine(client, error);
+    return status || !change->take
+               ? status
+               : find_transition_to_force(agent->public.exec, change->take, &client->forced, error);
 }
 
 void bot_client_stop(bot_client *client)
@@ -309,7 +412,8 @@ static void think(bot_client *client)
     if (bot->sense) {
         bot->sense(&agent->public);
     }
-    agent_step(agent, agent->public.exec);
+    agent_step(agent, agent->public.exec, client->forced);
+    client->forced = (fsm_transition_id){0};
     unit_executors_step(agent);
 }
 

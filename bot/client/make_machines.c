@@ -1,5 +1,7 @@
 #include "bot/client/make_machines.h"
 
+#include "bot/client/settings.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -109,13 +111,26 @@ static bool has_match(const fsm_machine *machine, const char *pattern)
     return false;
 }
 
-static void list_transitions(const fsm_machine *machine, char list[static FSM_MESSAGE_SIZE])
+static bool can_be_forced(const fsm_exec *exec, fsm_transition_id id)
+{
+    fsm_transition_info info = fsm_machine_transition(fsm_exec_machine(exec), id);
+    return info.to.index && !info.on_request &&
+           (info.from.index ? fsm_exec_is_active(exec, info.from)
+                            : fsm_exec_next_active(exec, info.from).index);
+}
+
+/// With an executor, only those that it could be forced to take.
+static void list_transitions(const fsm_machine *machine, const fsm_exec *exec,
+                             char list[static FSM_MESSAGE_SIZE])
 {
     size_t used = strlen(list);
     for (fsm_transition_id id = {1}; machine && id.index <= fsm_machine_transition_count(machine) &&
                                      used < FSM_MESSAGE_SIZE - 1;
          id.index++) {
         fsm_transition_info info = fsm_machine_transition(machine, id);
+        if (exec && !can_be_forced(exec, id)) {
+            continue;
+        }
         snprintf(list + used, FSM_MESSAGE_SIZE - used, "%s%s " ARROW " %s", used ? ", " : "",
                  source_name(machine, info), fsm_machine_state_name(machine, info.to));
         used = strlen(list);
@@ -128,8 +143,8 @@ bot_status ablation_check(const bot_client_options *options, const char *bot,
     for (const char *const *pattern = options->switched_off; pattern && *pattern; pattern++) {
         if (!has_match(own, *pattern) && !has_match(units, *pattern)) {
             char known[FSM_MESSAGE_SIZE] = "";
-            list_transitions(own, known);
-            list_transitions(units, known);
+            list_transitions(own, NULL, known);
+            list_transitions(units, NULL, known);
             return bot_fail(error, BOT_ERROR_ARGUMENT,
                             "bot \"%s\" has no transition \"%s\" to switch off; it has %s", bot,
                             *pattern, *known ? known : "none");
@@ -138,8 +153,31 @@ bot_status ablation_check(const bot_client_options *options, const char *bot,
     return BOT_OK;
 }
 
-bot_status ablation_apply(const bot_client_options *options, fsm_machine **machine,
-                          bot_error *error)
+bot_status find_transition_to_force(const fsm_exec *exec, const char *pattern,
+                                    fsm_transition_id *found, bot_error *error)
+{
+    const fsm_machine *machine = fsm_exec_machine(exec);
+    for (fsm_transition_id id = {1}; id.index <= fsm_machine_transition_count(machine);
+         id.index++) {
+        if (can_be_forced(exec, id) && matches(machine, id, pattern)) {
+            *found = id;
+            return BOT_OK;
+        }
+    }
+    char states[BOT_TEXT_SIZE], known[FSM_MESSAGE_SIZE] = "";
+    fsm_exec_describe(exec, states, sizeof states);
+    list_transitions(machine, exec, known);
+    return *states
+               ? bot_fail(error, BOT_ERROR_ARGUMENT,
+                          "the bot is in \"%s\", and cannot take \"%s\"; it can take %s", states,
+                          pattern, *known ? known : "none")
+               : bot_fail(error, BOT_ERROR_ARGUMENT,
+                          "the bot cannot take \"%s\": it is dead, or its machine has not begun",
+                          pattern);
+}
+
+static bot_status ablation_apply(const bot_client_options *options, fsm_machine **machine,
+                                 bot_error *error)
 {
     fsm_machine *whole = *machine;
     if (!whole || !options->switched_off || !*options->switched_off) {
@@ -164,4 +202,10 @@ bot_status ablation_apply(const bot_client_options *options, fsm_machine **machi
     free(dropped);
     fsm_machine_release(whole);
     return *machine ? BOT_OK : bot_fail(error, BOT_ERROR_MACHINE, "%s", failure.message);
+}
+
+bot_status machine_adapt(const bot_client_options *options, fsm_machine **machine, bot_error *error)
+{
+    bot_status status = constants_apply(options, machine, error);
+    return status ? status : ablation_apply(options, machine, error);
 }

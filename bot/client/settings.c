@@ -4,7 +4,13 @@
 
 #include <float.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+
+static float narrow(double value)
+{
+    return fabs(value) <= FLT_MAX ? (float)value : NAN;
+}
 
 static bot_status store(const bot_def *bot, void *context, const bot_param *param, double value,
                         bot_error *error)
@@ -17,7 +23,7 @@ static bot_status store(const bot_def *bot, void *context, const bot_param *para
                         "parameter \"%s\" of bot \"%s\" lies outside its context; set context_size",
                         param->name, bot->name);
     }
-    float stored = fabs(value) <= FLT_MAX ? (float)value : NAN;
+    float stored = narrow(value);
     if (!(stored >= min && stored <= max)) {
         return bot_fail(error, BOT_ERROR_ARGUMENT,
                         "parameter \"%s\" of bot \"%s\" must be from %g to %g, not %g", param->name,
@@ -27,51 +33,135 @@ static bot_status store(const bot_def *bot, void *context, const bot_param *para
     return BOT_OK;
 }
 
-bot_param bot_tunable(const bot_def *bot, const fsm_machine *machine,
-                      const fsm_machine *unit_machine, size_t index)
+/// As bot_tunable(), but with the constants that follow others, and a name perhaps more than once.
+static bot_param candidate_at(const bot_def *bot, const fsm_machine *const machines[2],
+                              size_t index, bool *follows)
 {
-    (void)machine;
-    (void)unit_machine;
     for (const bot_param *param = bot->params; param && param->name; param++) {
         if (index-- == 0) {
             return *param;
         }
     }
+    for (int i = 0; i < 2; i++) {
+        size_t count = machines[i] ? fsm_machine_constant_count(machines[i]) : 0;
+        if (index < count) {
+            fsm_constant_info found = fsm_machine_constant(machines[i], (uint32_t)index + 1);
+            *follows = found.of;
+            return (bot_param){found.name, 0, found.value, found.min, found.max, found.help};
+        }
+        index -= count;
+    }
     return (bot_param){0};
 }
 
-static bot_status refuse_unknown(const bot_def *bot, const char *name, bot_error *error)
+bot_param bot_tunable(const bot_def *bot, const fsm_machine *machine,
+                      const fsm_machine *unit_machine, size_t index)
 {
-    char known[FSM_MESSAGE_SIZE] = "none";
-    size_t used = 0;
-    for (const bot_param *param = bot->params; param && param->name && used < sizeof known;
-         param++) {
-        used +=
-            (size_t)snprintf(known + used, sizeof known - used, used ? ", %s" : "%s", param->name);
+    const fsm_machine *const machines[] = {machine, unit_machine};
+    for (size_t i = 0;; i++) {
+        bool follows = false;
+        bot_param param = candidate_at(bot, machines, i, &follows);
+        if (!param.name || (!follows && index-- == 0)) {
+            return param;
+        }
     }
-    return bot_fail(error, BOT_ERROR_ARGUMENT, "bot \"%s\" has no parameter \"%s\"; it has %s",
-                    bot->name, name, known);
+}
+
+bool settings_keep(struct agent *agent, const bot_setting *settings, size_t count)
+{
+    bot_client_options *options = &agent->options;
+    bool has_room =
+        ARRAY_RESERVE(agent->settings, agent->setting_room, options->setting_count + count + 1);
+    options->settings = agent->settings;
+    for (size_t i = 0; has_room && i < count; i++) {
+        bot_setting *kept = &agent->settings[options->setting_count];
+        *kept = (bot_setting){strdup(settings[i].name), settings[i].value};
+        has_room = kept->name;
+        options->setting_count += has_room;
+    }
+    return has_room;
+}
+
+void settings_free(struct agent *agent)
+{
+    for (size_t i = 0; i < agent->options.setting_count; i++) {
+        free((char *)agent->settings[i].name);
+    }
+    free(agent->settings);
+}
+
+bot_status settings_check(const bot_def *bot, const fsm_machine *own, const fsm_machine *units,
+                          const bot_setting *settings, size_t count, bot_error *error)
+{
+    for (const bot_setting *setting = settings; count; setting++, count--) {
+        char known[FSM_MESSAGE_SIZE] = "none";
+        bool is_known = bot_setting_is_limit(setting->name);
+        const char *name;
+        for (size_t i = 0; !is_known && (name = bot_tunable(bot, own, units, i).name); i++) {
+            size_t used = i ? strlen(known) : 0;
+            snprintf(known + used, sizeof known - used, i ? ", %s" : "%s", name);
+            is_known = strcmp(name, setting->name) == 0;
+        }
+        if (!is_known) {
+            return bot_fail(error, BOT_ERROR_ARGUMENT,
+                            "bot \"%s\" has no parameter \"%s\"; it has %s", bot->name,
+                            setting->name, known);
+        }
+    }
+    return BOT_OK;
+}
+
+bot_status params_initialise(const bot_def *bot, void *context, bot_error *error)
+{
+    bot_status status = BOT_OK;
+    for (const bot_param *param = bot->params; param && param->name && !status; param++) {
+        status = store(bot, context, param, param->initial, error);
+    }
+    return status;
 }
 
 bot_status params_apply(const bot_def *bot, void *context, const bot_setting *settings,
                         size_t count, bot_error *error)
 {
     bot_status status = BOT_OK;
-    for (const bot_param *param = bot->params; param && param->name && !status; param++) {
-        status = store(bot, context, param, param->initial, error);
-    }
-    for (size_t i = 0; i < count && !status; i++) {
-        if (bot_setting_is_limit(settings[i].name)) {
-            continue;
+    for (size_t i = 0; i < count; i++) {
+        for (const bot_param *param = bot->params; param && param->name && !status; param++) {
+            if (strcmp(param->name, settings[i].name) == 0) {
+                status = store(bot, context, param, settings[i].value, error);
+            }
         }
-        const bot_param *param = bot->params;
-        while (param && param->name && strcmp(param->name, settings[i].name) != 0) {
-            param++;
-        }
-        status = param && param->name ? store(bot, context, param, settings[i].value, error)
-                                      : refuse_unknown(bot, settings[i].name, error);
     }
     return status;
+}
+
+static bool has_otherwise(const fsm_machine *machine, bot_setting setting)
+{
+    for (uint32_t i = 1; i <= fsm_machine_constant_count(machine); i++) {
+        fsm_constant_info constant = fsm_machine_constant(machine, i);
+        if (strcmp(constant.name, setting.name) == 0) {
+            return constant.value != narrow(setting.value);
+        }
+    }
+    return false;
+}
+
+bot_status constants_apply(const bot_client_options *options, fsm_machine **machine,
+                           bot_error *error)
+{
+    for (size_t i = 0; *machine && i < options->setting_count; i++) {
+        bot_setting setting = options->settings[i];
+        fsm_machine *before = *machine;
+        if (!has_otherwise(before, setting)) {
+            continue;
+        }
+        fsm_error failure;
+        fsm_machine_with_constant(before, setting.name, narrow(setting.value), machine, &failure);
+        fsm_machine_release(before);
+        if (!*machine) {
+            return bot_fail(error, BOT_ERROR_ARGUMENT, "%s", failure.message);
+        }
+    }
+    return BOT_OK;
 }
 
 #define MAX_REACTION 2 // seconds

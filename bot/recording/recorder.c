@@ -94,7 +94,7 @@ struct bot_recorder {
     struct recorder_hooks hooks;
     void (*show)(const bot_line *line, void *user);
     void *user;
-    char *path, *source, *url, *name, *machine_file, *unit_machine_file;
+    char *path, *source, *url, *name, *machine_file, *unit_machine_file, *game;
     struct gzip_output output;
     bot_error failure; ///< The recorder's own.
     bot_error ending;  ///< The one that ended the game, if one did.
@@ -195,11 +195,16 @@ static void write_parameters(struct json_writer *line, const struct agent *agent
 {
     json_write_key(line, only_those_set ? "settings" : "parameters");
     json_write_open(line, '{');
-    for (const bot_param *param = bot->params; param && param->name; param++) {
-        if (!only_those_set || was_set(&agent->options, param->name)) {
-            float value;
-            memcpy(&value, (const char *)agent->public.context + param->offset, sizeof value);
-            json_write_escaped_key(line, param->name);
+    const fsm_machine *own = fsm_exec_machine(agent->public.exec);
+    bot_param param;
+    for (size_t i = 0; (param = bot_tunable(bot, own, agent->unit_executors.machine, i)).name;
+         i++) {
+        float value = param.initial;
+        if (bot_tunable(bot, NULL, NULL, i).name) { // It is no constant.
+            memcpy(&value, (const char *)agent->public.context + param.offset, sizeof value);
+        }
+        if (!only_those_set || was_set(&agent->options, param.name)) {
+            json_write_escaped_key(line, param.name);
             json_write_float(line, value);
         }
     }
@@ -240,6 +245,10 @@ static void write_header(bot_recorder *recorder, const bot_def *bot)
     json_write_time(line, agent->options.reaction);
     json_write_key(line, "aim_error");
     json_write_float(line, agent->options.aim_error);
+    if (recorder->game) {
+        json_write_key(line, "game");
+        json_write_raw(line, recorder->game, strlen(recorder->game));
+    }
     end_line(recorder, BOT_LINE_HEADER);
     recorder->has_header = true;
 }
@@ -249,7 +258,7 @@ static void write_machine(bot_recorder *recorder, const char *of, const fsm_mach
 {
     struct json_writer *line = begin_line(recorder, "machine");
     encode_machine(line, of, machine);
-    if (whole) {
+    if (whole != machine) {
         size_t size;
         const void *image = fsm_machine_image(whole, &size);
         json_write_key(line, "whole_image");
@@ -466,6 +475,7 @@ bot_status bot_recorder_open(const bot_recorder_options *options, bot_recorder *
     made->name = copy_of(options->name, &ok);
     made->machine_file = copy_of(options->machine_file, &ok);
     made->unit_machine_file = copy_of(options->unit_machine_file, &ok);
+    made->game = copy_of(options->game, &ok);
     if (!ok) {
         fail(made, BOT_ERROR_MEMORY, "out of memory");
     } else if (made->path) {
@@ -503,6 +513,7 @@ bot_status bot_recorder_close(bot_recorder *recorder, bot_error *error)
     free(recorder->name);
     free(recorder->machine_file);
     free(recorder->unit_machine_file);
+    free(recorder->game);
     free(recorder);
     return status;
 }

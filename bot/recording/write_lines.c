@@ -168,6 +168,8 @@ static void note_transition(struct json_writer *out, const fsm_trace *trace)
     char reason[FSM_MESSAGE_SIZE];
     if (trace->request.request.index) {
         fsm_request_describe(trace->exec, &trace->request, reason, sizeof reason);
+    } else if (trace->forced) {
+        snprintf(reason, sizeof reason, "forced");
     } else {
         fsm_machine_reason(fsm_exec_machine(trace->exec), trace->transition, reason, sizeof reason);
     }

@@ -187,7 +187,7 @@ void unit_executors_step(struct agent *agent)
         if (executors->def->sense) {
             executors->def->sense(me);
         }
-        agent_step(agent, me->exec);
+        agent_step(agent, me->exec, (fsm_transition_id){0});
     }
     agent->acting = NULL;
     executors->stepped_at = view->time;

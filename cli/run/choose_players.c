@@ -67,6 +67,24 @@ static void add_seat(struct run *run, struct named_bot *named, bot_team team, bo
     }
 }
 
+bool seats_read_machines(struct run *run)
+{
+    const char *paths[OWNERS * BOT_MAX_SEATS];
+    for (size_t i = 0; i < OWNERS * run->named_bot_count; i++) {
+        paths[i] = run->named_bots[i / OWNERS].bot.machine_files[i % OWNERS];
+    }
+    check_gem_options(run->arguments, paths, OWNERS * run->named_bot_count);
+    bool ok = true;
+    for (size_t i = 0; ok && i < run->named_bot_count; i++) {
+        struct named_bot *named = &run->named_bots[i];
+        if (named->bot.machine_files[OF_BOT]) {
+            reloader_begin(&named->reloader, home_folder(), named->bot.machine_files[OF_BOT]);
+        }
+        ok = bot_operand_read_machines(&named->bot, run->arguments);
+    }
+    return ok;
+}
+
 bool seats_load(struct run *run)
 {
     const struct arguments *arguments = run->arguments;
@@ -97,13 +115,13 @@ bool seats_load(struct run *run)
     return true;
 }
 
-static bool has_param(const bot_def *bot, const char *name)
+static bool has_param(const struct bot_operand *bot, const char *name)
 {
-    const bot_param *param = bot->params;
-    while (param && param->name && strcmp(param->name, name) != 0) {
-        param++;
+    const char *own;
+    for (size_t i = 0; (own = bot_operand_tunable(bot, i).name) && strcmp(own, name) != 0;) {
+        i++;
     }
-    return (param && param->name) || bot_setting_is_limit(name);
+    return own || bot_setting_is_limit(name);
 }
 
 static bool hand_out(struct run *run, bot_setting setting)
@@ -112,7 +130,7 @@ static bool hand_out(struct run *run, bot_setting setting)
     for (struct named_bot *named = run->named_bots; named < run->named_bots + run->named_bot_count;
          named++) {
         // A lone bot is left to refuse it, since it then lists what it has.
-        if (run->named_bot_count == 1 || has_param(named->bot.loaded.def, setting.name)) {
+        if (run->named_bot_count == 1 || has_param(&named->bot, setting.name)) {
             bot_operand_set(&named->bot, setting);
             is_taken = true;
         }
@@ -121,15 +139,6 @@ static bool hand_out(struct run *run, bot_setting setting)
         fail("none of the bots has a parameter \"%s\"; --params lists theirs", setting.name);
     }
     return is_taken;
-}
-
-static void check_machine_options(const struct run *run)
-{
-    const char *paths[OWNERS * BOT_MAX_SEATS];
-    for (size_t i = 0; i < OWNERS * run->named_bot_count; i++) {
-        paths[i] = run->named_bots[i / OWNERS].bot.machine_files[i % OWNERS];
-    }
-    check_gem_options(run->arguments, paths, OWNERS * run->named_bot_count);
 }
 
 /// Other flaws of a recording show as the replay comes to them.
@@ -149,12 +158,6 @@ static bool prepare_bot(const struct run *run, struct named_bot *named)
     struct bot_operand *bot = &named->bot;
     bot->options.seed = run->join.game.seed;
     bot->options.log_level = run->log_level;
-    if (bot->machine_files[OF_BOT]) {
-        reloader_begin(&named->reloader, home_folder(), bot->machine_files[OF_BOT]);
-    }
-    if (!bot_operand_read_machines(bot, run->arguments)) {
-        return false;
-    }
     if (run->recording) {
         warn_if_newer(run->recording);
     }
@@ -196,8 +199,7 @@ static bool prepare_seat(struct seat *seat)
 
 bool seats_prepare(struct run *run)
 {
-    check_machine_options(run);
-    bool ok = true;
+    bool ok = seats_read_machines(run);
     for (size_t i = 0; ok && i < run->setting_count; i++) {
         ok = hand_out(run, run->settings[i]);
     }

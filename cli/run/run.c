@@ -4,6 +4,7 @@
 #include "base/array.h"
 #include "base/c_locale.h"
 #include "cli/overwrite.h"
+#include "lab/play/lineup.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -134,37 +135,42 @@ static void refuse_idle_options(const struct run *run)
     }
 }
 
-static json_t *describe_params(const bot_def *bot)
+static json_t *describe_params(const struct bot_operand *bot)
 {
     json_t *params = json_array();
-    for (const bot_param *param = bot->params; param && param->name; param++) {
-        json_array_append_new(params,
-                              json_pack("{ss ss so ss}", "bot", bot->name, "name", param->name,
-                                        "default", json_real(shortest_decimal(param->initial)),
-                                        "help", param->help ? param->help : ""));
+    bot_param param;
+    for (size_t i = 0; (param = bot_operand_tunable(bot, i)).name; i++) {
+        json_array_append_new(params, json_pack("{ss ss so ss}", "bot", bot->loaded.def->name,
+                                                "name", param.name, "default",
+                                                json_real(shortest_decimal(param.initial)), "help",
+                                                param.help ? param.help : ""));
     }
     return params;
 }
 
-static void print_params(const bot_def *bot, bool is_one_of_several)
+static void print_params(const struct bot_operand *bot, bool is_one_of_several)
 {
-    if (!bot->params || !bot->params->name) {
+    if (!bot_operand_tunable(bot, 0).name) {
         printf("%s has no parameters of its own. Every bot has limit.view, limit.turn, "
                "limit.reaction and limit.aim_error.\n",
-               bot->name);
+               bot->loaded.def->name);
     } else if (is_one_of_several) {
-        printf("%s:\n", bot->name);
+        printf("%s:\n", bot->loaded.def->name);
     }
-    for (const bot_param *param = bot->params; param && param->name; param++) {
-        printf("%-20s %-8g %s\n", param->name, param->initial, param->help ? param->help : "");
+    bot_param param;
+    for (size_t i = 0; (param = bot_operand_tunable(bot, i)).name; i++) {
+        show_line(stdout, "%-20s %-8g %s", param.name, param.initial, param.help ? param.help : "");
     }
 }
 
-static int list_params(const struct run *run)
+static int list_params(struct run *run)
 {
+    if (!seats_read_machines(run)) {
+        return EXIT_FAILED;
+    }
     json_t *all = option_text(run->arguments, "json") ? json_array() : NULL;
     for (size_t i = 0; i < run->named_bot_count; i++) {
-        const bot_def *bot = run->named_bots[i].bot.loaded.def;
+        const struct bot_operand *bot = &run->named_bots[i].bot;
         if (all) {
             json_t *params = describe_params(bot);
             json_array_extend(all, params);
@@ -196,8 +202,24 @@ static bool may_write(const struct run *run)
     return overwrite_allowed(&check);
 }
 
+/// For the recording's header; NULL if this is no game that can be set up again.
+static char *describe_game(const struct run *run)
+{
+    json_t *seats = json_array();
+    for (const struct seat *seat = run->seats; seat < run->seats + run->seat_count; seat++) {
+        const struct bot_operand *bot = &seat->named->bot;
+        json_array_append_new(seats, lineup_bot(bot->loaded.origin,
+                                                bot_operand_foreign_machine(bot, OF_BOT),
+                                                &seat->options.client, &seat->join));
+    }
+    char *text = is_shooter_of_our_own(run->url) ? lineup_write(&run->join.game, seats, 0) : NULL;
+    json_decref(seats);
+    return text;
+}
+
 static int record_and_play(struct run *run, struct seat *first)
 {
+    char *game = describe_game(run);
     const struct bot_operand *bot = &first->named->bot;
     bot_recorder **recorder = &first->options.client.recorder;
     bot_recorder_options recording = {
@@ -209,10 +231,13 @@ static int record_and_play(struct run *run, struct seat *first)
         .unit_machine_file = bot_operand_foreign_machine(bot, OF_UNITS),
         .url = run->url,
         .name = first->join.name,
+        .game = game,
     };
     bot_error error;
-    if ((recording.path || recording.line) &&
-        bot_recorder_open(&recording, recorder, &error) != BOT_OK) {
+    bool is_ready =
+        (!recording.path && !recording.line) || !bot_recorder_open(&recording, recorder, &error);
+    free(game);
+    if (!is_ready) {
         return fail("%s", error.message);
     }
     int status = play(run);

@@ -65,9 +65,12 @@ struct run {
 // choose_players.c
 
 /// Makes the players that the command line asks for, each with its name, team, seed and settings,
-/// and loads their bots. Exits on wrong usage. These two are false once the errors are printed.
+/// and loads their bots. Exits on wrong usage. These are false once the errors are printed.
 bool seats_load(struct run *run);
 bool seats_prepare(struct run *run);
+
+/// The first part of preparing, after which the bots' constants are known.
+bool seats_read_machines(struct run *run);
 
 /// However far those two came.
 void seats_free(struct run *run);

@@ -130,6 +130,11 @@ static bot_status standing_of(void *user, size_t seat, bot_standing *standing, b
     return BOT_OK;
 }
 
+static void reseed(void *user, uint64_t seed)
+{
+    arena_reseed(((struct hosted_game *)user)->host->game, seed);
+}
+
 static void close_game(void *user)
 {
     struct hosted_game *hosted = user;
@@ -149,8 +154,8 @@ bot_status arena_game_open(const char *place, const bot_join_options *options,
         free(hosted);
         return status;
     }
-    *backend =
-        (struct game_backend){true, join, add_opponent, begin, standing_of, close_game, hosted};
+    *backend = (struct game_backend){true,        join,       add_opponent, begin,
+                                     standing_of, close_game, hosted,       reseed};
     return BOT_OK;
 }
 

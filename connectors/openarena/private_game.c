@@ -38,6 +38,7 @@ struct hosted_game {
     int unseated_count; ///< The first players: the options' opponents, who have no seat's number.
     FILE *log;
     struct oa_game_log game_log;
+    bool is_copy; ///< Made by fork_game(). Its server keeps no log.
 };
 
 // Seating
@@ -198,6 +199,10 @@ static bot_status begin(void *user, bot_error *error)
 static bot_status standing_of(void *user, size_t seat, bot_standing *standing, bot_error *error)
 {
     struct hosted_game *hosted = user;
+    if (hosted->is_copy) {
+        return bot_fail(error, BOT_ERROR_UNSUPPORTED,
+                        "a copy of an OpenArena game has no standings");
+    }
     bot_status status =
         hosted->log ? BOT_OK : oa_server_open_log(hosted->shared.server, &hosted->log, error);
     if (status) {
@@ -213,6 +218,19 @@ static bot_status standing_of(void *user, size_t seat, bot_standing *standing, b
         standing->result = BOT_RESULT_UNFINISHED;
     }
     return BOT_OK;
+}
+
+static void reseed(void *user, uint64_t seed)
+{
+    oa_lockstep_reseed(oa_server_lockstep(((struct hosted_game *)user)->shared.server), seed);
+}
+
+static pid_t fork_game(void *user)
+{
+    struct hosted_game *hosted = user;
+    pid_t child = oa_lockstep_fork(oa_server_lockstep(hosted->shared.server));
+    hosted->is_copy |= child == 0;
+    return child;
 }
 
 static void close_game(void *user)
@@ -263,8 +281,8 @@ bot_status openarena_game_open(const char *place, const bot_join_options *option
         close_game(hosted);
         return status;
     }
-    *backend =
-        (struct game_backend){true, join, add_opponent, begin, standing_of, close_game, hosted};
+    *backend = (struct game_backend){true,       join,   add_opponent, begin,    standing_of,
+                                     close_game, hosted, reseed,       fork_game};
     return BOT_OK;
 }
 

@@ -47,19 +47,20 @@ static bot_status read_settings(const json_t *header, const bot_def *bot,
         settings[count] = options->settings[count];
     }
     bool fits = count == options->setting_count;
-    for (const bot_param *param = bot->params; fits && param && param->name; param++) {
-        const json_t *json = json_object_get(json_object_get(header, "settings"), param->name);
+    const char *name;
+    for (size_t i = 0;
+         fits && (name = bot_tunable(bot, options->machine, options->unit_machine, i).name); i++) {
+        const json_t *json = json_object_get(json_object_get(header, "settings"), name);
         float value;
-        if (!json || is_set(options, param->name)) {
+        if (!json || is_set(options, name)) {
             continue;
         }
         if (!wire_decode_float(json, &value)) {
-            return bot_fail(error, BOT_ERROR_FORMAT, "settings: %s: expected a number",
-                            param->name);
+            return bot_fail(error, BOT_ERROR_FORMAT, "settings: %s: expected a number", name);
         }
         fits = count < room;
         if (fits) {
-            settings[count++] = (bot_setting){param->name, value};
+            settings[count++] = (bot_setting){name, value};
         }
     }
     options->settings = settings;

@@ -2,6 +2,7 @@
 
 #include "bot/errors.h"
 #include "connectors/pace.h"
+#include "lab/play/lineup.h"
 #include "lab/play/player.h"
 
 #include <inttypes.h>
@@ -16,8 +17,9 @@ struct seat {
     size_t index;
     const struct entrant *entrant;
     struct heartbeat *heartbeat;
+    bot_client_options client;
+    bot_join_options join;
     char name[BOT_NAME_SIZE];
-    bot_recorder *recorder;
     bot_setting settings[MAX_SETTINGS];
     const char *off[MAX_CHANGES + 1];
 };
@@ -42,23 +44,73 @@ static void beat(struct player *player, bool is_entering)
     (is_entering ? heartbeat_enter : heartbeat_leave)(seat->heartbeat, seat->index);
 }
 
-static bot_status open_player(const struct match_game *game, struct seat *seat, bot_error *error)
+static size_t entrant_of(const struct match_game *game, const struct seat *seat)
 {
-    const struct roster *roster = game->roster;
-    size_t entrant = (size_t)(seat->entrant - roster->experiment->entrants);
+    return (size_t)(seat->entrant - game->roster->experiment->entrants);
+}
+
+/// Gives a seat that has its entrant a name, a team and settings.
+static void furnish(const struct match_game *game, struct seat *seat)
+{
+    const struct experiment *experiment = game->roster->experiment;
+    int team_size = experiment->team_size;
+    char name[BOT_NAME_SIZE - sizeof " 16"];
+    bot_text_copy(name, sizeof name, seat->entrant->name);
+    snprintf(seat->name, sizeof seat->name, team_size > 1 ? "%s %d" : "%s", name,
+             (int)seat->index % team_size + 1);
+    bot_team team = experiment->mode == BOT_MODE_DEATHMATCH ? BOT_TEAM_NONE
+                    : seat->index < (size_t)team_size       ? BOT_TEAM_RED
+                                                            : BOT_TEAM_BLUE;
+    seat->join = (bot_join_options){seat->name, team, SERVER_PATIENCE};
     for (size_t i = 0; i < seat->entrant->off_count; i++) {
         seat->off[i] = seat->entrant->off[i];
     }
+    seat->client =
+        (bot_client_options){game->fixture.seed, seat->settings,
+                             experiment_settings(experiment, entrant_of(game, seat),
+                                                 game->fixture.candidate, seat->settings),
+                             .switched_off = seat->off};
+}
+
+static bot_game_options rules_of(const struct match_game *game)
+{
+    const struct experiment *experiment = game->roster->experiment;
+    return (bot_game_options){experiment->mode, game->fixture.seed, "none", experiment->time_limit,
+                              experiment->score_limit};
+}
+
+static bot_status open_recorder(const struct match_game *game, struct seat *own, const char *path,
+                                bot_error *error)
+{
+    json_t *seats = json_array();
+    for (const struct seat *seat = game->seats; seat < game->seats + game->count; seat++) {
+        const struct entrant *entrant = seat->entrant;
+        json_array_append_new(
+            seats, *entrant->bot
+                       ? lineup_bot(entrant->bot, entrant->machine, &seat->client, &seat->join)
+                       : lineup_opponent(entrant->opponent, seat->join.team));
+    }
+    bot_game_options rules = rules_of(game);
+    char *lineup = lineup_write(&rules, seats, own->index);
+    bot_recorder_options options = {path,
+                                    .source = own->entrant->bot,
+                                    .url = game->fixture.server,
+                                    .name = own->name,
+                                    .machine_file = own->entrant->machine,
+                                    .game = lineup};
+    bot_status status = bot_recorder_open(&options, &own->client.recorder, error);
+    free(lineup);
+    json_decref(seats);
+    return status;
+}
+
+static bot_status open_player(const struct match_game *game, struct seat *seat, bot_error *error)
+{
     struct player_options options = {
-        .compiled = &roster->inputs.bots[entrant],
+        .compiled = &game->roster->inputs.bots[entrant_of(game, seat)],
         .name = seat->entrant->name,
         .seat = seat->index,
-        .client.settings = seat->settings,
-        .client.setting_count = experiment_settings(roster->experiment, entrant,
-                                                    game->fixture.candidate, seat->settings),
-        .client.switched_off = seat->off,
-        .client.seed = game->fixture.seed,
-        .client.recorder = seat->recorder,
+        .client = seat->client,
         .on_bot_code = beat,
     };
     bot_error fault;
@@ -69,50 +121,32 @@ static bot_status open_player(const struct match_game *game, struct seat *seat, 
 static bot_status prepare(struct match_game *game, struct seat *seat,
                           const struct game_files *files, bot_error *error)
 {
-    int team_size = game->roster->experiment->team_size;
-    char name[BOT_NAME_SIZE - sizeof " 16"];
-    bot_text_copy(name, sizeof name, seat->entrant->name);
-    snprintf(seat->name, sizeof seat->name, team_size > 1 ? "%s %d" : "%s", name,
-             (int)seat->index % team_size + 1);
     if (!*seat->entrant->bot) {
         return BOT_OK;
     }
     game->bots[game->bot_count++] = seat;
-    bot_status status = BOT_OK;
-    if (files->recording && files->recorded_player == seat->index) {
-        bot_recorder_options options = {files->recording, .source = seat->entrant->bot,
-                                        .url = game->fixture.server, .name = seat->name,
-                                        .machine_file = seat->entrant->machine};
-        status = bot_recorder_open(&options, &seat->recorder, error);
-    }
+    bot_status status = files->recording && files->recorded_player == seat->index
+                            ? open_recorder(game, seat, files->recording, error)
+                            : BOT_OK;
     return status ? status : open_player(game, seat, error);
 }
 
 static bot_status open_game(struct match_game *game, const char *log_folder, bot_error *error)
 {
-    const struct experiment *experiment = game->roster->experiment;
     char log[PATH_MAX];
     snprintf(log, sizeof log, "%s/game-%" PRId64 ".log", log_folder ? log_folder : "",
              game->fixture.game);
-    bot_join_options options = {
-        .timeout = SERVER_PATIENCE,
-        .game = {experiment->mode, game->fixture.seed, "none", experiment->time_limit,
-                 experiment->score_limit, .log_path = log_folder ? log : NULL},
-    };
+    bot_join_options options = {.timeout = SERVER_PATIENCE, .game = rules_of(game)};
+    options.game.log_path = log_folder ? log : NULL;
     return roster_open_game(game->roster, game->fixture.server, &options, &game->shared.game,
                             error);
 }
 
 static bot_status take_seat(struct match_game *game, struct seat *seat, bot_error *error)
 {
-    const struct experiment *experiment = game->roster->experiment;
-    bot_team team = experiment->mode == BOT_MODE_DEATHMATCH       ? BOT_TEAM_NONE
-                    : seat->index < (size_t)experiment->team_size ? BOT_TEAM_RED
-                                                                  : BOT_TEAM_BLUE;
-    return seat->player.client
-               ? shared_game_seat(&game->shared, &seat->player,
-                                  &(bot_join_options){seat->name, team, SERVER_PATIENCE}, error)
-               : bot_game_add_opponent(game->shared.game, seat->entrant->opponent, team, error);
+    return seat->player.client ? shared_game_seat(&game->shared, &seat->player, &seat->join, error)
+                               : bot_game_add_opponent(game->shared.game, seat->entrant->opponent,
+                                                       seat->join.team, error);
 }
 
 /// A bot whose machine has finished stands idle to the end.
@@ -257,12 +291,14 @@ bot_status play_game(const struct roster *roster, struct fixture fixture,
     for (size_t i = 0; i < game.count; i++) {
         size_t entrant = fixture.sides[i / team_size];
         game.seats[i] = (struct seat){.index = i, &experiment->entrants[entrant], heartbeat};
+        furnish(&game, &game.seats[i]);
     }
     *outcome = NULL;
     bot_status status = conduct(&game, files, outcome, error);
     for (size_t i = 0; i < game.bot_count; i++) {
         player_close(&game.bots[i]->player);
-        bot_status closing = bot_recorder_close(game.bots[i]->recorder, status ? NULL : error);
+        bot_status closing =
+            bot_recorder_close(game.bots[i]->client.recorder, status ? NULL : error);
         status = status ? status : closing;
     }
     shared_game_close(&game.shared);
@@ -278,6 +314,7 @@ bot_status play_game_dry_run(const struct roster *roster, struct fixture fixture
 {
     struct match_game game = {roster, fixture};
     struct seat seat = {.entrant = &roster->experiment->entrants[fixture.sides[0]], heartbeat};
+    furnish(&game, &seat);
     bot_status status =
         fixture.server ? open_game(&game, NULL, error) : open_player(&game, &seat, error);
     if (status == BOT_OK && !*seat.entrant->bot) {

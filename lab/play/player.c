@@ -84,15 +84,28 @@ static bot_status make_client(struct player *player, bot_error *error)
     return bot_client_create(options->bot, client, &player->client, error);
 }
 
+/// Luck belongs to the seat, so that the two games of a pair differ only in who sits where.
+static uint64_t seed_for_seat(uint64_t seed, size_t seat)
+{
+    return seat > 0 ? (seed + ((uint64_t)seat << SEAT_SEED_SHIFT)) & INT64_MAX : seed;
+}
+
+void player_reseed(struct player *player, uint64_t seed)
+{
+    bot_client_options *client = &player->options.client;
+    client->seed = seed_for_seat(seed, player->options.seat);
+    bot_client_reseed(player->client, client->seed);
+    if (client->host) {
+        fsm_scxml_host_reseed(client->host, client->seed);
+    }
+}
+
 bot_status player_open(struct player *player, const struct player_options *options,
                        bot_error *error)
 {
     *player = (struct player){*options};
     bot_client_options *client = &player->options.client;
-    // Luck belongs to the seat, so that the two games of a pair differ only in who sits where.
-    if (options->seat > 0) {
-        client->seed = (client->seed + ((uint64_t)options->seat << SEAT_SEED_SHIFT)) & INT64_MAX;
-    }
+    client->seed = seed_for_seat(client->seed, options->seat);
     client->unit_joined = watch_unit;
     client->unit_left = forget_unit;
     client->user = player;
@@ -102,17 +115,30 @@ bot_status player_open(struct player *player, const struct player_options *optio
     return status || tally_begin(&player->tally, player->client) ? status : out_of_memory(error);
 }
 
+bot_status player_await(struct player *player, bot_error *error)
+{
+    if (player->has_next) {
+        return BOT_OK;
+    }
+    player->next = (bot_observation){0};
+    bot_status status = player->connector.sense(player->connector.user, &player->next, error);
+    if (!status) {
+        player->has_next = true;
+        player->time = player->next.time;
+        player->is_over = player->next.over;
+    }
+    return status;
+}
+
 // The player's connector as the client sees it: the waits for the game are not the bot's own time.
 
 static bot_status sense(void *user, bot_observation *observation, bot_error *error)
 {
     struct player *player = user;
     mark_bot_code(player, false);
-    bot_status status = player->connector.sense(player->connector.user, observation, error);
-    if (!status) {
-        player->time = observation->time;
-        player->is_over = observation->over;
-    }
+    bot_status status = player_await(player, error);
+    *observation = player->next;
+    player->has_next = false;
     mark_bot_code(player, true);
     return status;
 }
@@ -143,8 +169,8 @@ bot_status player_tick(struct player *player, bot_error *error)
     const bot_client_options *client = &player->options.client;
     bot_connector connector = {player->connector.game, sense, act, .user = player};
     mark_bot_code(player, true);
-    bot_status status =
-        player_reload_for(player, player->tally.ticks ? player->time + 1 : 0, error);
+    bot_status status = player_reload_for(
+        player, player->tally.ticks ? player->time + !player->has_next : 0, error);
     status = status ? status : bot_client_tick(player->client, &connector, error);
     mark_bot_code(player, false);
     if (status) {

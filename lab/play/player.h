@@ -53,6 +53,8 @@ struct player {
     struct bot_copy copy;
     size_t reloads_done;
     bool is_out_of_memory;
+    bool has_next;
+    bot_observation next; ///< Sensed, and yet to be answered.
 };
 
 /// Makes the client. Close the player in any case.
@@ -64,6 +66,13 @@ bot_status player_reload_for(struct player *player, fsm_time next_tick, bot_erro
 
 /// Makes the reloads that are surely due, waits for the game's next tick, answers it and counts it.
 bot_status player_tick(struct player *player, bot_error *error);
+
+/// Waits for the game's next tick, whose time is then the player's, and leaves it for
+/// player_tick().
+bot_status player_await(struct player *player, bot_error *error);
+
+/// From now on all its luck comes from this seed of the game.
+void player_reseed(struct player *player, uint64_t seed);
 
 /// Cleans up the bot's states.
 void player_stop(struct player *player);

@@ -190,12 +190,24 @@ static json_t *army_json(const struct tally *tally)
                      states_json(&tally->units));
 }
 
+static json_t *measures_json(const struct tally *tally)
+{
+    size_t count;
+    const bot_total *totals = bot_measures(tally->agent, &count);
+    json_t *measures = json_object();
+    for (size_t i = 0; i < count; i++) {
+        json_object_set_new(measures, totals[i].name, json_real(totals[i].value));
+    }
+    return measures;
+}
+
 json_t *tally_json(const struct tally *tally)
 {
     json_t *summary =
         json_pack("{ss sf ss}", "map", tally->map, "seconds", fsm_time_seconds(tally->view->time),
                   "result", bot_result_name(tally->view->result));
     json_object_update_new(summary, tally->is_strategy ? army_json(tally) : body_json(tally));
+    json_object_set_new(summary, "measures", measures_json(tally));
     json_object_set_new(summary, "missed_ticks", json_integer(tally->missed_ticks));
     json_object_set_new(summary, "transitions", json_integer(tally->own.transitions));
     json_object_set_new(summary, "states", states_json(&tally->own));
@@ -240,6 +252,12 @@ void tally_print(const struct tally *tally, const char *name, FILE *out)
             "  score %d, kills %ld, deaths %ld, damage taken %ld, pickups %ld (%.1f a minute)\n",
             view->self.score, tally->kills, tally->deaths, tally->damage_taken, tally->pickups,
             seconds > 0 ? 60 * (double)tally->pickups / seconds : 0);
+    }
+    size_t count;
+    const bot_total *totals = bot_measures(tally->agent, &count);
+    for (size_t i = 0; i < count; i++) {
+        fprintf(out, "%s%s %g%s", i ? ", " : "  ", totals[i].name, totals[i].value,
+                i + 1 < count ? "" : "\n");
     }
     if (tally->missed_ticks) {
         fprintf(out, "  %s\n",

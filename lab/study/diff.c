@@ -16,10 +16,9 @@ static bool agree_on(const json_t *a, const json_t *b, const char *key)
     return agree;
 }
 
-static bool are_equal(const json_t *a, const json_t *b, const char *key)
+bool ticks_agree_on(const struct tick_cursor *one, const struct tick_cursor *other, const char *key)
 {
-    a = json_object_get(a, key);
-    b = json_object_get(b, key);
+    const json_t *a = json_object_get(one->tick, key), *b = json_object_get(other->tick, key);
     bool are_empty =
         !json_array_size(a) && !json_object_size(a) && !json_array_size(b) && !json_object_size(b);
     return are_empty || json_equal(a, b);
@@ -61,31 +60,32 @@ static uint32_t find_odd_command(const struct tick_cursor *const sides[2])
     return 0;
 }
 
-static void compare_ticks(const struct tick_cursor *recorded, struct rerun *rerun)
+const char *find_difference(const struct tick_cursor *recorded, const struct tick_cursor *replayed,
+                            uint32_t *unit)
 {
-    const struct tick_cursor *const sides[] = {recorded, &rerun->replayed};
-    rerun->difference = compare_executors(sides, 0);
-    if (!rerun->difference && !are_equal(sides[0]->tick, sides[1]->tick, "orders")) {
-        rerun->difference = "orders";
+    const struct tick_cursor *const sides[] = {recorded, replayed};
+    const char *difference = compare_executors(sides, 0);
+    *unit = 0;
+    if (difference || !ticks_agree_on(recorded, replayed, "orders")) {
+        return difference ? difference : "orders";
     }
     for (int i = 0; i < 2; i++) {
         const char *key;
         json_t *executor;
         json_object_foreach(json_object_get(sides[i]->tick, "minds"), key, executor) {
-            uint32_t unit = unit_of_key(key);
-            bool is_new = i == 0 || !tick_cursor_executor(recorded, unit);
-            if (!rerun->difference && is_new &&
-                (rerun->difference = compare_executors(sides, unit))) {
-                rerun->unit = unit;
+            bool is_new = i == 0 || !tick_cursor_executor(recorded, unit_of_key(key));
+            if (is_new && (difference = compare_executors(sides, unit_of_key(key)))) {
+                *unit = unit_of_key(key);
+                return difference;
             }
         }
     }
-    if (!rerun->difference && !are_equal(sides[0]->tick, sides[1]->tick, "unit_commands")) {
-        uint32_t unit = find_odd_command(sides);
-        rerun->difference = "orders";
-        rerun->unit =
-            tick_cursor_executor(sides[0], unit) && tick_cursor_executor(sides[1], unit) ? unit : 0;
+    if (ticks_agree_on(recorded, replayed, "unit_commands")) {
+        return NULL;
     }
+    uint32_t odd = find_odd_command(sides);
+    *unit = tick_cursor_executor(recorded, odd) && tick_cursor_executor(replayed, odd) ? odd : 0;
+    return "orders";
 }
 
 static bot_status play(struct tick_cursor *recorded, const struct rerun_options *options,
@@ -99,7 +99,7 @@ static bot_status play(struct tick_cursor *recorded, const struct rerun_options 
             return status;
         }
         rerun->ticks++;
-        compare_ticks(recorded, rerun);
+        rerun->difference = find_difference(recorded, &rerun->replayed, &rerun->unit);
         goes_on = !rerun->difference && !field_flag(recorded->tick, "over") &&
                   (!options->until || recorded->time < *options->until);
     }

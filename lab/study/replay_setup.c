@@ -26,8 +26,14 @@ bot_status replay_setup_open(struct replay_setup *setup, const char *path, const
     bot_line line;
     json_t *header = bot_recording_next(recording, &line) ? json_loads(line.text, 0, NULL) : NULL;
     bot_recording_close(recording);
+    bool is_future = json_object_get(json_object_get(header, "game"), "future");
     setup->header = field_is(header, "bot", bot->name) ? json_incref(header) : NULL;
     json_decref(header);
+    if (is_future) {
+        return bot_fail(
+            error, BOT_ERROR_UNSUPPORTED,
+            "%s is a future that `whatif` made, which can be inspected but not played again", path);
+    }
 
     const json_t *off = json_object_get(setup->header, "off");
     if (json_array_size(off) &&

@@ -27,6 +27,14 @@ struct rerun {
     bool is_partial;        ///< A failure, such as damage, ended it before any difference.
 };
 
+/// Whether two ticks have the same under a key.
+bool ticks_agree_on(const struct tick_cursor *one, const struct tick_cursor *other,
+                    const char *key);
+
+/// Compares the decisions in two ticks, and gives what a rerun's `difference` and `unit` have.
+const char *find_difference(const struct tick_cursor *recorded, const struct tick_cursor *replayed,
+                            uint32_t *unit);
+
 /// Moves `recorded` from its start to the difference, or to its end; damage is a failure. Close
 /// `replayed` also after a failure.
 bot_status rerun_compare(struct tick_cursor *recorded, const struct rerun_options *options,

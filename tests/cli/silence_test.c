@@ -88,7 +88,14 @@ FSM_TEST(options_of_run_that_cannot_take_effect_are_refused_by_name)
                     "--speed has no effect");
     ASSERT_CONTAINS(RUN(1, "follower", "--team=red").err, "the match is a deathmatch");
     ASSERT_CONTAINS(RUN(2, "follower:distance=1/2").err, "only `match` can sweep");
-    ASSERT_CONTAINS(RUN(0, "guard", "--params").out, "guard has no parameters");
+    ASSERT_CONTAINS(
+        RUN(0,
+            scratch_write(
+                "bare.c",
+                "#include <botwright/bot.h>\nconst bot_def bare = {\"bare\"};\nBOT_EXPORT(bare);"),
+            "--params")
+            .out,
+        "bare has no parameters");
 }
 
 FSM_TEST(run_takes_changes_after_a_bot_also_where_paths_hold_commas_and_equals_signs)

@@ -46,6 +46,15 @@ BOT_API bot_status bot_game_add_opponent(bot_game *game, const char *opponent, b
 /// score, and is over when its time limit or its score limit is reached.
 BOT_API bot_status bot_game_begin(bot_game *game, bot_error *error);
 
+/// From now on the game's own chance comes from this seed. For the arena and OpenArena, between two
+/// calls of the bots' connectors.
+BOT_API bot_status bot_game_reseed(bot_game *game, uint64_t seed, bot_error *error);
+
+/// As fork(), at the same moments, in a process with one thread. `child` is zero in the new
+/// process, which has a game of its own from then on: a private server is copied too. That process
+/// must end with _exit() and close nothing. Its game may have no standings.
+BOT_API bot_status bot_game_fork(bot_game *game, long *child, bot_error *error);
+
 /// How a seat did, by the game's own account.
 typedef struct bot_standing {
     bot_result result;

@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <sys/socket.h>
 #include <sys/time.h>
+#include <unistd.h>
 
 // Waits are counted in slices, not read from a clock, so that the time for which this process
 // stands still, after Ctrl-Z or in a debugger, is not held against anyone.
@@ -39,6 +40,12 @@ struct oa_lockstep {
     struct oa_batch queued, outgoing, incoming;
 };
 
+static void limit_waits(int fd)
+{
+    struct timeval slice = {.tv_usec = SLICE};
+    setsockopt(fd, SOL_SOCKET, SO_RCVTIMEO, &slice, sizeof slice);
+}
+
 struct oa_lockstep *oa_lockstep_create(int fd, const bot_join_options *options)
 {
     struct oa_lockstep *lockstep = calloc(1, sizeof *lockstep);
@@ -50,14 +57,8 @@ struct oa_lockstep *oa_lockstep_create(int fd, const bot_join_options *options)
     lockstep->is_under_way = true;
     pthread_mutex_init(&lockstep->lock, NULL);
     clock_init_condition(&lockstep->changed);
-    struct timeval slice = {.tv_usec = SLICE};
-    setsockopt(fd, SOL_SOCKET, SO_RCVTIMEO, &slice, sizeof slice);
-
-    // The bots draw from the game's seed itself, so these two get seeds that are drawn from it.
-    struct rng source = {options->game.seed};
-    uint64_t server_seed = rng_seed(&source);
-    lockstep->rng.state = rng_seed(&source);
-    oa_batch_add(&lockstep->queued, OA_RECORD_SEED, &server_seed, sizeof server_seed);
+    limit_waits(fd);
+    oa_lockstep_reseed(lockstep, options->game.seed);
     return lockstep;
 }
 
@@ -255,6 +256,47 @@ void oa_lockstep_begin(struct oa_lockstep *lockstep)
     lockstep->has_begun = true;
     lockstep->pace.speed = lockstep->options.game.speed;
     pthread_mutex_unlock(&lockstep->lock);
+}
+
+void oa_lockstep_reseed(struct oa_lockstep *lockstep, uint64_t seed)
+{
+    // The bots draw from the game's seed itself, so these two get seeds that are drawn from it.
+    struct rng source = {seed};
+    uint64_t server_seed = rng_seed(&source);
+    pthread_mutex_lock(&lockstep->lock);
+    lockstep->rng.state = rng_seed(&source);
+    oa_batch_add(&lockstep->queued, OA_RECORD_SEED, &server_seed, sizeof server_seed);
+    pthread_mutex_unlock(&lockstep->lock);
+}
+
+static bool ask_for_copy(int fd, int line)
+{
+    uint32_t request = OA_FORK_REQUEST;
+    union oa_passed_line control = {{CMSG_LEN(sizeof line), SOL_SOCKET, SCM_RIGHTS}};
+    memcpy(CMSG_DATA(&control.header), &line, sizeof line);
+    struct msghdr message = {.msg_iov = &(struct iovec){&request, sizeof request},
+                             .msg_iovlen = 1,
+                             .msg_control = &control,
+                             .msg_controllen = sizeof control};
+    return sendmsg(fd, &message, MSG_NOSIGNAL) == sizeof request;
+}
+
+pid_t oa_lockstep_fork(struct oa_lockstep *lockstep)
+{
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
+        return -1;
+    }
+    pid_t child = ask_for_copy(lockstep->fd, ends[1]) ? fork() : -1;
+    int cause = errno;
+    if (child == 0) {
+        dup2(ends[0], lockstep->fd);
+        limit_waits(lockstep->fd);
+    }
+    close(ends[0]);
+    close(ends[1]);
+    errno = cause;
+    return child;
 }
 
 fsm_time oa_lockstep_clock(struct oa_lockstep *lockstep)

@@ -9,6 +9,8 @@
 
 #include <botwright/connectors.h>
 
+#include <sys/types.h>
+
 struct oa_lockstep;
 
 /// `fd` is the server's standard input, and stays the caller's. The options give the seed,
@@ -27,6 +29,12 @@ bot_status oa_lockstep_step(struct oa_lockstep *lockstep, fsm_time patience, bot
 /// From now on a step waits until every client has sent something since the last, and keeps to the
 /// speed. Until now any client that waits for a datagram brings one about.
 void oa_lockstep_begin(struct oa_lockstep *lockstep);
+
+/// From the next step on, the server's chance and the clients' order come from this seed.
+void oa_lockstep_reseed(struct oa_lockstep *lockstep, uint64_t seed);
+
+/// Between two steps, has the server fork, and forks. In the child this is the line to the copy.
+pid_t oa_lockstep_fork(struct oa_lockstep *lockstep);
 
 /// The game time of all steps so far.
 fsm_time oa_lockstep_clock(struct oa_lockstep *lockstep);

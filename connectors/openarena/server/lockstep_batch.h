@@ -7,6 +7,7 @@
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
+#include <sys/socket.h>
 
 /// The game time of one step.
 #define OA_STEP_MS 50
@@ -24,6 +25,15 @@ enum {
 struct oa_batch {
     uint32_t size; ///< Of the records.
     uint8_t records[OA_MAX_CLIENTS * 8192];
+};
+
+/// In place of a batch's size, and sent with a socket: the server is to fork, and its copy is to
+/// take its batches from that socket. There is no answer.
+#define OA_FORK_REQUEST UINT32_MAX
+
+union oa_passed_line {
+    struct cmsghdr header;
+    char room[CMSG_SPACE(sizeof(int))];
 };
 
 /// Stands before each record's bytes.

@@ -50,7 +50,7 @@ FSM_TEST(a_machine_that_is_only_numbered_otherwise_makes_none)
         "states = {{name = 'Spare', transitions = {{to = 'Patrol', minimumTimeInState = 1}}},");
     struct process diff = COMMAND("diff", game, "guard", "--machine", longer);
     ck_assert_msg(diff.status == 0, "%.700s%.700s", diff.out, diff.err);
-    const char *timid = write_edited("timid.fsm", own, "Range = 450", "Range = 1");
+    const char *timid = write_edited("timid.fsm", own, "default = 450", "default = 50");
     ck_assert_int_eq(COMMAND("diff", game, "guard", "--machine", timid).status, 1);
 }
 

@@ -9,8 +9,8 @@
 /// One running bot. It belongs to one thread at a time; clients share nothing.
 typedef struct bot_client bot_client;
 
-/// A value for one of the bot's parameters, or for one of the limits in its options: "limit.view",
-/// "limit.turn", "limit.reaction" (in seconds) or "limit.aim_error".
+/// A value for one of the bot's parameters, a constant of its machine, or one of the limits in its
+/// options: "limit.view", "limit.turn", "limit.reaction" (in seconds) or "limit.aim_error".
 typedef struct bot_setting {
     const char *name;
     double value;
@@ -96,6 +96,22 @@ BOT_API bot_status bot_client_check(const bot_client *client, bot_error *error);
 /// Between ticks, moves the bot to another machine as fsm_exec_reload() does. The states that carry
 /// on keep their orders. On failure the bot keeps the machine that it has.
 BOT_API bot_status bot_client_reload(bot_client *client, fsm_machine *machine, bot_error *error);
+
+/// What a bot is to do otherwise from its next decision on. Each part may be left out.
+typedef struct bot_change {
+    const bot_setting *settings; ///< A machine that the bot builds is built anew, and reloaded.
+    size_t setting_count;
+    const char *const *switched_off; ///< As in the options, and besides those.
+    const char *take; ///< A transition out of an active state, to be taken whatever its guard says.
+} bot_change;
+
+/// Between ticks. It does not reach the machine of the bot's units, and fails for a machine with
+/// scripts that would have to be reloaded. After a failure the bot may have changed in part.
+BOT_API bot_status bot_client_change(bot_client *client, const bot_change *change,
+                                     bot_error *error);
+
+/// From now on the bot's random numbers, and its errors of aim, come from this seed.
+BOT_API void bot_client_reseed(bot_client *client, uint64_t seed);
 
 /// Whether the game is over, the machine has finished, or the client was stopped.
 BOT_API bool bot_client_is_done(const bot_client *client);

@@ -42,6 +42,8 @@ typedef struct bot_recorder_options {
     const char *source, *url, *name;
     /// Likewise: the files whose machines run in place of the bot's own, and of its units'.
     const char *machine_file, *unit_machine_file;
+    const char
+        *game; ///< Likewise: how the game was set up, as one line of JSON. It is not checked.
 } bot_recorder_options;
 
 BOT_API bot_status bot_recorder_open(const bot_recorder_options *options, bot_recorder **recorder,

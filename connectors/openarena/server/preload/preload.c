@@ -16,6 +16,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <netinet/in.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdio_ext.h>
 #include <stdlib.h>
@@ -31,6 +32,7 @@
 #define FIRST_SECOND 1000000000 // of the made-up clock: any date will do, if it is always the same
 #define LOOPBACK_NET 0x7f000000U
 #define CLIENT_PORT 27961
+#define MOST_FILES 256 // that the server has open
 
 static int game_socket = -1;
 static int64_t now_ms;
@@ -79,6 +81,53 @@ static size_t require_progress(ssize_t count)
     return count < 0 ? 0 : (size_t)count;
 }
 
+/// A copy must leave the original's log alone.
+static void discard_output(void)
+{
+    int nowhere = open("/dev/null", O_WRONLY);
+    for (int file = STDOUT_FILENO; file < MOST_FILES; file++) {
+        int flags = fcntl(file, F_GETFL);
+        if (flags >= 0 && (flags & O_ACCMODE) == O_WRONLY) {
+            dup2(nowhere, file);
+        }
+    }
+    close(nowhere);
+}
+
+/// If this fails, whoever holds the other end of the line finds it closed.
+static void fork_for(int line)
+{
+    signal(SIGCHLD, SIG_IGN);
+    if (fork() == 0) {
+        dup2(line, STDIN_FILENO);
+        discard_output();
+    }
+    close(line);
+}
+
+/// Takes the start of the next batch, and returns its size. A request to fork comes by itself,
+/// since reading stops after bytes that carry a socket.
+static size_t await_batch(void)
+{
+    for (;;) {
+        union oa_passed_line control = {{0}};
+        struct msghdr message = {.msg_iov = &(struct iovec){&incoming, sizeof incoming},
+                                 .msg_iovlen = 1,
+                                 .msg_control = &control,
+                                 .msg_controllen = sizeof control};
+        size_t got = require_progress(recvmsg(STDIN_FILENO, &message, 0));
+        if (incoming.size != OA_FORK_REQUEST) {
+            return got;
+        }
+        int line = -1;
+        if (control.header.cmsg_type == SCM_RIGHTS) {
+            memcpy(&line, CMSG_DATA(&control.header), sizeof line);
+            fork_for(line);
+        }
+        incoming.size = 0;
+    }
+}
+
 static void exchange_batches(void)
 {
     for (size_t sent = 0; sent < oa_batch_bytes(&outgoing);) {
@@ -86,7 +135,7 @@ static void exchange_batches(void)
                                       oa_batch_bytes(&outgoing) - sent, MSG_NOSIGNAL));
     }
     outgoing.size = incoming.size = 0;
-    for (size_t got = 0; got < oa_batch_bytes(&incoming);) {
+    for (size_t got = await_batch(); got < oa_batch_bytes(&incoming);) {
         got +=
             require_progress(recv(STDIN_FILENO, (char *)&incoming + got, sizeof incoming - got, 0));
     }
