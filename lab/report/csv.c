@@ -17,7 +17,9 @@
 
 static const char *const *const keys_of[] = {
     [CSV_BOTS] = KEYS("name", RESULT_KEYS, "elo", "elo_interval", TOTAL_KEYS, "hash", "parameters",
-                      LEAD_KEYS, "may_be_best"),
+                      LEAD_KEYS, "may_be_best", "reference", "compared_rounds",
+                      "win_rate_difference", "win_rate_difference_interval",
+                      "score_lead_difference", "score_lead_difference_interval"),
     [CSV_HEAD_TO_HEAD] = KEYS("bot", "opponent", RESULT_KEYS, "stronger", LEAD_KEYS, "scored_pairs",
                               "higher_scoring"),
     [CSV_STATES] = KEYS("name", "of_units", "depth", "entries", "seconds", "share", "share_in_wins",

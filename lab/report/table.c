@@ -40,6 +40,17 @@ const struct column meeting_columns[] = {
     {0},
 };
 
+const struct column difference_columns[] = {
+    {"Bot", "name", CELL_NAME},
+    {"Less", "reference", CELL_NAME},
+    {"Win rate", "win_rate_difference", CELL_PERCENT_CHANGE},
+    {"95% interval", "win_rate_difference", CELL_PERCENT_CHANGE_INTERVAL},
+    {"Score lead", "score_lead_difference", CELL_LEAD},
+    {"95% interval", "score_lead_difference", CELL_LEAD_INTERVAL},
+    {"Rounds", "compared_rounds", CELL_COUNT},
+    {0},
+};
+
 const struct column state_columns[] = {
     {"State", "name", CELL_STATE},
     {"Time", "share", CELL_PERCENT},
@@ -67,6 +78,9 @@ const struct column forfeit_columns[] = {
 
 const char interval_note[] = "Each 95% interval stands alone, for a number of games fixed "
                              "beforehand. None allows for picking out the best.";
+
+const char difference_note[] = "Each bot's figure less the other's, in the rounds that both have "
+                               "played. Win rates differ by percentage points.";
 
 static struct phrase interval_key(const char *key)
 {
@@ -130,6 +144,12 @@ struct phrase cell_text(const json_t *row, const struct column *column)
     case CELL_PERCENT_INTERVAL:
         phrase_add(&words, "%.1f to %.1f", 100 * estimate.low, 100 * estimate.high);
         break;
+    case CELL_PERCENT_CHANGE:
+        phrase_add(&words, "%+.1f", 100 * number);
+        break;
+    case CELL_PERCENT_CHANGE_INTERVAL:
+        phrase_add(&words, "%+.1f to %+.1f", 100 * estimate.low, 100 * estimate.high);
+        break;
     case CELL_ELO:
         phrase_add(&words, "%+.0f", whole(number));
         break;
@@ -164,6 +184,17 @@ json_t *rank_bots(const json_t *bots)
         json_array_insert(ranking, place, bot);
     }
     return ranking;
+}
+
+json_t *compared_bots(const json_t *bots)
+{
+    json_t *compared = json_array();
+    FOR_EACH_ITEM(bot, bots) {
+        if (json_is_string(json_object_get(bot, "reference"))) {
+            json_array_append(compared, bot);
+        }
+    }
+    return compared;
 }
 
 const json_t *servers_to_show(const json_t *report)

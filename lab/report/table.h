@@ -20,6 +20,8 @@ struct column {
         CELL_DECIMAL,
         CELL_PERCENT,
         CELL_PERCENT_INTERVAL,
+        CELL_PERCENT_CHANGE, ///< In percentage points, with a sign.
+        CELL_PERCENT_CHANGE_INTERVAL,
         CELL_ELO,
         CELL_ELO_INTERVAL,
         CELL_LEAD,
@@ -28,7 +30,7 @@ struct column {
 };
 
 extern const struct column bot_columns[], server_columns[], meeting_columns[], state_columns[],
-    forfeit_columns[];
+    difference_columns[], forfeit_columns[];
 
 static inline bool is_textual(const struct column *column)
 {
@@ -44,6 +46,12 @@ void field_set_estimate(json_t *object, const char *key, struct estimate estimat
 
 /// A new array of the same bots, the highest rating first and the unrated last.
 json_t *rank_bots(const json_t *bots);
+
+/// A new array of those that are compared with a reference.
+json_t *compared_bots(const json_t *bots);
+
+/// Says what their differences are.
+extern const char difference_note[];
 
 /// The report's servers, or NULL if one has all their games.
 const json_t *servers_to_show(const json_t *report);

@@ -52,6 +52,16 @@ static void print_table(const char *caption, const char *subject, const json_t *
     }
 }
 
+static void print_differences(const json_t *bots, FILE *out)
+{
+    json_t *compared = compared_bots(bots);
+    if (json_array_size(compared) > 0) {
+        print_table("Paired differences", "", compared, difference_columns, out);
+        show_line(out, "%s", difference_note);
+    }
+    json_decref(compared);
+}
+
 static void print_meetings(const json_t *meetings, FILE *out)
 {
     if (json_array_size(meetings) > MAX_MEETINGS_SHOWN) {
@@ -78,6 +88,7 @@ static void print_tables(const json_t *report, FILE *out)
     json_t *ranking = rank_bots(json_object_get(report, "bots"));
     print_table("Standings", "", ranking, bot_columns, out);
     show_line(out, "%s", interval_note);
+    print_differences(json_object_get(report, "bots"), out);
     print_meetings(json_object_get(report, "head_to_head"), out);
     FOR_EACH_ITEM(server, servers_to_show(report)) {
         print_table("On ", field_text(server, "server"), json_object_get(server, "bots"),

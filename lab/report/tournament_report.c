@@ -11,47 +11,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Outcomes by state.
-
-// A share is of the time in the machine's outermost states, of which one is active at a time. That
-// also holds where a side has several players or units. In SQL a division by zero gives null.
-static const char by_state[] =
-    "WITH sums AS ("
-    " SELECT bot, of_units != 0 AS of_units, place, state, depth, sum(entries) AS entries,"
-    "  total(states.seconds) AS seconds, total(states.seconds * (points = 1)) AS won,"
-    "  total(states.seconds * (points = 0)) AS lost, sum(states.kills) AS kills,"
-    "  sum(states.deaths) AS deaths, sum(states.damage_taken) AS damage"
-    " FROM states JOIN sides USING (game, side) JOIN games USING (game) WHERE " IS_PLAYED_THERE
-    " GROUP BY 1, 2, 3, 4) "
-    "SELECT bot, state AS name, of_units, depth, entries, seconds,"
-    " seconds / total(seconds * (depth = 0)) OVER machine AS share,"
-    " won / total(won * (depth = 0)) OVER machine AS share_in_wins,"
-    " lost / total(lost * (depth = 0)) OVER machine AS share_in_losses,"
-    " kills, deaths, damage AS damage_taken, 60.0 * kills / seconds AS kills_per_minute,"
-    " 60.0 * deaths / seconds AS deaths_per_minute, 60.0 * damage / seconds AS damage_per_minute "
-    "FROM sums WINDOW machine AS (PARTITION BY bot, of_units) ORDER BY bot, of_units, place";
-
-static bool add_state(json_t *row, void *bots)
-{
-    json_t *bot = json_array_get(bots, (size_t)json_integer_value(json_object_get(row, "bot")) - 1);
-    json_object_del(row, "bot");
-    json_object_set_new(row, "of_units", json_boolean(field_number(row, "of_units") != 0));
-    return json_array_append(json_object_get(bot, "states"), row) == 0;
-}
-
-/// Gives each of `bots`, which are in the store's order, its array `states`, from the games
-/// whose servers have the scheme.
-static bot_status read_states(const struct store *store, const char *scheme, json_t *bots,
-                              bot_error *error)
-{
-    FOR_EACH_ITEM(bot, bots) {
-        json_object_set_new(bot, "states", json_array());
-    }
-    return store_visit_rows(store, (struct query){by_state, scheme}, add_state, bots, error);
-}
-
-// Outcomes by bot and by meeting
-
 /// Finds a game that breaks what the queries below rely on. ?1 is the number of entrants.
 static const char first_damaged_game[] =
     "SELECT game FROM games LEFT JOIN (SELECT game, bot, points FROM sides WHERE side = 1) a"
@@ -72,6 +31,13 @@ static const char by_bot[] =
 #define PAIR_LEAD "(own.score - other.score + twin.score - other_twin.score)"
 
 /// `twin` is the same bot in the second game of the pair, so a pair counts once, and only if whole.
+#define FROM_PAIRS                                                                               \
+    "FROM games JOIN sides own ON own.game = games.game"                                         \
+    " JOIN sides other ON other.game = games.game AND own.bot < other.bot"                       \
+    " LEFT JOIN sides twin ON own.game % 2 AND twin.game = own.game + 1 AND twin.bot = own.bot"  \
+    " LEFT JOIN sides other_twin ON other_twin.game = twin.game AND other_twin.bot = other.bot " \
+    "WHERE " IS_PLAYED_THERE
+
 static const char by_meeting[] =
     "SELECT own.bot, other.bot AS opponent, count(*) AS games, sum(own.points = 1) AS wins,"
     " sum(own.points = 0.5) AS draws, sum(own.points = 0) AS losses,"
@@ -79,23 +45,28 @@ static const char by_meeting[] =
     " sum(own.points + twin.points IS 1) AS '2', sum(own.points + twin.points IS 1.5) AS '3',"
     " sum(own.points + twin.points IS 2) AS '4', count(" PAIR_LEAD ") AS scored_pairs,"
     " total(" PAIR_LEAD ") AS lead, total(" PAIR_LEAD " * " PAIR_LEAD ") AS squares,"
-    " total(abs(own.score) + abs(other.score) + abs(twin.score) + abs(other_twin.score)) AS scored "
-    "FROM games JOIN sides own ON own.game = games.game"
-    " JOIN sides other ON other.game = games.game AND own.bot < other.bot"
-    " LEFT JOIN sides twin ON own.game % 2 AND twin.game = own.game + 1 AND twin.bot = own.bot"
-    " LEFT JOIN sides other_twin ON other_twin.game = twin.game AND other_twin.bot = other.bot "
-    "WHERE " IS_PLAYED_THERE " GROUP BY 1, 2 ORDER BY 1, 2";
+    " total(abs(own.score) + abs(other.score) + abs(twin.score) + abs(other_twin.score)) AS "
+    "scored " FROM_PAIRS " GROUP BY 1, 2 ORDER BY 1, 2";
+
+static const char by_pair[] =
+    "SELECT games.game, seed, own.bot, other.bot AS opponent,"
+    " 2 * (own.points + twin.points) AS half_points, " PAIR_LEAD " AS lead " FROM_PAIRS
+    " AND games.game % 2 AND twin.game NOTNULL ORDER BY games.game";
 
 struct reading {
     const struct store *store;
     struct experiment experiment;
     struct fingerprints fingerprints;
     enum game_id game;                               ///< The one whose report is being read.
-    struct pairs table[MAX_ENTRANTS * MAX_ENTRANTS]; ///< As rate_entrants() takes it.
+    struct pairs table[MAX_ENTRANTS * MAX_ENTRANTS]; ///< As the evidence has it.
     struct scores scores[MAX_ENTRANTS * MAX_ENTRANTS];
     struct pairing_claim claims[MAX_ENTRANTS * MAX_ENTRANTS];
+    size_t groups[MAX_ENTRANTS];
+    int64_t pairs_per_round;
     struct sprt_progress sprt_progress;
-    json_t *bots, *meetings; ///< Of the games last added up.
+    struct evidence evidence;
+    struct rounds *rounds;   ///< Of the games last added up,
+    json_t *bots, *meetings; ///< as these are.
 };
 
 static bot_status check_games(const struct reading *reading, bot_error *error)
@@ -157,6 +128,45 @@ static bool add_meeting(json_t *row, void *user)
     return json_array_append_new(reading->meetings, meeting) == 0;
 }
 
+static bool add_pair(json_t *row, void *user)
+{
+    const struct reading *reading = user;
+    const json_t *lead = json_object_get(row, "lead");
+    int64_t game = json_integer_value(json_object_get(row, "game"));
+    rounds_add(reading->rounds, &(struct played_pair){
+                                    .round = game / 2 / reading->pairs_per_round,
+                                    .seed = json_integer_value(json_object_get(row, "seed")),
+                                    .first = (size_t)field_number(row, "bot") - 1,
+                                    .second = (size_t)field_number(row, "opponent") - 1,
+                                    .half_points = (int)field_number(row, "half_points"),
+                                    .lead = json_is_number(lead) ? json_number_value(lead) : NAN,
+                                });
+    return true;
+}
+
+/// Goes through the pairs once more, now that the means of their pairings are known.
+static bot_status add_up_rounds(struct reading *reading, const char *place, bot_error *error)
+{
+    rounds_destroy(reading->rounds);
+    struct rounds *rounds = reading->rounds = rounds_create(&reading->evidence);
+    if (!rounds) {
+        return out_of_memory(error);
+    }
+    bot_status status =
+        store_visit_rows(reading->store, (struct query){by_pair, place}, add_pair, reading, error);
+    rounds_finish(rounds);
+    size_t count = reading->experiment.entrant_count;
+    FOR_EACH_ITEM(bot, reading->bots) {
+        field_set_estimate(bot, "win_rate",
+                           win_rate_in_rounds(&reading->table[bot_at * count], count,
+                                              rounds_rate_sharing(rounds, bot_at)));
+        field_set_estimate(bot, "score_lead",
+                           score_lead_in_rounds(&reading->scores[bot_at * count], count,
+                                                rounds_lead_sharing(rounds, bot_at), USUAL_ERROR));
+    }
+    return status;
+}
+
 static json_t *bot_without_games(const char *name)
 {
     return json_pack("{ss si si si si si sn sn sn sn sn}", "name", name, "games", 0, "wins", 0,
@@ -164,7 +174,8 @@ static json_t *bot_without_games(const char *name)
                      "damage_taken", "pickups");
 }
 
-/// Fills the reading's table, bots and meetings from the games on a server, or with a scheme.
+/// Fills the reading's tables, rounds, bots and meetings from the games on a server, or with a
+/// scheme.
 static bot_status add_up(struct reading *reading, const char *place, bot_error *error)
 {
     size_t count = reading->experiment.entrant_count;
@@ -184,12 +195,7 @@ static bot_status add_up(struct reading *reading, const char *place, bot_error *
     status = status ? status
                     : store_visit_rows(store, (struct query){by_meeting, place}, add_meeting,
                                        reading, error);
-    FOR_EACH_ITEM(bot, reading->bots) {
-        field_set_estimate(bot, "win_rate", win_rate(&reading->table[bot_at * count], count));
-        field_set_estimate(bot, "score_lead",
-                           score_lead(&reading->scores[bot_at * count], count, USUAL_ERROR));
-    }
-    return status;
+    return status ? status : add_up_rounds(reading, place, error);
 }
 
 /// Takes the other game's own opponents out of a list that has an item for each entrant.
@@ -248,11 +254,10 @@ static bot_status read_servers(struct reading *reading, json_t *servers, bot_err
     return status;
 }
 
-static bool add_ratings(const struct reading *reading, size_t anchor)
+static bool add_ratings(const struct reading *reading)
 {
-    const struct experiment *experiment = &reading->experiment;
     struct estimate ratings[MAX_ENTRANTS];
-    if (!rate_entrants(reading->table, experiment->entrant_count, anchor, ratings)) {
+    if (!rate_entrants(&reading->evidence, reading->rounds, ratings)) {
         return false;
     }
     FOR_EACH_ITEM(bot, reading->bots) {
@@ -278,8 +283,9 @@ static json_t *name_leader(const json_t *meeting, enum leader leader)
                : json_string(field_text(meeting, leader == LEADER_FIRST ? "bot" : "opponent"));
 }
 
-static void add_leaders(struct reading *reading, const struct evidence *evidence)
+static void add_leaders(struct reading *reading)
 {
+    const struct evidence *evidence = &reading->evidence;
     claim_pairings(evidence, reading->claims);
     FOR_EACH_ITEM(meeting, reading->meetings) {
         size_t own = find_entrant(&reading->experiment, field_text(meeting, "bot"));
@@ -324,42 +330,58 @@ static void find_groups(const struct reading *reading, size_t anchor, size_t *gr
     }
 }
 
-static bool add_may_be_best(const struct reading *reading, const struct evidence *evidence)
+static void add_may_be_best(const struct reading *reading)
 {
     bool is_outdone[MAX_ENTRANTS];
-    if (!claim_best(evidence, is_outdone)) {
-        return false;
-    }
+    claim_best(&reading->evidence, reading->rounds, is_outdone);
     FOR_EACH_ITEM(bot, reading->bots) {
         json_object_set_new(
             bot, "may_be_best",
-            evidence->groups[bot_at] == NO_GROUP ? json_null() : json_boolean(!is_outdone[bot_at]));
+            reading->groups[bot_at] == NO_GROUP ? json_null() : json_boolean(!is_outdone[bot_at]));
     }
-    return true;
 }
 
-/// Adds the ratings, and what may be claimed. False when out of memory.
-static bool judge(struct reading *reading, double *error_rate)
+/// Against an anchor, the first of a group is the reference for the rest.
+static void add_differences(const struct reading *reading)
+{
+    FOR_EACH_ITEM(bot, reading->bots) {
+        size_t first = reading->groups[bot_at];
+        bool is_compared = reading->evidence.anchor != NO_ANCHOR && first < bot_at;
+        struct differences rates = {0};
+        struct lead_differences leads = {0};
+        if (is_compared) {
+            rates = rounds_rate_differences(reading->rounds, bot_at, first);
+            leads = rounds_lead_differences(reading->rounds, bot_at);
+        }
+        json_object_set_new(bot, "reference",
+                            is_compared ? json_string(reading->experiment.entrants[first].name)
+                                        : json_null());
+        json_object_set_new(bot, "compared_rounds",
+                            is_compared ? json_integer((json_int_t)rates.count) : json_null());
+        field_set_estimate(bot, "win_rate_difference", rate_difference(&rates));
+        field_set_estimate(bot, "score_lead_difference", lead_difference(&leads));
+    }
+}
+
+/// Says who is compared with whom on the reading's game. add_up() then fills in the tables.
+static void begin_evidence(struct reading *reading)
 {
     const struct experiment *experiment = &reading->experiment;
     if (experiment->has_sprt) {
         sprt_progress_advance(&reading->sprt_progress, &experiment->sprt, reading->store);
     }
-    size_t anchor = experiment_anchor(experiment, reading->game), groups[MAX_ENTRANTS];
-    struct evidence evidence = {
+    size_t anchor = experiment_anchor(experiment, reading->game);
+    reading->evidence = (struct evidence){
         .count = experiment->entrant_count,
         .pairs = reading->table,
         .scores = reading->scores,
         .anchor = anchor < experiment->entrant_count ? anchor : NO_ANCHOR,
-        .groups = groups,
+        .groups = reading->groups,
         .is_mixed = experiment_is_mixed(experiment),
         .sprt = experiment->has_sprt ? &experiment->sprt : NULL,
         .verdict = reading->sprt_progress.state.verdict,
     };
-    *error_rate = claims_error(&evidence);
-    find_groups(reading, evidence.anchor, groups);
-    add_leaders(reading, &evidence);
-    return add_ratings(reading, evidence.anchor) && add_may_be_best(reading, &evidence);
+    find_groups(reading, reading->evidence.anchor, reading->groups);
 }
 
 static void add_identities(const struct reading *reading)
@@ -434,16 +456,18 @@ static json_t *begin_document(struct reading *reading)
 {
     const struct experiment *experiment = &reading->experiment;
     add_identities(reading);
-    double error_rate;
-    if (!judge(reading, &error_rate)) {
+    add_leaders(reading);
+    add_may_be_best(reading);
+    add_differences(reading);
+    if (!add_ratings(reading)) {
         return NULL;
     }
     drop_absent(reading, reading->bots);
     json_int_t planned = schedule_pairings_on(experiment, reading->game) * experiment->games;
     return json_pack("{s[] sf sI sI sI sO sO s[] sI s[] so so ss}", "conclusion", "error_rate",
-                     error_rate, "games", sum_of(reading->meetings, "games"), "games_planned",
-                     planned, "pairs", count_pairs(reading), "bots", reading->bots, "head_to_head",
-                     reading->meetings, "servers", "forfeit_count",
+                     claims_error(&reading->evidence), "games", sum_of(reading->meetings, "games"),
+                     "games_planned", planned, "pairs", count_pairs(reading), "bots", reading->bots,
+                     "head_to_head", reading->meetings, "servers", "forfeit_count",
                      sum_of(reading->bots, "forfeits"), "forfeits", "sprt",
                      sequential_test(reading), "experiment", narrow_experiment(reading), "version",
                      reading->fingerprints.version);
@@ -453,8 +477,10 @@ static bot_status read_game(struct reading *reading, enum game_id game, json_t *
                             bot_error *error)
 {
     reading->game = game;
+    begin_evidence(reading);
     bot_status status = add_up(reading, game_scheme(game), error);
-    status = status ? status : read_states(reading->store, game_scheme(game), reading->bots, error);
+    status = status ? status
+                    : report_read_states(reading->store, game_scheme(game), reading->bots, error);
     if (status != BOT_OK) {
         return status;
     }
@@ -499,6 +525,7 @@ static bot_status read_document(struct reading *reading, json_t **report, bot_er
     if (status != BOT_OK) {
         return status;
     }
+    reading->pairs_per_round = schedule_pairing_count(experiment);
     status = experiment_is_mixed(experiment)
                  ? read_games_apart(reading, report, error)
                  : read_game(reading, server_game(experiment->servers[0]), report, error);
@@ -530,6 +557,7 @@ bot_status tournament_report_read(const struct store *store, json_t **report, bo
     json_decref(reading->fingerprints.parameters);
     json_decref(reading->bots);
     json_decref(reading->meetings);
+    rounds_destroy(reading->rounds);
     free(reading);
     return status;
 }

@@ -15,6 +15,13 @@
 /// the document, which is NULL after a failure.
 bot_status tournament_report_read(const struct store *store, json_t **report, bot_error *error);
 
+// states.c
+
+/// Gives each of `bots`, which are in the store's order, its array `states`, from the games
+/// whose servers have the scheme.
+bot_status report_read_states(const struct store *store, const char *scheme, json_t *bots,
+                              bot_error *error);
+
 // text.c
 
 void tournament_report_print(const json_t *report, FILE *out);

@@ -2,6 +2,7 @@
 //
 // Strengths are log odds, fitted by Newton's method. Their variance is a sandwich estimate whose
 // unit is the pair, so it assumes nothing about draws or about how a pair's games hang together.
+// It is then multiplied by as much as the pairs of a round go together.
 #include "lab/stats/stats.h"
 
 #include <stdlib.h>
@@ -15,6 +16,7 @@
 
 struct fit {
     const struct pairs *table;
+    const struct rounds *rounds;
     size_t count; ///< Of the table's rows.
     size_t size;  ///< Of the group that is rated. All below are by place in that group.
     struct member {
@@ -171,20 +173,57 @@ static double spread_of(const struct fit *fit, size_t a, size_t b)
     return fmax(seen, least) + meeting.prior * (rate - 0.5) * (rate - 0.5);
 }
 
-/// An anchor has place 0.
-static struct estimate rating_of(const struct fit *fit, size_t member, bool is_anchored)
+/// How far a point beyond its means for `other` moves the rating of `member`. An anchor has place
+/// 0.
+static double weight_of(const struct fit *fit, size_t member, size_t other, bool is_anchored)
 {
-    double variance = 0;
+    return fit->inverse[member * fit->size + other] - (is_anchored ? fit->inverse[other] : 0);
+}
+
+/// The sandwich's variance with the round as its unit, about the pairings' own means.
+static double squares_by_round(const struct fit *fit, size_t member, bool is_anchored)
+{
+    double squares = 0;
     for (size_t a = 0; a < fit->size; a++) {
-        for (size_t b = 0; b < a; b++) {
-            double shift = influence(fit, member, a, b);
-            shift -= is_anchored ? influence(fit, 0, a, b) : 0;
-            variance += shift * shift * fit->spreads[a * fit->size + b];
+        for (size_t b = 0; b < fit->size; b++) {
+            squares +=
+                weight_of(fit, member, a, is_anchored) * weight_of(fit, member, b, is_anchored) *
+                rounds_product(fit->rounds, fit->members[a].entrant, fit->members[b].entrant);
         }
     }
+    return squares;
+}
+
+static double variance_of(const struct fit *fit, size_t member, bool is_anchored)
+{
+    double variance = 0, apart = 0, shifts = 0, shift_squares = 0;
+    for (size_t a = 0; a < fit->size; a++) {
+        for (size_t b = 0; b < a; b++) {
+            const struct pairs *pairs = pairs_of(fit, a, b);
+            double count = pairs_count(pairs);
+            double shift =
+                weight_of(fit, member, a, is_anchored) - weight_of(fit, member, b, is_anchored);
+            variance += shift * shift * fit->spreads[a * fit->size + b];
+            apart += count > 0 ? shift * shift * pairs_squares(pairs, pairs_mean(pairs)) : 0;
+            shifts += count * fabs(shift);
+            shift_squares += count * shift * shift;
+        }
+    }
+    // A round's size counts each pair by its bearing on this rating. Against an anchor it is 1.
+    struct sharing sharing = {
+        .rounds = rounds_count(fit->rounds),
+        .size = shifts > 0 ? shifts * shifts / shift_squares / rounds_count(fit->rounds) : 1,
+        .together = squares_by_round(fit, member, is_anchored),
+        .apart = apart > TOLERANCE * variance ? apart : 0,
+    };
+    return variance * sharing_factor_with_doubt(sharing);
+}
+
+static struct estimate rating_of(const struct fit *fit, size_t member, bool is_anchored)
+{
     double origin = is_anchored ? fit->members[0].strength : 0;
     double elo = ELO_PER_LOG_ODDS * (fit->members[member].strength - origin);
-    double margin = ELO_PER_LOG_ODDS * Z_95 * sqrt(variance);
+    double margin = ELO_PER_LOG_ODDS * Z_95 * sqrt(variance_of(fit, member, is_anchored));
     return (struct estimate){elo, elo - margin, elo + margin};
 }
 
@@ -205,8 +244,10 @@ static void rate_group(struct fit *fit, bool is_anchored, struct estimate *ratin
     }
 }
 
-bool rate_entrants(const struct pairs *table, size_t count, size_t anchor, struct estimate *ratings)
+bool rate_entrants(const struct evidence *evidence, const struct rounds *rounds,
+                   struct estimate *ratings)
 {
+    size_t count = evidence->count, anchor = evidence->anchor;
     if (count == 0) {
         return true;
     }
@@ -214,7 +255,8 @@ bool rate_entrants(const struct pairs *table, size_t count, size_t anchor, struc
         ratings[i] = NO_ESTIMATE;
     }
     struct fit fit = {
-        .table = table,
+        .table = evidence->pairs,
+        .rounds = rounds,
         .count = count,
         .members = calloc(count, sizeof *fit.members),
         .inverse = calloc(count * count, sizeof *fit.inverse),

@@ -7,11 +7,12 @@
 // depend on each other.
 #include "lab/stats/stats.h"
 
-#include <stdlib.h>
-
 /// Fewer could show no lead even if all were won, so they take no share of the error.
 #define FEWEST_PAIRS_FOR_SCORE 3
 #define FEWEST_PAIRS_FOR_WINS 7
+
+/// To show that an entrant's pairs do not go together takes about so many unexpected results.
+#define FEWEST_SURPRISES 3
 
 double claims_error(const struct evidence *evidence)
 {
@@ -40,7 +41,7 @@ static struct pairing_claim claim_pairing(const struct evidence *evidence, size_
         return claim;
     }
     if (pairs_count(&evidence->pairs[at]) >= FEWEST_PAIRS_FOR_WINS) {
-        claim.win_rate = win_rate_strictly(&evidence->pairs[at], 1, error);
+        claim.win_rate = win_rate_strictly(&evidence->pairs[at], error);
     }
     claim.score_lead = score_lead(&evidence->scores[at], 1, error);
     claim.by_wins = leader_of(claim.win_rate.low, claim.win_rate.high, 0.5);
@@ -71,85 +72,54 @@ static bool are_rivals(const struct evidence *evidence, size_t a, size_t b)
     return a != b && evidence->groups[a] != NO_GROUP && evidence->groups[a] == evidence->groups[b];
 }
 
-/// What shares the error: against an anchor each difference, and otherwise each entrant's interval.
 static double count_comparisons(const struct evidence *evidence)
 {
-    double differences = 0, members = 0;
+    double comparisons = 0;
     for (size_t a = 0; a < evidence->count; a++) {
-        members += evidence->groups[a] != NO_GROUP;
         for (size_t b = 0; b < a; b++) {
-            differences += are_rivals(evidence, a, b);
+            comparisons += are_rivals(evidence, a, b);
         }
     }
-    return fmax(1, evidence->anchor == NO_ANCHOR ? members : differences);
+    return fmax(1, comparisons);
 }
 
-struct meeting_counts {
-    double pairs;
-    double most; ///< Against any one opponent.
-};
-
-static struct meeting_counts count_meetings(const struct evidence *evidence, size_t entrant)
+/// The share of an entrant's pairs in a round that one stroke of luck may turn.
+static double swing_of(const struct rounds *rounds, size_t entrant)
 {
-    struct meeting_counts meeting_counts = {0};
-    for (size_t other = 0; other < evidence->count; other++) {
-        double pairs = pairs_count(&evidence->pairs[entrant * evidence->count + other]);
-        meeting_counts.pairs += pairs;
-        meeting_counts.most = fmax(meeting_counts.most, pairs);
-    }
-    return meeting_counts;
+    struct sharing sharing = rounds_rate_sharing(rounds, entrant);
+    return sharing.apart > FEWEST_SURPRISES ? fmin(1, fmax(sharing_factor(sharing) / sharing.size,
+                                                           FEWEST_SURPRISES / sharing.apart))
+                                            : 1;
 }
 
-static double count_opponents(const struct evidence *evidence)
+/// Of an entrant and an earlier one. Pairs against opponents whom one never met may go either way.
+static enum leader compare(const struct rounds *rounds, size_t a, size_t b,
+                           struct confidence confidence)
 {
-    double players = 0;
-    for (size_t i = 0; i < evidence->count; i++) {
-        players += count_meetings(evidence, i).pairs > 0;
-    }
-    return evidence->anchor == NO_ANCHOR ? players - 1 : 1;
+    struct differences differences = rounds_rate_differences(rounds, a, b);
+    double mean = differences.sum / differences.count;
+    double swing = fmax(swing_of(rounds, a), swing_of(rounds, b));
+    double margin = difference_margin(&differences, confidence, swing, mean > 0 ? -1 : 1);
+    double continuity = swing / 2 / differences.count;
+    margin += continuity + (rounds_unmet_share(rounds, a) + rounds_unmet_share(rounds, b)) / 2;
+    return leader_of(mean - margin, mean + margin, 0);
 }
 
-/// Rates compare only if each opponent was met equally often. The pairs that are lacking for that,
-/// as in an unfinished round robin, may yet go either way.
-static struct estimate comparable_rate(const struct evidence *evidence, size_t entrant,
-                                       double opponents, double error)
+void claim_best(const struct evidence *evidence, const struct rounds *rounds, bool *is_outdone)
 {
-    if (entrant == evidence->anchor) {
-        return (struct estimate){0.5, 0.5, 0.5};
-    }
-    struct estimate rate =
-        win_rate_strictly(&evidence->pairs[entrant * evidence->count], evidence->count, error);
-    struct meeting_counts meeting_counts = count_meetings(evidence, entrant);
-    double played = meeting_counts.pairs / fmax(1, meeting_counts.most * opponents);
-    return (struct estimate){played * rate.value + (1 - played) / 2, played * rate.low,
-                             played * rate.high + (1 - played)};
-}
-
-/// In a round robin one's luck is the other's ill luck, so the margins add up. Against an anchor
-/// they add as independent errors do. Luck that both share, through seeds, only makes that safer.
-static bool outdoes(const struct evidence *evidence, struct estimate one, struct estimate other)
-{
-    double down = one.value - one.low, up = other.high - other.value;
-    return one.value - other.value > (evidence->anchor == NO_ANCHOR ? down + up : hypot(down, up));
-}
-
-bool claim_best(const struct evidence *evidence, bool *is_outdone)
-{
-    struct estimate *rates = calloc(evidence->count, sizeof *rates);
-    if (!rates) {
-        return false;
-    }
     double error = claims_error(evidence) / count_comparisons(evidence);
-    double opponents = count_opponents(evidence);
-    for (size_t i = 0; i < evidence->count; i++) {
-        rates[i] = comparable_rate(evidence, i, opponents, error);
-    }
+    struct confidence confidence = {0};
     for (size_t a = 0; a < evidence->count; a++) {
         is_outdone[a] = false;
-        for (size_t b = 0; b < evidence->count; b++) {
-            is_outdone[a] |= are_rivals(evidence, a, b) && outdoes(evidence, rates[b], rates[a]);
+        for (size_t b = 0; b < a; b++) {
+            double count = rounds_rate_differences(rounds, a, b).count;
+            if (count == 0) {
+                continue;
+            }
+            confidence = count == confidence.rounds ? confidence : confidence_of(count, error);
+            enum leader leader = compare(rounds, a, b, confidence);
+            is_outdone[a] |= leader == LEADER_SECOND;
+            is_outdone[b] |= leader == LEADER_FIRST;
         }
     }
-    free(rates);
-    return true;
 }

@@ -33,6 +33,21 @@ double normal_quantile(double error);
 /// Likewise for Student's t. More than 100 degrees of `freedom` count as 100, which errs wide.
 double student_quantile(double error, double freedom);
 
+/// How far the pairs behind a figure go together because they share seeds. Where there is one
+/// opponent, or a seed for each pair, a round is a single pair.
+struct sharing {
+    double rounds,
+        size; ///< So many rounds of so many pairs. Rounds of unequal size count as fewer.
+    /// Sums of squared distances from the pairings' means: added up within each round before they
+    /// are squared, and each pair's by itself.
+    double together, apart;
+};
+
+static inline struct sharing unshared(double pairs)
+{
+    return (struct sharing){.rounds = pairs, .size = 1};
+}
+
 // pairs.c
 
 #define PAIR_SCORES 5
@@ -69,13 +84,42 @@ double pairs_tilt(const struct pairs *pairs, double mean);
 
 /// From an entrant's pairs against each of `count` opponents, of which any may be empty.
 /// NO_ESTIMATE if all are.
+struct estimate win_rate_in_rounds(const struct pairs *opponents, size_t count,
+                                   struct sharing sharing);
+
+/// Likewise, where no two of the pairs share a seed, as against one opponent.
 struct estimate win_rate(const struct pairs *opponents, size_t count);
 
 /// The interval of win_rate() misses 5% of the time on average, and more at some rates. This one is
 /// corrected for continuity, so that `error` is a limit.
-struct estimate win_rate_strictly(const struct pairs *opponents, size_t count, double error);
+struct estimate win_rate_strictly(const struct pairs *pairs, double error);
 
-// score_lead.c
+// differences.c
+
+/// Sums over the rounds of one entrant's figure less another's.
+struct differences {
+    double count, sum, squares, cubes;
+};
+
+void differences_add(struct differences *differences, double difference);
+
+/// The quantiles for one error and one number of rounds, which take a while to find.
+struct confidence {
+    double rounds, normal, student;
+};
+
+struct confidence confidence_of(double rounds, double error);
+
+/// How far the true difference in win rate may lie from the mean, towards an `end` of 1 or -1. It
+/// allows for a round of a kind not yet seen, in which the share `swing` of the pairs go to that
+/// end.
+double difference_margin(const struct differences *differences, struct confidence confidence,
+                         double swing, double end);
+
+/// Of two entrants against one opponent. NO_ESTIMATE if they have no round in common.
+struct estimate rate_difference(const struct differences *differences);
+
+// means.c
 
 /// Sums over the pairs that were played out. A pair with a forfeit has no score, and is left out.
 struct scores {
@@ -88,19 +132,32 @@ struct scores {
 struct scores scores_reversed(struct scores scores);
 
 /// From an entrant's scores against each of `count` opponents, with an interval that may miss in
-/// the share `error` of experiments. NO_ESTIMATE if there are too few pairs for that: 5% takes
+/// the share `error` of experiments. NO_ESTIMATE if there are too few rounds for that: 5% takes
 /// three.
+struct estimate score_lead_in_rounds(const struct scores *opponents, size_t count,
+                                     struct sharing sharing, double error);
+
+/// Likewise, where no two of the pairs share a seed.
 struct estimate score_lead(const struct scores *opponents, size_t count, double error);
 
-// ratings.c
+/// Of two entrants' leads over one opponent, in the rounds in which neither pair had a forfeit.
+struct lead_differences {
+    struct differences differences;
+    double lead_squares; ///< Of both entrants' own leads.
+};
 
-#define NO_ANCHOR SIZE_MAX
+/// In the mean game. NO_ESTIMATE with fewer than three rounds.
+struct estimate lead_difference(const struct lead_differences *leads);
 
-/// `table[a * count + b]` is what entrant a made of its pairs against b, for all a and b. The
-/// anchor is rated 0, or without one the mean is. Only those linked by games can be compared: the
-/// anchor's group, or else the largest. The others get NO_ESTIMATE. False when out of memory.
-bool rate_entrants(const struct pairs *table, size_t count, size_t anchor,
-                   struct estimate *ratings);
+/// Sums over the rounds of what a bot counted in each, and of the number of its games there.
+struct measure_sums {
+    double total, squares;
+    double games, game_squares;
+    double products; ///< Of each round's total and its games.
+};
+
+/// In the mean game. With fewer than three rounds the interval is NaN.
+struct estimate measure_mean(const struct measure_sums *sums);
 
 // sprt.c
 
@@ -130,21 +187,80 @@ bot_status sprt_check(const struct sprt *sprt, bot_error *error);
 /// Ask after each pair, in the order in which they were scheduled, and stop at the first verdict.
 struct sprt_state sprt_judge(const struct sprt *sprt, const struct pairs *pairs);
 
-// significance.c
+// rounds.c
 
+#define NO_ANCHOR SIZE_MAX
 #define NO_GROUP SIZE_MAX
 
 /// An experiment's results on one game.
 struct evidence {
     size_t count;                ///< Of entrants.
-    const struct pairs *pairs;   ///< As rate_entrants() takes them.
+    const struct pairs *pairs;   ///< At [a * count + b], what a made of its pairs against b.
     const struct scores *scores; ///< Laid out likewise.
     size_t anchor;               ///< The only one whom the others meet, or NO_ANCHOR.
-    const size_t *groups;        ///< For each entrant: those it is to be the best of, or NO_GROUP.
-    bool is_mixed;               ///< Another game's results share the error.
-    const struct sprt *sprt;     ///< If the games stop at its verdict. Otherwise NULL.
+    const size_t *groups; ///< For each entrant: the first of its rivals for the best, or NO_GROUP.
+    bool is_mixed;        ///< Another game's results share the error.
+    const struct sprt *sprt; ///< If the games stop at its verdict. Otherwise NULL.
     enum sprt_verdict verdict;
 };
+
+/// Both games of a pair, as the first entrant sees them.
+struct played_pair {
+    int64_t round, seed;
+    size_t first, second;
+    int half_points;
+    double lead; ///< NaN after a forfeit.
+};
+
+/// What the evidence's sums do not tell: which pairs were played with the same luck.
+struct rounds;
+
+/// The evidence must outlast the rounds. NULL when out of memory.
+struct rounds *rounds_create(const struct evidence *evidence);
+void rounds_destroy(struct rounds *rounds);
+
+/// Add the very pairs that the evidence sums up, in the order of the schedule. Then finish, and
+/// ask.
+void rounds_add(struct rounds *rounds, const struct played_pair *pair);
+void rounds_finish(struct rounds *rounds);
+
+struct sharing rounds_rate_sharing(const struct rounds *rounds, size_t entrant);
+struct sharing rounds_lead_sharing(const struct rounds *rounds, size_t entrant);
+
+/// As in `struct sharing`, for all the pairs.
+double rounds_count(const struct rounds *rounds);
+
+/// The sum over the seeds of a's points beyond its means, times b's.
+double rounds_product(const struct rounds *rounds, size_t a, size_t b);
+
+/// An entrant's win rate less that of an earlier one of its group, in the rounds in which both met
+/// all their opponents. It is the rate against the anchor, or else against all the others alike.
+/// Rounds are matched by their number, which is sound even if their pairs share no seed.
+struct differences rounds_rate_differences(const struct rounds *rounds, size_t entrant,
+                                           size_t rival);
+
+/// The share of that rate that is against opponents whom the entrant never met, and counts as
+/// drawn.
+double rounds_unmet_share(const struct rounds *rounds, size_t entrant);
+
+/// An entrant's lead over the anchor, less that of the first of its group.
+struct lead_differences rounds_lead_differences(const struct rounds *rounds, size_t entrant);
+
+/// By how much the sharing multiplies a variance: at least 1. If the pairs cannot tell, they are
+/// taken to go wholly together.
+double sharing_factor(struct sharing sharing);
+
+/// For an interval with a normal quantile: more where the rounds are few, as Student's would be.
+double sharing_factor_with_doubt(struct sharing sharing);
+
+// ratings.c
+
+/// The anchor is rated 0, or without one the mean is. Only those linked by games can be compared:
+/// the anchor's group, or else the largest. The others get NO_ESTIMATE. False when out of memory.
+bool rate_entrants(const struct evidence *evidence, const struct rounds *rounds,
+                   struct estimate *ratings);
+
+// significance.c
 
 enum leader {
     LEADER_SECOND = -1,
@@ -170,9 +286,8 @@ double claims_error(const struct evidence *evidence);
 /// Fills in `claims[a * count + b]` for all a < b.
 void claim_pairings(const struct evidence *evidence, struct pairing_claim *claims);
 
-/// Says of each entrant whether another of its group is shown to have a higher win rate. That is
-/// the rate against the anchor, or else against all the others alike. False when out of memory.
-bool claim_best(const struct evidence *evidence, bool *is_outdone);
+/// Says of each entrant whether another of its group is shown to have a higher win rate.
+void claim_best(const struct evidence *evidence, const struct rounds *rounds, bool *is_outdone);
 
 struct test_claim claim_test(const struct sprt *sprt, enum sprt_verdict verdict);
 

@@ -4,7 +4,8 @@
 //
 // A rate is admitted if the one observed lies within z standard errors of it. The error is that
 // of the likeliest distribution with the rate on trial, not that of the sample, so it does not
-// vanish when every pair ended alike.
+// vanish when every pair ended alike. Pairs that share a seed count as fewer, as far as they go
+// together.
 #include "lab/stats/stats.h"
 
 #define BISECTIONS 32
@@ -46,9 +47,7 @@ static double find_bound(const struct pairs *pairs, double limit, double slack, 
     return refused;
 }
 
-/// `slack` is in pairs.
-static struct estimate estimate_rate(const struct pairs *opponents, size_t count, double z,
-                                     double slack)
+static struct pairs pool(const struct pairs *opponents, size_t count)
 {
     struct pairs all = {0};
     for (size_t i = 0; i < count; i++) {
@@ -56,21 +55,39 @@ static struct estimate estimate_rate(const struct pairs *opponents, size_t count
             all.counts[score] += opponents[i].counts[score];
         }
     }
+    return all;
+}
+
+/// `slack` is in pairs.
+static struct estimate estimate_rate(const struct pairs *opponents, size_t count,
+                                     struct sharing sharing, double z, double slack)
+{
+    struct pairs all = pool(opponents, count);
     if (pairs_count(&all) == 0) {
         return NO_ESTIMATE;
     }
-    double limit = z * z * share_within(opponents, count, &all) / pairs_count(&all);
+    double share = share_within(opponents, count, &all) * sharing_factor_with_doubt(sharing);
+    double limit = z * z * share / pairs_count(&all), rate = pairs_mean(&all);
     slack /= pairs_count(&all);
-    return (struct estimate){pairs_mean(&all), find_bound(&all, limit, slack, 0),
-                             find_bound(&all, limit, slack, 1)};
+    // So many rounds may go wholly one way, without one of them having been seen.
+    double unseen = z * z / (sharing.rounds + z * z);
+    return (struct estimate){rate, fmin(find_bound(&all, limit, slack, 0), rate - unseen * rate),
+                             fmax(find_bound(&all, limit, slack, 1), rate + unseen * (1 - rate))};
+}
+
+struct estimate win_rate_in_rounds(const struct pairs *opponents, size_t count,
+                                   struct sharing sharing)
+{
+    return estimate_rate(opponents, count, sharing, Z_95, 0);
 }
 
 struct estimate win_rate(const struct pairs *opponents, size_t count)
 {
-    return estimate_rate(opponents, count, Z_95, 0);
+    struct pairs all = pool(opponents, count);
+    return win_rate_in_rounds(opponents, count, unshared(pairs_count(&all)));
 }
 
-struct estimate win_rate_strictly(const struct pairs *opponents, size_t count, double error)
+struct estimate win_rate_strictly(const struct pairs *pairs, double error)
 {
-    return estimate_rate(opponents, count, normal_quantile(error), 0.5);
+    return estimate_rate(pairs, 1, unshared(pairs_count(pairs)), normal_quantile(error), 0.5);
 }

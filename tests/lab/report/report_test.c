@@ -3,6 +3,7 @@
 #include "lab/report/tournament_report.h"
 #include "tests/support/process.h"
 #include "tests/support/scratch.h"
+#include "tests/support/twins.h"
 
 #include <botwright/fsm/check.h>
 
@@ -316,6 +317,44 @@ FSM_TEST(each_sweep_leads_with_the_values_that_cannot_be_told_from_its_best)
     const json_t *report = read_report();
     ck_assert(json_is_false(json_object_get(item(report, "bots", 1), "may_be_best")));
     ck_assert(json_is_null(json_object_get(item(report, "bots", 6), "may_be_best")));
+}
+
+FSM_TEST(each_setting_is_compared_with_the_first_of_its_sweep)
+{
+    play_sweeps("WLWLLD");
+    OK(store_run(&store,
+                 "DELETE FROM sides WHERE game = 4; DELETE FROM games WHERE game = 4;"
+                 "UPDATE sides SET score = 3 WHERE bot = 2",
+                 &error));
+    const json_t *report = read_report(), *second = item(report, "bots", 1);
+    ck_assert(json_is_null(json_object_get(item(report, "bots", 3), "reference")));
+    ck_assert(field_is(second, "reference", "bold courage=1"));
+    ck_assert(field_number(second, "compared_rounds") == 19);
+    ck_assert(field_number(second, "win_rate_difference") == -1);
+    ck_assert(field_number(second, "score_lead_difference") == 3);
+    ck_assert(field_is(item(report, "bots", 5), "reference", "shy courage=1"));
+    // 20 rounds alike leave 1.96^2 / (20 + 1.96^2) of the way to either end.
+    ASSERT_CONTAINS(REPORT(path).out, "shy courage=3   shy courage=1      +50.0   +25.8 to +58.1");
+    ASSERT_CONTAINS(REPORT(path, "--csv").out, ",\"shy courage=1\",20,0.5,0.258");
+}
+
+FSM_TEST_WITHIN(identical_bots_play_the_same_games_against_the_same_opponent, 60)
+{
+    assert_twins_play_alike("arena:yard", "fight", "2");
+}
+
+FSM_TEST_WITHIN(so_they_differ_by_nothing_and_tell_no_more_of_the_opponent_than_one, 60)
+{
+    path = scratch_path("twins.db");
+    process_run(ARGS(BOTWRIGHT, "match", "hunter", "hunter:name=twin", "--opponents=fight",
+                     "--against=fight", "--games=8", "--seconds=20", "--db", path),
+                NULL);
+    const json_t *report = read_report(), *twin = item(report, "bots", 1);
+    ck_assert(field_number(twin, "kills") > 0);
+    ck_assert(field_estimate(twin, "win_rate_difference").value == 0);
+    ck_assert(field_estimate(twin, "score_lead_difference").value == 0);
+    ck_assert_double_eq_tol(field_estimate(item(report, "bots", 2), "score_lead").high,
+                            -field_estimate(twin, "score_lead").low, 1e-9);
 }
 
 FSM_TEST(curves_share_their_axis)

@@ -9,16 +9,42 @@ static void meet(struct pairs *table, size_t a, size_t b, struct pairs pairs)
     table[b * COUNT + a] = pairs_reversed(&pairs);
 }
 
+/// Each pair has a seed of its own, and no score. rounds_test.c has pairs that share their luck.
+static bool rate(const struct pairs *table, size_t anchor, struct estimate *ratings)
+{
+    static const size_t groups[COUNT] = {NO_GROUP, NO_GROUP, NO_GROUP, NO_GROUP, NO_GROUP};
+    struct evidence evidence = {COUNT, table, .anchor = anchor, .groups = groups};
+    struct rounds *rounds = rounds_create(&evidence);
+    struct played_pair pair = {.lead = NAN};
+    for (size_t at = 0; rounds && at < COUNT * COUNT; at++) {
+        pair.first = at / COUNT;
+        pair.second = at % COUNT;
+        for (int score = 0; pair.first < pair.second && score < PAIR_SCORES; score++) {
+            pair.half_points = score;
+            for (int64_t i = 0; i < table[at].counts[score]; i++, pair.seed++) {
+                rounds_add(rounds, &pair);
+            }
+        }
+    }
+    if (!rounds) {
+        return false;
+    }
+    rounds_finish(rounds);
+    bool is_rated = rate_entrants(&evidence, rounds, ratings);
+    rounds_destroy(rounds);
+    return is_rated;
+}
+
 FSM_TEST(a_duel_is_rated_by_its_odds_with_one_drawn_game_added)
 {
     struct pairs table[COUNT * COUNT] = {0};
     struct estimate ratings[COUNT];
     meet(table, 1, 3, (struct pairs){{5, 0, 10, 0, 35}});
     double lead = 400 * log10(80.5 / 20.5);
-    ck_assert(rate_entrants(table, COUNT, 3, ratings));
+    ck_assert(rate(table, 3, ratings));
     ck_assert_double_eq_tol(ratings[1].value, lead, 1e-6);
     ck_assert(ratings[3].value == 0 && ratings[3].low == 0 && ratings[3].high == 0);
-    ck_assert(rate_entrants(table, COUNT, NO_ANCHOR, ratings));
+    ck_assert(rate(table, NO_ANCHOR, ratings));
     ck_assert_double_eq_tol(ratings[1].value, lead / 2, 1e-6);
     ck_assert_double_eq_tol(ratings[3].value, -lead / 2, 1e-6);
 }
@@ -29,10 +55,10 @@ FSM_TEST(perfect_scores_are_finite_and_clearly_ahead)
     struct estimate ratings[COUNT];
     for (size_t a = 0; a < COUNT; a++) {
         for (size_t b = 0; b < a; b++) {
-            meet(table, a, b, (struct pairs){.counts[4] = 1000000});
+            meet(table, a, b, (struct pairs){.counts[4] = 1000});
         }
     }
-    ck_assert(rate_entrants(table, COUNT, 0, ratings));
+    ck_assert(rate(table, 0, ratings));
     for (size_t i = 1; i < COUNT; i++) {
         ck_assert(isfinite(ratings[i].high) && ratings[i].low > ratings[i - 1].value);
     }
@@ -43,7 +69,7 @@ FSM_TEST(pairs_that_are_all_split_still_leave_doubt)
     struct pairs table[COUNT * COUNT] = {0};
     struct estimate ratings[COUNT];
     meet(table, 0, 1, (struct pairs){.counts[2] = 50});
-    ck_assert(rate_entrants(table, COUNT, 0, ratings));
+    ck_assert(rate(table, 0, ratings));
     ck_assert_double_eq_tol(ratings[1].high, 400 / log(10) * Z_95 / (50.5 / 4), 1e-6);
 }
 
@@ -51,13 +77,13 @@ FSM_TEST(only_those_linked_by_games_are_rated)
 {
     struct pairs table[COUNT * COUNT] = {0}, some = {{1, 0, 2, 0, 3}};
     struct estimate ratings[COUNT];
-    ck_assert(rate_entrants(table, COUNT, NO_ANCHOR, ratings) && isnan(ratings[0].value));
+    ck_assert(rate(table, NO_ANCHOR, ratings) && isnan(ratings[0].value));
     meet(table, 0, 1, some);
     meet(table, 2, 3, some);
     meet(table, 3, 4, some);
-    ck_assert(rate_entrants(table, COUNT, NO_ANCHOR, ratings));
+    ck_assert(rate(table, NO_ANCHOR, ratings));
     ck_assert(isnan(ratings[0].value) && isnan(ratings[1].value) && ratings[2].value > 0);
-    ck_assert(rate_entrants(table, COUNT, 1, ratings));
+    ck_assert(rate(table, 1, ratings));
     ck_assert(ratings[0].value > 0 && isnan(ratings[2].value));
 }
 
@@ -72,11 +98,11 @@ static double coverage(uint64_t *seed, size_t anchor, int pair_count,
         struct estimate ratings[COUNT];
         for (size_t a = 0; a < (anchor == NO_ANCHOR ? COUNT : 1); a++) {
             for (size_t b = a + 1; b < COUNT; b++) {
-                double rate = rate_of_lead(truth[a] - truth[b]);
-                meet(table, a, b, play_pairs(seed, rate, conditions, pair_count));
+                double chance = rate_of_lead(truth[a] - truth[b]);
+                meet(table, a, b, play_pairs(seed, chance, conditions, pair_count));
             }
         }
-        if (rate_entrants(table, COUNT, anchor, ratings)) {
+        if (rate(table, anchor, ratings)) {
             for (size_t i = 1; i < COUNT; i++) {
                 covered += covers(ratings[i], truth[i]);
             }

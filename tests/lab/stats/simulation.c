@@ -9,7 +9,7 @@ const struct conditions all_conditions[CONDITION_COUNT] = {
     {"side", 0, -0.8},     {"side+draws", 0.3, -0.8},
 };
 
-static double uniform(uint64_t *seed)
+double uniform(uint64_t *seed)
 {
     *seed = *seed * 6364136223846793005U + 1442695040888963407U;
     return (double)(*seed >> 11) * 0x1p-53;

@@ -19,7 +19,10 @@ struct conditions {
 #define CONDITION_COUNT 5
 extern const struct conditions all_conditions[CONDITION_COUNT];
 
-/// These advance `seed`. The first gives the half points of one pair.
+/// From 0 to below 1. This advances `seed`, as all do that take one.
+double uniform(uint64_t *seed);
+
+/// The first gives the half points of one pair.
 int play_pair(uint64_t *seed, double rate, const struct conditions *conditions);
 struct pairs play_pairs(uint64_t *seed, double rate, const struct conditions *conditions,
                         int count);
