@@ -178,12 +178,8 @@ static void conclude_groups(json_t *sentences, const json_t *ranking, double err
 {
     json_t *groups = json_object(), *group;
     FOR_EACH_ITEM(bot, ranking) {
-        const char *family = field_text(bot, "family");
         if (json_is_boolean(json_object_get(bot, "may_be_best"))) {
-            if (!json_object_get(groups, family)) {
-                json_object_set_new(groups, family, json_array());
-            }
-            json_array_append(json_object_get(groups, family), bot);
+            json_array_append(group_named(groups, field_text(bot, "family")), bot);
         }
     }
     const char *family;

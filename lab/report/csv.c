@@ -28,6 +28,7 @@ static const char *const *const keys_of[] = {
     [CSV_SERVERS] = KEYS("name", RESULT_KEYS, TOTAL_KEYS, LEAD_KEYS),
     [CSV_GAMES] = KEYS("game", "pair", "seed", "server", "seconds", "side", "bot", "points",
                        "score", "kills", "deaths", "damage_taken", "pickups", "forfeit", "signal"),
+    [CSV_MEASURES] = KEYS("name", "games", "mean", "mean_interval"),
 };
 
 /// Where in the report a table's rows are: in a list, or in each of the groups in that list.
@@ -39,6 +40,7 @@ static const struct source {
     [CSV_HEAD_TO_HEAD] = {"head_to_head"},
     [CSV_STATES] = {"bots", "bot", "name", "states"},
     [CSV_SERVERS] = {"servers", "server", "server", "bots"},
+    [CSV_MEASURES] = {"bots", "bot", "name", "measures"},
 };
 
 static const char every_side[] = "SELECT games.*, side, name AS bot, points, score, kills, deaths,"

@@ -59,6 +59,30 @@ static void plot_ranking(const json_t *ranking, FILE *out)
     fputs("</tr></table></div>\n", out);
 }
 
+/// The columns, and then a plot of each row's estimate under `key`, multiplied by `scale`. The axis
+/// includes zero.
+static void plot_estimates(const json_t *rows, const struct column *columns, const char *key,
+                           double scale, FILE *out)
+{
+    double low = 0, high = 0;
+    FOR_EACH_ITEM(row, rows) {
+        low = fmin(low, scale * field_estimate(row, key).low);
+        high = fmax(high, scale * field_estimate(row, key).high);
+    }
+    struct axis axis = axis_around(low, high);
+    fputs("<div class=scroll><table><tr>", out);
+    html_headings(columns, out);
+    plot_scale(axis, "", out);
+    FOR_EACH_ITEM(row, rows) {
+        struct estimate own = field_estimate(row, key);
+        fputs("</tr>\n<tr>", out);
+        html_cells(row, columns, out);
+        plot_interval(axis, 0,
+                      (struct estimate){scale * own.value, scale * own.low, scale * own.high}, out);
+    }
+    fputs("</tr></table></div>\n", out);
+}
+
 struct curve {
     const json_t *bots;
     const char *parameter;
@@ -251,6 +275,22 @@ static void print_ranking(const json_t *report, const json_t *ranking, FILE *out
                  out);
     html_between("", interval_note, "</p>\n", out);
     plot_ranking(ranking, out);
+}
+
+static void print_differences(const json_t *bots, FILE *out)
+{
+    json_t *groups = group_by_reference(bots), *rows;
+    const char *reference;
+    json_object_foreach(groups, reference, rows) {
+        html_between("<h2>Paired differences from ", reference, "</h2>\n", out);
+        html_between("<p class=note>", difference_note, " Bars show the win rate.</p>\n", out);
+        plot_estimates(rows, difference_columns, "win_rate_difference", 100, out);
+    }
+    json_decref(groups);
+}
+
+static void print_head_to_head(const json_t *report, const json_t *ranking, FILE *out)
+{
     begin_section("Head to head",
                   "The row's win rate against the column, in percent; a star if a lead is shown, "
                   "allowing for all the pairings. Point at a cell for its interval.",
@@ -287,10 +327,7 @@ static double swept_value(const json_t *bot)
 static void add_to_curve(json_t *curves, json_t *bot)
 {
     json_t *name = curve_name(bot);
-    if (!json_object_get(curves, text_of(name))) {
-        json_object_set_new(curves, text_of(name), json_array());
-    }
-    json_t *curve = json_object_get(curves, text_of(name));
+    json_t *curve = group_named(curves, text_of(name));
     size_t place = json_array_size(curve);
     while (place > 0 && swept_value(json_array_get(curve, place - 1)) > swept_value(bot)) {
         place--;
@@ -347,6 +384,21 @@ static void print_results(const json_t *report, const json_t *ranking, FILE *out
     }
 }
 
+static void print_measures(const json_t *ranking, FILE *out)
+{
+    json_t *groups = group_measures(ranking), *rows;
+    if (json_object_size(groups) > 0) {
+        begin_section("Measures",
+                      "What the bots counted for themselves, in the games without a forfeit.", out);
+    }
+    const char *name;
+    json_object_foreach(groups, name, rows) {
+        html_between("<h3>", name, "</h3>\n", out);
+        plot_estimates(rows, measure_columns, "mean", 1, out);
+    }
+    json_decref(groups);
+}
+
 static void print_machine(const json_t *bot, bool is_unfolded, FILE *out)
 {
     fputs(is_unfolded ? "<details open>" : "<details>", out);
@@ -392,8 +444,11 @@ static void print_sections(const json_t *report, FILE *out)
     const json_t *bots = json_object_get(report, "bots");
     json_t *ranking = rank_bots(bots);
     print_ranking(report, ranking, out);
+    print_differences(bots, out);
+    print_head_to_head(report, ranking, out);
     print_sweeps(bots, out);
     print_results(report, ranking, out);
+    print_measures(ranking, out);
     print_states(ranking, out);
     print_forfeits(report, out);
     json_decref(ranking);

@@ -42,12 +42,19 @@ const struct column meeting_columns[] = {
 
 const struct column difference_columns[] = {
     {"Bot", "name", CELL_NAME},
-    {"Less", "reference", CELL_NAME},
     {"Win rate", "win_rate_difference", CELL_PERCENT_CHANGE},
     {"95% interval", "win_rate_difference", CELL_PERCENT_CHANGE_INTERVAL},
     {"Score lead", "score_lead_difference", CELL_LEAD},
     {"95% interval", "score_lead_difference", CELL_LEAD_INTERVAL},
     {"Rounds", "compared_rounds", CELL_COUNT},
+    {0},
+};
+
+const struct column measure_columns[] = {
+    {"Bot", "bot", CELL_NAME},
+    {"Mean a game", "mean", CELL_AMOUNT},
+    {"95% interval", "mean_interval", CELL_AMOUNT_INTERVAL},
+    {"Games", "games", CELL_COUNT},
     {0},
 };
 
@@ -79,8 +86,8 @@ const struct column forfeit_columns[] = {
 const char interval_note[] = "Each 95% interval stands alone, for a number of games fixed "
                              "beforehand. None allows for picking out the best.";
 
-const char difference_note[] = "Each bot's figure less the other's, in the rounds that both have "
-                               "played. Win rates differ by percentage points.";
+const char difference_note[] =
+    "From the rounds that both bots have played. Win rates differ by percentage points.";
 
 static struct phrase interval_key(const char *key)
 {
@@ -162,6 +169,13 @@ struct phrase cell_text(const json_t *row, const struct column *column)
     case CELL_LEAD_INTERVAL:
         phrase_add(&words, "%+.2f to %+.2f", estimate.low, estimate.high);
         break;
+    case CELL_AMOUNT:
+        phrase_add(&words, "%.5g", number);
+        break;
+    case CELL_AMOUNT_INTERVAL:
+        phrase_add(&words, "%.5g to %.5g", json_number_value(json_array_get(value, 0)),
+                   json_number_value(json_array_get(value, 1)));
+        break;
     }
     return words;
 }
@@ -186,15 +200,36 @@ json_t *rank_bots(const json_t *bots)
     return ranking;
 }
 
-json_t *compared_bots(const json_t *bots)
+json_t *group_named(json_t *groups, const char *name)
 {
-    json_t *compared = json_array();
+    if (!json_object_get(groups, name)) {
+        json_object_set_new(groups, name, json_array());
+    }
+    return json_object_get(groups, name);
+}
+
+json_t *group_by_reference(const json_t *bots)
+{
+    json_t *groups = json_object();
     FOR_EACH_ITEM(bot, bots) {
-        if (json_is_string(json_object_get(bot, "reference"))) {
-            json_array_append(compared, bot);
+        if (*field_text(bot, "reference")) {
+            json_array_append(group_named(groups, field_text(bot, "reference")), bot);
         }
     }
-    return compared;
+    return groups;
+}
+
+json_t *group_measures(const json_t *bots)
+{
+    json_t *groups = json_object();
+    FOR_EACH_ITEM(bot, bots) {
+        FOR_EACH_ITEM(measure, json_object_get(bot, "measures")) {
+            json_t *row = json_copy(measure);
+            json_object_set(row, "bot", json_object_get(bot, "name"));
+            json_array_append_new(group_named(groups, field_text(measure, "name")), row);
+        }
+    }
+    return groups;
 }
 
 const json_t *servers_to_show(const json_t *report)

@@ -26,11 +26,13 @@ struct column {
         CELL_ELO_INTERVAL,
         CELL_LEAD,
         CELL_LEAD_INTERVAL,
+        CELL_AMOUNT,          ///< Of any size.
+        CELL_AMOUNT_INTERVAL, ///< Its key is that of the interval, which a known amount may lack.
     } kind;
 };
 
 extern const struct column bot_columns[], server_columns[], meeting_columns[], state_columns[],
-    difference_columns[], forfeit_columns[];
+    difference_columns[], measure_columns[], forfeit_columns[];
 
 static inline bool is_textual(const struct column *column)
 {
@@ -47,11 +49,17 @@ void field_set_estimate(json_t *object, const char *key, struct estimate estimat
 /// A new array of the same bots, the highest rating first and the unrated last.
 json_t *rank_bots(const json_t *bots);
 
-/// A new array of those that are compared with a reference.
-json_t *compared_bots(const json_t *bots);
+/// The array that an object has under that name, which is added if need be.
+json_t *group_named(json_t *groups, const char *name);
+
+/// A new object with an array for each reference's name: the bots that are compared with it.
+json_t *group_by_reference(const json_t *bots);
 
 /// Says what their differences are.
 extern const char difference_note[];
+
+/// A new object with an array for each measure's name: its rows, which also name their `bot`.
+json_t *group_measures(const json_t *bots);
 
 /// The report's servers, or NULL if one has all their games.
 const json_t *servers_to_show(const json_t *report);

@@ -5,6 +5,7 @@
 
 /// Beyond so many, their states would scroll the report far out of sight.
 #define MAX_MACHINES_SHOWN 12
+#define MAX_MEASURES_SHOWN 16 ///< Likewise.
 
 /// In characters, not bytes.
 static int width_of(const char *text)
@@ -54,12 +55,13 @@ static void print_table(const char *caption, const char *subject, const json_t *
 
 static void print_differences(const json_t *bots, FILE *out)
 {
-    json_t *compared = compared_bots(bots);
-    if (json_array_size(compared) > 0) {
-        print_table("Paired differences", "", compared, difference_columns, out);
+    json_t *groups = group_by_reference(bots), *rows;
+    const char *reference;
+    json_object_foreach(groups, reference, rows) {
+        print_table("Paired differences from ", reference, rows, difference_columns, out);
         show_line(out, "%s", difference_note);
     }
-    json_decref(compared);
+    json_decref(groups);
 }
 
 static void print_meetings(const json_t *meetings, FILE *out)
@@ -69,6 +71,21 @@ static void print_meetings(const json_t *meetings, FILE *out)
     } else {
         print_table("Head to head", "", meetings, meeting_columns, out);
     }
+}
+
+static void print_measures(const json_t *ranking, FILE *out)
+{
+    json_t *groups = group_measures(ranking), *rows;
+    const char *name;
+    int shown = 0;
+    json_object_foreach(groups, name, rows) {
+        if (shown++ == MAX_MEASURES_SHOWN) {
+            fputs("\nFor more measures, see `report` with --html or --table measures.\n", out);
+            break;
+        }
+        print_table("Measure: ", name, rows, measure_columns, out);
+    }
+    json_decref(groups);
 }
 
 static void print_states(const json_t *ranking, FILE *out)
@@ -94,6 +111,7 @@ static void print_tables(const json_t *report, FILE *out)
         print_table("On ", field_text(server, "server"), json_object_get(server, "bots"),
                     server_columns, out);
     }
+    print_measures(ranking, out);
     print_states(ranking, out);
     const json_t *forfeits = json_object_get(report, "forfeits");
     bool is_cut = (double)json_array_size(forfeits) < field_number(report, "forfeit_count");

@@ -481,6 +481,8 @@ static bot_status read_game(struct reading *reading, enum game_id game, json_t *
     bot_status status = add_up(reading, game_scheme(game), error);
     status = status ? status
                     : report_read_states(reading->store, game_scheme(game), reading->bots, error);
+    status = status ? status
+                    : report_read_measures(reading->store, game_scheme(game), reading->bots, error);
     if (status != BOT_OK) {
         return status;
     }

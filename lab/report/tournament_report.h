@@ -10,6 +10,7 @@
 #include <stdio.h>
 
 #define MAX_LISTED_FORFEITS 100
+#define MAX_LISTED_MEASURES 256 ///< Of one bot, which may name other measures in each game.
 
 /// Reads one moment of a store that may be partial, or still being written. The caller releases
 /// the document, which is NULL after a failure.
@@ -22,6 +23,12 @@ bot_status tournament_report_read(const struct store *store, json_t **report, bo
 bot_status report_read_states(const struct store *store, const char *scheme, json_t *bots,
                               bot_error *error);
 
+// measures.c
+
+/// Likewise their arrays `measures`.
+bot_status report_read_measures(const struct store *store, const char *scheme, json_t *bots,
+                                bot_error *error);
+
 // text.c
 
 void tournament_report_print(const json_t *report, FILE *out);
@@ -33,7 +40,7 @@ void tournament_report_print_html(const json_t *report, FILE *out);
 
 // csv.c
 
-#define CSV_TABLES "bots|head-to-head|states|servers|games"
+#define CSV_TABLES "bots|head-to-head|states|servers|games|measures"
 
 enum csv_table {
     CSV_BOTS,
@@ -41,6 +48,7 @@ enum csv_table {
     CSV_STATES,
     CSV_SERVERS,
     CSV_GAMES,
+    CSV_MEASURES,
 };
 
 /// The games are not in the document, and come straight from the store.

@@ -60,17 +60,13 @@ static bool are_too_few(double rounds, double error)
     return 2 * rounds < tosses_needed(error);
 }
 
-/// `variance` is that of the mean. An upset turns what is left of the mean into its opposite.
-static struct estimate interval_around(double mean, double variance, double rounds, double error)
+/// From the mean over pairs and that mean's variance to the figure for one game.
+static struct estimate lead_a_game(double mean, double variance, double rounds, double error)
 {
     double margin = reach_of(rounds, error) * sqrt(variance);
+    // An upset turns the lead that is left into its opposite.
     margin += 2 * unseen_upsets(rounds, error) * fmax(0, fabs(mean) - margin);
-    return (struct estimate){mean, mean - margin, mean + margin};
-}
-
-static struct estimate per_game(struct estimate per_pair)
-{
-    return (struct estimate){per_pair.value / 2, per_pair.low / 2, per_pair.high / 2};
+    return (struct estimate){mean / 2, (mean - margin) / 2, (mean + margin) / 2};
 }
 
 static struct scores pool(const struct scores *opponents, size_t count)
@@ -92,8 +88,8 @@ struct estimate score_lead_in_rounds(const struct scores *opponents, size_t coun
         return NO_ESTIMATE;
     }
     struct scores all = pool(opponents, count);
-    return per_game(interval_around(all.lead / all.count, variance_of(&all, sharing) / all.count,
-                                    sharing.rounds, error));
+    return lead_a_game(all.lead / all.count, variance_of(&all, sharing) / all.count, sharing.rounds,
+                       error);
 }
 
 struct estimate score_lead(const struct scores *opponents, size_t count, double error)
@@ -110,8 +106,7 @@ struct estimate lead_difference(const struct lead_differences *leads)
     }
     double seen = sample_variance(count, differences->sum, differences->squares);
     double least = fmax(DOUBTED_ROUNDS * leads->lead_squares / count, FEWEST_POINTS) / count;
-    return per_game(
-        interval_around(differences->sum / count, fmax(seen, least) / count, count, USUAL_ERROR));
+    return lead_a_game(differences->sum / count, fmax(seen, least) / count, count, USUAL_ERROR);
 }
 
 struct estimate measure_mean(const struct measure_sums *sums)
@@ -123,5 +118,8 @@ struct estimate measure_mean(const struct measure_sums *sums)
         return (struct estimate){mean, NAN, NAN};
     }
     double variance = fmax(0, squares) / (sums->games * sums->games) * rounds / (rounds - 1);
-    return interval_around(mean, variance, rounds, USUAL_ERROR);
+    // Here an upset is a round in which nothing was counted, or twice as much.
+    double margin = fmax(reach_of(rounds, USUAL_ERROR) * sqrt(variance),
+                         unseen_upsets(rounds, USUAL_ERROR) * fabs(mean));
+    return (struct estimate){mean, mean - margin, mean + margin};
 }

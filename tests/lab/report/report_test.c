@@ -196,6 +196,50 @@ FSM_TEST(states_have_their_shares_in_wins_and_in_losses)
     ck_assert(field_number(hunt, "kills_per_minute") == 2);
 }
 
+/// `rows` are the values of game, side, name and value.
+static void add_measures(const char *rows)
+{
+    char *sql = sqlite3_mprintf("INSERT INTO measures VALUES %s", rows);
+    OK(store_run(&store, sql, &error));
+    sqlite3_free(sql);
+}
+
+FSM_TEST(a_measure_is_zero_where_it_has_no_row_and_left_out_after_a_forfeit)
+{
+    begin_duel("a", "b");
+    play("WWWWWWCC");
+    add_measures("(1, 1, '=<armour>', 10), (2, 2, '=<armour>', 20), (3, 1, '=<armour>', 6),"
+                 "(7, 1, '=<armour>', 999), (1, 2, 'huge', 1e300)");
+    const json_t *report = read_report(), *armour = item(item(report, "bots", 0), "measures", 0);
+    ck_assert(field_number(armour, "games") == 6 && field_number(armour, "mean") == 6);
+    // The rounds' means are 15, 3 and 0, and three rounds reach 4.466 standard errors.
+    ck_assert_double_eq_tol(field_estimate(armour, "mean").high, 6 + 4.4657 * sqrt(63.0 / 3), 1e-2);
+    ck_assert(json_is_null(
+        json_object_get(item(item(report, "bots", 1), "measures", 0), "mean_interval")));
+    ASSERT_CONTAINS(REPORT(path).out, "Measure: =<armour>\nBot  Mean a game");
+    ASSERT_CONTAINS(REPORT(path, "--table=measures").out,
+                    "bot,name,games,mean,mean_low,mean_high\r\n\"a\",\"'=<armour>\",6,6,-14.4");
+    ck_assert_int_eq(REPORT(path, "--html", scratch_path("page.html")).status, 0);
+    ASSERT_CONTAINS(scratch_read(scratch_path("page.html"), NULL), "<h3>=&#60;armour&#62;</h3>");
+}
+
+FSM_TEST(one_pair_gives_a_measure_a_mean_but_no_interval)
+{
+    begin_duel("a", "b");
+    play("WW");
+    add_measures("(1, 1, 'armour', 5)");
+    ASSERT_CONTAINS(REPORT(path).out, "\na            2.5             -      2\n");
+}
+
+FSM_TEST(results_without_the_table_have_no_measures)
+{
+    begin_duel("a", "b");
+    play("WW");
+    OK(store_run(&store, "DROP TABLE measures", &error));
+    ck_assert_str_eq(REPORT(path, "--table=measures").out,
+                     "bot,name,games,mean,mean_low,mean_high\r\n");
+}
+
 FSM_TEST(a_duel_leads_with_its_winner)
 {
     begin_duel("a", "b");
@@ -334,7 +378,7 @@ FSM_TEST(each_setting_is_compared_with_the_first_of_its_sweep)
     ck_assert(field_number(second, "score_lead_difference") == 3);
     ck_assert(field_is(item(report, "bots", 5), "reference", "shy courage=1"));
     // 20 rounds alike leave 1.96^2 / (20 + 1.96^2) of the way to either end.
-    ASSERT_CONTAINS(REPORT(path).out, "shy courage=3   shy courage=1      +50.0   +25.8 to +58.1");
+    ASSERT_CONTAINS(REPORT(path).out, "\nshy courage=3     +50.0  +25.8 to +58.1");
     ASSERT_CONTAINS(REPORT(path, "--csv").out, ",\"shy courage=1\",20,0.5,0.258");
 }
 

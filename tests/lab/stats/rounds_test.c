@@ -214,7 +214,14 @@ static struct estimate measure(int round_count, double sharing, double mean)
     return measure_mean(&sums);
 }
 
-FSM_TEST_WITHIN(so_does_that_of_a_measure, 600)
+FSM_TEST(a_measure_that_never_varied_leaves_doubt)
+{
+    // 50 rounds of two games, each of which counted 10.
+    struct estimate mean = measure_mean(&(struct measure_sums){1000, 20000, 100, 200, 2000});
+    ck_assert_double_eq_tol(mean.low, 10 * pow(0.025, 1.0 / 50), 1e-9);
+}
+
+FSM_TEST_WITHIN(a_measures_interval_covers_the_truth, 600)
 {
     int trials = trial_count(200);
     for (int rounds = 5; rounds <= 80; rounds *= 4) {
