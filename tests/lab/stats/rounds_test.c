@@ -94,7 +94,7 @@ FSM_TEST(a_small_change_is_found_sooner_on_shared_luck)
         }
         note("50 Elo found, sharing %g: %.1f\n", all_sharings[i], 100.0 * found[i] / trials);
     }
-    ck_assert_int_gt(found[SHARING_COUNT - 1], 2 * found[0]);
+    ck_assert(found[SHARING_COUNT - 1] > 2 * found[0]);
 }
 
 enum figure {
