@@ -494,6 +494,31 @@ static bot_status read_game(struct reading *reading, enum game_id game, json_t *
     return status ? status : read_servers(reading, json_object_get(document, "servers"), error);
 }
 
+/// Of the ratings of the bots that have one on both games, the anchor aside.
+static void add_rank_correlation(json_t *report, const json_t *parts, const char *anchor)
+{
+    double ratings[2][MAX_ENTRANTS];
+    size_t count = 0;
+    FOR_EACH_ITEM(bot, json_object_get(json_array_get(parts, 0), "bots")) {
+        FOR_EACH_ITEM(same, json_object_get(json_array_get(parts, 1), "bots")) {
+            if (field_is(same, "name", field_text(bot, "name")) && !field_is(bot, "name", anchor)) {
+                ratings[0][count] = field_estimate(bot, "elo").value;
+                ratings[1][count] = field_estimate(same, "elo").value;
+                count += isfinite(ratings[0][count] + ratings[1][count]);
+            }
+        }
+    }
+    struct estimate correlation = rank_correlation(ratings[0], ratings[1], count);
+    field_set_estimate(report, "rank_correlation", correlation);
+    if (isfinite(correlation.value)) {
+        json_array_append_new(
+            json_object_get(report, "conclusion"),
+            json_sprintf("Over %zu bots, the rank correlation between the two games is %.2f (95%% "
+                         "interval %.2f to %.2f).",
+                         count, correlation.value, correlation.low, correlation.high));
+    }
+}
+
 /// Only counts are summed over the games. No rate or rating is.
 static bot_status read_games_apart(struct reading *reading, json_t **report, bot_error *error)
 {
@@ -514,6 +539,7 @@ static bot_status read_games_apart(struct reading *reading, json_t **report, bot
                   "pairs", sum_of(parts, "pairs"), "forfeit_count", sum_of(parts, "forfeit_count"),
                   "by_game", parts, "experiment", experiment_to_json(&reading->experiment),
                   "version", reading->fingerprints.version);
+    add_rank_correlation(*report, parts, reading->experiment.against);
     json_decref(parts);
     return status || *report ? status : out_of_memory(error);
 }

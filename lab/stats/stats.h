@@ -159,6 +159,14 @@ struct measure_sums {
 /// In the mean game. With fewer than three rounds the interval is NaN.
 struct estimate measure_mean(const struct measure_sums *sums);
 
+// rank_correlation.c
+
+#define FEWEST_RANKED 6
+
+/// Spearman's, of `count` things with a figure in each list; ties share their ranks. NO_ESTIMATE
+/// with fewer than FEWEST_RANKED, or if all in one list are alike.
+struct estimate rank_correlation(const double *first, const double *second, size_t count);
+
 // sprt.c
 
 /// Is an entrant ahead by `elo1`, or only by `elo0`?
