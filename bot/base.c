@@ -77,8 +77,9 @@ const char *bot_result_name(bot_result result)
 const char *bot_event_name(bot_event_kind kind)
 {
     static const char *const names[] = {
-        "spawned",      "damaged",   "picked_up",     "killed",        "died",   "chat",
-        "unit_damaged", "unit_died", "unit_promoted", "order_dropped", "message"};
+        "spawned", "damaged",      "picked_up", "killed",        "died",
+        "chat",    "unit_damaged", "unit_died", "unit_promoted", "order_dropped",
+        "message", "other_died",   "hit",       "bumped"};
     return NAME_OF(names, kind);
 }
 
@@ -92,4 +93,30 @@ const char *bot_log_level_name(bot_log_level level)
 {
     static const char *const names[] = {"debug", "info", "warning", "error"};
     return NAME_OF(names, level - BOT_LOG_DEBUG);
+}
+
+const char *bot_powerup_name(bot_powerup powerup)
+{
+    static const char *const names[] = {"damage",       "protection",   "speed",
+                                        "invisibility", "regeneration", "flight"};
+    return NAME_OF(names, powerup);
+}
+
+const char *bot_sound_name(bot_sound_kind kind)
+{
+    static const char *const names[] = {"other", "shot",   "step",      "jump",
+                                        "pain",  "pickup", "item_back", "arrival"};
+    return NAME_OF(names, kind);
+}
+
+const char *bot_gait_name(bot_gait gait)
+{
+    static const char *const names[] = {"run", "walk", "crouch"};
+    return NAME_OF(names, gait);
+}
+
+const char *bot_order_name(bot_order_kind kind)
+{
+    static const char *const names[] = {"move", "face", "fire", "weapon", "gait"};
+    return NAME_OF(names, kind);
 }

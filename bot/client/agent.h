@@ -37,7 +37,8 @@ struct agent {
     bool has_warned_of_loop;
 
     struct order_table order_table;
-    bool jumping;
+    bool jumping, is_using_holdable; ///< In this tick, as is the next.
+    bot_vec dodge;
     struct {
         bool is_left;
         fsm_time until;
@@ -77,6 +78,10 @@ bool orders_expect(struct agent *agent, const fsm_machine *machine);
 
 /// Drops what lasted for the previous tick only.
 void orders_begin_tick(struct agent *agent);
+
+/// As bot_fire(), but only for as long as the same state's bot_aim() is in force. Returns whether
+/// the bot fires by this order, as things stand.
+bool orders_fire_as_aimed(bot_agent *me, bool firing);
 
 /// Turns the orders in force into a command.
 bot_command orders_carry_out(struct agent *agent);

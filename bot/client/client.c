@@ -81,6 +81,7 @@ static void apply_limits(struct agent *agent)
     const bot_client_options *options = &agent->options;
     agent->perception.field_of_view = agent->memory.view.field_of_view = options->field_of_view;
     agent->perception.reaction = options->reaction;
+    agent->perception.is_deaf = options->is_deaf;
     agent->memory.span = options->memory;
     agent->turn_limits.turn_rate = options->turn_rate;
     agent->turn_limits.aim_error = options->aim_error;
@@ -301,8 +302,11 @@ static bot_status check_needs(const bot_def *bot, const bot_observation *observa
                               bot_error *error)
 {
     static const char *const features[] = {
-        "routes to follow", "items",          "weapons",          "jumping", "chat", "teams",
+        "routes to follow", "items",          "weapons",
+        "jumping",          "chat",           "teams",
         "flags to capture", "a body to move", "units to command",
+        "hearing",          "holdable items", "secondary fire",
+        "dodging",
     };
     unsigned needs = bot->needs | (bot->units ? BOT_FEATURE_UNITS : BOT_FEATURE_BODY);
     unsigned missing = needs & ~observation->features;

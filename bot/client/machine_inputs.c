@@ -95,6 +95,9 @@ void post_game_event(const bot_agent *me, fsm_exec *exec, const bot_event *event
     escape(text, event->text);
     if (is_unit_event(event)) {
         snprintf(extra, sizeof extra, ",\"side\":\"%s\"", bot_side_name(event->side));
+    } else if (event->kind == BOT_EVENT_OTHER_DIED) {
+        snprintf(extra, sizeof extra, ",\"by\":{\"index\":%u,\"generation\":%u}", event->by.index,
+                 event->by.generation);
     } else if (event->kind == BOT_EVENT_MESSAGE) {
         bot_vec at = event->position;
         snprintf(extra, sizeof extra, ",\"position\":{\"x\":%s,\"y\":%s,\"z\":%s}",

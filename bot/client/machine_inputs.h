@@ -15,7 +15,7 @@ struct input_link {
 };
 
 /// Returns a list that ends with no input, for the caller to free; NULL when out of memory. Warns,
-/// through the options, of parameters that no input input_links.
+/// through the options, of parameters that no input feeds.
 struct input_link *input_links_create(const bot_def *bot, const fsm_machine *machine,
                                       const bot_client_options *options);
 

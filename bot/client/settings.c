@@ -174,7 +174,7 @@ bool bot_setting_is_limit(const char *name)
 
 static bot_status apply_limit(bot_client_options *options, bot_setting setting, bot_error *error)
 {
-    float reaction = 0;
+    float reaction = 0, deaf = options->is_deaf;
     const struct {
         const char *name;
         float *field;
@@ -184,6 +184,7 @@ static bot_status apply_limit(bot_client_options *options, bot_setting setting, 
         {"limit.turn", &options->turn_rate, 1, 1e6},
         {"limit.reaction", &reaction, 0, MAX_REACTION},
         {"limit.aim_error", &options->aim_error, 0, MAX_AIM_ERROR},
+        {"limit.deaf", &deaf, 0, 1},
     };
     for (size_t i = 0; i < COUNT_OF(limits); i++) {
         if (strcmp(setting.name, limits[i].name) != 0) {
@@ -196,11 +197,12 @@ static bot_status apply_limit(bot_client_options *options, bot_setting setting, 
         *limits[i].field = (float)setting.value;
         options->reaction =
             limits[i].field == &reaction ? FSM_SECONDS(setting.value) : options->reaction;
+        options->is_deaf = deaf != 0;
         return BOT_OK;
     }
     return bot_fail(error, BOT_ERROR_ARGUMENT,
-                    "there is no \"%s\"; the limits are limit.view, limit.turn, limit.reaction and "
-                    "limit.aim_error",
+                    "there is no \"%s\"; the limits are limit.view, limit.turn, limit.reaction, "
+                    "limit.aim_error and limit.deaf",
                     setting.name);
 }
 

@@ -336,6 +336,11 @@ static bool has_arrived(const bot_self *self, bot_vec goal)
 bot_nav navigator_go(struct navigator *navigator, const bot_view *view, bot_vec goal)
 {
     set_goal(navigator, view, goal);
+    if (navigator->has_new_costs && has_footing(&view->self) && !navigator->steering.leaping) {
+        navigator->has_new_costs = false;
+        navigator->least_left = INFINITY;
+        path_drop(navigator);
+    }
     path_mind_doors(navigator, view);
     if (has_arrived(&view->self, goal)) {
         navigator->status = BOT_NAV_ARRIVED;
@@ -395,6 +400,24 @@ struct guidance navigator_steer(struct navigator *navigator, const bot_view *vie
     command->jump = stride.jump;
     command->crouch = stride.crouch;
     return stride.guidance;
+}
+
+#define RUN_UP 160.0F
+
+bool navigator_needs_speed(const struct navigator *navigator, const bot_view *view)
+{
+    for (size_t i = navigator->next; is_travelling(navigator) && i < navigator->length; i++) {
+        const bot_link *link = link_at(navigator, i);
+        bool is_near = bot_distance(view->self.position, link->start) < RUN_UP;
+        if (link->kind != BOT_LINK_WALK && link->kind != BOT_LINK_CROUCH &&
+            link->kind != BOT_LINK_LIFT && is_near) {
+            return true;
+        }
+        if (!is_near && i > navigator->next) {
+            break;
+        }
+    }
+    return navigator->flight || navigator->steering.leaping;
 }
 
 // Where on the graph the bot is, and how the link that brought it there has turned out.
@@ -541,6 +564,8 @@ void navigator_locate(struct navigator *navigator, const bot_view *view)
 
 // A bot's say in its routes.
 
+#define MAX_COST 1000.0F // seconds
+
 /// False if `link` is not one of the present level's.
 static bool find_index(const struct router *router, const bot_link *link, uint32_t *index)
 {
@@ -585,4 +610,47 @@ bool bot_link_is_open(const bot_agent *me, const bot_link *link)
     const struct router *router = &agent_of(me)->navigator.router;
     uint32_t index;
     return find_index(router, link, &index) && router_is_open(router, index);
+}
+
+/// The way is sought anew at the next bot_go_to().
+static void set_cost(struct navigator *navigator, uint32_t link, float seconds)
+{
+    if (router_set_cost(&navigator->router, link, seconds > 0 ? fminf(seconds, MAX_COST) : 0)) {
+        navigator->has_new_costs = true;
+    }
+}
+
+void bot_set_link_cost(bot_agent *me, const bot_link *link, float seconds)
+{
+    struct navigator *navigator = &agent_of(me)->navigator;
+    uint32_t index;
+    if (find_index(&navigator->router, link, &index)) {
+        set_cost(navigator, index, seconds);
+    }
+}
+
+void bot_add_danger(bot_agent *me, bot_vec point, float radius, float seconds)
+{
+    struct navigator *navigator = &agent_of(me)->navigator;
+    const bot_level *level = navigator->router.level;
+    for (uint32_t node = 1; level && node < level->node_count; node++) {
+        const bot_node *from = &level->nodes[node];
+        for (uint32_t i = from->first_link; i < from->first_link + from->link_count; i++) {
+            // A link stands for the stretch between the middles of its two nodes.
+            const bot_link *link = &level->links[i];
+            if (bot_distance(link->end, point) < radius) {
+                float share = fminf(1, bot_distance(from->centre, level->nodes[link->to].centre) /
+                                           (2 * radius));
+                set_cost(navigator, i, navigator->router.notes[i].cost + share * seconds);
+            }
+        }
+    }
+}
+
+void bot_clear_costs(bot_agent *me)
+{
+    struct navigator *navigator = &agent_of(me)->navigator;
+    for (uint32_t i = 0; navigator->router.level && i < navigator->router.level->link_count; i++) {
+        set_cost(navigator, i, 0);
+    }
 }

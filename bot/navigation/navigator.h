@@ -24,6 +24,7 @@ struct navigator {
     uint32_t *path;  ///< Links, of which `next` is the one being travelled.
     size_t length, next;
     uint32_t path_node; ///< The node that link `next` leaves; 0 if there is no path.
+    bool has_new_costs; ///< Since the path was found.
 
     fsm_time progress_at; ///< When the bot last got on.
     float least_left;     ///< The least seconds that have been left to go on this path.
@@ -56,6 +57,9 @@ void navigator_review(struct navigator *navigator);
 /// bot is in the middle of a leap. Once a tick.
 struct guidance navigator_steer(struct navigator *navigator, const bot_view *view,
                                 bot_command *command);
+
+/// Whether a leap is under way or close ahead, for which no quiet gait will do.
+bool navigator_needs_speed(const struct navigator *navigator, const bot_view *view);
 
 float navigator_seconds_to(struct navigator *navigator, const bot_view *view, bot_vec point);
 

@@ -149,7 +149,7 @@ static float link_seconds(const struct router *router, uint32_t index)
 {
     const bot_link *link = &router->level->links[index];
     float toll = router->tolls[link_door(router->level, link)];
-    return link->seconds + router->notes[index].delay +
+    return link->seconds + router->notes[index].delay + router->notes[index].cost +
            (link->kind == BOT_LINK_LIFT ? LIFT_WAIT : toll);
 }
 
@@ -224,6 +224,14 @@ void router_delay(struct router *router, uint32_t link, float seconds)
 {
     router->notes[link].delay += seconds;
     router->start = 0; // The search so far no longer holds.
+}
+
+bool router_set_cost(struct router *router, uint32_t link, float seconds)
+{
+    bool changes = router->notes[link].cost != seconds;
+    router->notes[link].cost = seconds;
+    router->start = changes ? 0 : router->start;
+    return changes;
 }
 
 void router_relent(struct router *router)

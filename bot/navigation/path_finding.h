@@ -10,6 +10,7 @@
 /// What the bot has been told or has learnt about a link.
 struct link_note {
     float delay;           ///< Seconds by which it is slower than it looks.
+    float cost;            ///< Seconds that the bot itself adds.
     fsm_time closed_until; ///< 0 if it is not closed by order.
     int failures;          ///< Since it last worked.
 };
@@ -64,6 +65,9 @@ float router_crossing_seconds(const struct router *router, uint32_t node, bot_ve
 
 /// Makes routes shun a link for as long as a detour takes less than `seconds` more.
 void router_delay(struct router *router, uint32_t link, float seconds);
+
+/// True if that changes it.
+bool router_set_cost(struct router *router, uint32_t link, float seconds);
 
 /// Halves every delay, since what blocked a link may have moved.
 void router_relent(struct router *router);

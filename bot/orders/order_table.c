@@ -59,17 +59,31 @@ void order_table_give(struct order_table *table, struct order order)
     table->count += i == table->count;
 }
 
+static void drop(struct order_table *table, struct order *order)
+{
+    if (order->owner.index && table->ended &&
+        order_table_in_force(table, order->channel) == order) {
+        table->ended(order, table->user);
+    }
+    *order = table->orders[--table->count];
+}
+
 static void drop_orders(struct order_table *table, fsm_state_id state)
 {
     for (size_t i = table->count; i-- > 0;) {
+        if (table->orders[i].owner.index == state.index) {
+            drop(table, &table->orders[i]);
+        }
+    }
+}
+
+void order_table_withdraw(struct order_table *table, unsigned channel)
+{
+    for (size_t i = table->count; i-- > 0;) {
         struct order *order = &table->orders[i];
-        if (order->owner.index != state.index) {
-            continue;
+        if (order->owner.index == table->running_state.index && order->channel == channel) {
+            drop(table, order);
         }
-        if (state.index && table->ended && order_table_in_force(table, order->channel) == order) {
-            table->ended(order, table->user);
-        }
-        *order = table->orders[--table->count];
     }
 }
 

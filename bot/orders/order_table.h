@@ -52,6 +52,9 @@ void order_table_begin_tick(struct order_table *table);
 /// Enters an order as that of the running state.
 void order_table_give(struct order_table *table, struct order order);
 
+/// Ends the running state's order on a channel, if it has one.
+void order_table_withdraw(struct order_table *table, unsigned channel);
+
 /// NULL if there is none. It lasts until the next order is given or ends.
 const struct order *order_table_in_force(const struct order_table *table, unsigned channel);
 

@@ -7,16 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
-/// What a state can give orders about.
-enum channel {
-    CHANNEL_MOVE,
-    CHANNEL_FACE,
-    CHANNEL_FIRE,
-    CHANNEL_WEAPON,
-    CHANNEL_COUNT,
-};
-
-/// The values of the first two.
+/// The values of the first three kinds of order.
 enum {
     STAND,
     GO_TO,
@@ -27,8 +18,14 @@ enum {
     FACE,
     AIM
 };
+enum {
+    HOLD_FIRE,
+    FIRE,
+    FIRE_SECONDARY,
+    FIRE_AS_AIMED, ///< Only while its owner's order to face is in force too.
+};
 
-static const struct order *order_in_force(const struct agent *agent, enum channel channel)
+static const struct order *order_in_force(const struct agent *agent, bot_order_kind channel)
 {
     static const struct order none;
     const struct order *order = order_table_in_force(&agent->order_table, channel);
@@ -38,7 +35,7 @@ static const struct order *order_in_force(const struct agent *agent, enum channe
 static void end_order(const struct order *order, void *user)
 {
     struct agent *agent = user;
-    if (order->channel == CHANNEL_MOVE) {
+    if (order->channel == BOT_ORDER_MOVE) {
         navigator_stop(&agent->navigator);
     }
 }
@@ -52,32 +49,39 @@ bool orders_attach(struct agent *agent)
 
 bool orders_expect(struct agent *agent, const fsm_machine *machine)
 {
-    return order_table_reserve(&agent->order_table, CHANNEL_COUNT * order_table_room_for(machine));
+    return order_table_reserve(&agent->order_table,
+                               BOT_ORDER_KINDS * order_table_room_for(machine));
 }
 
 void orders_begin_tick(struct agent *agent)
 {
     order_table_begin_tick(&agent->order_table);
-    agent->jumping = false;
+    agent->jumping = agent->is_using_holdable = false;
+    agent->dodge = (bot_vec){0};
     agent->message_count = 0;
     if (agent->line_count) {
         memmove(agent->lines, agent->lines + 1, --agent->line_count * sizeof *agent->lines);
     }
 }
 
-static void give(bot_agent *me, enum channel channel, int value, bot_vec point)
+static void give(bot_agent *me, bot_order_kind channel, int value, bot_vec point)
 {
     order_table_give(&agent_of(me)->order_table,
                      (struct order){.channel = channel, .value = value, .point = point});
 }
 
+/// Whether the running state's order is the one in force.
+static bool leads(const struct agent *agent, bot_order_kind channel)
+{
+    return order_in_force(agent, channel)->owner.index == agent->order_table.running_state.index;
+}
+
 bot_nav bot_go_to(bot_agent *me, bot_vec point)
 {
     struct agent *agent = agent_of(me);
-    give(me, CHANNEL_MOVE, GO_TO, point);
-    bool leads =
-        order_in_force(agent, CHANNEL_MOVE)->owner.index == agent->order_table.running_state.index;
-    return leads ? navigator_go(&agent->navigator, me->view, point) : BOT_NAV_IDLE;
+    give(me, BOT_ORDER_MOVE, GO_TO, point);
+    return leads(agent, BOT_ORDER_MOVE) ? navigator_go(&agent->navigator, me->view, point)
+                                        : BOT_NAV_IDLE;
 }
 
 static bool is_finite(bot_vec point)
@@ -87,43 +91,82 @@ static bool is_finite(bot_vec point)
 
 void bot_move(bot_agent *me, bot_vec direction)
 {
-    give(me, CHANNEL_MOVE, is_finite(direction) ? MOVE : STAND,
+    give(me, BOT_ORDER_MOVE, is_finite(direction) ? MOVE : STAND,
          bot_vec_length(direction) > 1 ? bot_vec_unit(direction) : direction);
 }
 
 void bot_halt(bot_agent *me)
 {
-    give(me, CHANNEL_MOVE, STAND, (bot_vec){0});
+    give(me, BOT_ORDER_MOVE, STAND, (bot_vec){0});
 }
 
 void bot_face(bot_agent *me, bot_vec point)
 {
-    give(me, CHANNEL_FACE, is_finite(point) ? FACE : AHEAD, point);
+    give(me, BOT_ORDER_FACE, is_finite(point) ? FACE : AHEAD, point);
 }
 
 void bot_aim(bot_agent *me, bot_vec point)
 {
-    give(me, CHANNEL_FACE, is_finite(point) ? AIM : AHEAD, point);
+    give(me, BOT_ORDER_FACE, is_finite(point) ? AIM : AHEAD, point);
 }
 
 void bot_face_ahead(bot_agent *me)
 {
-    give(me, CHANNEL_FACE, AHEAD, (bot_vec){0});
+    give(me, BOT_ORDER_FACE, AHEAD, (bot_vec){0});
 }
 
 void bot_fire(bot_agent *me, bool firing)
 {
-    give(me, CHANNEL_FIRE, firing, (bot_vec){0});
+    give(me, BOT_ORDER_FIRE, firing ? FIRE : HOLD_FIRE, (bot_vec){0});
+}
+
+void bot_fire_secondary(bot_agent *me, bool firing)
+{
+    give(me, BOT_ORDER_FIRE, firing ? FIRE_SECONDARY : HOLD_FIRE, (bot_vec){0});
+}
+
+bool orders_fire_as_aimed(bot_agent *me, bool firing)
+{
+    const struct agent *agent = agent_of(me);
+    give(me, BOT_ORDER_FIRE, firing ? FIRE_AS_AIMED : HOLD_FIRE, (bot_vec){0});
+    return firing && leads(agent, BOT_ORDER_FACE) && leads(agent, BOT_ORDER_FIRE);
+}
+
+void bot_set_gait(bot_agent *me, bot_gait gait)
+{
+    give(me, BOT_ORDER_GAIT, (unsigned)gait <= BOT_GAIT_CROUCH ? (int)gait : BOT_GAIT_RUN,
+         (bot_vec){0});
 }
 
 void bot_choose_weapon(bot_agent *me, int weapon)
 {
-    give(me, CHANNEL_WEAPON, weapon > 0 && weapon < BOT_WEAPON_SLOTS ? weapon : 0, (bot_vec){0});
+    give(me, BOT_ORDER_WEAPON, weapon > 0 && weapon < BOT_WEAPON_SLOTS ? weapon : 0, (bot_vec){0});
 }
 
 void bot_jump(bot_agent *me)
 {
     agent_of(me)->jumping = true;
+}
+
+void bot_use_holdable(bot_agent *me)
+{
+    agent_of(me)->is_using_holdable = true;
+}
+
+void bot_dodge_jump(bot_agent *me, bot_vec direction)
+{
+    agent_of(me)->dodge =
+        is_finite(direction) ? bot_vec_unit(bot_vec_flat(direction)) : (bot_vec){0};
+}
+
+void bot_withdraw(bot_agent *me, bot_order_kind kind)
+{
+    order_table_withdraw(&agent_of(me)->order_table, kind);
+}
+
+fsm_state_id bot_order_owner(const bot_agent *me, bot_order_kind kind)
+{
+    return order_in_force(agent_of(me), kind)->owner;
 }
 
 void bot_say(bot_agent *me, const char *format, ...)
@@ -144,8 +187,9 @@ void bot_say(bot_agent *me, const char *format, ...)
 bot_orders bot_orders_in_force(const bot_agent *me)
 {
     const struct agent *agent = agent_of(me);
-    const struct order *move = order_in_force(agent, CHANNEL_MOVE);
-    const struct order *face = order_in_force(agent, CHANNEL_FACE);
+    const struct order *move = order_in_force(agent, BOT_ORDER_MOVE);
+    const struct order *face = order_in_force(agent, BOT_ORDER_FACE);
+    const struct order *fire = order_in_force(agent, BOT_ORDER_FIRE);
     return (bot_orders){
         .going = move->value == GO_TO,
         .goal = move->value == GO_TO ? move->point : (bot_vec){0},
@@ -154,8 +198,14 @@ bot_orders bot_orders_in_force(const bot_agent *me)
         .nav = move->value == GO_TO ? agent->navigator.status : BOT_NAV_IDLE,
         .facing = face->value,
         .focus = face->point,
-        .firing = order_in_force(agent, CHANNEL_FIRE)->value,
-        .weapon = order_in_force(agent, CHANNEL_WEAPON)->value,
+        .firing = fire->value == FIRE_AS_AIMED
+                      ? fire->owner.index == face->owner.index && face->value == AIM
+                      : fire->value,
+        .secondary = fire->value == FIRE_SECONDARY,
+        .gait = (bot_gait)order_in_force(agent, BOT_ORDER_GAIT)->value,
+        .using_holdable = agent->is_using_holdable,
+        .dodge = agent->dodge,
+        .weapon = order_in_force(agent, BOT_ORDER_WEAPON)->value,
         .jumping = agent->jumping,
         .saying = agent->line_count ? agent->lines[0] : NULL,
     };
@@ -212,11 +262,18 @@ bot_command orders_carry_out(struct agent *agent)
                         bot_vec_unit(bot_vec_sub(guidance.focus, view->self.eye))) > 0.999F;
     }
 
-    bool aims = order_in_force(agent, CHANNEL_FACE)->value == AIM && !guidance.looks;
+    bool aims = order_in_force(agent, BOT_ORDER_FACE)->value == AIM && !guidance.looks;
     bot_vec ahead = bot_vec_length(guidance.ahead) > 0 ? guidance.ahead : command.move;
     command.facing = choose_facing(agent, &orders, command.move, ahead, aims);
     command.jump |= orders.jumping;
     command.fire = orders.firing;
+    command.secondary = orders.firing && orders.secondary && !guidance.looks;
+    command.use = orders.using_holdable;
+    command.dodge = orders.dodge;
+    if (!command.jump && !navigator_needs_speed(&agent->navigator, view)) {
+        command.walk = orders.gait == BOT_GAIT_WALK;
+        command.crouch |= orders.gait == BOT_GAIT_CROUCH;
+    }
     command.weapon = view->self.has_weapon[orders.weapon] ? orders.weapon : 0;
     return command;
 }

@@ -245,6 +245,8 @@ static void write_header(bot_recorder *recorder, const bot_def *bot)
     json_write_time(line, agent->options.reaction);
     json_write_key(line, "aim_error");
     json_write_float(line, agent->options.aim_error);
+    json_write_key(line, "is_deaf");
+    json_write_bool(line, agent->options.is_deaf);
     if (recorder->game) {
         json_write_key(line, "game");
         json_write_raw(line, recorder->game, strlen(recorder->game));

@@ -295,6 +295,7 @@ void tick_begin(struct tick_writer *writer, const bot_observation *observation,
     }
     bot_observation passing = *observation;
     passing.events = passing.event_count ? passing.events : NULL; // so that no "[]" is written
+    passing.sounds = passing.sound_count ? passing.sounds : NULL;
     wire_encode_fields(line, &wire_observation_passing, WIRE_RECORDED, &passing);
     if (changed_level) {
         json_write_key(line, "level");

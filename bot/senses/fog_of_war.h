@@ -24,7 +24,7 @@ void fog_free(struct fog *fog);
 /// Whether the commander sees what this unit sees.
 static inline bool shares_sight(const bot_unit *unit)
 {
-    return unit->side == BOT_SIDE_OWN || unit->side == BOT_SIDE_ALLY;
+    return unit->side == BOT_SIDE_OWN || (unit->side == BOT_SIDE_ALLY && !unit->withholds_sight);
 }
 
 static inline bool is_unit_event(const bot_event *event)

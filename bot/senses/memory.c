@@ -2,6 +2,9 @@
 
 #include "base/array.h"
 
+#define PICKUP_REACH 80.0F       // from which a player takes an item, and makes its sound
+#define TIMING_SLACK FSM_MS(150) // by which a game may be off its own timetable
+
 static void update_players(struct memory *memory, const bot_view *sensed)
 {
     bot_view *view = &memory->view;
@@ -18,6 +21,40 @@ static void update_players(struct memory *memory, const bot_view *sensed)
         const bot_player *known = bot_view_player(view, sensed->players[i].id);
         memory->players[known ? (size_t)(known - view->players) : view->player_count++] =
             sensed->players[i];
+    }
+}
+
+static void note_heard(struct memory *memory, const bot_sound *sound)
+{
+    bot_view *view = &memory->view;
+    const bot_heard_player *known = bot_view_heard(view, sound->source);
+    bot_heard_player *player =
+        &memory->heard[known ? (size_t)(known - view->heard) : view->heard_count++];
+    *player = (bot_heard_player){sound->source, .position = sound->position, sound->uncertainty,
+                                 sound->made_at, sound->kind};
+    for (const bot_score *line = view->scores; line < view->scores + view->score_count; line++) {
+        if (bot_id_equal(line->id, player->id)) {
+            memcpy(player->name, line->name, sizeof player->name);
+            player->team = line->team;
+        }
+    }
+}
+
+static void update_heard(struct memory *memory)
+{
+    bot_view *view = &memory->view;
+    size_t kept = 0;
+    for (size_t i = 0; i < view->heard_count; i++) {
+        const bot_heard_player *player = &memory->heard[i];
+        if (view->time - player->heard_at <= memory->span && !player_is_gone(view, player->id)) {
+            memory->heard[kept++] = *player;
+        }
+    }
+    view->heard_count = kept;
+    for (size_t i = 0; i < view->sound_count; i++) {
+        if (view->sounds[i].source.index && !view->sounds[i].is_everywhere) {
+            note_heard(memory, &view->sounds[i]);
+        }
     }
 }
 
@@ -44,6 +81,7 @@ bool memory_learn_level(struct memory *memory, const bot_level *level, fsm_time 
         bot_item item = level->items[memory->level_items];
         item.available = !is_awaited(&item, now);
         item.back_at = item.available ? 0 : expected_debut(&item, now);
+        item.back_from = item.available ? 0 : item.first_from;
         if (!bot_view_item(view, item.id)) {
             memory->items[view->item_count++] = item;
         }
@@ -62,29 +100,98 @@ static bool was_picked_up(const bot_view *view, bot_id item)
     return false;
 }
 
+static void note_there(bot_item *item, fsm_time time)
+{
+    item->available = true;
+    item->is_timed = false;
+    item->there_at = time;
+    item->back_at = item->back_from = item->first_from = item->first_until = 0;
+}
+
+/// It was taken at some time from `earliest` to `latest`.
+static void note_taken(bot_item *item, fsm_time earliest, fsm_time latest)
+{
+    item->available = false;
+    item->is_timed = earliest == latest;
+    item->back_from = earliest + item->respawn;
+    item->back_at = latest + item->respawn;
+    item->first_from = item->first_until = 0;
+}
+
+static fsm_time later(fsm_time a, fsm_time b)
+{
+    return a > b ? a : b;
+}
+
 /// False if the item is gone for good.
 static bool update_item(const bot_view *view, bot_item *item, struct item_check check)
 {
+    bool was_visible = item->visible;
+    item->visible = check.item;
     if (check.item) {
         *item = *check.item;
-        item->visible = item->available = true;
-        item->back_at = item->first_from = item->first_until = 0;
+        item->visible = true;
+        note_there(item, view->time);
         return true;
     }
-    item->visible = false;
-    item->available = item->available || view->time >= item->back_at;
-    if (was_picked_up(view, item->id)) {
-        item->available = false;
-        item->back_at = view->time + item->respawn;
-        item->first_from = item->first_until = 0;
+    if (!item->available && view->time >= item->back_at) {
+        item->available = true;
+        item->there_at = later(item->there_at, item->back_from);
+        item->is_timed = false;
+    }
+    if (was_picked_up(view, item->id) || (check.is_checked && was_visible)) {
+        note_taken(item, view->time, view->time);
     } else if (check.is_checked && is_awaited(item, view->time)) {
         item->available = false;
+        item->back_from = later(item->first_from, view->time);
         item->back_at = expected_debut(item, view->time);
     } else if (check.is_checked && item->available) {
-        item->available = false;
-        item->back_at = view->time + item->respawn;
+        note_taken(item, later(item->there_at, view->time - item->respawn), view->time);
+        item->is_timed = false;
+    } else if (check.is_checked) {
+        item->back_from = later(item->back_from, view->time);
     }
     return item->available || item->respawn || is_awaited(item, view->time);
+}
+
+/// Whether a sound could be about the item, by its place, its name and what is known of it.
+static bool could_be_about(const bot_sound *sound, const bot_item *item)
+{
+    bool is_surely_gone = !item->available && item->back_from > sound->made_at + TIMING_SLACK;
+    return item->respawn && !is_surely_gone &&
+           (sound->kind == BOT_SOUND_PICKUP ? !item->visible && item->there_at <= sound->made_at
+                                            : item->there_at <= sound->made_at || item->visible) &&
+           (!*sound->name || strcmp(sound->name, item->name) == 0) &&
+           bot_distance(sound->position, item->position) <= sound->uncertainty + PICKUP_REACH;
+}
+
+/// Of several items that it could be about, a pickup is guessed to be of the nearest.
+static void learn_from(struct memory *memory, const bot_sound *sound)
+{
+    bot_item *nearest = NULL;
+    size_t count = 0;
+    for (bot_item *item = memory->items; item < memory->items + memory->view.item_count; item++) {
+        bool is_explained = item->is_timed && sound->kind == BOT_SOUND_PICKUP &&
+                            llabs(item->back_at - item->respawn - sound->made_at) <= TIMING_SLACK &&
+                            strcmp(sound->name, item->name) == 0;
+        if (is_explained) {
+            return; // It was seen too.
+        }
+        if (could_be_about(sound, item)) {
+            count++;
+            nearest = nearest && bot_distance(sound->position, nearest->position) <
+                                     bot_distance(sound->position, item->position)
+                          ? nearest
+                          : item;
+        }
+    }
+    if (sound->kind == BOT_SOUND_ITEM_BACK && count == 1) {
+        note_there(nearest, later(nearest->there_at, sound->made_at));
+    } else if (sound->kind == BOT_SOUND_PICKUP && count) {
+        note_taken(nearest, sound->made_at, sound->made_at);
+        nearest->is_timed = count == 1;
+        nearest->back_from = count == 1 ? nearest->back_from : sound->made_at;
+    }
 }
 
 static void update_items(struct memory *memory, const struct percept *percept)
@@ -105,6 +212,11 @@ static void update_items(struct memory *memory, const struct percept *percept)
         }
     }
     view->item_count = kept;
+    for (const bot_sound *sound = view->sounds; sound < view->sounds + view->sound_count; sound++) {
+        if (sound->kind == BOT_SOUND_PICKUP || sound->kind == BOT_SOUND_ITEM_BACK) {
+            learn_from(memory, sound);
+        }
+    }
 }
 
 /// A flag that is away and out of sight stays where it was last seen, until its state changes.
@@ -129,19 +241,24 @@ bool memory_update(struct memory *memory, const struct percept *percept)
     const bot_view *sensed = &percept->view;
     bot_view *view = &memory->view;
     size_t players = view->player_count, items = view->item_count, flags = view->flag_count;
+    size_t heard = view->heard_count;
     bool has_room =
         ARRAY_RESERVE(memory->players, memory->player_room, players + sensed->player_count) &&
+        ARRAY_RESERVE(memory->heard, memory->heard_room, heard + sensed->sound_count) &&
         ARRAY_RESERVE(memory->items, memory->item_room, percept->item_check_count) &&
         ARRAY_RESERVE(memory->flags, memory->flag_room, sensed->flag_count);
     *view = *sensed;
     view->players = memory->players;
     view->player_count = players;
+    view->heard = memory->heard;
+    view->heard_count = heard;
     view->items = memory->items;
     view->item_count = items;
     view->flags = memory->flags;
     view->flag_count = flags;
     if (has_room) {
         update_players(memory, sensed);
+        update_heard(memory);
         update_items(memory, percept);
         update_flags(memory, sensed);
     }
@@ -151,12 +268,13 @@ bool memory_update(struct memory *memory, const struct percept *percept)
 void memory_clear(struct memory *memory)
 {
     memory->view.player_count = memory->view.item_count = memory->view.flag_count = 0;
-    memory->level_items = 0;
+    memory->level_items = memory->view.heard_count = 0;
 }
 
 void memory_free(struct memory *memory)
 {
     free(memory->players);
+    free(memory->heard);
     free(memory->items);
     free(memory->flags);
 }

@@ -12,9 +12,10 @@ struct memory {
 
     // What the view points to.
     bot_player *players;
+    bot_heard_player *heard;
     bot_item *items;
     bot_flag *flags;
-    size_t player_room, item_room, flag_room;
+    size_t player_room, heard_room, item_room, flag_room;
     size_t level_items; ///< How many of the level's items it has taken in.
 };
 

@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "bot/player_size.h"
+#include "bot/senses/hearing.h"
 
 #define TOUCH_DISTANCE 40.0F // within this the bot knows whether an item is there, seen or not
 
@@ -65,7 +66,8 @@ bool player_is_gone(const bot_view *view, bot_id player)
 {
     for (size_t i = 0; i < view->event_count; i++) {
         const bot_event *event = &view->events[i];
-        if (event->kind == BOT_EVENT_KILLED && bot_id_equal(event->other, player)) {
+        if ((event->kind == BOT_EVENT_KILLED || event->kind == BOT_EVENT_OTHER_DIED) &&
+            bot_id_equal(event->other, player)) {
             return true;
         }
     }
@@ -87,10 +89,34 @@ static void cancel_sightings_of_the_gone(struct perception *perception, const bo
     }
 }
 
+#define MUZZLE_SECONDS 0.15F // of a projectile's flight, within which one sees who fired it
+#define MUZZLE_REACH 64.0F
+
+/// `seen` are the sightings of this tick so far, up to `end`.
+static bool is_owner_known(struct perception *perception, const bot_self *self,
+                           const bot_projectile *projectile, const struct sighting *seen,
+                           const struct sighting *end)
+{
+    bool is_known = bot_id_equal(projectile->owner, self->id);
+    for (size_t i = 0; !is_known && i < COUNT_OF(perception->launches); i++) {
+        is_known = bot_id_equal(perception->launches[i], projectile->id);
+    }
+    float reach = MUZZLE_REACH + MUZZLE_SECONDS * bot_vec_length(projectile->velocity);
+    for (; !is_known && seen < end; seen++) {
+        if (seen->kind == SIGHTING_PLAYER && bot_id_equal(seen->player.id, projectile->owner) &&
+            bot_distance(seen->player.position, projectile->position) < reach) {
+            perception->launches[perception->launch_count++ % COUNT_OF(perception->launches)] =
+                projectile->id;
+            is_known = true;
+        }
+    }
+    return is_known;
+}
+
 static void look(struct perception *perception, const bot_observation *observation,
                  const struct sight *sight)
 {
-    struct sighting *next = perception->sightings + perception->sighting_count;
+    struct sighting *first = perception->sightings + perception->sighting_count, *next = first;
     *next++ = (struct sighting){SIGHTING_TICK, .time = observation->time};
     for (size_t i = 0; observation->self.alive && i < observation->player_count; i++) {
         const bot_player *player = &observation->players[i];
@@ -101,7 +127,11 @@ static void look(struct perception *perception, const bot_observation *observati
     for (size_t i = 0; observation->self.alive && i < observation->projectile_count; i++) {
         const bot_projectile *projectile = &observation->projectiles[i];
         if (sight_reaches(sight, projectile->position)) {
-            *next++ = (struct sighting){SIGHTING_PROJECTILE, .projectile = *projectile};
+            *next = (struct sighting){SIGHTING_PROJECTILE, .projectile = *projectile};
+            if (!is_owner_known(perception, &observation->self, projectile, first, next)) {
+                next->projectile.owner = (bot_id){0};
+            }
+            next++;
         }
     }
     perception->sighting_count = (size_t)(next - perception->sightings);
@@ -139,6 +169,30 @@ static void notice(struct perception *perception, bot_view *view)
             player->seen_at = perception->sightings[0].time;
         }
     }
+}
+
+/// Sounds wait out the reaction delay in the order in which they were made. Those that are due are
+/// the view's, and go in the next tick.
+static void take_sounds(struct perception *perception, const bot_observation *observation,
+                        bot_view *view)
+{
+    bot_sound *sounds = perception->sounds;
+    size_t count = perception->sound_count - perception->sounds_noticed;
+    if (count) {
+        memmove(sounds, sounds + perception->sounds_noticed, count * sizeof *sounds);
+    }
+    for (size_t i = 0; !perception->is_deaf && i < observation->sound_count; i++) {
+        count += hear(observation, &observation->sounds[i], &sounds[count]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (sounds[i].source.index && player_is_gone(view, sounds[i].source)) {
+            sounds[i].source = (bot_id){0};
+        }
+        view->sound_count += sounds[i].made_at <= view->time - perception->reaction;
+    }
+    view->sounds = sounds;
+    perception->sound_count = count;
+    perception->sounds_noticed = view->sound_count;
 }
 
 // Items and flags
@@ -212,6 +266,7 @@ static bool make_room(struct perception *p, const bot_observation *seen, size_t 
     return ARRAY_RESERVE(p->sightings, p->sighting_room, sightings) &&
            ARRAY_RESERVE(p->players, p->player_room, sightings) &&
            ARRAY_RESERVE(p->projectiles, p->projectile_room, sightings) &&
+           ARRAY_RESERVE(p->sounds, p->sound_room, p->sound_count + seen->sound_count) &&
            ARRAY_RESERVE(p->flags, p->flag_room, seen->flag_count) &&
            ARRAY_RESERVE(p->item_checks, p->item_check_room, known_items + seen->item_count);
 }
@@ -238,6 +293,7 @@ bool perception_sense(struct perception *perception, const bot_observation *obse
         .movers = observation->movers,
         .mover_count = observation->mover_count,
         .missed_ticks = observation->missed_ticks,
+        .features = observation->features,
     };
     memcpy(view->team_scores, observation->team_scores, sizeof view->team_scores);
     if (!has_room || !fog_lift(&perception->fog, observation, view)) {
@@ -247,6 +303,7 @@ bool perception_sense(struct perception *perception, const bot_observation *obse
     cancel_sightings_of_the_gone(perception, view);
     look(perception, observation, &sight);
     notice(perception, view);
+    take_sounds(perception, observation, view);
     percept->item_check_count =
         check_items(perception->item_checks, observation, &sight, known, known_count);
     for (; view->flag_count < observation->flag_count; view->flag_count++) {
@@ -259,6 +316,8 @@ bool perception_sense(struct perception *perception, const bot_observation *obse
 void perception_clear(struct perception *perception)
 {
     perception->sighting_count = perception->fog.now.count = 0;
+    perception->sound_count = perception->sounds_noticed = 0;
+    memset(perception->launches, 0, sizeof perception->launches);
 }
 
 void perception_free(struct perception *perception)
@@ -266,6 +325,7 @@ void perception_free(struct perception *perception)
     free(perception->sightings);
     free(perception->players);
     free(perception->projectiles);
+    free(perception->sounds);
     free(perception->flags);
     free(perception->item_checks);
     fog_free(&perception->fog);

@@ -1,5 +1,6 @@
-// What a bot may sense of all that the game tells: its view cone, walls, the fog of war and its
-// reaction delay. This is the referee's side of the senses. Nothing beyond it sees an observation.
+// What a bot may sense of all that the game tells: its view cone, walls, its ears, the fog of war
+// and its reaction delay. This is the referee's side of the senses. Nothing beyond it sees an
+// observation.
 #ifndef BOT_SENSES_PERCEPTION_H
 #define BOT_SENSES_PERCEPTION_H
 
@@ -20,13 +21,18 @@ struct percept {
     size_t item_check_count;
 };
 
-/// Starts as zeros, but for the first two.
+/// Starts as zeros, but for the first three.
 struct perception {
     float field_of_view;
     fsm_time reaction;
+    bool is_deaf;
 
     struct sighting *sightings; ///< Seen, and on their way through the delay. The oldest first.
     size_t sighting_count, sighting_room;
+    bot_sound *sounds; ///< Likewise. The first so many have been noticed.
+    size_t sound_count, sound_room, sounds_noticed;
+    bot_id launches[64]; ///< The latest projectiles that were seen to leave their owners.
+    size_t launch_count;
     struct fog fog;
 
     // What the percept points to.

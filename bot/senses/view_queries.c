@@ -11,6 +11,16 @@ const bot_player *bot_view_player(const bot_view *view, bot_id id)
     return NULL;
 }
 
+const bot_heard_player *bot_view_heard(const bot_view *view, bot_id id)
+{
+    for (size_t i = 0; i < view->heard_count; i++) {
+        if (bot_id_equal(view->heard[i].id, id)) {
+            return &view->heard[i];
+        }
+    }
+    return NULL;
+}
+
 const bot_item *bot_view_item(const bot_view *view, bot_id id)
 {
     for (size_t i = 0; i < view->item_count; i++) {
@@ -65,6 +75,16 @@ const bot_event *bot_view_event(const bot_view *view, bot_event_kind kind)
     for (size_t i = 0; i < view->event_count; i++) {
         if (view->events[i].kind == kind) {
             return &view->events[i];
+        }
+    }
+    return NULL;
+}
+
+const bot_sound *bot_view_sound(const bot_view *view, bot_sound_kind kind)
+{
+    for (size_t i = 0; i < view->sound_count; i++) {
+        if (view->sounds[i].kind == kind) {
+            return &view->sounds[i];
         }
     }
     return NULL;

@@ -222,6 +222,5 @@ bool bot_shoot_at(bot_agent *me, const bot_player *player)
     bool is_changing = next != me->view->self.weapon && bot_shots_left(me, next);
     bool fires = player->visible && !is_changing && would_tell(me, weapon, &flight);
     bot_aim(me, flight.aim);
-    bot_fire(me, fires);
-    return fires;
+    return orders_fire_as_aimed(me, fires);
 }

@@ -16,6 +16,8 @@ size_t wire_value_size(const struct wire_field *field)
     case WIRE_UINT:
     case WIRE_FLOAT:
         return sizeof(uint32_t);
+    case WIRE_TIME:
+        return sizeof(fsm_time);
     case WIRE_RECORD:
         return field->layout->size;
     default:
@@ -61,8 +63,10 @@ static NAMED_BY(sides, bot_side_name)
 NAMED_BY(wire_result_name, bot_result_name)
 static NAMED_BY(event_kinds, bot_event_name)
 static NAMED_BY(navs, bot_nav_name)
+static NAMED_BY(sound_kinds, bot_sound_name)
+static NAMED_BY(gaits, bot_gait_name)
 static WORDS(weapon_kinds, "none", "melee", "hitscan", "projectile")
-static WORDS(item_kinds, "other", "health", "armour", "weapon", "ammo", "powerup")
+static WORDS(item_kinds, "other", "health", "armour", "weapon", "ammo", "powerup", "holdable")
 static WORDS(flag_states, "home", "carried", "dropped")
 static WORDS(unit_kinds, "other", "mobile", "building", "site", "resource")
 static WORDS(activities, "idle", "walking", "fighting", "gathering", "building", "training",
@@ -110,7 +114,10 @@ const struct wire_layout wire_bot_self = WIRE_LAYOUT(
     {RECORDED | HTTP, BOOL(has_weapon), .http_count = WIRE_HTTP_WEAPONS},
     {RECORDED | HTTP, INT(ammo), .http_count = WIRE_HTTP_WEAPONS},
     {RECORDED | HTTP, INT(score)},
-    {RECORDED, BOOL(under_water)});
+    {RECORDED, BOOL(under_water)},
+    {RECORDED, BOOL(crouching)},
+    {RECORDED, TIME(powerups)},
+    {RECORDED, TEXT(holdable)});
 #undef WIRE_STRUCT
 
 #define WIRE_STRUCT bot_player
@@ -125,7 +132,34 @@ const struct wire_layout wire_bot_player = WIRE_LAYOUT(
     {RECORDED | HTTP, BOOL(firing)},
     {RECORDED | HTTP, BOOL(has_flag)},
     {REMEMBERED, BOOL(visible)},
-    {REMEMBERED, TIME(seen_at)});
+    {REMEMBERED, TIME(seen_at)},
+    {RECORDED | REMEMBERED, BOOL(crouching)},
+    {RECORDED | REMEMBERED, BOOL(has_powerup)});
+#undef WIRE_STRUCT
+
+#define WIRE_STRUCT bot_sound
+const struct wire_layout wire_bot_sound = WIRE_LAYOUT(
+    {RECORDED | REMEMBERED, WORD(kind, sound_kinds)},
+    {RECORDED | REMEMBERED, UINT(source)},
+    {RECORDED | REMEMBERED, WEAPON(weapon)},
+    {RECORDED | REMEMBERED, TEXT(name)},
+    {RECORDED | REMEMBERED, BOOL(is_everywhere)},
+    {RECORDED | REMEMBERED, FLOAT(position)},
+    {REMEMBERED, FLOAT(uncertainty)},
+    {REMEMBERED, FLOAT(direction)},
+    {REMEMBERED, FLOAT(distance)},
+    {REMEMBERED, TIME(made_at)});
+#undef WIRE_STRUCT
+
+#define WIRE_STRUCT bot_heard_player
+const struct wire_layout wire_bot_heard_player = WIRE_LAYOUT(
+    {REMEMBERED, UINT(id)},
+    {REMEMBERED, TEXT(name)},
+    {REMEMBERED, WORD(team, wire_team_name)},
+    {REMEMBERED, FLOAT(position)},
+    {REMEMBERED, FLOAT(uncertainty)},
+    {REMEMBERED, TIME(heard_at)},
+    {REMEMBERED, WORD(sound, sound_kinds)});
 #undef WIRE_STRUCT
 
 // Over HTTP, the rest of an item follows from the map.
@@ -186,7 +220,8 @@ const struct wire_layout wire_bot_unit = WIRE_LAYOUT(
     {RECORDED, BOOL(ranged)},
     {RECORDED, WORD(activity, activities)},
     {RECORDED, UINT(target)},
-    {RECORDED, UINT(holder)});
+    {RECORDED, UINT(holder)},
+    {RECORDED, BOOL(withholds_sight)});
 #undef WIRE_STRUCT
 
 #define WIRE_STRUCT bot_stock
@@ -210,7 +245,8 @@ const struct wire_layout wire_bot_event = WIRE_LAYOUT(
     {RECORDED | HTTP, TEXT(name)},
     {RECORDED | HTTP, TEXT(text)},
     {RECORDED, FLOAT(position)},
-    {RECORDED | HTTP, FLOAT(direction)});
+    {RECORDED | HTTP, FLOAT(direction)},
+    {RECORDED, UINT(by)});
 #undef WIRE_STRUCT
 
 #define WIRE_STRUCT bot_observation
@@ -233,6 +269,7 @@ static const struct wire_field standing_fields[WIRE_STANDING_FIELDS + 1] = {
 const struct wire_layout wire_observation_standing = {sizeof(WIRE_STRUCT), standing_fields};
 const struct wire_layout wire_observation_passing = WIRE_LAYOUT(
     {RECORDED, LIST(bot_event, events, event_count)},
+    {RECORDED, LIST(bot_sound, sounds, sound_count)},
     {RECORDED, UINT(missed_ticks)});
 #undef WIRE_STRUCT
 
@@ -300,7 +337,8 @@ const struct wire_layout wire_level_rules = WIRE_LAYOUT(
     {RECORDED, FLOAT(min)},
     {RECORDED, FLOAT(max)},
     {RECORDED, FLOAT(agility)},
-    {RECORDED, TIME(shot_lag)});
+    {RECORDED, TIME(shot_lag)},
+    {RECORDED, FLOAT(hearing_range)});
 const struct wire_layout wire_level_graph = WIRE_LAYOUT(
     {RECORDED, LIST(bot_node, nodes, node_count)},
     {RECORDED, LIST(bot_link, links, link_count)},
@@ -319,7 +357,11 @@ const struct wire_layout wire_bot_orders = WIRE_LAYOUT(
     {RECORDED, BOOL(jumping)},
     {RECORDED, STRING(saying)},
     {RECORDED, BOOL(moving)},
-    {RECORDED, FLOAT(direction)});
+    {RECORDED, FLOAT(direction)},
+    {RECORDED, BOOL(secondary)},
+    {RECORDED, WORD(gait, gaits)},
+    {RECORDED, BOOL(using_holdable)},
+    {RECORDED, FLOAT(dodge)});
 #undef WIRE_STRUCT
 
 #define WIRE_STRUCT bot_command
@@ -330,7 +372,11 @@ const struct wire_layout wire_bot_command = WIRE_LAYOUT(
     {RECORDED, BOOL(crouch)},
     {RECORDED, BOOL(fire)},
     {RECORDED, INT(weapon)},
-    {RECORDED, STRING(say)});
+    {RECORDED, STRING(say)},
+    {RECORDED, BOOL(walk)},
+    {RECORDED, BOOL(use)},
+    {RECORDED, BOOL(secondary)},
+    {RECORDED, FLOAT(dodge)});
 #undef WIRE_STRUCT
 
 #define WIRE_STRUCT bot_unit_command

@@ -69,7 +69,7 @@ struct wire_layout {
 
 extern const struct wire_layout wire_bot_self, wire_bot_player, wire_bot_item, wire_bot_projectile,
     wire_bot_flag, wire_bot_score, wire_bot_unit, wire_bot_event, wire_bot_orders, wire_bot_command,
-    wire_bot_unit_command;
+    wire_bot_unit_command, wire_bot_sound, wire_bot_heard_player;
 
 #define WIRE_STANDING_FIELDS 14
 

@@ -152,7 +152,7 @@ static void print_params(const struct bot_operand *bot, bool is_one_of_several)
 {
     if (!bot_operand_tunable(bot, 0).name) {
         printf("%s has no parameters of its own. Every bot has limit.view, limit.turn, "
-               "limit.reaction and limit.aim_error.\n",
+               "limit.reaction, limit.aim_error and limit.deaf.\n",
                bot->loaded.def->name);
     } else if (is_one_of_several) {
         printf("%s:\n", bot->loaded.def->name);

@@ -13,7 +13,8 @@ static const struct wire_layout header_layout =
                 {WIRE_RECORDED, WIRE_MEMBER(WIRE_FLOAT, turn_rate)},
                 {WIRE_RECORDED, WIRE_MEMBER(WIRE_TIME, memory)},
                 {WIRE_RECORDED, WIRE_MEMBER(WIRE_TIME, reaction)},
-                {WIRE_RECORDED, WIRE_MEMBER(WIRE_FLOAT, aim_error)});
+                {WIRE_RECORDED, WIRE_MEMBER(WIRE_FLOAT, aim_error)},
+                {WIRE_RECORDED, WIRE_MEMBER(WIRE_BOOL, is_deaf)});
 
 static bot_status read_seed(const json_t *header, uint64_t *seed, bot_error *error)
 {

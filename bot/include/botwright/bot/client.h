@@ -10,7 +10,8 @@
 typedef struct bot_client bot_client;
 
 /// A value for one of the bot's parameters, a constant of its machine, or one of the limits in its
-/// options: "limit.view", "limit.turn", "limit.reaction" (in seconds) or "limit.aim_error".
+/// options: "limit.view", "limit.turn", "limit.reaction" (in seconds), "limit.aim_error" or
+/// "limit.deaf" (0 or 1).
 typedef struct bot_setting {
     const char *name;
     double value;
@@ -57,10 +58,12 @@ typedef struct bot_client_options {
     /// must outlast the client.
     const char *const *switched_off;
 
-    /// It sees players and projectiles as they were this long ago, at most 2 s. Default: none.
+    /// It sees players and projectiles, and hears, as things were this long ago, at most 2 s.
+    /// Default: none.
     fsm_time reaction;
     /// The standard deviation, in degrees, of a drifting error in whatever it is told to face.
     float aim_error;
+    bool is_deaf;
 } bot_client_options;
 
 /// Sets the parameters and builds the machine. `bot` must outlast the client; `options` may be

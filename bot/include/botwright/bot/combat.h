@@ -32,6 +32,7 @@ BOT_API bot_vec bot_aim_point(const bot_agent *me, const bot_player *player, int
 
 /// Aims the weapon in hand, and fires if the player is in sight and the shot should tell without
 /// bursting near the bot. It faces bot_aim_point(), which is seldom the player's very position.
+/// It holds fire while another state's order has the bot face elsewhere.
 /// Returns whether it fires. For NULL it only holds fire.
 BOT_API bool bot_shoot_at(bot_agent *me, const bot_player *player);
 

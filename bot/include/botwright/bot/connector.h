@@ -18,6 +18,10 @@ typedef enum bot_feature {
     BOT_FEATURE_FLAGS = 1 << 6, ///< This match is capture the flag.
     BOT_FEATURE_BODY = 1 << 7,  ///< The bot has a body of its own, as in a shooter.
     BOT_FEATURE_UNITS = 1 << 8, ///< It commands units, as in a strategy game.
+    BOT_FEATURE_HEARING = 1 << 9,
+    BOT_FEATURE_HOLDABLES = 1 << 10,
+    BOT_FEATURE_SECONDARY_FIRE = 1 << 11,
+    BOT_FEATURE_DODGING = 1 << 12, ///< It has a move of its own for that: see bot_dodge_jump().
 } bot_feature;
 
 /// One tick as the server told it. It may hold more than the bot can see: the library drops what
@@ -62,6 +66,10 @@ typedef struct bot_observation {
     /// Ticks since the previous observation that the game played without an answer from this bot.
     /// Always zero in a game that waits for it.
     uint32_t missed_ticks;
+
+    /// All since the previous observation. The library drops the bot's own and those out of range.
+    const bot_sound *sounds;
+    size_t sound_count;
 } bot_observation;
 
 typedef enum bot_task {
@@ -101,6 +109,12 @@ typedef struct bot_command {
 
     const bot_event *messages; ///< For team-mates. A radio takes them; a connector need not.
     size_t message_count;
+
+    // A game that lacks one of these ignores it.
+    bool walk;      ///< Move quietly, and no faster than that allows.
+    bool use;       ///< Use the holdable item.
+    bool secondary; ///< With `fire`: in the weapon's other mode.
+    bot_vec dodge;  ///< In the world's axes, or zero.
 } bot_command;
 
 /// One bot's seat in a game. Calls alternate, starting with sense(), and come from one thread at a

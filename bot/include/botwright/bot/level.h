@@ -120,6 +120,8 @@ typedef struct bot_level {
     float agility;
     /// For how long others move on between an observation and a shot ordered in answer to it.
     fsm_time shot_lag;
+    float
+        hearing_range; ///< How far a sound carries, through walls too. Zero: as far as it is told.
 } bot_level;
 
 #endif

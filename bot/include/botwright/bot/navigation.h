@@ -1,4 +1,4 @@
-/// The route that bot_go_to() follows, and the links that it may use.
+/// The route that bot_go_to() follows, and the links that it may use and what they cost.
 #ifndef BOTWRIGHT_BOT_NAVIGATION_H
 #define BOTWRIGHT_BOT_NAVIGATION_H
 
@@ -14,6 +14,18 @@ BOT_API void bot_close_link(bot_agent *me, const bot_link *link, fsm_time durati
 
 /// The same for all links of a kind, until further notice: no jump pads for a flag carrier, say.
 BOT_API void bot_close_link_kind(bot_agent *me, bot_link_kind kind, bool closed);
+
+/// Makes one of the level's links count as so many seconds longer, in place of any earlier such
+/// cost: for routes, and for bot_travel_seconds(). It outlasts states and deaths, but not the
+/// round.
+BOT_API void bot_set_link_cost(bot_agent *me, const bot_link *link, float seconds);
+
+/// Adds to the cost of each link that ends within `radius` of `point`, so that a route through the
+/// middle counts as about `seconds` longer: for a place where an enemy waits, say.
+BOT_API void bot_add_danger(bot_agent *me, bot_vec point, float radius, float seconds);
+
+/// Drops the costs that those two gave.
+BOT_API void bot_clear_costs(bot_agent *me);
 
 /// False while it is closed by either of these, or to the bot's team, or because it has let the bot
 /// down too often.

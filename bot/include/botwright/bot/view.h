@@ -1,4 +1,5 @@
-/// The world as the bot knows it: what it sees, what it remembers, and what every player is told.
+/// The world as the bot knows it: what it sees and hears, what it remembers, and what every player
+/// is told.
 ///
 /// It sees only what lies in its view cone with a clear line to it, whatever the server leaks.
 #ifndef BOTWRIGHT_BOT_VIEW_H
@@ -39,10 +40,17 @@ typedef struct bot_view {
     size_t mover_count;
 
     uint32_t missed_ticks; ///< That the game has played without the bot since the previous one.
+
+    const bot_sound *sounds; ///< Those that it notices in this tick.
+    size_t sound_count;
+    const bot_heard_player *heard; ///< Those heard lately, whether they were seen too or not.
+    size_t heard_count;
+    unsigned features; ///< The bot_feature bits that the game has.
 } bot_view;
 
 /// NULL if it is not known, or no longer.
 BOT_API const bot_player *bot_view_player(const bot_view *view, bot_id id);
+BOT_API const bot_heard_player *bot_view_heard(const bot_view *view, bot_id id);
 BOT_API const bot_item *bot_view_item(const bot_view *view, bot_id id);
 BOT_API const bot_unit *bot_view_unit(const bot_view *view, bot_id id);
 
@@ -56,6 +64,9 @@ BOT_API bool bot_view_is_enemy(const bot_view *view, const bot_player *player);
 
 /// This tick's first event of a kind, or NULL.
 BOT_API const bot_event *bot_view_event(const bot_view *view, bot_event_kind kind);
+
+/// This tick's first sound of a kind, or NULL.
+BOT_API const bot_sound *bot_view_sound(const bot_view *view, bot_sound_kind kind);
 
 /// Whether `point` is in the view cone with nothing solid before it; in a strategy game, whether
 /// an own or allied unit has it in sight.

@@ -35,6 +35,20 @@ typedef struct bot_weapon {
     fsm_time head_start; ///< For how long a projectile has flown already as it is fired.
 } bot_weapon;
 
+typedef enum bot_powerup {
+    BOT_POWERUP_DAMAGE, ///< Its shots hurt more: the quad, or double damage.
+    BOT_POWERUP_PROTECTION,
+    BOT_POWERUP_SPEED,
+    BOT_POWERUP_INVISIBILITY,
+    BOT_POWERUP_REGENERATION,
+    BOT_POWERUP_FLIGHT,
+} bot_powerup;
+
+#define BOT_POWERUP_SLOTS 8
+
+/// "damage", "protection" and so on.
+BOT_API const char *bot_powerup_name(bot_powerup powerup);
+
 /// The bot's own body.
 typedef struct bot_self {
     bot_id id;
@@ -54,6 +68,9 @@ typedef struct bot_self {
     int ammo[BOT_WEAPON_SLOTS]; ///< -1 is unlimited.
     int score;
     bool under_water; ///< Its head is, so it is running out of air.
+    bool crouching;
+    fsm_time powerups[BOT_POWERUP_SLOTS]; ///< By bot_powerup: for how much longer it has each.
+    char holdable[BOT_NAME_SIZE];         ///< The name of the item that it carries to use, or "".
 } bot_self;
 
 /// Another player, alive.
@@ -69,6 +86,8 @@ typedef struct bot_player {
     bool has_flag;
     bool visible;     ///< Memory: in sight now. If not, the rest is as it was when last seen.
     fsm_time seen_at; ///< Memory: when it was last in sight.
+    bool crouching;
+    bool has_powerup[BOT_POWERUP_SLOTS]; ///< By bot_powerup: those that show on it.
 } bot_player;
 
 typedef enum bot_item_kind {
@@ -78,6 +97,7 @@ typedef enum bot_item_kind {
     BOT_ITEM_WEAPON,
     BOT_ITEM_AMMO,
     BOT_ITEM_POWERUP,
+    BOT_ITEM_HOLDABLE, ///< It is carried until it is used: see bot_use_holdable().
 } bot_item_kind;
 
 /// Something to pick up. Flags are not items.
@@ -96,15 +116,59 @@ typedef struct bot_item {
     /// If it is not there as the round begins, the game times between which it first appears.
     /// In a view, both are zero once the bot knows that it has.
     fsm_time first_from, first_until;
+    /// Memory: `back_at` is exact, since the bot took it, or saw or heard just this one taken. If
+    /// not, it is a guess, and the item may be back as early as `back_from`.
+    bool is_timed;
+    fsm_time back_from;
+    fsm_time there_at; ///< Memory: the last time at which it is known to have been there.
 } bot_item;
 
 typedef struct bot_projectile {
     bot_id id;
-    bot_id owner;
+    bot_id owner; ///< In a view: none, unless the bot fired it or saw it leave its owner.
     int weapon;
     bot_vec position;
     bot_vec velocity;
 } bot_projectile;
+
+typedef enum bot_sound_kind {
+    BOT_SOUND_OTHER,
+    BOT_SOUND_SHOT,
+    BOT_SOUND_STEP, ///< Of a runner. Walking and crouching are quiet.
+    BOT_SOUND_JUMP, ///< Or a landing, or a jump pad's throw.
+    BOT_SOUND_PAIN,
+    BOT_SOUND_PICKUP,
+    BOT_SOUND_ITEM_BACK, ///< An item has appeared.
+    BOT_SOUND_ARRIVAL,   ///< A player has spawned, or come out of a teleporter.
+} bot_sound_kind;
+
+/// "other", "shot", "item_back" and so on.
+BOT_API const char *bot_sound_name(bot_sound_kind kind);
+
+/// Something heard. A connector tells where it was made; a view has only what ears make of that.
+typedef struct bot_sound {
+    bot_sound_kind kind;
+    bot_id source;            ///< The player who made it, if that is known.
+    int weapon;               ///< Of a shot, if that is known.
+    char name[BOT_NAME_SIZE]; ///< Of the item, if the sound tells.
+    bool is_everywhere;       ///< The game plays it to all, from no place.
+    bot_vec position;         ///< In a view: the middle of where it may have come from.
+    float uncertainty;        ///< Memory: it came from within so far of `position`; or INFINITY.
+    bot_vec direction;        ///< Memory: from where the bot then was, of length 1; or zero.
+    float distance;           ///< Memory: roughly.
+    fsm_time made_at;         ///< Memory: a reaction's time ago.
+} bot_sound;
+
+/// A player who has been heard, by the last of its sounds that came from somewhere.
+typedef struct bot_heard_player {
+    bot_id id;
+    char name[BOT_NAME_SIZE];
+    bot_team team;
+    bot_vec position;
+    float uncertainty;
+    fsm_time heard_at;
+    bot_sound_kind sound;
+} bot_heard_player;
 
 typedef enum bot_flag_state {
     BOT_FLAG_HOME,
@@ -167,8 +231,9 @@ typedef struct bot_unit {
     float range;              ///< How far it strikes; zero if it cannot.
     bool ranged;              ///< It shoots or throws.
     bot_activity activity;
-    bot_id target; ///< What it attacks or works on, or is on its way to.
-    bot_id holder; ///< What it is garrisoned in.
+    bot_id target;        ///< What it attacks or works on, or is on its way to.
+    bot_id holder;        ///< What it is garrisoned in.
+    bool withholds_sight; ///< It is an ally's, but the game does not share what it sees.
 } bot_unit;
 
 /// What a player of a strategy game has to spend.
@@ -211,6 +276,14 @@ typedef enum bot_event_kind {
     BOT_EVENT_ORDER_DROPPED,
     /// The team-mate `other` sent `position`, `amount` and `text`, on the topic `name`.
     BOT_EVENT_MESSAGE,
+    /// The player `other`, called `name`, has died, and not at the bot's hands: at those of `by`,
+    /// called `text`; by none if by the world.
+    BOT_EVENT_OTHER_DIED,
+    /// Its shots hurt someone: `other`, called `name`, and by `amount`, where the game tells those.
+    BOT_EVENT_HIT,
+    /// It ran into the player `other`, or with none into a wall, which lies in `direction`. This
+    /// comes at most twice a second.
+    BOT_EVENT_BUMPED,
 } bot_event_kind;
 
 /// "spawned", "picked_up", "unit_died" and so on.
@@ -225,6 +298,7 @@ typedef struct bot_event {
     bot_side side; ///< Memory: that of the unit which it happened to.
     bot_vec position;
     bot_vec direction; ///< Of damage: from the bot towards where it came from, or zero if unknown.
+    bot_id by;
 } bot_event;
 
 #endif
