@@ -119,10 +119,23 @@ static bool is_as_stored(const struct store *store, const struct outcome *outcom
     return is_same;
 }
 
+static void tell_of_candidate(const struct search *search, size_t candidate)
+{
+    struct phrase values = {""};
+    for (size_t i = 0; i < search->parameter_count; i++) {
+        phrase_add(&values, " %s=%.15g", search->parameters[i].name,
+                   search->candidates[candidate][i]);
+    }
+    show_line(stdout, "candidate %zu:%s", candidate + 1, values.text);
+}
+
 static int tell(const struct rematch *rematch, const struct outcome *outcome)
 {
     const struct fixture *fixture = &rematch->fixture;
     const struct entrant *entrants = rematch->experiment.entrants;
+    if (experiment_is_search(&rematch->experiment)) {
+        tell_of_candidate(&rematch->experiment.search, fixture->candidate);
+    }
     if (outcome->forfeit) {
         char line[FSM_MESSAGE_SIZE];
         describe_forfeit(&rematch->experiment, outcome, line);
@@ -192,7 +205,7 @@ const struct command rematch_command = {
     .operands = "FILE",
     .least_operands = 1,
     .most_operands = 1,
-    .summary = "Play one game of a tournament's results again, and record it.",
+    .summary = "Play one game of a tournament or a search again, and record it.",
     .example = "flee.db --game 17 --record lost.rec",
     .options = options,
     .run = rematch_main,

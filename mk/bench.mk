@@ -32,3 +32,14 @@ $(BUILD)/bench-engine: $(call objects,bench/engine) $(PEER_OBJECTS) $(BUILD)/lib
 run-benchmarks: all $(BENCHMARKS) $(BUILD)/bench-engine $(NODE_MODULES)
 	@echo $(BUILD)/bench-engine; $(BUILD)/bench-engine $(BUILD)/bench.json 'node $(PEERS)/xstate.mjs'
 	@for benchmark in $(BENCHMARKS); do echo "$$benchmark"; $$benchmark || exit; done
+
+# `make bench-cma`: the CMA-ES of `botwright tune` beside pycma, which micromamba fetches from
+# conda-forge. It takes minutes.
+PYCMA ?= $(BUILD)/pycma
+$(PYCMA)/bin/python:
+	micromamba create -q -y -p $(abspath $(PYCMA)) -c conda-forge cma
+$(BUILD)/bench/cma/ours: $(BUILD)/obj/tests/lab/tune/noisy.o
+
+.PHONY: bench-cma
+bench-cma: $(BUILD)/bench/cma/ours $(PYCMA)/bin/python
+	@OMP_NUM_THREADS=1 $(PYCMA)/bin/python bench/cma/published.py $<

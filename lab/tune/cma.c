@@ -21,7 +21,7 @@ static double within_cube(double coordinate)
 }
 
 /// By Box and Muller.
-static double draw_normal(struct rng *rng)
+double cma_draw_normal(struct rng *rng)
 {
     double radius = sqrt(-2 * log(1 - (double)rng_fraction(rng)));
     return radius * cos(FULL_TURN * rng_fraction(rng));
@@ -46,7 +46,7 @@ void cma_ask(struct cma *cma)
     for (size_t point = 0; point < cma->population; point++) {
         double along[CMA_MAX_DIMENSION];
         for (size_t axis = 0; axis < cma->dimension; axis++) {
-            along[axis] = axis_length(cma, axis) * draw_normal(&cma->rng);
+            along[axis] = axis_length(cma, axis) * cma_draw_normal(&cma->rng);
         }
         for (size_t i = 0; i < cma->dimension; i++) {
             double step = 0;

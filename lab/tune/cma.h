@@ -37,4 +37,7 @@ void cma_ask(struct cma *cma);
 /// Takes a fitness for each point. Higher is better, and none is NaN.
 void cma_tell(struct cma *cma, const double *fitness);
 
+/// From the standard normal distribution.
+double cma_draw_normal(struct rng *rng);
+
 #endif

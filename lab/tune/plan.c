@@ -51,7 +51,7 @@ static bot_status add(struct experiment *experiment, struct search_parameter par
                         "at most %d parameters can be searched at once; choose with --param",
                         MAX_SEARCHED);
     }
-    // The table of candidates keeps 15 digits.
+    // As the bot holds it, which the table of candidates can keep exactly.
     parameter.start = shortest_decimal((float)fmin(fmax(parameter.start, -FLT_MAX), FLT_MAX));
     search->parameters[search->parameter_count++] = parameter;
     return BOT_OK;

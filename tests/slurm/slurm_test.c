@@ -109,3 +109,16 @@ FSM_TEST(a_shard_that_is_cancelled_as_it_plays_keeps_its_games)
     assert_same_rows(db, own);
     cluster_stop(&cluster);
 }
+
+FSM_TEST(a_search_on_slurm_gives_the_rows_of_a_plain_one)
+{
+    struct cluster cluster;
+    cluster_start(&cluster);
+    const char *plain = scratch_path("plain.db"), *shared = scratch_path("slurm.db");
+#define SEARCH BOTWRIGHT, "tune", "hunter", "--games=48", "--seconds=20", "--db"
+    ck_assert_str_eq(run_to_status(0, ARGS(SEARCH, plain)).out,
+                     run_to_status(0, ARGS(SEARCH, shared, "--slurm=2")).out);
+    assert_same_rows(plain, shared);
+    ck_assert_int_eq(count_submitted(), 6); // Two generations and the final.
+    cluster_stop(&cluster);
+}
