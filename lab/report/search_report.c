@@ -77,14 +77,15 @@ static void add_generations(const struct reading *reading)
     const struct search *search = &reading->experiment.search;
     json_t *list = add_list(reading->report, "generations");
     size_t size = search->population;
-    for (size_t first = 0; first + size <= count_tried(search); first += size) {
+    size_t end = count_tried(search);
+    for (size_t first = 0, generation = 1; first + size <= end; first += size, generation++) {
         double mean[MAX_SEARCHED] = {0};
         for (size_t candidate = first; candidate < first + size; candidate++) {
             for (size_t i = 0; i < search->parameter_count; i++) {
                 mean[i] += search->candidates[candidate][i] / (double)size;
             }
         }
-        json_t *row = json_pack("{sI so}", "generation", (json_int_t)(first / size) + 1, "mean",
+        json_t *row = json_pack("{sI so}", "generation", (json_int_t)generation, "mean",
                                 search_values_to_json(search, mean));
         set_result(row, result_of(reading, first, size));
         json_array_append_new(list, row);

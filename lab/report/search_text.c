@@ -35,7 +35,7 @@ static json_t *describe_gain(const json_t *report)
         return json_sprintf("%s: too few games were played out.", words.text);
     }
     if (seeks_points(report)) {
-        phrase_add(&words, ": it gains %+.1f%% of the points (%+.1f%% to %+.1f%%)",
+        phrase_add(&words, ": the difference is %+.1f%% of the points (%+.1f%% to %+.1f%%)",
                    100 * gain.value, 100 * gain.low, 100 * gain.high);
     } else {
         phrase_add(&words, ": %s is %.4g a game against %.4g, a gain of %+.4g (%+.4g to %+.4g)",

@@ -68,8 +68,9 @@ FSM_TEST(a_gain_is_seldom_shown_by_chance_however_few_pairs_differ)
         for (int repeat = 0; repeat < 2000; repeat++) {
             double differences[200];
             for (size_t pair = 0; pair < counts[i / 2]; pair++) {
+                int gained = rng_below(&rng, 3);
                 bool differs = i % 2 || rng_below(&rng, 40) == 0;
-                differences[pair] = differs * (rng_below(&rng, 3) - rng_below(&rng, 3)) / 2.0;
+                differences[pair] = differs * (gained - rng_below(&rng, 3)) / 2.0;
             }
             struct estimate gain = mean_difference(differences, counts[i / 2], 0);
             claims += gain.low > 0 || gain.high < 0;
