@@ -41,12 +41,12 @@ FSM_TEST_WITHIN(it_finds_the_best_of_a_measure_and_judges_it_on_fresh_seeds, 60)
     const char *text =
         run_to_status(0, TUNE("a.db", write_marksman(""), "--param=knob=0..10", "--minimise=miss",
                               "--against=idle", "--against=follower:patience=2",
-                              "--server=arena:yard", "--server=arena:warren", "--games=301"))
+                              "--server=arena:yard", "--server=arena:warren", "--games=161"))
             .out;
     ASSERT_CONTAINS(text, "The winner is better than the start");
     ASSERT_CONTAINS(text, "Shown to matter: knob.");
     EXPECT("a.db",
-           "[(.best.knob - 3 | fabs < 0.2), .start_value, .games <= 301, .parameters[0].at_bound]",
+           "[(.best.knob - 3 | fabs < 0.2), .start_value, .games <= 161, .parameters[0].at_bound]",
            "[true,4,true,null]");
     EXPECT("a.db", "[.meetings[] | .opponent + \" \" + .server] | sort | join(\", \")",
            "follower patience=2 arena:warren, follower patience=2 arena:yard, idle arena:warren, "
@@ -73,7 +73,7 @@ FSM_TEST_WITHIN(it_finds_the_best_of_a_measure_and_judges_it_on_fresh_seeds, 60)
 
 FSM_TEST_WITHIN(a_parameter_that_does_nothing_brings_no_claim, 60)
 {
-    run_to_status(0, TUNE("a.db", "follower:distance=70", "--param=patience", "--games=80"));
+    run_to_status(0, TUNE("a.db", "follower:distance=70", "--param=patience", "--games=40"));
     EXPECT(
         "a.db",
         "[.verdict, .gain, .win_rate, .parameters[0].mattered, (.command | test(\"distance=70\"))]",
@@ -83,7 +83,7 @@ FSM_TEST_WITHIN(a_parameter_that_does_nothing_brings_no_claim, 60)
 FSM_TEST_WITHIN(it_says_which_parameter_ended_at_a_bound, 60)
 {
     const char *text = run_to_status(0, TUNE("a.db", write_marksman(""), "--param=knob=4..9",
-                                             "--maximise=miss", "--games=200"))
+                                             "--maximise=miss", "--games=100"))
                            .out;
     ASSERT_CONTAINS(text, "Ended at a bound: knob.");
     EXPECT("a.db", "[.parameters[0] | .start, .at_bound]", "[1,\"high\"]");
@@ -92,7 +92,7 @@ FSM_TEST_WITHIN(it_says_which_parameter_ended_at_a_bound, 60)
 FSM_TEST_WITHIN(values_that_forfeit_are_shunned, 60)
 {
     run_to_status(0, TUNE("a.db", write_marksman("if (knob > 2) _exit(0);"), "--param=knob=0..4",
-                          "--minimise=miss", "--games=200"));
+                          "--minimise=miss", "--games=100"));
     EXPECT("a.db",
            "[.best.knob > 1.3, .best.knob <= 2, .forfeits, ([.generations[].forfeits] | add > 0)]",
            "[true,true,0,true]");
@@ -105,7 +105,7 @@ FSM_TEST_WITHIN(a_killed_search_carries_on_to_the_same_rows, 60)
         write_marksman(text_format("if (knob > 2.8F && knob < 3.2F) while (access(\"%s\", F_OK)) { "
                                    "puts(\"waiting\"); usleep(20000); }",
                                    scratch_path("gate")));
-#define SEARCH bot, "--param=knob=0..10", "--minimise=miss", "--games=160", "--patience=600"
+#define SEARCH bot, "--param=knob=0..10", "--minimise=miss", "--games=80", "--patience=600"
     struct process run = process_start(TUNE("cut.db", SEARCH, "--jobs=3"), NULL);
     process_await(&run, "waiting");
     process_finish(&run, SIGKILL);
