@@ -190,6 +190,7 @@ static bot_status act(void *user, const bot_command *command, bot_error *error)
     }
     oa_requests_make(&seat->requests, &seat->world, &seat->client);
     seat->move = oa_controls_move(command, &seat->self, &seat->world.snapshot, &seat->move);
+    oa_bumps_note_move(&seat->world.bumps, &seat->move);
     return send_move(seat, error);
 }
 

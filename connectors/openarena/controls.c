@@ -8,7 +8,7 @@
 
 // The keys and the mouse
 
-#define KEY_DOWN 127
+#define WALKING_KEY 64         // with a key pressed any harder, the game ignores the walk button
 #define FULL_PUSH_SPEED 304.0F // running speed, less what a tick in the air adds
 #define STEEPEST_PITCH 87
 
@@ -56,13 +56,15 @@ static bot_vec slant(bot_vec wish, bot_vec velocity)
 }
 
 /// The game takes the direction from all the keys, and the speed from the one pressed hardest.
-static void press_keys(struct oa_move *move, bot_vec wish, bot_angles facing, bool swimming)
+static void press_keys(struct oa_move *move, bot_vec wish, bot_angles facing, bool swimming,
+                       bool walking)
 {
     bot_vec shares = key_shares(wish, facing, swimming);
     float hardest = fmaxf(fabsf(shares.x), fmaxf(fabsf(shares.y), fabsf(shares.z)));
     if (oa_vec_is_sane(wish) && hardest > 1e-6F) {
         float speed = fminf(1, bot_vec_length(swimming ? wish : bot_vec_flat(wish)));
-        bot_vec keys = bot_vec_scale(shares, KEY_DOWN * speed / hardest);
+        float press = fminf(OA_KEY_DOWN * speed, walking ? WALKING_KEY : OA_KEY_DOWN);
+        bot_vec keys = bot_vec_scale(shares, press / hardest);
         move->forward = (int8_t)lroundf(keys.x);
         move->right = (int8_t)lroundf(keys.y);
         move->up = (int8_t)lroundf(keys.z);
@@ -90,18 +92,20 @@ struct oa_move oa_controls_move(const bot_command *command, const bot_self *self
     };
     if (player->body == OA_BODY_DEAD || player->body == OA_BODY_INTERMISSION) {
         // A click asks to respawn, or says that we are ready for the next match.
-        move.buttons = last->buttons ^ OA_BUTTON_ATTACK;
+        move.buttons = last->buttons & OA_BUTTON_ATTACK ? 0 : OA_BUTTON_ATTACK;
     } else if (self->alive) {
         bool flies = !self->on_ground && !self->in_water;
         press_keys(&move, flies ? slant(command->move, self->velocity) : command->move, facing,
-                   self->in_water);
+                   self->in_water, command->walk);
         if (command->jump && (self->in_water || !(player->body_flags & OA_BODY_JUMP_HELD))) {
-            move.up = KEY_DOWN;
+            move.up = OA_KEY_DOWN;
         } else if (command->crouch) {
-            move.up = -KEY_DOWN;
+            move.up = -OA_KEY_DOWN;
         }
         bool fire = command->fire && !(player->body_flags & OA_BODY_JUST_SPAWNED);
-        move.buttons = fire ? OA_BUTTON_ATTACK : 0;
+        bool use = command->use && !(last->buttons & OA_BUTTON_USE); // Holding it does nothing.
+        move.buttons = (uint16_t)((fire ? OA_BUTTON_ATTACK : 0) | (use ? OA_BUTTON_USE : 0) |
+                                  (command->walk ? OA_BUTTON_WALK : 0));
         move.weapon = choose_weapon(command->weapon, self, last);
     }
     return move;

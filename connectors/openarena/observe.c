@@ -1,16 +1,39 @@
 // The world's latest snapshot as a bot_observation.
 #include "connectors/openarena/world.h"
 
+#include "base/array.h"
 #include "connectors/openarena/map/level.h"
 
 #include <string.h>
 
 #define FLAG_BITS (1 << OA_POWERUP_RED_FLAG | 1 << OA_POWERUP_BLUE_FLAG)
 
+static const enum oa_powerup powerups[] = {
+    [BOT_POWERUP_DAMAGE] = OA_POWERUP_QUAD,
+    [BOT_POWERUP_PROTECTION] = OA_POWERUP_BATTLE_SUIT,
+    [BOT_POWERUP_SPEED] = OA_POWERUP_HASTE,
+    [BOT_POWERUP_INVISIBILITY] = OA_POWERUP_INVISIBILITY,
+    [BOT_POWERUP_REGENERATION] = OA_POWERUP_REGENERATION,
+    [BOT_POWERUP_FLIGHT] = OA_POWERUP_FLIGHT,
+};
+
 /// In the game, positive pitch looks down.
 static bot_angles facing(float yaw, float pitch)
 {
     return (bot_angles){bot_angle_wrap(yaw), -bot_angle_wrap(pitch)};
+}
+
+static void observe_belongings(const struct oa_world *world, bot_self *self)
+{
+    const struct oa_player *player = &world->snapshot.player;
+    for (size_t i = 0; i < COUNT_OF(powerups); i++) {
+        int64_t left_ms = (int64_t)player->powerups[powerups[i]] - world->snapshot.time;
+        self->powerups[i] = player->powerups[powerups[i]] && left_ms > 0 ? FSM_MS(1) * left_ms : 0;
+    }
+    bot_item item;
+    if (oa_catalog_item(player->stats[OA_STAT_HOLDABLE], world->level->shown.mode, &item)) {
+        bot_text_copy(self->holdable, sizeof self->holdable, item.name);
+    }
 }
 
 static bot_self observe_self(const struct oa_world *world)
@@ -33,11 +56,15 @@ static bot_self observe_self(const struct oa_world *world)
         .armour = player->stats[OA_STAT_ARMOUR],
         .weapon = player->weapon < BOT_WEAPON_SLOTS ? player->weapon : 0,
         .score = oa_player_is_spectator(player) ? line->score : player->tallies[OA_TALLY_SCORE],
+        .crouching = oa_player_is_alive(player) && player->body_flags & OA_BODY_CROUCHED,
     };
     self.under_water = oa_bsp_is_liquid(world->level->bsp, self.eye);
     for (int weapon = 1; weapon < BOT_WEAPON_SLOTS; weapon++) {
         self.has_weapon[weapon] = (uint32_t)player->stats[OA_STAT_WEAPONS] >> weapon & 1;
         self.ammo[weapon] = player->ammo[weapon];
+    }
+    if (self.alive) {
+        observe_belongings(world, &self);
     }
     return self;
 }
@@ -68,7 +95,11 @@ static bot_player observe_player(const struct oa_world *world, const struct oa_e
         .weapon = known_weapon(entity),
         .firing = entity->flags & OA_ENTITY_FIRING,
         .has_flag = entity->powerups & FLAG_BITS,
+        .crouching = entity->box && (entity->box >> 16) - 32 < OA_PLAYER_ABOVE,
     };
+    for (size_t i = 0; i < COUNT_OF(powerups); i++) {
+        player.has_powerup[i] = entity->powerups >> powerups[i] & 1;
+    }
     memcpy(player.name, line->name, sizeof player.name);
     return player;
 }
@@ -209,6 +240,8 @@ void oa_observe(const struct oa_world *world, struct oa_observation_lists *lists
         .events = world->events,
         .event_count = world->event_count,
         .missed_ticks = world->missed_ticks,
+        .sounds = world->sounds,
+        .sound_count = world->sound_count,
     };
     // A spectator flies through walls or looks through another's eyes, which a bot may not.
     if (!oa_player_is_spectator(&world->snapshot.player)) {

@@ -214,8 +214,52 @@ static void tell_damage(struct oa_world *world, const struct oa_player *now)
     }
 }
 
-/// Tells of our kills, and returns who killed us, if anyone did.
-static int32_t tell_kills(struct oa_world *world, const struct oa_snapshot *next)
+/// The only player whom we can have hit, as in a game of two; or none.
+static int32_t sole_enemy(const struct oa_scoreboard *scoreboard)
+{
+    bot_team own_team = oa_scoreboard_line(scoreboard, scoreboard->own_player_number)->team;
+    int32_t enemy = OA_ENTITY_NONE, count = 0;
+    for (int32_t player_number = 0; player_number < OA_PLAYER_NUMBERS; player_number++) {
+        const struct oa_scoreboard_entry *entry = &scoreboard->entries[player_number];
+        if (entry->present && !entry->spectator && player_number != scoreboard->own_player_number &&
+            (!own_team || entry->line.team != own_team)) {
+            enemy = ++count == 1 ? player_number : OA_ENTITY_NONE;
+        }
+    }
+    return enemy;
+}
+
+/// A person hears a beep for it, which tells neither who was hit nor how hard.
+static void tell_hit(struct oa_world *world, const struct oa_player *now)
+{
+    const struct oa_player *before = &world->snapshot.player;
+    if (!oa_player_is_spectator(before) && !oa_player_is_spectator(now) &&
+        (int16_t)(now->tallies[OA_TALLY_HITS] - before->tallies[OA_TALLY_HITS]) > 0) {
+        add_player_event(world, BOT_EVENT_HIT, sole_enemy(&world->scoreboard));
+    }
+}
+
+static void tell_bump(struct oa_world *world, const struct oa_snapshot *next)
+{
+    struct oa_bump bump;
+    if (oa_bumps_find(&world->bumps, world->level->bsp, &world->snapshot.player, next, &bump)) {
+        const bot_score *other = oa_scoreboard_line(&world->scoreboard, bump.entity);
+        add_event(world, (bot_event){BOT_EVENT_BUMPED, other->id, .direction = bump.direction},
+                  other->name);
+    }
+}
+
+static void add_other_death(struct oa_world *world, const struct oa_entity *obituary)
+{
+    const bot_score *victim = oa_scoreboard_line(&world->scoreboard, obituary->other);
+    const bot_score *killer = oa_scoreboard_line(&world->scoreboard, obituary->other2);
+    bot_event event = {BOT_EVENT_OTHER_DIED, victim->id, .by = killer->id};
+    bot_text_copy(event.text, sizeof event.text, killer->name);
+    add_event(world, event, victim->name);
+}
+
+/// Tells of the others' deaths, and returns who killed us, if anyone did.
+static int32_t tell_deaths(struct oa_world *world, const struct oa_snapshot *next)
 {
     int32_t own = world->scoreboard.own_player_number, killer = OA_ENTITY_WORLD;
     for (size_t i = 0; i < next->entity_count; i++) {
@@ -230,6 +274,8 @@ static int32_t tell_kills(struct oa_world *world, const struct oa_snapshot *next
             killer = entity->other2;
         } else if (entity->other2 == own && is_new) {
             add_player_event(world, BOT_EVENT_KILLED, entity->other);
+        } else if (is_new) {
+            add_other_death(world, entity);
         }
     }
     return killer;
@@ -245,8 +291,12 @@ static void oa_events_from_snapshot(struct oa_world *world, const struct oa_snap
     if (was_alive && !respawned && !oa_player_is_spectator(now)) {
         tell_pickups(world, next);
         tell_damage(world, now);
+        tell_bump(world, next);
     }
-    int32_t killer = new_round ? OA_ENTITY_WORLD : tell_kills(world, next);
+    if (!new_round) {
+        tell_hit(world, now);
+    }
+    int32_t killer = new_round ? OA_ENTITY_WORLD : tell_deaths(world, next);
     if (was_alive && (!oa_player_is_alive(now) ||
                       now->tallies[OA_TALLY_DEATHS] > before->tallies[OA_TALLY_DEATHS])) {
         add_player_event(world, BOT_EVENT_DIED, killer);
@@ -379,6 +429,7 @@ static void begin_round(struct oa_world *world)
     }
     oa_scoreboard_reload(&world->scoreboard, world->stream);
     oa_movers_reset(&world->level->movers);
+    world->sound_count = 0;
     world->round++;
     world->scores_stale = true;
 }
@@ -455,11 +506,13 @@ static bot_status follow_snapshot(struct oa_world *world, const struct oa_snapsh
         world->fresh + (new_round ? 0 : snapshot->sequence - world->sequence - 1);
     if (new_round) {
         world->has_restarted = !world->next_level;
+        world->bumps = (struct oa_bumps){0};
         begin_round(world);
     }
     assert(world->level && "the stream gives no snapshot before a gamestate");
     bot_status status = follow_gravity(world, &snapshot->player, error);
     oa_events_from_snapshot(world, snapshot, new_round);
+    oa_sounds_from_snapshot(world, snapshot, new_round);
     track_entities(world, snapshot);
     oa_movers_follow(&world->level->movers, snapshot);
     world->snapshot = *snapshot;
@@ -495,7 +548,7 @@ void oa_world_mark_shown(struct oa_world *world)
     world->old_level = NULL;
     world->fresh = false;
     world->missed_ticks = 0;
-    world->event_count = 0;
+    world->event_count = world->sound_count = 0;
 }
 
 void oa_world_clear(struct oa_world *world)

@@ -2,6 +2,7 @@
 #ifndef CONNECTORS_OPENARENA_WORLD_H
 #define CONNECTORS_OPENARENA_WORLD_H
 
+#include "connectors/openarena/bumps.h"
 #include "connectors/openarena/map/level.h"
 #include "connectors/openarena/protocol/stream.h"
 
@@ -21,10 +22,11 @@ struct oa_scoreboard {
 /// Any number that is not a known player's gives a line with no id and no name.
 const bot_score *oa_scoreboard_line(const struct oa_scoreboard *scoreboard, int32_t player_number);
 
-/// Events beyond so many between two ticks are lost.
+/// Events and sounds beyond so many between two ticks are lost.
 #define OA_MAX_EVENTS 256
+#define OA_MAX_SOUNDS 256
 
-/// The last item or missile that had an entity's number.
+/// The last thing that had an entity's number.
 struct oa_entity_history {
     struct oa_entity entity;
     fsm_time seen_at;
@@ -50,6 +52,9 @@ struct oa_world {
 
     bot_event events[OA_MAX_EVENTS];
     size_t event_count;
+    bot_sound sounds[OA_MAX_SOUNDS];
+    size_t sound_count;
+    struct oa_bumps bumps;
     char said[8][OA_CHAT_SIZE]; ///< Our last lines of chat, which the server will echo.
     size_t said_count;
 };
@@ -58,7 +63,7 @@ struct oa_world {
 bot_status oa_world_follow(struct oa_world *world, const struct oa_update *update,
                            bot_error *error);
 
-/// Notes that the bot has been shown the latest snapshot and the events.
+/// Notes that the bot has been shown the latest snapshot, the events and the sounds.
 void oa_world_mark_shown(struct oa_world *world);
 
 void oa_world_clear(struct oa_world *world);
@@ -71,6 +76,12 @@ bool oa_world_item(const struct oa_world *world, const struct oa_entity *entity,
 
 /// Notes a line that we say, so that its echo is not taken for a namesake's.
 void oa_events_note_said(struct oa_world *world, const char *text);
+
+// sounds.c
+
+/// Adds the sounds that begin in `next`, which is about to replace the world's snapshot.
+void oa_sounds_from_snapshot(struct oa_world *world, const struct oa_snapshot *next,
+                             bool new_round);
 
 // observe.c
 

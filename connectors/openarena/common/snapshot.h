@@ -27,17 +27,24 @@ enum oa_entity_type {
     OA_TYPE_MISSILE = 3,
     OA_TYPE_MOVER = 4,
     OA_TYPE_JUMP_PAD = 8,
-    OA_TYPE_OBITUARY = 13 + 60, ///< An event: `other` was killed by `other2`.
+    OA_TYPE_EVENT = 13, ///< Plus an event's number: the entity is nothing but that event.
+    OA_TYPE_OBITUARY = OA_TYPE_EVENT + 60, ///< `other` was killed by `other2`.
 };
 
 enum oa_entity_flag {
     OA_ENTITY_DEAD = 0x1,
+    OA_ENTITY_PLAYERS_EVENT = 0x10, ///< An event for which the player `other` had no room.
     OA_ENTITY_UNDRAWN = 0x80,
     OA_ENTITY_FIRING = 0x100,
 };
 
 enum oa_powerup {
+    OA_POWERUP_QUAD = 1,
+    OA_POWERUP_BATTLE_SUIT = 2,
+    OA_POWERUP_HASTE = 3,
     OA_POWERUP_INVISIBILITY = 4,
+    OA_POWERUP_REGENERATION = 5,
+    OA_POWERUP_FLIGHT = 6,
     OA_POWERUP_RED_FLAG = 7,
     OA_POWERUP_BLUE_FLAG = 8,
 };
@@ -66,8 +73,11 @@ struct oa_entity {
     int32_t dropped;          ///< For an item, 1 if a player dropped it.
     int32_t other, other2;
     int32_t weapon;
-    int32_t powerups; ///< A bit for each.
-    float lift;       ///< For a jump pad, the upward speed of its throw.
+    int32_t powerups;         ///< A bit for each.
+    float lift;               ///< For a jump pad, the upward speed of its throw.
+    int32_t event, parameter; ///< Its latest event. Bits 8 and 9 count repeats.
+    int32_t player;           ///< For a teleport's event, who went through.
+    int32_t box;              ///< From the low byte: its radius, its depth, and its height plus 32.
 };
 
 enum oa_body {
@@ -78,13 +88,16 @@ enum oa_body {
 };
 
 enum oa_body_flag {
+    OA_BODY_CROUCHED = 1,
     OA_BODY_JUMP_HELD = 2,
+    OA_BODY_SHOVED = 64,        ///< By a hit or a teleporter, so that its feet have no grip.
     OA_BODY_JUST_SPAWNED = 512, ///< It cannot fire until the trigger has been released.
     OA_BODY_FOLLOWING = 4096,   ///< A spectator: the state is that of whoever it watches.
 };
 
 enum oa_stat {
     OA_STAT_HEALTH = 0,
+    OA_STAT_HOLDABLE = 1, ///< The kind of item.
     OA_STAT_WEAPONS = 3,
     OA_STAT_ARMOUR = 4,
     OA_STAT_MAX_HEALTH = 7,
@@ -92,6 +105,7 @@ enum oa_stat {
 
 enum oa_tally {
     OA_TALLY_SCORE = 0,
+    OA_TALLY_HITS = 1,
     OA_TALLY_TEAM = 3,
     OA_TALLY_SPAWNS = 4,
     OA_TALLY_ATTACKER = 6,
@@ -106,6 +120,7 @@ enum oa_tally {
 
 /// Our own player.
 struct oa_player {
+    int32_t move_time; ///< That of the last move which the server has carried out.
     int32_t body, body_flags;
     bot_vec origin, velocity;
     float pitch, yaw;
@@ -113,6 +128,7 @@ struct oa_player {
     int32_t eye_height;
     int32_t gravity, run_speed; ///< Both zero from a spawn until the body's first move.
     int32_t ground;             ///< The entity underfoot.
+    int32_t jump_pad;           ///< The one that it touches, or 0.
     int32_t weapon;
     int32_t event_count; ///< Wraps at 16 bits. Event `n` lies at `n & 1`.
     int32_t events[2], event_parameters[2];

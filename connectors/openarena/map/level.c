@@ -13,7 +13,8 @@
 #define RUN_SPEED 320
 #define JUMP_SPEED 270.0F
 #define STEP_HEIGHT 18
-#define AGILITY 7 // between its friction of 6 and its acceleration of 10
+#define AGILITY 7          // between its friction of 6 and its acceleration of 10
+#define HEARING_RANGE 1330 // where the game has faded a sound to nothing
 
 // Heights above the floor.
 #define ITEM_HEIGHT 15
@@ -289,7 +290,8 @@ static bot_status read_rules(struct oa_level *level, const char *info, bot_error
     oa_info_text(info, "mapname", map, sizeof map);
     bot_text_copy(level->shown.name, sizeof level->shown.name, map);
     level->features = BOT_FEATURE_BODY | BOT_FEATURE_ITEMS | BOT_FEATURE_WEAPONS |
-                      BOT_FEATURE_JUMPING | BOT_FEATURE_CHAT;
+                      BOT_FEATURE_JUMPING | BOT_FEATURE_CHAT | BOT_FEATURE_HEARING |
+                      BOT_FEATURE_HOLDABLES;
     int32_t type = oa_info_number(info, "g_gametype", OA_GAME_FREE_FOR_ALL);
     if (type == OA_GAME_TEAM_DEATHMATCH) {
         level->shown.mode = BOT_MODE_TEAM_DEATHMATCH;
@@ -334,6 +336,7 @@ bot_status oa_level_load(const struct oa_level_source *source, const struct oa_g
     }
     loaded->shown = (bot_level){.run_speed = RUN_SPEED,
                                 .agility = AGILITY,
+                                .hearing_range = HEARING_RANGE,
                                 .locate = locate,
                                 .trace = trace,
                                 .user = loaded};

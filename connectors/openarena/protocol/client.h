@@ -25,7 +25,14 @@ enum oa_client_opcode {
     OA_CLIENT_END = 5,
 };
 
-#define OA_BUTTON_ATTACK 1
+enum oa_button {
+    OA_BUTTON_ATTACK = 1,
+    OA_BUTTON_USE = 4,
+    OA_BUTTON_WALK = 16,
+};
+
+/// A key that is pressed all the way.
+#define OA_KEY_DOWN 127
 
 /// The keys and the mouse at one moment.
 struct oa_move {

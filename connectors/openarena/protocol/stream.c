@@ -22,25 +22,25 @@ const struct oa_field oa_entity_fields[OA_ENTITY_FIELDS] = {
     {ENTITY(turning.base.y), OA_FLOAT},  // apos.trBase[1]
     {ENTITY(motion.delta.z), OA_FLOAT},  // pos.trDelta[2]
     {ENTITY(turning.base.x), OA_FLOAT},  // apos.trBase[0]
-    {OA_UNUSED, 10},                     // event
+    {ENTITY(event), 10},                 // event
     {OA_UNUSED, OA_FLOAT},               // angles2[1]
     {ENTITY(type), 8},                   // eType
     {OA_UNUSED, 8},                      // torsoAnim
-    {OA_UNUSED, 8},                      // eventParm
+    {ENTITY(parameter), 8},              // eventParm
     {OA_UNUSED, 8},                      // legsAnim
     {OA_UNUSED, 10},                     // groundEntityNum
     {ENTITY(motion.type), 8},            // pos.trType
     {ENTITY(flags), 19},                 // eFlags
     {ENTITY(other), 10},                 // otherEntityNum
     {ENTITY(weapon), 8},                 // weapon
-    {OA_UNUSED, 8},                      // clientNum
+    {ENTITY(player), 8},                 // clientNum
     {OA_UNUSED, OA_FLOAT},               // angles[1]
     {ENTITY(motion.duration), 32},       // pos.trDuration
     {ENTITY(turning.type), 8},           // apos.trType
     {OA_UNUSED, OA_FLOAT},               // origin[0]
     {OA_UNUSED, OA_FLOAT},               // origin[1]
     {OA_UNUSED, OA_FLOAT},               // origin[2]
-    {OA_UNUSED, 24},                     // solid
+    {ENTITY(box), 24},                   // solid
     {ENTITY(powerups), 16},              // powerups
     {ENTITY(model), 8},                  // modelindex
     {ENTITY(other2), 10},                // otherEntityNum2
@@ -67,7 +67,7 @@ const struct oa_field oa_entity_fields[OA_ENTITY_FIELDS] = {
 };
 
 const struct oa_field oa_player_fields[OA_PLAYER_FIELDS] = {
-    {OA_UNUSED, 32},                  // commandTime
+    {PLAYER(move_time), 32},          // commandTime
     {PLAYER(origin.x), OA_FLOAT},     // origin[0]
     {PLAYER(origin.y), OA_FLOAT},     // origin[1]
     {OA_UNUSED, 8},                   // bobCycle
@@ -113,7 +113,7 @@ const struct oa_field oa_player_fields[OA_PLAYER_FIELDS] = {
     {OA_UNUSED, OA_FLOAT},            // grapplePoint[0]
     {OA_UNUSED, OA_FLOAT},            // grapplePoint[1]
     {OA_UNUSED, OA_FLOAT},            // grapplePoint[2]
-    {OA_UNUSED, 10},                  // jumppad_ent
+    {PLAYER(jump_pad), 10},           // jumppad_ent
     {OA_UNUSED, 16},                  // loopSound
 };
 

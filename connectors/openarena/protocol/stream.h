@@ -25,6 +25,7 @@ enum oa_config {
     OA_CONFIG_DECIDED = 22,
     OA_CONFIG_FLAGS = 23,    ///< A digit for red's and one for blue's, as in bot_flag_state.
     OA_CONFIG_ITEMS = 27,    ///< A digit for each kind of item: 1 if the level has it.
+    OA_CONFIG_SOUNDS = 288,  ///< The path of each sound that events name by a number.
     OA_CONFIG_PLAYERS = 544, ///< An info string for each player number; empty if it is free.
 };
 

@@ -45,6 +45,32 @@ void game_command(struct game *game, const char *line)
     oa_lockstep_command(oa_server_lockstep(game->shared.server), line);
 }
 
+static void build_idle(fsm_builder *builder, const void *context)
+{
+    (void)context;
+    fsm_builder_add_state(builder, &(fsm_state_def){.name = "idle"});
+    fsm_builder_set_initial(builder, "idle");
+}
+
+void game_give_senses(struct player *player, const bot_client_options *options)
+{
+    static const bot_def onlooker = {"onlooker", .build = build_idle};
+    ck_assert_msg(!bot_client_create(&onlooker, options, &player->client, &player->error), "%s",
+                  player->error.message);
+    player->view = bot_client_agent(player->client)->view;
+}
+
+static void perceive(struct player *player)
+{
+    ck_assert_msg(!bot_client_observe(player->client, &player->seen, &player->error), "%s",
+                  player->error.message);
+    for (size_t i = 0; i < player->view->sound_count; i++) {
+        const bot_sound *sound = &player->view->sounds[i];
+        player->heard[sound->kind]++;
+        player->last_heard[sound->kind] = *sound;
+    }
+}
+
 static void sense(struct player *player)
 {
     player->status = player->connector.sense(player->connector.user, &player->seen, &player->error);
@@ -52,6 +78,9 @@ static void sense(struct player *player)
         const bot_event *event = &player->seen.events[i];
         player->counts[event->kind]++;
         player->latest[event->kind] = *event;
+    }
+    if (!player->status && player->client) {
+        perceive(player);
     }
 }
 

@@ -5,6 +5,7 @@
 #include "connectors/openarena/connector.h"
 #include "tests/support/process.h"
 
+#include <botwright/bot/client.h>
 #include <botwright/fsm/check.h>
 
 #include <string.h>
@@ -18,8 +19,12 @@ struct player {
     bot_command command; ///< Given at every tick, but for `say`, which is said once.
     bot_error error;
     bot_status status;
-    int counts[BOT_EVENT_CHAT + 1];       ///< Of its events, by kind,
-    bot_event latest[BOT_EVENT_CHAT + 1]; ///< and the last of each kind.
+    int counts[BOT_EVENT_BUMPED + 1];       ///< Of its events, by kind,
+    bot_event latest[BOT_EVENT_BUMPED + 1]; ///< and the last of each kind.
+    bot_client *client;                     ///< After game_give_senses(), as is the rest.
+    const bot_view *view;
+    int heard[BOT_SOUND_ARRIVAL + 1];            ///< How many sounds its view has had, by kind,
+    bot_sound last_heard[BOT_SOUND_ARRIVAL + 1]; ///< and the last of each kind.
 };
 
 struct game {
@@ -38,6 +43,9 @@ void game_command(struct game *game, const char *line);
 /// The result is in the player's `status`.
 struct player *game_try_join(struct game *game, const char *name, bot_team team);
 struct player *game_join(struct game *game, const char *name, bot_team team);
+
+/// From the next tick on, the player has the view that a bot with these options would have.
+void game_give_senses(struct player *player, const bot_client_options *options);
 
 /// Has every player who has not failed act and sense once.
 void game_tick(struct game *game);
