@@ -45,6 +45,11 @@ struct brush {
     uint32_t contents;
 };
 
+struct leaf {
+    struct run brushes; ///< Of `leaf_brushes`.
+    bool is_blind_spot;
+};
+
 struct model {
     struct oa_box box;
     struct run brushes;
@@ -53,7 +58,7 @@ struct model {
 
 struct oa_bsp {
     struct node *nodes;
-    struct run *leaves; ///< Each a run of `leaf_brushes`.
+    struct leaf *leaves;
     uint32_t *leaf_brushes;
     struct brush *brushes;
     struct oa_plane *sides;
@@ -108,7 +113,10 @@ static size_t load_leaves(struct oa_bsp *bsp, struct oa_lumps *lumps, size_t bru
     struct oa_lump lump = oa_lumps_get(lumps, LUMP_LEAVES, 48);
     bsp->leaves = oa_lumps_allocate(lumps, &lump, sizeof *bsp->leaves);
     for (size_t i = 0; i < lump.count; i++) {
-        bsp->leaves[i] = read_run(lumps, oa_lump_record(&lump, i) + 40, members.count);
+        const uint8_t *record = oa_lump_record(&lump, i);
+        int32_t cluster = oa_s32_at(record), area = oa_s32_at(record + 4);
+        bsp->leaves[i] =
+            (struct leaf){read_run(lumps, record + 40, members.count), cluster >= 0 && area < 0};
     }
     return lump.count;
 }
@@ -291,7 +299,7 @@ static void descend(struct ray *ray, int32_t index, float start, float end)
         return;
     }
     if (index < 0) {
-        clip_to_leaf(ray, ray->bsp->leaves[~index]);
+        clip_to_leaf(ray, ray->bsp->leaves[~index].brushes);
         return;
     }
     const struct node *node = &ray->bsp->nodes[index];
@@ -326,6 +334,15 @@ float oa_bsp_trace_model(const struct oa_bsp *bsp, uint32_t model, bot_vec from,
         }
     }
     return oa_mesh_trace(&bsp->models[model].curves, from, to, ray.reach);
+}
+
+bool oa_bsp_is_blind_spot(const struct oa_bsp *bsp, bot_vec eye)
+{
+    int32_t index = 0;
+    while (index >= 0) {
+        index = bsp->nodes[index].children[oa_plane_height(&bsp->nodes[index].plane, eye) < 0];
+    }
+    return bsp->leaves[~index].is_blind_spot;
 }
 
 bool oa_bsp_is_liquid(const struct oa_bsp *bsp, bot_vec point)

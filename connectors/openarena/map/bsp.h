@@ -24,6 +24,10 @@ size_t oa_bsp_model_count(const struct oa_bsp *bsp);
 struct oa_box oa_bsp_model_box(const struct oa_bsp *bsp, uint32_t model);
 float oa_bsp_trace_model(const struct oa_bsp *bsp, uint32_t model, bot_vec from, bot_vec to);
 
+/// Whether the eye is in open space that belongs to none of the map's areas, as within some
+/// doorways. From there the server shows a player nothing.
+bool oa_bsp_is_blind_spot(const struct oa_bsp *bsp, bot_vec eye);
+
 /// Whether a point lies in water, slime or lava.
 bool oa_bsp_is_liquid(const struct oa_bsp *bsp, bot_vec point);
 

@@ -171,6 +171,9 @@ static uint32_t locate(const void *user, bot_vec point)
 static float trace(const void *user, bot_vec from, bot_vec to)
 {
     const struct oa_level *level = user;
+    if (oa_bsp_is_blind_spot(level->bsp, from)) {
+        return 0; // Or all that is in plain view would seem to have gone.
+    }
     return fminf(oa_bsp_trace(level->bsp, from, to), oa_movers_trace(&level->movers, from, to));
 }
 

@@ -178,3 +178,21 @@ GAME_TEST(doors_open_as_far_as_described_when_their_buttons_are_touched_or_they_
         bot->command.facing = bot_angles_along(bot_vec_sub(door->button, bot->seen.self.eye));
     }
 }
+
+GAME_TEST(nothing_is_in_sight_from_a_doorway_in_which_the_server_sends_nothing)
+{
+    enter("oa_dm5");
+    game_cheat(game, bot, "noclip"); // The door is shut.
+    game_cheat(game, bot, "setviewpos 504 500 120 90");
+    int blind_ticks = 0;
+    bot->command.move.y = 0.4F;
+    for (int tick = 0; tick < 35; tick++, game_tick(game)) {
+        const struct oa_level *level = bot->seen.level->user;
+        bot_vec eye = bot->seen.self.eye;
+        bool is_blind = oa_bsp_is_blind_spot(level->bsp, eye);
+        ck_assert_int_eq(is_blind, bot->seen.mover_count == 0);
+        ck_assert(!is_blind || bot_distance(end_of_sight((bot_vec){504, 768, 120}), eye) == 0);
+        blind_ticks += is_blind;
+    }
+    ck_assert_int_gt(blind_ticks, 0);
+}
