@@ -25,6 +25,23 @@ FSM_TEST(a_move_is_in_the_worlds_axes_whatever_the_facing)
     ASSERT_KEYS(&mock->move, 127, -127, 0);
 }
 
+FSM_TEST(a_walker_holds_the_button_and_presses_no_key_past_half)
+{
+    struct mock *mock = mock_join(mock_create());
+    answer(mock, (bot_command){.move = {1, 0, 0}, .facing.yaw = -45, .walk = true});
+    ASSERT_KEYS(&mock->move, 64, -64, 0);
+    ck_assert_int_eq(mock->move.buttons, OA_BUTTON_WALK);
+}
+
+FSM_TEST(the_use_button_is_released_between_presses)
+{
+    struct mock *mock = mock_join(mock_create());
+    for (int tick = 0; tick < 4; tick++) {
+        ck_assert_int_eq(answer(mock, (bot_command){.use = true})->buttons,
+                         tick % 2 ? 0 : OA_BUTTON_USE);
+    }
+}
+
 FSM_TEST(a_swimmer_who_looks_up_can_still_swim_level)
 {
     struct mock *mock = mock_join(mock_create());

@@ -98,6 +98,42 @@ FSM_TEST(a_kill_is_told_once_although_its_obituary_lingers)
     ASSERT_TICK_TELLS(mock, "");
 }
 
+FSM_TEST(a_death_at_the_worlds_hands_is_told_once_and_names_no_killer)
+{
+    struct mock *mock = mock_join(mock_create());
+    add_obituary(mock, OA_ENTITY_WORLD, MOCK_RIVAL_SLOT);
+    ASSERT_TICK_TELLS(mock, "other_died:Rival:0");
+    ck_assert(!mock->seen.events->by.index && !*mock->seen.events->text);
+    ASSERT_TICK_TELLS(mock, "");
+}
+
+FSM_TEST(a_hit_is_told_when_the_counter_rises_within_a_round)
+{
+    struct mock *mock = mock_create();
+    mock->player.tallies[OA_TALLY_HITS] = INT16_MAX;
+    mock_join(mock)->player.tallies[OA_TALLY_HITS] = INT16_MIN;
+    ASSERT_TICK_TELLS(mock, "hit:Rival:0");
+    mock->player.tallies[OA_TALLY_HITS] = -100;
+    mock->flags ^= OA_SNAPSHOT_ROUND;
+    ASSERT_TICK_TELLS(mock, "spawned::0");
+    mock->player.tallies[OA_TALLY_HITS]--;
+    ASSERT_TICK_TELLS(mock, "");
+}
+
+FSM_TEST(a_move_that_the_server_has_yet_to_carry_out_is_no_bump)
+{
+    struct mock *mock = mock_join(mock_create());
+    int32_t idle = mock_act(mock, (bot_command){0})->time;
+    mock->player.move_time = idle - 50;
+    mock_tick(mock);
+    int32_t running = mock_act(mock, (bot_command){.move.y = 1})->time;
+    mock->player.move_time = idle;
+    ASSERT_TICK_TELLS(mock, "");
+    mock->player.move_time = running; // And still it stands.
+    ASSERT_TICK_TELLS(mock, "bumped::0");
+    ASSERT_VEC(mock->seen.events->direction, 0, 1, 0);
+}
+
 FSM_TEST(a_bot_that_falls_behind_skips_ticks_and_keeps_their_events)
 {
     struct mock *mock = mock_join(mock_create());
