@@ -120,6 +120,15 @@ static void touch_items(struct arena *arena, struct arena_player *player)
     }
 }
 
+static void announce_items(const struct arena *arena)
+{
+    for (int i = 0; i < arena->map->item_count; i++) {
+        if (arena->item_back_at[i] == arena->tick) {
+            tell_listener(arena, (struct arena_event){ARENA_ITEM_BACK, .item = i});
+        }
+    }
+}
+
 // Shots, splash, damage and death.
 
 /// Where a shot ends.
@@ -217,6 +226,7 @@ static void fire_weapon(struct arena *arena, struct arena_player *player)
     if (player->firing && player->loaded_at <= arena->tick) {
         player->ammo[player->weapon]--;
         player->loaded_at = arena->tick + arena_weapon_rules[player->weapon].refire_ticks;
+        tell_listener(arena, (struct arena_event){ARENA_FIRED, player});
         shoot(arena, player);
     }
 }
@@ -292,7 +302,7 @@ static void die_if_slain(struct arena *arena, struct arena_player *player)
         return;
     }
     player->killer = NULL;
-    player->alive = player->firing = false;
+    player->alive = player->firing = player->crouching = false;
     player->velocity = (struct vec2){0, 0};
     player->respawn_at = arena->tick + ARENA_RESPAWN_TICKS;
     drop_flag(arena, player);
@@ -463,6 +473,27 @@ void arena_give_up(struct arena_player *player)
     }
 }
 
+#define RUN_STRIDE ((float)ARENA_RUN_SPEED / ARENA_TICKS_PER_SECOND)
+#define QUIET_STRIDE (0.51F * RUN_STRIDE) // a walk, and what rounding may add to it
+#define LEAST_BUMP 0.5F                   // units: more than rounding takes from a stride
+
+/// Going faster than a walk makes steps, and losing most of a stride to a wall is a bump.
+static void announce_stride(const struct arena *arena, struct arena_player *player,
+                            struct vec2 tried, struct vec2 made)
+{
+    if (player->next_step_at <= arena->tick && !player->input.walk &&
+        vec2_dot(made, made) > QUIET_STRIDE * QUIET_STRIDE) {
+        player->next_step_at = arena->tick + ARENA_STEP_TICKS;
+        tell_listener(arena, (struct arena_event){ARENA_STEPPED, player});
+    }
+    if (4 * vec2_dot(made, made) < vec2_dot(tried, tried) && player->next_bump_at <= arena->tick &&
+        vec2_distance(made, tried) > LEAST_BUMP) {
+        player->next_bump_at = arena->tick + ARENA_BUMP_TICKS;
+        tell_listener(arena, (struct arena_event){ARENA_BUMPED, player,
+                                                  .direction = vec2_towards(made, tried)});
+    }
+}
+
 // Bodies pass through each other, so that nobody can be boxed in or hold a doorway shut.
 static void move_player(struct arena *arena, struct arena_player *player)
 {
@@ -470,11 +501,14 @@ static void move_player(struct arena *arena, struct arena_player *player)
         return;
     }
     struct vec2 from = player->position;
-    float stride = (float)ARENA_RUN_SPEED / ARENA_TICKS_PER_SECOND;
-    player->position = grid_slide(&arena->map->grid, from, vec2_scale(player->input.move, stride));
+    float pace = player->input.crouch ? 0.25F : player->input.walk ? 0.5F : 1;
+    struct vec2 stride = vec2_scale(player->input.move, pace * RUN_STRIDE);
+    player->position = grid_slide(&arena->map->grid, from, stride);
     player->velocity = vec2_scale(vec2_sub(player->position, from), ARENA_TICKS_PER_SECOND);
     player->yaw = player->input.yaw;
     player->pitch = player->input.pitch;
+    player->crouching = player->input.crouch;
+    announce_stride(arena, player, stride, vec2_sub(player->position, from));
 }
 
 // A game from its creation to its result.
@@ -595,6 +629,7 @@ void arena_tick(struct arena *arena)
     take_turns(arena, fire_weapon);
     fly_projectiles(arena);
     take_turns(arena, die_if_slain);
+    announce_items(arena);
     take_turns(arena, touch_items);
     play_flags(arena);
     take_turns(arena, arena_spawn_if_due);

@@ -34,7 +34,9 @@ struct arena_input {
     float yaw;
     float pitch; ///< Shown to others, and otherwise of no effect.
     bool fire;
-    int weapon; ///< One that it does not have leaves the present one in hand.
+    int weapon;  ///< One that it does not have leaves the present one in hand.
+    bool walk;   ///< At half the speed, and quietly.
+    bool crouch; ///< At a quarter, likewise.
 };
 
 struct arena_player {
@@ -53,6 +55,8 @@ struct arena_player {
     struct vec2 position;
     struct vec2 velocity; ///< Units a second.
     float yaw, pitch;
+    bool crouching;
+    int64_t next_step_at, next_bump_at; ///< For events alone: no rule depends on them.
     int health, armour;
     struct arena_player *killer; ///< Within a tick: whose hit took the last of its health.
 
@@ -91,6 +95,11 @@ enum arena_event_kind {
     ARENA_PICKED_UP, ///< The map's `item`, gaining `amount`.
     ARENA_KILLED,    ///< It killed `other`.
     ARENA_DIED,      ///< At the hands of `other`, which may be itself.
+    ARENA_BUMPED,    ///< Into a wall that lies in `direction`.
+    ARENA_FIRED,     ///< The weapon in its hand.
+    ARENA_STEPPED,   ///< At a run.
+    ARENA_ITEM_BACK, ///< The map's `item` has reappeared. This happens to no player.
+    ARENA_EVENT_KINDS,
 };
 
 struct arena_event {
@@ -99,6 +108,7 @@ struct arena_event {
     const struct arena_player *other;
     int item;
     int amount;
+    struct vec2 direction;
 };
 
 struct arena_setup {

@@ -8,6 +8,9 @@ enum {
     ARENA_BODY_RADIUS = 15,
     ARENA_RUN_SPEED = 320, ///< Units a second.
     ARENA_REACH = 32,      ///< Items and flags this near a body's centre are touched.
+    ARENA_HEARING_RANGE = 900,
+    ARENA_STEP_TICKS = 7,
+    ARENA_BUMP_TICKS = ARENA_TICKS_PER_SECOND / 2,
     ARENA_FULL_HEALTH = 100,
     ARENA_FIRST_BULLETS = 50,
     ARENA_RESPAWN_TICKS = 2 * ARENA_TICKS_PER_SECOND,

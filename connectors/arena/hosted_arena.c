@@ -46,34 +46,83 @@ static void note_hit(struct host *host, const struct arena_event *event)
     }
 }
 
-/// The arena's listener: passes an event to the seat that it concerns. `user` is the host.
-static void host_relay_event(const struct arena_event *event, void *user)
+/// To the seat of `player`, if it has one: an event about `other`, who may be NULL.
+static void tell(const struct host *host, const struct arena_player *player,
+                 const struct arena_player *other, bot_event *told)
 {
-    static const bot_event_kind kinds[] = {
-        [ARENA_SPAWNED] = BOT_EVENT_SPAWNED,     [ARENA_DAMAGED] = BOT_EVENT_DAMAGED,
-        [ARENA_PICKED_UP] = BOT_EVENT_PICKED_UP, [ARENA_KILLED] = BOT_EVENT_KILLED,
-        [ARENA_DIED] = BOT_EVENT_DIED,
-    };
-    struct host *host = user;
-    note_hit(host, event);
-    struct seat *seat = host->seats[arena_place_of(host->game, event->player)];
+    struct seat *seat = host->seats[arena_place_of(host->game, player)];
     if (!seat) {
         return;
     }
-    bot_event told = {.kind = kinds[event->kind], .amount = event->amount};
-    if (event->kind == ARENA_PICKED_UP) {
-        const bot_item *item = &host->level.items[event->item];
-        told.other = item->id;
-        memcpy(told.name, item->name, sizeof told.name);
-    } else if (event->other) {
-        told.other = host_player_id(host, event->other);
-        memcpy(told.name, event->other->name, sizeof told.name);
+    if (other) {
+        told->other = host_player_id(host, other);
+        memcpy(told->name, other->name, sizeof told->name);
     }
-    if (event->kind == ARENA_DAMAGED && event->other) {
-        told.direction = bot_vec_unit(
-            bot_vec_sub(arena_lift(event->other->position), arena_lift(event->player->position)));
+    post(seat, told);
+}
+
+static void tell_damage(const struct host *host, const struct arena_event *event)
+{
+    const struct arena_player *victim = event->player, *attacker = event->other;
+    bot_vec line = bot_vec_sub(arena_lift(attacker->position), arena_lift(victim->position));
+    tell(host, victim, attacker,
+         &(bot_event){BOT_EVENT_DAMAGED, .amount = event->amount, .direction = bot_vec_unit(line)});
+    if (attacker != victim) {
+        tell(host, attacker, victim, &(bot_event){BOT_EVENT_HIT, .amount = event->amount});
     }
-    post(seat, &told);
+}
+
+static void tell_death(const struct host *host, const struct arena_event *event)
+{
+    const struct arena_player *victim = event->player, *killer = event->other;
+    tell(host, victim, killer, &(bot_event){BOT_EVENT_DIED});
+    bot_event news = {BOT_EVENT_OTHER_DIED, .by = host_player_id(host, killer)};
+    memcpy(news.text, killer->name, sizeof killer->name);
+    for (int i = 0; i < host->game->player_count; i++) {
+        const struct arena_player *player = host->game->turns[i];
+        if (player != victim && player != killer) {
+            tell(host, player, victim, &news);
+        }
+    }
+}
+
+static void tell_pickup(const struct host *host, const struct arena_event *event)
+{
+    const bot_item *item = &host->level.items[event->item];
+    bot_event told = {BOT_EVENT_PICKED_UP, .other = item->id, .amount = event->amount};
+    memcpy(told.name, item->name, sizeof told.name);
+    tell(host, event->player, NULL, &told);
+}
+
+/// The arena's listener: passes an event to the seats that it concerns. `user` is the host.
+static void host_relay_event(const struct arena_event *event, void *user)
+{
+    struct host *host = user;
+    note_hit(host, event);
+    sound_log_add(&host->sounds, host->game, event);
+    switch (event->kind) {
+    case ARENA_SPAWNED:
+        tell(host, event->player, NULL, &(bot_event){BOT_EVENT_SPAWNED});
+        break;
+    case ARENA_DAMAGED:
+        tell_damage(host, event);
+        break;
+    case ARENA_PICKED_UP:
+        tell_pickup(host, event);
+        break;
+    case ARENA_KILLED:
+        tell(host, event->player, event->other, &(bot_event){BOT_EVENT_KILLED});
+        break;
+    case ARENA_DIED:
+        tell_death(host, event);
+        break;
+    case ARENA_BUMPED:
+        tell(host, event->player, NULL,
+             &(bot_event){BOT_EVENT_BUMPED, .direction = {event->direction.x, event->direction.y}});
+        break;
+    default: // The rest are only heard.
+        break;
+    }
 }
 
 static bool is_among(const struct seat *seat, struct chat_audience audience)
@@ -124,6 +173,7 @@ _Static_assert(SAME(ARENA_FLAG_CARRIED, BOT_FLAG_CARRIED) &&
                    SAME(ARENA_FLAG_DROPPED, BOT_FLAG_DROPPED),
                "flag states");
 _Static_assert(ARENA_NAME_SIZE == BOT_NAME_SIZE, "names are copied whole");
+_Static_assert(ARENA_NAME_SIZE <= BOT_TEXT_SIZE, "a name is copied whole into a text");
 
 bot_status host_fail(const struct arena_error *fault, bot_error *error)
 {
@@ -219,6 +269,7 @@ static struct seat *new_seat(struct host *host)
     }
     seat->host = host;
     seat->joined_at = seat->commanded_at = host->game->tick;
+    seat->next_sound = host->sounds.count;
     seat->lists = malloc(sizeof *seat->lists);
     if (!seat->lists || !seat_reserve_events(seat)) {
         free_seat(seat);
@@ -286,6 +337,8 @@ void seat_act(struct seat *seat, const bot_command *command)
                                   .pitch = command->facing.pitch,
                                   .fire = command->fire,
                                   .weapon = command->weapon,
+                                  .walk = command->walk,
+                                  .crouch = command->crouch,
                               });
     bot_text_copy(seat->say, sizeof seat->say, command->say);
     seat->commanded_at = seat->host->game->tick;

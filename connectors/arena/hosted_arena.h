@@ -4,7 +4,7 @@
 #ifndef CONNECTORS_ARENA_HOSTED_ARENA_H
 #define CONNECTORS_ARENA_HOSTED_ARENA_H
 
-#include "connectors/arena/level.h"
+#include "connectors/arena/sounds.h"
 
 #include <botwright/connectors.h>
 
@@ -41,6 +41,7 @@ struct arena_lists {
     bot_projectile projectiles[ARENA_MAX_PROJECTILES];
     bot_flag flags[2];
     bot_score scores[ARENA_MAX_PLAYERS];
+    bot_sound sounds[SOUND_LOG_SIZE];
 };
 
 struct event_list {
@@ -59,6 +60,7 @@ struct seat {
     char say[BOT_TEXT_SIZE];
     struct event_list unseen;
     struct event_list shown; ///< Those of its latest observation.
+    uint64_t next_sound;     ///< The first in the host's log that it has not been told.
     struct arena_lists *lists;
 };
 
@@ -70,6 +72,7 @@ struct host {
     int acted_count;
     struct host_hit hits[HOST_HITS]; ///< The latest, by their number modulo the size.
     uint64_t hit_count;
+    struct sound_log sounds;
 };
 
 /// `map` is as for bot_server_create(). `options` may be NULL.
@@ -122,7 +125,7 @@ void seat_observe(struct seat *seat, enum seat_sight sight, bot_observation *obs
 
 static inline bot_id host_player_id(const struct host *host, const struct arena_player *player)
 {
-    return (bot_id){(uint32_t)arena_place_of(host->game, player) + 1, player->generation};
+    return arena_player_id(host->game, player);
 }
 
 #endif

@@ -148,7 +148,7 @@ static bool build_graph(struct arena_level *level)
 static unsigned features_of(const struct arena_map *map, bot_mode mode)
 {
     return BOT_FEATURE_BODY | BOT_FEATURE_ROUTES | BOT_FEATURE_WEAPONS | BOT_FEATURE_CHAT |
-           (map->item_count ? BOT_FEATURE_ITEMS : 0U) |
+           BOT_FEATURE_HEARING | (map->item_count ? BOT_FEATURE_ITEMS : 0U) |
            (mode != BOT_MODE_DEATHMATCH ? BOT_FEATURE_TEAMS : 0U) |
            (mode == BOT_MODE_CAPTURE_THE_FLAG ? BOT_FEATURE_FLAGS : 0U);
 }
@@ -162,7 +162,8 @@ bot_status arena_level_build(struct arena_level *level, struct arena_map *map, b
                   .locate = locate,
                   .trace = trace,
                   .user = level,
-                  .shot_lag = ARENA_TICK_TIME},
+                  .shot_lag = ARENA_TICK_TIME,
+                  .hearing_range = ARENA_HEARING_RANGE},
         .features = features_of(map, mode),
         .map = map,
         .items = calloc((size_t)map->item_count + 1, sizeof *level->items),

@@ -35,6 +35,11 @@ bot_status arena_level_build(struct arena_level *level, struct arena_map *map, b
 /// Does nothing to one that is all zeros.
 void arena_level_release(struct arena_level *level);
 
+static inline bot_id arena_player_id(const struct arena *game, const struct arena_player *player)
+{
+    return (bot_id){(uint32_t)arena_place_of(game, player) + 1, player->generation};
+}
+
 /// Where a body is that stands at `point`.
 static inline bot_vec arena_lift(struct vec2 point)
 {

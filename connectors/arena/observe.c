@@ -39,6 +39,7 @@ static bot_self describe_self(const struct viewer *viewer)
         .armour = player->armour,
         .weapon = (int)player->weapon,
         .score = player->score,
+        .crouching = player->crouching,
     };
     memcpy(self.has_weapon, player->has_weapon, sizeof player->has_weapon);
     memcpy(self.ammo, player->ammo, sizeof player->ammo);
@@ -57,6 +58,7 @@ static void describe_player(const struct viewer *viewer, const struct arena_play
         .weapon = (int)player->weapon,
         .firing = player->firing,
         .has_flag = arena_has_flag(viewer->game, player),
+        .crouching = player->crouching,
     };
     memcpy(described->name, player->name, sizeof described->name);
 }
@@ -128,6 +130,14 @@ static bot_flag describe_flag(const struct viewer *viewer, enum arena_team team)
     return described;
 }
 
+static void list_sounds(struct seat *seat, bot_observation *observation)
+{
+    const struct host *host = seat->host;
+    observation->sound_count = sound_log_list(&host->sounds, seat->next_sound, host->game,
+                                              seat->player, seat->lists->sounds);
+    seat->next_sound = host->sounds.count;
+}
+
 /// The two lists change places, so that new events leave the ones being read alone.
 static void show_events(struct seat *seat, bot_observation *observation)
 {
@@ -150,6 +160,7 @@ bot_observation arena_observation_in(const struct arena_level *level,
         .projectiles = lists->projectiles,
         .flags = lists->flags,
         .scores = lists->scores,
+        .sounds = lists->sounds,
     };
 }
 
@@ -169,5 +180,6 @@ void seat_observe(struct seat *seat, enum seat_sight sight, bot_observation *obs
         seat->lists->flags[observation->flag_count++] = describe_flag(&viewer, ARENA_RED);
         seat->lists->flags[observation->flag_count++] = describe_flag(&viewer, ARENA_BLUE);
     }
+    list_sounds(seat, observation);
     show_events(seat, observation);
 }

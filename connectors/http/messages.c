@@ -194,7 +194,20 @@ bot_status message_read_command(const json_t *json, struct command_message *mess
 
 char *message_write_observation(const bot_observation *observation, int64_t events_lost)
 {
-    struct json_writer out = begin_message(&tick_layout, observation);
+    bot_observation told = *observation;
+    bot_event *events = calloc(told.event_count + 1, sizeof *events);
+    if (!events) {
+        return NULL;
+    }
+    told.events = events;
+    told.event_count = 0;
+    for (size_t i = 0; i < observation->event_count; i++) {
+        if (observation->events[i].kind <= BOT_EVENT_CHAT) {
+            events[told.event_count++] = observation->events[i];
+        }
+    }
+    struct json_writer out = begin_message(&tick_layout, &told);
+    free(events);
     json_write_key(&out, "events_lost");
     json_write_int(&out, events_lost);
     return end_message(out);

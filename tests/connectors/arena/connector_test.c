@@ -60,7 +60,8 @@ FSM_TEST(the_default_game_is_the_yard_with_a_wanderer)
     sense(&seat, &seen);
     ck_assert_str_eq(seen.level->name, "yard");
     ck_assert_uint_eq(seen.features, BOT_FEATURE_BODY | BOT_FEATURE_ROUTES | BOT_FEATURE_ITEMS |
-                                         BOT_FEATURE_WEAPONS | BOT_FEATURE_CHAT);
+                                         BOT_FEATURE_WEAPONS | BOT_FEATURE_CHAT |
+                                         BOT_FEATURE_HEARING);
     ck_assert(seen.self.alive && seen.time == 0 && seen.self.position.z == 24);
     ck_assert_uint_eq(seen.player_count, 1);
     ck_assert_str_eq(seen.players[0].name, "Wanderer");
@@ -121,8 +122,9 @@ FSM_TEST(a_kill_is_told_to_both_and_can_end_the_game)
         duel_tick(&duel, (bot_command){.fire = true});
     }
     const bot_observation *ann = &duel.seen[0], *bob = &duel.seen[1];
-    ck_assert(ann->event_count == 1 && ann->events[0].kind == BOT_EVENT_KILLED);
-    ck_assert_str_eq(ann->events[0].name, "Bob");
+    ck_assert(ann->event_count == 2 && ann->events[0].kind == BOT_EVENT_HIT &&
+              ann->events[1].kind == BOT_EVENT_KILLED);
+    ck_assert_str_eq(ann->events[1].name, "Bob");
     ck_assert(bob->event_count == 2 && bob->events[1].kind == BOT_EVENT_DIED);
     ck_assert(bob->events[0].kind == BOT_EVENT_DAMAGED && bob->events[0].amount == 10);
     ck_assert(bot_id_equal(bob->events[1].other, ann->self.id));
@@ -216,4 +218,112 @@ FSM_TEST(the_arena_seats_128_and_refuses_the_next)
         seats[i].close(seats[i].user);
     }
     host_destroy(arena);
+}
+
+static size_t count_sounds(const bot_observation *seen, bot_sound_kind kind)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < seen->sound_count; i++) {
+        count += seen->sounds[i].kind == kind;
+    }
+    return count;
+}
+
+/// How many such sounds Bob is told of while Ann does one thing for some ticks.
+static size_t count_heard(struct duel *duel, bot_command command, int ticks, bot_sound_kind kind)
+{
+    size_t count = 0;
+    for (int i = 0; i < ticks; i++) {
+        duel_tick(duel, command);
+        count += count_sounds(&duel->seen[1], kind);
+    }
+    return count;
+}
+
+FSM_TEST(running_makes_three_steps_a_second_and_walking_and_crouching_are_slow_and_quiet)
+{
+    struct duel duel = duel_start("r............b", teams);
+    bot_command go = {.move = {1, 0, 0}};
+    ck_assert_uint_eq(count_heard(&duel, go, 20, BOT_SOUND_STEP), 3);
+    ck_assert_float_eq(duel.seen[0].self.velocity.x, 320);
+    go.walk = true;
+    ck_assert_uint_eq(count_heard(&duel, go, 20, BOT_SOUND_STEP), 0);
+    ck_assert_float_eq(duel.seen[0].self.velocity.x, 160);
+    ck_assert(!duel.seen[0].self.crouching && !duel.seen[1].players[0].crouching);
+    go = (bot_command){.move = {1, 0, 0}, .crouch = true};
+    ck_assert_uint_eq(count_heard(&duel, go, 20, BOT_SOUND_STEP), 0);
+    ck_assert_float_eq(duel.seen[0].self.velocity.x, 80);
+    ck_assert(duel.seen[0].self.crouching && duel.seen[1].players[0].crouching);
+    duel_stop(&duel);
+}
+
+FSM_TEST(a_shot_is_heard_through_walls_with_its_weapon_by_others_within_900_units)
+{
+    struct duel duel = duel_start("r......#......b\n...............", teams);
+    ck_assert(duel.seen[1].features & BOT_FEATURE_HEARING);
+    ck_assert_uint_eq(count_sounds(&duel.seen[1], BOT_SOUND_ARRIVAL), 1);
+    duel_tick(&duel, (bot_command){.fire = true});
+    ck_assert_uint_eq(duel.seen[0].sound_count, 0);
+    ck_assert_uint_eq(duel.seen[1].sound_count, 1);
+    const bot_sound *sound = duel.seen[1].sounds;
+    ck_assert(sound->kind == BOT_SOUND_SHOT && sound->weapon == ARENA_RIFLE);
+    ck_assert(bot_id_equal(sound->source, duel.seen[0].self.id));
+    ck_assert_float_eq(sound->position.x, duel.seen[0].self.position.x);
+    bot_command back_off = {.move = {-1, 0, 0}, .fire = true};
+    ck_assert_uint_eq(count_heard(&duel, back_off, 20, BOT_SOUND_SHOT), 0);
+    duel_stop(&duel);
+}
+
+FSM_TEST(a_pickup_is_heard_with_its_name_and_the_item_is_heard_to_come_back_without)
+{
+    struct duel duel = duel_start("rL....b", teams);
+    bot_command go = {.move = {1, 0, 0}};
+    ck_assert_uint_eq(count_heard(&duel, go, 2, BOT_SOUND_PICKUP), 1);
+    ck_assert_str_eq(duel.seen[1].sounds[0].name, "launcher");
+    ck_assert_uint_eq(count_heard(&duel, go, 10, BOT_SOUND_PICKUP), 0);
+    ck_assert_uint_eq(count_heard(&duel, (bot_command){0}, 189, BOT_SOUND_ITEM_BACK), 0);
+    ck_assert_uint_eq(count_heard(&duel, (bot_command){0}, 1, BOT_SOUND_ITEM_BACK), 1);
+    const bot_sound *sound = duel.seen[1].sounds;
+    ck_assert(!*sound->name && !sound->source.index);
+    ck_assert_float_eq(sound->position.x, duel.seen[1].level->items[0].position.x);
+    duel_stop(&duel);
+}
+
+FSM_TEST(each_hit_is_told_to_the_shooter_and_the_victim_cries_out_at_most_twice_a_second)
+{
+    struct duel duel = duel_start("r..b", teams);
+    size_t hits = 0, cries = 0;
+    for (int i = 0; i < 20; i++) {
+        duel_tick(&duel, (bot_command){.fire = true});
+        cries += count_sounds(&duel.seen[0], BOT_SOUND_PAIN);
+        for (size_t k = 0; k < duel.seen[0].event_count; k++, hits++) {
+            const bot_event *event = &duel.seen[0].events[k];
+            ck_assert(event->kind == BOT_EVENT_HIT && event->amount == 10);
+            ck_assert(bot_id_equal(event->other, duel.seen[1].self.id));
+            ck_assert_str_eq(event->name, "Bob");
+        }
+    }
+    ck_assert_uint_eq(hits, 7);
+    ck_assert_uint_eq(cries, 2);
+    duel_stop(&duel);
+}
+
+FSM_TEST(running_into_a_wall_bumps_twice_a_second_and_sliding_along_it_does_not)
+{
+    struct duel duel = duel_start("r............b", teams);
+    size_t bumps = 0;
+    for (int i = 0; i < 40; i++) {
+        duel_tick(&duel, (bot_command){.move = {0.1F, 1, 0}});
+        for (size_t k = 0; k < duel.seen[0].event_count; k++, bumps++) {
+            const bot_event *event = &duel.seen[0].events[k];
+            ck_assert(event->kind == BOT_EVENT_BUMPED && !event->other.index);
+            ck_assert_float_eq_tol(event->direction.y, 1, 1e-3F);
+        }
+    }
+    ck_assert_uint_eq(bumps, 4);
+    for (int i = 0; i < 20; i++) {
+        duel_tick(&duel, (bot_command){.move = {1, 1, 0}});
+        ck_assert_uint_eq(duel.seen[0].event_count, 0);
+    }
+    duel_stop(&duel);
 }

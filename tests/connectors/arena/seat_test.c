@@ -1,5 +1,6 @@
-// A seat that falls far behind, as one on a server can.
+// Seats that fall far behind, as those on a server can, and seats that only look on.
 #include "connectors/arena/hosted_arena.h"
+#include "tests/support/scratch.h"
 
 #include <botwright/fsm/check.h>
 
@@ -36,4 +37,73 @@ FSM_TEST(a_seat_keeps_4096_events_and_counts_any_that_it_gives_up)
 {
     expect_backlog(4096, 0, "1");
     expect_backlog(4097, 1024, "1025");
+}
+
+/// Ann, on red, faces Bob, on blue, and Cat is on red too.
+struct trio {
+    struct host *host;
+    struct seat *ann, *bob, *cat;
+};
+
+static struct trio trio_start(const char *drawing)
+{
+    struct trio trio;
+    bot_game_options options = {.mode = BOT_MODE_TEAM_DEATHMATCH, .opponents = "none"};
+    ck_assert(!host_create(scratch_write("trio.map", drawing), &options, &trio.host, NULL));
+    ck_assert(!seat_take(trio.host, "Ann", BOT_TEAM_RED, &trio.ann, NULL));
+    ck_assert(!seat_take(trio.host, "Bob", BOT_TEAM_BLUE, &trio.bob, NULL));
+    ck_assert(!seat_take(trio.host, "Cat", BOT_TEAM_RED, &trio.cat, NULL));
+    arena_start(trio.host->game);
+    return trio;
+}
+
+static void ann_does(const struct trio *trio, bot_command command, int ticks)
+{
+    for (int i = 0; i < ticks; i++) {
+        seat_act(trio->ann, &command);
+        host_tick(trio->host);
+    }
+}
+
+static void trio_stop(const struct trio *trio)
+{
+    seat_leave(trio->ann);
+    seat_leave(trio->bob);
+    seat_leave(trio->cat);
+    host_destroy(trio->host);
+}
+
+FSM_TEST(a_death_is_news_to_all_but_the_victim_and_the_killer)
+{
+    struct trio trio = trio_start("r..b");
+    bot_observation seen;
+    ann_does(&trio, (bot_command){.fire = true}, 30);
+    seat_observe(trio.cat, SEAT_SEES_ALL, &seen);
+    ck_assert_uint_eq(seen.event_count, 2);
+    const bot_event *news = &seen.events[1];
+    ck_assert_int_eq(news->kind, BOT_EVENT_OTHER_DIED);
+    ck_assert(bot_id_equal(news->other, host_player_id(trio.host, trio.bob->player)));
+    ck_assert(bot_id_equal(news->by, host_player_id(trio.host, trio.ann->player)));
+    ck_assert_str_eq(news->name, "Bob");
+    ck_assert_str_eq(news->text, "Ann");
+    seat_observe(trio.ann, SEAT_SEES_ALL, &seen);
+    ck_assert_int_eq(seen.events[seen.event_count - 1].kind, BOT_EVENT_KILLED);
+    seat_observe(trio.bob, SEAT_SEES_ALL, &seen);
+    ck_assert_int_eq(seen.events[seen.event_count - 1].kind, BOT_EVENT_DIED);
+    trio_stop(&trio);
+}
+
+FSM_TEST(a_seat_that_falls_behind_hears_only_the_last_second_and_that_once)
+{
+    struct trio trio = trio_start("r..b");
+    bot_observation seen;
+    for (int i = 0; i < SOUND_LOG_SIZE; i++) {
+        ann_does(&trio, (bot_command){.move = {1, 0, 0}}, ARENA_STEP_TICKS);
+        ann_does(&trio, (bot_command){.move = {-1, 0, 0}}, ARENA_STEP_TICKS);
+    }
+    seat_observe(trio.bob, SEAT_SEES_ALL, &seen);
+    ck_assert_uint_eq(seen.sound_count, 3);
+    seat_observe(trio.bob, SEAT_SEES_ALL, &seen);
+    ck_assert_uint_eq(seen.sound_count, 0);
+    trio_stop(&trio);
 }
