@@ -115,7 +115,7 @@ const struct wire_layout wire_bot_self = WIRE_LAYOUT(
     {RECORDED | HTTP, INT(ammo), .http_count = WIRE_HTTP_WEAPONS},
     {RECORDED | HTTP, INT(score)},
     {RECORDED, BOOL(under_water)},
-    {RECORDED, BOOL(crouching)},
+    {RECORDED | HTTP, BOOL(crouching)},
     {RECORDED, TIME(powerups)},
     {RECORDED, TEXT(holdable)});
 #undef WIRE_STRUCT
@@ -133,21 +133,21 @@ const struct wire_layout wire_bot_player = WIRE_LAYOUT(
     {RECORDED | HTTP, BOOL(has_flag)},
     {REMEMBERED, BOOL(visible)},
     {REMEMBERED, TIME(seen_at)},
-    {RECORDED | REMEMBERED, BOOL(crouching)},
+    {RECORDED | REMEMBERED | HTTP, BOOL(crouching)},
     {RECORDED | REMEMBERED, BOOL(has_powerup)});
 #undef WIRE_STRUCT
 
 #define WIRE_STRUCT bot_sound
 const struct wire_layout wire_bot_sound = WIRE_LAYOUT(
-    {RECORDED | REMEMBERED, WORD(kind, sound_kinds)},
-    {RECORDED | REMEMBERED, UINT(source)},
-    {RECORDED | REMEMBERED, WEAPON(weapon)},
-    {RECORDED | REMEMBERED, TEXT(name)},
+    {RECORDED | REMEMBERED | HTTP, WORD(kind, sound_kinds)},
+    {RECORDED | REMEMBERED | HTTP, UINT(source)},
+    {RECORDED | REMEMBERED | HTTP, WEAPON(weapon)},
+    {RECORDED | REMEMBERED | HTTP, TEXT(name)},
     {RECORDED | REMEMBERED, BOOL(is_everywhere)},
-    {RECORDED | REMEMBERED, FLOAT(position)},
-    {REMEMBERED, FLOAT(uncertainty)},
-    {REMEMBERED, FLOAT(direction)},
-    {REMEMBERED, FLOAT(distance)},
+    {RECORDED | REMEMBERED | HTTP, FLOAT(position)},
+    {REMEMBERED | HTTP, FLOAT(uncertainty)},
+    {REMEMBERED | HTTP, FLOAT(direction)},
+    {REMEMBERED | HTTP, FLOAT(distance)},
     {REMEMBERED, TIME(made_at)});
 #undef WIRE_STRUCT
 
@@ -239,14 +239,14 @@ static const struct wire_layout wire_bot_mover_state = WIRE_LAYOUT(
 
 #define WIRE_STRUCT bot_event
 const struct wire_layout wire_bot_event = WIRE_LAYOUT(
-    {RECORDED | HTTP, WORD(kind, event_kinds), .http_count = BOT_EVENT_CHAT + 1},
+    {RECORDED | HTTP, WORD(kind, event_kinds)},
     {RECORDED | HTTP, UINT(other)},
     {RECORDED | HTTP, INT(amount)},
     {RECORDED | HTTP, TEXT(name)},
     {RECORDED | HTTP, TEXT(text)},
     {RECORDED, FLOAT(position)},
     {RECORDED | HTTP, FLOAT(direction)},
-    {RECORDED, UINT(by)});
+    {RECORDED | HTTP, UINT(by)});
 #undef WIRE_STRUCT
 
 #define WIRE_STRUCT bot_observation

@@ -61,6 +61,8 @@ struct seat {
     struct event_list unseen;
     struct event_list shown; ///< Those of its latest observation.
     uint64_t next_sound;     ///< The first in the host's log that it has not been told.
+    /// By id, the generation of each projectile whose owner it has had in line beside it.
+    uint32_t launches[ARENA_PROJECTILE_IDS];
     struct arena_lists *lists;
 };
 
@@ -112,7 +114,7 @@ bot_status host_join(struct host *host, const bot_join_options *options, bot_con
 
 enum seat_sight {
     SEAT_SEES_ALL,     ///< For a bot in this process, whose library keeps it honest.
-    SEAT_SEES_IN_LINE, ///< Only what no wall hides, in any direction.
+    SEAT_SEES_IN_LINE, ///< Only what no wall hides, in any direction, and sounds as heard.
 };
 
 /// An observation of `level` with nothing in it yet, whose lists lie in `lists`.

@@ -1,7 +1,11 @@
 // The game as one seat is told it.
 #include "connectors/arena/hosted_arena.h"
 
+#include "bot/senses/hearing.h"
+
 #include <string.h>
+
+#define LAUNCH_REACH 200.0F // a projectile this near its owner is seen to be that player's
 
 struct viewer {
     const struct host *host;
@@ -9,6 +13,7 @@ struct viewer {
     const struct arena_player *player;
     enum seat_sight sight;
     struct arena_lists *lists;
+    uint32_t *launches;
 };
 
 static bool is_shown(const struct viewer *viewer, struct vec2 point)
@@ -92,6 +97,22 @@ static void list_items(const struct viewer *viewer, bot_observation *observation
     }
 }
 
+/// This errs towards telling, since a bot's library decides by a view cone that is not known here.
+static bool knows_owner(const struct viewer *viewer, const struct arena_projectile *projectile,
+                        bot_id id)
+{
+    const struct arena_player *owner = projectile->owner;
+    uint32_t *launch = &viewer->launches[id.index - ARENA_FIRST_PROJECTILE_ID];
+    if (viewer->sight == SEAT_SEES_ALL || owner == viewer->player) {
+        return true;
+    }
+    if (owner->alive && vec2_distance(owner->position, projectile->position) < LAUNCH_REACH &&
+        is_shown(viewer, owner->position)) {
+        *launch = id.generation;
+    }
+    return *launch == id.generation;
+}
+
 static void list_projectiles(const struct viewer *viewer, bot_observation *observation)
 {
     for (int i = 0; i < viewer->game->projectile_count; i++) {
@@ -100,11 +121,14 @@ static void list_projectiles(const struct viewer *viewer, bot_observation *obser
             continue;
         }
         float speed = arena_weapon_rules[projectile->weapon].speed;
+        bot_id id = {
+            (uint32_t)(ARENA_FIRST_PROJECTILE_ID + projectile->serial % ARENA_PROJECTILE_IDS),
+            (uint32_t)(1 + projectile->serial / ARENA_PROJECTILE_IDS)};
         viewer->lists->projectiles[observation->projectile_count++] = (bot_projectile){
-            .id = {(uint32_t)(ARENA_FIRST_PROJECTILE_ID +
-                              projectile->serial % ARENA_PROJECTILE_IDS),
-                   (uint32_t)(1 + projectile->serial / ARENA_PROJECTILE_IDS)},
-            .owner = host_player_id(viewer->host, projectile->owner),
+            .id = id,
+            .owner = knows_owner(viewer, projectile, id)
+                         ? host_player_id(viewer->host, projectile->owner)
+                         : (bot_id){0},
             .weapon = (int)projectile->weapon,
             .position = arena_lift(projectile->position),
             .velocity = level_motion(vec2_scale(projectile->direction, speed)),
@@ -130,12 +154,20 @@ static bot_flag describe_flag(const struct viewer *viewer, enum arena_team team)
     return described;
 }
 
-static void list_sounds(struct seat *seat, bot_observation *observation)
+/// A bot's library blurs a served sound once more, which changes nothing: it is on a step already,
+/// and the farthest step lies within ARENA_HEARING_RANGE.
+static void list_sounds(struct seat *seat, enum seat_sight sight, bot_observation *observation)
 {
     const struct host *host = seat->host;
-    observation->sound_count = sound_log_list(&host->sounds, seat->next_sound, host->game,
-                                              seat->player, seat->lists->sounds);
+    bot_sound *sounds = seat->lists->sounds;
+    size_t count =
+        sound_log_list(&host->sounds, seat->next_sound, host->game, seat->player, sounds);
     seat->next_sound = host->sounds.count;
+    observation->sound_count = sight == SEAT_SEES_ALL ? count : 0;
+    for (size_t i = 0; sight == SEAT_SEES_IN_LINE && i < count; i++) {
+        bot_sound made = sounds[i];
+        observation->sound_count += hear(observation, &made, &sounds[observation->sound_count]);
+    }
 }
 
 /// The two lists change places, so that new events leave the ones being read alone.
@@ -167,7 +199,7 @@ bot_observation arena_observation_in(const struct arena_level *level,
 void seat_observe(struct seat *seat, enum seat_sight sight, bot_observation *observation)
 {
     const struct host *host = seat->host;
-    struct viewer viewer = {host, host->game, seat->player, sight, seat->lists};
+    struct viewer viewer = {host, host->game, seat->player, sight, seat->lists, seat->launches};
     *observation = arena_observation_in(&host->level, seat->lists);
     observation->time = (host->game->tick - seat->joined_at) * ARENA_TICK_TIME;
     observation->result = (bot_result)seat->player->result;
@@ -180,6 +212,6 @@ void seat_observe(struct seat *seat, enum seat_sight sight, bot_observation *obs
         seat->lists->flags[observation->flag_count++] = describe_flag(&viewer, ARENA_RED);
         seat->lists->flags[observation->flag_count++] = describe_flag(&viewer, ARENA_BLUE);
     }
-    list_sounds(seat, observation);
+    list_sounds(seat, sight, observation);
     show_events(seat, observation);
 }

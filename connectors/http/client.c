@@ -19,7 +19,7 @@ struct client {
     struct http_client *channel;
     bot_join_options options; ///< Only those for waiting.
     char seat_path[64];       ///< Empty unless it has a seat.
-    char sense_path[96];
+    char sense_path[128];
     fsm_time time;
     fsm_time due; ///< The time of the next tick, if the bot misses none.
     struct arena_level level;
@@ -175,8 +175,8 @@ static void note_seat(struct client *client, const char *token)
 {
     fsm_time wait_ms = client->options.timeout / 4 / FSM_MS(1);
     snprintf(client->seat_path, sizeof client->seat_path, HTTP_SEATS_PATH "/%s", token);
-    snprintf(client->sense_path, sizeof client->sense_path, "%s?wait_ms=%d", client->seat_path,
-             wait_ms < LONGEST_POLL_MS ? (int)wait_ms : LONGEST_POLL_MS);
+    snprintf(client->sense_path, sizeof client->sense_path, "%s?events=all&wait_ms=%d",
+             client->seat_path, wait_ms < LONGEST_POLL_MS ? (int)wait_ms : LONGEST_POLL_MS);
 }
 
 /// A server that is paused would, on waking, give a seat to every attempt that had been given up.

@@ -33,7 +33,9 @@ static const struct wire_layout command_layout = WIRE_LAYOUT(
     {WIRE_HTTP, WIRE_NAMED(WIRE_FLOAT, "pitch", command.facing.pitch), ANY_FLOAT},
     {WIRE_HTTP, WIRE_NAMED(WIRE_BOOL, "fire", command.fire)},
     {WIRE_HTTP, WIRE_NAMED(WIRE_INT, "weapon", command.weapon)},
-    {WIRE_HTTP, WIRE_MEMBER(WIRE_TEXT, say)});
+    {WIRE_HTTP, WIRE_MEMBER(WIRE_TEXT, say)},
+    {WIRE_HTTP, WIRE_NAMED(WIRE_BOOL, "walk", command.walk)},
+    {WIRE_HTTP, WIRE_NAMED(WIRE_BOOL, "crouch", command.crouch)});
 #undef WIRE_STRUCT
 
 #define WIRE_STRUCT bot_observation
@@ -49,7 +51,8 @@ static const struct wire_layout tick_layout = WIRE_LAYOUT(
      .http_count = ARENA_MAX_PROJECTILES},
     {WIRE_HTTP, WIRE_LIST_OF(bot_flag, flags, flag_count), .http_count = 2},
     {WIRE_HTTP, WIRE_LIST_OF(bot_score, scores, score_count), .http_count = ARENA_MAX_PLAYERS},
-    {WIRE_HTTP, WIRE_LIST_OF(bot_event, events, event_count), .http_count = SEAT_MAX_EVENTS});
+    {WIRE_HTTP, WIRE_LIST_OF(bot_event, events, event_count), .http_count = SEAT_MAX_EVENTS},
+    {WIRE_HTTP, WIRE_LIST_OF(bot_sound, sounds, sound_count), .http_count = SOUND_LOG_SIZE});
 #undef WIRE_STRUCT
 // clang-format on
 
@@ -192,7 +195,8 @@ bot_status message_read_command(const json_t *json, struct command_message *mess
     return wire_decode(&command_layout, WIRE_FROM_HTTP_REQUEST, json, message, error);
 }
 
-char *message_write_observation(const bot_observation *observation, int64_t events_lost)
+char *message_write_observation(const bot_observation *observation, int64_t events_lost,
+                                enum event_choice choice)
 {
     bot_observation told = *observation;
     bot_event *events = calloc(told.event_count + 1, sizeof *events);
@@ -202,7 +206,7 @@ char *message_write_observation(const bot_observation *observation, int64_t even
     told.events = events;
     told.event_count = 0;
     for (size_t i = 0; i < observation->event_count; i++) {
-        if (observation->events[i].kind <= BOT_EVENT_CHAT) {
+        if (choice == EVENTS_ALL || observation->events[i].kind <= BOT_EVENT_CHAT) {
             events[told.event_count++] = observation->events[i];
         }
     }

@@ -62,7 +62,13 @@ struct observation_lists {
     bot_event events[SEAT_MAX_EVENTS];
 };
 
-char *message_write_observation(const bot_observation *observation, int64_t events_lost);
+enum event_choice {
+    EVENTS_BASIC, ///< Up to BOT_EVENT_CHAT.
+    EVENTS_ALL,
+};
+
+char *message_write_observation(const bot_observation *observation, int64_t events_lost,
+                                enum event_choice choice);
 bot_status message_read_observation(const json_t *json, const struct arena_level *level,
                                     struct observation_lists *room, bot_observation *observation,
                                     bot_error *error);

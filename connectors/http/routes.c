@@ -83,10 +83,24 @@ static bot_status read_wait(const char *text, fsm_time *wait, bot_error *error)
     return BOT_OK;
 }
 
+static bot_status read_event_choice(const char *text, enum event_choice *choice, bot_error *error)
+{
+    *choice = text && strcmp(text, "all") == 0 ? EVENTS_ALL : EVENTS_BASIC;
+    if (text && *choice == EVENTS_BASIC && strcmp(text, "basic") != 0) {
+        return bot_fail(error, BOT_ERROR_PROTOCOL, "events must be basic or all");
+    }
+    return BOT_OK;
+}
+
+struct tick_reply {
+    enum event_choice events;
+    char *body;
+};
+
 static void write_observation(const bot_observation *observation, int64_t events_lost, void *user)
 {
-    struct http_reply *reply = user;
-    reply->body = message_write_observation(observation, events_lost);
+    struct tick_reply *reply = user;
+    reply->body = message_write_observation(observation, events_lost, reply->events);
 }
 
 static struct http_reply sense(struct session *session, const struct http_request *request,
@@ -94,10 +108,11 @@ static struct http_reply sense(struct session *session, const struct http_reques
 {
     bot_error error;
     fsm_time wait = 0;
-    struct http_reply reply = {HTTP_OK};
+    struct tick_reply reply = {0};
     bool sensed = read_wait(request->wait_ms, &wait, &error) == BOT_OK &&
+                  read_event_choice(request->events, &reply.events, &error) == BOT_OK &&
                   session_sense(session, token, wait, write_observation, &reply, &error) == BOT_OK;
-    return sensed ? reply : failure(&error);
+    return sensed ? (struct http_reply){HTTP_OK, reply.body} : failure(&error);
 }
 
 static struct http_reply act(struct session *session, const struct http_request *request,

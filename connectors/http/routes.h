@@ -10,6 +10,7 @@ struct http_request {
     const char *wait_ms; ///< From the query, or NULL.
     const char *body;
     size_t body_size;
+    const char *events; ///< From the query, or NULL.
 };
 
 struct http_reply {

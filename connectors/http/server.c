@@ -116,6 +116,7 @@ static enum MHD_Result on_request(void *user, struct MHD_Connection *connection,
         .method = method,
         .path = path,
         .wait_ms = MHD_lookup_connection_value(connection, MHD_GET_ARGUMENT_KIND, "wait_ms"),
+        .events = MHD_lookup_connection_value(connection, MHD_GET_ARGUMENT_KIND, "events"),
         .body = upload->bytes,
         .body_size = upload->size,
     };

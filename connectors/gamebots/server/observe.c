@@ -94,11 +94,22 @@ static void tell_item(struct gb_client *client, const bot_item *item)
     }
 }
 
+/// Where a projectile's owner is, if the bot knows who that is and has a line to it. Otherwise the
+/// projectile's own place has to do.
+static bot_vec origin_of(const bot_observation *seen, const bot_projectile *shot)
+{
+    for (size_t i = 0; i < seen->player_count; i++) {
+        if (bot_id_equal(seen->players[i].id, shot->owner)) {
+            return seen->players[i].position;
+        }
+    }
+    return bot_id_equal(seen->self.id, shot->owner) ? seen->self.position : shot->position;
+}
+
 static void tell_projectile(struct gb_client *client, const bot_projectile *shot)
 {
     const bot_self *self = &client->seen.self;
     const struct arena_weapon_rule *rule = &arena_weapon_rules[shot->weapon];
-    const struct arena_player *owner = &client->shared->arena->game->players[shot->owner.index - 1];
     uint64_t serial = (uint64_t)(shot->id.generation - 1) * ARENA_PROJECTILE_IDS + shot->id.index -
                       ARENA_FIRST_PROJECTILE_ID;
     if (gb_is_in_view(self, shot->position)) {
@@ -107,7 +118,7 @@ static void tell_projectile(struct gb_client *client, const bot_projectile *shot
                 "{Origin %p} {Speed %l} {DamageRadius %l} {ImpactTime %f}",
                 gb_name(client->shared, "RocketProID", serial).text,
                 gb_weapon_classes[shot->weapon].projectile, shot->position, shot->velocity,
-                bot_vec_unit(shot->velocity), arena_lift(owner->position), rule->speed,
+                bot_vec_unit(shot->velocity), origin_of(&client->seen, shot), rule->speed,
                 rule->splash_radius, bot_distance(self->position, shot->position) / rule->speed);
     }
 }

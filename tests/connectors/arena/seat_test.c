@@ -107,3 +107,27 @@ FSM_TEST(a_seat_that_falls_behind_hears_only_the_last_second_and_that_once)
     ck_assert_uint_eq(seen.sound_count, 0);
     trio_stop(&trio);
 }
+
+/// Whether Bob, served, is told who owns Ann's rocket when he last has a line to it.
+static bool is_owner_told(const char *drawing)
+{
+    struct trio trio = trio_start(drawing);
+    trio.ann->player->has_weapon[ARENA_LAUNCHER] = true;
+    trio.ann->player->ammo[ARENA_LAUNCHER] = 1;
+    bot_projectile last = {0};
+    for (int i = 0; i < 20; i++) {
+        bot_observation seen;
+        ann_does(&trio, (bot_command){.fire = true, .weapon = ARENA_LAUNCHER}, 1);
+        seat_observe(trio.bob, SEAT_SEES_IN_LINE, &seen);
+        last = seen.projectile_count ? seen.projectiles[0] : last;
+    }
+    trio_stop(&trio);
+    ck_assert_float_gt(last.position.x, 500);
+    return last.owner.index;
+}
+
+FSM_TEST(a_served_seat_knows_a_projectiles_owner_only_if_it_had_a_line_to_the_launch)
+{
+    ck_assert(is_owner_told("r.........\n........b."));
+    ck_assert(!is_owner_told("r.........\n########b."));
+}

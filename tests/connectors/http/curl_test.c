@@ -168,3 +168,22 @@ FSM_TEST(a_served_arena_runs_from_a_thousandth_to_1000_times_real_time)
         bot_server_destroy(server);
     }
 }
+
+FSM_TEST(events_beyond_the_basic_six_come_only_to_a_client_that_asks_for_all)
+{
+    struct rig rig = rig_serve(scratch_write("m.map", "S"), (bot_game_options){.opponents = "idle"},
+                               (bot_server_options){0});
+    char seat[64];
+    take_seat(&rig, seat);
+    curl(&rig, seat, ARGS("-d", "{\"fire\": true, \"crouch\": true}"));
+    const char *tick = curl(&rig, seat, NULL);
+    expect(tick, "\"crouching\":true", "\"sounds\":[{\"kind\":\"arrival\"");
+    expect(tick, "\"kind\":\"spawned\"", "{\"kind\":\"pain\"");
+    ck_assert_ptr_null(strstr(tick, "\"kind\":\"hit\""));
+    for (int i = 0; i < 3; i++) {
+        curl(&rig, seat, ARGS("-d", "{\"fire\": true}"));
+    }
+    expect(curl(&rig, seat, ARGS("-Gd", "events=some")), "<400>", "basic or all");
+    expect(curl(&rig, seat, ARGS("-Gd", "events=all")), "<200>", "\"kind\":\"hit\"");
+    rig_stop(&rig);
+}

@@ -22,7 +22,8 @@ static const char good_tick[] =
                "\"self\":{\"id\":[1,1],\"team\":\"none\",\"alive\":true,\"on_ground\":true,"
                "\"has_flag\":false,\"position\":[32,32,24],\"eye\":[32,32,50],\"velocity\":[0,0,0],"
                "\"facing\":[0,0],\"health\":100,\"armour\":0,\"weapon\":1,"
-               "\"has_weapon\":[false,true,false],\"ammo\":[0,50,0],\"score\":0},\"players\":[],"
+               "\"has_weapon\":[false,true,false],\"ammo\":[0,50,0],\"score\":0,"
+               "\"crouching\":false},\"players\":[],\"sounds\":[],"
                "\"items\":[{\"id\":[1000,1],\"name\":\"health\",\"position\":[96,32,24]}],"
                "\"projectiles\":[],\"flags\":[],\"scores\":[],\"events\":[],\"weather\":\"fine\"}");
 

@@ -2,6 +2,7 @@
 #include "tests/connectors/http/rig.h"
 
 #include "base/random.h"
+#include "bot/senses/hearing.h"
 #include "tests/support/scratch.h"
 
 #include <float.h>
@@ -26,6 +27,8 @@ static bot_command any_command(struct rng *rng, const bot_observation *seen)
                          .facing = {values[2], values[3]},
                          .fire = rng_below(rng, 2),
                          .weapon = rng_below(rng, 5) - 1,
+                         .walk = rng_below(rng, 8) == 0,
+                         .crouch = rng_below(rng, 8) == 0,
                          .say = rng_below(rng, 20) ? NULL : "\"é\\\n\xff"};
 }
 
@@ -54,11 +57,27 @@ static bool is_in_line(const bot_observation *seen, bot_vec point)
         ck_assert_uint_eq((told)->count, next);                                                   \
     } while (0)
 
+/// A sound comes over the wire as it is heard, and hearing that once more changes nothing.
+static void expect_same_sounds(const bot_observation *whole, const bot_observation *told)
+{
+    ck_assert_uint_eq(told->sound_count, whole->sound_count);
+    for (size_t i = 0; i < whole->sound_count; i++) {
+        bot_sound once, twice;
+        ck_assert(hear(whole, &whole->sounds[i], &once) && hear(told, &told->sounds[i], &twice) &&
+                  is_same_place(told->sounds[i].position, once.position) &&
+                  bot_distance(twice.position, once.position) < 1e-3F &&
+                  twice.uncertainty == once.uncertainty && twice.kind == once.kind &&
+                  twice.weapon == once.weapon && bot_id_equal(twice.source, once.source) &&
+                  !strcmp(twice.name, once.name));
+    }
+}
+
 static void expect_same_news(const bot_observation *whole, const bot_observation *told)
 {
     ck_assert(told->time == whole->time && told->over == whole->over &&
               told->result == whole->result && told->features == whole->features &&
               told->self.health == whole->self.health &&
+              told->self.crouching == whole->self.crouching &&
               told->self.ammo[1] == whole->self.ammo[1] &&
               told->self.facing.yaw == whole->self.facing.yaw &&
               is_same_place(told->self.position, whole->self.position) &&
@@ -67,8 +86,9 @@ static void expect_same_news(const bot_observation *whole, const bot_observation
         const bot_event *a = &whole->events[i], *b = &told->events[i];
         ck_assert(a->kind == b->kind && a->amount == b->amount &&
                   bot_id_equal(a->other, b->other) && !strcmp(a->name, b->name) &&
-                  !strcmp(a->text, b->text));
+                  !strcmp(a->text, b->text) && bot_id_equal(a->by, b->by));
     }
+    expect_same_sounds(whole, told);
     EXPECT_THOSE_IN_LINE(whole, told, players, player_count);
     EXPECT_THOSE_IN_LINE(whole, told, items, item_count);
     EXPECT_THOSE_IN_LINE(whole, told, projectiles, projectile_count);
@@ -90,7 +110,7 @@ FSM_TEST(a_game_over_http_is_the_game_in_process_less_what_walls_hide)
         far[i] = rig_join(&rig, anyone);
     }
     struct rng rng = {1};
-    size_t projectiles = 0;
+    size_t projectiles = 0, sounds = 0;
     for (bool over = false; !over;) {
         for (int i = 0; i < 2; i++) {
             bot_observation whole = rig_sense(&near[i]);
@@ -100,10 +120,12 @@ FSM_TEST(a_game_over_http_is_the_game_in_process_less_what_walls_hide)
             rig_act(&near[i], command);
             rig_act(&far[i], command);
             projectiles += whole.projectile_count - told.projectile_count;
+            sounds += told.sound_count;
             over = whole.over;
         }
     }
     ck_assert_uint_gt(projectiles, 0);
+    ck_assert_uint_gt(sounds, 100);
     // The game is over, so the server no longer changes it.
     ck_assert_uint_eq(arena_hash(rig.server->host->game), arena_hash(local->game));
     for (int i = 0; i < 2; i++) {
