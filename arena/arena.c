@@ -421,11 +421,8 @@ static float yaw_to_middle(const struct grid *grid, struct vec2 from)
     return yaw_along(vec2_sub(vec2_scale(size, ARENA_CELL_SIZE / 2.0F), from));
 }
 
-void arena_spawn_if_due(struct arena *arena, struct arena_player *player)
+void arena_spawn(struct arena *arena, struct arena_player *player)
 {
-    if (!arena->started || player->alive || player->respawn_at > arena->tick) {
-        return;
-    }
     player->position = choose_spawn(arena, player);
     player->yaw = yaw_to_middle(&arena->map->grid, player->position);
     player->pitch = 0;
@@ -439,6 +436,13 @@ void arena_spawn_if_due(struct arena *arena, struct arena_player *player)
         player->ammo[weapon] = weapon == ARENA_RIFLE ? ARENA_FIRST_BULLETS : 0;
     }
     tell_listener(arena, (struct arena_event){ARENA_SPAWNED, player});
+}
+
+void arena_spawn_if_due(struct arena *arena, struct arena_player *player)
+{
+    if (arena->started && !player->alive && player->respawn_at <= arena->tick) {
+        arena_spawn(arena, player);
+    }
 }
 
 static struct vec2 within_full_speed(struct vec2 move)
@@ -501,7 +505,7 @@ static void move_player(struct arena *arena, struct arena_player *player)
         return;
     }
     struct vec2 from = player->position;
-    float pace = player->input.crouch ? 0.25F : player->input.walk ? 0.5F : 1;
+    float pace = arena_pace(player->input.walk, player->input.crouch);
     struct vec2 stride = vec2_scale(player->input.move, pace * RUN_STRIDE);
     player->position = grid_slide(&arena->map->grid, from, stride);
     player->velocity = vec2_scale(vec2_sub(player->position, from), ARENA_TICKS_PER_SECOND);

@@ -159,6 +159,9 @@ struct arena_player *arena_join_opponent(struct arena *arena, const char *name,
 /// calling it spares a newcomer the wait.
 void arena_spawn_if_due(struct arena *arena, struct arena_player *player);
 
+/// Spawns a player that is not alive, even before the start.
+void arena_spawn(struct arena *arena, struct arena_player *player);
+
 void arena_leave(struct arena *arena, struct arena_player *player);
 
 /// Spawns everyone, unless that has been done. Opponents choose their teams only now, so that they
@@ -181,6 +184,12 @@ void arena_tick(struct arena *arena);
 static inline void arena_reseed(struct arena *arena, uint64_t seed)
 {
     arena->rng.state = seed;
+}
+
+/// The share of the running speed that a gait leaves.
+static inline float arena_pace(bool walks, bool crouches)
+{
+    return crouches ? 0.25F : walks ? 0.5F : 1;
 }
 
 /// The score that decides the game for `player`: its team's, if it has one.

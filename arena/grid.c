@@ -62,6 +62,19 @@ float grid_trace(const struct grid *grid, struct vec2 from, struct vec2 to)
     }
 }
 
+bool grid_lets_body_pass(const struct grid *grid, struct vec2 from, struct vec2 to)
+{
+    struct vec2 way = vec2_towards(from, to);
+    struct vec2 aside = vec2_scale((struct vec2){-way.y, way.x}, ARENA_BODY_RADIUS - 1);
+    for (int side = -1; side <= 1; side++) {
+        if (!grid_is_clear(grid, vec2_advance(from, aside, (float)side),
+                           vec2_advance(to, aside, (float)side))) {
+            return false;
+        }
+    }
+    return true;
+}
+
 /// Moves a body whose centre is on floor out of the walls. It is less than half a cell wide, so
 /// only the three cells around the nearest corner can touch it.
 static struct vec2 push_out(const struct grid *grid, struct vec2 body)

@@ -76,6 +76,9 @@ static inline bool grid_is_clear(const struct grid *grid, struct vec2 from, stru
     return grid_trace(grid, from, to) >= 1;
 }
 
+/// Whether a body can run straight from one point to the other without scraping a wall.
+bool grid_lets_body_pass(const struct grid *grid, struct vec2 from, struct vec2 to);
+
 /// Where a body ends up that tries a tick's `stride` from `from`, sliding along the walls.
 struct vec2 grid_slide(const struct grid *grid, struct vec2 from, struct vec2 stride);
 

@@ -34,18 +34,6 @@ static void post(struct seat *seat, const bot_event *event)
     list->events[list->count++] = *event;
 }
 
-static void note_hit(struct host *host, const struct arena_event *event)
-{
-    if (event->other && (event->kind == ARENA_DAMAGED || event->kind == ARENA_DIED)) {
-        host->hits[host->hit_count++ % HOST_HITS] = (struct host_hit){
-            .victim = host_player_id(host, event->player),
-            .attacker = host_player_id(host, event->other),
-            .damage = event->amount,
-            .is_death = event->kind == ARENA_DIED,
-        };
-    }
-}
-
 /// To the seat of `player`, if it has one: an event about `other`, who may be NULL.
 static void tell(const struct host *host, const struct arena_player *player,
                  const struct arena_player *other, bot_event *told)
@@ -98,7 +86,6 @@ static void tell_pickup(const struct host *host, const struct arena_event *event
 static void host_relay_event(const struct arena_event *event, void *user)
 {
     struct host *host = user;
-    note_hit(host, event);
     sound_log_add(&host->sounds, host->game, event);
     switch (event->kind) {
     case ARENA_SPAWNED:

@@ -11,7 +11,6 @@
 enum {
     SEAT_MAX_EVENTS = 4096,
     SEAT_COMMAND_TICKS = ARENA_TICKS_PER_SECOND, ///< How long a command holds if no other follows.
-    HOST_HITS = 1024,
 };
 
 /// Whom a line of chat was for. It is the `amount` of the event.
@@ -25,13 +24,6 @@ struct chat_audience {
     enum chat_reach reach;
     bot_team team;
     bot_id player;
-};
-
-/// A hit or a death, for protocols that tell of those which befall others.
-struct host_hit {
-    bot_id victim, attacker;
-    int damage;
-    bool is_death;
 };
 
 /// Room for the lists of one observation, apart from its events.
@@ -72,8 +64,6 @@ struct host {
     struct seat *seats[ARENA_MAX_PLAYERS]; ///< By arena_place_of(); NULL if free or an opponent's.
     int seat_count;
     int acted_count;
-    struct host_hit hits[HOST_HITS]; ///< The latest, by their number modulo the size.
-    uint64_t hit_count;
     struct sound_log sounds;
 };
 

@@ -12,7 +12,13 @@
 #define GB_FULL_TURN 65536
 #define GB_WAKE_UP FSM_MS(50) ///< A server tells of the game no more often than this.
 
+// The protocol cannot say what kind of noise was heard, or that nothing jumps. So our server has
+// classes of its own for noises, each this and a bot_sound_name(), and it lists a mutator.
+#define GB_NOISE_PACKAGE "Botwright."
+#define GB_NO_JUMPING "Botwright.NoJumping"
+
 enum {
+    GB_MAX_SOUNDS = 256, ///< In a batch of our server, and in a tick of our client.
     GB_MAX_LINE = 16 * 1024,
     GB_MAX_ATTRIBUTES = 128,
     GB_NO_TEAM = 255,

@@ -20,19 +20,31 @@ static void choose_weapon(struct gb_controls *controls, const struct gb_world *w
     }
 }
 
-/// Shoots at a place and never at a target, which the server would aim at for us.
-static void work_trigger(struct gb_controls *controls, const struct gb_world *world, bool fire,
-                         bot_vec focus, struct gb_writer *out)
+/// Whether the trigger has been held for long enough, of a weapon that fires on its release.
+static bool is_charged(const struct gb_controls *controls, const struct gb_world *world)
 {
     int weapon = world->self.weapon;
-    bool is_charged = controls->firing && world->catalog.weapon_ids[weapon].fires_on_release &&
-                      world->clock - controls->firing_since >= world->level.weapons[weapon].refire;
-    fire = fire && !is_charged;
-    if (fire) {
-        gb_line(out, "SHOOT {Location %p}", focus);
-    } else if (controls->firing) {
+    const struct gb_weapon_ids *ids = &world->catalog.weapon_ids[weapon];
+    fsm_time charge = controls->secondary     ? ids->secondary_charge
+                      : ids->fires_on_release ? world->level.weapons[weapon].refire
+                                              : 0;
+    return controls->firing && charge && world->clock - controls->firing_since >= charge;
+}
+
+/// Shoots at a place and never at a target, which the server would aim at for us.
+static void work_trigger(struct gb_controls *controls, const struct gb_world *world,
+                         const bot_command *command, bot_vec focus, struct gb_writer *out)
+{
+    bool fire = command->fire && !is_charged(controls, world);
+    bool secondary = command->secondary && world->catalog.has_secondary_fire;
+    if (controls->firing && (!fire || secondary != controls->secondary)) {
         gb_line(out, "STOPSHOOT");
+        controls->firing = false;
     }
+    if (fire) {
+        gb_line(out, secondary ? "SHOOT {Location %p} {Alt True}" : "SHOOT {Location %p}", focus);
+    }
+    controls->secondary = secondary;
     controls->firing_since = controls->firing ? controls->firing_since : world->clock;
     controls->firing = fire;
 }
@@ -47,15 +59,17 @@ static void set_stance(bool *stance, bool wanted, const char *form, struct gb_wr
 
 /// Every MOVE has a second point, or the bot would brake for the first; and a focus, or it would
 /// face the way it goes.
-static void move(struct gb_controls *controls, const bot_self *self, bot_vec way, bot_vec focus,
-                 struct gb_writer *out)
+static void move(struct gb_controls *controls, const bot_self *self, const bot_command *command,
+                 bot_vec focus, struct gb_writer *out)
 {
+    bot_vec way = command->move;
     float effort = bot_vec_length(way);
     bool moving = isfinite(effort) && effort >= LEAST_MOVE;
     if (moving) {
         bot_vec stride = bot_vec_scale(way, STRIDE / effort);
         bot_vec first = bot_vec_add(self->position, stride);
-        set_stance(&controls->walking, effort < LEAST_RUN, "SETWALK {Walk %b}", out);
+        set_stance(&controls->walking, command->walk || effort < LEAST_RUN, "SETWALK {Walk %b}",
+                   out);
         gb_line(out, "MOVE {FirstLocation %p} {SecondLocation %p} {FocusLocation %p}", first,
                 bot_vec_add(first, stride), focus);
     } else {
@@ -77,6 +91,16 @@ static void jump(const struct gb_world *world, bot_vec way, struct gb_writer *ou
     }
 }
 
+/// The server takes the direction as seen from where the bot faces.
+static void dodge(const bot_self *self, bot_vec way, struct gb_writer *out)
+{
+    float length = bot_vec_length(bot_vec_flat(way));
+    if (isfinite(length) && length > 0) {
+        float yaw = bot_angles_along(bot_vec_flat(way)).yaw - self->facing.yaw;
+        gb_line(out, "DODGE {Direction %u}", bot_angles_direction((bot_angles){yaw, 0}));
+    }
+}
+
 void gb_controls_apply(struct gb_controls *controls, const struct gb_world *world,
                        const bot_command *command, struct gb_writer *out)
 {
@@ -95,10 +119,13 @@ void gb_controls_apply(struct gb_controls *controls, const struct gb_world *worl
     bot_vec focus = bot_vec_add(self->eye, bot_vec_scale(ahead, HORIZON));
     focus.z -= GB_WAIST; // It is written like a body's position, which is raised by this.
     choose_weapon(controls, world, command->weapon, out);
-    work_trigger(controls, world, command->fire, focus, out);
+    work_trigger(controls, world, command, focus, out);
     set_stance(&controls->crouching, command->crouch, "SETCROUCH {Crouch %b}", out);
-    move(controls, self, command->move, focus, out);
+    move(controls, self, command, focus, out);
     if (command->jump && (self->on_ground || self->in_water)) {
         jump(world, command->move, out);
+    }
+    if (world->has_dodging && self->on_ground) {
+        dodge(self, command->dodge, out);
     }
 }

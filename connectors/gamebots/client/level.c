@@ -315,7 +315,7 @@ static float range_of(const struct gb_message *message, const bot_weapon *weapon
                                             : FAR_RANGE;
 }
 
-/// By its primary fire, which is the only one that orders can ask for.
+/// By its primary fire.
 static bot_weapon describe_weapon(const struct gb_message *message)
 {
     bot_weapon weapon = {
@@ -338,6 +338,13 @@ static bot_weapon describe_weapon(const struct gb_message *message)
     weapon.range = range_of(message, &weapon);
     bot_text_copy(weapon.name, sizeof weapon.name, gb_text(message, "InventoryType"));
     return weapon;
+}
+
+static fsm_time secondary_charge_of(const struct gb_message *message)
+{
+    return gb_bool(message, "SecFireOnRelease", false)
+               ? FSM_SECONDS(fmax(gb_real(message, "SecFireRate", USUAL_REFIRE), 0.01))
+               : 0;
 }
 
 static const struct gb_class *find_class(const struct gb_catalog *catalog, bot_id pickup)
@@ -374,7 +381,11 @@ void gb_catalog_add(struct gb_catalog *catalog, const struct gb_message *message
             .projectile = gb_id(message, "PriProjType"),
             .most_ammo = gb_int(message, "PriMaxAmount", 0),
             .fires_on_release = gb_bool(message, "PriFireOnRelease", false),
+            .secondary_charge = secondary_charge_of(message),
         };
+        bot_id other_mode = gb_id(message, "SecFireModeType");
+        catalog->has_secondary_fire |=
+            other_mode.index && !bot_id_equal(other_mode, gb_id(message, "PriFireModeType"));
     }
 }
 

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-// The lines from BEG to END, which tell all that the bot can see.
+// The lines from BEG to END, which tell all that the bot can see and hear.
 
 #define FOOTING (60 * GB_SCALE) // a floor no further below a body's middle is stood on
 
@@ -51,6 +51,10 @@ static void on_self(struct gb_world *world, const struct gb_message *message)
     self->health = gb_int(message, "Health", self->health);
     self->armour = gb_int(message, "Armor", self->armour);
     self->alive = !world->is_dead;
+    self->crouching = gb_bool(message, "Crouched", self->crouching);
+    if (gb_has(message, "UDamageTime")) {
+        world->double_damage_until = FSM_MS(1) * llround(gb_real(message, "UDamageTime", 0) * 1000);
+    }
     bot_vec floor;
     self->on_ground = gb_point(message, "FloorLocation", &floor)
                           ? self->position.z - floor.z < FOOTING
@@ -68,6 +72,7 @@ static void on_player(struct gb_world *world, const struct gb_message *message)
     bot_player player = {
         .weapon = gb_catalog_weapon(&world->catalog, gb_id(message, "Weapon")),
         .firing = gb_int(message, "Firing", 0) != 0,
+        .crouching = gb_bool(message, "Crouched", false),
     };
     if (score && gb_point(message, "Location", &player.position) &&
         sight->player_count < GB_MAX_PLAYERS) {
@@ -160,6 +165,58 @@ static void on_flag(struct gb_world *world, const struct gb_message *message)
     }
 }
 
+/// The scoreboard's line for `id`, or NULL if that is no known player's.
+static const bot_score *find_player(const struct gb_world *world, bot_id id)
+{
+    for (size_t i = 0; i < world->score_count; i++) {
+        if (bot_id_equal(world->scores[i].id, id)) {
+            return &world->scores[i];
+        }
+    }
+    return NULL;
+}
+
+/// What a noise was follows from the class of what made it, if at all.
+static void identify_sound(const struct gb_world *world, const struct gb_message *message,
+                           bot_sound *sound)
+{
+    const char *type = gb_text(message, "Type");
+    size_t package = strlen(GB_NOISE_PACKAGE);
+    if (strncmp(type, GB_NOISE_PACKAGE, package) == 0) {
+        for (bot_sound_kind kind = BOT_SOUND_SHOT; kind <= BOT_SOUND_ARRIVAL; kind++) {
+            sound->kind = gb_same(type + package, bot_sound_name(kind)) ? kind : sound->kind;
+        }
+        return;
+    }
+    bot_id class = gb_id_of(type);
+    int weapon = gb_catalog_weapon(&world->catalog, class);
+    if (gb_is(message, "HRP")) {
+        const char *name = type;
+        for (size_t i = 0; i < world->level.item_count; i++) {
+            name = bot_id_equal(world->spots[i].pickup, class) ? world->items[i].name : name;
+        }
+        sound->kind = BOT_SOUND_PICKUP;
+        bot_text_copy(sound->name, sizeof sound->name, name);
+    } else if (weapon && bot_id_equal(world->catalog.weapon_ids[weapon].inventory, class)) {
+        sound->kind = BOT_SOUND_SHOT;
+        sound->weapon = weapon;
+    }
+}
+
+static void on_sound(struct gb_world *world, const struct gb_message *message)
+{
+    const bot_score *source = find_player(world, gb_id(message, "Source"));
+    bot_angles way;
+    if (world->sound_count < GB_MAX_SOUNDS && gb_angles(message, "Rotation", &way) &&
+        gb_real(message, "Distance", -1) >= 0) {
+        bot_vec line = bot_vec_scale(bot_angles_direction(way), gb_length(message, "Distance"));
+        bot_sound *sound = &world->sounds[world->sound_count++];
+        *sound = (bot_sound){.source = source ? source->id : (bot_id){0},
+                             .position = bot_vec_add(world->self.position, line)};
+        identify_sound(world, message, sound);
+    }
+}
+
 static void on_score(struct gb_world *world, const struct gb_message *message)
 {
     bot_score *score = gb_world_note_player(world, message, "Id");
@@ -182,10 +239,9 @@ static bot_event *post(struct gb_world *world, bot_event_kind kind, bot_id other
     world->event_count -= world->event_count == GB_MAX_EVENTS;
     bot_event *event = &world->events[world->event_count++];
     *event = (bot_event){.kind = kind, .other = other};
-    for (size_t i = 0; i < world->score_count; i++) {
-        if (bot_id_equal(world->scores[i].id, other)) {
-            memcpy(event->name, world->scores[i].name, sizeof event->name);
-        }
+    const bot_score *player = find_player(world, other);
+    if (player) {
+        memcpy(event->name, player->name, sizeof event->name);
     }
     return event;
 }
@@ -214,7 +270,8 @@ static void end_life(struct gb_world *world)
     for (int weapon = 0; weapon < BOT_WEAPON_SLOTS; weapon++) {
         lose_weapon(world, weapon);
     }
-    world->self.alive = world->self.in_water = false;
+    world->self.alive = world->self.in_water = world->self.crouching = false;
+    world->double_damage_until = 0;
     world->self.health = world->self.armour = world->self.weapon = 0;
 }
 
@@ -257,11 +314,51 @@ static void on_death(struct gb_world *world, const struct gb_message *message)
 
 static void on_kill(struct gb_world *world, const struct gb_message *message)
 {
-    bot_id killer = gb_id(message, "Killer");
-    count_kill(world, killer, gb_id(message, "Id"));
+    bot_id killer = gb_id(message, "Killer"), victim = gb_id(message, "Id");
+    count_kill(world, killer, victim);
     if (killer.index && bot_id_equal(killer, world->self.id)) {
-        post(world, BOT_EVENT_KILLED, gb_id(message, "Id"));
+        post(world, BOT_EVENT_KILLED, victim);
+    } else if (victim.index) {
+        const bot_score *player = find_player(world, killer);
+        bot_event *event = post(world, BOT_EVENT_OTHER_DIED, victim);
+        event->by = killer;
+        bot_text_copy(event->text, sizeof event->text, player ? player->name : "");
     }
+}
+
+static void on_hit(struct gb_world *world, const struct gb_message *message)
+{
+    bot_id victim = gb_id(message, "Id");
+    if (!bot_id_equal(victim, world->self.id)) {
+        post(world, BOT_EVENT_HIT, victim)->amount = gb_int(message, "Damage", 0);
+    }
+}
+
+#define BUMP_INTERVAL \
+    FSM_MS(500) // which the server keeps for walls and for actors, but not for both
+
+static void post_bump(struct gb_world *world, bot_id other, bot_vec way)
+{
+    if (world->clock >= world->next_bump_at) {
+        world->next_bump_at = world->clock + BUMP_INTERVAL;
+        post(world, BOT_EVENT_BUMPED, other)->direction = bot_vec_unit(way);
+    }
+}
+
+static void on_wall(struct gb_world *world, const struct gb_message *message)
+{
+    bot_vec normal = {0};
+    gb_vector(message, "Normal", &normal);
+    post_bump(world, (bot_id){0}, bot_vec_scale(normal, -1));
+}
+
+/// An actor that is no player counts as a wall.
+static void on_bump(struct gb_world *world, const struct gb_message *message)
+{
+    const bot_score *player = find_player(world, gb_id(message, "Id"));
+    bot_vec place = world->self.position;
+    gb_point(message, "Location", &place);
+    post_bump(world, player ? player->id : (bot_id){0}, bot_vec_sub(place, world->self.position));
 }
 
 static void on_new_inventory(struct gb_world *world, const struct gb_message *message)
@@ -374,6 +471,8 @@ void gb_world_follow(struct gb_world *world, const struct gb_message *message)
         {"NAV", on_waypoint},
         {"PRJ", on_projectile},
         {"FLG", on_flag},
+        {"HRN", on_sound},
+        {"HRP", on_sound},
         {"PLS", on_score},
         {"TES", on_team_score},
         {"UPD", on_pose},
@@ -382,6 +481,9 @@ void gb_world_follow(struct gb_world *world, const struct gb_message *message)
         {"DAM", on_damage},
         {"DIE", on_death},
         {"KIL", on_kill},
+        {"HIT", on_hit},
+        {"WAL", on_wall},
+        {"BMP", on_bump},
         {"AIN", on_new_inventory},
         {"IPK", on_pick_up},
         {"CWP", on_ammo},

@@ -164,6 +164,7 @@ static void learn_body(struct gb_world *world, const struct gb_message *message)
     world->level.run_speed = (float)run_speed * GB_SCALE;
     world->level.agility =
         (float)(fmax(gb_real(message, "AccelRate", ACCELERATION), 0) / run_speed);
+    world->has_dodging = gb_real(message, "DodgeSpeedFactor", 0) > 0;
     world->catalog.full_health = gb_int(message, "HealthFull", 100);
     world->catalog.most_health = gb_int(message, "HealthMax", 199);
     world->catalog.most_armour = gb_int(message, "ShieldStrengthMax", 150);
@@ -190,6 +191,8 @@ static bot_status hear_handshake(struct gb_world *world, const struct gb_message
     }
     if (gb_is(message, "NFO")) {
         learn_rules(world, message);
+    } else if (gb_is(message, "MUT")) {
+        world->lacks_jumping |= gb_same(gb_text(message, "Name"), GB_NO_JUMPING);
     } else if (gb_is(message, "PLR")) {
         gb_world_note_player(world, message, "Id");
     }
@@ -229,7 +232,10 @@ static bot_result result_of(const struct gb_world *world)
 static unsigned features_of(const struct gb_world *world)
 {
     const bot_level *level = &world->level;
-    return BOT_FEATURE_BODY | BOT_FEATURE_JUMPING | BOT_FEATURE_CHAT |
+    return BOT_FEATURE_BODY | BOT_FEATURE_CHAT | BOT_FEATURE_HEARING |
+           (world->lacks_jumping ? 0U : BOT_FEATURE_JUMPING) |
+           (world->has_dodging ? BOT_FEATURE_DODGING : 0U) |
+           (world->catalog.has_secondary_fire ? BOT_FEATURE_SECONDARY_FIRE : 0U) |
            (level->link_count ? BOT_FEATURE_ROUTES : 0U) |
            (level->item_count ? BOT_FEATURE_ITEMS : 0U) |
            (world->catalog.weapon_count ? BOT_FEATURE_WEAPONS : 0U) |
@@ -253,6 +259,8 @@ static void cross_refer(struct gb_world *world)
     const bot_score *score = gb_world_score(world, self->id);
     self->score = score ? score->score : 0;
     self->eye = bot_vec_add(self->position, (bot_vec){0, 0, EYE_HEIGHT});
+    self->powerups[BOT_POWERUP_DAMAGE] =
+        world->double_damage_until > world->clock ? world->double_damage_until - world->clock : 0;
     self->has_flag = self->alive && holds_flag(world->seen, self->id);
     for (size_t i = 0; i < world->seen->player_count; i++) {
         bot_player *player = &world->seen->players[i];
@@ -293,8 +301,10 @@ void gb_world_observe(struct gb_world *world, bot_observation *observation)
         .events = world->events,
         .event_count = world->event_count,
         .missed_ticks = world->batch_count ? world->batch_count - 1 : 0,
+        .sounds = world->sounds,
+        .sound_count = world->sound_count,
     };
     world->batch_count = 0;
-    world->event_count = 0;
+    world->event_count = world->sound_count = 0;
     world->has_tick = false;
 }

@@ -69,6 +69,7 @@ struct gb_weapon_ids {
     bot_id pickup, inventory, ammo, projectile;
     int most_ammo;
     bool fires_on_release;
+    fsm_time secondary_charge; ///< If the other mode fires on release: for how long to hold it.
 };
 
 struct gb_catalog {
@@ -78,6 +79,7 @@ struct gb_catalog {
     int weapon_count;
     int full_health, most_health, most_armour;
     bool weapons_stay;
+    bool has_secondary_fire; ///< Some weapon's two modes differ.
 };
 
 /// Takes an ITC. Weapons are numbered in the order in which they come.
@@ -109,6 +111,8 @@ struct gb_world {
         bot_id pickup, waypoint;
     } spots[GB_MAX_ITEMS]; ///< For each of `items`.
 
+    bool lacks_jumping, has_dodging;
+
     bool has_handshake; ///< The handshake's lists have all come.
     bool is_admitted;   ///< The server has made the bot.
     bool has_clock;
@@ -126,6 +130,7 @@ struct gb_world {
     uint32_t batch_count; ///< Since the last observation, with those that the server left out.
 
     bot_self self;
+    fsm_time double_damage_until, next_bump_at;    ///< By the server's clock.
     char carried[BOT_WEAPON_SLOTS][BOT_TEXT_SIZE]; ///< Inventory ids, as the server spells them.
     struct gb_sight sights[2];
     struct gb_sight *seen, *coming; ///< The last whole batch, and the one under way.
@@ -134,6 +139,8 @@ struct gb_world {
     int team_scores[3];
     bot_event events[GB_MAX_EVENTS];
     size_t event_count;
+    bot_sound sounds[GB_MAX_SOUNDS];
+    size_t sound_count;
 };
 
 /// Takes a message that comes after the handshake.
@@ -173,7 +180,7 @@ int gb_world_carried(const struct gb_world *world, const struct gb_message *mess
 
 /// What the server has been told that holds until it is taken back. A new life starts with zeros.
 struct gb_controls {
-    bool moving, walking, crouching, firing;
+    bool moving, walking, crouching, firing, secondary;
     fsm_time firing_since;
     int weapon;
     fsm_time weapon_asked_at;

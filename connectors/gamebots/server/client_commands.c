@@ -93,8 +93,8 @@ static void tell_body(struct gb_client *client)
             "{ShieldStrengthStart 0} {ShieldStrengthMax %d} {GroundSpeed %l} {AccelRate %l} "
             "{AdrenalineStart 0} {AdrenalineMax 100} {DamageScaling 1.00} {WaterSpeed 220.00} "
             "{AirSpeed 440.00} {LadderSpeed 200.00} {JumpZ 340.00} {MaxMultiJump 1} "
-            "{MultiJumpBoost 25} {MaxFallSpeed 1200.00} {DodgeSpeedFactor 1.50} "
-            "{DodgeSpeedZ 210.00} {AirControl 0.35}",
+            "{MultiJumpBoost 25} {MaxFallSpeed 1200.00} {DodgeSpeedFactor 0.00} "
+            "{DodgeSpeedZ 0.00} {AirControl 0.35}",
             gb_name_player(client->shared, client->id).text, ARENA_FULL_HEALTH, ARENA_FULL_HEALTH,
             MOST_HEALTH, MOST_ARMOUR, (double)ARENA_RUN_SPEED,
             (double)ARENA_RUN_SPEED * ARENA_TICKS_PER_SECOND);
@@ -109,7 +109,6 @@ static void note_seat(struct seat *seat, void *user)
 {
     struct gb_client *client = user;
     client->id = host_player_id(seat->host, seat->player);
-    client->told.hit_count = seat->host->hit_count;
 }
 
 static void on_init(struct gb_client *client, const struct gb_message *message)
@@ -143,7 +142,8 @@ static void tell_time(struct gb_client *client, int64_t tick)
 static void on_ping(struct gb_client *client, const struct gb_message *message)
 {
     (void)message;
-    if (client->shared->lockstep && client->owes_answer && !client->is_owed_pong) {
+    if (client->shared->lockstep && client->has_started && client->owes_answer &&
+        !client->is_owed_pong) {
         client->is_owed_pong = true;
     } else {
         tell_time(client, session_status(client->shared->session).tick);
@@ -219,14 +219,15 @@ static void on_message(struct gb_client *client, const struct gb_message *messag
 
 static void give_up(struct seat *seat, void *user)
 {
-    (void)user;
+    struct gb_client *client = user;
+    client->body.has_given_up |= seat->player->alive;
     arena_give_up(seat->player);
 }
 
 static void on_respawn(struct gb_client *client, const struct gb_message *message)
 {
     (void)message;
-    with_seat(client, give_up, NULL);
+    with_seat(client, give_up, client);
 }
 
 static void on_change_team(struct gb_client *client, const struct gb_message *message)
@@ -282,7 +283,9 @@ static void report(const bot_observation *observation, int64_t events_lost, void
     struct gb_client *client = user;
     int64_t tick = client->shared->arena->game->tick;
     client->seen = *observation;
+    client->has_started = client->shared->arena->game->started;
     gb_report_events(client);
+    gb_note_sounds(client);
     if (tick == client->told.tick) {
         return;
     }
@@ -293,6 +296,18 @@ static void report(const bot_observation *observation, int64_t events_lost, void
     gb_report_sight(client);
     if (client->is_owed_pong) {
         tell_time(client, tick);
+    }
+}
+
+/// Pogamut's runner starts its next bot only when the last has had a batch. So a bot that has to
+/// wait for others spawns at once, and is shown the first tick early.
+static void report_before_start(struct seat *seat, void *user)
+{
+    bot_observation observation;
+    if (!seat->host->game->started) {
+        arena_spawn(seat->host->game, seat->player);
+        seat_observe(seat, SEAT_SEES_IN_LINE, &observation);
+        report(&observation, 0, user);
     }
 }
 
@@ -308,6 +323,8 @@ bool gb_client_wake(struct gb_client *client)
         // The seat is kept for now, so that the others are told the same last scores.
         gb_line(&client->out, "FIN");
         client->is_done = true;
+    } else if (status == BOT_ERROR_TIMEOUT && before < 0) {
+        with_seat(client, report_before_start, client);
     } else if (status != BOT_OK && status != BOT_ERROR_TIMEOUT) {
         gb_client_drop(client);
     }
@@ -320,9 +337,8 @@ void gb_client_answer(struct gb_client *client)
     bool is_due = client->shared->lockstep
                       ? client->owes_answer && client->has_spoken && !is_mid_line
                       : client->owes_answer || client->has_spoken;
-    if (is_due && client->is_seated && client->told.tick >= 0) {
-        bot_command command = gb_body_command(&client->body, &client->seen);
-        client->last_move = command.move;
+    if (is_due && client->is_seated && client->has_started) {
+        bot_command command = gb_body_command(client);
         client->owes_answer = client->has_spoken = false;
         session_act(client->shared->session, client->token, &command, NULL);
     }

@@ -192,6 +192,8 @@ void gb_send_handshake(struct gb_client *client)
     gb_line(&client->out, "SHS");
     session_read(client->shared->session, tell_rules, client);
     gb_line(&client->out, "SMUT");
+    gb_line(&client->out, "MUT {Id %s} {Name %s}", gb_name(client->shared, "Mutator", 0).text,
+            GB_NO_JUMPING);
     gb_line(&client->out, "EMUT");
     gb_line(&client->out, "SITC");
     tell_classes(client, NULL);

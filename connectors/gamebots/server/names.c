@@ -36,6 +36,17 @@ struct gb_name gb_name_player(const struct gb_shared *shared, bot_id player)
     return player.index ? gb_name(shared, "RemoteBot", number) : (struct gb_name){"None"};
 }
 
+/// Pogamut loses track of a weapon whose id ends in a number.
+struct gb_name gb_name_weapon(const struct gb_shared *shared, int weapon)
+{
+    struct gb_name name = {"None"};
+    if (weapon) {
+        snprintf(name.text, sizeof name.text, "%s.%s", shared->level,
+                 gb_weapon_classes[weapon].name);
+    }
+    return name;
+}
+
 struct gb_name gb_name_item(const struct gb_shared *shared, const bot_item *item)
 {
     return gb_name(shared, "Item", item->id.index - ARENA_FIRST_ITEM_ID);

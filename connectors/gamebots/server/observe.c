@@ -1,9 +1,9 @@
-// What a client is told in each tick: batches of what it sees, and events.
+// The batches that tell a client what it sees and hears. What a wall hides is gone from `seen`
+// already.
 #include "connectors/gamebots/server/server.h"
 
+#include <stdio.h>
 #include <string.h>
-
-// Batches. What a wall hides is gone from `seen` already.
 
 #define PLAYER_FIELD 214.0F // degrees within which players are told of
 #define FAR (5000 * GB_SCALE)
@@ -11,7 +11,6 @@
 
 enum {
     BATCHES_TO_A_SCORE = 5,
-    BUMP_TICKS = ARENA_TICKS_PER_SECOND / 2,
 };
 
 static bool is_within(const bot_self *self, bot_vec point, float field)
@@ -22,8 +21,7 @@ static bool is_within(const bot_self *self, bot_vec point, float field)
            bot_vec_length(line) * cosf(field / 2 * BOT_RADIANS_PER_DEGREE);
 }
 
-/// Whether a point lies in the view cone or is near. Walls are not looked at.
-static bool gb_is_in_view(const bot_self *self, bot_vec point)
+bool gb_is_in_view(const bot_self *self, bot_vec point)
 {
     float distance = bot_distance(self->position, point);
     return distance < GB_NEAR || (distance < FAR && is_within(self, point, GB_FIELD_OF_VIEW));
@@ -54,7 +52,8 @@ static void tell_self(struct gb_client *client)
     const bot_self *self = &client->seen.self;
     const struct gb_body *body = &client->body;
     struct gb_name id = gb_name_player(client->shared, self->id);
-    bool is_firing = body->fires && self->ammo[self->weapon] > 0;
+    int weapon = self->alive ? self->weapon : ARENA_NO_WEAPON;
+    bool is_firing = body->fires && self->ammo[weapon] > 0;
     gb_write(&client->out,
              "SLF {Id SELF_%s} {BotId %s} {Name %s} {Team %d} {Location %p} {Rotation %a} "
              "{Velocity %v} {FloorLocation %p} {FloorNormal 0.00,0.00,1.00}",
@@ -64,12 +63,11 @@ static void tell_self(struct gb_client *client)
     gb_write(&client->out,
              " {Health %d} {Armor %d} {SmallArmor 0} {Adrenaline 0} {Combo None} "
              "{UDamageTime 0.00} {Vehicle False} {Crouched %b} {Walking %b}",
-             self->health, self->armour, body->crouches, body->walks);
+             self->health, self->armour, self->crouching, body->walks);
     gb_line(&client->out,
             " {Weapon %s} {PrimaryAmmo %d} {SecondaryAmmo %d} {Shooting %b} {AltFiring %b}",
-            gb_name(client->shared, gb_weapon_classes[self->weapon].name, 0).text,
-            self->ammo[self->weapon], self->ammo[self->weapon], is_firing,
-            is_firing && body->fires_alt);
+            gb_name_weapon(client->shared, weapon).text, self->ammo[weapon], self->ammo[weapon],
+            is_firing, is_firing && body->fires_alt);
 }
 
 static void tell_player(struct gb_client *client, const bot_player *player)
@@ -77,10 +75,10 @@ static void tell_player(struct gb_client *client, const bot_player *player)
     if (is_within(&client->seen.self, player->position, PLAYER_FIELD)) {
         gb_line(&client->out,
                 "PLR {Id %s} {Name %s} {Team %d} {Location %p} {Rotation %a} {Velocity %v} "
-                "{Weapon XWeapons.%s} {Firing %d} {Crouched False} {Spectator False}",
+                "{Weapon XWeapons.%s} {Firing %d} {Crouched %b} {Spectator False}",
                 gb_name_player(client->shared, player->id).text, player->name,
                 gb_team_number(player->team), player->position, player->facing, player->velocity,
-                gb_weapon_classes[player->weapon].name, player->firing);
+                gb_weapon_classes[player->weapon].name, player->firing, player->crouching);
     }
 }
 
@@ -150,6 +148,37 @@ static void tell_flag(struct gb_client *client, const bot_flag *flag)
     gb_line(&client->out, " {Visible %b}", is_visible);
 }
 
+void gb_note_sounds(struct gb_client *client)
+{
+    for (size_t i = 0; i < client->seen.sound_count && client->sound_count < GB_MAX_SOUNDS; i++) {
+        client->sounds[client->sound_count++] = client->seen.sounds[i];
+    }
+}
+
+static struct gb_name class_of_sound(const bot_level *level, const bot_sound *sound)
+{
+    for (size_t i = 0; sound->kind == BOT_SOUND_PICKUP && i < level->item_count; i++) {
+        if (strcmp(level->items[i].name, sound->name) == 0) {
+            return gb_name_pickup(&level->items[i]);
+        }
+    }
+    struct gb_name class;
+    bool is_shot = sound->kind == BOT_SOUND_SHOT;
+    snprintf(class.text, sizeof class.text, "%s%s", is_shot ? "XWeapons." : GB_NOISE_PACKAGE,
+             is_shot ? gb_weapon_classes[sound->weapon].name : bot_sound_name(sound->kind));
+    return class;
+}
+
+/// The source is never an item, whose id would tell the very place.
+static void tell_sound(struct gb_client *client, const bot_sound *sound)
+{
+    bool is_of_item = sound->kind == BOT_SOUND_PICKUP || sound->kind == BOT_SOUND_ITEM_BACK;
+    gb_line(&client->out, "%s {Source %s} {Type %s} {Rotation %a} {Distance %l}",
+            is_of_item ? "HRP" : "HRN", gb_name_player(client->shared, sound->source).text,
+            class_of_sound(client->seen.level, sound).text, bot_angles_along(sound->direction),
+            sound->distance);
+}
+
 static void tell_surroundings(struct gb_client *client)
 {
     const bot_observation *seen = &client->seen;
@@ -166,6 +195,10 @@ static void tell_surroundings(struct gb_client *client)
     for (size_t i = 0; i < seen->flag_count; i++) {
         tell_flag(client, &seen->flags[i]);
     }
+    for (size_t i = 0; i < client->sound_count; i++) {
+        tell_sound(client, &client->sounds[i]);
+    }
+    client->sound_count = 0;
     if (client->auto_trace) {
         gb_report_rays(client);
     }
@@ -189,187 +222,17 @@ static void tell_batch(struct gb_client *client)
     told->batch_due = told->tick + lround(client->vision_time * ARENA_TICKS_PER_SECOND);
 }
 
-/// A body that has made less than half the way it meant to has run into a wall.
-static void tell_bump(struct gb_client *client)
-{
-    const bot_self *self = &client->seen.self;
-    bot_vec lost =
-        bot_vec_sub(bot_vec_scale(self->velocity, 1.0F / ARENA_RUN_SPEED), client->last_move);
-    bot_vec ahead =
-        bot_vec_add(self->position, bot_vec_scale(bot_vec_unit(lost), -2 * ARENA_BODY_RADIUS));
-    const bot_level *level = client->seen.level;
-    if (bot_vec_length(lost) > 0.5F && client->told.tick >= client->told.bump_due &&
-        level->trace(level->user, self->position, ahead) < 1) {
-        client->told.bump_due = client->told.tick + BUMP_TICKS;
-        gb_line(&client->out, "WAL {Id %s} {Normal %u} {Location %p}",
-                gb_name(client->shared, "LevelInfo", 0).text, bot_vec_unit(lost), self->position);
-    }
-}
-
 void gb_report_sight(struct gb_client *client)
 {
     const bot_self *self = &client->seen.self;
     bool is_awake = self->alive && !client->batches_off;
-    if (self->alive) {
-        tell_bump(client);
-    }
     if (client->seen.over || (is_awake && client->told.tick >= client->told.batch_due)) {
         tell_batch(client);
     }
-    if (is_awake) {
+    if (!is_awake) {
+        client->sound_count = 0;
+    } else {
         gb_line(&client->out, "UPD {Loc %p} {Rot %a} {Vel %v}", self->position, self->facing,
                 self->velocity);
     }
-}
-
-// The events that a client is told of: what befell it, and the comings, goings and deaths of
-// others.
-
-static const struct arena_player *player_of(const struct gb_client *client, bot_id id)
-{
-    const struct arena_player *players = client->shared->arena->game->players;
-    bool is_here = id.index && players[id.index - 1].present &&
-                   players[id.index - 1].generation == id.generation;
-    return is_here ? &players[id.index - 1] : NULL;
-}
-
-/// Ends a line with the kind of damage, which is taken to be that of the attacker's weapon.
-static void end_with_damage(struct gb_client *client, bot_id attacker)
-{
-    const struct arena_player *player = player_of(client, attacker);
-    enum arena_weapon weapon = player ? player->weapon : ARENA_RIFLE;
-    gb_line(&client->out,
-            " {DamageType XWeapons.%s} {Flaming False} {DirectDamage True} {BulletHit %b} "
-            "{VehicleHit False}",
-            gb_weapon_classes[weapon].damage, arena_weapon_rules[weapon].speed == 0);
-}
-
-static void tell_pick_up(struct gb_client *client, const bot_item *item, const char *id, int amount)
-{
-    const char *weapon = gb_weapon_classes[item->weapon].name;
-    struct gb_name carried = {"None"};
-    if (item->kind == BOT_ITEM_WEAPON) {
-        carried = gb_name(client->shared, weapon, 0);
-        if (!client->told.has_weapon[item->weapon]) {
-            gb_line(&client->out, "AIN {Id %s} {Type XWeapons.%s} {PickupType %s}", carried.text,
-                    weapon, gb_name_pickup(item).text);
-        }
-        client->told.has_weapon[item->weapon] = true;
-    }
-    gb_write(&client->out, "IPK {Id %s} {InventoryId %s} {Type %s} {Location %p} {Amount %d}", id,
-             carried.text, gb_name_pickup(item).text, item->position, amount);
-    gb_line(&client->out,
-            item->kind == BOT_ITEM_WEAPON ? " {AmountSec 0} {Dropped False}" : " {Dropped False}");
-}
-
-static void tell_spawn(struct gb_client *client)
-{
-    bot_item rifle = {
-        .kind = BOT_ITEM_WEAPON, .weapon = ARENA_RIFLE, .position = client->seen.self.position};
-    client->body = (struct gb_body){0};
-    client->told.weapon = ARENA_NO_WEAPON;
-    client->told.batch_due = 0;
-    memset(client->told.has_weapon, 0, sizeof client->told.has_weapon);
-    gb_line(&client->out, "SPW");
-    uint64_t tick = (uint64_t)client->shared->arena->game->tick;
-    tell_pick_up(client, &rifle, gb_name(client->shared, "StartingWeapon", tick).text,
-                 ARENA_FIRST_BULLETS);
-}
-
-static void tell_damage(struct gb_client *client, const bot_event *event)
-{
-    const struct arena_player *attacker = player_of(client, event->other);
-    gb_write(&client->out, "DAM {Damage %d} {CausedByWorld False}", event->amount);
-    if (attacker && gb_is_in_view(&client->seen.self, arena_lift(attacker->position))) {
-        gb_write(&client->out, " {Instigator %s}",
-                 gb_name_player(client->shared, event->other).text);
-    }
-    end_with_damage(client, event->other);
-}
-
-static void tell_event(struct gb_client *client, const bot_event *event)
-{
-    const struct gb_shared *shared = client->shared;
-    if (event->kind == BOT_EVENT_SPAWNED) {
-        tell_spawn(client);
-    } else if (event->kind == BOT_EVENT_DAMAGED) {
-        tell_damage(client, event);
-    } else if (event->kind == BOT_EVENT_DIED) {
-        gb_write(&client->out, "DIE {Killer %s} {CausedByWorld False}",
-                 gb_name_player(shared, event->other).text);
-        end_with_damage(client, event->other);
-    } else if (event->kind == BOT_EVENT_PICKED_UP) {
-        const bot_item *item =
-            &shared->arena->level.items[event->other.index - ARENA_FIRST_ITEM_ID];
-        tell_pick_up(client, item, gb_name_item(shared, item).text, event->amount);
-    } else if (event->kind == BOT_EVENT_CHAT) {
-        gb_line(&client->out, "%s {Id %s} {Name %s} {Text %s%s} {ControlServer False}",
-                event->amount == CHAT_TO_ALL ? "VMS" : "VMT",
-                gb_name_player(shared, event->other).text, event->name,
-                event->amount == CHAT_TO_ONE ? "Private:" : "", event->text);
-    }
-}
-
-static void tell_hits(struct gb_client *client)
-{
-    const struct gb_shared *shared = client->shared;
-    uint64_t count = shared->arena->hit_count;
-    uint64_t *told = &client->told.hit_count;
-    for (*told = count - *told > HOST_HITS ? count - HOST_HITS : *told; *told < count; ++*told) {
-        const struct host_hit *hit = &shared->arena->hits[*told % HOST_HITS];
-        if (bot_id_equal(hit->victim, client->id)) {
-            continue;
-        }
-        if (hit->is_death) {
-            gb_line(&client->out, "KIL {Id %s} {Killer %s}",
-                    gb_name_player(shared, hit->victim).text,
-                    gb_name_player(shared, hit->attacker).text);
-        } else if (bot_id_equal(hit->attacker, client->id)) {
-            gb_write(&client->out, "HIT {Id %s} {Damage %d}",
-                     gb_name_player(shared, hit->victim).text, hit->damage);
-            end_with_damage(client, client->id);
-        }
-    }
-}
-
-static void tell_comings_and_goings(struct gb_client *client)
-{
-    const struct host *arena = client->shared->arena;
-    for (int place = 0; place < ARENA_MAX_PLAYERS; place++) {
-        const struct arena_player *player = &arena->game->players[place];
-        bot_id was = client->told.players[place];
-        bot_id is = player->present ? host_player_id(arena, player) : (bot_id){0};
-        if (was.index && !bot_id_equal(was, is)) {
-            gb_line(&client->out, "LEFT {Id %s} {Name %s}",
-                    gb_name_player(client->shared, was).text, client->told.names[place]);
-        }
-        if (is.index && !bot_id_equal(was, is) && !bot_id_equal(is, client->id)) {
-            gb_line(&client->out, "JOIN {Id %s} {Name %s}", gb_name_player(client->shared, is).text,
-                    player->name);
-        }
-        client->told.players[place] = is;
-        memcpy(client->told.names[place], player->name, sizeof player->name);
-    }
-}
-
-static void tell_weapon_in_hand(struct gb_client *client)
-{
-    const bot_self *self = &client->seen.self;
-    const char *weapon = gb_weapon_classes[self->weapon].name;
-    if (self->alive && self->weapon != client->told.weapon) {
-        client->told.weapon = self->weapon;
-        gb_line(&client->out, "CWP {Id %s} {Type XWeapons.%s} {PrimaryAmmo %d} {SecondaryAmmo %d}",
-                gb_name(client->shared, weapon, 0).text, weapon, self->ammo[self->weapon],
-                self->ammo[self->weapon]);
-    }
-}
-
-void gb_report_events(struct gb_client *client)
-{
-    tell_hits(client); // First, so that nobody is heard of after leaving.
-    tell_comings_and_goings(client);
-    for (size_t i = 0; i < client->seen.event_count; i++) {
-        tell_event(client, &client->seen.events[i]);
-    }
-    tell_weapon_in_hand(client);
 }

@@ -65,10 +65,11 @@ static struct hit cast(const struct gb_client *client, bot_vec from, bot_vec to,
     return hit;
 }
 
-static void end_with_hit(struct gb_writer *out, const struct hit *hit)
+/// Pogamut spells `id_key` differently in different messages.
+static void end_with_hit(struct gb_writer *out, const struct hit *hit, const char *id_key)
 {
-    gb_line(out, " {Result %b} {HitLocation %p} {HitNormal %u} {HitId %s}", hit->is_hit, hit->point,
-            hit->normal, hit->what.text);
+    gb_line(out, " {Result %b} {HitLocation %p} {HitNormal %u} {%s %s}", hit->is_hit, hit->point,
+            hit->normal, id_key, hit->what.text);
 }
 
 static void trace(struct gb_client *client, const struct gb_message *message)
@@ -86,7 +87,7 @@ static void trace(struct gb_client *client, const struct gb_message *message)
     if (is_fast) {
         gb_line(&client->out, " {Result %b}", hit.is_hit);
     } else {
-        end_with_hit(&client->out, &hit);
+        end_with_hit(&client->out, &hit, "HitID");
     }
 }
 
@@ -108,15 +109,8 @@ static void check_reach(struct gb_client *client, const struct gb_message *messa
     if (!find_goal(client, message, &to)) {
         return;
     }
-    struct vec2 way = vec2_towards(arena_flatten(from), arena_flatten(to));
-    struct vec2 aside = vec2_scale((struct vec2){-way.y, way.x}, ARENA_BODY_RADIUS - 1);
-    bool is_clear = true;
-    for (int side = -1; side <= 1; side++) {
-        is_clear &= grid_is_clear(grid, vec2_advance(arena_flatten(from), aside, (float)side),
-                                  vec2_advance(arena_flatten(to), aside, (float)side));
-    }
-    gb_line(&client->out, "RCH {Id %s} {Reachable %b} {From %p} {To %p}", gb_text(message, "Id"),
-            is_clear, from, to);
+    gb_line(&client->out, "RCH {Id %s} {Reachable %b} {From %p}", gb_text(message, "Id"),
+            grid_lets_body_pass(grid, arena_flatten(from), arena_flatten(to)), from);
 }
 
 static void tell_route(struct gb_client *client, struct cell from, struct cell goal)
@@ -195,7 +189,7 @@ void gb_report_rays(struct gb_client *client)
             &client->out,
             "ATR {Id %s} {From %p} {To %p} {FastTrace %b} {FloorCorrection %b} {TraceActors %b}",
             ray->id, from, to, ray->is_fast, ray->follows_floor, ray->hits_players);
-        end_with_hit(&client->out, &hit);
+        end_with_hit(&client->out, &hit, "HitId");
     }
 }
 

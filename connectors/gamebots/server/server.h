@@ -43,6 +43,7 @@ struct gb_body {
     bot_vec aim;
     bot_id target; ///< While this player is in sight, it is shot at instead.
     int weapon;
+    bool has_given_up;
 };
 
 struct gb_ray {
@@ -55,9 +56,8 @@ struct gb_ray {
 /// What the client has been told so far.
 struct gb_told {
     int64_t tick; ///< Of the last wake-up, or -1.
-    int64_t batch_due, bump_due;
+    int64_t batch_due;
     int64_t batch_count;
-    uint64_t hit_count;
     bot_id players[ARENA_MAX_PLAYERS];
     char names[ARENA_MAX_PLAYERS][BOT_NAME_SIZE];
     bool has_weapon[ARENA_WEAPON_COUNT];
@@ -77,13 +77,15 @@ struct gb_client {
     char name[BOT_NAME_SIZE];
     bot_observation seen; ///< At the last wake-up. Its lists are the seat's.
     struct gb_told told;
+    bool has_started; ///< The game has. Until then it stands still at its first tick.
     bool owes_answer; ///< The session waits for its command.
     bool has_spoken;  ///< Since the session last had its command.
     bool is_owed_pong;
     int chat_count;
 
     struct gb_body body;
-    bot_vec last_move;
+    bot_sound sounds[GB_MAX_SOUNDS]; ///< Heard since the last batch.
+    size_t sound_count;
     double vision_time;
     bool auto_trace, batches_off, waypoints_off;
     struct gb_ray rays[GB_MAX_RAYS];
@@ -126,6 +128,7 @@ extern const struct gb_weapon_classes gb_weapon_classes[ARENA_WEAPON_COUNT];
 void gb_name_level(struct gb_shared *shared);
 struct gb_name gb_name(const struct gb_shared *shared, const char *stem, uint64_t number);
 struct gb_name gb_name_player(const struct gb_shared *shared, bot_id player); ///< Or "None".
+struct gb_name gb_name_weapon(const struct gb_shared *shared, int weapon);    ///< As it is carried.
 struct gb_name gb_name_item(const struct gb_shared *shared, const bot_item *item);
 struct gb_name gb_name_waypoint(const struct gb_shared *shared, bot_vec place);
 struct gb_name gb_name_pickup(const bot_item *item); ///< Its class.
@@ -143,20 +146,26 @@ void gb_send_handshake(struct gb_client *client);
 
 extern const struct gb_command_handler gb_handshake_commands[];
 
-// observe.c, which needs the game held still.
+// events.c and observe.c, which need the game held still.
 
-/// Writes the events of `seen`, and what has befallen others.
+/// Writes the events of `seen`, and who has come and gone.
 void gb_report_events(struct gb_client *client);
+
+/// Keeps the sounds of `seen` for the next batch.
+void gb_note_sounds(struct gb_client *client);
 
 /// Writes a batch if one is due, and the bot's pose.
 void gb_report_sight(struct gb_client *client);
+
+/// Whether a point lies in the view cone or is near. Walls are not looked at.
+bool gb_is_in_view(const bot_self *self, bot_vec point);
 
 // movement.c
 
 extern const struct gb_command_handler gb_movement_commands[];
 
 /// What the standing orders come to in this tick.
-bot_command gb_body_command(struct gb_body *body, const bot_observation *seen);
+bot_command gb_body_command(struct gb_client *client);
 
 // queries.c
 

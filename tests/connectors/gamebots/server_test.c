@@ -1,10 +1,12 @@
 // The server, spoken to by hand.
+#include "bot/senses/hearing.h"
 #include "tests/connectors/gamebots/rig.h"
 #include "tests/connectors/gamebots/strict.h"
 #include "tests/support/scratch.h"
 #include "tests/support/text.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/socket.h>
 
 #define IDLE "STOPSHOOT\r\n"
@@ -74,7 +76,7 @@ FSM_TEST(a_body_moves_and_turns_as_it_is_told)
     ASSERT_CONTAINS(peer_step(&peer, "STOP\r\nROTATE {Amount 8192}\r\nROTATE {Amount 8192}\r\n"),
                     "{Rot 0,49152,0} {Vel 0.00,0.00,0.00}");
     ASSERT_CONTAINS(peer_step(&peer, "SETWALK {Walk True}\r\nCMOVE\r\n"),
-                    "{Vel 0.00,-176.00,0.00}");
+                    "{Vel 0.00,-220.00,0.00}");
     run_for(&peer, "SETWALK {Walk False}\r\n", 4);
     ASSERT_CONTAINS(peer.heard, "{Normal 0.00,1.00,0.00}");
     leave_strictly(&peer);
@@ -94,10 +96,10 @@ FSM_TEST(questions_about_the_level_are_answered)
                "GETPATH {Id g} {Location 1e9,0,0}\r\nGETITC {Type xpickups.healthpack}\r\n");
     ASSERT_CONTAINS(told,
                     "{Result True} {HitLocation 792.00,-220.00,44.00} {HitNormal -1.00,0.00,");
-    ASSERT_CONTAINS(told, "{HitId CTF-a__hall_.RemoteBot0}");
+    ASSERT_CONTAINS(told, "{HitID CTF-a__hall_.RemoteBot0}");
     ASSERT_CONTAINS(told, "{To 300.00,-220.00,44.00} {Result False}");
     ASSERT_CONTAINS(told, "{HitLocation 132.00,-220.00,0.00} {HitNormal 0.00,0.00,1.00}");
-    ASSERT_CONTAINS(told, "RCH {Id d} {Reachable True}");
+    ASSERT_CONTAINS(told, "RCH {Id d} {Reachable True} {From 132.00,-220.00,44.00}\r\n");
     ASSERT_CONTAINS(told, "RCH {Id e} {Reachable False}");
     ASSERT_CONTAINS(told, "xBlueFlagBase0} {Location 748.00,-308.00,44.00}\r\nEPTH");
     ASSERT_CONTAINS(told, "SPTH {MessageId g}\r\nEPTH\r\nITC {PickupType XPickups.HealthPack}");
@@ -113,9 +115,9 @@ FSM_TEST(a_bot_arms_itself_kills_and_captures)
         serve_hall((bot_game_options){.opponents = "idle:blue", .score_limit = 1}, lockstep);
     struct peer peer = peer_enter(&rig, "INIT {Team 0}\r\n" QUICK);
     run_for(&peer, "MOVE {FirstLocation 308,-220,44}\r\n", 10);
-    ASSERT_CONTAINS(peer.heard, "AIN {Id CTF-a__hall_.RocketLauncher0}");
-    const char *told = peer_step(&peer, "CHANGEWEAPON {Id CTF-a__hall_.RocketLauncher0}\r\n");
-    ASSERT_CONTAINS(told, "WUP {Id CTF-a__hall_.AssaultRifle0}");
+    ASSERT_CONTAINS(peer.heard, "AIN {Id CTF-a__hall_.RocketLauncher}");
+    const char *told = peer_step(&peer, "CHANGEWEAPON {Id CTF-a__hall_.RocketLauncher}\r\n");
+    ASSERT_CONTAINS(told, "WUP {Id CTF-a__hall_.AssaultRifle}");
     ASSERT_CONTAINS(told, "{Type XWeapons.RocketLauncher} {PrimaryAmmo 5}");
     run_for(&peer, "ROTATE {Amount 9000}\r\nSHOOT {Target CTF-a__hall_.RemoteBot0}\r\n", 30);
     ASSERT_CONTAINS(peer.heard, "PRJ {");
@@ -274,5 +276,153 @@ FSM_TEST(a_client_has_32_rays_and_4_lines_of_chat_a_tick)
     ASSERT_LACKS(told, "ray33");
     peer_close(&red);
     peer_close(&blue);
+    rig_stop(&rig);
+}
+
+FSM_TEST(a_carried_weapon_has_one_id_with_no_number_at_its_end)
+{
+    struct rig rig = serve_hall((bot_game_options){0}, lockstep);
+    struct peer peer = peer_enter(&rig, "INIT {Team 0}\r\n");
+    ASSERT_CONTAINS(peer.heard, "AIN {Id CTF-a__hall_.AssaultRifle}");
+    ASSERT_CONTAINS(peer.heard, "{InventoryId CTF-a__hall_.AssaultRifle}");
+    ASSERT_CONTAINS(peer.heard, "CWP {Id CTF-a__hall_.AssaultRifle}");
+    ASSERT_CONTAINS(peer.heard, "{Weapon CTF-a__hall_.AssaultRifle}");
+    leave_strictly(&peer);
+    rig_stop(&rig);
+}
+
+FSM_TEST(a_bot_that_waits_for_others_has_its_first_batch_at_once_and_its_answer_is_kept)
+{
+    struct rig rig = serve_hall((bot_game_options){0}, (bot_server_options){.wait_for = 2});
+    struct peer red = peer_enter(&rig, "INIT {Team 0}\r\n");
+    ASSERT_CONTAINS(red.heard, "SPW\r\n");
+    ASSERT_CONTAINS(red.heard, "END {Time 0.00}");
+    peer_say(&red, "MOVE {FirstLocation 220,-220,44}\r\nPING\r\n");
+    peer_await(&red, "PONG {Time 0.00}");
+    struct peer blue = peer_enter(&rig, "INIT {Team 1}\r\n");
+    peer_step(&blue, IDLE);
+    const char *told = peer_await(&red, "UPD {");
+    ASSERT_CONTAINS(told, "UPD {Loc 154.00,-220.00,44.00}");
+    ASSERT_LACKS(told, "SPW");
+    leave_strictly(&red);
+    leave_strictly(&blue);
+    rig_stop(&rig);
+}
+
+FSM_TEST(respawn_is_a_suicide_and_a_dead_bots_last_batch_has_no_weapon)
+{
+    struct rig rig = serve_hall((bot_game_options){.time_limit = FSM_MS(100)}, lockstep);
+    struct peer peer = peer_enter(&rig, "INIT {Team 0}\r\n");
+    peer_step(&peer, "SHOOT {Alt True}\r\n");
+    peer_say(&peer, "RESPAWN\r\n");
+    const char *told = peer_await_end(&peer);
+    ASSERT_CONTAINS(told, "{DamageType Engine.Suicided}");
+    ASSERT_CONTAINS(told, "{BulletHit False}");
+    ASSERT_CONTAINS(
+        told, "{Weapon None} {PrimaryAmmo 0} {SecondaryAmmo 0} {Shooting False} {AltFiring False}");
+    ASSERT_STRICT(peer.heard);
+    peer_close(&peer);
+    rig_stop(&rig);
+}
+
+FSM_TEST(no_bot_chooses_where_it_spawns)
+{
+    struct rig rig = serve_hall((bot_game_options){0}, lockstep);
+    struct peer peer = peer_enter(&rig, "INIT {Team 0} {Location 748,-308,44}\r\n");
+    ASSERT_CONTAINS(peer.heard, "UPD {Loc 132.00,-220.00,44.00}");
+    leave_strictly(&peer);
+    rig_stop(&rig);
+}
+
+/// The first two numbers after `key` in `text`.
+static bot_vec flat_at(const char *text, const char *key)
+{
+    char *end;
+    float x = strtof(strstr(text, key) + strlen(key), &end);
+    return (bot_vec){x, strtof(end + 1, NULL), 0};
+}
+
+FSM_TEST(a_bot_that_turns_to_the_next_point_125_units_early_touches_no_wall)
+{
+    static const bot_vec route[] = {{132, -220}, {220, -220}, {220, -132}, {220, -44},
+                                    {308, -44},  {396, -44},  {396, -132}, {396, -220},
+                                    {484, -220}, {572, -220}};
+    const size_t last = sizeof route / sizeof *route - 1;
+    struct rig rig = rig_serve(scratch_write("bends.map", "S..#...\n##.#.##\n##...##\n"),
+                               (bot_game_options){.opponents = "none"}, lockstep);
+    struct peer peer = peer_enter(&rig, "INIT\r\n");
+    bot_vec at = {44, -220, 0};
+    for (size_t tick = 0, next = 0; bot_distance(at, route[last]) > 1; tick++) {
+        ck_assert_uint_lt(tick, 50);
+        while (next < last && bot_distance(at, route[next]) < 125) {
+            next++;
+        }
+        bot_vec first = route[next], second = route[next + (next < last)];
+        const char *told = peer_step(
+            &peer, text_format("MOVE {FirstLocation %g,%g,44} {SecondLocation %g,%g,44}\r\n",
+                               first.x, first.y, second.x, second.y));
+        at = flat_at(told, "{Loc ");
+    }
+    ASSERT_LACKS(peer.heard, "WAL");
+    leave_strictly(&peer);
+    rig_stop(&rig);
+}
+
+FSM_TEST(a_batch_has_the_rough_bearing_of_each_sound_since_the_last_and_a_crouch_is_quiet)
+{
+    struct rig rig = serve_hall((bot_game_options){0}, lockstep);
+    struct peer red = peer_enter(&rig, "INIT {Team 0}\r\n");
+    struct peer blue = peer_enter(&rig, "INIT {Team 1}\r\n");
+    peer_say(&red, "SHOOT\r\nMOVE {FirstLocation 308,-220,44}\r\n");
+    for (int tick = 0; tick < 10; tick++) {
+        peer_step(&blue, IDLE);
+        peer_await(&red, "UPD {");
+        peer_say(&red, tick < 9 ? IDLE : "SETCROUCH {Crouch True}\r\nCMOVE\r\n");
+    }
+    ASSERT_CONTAINS(blue.heard, "HRN {Source CTF-a__hall_.RemoteBot0} {Type XWeapons.AssaultRifle} "
+                                "{Rotation 0,32768,0} {Distance 464.06}");
+    ASSERT_CONTAINS(blue.heard, "{Type Botwright.step}");
+    ASSERT_CONTAINS(blue.heard,
+                    "HRP {Source CTF-a__hall_.RemoteBot0} {Type XWeapons.RocketLauncherPickup}");
+    size_t mark = blue.mark;
+    for (int tick = 0; tick < 10; tick++) {
+        peer_step(&blue, IDLE);
+        ASSERT_CONTAINS(peer_await(&red, "UPD {"), "{Vel 110.00,");
+        peer_say(&red, IDLE);
+    }
+    ASSERT_CONTAINS(blue.heard + mark, "{Crouched True} {Spectator False}");
+    ASSERT_LACKS(blue.heard + mark, "HRN");
+    leave_strictly(&red);
+    leave_strictly(&blue);
+    rig_stop(&rig);
+}
+
+/// The same game is played in process, where each sound is told at its very place.
+FSM_TEST(our_client_hears_on_our_server_what_it_would_in_process)
+{
+    bot_game_options game = {.seed = 3, .opponents = "fight,fight,fight"};
+    struct rig rig = rig_serve("warren", game, lockstep);
+    bot_connector far = rig_join(rig.url, (bot_join_options){0});
+    bot_connector near = rig_join("arena:warren", (bot_join_options){.game = game});
+    size_t count = 0;
+    bot_observation told = rig_sense(&far), whole = rig_sense(&near);
+    ck_assert_uint_eq(told.features, whole.features);
+    for (; whole.self.alive && whole.time < FSM_SECONDS(20);
+         told = rig_sense(&far), whole = rig_sense(&near)) {
+        ck_assert_uint_eq(told.sound_count, whole.sound_count);
+        for (size_t i = 0; i < told.sound_count; i++, count++) {
+            bot_sound once, twice;
+            ck_assert(hear(&whole, &whole.sounds[i], &once) &&
+                      hear(&told, &told.sounds[i], &twice) && twice.kind == once.kind &&
+                      twice.weapon == once.weapon && !twice.source.index == !once.source.index &&
+                      !*twice.name == !*once.name &&
+                      bot_distance(twice.position, once.position) < 0.1F);
+        }
+        rig_act(&far, (bot_command){0});
+        rig_act(&near, (bot_command){0});
+    }
+    ck_assert_uint_gt(count, 20);
+    far.close(far.user);
+    near.close(near.user);
     rig_stop(&rig);
 }

@@ -11,7 +11,7 @@
 #define DAMAGE " DamageType:n Flaming:b CausedByWorld:b DirectDamage:b BulletHit:b VehicleHit:b"
 #define AMMO " PrimaryAmmo:i SecondaryAmmo:i"
 #define RAY " Id:t From:v To:v Result:b"
-#define HIT " HitLocation:v HitNormal:v HitId:n"
+#define HIT " HitLocation:v HitNormal:v"
 #define FIRE(mode)                                                                          \
     " " mode "FireRate:f " mode "Spread:f " mode "AmmoPerFire:i " mode "InstantHit:b " mode \
     "SplashDamage:b " mode "AmmoType:n " mode "DamageType:n " mode "InitialAmount:i " mode  \
@@ -47,10 +47,12 @@ static const struct {
     {"FLG", " Id:n Team:i State:t Visible:b Location:v Holder:n"},
     {"PLS", " Id:n Score:i Deaths:i"},
     {"TES", " Id:i Team:i Score:i"},
-    {"ATR", RAY HIT " FastTrace:b FloorCorrection:b TraceActors:b"},
-    {"TRC", RAY HIT},
+    {"ATR", RAY HIT " HitId:n FastTrace:b FloorCorrection:b TraceActors:b"},
+    {"TRC", RAY HIT " HitID:n"},
     {"FTR", RAY},
-    {"RCH", " Id:t Reachable:b From:v To:v"},
+    {"RCH", " Id:t Reachable:b From:v"},
+    {"HRN HRP", " Source:n Type:n Rotation:r Distance:f"},
+    {"MUT", " Id:n Name:t"},
     {"UPD", " Loc:v Vel:v Rot:r"},
     {"DIE", " Killer:n" DAMAGE},
     {"KIL", " Id:n Killer:n"},
@@ -79,7 +81,7 @@ static const struct {
 } sequels[] = {
     {"HELLO_BOT", "SHS"},
     {"SHS", "NFO"},
-    {"SMUT", "EMUT"},
+    {"SMUT MUT", "MUT EMUT"},
     {"SITC ITC", "ITC EITC", true},
     {"SNAV ENGP", "NAV ENAV"},
     {"NAV", "SNGP", true},
@@ -178,7 +180,7 @@ static const char *check_order(struct checker *checker)
         is_among(name, "HELLO_BOT") != !*checker->previous) {
         return "out of order";
     }
-    if (is_among(name, checker->is_in_batch ? "BEG" : "END SLF")) {
+    if (is_among(name, checker->is_in_batch ? "BEG" : "END SLF HRN HRP")) {
         return "a broken batch";
     }
     if (is_among(name, "UPD") && !checker->is_alive) {

@@ -11,7 +11,8 @@ static const char handshake[] =
     "0.16}\n"
     "ITC {InventoryType W.Goo} {PickupType W.GooPickup} {ItemCategory Weapon} {PriProjType W.Glob}"
     " {PriSpeed 1100} {PriDamage 30} {PriDamageRadius 220} {PriTossed True} {PriLifeSpan 2}"
-    " {PriFireOnRelease True} {PriFireRate 0.1}\n"
+    " {PriFireOnRelease True} {PriFireRate 0.1} {PriFireModeType W.Drip} {SecFireModeType W.Gush}"
+    " {SecFireOnRelease True} {SecFireRate 1}\n"
     "ITC {PickupType W.LeadPickup} {ItemCategory Ammo} {PriAmmoType W.Lead} {Amount 50}\n"
     "ITC {PickupType XPickups.SuperHealthPack} {ItemCategory Health} {SuperHeal True}\n"
     "NAV {Id T.xRedFlagBase0} {Location 0,0,44}\nINGP {Id T.Spot} {Flags 8} {NeededJump 9,0,560}\n"
@@ -19,7 +20,8 @@ static const char handshake[] =
     "INV {Id T.Keg} {NavPointId T.Spot} {Location 0,-440,70} {Type xpickups.superhealthpack}\n"
     "INV {Id T.Box} {Location 110,0,44} {Type W.LeadPickup}\n"
     "PLR {Id T.Foe} {Name Foe} {Team 1}\nPLR {Id T.Fan} {Spectator True}\nEHS\n"
-    "INITED {BotId T.Me} {HealthMax 199} {GroundSpeed 440} {AccelRate 2200}\n"
+    "INITED {BotId T.Me} {HealthMax 199} {GroundSpeed 440} {AccelRate 2200} {DodgeSpeedFactor "
+    "1.5}\n"
     "SPW\nAIN {Id T.Gun1} {Type W.Gun}\nIPK {Id T.Gift} {Type W.GunPickup} {Amount 100}\n"
     "BEG {Time 9}\nSLF {BotId T.Me} {Team 0} {Location 0,0,44} {FloorLocation 0,0,0} {Health 100}"
     " {Weapon T.Gun1} {PrimaryAmmo 100}\nEND {Time 9}\n";
@@ -220,5 +222,100 @@ FSM_TEST(the_long_steps_of_an_uneven_server_are_no_missed_ticks)
     ck_assert_uint_eq(hear(world, "END {Time 9.11}\n").missed_ticks, 0);
     ck_assert_uint_eq(hear(world, "END {Time 9.26}\n").missed_ticks, 0);
     ck_assert_uint_eq(hear(world, "END {Time 9.36}\nEND {Time 9.43}\n").missed_ticks, 1);
+    gb_world_destroy(world);
+}
+
+FSM_TEST(sounds_are_placed_and_known_by_their_class)
+{
+    struct gb_world *world = enter();
+    bot_observation seen = hear(
+        world,
+        "BEG\nHRN {Source T.Foe} {Type w.goo} {Rotation 0,16384,0} {Distance 440}\n"
+        "HRN {Source T.Door} {Type W.Glob} {Rotation 16384,0,0} {Distance 110}\n"
+        "HRN {Source T.Foe} {Rotation 0,0,0}\nEND {Time 9.05}\nBEG\n"
+        "HRP {Source T.Box} {Type w.leadpickup} {Rotation 0,0,0} {Distance 110}\nEND {Time 9.1}\n");
+    const bot_sound *sounds = seen.sounds;
+    ck_assert(seen.features & BOT_FEATURE_HEARING && seen.sound_count == 3);
+    ck_assert(sounds[0].kind == BOT_SOUND_SHOT && sounds[0].weapon == 2);
+    ck_assert(bot_id_equal(sounds[0].source, gb_id_of("T.Foe")));
+    ASSERT_NEAR(sounds[0].position, 0, -320, 24);
+    ck_assert(sounds[1].kind == BOT_SOUND_OTHER && !sounds[1].source.index);
+    ASSERT_NEAR(sounds[1].position, 0, 0, 104);
+    ck_assert(sounds[2].kind == BOT_SOUND_PICKUP && !sounds[2].source.index);
+    ck_assert_str_eq(sounds[2].name, seen.level->items[1].name);
+    for (int i = 0; i <= GB_MAX_SOUNDS; i++) {
+        world_hear(world, "HRN {Rotation 0,0,0} {Distance 1}\n");
+    }
+    ck_assert_uint_eq(hear(world, "").sound_count, GB_MAX_SOUNDS);
+    ck_assert_uint_eq(hear(world, "").sound_count, 0);
+    gb_world_destroy(world);
+}
+
+FSM_TEST(hits_deaths_of_others_and_two_bumps_a_second_are_events)
+{
+    struct gb_world *world = enter();
+    bot_observation seen = hear(
+        world, "JOIN {Id T.Pal} {Name Pal}\nHIT {Id T.Foe} {Damage 7}\nHIT {Id T.Me} {Damage 2}\n"
+               "KIL {Id T.Foe} {Killer T.Pal}\nKIL {Id T.Pal} {Killer None}\nWAL {Normal 0,1,0}\n"
+               "BMP {Id T.Foe}\nBEG\nEND {Time 9.5}\nBMP {Id T.Foe} {Location -50,0,44}\n");
+    const bot_event *events = seen.events;
+    ck_assert_uint_eq(seen.event_count, 5);
+    ck_assert(events[0].kind == BOT_EVENT_HIT && events[0].amount == 7);
+    ck_assert(events[1].kind == BOT_EVENT_OTHER_DIED &&
+              bot_id_equal(events[1].by, gb_id_of("T.Pal")));
+    ck_assert(!strcmp(events[1].name, "Foe") && !strcmp(events[1].text, "Pal"));
+    ck_assert(events[2].kind == BOT_EVENT_OTHER_DIED && !events[2].by.index);
+    ck_assert(events[3].kind == BOT_EVENT_BUMPED && !events[3].other.index);
+    ASSERT_NEAR(events[3].direction, 0, 1, 0);
+    ck_assert(events[4].kind == BOT_EVENT_BUMPED && !strcmp(events[4].name, "Foe"));
+    ASSERT_NEAR(events[4].direction, -1, 0, 0);
+    gb_world_destroy(world);
+}
+
+FSM_TEST(double_damage_runs_out_or_ends_with_death_and_crouching_shows)
+{
+    struct gb_world *world = enter();
+    bot_observation seen =
+        hear(world, "BEG\nSLF {UDamageTime 40.00} {Crouched True}\n"
+                    "PLR {Id T.Foe} {Location 1,1,1} {Crouched True}\nEND {Time 10}\n");
+    ck_assert(seen.self.crouching && seen.players->crouching);
+    ck_assert_int_eq(seen.self.powerups[BOT_POWERUP_DAMAGE], FSM_SECONDS(30));
+    ck_assert_int_eq(hear(world, "BEG\nEND {Time 41}\n").self.powerups[BOT_POWERUP_DAMAGE], 0);
+    seen = hear(world, "BEG\nSLF {UDamageTime 70.00}\nEND {Time 42}\nDIE\n");
+    ck_assert(!seen.self.powerups[BOT_POWERUP_DAMAGE] && !seen.self.crouching);
+    gb_world_destroy(world);
+}
+
+FSM_TEST(walking_dodging_and_secondary_fire_are_ordered_where_the_game_has_them)
+{
+    struct gb_world *world = enter();
+    struct gb_controls controls = {0};
+    const unsigned extras = BOT_FEATURE_JUMPING | BOT_FEATURE_DODGING | BOT_FEATURE_SECONDARY_FIRE;
+    bot_observation seen =
+        hear(world,
+             "AIN {Id T.Goo1} {Type W.Goo}\nBEG\nSLF {Weapon T.Goo1} {Rotation 0,49152,0}\nEND\n");
+    ck_assert_uint_eq(seen.features & extras, extras);
+    const char *told = orders(&controls, world,
+                              (bot_command){.move = {1}, .fire = true, .walk = true, .dodge = {1}});
+    ASSERT_CONTAINS(told, "SETWALK {Walk True}");
+    ASSERT_CONTAINS(told, "DODGE {Direction 0.00,1.00,0.00}");
+    bot_command gush = {.fire = true, .secondary = true, .dodge = {NAN}};
+    told = orders(&controls, world, gush);
+    ASSERT_CONTAINS(told, "STOPSHOOT\r\nSHOOT {Location 20000.00,0.00,82.00} {Alt True}");
+    ASSERT_LACKS(told, "DODGE");
+    hear(world, "BEG\nEND {Time 9.95}\n");
+    ASSERT_LACKS(orders(&controls, world, gush), "STOPSHOOT");
+    hear(world, "BEG\nEND {Time 10}\n");
+    ASSERT_LACKS(orders(&controls, world, gush), "SHOOT {");
+    gb_world_destroy(world);
+
+    world = gb_world_create();
+    seen = hear(world, "MUT {Name Botwright.NoJumping}\nEHS\nINITED {DodgeSpeedFactor "
+                       "0.00}\nSPW\nBEG\nSLF\nEND\n");
+    ck_assert_uint_eq(seen.features & extras, 0);
+    told = orders(&controls, world, (bot_command){.fire = true, .secondary = true, .dodge = {1}});
+    ASSERT_CONTAINS(told, "SHOOT {");
+    ASSERT_LACKS(told, "Alt");
+    ASSERT_LACKS(told, "DODGE");
     gb_world_destroy(world);
 }
