@@ -90,6 +90,13 @@ static bot_side read_side(const json_t *us, int player, int owner)
                                            : BOT_SIDE_NEUTRAL;
 }
 
+/// An alliance shares no sight until the player has the technology for that, and then only if the
+/// ally returns it.
+static bool sees_by_ally(const json_t *us, int ally)
+{
+    return json_is_true(json_object_get(us, "hasSharedLos")) && regards(us, "isMutualAlly", ally);
+}
+
 static struct za_entity read_entity(const json_t *json, const json_t *us, int player)
 {
     const json_t *position = json_object_get(json, "position");
@@ -113,6 +120,7 @@ static struct za_entity read_entity(const json_t *json, const json_t *us, int pl
                 .activity = read_activity(json),
             },
     };
+    entity.unit.withholds_sight = entity.unit.side == BOT_SIDE_ALLY && !sees_by_ally(us, owner);
     bot_text_copy(entity.unit.type, sizeof entity.unit.type, text_at(json, "template"));
     return entity;
 }
