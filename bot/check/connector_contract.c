@@ -22,7 +22,7 @@ struct list {
 };
 
 enum {
-    LISTS = 9
+    LISTS = 10
 };
 
 static bool is_finite(bot_vec v)
@@ -60,7 +60,7 @@ static const char *item_flaw(const void *item, const bot_observation *seen)
 {
     (void)seen;
     const bot_item *thing = item;
-    bool is_sound = is_finite(thing->position) && (unsigned)thing->kind <= BOT_ITEM_POWERUP &&
+    bool is_sound = is_finite(thing->position) && (unsigned)thing->kind <= BOT_ITEM_HOLDABLE &&
                     is_weapon(thing->weapon) && thing->respawn >= 0 && IS_TEXT(thing->name) &&
                     thing->first_from >= 0 && thing->first_until >= thing->first_from;
     return is_sound ? NULL : "an item has a field out of range";
@@ -96,10 +96,20 @@ static const char *event_flaw(const void *item, const bot_observation *seen)
 {
     (void)seen;
     const bot_event *event = item;
-    bool is_sound = (unsigned)event->kind <= BOT_EVENT_MESSAGE && IS_TEXT(event->name) &&
+    bool is_sound = (unsigned)event->kind <= BOT_EVENT_BUMPED && IS_TEXT(event->name) &&
                     IS_TEXT(event->text) && is_finite(event->position) &&
                     is_finite(event->direction);
     return is_sound ? NULL : "an event has a field out of range";
+}
+
+static const char *sound_flaw(const void *item, const bot_observation *seen)
+{
+    const bot_sound *sound = item;
+    bool is_sound = (unsigned)sound->kind <= BOT_SOUND_ARRIVAL && is_weapon(sound->weapon) &&
+                    IS_TEXT(sound->name) && is_finite(sound->position);
+    return !(seen->features & BOT_FEATURE_HEARING) ? "there are sounds without BOT_FEATURE_HEARING"
+           : is_sound                              ? NULL
+                                                   : "a sound has a field out of range";
 }
 
 static const char *unit_flaw(const void *item, const bot_observation *seen)
@@ -107,7 +117,8 @@ static const char *unit_flaw(const void *item, const bot_observation *seen)
     const bot_unit *unit = item;
     bool is_sound = is_finite(unit->position) && (unsigned)unit->side <= BOT_SIDE_ENEMY &&
                     (unsigned)unit->kind <= BOT_UNIT_RESOURCE && unit->health >= 0 &&
-                    unit->health <= unit->max_health && IS_TEXT(unit->type);
+                    unit->health <= unit->max_health && IS_TEXT(unit->type) &&
+                    (!unit->withholds_sight || unit->side == BOT_SIDE_ALLY);
     return unit > seen->units && unit->id.index <= unit[-1].id.index ? "the units' ids do not rise"
            : is_sound                                                ? NULL
                       : "a unit has a field out of range";
@@ -141,6 +152,7 @@ static void lists_of(const bot_observation *seen, struct list lists[LISTS])
         {seen->units, seen->unit_count, sizeof(bot_unit), unit_flaw},
         {seen->stocks, seen->stock_count, sizeof(bot_stock), stock_flaw},
         {seen->movers, seen->mover_count, sizeof(bot_mover_state), mover_flaw},
+        {seen->sounds, seen->sound_count, sizeof(bot_sound), sound_flaw},
     };
     memcpy(lists, all, sizeof all);
 }
@@ -175,7 +187,10 @@ static const char *self_flaw(const bot_self *self)
 {
     bool is_sound = is_finite(self->position) && is_finite(self->eye) &&
                     is_finite(self->velocity) && is_facing(self->facing) &&
-                    is_weapon(self->weapon) && is_team(self->team);
+                    is_weapon(self->weapon) && is_team(self->team) && IS_TEXT(self->holdable);
+    for (size_t i = 0; i < BOT_POWERUP_SLOTS; i++) {
+        is_sound &= self->powerups[i] >= 0;
+    }
     if (!is_sound) {
         return "`self` has a field out of range";
     }
@@ -279,6 +294,9 @@ static const char *level_flaw(const bot_observation *seen)
     const bot_level *level = seen->level;
     if (!IS_TEXT(level->name) || !*level->name) {
         return "the level has no name";
+    }
+    if (!(level->hearing_range >= 0)) {
+        return "the level's hearing_range is negative, or no number";
     }
     bool has_routes = seen->features & BOT_FEATURE_ROUTES;
     struct list items = {level->items, level->item_count, sizeof(bot_item), item_flaw, true};
@@ -629,7 +647,10 @@ static void try_nonsense(struct trial *trial)
                                   .weapon = counts[i],
                                   .say = texts[i],
                                   .units = orders,
-                                  .unit_count = COUNT_OF(orders)});
+                                  .unit_count = COUNT_OF(orders),
+                                  .use = true,
+                                  .secondary = true,
+                                  .dodge = point});
     }
     keep_up(trial, (bot_command){0}, RESPONSE_TIME);
     demand(trial, !trial->seen.over, "nonsense has ended the game");

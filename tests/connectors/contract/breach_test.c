@@ -13,6 +13,9 @@ enum vice {
     HIDES_SPAWNING,
     LISTS_ITSELF,
     LOSES_ITS_PLACE,
+    HEARS_UNANNOUNCED,
+    HEARS_NONSENSE,
+    OUTLASTS_ITS_POWERUP,
     REUSES_LISTS,
     HAS_A_WILD_LINK,
     TIRES,
@@ -60,6 +63,13 @@ static bot_status sense(void *user, bot_observation *seen, bot_error *error)
     spoilt->player.id = seen->self.id;
     seen->players = &spoilt->player;
     seen->player_count = vice == LISTS_ITSELF;
+    if (vice == HEARS_UNANNOUNCED || vice == HEARS_NONSENSE) {
+        static const bot_sound nowhere = {BOT_SOUND_STEP, .position = {NAN}};
+        seen->sounds = &nowhere;
+        seen->sound_count = 1;
+        seen->features ^= vice == HEARS_UNANNOUNCED ? BOT_FEATURE_HEARING : 0U;
+    }
+    seen->self.powerups[BOT_POWERUP_SPEED] = vice == OUTLASTS_ITS_POWERUP ? -seen->time : 0;
     if (vice == HAS_A_WILD_LINK) {
         spoil_level(spoilt, seen);
     }
@@ -115,6 +125,9 @@ FSM_TEST(each_vice_breaks_its_clause)
         {HIDES_SPAWNING, BOT_CLAUSE_SENSING, "no BOT_EVENT_SPAWNED"},
         {LISTS_ITSELF, BOT_CLAUSE_SENSING, "among the other players"},
         {LOSES_ITS_PLACE, BOT_CLAUSE_WALKING, "`self` has a field out of range"},
+        {HEARS_UNANNOUNCED, BOT_CLAUSE_SENSING, "without BOT_FEATURE_HEARING"},
+        {HEARS_NONSENSE, BOT_CLAUSE_SENSING, "a sound has a field out of range"},
+        {OUTLASTS_ITS_POWERUP, BOT_CLAUSE_SENSING, "`self` has a field out of range"},
         {REUSES_LISTS, BOT_CLAUSE_SENSING, "act() has changed the observation"},
         {HAS_A_WILD_LINK, BOT_CLAUSE_LEVEL, "a link has a field out of range"},
         {TIRES, BOT_CLAUSE_WALKING, "does not get to a node"},
