@@ -2,16 +2,16 @@
 #include <botwright/bot/rig.h>
 
 #include "base/c_locale.h"
+#include "bot/check/rig_floor.h"
+#include "bot/player_size.h"
 #include "bot/team/messages.h"
 #include "fsm/check/rig_common.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-#define EYE_HEIGHT 26.0F
-
-struct wall {
-    bot_vec min, max;
-};
+#define HEARING_RANGE 1330.0F
+#define BETWEEN_BUMPS FSM_MS(500)
 
 struct rig {
     bot_rig public;
@@ -21,18 +21,19 @@ struct rig {
     char unit_states[FSM_MESSAGE_SIZE];
     bot_client *client;
     struct probe probe;
-    fsm_time time;
+    fsm_time time, next_bump_at;
 
     bot_level level;
-    bot_node nodes[2];
+    struct floor floor;
     bot_player players[BOT_RIG_CAPACITY];
+    int player_scores[BOT_RIG_CAPACITY];
     bot_item items[BOT_RIG_CAPACITY];
     bot_projectile projectiles[BOT_RIG_CAPACITY];
     bot_unit units[BOT_RIG_CAPACITY];
     bot_flag flags[2];
-    struct wall walls[BOT_RIG_CAPACITY];
+    bot_sound sounds[BOT_RIG_CAPACITY];
     bot_event events[BOT_RIG_CAPACITY];
-    size_t player_count, projectile_count, unit_count, flag_count, wall_count, event_count;
+    size_t player_count, projectile_count, unit_count, flag_count, sound_count, event_count;
     uint32_t last_id;
     bool removed[4 * BOT_RIG_CAPACITY + 2]; ///< By id.
 
@@ -49,54 +50,18 @@ static struct rig *inside(const bot_rig *rig)
     return (struct rig *)rig;
 }
 
-/// Narrows the stretch of a line that lies within a wall, by one axis.
-static void clip(float from, float to, float min, float max, float *enter, float *leave)
-{
-    if (from == to) {
-        *leave = from < min || from > max ? -1 : *leave;
-        return;
-    }
-    float at_min = (min - from) / (to - from);
-    float at_max = (max - from) / (to - from);
-    *enter = fmaxf(*enter, fminf(at_min, at_max));
-    *leave = fminf(*leave, fmaxf(at_min, at_max));
-}
-
-static float trace(const void *user, bot_vec from, bot_vec to)
-{
-    const struct rig *rig = user;
-    float reach = 1;
-    for (const struct wall *wall = rig->walls; wall < rig->walls + rig->wall_count; wall++) {
-        float enter = 0;
-        float leave = 1;
-        clip(from.x, to.x, wall->min.x, wall->max.x, &enter, &leave);
-        clip(from.y, to.y, wall->min.y, wall->max.y, &enter, &leave);
-        clip(from.z, to.z, wall->min.z, wall->max.z, &enter, &leave);
-        reach = enter <= leave ? fminf(reach, enter) : reach;
-    }
-    return reach;
-}
-
-static uint32_t locate(const void *user, bot_vec point)
-{
-    return trace(user, point, point) == 1;
-}
-
 static void make_world(struct rig *rig)
 {
-    rig->nodes[1] = (bot_node){.min = {-1e6F, -1e6F, 0}, .max = {1e6F, 1e6F, 0}, .has_floor = true};
     rig->level = (bot_level){
         .name = "rig",
         .run_speed = 320,
         .weapons[1] = {BOT_WEAPON_HITSCAN, "gun", .damage = 10, .refire = FSM_MS(100),
                        .range = 8192},
         .items = rig->items,
-        .nodes = rig->nodes,
-        .node_count = 2,
-        .locate = locate,
-        .trace = trace,
-        .user = rig,
+        .hearing_range = HEARING_RANGE,
     };
+    floor_open(&rig->floor, &rig->level);
+    rig->public.features = ~(unsigned)BOT_FEATURE_UNITS;
     rig->public.self = (bot_self){
         .id = {++rig->last_id},
         .alive = true,
@@ -112,6 +77,7 @@ static void make_battlefield(struct rig *rig)
 {
     rig->level = (bot_level){
         .name = "rig", .mode = BOT_MODE_STRATEGY, .min = {-500, -500, 0}, .max = {500, 500, 0}};
+    rig->public.features = BOT_FEATURE_UNITS | BOT_FEATURE_TEAMS | BOT_FEATURE_CHAT;
     rig->public.self = (bot_self){.id = {++rig->last_id}};
 }
 
@@ -134,6 +100,8 @@ bot_rig *bot_rig_create_with(const bot_rig_options *options)
         strip_bot(rig);
     }
     (rig->bot.units ? make_battlefield : make_world)(rig);
+    rig->public.level = &rig->level;
+    rig->floor.has_links = options->has_links;
 
     bot_client_options client = options->client;
     fsm_machine *lone = NULL;
@@ -167,6 +135,7 @@ void bot_rig_destroy(bot_rig *rig)
     if (rig) {
         bot_client_destroy(inside(rig)->client);
         fsm_probe_free(&inside(rig)->probe);
+        floor_close(&inside(rig)->floor);
         free(rig);
     }
 }
@@ -264,10 +233,46 @@ void bot_rig_remove(bot_rig *rig, bot_id id)
     inside(rig)->removed[id.index] = true;
 }
 
-void bot_rig_add_wall(bot_rig *rig, bot_vec min, bot_vec max)
+void bot_rig_set_score(bot_rig *rig, const bot_player *player, int score)
 {
     struct rig *world = inside(rig);
-    world->walls[next_index(&world->wall_count, "walls")] = (struct wall){min, max};
+    for (size_t i = 0; i < world->player_count; i++) {
+        if (bot_id_equal(world->players[i].id, player->id)) {
+            world->player_scores[i] = score;
+            return;
+        }
+    }
+    ck_abort_msg("the rig has no such player");
+}
+
+static void add_obstacle(bot_rig *rig, enum obstacle_kind kind, bot_vec a, bot_vec b)
+{
+    struct floor *floor = &inside(rig)->floor;
+    floor->obstacles[next_index(&floor->obstacle_count, "walls, pits and pools of lava")] =
+        (struct obstacle){kind,
+                          {fminf(a.x, b.x), fminf(a.y, b.y), fminf(a.z, b.z)},
+                          {fmaxf(a.x, b.x), fmaxf(a.y, b.y), fmaxf(a.z, b.z)}};
+}
+
+void bot_rig_add_wall(bot_rig *rig, bot_vec min, bot_vec max)
+{
+    add_obstacle(rig, OBSTACLE_WALL, min, max);
+}
+
+void bot_rig_add_lava(bot_rig *rig, bot_vec min, bot_vec max)
+{
+    add_obstacle(rig, OBSTACLE_LAVA, min, max);
+}
+
+void bot_rig_add_pit(bot_rig *rig, bot_vec min, bot_vec max)
+{
+    add_obstacle(rig, OBSTACLE_PIT, min, max);
+}
+
+void bot_rig_add_sound(bot_rig *rig, const bot_sound *sound)
+{
+    struct rig *world = inside(rig);
+    world->sounds[next_index(&world->sound_count, "sounds in a step")] = *sound;
 }
 
 void bot_rig_add_event(bot_rig *rig, const bot_event *event)
@@ -310,13 +315,15 @@ static fsm_exec *probed(const bot_rig *rig)
 static void observe(struct rig *rig)
 {
     bot_self *self = &rig->public.self;
-    self->eye = bot_vec_add(self->position, (bot_vec){0, 0, EYE_HEIGHT});
+    self->eye = raised(self->position, BODY_HEAD);
+    if (rig->floor.level) {
+        floor_update(&rig->floor);
+    }
     rig->scores[0] = (bot_score){self->id, "rig", self->team, self->score};
     bot_observation seen = {
         .time = rig->time,
         .level = &rig->level,
-        .features = rig->bot.units ? BOT_FEATURE_UNITS | BOT_FEATURE_TEAMS | BOT_FEATURE_CHAT
-                                   : ~(unsigned)BOT_FEATURE_UNITS,
+        .features = rig->public.features,
         .self = *self,
         .players = rig->present_players,
         .items = rig->present_items,
@@ -328,12 +335,17 @@ static void observe(struct rig *rig)
         .events = rig->events,
         .event_count = rig->event_count,
         .units = rig->present_units,
+        .sounds = rig->sounds,
+        .sound_count = rig->sound_count,
     };
+    memcpy(seen.team_scores, rig->public.team_scores, sizeof seen.team_scores);
     for (const bot_player *player = rig->players; player < rig->players + rig->player_count;
          player++) {
         if (!rig->removed[player->id.index]) {
             bot_score *score = &rig->scores[seen.score_count++];
-            *score = (bot_score){.id = player->id, .team = player->team};
+            *score = (bot_score){.id = player->id,
+                                 .team = player->team,
+                                 .score = rig->player_scores[player - rig->players]};
             bot_text_copy(score->name, sizeof score->name, player->name);
             rig->present_players[seen.player_count++] = *player;
         }
@@ -362,17 +374,48 @@ static void observe(struct rig *rig)
     }
 }
 
+static void bump(struct rig *rig, const struct obstacle *wall)
+{
+    bot_vec at = rig->public.self.position;
+    bot_vec nearest = {fmaxf(wall->min.x, fminf(wall->max.x, at.x)),
+                       fmaxf(wall->min.y, fminf(wall->max.y, at.y)), at.z};
+    if (rig->time >= rig->next_bump_at) {
+        rig->next_bump_at = rig->time + BETWEEN_BUMPS;
+        bot_rig_add_event(
+            &rig->public,
+            &(bot_event){BOT_EVENT_BUMPED, .direction = bot_vec_unit(bot_vec_sub(nearest, at))});
+    }
+}
+
+static void move_body(struct rig *rig, const bot_command *command)
+{
+    bot_self *self = &rig->public.self;
+    float pace = command->crouch ? 0.25F : command->walk ? 0.5F : 1;
+    bot_vec velocity = bot_vec_scale(bot_vec_flat(command->move), pace * rig->level.run_speed);
+    bot_vec next = advanced(self->position, velocity, (float)fsm_time_seconds(BOT_RIG_TICK));
+    const struct obstacle *wall = floor_wall_between(&rig->floor, self->position, next);
+    wall = wall ? wall : floor_wall_between(&rig->floor, next, next); // It would just touch.
+    if (wall && !rig->public.pinned && bot_vec_length(velocity) > 0) {
+        bump(rig, wall);
+    }
+    bool moves = !rig->public.pinned && !wall;
+    self->position = moves ? next : self->position;
+    self->velocity = moves ? velocity : (bot_vec){0};
+}
+
 static void obey(struct rig *rig, const bot_command *command)
 {
     bot_self *self = &rig->public.self;
-    bot_vec velocity = bot_vec_scale(bot_vec_flat(command->move), rig->level.run_speed);
-    bot_vec stride = bot_vec_scale(velocity, (float)fsm_time_seconds(BOT_RIG_TICK));
-    bot_vec next = bot_vec_add(self->position, stride);
-    bool moves = !rig->public.pinned && trace(rig, self->position, next) == 1;
-    self->position = moves ? next : self->position;
-    self->velocity = moves ? velocity : (bot_vec){0};
+    move_body(rig, command);
+    self->crouching = command->crouch;
     self->facing = command->facing;
     self->weapon = command->weapon ? command->weapon : self->weapon;
+    if (command->use) {
+        memset(self->holdable, 0, sizeof self->holdable);
+    }
+    for (fsm_time *left = self->powerups; left < self->powerups + BOT_POWERUP_SLOTS; left++) {
+        *left = *left > BOT_RIG_TICK ? *left - BOT_RIG_TICK : 0;
+    }
 }
 
 static void march(const struct rig *rig, bot_unit *unit)
@@ -394,7 +437,8 @@ void bot_rig_step(bot_rig *rig)
     observe(world);
     const bot_command *command = bot_client_decide(world->client);
     rig->orders = bot_orders_in_force(rig->me);
-    world->event_count = 0;
+    rig->command = *command;
+    world->event_count = world->sound_count = 0;
     rig->commands = command->units;
     rig->command_count = command->unit_count;
     rig->messages = command->messages;

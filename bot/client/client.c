@@ -351,6 +351,7 @@ static bool update_view(bot_client *client, const bot_observation *observation, 
     }
     struct memory *memory = &agent->memory;
     struct percept percept;
+    has_room &= navigator_keep_up(&agent->navigator, observation->level);
     has_room &= memory_learn_level(memory, observation->level, observation->time);
     if (!perception_sense(&agent->perception, observation, memory->items, memory->view.item_count,
                           &percept)) {

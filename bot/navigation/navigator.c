@@ -45,14 +45,19 @@ static void path_drop(struct navigator *navigator)
 {
     navigator->path_node = navigator->errand = 0;
     navigator->length = navigator->next = 0;
+    navigator->is_straight = false;
 }
 
 static struct course path_course(const struct navigator *navigator, const bot_view *view)
 {
     bot_vec centre =
         navigator->here ? view->level->nodes[navigator->here].centre : view->self.position;
-    return (struct course){view, centre, navigator->path + navigator->next,
-                           navigator->length - navigator->next, destination(navigator)};
+    return (struct course){view,
+                           centre,
+                           navigator->path + navigator->next,
+                           navigator->length - navigator->next,
+                           destination(navigator),
+                           navigator->is_straight};
 }
 
 /// Off the graph, or where it knows no way out, the bot heads straight for its goal.
@@ -72,8 +77,11 @@ static float seconds_to(struct navigator *navigator, const bot_view *view, uint3
 float navigator_seconds_to(struct navigator *navigator, const bot_view *view, bot_vec point)
 {
     uint32_t node = router_locate(&navigator->router, point);
-    float seconds = seconds_to(navigator, view, node, point);
-    if (node && isinf(seconds) && navigator_is_lost(navigator, view)) {
+    router_begin(&navigator->router, navigator->here, view->self.position, view->self.team);
+    bool is_straight =
+        router_goes_straight(&navigator->router, view->self.position, node, point, NULL, NULL);
+    float seconds = is_straight ? 0 : router_seconds(&navigator->router, node, point);
+    if (is_straight || (node && isinf(seconds) && navigator_is_lost(navigator, view))) {
         return bot_distance(view->self.position, point) / view->level->run_speed;
     }
     return seconds;
@@ -110,9 +118,28 @@ static bool find_path_to(struct navigator *navigator, const bot_view *view, uint
 {
     bool found = isfinite(seconds_to(navigator, view, node, point));
     navigator->next = 0;
+    navigator->is_straight = false;
     navigator->length = found ? router_path(&navigator->router, node, navigator->path) : 0;
     navigator->path_node = found ? navigator->here : 0;
     return found;
+}
+
+/// Takes the straight line to the goal for as long as there is one.
+static bool path_go_straight(struct navigator *navigator, const bot_view *view)
+{
+    struct router *router = &navigator->router;
+    bot_vec at = view->self.position, goal = navigator->goal;
+    router_begin(router, navigator->here, at, view->self.team);
+    bool is_straight = router_goes_straight(router, at, navigator->goal_node, goal, NULL, NULL);
+    if (is_straight || navigator->is_straight) {
+        path_drop(navigator);
+    }
+    if (is_straight) {
+        navigator->path_node = navigator->here;
+        navigator->is_straight = router_goes_straight(router, at, navigator->goal_node, goal,
+                                                      navigator->path, &navigator->length);
+    }
+    return is_straight;
 }
 
 /// The first door on the path, if that has to be opened from somewhere else; or 0.
@@ -176,7 +203,7 @@ static float path_seconds_left(const struct navigator *navigator, const bot_view
     bot_vec at = view->self.position;
     uint32_t node = navigator->path_node;
     float seconds = 0;
-    for (size_t i = navigator->next; i < navigator->length; i++) {
+    for (size_t i = navigator->next; !navigator->is_straight && i < navigator->length; i++) {
         const bot_link *link = link_at(navigator, i);
         bool under_way = i == navigator->next && link == navigator->steering.link &&
                          navigator->steering.under_way;
@@ -218,6 +245,14 @@ bool navigator_open(struct navigator *navigator, const bot_level *level)
     return navigator->path && navigator->doors && router_open(&navigator->router, level);
 }
 
+bool navigator_keep_up(struct navigator *navigator, const bot_level *level)
+{
+    unsigned closed_kinds = navigator->router.closed_kinds;
+    bool is_open = navigator->router.links == level->links || navigator_open(navigator, level);
+    navigator->router.closed_kinds = closed_kinds;
+    return is_open;
+}
+
 void navigator_close(struct navigator *navigator)
 {
     router_close(&navigator->router);
@@ -241,7 +276,7 @@ static void suffer_setback(struct navigator *navigator, const bot_view *view, co
 /// Makes sure that there is a path from where the bot is. False if the goal cannot be reached.
 static bool keep_a_path(struct navigator *navigator, const bot_view *view)
 {
-    if (!navigator->here || path_keep_to(navigator)) {
+    if (!navigator->here || path_go_straight(navigator, view) || path_keep_to(navigator)) {
         return true;
     }
     const bot_link *strayed_from = navigator->path_node ? current_link(navigator) : NULL;

@@ -24,6 +24,7 @@ struct navigator {
     uint32_t *path;  ///< Links, of which `next` is the one being travelled.
     size_t length, next;
     uint32_t path_node; ///< The node that link `next` leaves; 0 if there is no path.
+    bool is_straight;   ///< The path lies along the straight line to the goal.
     bool has_new_costs; ///< Since the path was found.
 
     fsm_time progress_at; ///< When the bot last got on.
@@ -39,6 +40,10 @@ struct navigator {
 
 /// Makes a navigator, which starts as zeros, ready for a level. False when out of memory.
 bool navigator_open(struct navigator *navigator, const bot_level *level);
+
+/// Opens it anew if the level has been given another graph within the round, as a rig's may be.
+bool navigator_keep_up(struct navigator *navigator, const bot_level *level);
+
 void navigator_close(struct navigator *navigator);
 
 /// Notes where the bot is. Once a tick, before anything else.

@@ -4,6 +4,7 @@
 
 #define SAME_PLACE 64.0F // a search from this near is good enough to go on with
 #define LIFT_WAIT 4.0F   // seconds for a lift to come
+#define LINE_SLACK 1.0F  // by which a line may miss a link and still count as crossing it
 #define MAX_FAILURES 3
 #define POCKET_SHARE 20 // a pocket holds less than one in so many of the level's links
 
@@ -58,6 +59,7 @@ bool router_open(struct router *router, const bot_level *level)
 {
     router_close(router);
     router->level = level;
+    router->links = level->links;
     router->visits = calloc(level->node_count + 1, sizeof *router->visits);
     router->leads = calloc(level->link_count + 1, sizeof *router->leads);
     router->notes = calloc(level->link_count + 1, sizeof *router->notes);
@@ -208,6 +210,54 @@ float router_seconds(struct router *router, uint32_t node, bot_vec point)
         }
     }
     return goal->seconds + router_crossing_seconds(router, node, goal->arrival, point);
+}
+
+/// Whether the line leaves its node by a link, within the link's width.
+static bool line_crosses(const bot_link *link, bot_vec from, bot_vec line)
+{
+    bot_vec heading = link_heading(link), gap = bot_vec_sub(from, link->start);
+    float advance = bot_vec_dot(line, heading);
+    float share = advance > 0 ? fmaxf(0, -bot_vec_dot(gap, heading) / advance) : INFINITY;
+    float aside = bot_vec_dot(bot_vec_add(gap, bot_vec_scale(line, share)), link_left(link));
+    return share <= 1 && aside <= link->left + LINE_SLACK && aside >= -link->right - LINE_SLACK;
+}
+
+/// The link by which the line leaves a node, if that is a plain walk; else the level's link count.
+static size_t plain_exit(const struct router *router, uint32_t node, bot_vec from, bot_vec line)
+{
+    const bot_level *level = router->level;
+    const bot_node *place = &level->nodes[node];
+    for (uint32_t i = place->first_link; i < place->first_link + place->link_count; i++) {
+        const bot_link *link = &level->links[i];
+        if (link->kind == BOT_LINK_WALK && link->left + link->right > 0 && !link->mover &&
+            line_crosses(link, from, line) && router_is_open(router, i) &&
+            link_seconds(router, i) == link->seconds && !level->nodes[link->to].harmful) {
+            return i;
+        }
+    }
+    return level->link_count;
+}
+
+bool router_goes_straight(const struct router *router, bot_vec origin, uint32_t node, bot_vec point,
+                          uint32_t *links, size_t *count)
+{
+    const bot_level *level = router->level;
+    if (!node || !router->start || node == router->start || level->agility > 0) {
+        return false;
+    }
+    size_t length = 0;
+    for (uint32_t at = router->start; at != node; length++) {
+        size_t link = plain_exit(router, at, origin, bot_vec_sub(point, origin));
+        if (link == level->link_count || length == level->node_count) {
+            return false;
+        }
+        if (links) {
+            links[length] = (uint32_t)link;
+            *count = length + 1;
+        }
+        at = level->links[link].to;
+    }
+    return true;
 }
 
 bool router_is_stranded(struct router *router)

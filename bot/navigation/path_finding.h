@@ -17,6 +17,7 @@ struct link_note {
 
 struct router {
     const bot_level *level;
+    const bot_link *links; ///< The level's, when the router was opened.
     bot_team team;
     uint32_t start; ///< The node that the search began in, or 0.
     bot_vec origin;
@@ -56,6 +57,13 @@ void router_begin(struct router *router, uint32_t node, bot_vec origin, bot_team
 
 /// Seconds to `point`, which is in `node`; INFINITY if no route leads there.
 float router_seconds(struct router *router, uint32_t node, bot_vec point);
+
+/// Whether a body without inertia can walk straight from `origin`, in the node where routes begin,
+/// to `point` in `node`, across wide links that are open and cost nothing extra. The search, which
+/// crosses each link where it is nearest, would miss that line. If `links` is not NULL, they are
+/// written there, and their number to `count`.
+bool router_goes_straight(const struct router *router, bot_vec origin, uint32_t node, bot_vec point,
+                          uint32_t *links, size_t *count);
 
 /// Whether the search begins in a pocket from which routes lead to next to nothing of the level.
 bool router_is_stranded(struct router *router);

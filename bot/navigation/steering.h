@@ -74,6 +74,7 @@ struct course {
     const uint32_t *path; ///< Links.
     size_t length;
     bot_vec goal;
+    bool is_straight; ///< The straight line to the goal passes through all the links.
 };
 
 /// NULL after the last.

@@ -206,10 +206,34 @@ static struct stride cut_corners(const struct steering *steering, const struct c
                            .guidance.ahead = way};
 }
 
+// A body without inertia, among wide links
+
+static bool has_wide_link(const struct course *course)
+{
+    for (size_t n = 0; n < FORESIGHT && is_walked(course_link(course, n)); n++) {
+        if (course_link(course, n)->left + course_link(course, n)->right > 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static struct stride follow_line(const struct steering *steering, const struct course *course)
+{
+    bot_vec position = course->view->self.position;
+    bot_vec target = course->is_straight ? course->goal : find_corner(course, position, 0).point;
+    // A whole stride past a corner could end in a node that is off the path.
+    bot_vec way = flat_way(position, target);
+    float stride = course->is_straight ? 0 : course->view->level->run_speed * steering->tick;
+    float length = bot_vec_length(way);
+    return (struct stride){bot_vec_scale(bot_vec_unit(way), length < stride ? length / stride : 1)};
+}
+
 struct stride walk_on(struct steering *steering, const struct course *course)
 {
     const bot_link *link = course_link(course, 0);
     struct stride stride = course->view->level->agility > 0 ? cut_corners(steering, course)
+                           : has_wide_link(course)          ? follow_line(steering, course)
                                                             : follow_points(steering, course);
     stride.crouch = link && link->kind == BOT_LINK_CROUCH;
     return stride;

@@ -386,10 +386,11 @@ static const bot_observation *observe(bot_recorder *recorder, const bot_observat
     }
     bool is_new_round =
         !recorder->observation.level || observation->round != recorder->observation.round;
+    bool is_new_level = is_new_round || observation->level->links != recorder->level.links;
     bool has_changed = wrap_level(recorder, observation->level);
     recorder->observation = *observation;
     recorder->observation.level = &recorder->noting_level;
-    if (is_new_round) {
+    if (is_new_level) {
         write_level(recorder);
     }
     bool is_key = recorder->wants_key || observation->time - recorder->key_at >= BETWEEN_KEYS;
@@ -402,7 +403,7 @@ static const bot_observation *observe(bot_recorder *recorder, const bot_observat
         recorder->is_in_tick = true;
         begin_line(recorder, "tick");
         tick_begin(&recorder->writer, observation,
-                   has_changed && !is_new_round ? observation->level : NULL, is_key);
+                   has_changed && !is_new_level ? observation->level : NULL, is_key);
         if (is_key && recorder->reloads) {
             json_write_key(&recorder->writer.line, "reloads");
             json_write_int(&recorder->writer.line, recorder->reloads);

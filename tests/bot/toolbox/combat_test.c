@@ -286,6 +286,9 @@ FSM_TEST(it_backs_away_from_a_grenade_that_lies_still_but_not_from_a_team_mates)
     grenade->owner = mate->id;
     rig->self.facing = (bot_angles){0};
     bot_rig_holds(rig, &bot_armed);
+    ck_assert_ptr_nonnull(bot_incoming(rig->me)); // It cannot know whose that is.
+    mate->position = AT(120);
+    bot_rig_holds(rig, &bot_armed);
     ck_assert(rig->me->view->projectile_count == 1 && !bot_incoming(rig->me));
 }
 

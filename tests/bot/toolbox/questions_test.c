@@ -183,18 +183,19 @@ FSM_TEST(cover_is_found_on_a_real_level)
     fsm_machine_release(options.machine);
 }
 
-FSM_TEST(it_will_not_walk_into_a_wall_or_off_an_edge)
+FSM_TEST(it_will_not_walk_into_a_wall_or_lava_or_off_an_edge)
 {
     bot_rig *rig = rig_for(NULL, NULL);
     bot_rig_add_wall(rig, AT(-999, 70, -99), AT(999, 80, 99));
-    bot_rig_add_wall(rig, AT(50, -999, -200), AT(999, -40, -42)); // a step down
+    bot_rig_add_wall(rig, AT(-999, -999, -99), AT(999, -40, -10)); // a step up
     add_gravity(rig, 50);
-    ck_assert(bot_can_walk(rig->me, AT(-1), 500) && bot_can_walk(rig->me, AT(1), 40));
+    ck_assert(bot_can_walk(rig->me, AT(-1), 500) && bot_can_walk(rig->me, AT(1), 30));
     ck_assert(!bot_can_walk(rig->me, AT(1), 64));
-    ck_assert(bot_can_walk(rig->me, AT(1, -1), 200));
+    ck_assert(bot_can_walk(rig->me, AT(-1, -1), 200));
     ck_assert(bot_can_walk(rig->me, AT(0, 1), 50) && !bot_can_walk(rig->me, AT(0, 1), 60));
-    ((bot_node *)rig->me->view->level->nodes)[1].harmful = true;
-    ck_assert(!bot_can_walk(rig->me, AT(-1), 32));
+    bot_rig_add_lava(rig, AT(-300, -20), AT(-200, 20));
+    bot_rig_step(rig);
+    ck_assert(bot_can_walk(rig->me, AT(-1), 180) && !bot_can_walk(rig->me, AT(-1), 200));
 }
 
 FSM_TEST(a_ray_may_be_endless_and_come_from_above)

@@ -42,7 +42,7 @@ bot_rig *rig_limited(const fsm_behaviour *state, const char *limit, double value
 
 void add_gravity(bot_rig *rig, float edge)
 {
-    bot_rig_add_wall(rig, AT(-1e4F, -1e4F, -100), AT(edge, 1e4F, -24));
+    rig->level->gravity = 800;
+    bot_rig_add_pit(rig, AT(edge, -1e4F), AT(1e4F, 1e4F));
     bot_rig_step(rig);
-    ((bot_level *)rig->me->view->level)->gravity = 800;
 }

@@ -13,7 +13,7 @@ extern const bot_weapon launcher, shotgun, railgun, grenades, fist;
 bot_rig *rig_for(const fsm_behaviour *state, const void *data);
 bot_rig *rig_limited(const fsm_behaviour *state, const char *limit, double value);
 
-/// Things fall from now on, and the floor is a wall whose top is 24 below the bot, up to `edge`.
+/// Things fall from now on, and the floor ends where x is `edge`.
 void add_gravity(bot_rig *rig, float edge);
 
 #endif

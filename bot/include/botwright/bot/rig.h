@@ -3,7 +3,8 @@
 ///
 /// The world is an endless floor. The bot starts at the origin, alive and facing +x, with 100
 /// health and one weapon. Its senses are the real ones, so it does not see what is behind it or
-/// behind a wall. Its body turns and walks as ordered; nothing else happens unless the test does
+/// behind a wall. Its body turns, runs, walks and crouches as ordered, and bumps into walls. Its
+/// powerups run out, and a holdable item goes when used. Nothing else happens unless the test does
 /// it.
 ///
 /// A bot with units gets a strategy game instead, on ground from -500 to 500 each way, with the
@@ -18,8 +19,8 @@
 /// The game time of one step.
 #define BOT_RIG_TICK FSM_MS(50)
 
-/// The most players, items, projectiles, units, walls or events in a step that a rig holds, of
-/// each.
+/// The most that a rig holds of players, of items, of projectiles, of units, of walls, lava and
+/// pits together, and in a step of events and of sounds.
 #define BOT_RIG_CAPACITY 64
 
 typedef struct bot_rig {
@@ -31,6 +32,14 @@ typedef struct bot_rig {
     size_t command_count;
     const bot_event *messages; ///< What the bot told its team in the last step.
     size_t message_count;
+    bot_command command; ///< What the body was told in the last step.
+
+    /// Its rules may be changed between steps: `mode`, `run_speed`, `shot_lag`, the `weapons`,
+    /// `hearing_range`, which starts at 1,330, and `gravity`, which starts at zero. With gravity
+    /// the floor is solid, 24 below the origin; the body itself never falls.
+    bot_level *level;
+    unsigned features;  ///< The game's bot_feature bits: at first all that its kind can have.
+    int team_scores[3]; ///< By bot_team.
 } bot_rig;
 
 typedef struct bot_rig_options {
@@ -39,6 +48,9 @@ typedef struct bot_rig_options {
     const void *data;           ///< That state's starting data.
     bot_client_options client;  ///< Seed, settings, limits and log.
     bool of_unit; ///< `state` is for the first own unit to run, with no `sense` and no commander.
+    /// A bare floor is one node. With this, or with any wall, lava or pit, it is cut into cells of
+    /// at most 128 within 1,088 of the origin, whose links can be closed and given costs.
+    bool has_links;
 } bot_rig_options;
 
 /// Rigs up one state of a bot, or with a NULL `state` the whole bot.
@@ -68,8 +80,20 @@ BOT_API bot_unit *bot_rig_add_unit(bot_rig *rig, bot_side side, bot_vec position
 /// A player leaves, an item is taken, a projectile is spent, or a unit is gone.
 BOT_API void bot_rig_remove(bot_rig *rig, bot_id id);
 
-/// A box that stops sight and the body. No route leads into it, and none is found around it.
+/// On the scoreboard. The bot's own is `self.score`.
+BOT_API void bot_rig_set_score(bot_rig *rig, const bot_player *player, int score);
+
+/// A box that stops sight and the body. Routes go around it, and keep 15 clear. Adding a wall, lava
+/// or a pit makes new links in the next step, which have no costs and are open.
 BOT_API void bot_rig_add_wall(bot_rig *rig, bot_vec min, bot_vec max);
+
+/// Patches of the floor, between two corners, that routes and bot_can_walk() keep off. A pit is a
+/// hole in it. A body that is driven there comes to no harm.
+BOT_API void bot_rig_add_lava(bot_rig *rig, bot_vec min, bot_vec max);
+BOT_API void bot_rig_add_pit(bot_rig *rig, bot_vec min, bot_vec max);
+
+/// Is made in the next step. Give its true position: the bot hears it with its real ears.
+BOT_API void bot_rig_add_sound(bot_rig *rig, const bot_sound *sound);
 
 /// Happens in the next step.
 BOT_API void bot_rig_add_event(bot_rig *rig, const bot_event *event);
