@@ -248,7 +248,8 @@ bool navigator_open(struct navigator *navigator, const bot_level *level)
 bool navigator_keep_up(struct navigator *navigator, const bot_level *level)
 {
     unsigned closed_kinds = navigator->router.closed_kinds;
-    bool is_open = navigator->router.links == level->links || navigator_open(navigator, level);
+    bool is_same = navigator->router.level == level && navigator->router.links == level->links;
+    bool is_open = is_same || navigator_open(navigator, level);
     navigator->router.closed_kinds = closed_kinds;
     return is_open;
 }

@@ -66,7 +66,8 @@ static void work_loose(struct steering *steering, const bot_view *view, struct s
 {
     bot_vec position = view->self.position;
     // One that picks its way, or crouches, is slow on purpose.
-    float pace = bot_vec_length(stride->move) * (stride->crouch ? 0.5F : 1);
+    float pace =
+        bot_vec_length(stride->move) * fminf(stride->crouch ? 0.5F : 1, gait_pace(steering->gait));
     float clear = CLEAR_MOVEMENT * (pace < 0.9F ? pace / 2 : 1);
     if (!steering->moving || stride->waits ||
         bot_distance(position, steering->checked_position) > clear) {

@@ -5,7 +5,7 @@
 #include "bot/player_size.h"
 
 #include <botwright/bot/connector.h>
-#include <botwright/bot/view.h>
+#include <botwright/bot/orders.h>
 
 // What a body with inertia must be told so that it goes where it should. Each function that returns
 // a vector returns a command's `move`.
@@ -21,6 +21,12 @@ static inline bot_vec flat_way(bot_vec from, bot_vec to)
 static inline float flat_distance(bot_vec a, bot_vec b)
 {
     return bot_vec_length(flat_way(a, b));
+}
+
+/// About what share of its running speed a body keeps in a gait.
+static inline float gait_pace(bot_gait gait)
+{
+    return gait == BOT_GAIT_CROUCH ? 0.25F : gait == BOT_GAIT_WALK ? 0.5F : 1;
 }
 
 /// In the air there is little to decide, and the nodes passed through mean little.
@@ -105,6 +111,7 @@ static inline struct stride run_at(const bot_view *view, bot_vec target, float s
 
 /// Starts as zeros.
 struct steering {
+    bot_gait gait; ///< That the body was last told to keep.
     fsm_time time;
     float tick;   ///< Seconds since the tick before.
     bot_vec move; ///< That tick's.

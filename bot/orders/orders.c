@@ -264,16 +264,17 @@ bot_command orders_carry_out(struct agent *agent)
 
     bool aims = order_in_force(agent, BOT_ORDER_FACE)->value == AIM && !guidance.looks;
     bot_vec ahead = bot_vec_length(guidance.ahead) > 0 ? guidance.ahead : command.move;
-    command.facing = choose_facing(agent, &orders, command.move, ahead, aims);
     command.jump |= orders.jumping;
+    bool must_run = command.jump || navigator_needs_speed(&agent->navigator, view);
+    bot_gait gait = agent->navigator.steering.gait = must_run ? BOT_GAIT_RUN : orders.gait;
+    command.walk = gait == BOT_GAIT_WALK;
+    command.crouch |= gait == BOT_GAIT_CROUCH;
+    command.facing =
+        choose_facing(agent, &orders, bot_vec_scale(command.move, gait_pace(gait)), ahead, aims);
     command.fire = orders.firing;
     command.secondary = orders.firing && orders.secondary && !guidance.looks;
     command.use = orders.using_holdable;
     command.dodge = orders.dodge;
-    if (!command.jump && !navigator_needs_speed(&agent->navigator, view)) {
-        command.walk = orders.gait == BOT_GAIT_WALK;
-        command.crouch |= orders.gait == BOT_GAIT_CROUCH;
-    }
     command.weapon = view->self.has_weapon[orders.weapon] ? orders.weapon : 0;
     return command;
 }

@@ -136,7 +136,7 @@ static bool update_item(const bot_view *view, bot_item *item, struct item_check 
     }
     if (!item->available && view->time >= item->back_at) {
         item->available = true;
-        item->there_at = later(item->there_at, item->back_from);
+        item->there_at = item->is_timed ? item->back_at : item->there_at;
         item->is_timed = false;
     }
     if (was_picked_up(view, item->id) || (check.is_checked && was_visible)) {
@@ -154,15 +154,28 @@ static bool update_item(const bot_view *view, bot_item *item, struct item_check 
     return item->available || item->respawn || is_awaited(item, view->time);
 }
 
-/// Whether a sound could be about the item, by its place, its name and what is known of it.
-static bool could_be_about(const bot_sound *sound, const bot_item *item)
+/// Whether the sound's place and name are those of the item.
+static bool sounds_like(const bot_sound *sound, const bot_item *item)
 {
-    bool is_surely_gone = !item->available && item->back_from > sound->made_at + TIMING_SLACK;
-    return item->respawn && !is_surely_gone &&
-           (sound->kind == BOT_SOUND_PICKUP ? !item->visible && item->there_at <= sound->made_at
-                                            : item->there_at <= sound->made_at || item->visible) &&
-           (!*sound->name || strcmp(sound->name, item->name) == 0) &&
+    return (!*sound->name || strcmp(sound->name, item->name) == 0) &&
            bot_distance(sound->position, item->position) <= sound->uncertainty + PICKUP_REACH;
+}
+
+/// Whether the item is known to have gone before a time, and to be away still. A guess's
+/// `back_from` may be no more than the last time that its place was seen empty.
+static bool was_away(const bot_item *item, fsm_time time, fsm_time now)
+{
+    bool had_gone = is_awaited(item, time) || item->back_at - item->respawn < time - TIMING_SLACK;
+    return !item->available && had_gone &&
+           item->back_from > (item->is_timed ? time : now) + TIMING_SLACK;
+}
+
+/// A sound is noticed late, so what the bot has seen since rules out little.
+static bool could_be_about(const bot_sound *sound, const bot_item *item, fsm_time now)
+{
+    return !was_away(item, sound->made_at, now) &&
+           (sound->kind == BOT_SOUND_PICKUP ? !item->visible && item->there_at <= sound->made_at
+                                            : item->respawn != 0);
 }
 
 /// Of several items that it could be about, a pickup is guessed to be of the nearest.
@@ -171,13 +184,14 @@ static void learn_from(struct memory *memory, const bot_sound *sound)
     bot_item *nearest = NULL;
     size_t count = 0;
     for (bot_item *item = memory->items; item < memory->items + memory->view.item_count; item++) {
-        bool is_explained = item->is_timed && sound->kind == BOT_SOUND_PICKUP &&
-                            llabs(item->back_at - item->respawn - sound->made_at) <= TIMING_SLACK &&
-                            strcmp(sound->name, item->name) == 0;
-        if (is_explained) {
+        if (!sounds_like(sound, item)) {
+            continue;
+        }
+        if (sound->kind == BOT_SOUND_PICKUP && item->is_timed &&
+            llabs(item->back_at - item->respawn - sound->made_at) <= TIMING_SLACK) {
             return; // It was seen too.
         }
-        if (could_be_about(sound, item)) {
+        if (could_be_about(sound, item, memory->view.time)) {
             count++;
             nearest = nearest && bot_distance(sound->position, nearest->position) <
                                      bot_distance(sound->position, item->position)
@@ -186,10 +200,14 @@ static void learn_from(struct memory *memory, const bot_sound *sound)
         }
     }
     if (sound->kind == BOT_SOUND_ITEM_BACK && count == 1) {
-        note_there(nearest, later(nearest->there_at, sound->made_at));
+        bool is_gone_again = !nearest->available && !is_awaited(nearest, sound->made_at) &&
+                             nearest->back_at - nearest->respawn >= sound->made_at;
+        if (!is_gone_again) {
+            note_there(nearest, later(nearest->there_at, sound->made_at));
+        }
     } else if (sound->kind == BOT_SOUND_PICKUP && count) {
         note_taken(nearest, sound->made_at, sound->made_at);
-        nearest->is_timed = count == 1;
+        nearest->is_timed = count == 1 && nearest->respawn;
         nearest->back_from = count == 1 ? nearest->back_from : sound->made_at;
     }
 }

@@ -98,19 +98,35 @@ static bool is_owner_known(struct perception *perception, const bot_self *self,
                            const struct sighting *end)
 {
     bool is_known = bot_id_equal(projectile->owner, self->id);
-    for (size_t i = 0; !is_known && i < COUNT_OF(perception->launches); i++) {
+    for (size_t i = 0; !is_known && i < perception->launch_count; i++) {
         is_known = bot_id_equal(perception->launches[i], projectile->id);
     }
     float reach = MUZZLE_REACH + MUZZLE_SECONDS * bot_vec_length(projectile->velocity);
     for (; !is_known && seen < end; seen++) {
         if (seen->kind == SIGHTING_PLAYER && bot_id_equal(seen->player.id, projectile->owner) &&
             bot_distance(seen->player.position, projectile->position) < reach) {
-            perception->launches[perception->launch_count++ % COUNT_OF(perception->launches)] =
-                projectile->id;
             is_known = true;
+            if (projectile->id.index && perception->launch_count < COUNT_OF(perception->launches)) {
+                perception->launches[perception->launch_count++] = projectile->id;
+            }
         }
     }
     return is_known;
+}
+
+/// A game may give a spent projectile's id to the next.
+static void forget_spent_launches(struct perception *perception, const bot_observation *observation)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < perception->launch_count; i++) {
+        bool flies = false;
+        for (size_t n = 0; !flies && n < observation->projectile_count; n++) {
+            flies = bot_id_equal(observation->projectiles[n].id, perception->launches[i]);
+        }
+        perception->launches[kept] = perception->launches[i];
+        kept += flies;
+    }
+    perception->launch_count = kept;
 }
 
 static void look(struct perception *perception, const bot_observation *observation,
@@ -301,6 +317,7 @@ bool perception_sense(struct perception *perception, const bot_observation *obse
     }
     struct sight sight = sight_from(view);
     cancel_sightings_of_the_gone(perception, view);
+    forget_spent_launches(perception, observation);
     look(perception, observation, &sight);
     notice(perception, view);
     take_sounds(perception, observation, view);
@@ -316,8 +333,7 @@ bool perception_sense(struct perception *perception, const bot_observation *obse
 void perception_clear(struct perception *perception)
 {
     perception->sighting_count = perception->fog.now.count = 0;
-    perception->sound_count = perception->sounds_noticed = 0;
-    memset(perception->launches, 0, sizeof perception->launches);
+    perception->sound_count = perception->sounds_noticed = perception->launch_count = 0;
 }
 
 void perception_free(struct perception *perception)

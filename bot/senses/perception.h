@@ -31,7 +31,7 @@ struct perception {
     size_t sighting_count, sighting_room;
     bot_sound *sounds; ///< Likewise. The first so many have been noticed.
     size_t sound_count, sound_room, sounds_noticed;
-    bot_id launches[64]; ///< The latest projectiles that were seen to leave their owners.
+    bot_id launches[64]; ///< The projectiles in flight that were seen to leave their owners.
     size_t launch_count;
     struct fog fog;
 

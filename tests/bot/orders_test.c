@@ -158,3 +158,125 @@ FSM_TEST(states_that_carry_on_through_a_reload_keep_their_orders)
     fsm_machine_release(edited);
     fsm_builder_destroy(builder);
 }
+
+/// It watches the east while no enemy is in sight. With any armour, it then hands the gun back.
+static fsm_outcome lurk(const fsm_tick *tick, void *data)
+{
+    (void)data;
+    bot_agent *me = tick->context;
+    if (!bot_enemy_in_sight(me)) {
+        bot_face(me, EAST);
+    } else if (me->view->self.armour) {
+        bot_withdraw(me, BOT_ORDER_FACE);
+    }
+    return FSM_CONTINUE;
+}
+
+static void build_lurker(fsm_builder *builder, const void *context)
+{
+    (void)context;
+    static const fsm_behaviour lurking = {"lurk", .run = lurk};
+    fsm_builder_add_state(
+        builder, &(fsm_state_def){"gun", .initial = "lurk", .behaviour = &bot_shoot_state});
+    fsm_builder_add_state(builder, &(fsm_state_def){"lurk", "gun", .behaviour = &lurking});
+    fsm_builder_set_initial(builder, "gun");
+}
+
+static const char *owner_of(const bot_rig *rig, bot_order_kind kind)
+{
+    fsm_state_id owner = bot_order_owner(rig->me, kind);
+    return owner.index ? fsm_machine_state_name(fsm_exec_machine(rig->me->exec), owner) : "";
+}
+
+FSM_TEST(a_parent_holds_fire_while_its_child_faces_elsewhere_and_fires_once_that_is_withdrawn)
+{
+    static const bot_def lurker = {"lurker", .build = build_lurker};
+    bot_rig *rig = bot_rig_create(&lurker, NULL);
+    bot_rig_step(rig);
+    bot_rig_add_player(rig, "Ada", (bot_vec){400, 300, 0});
+    for (int i = 0; i < 20; i++) {
+        bot_rig_step(rig);
+        ck_assert(!rig->command.fire && !rig->orders.firing);
+    }
+    ck_assert_str_eq(owner_of(rig, BOT_ORDER_FACE), "lurk");
+    rig->self.armour = 1;
+    bot_rig_run(rig, FSM_SECONDS(0.5));
+    ck_assert_str_eq(owner_of(rig, BOT_ORDER_FACE), "gun");
+    ck_assert_str_eq(owner_of(rig, BOT_ORDER_GAIT), "");
+    ck_assert_float_eq_tol(rig->self.facing.yaw, 36.9, 0.1);
+    ck_assert(rig->command.fire);
+    bot_rig_destroy(rig);
+}
+
+static void order_all(const fsm_tick *tick, void *data)
+{
+    charge(tick, data);
+    bot_choose_weapon(tick->context, 1);
+    bot_set_gait(tick->context, BOT_GAIT_WALK);
+}
+
+/// The score counts the kinds, from 1.
+static fsm_outcome withdraw_one(const fsm_tick *tick, void *data)
+{
+    (void)data;
+    bot_agent *me = tick->context;
+    bot_withdraw(me, (bot_order_kind)(me->view->self.score - 1));
+    return FSM_CONTINUE;
+}
+
+FSM_TEST(withdrawing_ends_just_that_kind_of_order)
+{
+    bot_rig *rig = rig_state(
+        (fsm_behaviour){"all", sizeof(bot_vec), .init = order_all, .run = withdraw_one}, &EAST);
+    for (; rig->self.score <= BOT_ORDER_KINDS; rig->self.score++) {
+        bot_rig_step(rig);
+        bot_orders orders = rig->orders;
+        const bool stands[] = {orders.going, orders.facing, orders.firing, orders.weapon,
+                               orders.gait};
+        for (int kind = 0; kind < BOT_ORDER_KINDS; kind++) {
+            ck_assert_int_eq(stands[kind], kind >= rig->self.score);
+        }
+        ck_assert_int_eq(rig->self.velocity.x > 0, orders.going);
+    }
+    bot_rig_destroy(rig);
+}
+
+static void show_off(const fsm_tick *tick, void *data)
+{
+    (void)data;
+    bot_fire_secondary(tick->context, true);
+    bot_dodge_jump(tick->context, (bot_vec){0, -5, 3});
+}
+
+FSM_TEST(secondary_fire_stands_and_a_dodge_is_for_one_tick)
+{
+    bot_rig *rig = rig_state((fsm_behaviour){"show off", .init = show_off}, NULL);
+    bot_rig_step(rig);
+    ck_assert(rig->command.fire && rig->command.secondary && rig->command.dodge.y == -1);
+    bot_rig_step(rig);
+    ck_assert(rig->command.secondary && rig->command.dodge.y == 0);
+    bot_rig_destroy(rig);
+}
+
+static void creep(const fsm_tick *tick, void *data)
+{
+    bot_go_to(tick->context, NORTH);
+    bot_aim(tick->context, (bot_vec){100, 100, 26});
+    bot_set_gait(tick->context, *(bot_gait *)data);
+}
+
+FSM_TEST(a_quiet_gait_is_not_taken_for_being_caught_and_does_not_spoil_the_aim)
+{
+    for (bot_gait gait = BOT_GAIT_WALK; gait <= BOT_GAIT_CROUCH; gait++) {
+        bot_rig *rig = rig_state((fsm_behaviour){"creep", sizeof gait, .init = creep}, &gait);
+        rig->level->run_speed = 300;
+        for (int i = 0; i < 60; i++) {
+            bot_rig_step(rig);
+            bot_vec at = rig->self.position;
+            float yaw = bot_angles_along((bot_vec){100, 100 - at.y, 0}).yaw;
+            ck_assert(!rig->command.jump && at.x == 0 && rig->orders.nav == BOT_NAV_MOVING);
+            ck_assert(i < 2 || fabsf(rig->self.facing.yaw - yaw) < 0.1);
+        }
+        bot_rig_destroy(rig);
+    }
+}

@@ -243,3 +243,45 @@ FSM_TEST(the_scoreboard_and_the_features_are_the_tests_to_set)
     ck_assert(view->features & BOT_FEATURE_HEARING && !(view->features & BOT_FEATURE_DODGING));
     bot_rig_destroy(rig);
 }
+
+FSM_TEST(a_links_cost_replaces_the_one_before)
+{
+    bot_rig *rig = head_for(AT(640));
+    rig->pinned = true;
+    bot_rig_step(rig);
+    const bot_link *link = bot_route_link(rig->me, 1);
+    bot_set_link_cost(rig->me, link, 5);
+    bot_rig_step(rig);
+    ck_assert(bot_link_is_open(rig->me, link) && bot_route_link(rig->me, 1) != link);
+    bot_set_link_cost(rig->me, link, NAN);
+    bot_rig_step(rig);
+    ck_assert_ptr_eq(bot_route_link(rig->me, 1), link);
+    bot_rig_destroy(rig);
+}
+
+static fsm_outcome count_ticks(const fsm_tick *tick, void *data)
+{
+    (void)data;
+    bot_measure(tick->context, "ticks", 1);
+    bot_log(tick->context, BOT_LOG_WARNING, "counted");
+    return FSM_CONTINUE;
+}
+
+static void keep_level(const bot_log_line *line, void *user)
+{
+    *(const char **)user = bot_log_level_name(line->level);
+}
+
+FSM_TEST(measures_and_the_log_can_be_read)
+{
+    const char *level = "";
+    bot_rig *rig = bot_rig_create_with(
+        &(bot_rig_options){.state = &(fsm_behaviour){"count", .run = count_ticks},
+                           .client = {.log = keep_level, .user = (void *)&level}});
+    bot_rig_run(rig, FSM_SECONDS(1));
+    size_t count;
+    const bot_total *totals = bot_measures(rig->me, &count);
+    ck_assert(count == 1 && totals->value == 20);
+    ck_assert_str_eq(level, "warning");
+    bot_rig_destroy(rig);
+}

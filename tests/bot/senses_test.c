@@ -196,3 +196,45 @@ FSM_TEST(a_condition_asked_alone_is_told_the_time_in_state)
     ck_assert(bot_rig_holds(rig, &(fsm_condition){"bored", is_bored}));
     bot_rig_destroy(rig);
 }
+
+FSM_TEST(it_knows_whose_a_projectile_is_only_if_it_saw_it_leave)
+{
+    bot_rig *rig = bot_rig_create(NULL, &(fsm_behaviour){"idle"});
+    bot_player *ada = bot_rig_add_player(rig, "Ada", (bot_vec){900, 0, 0});
+    bot_projectile *seen = bot_rig_add_projectile(rig, (bot_vec){850, 0, 0}, (bot_vec){-900, 0, 0});
+    bot_projectile *stray = bot_rig_add_projectile(rig, (bot_vec){400, 0, 0}, seen->velocity);
+    bot_projectile *own = bot_rig_add_projectile(rig, stray->position, (bot_vec){900, 0, 0});
+    seen->owner = stray->owner = ada->id;
+    own->owner = rig->self.id;
+    bot_rig_step(rig);
+    seen->position.x = 300;
+    ada->position.x = -900;
+    bot_rig_step(rig);
+    const bot_view *view = rig->me->view;
+    ck_assert_uint_eq(view->projectiles[0].owner.index, ada->id.index);
+    ck_assert_uint_eq(view->projectiles[1].owner.index, 0);
+    ck_assert_uint_eq(view->projectiles[2].owner.index, rig->self.id.index);
+
+    // A game may give its projectiles no ids, or give that of a spent one to another.
+    bot_id spent = seen->id;
+    seen->id = (bot_id){0};
+    bot_rig_step(rig);
+    ck_assert_uint_eq(view->projectiles[0].owner.index, 0);
+    seen->id = spent;
+    bot_rig_step(rig);
+    ck_assert_uint_eq(view->projectiles[0].owner.index, 0);
+    bot_rig_destroy(rig);
+}
+
+FSM_TEST(it_sees_who_crouches_and_what_powerups_show)
+{
+    bot_rig *rig = bot_rig_create(NULL, &(fsm_behaviour){"idle"});
+    bot_player *ada = bot_rig_add_player(rig, "Ada", (bot_vec){900, 0, 0});
+    ada->crouching = ada->has_powerup[BOT_POWERUP_DAMAGE] = true;
+    bot_rig_step(rig);
+    *ada = (bot_player){ada->id, .position = {-900, 0, 0}};
+    bot_rig_step(rig);
+    const bot_player *known = bot_view_player(rig->me->view, ada->id);
+    ck_assert(!known->visible && known->crouching && known->has_powerup[BOT_POWERUP_DAMAGE]);
+    bot_rig_destroy(rig);
+}

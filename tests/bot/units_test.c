@@ -372,3 +372,19 @@ FSM_TEST(each_order_with_a_target_reaches_the_game_as_its_task)
     }
     bot_rig_destroy(rig);
 }
+
+FSM_TEST(an_ally_that_withholds_its_sight_lifts_no_fog)
+{
+    static const bot_unit_def units = {.build = build};
+    static const bot_def bot = {"commander", sizeof(struct log), .units = &units};
+    bot_rig *rig = bot_rig_create(&bot, NULL);
+    bot_unit *ally = bot_rig_add_unit(rig, BOT_SIDE_ALLY, (bot_vec){300, 0, 0});
+    bot_unit *enemy = bot_rig_add_unit(rig, BOT_SIDE_ENEMY, (bot_vec){350, 0, 0});
+    for (int withholds = 0; withholds < 2; withholds++) {
+        ally->withholds_sight = withholds;
+        bot_rig_step(rig);
+        ck_assert_int_eq(!bot_view_unit(rig->me->view, enemy->id), withholds);
+        ck_assert_int_eq(!bot_view_can_see(rig->me->view, enemy->position), withholds);
+    }
+    bot_rig_destroy(rig);
+}

@@ -131,7 +131,8 @@ static void accelerate(bot_self *self, bot_vec wish, float friction, float rate,
 static void obey(struct world *world, const bot_command *command, float seconds)
 {
     bot_self *self = &world->self;
-    bot_vec wish = bot_vec_scale(command->move, RUN_SPEED);
+    float pace = command->crouch && world->gait ? 0.25F : command->walk ? 0.5F : 1;
+    bot_vec wish = bot_vec_scale(command->move, pace * RUN_SPEED);
     const bot_link *ladder = link_near(world, BOT_LINK_LADDER);
     if (ladder && command->facing.pitch > 30 && self->position.z < ladder->end.z) {
         self->velocity = bot_vec_scale(wish, 0.5F);
@@ -202,6 +203,7 @@ static fsm_outcome run(const fsm_tick *tick, void *data)
     } else {
         bot_go_to(me, world->goal);
     }
+    bot_set_gait(me, world->gait);
     if (world->faces_away) {
         bot_face(me, (bot_vec){0, -1e5F, 0});
     }

@@ -4,6 +4,7 @@
 
 #include <botwright/bot/client.h>
 #include <botwright/bot/navigation.h>
+#include <botwright/bot/orders.h>
 #include <botwright/fsm/check.h>
 
 /// All heights are those of a standing player's position.
@@ -21,6 +22,7 @@ struct world {
     bot_vec spawn, goal;
     bool faces_away; ///< The bot looks far to the south, whichever way it goes.
     bool halts;
+    bot_gait gait;
     int deaths, jumps;
     fsm_time under_water, longest_under_water;
 

@@ -57,6 +57,19 @@ FSM_TEST(a_long_gap_is_jumped_from_afar_from_the_side_and_from_its_very_edge)
     }
 }
 
+FSM_TEST(one_who_walks_or_crouches_runs_and_jumps_only_for_a_gap)
+{
+    for (bot_gait gait = BOT_GAIT_WALK; gait <= BOT_GAIT_CROUCH; gait++) {
+        struct world *world = begin();
+        world->gait = gait;
+        world_floor(world, 420, 900, 0);
+        world_link(world, 1, 2, BOT_LINK_GAP, AT(214, 0, 0), AT(406, 0, 0));
+        world_expect_trip(world, AT(850, 0, 0), 9);
+        ck_assert_int_eq(world->jumps, 1);
+        ck_assert_int_gt(world->time, FSM_SECONDS(3.5));
+    }
+}
+
 FSM_TEST(a_short_gap_does_not_carry_the_bot_over_a_small_platform)
 {
     struct world *world = begin();
