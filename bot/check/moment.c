@@ -118,7 +118,7 @@ bot_moment *bot_moment_create(const bot_def *bot, const bot_client_options *opti
 static void free_lists(bot_moment *moment)
 {
     void *lists[] = {moment->players, moment->items, moment->projectiles, moment->flags,
-                     moment->events,  moment->units, moment->stocks};
+                     moment->events,  moment->units, moment->stocks,      moment->sounds};
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
         free(lists[i]);
     }
@@ -160,6 +160,7 @@ static void take_next_tick(struct moment *moment)
     seen->events = open->events = copy(seen->events, seen->event_count * sizeof(bot_event));
     seen->units = open->units = copy(seen->units, seen->unit_count * sizeof(bot_unit));
     seen->stocks = open->stocks = copy(seen->stocks, seen->stock_count * sizeof(bot_stock));
+    seen->sounds = open->sounds = copy(seen->sounds, seen->sound_count * sizeof(bot_sound));
     moment->is_undecided = true;
 }
 

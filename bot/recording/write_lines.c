@@ -355,6 +355,24 @@ static void list_known_players(struct json_writer *line, const struct agent *age
     }
 }
 
+/// What ears tell is far coarser than this, and short numbers keep a recording small.
+static bot_vec rounded(bot_vec point, float scale)
+{
+    return (bot_vec){roundf(point.x * scale) / scale, roundf(point.y * scale) / scale,
+                     roundf(point.z * scale) / scale};
+}
+
+static void list_heard_players(struct json_writer *line, const struct agent *agent)
+{
+    const bot_view *view = agent->public.view;
+    for (size_t i = 0; i < view->heard_count; i++) {
+        bot_heard_player player = view->heard[i];
+        player.position = rounded(player.position, 1);
+        player.uncertainty = ceilf(player.uncertainty);
+        wire_encode(line, &wire_bot_heard_player, WIRE_REMEMBERED, &player);
+    }
+}
+
 static void list_known_items(struct json_writer *line, const struct agent *agent)
 {
     const bot_view *view = agent->public.view;
@@ -379,6 +397,33 @@ static void list_items_gone(struct json_writer *line, const struct agent *agent)
     for (size_t i = 0; i < view->item_count; i++) {
         if (!view->items[i].available) {
             json_write_int(line, (int64_t)i);
+        }
+    }
+}
+
+struct item_timer {
+    uint32_t item;
+    bool is_timed;
+    fsm_time back_from, back_at;
+};
+
+#define WIRE_STRUCT struct item_timer
+static const struct wire_layout timer_layout =
+    WIRE_LAYOUT({WIRE_REMEMBERED, WIRE_MEMBER(WIRE_UINT, item)},
+                {WIRE_REMEMBERED, WIRE_MEMBER(WIRE_BOOL, is_timed)},
+                {WIRE_REMEMBERED, WIRE_MEMBER(WIRE_TIME, back_from)},
+                {WIRE_REMEMBERED, WIRE_MEMBER(WIRE_TIME, back_at)});
+
+/// A `back_from` that has come is left out, since it moves on in each tick that the place is seen.
+static void list_item_timers(struct json_writer *line, const struct agent *agent)
+{
+    const bot_view *view = agent->public.view;
+    for (uint32_t i = 0; i < view->item_count; i++) {
+        const bot_item *item = &view->items[i];
+        fsm_time from = item->is_timed || item->back_from <= view->time ? 0 : item->back_from;
+        if (!item->available) {
+            wire_encode(line, &timer_layout, WIRE_REMEMBERED,
+                        &(struct item_timer){i, item->is_timed, from, item->back_at});
         }
     }
 }
@@ -419,9 +464,11 @@ static void write_lists(struct tick_writer *writer, const struct agent *agent, b
         void (*list)(struct json_writer *line, const struct agent *agent);
     } lists[] = {
         {"known_players", KEY_KNOWN_PLAYERS, list_known_players},
+        {"heard_players", KEY_HEARD_PLAYERS, list_heard_players},
         {"known_items", KEY_KNOWN_ITEMS, list_known_items},
         {"items_in_sight", KEY_ITEMS_IN_SIGHT, list_items_in_sight},
         {"items_gone", KEY_ITEMS_GONE, list_items_gone},
+        {"item_timers", KEY_ITEM_TIMERS, list_item_timers},
         {"known_projectiles", KEY_KNOWN_PROJECTILES, list_known_projectiles},
         {"units_in_sight", KEY_UNITS_IN_SIGHT, list_units_in_sight},
         {"path", KEY_PATH, list_path},
@@ -439,6 +486,37 @@ static void write_lists(struct tick_writer *writer, const struct agent *agent, b
     }
 }
 
+static void write_heard(struct json_writer *line, const bot_view *view)
+{
+    size_t mark = json_write_key(line, "heard");
+    json_write_open(line, '[');
+    for (size_t i = 0; i < view->sound_count; i++) {
+        bot_sound sound = view->sounds[i];
+        sound.position = rounded(sound.position, 1);
+        sound.direction = rounded(sound.direction, 100);
+        sound.distance = roundf(sound.distance);
+        sound.uncertainty = ceilf(sound.uncertainty);
+        wire_encode(line, &wire_bot_sound, WIRE_REMEMBERED, &sound);
+    }
+    json_write_close(line, ']');
+    json_drop_if_empty(line, mark);
+}
+
+static size_t write_owners(struct json_writer *line, const bot_agent *me)
+{
+    size_t mark = json_write_key(line, "owners");
+    json_write_open(line, '{');
+    for (bot_order_kind kind = 0; kind < BOT_ORDER_KINDS; kind++) {
+        fsm_state_id owner = bot_order_owner(me, kind);
+        if (owner.index) {
+            json_write_key(line, bot_order_name(kind));
+            json_write_int(line, owner.index);
+        }
+    }
+    json_write_close(line, '}');
+    return mark;
+}
+
 static void write_orders(struct tick_writer *writer, const struct agent *agent,
                          const bot_command *command)
 {
@@ -447,6 +525,7 @@ static void write_orders(struct tick_writer *writer, const struct agent *agent,
     size_t mark = json_write_key(line, "orders");
     wire_encode(line, &wire_bot_orders, WIRE_RECORDED, &orders);
     json_drop_if_same(line, mark, &writer->standing[KEY_ORDERS]);
+    json_drop_if_same(line, write_owners(line, &agent->public), &writer->standing[KEY_OWNERS]);
 
     mark = json_write_key(line, "command");
     wire_encode(line, &wire_bot_command, WIRE_RECORDED, command);
@@ -507,6 +586,7 @@ void tick_finish(struct tick_writer *writer, const struct agent *agent, const bo
 {
     struct json_writer *line = &writer->line;
     write_answers(writer);
+    write_heard(line, agent->public.view);
     write_lists(writer, agent, command);
     write_orders(writer, agent, command ? command : &(bot_command){0});
     json_drop_if_empty(line, json_write_gathered(line, "log", &writer->log));

@@ -25,12 +25,15 @@ void executor_notes_free(struct executor_notes *notes);
 /// The keys of a tick that are written only when they change. The observation has the first ones.
 enum standing_key {
     KEY_KNOWN_PLAYERS = WIRE_STANDING_FIELDS,
+    KEY_HEARD_PLAYERS,
     KEY_KNOWN_ITEMS,
     KEY_ITEMS_IN_SIGHT,
     KEY_ITEMS_GONE,
+    KEY_ITEM_TIMERS,
     KEY_KNOWN_PROJECTILES,
     KEY_UNITS_IN_SIGHT,
     KEY_ORDERS,
+    KEY_OWNERS,
     KEY_PATH,
     KEY_COMMAND,
     STANDING_KEYS,

@@ -214,7 +214,7 @@ struct replay {
     bot_recording *recording;
     bot_observation observation;
     struct replay_map *map;
-    struct replay_map *coming; ///< The next round's. The bot has the other until a tick brings it.
+    struct replay_map *coming; ///< The next level. The bot has the other until a tick brings it.
     char path[];
 };
 
@@ -234,7 +234,6 @@ static bot_status check_movers(const bot_observation *observation, const bot_lev
 static bot_status take_tick(struct replay *replay, const json_t *tick, bot_error *error)
 {
     bot_observation *observation = &replay->observation;
-    uint32_t round = observation->round;
     struct replay_map *map = replay->coming ? replay->coming : replay->map;
     if (!map) {
         return bot_fail(error, BOT_ERROR_FORMAT, "a tick comes before any level");
@@ -248,9 +247,6 @@ static bot_status take_tick(struct replay *replay, const json_t *tick, bot_error
     status = status ? status : replay_map_advance(map, tick, error);
     if (status != BOT_OK || !replay->coming) {
         return status;
-    }
-    if (replay->map && observation->round == round) {
-        return bot_fail(error, BOT_ERROR_FORMAT, "the level has changed, but not the round");
     }
     replay_map_destroy(replay->map);
     replay->map = map;

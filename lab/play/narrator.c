@@ -39,6 +39,22 @@ static void tell_unit_event(const struct narrator *narrator, const bot_event *ev
     }
 }
 
+/// Hits and bumps come too often for any but a detailed telling.
+static void tell_touch(const struct narrator *narrator, const bot_event *event)
+{
+    const char *whom = *event->name ? event->name : "someone";
+    if (!is_detailed(narrator)) {
+        return;
+    }
+    if (event->kind == BOT_EVENT_BUMPED) {
+        narrator_tell(narrator, LINE_EVENT, "  bumped into %s",
+                      event->other.index ? whom : "a wall");
+    } else {
+        narrator_tell(narrator, LINE_EVENT, event->amount ? "  hit %s for %d" : "  hit %s%.0d",
+                      whom, event->amount);
+    }
+}
+
 static void tell_event(const struct narrator *narrator, const bot_event *event)
 {
     switch (event->kind) {
@@ -57,6 +73,15 @@ static void tell_event(const struct narrator *narrator, const bot_event *event)
     case BOT_EVENT_DIED:
         narrator_tell(narrator, LINE_EVENT, event->other.index ? "  killed by %s" : "  died%.0s",
                       event->name);
+        break;
+    case BOT_EVENT_OTHER_DIED:
+        narrator_tell(narrator, LINE_EVENT,
+                      event->by.index ? "  %s was killed by %s" : "  %s died%.0s", event->name,
+                      event->text);
+        break;
+    case BOT_EVENT_HIT:
+    case BOT_EVENT_BUMPED:
+        tell_touch(narrator, event);
         break;
     case BOT_EVENT_CHAT:
         narrator_tell(narrator, LINE_EVENT, "  %s says: %s", event->name, event->text);

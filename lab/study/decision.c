@@ -103,6 +103,17 @@ static json_t *name_values(const json_t *machine, const json_t *values)
     return named;
 }
 
+static json_t *name_owners(const json_t *machine, json_t *owners)
+{
+    json_t *named = json_object();
+    const char *kind;
+    json_t *state;
+    json_object_foreach(owners, kind, state) {
+        json_object_set_new(named, kind, json_string(state_name(machine, state, "?")));
+    }
+    return named;
+}
+
 static json_t *list_at(const json_t *object, const char *key)
 {
     json_t *list = json_object_get(object, key);
@@ -140,15 +151,16 @@ json_t *decision_at(const struct tick_cursor *cursor, uint32_t unit)
         return NULL;
     }
     json_t *orders = json_object_get(executor, "orders");
-    return json_pack("{sf sI so so so so so so so so}", "t", fsm_time_seconds(cursor->time), "unit",
-                     (json_int_t)unit, "events",
+    return json_pack("{sf sI so so so so so so so so so}", "t", fsm_time_seconds(cursor->time),
+                     "unit", (json_int_t)unit, "events",
                      concerning(cursor->tick, "events", subject_of_event, unit), "states",
                      decision_states(cursor, unit), "fired",
                      decision_fired(cursor, unit, json_object_get(executor, "fired")), "candidates",
                      name_candidates(machine, json_object_get(executor, "why")), "values",
                      name_values(machine, json_object_get(executor, "values")), "requests",
                      list_at(executor, "requests"), "orders",
-                     json_is_object(orders) ? json_incref(orders) : json_object(), "unit_commands",
+                     json_is_object(orders) ? json_incref(orders) : json_object(), "owners",
+                     name_owners(machine, json_object_get(executor, "owners")), "unit_commands",
                      concerning(cursor->tick, "unit_commands", subject_of_command, unit));
 }
 
@@ -203,6 +215,13 @@ static void add_line(struct section *section, const char *text)
     section->heading = "";
 }
 
+static void add_line_if_any(struct section *section, const char *text)
+{
+    if (*text) {
+        add_line(section, text);
+    }
+}
+
 static void add_each(struct section section, const json_t *list,
                      struct phrase (*describe)(const json_t *item), const char *if_none)
 {
@@ -232,7 +251,11 @@ struct phrase describe_event(const json_t *json)
     if (event.amount) {
         phrase_add(&words, ", %g", (double)event.amount);
     }
-    if (*event.text) {
+    if (event.kind == BOT_EVENT_BUMPED && !event.other.index) {
+        phrase_add(&words, ": a wall");
+    } else if (event.kind == BOT_EVENT_OTHER_DIED && *event.text) {
+        phrase_add(&words, ", killed by %s", event.text);
+    } else if (*event.text) {
         phrase_add(&words, ", \"%s\"", event.text);
     }
     return words;
@@ -283,28 +306,53 @@ static struct phrase describe_command(const json_t *json)
     return words;
 }
 
-static struct phrase describe_orders(const json_t *json)
+/// Empty for the order to do as the body would without one.
+static struct phrase describe_order(const json_t *json, const bot_orders *orders,
+                                    bot_order_kind kind)
 {
-    bot_orders orders = WIRE_SALVAGE(bot_orders, json);
     struct phrase words = {""};
-    if (orders.going) {
-        phrase_add(&words, "; go to %s, %s", describe_point(orders.goal).text,
-                   recorded_word(json, "nav", bot_nav_name(orders.nav)));
-    }
-    if (orders.moving) {
-        phrase_add(&words, "; move along %s", describe_point(orders.direction).text);
-    }
-    if (orders.facing) {
-        phrase_add(&words, "; face %s", describe_point(orders.focus).text);
-    }
-    if (orders.weapon) {
-        phrase_add(&words, "; hold weapon %g", (double)orders.weapon);
-    }
-    phrase_add(&words, "%s%s", orders.firing ? "; fire" : "", orders.jumping ? "; jump" : "");
-    if (orders.saying && *orders.saying) {
-        phrase_add(&words, "; say \"%s\"", orders.saying);
+    if (kind == BOT_ORDER_MOVE && orders->going) {
+        phrase_add(&words, "go to %s, %s", describe_point(orders->goal).text,
+                   recorded_word(json, "nav", bot_nav_name(orders->nav)));
+    } else if (kind == BOT_ORDER_MOVE && orders->moving) {
+        phrase_add(&words, "move along %s", describe_point(orders->direction).text);
+    } else if (kind == BOT_ORDER_FACE && orders->facing) {
+        phrase_add(&words, "face %s", describe_point(orders->focus).text);
+    } else if (kind == BOT_ORDER_FIRE && orders->firing) {
+        phrase_add(&words, orders->secondary ? "fire in the other mode" : "fire");
+    } else if (kind == BOT_ORDER_WEAPON && orders->weapon) {
+        phrase_add(&words, "hold weapon %g", (double)orders->weapon);
+    } else if (kind == BOT_ORDER_GAIT && orders->gait) {
+        phrase_add(&words, "%s", field_text(json, "gait"));
     }
     return words;
+}
+
+/// An order that changes nothing is shown too if a state gave it, for it may overrule another's.
+static void add_orders(struct section *section, const json_t *json, const json_t *owners)
+{
+    static const char *const plain[BOT_ORDER_KINDS] = {"halt", "face ahead", "hold fire",
+                                                       "keep the weapon", "run"};
+    bot_orders orders = WIRE_SALVAGE(bot_orders, json);
+    for (bot_order_kind kind = 0; kind < BOT_ORDER_KINDS; kind++) {
+        struct phrase words = describe_order(json, &orders, kind);
+        const char *owner = field_text(owners, bot_order_name(kind));
+        if (*owner) {
+            phrase_add(&words, "%s [by %s]", *words.text ? "" : plain[kind], owner);
+        }
+        add_line_if_any(section, words.text);
+    }
+    struct phrase dodge = {""}, saying = {""};
+    if (bot_vec_length(orders.dodge) > 0) {
+        phrase_add(&dodge, "dodge along %s", describe_point(orders.dodge).text);
+    }
+    if (orders.saying && *orders.saying) {
+        phrase_add(&saying, "say \"%s\"", orders.saying);
+    }
+    add_line_if_any(section, orders.jumping ? "jump" : "");
+    add_line_if_any(section, dodge.text);
+    add_line_if_any(section, orders.using_holdable ? "use the holdable item" : "");
+    add_line_if_any(section, saying.text);
 }
 
 static void add_values(struct section section, json_t *values)
@@ -343,11 +391,8 @@ void decision_print(const json_t *decision, const char *margin, FILE *out)
     }
     add_values((struct section){out, margin, "Parameters"}, json_object_get(decision, "values"));
     struct section section = {out, margin, "Orders"};
-    struct phrase orders = describe_orders(json_object_get(decision, "orders"));
-    if (*orders.text) {
-        add_line(&section, orders.text + sizeof "; " - 1);
-    }
+    add_orders(&section, json_object_get(decision, "orders"), json_object_get(decision, "owners"));
     const char *if_none = field_number(decision, "unit") != 0 ? "no new one" : "none";
     add_each(section, json_object_get(decision, "unit_commands"), describe_command,
-             *orders.text ? NULL : if_none);
+             *section.heading ? if_none : NULL);
 }

@@ -5,6 +5,7 @@
 #include <botwright/connectors.h>
 
 #include <limits.h>
+#include <string.h>
 
 /// Whether two lists have the same text under a key, item by item.
 static bool agree_on(const json_t *a, const json_t *b, const char *key)
@@ -22,6 +23,21 @@ bool ticks_agree_on(const struct tick_cursor *one, const struct tick_cursor *oth
     bool are_empty =
         !json_array_size(a) && !json_object_size(a) && !json_array_size(b) && !json_object_size(b);
     return are_empty || json_equal(a, b);
+}
+
+/// By their values, for an older recording lacks the words that later orders brought.
+static bool orders_agree(const struct tick_cursor *const sides[2])
+{
+    struct json_writer texts[2] = {0};
+    for (int i = 0; i < 2; i++) {
+        bot_orders orders = WIRE_SALVAGE(bot_orders, json_object_get(sides[i]->tick, "orders"));
+        wire_encode(&texts[i], &wire_bot_orders, WIRE_RECORDED, &orders);
+    }
+    bool agree = !texts[0].has_failed && texts[0].size == texts[1].size &&
+                 memcmp(texts[0].text, texts[1].text, texts[0].size) == 0;
+    json_writer_free(&texts[0]);
+    json_writer_free(&texts[1]);
+    return agree;
 }
 
 /// Reasons are not compared: they hold the very thresholds that were edited.
@@ -66,7 +82,7 @@ const char *find_difference(const struct tick_cursor *recorded, const struct tic
     const struct tick_cursor *const sides[] = {recorded, replayed};
     const char *difference = compare_executors(sides, 0);
     *unit = 0;
-    if (difference || !ticks_agree_on(recorded, replayed, "orders")) {
+    if (difference || !orders_agree(sides)) {
         return difference ? difference : "orders";
     }
     for (int i = 0; i < 2; i++) {

@@ -80,8 +80,9 @@ static void update_executors(json_t *executors, json_t *changes)
 
 static void update_tick(json_t *tick, json_t *changes)
 {
-    static const char *const passing[] = {"events",        "missed_ticks", "answers", "level",
-                                          "unit_commands", "log",          "fired"};
+    static const char *const passing[] = {"events",        "sounds",  "heard",
+                                          "missed_ticks",  "answers", "level",
+                                          "unit_commands", "log",     "fired"};
     for (size_t i = 0; i < COUNT_OF(passing); i++) {
         json_object_del(tick, passing[i]);
     }

@@ -1,5 +1,5 @@
 // `botwright why`: the decision at one moment of a recording, and what led up to it.
-#include "lab/study/decision.h"
+#include "lab/study/knowledge.h"
 #include "lab/study/study.h"
 
 #include <string.h>
@@ -33,13 +33,16 @@ static const char *find_member(const char *object, const char *key)
     return NULL;
 }
 
-/// What the ticks before the moment tell about one executor: its last transition, and any death.
+/// What the ticks before the moment tell about one executor: its last transition, any death, and
+/// what the bot heard.
 struct recent_past {
     uint32_t unit;
     char key[16];    ///< Of the unit, in `minds`.
     json_t *latest;  ///< Its last transitions, or else its start. NULL while it does not run.
     json_t *death;   ///< {since, by}, until it runs again.
     bool has_missed; ///< Its start may lie in a gap.
+    json_t *sounds;  ///< Those noticed since `lately`.
+    fsm_time lately;
 };
 
 static void replace(json_t **held, json_t *value)
@@ -74,6 +77,11 @@ static void note_past(const struct tick_cursor *cursor, const bot_line *line, vo
         replace(&past->latest, NULL);
         replace(&past->death, NULL);
         past->has_missed = true;
+    }
+    if (line->time >= past->lately) {
+        json_t *heard = parse_member(line->text, "heard");
+        json_array_extend(past->sounds, heard);
+        json_decref(heard);
     }
     if (past->latest && !strstr(line->text, "\"fired\":") && !strstr(line->text, "\"states\":[]")) {
         return;
@@ -114,14 +122,6 @@ static void add_why_idle(json_t *answer, const struct tick_cursor *cursor, json_
     json_object_set(answer, "error", json_object_get(cursor->end, "error"));
 }
 
-/// {health, armour, weapon, ammo}, or NULL if the bot has no living body.
-static json_t *describe_body(bot_self self)
-{
-    return self.alive ? json_pack("{si si si si}", "health", self.health, "armour", self.armour,
-                                  "weapon", self.weapon, "ammo", self.ammo[self.weapon])
-                      : NULL;
-}
-
 /// For each unit that has an executor: [{unit, states}].
 static json_t *list_units(const struct tick_cursor *cursor)
 {
@@ -141,7 +141,7 @@ static json_t *list_units(const struct tick_cursor *cursor)
 bot_status why_ask(struct tick_cursor *cursor, fsm_time time, uint32_t unit, json_t **answer,
                    bot_error *error)
 {
-    struct recent_past past = {unit};
+    struct recent_past past = {unit, .sounds = json_array(), .lately = time - HEARD_LATELY};
     snprintf(past.key, sizeof past.key, "%u", unit);
     bot_status status = tick_cursor_find(cursor, time, note_past, &past, error);
     *answer = decision_at(cursor, unit);
@@ -152,10 +152,9 @@ bot_status why_ask(struct tick_cursor *cursor, fsm_time time, uint32_t unit, jso
     json_decref(past.latest);
     json_decref(past.death);
     if (!cursor->machines[OF_UNITS]) {
-        json_object_set_new(
-            *answer, "body",
-            describe_body(WIRE_SALVAGE(bot_self, json_object_get(cursor->tick, "self"))));
+        json_object_update_new(*answer, knowledge_at(cursor, past.sounds));
     }
+    json_decref(past.sounds);
     if (!unit) {
         json_object_set_new(*answer, "units", list_units(cursor));
     }
@@ -188,19 +187,6 @@ static void print_why_idle(const json_t *answer, FILE *out)
     }
 }
 
-static void print_body(const json_t *body, FILE *out)
-{
-    double weapon = field_number(body, "weapon"), ammo = field_number(body, "ammo");
-    struct phrase arms = {""};
-    if (weapon != 0) {
-        phrase_add(&arms, ammo < 0 ? ", weapon %g" : ", weapon %g, ammo %g", weapon, ammo);
-    }
-    if (body) {
-        show_line(out, "  %-11s health %g, armour %g%s", "Body", field_number(body, "health"),
-                  field_number(body, "armour"), arms.text);
-    }
-}
-
 void why_print(const json_t *answer, FILE *out)
 {
     double now = field_number(answer, "t");
@@ -210,7 +196,7 @@ void why_print(const json_t *answer, FILE *out)
         show_line(out, "At %.10g s", now);
     }
     print_why_idle(answer, out);
-    print_body(json_object_get(answer, "body"), out);
+    knowledge_print(answer, out);
     decision_print(answer, "  ", out);
     const json_t *earlier = json_object_get(answer, "earlier");
     double then = field_number(earlier, "t");

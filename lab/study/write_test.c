@@ -1,5 +1,6 @@
 // The C of an extracted test. Text from the recording gets into it only as a string literal or
 // through write_comment().
+#include "base/array.h"
 #include "fsm/formats/scxml/c_literal.h"
 #include "lab/study/decision.h"
 #include "lab/study/extract.h"
@@ -224,6 +225,7 @@ static void write_options(const struct extract *extract, bool has_machines, FILE
         fprintf(out, "        .reaction = FSM_SECONDS(%.16g),\n        .aim_error = %.9g,\n",
                 fsm_time_seconds(client->reaction), client->aim_error);
     }
+    fputs(client->is_deaf ? "        .is_deaf = true,\n" : "", out);
     for (enum owner owner = 0; owner < OWNERS; owner++) {
         size_t first = first_period(extract, owner);
         if (first < extract->period_count && extract->periods[first].recorded) {
@@ -297,7 +299,7 @@ static void write_last_reload(const struct extract *extract, FILE *out)
 static void write_sight(const json_t *tick, bool has_body, FILE *out)
 {
     bot_self self = WIRE_SALVAGE(bot_self, json_object_get(tick, "self"));
-    fputs("\n    // What it saw. To try something else, change moment->seen here.\n", out);
+    fputs("\n    // What it sensed. To try something else, change moment->seen here.\n", out);
     if (has_body) {
         write_comment(out, "    ", "  itself %s at %s, with health %g and armour %g",
                       self.alive ? "alive" : "dead", describe_point(self.position).text,
@@ -308,6 +310,14 @@ static void write_sight(const json_t *tick, bool has_body, FILE *out)
         write_comment(out, "    ", "  %s at %s, %s", player.name,
                       describe_point(player.position).text,
                       player.visible ? "in sight" : "remembered");
+    }
+    FOR_EACH_ITEM(json, json_object_get(tick, "heard_players")) {
+        bot_heard_player player = WIRE_SALVAGE(bot_heard_player, json);
+        write_comment(out, "    ", "  %s near %s, heard", player.name,
+                      describe_point(player.position).text);
+    }
+    FOR_EACH_ITEM(sound, json_object_get(tick, "heard")) {
+        write_comment(out, "    ", "  the sound %s", field_text(sound, "kind"));
     }
     const json_t *items = json_object_get(tick, "known_items");
     FOR_EACH_ITEM(place, json_object_get(tick, "items_in_sight")) {
@@ -386,6 +396,17 @@ static void write_orders(bot_orders orders, FILE *out)
 {
     write_aim("going", orders.going, orders.goal, "bot_assert_going_to", out);
     write_aim("facing", orders.facing, orders.focus, "bot_assert_facing", out);
+    static const char *const gaits[] = {"RUN", "WALK", "CROUCH"};
+    if ((size_t)orders.gait < COUNT_OF(gaits)) {
+        fprintf(out, "    ck_assert_int_eq(moment->orders.gait, BOT_GAIT_%s);\n",
+                gaits[orders.gait]);
+    }
+    fprintf(out,
+            "    ck_assert(%smoment->orders.using_holdable);\n"
+            "    ck_assert(%smoment->orders.secondary);\n"
+            "    ck_assert(bot_vec_length(moment->orders.dodge) %s 0);\n",
+            orders.using_holdable ? "" : "!", orders.secondary ? "" : "!",
+            bot_vec_length(orders.dodge) > 0 ? ">" : "==");
     fprintf(out,
             "    ck_assert(%smoment->orders.firing);\n"
             "    ck_assert(%smoment->orders.jumping);\n"

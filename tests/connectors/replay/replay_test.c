@@ -119,7 +119,6 @@ FSM_TEST(a_bad_line_is_named_with_its_fault)
         {LEVEL TICK("'answers':{'trace':[1]}"), ":3: answers: trace: expected a list of keys"},
         {LEVEL TICK("'answers':{'locate':[1,3]}"), ":3: answers: locate: the level has no node 3"},
         {LEVEL TICK("'level':{'items':[{}],'max':0}"), ":3: level: max: expected a list of 3"},
-        {LEVEL TICK("'round':1") LEVEL TICK("'round':1"), ":5: the level has changed, but not"},
         {"{'type':'level','nodes':[{}],'links':[{'to':1}]}\n", ":2: link 0 leads to node 1"},
         {"{'type':'level','nodes':[{'first_link':4294967295,'link_count':1}]}\n",
          ":2: node 0 has links beyond"},

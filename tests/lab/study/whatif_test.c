@@ -7,7 +7,7 @@
 
 static const char *duel(void)
 {
-    return RECORD("hunter", "--opponents=fight:2", "--seconds=30", "--seed=1");
+    return RECORD("hunter", "--opponents=fight:2", "--seconds=30", "--seed=4");
 }
 
 static double bound(const json_t *answer, size_t end)

@@ -12,7 +12,7 @@ FSM_TEST(it_tells_what_fired_and_later_what_is_still_waiting)
     ck_assert_str_eq(why.err, "");
     ASSERT_CONTAINS(why.out, "States      follow (running)");
     ASSERT_CONTAINS(why.out, "Fired       collect -> follow: seeing a player");
-    ASSERT_CONTAINS(why.out, "; face (");
+    ASSERT_CONTAINS(why.out, ") [by follow]");
 
     char earlier[32];
     snprintf(earlier, sizeof earlier, "%g",
@@ -105,4 +105,47 @@ FSM_TEST(bools_are_words_and_spent_triggers_are_left_out)
     const char *answer = COMMAND("why", game, "--at=0.5").out;
     ASSERT_CONTAINS(answer, "seesEnemy = false");
     ck_assert(!strstr(answer, "wasHit ="));
+}
+
+FSM_TEST(it_tells_what_the_bot_saw_heard_and_timed_and_who_gave_each_order)
+{
+    const char *game = record_lines(
+        "{'type':'tick','t':1,'key':true,'states':[[1,'running']],"
+        "'self':{'alive':true,'health':9,'facing':[90,0],'crouching':true,"
+        "'powerups':[0,0,12.5,0,0,0,0,0],'holdable':'medkit'},"
+        "'scores':[{'id':[2,0],'name':'Sarge'}],'heard':[{'kind':'jump','made_at':1}],"
+        "'known_items':[{'name':'mega','position':[1,2,3]},{'name':'quad'}],"
+        "'item_timers':[{'is_timed':true,'back_at':20},{'item':1,'back_from':7,'back_at':30}]}\n"
+        "{'type':'tick','t':4,'heard':[{'kind':'step','source':[2,0],'made_at':4},"
+        "{'kind':'pickup','name':'quad','is_everywhere':true,'made_at':4}]}\n"
+        "{'type':'tick','t':4.6,'heard':[{'kind':'step','source':[2,0],'position':[-338,0,0],"
+        "'uncertainty':142,'made_at':4.6}]}\n"
+        "{'type':'tick','t':5,'heard_players':[{'name':'Sarge','sound':'step','heard_at':4.6},"
+        "{'name':'Ada','sound':'shot','position':[500,-500,0],'heard_at':0.5}],"
+        "'known_players':[{'name':'Bob','position':[0,99,0],'visible':true,'crouching':true,"
+        "'has_powerup':[true,false,false,false,false,false,false,false]}],"
+        "'events':[{'kind':'other_died','name':'Cy','text':'Bob'},{'kind':'bumped'}],"
+        "'orders':{'firing':true,'secondary':true,'gait':'walk','using_holdable':true,"
+        "'dodge':[0,1,0]},'owners':{'face':2,'fire':1,'gait':1}}\n");
+    ASSERT_CONTAINS(COMMAND("why", game, "--at=5").out,
+                    "health 9, armour 0, crouching, speed powerup for 12.5 s, carrying medkit\n"
+                    "  Sees        Bob, about 100 away ahead, crouching, damage powerup\n"
+                    "  Heard       Sarge, steps, about 340 away to the left, 0.4 s ago\n"
+                    "              a pickup (quad), 1.0 s ago\n"
+                    "              Ada, a shot, about 710 away behind to the right, 4.5 s ago\n"
+                    "  Items gone  mega at (1, 2, 3), back in 15.0 s, exact\n"
+                    "              quad at (0, 0, 0), back in 2.0 to 25.0 s, a guess\n"
+                    "  Events      other_died: Cy, killed by Bob\n"
+                    "              bumped: a wall\n"
+                    "  States      a (running)\n"
+                    "  Fired       nothing\n"
+                    "  Orders      face ahead [by b]\n"
+                    "              fire in the other mode [by a]\n"
+                    "              walk [by a]\n"
+                    "              dodge along (0, 1, 0)\n"
+                    "              use the holdable item\n");
+    const json_t *answer = printed_json(COMMAND("why", game, "--at=5", "--json"));
+    const json_t *steps = json_array_get(json_object_get(answer, "heard"), 0);
+    ck_assert(field_number(steps, "bearing") == 90 && field_number(steps, "uncertainty") == 142);
+    ck_assert_str_eq(field_text(json_object_get(answer, "owners"), "face"), "b");
 }

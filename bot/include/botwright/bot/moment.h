@@ -19,6 +19,7 @@ typedef struct bot_moment {
     bot_event *events;
     bot_unit *units;
     bot_stock *stocks;
+    bot_sound *sounds;
 
     bot_agent *me;     ///< With the view as of the last decision, and the bot's context.
     bot_orders orders; ///< Those in force after it: bot_assert_going_to() takes a moment too.
