@@ -12,10 +12,10 @@
 // Trimming a recording's line
 
 /// Each with its closing quote.
-static const char *const unread_keys[BOT_LINE_END + 1][3] = {
+static const char *const unread_keys[BOT_LINE_END + 1][4] = {
     [BOT_LINE_MACHINE] = {"image\"", "whole_image\""},
     [BOT_LINE_LEVEL] = {"nodes\"", "links\""},
-    [BOT_LINE_TICK] = {"answers\"", "items\""},
+    [BOT_LINE_TICK] = {"answers\"", "items\"", "sounds\""},
 };
 
 static bool begins(const char *text, const char *start)

@@ -166,6 +166,40 @@ test("the map draws the projectiles that the bot sees, and no others", async (t)
   assert.notEqual(await pictureWith({ known_projectiles: rocket }), plain);
 });
 
+test("what the bot heard and timed is drawn and listed, and each order names its state", async (t) => {
+  const [first] = ticks;
+  const ring = { position: first.self.position, uncertainty: 200 };
+  const changes = [
+    {},
+    { heard: [{ kind: "item_back", ...ring }] },
+    { heard_players: [{ name: "<b>Ada", sound: "step", ...ring }] },
+    { item_timers: [{ is_timed: true, back_at: 12 }] },
+    { item_timers: [{ back_from: 3, back_at: 12 }] },
+    { self: { ...first.self, crouching: true } },
+    { self: { ...first.self, powerups: [7.5], holdable: "medkit" } },
+  ];
+  // These ticks differ in nothing else, and the sound of one has faded by the next.
+  const still = changes.map((fields, n) => ({ ...first, ...fields, t: 2 * n }));
+  const inspector = await open(t, writePage(save("ears.rec", packLines([...lines.slice(0, lines.indexOf(first)), ...still]))));
+  const item = first.known_items[0].name;
+  const expected = [
+    ["#why-orders li", new RegExp(` by ${nameOf(Object.values(first.owners)[0])}`)],
+    ["#why-sounds li", /^item back~0 away/],
+    ["#why-players li", /^<b>Ada, step~0 away, heard 4.0 s ago$/m],
+    ["#why-timers li", [`${item} in 6.0 sexact`]],
+    ["#why-timers li", [`${item} in 0.0 to 4.0 sa guess`]],
+    ["#map-caption", / · crouching · /],
+    ["#map-caption", / · damage 8 s · medkit · /],
+  ];
+  const pictures = new Set();
+  for (const [n, [selector, text]] of expected.entries()) {
+    await inspector.goTo(2 * n);
+    await inspector.shows(selector, text);
+    pictures.add(await inspector.picture("#map-canvas"));
+  }
+  assert.equal(pictures.size, changes.length);
+});
+
 test("a state is found by name or clicked, and leads to the ticks that enter it", async (t) => {
   const inspector = await open(t, file);
   const flee = machine.states.findIndex(({ name }) => name === "Flee") + 1;

@@ -6,6 +6,7 @@ const STOREY = 64; // floors within this height of each other are painted alike
 const CONE_LENGTH = 900;
 const NAMING_SCALE = 0.45; // from which there is room for the items' names
 const FLIGHT_SHOWN = 0.25; // seconds ahead of a projectile
+const LABEL_CROWD = 20; // pixels within which labels go one below another
 const TURN = 2 * Math.PI;
 
 /** @type {Map<string, Tone>} */
@@ -101,10 +102,11 @@ class MapPainter {
    * @param {number[]} point
    * @param {number} radius in pixels
    * @param {Tone | "ink"} tone
-   * @param {{filled?: boolean, square?: boolean, opacity?: number}} [style]
+   * @param {{filled?: boolean, square?: boolean, opacity?: number, dashes?: number[]}} [style]
    */
-  #mark(point, radius, tone, { filled = false, square = false, opacity = 1 } = {}) {
+  #mark(point, radius, tone, { filled = false, square = false, opacity = 1, dashes = [] } = {}) {
     const pen = this.#begin(tone, opacity);
+    pen.setLineDash(dashes);
     const [x, y] = this.#at(point);
     if (square) {
       pen.roundRect(x - radius, y - radius, 2 * radius, 2 * radius, 1);
@@ -121,8 +123,9 @@ class MapPainter {
    * @param {number[]} point
    * @param {string} text
    * @param {Tone | "ink"} tone
+   * @param {number} [rise] in pixels
    */
-  #label(point, text, tone) {
+  #label(point, text, tone, rise = 15) {
     const pen = this.#begin(tone);
     const [x, y] = this.#at(point);
     const half = pen.measureText(text).width / 2 + 4;
@@ -134,8 +137,8 @@ class MapPainter {
       lineJoin: "round",
       textAlign: "center",
     });
-    pen.strokeText(text, middle, y - 15);
-    pen.fillText(text, middle, y - 15);
+    pen.strokeText(text, middle, y - rise);
+    pen.fillText(text, middle, y - rise);
   }
 
   /**
@@ -156,18 +159,24 @@ class MapPainter {
    * @param {Moment} moment
    * @param {number} fieldOfView in degrees
    */
-  shooter({ world, time }, fieldOfView) {
+  shooter(moment, fieldOfView) {
+    const { world, time } = moment;
     const { self, orders } = world;
     if (self.alive) {
       this.#cone(self, fieldOfView);
     }
-    for (const { position, name, kind, visible, gone } of world.items) {
+    for (const { position, name, kind, visible, gone, timer } of world.items) {
       const style = { square: true, filled: visible, opacity: gone ? 0.25 : 1 };
       this.#mark(position, 3, MAP_TONES.get(kind) ?? "muted", style);
       if (this.scale > NAMING_SCALE) {
         this.#label(position, name, "muted");
       }
+      if (timer) {
+        const left = `${timer.isExact ? "" : "~"}${Math.ceil(timer.backAt - time)}`;
+        this.#label(position, left, timer.isExact ? "ink" : "muted", -11);
+      }
     }
+    this.#hearing(moment);
     for (const { base, team, state } of world.flags) {
       this.#mark(base, 6, MAP_TONES.get(team) ?? "muted", { square: true, filled: state === "home" });
       this.#label(base, state === "home" ? "flag" : `flag ${state}`, MAP_TONES.get(team) ?? "muted");
@@ -184,16 +193,49 @@ class MapPainter {
     if (orders.focus) {
       this.#line([self.position, orders.focus], orders.firing ? "bad" : "muted", { dashes: [4, 4], opacity: 0.8 });
     }
-    for (const { position, name, team, visible, seenAt } of world.players) {
-      const tone = team === self.team && MAP_TONES.has(team) ? "good" : "bad";
-      this.#mark(position, 5, tone, { filled: visible });
-      this.#label(position, visible ? name : `${name}, ${(time - seenAt).toFixed(1)} s ago`, visible ? "ink" : "muted");
+    for (const { position, name, team, visible, seenAt, crouching, powerups } of world.players) {
+      this.#mark(position, crouching ? 3 : 5, MapPainter.#playerTone(team, self), { filled: visible });
+      if (powerups.length) {
+        this.#mark(position, 8, "fired");
+      }
+      const words = [name, ...powerups, crouching && "crouching", !visible && `${(time - seenAt).toFixed(1)} s ago`];
+      this.#label(position, words.filter(Boolean).join(", "), visible ? "ink" : "muted");
     }
     for (const { position, velocity } of world.projectiles) {
       this.#line([position, position.map((at, axis) => at + FLIGHT_SHOWN * velocity[axis])], "wait");
       this.#mark(position, 2, "wait", { filled: true });
     }
+    if (self.powerups.length) {
+      this.#mark(self.position, 12, "fired");
+    }
     this.#body(self);
+  }
+
+  /** @type {(team: string, self: World["self"]) => Tone} */
+  static #playerTone = (team, self) => (team === self.team && MAP_TONES.has(team) ? "good" : "bad");
+
+  /**
+   * Each ring holds the place that its sound came from.
+   * @param {Moment} moment
+   */
+  #hearing({ world, time, sounds }) {
+    for (const { position, uncertainty, age } of sounds) {
+      if (position) {
+        this.#mark(position, Math.max(0, uncertainty) * this.scale, "wait", { opacity: 0.5 * (1 - age / SOUND_SHOWN) });
+      }
+    }
+    /** @type {Map<string, number>} Players who are near each other sound as if in one place. */
+    const labelsAt = new Map();
+    for (const { index, name, team, position, uncertainty, heardAt } of world.heardPlayers) {
+      if (!world.players.some((seen) => seen.index === index && (seen.visible || seen.seenAt > heardAt))) {
+        const tone = MapPainter.#playerTone(team, world.self);
+        this.#mark(position, Math.max(0, uncertainty) * this.scale, tone, { dashes: [3, 4] });
+        const place = position.map((at) => Math.round((at * this.scale) / LABEL_CROWD)).join();
+        const row = labelsAt.get(place) ?? 0;
+        labelsAt.set(place, row + 1);
+        this.#label(position, `${name}, heard ${(time - heardAt).toFixed(1)} s ago`, tone, -13 * row);
+      }
+    }
   }
 
   /**
@@ -214,11 +256,12 @@ class MapPainter {
   }
 
   /** @param {World["self"]} self */
-  #body({ position, yaw, alive }) {
+  #body({ position, yaw, alive, crouching }) {
     const pen = this.#begin(alive ? "accent" : "muted");
     pen.save();
     pen.translate(...this.#at(position));
     pen.rotate((-yaw / 360) * TURN);
+    pen.scale(crouching ? 0.7 : 1, crouching ? 0.7 : 1);
     const arrow = new Path2D("M10 0L-7 7L-3 0L-7 -7Z");
     Object.assign(pen, { strokeStyle: this.theme.colour("pane"), lineWidth: 3, lineJoin: "round" });
     pen.stroke(arrow);

@@ -107,10 +107,15 @@ class MapView {
    * @param {World["self"]} self
    * @param {Level} level
    */
-  static #vitals({ alive, health, armour, weapon, ammo, score }, level) {
+  static #vitals({ alive, health, armour, weapon, ammo, score, crouching, powerups, holdable }, level) {
     const rounds = (ammo[weapon] ?? 0) < 0 ? "∞" : (ammo[weapon] ?? 0);
     const arms = weapon ? [`${level.weapons[weapon] || `weapon ${weapon}`} ${rounds}`] : [];
-    return [...(alive ? [`health ${health}`, `armour ${armour}`, ...arms] : ["dead"]), `score ${score}`];
+    const extras = [
+      ...powerups.map(({ name, left }) => `${name} ${Math.ceil(left)} s`),
+      holdable,
+      crouching ? "crouching" : "",
+    ].filter(Boolean);
+    return [...(alive ? [`health ${health}`, `armour ${armour}`, ...arms, ...extras] : ["dead"]), `score ${score}`];
   }
 
   /** @param {World} world */

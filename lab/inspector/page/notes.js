@@ -29,6 +29,12 @@ function wordEvent({ kind, other, amount, name, text }) {
       return [`killed ${name}`, "good", 2];
     case "died":
       return [name ? `killed by ${name}` : "died", "bad", 2];
+    case "other_died":
+      return [text ? `${name} was killed by ${text}` : `${name} died`, "muted", 1];
+    case "hit":
+      return [`hit ${name || "someone"}${amount ? ` for ${amount}` : ""}`, "good", 0];
+    case "bumped":
+      return [`bumped into ${name || (other ? "someone" : "a wall")}`, "muted", 0];
     case "chat":
       return [`${name}: ${text}`, "fired", 1];
     case "message":

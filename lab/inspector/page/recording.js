@@ -1,17 +1,25 @@
 // All that the feed has brought. Ticks are kept as text: only those that matter to the timeline are
 // parsed as they come, and a moment is rebuilt on demand from the key tick before it.
-/* exported Recording, OWN_MIND */
+/* exported Recording, OWN_MIND, SOUND_SHOWN */
 "use strict";
 
 /**
  * What holds from tick `first` until the next machine or level.
  * @typedef {{first: number, bot: Machine | null, units: Machine | null, level: Level | null}} Setting
- * @typedef {{tick: number, time: number, setting: Setting, world: World, minds: Map<number, Fields>}} Moment
+ * @typedef {object} Moment
+ * @property {number} tick
+ * @property {number} time
+ * @property {Setting} setting
+ * @property {World} world
+ * @property {Map<number, Fields>} minds
+ * @property {(Sound & {age: number})[]} sounds noticed lately, `age` seconds ago; the newest first
  */
 
 /** Stands for the bot's own executor among those of its units. */
 const OWN_MIND = -1;
 
+const SOUND_SHOWN = 1; // seconds
+const MOST_TICKS_HEARD = 200; // in that time
 const MOST_CHARACTERS = 500e6;
 const TICK_START = /^\{"type":"tick","t":([-+.\deE]+)(,"key":true)?/;
 const TIMELINE_KEYS = /"(?:states|fired|events|log|say)":|"\d+":null/;
@@ -175,7 +183,21 @@ class Recording {
       this.#rebuildNext();
     }
     const { fields, minds } = this.#rebuilt;
-    return { tick, time: this.times[tick] ?? 0, setting: this.settingAt(tick), world: readWorld(fields), minds };
+    const time = this.times[tick] ?? 0;
+    return { tick, time, setting: this.settingAt(tick), world: readWorld(fields), minds, sounds: this.#soundsAt(tick) };
+  }
+
+  /** @param {number} tick */
+  #soundsAt(tick) {
+    const first = Math.max(this.tickAt(this.times[tick] - SOUND_SHOWN), tick - MOST_TICKS_HEARD);
+    return this.#lines
+      .slice(first, tick + 1)
+      .flatMap((line, n) => {
+        const age = this.times[tick] - this.times[first + n];
+        const heard = age < SOUND_SHOWN && line.includes('"heard":') ? this.#parse(line).heard : [];
+        return asObjects(heard).map((sound) => ({ ...readSound(sound), age }));
+      })
+      .reverse();
   }
 
   #rebuildNext() {

@@ -1,6 +1,6 @@
 // The records of docs/recording-format.md, from JSON that may be anything. What is missing or of
 // the wrong type becomes zero, false or empty, so the rest of the page can trust their shapes.
-/* exported asObject, asText, readHeader, readLevel, readMind, readMinds, readWorld, readEvent, readLogLine */
+/* exported asObject, asText, readHeader, readLevel, readMind, readMinds, readWorld, readEvent, readLogLine, readSound */
 "use strict";
 
 /** @typedef {Record<string, unknown>} Fields */
@@ -10,7 +10,9 @@
 /** @typedef {ReturnType<typeof readFiring>} Firing */
 /** @typedef {ReturnType<typeof readUnit>} Unit */
 /** @typedef {ReturnType<typeof readWorld>} World */
+/** @typedef {ReturnType<typeof readSound>} Sound */
 
+const POWERUPS = ["damage", "protection", "speed", "invisibility", "regeneration", "flight"];
 const LONGEST_TEXT = 2000;
 const LARGEST_NUMBER = 1e15;
 
@@ -120,6 +122,17 @@ function readLogLine(entry) {
   return { level: asText(entry.level), state: asText(entry.state), text: asText(entry.text), unit };
 }
 
+/** @param {Fields} sound an entry of a tick's `heard` */
+function readSound(sound) {
+  return {
+    kind: asText(sound.kind).replaceAll("_", " "),
+    name: asText(sound.name),
+    position: sound.is_everywhere ? null : asPoint(sound.position),
+    uncertainty: asNumber(sound.uncertainty),
+    madeAt: asNumber(sound.made_at),
+  };
+}
+
 /** @param {Fields} self */
 function readSelf(self) {
   return {
@@ -132,6 +145,11 @@ function readSelf(self) {
     weapon: asNumber(self.weapon),
     ammo: asList(self.ammo).map(asNumber),
     score: asNumber(self.score),
+    crouching: self.crouching === true,
+    holdable: asText(self.holdable),
+    powerups: POWERUPS.map((name, n) => ({ name, left: asNumber(asList(self.powerups)[n]) })).filter(
+      ({ left }) => left > 0,
+    ),
   };
 }
 
@@ -162,6 +180,10 @@ function readOrders(orders) {
     firing: orders.firing === true,
     weapon: asNumber(orders.weapon),
     jumping: orders.jumping === true,
+    secondary: orders.secondary === true,
+    gait: asText(orders.gait) || "run",
+    usingHoldable: orders.using_holdable === true,
+    dodge: orders.dodge ? asPoint(orders.dodge) : null,
   };
 }
 
@@ -184,14 +206,32 @@ function readWorld(tick) {
   const [itemsInSight, itemsGone, unitsInSight] = [tick.items_in_sight, tick.items_gone, tick.units_in_sight].map(
     (list) => new Set(asList(list)),
   );
+  const timers = new Map(
+    asObjects(tick.item_timers).map((timer) => [
+      asNumber(timer.item),
+      { isExact: timer.is_timed === true, backFrom: asNumber(timer.back_from), backAt: asNumber(timer.back_at) },
+    ]),
+  );
   return {
     self: readSelf(asObject(tick.self)),
     players: asObjects(tick.known_players).map((player) => ({
+      index: firstOf(player.id),
       name: asText(player.name),
       team: asText(player.team),
       position: asPoint(player.position),
       visible: player.visible === true,
       seenAt: asNumber(player.seen_at),
+      crouching: player.crouching === true,
+      powerups: POWERUPS.filter((_, n) => asList(player.has_powerup)[n] === true),
+    })),
+    heardPlayers: asObjects(tick.heard_players).map((player) => ({
+      index: firstOf(player.id),
+      name: asText(player.name),
+      team: asText(player.team),
+      position: asPoint(player.position),
+      uncertainty: asNumber(player.uncertainty),
+      heardAt: asNumber(player.heard_at),
+      sound: asText(player.sound),
     })),
     items: asObjects(tick.known_items).map((item, place) => ({
       name: asText(item.name),
@@ -199,6 +239,7 @@ function readWorld(tick) {
       position: asPoint(item.position),
       visible: itemsInSight.has(place),
       gone: itemsGone.has(place),
+      timer: timers.get(place),
     })),
     projectiles: asObjects(tick.known_projectiles).map((projectile) => ({
       position: asPoint(projectile.position),
@@ -214,6 +255,7 @@ function readWorld(tick) {
       .filter((unit) => unitsInSight.has(unit.index)),
     stocks: asObjects(tick.stocks).map((stock) => ({ name: asText(stock.name), amount: asNumber(stock.amount) })),
     orders: readOrders(asObject(tick.orders)),
+    owners: new Map(Object.entries(asObject(tick.owners)).map(([kind, state]) => [kind, asNumber(state)])),
     path: asList(tick.path).map(asPoint),
     unitCommands: asObjects(tick.unit_commands).map(readUnitCommand),
   };

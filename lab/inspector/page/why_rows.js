@@ -75,20 +75,48 @@ function candidateRows({ mind, machine }) {
   });
 }
 
+/** @param {number[]} way */
+const showHeading = ([x, y]) => `${Math.round((Math.atan2(y, x) * 180) / Math.PI)}°`;
+
+/** @type {(position: number[], world: World) => number} */
+const distanceTo = (position, { self }) =>
+  Math.round(Math.hypot(...position.map((part, axis) => part - self.position[axis])));
+
+/** @type {(position: number[], world: World) => string} */
+const showRoughDistance = (position, world) => `~${10 * Math.round(distanceTo(position, world) / 10)} away`;
+
+/**
+ * An order that changes nothing is shown too if a state gave it, for it may overrule another's.
+ * @param {Moment} moment
+ * @returns {Row[]}
+ */
+function standingOrderRows({ world: { orders, owners }, setting }) {
+  const { goal, direction, focus, firing, secondary, weapon, gait } = orders;
+  const move = goal ? `go to ${showPoint(goal)}` : direction && `move towards ${showHeading(direction)}`;
+  /** @type {[kind: string, text: string | false | null, plain: string][]} */
+  const kinds = [
+    ["move", move, "halt"],
+    ["face", focus && `face ${showPoint(focus)}`, "face ahead"],
+    ["fire", firing && (secondary ? "fire in the other mode" : "fire"), "hold fire"],
+    ["weapon", weapon !== 0 && `hold ${setting.level?.weapons[weapon] || weapon}`, "keep the weapon"],
+    ["gait", gait !== "run" && gait, "run"],
+  ];
+  return kinds.flatMap(([kind, text, plain]) => {
+    const owner = owners.get(kind);
+    const aside = owner ? ` by ${setting.bot?.nameOf(owner)}` : "";
+    return text || owner ? [{ text: text || plain, aside, value: kind === "move" && goal ? orders.nav : "" }] : [];
+  });
+}
+
 /** @type {(scene: Scene) => Row[]} */
 function orderRows({ moment, unit, mindIndex }) {
   const { orders, unitCommands } = moment.world;
-  const weapon = moment.setting.level?.weapons[orders.weapon] || orders.weapon;
   /** @type {(Row | false | null | undefined)[]} */
   const rows = [
-    orders.goal && { text: `go to ${showPoint(orders.goal)}`, value: orders.nav },
-    orders.direction && {
-      text: `move towards ${Math.round((Math.atan2(orders.direction[1], orders.direction[0]) * 180) / Math.PI)}°`,
-    },
-    orders.focus && { text: `face ${showPoint(orders.focus)}` },
-    orders.weapon !== 0 && { text: `hold ${weapon}` },
-    orders.firing && { text: "fire" },
+    ...standingOrderRows(moment),
     orders.jumping && { text: "jump" },
+    orders.dodge && { text: `dodge towards ${showHeading(orders.dodge)}` },
+    orders.usingHoldable && { text: "use the holdable item" },
     unit && {
       text: unit.target ? `${unit.activity}, at unit ${unit.target}` : unit.activity,
       value: `health ${Math.round(unit.health)} of ${Math.round(unit.maxHealth)}`,
@@ -105,11 +133,46 @@ function orderRows({ moment, unit, mindIndex }) {
 
 /** @type {(scene: Scene) => Row[]} */
 function playerRows({ moment: { world, time } }) {
-  return world.players.map(({ name, position, visible, seenAt }) => {
-    const distance = Math.round(Math.hypot(...position.map((part, axis) => part - world.self.position[axis])));
-    const value = `${distance} away, ${visible ? "in sight" : `seen ${(time - seenAt).toFixed(1)} s ago`}`;
-    return { text: name, value, past: !visible };
-  });
+  const seen = world.players.map(({ name, position, visible, seenAt, crouching, powerups }) => ({
+    text: name,
+    aside: [crouching ? "crouching" : "", ...powerups].map((word) => word && `, ${word}`).join(""),
+    value: `${distanceTo(position, world)} away, ${visible ? "in sight" : `seen ${(time - seenAt).toFixed(1)} s ago`}`,
+    past: !visible,
+  }));
+  const heard = world.heardPlayers.map(({ name, position, heardAt, sound }) => ({
+    text: name,
+    aside: `, ${sound}`,
+    value: `${showRoughDistance(position, world)}, heard ${(time - heardAt).toFixed(1)} s ago`,
+    past: true,
+  }));
+  return [...seen, ...heard];
+}
+
+/** @type {(scene: Scene) => Row[]} */
+function soundRows({ moment: { world, time, sounds } }) {
+  return sounds.map(({ kind, name, position, madeAt, age }) => ({
+    text: name ? `${kind}: ${name}` : kind,
+    value: `${position ? showRoughDistance(position, world) : "everywhere"}, ${(time - madeAt).toFixed(1)} s ago`,
+    past: age > 0,
+  }));
+}
+
+/**
+ * The soonest first.
+ * @type {(scene: Scene) => Row[]}
+ */
+function timerRows({ moment: { world, time } }) {
+  /** @param {number} at */
+  const left = (at) => Math.max(0, at - time).toFixed(1);
+  return world.items
+    .flatMap(({ name, timer }) => (timer ? [{ name, ...timer }] : []))
+    .sort((a, b) => a.backAt - b.backAt)
+    .map(({ name, isExact, backFrom, backAt }) => ({
+      text: name,
+      aside: ` in ${isExact ? "" : `${left(backFrom)} to `}${left(backAt)} s`,
+      value: isExact ? "exact" : "a guess",
+      tone: isExact ? "good" : "muted",
+    }));
 }
 
 /**
@@ -161,6 +224,8 @@ function whySections(scene, theme) {
     ["orders", "Orders", orderRows(scene)],
     ["players", "Players it knows of", playerRows(scene)],
     ["notes", "Events, chat and log", noteRows(scene)],
+    ["timers", "Items due back", timerRows(scene)],
+    ["sounds", "Sounds", soundRows(scene)],
     ["values", "The machine's parameters", valueRows(scene)],
     ["parameters", "The bot's parameters", recording.header.parameters.map(([text, value]) => ({ text, value }))],
   ];
