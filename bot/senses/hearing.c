@@ -8,9 +8,11 @@
 #define DISTANCE_STEP 1.5F // and then this many times farther at each step
 #define UNCERTAINTY 0.42F  // of the distance: the most that half a step of each can add up to
 
-static float to_step(float value, float step)
+/// Never -0 or -180, whose signs would tell on which side of the step the angle lay.
+static float to_step(float degrees, float step)
 {
-    return step * roundf(value / step);
+    float rough = step * (float)lroundf(degrees / step);
+    return rough == -180 ? 180 : rough;
 }
 
 static float rough_distance(float distance)

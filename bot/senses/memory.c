@@ -2,8 +2,9 @@
 
 #include "base/array.h"
 
-#define PICKUP_REACH 80.0F       // from which a player takes an item, and makes its sound
-#define TIMING_SLACK FSM_MS(150) // by which a game may be off its own timetable
+#define PICKUP_REACH 80.0F         // from which a player takes an item, and makes its sound
+#define TIMING_SLACK FSM_MS(150)   // by which a game may be off its own timetable
+#define LOOT_LASTS FSM_SECONDS(31) // what a dying player drops lies about for so long at most
 
 static void update_players(struct memory *memory, const bot_view *sensed)
 {
@@ -178,6 +179,13 @@ static bool could_be_about(const bot_sound *sound, const bot_item *item, fsm_tim
                                             : item->respawn != 0);
 }
 
+/// By ear, what a dying player dropped cannot be told from the level's own.
+static bool could_be_loot(const struct memory *memory, const bot_sound *sound, const bot_item *item)
+{
+    return sound->made_at < memory->loot_until &&
+           (item->kind == BOT_ITEM_WEAPON || item->kind == BOT_ITEM_POWERUP);
+}
+
 /// Of several items that it could be about, a pickup is guessed to be of the nearest.
 static void learn_from(struct memory *memory, const bot_sound *sound)
 {
@@ -206,9 +214,10 @@ static void learn_from(struct memory *memory, const bot_sound *sound)
             note_there(nearest, later(nearest->there_at, sound->made_at));
         }
     } else if (sound->kind == BOT_SOUND_PICKUP && count) {
+        bool is_sure = count == 1 && !could_be_loot(memory, sound, nearest);
         note_taken(nearest, sound->made_at, sound->made_at);
-        nearest->is_timed = count == 1 && nearest->respawn;
-        nearest->back_from = count == 1 ? nearest->back_from : sound->made_at;
+        nearest->is_timed = is_sure && nearest->respawn;
+        nearest->back_from = is_sure ? nearest->back_from : sound->made_at;
     }
 }
 
@@ -230,6 +239,10 @@ static void update_items(struct memory *memory, const struct percept *percept)
         }
     }
     view->item_count = kept;
+    if (bot_view_event(view, BOT_EVENT_DIED) || bot_view_event(view, BOT_EVENT_KILLED) ||
+        bot_view_event(view, BOT_EVENT_OTHER_DIED)) {
+        memory->loot_until = view->time + LOOT_LASTS;
+    }
     for (const bot_sound *sound = view->sounds; sound < view->sounds + view->sound_count; sound++) {
         if (sound->kind == BOT_SOUND_PICKUP || sound->kind == BOT_SOUND_ITEM_BACK) {
             learn_from(memory, sound);
@@ -287,6 +300,7 @@ void memory_clear(struct memory *memory)
 {
     memory->view.player_count = memory->view.item_count = memory->view.flag_count = 0;
     memory->level_items = memory->view.heard_count = 0;
+    memory->loot_until = 0;
 }
 
 void memory_free(struct memory *memory)

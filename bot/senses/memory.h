@@ -16,7 +16,8 @@ struct memory {
     bot_item *items;
     bot_flag *flags;
     size_t player_room, heard_room, item_room, flag_room;
-    size_t level_items; ///< How many of the level's items it has taken in.
+    size_t level_items;  ///< How many of the level's items it has taken in.
+    fsm_time loot_until; ///< Until when something that a dying player dropped may lie about.
 };
 
 // These two are false when out of memory.

@@ -107,6 +107,21 @@ FSM_TEST(a_pickup_beside_a_known_dropped_item_is_no_more_than_a_guess)
     bot_rig_destroy(rig);
 }
 
+FSM_TEST(a_weapon_that_is_heard_taken_soon_after_a_death_is_no_more_than_a_guess)
+{
+    for (int seconds = 20; seconds <= 40; seconds += 20) {
+        bot_rig *rig = rig_with_reaction(0);
+        bot_item *item = bot_rig_add_item(rig, BOT_ITEM_WEAPON, AT(-500));
+        bot_rig_add_event(rig, &(bot_event){BOT_EVENT_OTHER_DIED});
+        bot_rig_run(rig, FSM_SECONDS(seconds));
+        take(rig, item, "item");
+        bot_rig_step(rig);
+        ck_assert(!known(rig, item)->available);
+        ck_assert_int_eq(known(rig, item)->is_timed, seconds == 40);
+        bot_rig_destroy(rig);
+    }
+}
+
 FSM_TEST(an_item_that_is_heard_to_come_back_is_there)
 {
     bot_rig *rig = rig_with_reaction(0);

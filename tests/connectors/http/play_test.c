@@ -65,7 +65,7 @@ static void expect_same_sounds(const bot_observation *whole, const bot_observati
         bot_sound once, twice;
         ck_assert(hear(whole, &whole->sounds[i], &once) && hear(told, &told->sounds[i], &twice) &&
                   is_same_place(told->sounds[i].position, once.position) &&
-                  bot_distance(twice.position, once.position) < 1e-3F &&
+                  bot_distance(twice.position, once.position) == 0 &&
                   twice.uncertainty == once.uncertainty && twice.kind == once.kind &&
                   twice.weapon == once.weapon && bot_id_equal(twice.source, once.source) &&
                   !strcmp(twice.name, once.name));

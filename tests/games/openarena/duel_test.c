@@ -112,8 +112,6 @@ GAME_TEST(what_is_heard_comes_in_coarse_steps_and_is_true_within_its_uncertainty
 
 static FILE *server_log;
 static fsm_time true_back_at[MAX_ITEMS], checked_back_at[MAX_ITEMS];
-static char last_dropped[BOT_NAME_SIZE];
-static fsm_time dropped_taken_at;
 static int unseen_timings;
 
 static bool is_in_snapshot(const struct player *player, const bot_item *item)
@@ -144,8 +142,6 @@ static void note_pickup(const struct player *taker, const char *name)
             return;
         }
     }
-    bot_text_copy(last_dropped, sizeof last_dropped, name);
-    dropped_taken_at = ada->seen.time;
 }
 
 static void read_pickups(void)
@@ -174,10 +170,7 @@ static void check_timings(void)
             checked_back_at[i] = item->back_at;
             unseen_timings += !bot_view_can_see(ada->view, item->position) &&
                               !bot_view_event(ada->view, BOT_EVENT_PICKED_UP);
-            // By ear, a dropped weapon cannot be told from the level's own nearby.
-            bool is_misheard =
-                dropped_taken_at == ada->seen.time && strcmp(last_dropped, item->name) == 0;
-            ck_assert_msg(is_misheard || llabs(item->back_at - true_back_at[i]) <= FSM_MS(200),
+            ck_assert_msg(llabs(item->back_at - true_back_at[i]) <= FSM_MS(200),
                           "%s is timed for %g s, not %g s", item->name,
                           fsm_time_seconds(item->back_at), fsm_time_seconds(true_back_at[i]));
         }

@@ -230,10 +230,10 @@ typedef struct bot_unit {
     float sight;              ///< How far it sees.
     float range;              ///< How far it strikes; zero if it cannot.
     bool ranged;              ///< It shoots or throws.
+    bool withholds_sight;     ///< It is an ally's, but the game does not share what it sees.
     bot_activity activity;
-    bot_id target;        ///< What it attacks or works on, or is on its way to.
-    bot_id holder;        ///< What it is garrisoned in.
-    bool withholds_sight; ///< It is an ally's, but the game does not share what it sees.
+    bot_id target; ///< What it attacks or works on, or is on its way to.
+    bot_id holder; ///< What it is garrisoned in.
 } bot_unit;
 
 /// What a player of a strategy game has to spend.
