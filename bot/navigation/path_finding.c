@@ -357,3 +357,13 @@ size_t router_path(const struct router *router, uint32_t node, uint32_t *links)
     }
     return count;
 }
+
+const bot_link *router_step_back(const struct router *router, uint32_t *node)
+{
+    const struct visit *visit = &router->visits[*node];
+    if (!router->start || *node == router->start || visit->search != router->search) {
+        return NULL;
+    }
+    *node = visit->from;
+    return &router->level->links[visit->link];
+}

@@ -99,4 +99,8 @@ bool router_is_open(const struct router *router, uint32_t link);
 /// fewer than the level has nodes.
 size_t router_path(const struct router *router, uint32_t node, uint32_t *links);
 
+/// The last link of the route to a node, which becomes the node that this link leaves. NULL at the
+/// start, or if the search has not reached it.
+const bot_link *router_step_back(const struct router *router, uint32_t *node);
+
 #endif

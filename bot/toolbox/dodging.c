@@ -73,6 +73,12 @@ static bool is_harmless(const bot_view *view, const bot_projectile *projectile)
     return bot_id_equal(projectile->owner, view->self.id);
 }
 
+static const bot_weapon *weapon_of(const bot_view *view, const bot_projectile *projectile)
+{
+    bool is_known = projectile->weapon > 0 && projectile->weapon < BOT_WEAPON_SLOTS;
+    return &view->level->weapons[is_known ? projectile->weapon : 0];
+}
+
 const bot_projectile *bot_incoming(const bot_agent *me)
 {
     const bot_view *view = me->view;
@@ -80,9 +86,7 @@ const bot_projectile *bot_incoming(const bot_agent *me)
     float least = LONGEST_WARNING;
     for (size_t i = 0; i < view->projectile_count; i++) {
         const bot_projectile *projectile = &view->projectiles[i];
-        bool is_known = projectile->weapon > 0 && projectile->weapon < BOT_WEAPON_SLOTS;
-        float reach = BODY_HALF_HEIGHT +
-                      view->level->weapons[is_known ? projectile->weapon : 0].splash_radius;
+        float reach = BODY_HALF_HEIGHT + weapon_of(view, projectile)->splash_radius;
         bot_vec miss;
         float seconds = closest_approach(me, projectile, &miss);
         if (seconds >= 0 && seconds < least && bot_vec_length(miss) < reach &&
@@ -92,6 +96,48 @@ const bot_projectile *bot_incoming(const bot_agent *me)
         }
     }
     return soonest;
+}
+
+#define PERIL_STEP 0.05F // seconds
+#define PERIL_STEPS 13
+#define TURNING 0.1F // seconds for which a runner keeps its course when told otherwise
+#define BOUNCE_HEIGHT 200.0F
+
+/// The least distance between the bot and the projectile, if the bot ran along `way`.
+static float narrowest_miss(const bot_agent *me, const bot_projectile *projectile, bool falls,
+                            bot_vec way)
+{
+    const bot_self *self = &me->view->self;
+    float age = (float)fsm_time_seconds(agent_of(me)->options.reaction), least = INFINITY;
+    for (int step = 1; step <= PERIL_STEPS; step++) {
+        float seconds = PERIL_STEP * (float)step;
+        bot_vec own = advanced(advanced(self->position, self->velocity, fminf(seconds, TURNING)),
+                               way, me->view->level->run_speed * fmaxf(0, seconds - TURNING));
+        bot_vec shot = advanced(projectile->position, projectile->velocity, age + seconds);
+        if (falls && fabsf(projectile->position.z - own.z) < BOUNCE_HEIGHT) {
+            shot.z = own.z; // It may come down or bounce anywhere along its course.
+        }
+        least = fminf(least, bot_distance(own, shot));
+    }
+    return least;
+}
+
+float bot_peril(const bot_agent *me, bot_vec direction)
+{
+    const bot_view *view = me->view;
+    bot_vec way = bot_vec_unit(bot_vec_flat(direction));
+    float peril = 0;
+    for (size_t i = 0; i < view->projectile_count; i++) {
+        const bot_projectile *projectile = &view->projectiles[i];
+        const bot_weapon *weapon = weapon_of(view, projectile);
+        bool may_come_back = weapon->falls && bot_id_equal(projectile->owner, view->self.id);
+        if (may_come_back || !is_harmless(view, projectile)) {
+            float reach = 2 * BODY_RADIUS + weapon->splash_radius / 2;
+            float miss = narrowest_miss(me, projectile, weapon->falls, way) / reach;
+            peril += (float)weapon->damage * expf(-miss * miss / 2);
+        }
+    }
+    return peril;
 }
 
 bool bot_dodge(bot_agent *me)

@@ -98,6 +98,26 @@ const bot_player *bot_enemy_in_sight(const bot_agent *me)
     return enemy && enemy->visible ? enemy : NULL;
 }
 
+#define SIGHT_IS_BETTER FSM_MS(400) // for so long, a sighting says more than a later sound
+
+bool bot_locate_enemy(const bot_agent *me, bot_whereabouts *enemy)
+{
+    const bot_view *view = me->view;
+    const bot_player *seen = bot_nearest_enemy(me);
+    *enemy =
+        seen ? (bot_whereabouts){seen->id, seen->position, 0, seen->seen_at} : (bot_whereabouts){0};
+    fsm_time latest = seen ? seen->seen_at + SIGHT_IS_BETTER : -1;
+    for (const bot_heard_player *heard = view->heard; heard < view->heard + view->heard_count;
+         heard++) {
+        if ((!view->self.team || heard->team != view->self.team) && heard->heard_at > latest) {
+            latest = heard->heard_at;
+            *enemy =
+                (bot_whereabouts){heard->id, heard->position, heard->uncertainty, heard->heard_at};
+        }
+    }
+    return enemy->id.index;
+}
+
 size_t bot_rank_in_team(const bot_agent *me, size_t *team_size)
 {
     const bot_self *self = &me->view->self;

@@ -1,4 +1,5 @@
 // Lines of sight, cover, rays, and where it is safe to step.
+#include "bot/client/agent.h"
 #include "bot/player_size.h"
 
 #include <botwright/bot/toolbox.h>
@@ -49,6 +50,22 @@ bool bot_find_cover(const bot_agent *me, bot_vec threat, float seconds, bot_vec 
         }
     }
     return is_found;
+}
+
+bot_vec bot_find_approach(const bot_agent *me, bot_vec point)
+{
+    struct router *router = &agent_of(me)->navigator.router;
+    bot_vec eye = me->view->self.eye;
+    if (bot_line_is_clear(me, eye, point) || !isfinite(bot_travel_seconds(me, point))) {
+        return point;
+    }
+    uint32_t node = router_locate(router, point);
+    for (const bot_link *link; (link = router_step_back(router, &node));) {
+        if (bot_line_is_clear(me, eye, link->end)) {
+            return link->end;
+        }
+    }
+    return point;
 }
 
 /// How far a ray goes before it is in the player's box.

@@ -1,4 +1,5 @@
 // Which weapon suits a distance, and which distance a weapon.
+#include "bot/client/agent.h"
 #include "bot/player_size.h"
 
 #include <botwright/bot/combat.h>
@@ -17,22 +18,41 @@ static float share_hitting(float reach, float scatter)
     return fminf(1, reach / scatter) * fminf(1, (reach + BODY_HALF_HEIGHT - BODY_RADIUS) / scatter);
 }
 
-static float projectile_share(const bot_weapon *weapon, float distance)
+/// What holds a shooter back. All zeros is perfect.
+struct handicap {
+    float stray;    ///< How far its aim is off, for each unit of distance.
+    float reaction; ///< In seconds.
+};
+
+static struct handicap handicap_of(const bot_agent *me)
+{
+    // A normal error hits a small target as often as an even one that is a quarter wider.
+    const bot_client_options *options = &agent_of(me)->options;
+    return (struct handicap){1.25F * tanf(fminf(options->aim_error, 60) * BOT_RADIANS_PER_DEGREE),
+                             (float)fsm_time_seconds(options->reaction)};
+}
+
+static float projectile_share(const bot_weapon *weapon, float distance, struct handicap handicap)
 {
     if (weapon->falls && distance * weapon->gravity > weapon->speed * weapon->speed) {
         return 0; // No throw over level ground is so long.
     }
-    float reach = BODY_RADIUS + weapon->splash_radius / 3;
-    float share = fminf(1, reach / (SWERVE * distance / fmaxf(weapon->speed, 1)));
+    float reach = BODY_RADIUS + weapon->splash_radius / 3, stray = handicap.stray * distance;
+    float swerve = SWERVE * distance / fmaxf(weapon->speed, 1) + SWERVE * handicap.reaction;
+    float share = fminf(1, reach / hypotf(swerve, stray)) *
+                  fminf(1, (reach + BODY_HALF_HEIGHT - BODY_RADIUS) / stray);
+    // A burst does part of its damage, and less of it for one who seldom hits the body itself.
+    float burst = 0.75F - 0.2F * fminf(1, stray / BODY_RADIUS);
     bool is_too_near = distance < 1.4F * weapon->splash_radius;
     return share *
            (is_too_near                  ? 0.1F
-            : weapon->splash_radius > 50 ? 0.75F
+            : weapon->splash_radius > 50 ? burst
                                          : 1) *
            (weapon->falls ? 0.3F : 1);
 }
 
-static float worth_with(const bot_weapon *weapon, float distance, float shots_left)
+static float worth_with(const bot_weapon *weapon, float distance, float shots_left,
+                        struct handicap handicap)
 {
     distance = fmaxf(distance, 1);
     if (!weapon->kind || distance > weapon->range + 2 * BODY_RADIUS) {
@@ -40,14 +60,25 @@ static float worth_with(const bot_weapon *weapon, float distance, float shots_le
     }
     float refire = fmaxf((float)fsm_time_seconds(weapon->refire), QUICKEST_REFIRE);
     float scatter = fmaxf(distance * tanf(weapon->spread * BOT_RADIANS_PER_DEGREE), 1);
-    float share = share_hitting(BODY_RADIUS, scatter) *
-                  (weapon->kind == BOT_WEAPON_PROJECTILE ? projectile_share(weapon, distance) : 1);
+    float share = 0;
+    if (weapon->kind == BOT_WEAPON_PROJECTILE) {
+        share = share_hitting(BODY_RADIUS, scatter) * projectile_share(weapon, distance, handicap);
+    } else {
+        scatter = hypotf(scatter, handicap.stray * distance);
+        share = fminf(1, BODY_RADIUS / hypotf(scatter, SWERVE / 2 * handicap.reaction)) *
+                fminf(1, BODY_HALF_HEIGHT / scatter);
+    }
     return (float)weapon->damage * share * fminf(1 + BOUT / refire, shots_left) / BOUT;
 }
 
 float bot_weapon_worth(const bot_weapon *weapon, float distance)
 {
-    return worth_with(weapon, distance, INFINITY);
+    return worth_with(weapon, distance, INFINITY, (struct handicap){0});
+}
+
+float bot_weapon_worth_to(const bot_agent *me, const bot_weapon *weapon, float distance)
+{
+    return worth_with(weapon, distance, INFINITY, handicap_of(me));
 }
 
 int bot_best_weapon(const bot_agent *me, const bot_weapon_preference *preferences, float distance)
@@ -68,8 +99,9 @@ int bot_best_weapon(const bot_agent *me, const bot_weapon_preference *preference
         }
         // In hand, a weapon's last shots are as good as any.
         const bot_weapon *weapon = &me->view->level->weapons[number];
-        float worth = number == me->view->self.weapon ? LOYALTY * bot_weapon_worth(weapon, distance)
-                                                      : worth_with(weapon, distance, (float)shots);
+        float worth = number == me->view->self.weapon
+                          ? LOYALTY * bot_weapon_worth_to(me, weapon, distance)
+                          : worth_with(weapon, distance, (float)shots, handicap_of(me));
         if (worth > most && weapon->damage > 0) {
             most = worth;
             best = number;
@@ -88,7 +120,7 @@ float bot_fighting_range(const bot_agent *me)
     // The farthest at which it is nearly at its best, since distance also protects.
     float best = NEAREST_RANGE, most = 0;
     for (int step = 1; step <= (int)(FARTHEST_RANGE / NEAREST_RANGE); step++) {
-        float range = (float)step * NEAREST_RANGE, worth = bot_weapon_worth(weapon, range);
+        float range = (float)step * NEAREST_RANGE, worth = bot_weapon_worth_to(me, weapon, range);
         best = worth >= 0.9F * most ? range : best;
         most = fmaxf(most, worth);
     }

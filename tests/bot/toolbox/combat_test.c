@@ -298,3 +298,34 @@ FSM_TEST(questions_before_the_first_tick_are_harmless)
     ck_assert(bot_fighting_range(rig->me) == 0 && !bot_best_weapon(rig->me, NULL, 1));
     ck_assert_float_eq(bot_aim_point(rig->me, &(bot_player){.position = {5}}, 1).x, 5);
 }
+
+FSM_TEST(an_unsteady_aim_prefers_a_burst_to_a_slug)
+{
+    for (int error = 0; error <= 5; error += 5) {
+        bot_rig *rig = rig_limited(NULL, "limit.aim_error", error);
+        int rockets = bot_rig_add_weapon(rig, &launcher, 9);
+        int slugs = bot_rig_add_weapon(rig, &railgun, 9);
+        rig->self.has_weapon[1] = false;
+        bot_rig_step(rig);
+        ck_assert_int_eq(bot_best_weapon(rig->me, NULL, 500), error ? rockets : slugs);
+        ck_assert_float_eq_tol(bot_weapon_worth_to(rig->me, &railgun, 500) /
+                                   bot_weapon_worth(&railgun, 500),
+                               error ? 0.14 : 1, 0.01);
+    }
+}
+
+FSM_TEST(peril_lies_along_an_enemys_shot)
+{
+    bot_rig *rig = rig_for(NULL, NULL);
+    bot_rig_step(rig);
+    ck_assert_float_eq(bot_peril(rig->me, AT(0)), 0);
+    bot_projectile *rocket = bot_rig_add_projectile(rig, AT(540), AT(-900));
+    rocket->weapon = bot_rig_add_weapon(rig, &launcher, 0);
+    bot_rig_step(rig);
+    ck_assert_float_gt(bot_peril(rig->me, AT(0)), 95);
+    ck_assert_float_gt(bot_peril(rig->me, AT(5)), 95);
+    ck_assert_float_lt(bot_peril(rig->me, AT(0, 5)), 35);
+    rocket->velocity.x = 900;
+    bot_rig_step(rig);
+    ck_assert_float_lt(bot_peril(rig->me, AT(0)), 1);
+}

@@ -208,3 +208,32 @@ FSM_TEST(a_ray_may_be_endless_and_come_from_above)
     ck_assert_float_eq_tol(bot_cast_ray(rig->me, AT(1), INFINITY).distance, 500, 0.1);
     ck_assert_float_eq(bot_cast_ray(rig->me, AT(0, 0, -1), INFINITY).distance, 26 + 300 - 32);
 }
+
+FSM_TEST(an_enemy_is_located_by_the_latest_news_but_a_fresh_sighting_beats_a_sound)
+{
+    bot_rig *rig = rig_for(NULL, NULL);
+    bot_whereabouts found;
+    bot_rig_step(rig);
+    ck_assert(!bot_locate_enemy(rig->me, &found));
+    bot_player *enemy = bot_rig_add_player(rig, "Sarge", AT(500));
+    bot_rig_step(rig);
+    enemy->position = AT(-500);
+    for (int tick = 1; tick <= 12; tick++) {
+        bot_rig_add_sound(rig, &(bot_sound){BOT_SOUND_STEP, enemy->id, .position = AT(-500)});
+        bot_rig_step(rig);
+        ck_assert(bot_locate_enemy(rig->me, &found) && bot_id_equal(found.id, enemy->id));
+        ck_assert_int_eq(found.uncertainty > 0, tick > 8);
+        EXPECT_NEAR(found.position, AT(tick > 8 ? -500 : 500), found.uncertainty);
+    }
+}
+
+FSM_TEST(the_approach_of_a_hidden_point_is_the_corner_on_the_way_there)
+{
+    bot_rig *rig = rig_for(NULL, NULL);
+    bot_rig_add_wall(rig, AT(200, -1100, -100), AT(260, 300, 200));
+    bot_rig_step(rig);
+    EXPECT_NEAR(bot_find_approach(rig->me, AT(-400)), AT(-400), 0);
+    bot_vec corner = bot_find_approach(rig->me, AT(500));
+    ck_assert(bot_line_is_clear(rig->me, rig->self.eye, corner));
+    EXPECT_NEAR(corner, AT(200, 300), 150);
+}

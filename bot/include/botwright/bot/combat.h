@@ -8,6 +8,10 @@
 /// About how much damage a second a well-aimed weapon does to an enemy so far away.
 BOT_API float bot_weapon_worth(const bot_weapon *weapon, float distance);
 
+/// The same in this bot's hands, with its aim error and its reaction delay. The functions below go
+/// by this.
+BOT_API float bot_weapon_worth_to(const bot_agent *me, const bot_weapon *weapon, float distance);
+
 /// A weapon by the game's name for it, and the distances at which it is wanted.
 typedef struct bot_weapon_preference {
     const char *name;
@@ -44,7 +48,11 @@ BOT_API bool bot_strafe(bot_agent *me, bot_vec point, float range);
 /// reads.
 BOT_API const bot_projectile *bot_incoming(const bot_agent *me);
 
-/// Steps out of that projectile's way. False, with no order given, if there is none or no room.
+/// About how much damage the projectiles in sight would do to the bot if it ran along `direction`
+/// for two thirds of a second, or stood still for a direction of zero. Walls are not minded.
+BOT_API float bot_peril(const bot_agent *me, bot_vec direction);
+
+/// Steps out of bot_incoming()'s way. False, with no order given, if there is none or no room.
 BOT_API bool bot_dodge(bot_agent *me);
 
 #endif

@@ -35,6 +35,17 @@ BOT_API const bot_player *bot_enemy_in_sight(const bot_agent *me); ///< The near
 BOT_API const bot_player *bot_nearest_enemy(const bot_agent *me);
 BOT_API const bot_player *bot_nearest_friend(const bot_agent *me);
 
+/// Where a player is thought to be.
+typedef struct bot_whereabouts {
+    bot_id id;
+    bot_vec position;
+    float uncertainty; ///< How far off that was at `time`: zero if it was seen.
+    fsm_time time;
+} bot_whereabouts;
+
+/// The enemy of whom it has the latest news, by sight or by ear. False if it knows of none.
+BOT_API bool bot_locate_enemy(const bot_agent *me, bot_whereabouts *enemy);
+
 /// The bot's place in its team, from 0, which all team-mates reckon alike from the scoreboard: a
 /// way to share out roles without a word. `team_size` may be NULL.
 BOT_API size_t bot_rank_in_team(const bot_agent *me, size_t *team_size);
@@ -76,6 +87,11 @@ BOT_API bool bot_is_covered(const bot_agent *me, bot_vec place, bot_vec threat);
 /// Finds the place covered from `threat` that it can reach soonest, and within `seconds`. This is
 /// too dear for every tick.
 BOT_API bool bot_find_cover(const bot_agent *me, bot_vec threat, float seconds, bot_vec *place);
+
+/// Where someone who comes from `point` should first show: the farthest place in a clear line on
+/// the bot's own route there. That is `point` itself if it is in a clear line, or no route leads
+/// there.
+BOT_API bot_vec bot_find_approach(const bot_agent *me, bot_vec point);
 
 typedef struct bot_ray {
     bool hit;
