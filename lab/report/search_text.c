@@ -230,49 +230,17 @@ json_t *search_figure_rows(const json_t *report)
     return rows;
 }
 
-/// With no row, the headings.
-static void print_row(const json_t *row, const struct column *columns, const int *widths, FILE *out)
-{
-    char line[MAX_SHOWN_LINE];
-    int used = 0;
-    for (size_t i = 0; columns[i].key; i++) {
-        struct phrase cell = cell_text(row, &columns[i]);
-        used +=
-            snprintf(line + used, sizeof line - (size_t)used, "%-*s",
-                     columns[i + 1].key ? widths[i] + 2 : 0, row ? cell.text : columns[i].heading);
-    }
-    show_line(out, "%s", line);
-}
-
-/// Releases the rows.
-static void print_table(json_t *rows, const struct column *columns, FILE *out)
-{
-    int widths[MAX_COLUMNS] = {0};
-    for (size_t i = 0; columns[i].key; i++) {
-        widths[i] = (int)strlen(columns[i].heading);
-        FOR_EACH_ITEM(row, rows) {
-            int width = (int)strlen(cell_text(row, &columns[i]).text);
-            widths[i] = width > widths[i] ? width : widths[i];
-        }
-    }
-    FOR_EACH_ITEM(row, rows) {
-        if (row_at == 0) {
-            fputc('\n', out);
-            print_row(NULL, columns, widths, out);
-        }
-        print_row(row, columns, widths, out);
-    }
-    json_decref(rows);
-}
-
 void search_report_print(const json_t *report, FILE *out)
 {
     FOR_EACH_ITEM(sentence, json_object_get(report, "conclusion")) {
         show_line(out, "%s", text_of(sentence));
     }
     show_line(out, "%s", describe_games(report).text);
-    print_table(search_parameter_rows(report), search_parameter_columns, out);
-    print_table(search_figure_rows(report), search_figure_columns, out);
+    json_t *parameters = search_parameter_rows(report), *figures = search_figure_rows(report);
+    show_table("", "", parameters, search_parameter_columns, out);
+    show_table("", "", figures, search_figure_columns, out);
+    json_decref(parameters);
+    json_decref(figures);
     if (*field_text(report, "command")) {
         fputs("\nTo play the winner:\n", out);
         show_line(out, "%s", field_text(report, "command"));

@@ -1,6 +1,8 @@
 // The columns and cells of a report's tables, which its text and its HTML page share.
 #include "lab/report/table.h"
 
+#include "base/utf8.h"
+
 #define MAX_INDENT 8
 
 // clang-format off
@@ -253,4 +255,52 @@ struct phrase describe_games(const json_t *report)
         phrase_add(&words, "%zu servers", json_array_size(servers));
     }
     return words;
+}
+
+/// In characters, not bytes.
+static int width_of(const char *text)
+{
+    int width = 0;
+    for (; *text; text++) {
+        width += !utf8_is_continuation(*text);
+    }
+    return width;
+}
+
+/// With no row, the headings.
+static void print_row(const json_t *row, const struct column *columns, const int *widths, FILE *out)
+{
+    for (size_t i = 0; columns[i].key; i++) {
+        struct phrase cell = cell_text(row, &columns[i]);
+        bot_text_copy(cell.text, sizeof cell.text, row ? cell.text : columns[i].heading);
+        int gap = widths[i] - width_of(cell.text);
+        bool is_left = is_textual(&columns[i]);
+        fprintf(out, "%*s%s%*s", (i ? 2 : 0) + (is_left ? 0 : gap), "", cell.text,
+                is_left && columns[i + 1].key ? gap : 0, "");
+    }
+    fputc('\n', out);
+}
+
+void show_table(const char *caption, const char *subject, const json_t *rows,
+                 const struct column *columns, FILE *out)
+{
+    if (json_array_size(rows) == 0) {
+        return;
+    }
+    int widths[MAX_COLUMNS] = {0};
+    for (size_t i = 0; columns[i].key; i++) {
+        widths[i] = width_of(columns[i].heading);
+        FOR_EACH_ITEM(row, rows) {
+            int width = width_of(cell_text(row, &columns[i]).text);
+            widths[i] = width > widths[i] ? width : widths[i];
+        }
+    }
+    fputc('\n', out);
+    if (*caption) {
+        show_line(out, "%s%s", caption, subject);
+    }
+    print_row(NULL, columns, widths, out);
+    FOR_EACH_ITEM(row, rows) {
+        print_row(row, columns, widths, out);
+    }
 }
