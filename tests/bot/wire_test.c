@@ -27,7 +27,7 @@ FSM_TEST(each_form_has_its_own_fields)
     expect_written(WIRE_HTTP, "{\"id\":[2,1],\"name\":\"Ada\",\"team\":\"none\","
                               "\"position\":[0.100000001,2.0,0.0],\"velocity\":[0.0,0.0,0.0],"
                               "\"facing\":[0.0,0.0],\"weapon\":0,\"firing\":true,"
-                              "\"has_flag\":false}");
+                              "\"has_flag\":false,\"crouching\":false}");
 }
 
 static void expect_refused(enum wire_rules rules, const char *text, const char *message)

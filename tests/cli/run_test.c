@@ -79,7 +79,7 @@ FSM_TEST(bad_input_gets_one_line_and_the_right_status)
         int status;
         const char *message;
     } cases[] = {
-        {{"folower"}, 1, "unknown bot \"folower\"; name an example (ctf, follower"},
+        {{"folower"}, 1, "unknown bot \"folower\"; name an example (ctf, duelist, follower"},
         {{"gone.c"}, 1, "cannot open bot gone.c"},
         {{"follower", "--server=openarena"}, 1, "; use arena:MAP, http://HOST:PORT, openarena:MAP"},
         {{"follower", "--server=yard"}, 1, "for a map, write arena:yard"},

@@ -57,7 +57,7 @@ FSM_TEST(armour_that_it_hears_taken_worsens_the_odds_until_the_other_dies)
 FSM_TEST(hits_make_it_the_favourite)
 {
     bot_rig *rig = bot_rig_create(&duelist, &ambush);
-    rig->self.health = 40;
+    bot_rig_step(rig);
     ck_assert(bot_rig_holds(rig, &is_outmatched));
     bot_rig_add_event(rig, &(bot_event){BOT_EVENT_HIT, .amount = 90});
     bot_rig_step(rig);
