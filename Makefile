@@ -14,9 +14,11 @@
 # make bench        the benchmarks, beside other libraries; writes build/bench.json
 # make bench-reach  sends a bot to every item on every OpenArena map; takes minutes
 # make bench-real-time  OpenArena in lockstep beside OpenArena in real time; takes 20 minutes
+# make bench-cma    the optimiser of `tune` beside pycma; needs micromamba
 # make soak         24 game hours on the arena and two on OpenArena, watching memory; takes minutes
 # make coverage     line coverage by the plain tests; fails below 95% in fsm/ or 85% overall
 # make lint         clang-format, clang-tidy, ESLint, tsc and the compiler's strict warnings
+# make lint-python  ruff and mypy, on the one script that bench-cma runs; needs micromamba
 # make reference    the public headers as pages, in build/reference
 # make format       lay the code out
 #

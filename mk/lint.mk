@@ -11,12 +11,20 @@ ANALYSER_NODES ?= 10000
 ANALYSER := -Xclang -analyzer-config -Xclang max-nodes=$(ANALYSER_NODES)
 is_test = $(filter tests/% %_test.c,$1)
 
-.PHONY: run-linters lint-format lint-arrows lint-javascript
+.PHONY: run-linters lint-format lint-arrows lint-javascript lint-python
 run-linters: lint-format lint-arrows $(addprefix lint-,$(filter javascript,$(LINTED))) \
     $(patsubst %,$(BUILD)/lint/%.ok,$(filter %.c %.cpp $(PUBLIC_HEADERS),$(LINTED)))
 
 lint-javascript: $(NODE_MODULES)
 	@node_modules/.bin/eslint . && node_modules/.bin/tsc
+
+PYTHON_LINTERS := $(BUILD)/python-linters
+$(PYTHON_LINTERS)/bin/ruff:
+	micromamba create -q -y -p $(abspath $(PYTHON_LINTERS)) -c conda-forge ruff mypy
+
+lint-python: $(PYTHON_LINTERS)/bin/ruff
+	@$< check --no-cache -q bench && $< format --no-cache -q --diff bench
+	@$(PYTHON_LINTERS)/bin/mypy --strict --ignore-missing-imports --cache-dir=/dev/null bench/cma/*.py
 
 lint-arrows:
 	@sh mk/arrows.sh

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-import cma  # type: ignore[import-untyped]
+import cma
 
 SEEDS = 101
 
