@@ -282,7 +282,7 @@ static void print_row(const json_t *row, const struct column *columns, const int
 }
 
 void show_table(const char *caption, const char *subject, const json_t *rows,
-                 const struct column *columns, FILE *out)
+                const struct column *columns, FILE *out)
 {
     if (json_array_size(rows) == 0) {
         return;

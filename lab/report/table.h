@@ -44,7 +44,7 @@ struct phrase cell_text(const json_t *row, const struct column *column);
 
 /// For a terminal, under its caption and subject, which may be empty. With no rows, nothing.
 void show_table(const char *caption, const char *subject, const json_t *rows,
-                 const struct column *columns, FILE *out);
+                const struct column *columns, FILE *out);
 
 /// An estimate is kept as KEY and KEY_interval, which are null for NO_ESTIMATE.
 struct estimate field_estimate(const json_t *object, const char *key);

@@ -49,7 +49,7 @@ static void print_states(const json_t *ranking, FILE *out)
             return;
         }
         show_table("States of ", field_text(bot, "name"), json_object_get(bot, "states"),
-                    state_columns, out);
+                   state_columns, out);
     }
 }
 
@@ -62,7 +62,7 @@ static void print_tables(const json_t *report, FILE *out)
     print_meetings(json_object_get(report, "head_to_head"), out);
     FOR_EACH_ITEM(server, servers_to_show(report)) {
         show_table("On ", field_text(server, "server"), json_object_get(server, "bots"),
-                    server_columns, out);
+                   server_columns, out);
     }
     print_measures(ranking, out);
     print_states(ranking, out);
