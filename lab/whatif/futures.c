@@ -54,7 +54,8 @@ static bot_status open_game(struct game *game, bot_recorder *recorder, bot_error
 {
     const struct question *question = game->question;
     if (!(game->players = calloc(question->seat_count, sizeof *game->players))) {
-        return out_of_memory(error);
+        out_of_memory(error);
+        return BOT_ERROR_MEMORY;
     }
     game->own = &game->players[question->own];
     bot_join_options rules = {.timeout = SERVER_PATIENCE, .game = question->game};
@@ -102,9 +103,10 @@ static bot_status take_own_turn(struct game *game, bot_error *error)
 {
     bot_status status = player_tick(game->own, error);
     const bot_self *self = &own_view(game)->self;
-    const float state[] = {self->position.x, self->position.y, self->facing.yaw,
-                           (float)self->health, (float)self->score};
-    game->digest = hash_bytes(game->digest, state, sizeof state);
+    game->digest = hash_bytes(game->digest, &self->position, sizeof self->position);
+    game->digest = hash_bytes(game->digest, &self->facing, sizeof self->facing);
+    game->digest = hash_bytes(game->digest, &self->health, sizeof self->health);
+    game->digest = hash_bytes(game->digest, &self->score, sizeof self->score);
     game->turn = (game->turn + 1) % game->question->seat_count;
     return status;
 }
