@@ -101,7 +101,8 @@ FSM_TEST(places_close_together_sound_the_very_same)
     bot_vec first = play(rig, (bot_sound){BOT_SOUND_STEP, .position = {700, 90}})->position;
     bot_vec second = play(rig, (bot_sound){BOT_SOUND_STEP, .position = {880, -120, 99}})->position;
     ck_assert_float_eq(bot_distance(first, second), 0);
-    for (int x = -700; x <= 700; x += 1400) {
+    for (int side = 0; side < 2; side++) {
+        float x = side ? 700 : -700;
         first = play(rig, (bot_sound){BOT_SOUND_STEP, .position = {x, 9, 9}})->direction;
         second = play(rig, (bot_sound){BOT_SOUND_STEP, .position = {x, -9, -9}})->direction;
         ck_assert_mem_eq(&first, &second, sizeof first);
