@@ -2,6 +2,7 @@
 #include "base/array.h"
 #include "bot/client/agent.h"
 #include "bot/player_size.h"
+#include "bot/toolbox/weapon_numbered.h"
 
 #include <botwright/bot/combat.h>
 #include <botwright/bot/level.h>
@@ -133,11 +134,6 @@ static float flight_seconds(const bot_agent *me, const bot_weapon *weapon, bot_v
 {
     float head_start = (float)fsm_time_seconds(weapon->head_start);
     return fmaxf(flight_to(me, weapon, point).seconds - head_start, 0);
-}
-
-static const bot_weapon *weapon_numbered(const bot_level *level, int number)
-{
-    return &level->weapons[number > 0 && number < BOT_WEAPON_SLOTS ? number : 0];
 }
 
 /// The point that the shot is to arrive at.

@@ -1,6 +1,7 @@
 // Strafing and dodging.
 #include "bot/client/agent.h"
 #include "bot/player_size.h"
+#include "bot/toolbox/weapon_numbered.h"
 
 #include <botwright/bot/combat.h>
 #include <botwright/bot/toolbox.h>
@@ -73,12 +74,6 @@ static bool is_harmless(const bot_view *view, const bot_projectile *projectile)
     return bot_id_equal(projectile->owner, view->self.id);
 }
 
-static const bot_weapon *weapon_of(const bot_view *view, const bot_projectile *projectile)
-{
-    bool is_known = projectile->weapon > 0 && projectile->weapon < BOT_WEAPON_SLOTS;
-    return &view->level->weapons[is_known ? projectile->weapon : 0];
-}
-
 const bot_projectile *bot_incoming(const bot_agent *me)
 {
     const bot_view *view = me->view;
@@ -86,7 +81,8 @@ const bot_projectile *bot_incoming(const bot_agent *me)
     float least = LONGEST_WARNING;
     for (size_t i = 0; i < view->projectile_count; i++) {
         const bot_projectile *projectile = &view->projectiles[i];
-        float reach = BODY_HALF_HEIGHT + weapon_of(view, projectile)->splash_radius;
+        float reach =
+            BODY_HALF_HEIGHT + weapon_numbered(view->level, projectile->weapon)->splash_radius;
         bot_vec miss;
         float seconds = closest_approach(me, projectile, &miss);
         if (seconds >= 0 && seconds < least && bot_vec_length(miss) < reach &&
@@ -129,7 +125,7 @@ float bot_peril(const bot_agent *me, bot_vec direction)
     float peril = 0;
     for (size_t i = 0; i < view->projectile_count; i++) {
         const bot_projectile *projectile = &view->projectiles[i];
-        const bot_weapon *weapon = weapon_of(view, projectile);
+        const bot_weapon *weapon = weapon_numbered(view->level, projectile->weapon);
         bool may_come_back = weapon->falls && bot_id_equal(projectile->owner, view->self.id);
         if (may_come_back || !is_harmless(view, projectile)) {
             float reach = 2 * BODY_RADIUS + weapon->splash_radius / 2;
