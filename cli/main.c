@@ -2,6 +2,8 @@
 #include "base/c_locale.h"
 #include "cli/cli.h"
 #include "lab/common/version.h"
+#include "lab/confine/jobs.h"
+#include "lab/confine/messages.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -87,6 +89,9 @@ int main(int argc, char **argv)
     signal(SIGXFSZ, SIG_IGN);
     // A bot may call setlocale(). Like every thread that the command starts, this one pays no heed.
     locale_t process_wide = c_locale_enter();
+    if (argc == 2 && strcmp(argv[1], BOT_PROCESS_WORD) == 0) {
+        do_job_for_referee();
+    }
     catch_exits();
     int status = dispatch(argc, argv);
     release_output();

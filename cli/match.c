@@ -1,6 +1,7 @@
 // botwright match: a tournament.
 #include "base/c_locale.h"
 #include "cli/runner.h"
+#include "lab/match/latecomers.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -37,12 +38,18 @@ static struct shard shard_option(const struct arguments *arguments)
     return (struct shard){(int)index, (int)count};
 }
 
+/// With no results to join yet, --join begins them.
+static bool is_joining(const struct arguments *arguments)
+{
+    return option_text(arguments, "join") && store_is_database(option_text(arguments, "db"));
+}
+
 /// The database whose experiment the command carries on with, with the bots and maps that are
 /// stored there. NULL if it names them, or plays a stored experiment anew.
 static const char *stored_inputs_path(const struct arguments *arguments)
 {
     const char *results = option_text(arguments, "db"), *operand = arguments->operands[0];
-    if (arguments->operand_count == 0) {
+    if (arguments->operand_count == 0 || is_joining(arguments)) {
         return results;
     }
     bool carries_on = is_same_file(operand, results) || option_text(arguments, "shard") ||
@@ -81,10 +88,27 @@ static bool is_experiment_file(const char *path)
            !(extension && (strcmp(extension, ".c") == 0 || strcmp(extension, ".so") == 0));
 }
 
+/// Exits on wrong usage.
+static void read_bots(const struct arguments *arguments, struct experiment *experiment)
+{
+    for (int i = 0; i < arguments->operand_count; i++) {
+        bot_error error;
+        if (is_experiment_file(arguments->operands[i])) {
+            usage_error(arguments->command, "%s is no bot; %s", arguments->operands[i],
+                        option_text(arguments, "join")
+                            ? "--join takes folders, .c files and .so files"
+                            : "an experiment file must stand alone");
+        }
+        if (experiment_add_spec(experiment, arguments->operands[i], &error) != BOT_OK) {
+            usage_error(arguments->command, "%s", error.message);
+        }
+    }
+}
+
 static bot_status read_operands(const struct arguments *arguments, struct experiment *experiment,
                                 bot_error *error)
 {
-    if (arguments->operand_count == 0) {
+    if (arguments->operand_count == 0 || is_joining(arguments)) {
         return read_stored(arguments, option_text(arguments, "db"), experiment, error);
     }
     if (arguments->operand_count == 1 && store_is_database(arguments->operands[0])) {
@@ -93,19 +117,13 @@ static bot_status read_operands(const struct arguments *arguments, struct experi
     if (arguments->operand_count == 1 && is_experiment_file(arguments->operands[0])) {
         return experiment_read_file(experiment, arguments->operands[0], error);
     }
-    for (int i = 0; i < arguments->operand_count; i++) {
-        if (is_experiment_file(arguments->operands[i])) {
-            usage_error(arguments->command, "%s is no bot; an experiment file must stand alone",
-                        arguments->operands[i]);
-        }
-        if (experiment_add_spec(experiment, arguments->operands[i], error) != BOT_OK) {
-            usage_error(arguments->command, "%s", error->message);
-        }
-    }
+    read_bots(arguments, experiment);
     return BOT_OK;
 }
 
-static bot_status read_opponents(const char *list, struct experiment *experiment, bot_error *error)
+/// If the experiment `is_stored`, those that it has already are not entered again.
+static bot_status read_opponents(const char *list, bool is_stored, struct experiment *experiment,
+                                 bot_error *error)
 {
     bot_status status = BOT_OK;
     for (const char *at = strcmp(list, "none") != 0 ? list : ""; *at && !status; at += *at == ',') {
@@ -117,7 +135,10 @@ static bot_status read_opponents(const char *list, struct experiment *experiment
         at += length;
         status =
             experiment_copy(entrant.opponent, sizeof entrant.opponent, name, "an opponent", error);
-        status = status ? status : experiment_add(experiment, &entrant, NULL, 0, error);
+        if (!status &&
+            !(is_stored && experiment_find_entrant(experiment, name) < experiment->entrant_count)) {
+            status = experiment_add(experiment, &entrant, NULL, 0, error);
+        }
     }
     return status;
 }
@@ -126,13 +147,19 @@ static bot_status read_lists(const struct arguments *arguments, struct experimen
                              bot_error *error)
 {
     bot_status status = BOT_OK;
+    bot_setting limits[MAX_LIMITS];
+    size_t limit_count = 0;
+    option_settings(arguments, limits, &limit_count, MAX_LIMITS);
+    for (size_t i = 0; i < limit_count && !status; i++) {
+        status = experiment_set_limit(experiment, limits[i].name, limits[i].value, error);
+    }
     experiment->server_count *= !option_text(arguments, "server");
     for (int i = 0; i < arguments->option_count && !status; i++) {
         const char *name = arguments->options[i].name, *value = arguments->options[i].value;
         if (strcmp(name, "server") == 0) {
             status = experiment_add_server(experiment, value, error);
         } else if (strcmp(name, "opponents") == 0) {
-            status = read_opponents(value, experiment, error);
+            status = read_opponents(value, is_joining(arguments), experiment, error);
         } else if (strcmp(name, "against") == 0) {
             status =
                 experiment_copy(experiment->against, ENTRANT_NAME_SIZE, value, "a name", error);
@@ -146,6 +173,8 @@ static void read_numbers(const struct arguments *arguments, struct experiment *e
     read_rules(arguments, experiment);
     experiment->games =
         (int64_t)option_integer(arguments, "games", 1, MAX_GAMES, (uint64_t)experiment->games);
+    experiment->free_for_all = (int)option_integer(arguments, "free-for-all", 3, MAX_SIDES,
+                                                   (uint64_t)experiment->free_for_all);
     experiment->speed = option_number(arguments, "speed", 0.01, 100000, experiment->speed);
 
     struct sprt *sprt = &experiment->sprt;
@@ -187,7 +216,13 @@ static const struct option_def options[] = {
      .repeats = OPTION_LIST},
     {"against", "NAME", "everyone plays only this entrant (a round robin)"},
     {"games", "N", "for each two that meet on each game, in pairs with the sides swapped (100)"},
+    {"free-for-all", "N",
+     "N entrants in each game, each for itself; --games is then for each entrant"},
+    {"join", NULL,
+     "enter late or corrected bots in the database's tournament, and play their games"},
     RULE_OPTIONS,
+    {"set", "LIMIT=VALUE", "a limit for all bots, such as limit.reaction=0.2; may be repeated",
+     .repeats = OPTION_LIST},
     {"seed", "N", "from which each pair of games gets its own (0)"},
     {"speed", "X", "slow the games down to this many game seconds a second (flat out)"},
     {"sprt", NULL, "stop a duel once it is clear whether the first entrant is the stronger"},
@@ -232,10 +267,20 @@ static bot_status open_besides(struct runner *runner, struct store *besides, bot
                                          error);
 }
 
+static bot_status admit_latecomers(struct runner *runner, bot_error *error)
+{
+    static struct experiment given;
+    read_bots(runner->arguments, &given);
+    experiment_resolve_paths(&given);
+    return latecomers_admit(&runner->tournament, &runner->roster, &runner->experiment, &given,
+                            error);
+}
+
 /// Leaves the store open, and claimed for the experiment.
 static bot_status prepare(struct runner *runner, struct store *besides, bot_error *error)
 {
     const struct arguments *arguments = runner->arguments;
+    bool joins = is_joining(arguments);
     runner->tournament.shard = shard_option(arguments);
     bot_status status = experiment_from_arguments(arguments, &runner->experiment, error);
     bool is_shared_out = runner->tournament.shard.count > 1 || runner->slurm.shard_count ||
@@ -244,10 +289,18 @@ static bot_status prepare(struct runner *runner, struct store *besides, bot_erro
         usage_error(arguments->command,
                     "the sequential test takes the games in their order, so it cannot be sharded");
     }
+    if (option_text(arguments, "join") &&
+        (!arguments->operand_count || runner->tournament.shard.count > 1)) {
+        usage_error(arguments->command,
+                    "--join needs a BOT, and all of the results rather than a shard");
+    }
+    runner->may_set_aside = runner->experiment.entrant_count > 2;
     status = status ? status : runner_take_inputs(runner, stored_inputs_path(arguments), error);
     status = status ? status : open_besides(runner, besides, error);
     status = status ? status : runner_open_store(runner, error);
-    return status ? status : store_shorten(&runner->store, &runner->experiment, error);
+    status = status ? status : store_shorten(&runner->store, &runner->experiment, error);
+    status = status || !joins ? status : admit_latecomers(runner, error);
+    return status ? status : store_write_set_aside(&runner->store, runner->roster.set_aside, error);
 }
 
 static int match_main(const struct arguments *arguments)

@@ -36,8 +36,8 @@ void overwrite_protect_bot(struct overwrite_check *check, const struct loaded_bo
 {
     overwrite_protect(check, bot->machine_files[OF_BOT]);
     overwrite_protect(check, bot->machine_files[OF_UNITS]);
-    for (size_t i = 0; i < bot->file_count; i++) {
-        overwrite_protect(check, bot->files[i]);
+    for (size_t i = 0; i < bot->files.count; i++) {
+        overwrite_protect(check, bot->files.paths[i]);
     }
 }
 

@@ -1,7 +1,5 @@
 // botwright rematch: one game of a tournament again, with a recording.
-#include "cli/overwrite.h"
-#include "lab/common/json_fields.h"
-#include "lab/match/tournament.h"
+#include "cli/runner.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -15,7 +13,7 @@ static const struct option_def options[] = {
     {"player", "N",
      "whom to record, from 1: the first side's players, then the second's (the first bot)"},
     {"current", NULL, "play the bots and maps as they are now, and not as the results keep them"},
-    {"patience", "S", "real time that a bot may take over one tick before it forfeits (5)"},
+    CONFINE_OPTIONS,
     {0},
 };
 
@@ -53,7 +51,7 @@ static void tell_of_changes(const struct rematch *rematch, const struct fingerpr
     const char *remedy = rematch->roster == &rematch->stored
                              ? "; it plays as it was, unless you give --current"
                              : "";
-    for (size_t side = 0; side < 2; side++) {
+    for (size_t side = 0; side < rematch->fixture.side_count; side++) {
         size_t entrant = rematch->fixture.sides[side];
         if (strcmp(kept->bots[entrant], now->bots[entrant]) != 0) {
             fail("warning: %s has changed since%s", rematch->experiment.entrants[entrant].name,
@@ -65,27 +63,30 @@ static void tell_of_changes(const struct rematch *rematch, const struct fingerpr
     }
 }
 
-static bot_status prepare(struct rematch *rematch, const char *path, int64_t game, bool is_current,
+static bot_status prepare(const struct arguments *arguments, struct rematch *rematch, int64_t game,
                           bot_error *error)
 {
+    const char *path = arguments->operands[0];
     struct fingerprints kept = {0};
     bot_status status = read_results(rematch, path, game, &kept, error);
     if (status) {
         return status;
     }
+    read_confinement(arguments, path, &rematch->experiment);
     rematch->located = rematch->experiment;
     store_locate_files(&rematch->store, &rematch->located);
-    bot_status taken = roster_take(&rematch->current, &rematch->located, home_folder(), error);
-    is_current |= !store_has_inputs(&rematch->store);
+    bool is_current = option_text(arguments, "current") || !store_has_inputs(&rematch->store);
     rematch->roster = is_current ? &rematch->current : &rematch->stored;
     rematch->fixture =
         schedule_fixture(is_current ? &rematch->located : &rematch->experiment, game);
+    struct roster_options taking = {home_folder(), path, .only = &rematch->fixture};
+    bot_status taken = roster_take(&rematch->current, &rematch->located, &taking, error);
     if (!taken) {
         tell_of_changes(rematch, &kept);
     }
-    return is_current
-               ? taken
-               : roster_restore(&rematch->stored, &rematch->experiment, &rematch->store, error);
+    return is_current ? taken
+                      : roster_restore(&rematch->stored, &rematch->experiment, &taking,
+                                       &rematch->store, error);
 }
 
 static size_t choose_player(const struct arguments *arguments, const struct rematch *rematch)
@@ -93,30 +94,16 @@ static size_t choose_player(const struct arguments *arguments, const struct rema
     size_t team_size = (size_t)rematch->experiment.team_size;
     const struct entrant *entrants = rematch->experiment.entrants;
     const size_t *sides = rematch->fixture.sides;
-    size_t first_bot = *entrants[sides[0]].bot ? 0 : team_size;
-    size_t player = option_integer(arguments, "player", 1, 2 * team_size, first_bot + 1) - 1;
+    size_t first_bot = 0, count = rematch->fixture.side_count * team_size;
+    while (!*entrants[sides[first_bot / team_size]].bot) {
+        first_bot++;
+    }
+    size_t player = option_integer(arguments, "player", 1, count, first_bot + 1) - 1;
     if (!*entrants[sides[player / team_size]].bot) {
         usage_error(arguments->command, "player %zu is the game's own, and cannot be recorded",
                     player + 1);
     }
     return player;
-}
-
-static bool is_as_stored(const struct store *store, const struct outcome *outcome)
-{
-    bool is_same = true;
-    for (int side = 0; side < 2; side++) {
-        const struct side_outcome *own = &outcome->sides[side];
-        char sql[256];
-        snprintf(sql, sizeof sql,
-                 "SELECT points = %d / 2.0 AND (score IS NULL) = %d AND ifnull(score, 0) = %d AND "
-                 "ifnull(damage_taken, 0) = %ld AND ifnull(pickups, 0) = %ld FROM sides "
-                 "WHERE game = ?1 AND side = %d",
-                 half_points(own->standing.result), outcome->forfeit != FORFEIT_NONE,
-                 own->standing.score, own->damage_taken, own->pickups, side + 1);
-        is_same &= store_number(store, sql, outcome->fixture.game) == 1;
-    }
-    return is_same;
 }
 
 static void tell_of_candidate(const struct search *search, size_t candidate)
@@ -136,18 +123,25 @@ static int tell(const struct rematch *rematch, const struct outcome *outcome)
     if (experiment_is_search(&rematch->experiment)) {
         tell_of_candidate(&rematch->experiment.search, fixture->candidate);
     }
-    if (outcome->forfeit) {
-        char line[FSM_MESSAGE_SIZE];
-        describe_forfeit(&rematch->experiment, outcome, line);
-        show_line(stdout, "%s", line);
-    } else {
-        show_line(stdout, "game %" PRId64 " (seed %" PRIu64 ") on %s: %s %d, %s %d", fixture->game,
-                  fixture->seed, fixture->server, entrants[fixture->sides[0]].name,
-                  outcome->sides[0].standing.score, entrants[fixture->sides[1]].name,
-                  outcome->sides[1].standing.score);
+    char scores[MAX_SHOWN_LINE] = "";
+    for (size_t side = 0; side < fixture->side_count; side++) {
+        size_t used = strlen(scores);
+        if (outcome->sides[side].output) {
+            fputs(outcome->sides[side].output, stderr);
+        }
+        if (outcome->sides[side].forfeit.cause) {
+            show_line(stdout, "%s", describe_forfeit(&rematch->experiment, outcome, side).text);
+        } else {
+            snprintf(scores + used, sizeof scores - used, "%s%s %d", used ? ", " : "",
+                     entrants[fixture->sides[side]].name, outcome->sides[side].standing.score);
+        }
+    }
+    if (!outcome->is_cut_short) {
+        show_line(stdout, "game %" PRId64 " (seed %" PRIu64 ") on %s: %s", fixture->game,
+                  fixture->seed, fixture->server, scores);
     }
     fflush(stdout);
-    return is_as_stored(&rematch->store, outcome)
+    return store_has_outcome(&rematch->store, outcome)
                ? EXIT_SUCCESS
                : fail("the game went otherwise than in the results");
 }
@@ -161,14 +155,9 @@ static int play(const struct arguments *arguments, struct rematch *rematch)
     if (!overwrite_allowed(&check)) {
         return EXIT_USAGE;
     }
-    struct worker_setup setup = {
-        rematch->roster,
-        {.recording = option_text(arguments, "record"),
-         .recorded_player = choose_player(arguments, rematch)},
-        FSM_SECONDS(
-            option_number(arguments, "patience", 0.1, 86400, fsm_time_seconds(DEFAULT_PATIENCE))),
-        .store_lock = -1,
-    };
+    struct game_setup setup = game_setup_from(arguments, rematch->roster);
+    setup.files.recording = option_text(arguments, "record");
+    setup.files.recorded_player = choose_player(arguments, rematch);
     struct worker worker = {&setup, .fixture = rematch->fixture, .attempt = 1};
     struct outcome *outcome;
     bot_error error = {BOT_ERROR_CANCELLED, "interrupted"};
@@ -182,7 +171,6 @@ static int play(const struct arguments *arguments, struct rematch *rematch)
 static int rematch_main(const struct arguments *arguments)
 {
     static struct rematch rematch; // It is large, and still in use when a usage error exits.
-    const char *path = arguments->operands[0];
     int64_t game = (int64_t)option_integer(arguments, "game", 1, MAX_GAMES, 0);
     if (!game) {
         usage_error(arguments->command, "rematch needs --game N");
@@ -191,9 +179,8 @@ static int rematch_main(const struct arguments *arguments)
         usage_error(arguments->command, "--player has no effect without --record");
     }
     bot_error error;
-    int status = prepare(&rematch, path, game, option_text(arguments, "current"), &error)
-                     ? fail("%s", error.message)
-                     : play(arguments, &rematch);
+    int status = prepare(arguments, &rematch, game, &error) ? fail("%s", error.message)
+                                                            : play(arguments, &rematch);
     store_close(&rematch.store);
     roster_close(&rematch.stored);
     roster_close(&rematch.current);

@@ -64,6 +64,25 @@ static void show_notice(const char *line, void *user)
     fail("%s", line);
 }
 
+struct game_setup game_setup_from(const struct arguments *arguments, const struct roster *roster)
+{
+    return (struct game_setup){
+        roster,
+        .patience = FSM_SECONDS(option_number(arguments, "patience", 0.1, 86400, 0)),
+        .budget = FSM_SECONDS(option_number(arguments, "budget", 0.1, 86400, 0)),
+        .store_lock = -1,
+    };
+}
+
+void read_confinement(const struct arguments *arguments, const char *path,
+                      struct experiment *experiment)
+{
+    experiment->is_confined |= option_text(arguments, "confine") || store_is_confined(path);
+    if (option_text(arguments, "budget") && !experiment->is_confined) {
+        usage_error(arguments->command, "--budget has no effect without --confine");
+    }
+}
+
 void runner_begin(struct runner *runner, const struct arguments *arguments,
                   void (*show_progress)(const struct tournament *tournament, void *runner))
 {
@@ -73,11 +92,7 @@ void runner_begin(struct runner *runner, const struct arguments *arguments,
     runner->progress.is_quiet = option_text(arguments, "quiet");
     runner->slurm = slurm_options(arguments);
     runner->tournament = (struct tournament){
-        .setup.roster = &runner->roster,
-        .setup.files.server_logs = option_text(arguments, "server-logs"),
-        .setup.patience = FSM_SECONDS(
-            option_number(arguments, "patience", 0.1, 86400, fsm_time_seconds(DEFAULT_PATIENCE))),
-        .setup.store_lock = -1,
+        .setup = game_setup_from(arguments, &runner->roster),
         .store = &runner->store,
         .shard = {1, 1},
         .jobs = (int)option_integer(arguments, "jobs", 1, MAX_JOBS,
@@ -87,7 +102,8 @@ void runner_begin(struct runner *runner, const struct arguments *arguments,
         .notice = show_notice,
         .user = runner,
     };
-    reserve_output(); // A plug-in may print as it is loaded.
+    runner->tournament.setup.files.server_logs = option_text(arguments, "server-logs");
+    reserve_output(); // A bot may print.
 }
 
 void read_rules(const struct arguments *arguments, struct experiment *experiment)
@@ -121,12 +137,15 @@ bot_status read_stored_experiment(const char *path, bool is_played_anew,
 bot_status runner_take_inputs(struct runner *runner, const char *stored, bot_error *error)
 {
     struct store store = {.lock = -1};
+    read_confinement(runner->arguments, runner->path, &runner->experiment);
+    struct roster_options options = {home_folder(), runner->path, runner->may_set_aside && !stored};
     bot_status status = stored ? store_open(&store, stored, error) : BOT_OK;
     if (!status) {
         status = stored && store_has_inputs(&store)
-                     ? roster_restore(&runner->roster, &runner->experiment, &store, error)
-                     : roster_take(&runner->roster, &runner->experiment, home_folder(), error);
+                     ? roster_restore(&runner->roster, &runner->experiment, &options, &store, error)
+                     : roster_take(&runner->roster, &runner->experiment, &options, error);
     }
+    roster_keep_secret(&runner->roster, stored);
     store_close(&store);
     if (!status && !overwrite_allowed_for_match(runner->arguments, &runner->roster)) {
         exit_with(EXIT_USAGE);
@@ -137,7 +156,10 @@ bot_status runner_take_inputs(struct runner *runner, const char *stored, bot_err
 bot_status runner_open_store(struct runner *runner, bot_error *error)
 {
     catch_interrupts();
-    bot_status status = tournament_dry_run(&runner->tournament, error);
+    bot_status status = tournament_dry_run(&runner->tournament, &runner->roster, error);
+    if (!status && runner->roster.options.may_set_aside) {
+        status = roster_close_ranks(&runner->roster, &runner->experiment, error);
+    }
     const char *logs = runner->tournament.setup.files.server_logs;
     if (!status && logs && mkdir(logs, 0777) != 0 && errno != EEXIST) {
         return bot_fail(error, BOT_ERROR_SYSTEM, "cannot make %s: %s", logs, strerror(errno));

@@ -17,9 +17,14 @@
     {"mode", "dm|tdm|ctf", "deathmatch, team deathmatch or capture the flag (dm)"}, \
     {"team-size", "N", "copies of an entrant in its team (3)"}
 
+#define CONFINE_OPTIONS \
+    {"confine", NULL, "trust no bot: compile and run each in a confined process of its own"}, \
+    {"patience", "S", "time for one tick, or a bot forfeits (5; confined, 1 of processor time)"}, \
+    {"budget", "S", "a confined bot's processor time for a game (2, and a tenth of --seconds)"}
+
 #define JOB_OPTIONS \
     {"jobs", "N", "games at a time (one a core)", 'j'}, \
-    {"patience", "S", "real time that a bot may take over one tick before it forfeits (5)"}
+    CONFINE_OPTIONS
 
 #define SLURM_OPTIONS \
     {"slurm", "N", "submit N shards to Slurm, wait, and merge them; --jobs is then for each (1)"}, \
@@ -37,6 +42,7 @@ struct runner {
     struct slurm_request slurm;
     struct tournament tournament; ///< Its `user` is the runner.
     struct progress progress;
+    bool may_set_aside; ///< Bots that do not compile or load.
 };
 
 /// Those that this process may run on, up to MAX_JOBS.
@@ -45,6 +51,14 @@ uint64_t count_cores(void);
 /// Reads the options that say how to play, and reserves standard output. Exits on wrong usage.
 void runner_begin(struct runner *runner, const struct arguments *arguments,
                   void (*show_progress)(const struct tournament *tournament, void *runner));
+
+/// Reads --patience and --budget. Exits on wrong usage.
+struct game_setup game_setup_from(const struct arguments *arguments, const struct roster *roster);
+
+/// Confines the experiment if --confine says so, or the results in `path` are confined. Exits on
+/// wrong usage.
+void read_confinement(const struct arguments *arguments, const char *path,
+                      struct experiment *experiment);
 
 /// Changes the experiment by RULE_OPTIONS and --seed. Exits on wrong usage.
 void read_rules(const struct arguments *arguments, struct experiment *experiment);

@@ -8,7 +8,7 @@ VERSION := $(shell sed -n 's/.*BOTWRIGHT_VERSION "\(.*\)"/\1/p' lab/common/versi
 
 GAME_PACKAGES := libcurl jansson libmicrohttpd libzip nettle zlib
 FORMAT_PACKAGES := lua5.4 libxml-2.0 duktape
-PACKAGES := $(GAME_PACKAGES) $(FORMAT_PACKAGES) sqlite3
+PACKAGES := $(GAME_PACKAGES) $(FORMAT_PACKAGES) sqlite3 libseccomp
 PACKAGE_CFLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES) 2>/dev/null))
 LIBS := $(shell pkg-config --libs $(PACKAGES) 2>/dev/null) -pthread -ldl -lm
 
@@ -47,7 +47,7 @@ GAME_OBJECTS := $(call objects,arena connectors \
     $(filter-out %/preload,$(call folders,connectors/*/*.c connectors/*/*/*.c)))
 CLIENT_OBJECTS := $(call objects,bot $(addprefix bot/,client senses orders units team navigation toolbox))
 BOT_OBJECTS := $(CLIENT_OBJECTS) $(call objects,os bot/wire bot/recording) $(GAME_OBJECTS)
-LAB_OBJECTS := $(call objects,$(call folders,lab/*/*.c))
+LAB_OBJECTS := $(call objects,os/sandbox $(call folders,lab/*/*.c))
 CLI_OBJECTS := $(call objects,cli $(filter-out cli/template,$(call folders,cli/*/*.c)))
 LIBRARY_NAMES := botwright botwright-fsm botwright-formats \
     $(shell pkg-config --exists check 2>/dev/null && echo botwright-check)

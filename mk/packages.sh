@@ -21,6 +21,7 @@ build liblua5.4-dev         library lua5.4
 build libxml2-dev           library libxml-2.0
 build duktape-dev           library duktape
 build libsqlite3-dev        library sqlite3
+build libseccomp-dev        library libseccomp
 run   graphviz              program dot
 run   check                 library check
 test  graphviz              program dot

@@ -18,7 +18,7 @@ static struct order_table *acting_table(struct agent *agent)
 /// it is and on the time, and takes nothing from the sequence that hooks draw from.
 static float draw_for_condition(const struct agent *agent, struct order_table *order_table)
 {
-    uint64_t keys[] = {(uint64_t)agent->memory.view.time,
+    uint64_t keys[] = {(uint64_t)agent->public.view->time,
                        agent->acting ? agent->acting->last_seen.id.index : 0,
                        order_table->condition, order_table->draws++};
     struct rng rng = {agent->options.seed};
@@ -97,11 +97,11 @@ const bot_total *bot_measures(const bot_agent *me, size_t *count)
 
 void agent_step(struct agent *agent, fsm_exec *exec, fsm_transition_id forced)
 {
-    fsm_time time = agent->memory.view.time;
+    fsm_time time = agent->public.view->time;
     fsm_time elapsed = time - fsm_exec_now(exec);
     fsm_status status =
         forced.index ? fsm_exec_step_forcing(exec, elapsed, forced) : fsm_exec_step(exec, elapsed);
-    acting_table(agent)->running_state = (fsm_state_id){0};
+    order_table_stand_by(acting_table(agent), NULL);
     bool is_new_loop = status == FSM_WARNING_DEFERRED && !agent->has_warned_of_loop;
     if (!is_new_loop && (!status || status == FSM_WARNING_DEFERRED || agent->failure.status)) {
         return;
@@ -140,7 +140,7 @@ static struct avoided *spare_avoided(struct agent *agent)
             soonest = &agent->avoided[i];
         }
     }
-    bool reusable = soonest && (soonest->until <= agent->memory.view.time ||
+    bool reusable = soonest && (soonest->until <= agent->public.view->time ||
                                 agent->avoided_count == MAX_AVOIDED);
     return reusable ? soonest : &agent->avoided[agent->avoided_count++];
 }

@@ -3,9 +3,8 @@
 #define BOT_CLIENT_AGENT_H
 
 #include "bot/client/recorder_hooks.h"
+#include "bot/client/referee.h"
 #include "bot/navigation/navigator.h"
-#include "bot/orders/turn_limits.h"
-#include "bot/senses/memory.h"
 #include "bot/units/executors.h"
 
 #include <botwright/bot/client.h>
@@ -19,11 +18,9 @@ struct agent {
     bot_client_options options; ///< With the defaults filled in.
     bot_setting *settings;      ///< What the options point to: copies, with their names.
     size_t setting_room;
-    struct perception perception;
-    struct memory memory;
+    struct referee referee; ///< For a bot whose referee is in another process, just its view.
     struct navigator navigator;
     struct rng rng;
-    struct turn_limits turn_limits;
     fsm_time tick_length;   ///< Since it last decided.
     bot_recorder *recorder; ///< That of the options, once it has taken this agent on.
 
@@ -83,7 +80,7 @@ void orders_begin_tick(struct agent *agent);
 /// the bot fires by this order, as things stand.
 bool orders_fire_as_aimed(bot_agent *me, bool firing);
 
-/// Turns the orders in force into a command.
-bot_command orders_carry_out(struct agent *agent);
+/// Turns the orders in force into a wish.
+struct wish orders_carry_out(struct agent *agent);
 
 #endif

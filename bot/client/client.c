@@ -1,6 +1,7 @@
 // One running bot, and its tick: sense, step, act.
 #include "base/array.h"
 #include "bot/client/agent.h"
+#include "bot/client/bot_side.h"
 #include "bot/client/machine_inputs.h"
 #include "bot/client/make_machines.h"
 #include "bot/client/settings.h"
@@ -21,6 +22,7 @@ struct bot_client {
     fsm_transition_id forced;  ///< For the next step.
     bool builds_machine;       ///< The one that it runs came from the bot's `build`.
     uint32_t round;
+    bool has_round;
     fsm_time decided_at;
     bool has_body; ///< In this round.
     bool was_alive;
@@ -76,17 +78,6 @@ static bot_status start_recording(bot_client *client, bot_recorder *recorder, bo
     return status;
 }
 
-static void apply_limits(struct agent *agent)
-{
-    const bot_client_options *options = &agent->options;
-    agent->perception.field_of_view = agent->memory.view.field_of_view = options->field_of_view;
-    agent->perception.reaction = options->reaction;
-    agent->perception.is_deaf = options->is_deaf;
-    agent->memory.span = options->memory;
-    agent->turn_limits.turn_rate = options->turn_rate;
-    agent->turn_limits.aim_error = options->aim_error;
-}
-
 /// For the limits and the bot's parameters. The machines take theirs as they are adapted.
 static bot_status add_settings(bot_client *client, const bot_setting *settings, size_t count,
                                bot_error *error)
@@ -94,7 +85,7 @@ static bot_status add_settings(bot_client *client, const bot_setting *settings, 
     struct agent *agent = &client->agent;
     bot_status status = settings_keep(agent, settings, count) ? BOT_OK : out_of_memory(error);
     status = status ? status : limits_settle(&agent->options, error);
-    apply_limits(agent);
+    referee_set_limits(&agent->referee, &agent->options);
     return status ? status
                   : params_apply(client->bot, agent->public.context, settings, count, error);
 }
@@ -103,7 +94,7 @@ void bot_client_reseed(bot_client *client, uint64_t seed)
 {
     struct agent *agent = &client->agent;
     agent->options.seed = agent->rng.state = seed;
-    agent->turn_limits.rng.state = ~seed;
+    referee_reseed(&agent->referee, seed);
 }
 
 static bot_status set_up(bot_client *client, bot_client_options options, bot_error *error)
@@ -112,7 +103,7 @@ static bot_status set_up(bot_client *client, bot_client_options options, bot_err
     agent->options = options;
     agent->options.setting_count = 0;
     bot_client_reseed(client, options.seed);
-    agent->public.view = &agent->memory.view;
+    agent->public.view = &agent->referee.memory.view;
     agent->public.context = calloc(1, client->bot->context_size ? client->bot->context_size : 1);
     if (!agent->public.context) {
         return out_of_memory(error);
@@ -158,8 +149,7 @@ void bot_client_destroy(bot_client *client)
     fsm_machine_release(agent->whole_machine);
     fsm_machine_release(agent->whole_unit_machine);
     navigator_close(&agent->navigator);
-    perception_free(&agent->perception);
-    memory_free(&agent->memory);
+    referee_free(&agent->referee);
     order_table_free(&agent->order_table);
     settings_free(agent);
     free(client->switched_off);
@@ -298,8 +288,7 @@ bot_agent *bot_client_agent(bot_client *client)
     return &client->agent.public;
 }
 
-static bot_status check_needs(const bot_def *bot, const bot_observation *observation,
-                              bot_error *error)
+static bot_status check_needs(const bot_def *bot, const bot_view *view, bot_error *error)
 {
     static const char *const features[] = {
         "routes to follow", "items",          "weapons",
@@ -309,76 +298,58 @@ static bot_status check_needs(const bot_def *bot, const bot_observation *observa
         "dodging",
     };
     unsigned needs = bot->needs | (bot->units ? BOT_FEATURE_UNITS : BOT_FEATURE_BODY);
-    unsigned missing = needs & ~observation->features;
+    unsigned missing = needs & ~view->features;
     // A bot in the wrong kind of game lacks much else, which would only mislead.
     unsigned kind = missing & (BOT_FEATURE_BODY | BOT_FEATURE_UNITS);
     for (unsigned i = 0; i < COUNT_OF(features); i++) {
         if ((kind ? kind : missing) & 1U << i) {
             return bot_fail(error, BOT_ERROR_UNSUPPORTED,
                             "bot \"%s\" needs %s, which this game on \"%s\" does not have",
-                            bot->name, features[i], observation->level->name);
+                            bot->name, features[i], view->level->name);
         }
     }
     return BOT_OK;
 }
 
-/// Everything that looks a unit up relies on their order.
-static bot_status check_units(const bot_observation *observation, bot_error *error)
+/// Tells the recorder, if there is one.
+static const bot_observation *begin_tick(struct agent *agent, const bot_observation *observation)
 {
-    for (size_t i = 0; i < observation->unit_count; i++) {
-        uint32_t index = observation->units[i].id.index;
-        if (index <= (i ? observation->units[i - 1].id.index : 0)) {
-            return bot_fail(error, BOT_ERROR_PROTOCOL,
-                            "the game lists unit %u out of order; ids must rise from 1", index);
-        }
-    }
-    return BOT_OK;
+    return agent->recorder ? hooks_of(agent->recorder)->observe(agent->recorder, observation)
+                           : observation;
 }
 
 /// False when out of memory.
-static bool update_view(bot_client *client, const bot_observation *observation, bool is_new_round)
+static bool find_bearings(bot_client *client, bool is_new_round)
 {
     struct agent *agent = &client->agent;
+    const bot_view *view = agent->public.view;
     bool has_room = true;
     if (is_new_round) {
-        client->round = observation->round;
         client->start_over = true;
-        client->has_body = observation->features & BOT_FEATURE_BODY;
+        client->has_body = view->features & BOT_FEATURE_BODY;
         agent->avoided_count = 0;
-        perception_clear(&agent->perception);
-        memory_clear(&agent->memory);
-        has_room = navigator_open(&agent->navigator, observation->level);
+        has_room = navigator_open(&agent->navigator, view->level);
     }
-    struct memory *memory = &agent->memory;
-    struct percept percept;
-    has_room &= navigator_keep_up(&agent->navigator, observation->level);
-    has_room &= memory_learn_level(memory, observation->level, observation->time);
-    if (!perception_sense(&agent->perception, observation, memory->items, memory->view.item_count,
-                          &percept)) {
-        percept.item_check_count = memory->view.item_count = 0;
-        has_room = false;
-    }
-    if (!memory_update(memory, &percept) || !has_room) {
+    if (!navigator_keep_up(&agent->navigator, view->level) || !has_room) {
         navigator_close(&agent->navigator);
         return false;
     }
-    navigator_locate(&agent->navigator, agent->public.view);
+    navigator_locate(&agent->navigator, view);
     return true;
 }
 
-bot_status bot_client_observe(bot_client *client, const bot_observation *observation,
-                              bot_error *error)
+/// The bot's side of observing. `status` says how making the view went.
+static bot_status take_in(bot_client *client, const bot_observation *observation, bot_status status,
+                          bot_error *error)
 {
     struct agent *agent = &client->agent;
-    if (agent->recorder) {
-        observation = hooks_of(agent->recorder)->observe(agent->recorder, observation);
-    }
-    bool is_new_round = !agent->memory.view.level || observation->round != client->round;
-    bot_status status = check_units(observation, error);
-    if (!update_view(client, observation, is_new_round)) {
+    bool is_new_round = !client->has_round || observation->round != client->round;
+    client->round = observation->round;
+    client->has_round = true;
+    if (!find_bearings(client, is_new_round)) {
         status = out_of_memory(error);
     } else if (status == BOT_OK && is_new_round) {
-        status = check_needs(client->bot, observation, error);
+        status = check_needs(client->bot, agent->public.view, error);
     }
     if (status != BOT_OK || is_new_round) {
         unit_executors_clear(agent);
@@ -391,6 +362,24 @@ bot_status bot_client_observe(bot_client *client, const bot_observation *observa
     }
     client->over |= observation->over;
     return status ? status : bot_client_check(client, error);
+}
+
+bot_status bot_client_observe(bot_client *client, const bot_observation *observation,
+                              bot_error *error)
+{
+    observation = begin_tick(&client->agent, observation);
+    return take_in(client, observation, referee_observe(&client->agent.referee, observation, error),
+                   error);
+}
+
+bot_status client_take_view(bot_client *client, const bot_observation *observation,
+                            const bot_view *view, bot_error *error)
+{
+    bot_view *own = &client->agent.referee.memory.view;
+    observation = begin_tick(&client->agent, observation);
+    *own = *view;
+    own->level = observation->level;
+    return take_in(client, observation, BOT_OK, error);
 }
 
 static void think(bot_client *client)
@@ -413,6 +402,7 @@ static void think(bot_client *client)
     for (size_t i = 0; i < view->event_count; i++) {
         post_game_event(&agent->public, agent->public.exec, &view->events[i]);
     }
+    order_table_stand_by(&agent->order_table, "sense");
     input_links_run(client->input_links, &agent->public);
     if (bot->sense) {
         bot->sense(&agent->public);
@@ -422,7 +412,7 @@ static void think(bot_client *client)
     unit_executors_step(agent);
 }
 
-const bot_command *bot_client_decide(bot_client *client)
+static struct wish make_wish(bot_client *client)
 {
     struct agent *agent = &client->agent;
     const bot_view *view = agent->public.view;
@@ -432,11 +422,44 @@ const bot_command *bot_client_decide(bot_client *client)
     if (!client->over && !has_finished(client) && view->level) {
         think(client);
     }
-    client->command = orders_carry_out(agent);
-    unit_orders_carry_out(&agent->unit_executors, &client->command);
+    struct wish wish = orders_carry_out(agent);
+    unit_orders_carry_out(&agent->unit_executors, &wish.command);
     client->decided_at = view->time;
-    TELL_RECORDER(agent->recorder, conclude, &client->command);
+    return wish;
+}
+
+struct wish client_wish(bot_client *client)
+{
+    struct wish wish = make_wish(client);
+    TELL_RECORDER(client->agent.recorder, conclude, &wish.command);
+    return wish;
+}
+
+const bot_command *bot_client_decide(bot_client *client)
+{
+    struct wish wish = make_wish(client);
+    client->command = referee_allow(&client->agent.referee, &wish);
+    TELL_RECORDER(client->agent.recorder, conclude, &client->command);
     return &client->command;
+}
+
+struct whereabouts client_whereabouts(const bot_client *client)
+{
+    const struct agent *agent = &client->agent;
+    const struct order_table *table =
+        agent->acting ? &agent->acting->order_table : &agent->order_table;
+    const fsm_exec *exec = *table->exec;
+    fsm_state_id state = table->hook_state;
+    // A condition is asked on behalf of the innermost state.
+    for (fsm_state_id id = {0}; table->condition && (id = fsm_exec_next_active(exec, id)).index;) {
+        state = id;
+    }
+    return (struct whereabouts){
+        state.index ? fsm_machine_state_name(fsm_exec_machine(exec), state) : "",
+        table->condition ? "condition"
+        : table->hook    ? table->hook
+                         : "",
+    };
 }
 
 bot_status bot_client_check(const bot_client *client, bot_error *error)
@@ -448,7 +471,7 @@ bot_status bot_client_check(const bot_client *client, bot_error *error)
 bot_status bot_client_tick(bot_client *client, const bot_connector *connector, bot_error *error)
 {
     // The connector's arrays end with the next sense(), also one that fails.
-    bot_view *view = &client->agent.memory.view;
+    bot_view *view = &client->agent.referee.memory.view;
     view->event_count = view->score_count = view->stock_count = view->mover_count = 0;
 
     bot_error unwanted = {0};

@@ -89,7 +89,7 @@ void order_table_withdraw(struct order_table *table, unsigned channel)
 
 void order_table_begin_tick(struct order_table *table)
 {
-    table->running_state = (fsm_state_id){0};
+    order_table_stand_by(table, NULL);
     drop_orders(table, table->running_state);
 }
 
@@ -132,6 +132,8 @@ static void follow_executor(const fsm_trace *trace, void *user)
     bool is_own = trace->kind == FSM_TRACE_ENTER ||
                   (trace->kind == FSM_TRACE_HOOK && trace->hook != FSM_HOOK_EXIT);
     table->running_state = is_own ? trace->state : (fsm_state_id){0};
+    table->hook = trace->kind == FSM_TRACE_HOOK ? fsm_hook_name(trace->hook) : "action";
+    table->hook_state = trace->state;
 }
 
 void order_table_attach(struct order_table *table, fsm_exec **exec)

@@ -27,6 +27,9 @@ struct order_table {
     fsm_exec **exec; ///< Where the executor is kept. A reload is followed there.
     fsm_observer observer;
     fsm_state_id running_state; ///< The state whose hook is running.
+    /// For telling where a bot crashed: what was last called, or NULL, and of which state.
+    const char *hook;
+    fsm_state_id hook_state;
     uint32_t condition;   ///< The one that is being asked, as the executor numbers them; or 0.
     uint32_t draws;       ///< Of random numbers, by that condition so far.
     struct order *orders; ///< In no order.
@@ -45,6 +48,13 @@ void order_table_attach(struct order_table *table, fsm_exec **exec);
 
 /// After the executor is destroyed.
 void order_table_free(struct order_table *table);
+
+/// No state's code is running any more. `hook` names what is, and may be NULL.
+static inline void order_table_stand_by(struct order_table *table, const char *hook)
+{
+    table->running_state = table->hook_state = (fsm_state_id){0};
+    table->hook = hook;
+}
 
 /// Drops the orders that were given outside any state.
 void order_table_begin_tick(struct order_table *table);

@@ -223,23 +223,18 @@ static bot_vec eye_after(const bot_view *view, bot_vec move, float seconds)
     return advanced(self->eye, advanced(self->velocity, gap, change), seconds);
 }
 
-static bot_angles choose_facing(struct agent *agent, const bot_orders *orders, bot_vec move,
-                                bot_vec ahead, bool aims)
+static bot_vec choose_look(const struct agent *agent, const bot_orders *orders, bot_vec move,
+                           bot_vec ahead, bool aims)
 {
-    const bot_view *view = &agent->memory.view;
+    const bot_view *view = agent->public.view;
     float seconds = (float)fsm_time_seconds(agent->tick_length);
     bot_vec eye = aims && view->level ? eye_after(view, move, seconds) : view->self.eye;
-    bot_vec look = orders->facing ? bot_vec_sub(orders->focus, eye) : ahead;
-    if (!(bot_vec_dot(look, look) > 0)) {
-        return view->self.facing;
-    }
-    return limit_turn(&agent->turn_limits, view->self.facing, bot_angles_along(look),
-                      orders->facing, agent->tick_length);
+    return orders->facing ? bot_vec_sub(orders->focus, eye) : ahead;
 }
 
-bot_command orders_carry_out(struct agent *agent)
+struct wish orders_carry_out(struct agent *agent)
 {
-    const bot_view *view = &agent->memory.view;
+    const bot_view *view = agent->public.view;
     bot_orders orders = bot_orders_in_force(&agent->public);
     bot_command command = {
         .move = orders.direction,
@@ -269,12 +264,13 @@ bot_command orders_carry_out(struct agent *agent)
     bot_gait gait = agent->navigator.steering.gait = must_run ? BOT_GAIT_RUN : orders.gait;
     command.walk = gait == BOT_GAIT_WALK;
     command.crouch |= gait == BOT_GAIT_CROUCH;
-    command.facing =
-        choose_facing(agent, &orders, bot_vec_scale(command.move, gait_pace(gait)), ahead, aims);
+    bot_vec look =
+        choose_look(agent, &orders, bot_vec_scale(command.move, gait_pace(gait)), ahead, aims);
+    command.facing = bot_angles_along(look);
     command.fire = orders.firing;
     command.secondary = orders.firing && orders.secondary && !guidance.looks;
     command.use = orders.using_holdable;
     command.dodge = orders.dodge;
-    command.weapon = view->self.has_weapon[orders.weapon] ? orders.weapon : 0;
-    return command;
+    command.weapon = orders.weapon;
+    return (struct wish){command, .turns = bot_vec_dot(look, look) > 0, orders.facing};
 }

@@ -1,6 +1,8 @@
 // The recorder: which lines are written when, and how they reach the disk.
+#include "base/array.h"
 #include "bot/client/recorder_hooks.h"
 #include "bot/errors.h"
+#include "bot/recording/line_parts.h"
 #include "bot/recording/write_lines.h"
 #include "bot/wire/json_writer.h"
 #include "os/atomic_file.h"
@@ -93,13 +95,14 @@ static bool output_start(struct gzip_output *output)
 struct bot_recorder {
     struct recorder_hooks hooks;
     void (*show)(const bot_line *line, void *user);
+    void (*pass_on)(const struct line_part *part, void *user); ///< If it has only the bot's side.
     void *user;
     char *path, *source, *url, *name, *machine_file, *unit_machine_file, *game;
     struct gzip_output output;
     bot_error failure; ///< The recorder's own.
     bot_error ending;  ///< The one that ended the game, if one did.
 
-    struct agent *agent;
+    struct agent *agent; ///< NULL if it has only the referee's side.
     bool has_header;
     struct tick_writer writer;
     bool is_in_tick;
@@ -211,16 +214,16 @@ static void write_parameters(struct json_writer *line, const struct agent *agent
     json_write_close(line, '}');
 }
 
-static void write_header(bot_recorder *recorder, const bot_def *bot)
+static void write_header(bot_recorder *recorder, const struct json_writer *bots_keys,
+                         const bot_client_options *options)
 {
-    const struct agent *agent = recorder->agent;
     char seed[sizeof "18446744073709551615"];
-    snprintf(seed, sizeof seed, "%" PRIu64, agent->options.seed);
+    snprintf(seed, sizeof seed, "%" PRIu64, options->seed);
     struct json_writer *line = begin_line(recorder, "header");
     write_text(line, "format", "botwright-recording");
     json_write_key(line, "version");
     json_write_int(line, BOT_RECORDING_VERSION);
-    write_text(line, "bot", bot->name);
+    json_write_all(line, bots_keys);
     write_text(line, "source", recorder->source);
     write_text(line, "url", recorder->url);
     write_text(line, "name", recorder->name);
@@ -229,24 +232,22 @@ static void write_header(bot_recorder *recorder, const bot_def *bot)
     write_text(line, "unit_machine_file", recorder->unit_machine_file);
     json_write_key(line, "off");
     json_write_open(line, '[');
-    for (const char *const *off = agent->options.switched_off; off && *off; off++) {
+    for (const char *const *off = options->switched_off; off && *off; off++) {
         json_write_text(line, *off);
     }
     json_write_close(line, ']');
-    write_parameters(line, agent, bot, false);
-    write_parameters(line, agent, bot, true);
     json_write_key(line, "field_of_view");
-    json_write_float(line, agent->memory.view.field_of_view);
+    json_write_float(line, options->field_of_view);
     json_write_key(line, "turn_rate");
-    json_write_float(line, agent->options.turn_rate);
+    json_write_float(line, options->turn_rate);
     json_write_key(line, "memory");
-    json_write_time(line, agent->memory.span);
+    json_write_time(line, options->memory);
     json_write_key(line, "reaction");
-    json_write_time(line, agent->options.reaction);
+    json_write_time(line, options->reaction);
     json_write_key(line, "aim_error");
-    json_write_float(line, agent->options.aim_error);
+    json_write_float(line, options->aim_error);
     json_write_key(line, "is_deaf");
-    json_write_bool(line, agent->options.is_deaf);
+    json_write_bool(line, options->is_deaf);
     if (recorder->game) {
         json_write_key(line, "game");
         json_write_raw(line, recorder->game, strlen(recorder->game));
@@ -255,10 +256,59 @@ static void write_header(bot_recorder *recorder, const bot_def *bot)
     recorder->has_header = true;
 }
 
+bool recorder_is_bots_key(const char *key)
+{
+    // clang-format off
+    static const char *const keys[] = {
+        "bot", "parameters", "settings", // of the header
+        "of", "image", "whole_image", "parameter_types", "states", "transitions", // of a machine
+        "heard", "known_players", "heard_players", "known_items", "items_in_sight", "items_gone",
+        "item_timers", "known_projectiles", "units_in_sight", "path", "orders", "owners", "log",
+        "values", "why", "requests", "fired", "minds",
+    };
+    // clang-format on
+    size_t i = 0;
+    while (i < COUNT_OF(keys) && strcmp(keys[i], key) != 0) {
+        i++;
+    }
+    return i < COUNT_OF(keys);
+}
+
+void recorder_take_part(bot_recorder *recorder, const struct line_part *part,
+                        const bot_client_options *options)
+{
+    struct tick_writer *writer = &recorder->writer;
+    if (part->kind == BOT_LINE_HEADER) {
+        write_header(recorder, &part->keys, options);
+    } else if (part->kind == BOT_LINE_MACHINE) {
+        json_write_all(begin_line(recorder, "machine"), &part->keys);
+        end_line(recorder, BOT_LINE_MACHINE);
+    } else if (recorder->is_in_tick) {
+        json_write_all(&writer->line, &part->keys);
+        json_write_all(&writer->located, &part->located);
+        json_write_all(&writer->traced, &part->traced);
+    }
+}
+
+/// Gives the keys that the bot's side has written to the referee's.
+static void hand_over(bot_recorder *recorder, bot_line_kind kind)
+{
+    struct tick_writer *writer = &recorder->writer;
+    if (recorder->pass_on) {
+        recorder->pass_on(&(struct line_part){kind, writer->own, writer->located, writer->traced},
+                          recorder->user);
+        writer->located.size = writer->traced.size = 0;
+    } else {
+        recorder_take_part(recorder, &(struct line_part){kind, writer->own},
+                           &recorder->agent->options);
+    }
+    writer->own.size = 0;
+}
+
 static void write_machine(bot_recorder *recorder, const char *of, const fsm_machine *machine,
                           const fsm_machine *whole)
 {
-    struct json_writer *line = begin_line(recorder, "machine");
+    struct json_writer *line = &recorder->writer.own;
     encode_machine(line, of, machine);
     if (whole != machine) {
         size_t size;
@@ -266,15 +316,28 @@ static void write_machine(bot_recorder *recorder, const char *of, const fsm_mach
         json_write_key(line, "whole_image");
         json_write_base64(line, image, size);
     }
-    end_line(recorder, BOT_LINE_MACHINE);
+    hand_over(recorder, BOT_LINE_MACHINE);
     recorder->wants_key = true;
 }
 
-static void write_level(bot_recorder *recorder)
+static void begin_tick_line(bot_recorder *recorder, const bot_observation *observation,
+                            bool is_new_level, bool has_level_changed)
 {
-    encode_level(begin_line(recorder, "level"), &recorder->level);
-    end_line(recorder, BOT_LINE_LEVEL);
-    recorder->wants_key = true;
+    struct tick_writer *writer = &recorder->writer;
+    if (is_new_level) {
+        encode_level(begin_line(recorder, "level"), &recorder->level);
+        end_line(recorder, BOT_LINE_LEVEL);
+    }
+    if (writer->is_key) {
+        flush(recorder, Z_FINISH);
+    }
+    begin_line(recorder, "tick");
+    tick_write_observation(writer, observation,
+                           has_level_changed && !is_new_level ? observation->level : NULL);
+    if (writer->is_key && recorder->reloads) {
+        json_write_key(&writer->line, "reloads");
+        json_write_int(&writer->line, recorder->reloads);
+    }
 }
 
 static void write_end(bot_recorder *recorder)
@@ -339,7 +402,10 @@ static bot_status attach(bot_recorder *recorder, struct agent *agent, const bot_
     }
     recorder->agent = agent;
     executor_notes_watch(&recorder->writer.notes, agent->public.exec);
-    write_header(recorder, bot);
+    write_text(&recorder->writer.own, "bot", bot->name);
+    write_parameters(&recorder->writer.own, agent, bot, false);
+    write_parameters(&recorder->writer.own, agent, bot, true);
+    hand_over(recorder, BOT_LINE_HEADER);
     write_machine(recorder, "bot", fsm_exec_machine(agent->public.exec), agent->whole_machine);
     if (agent->unit_executors.machine) {
         write_machine(recorder, "units", agent->unit_executors.machine, agent->whole_unit_machine);
@@ -352,10 +418,16 @@ static void finish_tick(bot_recorder *recorder, const bot_command *command)
     if (!recorder->is_in_tick) {
         return;
     }
+    if (recorder->agent) {
+        tick_write_bots_side(&recorder->writer, recorder->agent, command);
+        hand_over(recorder, BOT_LINE_TICK);
+    }
     recorder->is_in_tick = false;
-    tick_finish(&recorder->writer, recorder->agent, command);
-    end_line(recorder, BOT_LINE_TICK);
-    flush(recorder, Z_SYNC_FLUSH); // After a crash, the last ticks are the ones that matter.
+    if (!recorder->pass_on) {
+        tick_finish(&recorder->writer, command);
+        end_line(recorder, BOT_LINE_TICK);
+        flush(recorder, Z_SYNC_FLUSH); // After a crash, the last ticks are the ones that matter.
+    }
 }
 
 static void forget_notes(struct unit_executor *executor)
@@ -390,25 +462,16 @@ static const bot_observation *observe(bot_recorder *recorder, const bot_observat
     bool has_changed = wrap_level(recorder, observation->level);
     recorder->observation = *observation;
     recorder->observation.level = &recorder->noting_level;
-    if (is_new_level) {
-        write_level(recorder);
+    bool is_key =
+        recorder->wants_key || is_new_level || observation->time - recorder->key_at >= BETWEEN_KEYS;
+    recorder->wants_key = false;
+    recorder->key_at = is_key ? observation->time : recorder->key_at;
+    tick_begin(&recorder->writer, is_key);
+    if (is_recording(recorder) && !recorder->pass_on) {
+        begin_tick_line(recorder, observation, is_new_level, has_changed);
     }
-    bool is_key = recorder->wants_key || observation->time - recorder->key_at >= BETWEEN_KEYS;
-    if (is_key) {
-        recorder->wants_key = false;
-        recorder->key_at = observation->time;
-        flush(recorder, Z_FINISH);
-    }
-    if (is_recording(recorder)) {
-        recorder->is_in_tick = true;
-        begin_line(recorder, "tick");
-        tick_begin(&recorder->writer, observation,
-                   has_changed && !is_new_level ? observation->level : NULL, is_key);
-        if (is_key && recorder->reloads) {
-            json_write_key(&recorder->writer.line, "reloads");
-            json_write_int(&recorder->writer.line, recorder->reloads);
-        }
-    } else {
+    recorder->is_in_tick = is_recording(recorder);
+    if (!recorder->is_in_tick && recorder->agent) {
         stop_watching(recorder);
     }
     return &recorder->observation;
@@ -449,6 +512,12 @@ static void unit_left(bot_recorder *recorder, struct unit_executor *executor)
     if (is_recording(recorder)) {
         tick_note_leaving(&recorder->writer, executor->last_seen.id);
     }
+}
+
+void recorder_pass_parts_on(bot_recorder *recorder,
+                            void (*pass_on)(const struct line_part *part, void *user))
+{
+    recorder->pass_on = pass_on;
 }
 
 // The public side

@@ -274,19 +274,23 @@ static void write_executor(struct executor_notes *notes, const fsm_exec *exec, b
 
 // Ticks
 
-void tick_begin(struct tick_writer *writer, const bot_observation *observation,
-                const bot_level *changed_level, bool is_key)
+void tick_begin(struct tick_writer *writer, bool is_key)
+{
+    writer->is_key = is_key;
+    for (size_t key = 0; is_key && key < STANDING_KEYS; key++) {
+        writer->standing[key].size = 0;
+    }
+}
+
+void tick_write_observation(struct tick_writer *writer, const bot_observation *observation,
+                            const bot_level *changed_level)
 {
     struct json_writer *line = &writer->line;
-    writer->is_key = is_key;
     json_write_key(line, "t");
     json_write_time(line, observation->time);
-    if (is_key) {
+    if (writer->is_key) {
         json_write_key(line, "key");
         json_write_bool(line, true);
-        for (size_t key = 0; key < STANDING_KEYS; key++) {
-            writer->standing[key].size = 0;
-        }
     }
     for (size_t key = 0; key < WIRE_STANDING_FIELDS; key++) {
         size_t mark = wire_encode_field(line, &wire_observation_standing.fields[key], WIRE_RECORDED,
@@ -329,7 +333,7 @@ void tick_note_leaving(struct tick_writer *writer, bot_id unit)
     if (ok) {
         writer->gone[writer->gone_count++] = unit.index;
     }
-    writer->line.has_failed |= !ok;
+    writer->own.has_failed |= !ok;
 }
 
 static void write_answers(struct tick_writer *writer)
@@ -473,7 +477,7 @@ static void write_lists(struct tick_writer *writer, const struct agent *agent, b
         {"units_in_sight", KEY_UNITS_IN_SIGHT, list_units_in_sight},
         {"path", KEY_PATH, list_path},
     };
-    struct json_writer *line = &writer->line;
+    struct json_writer *line = &writer->own;
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
         size_t mark = json_write_key(line, lists[i].name);
         json_write_open(line, '[');
@@ -517,17 +521,20 @@ static size_t write_owners(struct json_writer *line, const bot_agent *me)
     return mark;
 }
 
-static void write_orders(struct tick_writer *writer, const struct agent *agent,
-                         const bot_command *command)
+static void write_orders(struct tick_writer *writer, const struct agent *agent)
 {
-    struct json_writer *line = &writer->line;
+    struct json_writer *line = &writer->own;
     bot_orders orders = bot_orders_in_force(&agent->public);
     size_t mark = json_write_key(line, "orders");
     wire_encode(line, &wire_bot_orders, WIRE_RECORDED, &orders);
     json_drop_if_same(line, mark, &writer->standing[KEY_ORDERS]);
     json_drop_if_same(line, write_owners(line, &agent->public), &writer->standing[KEY_OWNERS]);
+}
 
-    mark = json_write_key(line, "command");
+static void write_command(struct tick_writer *writer, const bot_command *command)
+{
+    struct json_writer *line = &writer->line;
+    size_t mark = json_write_key(line, "command");
     wire_encode(line, &wire_bot_command, WIRE_RECORDED, command);
     json_drop_if_same(line, mark, &writer->standing[KEY_COMMAND]);
 
@@ -558,7 +565,7 @@ static bool is_listed(const struct agent_list *list, uint32_t index)
 
 static void write_unit_executors(struct tick_writer *writer, const struct agent_list *list)
 {
-    struct json_writer *line = &writer->line;
+    struct json_writer *line = &writer->own;
     size_t all = json_write_key(line, "minds");
     json_write_open(line, '{');
     for (size_t i = 0; i < writer->gone_count; i++) {
@@ -582,16 +589,21 @@ static void write_unit_executors(struct tick_writer *writer, const struct agent_
     json_drop_if_empty(line, all);
 }
 
-void tick_finish(struct tick_writer *writer, const struct agent *agent, const bot_command *command)
+void tick_write_bots_side(struct tick_writer *writer, const struct agent *agent, bool has_decided)
 {
-    struct json_writer *line = &writer->line;
-    write_answers(writer);
-    write_heard(line, agent->public.view);
-    write_lists(writer, agent, command);
-    write_orders(writer, agent, command ? command : &(bot_command){0});
-    json_drop_if_empty(line, json_write_gathered(line, "log", &writer->log));
-    write_executor(&writer->notes, agent->public.exec, writer->is_key, line);
+    struct json_writer *own = &writer->own;
+    write_heard(own, agent->public.view);
+    write_lists(writer, agent, has_decided);
+    write_orders(writer, agent);
+    json_drop_if_empty(own, json_write_gathered(own, "log", &writer->log));
+    write_executor(&writer->notes, agent->public.exec, writer->is_key, own);
     write_unit_executors(writer, &agent->unit_executors.list);
+}
+
+void tick_finish(struct tick_writer *writer, const bot_command *command)
+{
+    write_answers(writer);
+    write_command(writer, command ? command : &(bot_command){0});
 }
 
 void tick_writer_free(struct tick_writer *writer)
@@ -600,6 +612,7 @@ void tick_writer_free(struct tick_writer *writer)
         json_writer_free(&writer->standing[key]);
     }
     json_writer_free(&writer->line);
+    json_writer_free(&writer->own);
     json_writer_free(&writer->located);
     json_writer_free(&writer->traced);
     json_writer_free(&writer->log);

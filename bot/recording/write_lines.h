@@ -42,6 +42,7 @@ enum standing_key {
 /// Makes one `tick` line after another, leaving out what the last has said. Starts as zeros.
 struct tick_writer {
     struct json_writer line;
+    struct json_writer own; ///< The keys that tell of the bot's side, until they go into the line.
     bool is_key;
     struct json_writer standing[STANDING_KEYS]; ///< As they were last written.
     struct executor_notes notes;                ///< That of the bot's own machine.
@@ -50,16 +51,20 @@ struct tick_writer {
     size_t gone_count, gone_room;
 };
 
-/// Starts `line` with the observation. `changed_level` is NULL while the level is as it was.
-void tick_begin(struct tick_writer *writer, const bot_observation *observation,
-                const bot_level *changed_level, bool is_key);
+void tick_begin(struct tick_writer *writer, bool is_key);
+
+/// Into `line`. `changed_level` is NULL while the level is as it was.
+void tick_write_observation(struct tick_writer *writer, const bot_observation *observation,
+                            const bot_level *changed_level);
 
 void tick_note_log(struct tick_writer *writer, const bot_log_line *line);
 void tick_note_leaving(struct tick_writer *writer, bot_id unit);
 
-/// Adds what the bot knew, decided and commanded, and leaves the object open. `command` may be
-/// NULL.
-void tick_finish(struct tick_writer *writer, const struct agent *agent, const bot_command *command);
+/// Into `own`: what the bot knew and decided.
+void tick_write_bots_side(struct tick_writer *writer, const struct agent *agent, bool has_decided);
+
+/// Into `line`: the answers about the map, and the command, which may be NULL.
+void tick_finish(struct tick_writer *writer, const bot_command *command);
 
 void tick_writer_free(struct tick_writer *writer);
 

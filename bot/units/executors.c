@@ -185,6 +185,7 @@ void unit_executors_step(struct agent *agent)
         bot_unit_agent *me = executors->list.units[i];
         agent->acting = executor_of(me);
         if (executors->def->sense) {
+            order_table_stand_by(&agent->acting->order_table, "sense");
             executors->def->sense(me);
         }
         agent_step(agent, me->exec, (fsm_transition_id){0});

@@ -67,6 +67,9 @@ static void encode_value(struct json_writer *out, const struct wire_field *field
         wire_encode_list(out, field->layout, form, *(const void *const *)value,
                          *(const size_t *)(record + field->count_offset));
         break;
+    case WIRE_RAW:
+    case WIRE_BYTES:
+        break;
     }
 }
 

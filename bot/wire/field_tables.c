@@ -1,9 +1,11 @@
-// The tables that say which fields each of the world's structs has in a recording and over HTTP.
+// The tables that say which fields each of the world's structs has in a recording, over HTTP and in
+// a packet.
 #include "base/array.h"
 #include "bot/wire/wire.h"
 
 #include <botwright/bot/connector.h>
 #include <botwright/bot/orders.h>
+#include <botwright/bot/view.h>
 
 #include <string.h>
 
@@ -84,6 +86,7 @@ WORDS(wire_task_name, "stop", "walk", "advance", "attack", "gather", "repair", "
 #define RECORDED WIRE_RECORDED
 #define REMEMBERED WIRE_REMEMBERED
 #define HTTP WIRE_HTTP
+#define PACKED WIRE_PACKED
 #define BOOL(member) WIRE_MEMBER(WIRE_BOOL, member)
 #define INT(member) WIRE_MEMBER(WIRE_INT, member)
 #define UINT(member) WIRE_MEMBER(WIRE_UINT, member)
@@ -174,7 +177,13 @@ const struct wire_layout wire_bot_item = WIRE_LAYOUT(
     {RECORDED, WEAPON(weapon)},
     {RECORDED, TIME(respawn)},
     {RECORDED, TIME(first_from)},
-    {RECORDED, TIME(first_until)});
+    {RECORDED, TIME(first_until)},
+    {PACKED, BOOL(visible)},
+    {PACKED, BOOL(available)},
+    {PACKED, TIME(back_at)},
+    {PACKED, BOOL(is_timed)},
+    {PACKED, TIME(back_from)},
+    {PACKED, TIME(there_at)});
 #undef WIRE_STRUCT
 
 #define WIRE_STRUCT bot_projectile
@@ -193,7 +202,8 @@ const struct wire_layout wire_bot_flag = WIRE_LAYOUT(
     {RECORDED | HTTP, FLOAT(base)},
     {RECORDED | HTTP, BOOL(located)},
     {RECORDED | HTTP, FLOAT(position)},
-    {RECORDED | HTTP, UINT(carrier)});
+    {RECORDED | HTTP, UINT(carrier)},
+    {PACKED, BOOL(visible)});
 #undef WIRE_STRUCT
 
 #define WIRE_STRUCT bot_score
@@ -246,7 +256,8 @@ const struct wire_layout wire_bot_event = WIRE_LAYOUT(
     {RECORDED | HTTP, TEXT(text)},
     {RECORDED, FLOAT(position)},
     {RECORDED | HTTP, FLOAT(direction)},
-    {RECORDED | HTTP, UINT(by)});
+    {RECORDED | HTTP, UINT(by)},
+    {PACKED, WORD(side, sides)});
 #undef WIRE_STRUCT
 
 #define WIRE_STRUCT bot_observation
@@ -271,6 +282,28 @@ const struct wire_layout wire_observation_passing = WIRE_LAYOUT(
     {RECORDED, LIST(bot_event, events, event_count)},
     {RECORDED, LIST(bot_sound, sounds, sound_count)},
     {RECORDED, UINT(missed_ticks)});
+#undef WIRE_STRUCT
+
+#define WIRE_STRUCT bot_view
+const struct wire_layout wire_bot_view = WIRE_LAYOUT(
+    {PACKED, TIME(time)},
+    {PACKED, FLOAT(field_of_view)},
+    {PACKED, WORD(result, wire_result_name)},
+    {PACKED, RECORD(bot_self, self)},
+    {PACKED, LIST(bot_player, players, player_count)},
+    {PACKED, LIST(bot_item, items, item_count)},
+    {PACKED, LIST(bot_projectile, projectiles, projectile_count)},
+    {PACKED, LIST(bot_flag, flags, flag_count)},
+    {PACKED, LIST(bot_score, scores, score_count)},
+    {PACKED, INT(team_scores)},
+    {PACKED, LIST(bot_event, events, event_count)},
+    {PACKED, LIST(bot_unit, units, unit_count)},
+    {PACKED, LIST(bot_stock, stocks, stock_count)},
+    {PACKED, LIST(bot_mover_state, movers, mover_count)},
+    {PACKED, UINT(missed_ticks)},
+    {PACKED, LIST(bot_sound, sounds, sound_count)},
+    {PACKED, LIST(bot_heard_player, heard, heard_count)},
+    {PACKED, UINT(features)});
 #undef WIRE_STRUCT
 
 #define WIRE_STRUCT bot_weapon
@@ -376,7 +409,9 @@ const struct wire_layout wire_bot_command = WIRE_LAYOUT(
     {RECORDED, BOOL(walk)},
     {RECORDED, BOOL(use)},
     {RECORDED, BOOL(secondary)},
-    {RECORDED, FLOAT(dodge)});
+    {RECORDED, FLOAT(dodge)},
+    {PACKED, LIST(bot_unit_command, units, unit_count)},
+    {PACKED, LIST(bot_event, messages, message_count)});
 #undef WIRE_STRUCT
 
 #define WIRE_STRUCT bot_unit_command

@@ -238,13 +238,20 @@ char *json_writer_take_text(struct json_writer *out)
 
 // Keys that may be left out
 
+void json_write_all(struct json_writer *out, const struct json_writer *other)
+{
+    if (other->size) {
+        add_value(out, other->text, other->size);
+    }
+    out->has_failed |= other->has_failed;
+}
+
 size_t json_write_gathered(struct json_writer *out, const char *key, struct json_writer *values)
 {
     size_t mark = json_write_key(out, key);
     json_write_open(out, '[');
-    json_write_raw(out, values->text, values->size);
+    json_write_all(out, values);
     json_write_close(out, ']');
-    out->has_failed |= values->has_failed;
     values->size = 0;
     return mark;
 }

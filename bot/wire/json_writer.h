@@ -47,6 +47,9 @@ void json_write_text(struct json_writer *out, const char *text);
 
 void json_write_base64(struct json_writer *out, const void *bytes, size_t size);
 
+/// Adds the keys or values that another writer has.
+void json_write_all(struct json_writer *out, const struct json_writer *other);
+
 /// Writes `key` with the values gathered by another writer as its list, and empties that writer.
 /// Returns what json_write_key() does.
 size_t json_write_gathered(struct json_writer *out, const char *key, struct json_writer *values);

@@ -1,6 +1,6 @@
-// The one description of the world's structs as JSON, and writing a struct by it. Recordings and
-// the HTTP protocol both work from the tables in field_tables.c, so that is where a new field is
-// added.
+// The one description of the world's structs, and writing a struct as JSON by it. Recordings, the
+// HTTP protocol and packets all work from the tables in field_tables.c, so that is where a new
+// field is added.
 #ifndef BOT_WIRE_WIRE_H
 #define BOT_WIRE_WIRE_H
 
@@ -10,6 +10,7 @@
 
 /// The ways in which a struct is written. Each has its own choice of the fields.
 enum wire_form {
+    WIRE_PACKED = 0,     ///< For a field that only a packet has, since that has them all.
     WIRE_RECORDED = 1,   ///< In a recording, which leaves out the fields that are zero.
     WIRE_REMEMBERED = 2, ///< Likewise, in the `known_` lists that show the bot's memory.
     WIRE_HTTP = 4,       ///< As in docs/http.md: zeros too, and times in whole milliseconds.
@@ -27,6 +28,8 @@ enum wire_type {
     WIRE_STRING, ///< A pointer to one, or NULL.
     WIRE_RECORD, ///< A struct.
     WIRE_LIST,   ///< A pointer to structs, whose number is in another member.
+    WIRE_RAW,    ///< For packets: a member without pointers, for which any bytes will do.
+    WIRE_BYTES,  ///< For packets: a pointer to bytes, whose number is in another member.
 };
 
 #define WIRE_HTTP_WEAPONS 3 ///< The protocol has only the arena's, counting "none".
@@ -64,12 +67,18 @@ struct wire_layout {
 #define WIRE_LIST_OF(entry, member, count) \
     .name = #member, .offset = offsetof(WIRE_STRUCT, member), .size = sizeof(void *), \
     .type = WIRE_LIST, .layout = &wire_##entry, .count_offset = offsetof(WIRE_STRUCT, count)
+#define WIRE_BYTES_OF(member, count) \
+    .name = #member, .offset = offsetof(WIRE_STRUCT, member), .size = sizeof(void *), \
+    .type = WIRE_BYTES, .count_offset = offsetof(WIRE_STRUCT, count)
 #define WIRE_LAYOUT(...) {sizeof(WIRE_STRUCT), (const struct wire_field[]){__VA_ARGS__, {0}}}
 // clang-format on
 
 extern const struct wire_layout wire_bot_self, wire_bot_player, wire_bot_item, wire_bot_projectile,
     wire_bot_flag, wire_bot_score, wire_bot_unit, wire_bot_event, wire_bot_orders, wire_bot_command,
     wire_bot_unit_command, wire_bot_sound, wire_bot_heard_player;
+
+/// Without its level.
+extern const struct wire_layout wire_bot_view;
 
 #define WIRE_STANDING_FIELDS 14
 

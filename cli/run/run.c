@@ -208,7 +208,7 @@ static char *describe_game(const struct run *run)
     json_t *seats = json_array();
     for (const struct seat *seat = run->seats; seat < run->seats + run->seat_count; seat++) {
         const struct bot_operand *bot = &seat->named->bot;
-        json_array_append_new(seats, lineup_bot(bot->loaded.origin,
+        json_array_append_new(seats, lineup_bot(bot->loaded.files.origin,
                                                 bot_operand_foreign_machine(bot, OF_BOT),
                                                 &seat->options.client, &seat->join));
     }
@@ -226,7 +226,7 @@ static int record_and_play(struct run *run, struct seat *first)
         .path = option_text(run->arguments, "record"),
         .line = first->inspection.is_wanted ? inspection_take_line : NULL,
         .user = &first->inspection,
-        .source = bot->loaded.origin,
+        .source = bot->loaded.files.origin,
         .machine_file = bot_operand_foreign_machine(bot, OF_BOT),
         .unit_machine_file = bot_operand_foreign_machine(bot, OF_UNITS),
         .url = run->url,

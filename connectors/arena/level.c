@@ -47,6 +47,11 @@ static float trace(const void *user, bot_vec from, bot_vec to)
     return to_floor < to_wall ? to_floor : to_wall;
 }
 
+struct arena_level *arena_level_of(const bot_level *level)
+{
+    return level->trace == trace ? (struct arena_level *)level->user : NULL;
+}
+
 static void describe_weapons(bot_level *level)
 {
     for (int number = ARENA_RIFLE; number < ARENA_WEAPON_COUNT; number++) {

@@ -32,6 +32,9 @@ struct arena_level {
 bot_status arena_level_build(struct arena_level *level, struct arena_map *map, bot_mode mode,
                              bot_error *error);
 
+/// The one that answers a level's questions, or NULL if that is another game's.
+struct arena_level *arena_level_of(const bot_level *level);
+
 /// Does nothing to one that is all zeros.
 void arena_level_release(struct arena_level *level);
 

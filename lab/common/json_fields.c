@@ -63,6 +63,16 @@ void phrase_add(struct phrase *phrase, const char *format, ...)
     va_end(args);
 }
 
+struct phrase last_line(const char *text)
+{
+    for (const char *end; (end = strchr(text, '\n')) && end[1];) {
+        text = end + 1;
+    }
+    struct phrase line = {""};
+    phrase_add(&line, "%.*s", (int)strcspn(text, "\n"), text);
+    return line;
+}
+
 void show_line(FILE *out, const char *format, ...)
 {
     char line[MAX_SHOWN_LINE];

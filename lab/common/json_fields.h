@@ -34,6 +34,9 @@ struct phrase {
 
 void phrase_add(struct phrase *phrase, const char *format, ...) FSM_PRINTF(2, 3);
 
+/// The last line of a text, without its line end.
+struct phrase last_line(const char *text);
+
 /// Prints one line, with nothing in it that a terminal would obey.
 void show_line(FILE *out, const char *format, ...) FSM_PRINTF(2, 3);
 

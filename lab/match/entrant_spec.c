@@ -112,7 +112,7 @@ static bot_status read_spec(struct draft *draft, char *spec, bot_error *error)
     bot_status status = snprintf(draft->entrant.bot, PATH_MAX, "%s", spec) < PATH_MAX
                             ? BOT_OK
                             : bot_fail(error, BOT_ERROR_ARGUMENT, "the path is too long");
-    loader_prefer_own("", draft->entrant.bot);
+    bot_files_prefer_own("", draft->entrant.bot);
     for (char *next; changes && !status; changes = next) {
         next = split_at(end_of_change(changes));
         status = read_change(draft, changes, error);

@@ -1,6 +1,7 @@
 // What a tournament is to find out: who plays whom, where, and how often.
 #include "lab/match/experiment.h"
 
+#include "bot/client/settings.h"
 #include "lab/common/json_fields.h"
 #include "lab/match/schedule.h"
 
@@ -128,6 +129,28 @@ bot_status entrant_set(struct entrant *entrant, const char *name, double value, 
     return status;
 }
 
+bot_status experiment_set_limit(struct experiment *experiment, const char *name, double value,
+                                bot_error *error)
+{
+    if (!bot_setting_is_limit(name)) {
+        return bot_fail(error, BOT_ERROR_ARGUMENT,
+                        "only limits, such as limit.reaction, can be set for all bots; not \"%s\"",
+                        name);
+    }
+    bot_client_options options = {.settings = &(bot_setting){name, value}, 1};
+    bot_status status = limits_settle(&options, error);
+    struct change *limit = experiment->limits, *spare = limit + experiment->limit_count;
+    while (limit < spare && strcmp(limit->name, name) != 0) {
+        limit++;
+    }
+    if (!status) { // So it is one of the few that there are.
+        bot_text_copy(limit->name, sizeof limit->name, name);
+        limit->value = value;
+        experiment->limit_count += limit == spare;
+    }
+    return status;
+}
+
 bot_status entrant_switch_off(struct entrant *entrant, const char *transitions, bot_error *error)
 {
     if (entrant->off_count == MAX_CHANGES) {
@@ -177,8 +200,7 @@ static struct phrase describe(const struct entrant *entrant)
     return phrase;
 }
 
-/// `entrant_count` if none has the name.
-static size_t find_entrant(const struct experiment *experiment, const char *name)
+size_t experiment_find_entrant(const struct experiment *experiment, const char *name)
 {
     size_t i = 0;
     while (i < experiment->entrant_count && strcmp(experiment->entrants[i].name, name) != 0) {
@@ -189,13 +211,13 @@ static size_t find_entrant(const struct experiment *experiment, const char *name
 
 static bool is_taken(const struct experiment *experiment, const char *name)
 {
-    return find_entrant(experiment, name) < experiment->entrant_count;
+    return experiment_find_entrant(experiment, name) < experiment->entrant_count;
 }
 
 size_t experiment_anchor(const struct experiment *experiment, enum game_id game)
 {
     const struct entrant *entrants = experiment->entrants;
-    size_t i = find_entrant(experiment, experiment->against);
+    size_t i = experiment_find_entrant(experiment, experiment->against);
     if (i < experiment->entrant_count && !entrant_plays(&entrants[i], game)) {
         i = 0;
         while (i < experiment->entrant_count && (*entrants[i].bot || entrants[i].game != game)) {
@@ -314,6 +336,20 @@ static void make_absolute(char *path, size_t size)
     }
 }
 
+void experiment_resolve_paths(struct experiment *experiment)
+{
+    for (size_t i = 0; i < experiment->entrant_count; i++) {
+        make_absolute(experiment->entrants[i].bot, PATH_MAX);
+        make_absolute(experiment->entrants[i].machine, PATH_MAX);
+    }
+    for (size_t i = 0; i < experiment->server_count; i++) {
+        if (server_game(experiment->servers[i]) == GAME_ARENA) {
+            size_t length = strlen("arena:");
+            make_absolute(experiment->servers[i] + length, PATH_MAX - length);
+        }
+    }
+}
+
 /// The arena is asked whether it has the opponent. OpenArena's characters depend on what is
 /// installed, which must not decide the schedule, so any other is taken to be one of those.
 static bot_status find_home(struct entrant *opponent, bot_error *error)
@@ -368,16 +404,7 @@ static bot_status fill_in(struct experiment *experiment, bot_error *error)
     }
     const struct game_kind *kind = &game_kinds[server_game(experiment->servers[0])];
     status = status ? status : fill_in_opponents(experiment, error);
-    for (size_t i = 0; i < experiment->entrant_count; i++) {
-        make_absolute(experiment->entrants[i].bot, PATH_MAX);
-        make_absolute(experiment->entrants[i].machine, PATH_MAX);
-    }
-    for (size_t i = 0; i < experiment->server_count; i++) {
-        if (server_game(experiment->servers[i]) == GAME_ARENA) {
-            size_t length = strlen("arena:");
-            make_absolute(experiment->servers[i] + length, PATH_MAX - length);
-        }
-    }
+    experiment_resolve_paths(experiment);
     int team_size = experiment->mode == BOT_MODE_DEATHMATCH ? 1 : 3;
     int64_t games = experiment->has_sprt ? 100 * DEFAULT_GAMES : DEFAULT_GAMES;
     experiment->team_size = experiment->team_size ? experiment->team_size : team_size;
@@ -451,12 +478,59 @@ static bot_status check_field(const struct experiment *experiment, bot_error *er
     return BOT_OK;
 }
 
+static bot_status check_free_for_all(const struct experiment *experiment, bot_error *error)
+{
+    size_t own_players = 0, seats = (size_t)experiment->free_for_all;
+    for (size_t i = 0; i < experiment->entrant_count; i++) {
+        own_players += !*experiment->entrants[i].bot;
+    }
+    size_t entrants =
+        experiment->stage_count ? experiment->stages->entrants : experiment->entrant_count;
+    const char *fault =
+        seats < 3 || seats > MAX_SIDES ? "has from 3 to 16 players"
+        : seats > entrants             ? "needs at least as many entrants"
+        : own_players >= seats         ? "needs fewer of the game's own players than that"
+        : experiment->mode != BOT_MODE_DEATHMATCH ? "is a deathmatch"
+        : *experiment->against || experiment->has_sprt
+            ? "has no anchor to play against, and no sequential test"
+        : experiment_is_mixed(experiment) || server_game(*experiment->servers) == GAME_ZEROAD
+            ? "is played either on the arena or on OpenArena"
+            : NULL;
+    return fault ? bot_fail(error, BOT_ERROR_ARGUMENT, "a free-for-all of %d %s",
+                            experiment->free_for_all, fault)
+                 : BOT_OK;
+}
+
+static bot_status check_stages(const struct experiment *experiment, bot_error *error)
+{
+    struct stage before = {1, 0};
+    for (const struct stage *stage = experiment->stages;
+         stage < experiment->stages + experiment->stage_count; before = *stage++) {
+        if (stage->entrants <= before.entrants || stage->entrants >= experiment->entrant_count ||
+            stage->games < before.games || stage->games % 2) {
+            return bot_fail(error, BOT_ERROR_ARGUMENT, "its stages are out of order");
+        }
+    }
+    return experiment->games >= before.games
+               ? BOT_OK
+               : bot_fail(error, BOT_ERROR_ARGUMENT,
+                          "entrants have joined it at %lld games, so it cannot have fewer",
+                          (long long)before.games);
+}
+
+bot_status experiment_check(const struct experiment *experiment, bot_error *error)
+{
+    bot_status status = check_rules(experiment, error);
+    status = status ? status : check_field(experiment, error);
+    status = status ? status : check_stages(experiment, error);
+    return status || !experiment->free_for_all ? status : check_free_for_all(experiment, error);
+}
+
 bot_status experiment_complete(struct experiment *experiment, bot_error *error)
 {
     experiment->games = experiment->games > MAX_GAMES ? MAX_GAMES + 2 : experiment->games;
     bot_status status = fill_in(experiment, error);
-    status = status ? status : check_rules(experiment, error);
-    return status ? status : check_field(experiment, error);
+    return status ? status : experiment_check(experiment, error);
 }
 
 bot_status experiment_check_search(const struct experiment *experiment, bot_error *error)
@@ -466,10 +540,10 @@ bot_status experiment_check_search(const struct experiment *experiment, bot_erro
                         "a search has one winner, and the arena and OpenArena may disagree; "
                         "search on each alone");
     }
-    return *experiment->entrants[0].bot && !experiment->has_sprt
+    return *experiment->entrants[0].bot && !experiment->has_sprt && !experiment->free_for_all
                ? BOT_OK
                : bot_fail(error, BOT_ERROR_ARGUMENT,
-                          "a search needs a bot, and no sequential test");
+                          "a search needs a bot, two sides, and no sequential test");
 }
 
 size_t experiment_settings(const struct experiment *experiment, size_t entrant, size_t candidate,
@@ -480,9 +554,13 @@ size_t experiment_settings(const struct experiment *experiment, size_t entrant, 
     size_t searched =
         entrant == 0 && candidate < search->candidate_count ? search->parameter_count : 0;
     size_t count = 0;
-    for (; count < searched; count++) {
+    for (; count < experiment->limit_count; count++) { // A later setting overrules them.
         settings[count] =
-            (bot_setting){search->parameters[count].name, search->candidates[candidate][count]};
+            (bot_setting){experiment->limits[count].name, experiment->limits[count].value};
+    }
+    for (size_t i = 0; i < searched; i++) {
+        settings[count++] =
+            (bot_setting){search->parameters[i].name, search->candidates[candidate][i]};
     }
     for (size_t i = 0; i < own->setting_count; i++) {
         if (search_find_parameter(search, own->settings[i].name) >= searched) {

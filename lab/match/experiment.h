@@ -19,9 +19,11 @@ enum {
     MAX_ENTRANTS = 128,
     MAX_SERVERS = 64,
     MAX_CHANGES = 32, ///< Settings of one entrant, and likewise transitions switched off.
-    MAX_SETTINGS = MAX_CHANGES + MAX_SEARCHED,
+    MAX_LIMITS = 8,
+    MAX_SETTINGS = MAX_LIMITS + MAX_CHANGES + MAX_SEARCHED,
     MAX_SWEEPS = 4, ///< Of one bot at once.
     MAX_TEAM_SIZE = 16,
+    MAX_SIDES = 16,        ///< Of a free-for-all.
     MAX_GAMES = 100000000, ///< In all.
     MAX_GAME_SECONDS = 86400,
     MAX_SCORE_LIMIT = 1000000,
@@ -74,7 +76,9 @@ struct experiment {
     size_t server_count;
     bot_mode mode;
     int team_size; ///< Copies of an entrant on its side.
-    int64_t games; ///< For each two that meet, on each game; or a search's budget. Even.
+    /// For each two that meet, on each game; for each entrant of a free-for-all; or a search's
+    /// budget. Even.
+    int64_t games;
     uint64_t seed;
     /// As in the results of 0.1. Otherwise all the pairs of a round share their seed.
     bool has_seed_per_pair;
@@ -84,7 +88,23 @@ struct experiment {
     bool has_sprt;
     struct sprt sprt; ///< About the first entrant against the second.
     struct search search;
+    int free_for_all; ///< Entrants in each game, each for itself; or zero for two sides.
+    bool is_confined; ///< It changes no result.
+    struct change limits[MAX_LIMITS]; ///< For every bot that has no setting of its own for one.
+    size_t limit_count;
+    /// How far it went each time before entrants joined. Their games are numbered after those.
+    struct stage {
+        size_t entrants;
+        int64_t games;
+    } stages[MAX_ENTRANTS];
+    size_t stage_count;
 };
+
+/// The `games` below which it can no longer be shortened.
+static inline int64_t experiment_fixed_games(const struct experiment *experiment)
+{
+    return experiment->stage_count ? experiment->stages[experiment->stage_count - 1].games : 0;
+}
 
 static inline bool experiment_is_search(const struct experiment *experiment)
 {
@@ -100,6 +120,19 @@ bot_status experiment_add_server(struct experiment *experiment, const char *url,
 
 /// Fills in the defaults, makes paths absolute, and checks that it can be played.
 bot_status experiment_complete(struct experiment *experiment, bot_error *error);
+
+/// Makes the paths of bots, machines and maps absolute, as completing does.
+void experiment_resolve_paths(struct experiment *experiment);
+
+/// Checks a complete experiment whose entrants have changed.
+bot_status experiment_check(const struct experiment *experiment, bot_error *error);
+
+/// `name` begins with "limit.". It replaces an earlier value.
+bot_status experiment_set_limit(struct experiment *experiment, const char *name, double value,
+                                bot_error *error);
+
+/// `entrant_count` if none has the name.
+size_t experiment_find_entrant(const struct experiment *experiment, const char *name);
 
 /// For a complete experiment that has been given a search.
 bot_status experiment_check_search(const struct experiment *experiment, bot_error *error);
@@ -168,7 +201,7 @@ bot_status experiment_from_json(const json_t *json, struct experiment *experimen
 
 // experiment_file.c
 
-#define EXPERIMENT_FILE_VERSION 1
+#define EXPERIMENT_FILE_VERSION 2
 #define MAX_EXPERIMENT_FILE (256L * 1024) ///< In bytes.
 
 /// Fills in an experiment of all zeros, which is then still to be completed. An error names its

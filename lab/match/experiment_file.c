@@ -120,11 +120,12 @@ static bot_status read_version(struct reader *reader, char *text)
 {
     int64_t version;
     bot_status status = read_whole(reader, text, 1, INT_MAX, &version);
-    return status || version == EXPERIMENT_FILE_VERSION
+    return status || version <= EXPERIMENT_FILE_VERSION
                ? status
-               : REFUSE(reader,
-                        "this is an experiment of version %s, and this release reads version %d",
-                        text, EXPERIMENT_FILE_VERSION);
+               : REFUSE(
+                     reader,
+                     "this is an experiment of version %s, and this release reads up to version %d",
+                     text, EXPERIMENT_FILE_VERSION);
 }
 
 static bot_status read_title(struct reader *reader, char *text)
@@ -218,6 +219,31 @@ static bot_status read_sprt(struct reader *reader, char *text)
     return sprt_check(sprt, reader->error);
 }
 
+static bot_status read_free_for_all(struct reader *reader, char *text)
+{
+    int64_t seats;
+    bot_status status = read_whole(reader, text, 3, MAX_SIDES, &seats);
+    reader->experiment->free_for_all = status ? 0 : (int)seats;
+    return status;
+}
+
+static bot_status read_confine(struct reader *reader, char *text)
+{
+    reader->experiment->is_confined = true;
+    return expect_end(reader, text);
+}
+
+static bot_status read_limit(struct reader *reader, char *text)
+{
+    const char *word = take_word(&text, "=:");
+    struct phrase name = {""};
+    phrase_add(&name, "%s%s", bot_setting_is_limit(word) ? "" : "limit.", word);
+    double value;
+    return take_number(reader, &text, &value) || expect_end(reader, text)
+               ? BOT_ERROR_FORMAT
+               : experiment_set_limit(reader->experiment, name.text, value, reader->error);
+}
+
 // Entrants
 
 static bot_status add_ablated(struct reader *reader, const char *transitions)
@@ -258,7 +284,7 @@ static bot_status read_bot(struct reader *reader, char *text)
     snprintf(folder, sizeof folder, "%.*s", folder_length(reader), reader->path);
     if (!status && !strpbrk(text, "./")) {
         status = experiment_copy(bot, PATH_MAX, text, "a path", reader->error);
-        loader_prefer_own(folder, bot);
+        bot_files_prefer_own(folder, bot);
         return status;
     }
     return status ? status : read_path(reader, "", text, false, bot);
@@ -350,6 +376,9 @@ static const struct key {
     {"speed", read_speed},
     {"against", read_against},
     {"sprt", read_sprt},
+    {"free-for-all", read_free_for_all},
+    {"confine", read_confine},
+    {"limit", read_limit, OFTEN},
     {"bot", read_bot, OFTEN},
     {"opponent", read_opponent, OFTEN},
     {"name", read_name, OF_ENTRANT},
@@ -410,7 +439,7 @@ static bot_status read_line(struct reader *reader, char *line)
                    ? REFUSE(reader, "%s is given twice", keys[i].word)
                : keys[i].use == OF_ENTRANT && !reader->block.entrant.line
                    ? REFUSE(reader, "%s must come after the line of its bot", keys[i].word)
-               : !*line && keys[i].read != read_sprt
+               : !*line && keys[i].read != read_sprt && keys[i].read != read_confine
                    ? REFUSE(reader, "%s needs a value", keys[i].word)
                    : keys[i].read(reader, line);
     }

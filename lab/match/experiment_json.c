@@ -23,6 +23,26 @@ static json_t *entrant_to_json(const struct entrant *entrant)
                      settings, "off", off, "family", entrant->family, "swept", swept);
 }
 
+/// Each of these is left out where it has its default.
+static json_t *extras_to_json(const struct experiment *experiment)
+{
+    json_t *limits = experiment->limit_count ? json_object() : NULL;
+    json_t *stages = experiment->stage_count ? json_array() : NULL;
+    for (size_t i = 0; i < experiment->limit_count; i++) {
+        const struct change *limit = &experiment->limits[i];
+        json_object_set_new(limits, limit->name, json_real(limit->value));
+    }
+    for (size_t i = 0; i < experiment->stage_count; i++) {
+        const struct stage *stage = &experiment->stages[i];
+        json_array_append_new(stages, json_pack("{sI sI}", "entrants", (json_int_t)stage->entrants,
+                                                "games", (json_int_t)stage->games));
+    }
+    return json_pack("{so* so* so* so*}", "free_for_all",
+                     experiment->free_for_all ? json_integer(experiment->free_for_all) : NULL,
+                     "confined", experiment->is_confined ? json_true() : NULL, "limits", limits,
+                     "stages", stages);
+}
+
 json_t *experiment_to_json(const struct experiment *experiment)
 {
     json_t *entrants = json_array(), *servers = json_array();
@@ -46,6 +66,7 @@ json_t *experiment_to_json(const struct experiment *experiment)
                   "seed_per", experiment->has_seed_per_pair ? "pair" : "round", "seconds",
                   fsm_time_seconds(experiment->time_limit), "score_limit", experiment->score_limit,
                   "sprt", test);
+    is_whole &= !json_object_update_new(json, extras_to_json(experiment));
     if (experiment_is_search(experiment)) {
         is_whole &= !json_object_set_new(json, "search", search_to_json(&experiment->search));
     }
@@ -120,6 +141,28 @@ static void rules_from_json(const json_t *json, struct experiment *experiment)
                                      field_number(test, "alpha"), field_number(test, "beta")};
 }
 
+static bot_status extras_from_json(const json_t *json, struct experiment *experiment,
+                                   bot_error *error)
+{
+    experiment->free_for_all = (int)whole_number(json, "free_for_all", INT_MAX);
+    experiment->is_confined = field_flag(json, "confined");
+    FOR_EACH_ITEM(stage, json_object_get(json, "stages")) {
+        if (stage_at < MAX_ENTRANTS) {
+            experiment->stages[experiment->stage_count++] =
+                (struct stage){(size_t)whole_number(stage, "entrants", MAX_ENTRANTS),
+                               whole_number(stage, "games", MAX_GAMES)};
+        }
+    }
+    const char *name;
+    json_t *value;
+    json_object_foreach(json_object_get(json, "limits"), name, value) {
+        if (experiment_set_limit(experiment, name, json_number_value(value), error)) {
+            return BOT_ERROR_FORMAT;
+        }
+    }
+    return BOT_OK;
+}
+
 bot_status experiment_from_json(const json_t *json, struct experiment *experiment, bot_error *error)
 {
     if (COPY_TEXT(experiment->title, json, "title") ||
@@ -140,7 +183,8 @@ bot_status experiment_from_json(const json_t *json, struct experiment *experimen
     }
     rules_from_json(json, experiment);
     const json_t *search = json_object_get(json, "search");
-    bot_status status = experiment_complete(experiment, error);
+    bot_status status = extras_from_json(json, experiment, error);
+    status = status ? status : experiment_complete(experiment, error);
     if (status != BOT_OK || !search) {
         return status;
     }

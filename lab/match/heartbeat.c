@@ -1,56 +1,37 @@
-// How a worker shows whose code it is running, so that a crash or a hang is blamed on the right
-// bot.
 #include "lab/match/heartbeat.h"
-
-#include "base/array.h"
-
-#include <signal.h>
-#include <stdlib.h>
 
 // These are global for the signal handler. A worker process plays only one game.
 static struct heartbeat *watched;
-static _Thread_local int running; // the player, from 1
+static const struct player *_Atomic running;
 
-static void note_culprit(void)
+static void note_whereabouts(void)
 {
     if (running) {
-        atomic_compare_exchange_strong(&watched->culprit, &(int){0}, running);
+        player_locate(running, &watched->forfeits[watched->side]);
     }
-}
-
-static void note_crash(int number)
-{
-    note_culprit();
-    raise(number);
 }
 
 void heartbeat_begin(struct heartbeat *heartbeat)
 {
-    static const int crashes[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, SIGSYS};
     watched = heartbeat;
-    atexit(note_culprit);
-    struct sigaction action = {.sa_handler = note_crash,
-                               .sa_flags = (int)SA_RESETHAND | SA_NODEFER};
-    for (size_t i = 0; i < COUNT_OF(crashes); i++) {
-        sigaction(crashes[i], &action, NULL);
-    }
+    forfeit_catch(note_whereabouts);
 }
 
-/// Only the player's own thread writes to its count.
-static void beat(struct heartbeat *heartbeat, size_t player)
+static void beat(struct heartbeat *heartbeat, const struct player *player)
 {
-    unsigned beats = atomic_load_explicit(&heartbeat->beats[player], memory_order_relaxed);
-    atomic_store_explicit(&heartbeat->beats[player], beats + 1, memory_order_relaxed);
+    unsigned beats = atomic_load_explicit(&heartbeat->beats, memory_order_relaxed);
+    atomic_store_explicit(&running, player, memory_order_relaxed);
+    atomic_store_explicit(&heartbeat->beats, beats + 1, memory_order_release);
 }
 
-void heartbeat_enter(struct heartbeat *heartbeat, size_t player)
+void heartbeat_enter(struct heartbeat *heartbeat, size_t side, const struct player *player)
 {
-    running = (int)player + 1;
+    atomic_store_explicit(&heartbeat->side, side, memory_order_relaxed);
+    atomic_store_explicit(&heartbeat->time, player->time, memory_order_relaxed);
     beat(heartbeat, player);
 }
 
-void heartbeat_leave(struct heartbeat *heartbeat, size_t player)
+void heartbeat_leave(struct heartbeat *heartbeat)
 {
-    beat(heartbeat, player);
-    running = 0;
+    beat(heartbeat, NULL);
 }

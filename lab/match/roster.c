@@ -1,13 +1,12 @@
 // All that an experiment is played with: its bots, compiled, and the user's own maps.
 #include "lab/match/roster.h"
 
-#include "base/c_locale.h"
 #include "base/hash.h"
 #include "bot/errors.h"
 #include "lab/common/version.h"
 #include "lab/common/write_file.h"
-
-#include <botwright/fsm/formats.h>
+#include "lab/confine/take_bot.h"
+#include "os/sandbox/sandbox.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -18,97 +17,149 @@
 
 // Bots
 
-/// Does nothing for a path of "".
-static bot_status read_machine(const char *home, const char *path, const fsm_bindings *bindings,
-                               fsm_machine **machine, bot_error *error)
+void roster_keep_secret(struct roster *roster, const char *path)
 {
-    if (!*path) {
-        return BOT_OK;
-    }
-    fsm_bindings complete = loader_complete_bindings(home, path, *bindings);
-    fsm_error fault;
-    return fsm_machine_read(path, &(fsm_load_options){&complete, .self_contained = true}, machine,
-                            &fault)
-               ? bot_fail(error, BOT_ERROR_MACHINE, "%s", fault.message)
-               : BOT_OK;
+    json_array_append_new(roster->secrets, json_string_nocheck(path));
 }
 
-static json_t *list_parameters(const bot_def *bot, fsm_machine *const machines[OWNERS],
-                               const struct entrant *entrant)
+bool roster_permit(const struct roster *roster, const struct entrant *entrant,
+                   const char *const *outputs, size_t output_count, struct permits *permits)
 {
-    json_t *parameters = json_object();
-    bot_param param;
-    for (size_t i = 0; (param = bot_tunable(bot, machines[OF_BOT], machines[OF_UNITS], i)).name;
-         i++) {
-        json_object_set_new(parameters, param.name, json_real(shortest_decimal(param.initial)));
+    char headers[PATH_MAX];
+    snprintf(headers, sizeof headers, "%s/include", roster->options.home);
+    json_t *secrets = json_copy(roster->secrets);
+    for (size_t i = 0; i < output_count; i++) {
+        json_array_append_new(secrets, json_string_nocheck(outputs[i]));
     }
+    bool is_listed = secrets && permits_add(permits, headers) &&
+                     (!*entrant->machine || permits_add(permits, entrant->machine)) &&
+                     permits_add_entry(permits, roster->options.home, entrant->bot, secrets);
+    json_decref(secrets);
+    return is_listed;
+}
+
+bot_status roster_set_aside(struct roster *roster, size_t index, const char *fault,
+                            const char *printed, bot_error *error)
+{
+    const struct entrant *entrant = &roster->experiment->entrants[index];
+    if (!roster->options.may_set_aside) {
+        return experiment_locate(roster->experiment, index,
+                                 bot_fail(error, BOT_ERROR_FORMAT, "%s", fault), error);
+    }
+    json_t *note = json_pack("{ss so}", "bot", entrant->bot, "errors",
+                             json_sprintf("%s%s\n", printed ? printed : "", fault));
+    return json_object_set_new(roster->set_aside, entrant->name, note) ? out_of_memory(error)
+                                                                       : BOT_OK;
+}
+
+bool roster_is_set_aside(const struct roster *roster, size_t index)
+{
+    return json_object_get(roster->set_aside, roster->experiment->entrants[index].name);
+}
+
+/// Compiles an entrant's bot, and shows what that printed unless it is of no concern.
+static bot_status take(const struct roster *roster, const struct entrant *entrant,
+                       struct taken_bot *taken, bot_error *error)
+{
+    bool is_confined = roster->experiment->is_confined;
+    struct permits permits = {0};
+    struct take_request request = {roster->options.home, entrant->bot, entrant->machine,
+                                   is_confined ? &permits : NULL};
+    bot_status status = !is_confined || roster_permit(roster, entrant, NULL, 0, &permits)
+                            ? take_bot(&request, taken, error)
+                            : out_of_memory(error);
+    permits_free(&permits);
+    if (taken->printed && (status || !is_confined)) {
+        fputs(taken->printed, stderr);
+    }
+    return status;
+}
+
+/// `fault` says how taking the bot went.
+static bot_status enter(struct roster *roster, size_t index, const struct taken_bot *taken,
+                        const bot_error *fault, bot_error *error)
+{
+    const struct entrant *entrant = &roster->experiment->entrants[index];
+    json_array_extend(roster->bot_files, taken->files);
+    if (fault->status == BOT_ERROR_FORMAT) {
+        return roster_set_aside(roster, index, fault->message, taken->printed, error);
+    }
+    if (fault->status) {
+        return experiment_locate(roster->experiment, index,
+                                 bot_fail(error, fault->status, "%s", fault->message), error);
+    }
+    json_t *parameters = json_copy(taken->parameters);
     for (size_t i = 0; i < entrant->setting_count; i++) {
         json_object_set_new(parameters, entrant->settings[i].name,
                             json_real(entrant->settings[i].value));
     }
-    return parameters;
-}
-
-static json_t *list_ranges(const bot_def *bot, fsm_machine *const machines[OWNERS])
-{
-    json_t *ranges = json_object();
-    bot_param param;
-    for (size_t i = 0; (param = bot_tunable(bot, machines[OF_BOT], machines[OF_UNITS], i)).name;
-         i++) {
-        // One that is open at an end is of no more use than none.
-        bool is_closed = fabsf(param.min) < FLT_MAX && fabsf(param.max) < FLT_MAX;
-        json_object_set_new(ranges, param.name,
-                            json_pack("[ff]", is_closed ? shortest_decimal(param.min) : 0,
-                                      is_closed ? shortest_decimal(param.max) : 0));
-    }
-    return ranges;
-}
-
-static bot_status take_entrant(struct roster *roster, size_t index, const struct loaded_bot *loaded,
-                               const char *home, bot_error *error)
-{
-    const struct entrant *entrant = &roster->experiment->entrants[index];
-    struct compiled_bot *compiled = &roster->inputs.bots[index];
-    fsm_machine *machines[OWNERS] = {0};
-    bot_status status = BOT_OK;
-    for (enum owner owner = 0; owner < OWNERS && !status; owner++) {
-        const char *path =
-            owner == OF_BOT && *entrant->machine ? entrant->machine : loaded->machine_files[owner];
-        status =
-            read_machine(home, path, bindings_for(loaded->def, owner), &machines[owner], error);
-    }
-    status = status ? status : compiled_bot_take(compiled, home, loaded, machines, error);
+    json_array_set_new(roster->fingerprints.parameters, index, parameters);
     snprintf(roster->fingerprints.bots[index], HASH_SIZE, "%016" PRIx64,
-             compiled_bot_digest(compiled));
-    json_array_set_new(roster->fingerprints.parameters, index,
-                       list_parameters(loaded->def, machines, entrant));
-    if (index == 0) {
-        roster->ranges = list_ranges(loaded->def, machines);
+             compiled_bot_digest(&taken->compiled));
+    if (!roster->ranges) {
+        roster->ranges = json_incref(taken->ranges);
     }
-    fsm_machine_release(machines[OF_BOT]);
-    fsm_machine_release(machines[OF_UNITS]);
-    return experiment_locate(roster->experiment, index, status, error);
+    return compiled_bot_duplicate(&taken->compiled, &roster->inputs.bots[index], error);
 }
 
-/// Takes an entrant, and all the later ones that have the same bot.
-static bot_status take_bot(struct roster *roster, size_t first, const char *home, bot_error *error)
+static bool is_wanted(const struct roster *roster, size_t index)
 {
-    const struct experiment *experiment = roster->experiment;
-    const char *bot = experiment->entrants[first].bot;
-    struct loaded_bot loaded;
-    bot_status status =
-        experiment_locate(experiment, first, loader_open(home, bot, &loaded, error), error);
-    for (size_t i = first; i < experiment->entrant_count && !status; i++) {
-        if (strcmp(experiment->entrants[i].bot, bot) == 0) {
-            status = take_entrant(roster, i, &loaded, home, error);
+    const struct fixture *only = roster->options.only;
+    bool plays = !only;
+    for (size_t side = 0; !plays && side < only->side_count; side++) {
+        plays = only->sides[side] == index;
+    }
+    return plays && *roster->experiment->entrants[index].bot &&
+           !roster->inputs.bots[index].plugin.bytes && !roster_is_set_aside(roster, index);
+}
+
+/// Takes an entrant, and those up to `end` that have the same bot and machine.
+static bot_status take_alike(struct roster *roster, size_t first, size_t end, bot_error *error)
+{
+    const struct entrant *entrants = roster->experiment->entrants;
+    struct taken_bot taken = {0};
+    bot_error fault;
+    fault.status = take(roster, &entrants[first], &taken, &fault);
+    bot_status status = BOT_OK;
+    for (size_t i = first; i < end && !status; i++) {
+        if (!strcmp(entrants[i].bot, entrants[first].bot) &&
+            !strcmp(entrants[i].machine, entrants[first].machine)) {
+            status = enter(roster, i, &taken, &fault, error);
         }
     }
-    for (size_t i = 0; i < loaded.file_count + OWNERS; i++) {
-        const char *path = i < OWNERS ? loaded.machine_files[i] : loaded.files[i - OWNERS];
-        json_array_append_new(roster->bot_files, json_string_nocheck(path));
-    }
-    loader_close(&loaded);
+    taken_bot_free(&taken);
     return status;
+}
+
+bot_status roster_take_entrant(struct roster *roster, size_t index, bot_error *error)
+{
+    return take_alike(roster, index, index + 1, error);
+}
+
+bot_status roster_close_ranks(struct roster *roster, struct experiment *experiment,
+                              bot_error *error)
+{
+    size_t count = experiment->entrant_count, kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        struct compiled_bot compiled = roster->inputs.bots[i];
+        roster->inputs.bots[i] = (struct compiled_bot){0};
+        if (roster_is_set_aside(roster, i)) {
+            compiled_bot_free(&compiled);
+            json_array_remove(roster->fingerprints.parameters, kept);
+            continue;
+        }
+        roster->inputs.bots[kept] = compiled;
+        memmove(roster->fingerprints.bots[kept], roster->fingerprints.bots[i], HASH_SIZE);
+        memmove(&experiment->entrants[kept++], &experiment->entrants[i],
+                sizeof *experiment->entrants);
+    }
+    experiment->entrant_count = kept;
+    experiment->stage_count = kept < count ? 0 : experiment->stage_count;
+    bot_error fault;
+    return kept < count && experiment_check(experiment, &fault)
+               ? bot_fail(error, BOT_ERROR_FORMAT, "without those that are set aside, %s",
+                          fault.message)
+               : BOT_OK;
 }
 
 // The games' files. An arena's map is "N/NAME" for server N, and OpenArena's archives share a
@@ -213,37 +264,58 @@ bot_status roster_open_game(const struct roster *roster, const char *server,
 
 // Opening and closing
 
-static void begin(struct roster *roster, const struct experiment *experiment)
+static bot_status begin(struct roster *roster, const struct experiment *experiment,
+                        const struct roster_options *options, bot_error *error)
 {
     memset(roster, 0, sizeof *roster);
     roster->experiment = experiment;
+    roster->options = *options;
+    roster->bot_files = json_array();
+    roster->set_aside = json_object();
+    roster->secrets = json_array();
+    roster_keep_secret(roster, options->results);
+    for (size_t i = 0; i < experiment->entrant_count; i++) {
+        if (*experiment->entrants[i].bot == '/') {
+            roster_keep_secret(roster, experiment->entrants[i].bot);
+        }
+    }
+    struct os_failure lack = experiment->is_confined ? sandbox_check() : OS_OK;
+    return *lack.message
+               ? bot_fail(error, BOT_ERROR_UNSUPPORTED,
+                          "bots cannot be confined here, so none is run: %s", lack.message)
+               : BOT_OK;
 }
 
-bot_status roster_take(struct roster *roster, const struct experiment *experiment, const char *home,
-                       bot_error *error)
+bot_status roster_take(struct roster *roster, const struct experiment *experiment,
+                       const struct roster_options *options, bot_error *error)
 {
-    begin(roster, experiment);
-    roster->bot_files = json_array();
+    bot_status status = begin(roster, experiment, options, error);
     roster->fingerprints = (struct fingerprints){BOTWRIGHT_VERSION, .parameters = json_array()};
     for (size_t i = 0; i < experiment->entrant_count; i++) {
         if (json_array_append_new(roster->fingerprints.parameters, json_object()) != 0) {
             return out_of_memory(error);
         }
     }
-    bot_status status = take_files(roster, error);
+    status = status ? status : take_files(roster, error);
     for (size_t i = 0; i < experiment->entrant_count && !status; i++) {
-        if (*experiment->entrants[i].bot && !roster->inputs.bots[i].plugin.bytes) {
-            status = take_bot(roster, i, home, error);
-        }
+        status =
+            is_wanted(roster, i) ? take_alike(roster, i, experiment->entrant_count, error) : BOT_OK;
     }
     return status ? status : lay_out_files(roster, error);
 }
 
 bot_status roster_restore(struct roster *roster, const struct experiment *experiment,
-                          const struct store *store, bot_error *error)
+                          const struct roster_options *options, const struct store *store,
+                          bot_error *error)
 {
-    begin(roster, experiment);
-    bot_status status = store_read_fingerprints(store, &roster->fingerprints, error);
+    bot_status status = begin(roster, experiment, options, error);
+    status = status ? status : store_read_fingerprints(store, &roster->fingerprints, error);
+    status = status ? status : store_read_set_aside(store, roster->set_aside, error);
+    const char *name;
+    json_t *note;
+    json_object_foreach(roster->set_aside, name, note) {
+        roster_keep_secret(roster, field_text(note, "bot"));
+    }
     status =
         status ? status : store_check_identity(store, experiment, &roster->fingerprints, error);
     bot_text_copy(roster->fingerprints.version, sizeof roster->fingerprints.version,
@@ -264,6 +336,8 @@ void roster_close(struct roster *roster)
     inputs_free(&roster->inputs);
     json_decref(roster->bot_files);
     json_decref(roster->ranges);
+    json_decref(roster->set_aside);
+    json_decref(roster->secrets);
     json_decref(roster->fingerprints.parameters);
     memset(roster, 0, sizeof *roster);
 }

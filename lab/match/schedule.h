@@ -5,6 +5,10 @@
 // All the pairs of such a round share their seed, so that entrants are compared on the same luck.
 // Where the arena and OpenArena are mixed, each gets the very pairs that it would get alone.
 // A search has a schedule of its own, which grows with its candidates.
+//
+// In a free-for-all, a round deals all the entrants into games, and each game has its own seed.
+//
+// Entrants who join later get the next numbers, for the rounds that they have missed.
 #ifndef LAB_MATCH_SCHEDULE_H
 #define LAB_MATCH_SCHEDULE_H
 
@@ -13,10 +17,11 @@
 #define MAX_SHARDS 10000
 
 struct fixture {
-    int64_t game, pair; ///< From 1.
+    int64_t game, pair; ///< From 1. In a free-for-all, pairs only serve to share the games out.
     uint64_t seed;
     const char *server;
-    size_t sides[2];  ///< Entrants, from 0. The first is seated first, and is red.
+    size_t sides[MAX_SIDES]; ///< Entrants, from 0. The first is seated first, and is red.
+    size_t side_count;
     size_t candidate; ///< In a search, from 0.
 };
 
@@ -33,6 +38,9 @@ int64_t schedule_pairing_count(const struct experiment *experiment);
 
 int64_t schedule_game_count(const struct experiment *experiment);
 struct fixture schedule_fixture(const struct experiment *experiment, int64_t game);
+
+/// The least `games` with which the experiment would have a game of this number.
+int64_t schedule_games_up_to(const struct experiment *experiment, int64_t game);
 
 int64_t shard_game_count(const struct experiment *experiment, struct shard shard);
 

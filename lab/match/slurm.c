@@ -448,11 +448,12 @@ static bot_status run_sbatch(const struct slurm_run *run, const char *array, lon
     const char *folder = run->folder.path, *logs = tournament->setup.files.server_logs;
     struct shard_file plan = shard_folder_plan(&run->folder);
     struct shard_file script = shard_folder_script(&run->folder);
-    struct phrase jobs = {""}, shards = {""}, patience = {""}, speed = {""};
+    struct phrase jobs = {""}, shards = {""}, patience = {""}, budget = {""}, speed = {""};
     char output[2 * PATH_MAX + BOT_NAME_SIZE];
     phrase_add(&jobs, "%d", tournament->jobs);
     phrase_add(&shards, "%d", run->request->shard_count);
-    phrase_add(&patience, "%f", fsm_time_seconds(tournament->setup.patience));
+    phrase_add(&patience, "%f", fsm_time_seconds(game_patience(&tournament->setup)));
+    phrase_add(&budget, "%f", fsm_time_seconds(tournament->setup.budget));
     spell_log_pattern(folder, output);
 
     // Of two options sbatch takes the later, so the user's come after our defaults and before what
@@ -465,6 +466,9 @@ static bot_status run_sbatch(const struct slurm_run *run, const char *array, lon
                  jobs.text, "--patience", patience.text);
     if (run->request->is_forced) {
         end = APPEND(end, "--force");
+    }
+    if (tournament->setup.budget) {
+        end = APPEND(end, "--budget", budget.text);
     }
     if (logs) {
         end = APPEND(end, "--server-logs", logs);

@@ -2,6 +2,7 @@
 #define _GNU_SOURCE // NOLINT: for F_OFD_SETLK
 #include "lab/match/store.h"
 
+#include "base/array.h"
 #include "bot/errors.h"
 
 #include <errno.h>
@@ -12,6 +13,8 @@
 
 #define APPLICATION_ID 1113018964 // "BWRT"
 #define BUSY_MS 10000
+
+#define OF_A_SIDE "game INTEGER NOT NULL, side INTEGER NOT NULL, "
 
 #define TEXT_OF(number) #number
 #define TEXT(number) TEXT_OF(number)
@@ -46,6 +49,16 @@ bot_status store_fail(const struct store *store, bot_error *error)
 bot_status store_run(const struct store *store, const char *sql, bot_error *error)
 {
     return sqlite3_exec(store->db, sql, NULL, NULL, NULL) ? store_fail(store, error) : BOT_OK;
+}
+
+bot_status store_commit(const struct store *store, bool is_written, bot_error *error)
+{
+    if (is_written && !store_run(store, "COMMIT", NULL)) {
+        return BOT_OK;
+    }
+    bot_status status = store_fail(store, error);
+    store_run(store, "ROLLBACK", NULL);
+    return status;
 }
 
 int64_t store_number(const struct store *store, const char *sql, int64_t argument)
@@ -106,6 +119,34 @@ static bot_status connect_to(struct store *store, bot_error *error)
     return check_format(store, error);
 }
 
+/// `kind` is "" or "TEMP".
+static bot_status make_missing_tables(const struct store *store, const char *kind, bot_error *error)
+{
+    // Those that earlier results may lack.
+    static const struct {
+        const char *name, *columns, *key;
+    } tables[] = {
+        {"measures", OF_A_SIDE "name TEXT NOT NULL, value REAL NOT NULL", "game, side, name"},
+        {"forfeits",
+         OF_A_SIDE "cause TEXT NOT NULL, signal INTEGER, seconds REAL NOT NULL, state TEXT, "
+                   "hook TEXT, message TEXT NOT NULL",
+         "game, side"},
+        {"output", OF_A_SIDE "text TEXT NOT NULL", "game, side"},
+        {"set_aside", "name TEXT NOT NULL, bot TEXT NOT NULL, errors TEXT NOT NULL", "name"},
+    };
+    bot_status status = BOT_OK;
+    for (size_t i = 0; i < COUNT_OF(tables) && !status; i++) {
+        if (sqlite3_table_column_metadata(store->db, NULL, tables[i].name, NULL, NULL, NULL, NULL,
+                                          NULL, NULL)) {
+            char sql[512];
+            snprintf(sql, sizeof sql, "CREATE %s TABLE %s (%s, PRIMARY KEY (%s)) WITHOUT ROWID",
+                     kind, tables[i].name, tables[i].columns, tables[i].key);
+            status = store_run(store, sql, error);
+        }
+    }
+    return status;
+}
+
 bot_status store_open(struct store *store, const char *path, bot_error *error)
 {
     *store = (struct store){.path = path, .lock = -1};
@@ -113,9 +154,19 @@ bot_status store_open(struct store *store, const char *path, bot_error *error)
         return bot_fail(error, BOT_ERROR_NOT_FOUND, "cannot read %s: %s", path, strerror(errno));
     }
     bot_status status = store_is_database(path) ? connect_to(store, error) : BOT_OK;
-    return status || (store->db && !store->is_new)
-               ? status
-               : bot_fail(error, BOT_ERROR_FORMAT, "%s holds no results of a match", path);
+    if (!status && (!store->db || store->is_new)) {
+        return bot_fail(error, BOT_ERROR_FORMAT, "%s holds no results of a match", path);
+    }
+    return status ? status : make_missing_tables(store, "TEMP", error);
+}
+
+bool store_is_confined(const char *path)
+{
+    struct store store;
+    bool is_confined = !store_open(&store, path, NULL) &&
+                       store_number(&store, "SELECT definition ->> 'confined' FROM experiment", 0);
+    store_close(&store);
+    return is_confined;
 }
 
 /// Keeps other writers out. The lock is on a byte that SQLite never locks, and belongs to an open
@@ -168,6 +219,8 @@ void store_close(struct store *store)
     sqlite3_finalize(store->add_side);
     sqlite3_finalize(store->add_state);
     sqlite3_finalize(store->add_measure);
+    sqlite3_finalize(store->add_forfeit);
+    sqlite3_finalize(store->add_output);
     sqlite3_finalize(store->find_game);
     if (store->db && store->lock >= 0) {
         // At rest it is one file, which can be copied, and read where nothing can be written.
@@ -184,14 +237,10 @@ void store_close(struct store *store)
     *store = (struct store){.lock = -1};
 }
 
-#define MAKE_MEASURES                                                                    \
-    "CREATE TABLE IF NOT EXISTS measures (game INTEGER NOT NULL, side INTEGER NOT NULL," \
-    " name TEXT NOT NULL, value REAL NOT NULL, PRIMARY KEY (game, side, name)) WITHOUT ROWID;"
-
 bot_status store_make_tables(const struct store *store, bot_error *error)
 {
     // clang-format off
-    return store_run(store,
+    bot_status status = store_run(store,
         "PRAGMA application_id = " TEXT(APPLICATION_ID) ";"
         "PRAGMA user_version = " TEXT(RESULTS_VERSION) ";"
         "CREATE TABLE experiment (definition TEXT NOT NULL, version TEXT NOT NULL,"
@@ -207,20 +256,33 @@ bot_status store_make_tables(const struct store *store, bot_error *error)
         " state TEXT NOT NULL, of_units INTEGER NOT NULL, depth INTEGER NOT NULL,"
         " entries INTEGER NOT NULL, seconds REAL NOT NULL, kills INTEGER, deaths INTEGER,"
         " damage_taken INTEGER, PRIMARY KEY (game, side, place)) WITHOUT ROWID;"
-        MAKE_MEASURES
         "CREATE TABLE inputs (name TEXT PRIMARY KEY, hash TEXT NOT NULL, content BLOB);",
         error);
     // clang-format on
+    return status ? status : store_upgrade(store, error);
 }
 
 bot_status store_upgrade(const struct store *store, bot_error *error)
 {
-    return store_run(store, MAKE_MEASURES, error);
+    return make_missing_tables(store, "", error);
 }
 
-bool store_has_measures(const struct store *store)
+const char *const store_detail_tables[] = {"states", "measures", "forfeits",
+                                           "output", "sides",    NULL};
+
+bot_status store_delete_games(const struct store *store, const char *which, bot_error *error)
 {
-    return store_number(store, "SELECT 1 FROM sqlite_schema WHERE name = 'measures'", 0);
+    sqlite3_str *sql = sqlite3_str_new(store->db);
+    sqlite3_str_appendf(sql, "SAVEPOINT deleting; DELETE FROM games WHERE %s;", which);
+    for (const char *const *table = store_detail_tables; *table; table++) {
+        sqlite3_str_appendf(sql, "DELETE FROM %s WHERE game NOT IN (SELECT game FROM games);",
+                            *table);
+    }
+    sqlite3_str_appendall(sql, "RELEASE deleting");
+    char *text = sqlite3_str_finish(sql);
+    bot_status status = text ? store_run(store, text, error) : out_of_memory(error);
+    sqlite3_free(text);
+    return status;
 }
 
 static bool prepare(const struct store *store, sqlite3_stmt **statement, const char *sql)
@@ -240,6 +302,24 @@ bool store_has_game(struct store *store, int64_t game)
     bool is_there = sqlite3_step(store->find_game) == SQLITE_ROW;
     sqlite3_reset(store->find_game);
     return is_there;
+}
+
+bool store_has_outcome(const struct store *store, const struct outcome *outcome)
+{
+    bool is_same = true;
+    for (size_t side = 0; side < outcome->fixture.side_count; side++) {
+        const struct side_outcome *own = &outcome->sides[side];
+        char sql[256];
+        snprintf(sql, sizeof sql,
+                 "SELECT abs(points - %.9f) < 1e-6 AND (score NOTNULL) = %d AND ifnull(score, 0) = "
+                 "%d AND "
+                 "ifnull(damage_taken, 0) = %ld AND ifnull(pickups, 0) = %ld FROM sides "
+                 "WHERE game = ?1 AND side = %zu",
+                 outcome_points(outcome, side), outcome_has_played(outcome, side),
+                 own->standing.score, own->damage_taken, own->pickups, side + 1);
+        is_same &= store_number(store, sql, outcome->fixture.game) == 1;
+    }
+    return is_same;
 }
 
 /// Binds whole numbers to the parameters from `first` on.
@@ -263,41 +343,62 @@ static bool insert(sqlite3_stmt *statement)
     return is_done;
 }
 
+/// "" is NULL.
+static void bind_text(sqlite3_stmt *row, int index, const char *text)
+{
+    sqlite3_bind_text(row, index, text && *text ? text : NULL, -1, SQLITE_TRANSIENT);
+}
+
+/// Its cause, and in the next column its signal.
+static void bind_cause(sqlite3_stmt *row, int index, const struct forfeit *forfeit)
+{
+    bind_text(row, index, forfeit_cause_name(forfeit->cause));
+    if (forfeit->signal) {
+        BIND(row, index + 1, forfeit->signal);
+    }
+}
+
 static bool add_game(sqlite3_stmt *row, const struct outcome *outcome)
 {
-    static const char *const forfeits[] = {NULL, "crash", "hang", "exit", "error"};
     const struct fixture *fixture = &outcome->fixture;
     BIND(row, 1, fixture->game, fixture->pair, (int64_t)fixture->seed);
     sqlite3_bind_text(row, 4, fixture->server, -1, SQLITE_STATIC);
     sqlite3_bind_double(row, 5, fsm_time_seconds(outcome->time));
-    sqlite3_bind_text(row, 6, forfeits[outcome->forfeit], -1, SQLITE_STATIC);
-    if (outcome->signal) {
-        BIND(row, 7, outcome->signal);
+    if (outcome->is_cut_short) {
+        bind_cause(row, 6, outcome_last_forfeit(outcome));
     }
     return insert(row);
 }
 
-static bool add_side(sqlite3_stmt *row, const struct outcome *outcome, int side)
+/// Begins a row about one side of a game.
+static void bind_side(sqlite3_stmt *row, const struct outcome *outcome, size_t side)
+{
+    BIND(row, 1, outcome->fixture.game, (int64_t)side + 1);
+}
+
+static bool add_side(sqlite3_stmt *row, const struct outcome *outcome, size_t side)
 {
     const struct side_outcome *own = &outcome->sides[side];
     bot_standing standing = own->standing;
-    BIND(row, 1, outcome->fixture.game, side + 1, (int64_t)outcome->fixture.sides[side] + 1);
-    sqlite3_bind_double(row, 4, half_points(standing.result) / 2.0);
-    if (!outcome->forfeit) {
+    bind_side(row, outcome, side);
+    BIND(row, 3, (int64_t)outcome->fixture.sides[side] + 1);
+    sqlite3_bind_double(row, 4, outcome_points(outcome, side));
+    if (outcome_has_played(outcome, side)) {
         BIND(row, 5, standing.score, standing.kills, standing.deaths);
     }
-    if (own->state_count) {
+    if (own->account.state_count) {
         BIND(row, 8, own->damage_taken, own->pickups);
     }
     return insert(row);
 }
 
-static bool add_states(sqlite3_stmt *row, const struct outcome *outcome, int side)
+static bool add_states(sqlite3_stmt *row, const struct outcome *outcome, size_t side)
 {
-    const struct state_outcome *state =
-        outcome->states + (side ? outcome->sides[0].state_count : 0);
-    for (size_t i = 0; i < outcome->sides[side].state_count; i++, state++) {
-        BIND(row, 1, outcome->fixture.game, side + 1, (int64_t)i + 1);
+    const struct account *account = &outcome->sides[side].account;
+    for (size_t i = 0; i < account->state_count; i++) {
+        const struct state_outcome *state = &account->states[i];
+        bind_side(row, outcome, side);
+        BIND(row, 3, (int64_t)i + 1);
         sqlite3_bind_text(row, 4, state->name, -1, SQLITE_STATIC);
         BIND(row, 5, state->is_of_units, state->depth, state->entries);
         sqlite3_bind_double(row, 8, fsm_time_seconds(state->time));
@@ -312,18 +413,37 @@ static bool add_states(sqlite3_stmt *row, const struct outcome *outcome, int sid
     return true;
 }
 
-static bool add_measures(sqlite3_stmt *row, const struct outcome *outcome, int side)
+static bool add_measures(sqlite3_stmt *row, const struct outcome *outcome, size_t side)
 {
-    const struct side_outcome *own = &outcome->sides[side];
-    for (size_t i = 0; i < own->measure_count; i++) {
-        BIND(row, 1, outcome->fixture.game, side + 1);
-        sqlite3_bind_text(row, 3, own->measures[i].name, -1, SQLITE_STATIC);
-        sqlite3_bind_double(row, 4, own->measures[i].value);
+    const struct account *account = &outcome->sides[side].account;
+    for (size_t i = 0; i < account->measure_count; i++) {
+        bind_side(row, outcome, side);
+        sqlite3_bind_text(row, 3, account->measures[i].name, -1, SQLITE_STATIC);
+        sqlite3_bind_double(row, 4, account->measures[i].value);
         if (!insert(row)) {
             return false;
         }
     }
     return true;
+}
+
+static bool add_forfeit(sqlite3_stmt *row, const struct outcome *outcome, size_t side)
+{
+    const struct forfeit *forfeit = &outcome->sides[side].forfeit;
+    bind_side(row, outcome, side);
+    bind_cause(row, 3, forfeit);
+    sqlite3_bind_double(row, 5, fsm_time_seconds(forfeit->time));
+    bind_text(row, 6, forfeit->state);
+    bind_text(row, 7, forfeit->hook);
+    bind_text(row, 8, forfeit_describe(forfeit).text);
+    return insert(row);
+}
+
+static bool add_output(sqlite3_stmt *row, const struct outcome *outcome, size_t side)
+{
+    bind_side(row, outcome, side);
+    bind_text(row, 3, outcome->sides[side].output);
+    return insert(row);
 }
 
 bot_status store_add(struct store *store, const struct outcome *outcome, bot_error *error)
@@ -333,18 +453,18 @@ bot_status store_add(struct store *store, const struct outcome *outcome, bot_err
         prepare(store, &store->add_side, "INSERT INTO sides VALUES (?,?,?,?,?,?,?,?,?)") &&
         prepare(store, &store->add_state, "INSERT INTO states VALUES (?,?,?,?,?,?,?,?,?,?,?)") &&
         prepare(store, &store->add_measure, "INSERT INTO measures VALUES (?,?,?,?)") &&
+        prepare(store, &store->add_forfeit, "INSERT INTO forfeits VALUES (?,?,?,?,?,?,?,?)") &&
+        prepare(store, &store->add_output, "INSERT INTO output VALUES (?,?,?)") &&
         !store_run(store, "BEGIN IMMEDIATE", NULL) && add_game(store->add_game, outcome);
-    for (int side = 0; side < 2; side++) {
+    for (size_t side = 0; side < outcome->fixture.side_count; side++) {
+        const struct side_outcome *own = &outcome->sides[side];
         is_added = is_added && add_side(store->add_side, outcome, side) &&
                    add_states(store->add_state, outcome, side) &&
-                   add_measures(store->add_measure, outcome, side);
+                   add_measures(store->add_measure, outcome, side) &&
+                   (!own->forfeit.cause || add_forfeit(store->add_forfeit, outcome, side)) &&
+                   (!own->output || add_output(store->add_output, outcome, side));
     }
-    if (is_added && !store_run(store, "COMMIT", NULL)) {
-        return BOT_OK;
-    }
-    bot_status status = store_fail(store, error);
-    store_run(store, "ROLLBACK", NULL);
-    return status;
+    return store_commit(store, is_added, error);
 }
 
 // Rows as JSON

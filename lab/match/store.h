@@ -16,7 +16,8 @@ struct store {
     int lock; ///< While it is open for writing, a descriptor that keeps other writers out. Or -1.
     bool is_new;  ///< It has no experiment yet.
     bool was_new; ///< It had none when it was opened.
-    sqlite3_stmt *add_game, *add_side, *add_state, *add_measure, *find_game;
+    sqlite3_stmt *add_game, *add_side, *add_state, *add_measure, *add_forfeit, *add_output,
+        *find_game;
 };
 
 /// What tells whether results may be mixed, besides the experiment itself.
@@ -59,6 +60,9 @@ bot_status store_fail(const struct store *store, bot_error *error);
 /// Runs statements that give no rows.
 bot_status store_run(const struct store *store, const char *sql, bot_error *error);
 
+/// Ends a transaction: commits it if all `is_written`, and otherwise undoes it and fails.
+bot_status store_commit(const struct store *store, bool is_written, bot_error *error);
+
 /// The first column of the first row, or 0. `argument` is ?1, if there is one.
 int64_t store_number(const struct store *store, const char *sql, int64_t argument);
 
@@ -68,14 +72,25 @@ const char *store_text(sqlite3_stmt *row, int column);
 /// For store_claim().
 bot_status store_make_tables(const struct store *store, bot_error *error);
 
-/// Gives results from before there were measures their table.
+/// Gives results that are open to write the tables that they lack. Those that are open to read have
+/// empty ones in their place.
 bot_status store_upgrade(const struct store *store, bot_error *error);
 
-bool store_has_measures(const struct store *store);
+/// The tables that have rows for each game besides `games`, and then NULL.
+extern const char *const store_detail_tables[];
+
+/// `which` is a condition on `game`, in SQL. All of those games go, or none.
+bot_status store_delete_games(const struct store *store, const char *which, bot_error *error);
+
+/// Whether the file holds results whose bots are to be confined.
+bool store_is_confined(const char *path);
 
 bool store_is_search(const struct store *store);
 
 bool store_has_game(struct store *store, int64_t game);
+
+/// Whether a game that was played again went as the store has it.
+bool store_has_outcome(const struct store *store, const struct outcome *outcome);
 
 /// Writes all of a game or none of it.
 bot_status store_add(struct store *store, const struct outcome *outcome, bot_error *error);
@@ -133,6 +148,12 @@ bot_status store_claim(struct store *store, const struct experiment *experiment,
                        const struct fingerprints *fingerprints, const struct inputs *inputs,
                        bot_error *error);
 
+/// Gives a store that has been claimed the experiment's new entrants and bots, and deletes the
+/// games of those that were replaced.
+bot_status store_revise(struct store *store, const struct experiment *experiment,
+                        const struct fingerprints *fingerprints, const struct inputs *inputs,
+                        const bool is_replaced[static MAX_ENTRANTS], bot_error *error);
+
 /// Lowers the number of games of a store that has been claimed to the experiment's, or as far as
 /// the games that it holds allow.
 bot_status store_shorten(const struct store *store, const struct experiment *experiment,
@@ -149,6 +170,14 @@ bot_status store_read_candidates(const struct store *store, struct search *searc
 
 /// Adds those that the store lacks.
 bool store_write_candidates(const struct store *store, const struct search *search);
+
+// store_set_aside.c. The entrants that are set aside are an object, as in a roster.
+
+/// Adds the store's.
+bot_status store_read_set_aside(const struct store *store, json_t *set_aside, bot_error *error);
+
+/// In place of the store's.
+bot_status store_write_set_aside(const struct store *store, json_t *set_aside, bot_error *error);
 
 // store_inputs.c
 

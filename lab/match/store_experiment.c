@@ -126,6 +126,11 @@ void store_locate_files(const struct store *store, struct experiment *experiment
 
 static void adopt_names(const struct experiment *kept, struct experiment *given)
 {
+    if (kept->entrant_count == given->entrant_count &&
+        given->games >= experiment_fixed_games(kept)) {
+        memcpy(given->stages, kept->stages, sizeof given->stages);
+        given->stage_count = kept->stage_count;
+    }
     for (size_t i = 0; i < kept->server_count && i < given->server_count; i++) {
         const char *was = strrchr(kept->servers[i], '/'), *is = strrchr(given->servers[i], '/');
         if (was && is && strcmp(was, is) == 0) {
@@ -180,16 +185,29 @@ static bool write_experiment(const struct store *store, const struct experiment 
     return row && sqlite3_finalize(row) == SQLITE_OK;
 }
 
+/// Gives the stored definition the experiment's values for these keys. The list ends with NULL.
 static bot_status update_experiment(const struct store *store, const struct experiment *experiment,
-                                    bot_error *error)
+                                    const char *const *keys, bot_error *error)
 {
-    char *sql = sqlite3_mprintf(
-        "UPDATE experiment SET definition = json_set(definition, '$.games', %lld, '$.title', %Q)",
-        (long long)experiment->games, experiment->title);
+    json_t *all = experiment_to_json(experiment), *patch = json_object();
+    for (; *keys; keys++) {
+        json_object_set(patch, *keys, json_object_get(all, *keys));
+    }
+    char *text = all ? json_dumps(patch, JSON_COMPACT) : NULL;
+    char *sql =
+        text
+            ? sqlite3_mprintf("UPDATE experiment SET definition = json_patch(definition, %Q)", text)
+            : NULL;
     bot_status status = sql ? store_run(store, sql, error) : out_of_memory(error);
     sqlite3_free(sql);
+    free(text);
+    json_decref(patch);
+    json_decref(all);
     return status;
 }
+
+#define UPDATE_EXPERIMENT(store, experiment, error, ...) \
+    update_experiment(store, experiment, (const char *const[]){__VA_ARGS__, NULL}, error)
 
 static bool write_bots(const struct store *store, const struct experiment *experiment,
                        const struct fingerprints *fingerprints)
@@ -215,6 +233,9 @@ static json_t *comparable_json(const struct experiment *experiment)
 {
     json_t *json = experiment_to_json(experiment);
     json_object_del(json, "title");
+    json_object_del(json, "confined");
+    json_object_update_missing_new(json,
+                                   json_pack("{sn sn sn}", "free_for_all", "limits", "stages"));
     if (experiment_is_search(experiment)) { // Its budget decides what it plays from the first.
         json_object_update_new(json, search_to_json(&experiment->search));
         json_object_del(json, "search");
@@ -260,8 +281,11 @@ static bot_status compare_experiments(const struct store *store, const struct ex
                                "%s holds another experiment: its %s have other settings; " REMEDY,
                                store->path, key)
                     : bot_fail(error, BOT_ERROR_REFUSED,
-                               "%s holds another experiment: it has %s %s, not %s; " REMEDY,
-                               store->path, key, was.text, is.text);
+                               "%s holds another experiment: it has %s %s, not %s; %s" REMEDY,
+                               store->path, key, was.text, is.text,
+                               strcmp(key, "entrants") || experiment_is_search(kept)
+                                   ? ""
+                                   : "--join lets new ones in, or ");
         }
     }
     json_decref(there);
@@ -300,9 +324,10 @@ static bot_status compare_fingerprints(const struct store *store,
             return bot_fail(
                 error, BOT_ERROR_REFUSED,
                 "bot \"%s\" has changed since it played the games in %s (its hash was "
-                "%s, and is %s); `%s --db` alone carries on with it as it was, or " REMEDY,
+                "%s, and is %s); `%s --db` alone carries on with it as it was, %sor " REMEDY,
                 experiment->entrants[i].name, store->path, kept->bots[i], given->bots[i],
-                experiment_is_search(experiment) ? "tune" : "match");
+                experiment_is_search(experiment) ? "tune" : "match",
+                experiment_is_search(experiment) ? "" : "--join plays its games again, ");
         }
     }
     return strcmp(kept->maps, given->maps) == 0
@@ -355,30 +380,42 @@ bot_status store_claim(struct store *store, const struct experiment *experiment,
         int64_t games = 0;
         status = compare(store, experiment, fingerprints, &games, error);
         status = status ? status : store_upgrade(store, error);
+        status = status ? status : UPDATE_EXPERIMENT(store, experiment, error, "confined");
         if (status != BOT_OK || !is_search) {
             return status || experiment->games < games
                        ? status
-                       : update_experiment(store, experiment, error);
+                       : UPDATE_EXPERIMENT(store, experiment, error, "games", "title");
         }
     }
     bool is_written = !store_run(store, "BEGIN IMMEDIATE", NULL) &&
                       (!store->is_new || write_identity(store, experiment, fingerprints, inputs)) &&
-                      (!is_search || store_write_candidates(store, &experiment->search)) &&
-                      !store_run(store, "COMMIT", NULL);
-    if (!is_written) {
-        status = store_fail(store, error);
-        store_run(store, "ROLLBACK", NULL);
-    }
-    store->is_new &= !is_written;
+                      (!is_search || store_write_candidates(store, &experiment->search));
+    status = store_commit(store, is_written, error);
+    store->is_new &= status != BOT_OK;
     return status;
+}
+
+bot_status store_revise(struct store *store, const struct experiment *experiment,
+                        const struct fingerprints *fingerprints, const struct inputs *inputs,
+                        const bool is_replaced[static MAX_ENTRANTS], bot_error *error)
+{
+    bool is_written =
+        !store_run(store, "BEGIN IMMEDIATE; DELETE FROM bots; DELETE FROM inputs", NULL) &&
+        write_bots(store, experiment, fingerprints) && store_write_inputs(store, inputs) &&
+        !UPDATE_EXPERIMENT(store, experiment, NULL, "entrants", "stages");
+    for (size_t i = 0; is_written && i < experiment->entrant_count; i++) {
+        struct phrase its_games = {""};
+        phrase_add(&its_games, "game IN (SELECT game FROM sides WHERE bot = %zu)", i + 1);
+        is_written = !is_replaced[i] || !store_delete_games(store, its_games.text, NULL);
+    }
+    return store_commit(store, is_written, error);
 }
 
 bot_status store_shorten(const struct store *store, const struct experiment *experiment,
                          bot_error *error)
 {
-    int64_t pairings = schedule_pairing_count(experiment);
-    int64_t games =
-        2 * store_number(store, "SELECT (max(pair) + ?1 - 1) / ?1 FROM games", pairings);
+    int64_t last = store_number(store, "SELECT max(game) FROM games", 0);
+    int64_t games = last > 0 && last <= MAX_GAMES ? schedule_games_up_to(experiment, last) : 0;
     char sql[256];
     snprintf(sql, sizeof sql,
              "WITH wanted (games) AS (SELECT %lld) UPDATE experiment "

@@ -32,25 +32,36 @@ static bot_status read_identity(const struct store *store, struct identity **ide
     return store_read_identity(store, &(*identity)->experiment, &(*identity)->fingerprints, error);
 }
 
-static bot_status check_soundness(const struct store *source, int64_t last, bot_error *error)
+/// Runs a query about a table, whose name stands for each %s.
+static int64_t ask_about(const struct store *store, const char *format, const char *table)
+{
+    char sql[512];
+    snprintf(sql, sizeof sql, format, table, table);
+    return store_number(store, sql, 0);
+}
+
+static bot_status check_soundness(const struct store *source, const struct experiment *experiment,
+                                  bot_error *error)
 {
     // Each asks whether all is well, so that a query which cannot even run says no.
-    static const char *const checks[] = {
-        "SELECT quick_check = 'ok' FROM pragma_quick_check",
-        ("SELECT NOT EXISTS (SELECT 1 FROM games g WHERE game NOT BETWEEN 1 AND ?1"
-         " OR (SELECT count(*) FROM sides WHERE game = g.game) != 2)"),
-        "SELECT NOT EXISTS (SELECT 1 FROM sides WHERE game NOT IN (SELECT game FROM games))",
-        "SELECT NOT EXISTS (SELECT 1 FROM states WHERE game NOT IN (SELECT game FROM games))",
-        "SELECT NOT EXISTS (SELECT 1 FROM measures WHERE game NOT IN (SELECT game FROM games))",
-    };
-    size_t count = COUNT_OF(checks) - !store_has_measures(source);
-    for (size_t i = 0; i < count; i++) {
-        if (!store_number(source, checks[i], last)) {
-            return bot_fail(error, BOT_ERROR_FORMAT, "%s is damaged: its games are not whole",
-                            source->path);
-        }
+    bool is_sound =
+        store_number(source, "SELECT quick_check = 'ok' FROM pragma_quick_check", 0) &&
+        store_number(source,
+                     "SELECT NOT EXISTS (SELECT 1 FROM games WHERE game NOT BETWEEN 1 AND ?1)",
+                     schedule_game_count(experiment)) &&
+        store_number(source,
+                     "SELECT NOT EXISTS (SELECT 1 FROM games g"
+                     " WHERE (SELECT count(*) FROM sides WHERE game = g.game) != ?1)",
+                     experiment->free_for_all ? experiment->free_for_all : 2);
+    for (const char *const *table = store_detail_tables; is_sound && *table; table++) {
+        is_sound = ask_about(
+            source,
+            "SELECT NOT EXISTS (SELECT 1 FROM %s WHERE game NOT IN (SELECT game FROM games))",
+            *table);
     }
-    return BOT_OK;
+    return is_sound ? BOT_OK
+                    : bot_fail(error, BOT_ERROR_FORMAT, "%s is damaged: its games are not whole",
+                               source->path);
 }
 
 /// Compares a source with `model`, and keeps in `longest` whichever identity asks for more games.
@@ -69,8 +80,11 @@ static bot_status check_source(const char *path, const struct store *model,
         store_check_identity(&source, &(*longest)->experiment, &(*longest)->fingerprints, &fault)) {
         status = bot_fail(error, fault.status, "cannot merge %s: %s", path, fault.message);
     }
-    status =
-        status ? status : check_soundness(&source, schedule_game_count(&own->experiment), error);
+    status = status ? status : check_soundness(&source, &own->experiment, error);
+    (*longest)->experiment.is_confined |= !status && own->experiment.is_confined;
+    if (!status) {
+        own->experiment.is_confined = (*longest)->experiment.is_confined;
+    }
     store_close(&source);
     if (!status &&
         schedule_game_count(&own->experiment) > schedule_game_count(&(*longest)->experiment)) {
@@ -97,10 +111,15 @@ static bot_status claim_for_sources(struct store *store, const char *const *path
     if (!status && store->is_new) {
         status = store_read_inputs(&first, &longest->inputs, error);
     }
+    json_t *set_aside = json_object();
+    status = status || store->is_new ? status : store_upgrade(store, error);
+    status = status ? status : store_read_set_aside(model, set_aside, error);
     store_close(&first);
     status = status ? status
                     : store_claim(store, &longest->experiment, &longest->fingerprints,
                                   &longest->inputs, error);
+    status = status ? status : store_write_set_aside(store, set_aside, error);
+    json_decref(set_aside);
     identity_destroy(longest);
     return status;
 }
@@ -126,24 +145,39 @@ static bot_status detach(const struct store *store, const char *path, bool is_do
     return status;
 }
 
-// clang-format off
 #define IS_KNOWN "game IN (SELECT game FROM main.games)"
-#define DIFFERS(table) "EXISTS (SELECT * FROM source." table " WHERE game = g.game" \
-                       " EXCEPT SELECT * FROM main." table " WHERE game = g.game)"
-#define COPY(table) "INSERT INTO main." table " SELECT * FROM source." table " WHERE "
 
-static const char count_repeated[] = "SELECT count(*) FROM source.games WHERE " IS_KNOWN;
-#define COUNT_DIFFERING(or_else) "SELECT count(*) FROM source.games g WHERE " IS_KNOWN \
-    " AND (" DIFFERS("games") " OR " DIFFERS("sides") " OR " DIFFERS("states") or_else ")"
-#define COPY_DETAILS COPY("sides") "NOT " IS_KNOWN ";" COPY("states") "NOT " IS_KNOWN ";"
+static const char copy_games[] =
+    "INSERT INTO main.games SELECT * FROM source.games WHERE true ON CONFLICT DO NOTHING";
 
-// For a source without a table of measures, and for one with it.
-static const char *const count_differing[] = {
-    COUNT_DIFFERING(""), COUNT_DIFFERING(" OR " DIFFERS("measures"))};
-static const char *const copy_details[] = {
-    COPY_DETAILS, (COPY_DETAILS COPY("measures") "NOT " IS_KNOWN)};
-static const char copy_games[] = COPY("games") "true ON CONFLICT DO NOTHING";
-// clang-format on
+/// Counts the games that both have and that went otherwise, and copies the details of the rest.
+static bool copy_details(const struct store *store, int64_t *differing)
+{
+    static const char differs[] = "EXISTS (SELECT * FROM source.%s WHERE game = g.game"
+                                  " EXCEPT SELECT * FROM main.%s WHERE game = g.game)";
+    sqlite3_str *count = sqlite3_str_new(store->db), *copy = sqlite3_str_new(store->db);
+    sqlite3_str_appendall(count, "SELECT count(*) FROM source.games g WHERE " IS_KNOWN " AND (");
+    sqlite3_str_appendf(count, differs, "games", "games");
+    for (const char *const *table = store_detail_tables; *table; table++) {
+        if (!ask_about(store, "SELECT 1 FROM source.sqlite_schema WHERE name = '%s'", *table)) {
+            continue;
+        }
+        if (strcmp(*table, "output") != 0) { // Only confined bots have any.
+            sqlite3_str_appendall(count, " OR ");
+            sqlite3_str_appendf(count, differs, *table, *table);
+        }
+        sqlite3_str_appendf(copy,
+                            "INSERT INTO main.%s SELECT * FROM source.%s WHERE NOT " IS_KNOWN ";",
+                            *table, *table);
+    }
+    sqlite3_str_appendall(count, ")");
+    char *counting = sqlite3_str_finish(count), *copying = sqlite3_str_finish(copy);
+    *differing += counting ? store_number(store, counting, 0) : 0;
+    bool is_done = counting && copying && !store_run(store, copying, NULL);
+    sqlite3_free(counting);
+    sqlite3_free(copying);
+    return is_done;
+}
 
 static bot_status copy_source(const struct store *store, const char *path,
                               struct merge_counts *counts, bot_error *error)
@@ -151,12 +185,8 @@ static bot_status copy_source(const struct store *store, const char *path,
     struct merge_counts sum = *counts;
     bool is_done = attach(store, path) && !store_run(store, "BEGIN", NULL);
     if (is_done) {
-        bool has_measures =
-            store_number(store, "SELECT 1 FROM source.sqlite_schema WHERE name = 'measures'", 0);
-        sum.repeated += store_number(store, count_repeated, 0);
-        sum.differing += store_number(store, count_differing[has_measures], 0);
-        is_done = !store_run(store, copy_details[has_measures], NULL) &&
-                  !store_run(store, copy_games, NULL);
+        sum.repeated += store_number(store, "SELECT count(*) FROM source.games WHERE " IS_KNOWN, 0);
+        is_done = copy_details(store, &sum.differing) && !store_run(store, copy_games, NULL);
         sum.added += sqlite3_changes64(store->db);
     }
     if (is_done && !store_run(store, "COMMIT", NULL)) {

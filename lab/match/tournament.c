@@ -26,64 +26,88 @@ static bot_status cancel(bot_error *error)
     return bot_fail(error, BOT_ERROR_CANCELLED, "interrupted");
 }
 
-static bot_status dry_run(const struct tournament *tournament, size_t entrant, const char *server,
-                          bot_error *error)
+static bot_status dry_run(const struct tournament *tournament, struct roster *roster,
+                          size_t entrant, const char *server, bot_error *error)
 {
-    struct worker worker = {&tournament->setup, .fixture = {.server = server, .sides = {entrant}}};
-    struct outcome *none;
+    struct worker worker = {&tournament->setup,
+                            .fixture = {.server = server, .sides = {entrant}, .side_count = 1}};
+    struct outcome *outcome;
     bot_error fault;
-    enum worker_end end = worker_run(&worker, tournament->cancelled, &none, &fault);
-    return end == WORKER_BUSY      ? cancel(error)
-           : end == WORKER_REFUSED ? bot_fail(error, fault.status, "%s", fault.message)
-                                   : BOT_OK;
+    enum worker_end end = worker_run(&worker, tournament->cancelled, &outcome, &fault);
+    bot_status status = end == WORKER_BUSY      ? cancel(error)
+                        : end == WORKER_REFUSED ? bot_fail(error, fault.status, "%s", fault.message)
+                                                : BOT_OK;
+    status = server && *roster->experiment->entrants[entrant].bot
+                 ? status
+                 : experiment_locate(roster->experiment, entrant, status, error);
+    if (outcome && outcome->is_cut_short) {
+        bot_fail(&fault, BOT_ERROR_FORMAT, "%s: %s", roster->experiment->entrants[entrant].name,
+                 forfeit_describe(&outcome->sides->forfeit).text);
+        status = roster_set_aside(roster, entrant, fault.message, outcome->sides->output, error);
+    }
+    free(outcome);
+    return status;
 }
 
-static bot_status dry_run_entrant(const struct tournament *tournament, size_t index,
-                                  bot_error *error)
+static void tell_if_set_aside(const struct tournament *tournament, const struct roster *roster,
+                              const struct entrant *entrant)
 {
-    const struct experiment *experiment = tournament->setup.roster->experiment;
+    const json_t *note = json_object_get(roster->set_aside, entrant->name);
+    if (note) {
+        struct phrase line = {""};
+        phrase_add(&line, "%s is set aside: %s", entrant->name,
+                   last_line(field_text(note, "errors")).text);
+        tournament->notice(line.text, tournament->user);
+    }
+}
+
+bot_status tournament_try_entrant(const struct tournament *tournament, struct roster *roster,
+                                  size_t index, bot_error *error)
+{
+    const struct experiment *experiment = roster->experiment;
     const struct entrant *entrant = &experiment->entrants[index];
     const char *server = *entrant->bot ? NULL : experiment_server(experiment, entrant->game, 0);
-    bot_status status = dry_run(tournament, index, server, error);
+    bot_status status = roster->options.may_set_aside && roster_is_set_aside(roster, index)
+                            ? BOT_OK
+                            : dry_run(tournament, roster, index, server, error);
     if (status == BOT_ERROR_NOT_FOUND && server && experiment_is_mixed(experiment) && error) {
-        bot_fail(error, status, "neither the arena nor OpenArena has the opponent \"%s\": %s",
-                 entrant->opponent, error->message);
+        bot_fail(error, status, "%s; neither the arena nor OpenArena has the opponent \"%s\"",
+                 error->message, entrant->opponent);
     }
-    return experiment_locate(experiment, index, status, error);
+    if (roster->options.may_set_aside) {
+        tell_if_set_aside(tournament, roster, entrant);
+    }
+    return status;
 }
 
-bot_status tournament_dry_run(const struct tournament *tournament, bot_error *error)
+bot_status tournament_dry_run(const struct tournament *tournament, struct roster *roster,
+                              bot_error *error)
 {
-    const struct experiment *experiment = tournament->setup.roster->experiment;
+    const struct experiment *experiment = roster->experiment;
     size_t a_bot = 0;
     while (!*experiment->entrants[a_bot].bot) {
         a_bot++;
     }
     bot_status status = BOT_OK;
     for (size_t i = 0; i < experiment->server_count && !status; i++) {
-        status = dry_run(tournament, a_bot, experiment->servers[i], error);
+        status = dry_run(tournament, roster, a_bot, experiment->servers[i], error);
     }
     for (size_t i = 0; i < experiment->entrant_count && !status; i++) {
-        status = dry_run_entrant(tournament, i, error);
+        status = tournament_try_entrant(tournament, roster, i, error);
     }
     return status;
 }
 
-void describe_forfeit(const struct experiment *experiment, const struct outcome *outcome,
-                      char line[static FSM_MESSAGE_SIZE])
+struct phrase describe_forfeit(const struct experiment *experiment, const struct outcome *outcome,
+                               size_t side)
 {
     const struct fixture *fixture = &outcome->fixture;
-    size_t culprit = fixture->sides[outcome->sides[1].standing.result == BOT_RESULT_LOST];
-    char cause[BOT_TEXT_SIZE / 2];
-    snprintf(cause, sizeof cause,
-             outcome->forfeit == FORFEIT_HANG   ? "it hung"
-             : outcome->forfeit == FORFEIT_EXIT ? "it ended the process"
-                                                : "it crashed with signal %d, %s",
-             outcome->signal, strsignal(outcome->signal));
-    snprintf(line, FSM_MESSAGE_SIZE, "game %" PRId64 " (seed %" PRIu64 "): %s forfeits at %g s: %s",
-             fixture->game, fixture->seed, experiment->entrants[culprit].name,
-             fsm_time_seconds(outcome->time),
-             outcome->forfeit == FORFEIT_ERROR ? outcome->cause : cause);
+    const struct forfeit *forfeit = &outcome->sides[side].forfeit;
+    struct phrase line = {""};
+    phrase_add(&line, "game %" PRId64 " (seed %" PRIu64 "): %s forfeits at %g s: %s", fixture->game,
+               fixture->seed, experiment->entrants[fixture->sides[side]].name,
+               fsm_time_seconds(forfeit->time), forfeit_describe(forfeit).text);
+    return line;
 }
 
 static bool is_decided(const struct pool *pool)
@@ -124,10 +148,11 @@ static bot_status start_next_game(struct pool *pool, struct worker *worker, bot_
 static bot_status store_outcome(struct pool *pool, const struct outcome *outcome, bot_error *error)
 {
     struct tournament *tournament = pool->tournament;
-    if (outcome->forfeit) {
-        char line[FSM_MESSAGE_SIZE];
-        describe_forfeit(pool->experiment, outcome, line);
-        tournament->notice(line, tournament->user);
+    for (size_t side = 0; side < outcome->fixture.side_count; side++) {
+        if (outcome->sides[side].forfeit.cause) {
+            tournament->notice(describe_forfeit(pool->experiment, outcome, side).text,
+                               tournament->user);
+        }
     }
     bot_status status = store_add(tournament->store, outcome, error);
     tournament->done += status == BOT_OK;
@@ -217,14 +242,9 @@ static int64_t count_done(const struct tournament *tournament, int64_t last)
 static bot_status drop_games_beyond_verdict(struct tournament *tournament, bot_error *error)
 {
     int64_t last = tournament->total = tournament->done = 2 * tournament->sprt_progress.pair_count;
-    char sql[512];
-    snprintf(sql, sizeof sql,
-             "BEGIN; DELETE FROM games WHERE game > %" PRId64
-             "; DELETE FROM sides WHERE game > %" PRId64
-             "; DELETE FROM states WHERE game > %" PRId64
-             "; DELETE FROM measures WHERE game > %" PRId64 "; COMMIT",
-             last, last, last, last);
-    return store_run(tournament->store, sql, error);
+    struct phrase beyond = {""};
+    phrase_add(&beyond, "game > %" PRId64, last);
+    return store_delete_games(tournament->store, beyond.text, error);
 }
 
 bot_status tournament_play(struct tournament *tournament, bot_error *error)

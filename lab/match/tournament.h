@@ -8,7 +8,7 @@
 #define MAX_JOBS 256
 
 struct tournament {
-    struct worker_setup setup;
+    struct game_setup setup;
     struct store *store;
     struct store *besides; ///< Its games count as played too. May be NULL.
     struct shard shard;
@@ -28,15 +28,20 @@ struct tournament {
 };
 
 /// Sets each server and each entrant up once, in a worker, to find mistakes before anything is
-/// stored.
-bot_status tournament_dry_run(const struct tournament *tournament, bot_error *error);
+/// stored. `roster` is the tournament's, in which a bot may be set aside.
+bot_status tournament_dry_run(const struct tournament *tournament, struct roster *roster,
+                              bot_error *error);
+
+/// The same for one entrant. The tournament's `notice` is told if it is set aside, or has been.
+bot_status tournament_try_entrant(const struct tournament *tournament, struct roster *roster,
+                                  size_t index, bot_error *error);
 
 /// The store has been claimed for the experiment. Whatever the status, it keeps every game that
 /// ended, but for those beyond a sequential test's verdict.
 bot_status tournament_play(struct tournament *tournament, bot_error *error);
 
-/// "game 7 (seed 81): crasher forfeits at 3.5 s: it crashed with signal 11, Segmentation fault"
-void describe_forfeit(const struct experiment *experiment, const struct outcome *outcome,
-                      char line[static FSM_MESSAGE_SIZE]);
+/// "game 7 (seed 81): crasher forfeits at 3.5 s: it hung, in attack.run"
+struct phrase describe_forfeit(const struct experiment *experiment, const struct outcome *outcome,
+                               size_t side);
 
 #endif

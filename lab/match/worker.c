@@ -4,6 +4,7 @@
 
 #include "base/array.h"
 #include "bot/errors.h"
+#include "bot/wire/packet.h"
 #include "os/clock.h"
 
 #include <errno.h>
@@ -23,11 +24,23 @@
 /// At most this counts towards a hang between two polls. For any more, the runner was suspended.
 #define LONGEST_GAP FSM_MS(250)
 
-/// What a worker writes to its pipe. An outcome follows, if it has one.
+#define FOR_LAST_WORDS_MS 1000
+
+/// What a worker writes to its pipe, as a packet after a size_t with the packet's size.
 struct reply {
-    size_t outcome_size;
+    struct outcome outcome;
     bot_error error;
 };
+
+#define WIRE_STRUCT struct reply
+static const struct wire_layout wire_reply = WIRE_LAYOUT(
+    {WIRE_MEMBER(WIRE_RECORD, outcome), .layout = &wire_outcome}, {WIRE_MEMBER(WIRE_RAW, error)});
+
+/// These come from outside. Only if that happens again may it be the bot that is too greedy.
+static bool is_excused(const struct worker *worker, int signal)
+{
+    return (signal == SIGKILL || signal == SIGTERM) && worker->attempt == 0;
+}
 
 // In the worker
 
@@ -61,51 +74,49 @@ static void set_up_process(const struct worker *worker, pid_t runner)
 
 static _Noreturn void work(const struct worker *worker, int pipe)
 {
-    const struct worker_setup *setup = worker->setup;
-    struct reply reply = {0};
-    struct outcome *outcome = NULL;
-    struct game_files files = setup->files;
-    if (worker->fixture.game && server_game(worker->fixture.server) == GAME_ARENA &&
-        experiment_is_mixed(setup->roster->experiment)) {
-        files.server_logs = NULL; // They are meant for the other game.
-    }
-    reply.error.status = worker->fixture.game ? play_game(setup->roster, worker->fixture, &files,
-                                                          worker->heartbeat, &outcome, &reply.error)
-                                              : play_game_dry_run(setup->roster, worker->fixture,
-                                                                  worker->heartbeat, &reply.error);
-    if (outcome) {
-        reply.outcome_size =
-            outcome_size(outcome->sides[0].state_count + outcome->sides[1].state_count);
+    static struct reply reply;
+    struct outcome *outcome = &reply.outcome;
+    reply.error.status =
+        play_game(worker->setup, worker->fixture, worker->heartbeat, outcome, &reply.error);
+    for (size_t side = 0; side < worker->fixture.side_count; side++) {
+        if (is_excused(worker, outcome->sides[side].forfeit.signal)) {
+            bot_fail(&reply.error, BOT_ERROR_SYSTEM, "a bot's process was killed");
+        }
     }
     fflush(stdout);
-    write_all(pipe, &reply, sizeof reply);
-    write_all(pipe, outcome, reply.outcome_size);
+    struct packet packet = {0};
+    if (wire_pack(&packet, &wire_reply, &reply)) {
+        write_all(pipe, &packet.size, sizeof packet.size);
+        write_all(pipe, packet.bytes, packet.size);
+    }
     _exit(EXIT_SUCCESS);
 }
 
 // In the runner
 
-static void release(struct worker *worker)
+static void forget_process(struct worker *worker)
 {
-    if (worker->heartbeat != MAP_FAILED) {
-        munmap(worker->heartbeat, sizeof *worker->heartbeat);
-    }
     close(worker->pipe);
     free(worker->bytes);
     worker->bytes = NULL;
     worker->size = worker->capacity = 0;
     worker->pid = 0;
-    memset(worker->stalls, 0, sizeof worker->stalls);
+    worker->beats = 0;
+    worker->stalled = 0;
 }
 
-bot_status worker_start(struct worker *worker, bot_error *error)
+static void release(struct worker *worker)
+{
+    munmap(worker->heartbeat, sizeof *worker->heartbeat);
+    forget_process(worker);
+}
+
+static bot_status spawn(struct worker *worker, bot_error *error)
 {
     int ends[2] = {-1, -1};
     pid_t runner = getpid();
-    worker->heartbeat = mmap(NULL, sizeof *worker->heartbeat, PROT_READ | PROT_WRITE,
-                             MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     fflush(NULL);
-    worker->pid = worker->heartbeat != MAP_FAILED && pipe2(ends, O_CLOEXEC) == 0 ? fork() : -1;
+    worker->pid = pipe2(ends, O_CLOEXEC) == 0 ? fork() : -1;
     if (worker->pid == 0) {
         close(ends[0]);
         set_up_process(worker, runner);
@@ -121,6 +132,13 @@ bot_status worker_start(struct worker *worker, bot_error *error)
     }
     fcntl(worker->pipe, F_SETFL, O_NONBLOCK);
     return BOT_OK;
+}
+
+bot_status worker_start(struct worker *worker, bot_error *error)
+{
+    worker->heartbeat = mmap(NULL, sizeof *worker->heartbeat, PROT_READ | PROT_WRITE,
+                             MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    return worker->heartbeat == MAP_FAILED ? out_of_memory(error) : spawn(worker, error);
 }
 
 static int reap(pid_t pid)
@@ -158,103 +176,75 @@ static bool drain(struct worker *worker)
 
 static bool has_whole_reply(const struct worker *worker)
 {
-    const struct reply *reply = (const struct reply *)worker->bytes;
-    return worker->size >= sizeof *reply && worker->size - sizeof *reply == reply->outcome_size;
+    return worker->size > sizeof(size_t) &&
+           worker->size - sizeof(size_t) == *(const size_t *)worker->bytes;
 }
 
 static enum worker_end read_reply(struct worker *worker, struct outcome **outcome, bot_error *error)
 {
-    const struct reply *reply = (const struct reply *)worker->bytes;
-    bot_status status = reply->error.status;
-    if (status != BOT_OK) {
-        bot_fail(error, status, "%s", reply->error.message);
-        return status >= BOT_ERROR_ARGUMENT && status <= BOT_ERROR_UNSUPPORTED ? WORKER_REFUSED
-                                                                               : WORKER_FAILED;
-    }
-    if (reply->outcome_size) {
-        *outcome = memmove(worker->bytes, reply + 1, reply->outcome_size);
+    size_t size = worker->size - sizeof size;
+    struct reply *reply =
+        wire_unpack(memmove(worker->bytes, worker->bytes + sizeof size, size), size, &wire_reply);
+    bot_status status = !reply ? bot_fail(error, BOT_ERROR_SYSTEM, "its worker's reply is damaged")
+                        : reply->error.status
+                            ? bot_fail(error, reply->error.status, "%s", reply->error.message)
+                            : BOT_OK;
+    if (!status) {
+        *outcome = &reply->outcome;
         worker->bytes = NULL;
     }
-    return WORKER_DONE;
+    release(worker);
+    return !status                                                           ? WORKER_DONE
+           : status >= BOT_ERROR_ARGUMENT && status <= BOT_ERROR_UNSUPPORTED ? WORKER_REFUSED
+                                                                             : WORKER_FAILED;
 }
 
-static enum worker_end forfeit(const struct worker *worker, int player, enum forfeit cause,
-                               int signal, struct outcome **outcome, bot_error *error)
+/// Blames the bot whose code was running when the process ended, and starts another.
+static enum worker_end forfeit(struct worker *worker, enum forfeit_cause cause, int signal,
+                               bot_error *error)
 {
-    if (!worker->fixture.game) { // In a dry run. The bot's real games will show the fault.
-        return WORKER_DONE;
-    }
-    if (!(*outcome = calloc(1, sizeof **outcome))) {
-        out_of_memory(error);
-        return WORKER_FAILED;
-    }
-    bool is_second = player >= worker->setup->roster->experiment->team_size;
-    **outcome = (struct outcome){worker->fixture, worker->heartbeat->times[player], cause, signal};
-    outcome_award(*outcome, is_second);
-    return WORKER_DONE;
+    struct heartbeat *heartbeat = worker->heartbeat;
+    struct forfeit *noted = &heartbeat->forfeits[heartbeat->side % MAX_SIDES];
+    noted->cause = cause;
+    noted->signal = signal;
+    noted->time = heartbeat->time;
+    heartbeat->beats = 0;
+    forget_process(worker);
+    return spawn(worker, error) ? WORKER_FAILED : WORKER_BUSY;
 }
 
-/// A stack that has overflowed leaves no room for a handler, but the beats still tell, unless both
-/// sides were at work. -1 if nobody is to blame.
-static int find_culprit(const struct worker *worker)
-{
-    int team_size = worker->setup->roster->experiment->team_size;
-    int culprit = worker->heartbeat->culprit - 1;
-    if (culprit >= 0) {
-        return culprit;
-    }
-    for (int player = 0; player < 2 * team_size; player++) {
-        if (worker->heartbeat->beats[player] % 2) {
-            if (culprit >= 0 && culprit / team_size != player / team_size) {
-                return -1;
-            }
-            culprit = player;
-        }
-    }
-    return culprit;
-}
-
-static enum worker_end explain_exit(const struct worker *worker, int status,
-                                    struct outcome **outcome, bot_error *error)
+static enum worker_end explain_exit(struct worker *worker, int status, bot_error *error)
 {
     int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
-    // These come from outside. Only if that happens again may it be the bot that is too greedy.
-    bool is_excused = (signal == SIGKILL || signal == SIGTERM) && worker->attempt == 0;
-    int culprit = is_excused ? -1 : find_culprit(worker);
-    if (culprit >= 0) {
-        return forfeit(worker, culprit, signal ? FORFEIT_CRASH : FORFEIT_EXIT, signal, outcome,
-                       error);
+    if (worker->heartbeat->beats % 2 && !is_excused(worker, signal)) {
+        return forfeit(worker, signal ? FORFEIT_CRASH : FORFEIT_EXIT, signal, error);
     }
+    release(worker);
     bot_fail(error, BOT_ERROR_SYSTEM, "its worker ended: %s",
              signal ? strsignal(signal) : "it exited");
     return WORKER_FAILED;
 }
 
-static bool has_stalled(struct stall *stall, unsigned beats, fsm_time gap, fsm_time patience)
+static enum worker_end check_heartbeat(struct worker *worker, bot_error *error)
 {
-    *stall = (struct stall){beats, beats == stall->beats ? stall->time + gap : 0};
-    return stall->time >= patience;
-}
-
-static enum worker_end check_heartbeat(struct worker *worker, struct outcome **outcome,
-                                       bot_error *error)
-{
-    fsm_time now = clock_now(), patience = worker->setup->patience;
+    fsm_time now = clock_now(), patience = game_patience(worker->setup);
     fsm_time gap = now - worker->polled_at < LONGEST_GAP ? now - worker->polled_at : LONGEST_GAP;
     worker->polled_at = now;
     if (poll(&(struct pollfd){STDERR_FILENO, POLLOUT}, 1, 0) == 0) {
         gap = 0; // A bot that prints is waiting for the reader.
     }
-    unsigned total = 0;
-    struct stall *whole = worker->stalls + COUNT_OF(worker->stalls) - 1;
-    for (int player = 0; player < MAX_PLAYERS; player++) {
-        unsigned beats = worker->heartbeat->beats[player];
-        total += beats;
-        if (has_stalled(&worker->stalls[player], beats, gap, patience) && beats % 2) {
-            return forfeit(worker, player, FORFEIT_HANG, 0, outcome, error);
-        }
+    unsigned beats = worker->heartbeat->beats;
+    worker->stalled = beats == worker->beats ? worker->stalled + gap : 0;
+    worker->beats = beats;
+    if (beats % 2 && worker->stalled >= patience) {
+        kill(worker->pid, SIGNAL_OF_HANG);
+        poll(&(struct pollfd){worker->pipe, POLLIN}, 1, FOR_LAST_WORDS_MS);
+        kill(worker->pid, SIGKILL);
+        reap(worker->pid);
+        return forfeit(worker, FORFEIT_HANG, 0, error);
     }
-    if (has_stalled(whole, total, gap, patience + GAME_PATIENCE)) {
+    if (worker->stalled >= patience + GAME_PATIENCE) {
+        worker_stop(worker);
         bot_fail(error, BOT_ERROR_TIMEOUT, "the game stood still");
         return WORKER_FAILED;
     }
@@ -273,17 +263,9 @@ enum worker_end worker_poll(struct worker *worker, struct outcome **outcome, bot
         status = reap(worker->pid);
         has_ended = true;
     }
-    if (!has_ended) {
-        enum worker_end end = check_heartbeat(worker, outcome, error);
-        if (end != WORKER_BUSY) {
-            worker_stop(worker);
-        }
-        return end;
-    }
-    enum worker_end end = has_whole_reply(worker) ? read_reply(worker, outcome, error)
-                                                  : explain_exit(worker, status, outcome, error);
-    release(worker);
-    return end;
+    return !has_ended                ? check_heartbeat(worker, error)
+           : has_whole_reply(worker) ? read_reply(worker, outcome, error)
+                                     : explain_exit(worker, status, error);
 }
 
 enum worker_end worker_run(struct worker *worker, bool (*cancelled)(void), struct outcome **outcome,

@@ -1,8 +1,8 @@
 // A process that plays one game, and how the runner, its parent, notices that it crashed or hung.
 //
 // Each game gets a new process, so nothing that a bot leaves in memory reaches the next, and the
-// results cannot depend on how games were shared out. It dies with the runner, and its servers with
-// it.
+// results cannot depend on how games were shared out. It dies with the runner, and its servers and
+// confined bots with it. If a bot takes it down, another finishes the game with that forfeit noted.
 #ifndef LAB_MATCH_WORKER_H
 #define LAB_MATCH_WORKER_H
 
@@ -10,27 +10,16 @@
 
 #include <sys/types.h>
 
-#define DEFAULT_PATIENCE FSM_SECONDS(5)
-
-struct worker_setup {
-    const struct roster *roster;
-    struct game_files files;
-    fsm_time patience; ///< Real time for which one call of a bot's code may last.
-    int store_lock;    ///< A descriptor that workers must not keep open, or -1.
-};
-
 struct worker {
-    const struct worker_setup *setup;
+    const struct game_setup *setup;
     pid_t pid;              ///< Zero while it is free.
     int pipe;               ///< Readable when worker_poll() has something to do.
     struct fixture fixture; ///< With game 0, it is only a dry run.
     int attempt;            ///< From 0. The caller keeps it.
 
     struct heartbeat *heartbeat;
-    struct stall {
-        unsigned beats;
-        fsm_time time;         ///< For which they have not changed.
-    } stalls[MAX_PLAYERS + 1]; ///< The last is of all together.
+    unsigned beats;
+    fsm_time stalled; ///< For which they have not changed.
     fsm_time polled_at;
     char *bytes;
     size_t size, capacity;
@@ -38,7 +27,7 @@ struct worker {
 
 enum worker_end {
     WORKER_BUSY,
-    WORKER_DONE,    ///< With an outcome, unless it was a dry run. A forfeit is one.
+    WORKER_DONE,    ///< With an outcome. A forfeit is one.
     WORKER_FAILED,  ///< Through no bot's fault, so it is worth another attempt.
     WORKER_REFUSED, ///< The game cannot be played as it is asked for.
 };

@@ -8,6 +8,7 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <link.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -78,6 +79,26 @@ void compiled_bot_free(struct compiled_bot *compiled)
     *compiled = (struct compiled_bot){0};
 }
 
+static bot_status duplicate_blob(struct blob *blob, bot_status status, bot_error *error)
+{
+    struct blob original = *blob;
+    *blob = (struct blob){0};
+    return status || !original.bytes ? status
+                                     : blob_copy(original.bytes, original.size, blob, error);
+}
+
+bot_status compiled_bot_duplicate(const struct compiled_bot *compiled,
+                                  struct compiled_bot *duplicate, bot_error *error)
+{
+    *duplicate = *compiled;
+    bot_status status = duplicate_blob(&duplicate->plugin, BOT_OK, error);
+    for (enum owner owner = 0; owner < OWNERS; owner++) {
+        status = duplicate_blob(&duplicate->machines[owner].image, status, error);
+        status = duplicate_blob(&duplicate->machines[owner].scripts, status, error);
+    }
+    return status;
+}
+
 uint64_t compiled_bot_digest(const struct compiled_bot *compiled)
 {
     uint64_t digest = hash_plugin(HASH_START, compiled->plugin);
@@ -97,31 +118,36 @@ static void path_of(const struct plugin *plugin, char path[static PATH_MAX])
     snprintf(path, PATH_MAX, "%.100s/fd/%d", process, plugin->file);
 }
 
-/// The dynamic linker loads a file only once, so each copy is a file of its own, in memory.
-static bot_status plugin_open(struct plugin *plugin, struct blob blob, const char *name,
-                              bot_error *error)
+/// The dynamic linker loads a file only once, so each copy is a file of its own, in memory. It is
+/// sealed, so that a confined bot has nothing to write to.
+static bool plugin_lay_out(struct plugin *plugin, struct blob blob)
+{
+    if (!blob.bytes) {
+        return true;
+    }
+    plugin->file = memfd_create("bot.so", MFD_CLOEXEC | MFD_ALLOW_SEALING);
+    plugin->has_file = plugin->file >= 0;
+    return plugin->has_file && write(plugin->file, blob.bytes, blob.size) == (ssize_t)blob.size &&
+           fcntl(plugin->file, F_ADD_SEALS, F_SEAL_WRITE | F_SEAL_GROW | F_SEAL_SHRINK) == 0;
+}
+
+static bot_status plugin_load(struct plugin *plugin, const char *name, bot_error *error)
 {
     char path[PATH_MAX];
-    plugin->file = memfd_create("bot.so", MFD_CLOEXEC);
     path_of(plugin, path);
-    bot_status status =
-        plugin->file >= 0 && write(plugin->file, blob.bytes, blob.size) == (ssize_t)blob.size
-            ? loader_dlopen(path, name, &plugin->handle, error)
-            : bot_fail(error, BOT_ERROR_SYSTEM, "cannot load %s: %s", name, strerror(errno));
-    if (status && plugin->file >= 0) {
-        close(plugin->file);
-    }
-    return status;
+    return loader_dlopen(path, name, &plugin->handle, error);
 }
 
 static void plugin_close(struct plugin *plugin)
 {
-    if (!plugin->handle) {
+    if (!plugin->has_file) {
         return;
     }
     char path[PATH_MAX];
     path_of(plugin, path);
-    dlclose(plugin->handle);
+    if (plugin->handle) {
+        dlclose(plugin->handle);
+    }
     // Some can never be unloaded. The file then stays open, so that no other copy gets its name.
     if (!dlopen(path, RTLD_NOW | RTLD_NOLOAD)) {
         close(plugin->file);
@@ -133,7 +159,7 @@ static bot_status load_machine(struct bot_copy *copy, const struct compiled_mach
 {
     fsm_bindings bindings = *bindings_for(copy->def, owner);
     if (machine->scripts.bytes) {
-        bot_status status = plugin_open(&copy->scripts[owner], machine->scripts, name, error);
+        bot_status status = plugin_load(&copy->scripts[owner], name, error);
         if (status) {
             return status;
         }
@@ -142,11 +168,22 @@ static bot_status load_machine(struct bot_copy *copy, const struct compiled_mach
     return loader_load_image(machine->image, bindings, &copy->machines[owner], error);
 }
 
-bot_status bot_copy_open(struct bot_copy *copy, const struct compiled_bot *compiled,
-                         const char *name, bot_error *error)
+bot_status bot_copy_lay_out(struct bot_copy *copy, const struct compiled_bot *compiled,
+                            bot_error *error)
 {
     *copy = (struct bot_copy){0};
-    bot_status status = plugin_open(&copy->code, compiled->plugin, name, error);
+    bool is_done = plugin_lay_out(&copy->code, compiled->plugin);
+    for (enum owner owner = 0; owner < OWNERS && is_done; owner++) {
+        is_done = plugin_lay_out(&copy->scripts[owner], compiled->machines[owner].scripts);
+    }
+    return is_done ? BOT_OK
+                   : bot_fail(error, BOT_ERROR_SYSTEM, "cannot copy the bot: %s", strerror(errno));
+}
+
+bot_status bot_copy_load(struct bot_copy *copy, const struct compiled_bot *compiled,
+                         const char *name, bot_error *error)
+{
+    bot_status status = plugin_load(&copy->code, name, error);
     status = status ? status : loader_find_bot(copy->code.handle, name, &copy->def, error);
     for (enum owner owner = 0; owner < OWNERS && !status; owner++) {
         if (compiled->machines[owner].image.bytes) {

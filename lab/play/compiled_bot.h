@@ -22,6 +22,10 @@ bot_status compiled_bot_take(struct compiled_bot *compiled, const char *home,
                              bot_error *error);
 void compiled_bot_free(struct compiled_bot *compiled);
 
+/// Free the duplicate in any case.
+bot_status compiled_bot_duplicate(const struct compiled_bot *compiled,
+                                  struct compiled_bot *duplicate, bot_error *error);
+
 /// Of its code, its data and its machines.
 uint64_t compiled_bot_digest(const struct compiled_bot *compiled);
 
@@ -31,11 +35,15 @@ struct bot_copy {
     struct plugin {
         void *handle;
         int file;
+        bool has_file;
     } code, scripts[OWNERS];
 };
 
-/// `name` is for messages. Close the copy in any case, once nothing runs its code.
-bot_status bot_copy_open(struct bot_copy *copy, const struct compiled_bot *compiled,
+/// The two steps of making a copy, of which only the second runs the bot's code. `name` is for
+/// messages. Close the copy in any case, once nothing runs its code.
+bot_status bot_copy_lay_out(struct bot_copy *copy, const struct compiled_bot *compiled,
+                            bot_error *error);
+bot_status bot_copy_load(struct bot_copy *copy, const struct compiled_bot *compiled,
                          const char *name, bot_error *error);
 void bot_copy_close(struct bot_copy *copy);
 

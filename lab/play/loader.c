@@ -1,49 +1,21 @@
 #include "lab/play/loader.h"
 
-#include "base/array.h"
 #include "bot/errors.h"
 #include "lab/machine/generate.h"
-#include "os/subprocess.h"
+#include "lab/play/compiler.h"
 
 #include <botwright/fsm/formats.h>
 #include <botwright/fsm/scxml.h>
 
-#include <dirent.h>
 #include <dlfcn.h>
-#include <errno.h>
-#include <limits.h>
-#include <spawn.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-extern char **environ;
-
-/// Paths of C files, all absolute so that none can pass for an option.
-struct sources {
-    char *paths[MAX_BOT_SOURCES];
-    size_t count;
-};
-
-static bool ends_with(const char *text, const char *end)
-{
-    size_t length = strlen(text);
-    return length > strlen(end) && strcmp(text + length - strlen(end), end) == 0;
-}
 
 static bool may_hold_c_scripts(const char *path)
 {
     const char *dot = strrchr(path, '.');
     return dot && (strcasecmp(dot, ".scxml") == 0 || strcasecmp(dot, ".fsmbin") == 0);
-}
-
-static bool join(char path[PATH_MAX], const char *folder, const char *name)
-{
-    return snprintf(path, PATH_MAX, "%s/%s", folder, name) < PATH_MAX;
 }
 
 /// Why dlopen() failed, without the path.
@@ -96,211 +68,65 @@ static bot_status open_plugin(const char *path, const char *shown, struct loaded
     return status;
 }
 
-/// Notes what a bot that has been loaded was made of.
-static bot_status note_files(const struct sources *files, struct loaded_bot *loaded,
-                             bot_error *error)
-{
-    for (size_t i = 0; i < files->count; i++) {
-        if (!(loaded->files[loaded->file_count++] = strdup(files->paths[i]))) {
-            loader_close(loaded);
-            return out_of_memory(error);
-        }
-    }
-    return BOT_OK;
-}
-
-static bot_status open_built(char *path, const char *shown, struct loaded_bot *loaded,
-                             bot_error *error)
-{
-    bot_status status = open_plugin(path, shown, loaded, error);
-    return status ? status : note_files(&(struct sources){{path}, 1}, loaded, error);
-}
-
-static bool run_compiler(const char *home, const struct sources *sources, const char *output)
-{
-    // The shell is there to split $CC and $CFLAGS into words; paths reach it only as arguments.
-    // The compiler's own temporary files go beside its output, and so go with that folder. With no
-    // folder in __FILE__, the code is the same wherever the project lies.
-    static const char script[] =
-        "home=$1; shift; TMPDIR=${2%/*}; export TMPDIR; exec ${CC:-cc} -std=gnu11 -O2 -g -Wall "
-        "-shared -fPIC -fvisibility=hidden -ffp-contract=off -I\"$home/include\" "
-        "-fmacro-prefix-map=\"${3%/*}/=\" $CFLAGS \"$@\" -lm >&2";
-    const char *args[MAX_BOT_SOURCES + 8] = {"sh", "-c", script, "sh", home, "-o", output};
-    memcpy(&args[7], sources->paths, sources->count * sizeof *args);
-    pid_t pid;
-    if (posix_spawn(&pid, "/bin/sh", NULL, NULL, (char *const *)args, environ) != 0) {
-        return false;
-    }
-    int status = 1;
-    while (waitpid(pid, &status, 0) < 0 && errno == EINTR) {
-    }
-    return status == 0;
-}
-
-/// A temporary folder to compile in, and the files that it may come to hold.
-struct workshop {
-    struct subprocess folder;
-    char source[PATH_MAX];
-    char plugin[PATH_MAX];
-};
-
-/// Close the workshop's folder whether or not this succeeds.
-static bot_status workshop_open(struct workshop *workshop, bot_error *error)
-{
-    bot_status status =
-        from_os(subprocess_open(&workshop->folder, &(struct subprocess_plan){"compile"}), error);
-    join(workshop->source, workshop->folder.path, "chart.c");
-    join(workshop->plugin, workshop->folder.path, "bot.so");
-    return status;
-}
-
-static bot_status open_sources(const char *home, const struct sources *sources, const char *shown,
-                               struct loaded_bot *loaded, bot_error *error)
+static bot_status open_sources(const char *home, const char *shown, struct loaded_bot *loaded,
+                               bot_error *error)
 {
     struct workshop workshop;
     bot_status status = workshop_open(&workshop, error);
+    struct compiler_command command =
+        compiler_command(home, loaded->files.paths, loaded->files.count, &workshop);
     if (status == BOT_OK) {
-        status = run_compiler(home, sources, workshop.plugin)
+        status = compiler_run(&command)
                      ? open_plugin(workshop.plugin, shown, loaded, error)
                      : bot_fail(error, BOT_ERROR_FORMAT, "bot %s does not compile", shown);
     }
     subprocess_close(&workshop.folder);
-    return status ? status : note_files(sources, loaded, error);
-}
-
-static int is_source(const struct dirent *entry)
-{
-    const char *name = entry->d_name;
-    return *name != '.' && ends_with(name, ".c") && !ends_with(name, "_test.c");
-}
-
-static int is_plugin(const struct dirent *entry)
-{
-    return ends_with(entry->d_name, ".so");
-}
-
-static bot_status open_folder(const char *home, const char *folder, const char *shown,
-                              struct loaded_bot *loaded, bot_error *error)
-{
-    struct dirent **entries = NULL;
-    int count = scandir(folder, &entries, is_source, alphasort);
-    struct sources sources = {0};
-    for (int i = 0; i < count; i++) {
-        char path[PATH_MAX];
-        if (sources.count < MAX_BOT_SOURCES && join(path, folder, entries[i]->d_name)) {
-            sources.paths[sources.count] = strdup(path);
-            sources.count += sources.paths[sources.count] != NULL;
-        }
-        free(entries[i]);
-    }
-    free(entries);
-    bot_status status =
-        count > 0 && sources.count == (size_t)count
-            ? open_sources(home, &sources, shown, loaded, error)
-            : bot_fail(error, BOT_ERROR_NOT_FOUND, "folder %s must hold from 1 to %d .c files",
-                       shown, MAX_BOT_SOURCES);
-    for (size_t i = 0; i < sources.count; i++) {
-        free(sources.paths[i]);
-    }
     return status;
 }
 
-/// A file that compiles but leaves symbols undefined is taken to be part of the bot in its folder.
-static bot_status open_file(const char *home, char *path, const char *shown,
-                            struct loaded_bot *loaded, bot_error *error)
+static bot_status open_files(const char *home, const char *shown, struct loaded_bot *loaded,
+                             bot_error *error)
 {
+    if (!bot_files_are_sources(&loaded->files)) {
+        return open_plugin(*loaded->files.paths, shown, loaded, error);
+    }
     bot_error alone;
-    bot_status status = open_sources(home, &(struct sources){{path}, 1}, shown, loaded, &alone);
-    if (status == BOT_OK) {
-        return status;
+    bot_status status = open_sources(home, shown, loaded, &alone);
+    if (!status || !bot_files_widen(&loaded->files, &alone)) {
+        return status ? bot_fail(error, status, "%s", alone.message) : BOT_OK;
     }
-    if (!strstr(alone.message, "undefined symbol")) {
-        return bot_fail(error, status, "%s", alone.message);
-    }
-    *strrchr(path, '/') = '\0';
-    status = open_folder(home, path, shown, loaded, NULL);
-    return status
-               ? bot_fail(error, status, "%s; nor does it load with the other files of its folder",
-                          alone.message)
-               : status;
+    status = open_sources(home, shown, loaded, NULL);
+    return status ? bot_fail(error, status, NOR_WITH_ITS_FOLDER, alone.message) : BOT_OK;
 }
 
-static bot_status refuse_unknown(const char *examples, const char *bot, bot_error *error)
+bot_status loader_find_machine_file(const bot_def *bot, enum owner owner, const char *folder,
+                                    char path[static PATH_MAX], bot_error *error)
 {
-    char known[FSM_MESSAGE_SIZE] = "";
-    struct dirent **entries = NULL;
-    int count = scandir(examples, &entries, is_plugin, alphasort);
-    for (int i = 0; i < count; i++) {
-        const char *name = entries[i]->d_name;
-        size_t used = strlen(known);
-        snprintf(known + used, sizeof known - used, "%s%.*s", i ? ", " : "",
-                 (int)(strlen(name) - strlen(".so")), name);
-        free(entries[i]);
-    }
-    free(entries);
-    return bot_fail(error, BOT_ERROR_NOT_FOUND,
-                    "unknown bot \"%s\"; name an example (%s), a .c or .so file, or a folder, "
-                    "such as . for this one",
-                    bot, count > 0 ? known : "none is installed");
-}
-
-/// Leaves in `path` the bot's folder, or a file in it.
-static bot_status open_any(const char *home, const char *bot, char path[PATH_MAX],
-                           struct loaded_bot *loaded, bot_error *error)
-{
-    char examples[PATH_MAX];
-    bool is_file = ends_with(bot, ".c") || ends_with(bot, ".so");
-    bool is_name = join(examples, home, "bots") && !is_file && !strchr(bot, '/');
-    if (is_name && snprintf(path, PATH_MAX, "%s/%s.so", examples, bot) < PATH_MAX &&
-        access(path, F_OK) == 0) {
-        snprintf(loaded->origin, sizeof loaded->origin, "%s", bot);
-        return open_built(path, bot, loaded, error);
-    }
-    struct stat info;
-    if (!realpath(bot, path) || stat(path, &info) != 0) {
-        return is_name ? refuse_unknown(examples, bot, error)
-                       : bot_fail(error, BOT_ERROR_NOT_FOUND, "cannot open bot %s: %s", bot,
-                                  strerror(errno));
-    }
-    snprintf(loaded->origin, sizeof loaded->origin, "%s", path);
-    if (S_ISDIR(info.st_mode)) {
-        return open_folder(home, path, bot, loaded, error);
-    }
-    if (!is_file || !S_ISREG(info.st_mode)) {
-        return refuse_unknown(examples, bot, error);
-    }
-    return ends_with(bot, ".c") ? open_file(home, path, bot, loaded, error)
-                                : open_built(path, bot, loaded, error);
-}
-
-/// The path of a file that a bot names, if it does. False if that is too long.
-static bool resolve(char path[PATH_MAX], const char *folder, const char *file)
-{
-    return !file || join(path, *file == '/' ? "" : folder, file + (*file == '/'));
+    const char *file = owner == OF_BOT ? bot->machine_file
+                       : bot->units    ? bot->units->machine_file
+                                       : NULL;
+    *path = '\0';
+    return !file || snprintf(path, PATH_MAX, "%s/%s", *file == '/' ? "" : folder,
+                             file + (*file == '/')) < PATH_MAX
+               ? BOT_OK
+               : bot_fail(error, BOT_ERROR_ARGUMENT,
+                          "the path of the machine file of %s is too long", bot->name);
 }
 
 bot_status loader_open(const char *home, const char *bot, struct loaded_bot *loaded,
                        bot_error *error)
 {
     *loaded = (struct loaded_bot){0};
-    char folder[PATH_MAX];
-    bot_status status = open_any(home, bot, folder, loaded, error);
-    const bot_def *def = loaded->def;
-    if (!def) {
-        return status;
+    bot_status status = bot_files_find(home, bot, &loaded->files, error);
+    status = status ? status : open_files(home, bot, loaded, error);
+    for (enum owner owner = 0; owner < OWNERS && loaded->def && !status; owner++) {
+        status = loader_find_machine_file(loaded->def, owner, loaded->files.folder,
+                                          loaded->machine_files[owner], error);
     }
-    struct stat info;
-    if (stat(folder, &info) != 0 || !S_ISDIR(info.st_mode)) {
-        *strrchr(folder, '/') = '\0';
-    }
-    if (!resolve(loaded->machine_files[OF_BOT], folder, def->machine_file) ||
-        !resolve(loaded->machine_files[OF_UNITS], folder,
-                 def->units ? def->units->machine_file : NULL)) {
+    if (status) {
         loader_close(loaded);
-        return bot_fail(error, BOT_ERROR_ARGUMENT, "the path of the machine file of %s is too long",
-                        bot);
     }
-    return BOT_OK;
+    return status;
 }
 
 void loader_close(struct loaded_bot *loaded)
@@ -308,43 +134,9 @@ void loader_close(struct loaded_bot *loaded)
     if (loaded->handle) {
         dlclose(loaded->handle);
     }
-    for (size_t i = 0; i < loaded->file_count; i++) {
-        free(loaded->files[i]);
-    }
+    bot_files_free(&loaded->files);
     free(loaded->plugin.bytes);
     *loaded = (struct loaded_bot){0};
-}
-
-static bool has_sources(const char *folder)
-{
-    DIR *entries = opendir(folder);
-    const struct dirent *entry = NULL;
-    while (entries && (entry = readdir(entries)) && !is_source(entry)) {
-    }
-    if (entries) {
-        closedir(entries);
-    }
-    return entry;
-}
-
-void loader_prefer_own(const char *prefix, char bot[static PATH_MAX])
-{
-    static const char *const endings[] = {"", ".c", ".so"};
-    for (size_t i = 0; *bot && !strpbrk(bot, "./") && i < COUNT_OF(endings); i++) {
-        char path[PATH_MAX];
-        if (snprintf(path, sizeof path, "%s%s%s", *prefix ? prefix : "./", bot, endings[i]) <
-                PATH_MAX &&
-            (*endings[i] ? access(path, F_OK) == 0 : has_sources(path))) {
-            memcpy(bot, path, strlen(path) + 1);
-        }
-    }
-}
-
-bool loader_has_example(const char *home, const char *name)
-{
-    char path[PATH_MAX];
-    return snprintf(path, sizeof path, "%s/bots/%s.so", home, name) < PATH_MAX &&
-           access(path, F_OK) == 0;
 }
 
 // A machine's C scripts
@@ -361,8 +153,9 @@ static bot_status compile_scripts(const char *home, const fsm_machine *machine,
 {
     bot_status status = workshop_open(workshop, error);
     status = status ? status : generate_c_file(machine, "chart", workshop->source, error);
-    if (!status &&
-        !run_compiler(home, &(struct sources){{workshop->source}, 1}, workshop->plugin)) {
+    struct compiler_command command =
+        compiler_command(home, (char *[]){workshop->source}, 1, workshop);
+    if (!status && !compiler_run(&command)) {
         return bot_fail(error, BOT_ERROR_FORMAT, "the chart's scripts do not compile");
     }
     return status;
@@ -410,13 +203,27 @@ static fsm_bindings complete(const char *home, fsm_machine *machine, fsm_binding
     return bindings;
 }
 
-fsm_bindings loader_complete_bindings(const char *home, const char *path, fsm_bindings bindings)
+/// NULL unless the file may have scripts in C, for which the bindings have no language.
+static fsm_machine *read_unbound(const char *path, const fsm_bindings *bindings)
 {
     fsm_machine *machine = NULL;
-    if (!bindings.language && may_hold_c_scripts(path)) {
+    if (!bindings->language && may_hold_c_scripts(path)) {
         fsm_machine_read(path, &unbound, &machine, NULL);
     }
-    return complete(home, machine, bindings);
+    return machine;
+}
+
+bool loader_has_c_scripts(const char *path, const fsm_bindings *bindings)
+{
+    fsm_machine *machine = read_unbound(path, bindings);
+    bool has_them = machine && loader_must_compile(machine, bindings);
+    fsm_machine_release(machine);
+    return has_them;
+}
+
+fsm_bindings loader_complete_bindings(const char *home, const char *path, fsm_bindings bindings)
+{
+    return complete(home, read_unbound(path, &bindings), bindings);
 }
 
 fsm_bindings loader_complete_for_image(const char *home, struct blob image, fsm_bindings bindings)

@@ -1,15 +1,12 @@
-// Finding a bot by name, or compiling one, and loading it into this process.
+// Loading a bot into this process, and compiling it first if need be.
 #ifndef LAB_PLAY_LOADER_H
 #define LAB_PLAY_LOADER_H
 
 #include "lab/common/blob.h"
+#include "lab/play/bot_files.h"
 
 #include <botwright/bot/client.h>
 #include <botwright/fsm/language.h>
-
-#include <limits.h>
-
-#define MAX_BOT_SOURCES 256
 
 /// Whose machine it is: a bot has one of its own, and may have one for its units.
 enum owner {
@@ -31,26 +28,21 @@ static inline fsm_machine **machine_option(bot_client_options *options, enum own
 struct loaded_bot {
     const bot_def *def;
     void *handle;
-    struct blob plugin;    ///< As it was loaded.
-    char origin[PATH_MAX]; ///< What names it from any folder: an example, or an absolute path.
+    struct blob plugin; ///< As it was loaded.
+    struct bot_files files;
     char machine_files[OWNERS][PATH_MAX]; ///< The path of each `machine_file`, or "".
-    char *files[MAX_BOT_SOURCES]; ///< The plug-in, or the C files that it was compiled from.
-    size_t file_count;
 };
 
-/// `bot` is an example's name, a .so file, a .c file or a folder of them. `home` holds the example
-/// bots in bots/ and the public headers in include/. The compiler's messages go to standard error.
+/// `bot` is as for bot_files_find(). `home` also holds the public headers in include/. The
+/// compiler's messages go to standard error.
 bot_status loader_open(const char *home, const char *bot, struct loaded_bot *loaded,
                        bot_error *error);
 
 void loader_close(struct loaded_bot *loaded);
 
-/// A plain name is an example's only if the user has no bot of that name: no NAME.c, no NAME.so and
-/// no folder with C files. `prefix` is what stands before a name in its path: "" or "FOLDER/". If
-/// there is one, `bot` becomes its path.
-void loader_prefer_own(const char *prefix, char bot[static PATH_MAX]);
-
-bool loader_has_example(const char *home, const char *name);
+/// The path of a bot's `machine_file`, or "".
+bot_status loader_find_machine_file(const bot_def *bot, enum owner owner, const char *folder,
+                                    char path[static PATH_MAX], bot_error *error);
 
 /// The two steps of loading a plug-in. `shown` is what the user calls it.
 bot_status loader_dlopen(const char *path, const char *shown, void **handle, bot_error *error);
@@ -58,6 +50,9 @@ bot_status loader_find_bot(void *handle, const char *shown, const bot_def **bot,
 
 /// Whether a machine's scripts are C, for which the bindings have no language.
 bool loader_must_compile(const fsm_machine *machine, const fsm_bindings *bindings);
+
+/// The same for the machine in a file.
+bool loader_has_c_scripts(const char *path, const fsm_bindings *bindings);
 
 /// Compiles such scripts to a plug-in, and finds their language once that is loaded.
 bot_status loader_build_scripts(const char *home, const fsm_machine *machine, struct blob *plugin,

@@ -69,7 +69,10 @@ static bot_status make_client(struct player *player, bot_error *error)
     struct player_options *options = &player->options;
     bot_client_options *client = &options->client;
     if (options->compiled) {
-        bot_status status = bot_copy_open(&player->copy, options->compiled, options->name, error);
+        bot_status status =
+            options->laid_out ? BOT_OK : bot_copy_lay_out(&player->copy, options->compiled, error);
+        status =
+            status ? status : bot_copy_load(&player->copy, options->compiled, options->name, error);
         if (status) {
             return status;
         }
@@ -85,15 +88,15 @@ static bot_status make_client(struct player *player, bot_error *error)
 }
 
 /// Luck belongs to the seat, so that the two games of a pair differ only in who sits where.
-static uint64_t seed_for_seat(uint64_t seed, size_t seat)
+uint64_t player_seed(uint64_t game_seed, size_t seat)
 {
-    return seat > 0 ? (seed + ((uint64_t)seat << SEAT_SEED_SHIFT)) & INT64_MAX : seed;
+    return seat > 0 ? (game_seed + ((uint64_t)seat << SEAT_SEED_SHIFT)) & INT64_MAX : game_seed;
 }
 
 void player_reseed(struct player *player, uint64_t seed)
 {
     bot_client_options *client = &player->options.client;
-    client->seed = seed_for_seat(seed, player->options.seat);
+    client->seed = player_seed(seed, player->options.seat);
     bot_client_reseed(player->client, client->seed);
     if (client->host) {
         fsm_scxml_host_reseed(client->host, client->seed);
@@ -103,9 +106,10 @@ void player_reseed(struct player *player, uint64_t seed)
 bot_status player_open(struct player *player, const struct player_options *options,
                        bot_error *error)
 {
-    *player = (struct player){*options};
+    struct bot_copy copy = options->laid_out ? *options->laid_out : (struct bot_copy){0};
+    *player = (struct player){*options, .copy = copy};
     bot_client_options *client = &player->options.client;
-    client->seed = seed_for_seat(client->seed, options->seat);
+    client->seed = player_seed(client->seed, options->seat);
     client->unit_joined = watch_unit;
     client->unit_left = forget_unit;
     client->user = player;
@@ -164,18 +168,9 @@ bot_status player_reload_for(struct player *player, fsm_time next_tick, bot_erro
     return status;
 }
 
-bot_status player_tick(struct player *player, bot_error *error)
+static bot_status finish_tick(struct player *player, bot_error *error)
 {
     const bot_client_options *client = &player->options.client;
-    bot_connector connector = {player->connector.game, sense, act, .user = player};
-    mark_bot_code(player, true);
-    bot_status status = player_reload_for(
-        player, player->tally.ticks ? player->time + !player->has_next : 0, error);
-    status = status ? status : bot_client_tick(player->client, &connector, error);
-    mark_bot_code(player, false);
-    if (status) {
-        return status;
-    }
     const fsm_error *breakdown = client->host ? fsm_scxml_host_breakdown(client->host) : NULL;
     if (breakdown) {
         return bot_fail(error, BOT_ERROR_MACHINE, "%s", breakdown->message);
@@ -184,6 +179,41 @@ bot_status player_tick(struct player *player, bot_error *error)
     return player->is_out_of_memory ? out_of_memory(error)
            : client->recorder       ? bot_recorder_check(client->recorder, error)
                                     : BOT_OK;
+}
+
+bot_status player_tick(struct player *player, bot_error *error)
+{
+    bot_connector connector = {player->connector.game, sense, act, .user = player};
+    mark_bot_code(player, true);
+    bot_status status = player_reload_for(
+        player, player->tally.ticks ? player->time + !player->has_next : 0, error);
+    status = status ? status : bot_client_tick(player->client, &connector, error);
+    mark_bot_code(player, false);
+    return status ? status : finish_tick(player, error);
+}
+
+bot_status player_answer(struct player *player, const bot_observation *observation,
+                         const bot_view *view, struct wish *wish, bot_error *error)
+{
+    bot_status status = client_take_view(player->client, observation, view, error);
+    if (!status && !observation->over) {
+        *wish = client_wish(player->client);
+        status = bot_client_check(player->client, error);
+    }
+    if (status || observation->over) {
+        bot_client_stop(player->client);
+    }
+    return status ? status : finish_tick(player, error);
+}
+
+void player_locate(const struct player *player, struct forfeit *forfeit)
+{
+    struct whereabouts place = player->client        ? client_whereabouts(player->client)
+                               : player->is_closing  ? (struct whereabouts){"", "unloading"}
+                               : player->options.bot ? (struct whereabouts){"", "build"}
+                                                     : (struct whereabouts){"", "loading"};
+    bot_text_copy(forfeit->state, sizeof forfeit->state, place.state);
+    bot_text_copy(forfeit->hook, sizeof forfeit->hook, place.hook);
 }
 
 void player_stop(struct player *player)
@@ -205,6 +235,8 @@ void player_close(struct player *player)
 {
     mark_bot_code(player, true);
     bot_client_destroy(player->client);
+    player->client = NULL;
+    player->is_closing = true;
     tally_free(&player->tally);
     fsm_scxml_host_destroy(player->options.client.host);
     bot_copy_close(&player->copy);

@@ -2,7 +2,9 @@
 #ifndef LAB_PLAY_PLAYER_H
 #define LAB_PLAY_PLAYER_H
 
+#include "bot/client/bot_side.h"
 #include "lab/play/compiled_bot.h"
+#include "lab/play/forfeit.h"
 #include "lab/play/tally.h"
 
 #include <botwright/bot/team.h>
@@ -39,6 +41,7 @@ struct player_options {
     void (*on_unit_joined)(struct player *player, bot_unit_agent *unit, void *data);
     void (*on_unit_left)(struct player *player, bot_unit_agent *unit, void *data);
     size_t unit_data_size;
+    const struct bot_copy *laid_out; ///< For `compiled`, if that step is done. It is taken over.
 };
 
 /// One bot in a game. It must stay in place, and belongs to the thread that plays its ticks.
@@ -52,7 +55,7 @@ struct player {
 
     struct bot_copy copy;
     size_t reloads_done;
-    bool is_out_of_memory;
+    bool is_out_of_memory, is_closing;
     bool has_next;
     bot_observation next; ///< Sensed, and yet to be answered.
 };
@@ -70,6 +73,17 @@ bot_status player_tick(struct player *player, bot_error *error);
 /// Waits for the game's next tick, whose time is then the player's, and leaves it for
 /// player_tick().
 bot_status player_await(struct player *player, bot_error *error);
+
+/// Answers and counts a tick, for a player whose referee and seat are in another process. See
+/// client_take_view(). There is no wish once the game is over.
+bot_status player_answer(struct player *player, const bot_observation *observation,
+                         const bot_view *view, struct wish *wish, bot_error *error);
+
+/// Fills in the state and the hook whose code is running. Safe in a signal handler.
+void player_locate(const struct player *player, struct forfeit *forfeit);
+
+/// What a seat's luck comes from.
+uint64_t player_seed(uint64_t game_seed, size_t seat);
 
 /// From now on all its luck comes from this seed of the game.
 void player_reseed(struct player *player, uint64_t seed);

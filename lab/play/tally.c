@@ -123,6 +123,9 @@ static void count_event(struct tally *tally, const bot_event *event)
     tally->pickups += event->kind == BOT_EVENT_PICKED_UP;
     tally->damage_taken += hurts ? event->amount : 0;
 
+    if (!tally->agent) {
+        return;
+    }
     const bot_unit_agent *unit = is_own ? bot_find_unit(tally->agent, event->other) : NULL;
     blame_active(unit ? &tally->units : &tally->own, unit ? unit->exec : tally->agent->exec, event,
                  unit ? event->other : (bot_id){0});

@@ -30,7 +30,7 @@ struct tally_watch {
 };
 
 struct tally {
-    bot_agent *agent;
+    bot_agent *agent; ///< NULL for a bot in another process, whose states are not counted here.
     const bot_view *view;
     struct tally_watch watch;
     fsm_time counted_at;

@@ -50,7 +50,7 @@ bot_status report_read_measures(const struct store *store, const char *scheme, j
     FOR_EACH_ITEM(bot, bots) {
         json_object_set_new(bot, "measures", json_array());
     }
-    return store_has_measures(store) && store_number(store, "SELECT 1 FROM measures", 0)
+    return store_number(store, "SELECT 1 FROM measures", 0)
                ? store_visit_rows(store, (struct query){by_measure, scheme}, add_measure, bots,
                                   error)
                : BOT_OK;

@@ -48,10 +48,12 @@ static const char by_meeting[] =
     " total(abs(own.score) + abs(other.score) + abs(twin.score) + abs(other_twin.score)) AS "
     "scored " FROM_PAIRS " GROUP BY 1, 2 ORDER BY 1, 2";
 
+/// Once entrants have joined, a round's games no longer lie together, and are known by their seed.
 static const char by_pair[] =
     "SELECT games.game, seed, own.bot, other.bot AS opponent,"
     " 2 * (own.points + twin.points) AS half_points, " PAIR_LEAD " AS lead " FROM_PAIRS
-    " AND games.game % 2 AND twin.game NOTNULL ORDER BY games.game";
+    " AND games.game % 2 AND twin.game NOTNULL"
+    " ORDER BY (SELECT definition -> 'stages' NOTNULL FROM experiment) * seed, games.game";
 
 struct reading {
     const struct store *store;
@@ -133,14 +135,17 @@ static bool add_pair(json_t *row, void *user)
     const struct reading *reading = user;
     const json_t *lead = json_object_get(row, "lead");
     int64_t game = json_integer_value(json_object_get(row, "game"));
-    rounds_add(reading->rounds, &(struct played_pair){
-                                    .round = game / 2 / reading->pairs_per_round,
-                                    .seed = json_integer_value(json_object_get(row, "seed")),
-                                    .first = (size_t)field_number(row, "bot") - 1,
-                                    .second = (size_t)field_number(row, "opponent") - 1,
-                                    .half_points = (int)field_number(row, "half_points"),
-                                    .lead = json_is_number(lead) ? json_number_value(lead) : NAN,
-                                });
+    int64_t seed = json_integer_value(json_object_get(row, "seed"));
+    rounds_add(
+        reading->rounds,
+        &(struct played_pair){
+            .round = reading->experiment.stage_count ? seed : game / 2 / reading->pairs_per_round,
+            .seed = seed,
+            .first = (size_t)field_number(row, "bot") - 1,
+            .second = (size_t)field_number(row, "opponent") - 1,
+            .half_points = (int)field_number(row, "half_points"),
+            .lead = json_is_number(lead) ? json_number_value(lead) : NAN,
+        });
     return true;
 }
 

@@ -72,9 +72,9 @@ static void write_build_command(const struct extract *extract, FILE *out)
     fputs("//     home=", out);
     write_word(out, extract->options->home, "\n//     test=");
     write_word(out, extract->source, "\n//     set -- \"$test\"\n");
-    for (size_t i = 0; i < bot->file_count; i++) {
+    for (size_t i = 0; i < bot->files.count; i++) {
         fputs("//     set -- \"$@\" ", out);
-        write_word(out, bot->files[i], "\n");
+        write_word(out, bot->files.paths[i], "\n");
     }
     for (enum owner owner = 0; owner < OWNERS; owner++) {
         if (has_c_scripts(extract, owner)) {

@@ -13,8 +13,8 @@ bot_status tune_add_opponent(struct experiment *experiment, const char *spec, co
 {
     char name[PATH_MAX];
     snprintf(name, sizeof name, "%.*s", (int)strcspn(spec, ":"), spec);
-    loader_prefer_own("", name);
-    if (strpbrk(spec, "/=") || strchr(name, '.') || loader_has_example(home, name)) {
+    bot_files_prefer_own("", name);
+    if (strpbrk(spec, "/=") || strchr(name, '.') || bot_files_has_example(home, name)) {
         return experiment_add_spec(experiment, spec, error);
     }
     struct entrant own = {0};

@@ -177,6 +177,11 @@ static float trace(const void *user, bot_vec from, bot_vec to)
     return fminf(oa_bsp_trace(level->bsp, from, to), oa_movers_trace(&level->movers, from, to));
 }
 
+struct oa_level *oa_level_of(const bot_level *level)
+{
+    return level->trace == trace ? (struct oa_level *)level->user : NULL;
+}
+
 static bot_status read_map_file(const struct oa_archives *archives, const char *map,
                                 const char *extension, struct oa_file *file, bot_error *error)
 {
@@ -185,51 +190,72 @@ static bot_status read_map_file(const struct oa_archives *archives, const char *
     return oa_archives_read(archives, name, file, error);
 }
 
-static bot_status load_walls(struct oa_level *level, const struct oa_archives *archives,
-                             struct oa_file *file, bot_error *error)
+bot_status oa_level_read_files(const char *map, struct oa_file *walls, struct oa_file *ways,
+                               bot_error *error)
 {
-    bot_status status = read_map_file(archives, level->shown.name, "bsp", file, error);
+    struct oa_archives *archives;
+    *walls = *ways = (struct oa_file){0};
+    bot_status status = oa_archives_open(&archives, error);
+    if (status) {
+        return status;
+    }
+    status = read_map_file(archives, map, "bsp", walls, error);
     if (status == BOT_ERROR_NOT_FOUND) {
-        return bot_fail(
+        bot_fail(
             error, status,
             "the server plays the map \"%s\", which is not installed here; set " OA_MAPS_VARIABLE
             " to a folder that holds its .pk3 file",
-            level->shown.name);
+            map);
+    } else if (!status) {
+        status = read_map_file(archives, map, "aas", ways, error);
+        status = status == BOT_ERROR_NOT_FOUND ? BOT_OK : status;
     }
-    return status ? status : oa_bsp_load(file, &level->bsp, error);
+    oa_archives_close(archives);
+    return status;
 }
 
-static bot_status load_ways(struct oa_level *level, const struct oa_archives *archives,
-                            const struct oa_file *walls, bot_error *error)
+static bot_status load_files(struct oa_level *level, const struct oa_file *walls,
+                             const struct oa_file *ways, bot_error *error)
 {
     static const bot_node nowhere;
-    struct oa_file file;
-    bot_status status = read_map_file(archives, level->shown.name, "aas", &file, error);
-    if (status == BOT_ERROR_NOT_FOUND) {
-        level->shown.nodes = &nowhere;
-        level->shown.node_count = 1;
-        return BOT_OK;
-    }
-    status = status ? status : oa_aas_load(&file, &level->aas, error);
-    free(file.bytes);
-    if (!status && level->aas->bsp_checksum != oa_bsp_checksum(walls)) {
-        return bot_fail(error, BOT_ERROR_FORMAT,
-                        "cannot use %s: it was made for another version of the map than %s; "
-                        "make it anew with bspc, or remove the archive that does not belong",
-                        file.name, walls->name);
-    }
-    return status;
+    level->shown.nodes = &nowhere;
+    level->shown.node_count = 1;
+    bot_status status = oa_bsp_load(walls, &level->bsp, error);
+    return status || !ways->bytes ? status : oa_aas_load(ways, &level->aas, error);
 }
 
 static bot_status load_map(struct oa_level *level, bot_error *error)
 {
-    struct oa_archives *archives;
-    struct oa_file walls = {0};
-    bot_status status = oa_archives_open(&archives, error);
-    status = status ? status : load_walls(level, archives, &walls, error);
-    status = status ? status : load_ways(level, archives, &walls, error);
+    struct oa_file walls, ways;
+    bot_status status = oa_level_read_files(level->shown.name, &walls, &ways, error);
+    status = status ? status : load_files(level, &walls, &ways, error);
+    if (!status && level->aas && level->aas->bsp_checksum != oa_bsp_checksum(&walls)) {
+        status = bot_fail(error, BOT_ERROR_FORMAT,
+                          "cannot use %s: it was made for another version of the map than %s; "
+                          "make it anew with bspc, or remove the archive that does not belong",
+                          ways.name, walls.name);
+    }
     free(walls.bytes);
-    oa_archives_close(archives);
+    free(ways.bytes);
+    return status;
+}
+
+bot_status oa_level_attach(const struct oa_file *walls, const struct oa_file *ways, bot_level *copy,
+                           bot_error *error)
+{
+    struct oa_level *level = calloc(1, sizeof *level);
+    if (!level) {
+        return out_of_memory(error);
+    }
+    copy->locate = locate;
+    copy->trace = trace;
+    copy->user = level;
+    bot_status status = load_files(level, walls, ways, error);
+    level->movers.bsp = level->bsp;
+    // Locating looks for areas with links, and those have been fitted to the game's gravity.
+    for (size_t i = 0; level->aas && i < level->aas->node_count && i < copy->node_count; i++) {
+        level->aas->nodes[i].link_count = copy->nodes[i].link_count;
+    }
     return status;
 }
 

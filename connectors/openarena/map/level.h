@@ -72,6 +72,17 @@ bot_status oa_level_load(const struct oa_level_source *source, const struct oa_g
                          struct oa_level **level, bot_error *error);
 void oa_level_destroy(struct oa_level *level);
 
+/// The one that answers a level's questions, or NULL if that is another game's.
+struct oa_level *oa_level_of(const bot_level *level);
+
+/// A map's .bsp file, and its .aas file or none. The caller frees their bytes in any case.
+bot_status oa_level_read_files(const char *map, struct oa_file *walls, struct oa_file *ways,
+                               bot_error *error);
+
+/// Has a level from those files, with nothing else in it, answer the questions of `copy`.
+bot_status oa_level_attach(const struct oa_file *walls, const struct oa_file *ways, bot_level *copy,
+                           bot_error *error);
+
 /// Says when the round began, in the bot's time, which decides when the powerups first appear.
 void oa_level_set_start(struct oa_level *level, fsm_time start);
 

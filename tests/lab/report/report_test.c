@@ -50,8 +50,9 @@ static void begin_duel(const char *name, const char *other)
 /// 45 s if it wins, with two kills, and otherwise for 15 s.
 static void play(const char *results)
 {
-    struct outcome *outcome = malloc(outcome_size(2));
-    ck_assert(outcome);
+    static struct outcome played;
+    struct outcome *outcome = &played;
+    struct state_outcome states[2];
     for (int i = 0; results[i]; i++) {
         bool is_won = results[i] == 'W', is_drawn = results[i] == 'D';
         *outcome = (struct outcome){.fixture = schedule_fixture(&experiment, i + 1)};
@@ -65,16 +66,16 @@ static void play(const char *results)
         own->standing.kills = is_won ? 2 : 0;
         own->standing.score = scores ? scores[i][0] : 0;
         other->standing.score = scores ? scores[i][1] : 0;
-        own->state_count = results[i] == 'C' ? 0 : 2;
-        outcome->forfeit = results[i] == 'C' ? FORFEIT_CRASH : FORFEIT_NONE;
+        outcome->is_cut_short = results[i] == 'C';
+        own->account = (struct account){states, outcome->is_cut_short ? 0 : 2};
+        own->forfeit.cause = outcome->is_cut_short ? FORFEIT_CRASH : FORFEIT_NONE;
         fsm_time hunting = FSM_SECONDS(is_won ? 45 : 15);
-        outcome->states[0] = (struct state_outcome){
+        states[0] = (struct state_outcome){
             .name = "hunt", .entries = 1, .time = hunting, .kills = own->standing.kills};
-        outcome->states[1] = (struct state_outcome){
+        states[1] = (struct state_outcome){
             .name = "<hide>", .entries = 1, .time = FSM_SECONDS(60) - hunting};
         OK(store_add(&store, outcome, &error));
     }
-    free(outcome);
 }
 
 static const json_t *read_report(void)

@@ -1,0 +1,29 @@
+// Compiling a bot and reading its machines, with none of its code in this process.
+#ifndef LAB_CONFINE_TAKE_BOT_H
+#define LAB_CONFINE_TAKE_BOT_H
+
+#include "lab/confine/permits.h"
+#include "lab/play/compiled_bot.h"
+
+struct take_request {
+    const char *home;
+    const char *bot;     ///< As bot_files_find() takes it.
+    const char *machine; ///< A file in place of its own, or "".
+    /// What it may read, or NULL if it is not confined.
+    const struct permits *permits;
+};
+
+struct taken_bot {
+    struct compiled_bot compiled;
+    json_t *parameters; ///< Their starting values, by name.
+    json_t *ranges;     ///< Each as [min, max], both zero unless it is closed at both ends.
+    json_t *files;      ///< The paths that it was made of.
+    char *printed;      ///< By its compiler and as it loaded, or NULL.
+};
+
+/// BOT_ERROR_FORMAT is the bot's own fault. Free what was taken in any case.
+bot_status take_bot(const struct take_request *request, struct taken_bot *taken, bot_error *error);
+
+void taken_bot_free(struct taken_bot *taken);
+
+#endif
