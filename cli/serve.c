@@ -1,4 +1,5 @@
 // botwright serve: an arena for bots in other processes.
+#include "bot/client/settings.h"
 #include "cli/cli.h"
 
 #include <botwright/server.h>
@@ -7,6 +8,7 @@
 
 #define DEFAULT_PORT 8080
 #define LINGER FSM_SECONDS(2) // after the game, for the bots to fetch its result
+#define MOST_SETTINGS 64
 
 static const struct option_def options[] = {
     {"http", "PORT", "serve HTTP and JSON on this port; 0 takes a free one (8080, if no other)"},
@@ -18,6 +20,8 @@ static const struct option_def options[] = {
     {"wait-for", "N", "start once this many bots have joined (1)"},
     {"patience", "S", "in lockstep, go on without a bot that is this late (1)"},
     {"seconds", "S", "end the game after this much game time"},
+    {"set", "KEY=VALUE", "hold every bot to a limit, such as limit.view=90; may be repeated",
+     .repeats = OPTION_LIST},
     GAME_OPTIONS,
     {0},
 };
@@ -52,6 +56,29 @@ static void read_requests(const struct arguments *arguments, struct request requ
                          (uint16_t)option_integer(arguments, "gamebots", 0, UINT16_MAX, 0)};
 }
 
+static void read_limits(const struct arguments *arguments, bot_server_options *server)
+{
+    bot_setting settings[MOST_SETTINGS];
+    bot_client_options limits = {.settings = settings};
+    option_settings(arguments, settings, &limits.setting_count, MOST_SETTINGS);
+    for (size_t i = 0; i < limits.setting_count; i++) {
+        if (!bot_setting_is_limit(settings[i].name)) {
+            usage_error(arguments->command,
+                        "a server has only limits, such as limit.view, and no \"%s\"",
+                        settings[i].name);
+        }
+    }
+    bot_error error;
+    if (limits_settle(&limits, &error) != BOT_OK) {
+        usage_error(arguments->command, "%s", error.message);
+    }
+    server->field_of_view = limits.field_of_view;
+    server->turn_rate = limits.turn_rate;
+    server->reaction = limits.reaction;
+    server->aim_error = limits.aim_error;
+    server->is_deaf = limits.is_deaf;
+}
+
 static bot_server_options read_options(const struct arguments *arguments,
                                        const struct request requests[REQUESTS])
 {
@@ -65,6 +92,7 @@ static bot_server_options read_options(const struct arguments *arguments,
         .password = wants_gamebots ? option_password(arguments) : NULL,
         .notice = show_notice,
     };
+    read_limits(arguments, &server);
     if (is_lockstep && option_text(arguments, "speed")) {
         usage_error(arguments->command, "--lockstep and --speed cannot go together");
     }

@@ -115,7 +115,8 @@ $(BUILD)/parts/bot.o: $(CLIENT_OBJECTS)
 $(BUILD)/parts/recording.o: $(filter-out %/decode.o,$(call objects,bot/recording bot/wire os)) \
     $(BASE_OBJECTS)
 $(BUILD)/parts/games.o: $(GAME_OBJECTS) $(call objects,bot/wire os) $(BASE_OBJECTS) \
-    $(BUILD)/obj/bot/senses/hearing.o
+    $(addprefix $(BUILD)/obj/bot/,senses/perception.o senses/hearing.o senses/fog_of_war.o \
+        orders/turn_limits.o)
 $(BUILD)/parts/fsm-kit.o: $(filter-out %/main.o,$(call objects,fsm/check))
 $(BUILD)/parts/bot-kit.o: $(filter-out %/moment.o,$(call objects,bot/check)) $(BUILD)/obj/fsm/check/rig_common.o
 $(BUILD)/parts/%.o:

@@ -129,22 +129,48 @@ static void forget_spent_launches(struct perception *perception, const bot_obser
     perception->launch_count = kept;
 }
 
+/// Whether the game's own cone is no wider than the bot's, so that it has hidden all that must be.
+static bool is_refereed(const struct perception *perception, const bot_observation *observation)
+{
+    return observation->field_of_view > 0 &&
+           observation->field_of_view <= perception->field_of_view;
+}
+
+/// A second look at one time takes the place of the first, so that looks cannot pile up.
+static void forget_look_at(struct perception *perception, fsm_time time)
+{
+    for (size_t i = perception->sighting_count; i-- > 0;) {
+        if (perception->sightings[i].kind == SIGHTING_TICK) {
+            perception->sighting_count =
+                perception->sightings[i].time == time ? i : perception->sighting_count;
+            return;
+        }
+    }
+}
+
 static void look(struct perception *perception, const bot_observation *observation,
                  const struct sight *sight)
 {
+    bool trusts_game = is_refereed(perception, observation);
+    forget_look_at(perception, observation->time);
     struct sighting *first = perception->sightings + perception->sighting_count, *next = first;
     *next++ = (struct sighting){SIGHTING_TICK, .time = observation->time};
     for (size_t i = 0; observation->self.alive && i < observation->player_count; i++) {
         const bot_player *player = &observation->players[i];
-        if (sight_reaches_body(sight, player->position)) {
-            *next++ = (struct sighting){SIGHTING_PLAYER, .player = *player};
+        // One that is told of late was seen from where the bot then stood and faced.
+        bool is_late = player->seen_at < 0;
+        if ((is_late && trusts_game) || sight_reaches_body(sight, player->position)) {
+            *next = (struct sighting){SIGHTING_PLAYER, .player = *player};
+            next->player.seen_at = observation->time + (is_late ? player->seen_at : 0);
+            next++;
         }
     }
     for (size_t i = 0; observation->self.alive && i < observation->projectile_count; i++) {
         const bot_projectile *projectile = &observation->projectiles[i];
         if (sight_reaches(sight, projectile->position)) {
             *next = (struct sighting){SIGHTING_PROJECTILE, .projectile = *projectile};
-            if (!is_owner_known(perception, &observation->self, projectile, first, next)) {
+            if (!trusts_game &&
+                !is_owner_known(perception, &observation->self, projectile, first, next)) {
                 next->projectile.owner = (bot_id){0};
             }
             next++;
@@ -182,9 +208,21 @@ static void notice(struct perception *perception, bot_view *view)
             bot_player *player = &perception->players[view->player_count++];
             *player = sighting->player;
             player->visible = true;
-            player->seen_at = perception->sightings[0].time;
         }
     }
+}
+
+/// A sound that the game has blurred and tells of late was heard from where the bot then stood.
+static bool take_sound(const bot_observation *observation, const bot_sound *sound, bot_sound *heard)
+{
+    bool is_late = sound->made_at < 0;
+    if (is_late && sound->uncertainty > 0) {
+        *heard = *sound;
+    } else if (!hear(observation, sound, heard)) {
+        return false;
+    }
+    heard->made_at = observation->time + (is_late ? sound->made_at : 0);
+    return true;
 }
 
 /// Sounds wait out the reaction delay in the order in which they were made. Those that are due are
@@ -198,7 +236,7 @@ static void take_sounds(struct perception *perception, const bot_observation *ob
         memmove(sounds, sounds + perception->sounds_noticed, count * sizeof *sounds);
     }
     for (size_t i = 0; !perception->is_deaf && i < observation->sound_count; i++) {
-        count += hear(observation, &observation->sounds[i], &sounds[count]);
+        count += take_sound(observation, &observation->sounds[i], &sounds[count]);
     }
     for (size_t i = 0; i < count; i++) {
         if (sounds[i].source.index && player_is_gone(view, sounds[i].source)) {
@@ -296,7 +334,8 @@ bool perception_sense(struct perception *perception, const bot_observation *obse
     *view = (bot_view){
         .time = observation->time,
         .level = observation->level,
-        .field_of_view = perception->field_of_view,
+        .field_of_view = is_refereed(perception, observation) ? observation->field_of_view
+                                                              : perception->field_of_view,
         .result = observation->result,
         .self = observation->self,
         .players = perception->players,

@@ -135,7 +135,7 @@ const struct wire_layout wire_bot_player = WIRE_LAYOUT(
     {RECORDED | HTTP, BOOL(firing)},
     {RECORDED | HTTP, BOOL(has_flag)},
     {REMEMBERED, BOOL(visible)},
-    {REMEMBERED, TIME(seen_at)},
+    {RECORDED | REMEMBERED, TIME(seen_at)},
     {RECORDED | REMEMBERED | HTTP, BOOL(crouching)},
     {RECORDED | REMEMBERED, BOOL(has_powerup)});
 #undef WIRE_STRUCT
@@ -148,10 +148,10 @@ const struct wire_layout wire_bot_sound = WIRE_LAYOUT(
     {RECORDED | REMEMBERED | HTTP, TEXT(name)},
     {RECORDED | REMEMBERED, BOOL(is_everywhere)},
     {RECORDED | REMEMBERED | HTTP, FLOAT(position)},
-    {REMEMBERED | HTTP, FLOAT(uncertainty)},
-    {REMEMBERED | HTTP, FLOAT(direction)},
-    {REMEMBERED | HTTP, FLOAT(distance)},
-    {REMEMBERED, TIME(made_at)});
+    {RECORDED | REMEMBERED | HTTP, FLOAT(uncertainty)},
+    {RECORDED | REMEMBERED | HTTP, FLOAT(direction)},
+    {RECORDED | REMEMBERED | HTTP, FLOAT(distance)},
+    {RECORDED | REMEMBERED, TIME(made_at)});
 #undef WIRE_STRUCT
 
 #define WIRE_STRUCT bot_heard_player
@@ -281,7 +281,8 @@ const struct wire_layout wire_observation_standing = {sizeof(WIRE_STRUCT), stand
 const struct wire_layout wire_observation_passing = WIRE_LAYOUT(
     {RECORDED, LIST(bot_event, events, event_count)},
     {RECORDED, LIST(bot_sound, sounds, sound_count)},
-    {RECORDED, UINT(missed_ticks)});
+    {RECORDED, UINT(missed_ticks)},
+    {RECORDED, FLOAT(field_of_view)});
 #undef WIRE_STRUCT
 
 #define WIRE_STRUCT bot_view

@@ -24,7 +24,8 @@ static bot_status sense(void *user, bot_observation *observation, bot_error *err
                         seat->player->name);
     }
     arena_start(seat->host->game);
-    seat_observe(seat, SEAT_SEES_ALL, observation);
+    seat_describe(seat, observation);
+    seat_show_events(seat, observation);
     return BOT_OK;
 }
 

@@ -53,8 +53,6 @@ struct seat {
     struct event_list unseen;
     struct event_list shown; ///< Those of its latest observation.
     uint64_t next_sound;     ///< The first in the host's log that it has not been told.
-    /// By id, the generation of each projectile whose owner it has had in line beside it.
-    uint32_t launches[ARENA_PROJECTILE_IDS];
     struct arena_lists *lists;
 };
 
@@ -102,18 +100,16 @@ bot_status host_join(struct host *host, const bot_join_options *options, bot_con
 
 // observe.c
 
-enum seat_sight {
-    SEAT_SEES_ALL,     ///< For a bot in this process, whose library keeps it honest.
-    SEAT_SEES_IN_LINE, ///< Only what no wall hides, in any direction, and sounds as heard.
-};
-
 /// An observation of `level` with nothing in it yet, whose lists lie in `lists`.
 bot_observation arena_observation_in(const struct arena_level *level,
                                      const struct arena_lists *lists);
 
-/// Describes the present tick and hands over the unseen events. All of it lasts until the seat's
-/// next observation.
-void seat_observe(struct seat *seat, enum seat_sight sight, bot_observation *observation);
+/// Describes all of the present tick, with the sounds since the last time, but no events. It lasts
+/// until the next time.
+void seat_describe(struct seat *seat, bot_observation *observation);
+
+/// Hands over the unseen events, which last until the next time.
+void seat_show_events(struct seat *seat, bot_observation *observation);
 
 static inline bot_id host_player_id(const struct host *host, const struct arena_player *player)
 {

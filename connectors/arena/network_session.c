@@ -16,6 +16,7 @@
 
 struct client {
     struct seat *seat;
+    struct referee *referee;
     char token[SESSION_TOKEN_SIZE];
     fsm_time heard_at; ///< While it waits for a tick, the end of that wait.
     bool late;         ///< It outlasted the others' patience, and has not answered since.
@@ -72,6 +73,9 @@ static void announce_change(struct session *session)
 
 static void tick(struct session *session)
 {
+    for (int i = 0; i < session->client_count; i++) {
+        referee_end_tick(session->clients[i].referee);
+    }
     host_tick(session->host);
     announce_change(session);
 }
@@ -97,6 +101,7 @@ static void tick_if_all_answered(struct session *session)
 static void remove_client(struct session *session, struct client *client, const char *what)
 {
     notify(session, client, what);
+    referee_destroy(client->referee);
     seat_leave(client->seat);
     *client = session->clients[--session->client_count];
     tick_if_all_answered(session);
@@ -196,7 +201,9 @@ static void free_session(struct session *session)
 bot_status session_create(struct host *host, const bot_server_options *options,
                           struct session **session, bot_error *error)
 {
+    bot_server_options settled = with_defaults(*options);
     bot_status status = check_options(host, options, error);
+    status = status == BOT_OK ? referee_settle_limits(&settled, error) : status;
     if (status != BOT_OK) {
         return status;
     }
@@ -205,7 +212,7 @@ bot_status session_create(struct host *host, const bot_server_options *options,
         return out_of_memory(error);
     }
     made->host = host;
-    made->options = with_defaults(*options);
+    made->options = settled;
     pthread_mutex_init(&made->lock, NULL);
     clock_init_condition(&made->changed);
     clock_init_condition(&made->clock_changed);
@@ -235,6 +242,7 @@ void session_destroy(struct session *session)
     session_stop(session);
     pthread_join(session->timekeeper, NULL);
     for (int i = 0; i < session->client_count; i++) {
+        referee_destroy(session->clients[i].referee);
         seat_leave(session->clients[i].seat);
     }
     free_session(session);
@@ -328,10 +336,16 @@ static struct client *find_client(struct session *session, const char *token, bo
     return NULL;
 }
 
-static void admit(struct session *session, struct seat *seat, const char *token)
+static bot_status admit(struct session *session, struct seat *seat, const char *token,
+                        bot_error *error)
 {
+    struct referee *referee = referee_create(seat, &session->options);
+    if (!referee) {
+        seat_leave(seat);
+        return out_of_memory(error);
+    }
     struct client *client = &session->clients[session->client_count++];
-    *client = (struct client){.seat = seat, .heard_at = clock_now()};
+    *client = (struct client){.seat = seat, .referee = referee, .heard_at = clock_now()};
     memcpy(client->token, token, sizeof client->token);
     notify(session, client, "joined");
     if (!session->host->game->started && session->client_count == session->options.wait_for) {
@@ -340,6 +354,7 @@ static void admit(struct session *session, struct seat *seat, const char *token)
         announce_change(session);
         pthread_cond_signal(&session->clock_changed);
     }
+    return BOT_OK;
 }
 
 bot_status session_join(struct session *session, const char *name, bot_team team,
@@ -350,9 +365,7 @@ bot_status session_join(struct session *session, const char *name, bot_team team
     pthread_mutex_lock(&session->lock);
     status = status == BOT_OK ? refuse_if_stopping(session, error) : status;
     status = status == BOT_OK ? seat_take(session->host, name, team, &seat, error) : status;
-    if (status == BOT_OK) {
-        admit(session, seat, token);
-    }
+    status = status == BOT_OK ? admit(session, seat, token, error) : status;
     pthread_mutex_unlock(&session->lock);
     return status;
 }
@@ -369,6 +382,17 @@ static const char *awaited(const struct session *session)
                                          : "the next tick";
 }
 
+static bot_status show_tick(const struct client *client, session_viewer *viewer, void *user,
+                            bot_error *error)
+{
+    struct briefing briefing;
+    if (!referee_brief(client->referee, &briefing)) {
+        return out_of_memory(error);
+    }
+    viewer(&briefing, user);
+    return BOT_OK;
+}
+
 bot_status session_sense(struct session *session, const char *token, fsm_time wait,
                          session_viewer *viewer, void *user, bot_error *error)
 {
@@ -382,11 +406,23 @@ bot_status session_sense(struct session *session, const char *token, fsm_time wa
         clock_wait_until(&session->changed, &session->lock, deadline);
     }
     if (client && has_tick_for(session, client)) {
-        bot_observation observation;
-        seat_observe(client->seat, SEAT_SEES_IN_LINE, &observation);
-        viewer(&observation, client->seat->shown.lost, user);
+        status = show_tick(client, viewer, user, error);
     } else if (client) {
         status = bot_fail(error, BOT_ERROR_TIMEOUT, "%s", awaited(session));
+    }
+    pthread_mutex_unlock(&session->lock);
+    return status;
+}
+
+bot_status session_preview(struct session *session, const char *token, session_viewer *viewer,
+                           void *user, bot_error *error)
+{
+    bot_status status;
+    pthread_mutex_lock(&session->lock);
+    struct client *client = find_client(session, token, &status, error);
+    if (client && !session->host->game->started) {
+        arena_spawn(session->host->game, client->seat->player);
+        status = show_tick(client, viewer, user, error);
     }
     pthread_mutex_unlock(&session->lock);
     return status;
@@ -404,7 +440,7 @@ bot_status session_act(struct session *session, const char *token, const bot_com
             session->answered_at = client->heard_at;
         }
         client->late = false;
-        seat_act(client->seat, command);
+        referee_act(client->referee, command);
         tick_if_all_answered(session);
     }
     pthread_mutex_unlock(&session->lock);

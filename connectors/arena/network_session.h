@@ -5,9 +5,7 @@
 #ifndef CONNECTORS_ARENA_NETWORK_SESSION_H
 #define CONNECTORS_ARENA_NETWORK_SESSION_H
 
-#include "connectors/arena/hosted_arena.h"
-
-#include <botwright/server.h>
+#include "connectors/arena/referee.h"
 
 enum {
     SESSION_TOKEN_SIZE = 33, ///< 128 random bits in hexadecimal, and a terminator.
@@ -23,7 +21,7 @@ struct session_status {
 };
 
 /// Is shown a tick while the game is held still. It must not call the session.
-typedef void session_viewer(const bot_observation *observation, int64_t events_lost, void *user);
+typedef void session_viewer(const struct briefing *briefing, void *user);
 
 struct session;
 
@@ -57,10 +55,14 @@ void session_read(struct session *session, void (*reader)(void *user), void *use
 bot_status session_join(struct session *session, const char *name, bot_team team,
                         char token[SESSION_TOKEN_SIZE], bot_error *error);
 
-/// Waits for a tick that the bot has not answered, and shows what no wall hides. Fails with
+/// Waits for a tick that the bot has not answered, and shows what it may sense. Fails with
 /// BOT_ERROR_TIMEOUT, naming what the game waits for, if none has come after `wait`.
 bot_status session_sense(struct session *session, const char *token, fsm_time wait,
                          session_viewer *viewer, void *user, bot_error *error);
+
+/// Unless the game has started, spawns the bot at once and shows it the first tick early.
+bot_status session_preview(struct session *session, const char *token, session_viewer *viewer,
+                           void *user, bot_error *error);
 
 bot_status session_act(struct session *session, const char *token, const bot_command *command,
                        bot_error *error);

@@ -1,26 +1,15 @@
-// The game as one seat is told it.
+// The whole game from one seat. A perception, the library's or the referee's, decides what is
+// sensed.
 #include "connectors/arena/hosted_arena.h"
 
-#include "bot/senses/hearing.h"
-
 #include <string.h>
-
-#define LAUNCH_REACH 200.0F // a projectile this near its owner is seen to be that player's
 
 struct viewer {
     const struct host *host;
     const struct arena *game;
     const struct arena_player *player;
-    enum seat_sight sight;
     struct arena_lists *lists;
-    uint32_t *launches;
 };
-
-static bool is_shown(const struct viewer *viewer, struct vec2 point)
-{
-    return viewer->sight == SEAT_SEES_ALL ||
-           grid_is_clear(&viewer->game->map->grid, viewer->player->position, point);
-}
 
 static bot_vec level_motion(struct vec2 velocity)
 {
@@ -80,7 +69,7 @@ static void list_players_and_scores(const struct viewer *viewer, bot_observation
         score->team = (bot_team)player->team;
         score->score = player->score;
         memcpy(score->name, player->name, sizeof score->name);
-        if (player != viewer->player && player->alive && is_shown(viewer, player->position)) {
+        if (player != viewer->player && player->alive) {
             describe_player(viewer, player, &viewer->lists->players[observation->player_count++]);
         }
     }
@@ -91,44 +80,23 @@ static void list_items(const struct viewer *viewer, bot_observation *observation
 {
     const struct arena_map *map = viewer->game->map;
     for (int i = 0; i < map->item_count; i++) {
-        if (arena_item_is_there(viewer->game, i) && is_shown(viewer, map->items[i].position)) {
+        if (arena_item_is_there(viewer->game, i)) {
             viewer->lists->items[observation->item_count++] = viewer->host->level.items[i];
         }
     }
-}
-
-/// This errs towards telling, since a bot's library decides by a view cone that is not known here.
-static bool knows_owner(const struct viewer *viewer, const struct arena_projectile *projectile,
-                        bot_id id)
-{
-    const struct arena_player *owner = projectile->owner;
-    uint32_t *launch = &viewer->launches[id.index - ARENA_FIRST_PROJECTILE_ID];
-    if (viewer->sight == SEAT_SEES_ALL || owner == viewer->player) {
-        return true;
-    }
-    if (owner->alive && vec2_distance(owner->position, projectile->position) < LAUNCH_REACH &&
-        is_shown(viewer, owner->position)) {
-        *launch = id.generation;
-    }
-    return *launch == id.generation;
 }
 
 static void list_projectiles(const struct viewer *viewer, bot_observation *observation)
 {
     for (int i = 0; i < viewer->game->projectile_count; i++) {
         const struct arena_projectile *projectile = &viewer->game->projectiles[i];
-        if (!is_shown(viewer, projectile->position)) {
-            continue;
-        }
         float speed = arena_weapon_rules[projectile->weapon].speed;
         bot_id id = {
             (uint32_t)(ARENA_FIRST_PROJECTILE_ID + projectile->serial % ARENA_PROJECTILE_IDS),
             (uint32_t)(1 + projectile->serial / ARENA_PROJECTILE_IDS)};
         viewer->lists->projectiles[observation->projectile_count++] = (bot_projectile){
             .id = id,
-            .owner = knows_owner(viewer, projectile, id)
-                         ? host_player_id(viewer->host, projectile->owner)
-                         : (bot_id){0},
+            .owner = host_player_id(viewer->host, projectile->owner),
             .weapon = (int)projectile->weapon,
             .position = arena_lift(projectile->position),
             .velocity = level_motion(vec2_scale(projectile->direction, speed)),
@@ -139,39 +107,26 @@ static void list_projectiles(const struct viewer *viewer, bot_observation *obser
 static bot_flag describe_flag(const struct viewer *viewer, enum arena_team team)
 {
     const struct arena_flag *flag = &viewer->game->flags[team];
-    bot_flag described = {
+    return (bot_flag){
         .team = (bot_team)team,
         .state = (bot_flag_state)flag->state,
         .base = arena_lift(viewer->game->map->bases[team]),
-        .located = flag->state == ARENA_FLAG_HOME || is_shown(viewer, flag->position),
+        .located = true,
+        .position = arena_lift(flag->position),
+        .carrier = flag->carrier ? host_player_id(viewer->host, flag->carrier) : (bot_id){0},
     };
-    if (described.located) {
-        described.position = arena_lift(flag->position);
-    }
-    if (described.located && flag->carrier) {
-        described.carrier = host_player_id(viewer->host, flag->carrier);
-    }
-    return described;
 }
 
-/// A bot's library blurs a served sound once more, which changes nothing: it is on a step already,
-/// and the farthest step lies within ARENA_HEARING_RANGE.
-static void list_sounds(struct seat *seat, enum seat_sight sight, bot_observation *observation)
+static void list_sounds(struct seat *seat, bot_observation *observation)
 {
     const struct host *host = seat->host;
-    bot_sound *sounds = seat->lists->sounds;
-    size_t count =
-        sound_log_list(&host->sounds, seat->next_sound, host->game, seat->player, sounds);
+    observation->sound_count = sound_log_list(&host->sounds, seat->next_sound, host->game,
+                                              seat->player, seat->lists->sounds);
     seat->next_sound = host->sounds.count;
-    observation->sound_count = sight == SEAT_SEES_ALL ? count : 0;
-    for (size_t i = 0; sight == SEAT_SEES_IN_LINE && i < count; i++) {
-        bot_sound made = sounds[i];
-        observation->sound_count += hear(observation, &made, &sounds[observation->sound_count]);
-    }
 }
 
 /// The two lists change places, so that new events leave the ones being read alone.
-static void show_events(struct seat *seat, bot_observation *observation)
+void seat_show_events(struct seat *seat, bot_observation *observation)
 {
     struct event_list spare = {.events = seat->shown.events, .capacity = seat->shown.capacity};
     seat->shown = seat->unseen;
@@ -196,10 +151,10 @@ bot_observation arena_observation_in(const struct arena_level *level,
     };
 }
 
-void seat_observe(struct seat *seat, enum seat_sight sight, bot_observation *observation)
+void seat_describe(struct seat *seat, bot_observation *observation)
 {
     const struct host *host = seat->host;
-    struct viewer viewer = {host, host->game, seat->player, sight, seat->lists, seat->launches};
+    struct viewer viewer = {host, host->game, seat->player, seat->lists};
     *observation = arena_observation_in(&host->level, seat->lists);
     observation->time = (host->game->tick - seat->joined_at) * ARENA_TICK_TIME;
     observation->result = (bot_result)seat->player->result;
@@ -212,6 +167,5 @@ void seat_observe(struct seat *seat, enum seat_sight sight, bot_observation *obs
         seat->lists->flags[observation->flag_count++] = describe_flag(&viewer, ARENA_RED);
         seat->lists->flags[observation->flag_count++] = describe_flag(&viewer, ARENA_BLUE);
     }
-    list_sounds(seat, sight, observation);
-    show_events(seat, observation);
+    list_sounds(seat, observation);
 }

@@ -17,6 +17,9 @@
 #define GB_NOISE_PACKAGE "Botwright."
 #define GB_NO_JUMPING "Botwright.NoJumping"
 
+/// Our server names a mutator so, with its reaction delay in milliseconds after it.
+#define GB_REACTION "Botwright.Reaction"
+
 enum {
     GB_MAX_SOUNDS = 256, ///< In a batch of our server, and in a tick of our client.
     GB_MAX_LINE = 16 * 1024,

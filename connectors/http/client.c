@@ -1,5 +1,6 @@
 // Playing on an arena that is served over HTTP.
 #include "bot/errors.h"
+#include "bot/player_size.h"
 #include "connectors/http/messages.h"
 #include "connectors/net/http_client.h"
 #include "connectors/pace.h"
@@ -23,6 +24,7 @@ struct client {
     fsm_time time;
     fsm_time due; ///< The time of the next tick, if the bot misses none.
     struct arena_level level;
+    bot_server_options limits; ///< Only those that the server holds its clients to.
     struct observation_lists room;
 };
 
@@ -99,6 +101,22 @@ static bot_status end_on_failure(struct client *client, bot_status status, const
                     status == BOT_ERROR_PROTOCOL ? "malformed reply: " : "", fault->message);
 }
 
+/// Marks what the server tells late. A projectile has no such mark, and is moved on instead.
+static void allow_for_delay(struct arena_lists *lists, const bot_observation *observation,
+                            fsm_time delay)
+{
+    for (size_t i = 0; i < observation->player_count; i++) {
+        lists->players[i].seen_at = -delay;
+    }
+    for (size_t i = 0; i < observation->sound_count; i++) {
+        lists->sounds[i].made_at = -delay;
+    }
+    for (size_t i = 0; i < observation->projectile_count; i++) {
+        bot_projectile *shot = &lists->projectiles[i];
+        shot->position = advanced(shot->position, shot->velocity, (float)fsm_time_seconds(delay));
+    }
+}
+
 static bot_status read_tick(struct client *client, const json_t *json, bot_observation *observation,
                             bot_error *fault)
 {
@@ -112,6 +130,8 @@ static bot_status read_tick(struct client *client, const json_t *json, bot_obser
     }
     fsm_time lateness = observation->time > client->due ? observation->time - client->due : 0;
     observation->missed_ticks = (uint32_t)(lateness / ARENA_TICK_TIME);
+    observation->field_of_view = client->limits.field_of_view;
+    allow_for_delay(&client->room.lists, observation, client->limits.reaction);
     client->time = observation->time;
     client->due = observation->time + ARENA_TICK_TIME;
     return BOT_OK;
@@ -201,6 +221,9 @@ static bot_status join(struct client *client, const bot_join_options *options, b
     if (status == BOT_OK) {
         note_seat(client, token);
         status = message_read_level(reply.body, &client->level, fault);
+    }
+    if (status == BOT_OK) {
+        status = message_read_limits(reply.body, &client->limits, fault);
     }
     json_decref(reply.body);
     return status;

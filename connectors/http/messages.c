@@ -26,6 +26,15 @@ static const struct wire_layout game_layout = WIRE_LAYOUT(
      .http_count = BOT_MODE_STRATEGY});
 #undef WIRE_STRUCT
 
+#define WIRE_STRUCT bot_server_options
+static const struct wire_layout limits_layout = WIRE_LAYOUT(
+    {WIRE_HTTP, WIRE_NAMED(WIRE_FLOAT, "view", field_of_view), .http_limit = 360},
+    {WIRE_HTTP, WIRE_NAMED(WIRE_FLOAT, "turn", turn_rate)},
+    {WIRE_HTTP, WIRE_NAMED(WIRE_TIME, "reaction_ms", reaction)},
+    {WIRE_HTTP, WIRE_MEMBER(WIRE_FLOAT, aim_error)},
+    {WIRE_HTTP, WIRE_NAMED(WIRE_BOOL, "deaf", is_deaf)});
+#undef WIRE_STRUCT
+
 #define WIRE_STRUCT struct command_message
 static const struct wire_layout command_layout = WIRE_LAYOUT(
     {WIRE_HTTP, WIRE_NAMED(WIRE_FLOAT, "move", command.move), ANY_FLOAT, .http_count = 2},
@@ -90,9 +99,19 @@ bot_status message_read_join(const json_t *json, struct join_message *join, bot_
     return status;
 }
 
-char *message_write_game(const struct arena_level *level, const struct session_status *status)
+static struct json_writer begin_game(const struct arena_level *level,
+                                     const bot_server_options *limits)
 {
     struct json_writer out = begin_message(&game_layout, &level->level);
+    json_write_key(&out, "limits");
+    wire_encode(&out, &limits_layout, WIRE_HTTP, limits);
+    return out;
+}
+
+char *message_write_game(const struct arena_level *level, const bot_server_options *limits,
+                         const struct session_status *status)
+{
+    struct json_writer out = begin_game(level, limits);
     json_write_key(&out, "lockstep");
     json_write_bool(&out, status->lockstep);
     json_write_key(&out, "tick");
@@ -106,10 +125,11 @@ char *message_write_game(const struct arena_level *level, const struct session_s
     return end_message(out);
 }
 
-char *message_write_welcome(const struct arena_level *level, const char *token)
+char *message_write_welcome(const struct arena_level *level, const bot_server_options *limits,
+                            const char *token)
 {
     const struct grid *grid = &level->map->grid;
-    struct json_writer out = begin_message(&game_layout, &level->level);
+    struct json_writer out = begin_game(level, limits);
     json_write_key(&out, "token");
     json_write_text(&out, token);
     json_write_key(&out, "rows");
@@ -176,6 +196,15 @@ bot_status message_read_level(const json_t *welcome, struct arena_level *level, 
     }
     bot_text_copy(map->name, sizeof map->name, told.name);
     return arena_level_build(level, map, told.mode, error);
+}
+
+bot_status message_read_limits(const json_t *welcome, bot_server_options *limits, bot_error *error)
+{
+    const json_t *json = json_object_get(welcome, "limits");
+    if (json && wire_decode(&limits_layout, WIRE_FROM_HTTP_REPLY, json, limits, error) != BOT_OK) {
+        return bot_fail(error, error->status, "limits: %s", error->message);
+    }
+    return BOT_OK;
 }
 
 // Playing

@@ -38,14 +38,19 @@ struct join_message {
 char *message_write_join(const char *name, bot_team team);
 bot_status message_read_join(const json_t *json, struct join_message *join, bot_error *error);
 
-char *message_write_game(const struct arena_level *level, const struct session_status *status);
+char *message_write_game(const struct arena_level *level, const bot_server_options *limits,
+                         const struct session_status *status);
 
-char *message_write_welcome(const struct arena_level *level, const char *token);
+char *message_write_welcome(const struct arena_level *level, const bot_server_options *limits,
+                            const char *token);
 bot_status message_read_token(const json_t *welcome, char token[SESSION_TOKEN_SIZE],
                               bot_error *error);
 
 /// Builds `level`, which starts as all zeros. Release it even if this fails.
 bot_status message_read_level(const json_t *welcome, struct arena_level *level, bot_error *error);
+
+/// Fills in the limits among the options, which stay as they are if the server tells of none.
+bot_status message_read_limits(const json_t *welcome, bot_server_options *limits, bot_error *error);
 
 struct command_message {
     bot_command command; ///< Its `say` points into this struct.

@@ -53,7 +53,8 @@ static json_t *parse_body(const struct http_request *request, bot_error *error)
 static struct http_reply describe_game(struct session *session)
 {
     struct session_status status = session_status(session);
-    return (struct http_reply){HTTP_OK, message_write_game(session_level(session), &status)};
+    return (struct http_reply){
+        HTTP_OK, message_write_game(session_level(session), session_options(session), &status)};
 }
 
 static struct http_reply join(struct session *session, const struct http_request *request)
@@ -68,7 +69,9 @@ static struct http_reply join(struct session *session, const struct http_request
     if (!joined) {
         return failure(&error);
     }
-    return (struct http_reply){HTTP_CREATED, message_write_welcome(session_level(session), token)};
+    return (struct http_reply){
+        HTTP_CREATED,
+        message_write_welcome(session_level(session), session_options(session), token)};
 }
 
 static bot_status read_wait(const char *text, fsm_time *wait, bot_error *error)
@@ -97,10 +100,11 @@ struct tick_reply {
     char *body;
 };
 
-static void write_observation(const bot_observation *observation, int64_t events_lost, void *user)
+static void write_observation(const struct briefing *briefing, void *user)
 {
     struct tick_reply *reply = user;
-    reply->body = message_write_observation(observation, events_lost, reply->events);
+    reply->body =
+        message_write_observation(&briefing->observation, briefing->events_lost, reply->events);
 }
 
 static struct http_reply sense(struct session *session, const struct http_request *request,

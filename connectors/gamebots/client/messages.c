@@ -1,5 +1,6 @@
 // What each message after the handshake changes in the world.
 #include "base/array.h"
+#include "bot/player_size.h"
 #include "connectors/gamebots/client/world.h"
 
 #include <stdio.h>
@@ -73,6 +74,7 @@ static void on_player(struct gb_world *world, const struct gb_message *message)
         .weapon = gb_catalog_weapon(&world->catalog, gb_id(message, "Weapon")),
         .firing = gb_int(message, "Firing", 0) != 0,
         .crouching = gb_bool(message, "Crouched", false),
+        .seen_at = -world->reaction,
     };
     if (score && gb_point(message, "Location", &player.position) &&
         sight->player_count < GB_MAX_PLAYERS) {
@@ -143,6 +145,9 @@ static void on_projectile(struct gb_world *world, const struct gb_message *messa
     gb_vector(message, "Velocity", &projectile.velocity);
     if (gb_point(message, "Location", &projectile.position) &&
         sight->projectile_count < GB_MAX_PROJECTILES) {
+        // It cannot be marked as told late, so it is moved on to where it will be by now.
+        projectile.position = advanced(projectile.position, projectile.velocity,
+                                       (float)fsm_time_seconds(world->reaction));
         sight->projectiles[sight->projectile_count++] = projectile;
     }
 }
@@ -212,7 +217,8 @@ static void on_sound(struct gb_world *world, const struct gb_message *message)
         bot_vec line = bot_vec_scale(bot_angles_direction(way), gb_length(message, "Distance"));
         bot_sound *sound = &world->sounds[world->sound_count++];
         *sound = (bot_sound){.source = source ? source->id : (bot_id){0},
-                             .position = bot_vec_add(world->self.position, line)};
+                             .position = bot_vec_add(world->self.position, line),
+                             .made_at = -world->reaction};
         identify_sound(world, message, sound);
     }
 }
@@ -251,6 +257,14 @@ static void on_pose(struct gb_world *world, const struct gb_message *message)
     gb_point(message, "Loc", &world->self.position);
     gb_vector(message, "Vel", &world->self.velocity);
     gb_angles(message, "Rot", &world->self.facing);
+}
+
+/// The real server tells of players far outside its `VisionFOV`.
+static void on_settings(struct gb_world *world, const struct gb_message *message)
+{
+    if (world->is_refereed) {
+        world->field_of_view = (float)fmin(fmax(gb_real(message, "VisionFOV", 0), 0), 360);
+    }
 }
 
 static void on_volume(struct gb_world *world, const struct gb_message *message)
@@ -476,6 +490,7 @@ void gb_world_follow(struct gb_world *world, const struct gb_message *message)
         {"PLS", on_score},
         {"TES", on_team_score},
         {"UPD", on_pose},
+        {"CONFCH", on_settings},
         {"VCH", on_volume},
         {"SPW", on_spawn},
         {"DAM", on_damage},

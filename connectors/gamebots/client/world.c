@@ -6,6 +6,7 @@
 
 #include <limits.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define RUN_SPEED 440
 #define ACCELERATION 2048
@@ -155,6 +156,17 @@ static void learn_rules(struct gb_world *world, const struct gb_message *message
     gb_point(message, "BlueBaseLocation", &world->graph.bases[BOT_TEAM_BLUE]);
 }
 
+static void learn_mutator(struct gb_world *world, const char *name)
+{
+    world->lacks_jumping |= gb_same(name, GB_NO_JUMPING);
+    if (strncmp(name, GB_REACTION, strlen(GB_REACTION)) == 0) {
+        long milliseconds = strtol(name + strlen(GB_REACTION), NULL, 10);
+        world->is_refereed = true;
+        world->reaction =
+            milliseconds > 0 && milliseconds < INT16_MAX ? milliseconds * FSM_MS(1) : 0;
+    }
+}
+
 /// Only now are the limits known that the items' descriptions need.
 static void learn_body(struct gb_world *world, const struct gb_message *message)
 {
@@ -192,7 +204,7 @@ static bot_status hear_handshake(struct gb_world *world, const struct gb_message
     if (gb_is(message, "NFO")) {
         learn_rules(world, message);
     } else if (gb_is(message, "MUT")) {
-        world->lacks_jumping |= gb_same(gb_text(message, "Name"), GB_NO_JUMPING);
+        learn_mutator(world, gb_text(message, "Name"));
     } else if (gb_is(message, "PLR")) {
         gb_world_note_player(world, message, "Id");
     }
@@ -303,6 +315,7 @@ void gb_world_observe(struct gb_world *world, bot_observation *observation)
         .missed_ticks = world->batch_count ? world->batch_count - 1 : 0,
         .sounds = world->sounds,
         .sound_count = world->sound_count,
+        .field_of_view = world->field_of_view,
     };
     world->batch_count = 0;
     world->event_count = world->sound_count = 0;

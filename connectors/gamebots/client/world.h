@@ -112,6 +112,9 @@ struct gb_world {
     } spots[GB_MAX_ITEMS]; ///< For each of `items`.
 
     bool lacks_jumping, has_dodging;
+    bool is_refereed; ///< The server is ours, and holds the bot to these two.
+    float field_of_view;
+    fsm_time reaction;
 
     bool has_handshake; ///< The handshake's lists have all come.
     bool is_admitted;   ///< The server has made the bot.

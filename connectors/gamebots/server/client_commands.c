@@ -74,15 +74,17 @@ static void on_http(struct gb_client *client, const struct gb_message *message)
 static void tell_settings(struct gb_client *client)
 {
     struct gb_name id = gb_name_player(client->shared, client->id);
+    const bot_server_options *limits = session_options(client->shared->session);
+    int turn_rate = (int)lround((double)limits->turn_rate * GB_FULL_TURN / 360);
     gb_line(&client->out,
             "CONFCH {Id %s_CONFCH} {BotId %s} {Name %s} {VisionTime %f} {VisionFOV %f} "
             "{AutoTrace %b} {SynchronousOff %b} {SyncNavpoints %b} {LocUpdateMultiplier %d} "
-            "{SpeedMultiplier 1.00} {RotationRate 655360,655360,2048} {ManualSpawn False} "
+            "{SpeedMultiplier 1.00} {RotationRate %d,%d,2048} {ManualSpawn False} "
             "{Invulnerable False} {AutoPickupOff False} {ShowDebug False} {ShowFocalPoint False} "
             "{DrawTraceLines False}",
-            id.text, id.text, client->name, client->vision_time, GB_FIELD_OF_VIEW,
+            id.text, id.text, client->name, client->vision_time, limits->field_of_view,
             client->auto_trace, client->batches_off, !client->waypoints_off,
-            (int)lround(client->vision_time * ARENA_TICKS_PER_SECOND));
+            (int)lround(client->vision_time * ARENA_TICKS_PER_SECOND), turn_rate, turn_rate);
 }
 
 /// Stock bots plan with the figures for jumping, so those are Unreal's although nothing jumps here.
@@ -277,12 +279,11 @@ void gb_client_hear(struct gb_client *client, const struct gb_message *message)
     }
 }
 
-static void report(const bot_observation *observation, int64_t events_lost, void *user)
+static void report(const struct briefing *briefing, void *user)
 {
-    (void)events_lost;
     struct gb_client *client = user;
     int64_t tick = client->shared->arena->game->tick;
-    client->seen = *observation;
+    client->seen = briefing->observation;
     client->has_started = client->shared->arena->game->started;
     gb_report_events(client);
     gb_note_sounds(client);
@@ -290,24 +291,12 @@ static void report(const bot_observation *observation, int64_t events_lost, void
         return;
     }
     client->told.tick = tick;
-    client->owes_answer = !observation->over;
+    client->owes_answer = !client->seen.over;
     client->has_spoken = false;
     client->chat_count = 0;
-    gb_report_sight(client);
+    gb_report_sight(client, briefing->item_checks);
     if (client->is_owed_pong) {
         tell_time(client, tick);
-    }
-}
-
-/// Pogamut's runner starts its next bot only when the last has had a batch. So a bot that has to
-/// wait for others spawns at once, and is shown the first tick early.
-static void report_before_start(struct seat *seat, void *user)
-{
-    bot_observation observation;
-    if (!seat->host->game->started) {
-        arena_spawn(seat->host->game, seat->player);
-        seat_observe(seat, SEAT_SEES_IN_LINE, &observation);
-        report(&observation, 0, user);
     }
 }
 
@@ -324,7 +313,8 @@ bool gb_client_wake(struct gb_client *client)
         gb_line(&client->out, "FIN");
         client->is_done = true;
     } else if (status == BOT_ERROR_TIMEOUT && before < 0) {
-        with_seat(client, report_before_start, client);
+        // Pogamut's runner starts its next bot only when the last has had a batch.
+        session_preview(client->shared->session, client->token, report, client, NULL);
     } else if (status != BOT_OK && status != BOT_ERROR_TIMEOUT) {
         gb_client_drop(client);
     }

@@ -57,11 +57,10 @@ static void tell_spawn(struct gb_client *client)
 
 static void tell_damage(struct gb_client *client, const bot_event *event)
 {
-    const struct arena_player *attacker = player_of(client, event->other);
+    struct gb_name attacker = gb_name_player(client->shared, event->other);
     gb_write(&client->out, "DAM {Damage %d} {CausedByWorld False}", event->amount);
-    if (attacker && gb_is_in_view(&client->seen.self, arena_lift(attacker->position))) {
-        gb_write(&client->out, " {Instigator %s}",
-                 gb_name_player(client->shared, event->other).text);
+    if (bot_id_equal(event->other, client->id) || gb_find_player(client, attacker.text)) {
+        gb_write(&client->out, " {Instigator %s}", attacker.text);
     }
     end_with_damage(client, event->other);
 }

@@ -3,20 +3,6 @@
 
 #include <string.h>
 
-/// A copy of what changes in a game, so that the long lists can be written while it goes on.
-struct item_states {
-    const struct arena *game;
-    bool is_there[ARENA_MAX_ITEMS];
-};
-
-static void copy_item_states(void *user)
-{
-    struct item_states *item_states = user;
-    for (int i = 0; i < item_states->game->map->item_count; i++) {
-        item_states->is_there[i] = arena_item_is_there(item_states->game, i);
-    }
-}
-
 static void tell_rules(void *user)
 {
     static const char *const types[] = {"BotDeathMatch", "BotTeamGame", "BotCTFGame"};
@@ -110,16 +96,16 @@ static void tell_classes(struct gb_client *client, const char *wanted)
     }
 }
 
-static void tell_role(struct gb_client *client, const struct item_states *item_states,
-                      struct cell cell)
+/// Every item is said to be there, since only a look at its place may tell otherwise.
+static void tell_role(struct gb_client *client, struct cell cell)
 {
     const struct arena_level *level = &client->shared->arena->level;
     const struct arena_map *map = level->map;
     for (int i = 0; i < map->item_count; i++) {
         if (cell_equal(cell, cell_at(map->items[i].position))) {
-            gb_write(&client->out, " {InvSpot True} {Item %s} {ItemClass %s} {ItemSpawned %b}",
+            gb_write(&client->out, " {InvSpot True} {Item %s} {ItemClass %s} {ItemSpawned True}",
                      gb_name_item(client->shared, &level->items[i]).text,
-                     gb_name_pickup(&level->items[i]).text, item_states->is_there[i]);
+                     gb_name_pickup(&level->items[i]).text);
         }
     }
     for (int i = 0; i < map->spawn_count; i++) {
@@ -135,13 +121,11 @@ static void tell_graph(struct gb_client *client, const struct gb_message *messag
     (void)message;
     const struct gb_shared *shared = client->shared;
     const bot_level *level = &shared->arena->level.level;
-    struct item_states item_states = {shared->arena->game};
-    session_read(shared->session, copy_item_states, &item_states);
     gb_line(&client->out, "SNAV");
     for (const bot_node *node = level->nodes + 1; node < level->nodes + level->node_count; node++) {
         gb_write(&client->out, "NAV {Id %s} {Location %p}",
                  gb_name_waypoint(shared, node->centre).text, node->centre);
-        tell_role(client, &item_states, cell_at(arena_flatten(node->centre)));
+        tell_role(client, cell_at(arena_flatten(node->centre)));
         gb_line(&client->out, " {Visible false}");
         gb_line(&client->out, "SNGP");
         for (uint32_t i = 0; i < node->link_count; i++) {
@@ -187,14 +171,24 @@ static void tell_players(void *user)
     gb_line(&client->out, "EPLR");
 }
 
+/// These are how our own client learns what the protocol has no other words for.
+static void tell_mutators(struct gb_client *client)
+{
+    const struct gb_shared *shared = client->shared;
+    const bot_server_options *limits = session_options(shared->session);
+    gb_line(&client->out, "SMUT");
+    gb_line(&client->out, "MUT {Id %s} {Name %s}", gb_name(shared, "Mutator", 0).text,
+            GB_NO_JUMPING);
+    gb_line(&client->out, "MUT {Id %s} {Name %s%d}", gb_name(shared, "Mutator", 1).text,
+            GB_REACTION, (int)(limits->reaction / FSM_MS(1)));
+    gb_line(&client->out, "EMUT");
+}
+
 void gb_send_handshake(struct gb_client *client)
 {
     gb_line(&client->out, "SHS");
     session_read(client->shared->session, tell_rules, client);
-    gb_line(&client->out, "SMUT");
-    gb_line(&client->out, "MUT {Id %s} {Name %s}", gb_name(client->shared, "Mutator", 0).text,
-            GB_NO_JUMPING);
-    gb_line(&client->out, "EMUT");
+    tell_mutators(client);
     gb_line(&client->out, "SITC");
     tell_classes(client, NULL);
     gb_line(&client->out, "EITC");

@@ -1,37 +1,13 @@
-// The batches that tell a client what it sees and hears. What a wall hides is gone from `seen`
-// already.
+// The batches that tell a client what it sees and hears. The referee has left all else out of
+// `seen`.
 #include "connectors/gamebots/server/server.h"
 
 #include <stdio.h>
 #include <string.h>
 
-#define PLAYER_FIELD 214.0F // degrees within which players are told of
-#define FAR (5000 * GB_SCALE)
-#define BY_AN_ITEM (120 * GB_SCALE)
-
 enum {
     BATCHES_TO_A_SCORE = 5,
 };
-
-static bool is_within(const bot_self *self, bot_vec point, float field)
-{
-    bot_vec ahead = bot_angles_direction((bot_angles){self->facing.yaw, 0});
-    bot_vec line = bot_vec_sub(point, self->position);
-    return bot_vec_dot(line, ahead) >=
-           bot_vec_length(line) * cosf(field / 2 * BOT_RADIANS_PER_DEGREE);
-}
-
-bool gb_is_in_view(const bot_self *self, bot_vec point)
-{
-    float distance = bot_distance(self->position, point);
-    return distance < GB_NEAR || (distance < FAR && is_within(self, point, GB_FIELD_OF_VIEW));
-}
-
-static bool can_see(const bot_observation *seen, bot_vec point)
-{
-    return gb_is_in_view(&seen->self, point) &&
-           seen->level->trace(seen->level->user, seen->self.eye, point) >= 1;
-}
 
 static void tell_scores(struct gb_client *client)
 {
@@ -72,27 +48,23 @@ static void tell_self(struct gb_client *client)
 
 static void tell_player(struct gb_client *client, const bot_player *player)
 {
-    if (is_within(&client->seen.self, player->position, PLAYER_FIELD)) {
-        gb_line(&client->out,
-                "PLR {Id %s} {Name %s} {Team %d} {Location %p} {Rotation %a} {Velocity %v} "
-                "{Weapon XWeapons.%s} {Firing %d} {Crouched %b} {Spectator False}",
-                gb_name_player(client->shared, player->id).text, player->name,
-                gb_team_number(player->team), player->position, player->facing, player->velocity,
-                gb_weapon_classes[player->weapon].name, player->firing, player->crouching);
-    }
+    gb_line(&client->out,
+            "PLR {Id %s} {Name %s} {Team %d} {Location %p} {Rotation %a} {Velocity %v} "
+            "{Weapon XWeapons.%s} {Firing %d} {Crouched %b} {Spectator False}",
+            gb_name_player(client->shared, player->id).text, player->name,
+            gb_team_number(player->team), player->position, player->facing, player->velocity,
+            gb_weapon_classes[player->weapon].name, player->firing, player->crouching);
 }
 
 static void tell_item(struct gb_client *client, const bot_item *item)
 {
-    if (gb_is_in_view(&client->seen.self, item->position)) {
-        gb_line(&client->out,
-                "INV {Id %s} {Location %p} {Amount %d} {Type %s} {Dropped False} {Visible True}",
-                gb_name_item(client->shared, item).text, item->position, item->amount,
-                gb_name_pickup(item).text);
-    }
+    gb_line(&client->out,
+            "INV {Id %s} {Location %p} {Amount %d} {Type %s} {Dropped False} {Visible True}",
+            gb_name_item(client->shared, item).text, item->position, item->amount,
+            gb_name_pickup(item).text);
 }
 
-/// Where a projectile's owner is, if the bot knows who that is and has a line to it. Otherwise the
+/// Where a projectile's owner is, if the bot knows who that is and sees it. Otherwise the
 /// projectile's own place has to do.
 static bot_vec origin_of(const bot_observation *seen, const bot_projectile *shot)
 {
@@ -110,26 +82,23 @@ static void tell_projectile(struct gb_client *client, const bot_projectile *shot
     const struct arena_weapon_rule *rule = &arena_weapon_rules[shot->weapon];
     uint64_t serial = (uint64_t)(shot->id.generation - 1) * ARENA_PROJECTILE_IDS + shot->id.index -
                       ARENA_FIRST_PROJECTILE_ID;
-    if (gb_is_in_view(self, shot->position)) {
-        gb_line(&client->out,
-                "PRJ {Id %s} {Type XWeapons.%s} {Location %p} {Velocity %v} {Direction %u} "
-                "{Origin %p} {Speed %l} {DamageRadius %l} {ImpactTime %f}",
-                gb_name(client->shared, "RocketProID", serial).text,
-                gb_weapon_classes[shot->weapon].projectile, shot->position, shot->velocity,
-                bot_vec_unit(shot->velocity), origin_of(&client->seen, shot), rule->speed,
-                rule->splash_radius, bot_distance(self->position, shot->position) / rule->speed);
-    }
+    gb_line(&client->out,
+            "PRJ {Id %s} {Type XWeapons.%s} {Location %p} {Velocity %v} {Direction %u} "
+            "{Origin %p} {Speed %l} {DamageRadius %l} {ImpactTime %f}",
+            gb_name(client->shared, "RocketProID", serial).text,
+            gb_weapon_classes[shot->weapon].projectile, shot->position, shot->velocity,
+            bot_vec_unit(shot->velocity), origin_of(&client->seen, shot), rule->speed,
+            rule->splash_radius, bot_distance(self->position, shot->position) / rule->speed);
 }
 
-static void tell_item_spots(struct gb_client *client)
+static void tell_item_spots(struct gb_client *client, const struct item_check *item_checks)
 {
     const bot_observation *seen = &client->seen;
     for (size_t i = 0; !client->waypoints_off && i < seen->level->item_count; i++) {
-        bot_vec place = seen->level->items[i].position;
-        if (bot_distance(seen->self.position, place) < BY_AN_ITEM || can_see(seen, place)) {
+        if (item_checks[i].is_checked) {
             gb_line(&client->out, "NAV {Id %s} {Visible True} {ItemSpawned %b}",
-                    gb_name_waypoint(client->shared, place).text,
-                    arena_item_is_there(client->shared->arena->game, (int)i));
+                    gb_name_waypoint(client->shared, seen->level->items[i].position).text,
+                    item_checks[i].item != NULL);
         }
     }
 }
@@ -137,15 +106,14 @@ static void tell_item_spots(struct gb_client *client)
 static void tell_flag(struct gb_client *client, const bot_flag *flag)
 {
     static const char *const states[] = {"Home", "Held", "Dropped"};
-    bool is_visible = flag->located && can_see(&client->seen, flag->position);
     gb_write(&client->out, "FLG {Id %s} {Team %d} {State %s}",
              gb_name(client->shared, flag->team == BOT_TEAM_RED ? "xRedFlag" : "xBlueFlag", 0).text,
              gb_team_number(flag->team), states[flag->state]);
-    if (is_visible) {
+    if (flag->visible) {
         gb_write(&client->out, " {Location %p} {Holder %s}", flag->position,
                  gb_name_player(client->shared, flag->carrier).text);
     }
-    gb_line(&client->out, " {Visible %b}", is_visible);
+    gb_line(&client->out, " {Visible %b}", flag->visible);
 }
 
 void gb_note_sounds(struct gb_client *client)
@@ -179,7 +147,7 @@ static void tell_sound(struct gb_client *client, const bot_sound *sound)
             sound->distance);
 }
 
-static void tell_surroundings(struct gb_client *client)
+static void tell_surroundings(struct gb_client *client, const struct item_check *item_checks)
 {
     const bot_observation *seen = &client->seen;
     for (size_t i = 0; i < seen->player_count; i++) {
@@ -191,7 +159,7 @@ static void tell_surroundings(struct gb_client *client)
     for (size_t i = 0; i < seen->projectile_count; i++) {
         tell_projectile(client, &seen->projectiles[i]);
     }
-    tell_item_spots(client);
+    tell_item_spots(client, item_checks);
     for (size_t i = 0; i < seen->flag_count; i++) {
         tell_flag(client, &seen->flags[i]);
     }
@@ -205,7 +173,7 @@ static void tell_surroundings(struct gb_client *client)
 }
 
 /// The game's last batch always has the scores, for nothing else tells who won.
-static void tell_batch(struct gb_client *client)
+static void tell_batch(struct gb_client *client, const struct item_check *item_checks)
 {
     struct gb_told *told = &client->told;
     double time = (double)told->tick / ARENA_TICKS_PER_SECOND;
@@ -215,19 +183,19 @@ static void tell_batch(struct gb_client *client)
     }
     tell_self(client);
     if (client->seen.self.alive) {
-        tell_surroundings(client);
+        tell_surroundings(client, item_checks);
     }
     gb_line(&client->out, "END {Time %f}", time);
     told->batch_count++;
     told->batch_due = told->tick + lround(client->vision_time * ARENA_TICKS_PER_SECOND);
 }
 
-void gb_report_sight(struct gb_client *client)
+void gb_report_sight(struct gb_client *client, const struct item_check *item_checks)
 {
     const bot_self *self = &client->seen.self;
     bool is_awake = self->alive && !client->batches_off;
     if (client->seen.over || (is_awake && client->told.tick >= client->told.batch_due)) {
-        tell_batch(client);
+        tell_batch(client, item_checks);
     }
     if (!is_awake) {
         client->sound_count = 0;

@@ -6,9 +6,6 @@
 #include "connectors/arena/network_session.h"
 #include "connectors/gamebots/wire.h"
 
-#define GB_FIELD_OF_VIEW 120.0F
-#define GB_NEAR (300 * GB_SCALE) ///< What is this near is in view even from behind.
-
 enum {
     GB_MAX_RAYS = 32,
     GB_MAX_CHAT = 4, ///< Lines in a tick.
@@ -75,7 +72,7 @@ struct gb_client {
     char token[SESSION_TOKEN_SIZE];
     bot_id id;
     char name[BOT_NAME_SIZE];
-    bot_observation seen; ///< At the last wake-up. Its lists are the seat's.
+    bot_observation seen; ///< At the last wake-up. Its lists are the referee's.
     struct gb_told told;
     bool has_started; ///< The game has. Until then it stands still at its first tick.
     bool owes_answer; ///< The session waits for its command.
@@ -133,10 +130,10 @@ struct gb_name gb_name_item(const struct gb_shared *shared, const bot_item *item
 struct gb_name gb_name_waypoint(const struct gb_shared *shared, bot_vec place);
 struct gb_name gb_name_pickup(const bot_item *item); ///< Its class.
 
-/// The player of that name among those in line of sight, or NULL.
+/// The player of that name among those in sight, or NULL.
 const bot_player *gb_find_player(const struct gb_client *client, const char *name);
 
-/// Where the player in line of sight, the item or the waypoint of that name is, or NULL.
+/// Where the player in sight, the item or the waypoint of that name is, or NULL.
 const bot_vec *gb_find_place(const struct gb_client *client, const char *name);
 
 // handshake.c
@@ -154,11 +151,8 @@ void gb_report_events(struct gb_client *client);
 /// Keeps the sounds of `seen` for the next batch.
 void gb_note_sounds(struct gb_client *client);
 
-/// Writes a batch if one is due, and the bot's pose.
-void gb_report_sight(struct gb_client *client);
-
-/// Whether a point lies in the view cone or is near. Walls are not looked at.
-bool gb_is_in_view(const bot_self *self, bot_vec point);
+/// Writes a batch if one is due, and the bot's pose. `item_checks` are the briefing's.
+void gb_report_sight(struct gb_client *client, const struct item_check *item_checks);
 
 // movement.c
 

@@ -26,6 +26,13 @@ typedef struct bot_server_options {
     /// threads and under its lock, so it must not call the server.
     void (*notice)(const char *line, void *user);
     void *user;
+
+    // The server holds every client of either protocol to these, which are as in
+    // bot_client_options.
+    float field_of_view, turn_rate; ///< Default 120 degrees, and 720 degrees a second.
+    fsm_time reaction;              ///< At most 2 s. Default: none.
+    float aim_error;                ///< At most 90 degrees. Default: none.
+    bool is_deaf;
 } bot_server_options;
 
 /// `map` is a built-in map's name or a file's path; NULL or "" is the first built-in map. `options`

@@ -1,10 +1,16 @@
 // Seats that fall far behind, as those on a server can, and seats that only look on.
-#include "connectors/arena/hosted_arena.h"
+#include "connectors/arena/referee.h"
 #include "tests/support/scratch.h"
 
 #include <botwright/fsm/check.h>
 
 #include <stdio.h>
+
+static void observe(struct seat *seat, bot_observation *seen)
+{
+    seat_describe(seat, seen);
+    seat_show_events(seat, seen);
+}
 
 /// Has one seat say "1", "2" and so on, and only then shows the other its events.
 static void expect_backlog(int lines, int lost, const char *oldest)
@@ -16,14 +22,14 @@ static void expect_backlog(int lines, int lost, const char *oldest)
     ck_assert(!seat_take(host, "talker", BOT_TEAM_NONE, &talker, NULL));
     ck_assert(!seat_take(host, "listener", BOT_TEAM_NONE, &listener, NULL));
     arena_start(host->game);
-    seat_observe(listener, SEAT_SEES_ALL, &seen);
+    observe(listener, &seen);
     char line[16];
     for (int i = 1; i <= lines; i++) {
         snprintf(line, sizeof line, "%d", i);
         seat_act(talker, &(bot_command){.say = line});
         host_tick(host);
     }
-    seat_observe(listener, SEAT_SEES_ALL, &seen);
+    observe(listener, &seen);
     ck_assert_int_eq(listener->shown.lost, lost);
     ck_assert_int_eq(seen.event_count, lines - lost);
     ck_assert_str_eq(seen.events[0].text, oldest);
@@ -78,7 +84,7 @@ FSM_TEST(a_death_is_news_to_all_but_the_victim_and_the_killer)
     struct trio trio = trio_start("r..b");
     bot_observation seen;
     ann_does(&trio, (bot_command){.fire = true}, 30);
-    seat_observe(trio.cat, SEAT_SEES_ALL, &seen);
+    observe(trio.cat, &seen);
     ck_assert_uint_eq(seen.event_count, 2);
     const bot_event *news = &seen.events[1];
     ck_assert_int_eq(news->kind, BOT_EVENT_OTHER_DIED);
@@ -86,9 +92,9 @@ FSM_TEST(a_death_is_news_to_all_but_the_victim_and_the_killer)
     ck_assert(bot_id_equal(news->by, host_player_id(trio.host, trio.ann->player)));
     ck_assert_str_eq(news->name, "Bob");
     ck_assert_str_eq(news->text, "Ann");
-    seat_observe(trio.ann, SEAT_SEES_ALL, &seen);
+    observe(trio.ann, &seen);
     ck_assert_int_eq(seen.events[seen.event_count - 1].kind, BOT_EVENT_KILLED);
-    seat_observe(trio.bob, SEAT_SEES_ALL, &seen);
+    observe(trio.bob, &seen);
     ck_assert_int_eq(seen.events[seen.event_count - 1].kind, BOT_EVENT_DIED);
     trio_stop(&trio);
 }
@@ -101,33 +107,38 @@ FSM_TEST(a_seat_that_falls_behind_hears_only_the_last_second_and_that_once)
         ann_does(&trio, (bot_command){.move = {1, 0, 0}}, ARENA_STEP_TICKS);
         ann_does(&trio, (bot_command){.move = {-1, 0, 0}}, ARENA_STEP_TICKS);
     }
-    seat_observe(trio.bob, SEAT_SEES_ALL, &seen);
+    observe(trio.bob, &seen);
     ck_assert_uint_eq(seen.sound_count, 3);
-    seat_observe(trio.bob, SEAT_SEES_ALL, &seen);
+    observe(trio.bob, &seen);
     ck_assert_uint_eq(seen.sound_count, 0);
     trio_stop(&trio);
 }
 
-/// Whether Bob, served, is told who owns Ann's rocket when he last has a line to it.
-static bool is_owner_told(const char *drawing)
+/// Whether Bob, served, is told who owns Ann's rocket when he last sees it.
+static bool is_owner_told(const char *drawing, float yaw)
 {
     struct trio trio = trio_start(drawing);
+    struct referee *referee =
+        referee_create(trio.bob, &(bot_server_options){.field_of_view = 120, .turn_rate = 720});
+    trio.bob->player->input.yaw = yaw;
     trio.ann->player->has_weapon[ARENA_LAUNCHER] = true;
     trio.ann->player->ammo[ARENA_LAUNCHER] = 1;
     bot_projectile last = {0};
     for (int i = 0; i < 20; i++) {
-        bot_observation seen;
+        struct briefing told;
         ann_does(&trio, (bot_command){.fire = true, .weapon = ARENA_LAUNCHER}, 1);
-        seat_observe(trio.bob, SEAT_SEES_IN_LINE, &seen);
-        last = seen.projectile_count ? seen.projectiles[0] : last;
+        ck_assert(referee_brief(referee, &told));
+        last = told.observation.projectile_count ? told.observation.projectiles[0] : last;
     }
+    referee_destroy(referee);
     trio_stop(&trio);
-    ck_assert_float_gt(last.position.x, 500);
+    ck_assert_float_gt(last.position.x, 400);
     return last.owner.index;
 }
 
-FSM_TEST(a_served_seat_knows_a_projectiles_owner_only_if_it_had_a_line_to_the_launch)
+FSM_TEST(a_served_seat_knows_a_projectiles_owner_only_if_it_saw_the_launch)
 {
-    ck_assert(is_owner_told("r.........\n........b."));
-    ck_assert(!is_owner_told("r.........\n########b."));
+    ck_assert(is_owner_told("r.........\n........b.", 180));
+    ck_assert(!is_owner_told("r.........\n........b.", 90));
+    ck_assert(!is_owner_told("r.........\n########b.", 90));
 }

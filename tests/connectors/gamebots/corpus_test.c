@@ -285,7 +285,7 @@ FSM_TEST(the_server_accepts_every_line_of_the_client_files)
 
         bot_game_options game = {.mode = strstr(text, "CTF-") ? BOT_MODE_CAPTURE_THE_FLAG
                                                               : BOT_MODE_DEATHMATCH};
-        struct rig rig = rig_serve("forts", game, (bot_server_options){0});
+        struct rig rig = rig_serve("forts", game, (bot_server_options){.turn_rate = 1e6F});
         struct peer peer = peer_call(&rig);
         bool is_seated = false;
         for (const char *at = text; *at; at = strchr(at, '\n') + 1) {

@@ -65,7 +65,7 @@ FSM_TEST(the_handshake_is_as_the_java_client_needs_it)
 
 FSM_TEST(a_body_moves_and_turns_as_it_is_told)
 {
-    struct rig rig = serve_hall((bot_game_options){0}, lockstep);
+    struct rig rig = serve_hall((bot_game_options){0}, (bot_server_options){.turn_rate = 1e6F});
     struct peer peer = peer_enter(&rig, "INIT {Team 0}\r\n");
     const char *corner = "move {firstlocation 220,-220,0} {SecondLocation 220,-308,0}\r\n";
     ASSERT_CONTAINS(run_for(&peer, corner, 2),
@@ -246,13 +246,13 @@ FSM_TEST(one_game_is_served_in_both_protocols)
     rig_sense(&ours);
     rig_sense(&theirs);
     rig_act(&ours, (bot_command){.move = {1, 0, 0}, .say = "hello"});
-    rig_act(&theirs, (bot_command){.facing = {135, 0}, .say = "}{"});
+    rig_act(&theirs, (bot_command){.facing = {150, 0}, .say = "}{"});
     bot_observation seen = rig_sense(&ours);
     bot_observation told = rig_sense(&theirs);
     ck_assert_str_eq(seen.players->name, "_Theirs_");
     ck_assert_str_eq(seen.events->text, "__");
     ck_assert_str_eq(told.events->text, "hello");
-    ck_assert_float_eq_tol(seen.players->facing.yaw, 135, 0.01F);
+    ck_assert_float_eq_tol(seen.players->facing.yaw, 150, 0.01F);
     ASSERT_NEAR(seen.self.position, 112, 160, 24);
     ASSERT_NEAR(told.players->position, 112, 160, 24);
     ours.close(ours.user);

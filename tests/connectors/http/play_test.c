@@ -3,6 +3,7 @@
 
 #include "base/random.h"
 #include "bot/senses/hearing.h"
+#include "bot/senses/perception.h"
 #include "tests/support/scratch.h"
 
 #include <float.h>
@@ -39,7 +40,7 @@ static bool is_same_place(bot_vec a, bot_vec b)
 
 static bool is_in_line(const bot_observation *seen, bot_vec point)
 {
-    return seen->level->trace(seen->level->user, seen->self.eye, point) >= 1;
+    return seen->self.alive && seen->level->trace(seen->level->user, seen->self.eye, point) >= 1;
 }
 
 /// What came over the wire must be what no wall hides of the whole, no more and no less.
@@ -63,11 +64,15 @@ static void expect_same_sounds(const bot_observation *whole, const bot_observati
     ck_assert_uint_eq(told->sound_count, whole->sound_count);
     for (size_t i = 0; i < whole->sound_count; i++) {
         bot_sound once, twice;
+        bool is_gone =
+            player_is_gone(&(bot_view){.events = whole->events, .event_count = whole->event_count},
+                           whole->sounds[i].source);
         ck_assert(hear(whole, &whole->sounds[i], &once) && hear(told, &told->sounds[i], &twice) &&
                   is_same_place(told->sounds[i].position, once.position) &&
                   bot_distance(twice.position, once.position) == 0 &&
                   twice.uncertainty == once.uncertainty && twice.kind == once.kind &&
-                  twice.weapon == once.weapon && bot_id_equal(twice.source, once.source) &&
+                  twice.weapon == once.weapon &&
+                  (bot_id_equal(twice.source, once.source) || is_gone) &&
                   !strcmp(twice.name, once.name));
     }
 }
@@ -94,14 +99,16 @@ static void expect_same_news(const bot_observation *whole, const bot_observation
     EXPECT_THOSE_IN_LINE(whole, told, projectiles, projectile_count);
 }
 
-FSM_TEST(a_game_over_http_is_the_game_in_process_less_what_walls_hide)
+FSM_TEST(with_no_limits_a_game_over_http_is_the_game_in_process_less_what_walls_hide)
 {
     bot_game_options game = {.mode = BOT_MODE_CAPTURE_THE_FLAG,
                              .seed = 7,
                              .opponents = "fight,fight,wander,fight",
                              .time_limit = FSM_SECONDS(25)};
     struct rig rig =
-        rig_serve("forts", game, (bot_server_options){.wait_for = 2, .patience = FOREVER});
+        rig_serve("forts", game,
+                  (bot_server_options){
+                      .wait_for = 2, .patience = FOREVER, .field_of_view = 360, .turn_rate = 1e6F});
     struct host *local;
     ck_assert(!host_create("forts", &game, &local, NULL));
     bot_connector near[2], far[2];
@@ -378,6 +385,9 @@ FSM_TEST(a_server_that_cannot_start_says_why)
     expect_no_server((bot_server_options){0}, rig.port, BOT_ERROR_SYSTEM, "the port is in use");
     expect_no_server((bot_server_options){.game.speed = NAN}, 0, BOT_ERROR_ARGUMENT, "speed");
     expect_no_server((bot_server_options){.wait_for = 128}, 0, BOT_ERROR_ARGUMENT, "127 seats");
+    expect_no_server((bot_server_options){.turn_rate = NAN}, 0, BOT_ERROR_ARGUMENT, "turn rate");
+    expect_no_server((bot_server_options){.reaction = FSM_SECONDS(3)}, 0, BOT_ERROR_ARGUMENT,
+                     "reaction");
     expect_no_server((bot_server_options){.password = "x"}, 0, BOT_ERROR_ARGUMENT, "no password");
     rig_stop(&rig);
 }

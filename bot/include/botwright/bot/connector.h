@@ -28,6 +28,9 @@ typedef enum bot_feature {
 /// lies outside the view cone or behind a wall. The connector drops only what no geometry would
 /// reveal, such as corpses and invisible players.
 ///
+/// If the game itself tells of a player or a sound late, its `seen_at` or `made_at` is negative: it
+/// counts back from `time`.
+///
 /// The connector owns all that is pointed to. The level lasts until a sense() brings another
 /// `round`, the rest until the next sense().
 typedef struct bot_observation {
@@ -70,6 +73,9 @@ typedef struct bot_observation {
     /// All since the previous observation. The library drops the bot's own and those out of range.
     const bot_sound *sounds;
     size_t sound_count;
+
+    /// If the game itself hides what lies outside a cone, that cone's width in degrees; else zero.
+    float field_of_view;
 } bot_observation;
 
 typedef enum bot_task {
