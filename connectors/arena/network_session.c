@@ -16,7 +16,7 @@
 
 struct client {
     struct seat *seat;
-    struct referee *referee;
+    struct seat_referee *referee;
     char token[SESSION_TOKEN_SIZE];
     fsm_time heard_at; ///< While it waits for a tick, the end of that wait.
     bool late;         ///< It outlasted the others' patience, and has not answered since.
@@ -74,7 +74,7 @@ static void announce_change(struct session *session)
 static void tick(struct session *session)
 {
     for (int i = 0; i < session->client_count; i++) {
-        referee_end_tick(session->clients[i].referee);
+        seat_referee_end_tick(session->clients[i].referee);
     }
     host_tick(session->host);
     announce_change(session);
@@ -101,7 +101,7 @@ static void tick_if_all_answered(struct session *session)
 static void remove_client(struct session *session, struct client *client, const char *what)
 {
     notify(session, client, what);
-    referee_destroy(client->referee);
+    seat_referee_destroy(client->referee);
     seat_leave(client->seat);
     *client = session->clients[--session->client_count];
     tick_if_all_answered(session);
@@ -203,7 +203,7 @@ bot_status session_create(struct host *host, const bot_server_options *options,
 {
     bot_server_options settled = with_defaults(*options);
     bot_status status = check_options(host, options, error);
-    status = status == BOT_OK ? referee_settle_limits(&settled, error) : status;
+    status = status == BOT_OK ? seat_referee_settle_limits(&settled, error) : status;
     if (status != BOT_OK) {
         return status;
     }
@@ -242,7 +242,7 @@ void session_destroy(struct session *session)
     session_stop(session);
     pthread_join(session->timekeeper, NULL);
     for (int i = 0; i < session->client_count; i++) {
-        referee_destroy(session->clients[i].referee);
+        seat_referee_destroy(session->clients[i].referee);
         seat_leave(session->clients[i].seat);
     }
     free_session(session);
@@ -339,7 +339,7 @@ static struct client *find_client(struct session *session, const char *token, bo
 static bot_status admit(struct session *session, struct seat *seat, const char *token,
                         bot_error *error)
 {
-    struct referee *referee = referee_create(seat, &session->options);
+    struct seat_referee *referee = seat_referee_create(seat, &session->options);
     if (!referee) {
         seat_leave(seat);
         return out_of_memory(error);
@@ -386,7 +386,7 @@ static bot_status show_tick(const struct client *client, session_viewer *viewer,
                             bot_error *error)
 {
     struct briefing briefing;
-    if (!referee_brief(client->referee, &briefing)) {
+    if (!seat_referee_brief(client->referee, &briefing)) {
         return out_of_memory(error);
     }
     viewer(&briefing, user);
@@ -440,7 +440,7 @@ bot_status session_act(struct session *session, const char *token, const bot_com
             session->answered_at = client->heard_at;
         }
         client->late = false;
-        referee_act(client->referee, command);
+        seat_referee_act(client->referee, command);
         tick_if_all_answered(session);
     }
     pthread_mutex_unlock(&session->lock);

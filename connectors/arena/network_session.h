@@ -5,7 +5,7 @@
 #ifndef CONNECTORS_ARENA_NETWORK_SESSION_H
 #define CONNECTORS_ARENA_NETWORK_SESSION_H
 
-#include "connectors/arena/referee.h"
+#include "connectors/arena/seat_referee.h"
 
 enum {
     SESSION_TOKEN_SIZE = 33, ///< 128 random bits in hexadecimal, and a terminator.

@@ -308,6 +308,7 @@ static bot_status sense(void *user, bot_observation *observation, bot_error *err
     struct replay *replay = user;
     wire_free(&wire_observation_passing, &replay->observation);
     replay->observation.missed_ticks = 0;
+    replay->observation.field_of_view = 0;
     bot_status status = replay->observation.over ? BOT_OK : advance(replay, error);
     if (status == BOT_OK) {
         *observation = replay->observation;

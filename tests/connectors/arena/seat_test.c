@@ -1,5 +1,5 @@
 // Seats that fall far behind, as those on a server can, and seats that only look on.
-#include "connectors/arena/referee.h"
+#include "connectors/arena/seat_referee.h"
 #include "tests/support/scratch.h"
 
 #include <botwright/fsm/check.h>
@@ -118,8 +118,8 @@ FSM_TEST(a_seat_that_falls_behind_hears_only_the_last_second_and_that_once)
 static bool is_owner_told(const char *drawing, float yaw)
 {
     struct trio trio = trio_start(drawing);
-    struct referee *referee =
-        referee_create(trio.bob, &(bot_server_options){.field_of_view = 120, .turn_rate = 720});
+    struct seat_referee *referee = seat_referee_create(
+        trio.bob, &(bot_server_options){.field_of_view = 120, .turn_rate = 720});
     trio.bob->player->input.yaw = yaw;
     trio.ann->player->has_weapon[ARENA_LAUNCHER] = true;
     trio.ann->player->ammo[ARENA_LAUNCHER] = 1;
@@ -127,10 +127,10 @@ static bool is_owner_told(const char *drawing, float yaw)
     for (int i = 0; i < 20; i++) {
         struct briefing told;
         ann_does(&trio, (bot_command){.fire = true, .weapon = ARENA_LAUNCHER}, 1);
-        ck_assert(referee_brief(referee, &told));
+        ck_assert(seat_referee_brief(referee, &told));
         last = told.observation.projectile_count ? told.observation.projectiles[0] : last;
     }
-    referee_destroy(referee);
+    seat_referee_destroy(referee);
     trio_stop(&trio);
     ck_assert_float_gt(last.position.x, 400);
     return last.owner.index;

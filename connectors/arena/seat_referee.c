@@ -1,4 +1,4 @@
-#include "connectors/arena/referee.h"
+#include "connectors/arena/seat_referee.h"
 
 #include "base/array.h"
 #include "bot/errors.h"
@@ -14,7 +14,7 @@
 #define ROUNDING 0.001F            // degrees by which a turn that was limited already may seem more
 #define SAME_ANGLE 0.1F // degrees: what a facing may lose on its way to a client and back
 
-struct referee {
+struct seat_referee {
     struct seat *seat;
 
     struct perception perception;
@@ -29,7 +29,7 @@ struct referee {
     bot_angles aim;
 };
 
-bot_status referee_settle_limits(bot_server_options *options, bot_error *error)
+bot_status seat_referee_settle_limits(bot_server_options *options, bot_error *error)
 {
     if (!(options->field_of_view >= 0 && options->turn_rate >= 0 && options->reaction >= 0 &&
           options->reaction <= MAX_REACTION && options->aim_error >= 0 &&
@@ -46,9 +46,9 @@ bot_status referee_settle_limits(bot_server_options *options, bot_error *error)
     return BOT_OK;
 }
 
-struct referee *referee_create(struct seat *seat, const bot_server_options *options)
+struct seat_referee *seat_referee_create(struct seat *seat, const bot_server_options *options)
 {
-    struct referee *referee = calloc(1, sizeof *referee);
+    struct seat_referee *referee = calloc(1, sizeof *referee);
     if (referee) {
         bot_id id = host_player_id(seat->host, seat->player);
         referee->seat = seat;
@@ -62,7 +62,7 @@ struct referee *referee_create(struct seat *seat, const bot_server_options *opti
     return referee;
 }
 
-void referee_destroy(struct referee *referee)
+void seat_referee_destroy(struct seat_referee *referee)
 {
     perception_free(&referee->perception);
     free(referee);
@@ -71,7 +71,7 @@ void referee_destroy(struct referee *referee)
 // Senses
 
 /// Adds the view's sounds to those that wait for a briefing, and forgets the stale ones.
-static void keep_sounds(struct referee *referee, const bot_view *view)
+static void keep_sounds(struct seat_referee *referee, const bot_view *view)
 {
     fsm_time oldest = view->time - referee->perception.reaction - SOUNDS_KEEP;
     size_t kept = 0;
@@ -86,7 +86,7 @@ static void keep_sounds(struct referee *referee, const bot_view *view)
 }
 
 /// Passes the present tick through the perception, which is to have each event only once.
-static bool sense(struct referee *referee, bot_observation *whole, struct percept *percept)
+static bool sense(struct seat_referee *referee, bot_observation *whole, struct percept *percept)
 {
     struct seat *seat = referee->seat;
     const struct event_list *unseen = &seat->unseen;
@@ -105,7 +105,7 @@ static bool sense(struct referee *referee, bot_observation *whole, struct percep
 }
 
 /// Fills the lists of `told`, which lie in the referee's own room.
-static void list_sensed(struct referee *referee, const struct percept *percept,
+static void list_sensed(struct seat_referee *referee, const struct percept *percept,
                         bot_observation *told)
 {
     const bot_view *view = &percept->view;
@@ -133,7 +133,7 @@ static void list_sensed(struct referee *referee, const struct percept *percept,
     referee->noticed_count = 0;
 }
 
-bool referee_brief(struct referee *referee, struct briefing *briefing)
+bool seat_referee_brief(struct seat_referee *referee, struct briefing *briefing)
 {
     bot_observation whole, *told = &briefing->observation;
     struct percept percept;
@@ -168,7 +168,7 @@ static float meant_by(float ordered, float facing, float error)
     return is_within(ordered, facing, SAME_ANGLE) ? ordered - error : ordered;
 }
 
-void referee_act(struct referee *referee, const bot_command *command)
+void seat_referee_act(struct seat_referee *referee, const bot_command *command)
 {
     const struct arena_player *player = referee->seat->player;
     const struct turn_limits *limits = &referee->turn_limits;
@@ -187,7 +187,7 @@ void referee_act(struct referee *referee, const bot_command *command)
 }
 
 /// This is done once a tick, so that no number of commands turns faster or draws another error.
-static void turn_body(struct referee *referee)
+static void turn_body(struct seat_referee *referee)
 {
     const struct seat *seat = referee->seat;
     struct arena_player *player = seat->player;
@@ -205,7 +205,7 @@ static void turn_body(struct referee *referee)
     player->input.pitch = facing.pitch;
 }
 
-void referee_end_tick(struct referee *referee)
+void seat_referee_end_tick(struct seat_referee *referee)
 {
     // With a delay, a tick that the bot has not fetched is still what it will notice later.
     if (referee->perception.reaction && referee->sensed_at != referee->seat->host->game->tick) {
