@@ -14,6 +14,7 @@
 # make bench        the benchmarks, beside other libraries; writes build/bench.json
 # make bench-reach  sends a bot to every item on every OpenArena map; takes minutes
 # make bench-real-time  OpenArena in lockstep beside OpenArena in real time; takes 20 minutes
+# make bench-confine  what confining bots costs, and a class of 30; takes ten minutes
 # make bench-cma    the optimiser of `tune` beside pycma; needs micromamba
 # make soak         24 game hours on the arena and two on OpenArena, watching memory; takes minutes
 # make coverage     line coverage by the plain tests; fails below 95% in fsm/ or 85% overall
@@ -34,7 +35,7 @@ MAKEFLAGS += --no-print-directory --no-builtin-rules
 .SECONDARY:
 
 .PHONY: all run test test-games test-zeroad test-slurm test-browser record-zeroad conformance fuzz bench bench-reach soak lint format clean
-.PHONY: bench-real-time install deb test-install test-fresh
+.PHONY: bench-real-time bench-confine install deb test-install test-fresh
 all:
 
 # JavaScript packages are for the benchmarks, the linters and the browser's tests alone.
@@ -128,6 +129,11 @@ bench-real-time:
 	$(PROVIDE) build games
 	+@$(AGAIN) all $(BUILD)/bench/real_time
 	@$(BUILD)/bench/real_time
+
+bench-confine:
+	$(PROVIDE) build games
+	+@$(AGAIN) all $(BUILD)/bench/confine
+	@$(BUILD)/bench/confine
 
 soak:
 	$(PROVIDE) build games

@@ -1,7 +1,7 @@
 # Benchmarks. Each bench/*.c is a program. bench/engine is another, and the only thing that needs
 # the libraries that it is compared with.
 
-BENCHMARKS := $(filter-out %/reach %/real_time %/soak,$(patsubst %.c,$(BUILD)/%,$(call sources,bench)))
+BENCHMARKS := $(filter-out %/reach %/real_time %/soak %/confine,$(patsubst %.c,$(BUILD)/%,$(call sources,bench)))
 $(BUILD)/bench/%: $(BUILD)/obj/bench/%.o $(HOST_OBJECTS)
 	$(call say,LINK,$@) $(LINK) -rdynamic $^ $(LIBS) -o $@
 $(BUILD)/bench/requests: $(BUILD)/obj/tests/support/meter.o

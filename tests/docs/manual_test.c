@@ -143,3 +143,9 @@ FSM_TEST_WITHIN(a_ported_bot_wins, 60)
 {
     ASSERT_CONTAINS(follow("docs/pogamut.md").out, "ported played 120.0 s on yard: won");
 }
+
+FSM_TEST_WITHIN(a_course_leads_to_standings_and_pages, 90)
+{
+    ASSERT_CONTAINS(follow("docs/course.md").out, "cem");
+    ASSERT_CONTAINS(scratch_read(scratch_path("pages/ann/index.html"), NULL), "lost.html");
+}

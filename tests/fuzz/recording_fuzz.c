@@ -55,7 +55,7 @@ static void ignore(const char *text, void *user)
 
 static void extract(struct tick_cursor *cursor)
 {
-    static const struct loaded_bot bot = {&fuzz_fighter, .origin = "fighter"};
+    static const struct loaded_bot bot = {&fuzz_fighter, .files.origin = "fighter"};
     struct extract_options options = {cursor->path, FSM_MS(200),        "build",
                                       &bot,         .out = fuzz_sink(), .note = ignore};
     bot_error error;

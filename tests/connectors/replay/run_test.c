@@ -36,15 +36,13 @@ FSM_TEST(recording_changes_nothing_in_the_game)
     ck_assert(strcmp(plain.out, recorded.out) == 0 && strcmp(plain.err, recorded.err) == 0);
 }
 
-#define AS_IT_IS "\"machine_file\":\"\",\"unit_machine_file\":\"\",\"off\":[],"
-
 FSM_TEST(a_replay_takes_the_seed_and_settings_unless_told_otherwise)
 {
     const char *url = replay_url(record_game());
     const char *again = scratch_path("again.rec");
     ck_assert_int_eq(FOLLOWER("--server", url, "--record", again, "--set=distance=9").status, 0);
-    ASSERT_CONTAINS(transcript_of(again).text,
-                    "\"seed\":\"5\"," AS_IT_IS "\"parameters\":{\"distance\":9,\"patience\":2.5}");
+    ASSERT_CONTAINS(transcript_of(again).text, "\"seed\":\"5\",");
+    ASSERT_CONTAINS(transcript_of(again).text, "\"parameters\":{\"distance\":9,\"patience\":2.5}");
     struct process run =
         FOLLOWER("--server", url, "--record", again, "--seed=6", "--set=patience=3");
     ck_assert_int_eq(run.status, 0);

@@ -85,6 +85,16 @@ FSM_TEST(results_of_version_2_hold_their_bot_and_their_map)
     store_close(&store);
 }
 
+FSM_TEST(version_2_has_the_words_of_a_class)
+{
+    must_read(&experiment, "tests/samples/version-2.experiment");
+    ck_assert(experiment.is_confined && experiment.free_for_all == 3 &&
+              experiment.limit_count == 2);
+    ck_assert_str_eq(experiment.limits[0].name, "limit.reaction");
+    ck_assert_str_eq(experiment.limits[1].name, "limit.aim_error");
+    ck_assert_double_eq(experiment.limits[1].value, 3);
+}
+
 FSM_TEST(it_reads_alike_however_it_was_saved_or_typed)
 {
     must_read(&experiment,
@@ -130,7 +140,7 @@ FSM_TEST(a_fault_is_told_with_its_line)
     static const char *const cases[][2] = {
         {"", ":1: the experiment has no entrant"},
         {"bot guard\ngmaes 4", ":2: unknown word \"gmaes\"; a line begins with one of version, "},
-        {"version 2", ":1: this is an experiment of version 2"},
+        {"version 3", ":1: this is an experiment of version 3"},
         {"games 2\r\ngames 4", ":2: games is given twice"},
         {"games 1,000", ":1: games takes a whole number from 1 to 100000000, not \"1,000\""},
         {"seconds 1,5", ":1: seconds needs a number such as 2 or 0.5, not \"1,5\""},

@@ -5,6 +5,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 static const char verdicts[] = "SELECT DISTINCT forfeit, signal, seconds, name, points FROM games "
                                "JOIN sides USING (game) JOIN bots USING (bot) ORDER BY bot";
@@ -22,10 +23,10 @@ FSM_TEST(a_crash_forfeits_with_its_signal_and_seed)
     struct process run = play_with("*(volatile int *)8 = 1;", "--seed=0");
     EXPECT_ANSWER("a.db", verdicts, "crash|11|2.0|follower|1.0\ncrash|11|2.0|rogue|0.0\n");
     EXPECT_ANSWER("a.db", "SELECT count(*) FROM games", "4\n");
-    ASSERT_CONTAINS(run.err,
-                    ask("a.db",
-                        "SELECT 'game 3 (seed ' || seed || '): rogue forfeits at 2 s: it crashed "
-                        "with signal 11, Segmentation fault' FROM games WHERE game = 3"));
+    ASSERT_CONTAINS(
+        run.err,
+        ask("a.db", "SELECT 'game 3 (seed ' || seed || '): rogue forfeits at 2 s: it crashed "
+                    "with signal 11, Segmentation fault, in only.run' FROM games WHERE game = 3"));
 }
 
 FSM_TEST(so_does_a_stack_that_overflows)
@@ -44,6 +45,18 @@ FSM_TEST(so_does_leaving_by_the_back_door)
 {
     play_with("_exit(0);", "--seed=0");
     EXPECT_ANSWER("a.db", verdicts, "exit||2.0|follower|1.0\nexit||2.0|rogue|0.0\n");
+}
+
+FSM_TEST_WITHIN(a_forfeit_names_the_state_and_the_hook, 20)
+{
+    static const char *const deeds[] = {
+        "abort();", "for (;;) pause();", "exit(0);",
+        "for (;;) { *(volatile char *)__builtin_alloca(1000) = 1; }"};
+    for (size_t i = 0; i < sizeof deeds / sizeof *deeds; i++) {
+        unlink(scratch_path("a.db"));
+        ASSERT_CONTAINS(play_with(deeds[i], "--patience=1").err, ", in only.run\n");
+        EXPECT_ANSWER("a.db", "SELECT DISTINCT state, hook FROM forfeits", "only|run\n");
+    }
 }
 
 FSM_TEST(a_worker_that_is_killed_once_costs_nobody_a_game)

@@ -16,8 +16,9 @@ const char *ask(const char *db, const char *sql)
 void expect_same_rows(const char *db, const char *other_db)
 {
     static const char all[] = "SELECT * FROM bots; SELECT * FROM games; SELECT * FROM sides; "
-                              "SELECT * FROM states; SELECT * FROM measures; SELECT version, maps, "
-                              "json_remove(definition, '$.folder') FROM experiment";
+                              "SELECT * FROM states; SELECT * FROM measures; SELECT * FROM "
+                              "forfeits; SELECT version, maps, "
+                              "json_remove(definition, '$.folder', '$.confined') FROM experiment";
     ck_assert(strcmp(ask(db, "SELECT count(*) FROM games"), "0\n") != 0);
     ck_assert_msg(!strcmp(ask(db, all), ask(other_db, all)), "%s and %s differ", db, other_db);
 }
