@@ -186,7 +186,8 @@ void *mailbox_keep(struct mailbox *mailbox)
 {
     struct mailbox rest = {.size = mailbox->size - mailbox->used};
     char *kept = mailbox->bytes;
-    if (!ARRAY_RESERVE(rest.bytes, rest.room, rest.size + 1)) {
+    rest.room = rest.size + 1;
+    if (!(rest.bytes = malloc(rest.room))) {
         return NULL;
     }
     memcpy(rest.bytes, kept + mailbox->used, rest.size);

@@ -25,7 +25,7 @@ const struct wire_layout wire_outcome = WIRE_LAYOUT(
 static double merit(const struct outcome *outcome, size_t side)
 {
     const bot_standing *standing = &outcome->sides[side].standing;
-    return outcome->sides[side].forfeit.cause ? -INFINITY
+    return outcome->sides[side].forfeit.cause ? -HUGE_VAL
            : outcome->is_cut_short            ? 0
            : outcome->fixture.side_count > 2  ? standing->score
                                               : standing->result == BOT_RESULT_WON;

@@ -157,10 +157,9 @@ static void note_forfeit(struct seat *seat, const bot_error *failure)
     seat->game->has_new_forfeit = true;
 }
 
-static bot_status open_confined(struct seat *seat, const struct player_options *options,
-                                bot_error *error)
+static bot_status open_confined(struct match_game *game, struct seat *seat,
+                                const struct player_options *options, bot_error *error)
 {
-    struct match_game *game = seat->game;
     const struct game_setup *setup = game->setup;
     struct permits permits = {0};
     const char *const outputs[] = {setup->files.recording, setup->files.server_logs};
@@ -174,9 +173,8 @@ static bot_status open_confined(struct seat *seat, const struct player_options *
     return status;
 }
 
-static bot_status open_player(struct seat *seat, bot_error *error)
+static bot_status open_player(struct match_game *game, struct seat *seat, bot_error *error)
 {
-    struct match_game *game = seat->game;
     const struct game_files *files = &game->setup->files;
     game->bots[game->bot_count++] = seat;
     if (files->recording && files->recorded_player == seat->index) {
@@ -194,7 +192,7 @@ static bot_status open_player(struct seat *seat, bot_error *error)
     };
     bot_error fault;
     bot_status status = game->experiment->is_confined
-                            ? open_confined(seat, &options, &fault)
+                            ? open_confined(game, seat, &options, &fault)
                             : player_open(&seat->player, &options, &fault);
     if (is_bots_fault(seat, status, true)) {
         note_forfeit(seat, &fault);
@@ -277,7 +275,7 @@ static bot_status conduct(struct match_game *game, struct outcome *outcome, bot_
     struct seat *seats = game->seats, *end = seats + game->count;
     bot_status status = BOT_OK;
     for (struct seat *seat = seats; seat < end && !status; seat++) {
-        status = *seat->entrant->bot ? open_player(seat, error) : BOT_OK;
+        status = *seat->entrant->bot ? open_player(game, seat, error) : BOT_OK;
     }
     status = status ? status : open_game(game, error);
     for (struct seat *seat = seats; seat < end && !status; seat++) {
@@ -295,7 +293,8 @@ static bot_status conduct(struct match_game *game, struct outcome *outcome, bot_
 static bot_status try_out(struct match_game *game, bot_error *error)
 {
     struct seat *seat = game->seats;
-    bot_status status = game->fixture.server ? open_game(game, error) : open_player(seat, error);
+    bot_status status =
+        game->fixture.server ? open_game(game, error) : open_player(game, seat, error);
     return status || *seat->entrant->bot ? status : take_seat(game, seat, error);
 }
 

@@ -283,7 +283,7 @@ static bot_status compare_experiments(const struct store *store, const struct ex
                     : bot_fail(error, BOT_ERROR_REFUSED,
                                "%s holds another experiment: it has %s %s, not %s; %s" REMEDY,
                                store->path, key, was.text, is.text,
-                               strcmp(key, "entrants") || experiment_is_search(kept)
+                               strcmp(key, "entrants") != 0 || experiment_is_search(kept)
                                    ? ""
                                    : "--join lets new ones in, or ");
         }
