@@ -135,9 +135,10 @@ static bot_status open_recorder(const struct match_game *game, struct seat *own,
 }
 
 /// Whether a failure is the bot's, rather than that of the experiment or the system.
-static bool is_bots_fault(const struct seat *seat, bot_status status, bool is_opening)
+static bool is_bots_fault(const struct match_game *game, const struct seat *seat, bot_status status,
+                          bool is_opening)
 {
-    if (seat->game->experiment->is_confined) {
+    if (game->experiment->is_confined) {
         return seat->confined.process.forfeit.cause && status == BOT_ERROR_MACHINE;
     }
     bool is_as_written = !seat->client.setting_count && !seat->entrant->off_count;
@@ -145,16 +146,16 @@ static bool is_bots_fault(const struct seat *seat, bot_status status, bool is_op
            (is_opening && status == BOT_ERROR_ARGUMENT && is_as_written);
 }
 
-static void note_forfeit(struct seat *seat, const bot_error *failure)
+static void note_forfeit(struct match_game *game, const struct seat *seat, const bot_error *failure)
 {
-    struct forfeit *forfeit = &seat->game->heartbeat->forfeits[seat->side];
+    struct forfeit *forfeit = &game->heartbeat->forfeits[seat->side];
     *forfeit = seat->confined.process.forfeit;
     if (!forfeit->cause) {
         forfeit->cause = FORFEIT_ERROR;
         bot_text_copy(forfeit->message, sizeof forfeit->message, failure->message);
     }
     forfeit->time = seat->player.time;
-    seat->game->has_new_forfeit = true;
+    game->has_new_forfeit = true;
 }
 
 static bot_status open_confined(struct match_game *game, struct seat *seat,
@@ -177,7 +178,7 @@ static bot_status open_player(struct match_game *game, struct seat *seat, bot_er
 {
     const struct game_files *files = &game->setup->files;
     game->bots[game->bot_count++] = seat;
-    if (files->recording && files->recorded_player == seat->index) {
+    if (game->fixture.server && files->recording && files->recorded_player == seat->index) {
         bot_status status = open_recorder(game, seat, error);
         if (status) {
             return status;
@@ -194,8 +195,8 @@ static bot_status open_player(struct match_game *game, struct seat *seat, bot_er
     bot_status status = game->experiment->is_confined
                             ? open_confined(game, seat, &options, &fault)
                             : player_open(&seat->player, &options, &fault);
-    if (is_bots_fault(seat, status, true)) {
-        note_forfeit(seat, &fault);
+    if (is_bots_fault(game, seat, status, true)) {
+        note_forfeit(game, seat, &fault);
     }
     return status ? bot_fail(error, status, "%s: %s", seat->entrant->name, fault.message) : BOT_OK;
 }
@@ -237,8 +238,8 @@ static bool play_tick(size_t index, void *user)
     } else {
         failure->status = player_tick(&seat->player, failure);
     }
-    if (is_bots_fault(seat, failure->status, false)) {
-        note_forfeit(seat, failure);
+    if (is_bots_fault(game, seat, failure->status, false)) {
+        note_forfeit(game, seat, failure);
     }
     pace_keep(&game->pace, seat->player.time, NULL);
     return !seat->player.is_over;
