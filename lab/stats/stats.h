@@ -268,6 +268,44 @@ double sharing_factor_with_doubt(struct sharing sharing);
 bool rate_entrants(const struct evidence *evidence, const struct rounds *rounds,
                    struct estimate *ratings);
 
+// placings.c
+
+/// One of the sides of a game of a free-for-all.
+struct placed {
+    size_t entrant;
+    double points; ///< The share of the others that it has beaten.
+};
+
+/// Counts each two sides of a game as a pair that was won, drawn or lost, in a table for `count`
+/// entrants that is laid out as the evidence's.
+void placings_tabulate(struct pairs *table, size_t count, const struct placed *sides, size_t seats);
+
+/// What such a table does not tell: which of its results come from one game.
+struct placings;
+
+/// The table, which is of games with `seats` sides, must outlast them. NULL when out of memory.
+struct placings *placings_create(const struct pairs *table, size_t count, size_t seats);
+void placings_destroy(struct placings *placings);
+
+/// Add the very games that the table sums up. Then judge.
+void placings_add(struct placings *placings, const struct placed *sides);
+
+struct ranked {
+    struct estimate rating; ///< As rate_entrants() gives it without an anchor.
+    /// So many are shown to have a higher rating, and a lower one. Any of these claims about any
+    /// entrant is false in at most the share USUAL_ERROR of experiments.
+    size_t higher, lower;
+};
+
+/// Fills in one for each entrant.
+void placings_judge(const struct placings *placings, struct ranked *ranked);
+
+/// Adds a game's share of the points to sums for mean_share().
+void shares_add(struct differences *shares, double points);
+
+/// NO_ESTIMATE without a game.
+struct estimate mean_share(const struct differences *shares);
+
 // significance.c
 
 enum leader {
