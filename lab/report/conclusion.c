@@ -140,20 +140,21 @@ static void conclude_test(json_t *sentences, const json_t *test, const json_t *b
 }
 
 /// A sweep's entrant without the name that they all begin with: "distance=200".
-static const char *short_name(const json_t *bot)
+static const char *short_name(const json_t *bot, const char *family)
 {
-    const char *name = field_text(bot, "name"), *family = field_text(bot, "family");
+    const char *name = field_text(bot, "name");
     size_t length = strlen(family);
     return strncmp(name, family, length) == 0 && name[length] == ' ' ? name + length + 1 : name;
 }
 
-/// The group's bots come with the highest rating first.
-static void conclude_group(json_t *sentences, const char *family, const json_t *group, double error)
+/// The group's bots come with the highest rating first. `figure` is what they are compared by.
+static void conclude_group(json_t *sentences, const char *family, const json_t *group,
+                           const char *figure, double error)
 {
     json_t *not_outdone = json_array();
     FOR_EACH_ITEM(bot, group) {
         if (field_flag(bot, "may_be_best")) {
-            json_array_append_new(not_outdone, json_string(short_name(bot)));
+            json_array_append_new(not_outdone, json_string(short_name(bot, family)));
         }
     }
     size_t count = json_array_size(group), left = json_array_size(not_outdone);
@@ -161,14 +162,14 @@ static void conclude_group(json_t *sentences, const char *family, const json_t *
     say(sentences, "Of the %zu %s%s, ", count, *family ? "settings of " : "entrants compared",
         family);
     if (left == count) {
-        say(sentences, "none can be told from the best by its win rate");
+        say(sentences, "none can be told from the best by its %s", figure);
     } else if (left == 1) {
         say_names(sentences, not_outdone);
-        say(sentences, " is shown to have the best win rate");
+        say(sentences, " is shown to have the best %s", figure);
     } else {
         say(sentences, "these %zu cannot be told from the best: ", left);
         say_names(sentences, not_outdone);
-        say(sentences, ". The rest are shown to have a lower win rate than the best");
+        say(sentences, ". The rest are shown to have a lower %s than the best", figure);
     }
     end_claim(sentences, error);
     json_decref(not_outdone);
@@ -184,7 +185,7 @@ static void conclude_groups(json_t *sentences, const json_t *ranking, double err
     }
     const char *family;
     json_object_foreach(groups, family, group) {
-        conclude_group(sentences, family, group, error);
+        conclude_group(sentences, family, group, "win rate", error);
     }
     json_decref(groups);
 }
@@ -219,17 +220,23 @@ static void conclude_anchor(json_t *sentences, const json_t *report, const char 
     end_claim(sentences, field_number(report, "error_rate"));
 }
 
+static const char *has_or_shares(const json_t *ranking)
+{
+    double lead = field_number(json_array_get(ranking, 0), "elo") -
+                  field_number(json_array_get(ranking, 1), "elo");
+    return lead < 0.5 ? "shares" : "has";
+}
+
 static void conclude_round_robin(json_t *sentences, const json_t *report, const json_t *ranking)
 {
     const json_t *top = json_array_get(ranking, 0);
     const char *name = field_text(top, "name");
-    bool is_tied = field_number(top, "elo") - field_number(json_array_get(ranking, 1), "elo") < 0.5;
     struct record wins = record_of(report, name, "stronger");
     begin_sentence(sentences);
     say(sentences,
         "%s %s the highest rating in these games. It is shown to beat %d of the %d that it met, "
         "and to outscore %d",
-        name, is_tied ? "shares" : "has", wins.ahead, wins.met,
+        name, has_or_shares(ranking), wins.ahead, wins.met,
         record_of(report, name, "higher_scoring").ahead);
     end_claim(sentences, field_number(report, "error_rate"));
 }
@@ -247,12 +254,34 @@ static void conclude_tournament(json_t *sentences, const json_t *report)
     json_decref(ranking);
 }
 
+static void conclude_free_for_all(json_t *sentences, const json_t *report)
+{
+    json_t *ranking = rank_bots(json_object_get(report, "bots"));
+    const json_t *top = json_array_get(ranking, 0);
+    double count = (double)json_array_size(ranking), error = field_number(report, "error_rate");
+    double lowest_rank =
+        json_number_value(json_array_get(json_object_get(top, "rank_interval"), 1));
+    conclude_group(sentences, "", ranking, "rating", error);
+    begin_sentence(sentences);
+    say(sentences,
+        "%s %s the highest rating in these games, and takes %.1f%% of the points that it could. It "
+        "is shown to rank above %.0f of the %.0f others",
+        field_text(top, "name"), has_or_shares(ranking), 100 * field_number(top, "points"),
+        count - lowest_rank, count - 1);
+    end_claim(sentences, error);
+    json_decref(ranking);
+}
+
 json_t *report_conclusion(const json_t *report)
 {
     const json_t *bots = json_object_get(report, "bots");
     const json_t *test = json_object_get(report, "sprt");
     json_t *sentences = json_array();
-    if (field_number(report, "pairs") == 0) {
+    if (seats_of(report) && field_number(report, "games") == 0) {
+        json_array_append_new(sentences, json_string("No game is finished yet."));
+    } else if (seats_of(report)) {
+        conclude_free_for_all(sentences, report);
+    } else if (field_number(report, "pairs") == 0) {
         json_array_append_new(sentences, json_string("No pair of games is finished yet."));
     } else if (json_is_object(test)) {
         conclude_test(sentences, test, bots);

@@ -2,6 +2,7 @@
 #include "base/array.h"
 #include "lab/common/json_fields.h"
 #include "lab/match/store.h"
+#include "lab/report/table.h"
 #include "lab/report/tournament_report.h"
 
 #include <ctype.h>
@@ -31,6 +32,16 @@ static const char *const *const keys_of[] = {
     [CSV_MEASURES] = KEYS("name", "games", "mean", "mean_interval"),
 };
 
+#define PLACING_KEYS "games", "points", "points_interval", "first_places"
+
+/// Those that differ.
+static const char *const *const free_for_all_keys_of[COUNT_OF(keys_of)] = {
+    [CSV_BOTS] = KEYS("name", PLACING_KEYS, "elo", "elo_interval", "rank_interval", TOTAL_KEYS,
+                      "hash", "parameters", "may_be_best"),
+    [CSV_HEAD_TO_HEAD] = KEYS("bot", "opponent", RESULT_KEYS),
+    [CSV_SERVERS] = KEYS("name", PLACING_KEYS, TOTAL_KEYS),
+};
+
 /// Where in the report a table's rows are: in a list, or in each of the groups in that list.
 static const struct source {
     const char *list;
@@ -43,9 +54,12 @@ static const struct source {
     [CSV_MEASURES] = {"bots", "bot", "name", "measures"},
 };
 
-static const char every_side[] = "SELECT games.*, side, name AS bot, points, score, kills, deaths,"
-                                 " damage_taken, pickups FROM games JOIN sides USING (game)"
-                                 " JOIN bots USING (bot) ORDER BY game, side";
+/// In a free-for-all that went on, a forfeit stands in the row of its side alone.
+static const char every_side[] =
+    "SELECT game, pair, seed, server, games.seconds, side, name AS bot, points, score, kills, "
+    "deaths,"
+    " damage_taken, pickups, ifnull(cause, forfeit) AS forfeit, " FORFEIT_COLUMNS
+    " FROM " SIDES_WITH_FORFEITS " JOIN bots USING (bot) ORDER BY game, side";
 
 struct csv {
     FILE *out;
@@ -172,7 +186,8 @@ static void print_game(struct csv *csv, const json_t *report, const struct sourc
 bot_status tournament_report_print_csv(const json_t *report, const struct store *store,
                                        enum csv_table table, FILE *out, bot_error *error)
 {
-    struct csv csv = {out, keys_of[table]};
+    bool differs = seats_of(report) && free_for_all_keys_of[table];
+    struct csv csv = {out, (differs ? free_for_all_keys_of : keys_of)[table]};
     if (table == CSV_GAMES) {
         print_headings(&csv);
         return store_visit_rows(store, (struct query){.sql = every_side}, print_row, &csv, error);

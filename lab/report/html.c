@@ -33,16 +33,16 @@ static struct axis elo_axis(const json_t *bots)
 
 static struct estimate percent_won(const json_t *bot)
 {
-    struct estimate rate = field_estimate(bot, "win_rate");
+    struct estimate rate =
+        field_estimate(bot, json_object_get(bot, "points") ? "points" : "win_rate");
     return (struct estimate){100 * rate.value, 100 * rate.low, 100 * rate.high};
 }
 
 /// A row for each bot, with its rating and its win rate within their intervals.
-static void plot_ranking(const json_t *ranking, FILE *out)
+static void plot_ranking(const json_t *ranking, const struct column *rate, FILE *out)
 {
     static const struct column rating[] = {
         {"Bot", "name", CELL_NAME}, {"Elo", "elo", CELL_ELO}, {0}};
-    static const struct column rate[] = {{"Win rate", "win_rate", CELL_PERCENT}, {0}};
     struct axis axis = elo_axis(ranking);
     fputs("<div class=scroll><table><tr><th>#</th>", out);
     html_headings(rating, out);
@@ -55,30 +55,6 @@ static void plot_ranking(const json_t *ranking, FILE *out)
         plot_interval(axis, 0, field_estimate(bot, "elo"), out);
         html_cells(bot, rate, out);
         plot_interval(percent_axis, 50, percent_won(bot), out);
-    }
-    fputs("</tr></table></div>\n", out);
-}
-
-/// The columns, and then a plot of each row's estimate under `key`, multiplied by `scale`. The axis
-/// includes zero.
-static void plot_estimates(const json_t *rows, const struct column *columns, const char *key,
-                           double scale, FILE *out)
-{
-    double low = 0, high = 0;
-    FOR_EACH_ITEM(row, rows) {
-        low = fmin(low, scale * field_estimate(row, key).low);
-        high = fmax(high, scale * field_estimate(row, key).high);
-    }
-    struct axis axis = axis_around(low, high);
-    fputs("<div class=scroll><table><tr>", out);
-    html_headings(columns, out);
-    plot_scale(axis, "", out);
-    FOR_EACH_ITEM(row, rows) {
-        struct estimate own = field_estimate(row, key);
-        fputs("</tr>\n<tr>", out);
-        html_cells(row, columns, out);
-        plot_interval(axis, 0,
-                      (struct estimate){scale * own.value, scale * own.low, scale * own.high}, out);
     }
     fputs("</tr></table></div>\n", out);
 }
@@ -164,18 +140,6 @@ static void plot_curve(const json_t *bots, const char *parameter, struct percent
     fputs("</svg>", out);
 }
 
-/// A state's share of the time: in all games, in those won, and in those lost.
-static void plot_shares(const json_t *state, FILE *out)
-{
-    fprintf(out,
-            "<td class=plot><svg aria-hidden=true>"
-            "<rect class=level y='4' height='10' width='%.1f%%'/>"
-            "<rect class=above y='15' height='4' width='%.1f%%'/>"
-            "<rect class=below y='20' height='4' width='%.1f%%'/></svg></td>",
-            100 * field_number(state, "share"), 100 * field_number(state, "share_in_wins"),
-            100 * field_number(state, "share_in_losses"));
-}
-
 // The head-to-head table, coloured by who is ahead
 
 /// With more bots than this the cells are too small for figures.
@@ -190,13 +154,8 @@ static json_t *index_rates(const json_t *ranking, const json_t *meetings)
     }
     FOR_EACH_ITEM(meeting, meetings) {
         const char *bot = field_text(meeting, "bot"), *opponent = field_text(meeting, "opponent");
-        struct estimate rate = field_estimate(meeting, "win_rate");
-        json_t *reverse = json_object();
-        field_set_estimate(reverse, "win_rate",
-                           (struct estimate){1 - rate.value, 1 - rate.high, 1 - rate.low});
-        json_object_set(reverse, "stronger", json_object_get(meeting, "stronger"));
         json_object_set(json_object_get(index, bot), opponent, meeting);
-        json_object_set_new(json_object_get(index, opponent), bot, reverse);
+        json_object_set_new(json_object_get(index, opponent), bot, meeting_reversed(meeting));
     }
     return index;
 }
@@ -268,13 +227,13 @@ static void print_opening(const json_t *report, FILE *out)
 static void print_ranking(const json_t *report, const json_t *ranking, FILE *out)
 {
     const char *against = field_text(json_object_get(report, "experiment"), "against");
-    html_between("<h2>Ratings and win rates</h2>\n<p class=note>Elo is counted from ",
-                 *against ? against : "the mean",
+    fprintf(out, "<h2>Ratings and %s</h2>\n", seats_of(report) ? "points" : "win rates");
+    html_between("<p class=note>Elo is counted from ", *against ? against : "the mean",
                  ", and a draw is half a win. Bars are 95% intervals, coloured if wholly "
                  "<b class=above>above</b> or <b class=below>below</b> the strong line. ",
                  out);
     html_between("", interval_note, "</p>\n", out);
-    plot_ranking(ranking, out);
+    plot_ranking(ranking, wording_of(report)->rate, out);
 }
 
 static void print_differences(const json_t *bots, FILE *out)
@@ -291,10 +250,14 @@ static void print_differences(const json_t *bots, FILE *out)
 
 static void print_head_to_head(const json_t *report, const json_t *ranking, FILE *out)
 {
-    begin_section("Head to head",
-                  "The row's win rate against the column, in percent; a star if a lead is shown, "
-                  "allowing for all the pairings. Point at a cell for its interval.",
-                  out);
+    begin_section(
+        "Head to head",
+        seats_of(report)
+            ? "How often the row finished ahead of the column, in percent of the games that they "
+              "shared. Point at a cell for its interval."
+            : "The row's win rate against the column, in percent; a star if a lead is shown, "
+              "allowing for all the pairings. Point at a cell for its interval.",
+        out);
     plot_head_to_head(ranking, json_object_get(report, "head_to_head"), out);
 }
 
@@ -336,23 +299,28 @@ static void add_to_curve(json_t *curves, json_t *bot)
     json_decref(name);
 }
 
-static void print_sweeps(const json_t *bots, FILE *out)
+static void print_sweeps(const json_t *report, FILE *out)
 {
+    const json_t *bots = json_object_get(report, "bots");
     json_t *curves = json_object(), *curve;
     struct percent_range range = {100, 0};
     FOR_EACH_ITEM(bot, bots) {
-        struct estimate rate = field_estimate(bot, "win_rate");
+        struct estimate rate = percent_won(bot);
         if (curve_parameter(bot) && isfinite(rate.value)) {
             add_to_curve(curves, bot);
-            range.low = fmin(range.low, 100 * rate.low);
-            range.high = fmax(range.high, 100 * rate.high);
+            range.low = fmin(range.low, rate.low);
+            range.high = fmax(range.high, rate.high);
         }
     }
     if (json_object_size(curves) > 0) {
-        begin_section("Sweeps",
-                      "Win rate by the parameter's value, in its 95% interval. A hollow point is "
-                      "shown to be below the best of its sweep.",
-                      out);
+        begin_section(
+            "Sweeps",
+            seats_of(report)
+                ? "Points by the parameter's value, in their 95% interval. A hollow point is shown "
+                  "to be below the best of all entrants."
+                : "Win rate by the parameter's value, in its 95% interval. A hollow point is "
+                  "shown to be below the best of its sweep.",
+            out);
         fputs("<div class=curves>", out);
         const char *name;
         json_object_foreach(curves, name, curve) {
@@ -367,20 +335,18 @@ static void print_sweeps(const json_t *bots, FILE *out)
 
 static void print_results(const json_t *report, const json_t *ranking, FILE *out)
 {
-    begin_section("Results",
-                  "Rates count whole pairs of games; totals count every game. The lead in score is "
-                  "for one game, from the pairs without a forfeit.",
-                  out);
-    html_table(ranking, bot_columns, out);
+    const struct wording *wording = wording_of(report);
+    begin_section("Results", wording->results_note, out);
+    html_table(ranking, wording->bots, out);
     const json_t *meetings = json_object_get(report, "head_to_head");
     if (json_array_size(meetings) <= MAX_MEETINGS_SHOWN) {
         fputs("<details><summary>By pairing</summary>", out);
-        html_table(meetings, meeting_columns, out);
+        html_table(meetings, wording->meetings, out);
         fputs("</details>\n", out);
     }
     FOR_EACH_ITEM(server, servers_to_show(report)) {
         html_between("<h3>On ", field_text(server, "server"), "</h3>\n", out);
-        html_table(json_object_get(server, "bots"), server_columns, out);
+        html_table(json_object_get(server, "bots"), wording->servers, out);
     }
 }
 
@@ -399,33 +365,28 @@ static void print_measures(const json_t *ranking, FILE *out)
     json_decref(groups);
 }
 
-static void print_machine(const json_t *bot, bool is_unfolded, FILE *out)
+static void print_states(const json_t *report, const json_t *ranking, FILE *out)
 {
-    fputs(is_unfolded ? "<details open>" : "<details>", out);
-    html_between("<summary>", field_text(bot, "name"),
-                 "</summary><div class=scroll><table class=states><tr>", out);
-    html_headings(state_columns, out);
-    fputs("<th></th>", out);
-    FOR_EACH_ITEM(state, json_object_get(bot, "states")) {
-        fputs("</tr>\n<tr>", out);
-        html_cells(state, state_columns, out);
-        plot_shares(state, out);
-    }
-    fputs("</tr></table></div></details>\n", out);
-}
-
-static void print_states(const json_t *ranking, FILE *out)
-{
-    begin_section("Outcomes by state",
-                  "Bars show the share of time in <b class=level>all games</b>, in "
-                  "<b class=above>wins</b> and in <b class=below>losses</b>. Rates are per minute "
-                  "in the state. A state includes those within it.",
-                  out);
+    begin_states(report, out);
     int shown = 0;
     FOR_EACH_ITEM(bot, ranking) {
         if (json_array_size(json_object_get(bot, "states")) > 0) {
-            print_machine(bot, shown++ < MAX_UNFOLDED, out);
+            fputs(shown++ < MAX_UNFOLDED ? "<details open>" : "<details>", out);
+            html_between("<summary>", field_text(bot, "name"), "</summary>", out);
+            plot_states(bot, out);
+            fputs("</details>\n", out);
         }
+    }
+}
+
+static void print_set_aside(const json_t *entries, FILE *out)
+{
+    if (json_array_size(entries) > 0) {
+        begin_section("Set aside",
+                      "These entries did not compile or load. Where one was to replace an earlier "
+                      "entry, that one plays on.",
+                      out);
+        html_table(entries, set_aside_columns, out);
     }
 }
 
@@ -446,10 +407,10 @@ static void print_sections(const json_t *report, FILE *out)
     print_ranking(report, ranking, out);
     print_differences(bots, out);
     print_head_to_head(report, ranking, out);
-    print_sweeps(bots, out);
+    print_sweeps(report, out);
     print_results(report, ranking, out);
     print_measures(ranking, out);
-    print_states(ranking, out);
+    print_states(report, ranking, out);
     print_forfeits(report, out);
     json_decref(ranking);
 }
@@ -458,6 +419,7 @@ void tournament_report_print_html(const json_t *report, FILE *out)
 {
     const json_t *parts = json_object_get(report, "by_game");
     print_opening(report, out);
+    print_set_aside(json_object_get(report, "set_aside"), out);
     if (!parts) {
         print_sections(report, out);
     }

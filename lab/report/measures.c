@@ -2,7 +2,7 @@
 #include "lab/report/table.h"
 #include "lab/report/tournament_report.h"
 
-#define IS_COUNTED "forfeit ISNULL AND " IS_PLAYED_THERE
+#define IS_COUNTED "forfeit ISNULL AND score NOTNULL AND " IS_PLAYED_THERE
 
 // A game without a row counts as 0, so the games are counted apart from the measures.
 static const char by_measure[] =

@@ -107,6 +107,76 @@ void plot_interval(struct axis axis, double even, struct estimate estimate, FILE
     fputs("</svg></td>", out);
 }
 
+void plot_estimates(const json_t *rows, const struct column *columns, const char *key, double scale,
+                    FILE *out)
+{
+    double low = 0, high = 0;
+    FOR_EACH_ITEM(row, rows) {
+        low = fmin(low, scale * field_estimate(row, key).low);
+        high = fmax(high, scale * field_estimate(row, key).high);
+    }
+    struct axis axis = axis_around(low, high);
+    fputs("<div class=scroll><table><tr>", out);
+    html_headings(columns, out);
+    plot_scale(axis, "", out);
+    FOR_EACH_ITEM(row, rows) {
+        struct estimate own = field_estimate(row, key);
+        fputs("</tr>\n<tr>", out);
+        html_cells(row, columns, out);
+        plot_interval(axis, 0,
+                      (struct estimate){scale * own.value, scale * own.low, scale * own.high}, out);
+    }
+    fputs("</tr></table></div>\n", out);
+}
+
+/// A bot may claim any time for its states, and a bar must stay in its cell.
+static double bar_width(const json_t *state, const char *key)
+{
+    return 100 * fmax(0, fmin(field_number(state, key), 1));
+}
+
+/// A state's share of the time: in all games, in those won, and in those lost.
+static void plot_shares(const json_t *state, FILE *out)
+{
+    fprintf(out,
+            "<td class=plot><svg aria-hidden=true>"
+            "<rect class=level y='4' height='10' width='%.1f%%'/>"
+            "<rect class=above y='15' height='4' width='%.1f%%'/>"
+            "<rect class=below y='20' height='4' width='%.1f%%'/></svg></td>",
+            bar_width(state, "share"), bar_width(state, "share_in_wins"),
+            bar_width(state, "share_in_losses"));
+}
+
+void begin_states(const json_t *report, FILE *out)
+{
+    begin_section("Outcomes by state",
+                  "Bars show the share of time in <b class=level>all games</b>, in "
+                  "<b class=above>wins</b> and in <b class=below>losses</b>. Rates are per minute "
+                  "in the state. A state includes those within it.",
+                  out);
+    if (seats_of(report)) {
+        fputs("<p class=note>Here a win is a game with more than half of the points, and a loss "
+              "one with less.</p>\n",
+              out);
+    }
+}
+
+void plot_states(const json_t *bot, FILE *out)
+{
+    fputs("<div class=scroll><table class=states><tr>", out);
+    html_headings(state_columns, out);
+    fputs("<th></th>", out);
+    FOR_EACH_ITEM(state, json_object_get(bot, "states")) {
+        fputs("</tr>\n<tr>", out);
+        html_cells(state, state_columns, out);
+        plot_shares(state, out);
+    }
+    fputs("</tr></table></div>", out);
+    if (field_number(bot, "states_left_out") > 0) {
+        html_between("<p class=note>", describe_states_left_out(bot).text, "</p>", out);
+    }
+}
+
 // The page
 
 static const char style[] =

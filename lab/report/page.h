@@ -37,6 +37,15 @@ void plot_scale(struct axis axis, const char *unit, FILE *out);
 /// `even` is the value at which nobody is ahead.
 void plot_interval(struct axis axis, double even, struct estimate estimate, FILE *out);
 
+/// The columns, and then a plot of each row's estimate under `key`, multiplied by `scale`. The axis
+/// includes zero.
+void plot_estimates(const json_t *rows, const struct column *columns, const char *key, double scale,
+                    FILE *out);
+
+/// The heading and note above one or more of plot_states().
+void begin_states(const json_t *report, FILE *out);
+void plot_states(const json_t *bot, FILE *out);
+
 void begin_page(const char *title, FILE *out);
 
 /// Both texts are markup.

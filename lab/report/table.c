@@ -15,7 +15,7 @@
     {"Score lead", "score_lead", CELL_LEAD}, \
     {"95% interval", "score_lead", CELL_LEAD_INTERVAL}
 
-const struct column bot_columns[] = {
+static const struct column bot_columns[] = {
     {"Bot", "name", CELL_NAME},
     {"Elo", "elo", CELL_ELO},
     {"95% interval", "elo", CELL_ELO_INTERVAL},
@@ -25,7 +25,7 @@ const struct column bot_columns[] = {
     {0},
 };
 
-const struct column server_columns[] = {
+static const struct column server_columns[] = {
     {"Bot", "name", CELL_NAME},
     RESULT_COLUMNS,
     {"Kills", "kills", CELL_COUNT},
@@ -33,13 +33,61 @@ const struct column server_columns[] = {
     {0},
 };
 
-const struct column meeting_columns[] = {
+static const struct column meeting_columns[] = {
     {"Bot", "bot", CELL_NAME},
     {"Against", "opponent", CELL_NAME},
     RESULT_COLUMNS,
     {"Shown stronger", "stronger", CELL_NAME},
     {"Shown to outscore", "higher_scoring", CELL_NAME},
     {0},
+};
+
+static const struct column opponent_columns[] = {
+    {"Against", "opponent", CELL_NAME},
+    RESULT_COLUMNS,
+    {0},
+};
+
+#define PLACING_COLUMNS \
+    {"Points", "points", CELL_PERCENT}, \
+    {"95% interval", "points", CELL_PERCENT_INTERVAL}, \
+    {"Games", "games", CELL_COUNT}, \
+    {"First", "first_places", CELL_COUNT}, \
+    {"Kills", "kills", CELL_COUNT}, \
+    {"Deaths", "deaths", CELL_COUNT}, \
+    {"Forfeits", "forfeits", CELL_COUNT}
+
+#define ORDER_COLUMNS \
+    {"Against", "opponent", CELL_NAME}, \
+    {"Win rate", "win_rate", CELL_PERCENT}, \
+    {"95% interval", "win_rate", CELL_PERCENT_INTERVAL}, \
+    {"Ahead", "wins", CELL_COUNT}, \
+    {"Level", "draws", CELL_COUNT}, \
+    {"Behind", "losses", CELL_COUNT}
+
+static const struct wording of_free_for_all = {
+    .bots = (const struct column[]){
+        {"Bot", "name", CELL_NAME},
+        {"Elo", "elo", CELL_ELO},
+        {"95% interval", "elo", CELL_ELO_INTERVAL},
+        {"Rank", "rank_interval", CELL_AMOUNT_INTERVAL},
+        PLACING_COLUMNS,
+        {0},
+    },
+    .servers = (const struct column[]){{"Bot", "name", CELL_NAME}, PLACING_COLUMNS, {0}},
+    .meetings = (const struct column[]){{"Bot", "bot", CELL_NAME}, ORDER_COLUMNS, {0}},
+    .opponents = (const struct column[]){ORDER_COLUMNS, {0}},
+    .rate = {{"Points", "points", CELL_PERCENT}},
+    .results_note = "Points are the share of the others beaten in a game, a tie being half. First "
+                    "counts the games won alone. Rank is the range that the games leave open, "
+                    "allowing for all the comparisons.",
+};
+
+static const struct wording of_duels = {
+    bot_columns, server_columns, meeting_columns, opponent_columns,
+    .rate = {{"Win rate", "win_rate", CELL_PERCENT}},
+    .results_note = "Rates count whole pairs of games; totals count every game. The lead in score "
+                    "is for one game, from the pairs without a forfeit.",
 };
 
 const struct column difference_columns[] = {
@@ -79,11 +127,29 @@ const struct column forfeit_columns[] = {
     {"Bot", "bot", CELL_NAME},
     {"Cause", "cause", CELL_NAME},
     {"Signal", "signal", CELL_COUNT},
+    {"State", "state", CELL_NAME},
+    {"Hook", "hook", CELL_NAME},
     {"Game", "game", CELL_COUNT},
     {"Seed", "seed", CELL_COUNT},
     {0},
 };
+
+const struct column set_aside_columns[] = {
+    {"Bot", "name", CELL_NAME},
+    {"Why", "reason", CELL_NAME},
+    {0},
+};
 // clang-format on
+
+int seats_of(const json_t *report)
+{
+    return (int)field_number(json_object_get(report, "experiment"), "free_for_all");
+}
+
+const struct wording *wording_of(const json_t *report)
+{
+    return seats_of(report) ? &of_free_for_all : &of_duels;
+}
 
 const char interval_note[] = "Each 95% interval stands alone, for a number of games fixed "
                              "beforehand. None allows for picking out the best.";
@@ -202,6 +268,31 @@ json_t *rank_bots(const json_t *bots)
     return ranking;
 }
 
+size_t place_of(const json_t *bots, const json_t *bot)
+{
+    size_t place = 1;
+    FOR_EACH_ITEM(other, bots) {
+        place += rank_of(other) > rank_of(bot);
+    }
+    return place;
+}
+
+json_t *meeting_reversed(const json_t *meeting)
+{
+    struct estimate rate = field_estimate(meeting, "win_rate");
+    struct estimate lead = field_estimate(meeting, "score_lead");
+    json_t *reverse =
+        json_pack("{ss ss sO sO sO sO*}", "bot", field_text(meeting, "opponent"), "opponent",
+                  field_text(meeting, "bot"), "wins", json_object_get(meeting, "losses"), "draws",
+                  json_object_get(meeting, "draws"), "losses", json_object_get(meeting, "wins"),
+                  "stronger", json_object_get(meeting, "stronger"));
+    field_set_estimate(reverse, "win_rate",
+                       (struct estimate){1 - rate.value, 1 - rate.high, 1 - rate.low});
+    field_set_estimate(reverse, "score_lead",
+                       (struct estimate){0 - lead.value, 0 - lead.high, 0 - lead.low});
+    return reverse;
+}
+
 json_t *group_named(json_t *groups, const char *name)
 {
     if (!json_object_get(groups, name)) {
@@ -240,19 +331,42 @@ const json_t *servers_to_show(const json_t *report)
     return json_array_size(servers) > 1 ? servers : NULL;
 }
 
+struct phrase describe_rules(const json_t *report)
+{
+    const json_t *experiment = json_object_get(report, "experiment");
+    struct phrase words = {""};
+    phrase_add(&words, "%.0f of %.0f games; ", field_number(report, "games"),
+               field_number(report, "games_planned"));
+    if (seats_of(report)) {
+        phrase_add(&words, "free-for-all of %d", seats_of(report));
+    } else {
+        phrase_add(&words, "%s", field_text(experiment, "mode"));
+    }
+    phrase_add(&words, ", %g s", field_number(experiment, "seconds"));
+    return words;
+}
+
 struct phrase describe_games(const json_t *report)
 {
     const json_t *experiment = json_object_get(report, "experiment");
     const json_t *servers = json_object_get(experiment, "servers");
-    struct phrase words = {""};
-    phrase_add(&words, "%.0f of %.0f games; %s, %g s, seed %" JSON_INTEGER_FORMAT ", on ",
-               field_number(report, "games"), field_number(report, "games_planned"),
-               field_text(experiment, "mode"), field_number(experiment, "seconds"),
+    struct phrase words = describe_rules(report);
+    phrase_add(&words, ", seed %" JSON_INTEGER_FORMAT ", on ",
                json_integer_value(json_object_get(experiment, "seed")));
     if (json_array_size(servers) == 1) {
         phrase_add(&words, "%s", text_of(json_array_get(servers, 0)));
     } else {
         phrase_add(&words, "%zu servers", json_array_size(servers));
+    }
+    return words;
+}
+
+struct phrase describe_states_left_out(const json_t *bot)
+{
+    struct phrase words = {""};
+    if (field_number(bot, "states_left_out") > 0) {
+        phrase_add(&words, "The %.0f states with the least time are left out.",
+                   field_number(bot, "states_left_out"));
     }
     return words;
 }

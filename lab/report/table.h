@@ -31,8 +31,21 @@ struct column {
     } kind;
 };
 
-extern const struct column bot_columns[], server_columns[], meeting_columns[], state_columns[],
-    difference_columns[], measure_columns[], forfeit_columns[];
+extern const struct column state_columns[], difference_columns[], measure_columns[],
+    forfeit_columns[], set_aside_columns[];
+
+/// Wherein the tables of a free-for-all differ from those of duels.
+struct wording {
+    const struct column *bots, *servers, *meetings;
+    const struct column *opponents; ///< For the meetings of one bot.
+    struct column rate[2];          ///< Its share of the points.
+    const char *results_note;
+};
+
+const struct wording *wording_of(const json_t *report);
+
+/// The sides in each game of a free-for-all, or 0 for duels.
+int seats_of(const json_t *report);
 
 static inline bool is_textual(const struct column *column)
 {
@@ -53,6 +66,12 @@ void field_set_estimate(json_t *object, const char *key, struct estimate estimat
 /// A new array of the same bots, the highest rating first and the unrated last.
 json_t *rank_bots(const json_t *bots);
 
+/// By rating, from 1. Equals share a place.
+size_t place_of(const json_t *bots, const json_t *bot);
+
+/// A new object: the results as the opponent sees them.
+json_t *meeting_reversed(const json_t *meeting);
+
 /// The array that an object has under that name, which is added if need be.
 json_t *group_named(json_t *groups, const char *name);
 
@@ -70,6 +89,12 @@ const json_t *servers_to_show(const json_t *report);
 
 /// Says what the tables' intervals are, and what they are not.
 extern const char interval_note[];
+
+/// "120 of 200 games; dm, 120 s"
+struct phrase describe_rules(const json_t *report);
+
+/// "" if none are.
+struct phrase describe_states_left_out(const json_t *bot);
 
 /// "120 of 200 games; dm, 120 s, seed 0, on arena:yard"
 struct phrase describe_games(const json_t *report);

@@ -17,12 +17,13 @@ static void print_differences(const json_t *bots, FILE *out)
     json_decref(groups);
 }
 
-static void print_meetings(const json_t *meetings, FILE *out)
+static void print_meetings(const json_t *report, FILE *out)
 {
+    const json_t *meetings = json_object_get(report, "head_to_head");
     if (json_array_size(meetings) > MAX_MEETINGS_SHOWN) {
         fputs("\nFor head to head, see `report` with --html or --table head-to-head.\n", out);
     } else {
-        show_table("Head to head", "", meetings, meeting_columns, out);
+        show_table("Head to head", "", meetings, wording_of(report)->meetings, out);
     }
 }
 
@@ -50,19 +51,25 @@ static void print_states(const json_t *ranking, FILE *out)
         }
         show_table("States of ", field_text(bot, "name"), json_object_get(bot, "states"),
                    state_columns, out);
+        if (field_number(bot, "states_left_out") > 0) {
+            show_line(out, "%s", describe_states_left_out(bot).text);
+        }
     }
 }
 
 static void print_tables(const json_t *report, FILE *out)
 {
     json_t *ranking = rank_bots(json_object_get(report, "bots"));
-    show_table("Standings", "", ranking, bot_columns, out);
+    show_table("Standings", "", ranking, wording_of(report)->bots, out);
+    if (seats_of(report)) {
+        show_line(out, "%s", wording_of(report)->results_note);
+    }
     show_line(out, "%s", interval_note);
     print_differences(json_object_get(report, "bots"), out);
-    print_meetings(json_object_get(report, "head_to_head"), out);
+    print_meetings(report, out);
     FOR_EACH_ITEM(server, servers_to_show(report)) {
         show_table("On ", field_text(server, "server"), json_object_get(server, "bots"),
-                   server_columns, out);
+                   wording_of(report)->servers, out);
     }
     print_measures(ranking, out);
     print_states(ranking, out);
@@ -79,6 +86,10 @@ void tournament_report_print(const json_t *report, FILE *out)
     }
     const char *title = field_text(json_object_get(report, "experiment"), "title");
     show_line(out, "%s%s%s", title, *title ? ": " : "", describe_games(report).text);
+    FOR_EACH_ITEM(entry, json_object_get(report, "set_aside")) {
+        show_line(out, "%s is set aside: %s", field_text(entry, "name"),
+                  field_text(entry, "reason"));
+    }
 
     const json_t *parts = json_object_get(report, "by_game");
     if (!parts) {

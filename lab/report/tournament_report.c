@@ -5,6 +5,7 @@
 #include "bot/errors.h"
 #include "lab/common/json_fields.h"
 #include "lab/match/store.h"
+#include "lab/report/free_for_all.h"
 #include "lab/report/table.h"
 #include "lab/stats/stats.h"
 
@@ -22,10 +23,10 @@ static const char first_damaged_game[] =
 
 static const char by_bot[] =
     "SELECT bot, count(*) AS games, sum(points = 1) AS wins, sum(points = 0.5) AS draws,"
-    " sum(points = 0) AS losses, sum(forfeit NOTNULL AND points = 0) AS forfeits,"
+    " sum(points = 0) AS losses, sum(" HAS_FORFEITED ") AS forfeits,"
     " sum(score) AS score, sum(kills) AS kills, sum(deaths) AS deaths,"
     " sum(damage_taken) AS damage_taken, sum(pickups) AS pickups "
-    "FROM games JOIN sides USING (game) WHERE " IS_PLAYED_THERE " GROUP BY bot";
+    "FROM " SIDES_WITH_FORFEITS " WHERE " IS_PLAYED_THERE " GROUP BY bot";
 
 /// NULL unless both games of the pair were played out.
 #define PAIR_LEAD "(own.score - other.score + twin.score - other_twin.score)"
@@ -75,13 +76,17 @@ static bot_status check_games(const struct reading *reading, bot_error *error)
 {
     struct phrase count = {""};
     phrase_add(&count, "%zu", reading->experiment.entrant_count);
+    bool has_many = reading->experiment.free_for_all;
+    const char *sql = has_many ? first_damaged_free_for_all : first_damaged_game;
     json_t *found = json_array();
-    bot_status status = store_collect_rows(
-        reading->store, (struct query){first_damaged_game, count.text}, found, error);
+    bot_status status =
+        store_collect_rows(reading->store, (struct query){sql, count.text}, found, error);
     if (!status && json_array_size(found)) {
-        status = bot_fail(error, BOT_ERROR_FORMAT,
-                          "%s: game %.0f is damaged: it needs two entrants who share one point",
-                          reading->store->path, field_number(json_array_get(found, 0), "game"));
+        status =
+            bot_fail(error, BOT_ERROR_FORMAT, "%s: game %.0f is damaged: it needs %s",
+                     reading->store->path, field_number(json_array_get(found, 0), "game"),
+                     has_many ? "an entrant in each seat, with points that follow from their order"
+                              : "two entrants who share one point");
     }
     json_decref(found);
     return status;
@@ -179,6 +184,12 @@ static json_t *bot_without_games(const char *name)
                      "damage_taken", "pickups");
 }
 
+static struct free_for_all free_for_all_of(struct reading *reading)
+{
+    return (struct free_for_all){reading->store, &reading->experiment, reading->table,
+                                 reading->bots, reading->meetings};
+}
+
 /// Fills the reading's tables, rounds, bots and meetings from the games on a server, or with a
 /// scheme.
 static bot_status add_up(struct reading *reading, const char *place, bot_error *error)
@@ -197,6 +208,10 @@ static bot_status add_up(struct reading *reading, const char *place, bot_error *
     const struct store *store = reading->store;
     bot_status status =
         store_visit_rows(store, (struct query){by_bot, place}, add_totals, reading->bots, error);
+    if (!status && reading->experiment.free_for_all) {
+        struct free_for_all games = free_for_all_of(reading);
+        return free_for_all_add_up(&games, place, error);
+    }
     status = status ? status
                     : store_visit_rows(store, (struct query){by_meeting, place}, add_meeting,
                                        reading, error);
@@ -220,6 +235,13 @@ static json_int_t sum_of(const json_t *rows, const char *key)
         sum += json_integer_value(json_object_get(row, key));
     }
     return sum;
+}
+
+/// Those that were last added up.
+static json_int_t count_games(const struct reading *reading)
+{
+    int seats = reading->experiment.free_for_all;
+    return sum_of(reading->bots, "games") / (seats ? seats : 2);
 }
 
 static json_int_t count_pairs(const struct reading *reading)
@@ -251,9 +273,9 @@ static bot_status read_servers(struct reading *reading, json_t *servers, bot_err
         if (server_game(experiment->servers[i]) == reading->game && !is_repeated(experiment, i)) {
             status = add_up(reading, experiment->servers[i], error);
             drop_absent(reading, reading->bots);
-            json_array_append_new(servers, json_pack("{ss sI sO}", "server", experiment->servers[i],
-                                                     "games", sum_of(reading->meetings, "games"),
-                                                     "bots", reading->bots));
+            json_array_append_new(servers,
+                                  json_pack("{ss sI sO}", "server", experiment->servers[i], "games",
+                                            count_games(reading), "bots", reading->bots));
         }
     }
     return status;
@@ -426,18 +448,6 @@ static json_t *sequential_test(const struct reading *reading)
                      claim.error);
 }
 
-static bot_status read_forfeits(const struct reading *reading, json_t *forfeits, bot_error *error)
-{
-    char sql[512];
-    snprintf(sql, sizeof sql,
-             "SELECT game, seed, name AS bot, forfeit AS cause, signal FROM games"
-             " JOIN sides USING (game) JOIN bots USING (bot) WHERE forfeit NOTNULL AND points = 0"
-             " AND " IS_PLAYED_THERE " ORDER BY game LIMIT %d",
-             MAX_LISTED_FORFEITS);
-    return store_collect_rows(reading->store, (struct query){sql, game_scheme(reading->game)},
-                              forfeits, error);
-}
-
 /// The experiment as it would be without its other game.
 static json_t *narrow_experiment(const struct reading *reading)
 {
@@ -456,22 +466,30 @@ static json_t *narrow_experiment(const struct reading *reading)
     return json;
 }
 
+static bot_status judge(struct reading *reading, bot_error *error)
+{
+    if (reading->experiment.free_for_all) {
+        struct free_for_all games = free_for_all_of(reading);
+        return free_for_all_rate(&games, game_scheme(reading->game), error);
+    }
+    add_leaders(reading);
+    add_may_be_best(reading);
+    add_differences(reading);
+    return add_ratings(reading) ? BOT_OK : out_of_memory(error);
+}
+
 /// With its lists of servers and forfeits still empty. NULL when out of memory.
 static json_t *begin_document(struct reading *reading)
 {
     const struct experiment *experiment = &reading->experiment;
-    add_identities(reading);
-    add_leaders(reading);
-    add_may_be_best(reading);
-    add_differences(reading);
-    if (!add_ratings(reading)) {
-        return NULL;
-    }
     drop_absent(reading, reading->bots);
-    json_int_t planned = schedule_pairings_on(experiment, reading->game) * experiment->games;
-    return json_pack("{s[] sf sI sI sI sO sO s[] sI s[] so so ss}", "conclusion", "error_rate",
-                     claims_error(&reading->evidence), "games", sum_of(reading->meetings, "games"),
-                     "games_planned", planned, "pairs", count_pairs(reading), "bots", reading->bots,
+    json_int_t planned = experiment->free_for_all
+                             ? schedule_game_count(experiment)
+                             : schedule_pairings_on(experiment, reading->game) * experiment->games;
+    json_t *pairs = experiment->free_for_all ? NULL : json_integer(count_pairs(reading));
+    return json_pack("{s[] sf sI sI so? sO sO s[] sI s[] so so ss}", "conclusion", "error_rate",
+                     claims_error(&reading->evidence), "games", count_games(reading),
+                     "games_planned", planned, "pairs", pairs, "bots", reading->bots,
                      "head_to_head", reading->meetings, "servers", "forfeit_count",
                      sum_of(reading->bots, "forfeits"), "forfeits", "sprt",
                      sequential_test(reading), "experiment", narrow_experiment(reading), "version",
@@ -488,6 +506,8 @@ static bot_status read_game(struct reading *reading, enum game_id game, json_t *
                     : report_read_states(reading->store, game_scheme(game), reading->bots, error);
     status = status ? status
                     : report_read_measures(reading->store, game_scheme(game), reading->bots, error);
+    add_identities(reading);
+    status = status ? status : judge(reading, error);
     if (status != BOT_OK) {
         return status;
     }
@@ -495,7 +515,8 @@ static bot_status read_game(struct reading *reading, enum game_id game, json_t *
     if (!document || json_object_set_new(document, "conclusion", report_conclusion(document))) {
         return out_of_memory(error);
     }
-    status = read_forfeits(reading, json_object_get(document, "forfeits"), error);
+    status = report_read_forfeits(reading->store, game_scheme(game),
+                                  json_object_get(document, "forfeits"), error);
     return status ? status : read_servers(reading, json_object_get(document, "servers"), error);
 }
 
@@ -568,7 +589,7 @@ static bot_status read_document(struct reading *reading, json_t **report, bot_er
                         "%s is damaged: some games have a server that is not the experiment's",
                         reading->store->path);
     }
-    return status;
+    return status ? status : report_read_set_aside(reading->store, *report, error);
 }
 
 bot_status tournament_report_read(const struct store *store, json_t **report, bot_error *error)

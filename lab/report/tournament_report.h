@@ -11,6 +11,7 @@
 
 #define MAX_LISTED_FORFEITS 100
 #define MAX_LISTED_MEASURES 256 ///< Of one bot, which may name other measures in each game.
+#define MAX_LISTED_STATES 1024  ///< Likewise.
 
 /// Reads one moment of a store that may be partial, or still being written. The caller releases
 /// the document, which is NULL after a failure.
@@ -18,8 +19,8 @@ bot_status tournament_report_read(const struct store *store, json_t **report, bo
 
 // states.c
 
-/// Gives each of `bots`, which are in the store's order, its array `states`, from the games
-/// whose servers have the scheme.
+/// Gives each of `bots`, which are in the store's order, its array `states` and the number of
+/// `states_left_out`, from the games whose servers have the scheme.
 bot_status report_read_states(const struct store *store, const char *scheme, json_t *bots,
                               bot_error *error);
 
@@ -28,6 +29,22 @@ bot_status report_read_states(const struct store *store, const char *scheme, jso
 /// Likewise their arrays `measures`.
 bot_status report_read_measures(const struct store *store, const char *scheme, json_t *bots,
                                 bot_error *error);
+
+// forfeits.c
+
+// Earlier results tell of a forfeit only in `games`.
+#define SIDES_WITH_FORFEITS "games JOIN sides USING (game) LEFT JOIN forfeits USING (game, side)"
+#define HAS_FORFEITED "(cause NOTNULL OR forfeit NOTNULL AND points = 0)"
+#define FORFEIT_COLUMNS                                                                     \
+    "ifnull(cause, forfeit) AS cause, iif(cause ISNULL, games.signal, forfeits.signal) AS " \
+    "signal, state, hook, message"
+
+/// Appends the first of those on servers with the scheme.
+bot_status report_read_forfeits(const struct store *store, const char *scheme, json_t *forfeits,
+                                bot_error *error);
+
+/// Gives the report its array `set_aside`.
+bot_status report_read_set_aside(const struct store *store, json_t *report, bot_error *error);
 
 // text.c
 

@@ -3,6 +3,7 @@
 #include "lab/report/tournament_report.h"
 #include "tests/support/process.h"
 #include "tests/support/scratch.h"
+#include "tests/support/text.h"
 #include "tests/support/twins.h"
 
 #include <botwright/fsm/check.h>
@@ -85,6 +86,12 @@ static const json_t *read_report(void)
     struct process run = REPORT(path, "--json");
     ck_assert_msg((report = json_loads(run.out, 0, NULL)), "%s", run.err);
     return report;
+}
+
+static const char *html_report(void)
+{
+    ck_assert_int_eq(REPORT(path, "--html", scratch_path("page.html")).status, 0);
+    return scratch_read(scratch_path("page.html"), NULL);
 }
 
 static const json_t *item(const json_t *object, const char *key, size_t index)
@@ -468,7 +475,130 @@ FSM_TEST(the_page_never_replaces_the_results)
     ck_assert(store_is_database(path));
 }
 
-FSM_TEST(damage_is_named)
+FSM_TEST(a_forfeit_names_its_state_and_hook_where_the_results_have_them)
+{
+    begin_duel("a", "b");
+    play("WC");
+    OK(store_run(&store, "UPDATE forfeits SET state = '=<hide>', hook = 'run'", &error));
+    const json_t *forfeit = item(read_report(), "forfeits", 0);
+    ck_assert(field_is(forfeit, "state", "=<hide>") && field_is(forfeit, "hook", "run"));
+    ASSERT_CONTAINS(REPORT(path).out, "a    crash       -  =<hide>  run");
+    ASSERT_CONTAINS(html_report(), ">=&#60;hide&#62;</td><td class=name>run<");
+    OK(store_run(&store, "DROP TABLE forfeits", &error));
+    forfeit = item(read_report(), "forfeits", 0);
+    ck_assert(field_is(forfeit, "cause", "crash") &&
+              json_is_null(json_object_get(forfeit, "hook")));
+}
+
+FSM_TEST(entries_that_were_set_aside_get_a_line)
+{
+    begin_duel("a", "b");
+    OK(store_run(&store,
+                 "INSERT INTO set_aside VALUES ('<c>', 'c.c', 'c.c:1: error\nit <fails>\n')",
+                 &error));
+    ck_assert(field_is(item(read_report(), "set_aside", 0), "reason", "it <fails>"));
+    ASSERT_CONTAINS(REPORT(path).out, "\n<c> is set aside: it <fails>\n");
+    ASSERT_CONTAINS(html_report(), ">&#60;c&#62;</td><td class=name>it &#60;fails&#62;<");
+}
+
+FSM_TEST(a_bot_cannot_swell_or_break_the_report_with_its_names_and_numbers)
+{
+    begin_duel("a", "b");
+    play("WLWLWL");
+    OK(store_run(
+        &store,
+        "CREATE TEMP TABLE claims AS WITH n(i) AS (SELECT 3 UNION SELECT i + 1 FROM n WHERE i < "
+        "302)"
+        " SELECT game, side, i, '=<' || game || '.' || i AS name FROM sides, n WHERE bot = 1;"
+        "INSERT INTO states SELECT game, side, i, name, 0, 1, 1e9, iif(i = 3, 1e9, -1e9), -1e9, "
+        "1e9, 1e9 FROM claims;"
+        "INSERT INTO measures SELECT game, side, name, iif(i % 2, 1.7e308, 2e-323) FROM claims;"
+        "INSERT INTO measures SELECT game, side, '', iif(game % 2, 9e999, -9e999) FROM sides",
+        &error));
+    const json_t *bot = item(read_report(), "bots", 0);
+    ck_assert_uint_eq(json_array_size(json_object_get(bot, "states")), MAX_LISTED_STATES);
+    ck_assert_uint_eq(json_array_size(json_object_get(bot, "measures")), MAX_LISTED_MEASURES);
+    ck_assert(field_number(bot, "states_left_out") == 1802 - MAX_LISTED_STATES);
+    ck_assert(field_is(item(bot, "states", 0), "name", "hunt"));
+    ASSERT_CONTAINS(REPORT(path).out, "The 778 states with the least time are left out.");
+    ASSERT_CONTAINS(REPORT(path, "--table=states").out, "\"a\",\"'=<1.3\",");
+    const char *page = html_report();
+    ck_assert(!strstr(page, "=<") && !strstr(page, "width='-") && !strstr(page, "nan%"));
+}
+
+/// Four entrants in threes. The earlier one was entered the more it scores, but "a" crashes in
+/// game 1.
+static void play_free_for_all(int rounds)
+{
+    static struct fingerprints fingerprints = {.version = "1"};
+    static struct entrant entrant = {.bot = "guard"};
+    static struct outcome outcome;
+    fingerprints.parameters = json_pack("[{}{}{}{}]");
+    for (*entrant.name = 'a'; *entrant.name <= 'd'; ++*entrant.name) {
+        OK(experiment_add(&experiment, &entrant, NULL, 0, &error));
+    }
+    OK(experiment_add_server(&experiment, "arena:yard", &error));
+    OK(experiment_add_server(&experiment, "arena:maze", &error));
+    experiment.free_for_all = 3;
+    experiment.games = 40;
+    open_store(&fingerprints);
+    for (int game = 1; game <= 2 * rounds; game++) {
+        outcome = (struct outcome){.fixture = schedule_fixture(&experiment, game)};
+        for (size_t side = 0; side < 3; side++) {
+            size_t own = outcome.fixture.sides[side] =
+                game == 1 ? side : outcome.fixture.sides[side];
+            outcome.sides[side].standing =
+                (bot_standing){.score = own < 2 ? 2 - (int)own : 0, .kills = 1};
+        }
+        outcome.sides->forfeit.cause = game == 1 ? FORFEIT_CRASH : FORFEIT_NONE;
+        OK(store_add(&store, &outcome, &error));
+    }
+}
+
+FSM_TEST(a_free_for_all_counts_placings_and_the_forfeits_of_games_that_went_on)
+{
+    play_free_for_all(20);
+    add_measures("(1, 1, 'armour', 999), (1, 2, 'armour', 5)");
+    const json_t *report = read_report(), *a = item(report, "bots", 0),
+                 *b = item(report, "bots", 1);
+    double games = field_number(a, "games");
+    ck_assert(field_number(report, "games") == 40 && field_number(report, "games_planned") == 80);
+    ck_assert(field_number(a, "first_places") == games - 1 &&
+              field_number(a, "kills") == games - 1);
+    ck_assert_double_eq_tol(field_number(a, "points"), (games - 1) / games, 1e-12);
+    ck_assert(field_number(item(a, "placings", 2), "alone") == 1 &&
+              field_number(a, "forfeits") == 1);
+    ck_assert(field_number(report, "forfeit_count") == 1 &&
+              field_is(item(report, "forfeits", 0), "bot", "a"));
+    ck_assert(!item(a, "measures", 0) &&
+              field_number(item(b, "measures", 0), "games") == field_number(b, "games"));
+    ck_assert(field_number(item(report, "head_to_head", 0), "losses") == 1);
+    ck_assert(field_number(item(report, "head_to_head", 5), "win_rate") == 0.5);
+    ck_assert(field_number(item(report, "servers", 1), "games") == 20);
+    ASSERT_CONTAINS(REPORT(path, "--csv").out,
+                    "name,games,points,points_low,points_high,first_places,elo,");
+    ASSERT_CONTAINS(REPORT(path, "--table=games").out, ",1,\"a\",0,,,,,,\"crash\",\r\n");
+    ASSERT_CONTAINS(html_report(), "<h2>Ratings and points</h2>");
+}
+
+FSM_TEST(a_free_for_all_ranks_only_those_apart_who_differ)
+{
+    play_free_for_all(40);
+    const char *text = REPORT(path).out;
+    ASSERT_CONTAINS(text, "Of the 4 entrants compared, a is shown to have the best rating.");
+    ASSERT_CONTAINS(text, "It is shown to rank above 3 of the 3 others.");
+    ck_assert_uint_eq(text_count(text, "  3 to 4  "), 2);
+}
+
+FSM_TEST(one_round_of_a_free_for_all_shows_nothing)
+{
+    play_free_for_all(1);
+    ASSERT_CONTAINS(REPORT(path).out, "none can be told from the best by its rating");
+    OK(store_delete_games(&store, "1", &error));
+    ASSERT_CONTAINS(REPORT(path).out, "No game is finished yet.\n0 of 80 games; free-for-all of 3");
+}
+
+static void expect_damage_to_be_named(void)
 {
     static const char *const damage[] = {
         "UPDATE sides SET bot = 99 WHERE game = 3 AND side = 1",
@@ -476,11 +606,12 @@ FSM_TEST(damage_is_named)
         "UPDATE sides SET bot = 1 WHERE game = 3",
         "UPDATE sides SET points = 'many' WHERE game = 3",
         "DELETE FROM sides WHERE game = 3 AND side = 2",
+        "UPDATE sides SET points = 1 WHERE game = 3",
+        "UPDATE sides SET side = 4 WHERE game = 3 AND side = 2",
+        "DELETE FROM sides WHERE game = 3",
         "DELETE FROM games WHERE game = 3",
         "DROP TABLE states",
     };
-    begin_duel("a", "b");
-    play("WWWW");
     store_close(&store);
     size_t size;
     const char *bytes = scratch_read(path, &size);
@@ -494,4 +625,17 @@ FSM_TEST(damage_is_named)
         store_close(&store);
     }
     ck_assert_int_eq(REPORT(scratch_write_bytes("cut.db", bytes, size / 2)).status, 1);
+}
+
+FSM_TEST(damage_is_named)
+{
+    begin_duel("a", "b");
+    play("WWWW");
+    expect_damage_to_be_named();
+}
+
+FSM_TEST(so_is_damage_to_a_free_for_all)
+{
+    play_free_for_all(2);
+    expect_damage_to_be_named();
 }
