@@ -2,6 +2,7 @@
 #include "lab/common/write_file.h"
 
 #include "base/hash.h"
+#include "bot/errors.h"
 #include "os/atomic_file.h"
 
 #include <errno.h>
@@ -33,6 +34,15 @@ static bot_status write_with_ending(const char *path, const void *bytes, size_t 
 bot_status write_whole_file(const char *path, const void *bytes, size_t size, bot_error *error)
 {
     return write_with_ending(path, bytes, size, "", error);
+}
+
+bot_status write_whole_stream(const char *path, struct blob_stream *stream, bot_error *error)
+{
+    bot_status status = blob_stream_close(stream)
+                            ? write_whole_file(path, stream->bytes, stream->size, error)
+                            : out_of_memory(error);
+    free(stream->bytes);
+    return status;
 }
 
 bot_status write_sealed_file(const char *path, const char *text, size_t size, bot_error *error)
