@@ -173,6 +173,11 @@ bool cancel_if_interrupted(void *user);
 /// Sleeps until clock_now() shows `time`, or an interrupt comes.
 void sleep_until(fsm_time time);
 
+// inspect.c
+
+/// Writes a recording as one HTML file, and warns of its flaws. It catches interrupts.
+bot_status write_inspector_page(const char *recording, const char *path, bot_error *error);
+
 // report.c
 
 /// Prints the report on a database of results on standard output, and gives an exit status.

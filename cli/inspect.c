@@ -1,4 +1,5 @@
 // botwright inspect: a recording in the browser.
+#include "bot/errors.h"
 #include "cli/overwrite.h"
 #include "lab/inspector/inspector.h"
 
@@ -80,10 +81,32 @@ static int serve(struct feed *feed, uint16_t port)
     return EXIT_SUCCESS;
 }
 
-static int save(struct feed *feed, const char *path)
+/// The caller destroys the feed in any case.
+static bot_status read_feed(const char *path, struct feed **feed, bot_error *error)
 {
-    bot_error error;
-    return page_save(feed, path, &error) == BOT_OK ? EXIT_SUCCESS : fail("%s", error.message);
+    bot_recording *recording;
+    bot_status status = bot_recording_open(path, &recording, error);
+    if (status) {
+        return status;
+    }
+    catch_interrupts();
+    if ((*feed = feed_create(FEED_LIMIT))) {
+        fill(*feed, recording);
+    }
+    bot_recording_close(recording);
+    return !*feed ? out_of_memory(error)
+           : is_interrupted()
+               ? bot_fail(error, BOT_ERROR_CANCELLED, "cancelled while reading %s", path)
+               : BOT_OK;
+}
+
+bot_status write_inspector_page(const char *recording, const char *path, bot_error *error)
+{
+    struct feed *feed = NULL;
+    bot_status status = read_feed(recording, &feed, error);
+    status = status ? status : page_save(feed, path, error);
+    feed_destroy(feed);
+    return status;
 }
 
 static int inspect_main(const struct arguments *arguments)
@@ -96,21 +119,14 @@ static int inspect_main(const struct arguments *arguments)
     if (!overwrite_allowed_for_one(arguments, output, FILE_INSPECTOR_PAGE)) {
         return EXIT_USAGE;
     }
-    bot_recording *recording;
+    const char *path = arguments->operands[0];
     bot_error error;
-    if (bot_recording_open(arguments->operands[0], &recording, &error) != BOT_OK) {
-        return fail("%s", error.message);
+    if (output) {
+        return write_inspector_page(path, output, &error) ? fail("%s", error.message)
+                                                          : EXIT_SUCCESS;
     }
-    catch_interrupts();
-    struct feed *feed = feed_create(FEED_LIMIT);
-    if (feed) {
-        fill(feed, recording);
-    }
-    bot_recording_close(recording);
-    int status = !feed              ? fail("out of memory")
-                 : is_interrupted() ? fail("cancelled while reading %s", arguments->operands[0])
-                 : output           ? save(feed, output)
-                                    : serve(feed, port);
+    struct feed *feed = NULL;
+    int status = read_feed(path, &feed, &error) ? fail("%s", error.message) : serve(feed, port);
     feed_destroy(feed);
     return status;
 }
