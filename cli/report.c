@@ -2,6 +2,7 @@
 #include "base/array.h"
 #include "bot/errors.h"
 #include "cli/cli.h"
+#include "cli/entrant_pages.h"
 #include "cli/overwrite.h"
 #include "cli/recording_operand.h"
 #include "lab/common/blob.h"
@@ -19,6 +20,7 @@ static const struct option_def options[] = {
     {"csv", NULL, "a tournament's bots, or a search's candidates, as CSV"},
     {"table", "NAME", "as CSV, one of " CSV_TABLES "; of a search, candidates|games"},
     {"html", "FILE", "write a tournament or a search as one page with plots"},
+    {"pages", "DIR", "write a folder for each entrant: its own results, errors and a game it lost"},
     FORCE_OPTION,
     {0},
 };
@@ -37,9 +39,10 @@ static int report_on_recording(const struct arguments *arguments, struct tick_cu
 
 struct format {
     bool is_json, is_csv;
-    const char *table_name; ///< If one is asked for.
-    enum csv_table table;   ///< Of a tournament.
-    const char *page;       ///< A file to write, or NULL.
+    const char *table_name;            ///< If one is asked for.
+    enum csv_table table;              ///< Of a tournament.
+    const char *page;                  ///< A file to write, or NULL.
+    const struct arguments *for_pages; ///< The command line, if it has --pages.
 };
 
 static bot_status write_page(const json_t *report, bool is_search, const char *path,
@@ -49,11 +52,7 @@ static bot_status write_page(const json_t *report, bool is_search, const char *p
     if (blob_stream_open(&page)) {
         (is_search ? search_report_print_html : tournament_report_print_html)(report, page.out);
     }
-    bot_status status = blob_stream_close(&page)
-                            ? write_whole_file(path, page.bytes, page.size, error)
-                            : out_of_memory(error);
-    free(page.bytes);
-    return status;
+    return write_whole_stream(path, &page, error);
 }
 
 static bool wants_candidates(struct format format)
@@ -94,7 +93,7 @@ static bot_status present(json_t *report, const struct store *store, struct form
     }
     if (format.is_json) {
         show_json(stdout, report);
-    } else if (!format.page) {
+    } else if (!format.page && !format.for_pages) {
         tournament_report_print(report, stdout);
     }
     return BOT_OK;
@@ -110,14 +109,22 @@ static int report_on_results(const char *path, struct format format)
     status =
         status ? status
                : (is_search ? search_report_read : tournament_report_read)(&store, &report, &error);
-    if (!status && format.page) {
+    if (!status && is_search && format.for_pages) {
+        status = bot_fail(&error, BOT_ERROR_ARGUMENT,
+                          "%s holds a search, which has no entrants to write pages for", path);
+    }
+    int exit_status = !status && format.for_pages
+                          ? write_entrant_pages(format.for_pages, &store, report)
+                          : EXIT_SUCCESS;
+    if (!status && !exit_status && format.page) {
         status = write_page(report, is_search, format.page, &error);
     }
-    status =
-        status ? status : (is_search ? present_search : present)(report, &store, format, &error);
+    if (!status && !exit_status) {
+        status = (is_search ? present_search : present)(report, &store, format, &error);
+    }
     json_decref(report);
     store_close(&store);
-    return status ? fail("%s", error.message) : EXIT_SUCCESS;
+    return status ? fail("%s", error.message) : exit_status;
 }
 
 int print_tournament_report(const char *path, bool as_json)
@@ -127,7 +134,7 @@ int print_tournament_report(const char *path, bool as_json)
 
 static void refuse_options_for_results(const struct arguments *arguments)
 {
-    static const char *const names[] = {"csv", "table", "html"};
+    static const char *const names[] = {"csv", "table", "html", "pages"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         if (option_text(arguments, names[i])) {
             usage_error(arguments->command, "--%s is for a match's results, and %s is a recording",
@@ -146,17 +153,19 @@ static int report_main(const struct arguments *arguments)
         .table =
             (enum csv_table)option_choice(arguments, "table", CSV_TABLES "|candidates", CSV_BOTS),
         .page = option_text(arguments, "html"),
+        .for_pages = option_text(arguments, "pages") ? arguments : NULL,
     };
     if (format.is_json && format.is_csv) {
         usage_error(arguments->command, "only one of JSON and CSV can be printed at a time");
     }
-    if (!overwrite_allowed_for_one(arguments, format.page, FILE_REPORT_PAGE)) {
+    // --pages checks its files once the entrants are known, and this one with them.
+    if (!format.for_pages && !overwrite_allowed_for_one(arguments, format.page, FILE_REPORT_PAGE)) {
         return EXIT_USAGE;
     }
     if (file_kind_of(path) == FILE_RECORDING) {
         refuse_options_for_results(arguments);
     }
-    return format.is_csv || format.page || store_is_database(path)
+    return format.is_csv || format.page || format.for_pages || store_is_database(path)
                ? report_on_results(path, format)
                : study_recording(arguments, report_on_recording);
 }

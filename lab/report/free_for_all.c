@@ -13,7 +13,7 @@ const char first_damaged_free_for_all[] =
     "SELECT game FROM judged GROUP BY game HAVING (game > 0 AND game IN (SELECT game FROM games)"
     " AND count(*) = " SEATS " AND count(DISTINCT bot) = " SEATS
     " AND min(side BETWEEN 1 AND " SEATS " AND typeof(bot) = 'integer' AND bot BETWEEN 1 AND "
-                                         "CAST(?1 AS INTEGER) AND typeof(points) = 'real'"
+    "CAST(?1 AS INTEGER) AND typeof(points) = 'real'"
     " AND abs(points * (" SEATS " - 1) - beaten) < 1e-6)) IS NOT TRUE "
     "UNION ALL SELECT game FROM games WHERE game NOT IN (SELECT game FROM sides) LIMIT 1";
 

@@ -70,7 +70,7 @@ static const struct wording of_free_for_all = {
         {"Bot", "name", CELL_NAME},
         {"Elo", "elo", CELL_ELO},
         {"95% interval", "elo", CELL_ELO_INTERVAL},
-        {"Rank", "rank_interval", CELL_AMOUNT_INTERVAL},
+        {"Rank", "rank_interval", CELL_RANKS},
         PLACING_COLUMNS,
         {0},
     },
@@ -102,9 +102,7 @@ const struct column difference_columns[] = {
 
 const struct column measure_columns[] = {
     {"Bot", "bot", CELL_NAME},
-    {"Mean a game", "mean", CELL_AMOUNT},
-    {"95% interval", "mean_interval", CELL_AMOUNT_INTERVAL},
-    {"Games", "games", CELL_COUNT},
+    MEAN_COLUMNS,
     {0},
 };
 
@@ -243,6 +241,12 @@ struct phrase cell_text(const json_t *row, const struct column *column)
     case CELL_AMOUNT_INTERVAL:
         phrase_add(&words, "%.5g to %.5g", json_number_value(json_array_get(value, 0)),
                    json_number_value(json_array_get(value, 1)));
+        break;
+    case CELL_RANKS:
+        phrase_add(&words, "%.0f", json_number_value(json_array_get(value, 0)));
+        if (!json_equal(json_array_get(value, 0), json_array_get(value, 1))) {
+            phrase_add(&words, " to %.0f", json_number_value(json_array_get(value, 1)));
+        }
         break;
     }
     return words;

@@ -28,11 +28,19 @@ struct column {
         CELL_LEAD_INTERVAL,
         CELL_AMOUNT,          ///< Of any size.
         CELL_AMOUNT_INTERVAL, ///< Its key is that of the interval, which a known amount may lack.
+        CELL_RANKS,           ///< From the best to the worst, which may be the same.
     } kind;
 };
 
 extern const struct column state_columns[], difference_columns[], measure_columns[],
     forfeit_columns[], set_aside_columns[];
+
+// clang-format off
+#define MEAN_COLUMNS \
+    {"Mean a game", "mean", CELL_AMOUNT}, \
+    {"95% interval", "mean_interval", CELL_AMOUNT_INTERVAL}, \
+    {"Games", "games", CELL_COUNT}
+// clang-format on
 
 /// Wherein the tables of a free-for-all differ from those of duels.
 struct wording {

@@ -129,7 +129,7 @@ static void simulate(uint64_t *seed, const struct field *field, int rounds)
         }
         false_ranks += is_false;
     }
-    note("%s, %d games each: ratings %.1f, points %.1f, false ranks %.1f", field->name, rounds,
+    note("%s, %d games each: ratings %.1f, points %.1f, false ranks %.1f\n", field->name, rounds,
          100 - 100 * rating_misses / intervals, 100 - 100 * share_misses / intervals,
          100 * false_ranks / trials);
     ck_assert_msg(keeps(0.06, rating_misses / intervals, intervals), "%s", field->name);
