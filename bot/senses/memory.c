@@ -243,7 +243,8 @@ static void update_items(struct memory *memory, const struct percept *percept)
         bot_view_event(view, BOT_EVENT_OTHER_DIED)) {
         memory->loot_until = view->time + LOOT_LASTS;
     }
-    for (const bot_sound *sound = view->sounds; sound < view->sounds + view->sound_count; sound++) {
+    for (size_t i = 0; i < view->sound_count; i++) {
+        const bot_sound *sound = &view->sounds[i];
         if (sound->kind == BOT_SOUND_PICKUP || sound->kind == BOT_SOUND_ITEM_BACK) {
             learn_from(memory, sound);
         }

@@ -107,8 +107,8 @@ bool bot_locate_enemy(const bot_agent *me, bot_whereabouts *enemy)
     *enemy =
         seen ? (bot_whereabouts){seen->id, seen->position, 0, seen->seen_at} : (bot_whereabouts){0};
     fsm_time latest = seen ? seen->seen_at + SIGHT_IS_BETTER : -1;
-    for (const bot_heard_player *heard = view->heard; heard < view->heard + view->heard_count;
-         heard++) {
+    for (size_t i = 0; i < view->heard_count; i++) {
+        const bot_heard_player *heard = &view->heard[i];
         if ((!view->self.team || heard->team != view->self.team) && heard->heard_at > latest) {
             latest = heard->heard_at;
             *enemy =
