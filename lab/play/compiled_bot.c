@@ -36,12 +36,14 @@ static uint64_t hash_plugin(uint64_t digest, struct blob plugin)
     if (!header.e_shnum || !holds(plugin, header.e_shoff, header.e_shnum * sizeof section)) {
         return hash_bytes(digest, bytes, plugin.size);
     }
-    for (size_t i = 0; i < header.e_shnum; i++) {
+    // In a forged file, thousands of sections could each span all of it.
+    for (size_t i = 0, hashed = 0; i < header.e_shnum && hashed < plugin.size; i++) {
         memcpy(&section, bytes + header.e_shoff + i * sizeof section, sizeof section);
         // The notes hold a build id, which covers the debugging information too.
         if (section.sh_flags & SHF_ALLOC && section.sh_type != SHT_NOTE &&
             section.sh_type != SHT_NOBITS && holds(plugin, section.sh_offset, section.sh_size)) {
             digest = hash_bytes(digest, bytes + section.sh_offset, section.sh_size);
+            hashed += section.sh_size;
         }
     }
     return digest;
