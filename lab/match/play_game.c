@@ -171,6 +171,7 @@ static bot_status open_confined(struct match_game *game, struct seat *seat,
             ? confined_player_open(&seat->confined, &seat->player, options, &confinement, error)
             : out_of_memory(error);
     permits_free(&permits);
+    game->heartbeat->beats += 2; // as after a tick
     return status;
 }
 
