@@ -8,6 +8,8 @@
 #include <linux/futex.h>
 #include <linux/landlock.h>
 #include <seccomp.h>
+#include <signal.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -83,11 +85,14 @@ static const int for_computing[] = {
     SCMP_SYS(read), SCMP_SYS(readv), SCMP_SYS(pread64), SCMP_SYS(write), SCMP_SYS(writev),
     SCMP_SYS(lseek), SCMP_SYS(close), SCMP_SYS(fstat), SCMP_SYS(newfstatat), SCMP_SYS(getdents64),
     SCMP_SYS(access), SCMP_SYS(faccessat), SCMP_SYS(readlink), SCMP_SYS(readlinkat),
-    SCMP_SYS(getcwd), SCMP_SYS(brk), SCMP_SYS(mmap), SCMP_SYS(munmap), SCMP_SYS(mremap),
+    SCMP_SYS(getcwd), SCMP_SYS(brk), SCMP_SYS(munmap), SCMP_SYS(mremap),
     SCMP_SYS(mprotect), SCMP_SYS(rt_sigaction), SCMP_SYS(rt_sigprocmask), SCMP_SYS(rt_sigreturn),
     SCMP_SYS(sigaltstack), SCMP_SYS(getpid), SCMP_SYS(gettid), SCMP_SYS(gettimeofday),
     SCMP_SYS(time), SCMP_SYS(getrandom), SCMP_SYS(sysinfo), SCMP_SYS(exit), SCMP_SYS(exit_group),
 };
+
+/// What a process may raise. Any that stops or kills it would seem to have come from outside.
+static const int own_signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, SIGSYS, SIGXCPU};
 
 /// A compiler runs no code of the entry's, and what it needs varies. So it is only refused what
 /// would reach beyond the process, and what Landlock does not cover.
@@ -109,9 +114,18 @@ static int add_rules(scmp_filter_ctx filter, uint32_t action, const int *calls, 
     return fault;
 }
 
+static int allow_raising(scmp_filter_ctx filter, int signal)
+{
+    struct scmp_arg_cmp self = SCMP_A0(SCMP_CMP_EQ, (scmp_datum_t)getpid());
+    int fault = seccomp_rule_add(filter, SCMP_ACT_ALLOW, SCMP_SYS(kill), 2, self,
+                                 SCMP_A1(SCMP_CMP_EQ, (scmp_datum_t)signal));
+    return fault ? fault
+                 : seccomp_rule_add(filter, SCMP_ACT_ALLOW, SCMP_SYS(tgkill), 2, self,
+                                    SCMP_A2(SCMP_CMP_EQ, (scmp_datum_t)signal));
+}
+
 static int allow_computing(scmp_filter_ctx filter)
 {
-    const scmp_datum_t self = (scmp_datum_t)getpid();
     const struct {
         int call;
         struct scmp_arg_cmp condition;
@@ -119,13 +133,17 @@ static int allow_computing(scmp_filter_ctx filter)
         {SCMP_SYS(openat), {2, SCMP_CMP_MASKED_EQ, O_ACCMODE | O_CREAT | O_TRUNC, O_RDONLY}},
         {SCMP_SYS(fcntl), {1, SCMP_CMP_EQ, F_GETFL}},
         {SCMP_SYS(futex), {1, SCMP_CMP_EQ, FUTEX_WAKE_PRIVATE}},
-        {SCMP_SYS(kill), {0, SCMP_CMP_EQ, self}},
-        {SCMP_SYS(tgkill), {0, SCMP_CMP_EQ, self}},
+        // Shared memory stays while one page of it is mapped, so it would escape the limit.
+        {SCMP_SYS(mmap), {3, SCMP_CMP_MASKED_EQ, MAP_SHARED, 0}},
+        {SCMP_SYS(mmap), {3, SCMP_CMP_MASKED_EQ, MAP_ANONYMOUS, 0}},
         {SCMP_SYS(clock_gettime), {0, SCMP_CMP_LE, CLOCK_TAI}}, // not another process's
     };
     int fault = add_rules(filter, SCMP_ACT_ALLOW, for_computing, COUNT_OF(for_computing));
     for (size_t i = 0; !fault && i < COUNT_OF(in_part); i++) {
         fault = seccomp_rule_add(filter, SCMP_ACT_ALLOW, in_part[i].call, 1, in_part[i].condition);
+    }
+    for (size_t i = 0; !fault && i < COUNT_OF(own_signals); i++) {
+        fault = allow_raising(filter, own_signals[i]);
     }
     return fault;
 }
@@ -170,8 +188,7 @@ static bool limit(__rlimit_resource_t resource, rlim_t most)
 
 static bool restrict_resources(const struct sandbox *sandbox)
 {
-    // A compiler starts with an address space of its own.
-    rlim_t memory = sandbox->memory + (sandbox->workshop ? 0 : address_space());
+    rlim_t memory = sandbox->memory + address_space();
     return limit(RLIMIT_CORE, 0) && limit(RLIMIT_FSIZE, sandbox->file_size) &&
            limit(RLIMIT_CPU, sandbox->cpu_seconds) && limit(RLIMIT_SIGPENDING, MOST_DESCRIPTORS) &&
            (sandbox->workshop || limit(RLIMIT_NOFILE, MOST_DESCRIPTORS)) &&
