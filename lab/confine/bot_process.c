@@ -36,8 +36,11 @@ static int open_pipe(int *ours, bool is_ours_read)
 /// A confined process gets only what its job needs.
 static void choose_environment(const struct job *job, char *chosen[static 4])
 {
+    if (job->task != JOB_COMPILE) {
+        return;
+    }
     *chosen++ = "PATH=/usr/local/bin:/usr/bin:/bin";
-    for (char **entry = environ; job->task == JOB_COMPILE && *entry; entry++) {
+    for (char **entry = environ; *entry; entry++) {
         bool is_compiler = strncmp(*entry, "CC=", strlen("CC=")) == 0;
         if (is_compiler || strncmp(*entry, "CFLAGS=", strlen("CFLAGS=")) == 0) {
             chosen[is_compiler] = *entry;

@@ -5,6 +5,9 @@
 #include "bot/client/settings.h"
 #include "bot/errors.h"
 
+/// However large its budget is, for the runner gives up on a game that stands still for too long.
+#define FOR_LOADING FSM_SECONDS(60)
+
 // The recording
 
 /// The caller releases it. NULL unless the text is JSON on one line, once it is within `brackets`.
@@ -79,8 +82,9 @@ bot_status confined_player_open(struct confined_player *confined, struct player 
                                 const struct confinement *confinement, bot_error *error)
 {
     *player = (struct player){*options, .tally.view = &confined->referee.memory.view};
-    *confined = (struct confined_player){
-        player, {confinement->printout, .patience = confinement->budget, confinement->budget}};
+    fsm_time patience = confinement->budget < FOR_LOADING ? confinement->budget : FOR_LOADING;
+    *confined =
+        (struct confined_player){player, {confinement->printout, patience, confinement->budget}};
     bot_client_options *client = &player->options.client;
     struct job job = {JOB_PLAY,
                       .is_confined = true,

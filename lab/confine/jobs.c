@@ -15,7 +15,6 @@
 #include <unistd.h>
 
 #define COMPILER_MEMORY (2048UL << 20)
-#define COMPILER_FILE_SIZE (64UL << 20)
 
 // The process has one job and one bot, and its signal handler has no other way to them.
 static struct mailbox mailbox;
@@ -108,7 +107,7 @@ static bot_status confine(const struct job *job, bot_error *error)
         job->readable_count,
         job->workshop,
         .memory = compiles ? COMPILER_MEMORY : BOT_MEMORY,
-        .file_size = compiles ? COMPILER_FILE_SIZE : 0,
+        .file_size = compiles ? MAX_PLUGIN_SIZE : 0,
         .cpu_seconds = job->cpu_seconds,
     };
     if (chdir(job->folder) != 0) {

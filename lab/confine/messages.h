@@ -20,6 +20,8 @@
 
 #define MAX_MESSAGE_FROM_BOT (16L << 20)
 #define BOT_MEMORY (256L << 20)
+#define MAX_PLUGIN_SIZE \
+    (64L << 20) ///< Of a confined bot, and of any file that its compiler writes.
 
 enum message_kind {
     // To the bot's process

@@ -46,18 +46,27 @@ static json_t *resolve(const char *path)
     return json_string_nocheck(whole);
 }
 
-/// Whether `text` is `start`, or that and then `joint` and more.
-static bool begins(const char *text, const char *start, char joint)
+/// What follows `start` in `text`, or NULL if it begins otherwise.
+static const char *after(const char *text, const char *start)
 {
-    size_t length = strlen(start);
-    return strncmp(text, start, length) == 0 && (!text[length] || text[length] == joint);
+    return strncmp(text, start, strlen(start)) == 0 ? text + strlen(start) : NULL;
+}
+
+static bool is_namesake(const char *name, const char *stem)
+{
+    const char *rest = after(name, stem);
+    return rest && (!*rest || rest == strrchr(name, '.'));
 }
 
 static bool is_secret(const char *path, const json_t *secrets)
 {
+    static const char *const endings[] = {"", "-journal", "-wal", "-shm"};
     bool is_so = false;
     FOR_EACH_ITEM(secret, secrets) {
-        is_so |= begins(path, text_of(secret), '-');
+        const char *rest = after(path, text_of(secret));
+        for (size_t i = 0; rest && i < COUNT_OF(endings); i++) {
+            is_so |= strcmp(rest, endings[i]) == 0;
+        }
     }
     return is_so;
 }
@@ -66,7 +75,8 @@ static bool holds_secret(const char *folder, const json_t *secrets)
 {
     bool is_so = false;
     FOR_EACH_ITEM(secret, secrets) {
-        is_so |= begins(text_of(secret), folder, '/') && strcmp(text_of(secret), folder) != 0;
+        const char *rest = after(text_of(secret), folder);
+        is_so |= rest && *rest == '/';
     }
     return is_so;
 }
@@ -74,7 +84,7 @@ static bool holds_secret(const char *folder, const json_t *secrets)
 struct search {
     struct permits *permits;
     const json_t *secrets;
-    const char *stem;   ///< If not NULL, only files of this name count, with any extension.
+    const char *stem;   ///< If not NULL, only files of this name count, with any one extension.
     bool follows_links; ///< A link of an entry's own making could lead anywhere.
 };
 
@@ -90,7 +100,7 @@ static bool add_contents(const struct search *search, const char *folder)
         if (!strcmp(name, ".") || !strcmp(name, "..") ||
             snprintf(path, sizeof path, "%s/%s", folder, name) >= PATH_MAX ||
             (search->follows_links ? stat : lstat)(path, &info) != 0 || S_ISLNK(info.st_mode) ||
-            (search->stem && !(begins(name, search->stem, '.') && S_ISREG(info.st_mode))) ||
+            (search->stem && !(is_namesake(name, search->stem) && S_ISREG(info.st_mode))) ||
             is_secret(path, search->secrets)) {
             continue;
         }

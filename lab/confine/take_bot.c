@@ -8,6 +8,7 @@
 #include <float.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #define COMPILER_CPU_SECONDS 30            // for each of its programs
 #define COMPILER_PATIENCE FSM_SECONDS(120) // It mostly sleeps while those run.
@@ -81,13 +82,18 @@ static void note_tunable(struct taken_bot *taken, const struct tunable *tunable)
                                   is_closed ? shortest_decimal(tunable->max) : 0));
 }
 
+void taken_bot_note_tunables(struct taken_bot *taken, const struct tunable *tunables, size_t count)
+{
+    for (size_t i = 0; i < count && i < MOST_TUNABLES; i++) {
+        note_tunable(taken, &tunables[i]);
+    }
+}
+
 static bot_status note_findings(struct taking *taking, const struct taken_message *found,
                                 bot_error *error)
 {
     struct taken_bot *taken = taking->taken;
-    for (size_t i = 0; i < found->tunable_count && i < MOST_TUNABLES; i++) {
-        note_tunable(taken, &found->tunables[i]);
-    }
+    taken_bot_note_tunables(taken, found->tunables, found->tunable_count);
     bot_status status = BOT_OK;
     for (enum owner owner = 0; owner < OWNERS && !status; owner++) {
         const struct taken_machine *machine = &found->machines[owner];
@@ -95,7 +101,6 @@ static bot_status note_findings(struct taking *taking, const struct taken_messag
         if (!machine->image.bytes) {
             continue;
         }
-        // A confined bot's word could make any file seem to be an input, which is never written.
         if (!taking->request->permits) {
             json_array_append_new(taken->files, json_string_nocheck(machine->path));
         }
@@ -129,13 +134,23 @@ static bot_status load(struct taking *taking, bot_error *error)
     return status;
 }
 
+static bot_status read_plugin(struct taking *taking, struct blob *plugin, bot_error *error)
+{
+    const char *path = *taking->files.paths;
+    struct stat info;
+    return taking->request->permits && stat(path, &info) == 0 && info.st_size > MAX_PLUGIN_SIZE
+               ? bot_fail(error, BOT_ERROR_FORMAT, "bot %s is larger than %ld MiB",
+                          taking->request->bot, MAX_PLUGIN_SIZE >> 20)
+               : blob_read(path, plugin, error);
+}
+
 static bot_status build_and_load(struct taking *taking, bot_error *error)
 {
     struct compiled_bot *compiled = &taking->taken->compiled;
     compiled_bot_free(compiled);
     bot_status status = bot_files_are_sources(&taking->files)
                             ? compile(taking, (struct blob){0}, &compiled->plugin, error)
-                            : blob_read(*taking->files.paths, &compiled->plugin, error);
+                            : read_plugin(taking, &compiled->plugin, error);
     return status ? status : load(taking, error);
 }
 
@@ -156,7 +171,11 @@ bot_status take_bot(const struct take_request *request, struct taken_bot *taken,
         }
     }
     for (size_t i = 0; i < taking.files.count; i++) {
-        json_array_append_new(taken->files, json_string_nocheck(taking.files.paths[i]));
+        const char *path = taking.files.paths[i];
+        struct stat info;
+        if (!request->permits || (lstat(path, &info) == 0 && !S_ISLNK(info.st_mode))) {
+            json_array_append_new(taken->files, json_string_nocheck(path));
+        }
     }
     taken->printed = printout_text(&taking.printout);
     bot_files_free(&taking.files);

@@ -7,6 +7,7 @@
 #define MOST_STATES 4096
 #define MOST_COUNT 1000000000L
 #define MOST_TIME FSM_SECONDS(1e9)
+#define MOST_MEASURE 1e100
 
 // clang-format off
 #define WIRE_STRUCT struct state_outcome
@@ -132,7 +133,7 @@ bool account_is_plausible(const struct account *account)
                 is_within(state->deaths, MOST_COUNT) && is_within(state->damage_taken, MOST_COUNT);
     }
     for (size_t i = 0; is_so && i < account->measure_count; i++) {
-        is_so = isfinite(account->measures[i].value);
+        is_so = fabs(account->measures[i].value) <= MOST_MEASURE;
     }
     return is_so;
 }
