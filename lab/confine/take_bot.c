@@ -165,8 +165,9 @@ bot_status take_bot(const struct take_request *request, struct taken_bot *taken,
                  error->message);
     } else if (status && bot_files_widen(&taking.files, error)) {
         bot_error alone = *error;
-        status = build_and_load(&taking, error);
-        if (status && strstr(error->message, "undefined symbol")) {
+        struct printout its_own = taking.printout; // The other files may be other entries.
+        if ((status = build_and_load(&taking, error))) {
+            taking.printout = its_own;
             bot_fail(error, status, NOR_WITH_ITS_FOLDER, alone.message);
         }
     }

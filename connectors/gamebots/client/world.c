@@ -277,8 +277,8 @@ static void cross_refer(struct gb_world *world)
     for (size_t i = 0; i < world->seen->player_count; i++) {
         bot_player *player = &world->seen->players[i];
         player->has_flag = holds_flag(world->seen, player->id);
-        for (bot_event *event = world->events; event < world->events + world->event_count;
-             event++) {
+        for (size_t n = 0; n < world->event_count; n++) {
+            bot_event *event = &world->events[n];
             if (event->kind == BOT_EVENT_DAMAGED && bot_id_equal(event->other, player->id)) {
                 event->direction = bot_vec_unit(bot_vec_sub(player->position, self->position));
             }

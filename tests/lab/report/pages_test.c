@@ -113,12 +113,13 @@ FSM_TEST_WITHIN(a_stored_bot_is_confined_even_if_it_played_unconfined, 30)
     ASSERT_CONTAINS(page_of("guard"), ">writer</td><td>100.0%</td>");
 }
 
-FSM_TEST_WITHIN(errors_that_quote_a_neighbour_are_withheld, 30)
+FSM_TEST_WITHIN(errors_quote_no_neighbour, 30)
 {
     MATCH("guard", "hunter", write_bot("needy.c", "void lacking(void); lacking();"),
           write_bot("typo.c", "secret_idea;"), "--seconds=1");
     PAGES(0, NULL);
     ck_assert_ptr_null(strstr(page_of("needy"), "secret_idea"));
+    ASSERT_CONTAINS(page_of("needy"), "undefined symbol: lacking");
     ASSERT_CONTAINS(page_of("typo"), "secret_idea");
 }
 
