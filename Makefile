@@ -7,6 +7,7 @@
 # make test-zeroad  the tests against a real 0 A.D. (3.2 GB of packages)
 # make test-slurm   tournaments on a real, private Slurm of one node
 # make test-browser the inspector's page, in headless Chromium
+# make test-python  the Python package, installed from a wheel; needs micromamba
 # make test-install what make install and make deb give, in a temporary folder
 # make test-fresh   make run and make test, each on a minimal Debian of its own; needs root
 # make conformance  the W3C's SCXML tests and real Gem files, from $(CORPUS)/scxml-w3c and /gem
@@ -15,11 +16,12 @@
 # make bench-reach  sends a bot to every item on every OpenArena map; takes minutes
 # make bench-real-time  OpenArena in lockstep beside OpenArena in real time; takes 20 minutes
 # make bench-confine  what confining bots costs, and a class of 30; takes ten minutes
+# make bench-python  steps a second of a Gymnasium environment; needs micromamba
 # make bench-cma    the optimiser of `tune` beside pycma; needs micromamba
 # make soak         24 game hours on the arena and two on OpenArena, watching memory; takes minutes
 # make coverage     line coverage by the plain tests; fails below 95% in fsm/ or 85% overall
 # make lint         clang-format, clang-tidy, ESLint, tsc and the compiler's strict warnings
-# make lint-python  ruff and mypy, on the one script that bench-cma runs; needs micromamba
+# make lint-python  ruff and mypy; needs micromamba
 # make reference    the public headers as pages, in build/reference
 # make format       lay the code out
 #
@@ -35,7 +37,7 @@ MAKEFLAGS += --no-print-directory --no-builtin-rules
 .SECONDARY:
 
 .PHONY: all run test test-games test-zeroad test-slurm test-browser record-zeroad conformance fuzz bench bench-reach soak lint format clean
-.PHONY: bench-real-time bench-confine install deb test-install test-fresh
+.PHONY: test-python bench-python bench-real-time bench-confine install deb test-install test-fresh
 all:
 
 # JavaScript packages are for the benchmarks, the linters and the browser's tests alone.
@@ -43,7 +45,7 @@ NODE_MODULES := node_modules/.package-lock.json
 $(NODE_MODULES): package-lock.json
 	npm ci --no-audit --no-fund --ignore-scripts && touch $@
 
-include mk/build.mk mk/install.mk mk/test.mk mk/fuzz.mk mk/bench.mk mk/lint.mk mk/coverage.mk
+include mk/build.mk mk/install.mk mk/test.mk mk/fuzz.mk mk/bench.mk mk/lint.mk mk/coverage.mk mk/python.mk
 
 # Packages come first and the work goes to a second make, which sees what they brought.
 PROVIDE = @INSTALL_PACKAGES=$(INSTALL_PACKAGES) sh mk/packages.sh install
@@ -87,6 +89,10 @@ test-browser:
 	+@$(AGAIN) all $(NODE_MODULES)
 	BOTWRIGHT=$(BUILD)/botwright node --test --test-reporter=spec tests/browser/inspector.test.mjs
 
+test-python:
+	$(PROVIDE) build games
+	+@$(AGAIN) check-python
+
 test-install:
 	$(PROVIDE) build deb install
 	+@$(AGAIN) all
@@ -129,6 +135,10 @@ bench-real-time:
 	$(PROVIDE) build games
 	+@$(AGAIN) all $(BUILD)/bench/real_time
 	@$(BUILD)/bench/real_time
+
+bench-python:
+	$(PROVIDE) build games
+	+@$(AGAIN) run-python-benchmark
 
 bench-confine:
 	$(PROVIDE) build games

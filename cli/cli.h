@@ -133,7 +133,7 @@ bot_game_options game_options(const struct arguments *arguments);
 /// From the option, or else the environment; or NULL.
 const char *option_password(const struct arguments *arguments);
 
-// output.c, paths.c and interrupts.c
+// dispatch.c, output.c, paths.c and interrupts.c
 
 /// Prints "botwright: ..." on standard error, and returns EXIT_FAILED.
 int fail(const char *format, ...) FSM_PRINTF(1, 2);

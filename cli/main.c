@@ -1,103 +1,68 @@
-// The botwright command: finds the subcommand and hands over to it.
-#include "base/c_locale.h"
+// The botwright program. It cannot run a bot in Python, so when it meets one it begins the command
+// anew within Python, whose package has all the rest of it as a library.
 #include "cli/cli.h"
-#include "lab/common/version.h"
-#include "lab/confine/jobs.h"
-#include "lab/confine/messages.h"
+
+#include <botwright/lab.h>
 
 #include <errno.h>
-#include <signal.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
-static const struct command *const commands[] = {&new_command,
-                                                 &run_command,
-                                                 &serve_command,
-                                                 &check_command,
-                                                 &build_command,
-                                                 &gen_command,
-                                                 &dump_command,
-                                                 &step_command,
-                                                 &why_command,
-                                                 &diff_command,
-                                                 &whatif_command,
-                                                 &extract_command,
-                                                 &inspect_command,
-                                                 &report_command,
-                                                 &match_command,
-                                                 &tune_command,
-                                                 &merge_command,
-                                                 &rematch_command,
-                                                 NULL};
+static char **arguments;
 
-static void print_overview(FILE *out)
+static bot_status hand_over(const char *path, const char *source, size_t size, bot_policy **policy,
+                            bot_error *error)
 {
-    fputs("Usage: botwright COMMAND [OPTIONS]\n\nGame bots built from state machines.\n\n", out);
-    for (const struct command *const *command = commands; *command; command++) {
-        fprintf(out, "  %-8s %s\n", (*command)->name, (*command)->summary);
+    (void)source, (void)size, (void)policy;
+    static const char program[] =
+        "import importlib.util, runpy, sys\n"
+        "sys.path.remove('') if '' in sys.path else None\n"
+        "if not importlib.util.find_spec('botwright'):\n"
+        "    sys.exit(f'botwright: a .py bot needs the package botwright, which {sys.executable} "
+        "'\n"
+        "             'lacks; install it, or name another Python in BOTWRIGHT_PYTHON')\n"
+        "runpy.run_module('botwright', run_name='__main__')\n";
+    const char *python = getenv("BOTWRIGHT_PYTHON");
+    python = python && *python ? python : "python3";
+    size_t count = 0;
+    while (arguments[count]) {
+        count++;
     }
-    fputs("\n  --help     this list, or a command's options and an example\n"
-          "  --version  the release\n"
-          "  --home     the folder that holds bots/, include/ and pkgconfig/\n"
-          "\nTry `botwright run follower --watch`, or `botwright COMMAND --help`.\n",
-          out);
+    const char **words = calloc(count + 3, sizeof *words);
+    if (words) {
+        memcpy(words, (const char *[]){python, "-c", program}, 3 * sizeof *words);
+        memcpy(words + 3, arguments + 1, count * sizeof *words);
+        release_output();
+        execvp(python, (char *const *)words);
+    }
+    int cause = errno;
+    free(words);
+    return bot_fail(error, BOT_ERROR_NOT_FOUND, "cannot run %s for %s: %s", python, path,
+                    strerror(cause));
 }
 
-static int dispatch(int argc, char **argv)
+BOT_API const bot_policy_host botwright_policy_host;
+const bot_policy_host botwright_policy_host = {hand_over};
+
+/// Reading the options changes their text.
+static char **copy_arguments(int argc, char **argv)
 {
-    if (argc < 2) {
-        print_overview(stderr);
-        return EXIT_USAGE;
-    }
-    bool wants_version = !strcmp(argv[1], "--version");
-    bool wants_home = !strcmp(argv[1], "--home");
-    bool wants_help =
-        !strcmp(argv[1], "--help") || !strcmp(argv[1], "-h") || !strcmp(argv[1], "help");
-    int most_words = wants_version || wants_home ? 2 : wants_help ? 3 : argc;
-    if (argc > most_words) {
-        fail("unexpected \"%s\" after %s", argv[most_words], argv[most_words - 1]);
-        return EXIT_USAGE;
-    }
-    if (wants_version || wants_home) {
-        puts(wants_home ? home_folder() : "botwright " BOTWRIGHT_VERSION);
-        return EXIT_SUCCESS;
-    }
-    if (wants_help && argc == 2) {
-        print_overview(stdout);
-        return EXIT_SUCCESS;
-    }
-    const char *name = argv[wants_help ? 2 : 1];
-    for (const struct command *const *command = commands; *command; command++) {
-        if (strcmp(name, (*command)->name) != 0) {
-            continue;
+    char **copies = calloc((size_t)argc + 1, sizeof *copies);
+    for (int i = 0; i < argc; i++) {
+        if (!copies || !(copies[i] = strdup(argv[i]))) {
+            exit(fail("out of memory"));
         }
-        if (!wants_help) {
-            return command_run(*command, argc - 1, argv + 1);
-        }
-        command_print_help(*command, stdout);
-        return EXIT_SUCCESS;
     }
-    fail("unknown command \"%s\"; `botwright --help` lists them", name);
-    return EXIT_USAGE;
+    return copies;
 }
 
 int main(int argc, char **argv)
 {
-    // A closed pipe or a file that is too big must not end us before states are cleaned up and
-    // servers stopped.
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
-    // A bot may call setlocale(). Like every thread that the command starts, this one pays no heed.
-    locale_t process_wide = c_locale_enter();
-    if (argc == 2 && strcmp(argv[1], BOT_PROCESS_WORD) == 0) {
-        do_job_for_referee();
-    }
-    catch_exits();
-    int status = dispatch(argc, argv);
-    release_output();
-    c_locale_leave(process_wide);
-    if ((fflush(stdout) != 0 || ferror(stdout)) && errno != EPIPE) {
-        status = fail("cannot write the output: %s", strerror(errno));
-    }
-    exit_with(status);
+    static char home[PATH_MAX] = "./";
+    (void)!readlink("/proc/self/exe", home, sizeof home - 1);
+    *strrchr(home, '/') = '\0';
+    arguments = copy_arguments(argc, argv);
+    botwright_main(argc, argv, home);
 }

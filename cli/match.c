@@ -85,7 +85,8 @@ static bool is_experiment_file(const char *path)
         return extension && strcmp(extension, ".experiment") == 0;
     }
     return !S_ISDIR(info.st_mode) && strpbrk(path, "./") &&
-           !(extension && (strcmp(extension, ".c") == 0 || strcmp(extension, ".so") == 0));
+           !(extension && (strcmp(extension, ".c") == 0 || strcmp(extension, ".so") == 0 ||
+                           strcmp(extension, ".py") == 0));
 }
 
 /// Exits on wrong usage.
@@ -96,7 +97,7 @@ static void read_bots(const struct arguments *arguments, struct experiment *expe
         if (is_experiment_file(arguments->operands[i])) {
             usage_error(arguments->command, "%s is no bot; %s", arguments->operands[i],
                         option_text(arguments, "join")
-                            ? "--join takes folders, .c files and .so files"
+                            ? "--join takes folders, and .c, .so and .py files"
                             : "an experiment file must stand alone");
         }
         if (experiment_add_spec(experiment, arguments->operands[i], &error) != BOT_OK) {

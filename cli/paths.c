@@ -1,4 +1,4 @@
-// Where the command's own files lie, and whether two paths name one file.
+// Whether two paths name one file.
 #include "cli/cli.h"
 #include "os/atomic_file.h"
 
@@ -7,18 +7,6 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-const char *home_folder(void)
-{
-    static char path[PATH_MAX];
-    ssize_t length = readlink("/proc/self/exe", path, sizeof path - 1);
-    if (length <= 0) {
-        return ".";
-    }
-    path[length] = '\0';
-    *strrchr(path, '/') = '\0';
-    return path;
-}
 
 /// Where a file is, or would be once it is made.
 struct location {

@@ -43,9 +43,10 @@ static struct slurm_request slurm_options(const struct arguments *arguments)
     if (count && (option_text(arguments, "shard") || option_text(arguments, "besides"))) {
         usage_error(arguments->command, "--slurm sets --shard and --besides itself");
     }
+    snprintf(program, sizeof program, "%s/botwright", home_folder());
     return (struct slurm_request){
         count,
-        realpath("/proc/self/exe", program) ? program : "botwright",
+        program,
         sbatch_options(arguments),
         .is_forced = option_text(arguments, "force"),
     };

@@ -38,5 +38,5 @@ confine connectors/openarena/map 'base|bot|connectors/openarena/(common|map)'
 forbid connectors/openarena/protocol connectors/openarena/map
 confine lab 'base|os|fsm|bot|connectors|lab'
 confine cli 'base|os|fsm|bot|connectors|lab|cli'
-confine examples nowhere
+confine 'examples python' nowhere
 exit $status

@@ -24,9 +24,10 @@ INCLUDES_arena :=
 INCLUDES_os :=
 INCLUDES_bot := $(INCLUDES_fsm) -Ibot/include
 INCLUDES_examples := $(INCLUDES_bot)
-INCLUDES_all := $(INCLUDES_bot) -Iconnectors/include $(PACKAGE_CFLAGS)
+INCLUDES_python := $(INCLUDES_bot) -Iconnectors/include -Ilab/include
+INCLUDES_all := $(INCLUDES_python) $(PACKAGE_CFLAGS)
 room = $(firstword $(subst /, ,$1))
-includes = $(INCLUDES_$(if $(filter base fsm arena os bot examples,$(call room,$1)),$(call room,$1),all)) \
+includes = $(INCLUDES_$(if $(filter base fsm arena os bot examples python,$(call room,$1)),$(call room,$1),all)) \
     $(if $(filter fsm/formats/%,$1),$(PACKAGE_CFLAGS))
 
 # Without contraction, a seeded game comes out the same on processors that can fuse a multiply-add.
@@ -65,7 +66,7 @@ PROGRAMS := $(foreach example,$(PROGRAM_EXAMPLES),$(BUILD)/examples/$(call examp
 BOT_FILES := $(addprefix $(BUILD)/bots/,$(notdir $(wildcard examples/*/*.fsm)))
 
 # The public headers in one tree, for bots built outside this one.
-PUBLIC_HEADERS := $(wildcard $(foreach dir,fsm bot connectors, \
+PUBLIC_HEADERS := $(wildcard $(foreach dir,fsm bot connectors lab, \
     $(dir)/include/botwright/*.h $(dir)/include/botwright/*/*.h))
 STAGED_HEADERS := $(foreach h,$(PUBLIC_HEADERS),$(BUILD)/$(patsubst $(call room,$h)/%,%,$h))
 
@@ -77,7 +78,9 @@ EMBEDDED += $(patsubst %,$(BUILD)/embedded/$(PAGE)/%.inc,index.html style.css sc
 EMBEDDED += $(BUILD)/embedded/connectors/openarena/server/preload.so.inc
 embed = od -An -v -tu1 $1 | sed 's/[0-9][0-9]*/&,/g' >$@
 
-all: $(BUILD)/botwright $(BOTS) $(BOT_FILES) $(PROGRAMS) $(LIBRARIES) $(STAGED_HEADERS)
+LAB_LIBRARY := $(BUILD)/libbotwright-lab.so
+
+all: $(BUILD)/botwright $(LAB_LIBRARY) $(BOTS) $(BOT_FILES) $(PROGRAMS) $(LIBRARIES) $(STAGED_HEADERS)
 	@:
 
 .PHONY: build-packages
@@ -102,7 +105,7 @@ $(PRELOAD).inc: $(call sources,connectors/openarena/server/preload) connectors/o
 	$(call say,CC,$<) $(CC) $(LANGUAGE) $(WARNINGS) -fPIC -fvisibility=hidden $(CPPFLAGS) -O2 \
 	    -shared -s $(filter %.c,$^) -o $(PRELOAD) && $(call embed,$(PRELOAD))
 
-$(BUILD)/include/%.h: $$(wildcard $$(addsuffix /include/$$*.h,fsm bot connectors))
+$(BUILD)/include/%.h: $$(wildcard $$(addsuffix /include/$$*.h,fsm bot connectors lab))
 	@mkdir -p $(@D) && cp $< $@
 
 # A part of a library is one object with its private names made local, so that they cannot clash
@@ -137,6 +140,9 @@ $(BUILD)/pkgconfig/%.pc: mk/pkgconfig.sh mk/build.mk lab/common/version.h | buil
 HOST_OBJECTS := $(LAB_OBJECTS) $(BOT_OBJECTS) $(BUILD)/parts/formats.o $(FSM_OBJECTS) $(BASE_OBJECTS)
 $(BUILD)/botwright: $(CLI_OBJECTS) $(HOST_OBJECTS)
 	$(call say,LINK,$@) $(LINK) -rdynamic $^ $(LIBS) -o $@
+
+$(LAB_LIBRARY): $(filter-out %/cli/main.o,$(CLI_OBJECTS)) $(HOST_OBJECTS)
+	$(call say,LINK,$@) $(LINK) -shared -Wl,-soname,$(@F),-Bsymbolic-functions $^ $(LIBS) -o $@
 
 $(BUILD)/bots/%.so: $$(call objects,$$(wildcard examples/*-$$*))
 	$(call say,LINK,$@) $(LINK) -shared $^ -lm -o $@

@@ -27,7 +27,7 @@ root=${DESTDIR:+$(absolute "$DESTDIR" .)}
 prefix=${prefix%/}
 home=$libdir/botwright
 manifest=$root$home/manifest
-rooms='fsm bot connectors' # those with public headers
+rooms='fsm bot connectors lab' # those with public headers
 
 note() { printf '%s\n' "$1" >>"$manifest"; }
 
@@ -83,7 +83,7 @@ link() {
 # shellcheck disable=SC2086 # make's lists are words
 install_command() {
     # The command finds all else beside its real self, as it does in the build folder.
-    copy 755 "$home" "$BUILD/botwright"
+    copy 755 "$home" "$BUILD/botwright" "$BUILD/libbotwright-lab.so"
     copy 644 "$home/bots" $BOTS $BOT_FILES
     link "$home/include/botwright" "$prefix/include/botwright"
     link "$home/pkgconfig" "$libdir/pkgconfig"

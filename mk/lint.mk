@@ -2,7 +2,7 @@
 #
 #     make run-linters LINTED='fsm/exec/exec.c fsm/builder/builder.c'      just these
 
-ALL_CODE := $(shell find $(wildcard base fsm os bot connectors arena lab cli examples tests bench docs) \
+ALL_CODE := $(shell find $(wildcard base fsm os bot connectors arena lab cli python examples tests bench docs) \
     -name '*.[ch]' -o -name '*.cpp' | sort)
 LINTED ?= $(ALL_CODE) javascript
 # How far clang-tidy's analyser follows each function. Its own default, 225000, takes three times as
@@ -17,14 +17,6 @@ run-linters: lint-format lint-arrows $(addprefix lint-,$(filter javascript,$(LIN
 
 lint-javascript: $(NODE_MODULES)
 	@node_modules/.bin/eslint . && node_modules/.bin/tsc
-
-PYTHON_LINTERS := $(BUILD)/python-linters
-$(PYTHON_LINTERS)/bin/ruff:
-	micromamba create -q -y -p $(abspath $(PYTHON_LINTERS)) -c conda-forge ruff mypy
-
-lint-python: $(PYTHON_LINTERS)/bin/ruff
-	@$< check --no-cache -q bench && $< format --no-cache -q --diff bench
-	@$(PYTHON_LINTERS)/bin/mypy --strict --ignore-missing-imports --cache-dir=/dev/null bench/cma/*.py
 
 lint-arrows:
 	@sh mk/arrows.sh

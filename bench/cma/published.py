@@ -73,9 +73,7 @@ def main(ours: str) -> None:
         for function in (sphere, ellipsoid, rosenbrock, rastrigin):
             command = [ours, function.__name__, *map(str, size), str(SEEDS)]
             medians = [float(subprocess.check_output(command))] + [
-                statistics.median(
-                    search(function, size, seed, active) for seed in range(SEEDS)
-                )
+                statistics.median(search(function, size, seed, active) for seed in range(SEEDS))
                 for active in (False, True)
             ]
             cells = " | ".join(f"{median:.3g}" for median in medians)

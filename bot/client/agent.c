@@ -65,6 +65,18 @@ void bot_log(const bot_agent *me, bot_log_level level, const char *format, ...)
     }
 }
 
+void bot_give_up(bot_agent *me, const char *format, ...)
+{
+    char text[FSM_MESSAGE_SIZE];
+    va_list args;
+    va_start(args, format);
+    c_vsnprintf(text, sizeof text, format, args);
+    va_end(args);
+    if (!agent_of(me)->failure.status) {
+        bot_fail(&agent_of(me)->failure, BOT_ERROR_MACHINE, "%s", text);
+    }
+}
+
 void bot_measure(bot_agent *me, const char *name, double amount)
 {
     struct agent *agent = agent_of(me);

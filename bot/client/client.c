@@ -23,6 +23,7 @@ struct bot_client {
     bool builds_machine;       ///< The one that it runs came from the bot's `build`.
     uint32_t round;
     bool has_round;
+    bool has_thought; ///< In this tick, and has yet to decide.
     fsm_time decided_at;
     bool has_body; ///< In this round.
     bool was_alive;
@@ -61,6 +62,7 @@ static bot_status start_machines(bot_client *client, bot_error *error)
     agent->whole_machine = fsm_machine_retain(own);
     agent->whole_unit_machine = fsm_machine_retain(units);
     status = status ? status : machine_adapt(options, &own, error);
+    status = status ? status : stand_in_apply(bot, &own, error);
     status = status ? status : machine_adapt(options, &units, error);
     status = status ? status : start_executor(client, own, error);
     if (status == BOT_OK && units) {
@@ -178,6 +180,7 @@ static bot_status reload(bot_client *client, fsm_machine *whole, bot_error *erro
     struct agent *agent = &client->agent;
     fsm_machine *held = fsm_machine_retain(whole);
     bot_status status = machine_adapt(&agent->options, &held, error);
+    status = status ? status : stand_in_apply(client->bot, &held, error);
     status = status ? status : move_to(client, held, error);
     if (!status) {
         fsm_machine_retain(whole);
@@ -346,6 +349,7 @@ static bot_status take_in(bot_client *client, const bot_observation *observation
     bool is_new_round = !client->has_round || observation->round != client->round;
     client->round = observation->round;
     client->has_round = true;
+    client->has_thought = false;
     if (!find_bearings(client, is_new_round)) {
         status = out_of_memory(error);
     } else if (status == BOT_OK && is_new_round) {
@@ -412,16 +416,30 @@ static void think(bot_client *client)
     unit_executors_step(agent);
 }
 
+bool bot_client_think(bot_client *client, fsm_state_id state)
+{
+    struct agent *agent = &client->agent;
+    const bot_view *view = agent->public.view;
+    if (!client->has_thought) {
+        client->has_thought = true;
+        agent->tick_length = view->time - client->decided_at;
+        orders_begin_tick(agent);
+        unit_orders_begin_tick(&agent->unit_executors);
+        if (!client->over && !has_finished(client) && view->level) {
+            think(client);
+        }
+    }
+    bool is_running = state.index && fsm_exec_phase(agent->public.exec, state) == FSM_PHASE_RUNNING;
+    agent->order_table.running_state = is_running ? state : (fsm_state_id){0};
+    return is_running;
+}
+
 static struct wish make_wish(bot_client *client)
 {
     struct agent *agent = &client->agent;
     const bot_view *view = agent->public.view;
-    agent->tick_length = view->time - client->decided_at;
-    orders_begin_tick(agent);
-    unit_orders_begin_tick(&agent->unit_executors);
-    if (!client->over && !has_finished(client) && view->level) {
-        think(client);
-    }
+    bot_client_think(client, (fsm_state_id){0});
+    client->has_thought = false;
     struct wish wish = orders_carry_out(agent);
     unit_orders_carry_out(&agent->unit_executors, &wish.command);
     client->decided_at = view->time;

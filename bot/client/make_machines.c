@@ -209,3 +209,19 @@ bot_status machine_adapt(const bot_client_options *options, fsm_machine **machin
     bot_status status = constants_apply(options, machine, error);
     return status ? status : ablation_apply(options, machine, error);
 }
+
+bot_status stand_in_apply(const bot_def *bot, fsm_machine **machine, bot_error *error)
+{
+    const bot_stand_in *stand_in = bot->stand_in;
+    fsm_machine *before = *machine;
+    if (!stand_in) {
+        return BOT_OK;
+    }
+    fsm_error failure;
+    fsm_machine_with_behaviour(before, stand_in->state, stand_in->behaviour, stand_in->data,
+                               machine, &failure);
+    fsm_machine_release(before);
+    return *machine
+               ? BOT_OK
+               : bot_fail(error, BOT_ERROR_ARGUMENT, "bot \"%s\": %s", bot->name, failure.message);
+}

@@ -27,4 +27,7 @@ bot_status find_transition_to_force(const fsm_exec *exec, const char *pattern,
 bot_status ablation_check(const bot_client_options *options, const char *bot,
                           const fsm_machine *own, const fsm_machine *units, bot_error *error);
 
+/// Likewise gives the bot's own machine its stand-in, if it has one.
+bot_status stand_in_apply(const bot_def *bot, fsm_machine **machine, bot_error *error);
+
 #endif

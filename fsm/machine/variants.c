@@ -1,5 +1,7 @@
-// Variants of a machine: less some of its transitions, or with a constant tuned.
+// Variants of a machine: less some of its transitions, with a constant tuned, or with another
+// behaviour in a state.
 #include "base/c_locale.h"
+#include "fsm/base/name_pool.h"
 #include "fsm/machine/request_routing.h"
 
 #include <botwright/fsm/image.h>
@@ -69,6 +71,9 @@ struct changes {
     size_t dropped_count;
     uint32_t constant; ///< From 1, or 0.
     float value;
+    fsm_state_id state; ///< Or none.
+    const fsm_behaviour *behaviour;
+    const void *data;
 };
 
 static struct image_header *copy_image(const struct image *old, const uint32_t *ids,
@@ -139,6 +144,9 @@ static fsm_status make_variant(const fsm_machine *machine, const struct changes 
     if (made) {
         made->own_image = image;
         copy_bindings(machine, ids, made);
+        if (changes->state.index) {
+            machine_bind_state(made, changes->state.index, changes->behaviour, changes->data);
+        }
         routing_read(made, &(struct checker){made, note_finding, &failure});
     } else {
         heap_free(&heap, image);
@@ -194,4 +202,34 @@ fsm_status fsm_machine_with_constant(const fsm_machine *machine, const char *nam
                         c_numeral(value).text);
     }
     return make_variant(machine, &(struct changes){.constant = index, value}, tuned, error);
+}
+
+fsm_status fsm_machine_with_behaviour(const fsm_machine *machine, const char *state,
+                                      const fsm_behaviour *behaviour, const void *data,
+                                      fsm_machine **changed, fsm_error *error)
+{
+    *changed = NULL;
+    fsm_state_id id = fsm_machine_find_state(machine, state);
+    if (!id.index) {
+        struct suggestion suggestion = {.wrong = state};
+        for (const struct state *known = machine->states + 1; known < machine->states->end;
+             known++) {
+            suggestion_consider(&suggestion, state_name(machine, known));
+        }
+        char message[4 * FSM_MAX_NAME];
+        struct text text = text_begin(message, sizeof message);
+        text_add_suggestion(&text, &suggestion);
+        return fsm_fail(error, FSM_ERROR_UNKNOWN, "the machine has no state %s", message);
+    }
+    if (machine->states[id.index].kind > FSM_STATE_PARALLEL) {
+        return fsm_fail(error, FSM_ERROR_ARGUMENT,
+                        "state \"%s\" is a final or history state, which has no behaviour", state);
+    }
+    behaviour = behaviour ? behaviour : &(const fsm_behaviour){0};
+    if (behaviour->data_size > FSM_MAX_DATA) {
+        return fsm_fail(error, FSM_ERROR_LIMIT,
+                        "state \"%s\" wants %zu bytes of data; the most is %ld", state,
+                        behaviour->data_size, FSM_MAX_DATA);
+    }
+    return make_variant(machine, &(struct changes){.state = id, behaviour, data}, changed, error);
 }

@@ -85,6 +85,9 @@ bot_status confined_player_open(struct confined_player *confined, struct player 
     fsm_time patience = confinement->budget < FOR_LOADING ? confinement->budget : FOR_LOADING;
     *confined =
         (struct confined_player){player, {confinement->printout, patience, confinement->budget}};
+    if (options->compiled->policy.source.bytes) {
+        return bot_fail(error, BOT_ERROR_UNSUPPORTED, "it is in Python, which cannot be confined");
+    }
     bot_client_options *client = &player->options.client;
     struct job job = {JOB_PLAY,
                       .is_confined = true,

@@ -7,7 +7,6 @@
 #include "lab/play/player.h"
 #include "os/sandbox/sandbox.h"
 
-#include <botwright/fsm/formats.h>
 #include <botwright/fsm/image.h>
 
 #include <errno.h>
@@ -151,19 +150,15 @@ static _Noreturn void compile(const struct job *job)
 
 // Taking a bot
 
-/// Scripts in C are compiled later, by another process.
-static bot_status read_machine(fsm_bindings bindings, struct taken_machine *taken,
+static bot_status read_machine(const fsm_bindings *bindings, struct taken_machine *taken,
                                fsm_machine **machine, bot_error *error)
 {
-    taken->has_c_scripts = loader_has_c_scripts(taken->path, &bindings);
-    bindings.partial |= taken->has_c_scripts;
-    fsm_error fault;
-    if (fsm_machine_read(taken->path, &(fsm_load_options){&bindings, .self_contained = true},
-                         machine, &fault)) {
-        return bot_fail(error, BOT_ERROR_MACHINE, "%s", fault.message);
+    bot_status status = loader_read_machine(taken->path, bindings, machine, error);
+    if (!status) {
+        taken->has_c_scripts = loader_must_compile(*machine, bindings);
+        taken->image.bytes = (void *)fsm_machine_image(*machine, &taken->image.size);
     }
-    taken->image.bytes = (void *)fsm_machine_image(*machine, &taken->image.size);
-    return BOT_OK;
+    return status;
 }
 
 static _Noreturn void take(const struct job *job)
@@ -181,7 +176,7 @@ static _Noreturn void take(const struct job *job)
             snprintf(machine->path, sizeof machine->path, "%s", job->machine);
         }
         if (!status && *machine->path) {
-            status = read_machine(*bindings_for(bot, owner), machine, &machines[owner], &error);
+            status = read_machine(bindings_for(bot, owner), machine, &machines[owner], &error);
         }
         require(status, &error, MESSAGE_DONE);
     }

@@ -154,12 +154,48 @@ static bot_status build_and_load(struct taking *taking, bot_error *error)
     return status ? status : load(taking, error);
 }
 
+/// Python is in this process, which the games' processes are forked from. So what the policy
+/// imports is loaded once for all of them.
+static bot_status take_policy(struct taking *taking, bot_error *error)
+{
+    const struct take_request *request = taking->request;
+    struct taken_bot *taken = taking->taken;
+    if (request->permits) {
+        return bot_fail(error, BOT_ERROR_FORMAT, "%s is in Python, which cannot be confined",
+                        request->bot);
+    }
+    struct loaded_bot loaded;
+    fsm_machine *machines[OWNERS] = {0};
+    bot_status status = loader_open(request->home, request->bot, &loaded, error);
+    for (enum owner owner = 0; owner < OWNERS && !status; owner++) {
+        const char *path =
+            owner == OF_BOT && *request->machine ? request->machine : loaded.machine_files[owner];
+        status = *path ? loader_read_machine(path, bindings_for(loaded.def, owner),
+                                             &machines[owner], error)
+                       : BOT_OK;
+    }
+    status = status ? status
+                    : compiled_bot_take(&taken->compiled, request->home, &loaded, machines, error);
+    bot_param param;
+    for (size_t i = 0;
+         !status && (param = bot_tunable(loaded.def, machines[OF_BOT], machines[OF_UNITS], i)).name;
+         i++) {
+        note_tunable(taken, &(struct tunable){param.name, param.initial, param.min, param.max});
+    }
+    fsm_machine_release(machines[OF_BOT]);
+    fsm_machine_release(machines[OF_UNITS]);
+    loader_close(&loaded);
+    return status;
+}
+
 bot_status take_bot(const struct take_request *request, struct taken_bot *taken, bot_error *error)
 {
     *taken = (struct taken_bot){.parameters = json_object(), json_object(), json_array()};
     struct taking taking = {request, taken};
     bot_status status = bot_files_find(request->home, request->bot, &taking.files, error);
-    status = status ? status : build_and_load(&taking, error);
+    status = status                               ? status
+             : taking.files.kind == BOT_IS_POLICY ? take_policy(&taking, error)
+                                                  : build_and_load(&taking, error);
     if (status == BOT_ERROR_FORMAT && request->permits && taking.files.kind == BOT_IS_ONE_SOURCE) {
         bot_fail(error, status, "%s; to let it use the files beside it, enter its folder",
                  error->message);

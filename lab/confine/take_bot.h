@@ -1,4 +1,5 @@
-// Compiling a bot and reading its machines, with none of its code in this process.
+// Compiling a bot and reading its machines, with none of its code in this process unless it is
+// in Python.
 #ifndef LAB_CONFINE_TAKE_BOT_H
 #define LAB_CONFINE_TAKE_BOT_H
 

@@ -325,6 +325,10 @@ bot_status roster_restore(struct roster *roster, const struct experiment *experi
         if (*experiment->entrants[i].bot && !roster->inputs.bots[i].plugin.bytes) {
             status = bot_fail(error, BOT_ERROR_FORMAT, "%s is damaged: it lacks the bot %s",
                               store->path, experiment->entrants[i].name);
+        } else if (roster->inputs.bots[i].policy.source.bytes && !experiment->is_confined) {
+            bot_policy *policy; // As when it was taken, it is run before any game is forked.
+            status = policy_open(&roster->inputs.bots[i].policy, &policy, error);
+            policy_close(policy);
         }
     }
     return status ? status : lay_out_files(roster, error);

@@ -9,19 +9,15 @@
 #include <string.h>
 
 #define FILE_PREFIX "maps/"
-#define BOT_PARTS 5
 
 /// The part of a bot with this number, and its name in the table.
 static struct blob *bot_part(struct inputs *inputs, size_t number, char name[static BOT_NAME_SIZE])
 {
-    static const char *const names[BOT_PARTS] = {"bot.so", "machine.fsmbin", "scripts.so",
-                                                 "unit_machine.fsmbin", "unit_scripts.so"};
-    struct compiled_bot *bot = &inputs->bots[number / BOT_PARTS];
-    struct blob *parts[BOT_PARTS] = {&bot->plugin, &bot->machines[OF_BOT].image,
-                                     &bot->machines[OF_BOT].scripts, &bot->machines[OF_UNITS].image,
-                                     &bot->machines[OF_UNITS].scripts};
-    snprintf(name, BOT_NAME_SIZE, "bots/%zu/%s", number / BOT_PARTS + 1, names[number % BOT_PARTS]);
-    return parts[number % BOT_PARTS];
+    const char *file;
+    struct blob *part = compiled_bot_part(&inputs->bots[number / COMPILED_BOT_PARTS],
+                                          number % COMPILED_BOT_PARTS, &file);
+    snprintf(name, BOT_NAME_SIZE, "bots/%zu/%s", number / COMPILED_BOT_PARTS + 1, file);
+    return part;
 }
 
 const struct input_file *inputs_find_file(const struct inputs *inputs, const char *name)
@@ -85,7 +81,7 @@ bool store_write_inputs(const struct store *store, const struct inputs *inputs)
         store->db,
         "INSERT INTO inputs SELECT ?1, ?2, iif(?2 IN (SELECT hash FROM inputs), NULL, ?3)", -1,
         &row, NULL);
-    for (size_t i = 0; is_written && i < (size_t)MAX_ENTRANTS * BOT_PARTS; i++) {
+    for (size_t i = 0; is_written && i < (size_t)MAX_ENTRANTS * COMPILED_BOT_PARTS; i++) {
         char name[BOT_NAME_SIZE];
         const struct blob *part = bot_part((struct inputs *)inputs, i, name);
         is_written = !part->bytes || write_input(row, "", name, *part);
@@ -119,7 +115,7 @@ static bot_status read_input(const struct store *store, sqlite3_stmt *row, struc
     char hash[HASH_SIZE], part_name[BOT_NAME_SIZE];
     hash_of(bytes, size, hash);
     bool is_whole = strcmp(hash, store_text(row, 1)) == 0;
-    for (size_t i = 0; is_whole && i < (size_t)MAX_ENTRANTS * BOT_PARTS; i++) {
+    for (size_t i = 0; is_whole && i < (size_t)MAX_ENTRANTS * COMPILED_BOT_PARTS; i++) {
         struct blob *part = bot_part(inputs, i, part_name);
         if (!part->bytes && strcmp(name, part_name) == 0) {
             return blob_copy(bytes, size, part, error);

@@ -38,7 +38,7 @@ void bot_files_free(struct bot_files *files)
     }
 }
 
-static bool add_path(struct bot_files *files, const char *path)
+bool bot_files_add(struct bot_files *files, const char *path)
 {
     bool is_added = files->count < MAX_BOT_SOURCES && (files->paths[files->count] = strdup(path));
     files->count += is_added;
@@ -56,7 +56,7 @@ static bool list_folder(struct bot_files *files)
     for (int i = 0; i < count; i++) {
         char path[PATH_MAX];
         is_whole =
-            is_whole && join(path, files->folder, entries[i]->d_name) && add_path(files, path);
+            is_whole && join(path, files->folder, entries[i]->d_name) && bot_files_add(files, path);
         free(entries[i]);
     }
     free(entries);
@@ -83,7 +83,7 @@ static bot_status refuse_unknown(const char *examples, const char *bot, bot_erro
     }
     free(entries);
     return bot_fail(error, BOT_ERROR_NOT_FOUND,
-                    "unknown bot \"%s\"; name an example (%s), a .c or .so file, or a folder, "
+                    "unknown bot \"%s\"; name an example (%s), a .c, .so or .py file, or a folder, "
                     "such as . for this one",
                     bot, count > 0 ? known : "none is installed");
 }
@@ -91,7 +91,7 @@ static bot_status refuse_unknown(const char *examples, const char *bot, bot_erro
 static bot_status take_file(struct bot_files *files, const char *path, bot_error *error)
 {
     snprintf(files->folder, PATH_MAX, "%.*s", (int)(strrchr(path, '/') - path), path);
-    return add_path(files, path) ? BOT_OK : out_of_memory(error);
+    return bot_files_add(files, path) ? BOT_OK : out_of_memory(error);
 }
 
 bot_status bot_files_find(const char *home, const char *bot, struct bot_files *files,
@@ -99,7 +99,7 @@ bot_status bot_files_find(const char *home, const char *bot, struct bot_files *f
 {
     *files = (struct bot_files){0};
     char examples[PATH_MAX], path[PATH_MAX];
-    bool is_file = ends_with(bot, ".c") || ends_with(bot, ".so");
+    bool is_file = ends_with(bot, ".c") || ends_with(bot, ".so") || ends_with(bot, ".py");
     bool is_name = join(examples, home, "bots") && !is_file && !strchr(bot, '/');
     if (is_name && snprintf(path, PATH_MAX, "%s/%s.so", examples, bot) < PATH_MAX &&
         access(path, F_OK) == 0) {
@@ -119,7 +119,9 @@ bot_status bot_files_find(const char *home, const char *bot, struct bot_files *f
                    : bot_fail(error, BOT_ERROR_FORMAT, "folder %s must hold from 1 to %d .c files",
                               bot, MAX_BOT_SOURCES);
     }
-    files->kind = ends_with(bot, ".c") ? BOT_IS_ONE_SOURCE : BOT_IS_PLUGIN;
+    files->kind = ends_with(bot, ".c")    ? BOT_IS_ONE_SOURCE
+                  : ends_with(bot, ".py") ? BOT_IS_POLICY
+                                          : BOT_IS_PLUGIN;
     return is_file && S_ISREG(info.st_mode) ? take_file(files, files->origin, error)
                                             : refuse_unknown(examples, bot, error);
 }

@@ -14,18 +14,23 @@ struct bot_files {
         BOT_IS_PLUGIN,
         BOT_IS_ONE_SOURCE,
         BOT_IS_FOLDER,
+        BOT_IS_POLICY,
     } kind;
     char origin[PATH_MAX]; ///< What names it from any folder: an example, or an absolute path.
     char folder[PATH_MAX];
-    /// The plug-in, or the C files. They are absolute, so that none can pass for an option.
+    /// The plug-in, the policy or the C files. They are absolute, so that none can pass for an
+    /// option.
     char *paths[MAX_BOT_SOURCES];
     size_t count;
 };
 
-/// `bot` is an example's name, a .so file, a .c file or a folder of them. `home` holds the example
-/// bots in bots/. A folder with no C files is BOT_ERROR_FORMAT. Free the files in any case.
+/// `bot` is an example's name, a .so, .py or .c file, or a folder of C files. `home` holds the
+/// example bots in bots/. A folder with no C files is BOT_ERROR_FORMAT. Free the files in any case.
 bot_status bot_files_find(const char *home, const char *bot, struct bot_files *files,
                           bot_error *error);
+/// Notes one more file that the bot is made of. False if there is no room.
+bool bot_files_add(struct bot_files *files, const char *path);
+
 void bot_files_free(struct bot_files *files);
 
 static inline bool bot_files_are_sources(const struct bot_files *files)

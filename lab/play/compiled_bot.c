@@ -49,13 +49,31 @@ static uint64_t hash_plugin(uint64_t digest, struct blob plugin)
     return digest;
 }
 
+struct blob *compiled_bot_part(struct compiled_bot *compiled, size_t number, const char **name)
+{
+    const struct {
+        const char *name;
+        struct blob *blob;
+    } parts[COMPILED_BOT_PARTS] = {
+        {"bot.so", &compiled->plugin},
+        {"machine.fsmbin", &compiled->machines[OF_BOT].image},
+        {"scripts.so", &compiled->machines[OF_BOT].scripts},
+        {"unit_machine.fsmbin", &compiled->machines[OF_UNITS].image},
+        {"unit_scripts.so", &compiled->machines[OF_UNITS].scripts},
+        {"policy.py", &compiled->policy.source},
+        {"policy.path", &compiled->policy.path},
+        {"policy.digest", &compiled->policy.digest},
+    };
+    *name = parts[number].name;
+    return parts[number].blob;
+}
+
 bot_status compiled_bot_take(struct compiled_bot *compiled, const char *home,
                              const struct loaded_bot *loaded, fsm_machine *const machines[OWNERS],
                              bot_error *error)
 {
-    *compiled = (struct compiled_bot){0};
-    bot_status status =
-        blob_copy(loaded->plugin.bytes, loaded->plugin.size, &compiled->plugin, error);
+    bot_status status = compiled_bot_duplicate(
+        &(struct compiled_bot){loaded->plugin, .policy = loaded->policy_text}, compiled, error);
     for (enum owner owner = 0; owner < OWNERS && !status; owner++) {
         if (!machines[owner]) {
             continue;
@@ -73,30 +91,22 @@ bot_status compiled_bot_take(struct compiled_bot *compiled, const char *home,
 
 void compiled_bot_free(struct compiled_bot *compiled)
 {
-    free(compiled->plugin.bytes);
-    for (enum owner owner = 0; owner < OWNERS; owner++) {
-        free(compiled->machines[owner].image.bytes);
-        free(compiled->machines[owner].scripts.bytes);
+    for (size_t i = 0; i < COMPILED_BOT_PARTS; i++) {
+        free(compiled_bot_part(compiled, i, &(const char *){0})->bytes);
     }
     *compiled = (struct compiled_bot){0};
-}
-
-static bot_status duplicate_blob(struct blob *blob, bot_status status, bot_error *error)
-{
-    struct blob original = *blob;
-    *blob = (struct blob){0};
-    return status || !original.bytes ? status
-                                     : blob_copy(original.bytes, original.size, blob, error);
 }
 
 bot_status compiled_bot_duplicate(const struct compiled_bot *compiled,
                                   struct compiled_bot *duplicate, bot_error *error)
 {
+    bot_status status = BOT_OK;
     *duplicate = *compiled;
-    bot_status status = duplicate_blob(&duplicate->plugin, BOT_OK, error);
-    for (enum owner owner = 0; owner < OWNERS; owner++) {
-        status = duplicate_blob(&duplicate->machines[owner].image, status, error);
-        status = duplicate_blob(&duplicate->machines[owner].scripts, status, error);
+    for (size_t i = 0; i < COMPILED_BOT_PARTS; i++) {
+        struct blob *part = compiled_bot_part(duplicate, i, &(const char *){0}), original = *part;
+        *part = (struct blob){0};
+        status = status || !original.bytes ? status
+                                           : blob_copy(original.bytes, original.size, part, error);
     }
     return status;
 }
@@ -109,7 +119,9 @@ uint64_t compiled_bot_digest(const struct compiled_bot *compiled)
         digest = hash_bytes(digest, machine->image.bytes, machine->image.size);
         digest = hash_plugin(digest, machine->scripts); // for the headers that they include
     }
-    return digest;
+    const struct policy_text *policy = &compiled->policy;
+    digest = hash_bytes(digest, policy->source.bytes, policy->source.size);
+    return hash_bytes(digest, policy->digest.bytes, policy->digest.size);
 }
 
 /// By the process's number, since to a debugger "self" is itself.
@@ -187,6 +199,10 @@ bot_status bot_copy_load(struct bot_copy *copy, const struct compiled_bot *compi
 {
     bot_status status = plugin_load(&copy->code, name, error);
     status = status ? status : loader_find_bot(copy->code.handle, name, &copy->def, error);
+    if (!status && compiled->policy.source.bytes) {
+        status = policy_open(&compiled->policy, &copy->policy, error);
+        status = status ? status : policy_extend(copy->policy, &copy->def, error);
+    }
     for (enum owner owner = 0; owner < OWNERS && !status; owner++) {
         if (compiled->machines[owner].image.bytes) {
             status = load_machine(copy, &compiled->machines[owner], owner, name, error);
@@ -201,6 +217,7 @@ void bot_copy_close(struct bot_copy *copy)
         fsm_machine_release(copy->machines[owner]);
         plugin_close(&copy->scripts[owner]);
     }
+    policy_close(copy->policy);
     plugin_close(&copy->code);
     *copy = (struct bot_copy){0};
 }

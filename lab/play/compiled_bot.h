@@ -13,7 +13,13 @@ struct compiled_bot {
         struct blob image;   ///< None if the bot builds this machine itself.
         struct blob scripts; ///< A plug-in with its scripts, if they are C.
     } machines[OWNERS];
+    struct policy_text policy; ///< If it is a .py file, which builds on the rest.
 };
+
+#define COMPILED_BOT_PARTS 8
+
+/// Each of its blobs, and a name for that as a file.
+struct blob *compiled_bot_part(struct compiled_bot *compiled, size_t number, const char **name);
 
 /// Takes a loaded bot, and the machines that were read for it, of which each may be NULL. Free it
 /// in any case.
@@ -37,6 +43,7 @@ struct bot_copy {
         int file;
         bool has_file;
     } code, scripts[OWNERS];
+    bot_policy *policy;
 };
 
 /// The two steps of making a copy, of which only the second runs the bot's code. `name` is for

@@ -99,6 +99,24 @@ static bot_status open_files(const char *home, const char *shown, struct loaded_
     return status ? bot_fail(error, status, NOR_WITH_ITS_FOLDER, alone.message) : BOT_OK;
 }
 
+static bot_status open_policy(const char *home, struct loaded_bot *loaded, bot_error *error)
+{
+    struct bot_files *files = &loaded->files;
+    bot_status status = policy_read(files->origin, &loaded->policy_text, &loaded->policy, error);
+    if (status) {
+        return status;
+    }
+    const char *path = loaded->policy_text.path.bytes, *base = loaded->policy->base;
+    bot_error fault = {BOT_ERROR_FORMAT, "a policy builds on a bot in C, of fewer than 256 files"};
+    bot_files_free(files);
+    if (bot_files_find(home, base, files, &fault) || files->kind == BOT_IS_POLICY ||
+        open_files(home, base, loaded, &fault) || !bot_files_add(files, path)) {
+        return bot_fail(error, BOT_ERROR_FORMAT, "%s: %s", path, fault.message);
+    }
+    snprintf(files->origin, sizeof files->origin, "%s", path);
+    return policy_extend(loaded->policy, &loaded->def, error);
+}
+
 bot_status loader_find_machine_file(const bot_def *bot, enum owner owner, const char *folder,
                                     char path[static PATH_MAX], bot_error *error)
 {
@@ -118,7 +136,9 @@ bot_status loader_open(const char *home, const char *bot, struct loaded_bot *loa
 {
     *loaded = (struct loaded_bot){0};
     bot_status status = bot_files_find(home, bot, &loaded->files, error);
-    status = status ? status : open_files(home, bot, loaded, error);
+    status = status                                ? status
+             : loaded->files.kind == BOT_IS_POLICY ? open_policy(home, loaded, error)
+                                                   : open_files(home, bot, loaded, error);
     for (enum owner owner = 0; owner < OWNERS && loaded->def && !status; owner++) {
         status = loader_find_machine_file(loaded->def, owner, loaded->files.folder,
                                           loaded->machine_files[owner], error);
@@ -134,6 +154,8 @@ void loader_close(struct loaded_bot *loaded)
     if (loaded->handle) {
         dlclose(loaded->handle);
     }
+    policy_close(loaded->policy);
+    policy_text_free(&loaded->policy_text);
     bot_files_free(&loaded->files);
     free(loaded->plugin.bytes);
     *loaded = (struct loaded_bot){0};
@@ -213,12 +235,18 @@ static fsm_machine *read_unbound(const char *path, const fsm_bindings *bindings)
     return machine;
 }
 
-bool loader_has_c_scripts(const char *path, const fsm_bindings *bindings)
+bot_status loader_read_machine(const char *path, const fsm_bindings *bindings,
+                               fsm_machine **machine, bot_error *error)
 {
-    fsm_machine *machine = read_unbound(path, bindings);
-    bool has_them = machine && loader_must_compile(machine, bindings);
-    fsm_machine_release(machine);
-    return has_them;
+    fsm_bindings allowed = *bindings;
+    fsm_machine *trial = read_unbound(path, bindings);
+    allowed.partial |= trial && loader_must_compile(trial, bindings);
+    fsm_machine_release(trial);
+    fsm_error fault;
+    return fsm_machine_read(path, &(fsm_load_options){&allowed, .self_contained = true}, machine,
+                            &fault)
+               ? bot_fail(error, BOT_ERROR_FORMAT, "%s", fault.message)
+               : BOT_OK;
 }
 
 fsm_bindings loader_complete_bindings(const char *home, const char *path, fsm_bindings bindings)

@@ -4,6 +4,7 @@
 
 #include "lab/common/blob.h"
 #include "lab/play/bot_files.h"
+#include "lab/play/policy.h"
 
 #include <botwright/bot/client.h>
 #include <botwright/fsm/language.h>
@@ -29,7 +30,10 @@ struct loaded_bot {
     const bot_def *def;
     void *handle;
     struct blob plugin; ///< As it was loaded.
-    struct bot_files files;
+    bot_policy
+        *policy; ///< If the bot is a .py file. The rest is then of the bot that it builds on.
+    struct policy_text policy_text;
+    struct bot_files files; ///< With the policy's path as its origin, and as its last file.
     char machine_files[OWNERS][PATH_MAX]; ///< The path of each `machine_file`, or "".
 };
 
@@ -51,8 +55,10 @@ bot_status loader_find_bot(void *handle, const char *shown, const bot_def **bot,
 /// Whether a machine's scripts are C, for which the bindings have no language.
 bool loader_must_compile(const fsm_machine *machine, const fsm_bindings *bindings);
 
-/// The same for the machine in a file.
-bool loader_has_c_scripts(const char *path, const fsm_bindings *bindings);
+/// Reads a machine whose image is to be kept, and so has all that it invokes. Such scripts are left
+/// unbound.
+bot_status loader_read_machine(const char *path, const fsm_bindings *bindings,
+                               fsm_machine **machine, bot_error *error);
 
 /// Compiles such scripts to a plug-in, and finds their language once that is loaded.
 bot_status loader_build_scripts(const char *home, const fsm_machine *machine, struct blob *plugin,

@@ -30,6 +30,10 @@ BOT_API const char *bot_log_level_name(bot_log_level level);
 BOT_API void bot_log(const bot_agent *me, bot_log_level level, const char *format, ...)
     FSM_PRINTF(3, 4);
 
+/// Fails the bot once this tick's step is over, as when its machine fails: `run` ends with the
+/// message, and in a tournament the bot forfeits.
+BOT_API void bot_give_up(bot_agent *me, const char *format, ...) FSM_PRINTF(2, 3);
+
 #define BOT_MAX_MEASURES 16
 
 typedef struct bot_total {

@@ -92,6 +92,11 @@ BOT_API bot_status bot_client_observe(bot_client *client, const bot_observation 
                                       bot_error *error);
 BOT_API const bot_command *bot_client_decide(bot_client *client);
 
+/// The first part of deciding, for a caller who gives one state's orders itself: steps the machine,
+/// and tells whether that state is running. If so, the orders given until bot_client_decide() are
+/// that state's.
+BOT_API bool bot_client_think(bot_client *client, fsm_state_id state);
+
 /// Fails once a step of its machine, or of a unit's, has failed, as when an event queue is full. So
 /// do ticking and the next observation.
 BOT_API bot_status bot_client_check(const bot_client *client, bot_error *error);

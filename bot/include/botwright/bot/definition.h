@@ -28,6 +28,13 @@ typedef struct bot_input {
     float (*read)(const bot_agent *me);
 } bot_input;
 
+/// A behaviour for one of a bot's states, in place of the one that its machine gives it.
+typedef struct bot_stand_in {
+    const char *state;
+    const fsm_behaviour *behaviour;
+    const void *data; ///< Its starting data. May be NULL.
+} bot_stand_in;
+
 typedef struct bot_def {
     const char *name;
     /// Each running bot gets a context of this size: zeros, and its parameters. It outlasts deaths.
@@ -54,6 +61,10 @@ typedef struct bot_def {
     /// BOT_FEATURE_BODY, without saying so. Its own machine is optional: `sense` may do the
     /// commanding.
     const bot_unit_def *units;
+
+    /// For a bot that is another's copy but for one state. It holds in whichever machine the bot
+    /// runs. May be NULL.
+    const bot_stand_in *stand_in;
 } bot_def;
 
 /// All that a setting can tune, from `index` 0 up to one that has no name: the bot's parameters,
@@ -63,7 +74,7 @@ BOT_API bot_param bot_tunable(const bot_def *bot, const fsm_machine *machine,
                               const fsm_machine *unit_machine, size_t index);
 
 /// Rises whenever a plug-in built before would misread a structure.
-#define BOT_INTERFACE_VERSION 3
+#define BOT_INTERFACE_VERSION 4
 
 typedef struct bot_plugin {
     uint32_t interface_version;

@@ -2,7 +2,7 @@
 #ifndef BOTWRIGHT_FSM_MACHINE_H
 #define BOTWRIGHT_FSM_MACHINE_H
 
-#include <botwright/fsm/base.h>
+#include <botwright/fsm/behaviour.h>
 
 typedef struct fsm_machine fsm_machine;
 
@@ -79,6 +79,12 @@ FSM_API fsm_status fsm_machine_without(const fsm_machine *machine,
 /// value within its range. The caller releases it.
 FSM_API fsm_status fsm_machine_with_constant(const fsm_machine *machine, const char *name,
                                              float value, fsm_machine **tuned, fsm_error *error);
+
+/// Likewise one in which a plain or parallel state has another behaviour, or none for NULL. `data`
+/// is its starting data, and may be NULL. The image stays as it is.
+FSM_API fsm_status fsm_machine_with_behaviour(const fsm_machine *machine, const char *state,
+                                              const fsm_behaviour *behaviour, const void *data,
+                                              fsm_machine **changed, fsm_error *error);
 
 /// Ids run from 1 to these counts.
 FSM_API uint32_t fsm_machine_state_count(const fsm_machine *machine);
