@@ -11,19 +11,33 @@
 #include "lab/report/search_report.h"
 #include "lab/report/tournament_report.h"
 #include "lab/study/study.h"
+#include "lab/study/tick_table.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 static const struct option_def options[] = {
     {"json", NULL, "as JSON"},
-    {"csv", NULL, "a tournament's bots, or a search's candidates, as CSV"},
-    {"table", "NAME", "as CSV, one of " CSV_TABLES "; of a search, candidates|games"},
+    {"csv", NULL, "a tournament's bots, a search's candidates or a recording's ticks, as CSV"},
+    {"table", "NAME",
+     "as CSV, one of " CSV_TABLES "; of a search, candidates|games; of a recording, ticks"},
     {"html", "FILE", "write a tournament or a search as one page with plots"},
     {"pages", "DIR", "write a folder for each entrant: its own results, errors and a game it lost"},
     FORCE_OPTION,
     {0},
 };
+
+static int fail_without_ticks(const struct tick_cursor *cursor)
+{
+    return cursor->tick ? EXIT_SUCCESS : fail("%s has no tick that can be read", cursor->path);
+}
+
+static int print_ticks(const struct arguments *arguments, struct tick_cursor *cursor)
+{
+    (void)arguments;
+    tick_table_print(cursor, stdout);
+    return fail_without_ticks(cursor);
+}
 
 static int report_on_recording(const struct arguments *arguments, struct tick_cursor *cursor)
 {
@@ -34,7 +48,7 @@ static int report_on_recording(const struct arguments *arguments, struct tick_cu
         report_print(report, stdout);
     }
     json_decref(report);
-    return cursor->tick ? EXIT_SUCCESS : fail("%s has no tick that can be read", cursor->path);
+    return fail_without_ticks(cursor);
 }
 
 struct format {
@@ -134,7 +148,7 @@ int print_tournament_report(const char *path, bool as_json)
 
 static void refuse_options_for_results(const struct arguments *arguments)
 {
-    static const char *const names[] = {"csv", "table", "html", "pages"};
+    static const char *const names[] = {"html", "pages"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         if (option_text(arguments, names[i])) {
             usage_error(arguments->command, "--%s is for a match's results, and %s is a recording",
@@ -150,8 +164,8 @@ static int report_main(const struct arguments *arguments)
         .is_json = option_text(arguments, "json"),
         .is_csv = option_text(arguments, "csv") || option_text(arguments, "table"),
         .table_name = option_text(arguments, "table"),
-        .table =
-            (enum csv_table)option_choice(arguments, "table", CSV_TABLES "|candidates", CSV_BOTS),
+        .table = (enum csv_table)option_choice(arguments, "table", CSV_TABLES "|candidates|ticks",
+                                               CSV_BOTS),
         .page = option_text(arguments, "html"),
         .for_pages = option_text(arguments, "pages") ? arguments : NULL,
     };
@@ -162,10 +176,27 @@ static int report_main(const struct arguments *arguments)
     if (!format.for_pages && !overwrite_allowed_for_one(arguments, format.page, FILE_REPORT_PAGE)) {
         return EXIT_USAGE;
     }
-    if (file_kind_of(path) == FILE_RECORDING) {
+    bool is_recording = file_kind_of(path) == FILE_RECORDING;
+    bool is_database = store_is_database(path);
+    bool wants_ticks = format.table_name
+                           ? strcmp(format.table_name, "ticks") == 0
+                           : format.is_csv && !is_database && !format.page && !format.for_pages;
+    if (wants_ticks && is_database) {
+        usage_error(arguments->command,
+                    "--table ticks is for a recording, and %s is a database; `rematch --record` "
+                    "records one of its games",
+                    path);
+    }
+    if (is_recording || wants_ticks) {
         refuse_options_for_results(arguments);
     }
-    return format.is_csv || format.page || format.for_pages || store_is_database(path)
+    if (wants_ticks) {
+        return study_recording(arguments, print_ticks);
+    }
+    if (is_recording && format.table_name) {
+        usage_error(arguments->command, "%s is a recording, whose only table is ticks", path);
+    }
+    return format.is_csv || format.page || format.for_pages || is_database
                ? report_on_results(path, format)
                : study_recording(arguments, report_on_recording);
 }

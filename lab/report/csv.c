@@ -1,14 +1,13 @@
 // A tournament's report as CSV for a spreadsheet, as RFC 4180 has it.
 #include "base/array.h"
+#include "lab/common/csv_text.h"
 #include "lab/common/json_fields.h"
 #include "lab/match/store.h"
 #include "lab/report/table.h"
 #include "lab/report/tournament_report.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #define INTERVAL "_interval"
 #define RESULT_KEYS "games", "wins", "draws", "losses", "win_rate", "win_rate_interval"
@@ -66,51 +65,13 @@ struct csv {
     const char *const *keys;
 };
 
-/// As "Mar-1" and "SEPT2" do.
-static bool looks_like_date(const char *text)
-{
-    static const char *const months[] = {"january",   "february", "march",    "april",
-                                         "may",       "june",     "july",     "august",
-                                         "september", "october",  "november", "december"};
-    size_t letters = strcspn(text, "0123456789 -/.,");
-    const char *rest = text + letters + strspn(text + letters, " -/.,");
-    for (size_t i = 0; i < COUNT_OF(months); i++) {
-        if (letters >= 3 && strncasecmp(text, months[i], letters) == 0) {
-            return isdigit((unsigned char)*rest);
-        }
-    }
-    return false;
-}
-
-/// Formulas and numbers begin in too many ways to list, so this lists what is safe instead.
-static bool stays_text(const char *text)
-{
-    unsigned char first = (unsigned char)*text;
-    bool begins_safely = !first || isalpha(first) || first == '{' || first >= 0x80;
-    return begins_safely && !looks_like_date(text) && strcasecmp(text, "true") != 0 &&
-           strcasecmp(text, "false") != 0;
-}
-
-/// Quotes alone do not keep a spreadsheet from interpreting a cell. An apostrophe does.
-static void print_text(const char *text, FILE *out)
-{
-    fputs(stays_text(text) ? "\"" : "\"'", out);
-    for (; *text; text++) {
-        if (*text == '"') {
-            fputc('"', out);
-        }
-        fputc(*text, out);
-    }
-    fputc('"', out);
-}
-
 static void print_value(const json_t *value, FILE *out)
 {
     if (json_is_string(value)) {
-        print_text(json_string_value(value), out);
+        csv_print_text(json_string_value(value), out);
     } else if (json_is_object(value)) {
         char *text = json_dumps(value, JSON_REAL_PRECISION(15));
-        print_text(text ? text : "", out);
+        csv_print_text(text ? text : "", out);
         free(text);
     } else if (json_is_number(value)) {
         fprintf(out, "%.15g", json_number_value(value));
@@ -154,7 +115,7 @@ static bool print_row(json_t *row, void *user)
 static void print_label(const struct csv *csv, const char *text)
 {
     if (text) {
-        print_text(text, csv->out);
+        csv_print_text(text, csv->out);
         fputc(',', csv->out);
     }
 }

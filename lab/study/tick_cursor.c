@@ -29,6 +29,7 @@ void tick_cursor_close(struct tick_cursor *cursor)
     json_decref(cursor->header);
     json_decref(cursor->tick);
     json_decref(cursor->end);
+    json_decref(cursor->weapons);
     for (int owner = 0; owner < OWNERS; owner++) {
         json_decref(cursor->machines[owner]);
         json_decref(cursor->coming[owner]);
@@ -132,6 +133,11 @@ bool tick_cursor_take(struct tick_cursor *cursor, const bot_line *line)
         enum owner owner = field_is(machine, "of", "units") ? OF_UNITS : OF_BOT;
         json_decref(cursor->coming[owner]);
         cursor->coming[owner] = machine;
+    } else if (line->kind == BOT_LINE_LEVEL && cursor->wants_weapons) {
+        json_t *level = json_loadb(line->text, line->size, 0, NULL);
+        json_decref(cursor->weapons);
+        cursor->weapons = json_incref(json_object_get(level, "weapons"));
+        json_decref(level);
     }
     return line->kind == BOT_LINE_TICK && take_tick(cursor, line);
 }

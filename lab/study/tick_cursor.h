@@ -17,7 +17,9 @@ struct tick_cursor {
     json_t *tick;                    ///< With every standing key; NULL before the first.
     json_t *end;                     ///< The last line, once that has been passed.
     fsm_time time;
-    bool follows_gap; ///< The ticks just before this one were lost to damage.
+    bool follows_gap;   ///< The ticks just before this one were lost to damage.
+    bool wants_weapons; ///< Set this to have `weapons`, which costs parsing each level.
+    json_t *weapons;    ///< The latest level's, by number.
 
     const char *path;
     bot_recording *recording;
