@@ -38,6 +38,9 @@ static bool may_write(const struct arguments *arguments, const struct bot_operan
 static int write_test(const struct arguments *arguments, const struct tick_cursor *recorded,
                       const struct bot_operand *bot)
 {
+    if (bot->loaded.policy) {
+        return fail("extract writes a test in C, which cannot play %s", bot->loaded.files.origin);
+    }
     struct extract_options request = {
         .recording = recorded->path,
         .time = recorded->time - field_flag(recorded->tick, "over"), // which is never decided

@@ -164,6 +164,30 @@ json_t *decision_at(const struct tick_cursor *cursor, uint32_t unit)
                      concerning(cursor->tick, "unit_commands", subject_of_command, unit));
 }
 
+void earlier_units_keep(struct earlier_units *earlier, const json_t *tick)
+{
+    json_decref(earlier->units);
+    json_decref(earlier->in_sight);
+    earlier->units = json_incref(json_object_get(tick, "units"));
+    earlier->in_sight = json_incref(json_object_get(tick, "units_in_sight"));
+}
+
+bot_side witnessed_side(const json_t *tick, const struct earlier_units *earlier, uint32_t index)
+{
+    bot_unit unit = recorded_unit(json_object_get(tick, "units"), index);
+    const json_t *in_sight = json_object_get(tick, "units_in_sight");
+    if (!unit.id.index) {
+        unit = recorded_unit(earlier->units, index);
+        in_sight = earlier->in_sight;
+    }
+    FOR_EACH_ITEM(seen, in_sight) {
+        if (json_integer_value(seen) == index) {
+            return unit.side;
+        }
+    }
+    return BOT_SIDE_NEUTRAL;
+}
+
 bot_unit recorded_unit(const json_t *units, uint32_t index)
 {
     FOR_EACH_ITEM(json, units) {

@@ -38,6 +38,17 @@ double recorded_number(float value);
 /// The unit with this index in a tick's list `units`; all zeros if there is none.
 bot_unit recorded_unit(const json_t *units, uint32_t index);
 
+/// The units of the last tick, kept for questions about the next. All zeros has none.
+struct earlier_units {
+    json_t *units, *in_sight;
+};
+
+/// Keeps those of `tick`, or none if it is NULL.
+void earlier_units_keep(struct earlier_units *earlier, const json_t *tick);
+
+/// The side of a unit that is in sight, or was until it left the game just now; else neutral.
+bot_side witnessed_side(const json_t *tick, const struct earlier_units *earlier, uint32_t index);
+
 /// Whether a unit's command names a point.
 bool unit_command_has_point(const bot_unit_command *command);
 

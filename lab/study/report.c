@@ -25,7 +25,7 @@ struct game_counts {
     struct tick_cursor *cursor;
     struct machine_counts counts[OWNERS];
     fsm_time before; ///< The time of the tick before.
-    json_t *units;   ///< As they were then.
+    struct earlier_units units_before;
     json_t *totals;
     json_t *gaps;
     long ticks;
@@ -126,7 +126,9 @@ static uint32_t find_attacker(const json_t *units, uint32_t victim)
 static void count_event(struct game_counts *game, bot_event event)
 {
     uint32_t other = event.other.index;
-    bot_side side = recorded_unit(game->units, other).side;
+    bool is_of_unit = event.kind == BOT_EVENT_UNIT_DAMAGED || event.kind == BOT_EVENT_UNIT_DIED;
+    bot_side side = is_of_unit ? witnessed_side(game->cursor->tick, &game->units_before, other)
+                               : BOT_SIDE_NEUTRAL;
     bool is_own = side == BOT_SIDE_OWN;
     if (event.kind == BOT_EVENT_DAMAGED || (event.kind == BOT_EVENT_UNIT_DAMAGED && is_own)) {
         add_event(game, is_own ? other : 0, "damage_taken", event.amount);
@@ -135,7 +137,7 @@ static void count_event(struct game_counts *game, bot_event event)
     } else if (event.kind == BOT_EVENT_KILLED) {
         add_event(game, 0, "kills", 1);
     } else if (event.kind == BOT_EVENT_UNIT_DIED && side == BOT_SIDE_ENEMY) {
-        add_event(game, find_attacker(game->units, other), "kills", 1);
+        add_event(game, find_attacker(game->units_before.units, other), "kills", 1);
     }
 }
 
@@ -276,8 +278,7 @@ static void count_tick(struct game_counts *game)
             json_object_del(game->counts[OF_UNITS].executors, key);
         }
     }
-    json_decref(game->units);
-    game->units = json_incref(json_object_get(cursor->tick, "units"));
+    earlier_units_keep(&game->units_before, cursor->tick);
     game->before = cursor->time;
     game->ticks++;
     game->missed_ticks += (uint32_t)count_of(cursor->tick, "missed_ticks");
@@ -358,7 +359,7 @@ json_t *report_recording(struct tick_cursor *cursor)
         json_object_set(report, "units", units);
     }
     json_decref(units);
-    json_decref(game.units);
+    earlier_units_keep(&game.units_before, NULL);
     json_decref(game.totals);
     return report;
 }

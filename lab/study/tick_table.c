@@ -22,7 +22,7 @@ struct table {
     bool is_heading; ///< Each cell prints its column's name in place of its value.
     bool is_row_begun;
     bot_self self;
-    json_t *units_before, *in_sight_before; ///< Of the tick before, or NULL.
+    struct earlier_units before;
 };
 
 static json_t *of_tick(const struct table *table, const char *key)
@@ -341,18 +341,6 @@ static void put_stocks(struct table *table)
     }
 }
 
-/// The side of a unit that is in sight, or was until it left the game just now; else neutral.
-static bot_side witnessed_side(const struct table *table, uint32_t index)
-{
-    bot_unit unit = recorded_unit(of_tick(table, "units"), index);
-    const json_t *in_sight = of_tick(table, "units_in_sight");
-    if (!unit.id.index) {
-        unit = recorded_unit(table->units_before, index);
-        in_sight = table->in_sight_before;
-    }
-    return is_listed(in_sight, &(size_t){0}, index) ? unit.side : BOT_SIDE_NEUTRAL;
-}
-
 // What happened, and what the bot did
 
 static void put_events(struct table *table)
@@ -362,8 +350,9 @@ static void put_events(struct table *table)
         bot_event event = WIRE_SALVAGE(bot_event, json);
         bool is_wound = event.kind == BOT_EVENT_UNIT_DAMAGED;
         bool is_fall = event.kind == BOT_EVENT_UNIT_DIED;
-        bot_side side =
-            is_wound || is_fall ? witnessed_side(table, event.other.index) : BOT_SIDE_NEUTRAL;
+        bot_side side = is_wound || is_fall
+                            ? witnessed_side(table->cursor->tick, &table->before, event.other.index)
+                            : BOT_SIDE_NEUTRAL;
         if (event.kind == BOT_EVENT_DAMAGED || (is_wound && side == BOT_SIDE_OWN)) {
             damage += event.amount;
         }
@@ -489,14 +478,6 @@ static void choose_columns(struct table *table)
 }
 
 /// With NULL, forgets them.
-static void remember_units(struct table *table, const json_t *tick)
-{
-    json_decref(table->units_before);
-    json_decref(table->in_sight_before);
-    table->units_before = json_incref(json_object_get(tick, "units"));
-    table->in_sight_before = json_incref(json_object_get(tick, "units_in_sight"));
-}
-
 void tick_table_print(struct tick_cursor *cursor, FILE *out)
 {
     cursor->wants_weapons = true;
@@ -510,12 +491,12 @@ void tick_table_print(struct tick_cursor *cursor, FILE *out)
     table.is_heading = false;
     do {
         if (cursor->follows_gap) {
-            remember_units(&table, NULL);
+            earlier_units_keep(&table.before, NULL);
         }
         put_row(&table);
-        remember_units(&table, cursor->tick);
+        earlier_units_keep(&table.before, cursor->tick);
     } while (!ferror(out) && tick_cursor_next(cursor));
-    remember_units(&table, NULL);
+    earlier_units_keep(&table.before, NULL);
     json_decref(table.stocks);
     json_decref(table.parameters);
 }

@@ -68,7 +68,8 @@ def _is_own(file: str | None, folder: Path) -> bool:
 def _apart(folder: Path) -> Iterator[set[str]]:
     """Lets a file import copies of its neighbours, and notes the files that it reads."""
     before = set(sys.modules)
-    _files_read.append(files := set())
+    files: set[str] = set()
+    _files_read.append(files)
     sys.path.insert(0, str(folder))
     try:
         yield files

@@ -34,7 +34,7 @@ def read_recording(path: PathLike) -> "pandas.DataFrame":
     """A row for each tick, with what the bot knew and did: `botwright report --table ticks`."""
     import pandas  # which takes long, and most programs do without
 
-    command = [HOME / "botwright", "report", "--table", "ticks", os.path.abspath(path)]
+    command = [str(HOME / "botwright"), "report", "--table", "ticks", os.path.abspath(path)]
     report = subprocess.run(command, capture_output=True)
     messages = report.stderr.decode(errors="replace")
     if report.returncode:

@@ -1,9 +1,11 @@
 """The Gymnasium environment."""
 
+import copy
 import os
+import threading
 import weakref
 from collections.abc import Callable, Sequence
-from ctypes import byref, c_bool, c_char_p, c_int, c_void_p
+from ctypes import byref, c_char_p, c_int, c_void_p
 from typing import Any, ClassVar, Literal
 
 import gymnasium
@@ -26,7 +28,8 @@ MAX_IDLE_GAMES = 20
 _MODES = ("dm", "tdm", "ctf")
 _package_open = function("bot_package_open", c_int, c_char_p, c_char_p, c_void_p, c_void_p)
 _package_close = function("bot_package_close", None, c_void_p)
-_episode_open = function("episode_open", c_void_p, c_void_p, c_bool)
+_episode_open = function("episode_open", c_void_p, c_void_p)
+_episode_begin = function("episode_begin", c_int, c_void_p)
 _episode_step = function("episode_step", c_int, c_void_p)
 _episode_close = function("episode_close", c_int, c_void_p, c_void_p)
 
@@ -36,6 +39,25 @@ def default_reward(me: Agent, gains: Gains) -> float:
     return gains.score - gains.deaths + (gains.damage_dealt - gains.damage_taken) / 200
 
 
+def _draw_seed(generator: np.random.Generator) -> int:
+    return int(generator.integers(2**48))
+
+
+class _Preparation(threading.Thread):
+    """Sets up the next game while this one is played, since OpenArena's server is slow to start."""
+
+    def __init__(self, options: EpisodeOptions, seed: int) -> None:
+        super().__init__()
+        self._owner_of_strings = options
+        self.options = EpisodeOptions.from_buffer_copy(options)
+        self.options.seed = seed
+        self.episode: int | None = None
+        self.start()
+
+    def run(self) -> None:
+        self.episode = _episode_open(byref(self.options))
+
+
 class _Holdings:
     """What C holds for an Env. A process that was forked from its maker leaves that alone."""
 
@@ -43,6 +65,7 @@ class _Holdings:
         self.maker = os.getpid()
         self.packages: list[int | None] = []
         self.episode: int | None = None
+        self.preparation: _Preparation | None = None
         self.agent = Agent(None)
 
     def add_package(self, spec: str) -> None:
@@ -58,8 +81,21 @@ class _Holdings:
             _episode_close(episode, byref(error))
         error.check()
 
+    def take_prepared(self, wanted: EpisodeOptions | None) -> int | None:
+        """The game that was set up beforehand, if it is the one wanted. Any other is closed."""
+        if not self.preparation or self.maker != os.getpid():
+            return None
+        self.preparation.join()
+        prepared, self.preparation = self.preparation, None
+        if wanted and bytes(wanted) == bytes(prepared.options):
+            return prepared.episode
+        if prepared.episode:
+            _episode_close(prepared.episode, None)
+        return None
+
     def release(self) -> None:
         try:
+            self.take_prepared(None)
             self.end_episode()
         finally:
             while self.packages:
@@ -130,9 +166,9 @@ class Env(gymnasium.Env[Any, Any]):
         self._release = weakref.finalize(self, self._held.release)
         for spec in (self._own_spec(bot, state, limits or {}), *rivals):
             self._held.add_package(os.fspath(spec))
+        self._is_openarena = server.lower().startswith("openarena:")
         if opponents is None:
-            is_openarena = server.lower().startswith("openarena:")
-            opponents = "none" if rivals else "Sarge:3" if is_openarena else "fight"
+            opponents = "none" if rivals else "Sarge:3" if self._is_openarena else "fight"
         self._options = EpisodeOptions(
             tuple(self._held.packages),
             (WHOLE_STATE if state is None else state).encode(),
@@ -146,8 +182,8 @@ class Env(gymnasium.Env[Any, Any]):
             action=role.parts.ctypes.data,
             features=None if self._features is None else self._features.ctypes.data,
         )
-        self._open(is_trial=True)  # so that a wrong state or map is told of now
-        self._held.end_episode()
+        self._open()  # so that a wrong state or map is told of now
+        self._end_episode()
 
     def _own_spec(self, bot: PathLike | None, state: str | None, limits: dict[str, float]) -> str:
         spec = WHOLE_BOT if bot is None else os.fspath(bot)
@@ -174,13 +210,17 @@ class Env(gymnasium.Env[Any, Any]):
         self._progress, self._painter = Progress(), None
         self._held.end_episode()
 
-    def _open(self, *, is_trial: bool = False) -> None:
+    def _open(self) -> None:
         self._end_episode()
-        episode = self._held.episode = _episode_open(byref(self._options), is_trial)
-        if not episode:
+        held = self._held
+        held.episode = held.take_prepared(self._options) or _episode_open(byref(self._options))
+        if not held.episode:
             raise MemoryError
-        self._progress = Progress() if is_trial else Progress.from_address(episode)
-        self._progress.error = Progress.from_address(episode).error
+        self._progress = Progress.from_address(held.episode)
+        self._check()
+
+    def _begin(self) -> None:
+        _episode_begin(self._held.episode)
         self._check()
         self._held.agent = Agent(self._progress.me)
 
@@ -209,17 +249,21 @@ class Env(gymnasium.Env[Any, Any]):
         self._episodes += 1
         record = (options or {}).get("record", self._record)
         for _ in range(MAX_IDLE_GAMES):
-            game_seed = int(self.np_random.integers(2**48)) if seed is None else seed
-            self._options.seed, seed = game_seed, None
+            self._options.seed = game_seed = _draw_seed(self.np_random) if seed is None else seed
             self._options.recording = record and os.fsencode(
                 os.fspath(record)
                 .replace("{episode}", str(self._episodes))
                 .replace("{seed}", str(game_seed))
             )
             self._open()
+            if self._is_openarena and seed is None and not record:
+                next_seed = _draw_seed(copy.deepcopy(self.np_random))
+                self._held.preparation = _Preparation(self._options, next_seed)
+            self._begin()
             if self._progress.turn:
                 observation, info = self._observe()
                 return observation, info | {"seed": game_seed}
+            seed = None
         self._end_episode()
         state = (self._options.state or b"").decode()
         raise Error(f'the state "{state}" was never active in {MAX_IDLE_GAMES} games')

@@ -167,7 +167,7 @@ static bot_status move_on(struct episode *episode)
     return status;
 }
 
-struct progress *episode_open(const struct episode_options *options, bool is_trial)
+struct progress *episode_open(const struct episode_options *options)
 {
     struct episode *episode = calloc(1, sizeof *episode);
     if (!episode) {
@@ -180,15 +180,17 @@ struct progress *episode_open(const struct episode_options *options, bool is_tri
     for (size_t i = 0; i < MAX_BOTS && options->bots[i] && !status; i++) {
         status = open_bot(episode, i, error);
     }
-    status = status ? status : open_game(episode, error);
-    if (!status && !is_trial) {
-        progress->me = bot_client_agent(episode->seats->client);
-        episode->state =
-            fsm_machine_find_state(fsm_exec_machine(progress->me->exec), options->state);
-        status = move_on(episode);
-    }
-    error->status = status;
+    error->status = status ? status : open_game(episode, error);
     return progress;
+}
+
+bot_status episode_begin(struct progress *progress)
+{
+    struct episode *episode = (struct episode *)progress;
+    progress->me = bot_client_agent(episode->seats->client);
+    episode->state =
+        fsm_machine_find_state(fsm_exec_machine(progress->me->exec), episode->options.state);
+    return progress->error.status = move_on(episode);
 }
 
 bot_status episode_step(struct progress *progress)

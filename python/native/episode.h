@@ -38,9 +38,12 @@ struct progress {
     bot_error error;
 };
 
-/// Plays up to the learner's first choice, or just sets the game up if `is_trial`. Close the
-/// episode unless it is NULL, for which there was no memory. A failure is in its `error`.
-BOT_API struct progress *episode_open(const struct episode_options *options, bool is_trial);
+/// Sets the game up. Close the episode unless it is NULL, for which there was no memory. A failure
+/// is in its `error`.
+BOT_API struct progress *episode_open(const struct episode_options *options);
+
+/// Plays up to the learner's first choice.
+BOT_API bot_status episode_begin(struct progress *progress);
 
 /// Plays up to the learner's next choice; or with ACTIONS_OWN, to the next tick of its state. An
 /// action that is out of range is BOT_ERROR_ARGUMENT, and changes nothing.

@@ -57,6 +57,15 @@ def test_a_seed_and_the_actions_decide_an_episode(server, actions):
     assert first == again != other
 
 
+def test_a_game_that_was_prepared_is_the_game_of_its_seed():
+    with Env(server="openarena:aggressor", seconds=5) as env:
+        env.reset(seed=1)
+        drawn = [play(env, None) for _ in range(3)]
+        seeds = [steps[0][2]["seed"] for steps in drawn]
+        assert len(set(seeds)) == 3
+        assert plain(drawn[2]) == plain(play(env, seeds[2]))
+
+
 def test_the_whole_bot_gets_every_tick_in_which_it_lives(server):
     with Env(server=server, opponents="none", seconds=3) as env:
         env.reset(seed=0)
@@ -79,7 +88,7 @@ def test_a_score_limit_terminates():
 def test_the_learner_acts_in_its_state_alone_and_why_shows_that():
     with Env("hunter", "attack", record="game-{seed}.rec", seconds=60) as env:
         times = [info["time"] for *_, info in play(env, 1)[:-1]]
-    ticks = botwright.read_recording("game-1.rec")
+    ticks = botwright.read_recording("game-1.rec")[:-1]  # Nothing is decided in the last.
     assert list(ticks[ticks.state == "attack"].time) == pytest.approx(times)
     assert 0 < len(times) < len(ticks) / 2
     assert "attack" in command("why", "game-1.rec", "--at", str(times[0])).stdout

@@ -60,6 +60,7 @@ def test_it_is_tuned_and_asked_what_if():
     assert command_json(*question, "--set=brave_above=0.1")["difference"] == 0
     assert command_json(*question, "--set=brave_above=1")["difference"] < 0
     assert command_json("diff", "game.rec", bot)["same"]
+    assert "a test in C" in command("extract", "game.rec", "--at=2", status=1).stderr
 
 
 def test_an_exception_is_a_forfeit_with_its_traceback():

@@ -183,13 +183,15 @@ FSM_TEST(the_games_own_truth_changes_nothing)
 
 FSM_TEST(a_commander_counts_nothing_in_the_fog)
 {
-    const json_t *rows = rows_of(record_lines(
+    const char *game = record_lines(
         "{'type':'tick','t':0,'key':true,'features':256,'states':[[1,'running']],'units':["
         "{'id':[1,1],'kind':'mobile','side':'own','health':9},"
         "{'id':[2,1],'kind':'mobile','side':'enemy'},{'id':[3,1],'kind':'mobile','side':'enemy'}],"
         "'units_in_sight':[1,3],'stocks':[{'name':'wood, dry','amount':30}]}\n"
         "{'type':'tick','t':1,'units':[],'units_in_sight':[],'events':[{'kind':'unit_died',"
-        "'other':[2,1]},{'kind':'unit_died','other':[3,1]}]}\n"));
+        "'other':[2,1]},{'kind':'unit_died','other':[3,1]}]}\n");
+    const json_t *rows = rows_of(game);
+    ASSERT_CONTAINS(COMMAND("report", game).out, "kills 1,");
     EXPECT(rows, 0, "state=a", "own_units=1", "own_health=9", "enemy_units=1",
            "stock_wood, dry=30");
     EXPECT(rows, 1, "kills=1", "enemy_units=0");
