@@ -44,7 +44,7 @@ def plot(steps: list[int], rewards: list[float]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--steps", type=int, default=2_000_000)
+    parser.add_argument("--steps", type=int, default=1_000_000)
     parser.add_argument("--seed", type=int, default=1_000_000, help="far from a match's seeds")
     options = parser.parse_args()
 

@@ -77,7 +77,7 @@ def _apart(folder: Path) -> Iterator[set[str]]:
         _files_read.pop()
         sys.path.remove(str(folder))
         for name in sys.modules.keys() - before:
-            if _is_own(file := vars(sys.modules[name]).get("__file__"), folder):
+            if _is_own(file := vars(sys.modules[name]).get("__file__", ""), folder):
                 files.add(file)
                 del sys.modules[name]
 
