@@ -73,7 +73,7 @@ test:
 	+@$(AGAIN) check BUILD=$(BUILD)/tsan SANITIZE=thread SUITES='$(THREADED_SUITES)'
 
 test-games:
-	$(PROVIDE) build test games
+	$(PROVIDE) build test games client
 	+@$(AGAIN) check SUITES='$(GAME_SUITES)'
 
 test-zeroad:

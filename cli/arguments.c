@@ -232,6 +232,16 @@ bot_game_options game_options(const struct arguments *arguments)
     };
 }
 
+const char *option_demo(const struct arguments *arguments, const char *url)
+{
+    const char *path = option_text(arguments, "demo");
+    if (path && c_strncasecmp(url, "openarena:", strlen("openarena:")) != 0) {
+        usage_error(arguments->command,
+                    "--demo has no effect: only OpenArena has demos, and this game is on %s", url);
+    }
+    return path;
+}
+
 const char *option_password(const struct arguments *arguments)
 {
     const char *password = option_text(arguments, "password");

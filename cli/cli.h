@@ -16,7 +16,7 @@ enum {
     EXIT_USAGE = 2,
 };
 
-#define MAX_OPTIONS 32
+#define MAX_OPTIONS 40
 
 struct option_def {
     const char *name;
@@ -45,12 +45,14 @@ struct command {
 
 extern const struct command new_command;
 extern const struct command run_command;
+extern const struct command play_command;
 extern const struct command serve_command;
 extern const struct command check_command;
 extern const struct command build_command;
 extern const struct command gen_command;
 extern const struct command dump_command;
 extern const struct command step_command;
+extern const struct command import_command;
 extern const struct command why_command;
 extern const struct command diff_command;
 extern const struct command whatif_command;
@@ -123,6 +125,15 @@ void option_settings(const struct arguments *arguments, bot_setting *settings, s
     }
 
 bot_game_options game_options(const struct arguments *arguments);
+
+#define DEMO_OPTION                                                                       \
+    {                                                                                     \
+        "demo", "FILE.dm_71",                                                             \
+            "on OpenArena, keep the game from that bot's eyes, for `botwright play FILE`" \
+    }
+
+/// Its value, or NULL. Exits unless the game at `url` has demos.
+const char *option_demo(const struct arguments *arguments, const char *url);
 
 #define PASSWORD_OPTION                                                             \
     {                                                                               \

@@ -14,25 +14,14 @@
 
 static const char *home;
 
-static const struct command *const commands[] = {&new_command,
-                                                 &run_command,
-                                                 &serve_command,
-                                                 &check_command,
-                                                 &build_command,
-                                                 &gen_command,
-                                                 &dump_command,
-                                                 &step_command,
-                                                 &why_command,
-                                                 &diff_command,
-                                                 &whatif_command,
-                                                 &extract_command,
-                                                 &inspect_command,
-                                                 &report_command,
-                                                 &match_command,
-                                                 &tune_command,
-                                                 &merge_command,
-                                                 &rematch_command,
-                                                 NULL};
+static const struct command *const commands[] = {
+    &new_command,    &run_command,     &play_command,
+    &serve_command,  &check_command,   &build_command,
+    &gen_command,    &dump_command,    &step_command,
+    &import_command, &why_command,     &diff_command,
+    &whatif_command, &extract_command, &inspect_command,
+    &report_command, &match_command,   &tune_command,
+    &merge_command,  &rematch_command, NULL};
 
 static void print_overview(FILE *out)
 {

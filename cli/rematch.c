@@ -9,6 +9,7 @@
 static const struct option_def options[] = {
     {"game", "N", "the game's number in the results"},
     {"record", "FILE", "keep all that one player sees and decides"},
+    DEMO_OPTION,
     FORCE_OPTION,
     {"player", "N",
      "whom to record, from 1: the first side's players, then the second's (the first bot)"},
@@ -149,7 +150,8 @@ static int tell(const struct rematch *rematch, const struct outcome *outcome)
 static int play(const struct arguments *arguments, struct rematch *rematch)
 {
     struct overwrite_check check = {arguments,
-                                    {{option_text(arguments, "record"), FILE_RECORDING}}};
+                                    {{option_text(arguments, "record"), FILE_RECORDING},
+                                     {option_text(arguments, "demo"), FILE_DEMO}}};
     overwrite_protect(&check, arguments->operands[0]);
     overwrite_protect_roster(&check, &rematch->current);
     if (!overwrite_allowed(&check)) {
@@ -157,6 +159,7 @@ static int play(const struct arguments *arguments, struct rematch *rematch)
     }
     struct game_setup setup = game_setup_from(arguments, rematch->roster);
     setup.files.recording = option_text(arguments, "record");
+    setup.files.demo = option_demo(arguments, rematch->fixture.server);
     setup.files.recorded_player = choose_player(arguments, rematch);
     struct worker worker = {&setup, .fixture = rematch->fixture, .attempt = 1};
     struct outcome *outcome;
@@ -175,8 +178,9 @@ static int rematch_main(const struct arguments *arguments)
     if (!game) {
         usage_error(arguments->command, "rematch needs --game N");
     }
-    if (option_text(arguments, "player") && !option_text(arguments, "record")) {
-        usage_error(arguments->command, "--player has no effect without --record");
+    if (option_text(arguments, "player") && !option_text(arguments, "record") &&
+        !option_text(arguments, "demo")) {
+        usage_error(arguments->command, "--player has no effect without --record or --demo");
     }
     bot_error error;
     int status = prepare(arguments, &rematch, game, &error) ? fail("%s", error.message)

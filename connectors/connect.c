@@ -9,8 +9,8 @@ static const struct scheme schemes[] = {
     {"arena:", arena_scheme_start, true, arena_game_open, arena_list_files},
     {"gamebots://", gamebots_scheme_join},
     {"http://", http_scheme_join},
-    {"openarena://", openarena_scheme_join},
-    {"openarena:", openarena_scheme_start, true, openarena_game_open, openarena_list_files},
+    {"openarena://", openarena_scheme_join, .writes_demos = true},
+    {"openarena:", openarena_scheme_start, true, openarena_game_open, openarena_list_files, true},
     {"zeroad://", zeroad_scheme_join, true},
     {"zeroad:", zeroad_scheme_start, true, zeroad_game_open},
     {"replay:", replay_scheme_open, true},
@@ -59,12 +59,25 @@ static bool is_bare_scheme(const char *word)
     return scheme->prefix;
 }
 
-const struct scheme *scheme_find(const char *url, const bot_game_options *game, bot_error *error)
+static bot_status check_options(const struct scheme *scheme, const char *url,
+                                const bot_join_options *options, bot_error *error)
+{
+    if (options->demo_path && !scheme->writes_demos) {
+        return bot_fail(error, BOT_ERROR_ARGUMENT, "only OpenArena has demos, and %s does not",
+                        url);
+    }
+    if (options->demo_path && options->reconnect) {
+        return bot_fail(error, BOT_ERROR_ARGUMENT,
+                        "a demo is of one connection, so it rules out reconnecting");
+    }
+    return scheme->sets_game_up ? BOT_OK : join_options_check_running(&options->game, url, error);
+}
+
+const struct scheme *scheme_find(const char *url, const bot_join_options *options, bot_error *error)
 {
     for (const struct scheme *scheme = schemes; scheme->prefix; scheme++) {
         if (c_strncasecmp(url, scheme->prefix, strlen(scheme->prefix)) == 0) {
-            bool suits = scheme->sets_game_up || !join_options_check_running(game, url, error);
-            return suits ? scheme : NULL;
+            return check_options(scheme, url, options, error) ? NULL : scheme;
         }
     }
     if (*url && !strchr(url, ':') && !is_bare_scheme(url)) {
@@ -86,7 +99,7 @@ bot_status bot_connect(const char *url, const bot_join_options *options, bot_con
 {
     bot_join_options complete = join_options_complete(options);
     *connector = (bot_connector){0};
-    const struct scheme *scheme = scheme_find(url, &complete.game, error);
+    const struct scheme *scheme = scheme_find(url, &complete, error);
     if (!scheme) {
         return BOT_ERROR_ARGUMENT;
     }

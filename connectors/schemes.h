@@ -23,6 +23,9 @@ struct game_backend {
     void (*reseed)(void *user, uint64_t seed); ///< NULL for a game that can do neither.
     /// As fork(), with errno. NULL if that is enough.
     pid_t (*fork)(void *user);
+
+    /// NULL for a game that has no client for people.
+    bot_status (*admit_people)(void *user, uint16_t *port, bot_error *error);
 };
 
 /// Starts a game. `place` is the URL without its scheme. A failure leaves nothing behind.
@@ -60,10 +63,12 @@ struct scheme {
     bool sets_game_up;       ///< Or may: it sees to the options for that itself.
     game_opener *host;       ///< If it can start a game for several.
     file_lister *list_files; ///< If that may read files of the user's.
+    bool writes_demos;
 };
 
 /// The scheme of a URL, if there is one and the options suit it.
-const struct scheme *scheme_find(const char *url, const bot_game_options *game, bot_error *error);
+const struct scheme *scheme_find(const char *url, const bot_join_options *options,
+                                 bot_error *error);
 
 /// Opens a scheme's connector within one that joins again as `options->reconnect` asks.
 bot_status reconnector_open(const struct scheme *scheme, const char *place,

@@ -21,7 +21,7 @@ bot_status bot_game_open(const char *url, const bot_join_options *options, bot_g
 {
     bot_join_options complete = join_options_complete(options);
     *game = NULL;
-    const struct scheme *scheme = scheme_find(url, &complete.game, error);
+    const struct scheme *scheme = scheme_find(url, &complete, error);
     if (!scheme) {
         return BOT_ERROR_ARGUMENT;
     }
@@ -46,7 +46,7 @@ bot_status bot_game_open(const char *url, const bot_join_options *options, bot_g
 
 bot_status bot_game_list_files(const char *url, file_visitor *visit, void *user, bot_error *error)
 {
-    const struct scheme *scheme = scheme_find(url, &(bot_game_options){0}, NULL);
+    const struct scheme *scheme = scheme_find(url, &(bot_join_options){0}, NULL);
     return scheme && scheme->list_files
                ? scheme->list_files(url + strlen(scheme->prefix), visit, user, error)
                : BOT_OK;
@@ -92,7 +92,8 @@ bot_status bot_game_join(bot_game *game, const bot_join_options *options, bot_co
     bot_join_options complete = join_options_complete(options);
     complete.game = game->options;
     *connector = (bot_connector){0};
-    bot_status status = check_seat(game, error);
+    bot_status status =
+        scheme_find(game->url, &complete, error) ? check_seat(game, error) : BOT_ERROR_ARGUMENT;
     if (status == BOT_OK) {
         status = backend->join
                      ? backend->join(backend->user, game->seat_count, &complete, connector, error)
@@ -118,6 +119,14 @@ bot_status bot_game_add_opponent(bot_game *game, const char *opponent, bot_team 
                     : backend->add_opponent(backend->user, game->seat_count, opponent, team, error);
     game->seat_count += status == BOT_OK;
     return status;
+}
+
+bot_status bot_game_admit_people(bot_game *game, uint16_t *port, bot_error *error)
+{
+    return game->backend.admit_people
+               ? game->backend.admit_people(game->backend.user, port, error)
+               : bot_fail(error, BOT_ERROR_UNSUPPORTED,
+                          "people can be let into openarena:MAP, and not into %s", game->url);
 }
 
 bot_status bot_game_begin(bot_game *game, bot_error *error)

@@ -39,6 +39,9 @@ install groff-base          program groff
 fresh debootstrap           program debootstrap
 fresh git                   program git
 games openarena-server      program openarena-server
+client openarena            program openarena
+client xvfb                 program Xvfb
+client libgl1-mesa-dri      file    /usr/share/drirc.d/00-mesa-defaults.conf
 zeroad 0ad                  program pyrogenesis
 slurm munge                 program munged
 slurm slurmctld             program slurmctld

@@ -70,7 +70,7 @@ bool atomic_file_open(struct atomic_file *atomic_file, const char *path)
     return atomic_file->is_open;
 }
 
-bool atomic_file_write(struct atomic_file *atomic_file, const void *bytes, size_t size)
+bool atomic_file_append(struct atomic_file *atomic_file, const void *bytes, size_t size)
 {
     for (const char *at = bytes; size;) {
         ssize_t written = write(atomic_file->file, at, size);
@@ -81,7 +81,13 @@ bool atomic_file_write(struct atomic_file *atomic_file, const void *bytes, size_
             return false;
         }
     }
-    return fsync(atomic_file->file) == 0 || errno == EINVAL || errno == EROFS;
+    return true;
+}
+
+bool atomic_file_write(struct atomic_file *atomic_file, const void *bytes, size_t size)
+{
+    return atomic_file_append(atomic_file, bytes, size) &&
+           (fsync(atomic_file->file) == 0 || errno == EINVAL || errno == EROFS);
 }
 
 bool atomic_file_commit(struct atomic_file *atomic_file)

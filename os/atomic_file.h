@@ -25,7 +25,9 @@ bool atomic_file_find_target(const char *path, char target[static PATH_MAX]);
 /// Begins an empty file beside the target, with its permissions. Close it either way.
 bool atomic_file_open(struct atomic_file *atomic_file, const char *path);
 
-/// Returns once the bytes are on the disk.
+bool atomic_file_append(struct atomic_file *atomic_file, const void *bytes, size_t size);
+
+/// The same, but it returns only once the bytes are on the disk.
 bool atomic_file_write(struct atomic_file *atomic_file, const void *bytes, size_t size);
 
 /// Puts it in the target's place. Its file stays open.

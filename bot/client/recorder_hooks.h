@@ -10,7 +10,8 @@ struct unit_executor;
 
 /// Every bot_recorder begins with one.
 struct recorder_hooks {
-    /// Once the client has been set up.
+    /// Once the client has been set up. For a player who is no bot, `bot` is NULL, and of the agent
+    /// only the options and the view count.
     bot_status (*attach)(bot_recorder *recorder, struct agent *agent, const bot_def *bot,
                          bot_error *error);
 

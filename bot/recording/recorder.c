@@ -401,6 +401,11 @@ static bot_status attach(bot_recorder *recorder, struct agent *agent, const bot_
         return bot_fail(error, BOT_ERROR_ARGUMENT, "a recorder can serve only one client");
     }
     recorder->agent = agent;
+    if (!bot) {
+        write_text(&recorder->writer.own, "bot", "");
+        hand_over(recorder, BOT_LINE_HEADER);
+        return BOT_OK;
+    }
     executor_notes_watch(&recorder->writer.notes, agent->public.exec);
     write_text(&recorder->writer.own, "bot", bot->name);
     write_parameters(&recorder->writer.own, agent, bot, false);
@@ -471,7 +476,7 @@ static const bot_observation *observe(bot_recorder *recorder, const bot_observat
         begin_tick_line(recorder, observation, is_new_level, has_changed);
     }
     recorder->is_in_tick = is_recording(recorder);
-    if (!recorder->is_in_tick && recorder->agent) {
+    if (!recorder->is_in_tick && recorder->agent && recorder->agent->public.exec) {
         stop_watching(recorder);
     }
     return &recorder->observation;

@@ -594,6 +594,9 @@ void tick_write_bots_side(struct tick_writer *writer, const struct agent *agent,
     struct json_writer *own = &writer->own;
     write_heard(own, agent->public.view);
     write_lists(writer, agent, has_decided);
+    if (!agent->public.exec) {
+        return;
+    }
     write_orders(writer, agent);
     json_drop_if_empty(own, json_write_gathered(own, "log", &writer->log));
     write_executor(&writer->notes, agent->public.exec, writer->is_key, own);

@@ -151,12 +151,15 @@ static bool play_tick(struct seat *seat)
     const bot_view *view = bot_client_agent(seat->player.client)->view;
     fsm_time limit = run->join.game.time_limit;
     crash_report_attend(seat->options.seat, label_of(seat));
-    if (is_interrupted() || bot_client_is_done(seat->player.client) ||
+    if (is_interrupted() || run->has_person_left || bot_client_is_done(seat->player.client) ||
         (limit && view->time >= limit) || (seat->status = tick(seat)) != BOT_OK) {
         return false;
     }
     if (seat->options.seat == 0) {
         display_update(&run->display, seat->player.client, seat->inspection.has_just_paused);
+    }
+    if (seat->options.seat == 0 && run->has_person) {
+        person_look(run);
     }
     pace_keep(&seat->pace, view->time, &seat->join);
     inspection_hold(&seat->inspection);
@@ -175,10 +178,12 @@ static void stop(struct seat *seat)
 /// One bot alone needs no shared game.
 static bot_status seat_all(struct run *run, struct shared_game *shared, bot_error *error)
 {
-    if (run->seat_count == 1) {
+    if (run->seat_count == 1 && !run->has_person) {
         return bot_connect(run->url, &run->seats->join, &run->seats->player.connector, error);
     }
     bot_status status = bot_game_open(run->url, &run->join, &shared->game, error);
+    status = status || !run->has_person ? status
+                                        : bot_game_admit_people(shared->game, &run->port, error);
     for (struct seat *seat = run->seats; !status && seat < run->seats + run->seat_count; seat++) {
         bot_error fault;
         if ((status = shared_game_seat(shared, &seat->player, &seat->join, &fault))) {
@@ -274,6 +279,9 @@ static void print_summary(const struct run *run, const char *game)
             tally_print(&run->seats[i].player.tally, name, stdout);
         }
     }
+    if (*run->scores.text) {
+        show_line(stdout, "%s", run->scores.text);
+    }
 }
 
 static void warn_of_missed_ticks(const struct run *run)
@@ -313,6 +321,9 @@ static int join_and_play(struct run *run)
         if (!run->quiet && run->is_guest) {
             fprintf(stderr, "Joined %s; waiting for the first tick.\n", title);
         }
+        if (run->has_person) {
+            person_invite(run);
+        }
         run->playing = run->seat_count;
         bool is_in_order = !shared.game || bot_game_is_lockstep(shared.game);
         status = take_turns(run->seat_count, is_in_order, give_turn, run, &error);
@@ -323,6 +334,7 @@ static int join_and_play(struct run *run)
         fflush(stdout);
         warn_of_missed_ticks(run);
     }
+    game_client_stop(&run->game_client);
     for (size_t i = 0; i < run->seat_count; i++) {
         player_leave(&run->seats[i].player);
     }

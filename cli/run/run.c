@@ -18,14 +18,7 @@ static const struct option_def options[] = {
      .repeats = OPTION_LAST_WINS},
     {"speed", "X",
      "game seconds a second (1; unwatched, a game of our own with --seconds goes flat out)"},
-    {"count", "N", "play this many copies of each BOT (1)"},
-    {"name", "NAME", "the bot's name in the game; several get numbers after it"},
-    {"team", "red|blue", "the team to join (the smaller); or one for each BOT: red,blue"},
-    {"set", "KEY=VALUE", "tune a parameter of each bot that has it; may be repeated",
-     .repeats = OPTION_LIST},
-    OFF_OPTION,
-    {"machine", "FILE",
-     "run this machine file in place of the bot's own; edits take effect as it plays"},
+    BOT_OPTIONS,
     {"unit-machine", "FILE", "run this machine file in place of that of the bot's units"},
     {"params", NULL, "list those parameters, and do not play"},
     GAME_OPTIONS,
@@ -34,14 +27,7 @@ static const struct option_def options[] = {
     {"timeout", "S", "give up on a server that is silent for this long (5)"},
     {"reconnect", "S", "when a running server is lost, try for this long to join it again"},
     PASSWORD_OPTION,
-    {"record", "FILE", "keep all that the first bot sees and decides, to study or to replay"},
-    FORCE_OPTION,
-    INSPECTION_OPTIONS,
-    {"watch", NULL, "show the game from above, as the first bot knows it"},
-    {"trace", NULL, "also tell every phase, and why each transition did not fire"},
-    {"log", "LEVEL", "the least of the bot's own log to show: debug|info|warning|error (info)"},
-    {"quiet", NULL, "tell nothing while playing", 'q'},
-    {"json", NULL, "print the summary as JSON"},
+    OUTPUT_OPTIONS,
     {0},
 };
 
@@ -73,7 +59,8 @@ static double choose_pace(const struct run *run, bool is_inspected)
 {
     const bot_game_options *game = &run->join.game;
     if (is_lockstep(run->url)) {
-        bool is_for_watching = option_text(run->arguments, "watch") || is_inspected ||
+        bool is_for_watching = option_text(run->arguments, "watch") || run->has_person ||
+                               is_inspected ||
                                (is_shooter_of_our_own(run->url) && !game->time_limit);
         return game->speed > 0 ? game->speed : is_for_watching;
     }
@@ -84,7 +71,7 @@ static void read_arguments(struct run *run)
 {
     const struct arguments *arguments = run->arguments;
     const char *url = option_text(arguments, "server");
-    run->url = url ? url : "arena:";
+    run->url = url ? url : run->has_person ? "openarena:" : "arena:";
     run->is_guest = has_address(run->url);
     run->quiet = option_text(arguments, "quiet");
     run->join = (bot_join_options){
@@ -100,6 +87,11 @@ static void read_arguments(struct run *run)
                     "--reconnect is for a server at HOST:PORT, and %s starts a game of its own",
                     run->url);
     }
+    if (run->has_person && (run->is_guest || !has_scheme(run->url, "openarena:"))) {
+        usage_error(arguments->command, "play starts a game of its own on openarena:MAP, not on %s",
+                    run->url);
+    }
+    run->port = (uint16_t)option_integer(arguments, "port", 0, UINT16_MAX, 0);
     run->join.game.log_path = option_text(arguments, "server-log");
     run->log_level = BOT_LOG_DEBUG + option_choice(arguments, "log", "debug|info|warning|error", 1);
     option_settings(arguments, run->settings, &run->setting_count, MAX_SETTINGS);
@@ -126,6 +118,8 @@ static void refuse_idle_options(const struct run *run)
         {"log", run->quiet && !option_text(arguments, "record") && !run->is_inspected,
          "--quiet tells nothing"},
         {"record", option_text(arguments, "params"), "--params does not play"},
+        {"demo", option_text(arguments, "params"), "--params does not play"},
+        {"demo", run->join.reconnect, "a demo cannot span the connections of --reconnect"},
     };
     for (size_t i = 0; i < COUNT_OF(rules); i++) {
         if (rules[i].is_idle && option_text(arguments, rules[i].name)) {
@@ -191,6 +185,7 @@ static bool may_write(const struct run *run)
     const struct arguments *arguments = run->arguments;
     struct overwrite_check check = {arguments,
                                     {{option_text(arguments, "record"), FILE_RECORDING},
+                                     {option_demo(arguments, run->url), FILE_DEMO},
                                      {option_text(arguments, "server-log"), FILE_SERVER_LOG}}};
     overwrite_protect_game(&check, run->url);
     for (size_t i = 0; i < run->named_bot_count; i++) {
@@ -212,9 +207,27 @@ static char *describe_game(const struct run *run)
                                                 bot_operand_foreign_machine(bot, OF_BOT),
                                                 &seat->options.client, &seat->join));
     }
-    char *text = is_shooter_of_our_own(run->url) ? lineup_write(&run->join.game, seats, 0) : NULL;
+    char *text = is_shooter_of_our_own(run->url) && !run->has_person
+                     ? lineup_write(&run->join.game, seats, 0)
+                     : NULL;
     json_decref(seats);
     return text;
+}
+
+static void take_line(const bot_line *line, void *user)
+{
+    struct seat *first = user;
+    if (first->inspection.is_wanted) {
+        inspection_take_line(line, &first->inspection);
+    }
+    if (first->join.demo_path) {
+        captions_take_line(line, &first->captions);
+    }
+}
+
+static const char *caption(void *user)
+{
+    return captions_lines(&((struct seat *)user)->captions);
 }
 
 static int record_and_play(struct run *run, struct seat *first)
@@ -222,10 +235,12 @@ static int record_and_play(struct run *run, struct seat *first)
     char *game = describe_game(run);
     const struct bot_operand *bot = &first->named->bot;
     bot_recorder **recorder = &first->options.client.recorder;
+    first->join.demo_path = option_text(run->arguments, "demo");
+    first->join.caption = caption;
     bot_recorder_options recording = {
         .path = option_text(run->arguments, "record"),
-        .line = first->inspection.is_wanted ? inspection_take_line : NULL,
-        .user = &first->inspection,
+        .line = first->inspection.is_wanted || first->join.demo_path ? take_line : NULL,
+        .user = first,
         .source = bot->loaded.files.origin,
         .machine_file = bot_operand_foreign_machine(bot, OF_BOT),
         .unit_machine_file = bot_operand_foreign_machine(bot, OF_UNITS),
@@ -242,6 +257,7 @@ static int record_and_play(struct run *run, struct seat *first)
     }
     int status = play(run);
     bool has_failed = bot_recorder_close(*recorder, &error) != BOT_OK;
+    captions_free(&first->captions);
     return has_failed && status == EXIT_SUCCESS ? fail("%s", error.message) : status;
 }
 
@@ -257,11 +273,12 @@ static int inspect_and_play(struct run *run, const struct inspection *inspection
     return status;
 }
 
-static int run_main(const struct arguments *arguments)
+int run_bots(const struct arguments *arguments, bool has_person)
 {
     static struct run run = {
         .lock = PTHREAD_MUTEX_INITIALIZER}; // It is still in use when a usage error exits.
     run.arguments = arguments;
+    run.has_person = has_person;
     read_arguments(&run);
     struct inspection inspection = inspection_read(arguments, is_lockstep(run.url));
     run.pace = choose_pace(&run, inspection.is_wanted);
@@ -280,6 +297,11 @@ static int run_main(const struct arguments *arguments)
                                                     : EXIT_FAILED;
     seats_free(&run);
     return status;
+}
+
+static int run_main(const struct arguments *arguments)
+{
+    return run_bots(arguments, false);
 }
 
 const struct command run_command = {

@@ -165,6 +165,8 @@ static bot_status sense(void *user, bot_observation *observation, bot_error *err
     seat->shown_at = oa_socket_clock(&seat->client.udp);
     status = status || !seat->shared ? status : check_step(seat, error);
     status = status ? status : check_opponents(seat, "was dropped from the game", error);
+    status =
+        status || !seat->client.demo ? status : oa_demo_writer_commit(seat->client.demo, error);
     if (status && status != BOT_ERROR_CANCELLED) {
         oa_client_say_goodbye(&seat->client); // The bot may want its place to join again.
     }
@@ -187,6 +189,9 @@ static bot_status act(void *user, const bot_command *command, bot_error *error)
     struct oa_seat *seat = user;
     if (command->say) {
         oa_requests_say(&seat->requests, command->say);
+    }
+    if (seat->client.demo && seat->options.caption) {
+        oa_demo_writer_caption(seat->client.demo, seat->options.caption(seat->options.user));
     }
     oa_requests_make(&seat->requests, &seat->world, &seat->client);
     seat->move = oa_controls_move(command, &seat->self, &seat->world.snapshot, &seat->move);

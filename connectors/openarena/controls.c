@@ -111,6 +111,45 @@ struct oa_move oa_controls_move(const bot_command *command, const bot_self *self
     return move;
 }
 
+#define LEGS_RESTART 0x80
+#define LEGS_WALK 14
+#define LEGS_WALK_BACK 33
+#define LEAST_PUSH 0.5F // of speed, for which whole numbers are sent
+
+/// The game remembers the last direction after the keys are let go, so it takes other signs to tell
+/// that they are still held.
+static bot_vec infer_move(const struct oa_player *before, const struct oa_player *after)
+{
+    bot_vec way = bot_angles_direction((bot_angles){after->yaw + 45 * (float)(after->keys & 7), 0});
+    bool has_run = after->stride && after->stride != before->stride;
+    bool has_pushed = after->ground == OA_ENTITY_NONE &&
+                      bot_vec_dot(bot_vec_sub(after->velocity, before->velocity), way) > LEAST_PUSH;
+    bool flies_flat_out =
+        after->ground == OA_ENTITY_NONE && bot_vec_dot(after->velocity, way) >= FULL_PUSH_SPEED;
+    return has_run || has_pushed || flies_flat_out ? way : (bot_vec){0};
+}
+
+bot_command oa_controls_infer(const struct oa_player *before, const struct oa_player *after)
+{
+    bot_command command = {.facing = oa_facing(before->yaw, before->pitch)};
+    if (oa_player_is_alive(before) && oa_player_is_alive(after) &&
+        after->tallies[OA_TALLY_SPAWNS] == before->tallies[OA_TALLY_SPAWNS]) {
+        int32_t legs = after->legs & ~LEGS_RESTART;
+        bool is_teleported = after->yaw_offset != before->yaw_offset;
+        command.facing = is_teleported ? command.facing : oa_facing(after->yaw, after->pitch);
+        command.move = infer_move(before, after);
+        command.walk =
+            bot_vec_length(command.move) > 0 && (legs == LEGS_WALK || legs == LEGS_WALK_BACK);
+        command.jump = after->body_flags & ~before->body_flags & OA_BODY_JUMP_HELD;
+        command.crouch = after->body_flags & OA_BODY_CROUCHED;
+        command.fire = after->flags & OA_ENTITY_FIRING;
+        command.weapon =
+            after->weapon != before->weapon && after->weapon < BOT_WEAPON_SLOTS ? after->weapon : 0;
+        command.use = before->stats[OA_STAT_HOLDABLE] && !after->stats[OA_STAT_HOLDABLE];
+    }
+    return command;
+}
+
 // Console commands
 
 // The server's own intervals, with a margin for uneven delays on the way.

@@ -38,4 +38,8 @@ bool oa_requests_ask_for_team(struct oa_requests *requests, const struct oa_worl
 /// Whether we are among the players, and in the team that was asked for.
 bool oa_requests_seated(const struct oa_requests *requests, const struct oa_world *world);
 
+/// The other way round, for a demo, which has no moves: what a player must have been pressing to
+/// get from one state to the next.
+bot_command oa_controls_infer(const struct oa_player *before, const struct oa_player *after);
+
 #endif

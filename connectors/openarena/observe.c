@@ -17,12 +17,6 @@ static const enum oa_powerup powerups[] = {
     [BOT_POWERUP_FLIGHT] = OA_POWERUP_FLIGHT,
 };
 
-/// In the game, positive pitch looks down.
-static bot_angles facing(float yaw, float pitch)
-{
-    return (bot_angles){bot_angle_wrap(yaw), -bot_angle_wrap(pitch)};
-}
-
 static void observe_belongings(const struct oa_world *world, bot_self *self)
 {
     const struct oa_player *player = &world->snapshot.player;
@@ -51,7 +45,7 @@ static bot_self observe_self(const struct oa_world *world)
         .position = player->origin,
         .eye = bot_vec_add(player->origin, (bot_vec){.z = (float)player->eye_height}),
         .velocity = player->velocity,
-        .facing = facing(player->yaw, player->pitch),
+        .facing = oa_facing(player->yaw, player->pitch),
         .health = oa_player_is_alive(player) ? player->stats[OA_STAT_HEALTH] : 0,
         .armour = player->stats[OA_STAT_ARMOUR],
         .weapon = player->weapon < BOT_WEAPON_SLOTS ? player->weapon : 0,
@@ -91,7 +85,7 @@ static bot_player observe_player(const struct oa_world *world, const struct oa_e
         .team = line->team,
         .position = entity->motion.base,
         .velocity = entity->motion.delta,
-        .facing = facing(entity->turning.base.y, entity->turning.base.x),
+        .facing = oa_facing(entity->turning.base.y, entity->turning.base.x),
         .weapon = known_weapon(entity),
         .firing = entity->flags & OA_ENTITY_FIRING,
         .has_flag = entity->powerups & FLAG_BITS,

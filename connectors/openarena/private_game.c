@@ -233,6 +233,12 @@ static pid_t fork_game(void *user)
     return child;
 }
 
+static bot_status admit_people(void *user, uint16_t *port, bot_error *error)
+{
+    struct hosted_game *hosted = user;
+    return oa_lockstep_admit_people(oa_server_lockstep(hosted->shared.server), port, error);
+}
+
 static void close_game(void *user)
 {
     struct hosted_game *hosted = user;
@@ -281,8 +287,8 @@ bot_status openarena_game_open(const char *place, const bot_join_options *option
         close_game(hosted);
         return status;
     }
-    *backend = (struct game_backend){true,       join,   add_opponent, begin,    standing_of,
-                                     close_game, hosted, reseed,       fork_game};
+    *backend = (struct game_backend){true,       join,   add_opponent, begin,     standing_of,
+                                     close_game, hosted, reseed,       fork_game, admit_people};
     return BOT_OK;
 }
 

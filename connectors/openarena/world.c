@@ -297,8 +297,10 @@ static void oa_events_from_snapshot(struct oa_world *world, const struct oa_snap
         tell_hit(world, now);
     }
     int32_t killer = new_round ? OA_ENTITY_WORLD : tell_deaths(world, next);
-    if (was_alive && (!oa_player_is_alive(now) ||
-                      now->tallies[OA_TALLY_DEATHS] > before->tallies[OA_TALLY_DEATHS])) {
+    bool looks_away = world->stream->is_demo && now->body_flags & OA_BODY_FOLLOWING;
+    if (was_alive && !looks_away &&
+        (!oa_player_is_alive(now) ||
+         now->tallies[OA_TALLY_DEATHS] > before->tallies[OA_TALLY_DEATHS])) {
         add_player_event(world, BOT_EVENT_DIED, killer);
     }
     if (oa_player_is_alive(now) && (!was_alive || respawned)) {
@@ -381,7 +383,8 @@ static void oa_events_from_command(struct oa_world *world, const char *command)
 
 static bot_status check_server(const struct oa_stream *stream, bot_error *error)
 {
-    if (oa_info_number(oa_stream_config(stream, OA_CONFIG_SYSTEM), "sv_pure", 0)) {
+    if (!stream->is_demo &&
+        oa_info_number(oa_stream_config(stream, OA_CONFIG_SYSTEM), "sv_pure", 0)) {
         return bot_fail(error, BOT_ERROR_REFUSED,
                         "the server is pure, and so admits only the game's own client; "
                         "start it with +set sv_pure 0");

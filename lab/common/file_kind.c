@@ -1,6 +1,7 @@
 // Telling by a file's content which of our commands could have written it.
 #include "lab/common/file_kind.h"
 
+#include "connectors/openarena/protocol/demo_writer.h"
 #include "lab/common/write_file.h"
 #include "os/subprocess.h"
 
@@ -75,6 +76,9 @@ enum file_kind file_kind_of(const char *path)
     if (!is_gzipped && strcmp(head, SQLITE_MAGIC) == 0) {
         return kind_of_database(head);
     }
+    if (!is_gzipped && oa_demo_is_ours((const uint8_t *)head)) {
+        return FILE_DEMO;
+    }
     for (const struct signature *known = signatures; known->pattern; known++) {
         if (is_gzipped == (known->form == GZIPPED) && fnmatch(known->pattern, head, 0) == 0) {
             return known->form != SEALED || is_sealed_file(path) ? known->kind : FILE_EDITED;
@@ -94,6 +98,7 @@ const char *file_kind_name(enum file_kind kind)
         [FILE_MACHINE_IN_C] = "C from `gen`",
         [FILE_TEST] = "a test from `extract`",
         [FILE_RECORDING] = "a recording",
+        [FILE_DEMO] = "a bot's demo",
         [FILE_INSPECTOR_PAGE] = "a page from `inspect`",
         [FILE_REPORT_PAGE] = "a page from `report`",
         [FILE_RESULTS] = "a database of results",

@@ -1,9 +1,11 @@
 #include "lab/match/play_game.h"
 
+#include "base/array.h"
 #include "bot/errors.h"
 #include "connectors/pace.h"
 #include "lab/confine/confined_player.h"
 #include "lab/play/lineup.h"
+#include "lab/study/captions.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -20,6 +22,7 @@ struct seat {
     const struct entrant *entrant;
     bot_client_options client;
     bot_join_options join;
+    struct captions captions;
     char name[BOT_NAME_SIZE];
     bot_setting settings[MAX_SETTINGS];
     const char *off[MAX_CHANGES + 1];
@@ -120,6 +123,12 @@ static bot_status open_recorder(const struct match_game *game, struct seat *own,
     const struct game_files *files = &game->setup->files;
     const char *server = game->fixture.server, *slash = strrchr(server, '/');
     bot_recorder_options options = {files->recording, .url = server, .name = own->name};
+    if (files->demo) {
+        options.line = captions_take_line;
+        options.user = own->join.user = &own->captions;
+        own->join.demo_path = files->demo;
+        own->join.caption = captions_lines;
+    }
     char *lineup = NULL, url[PATH_MAX];
     if (!files->is_handed_out) {
         options.source = own->entrant->bot;
@@ -163,11 +172,12 @@ static bot_status open_confined(struct match_game *game, struct seat *seat,
 {
     const struct game_setup *setup = game->setup;
     struct permits permits = {0};
-    const char *const outputs[] = {setup->files.recording, setup->files.server_logs};
+    const char *const outputs[] = {setup->files.recording, setup->files.demo,
+                                   setup->files.server_logs};
     struct confinement confinement = {setup->roster->options.home, &permits, game_patience(setup),
                                       game_budget(setup), &game->printouts[seat->side]};
     bot_status status =
-        roster_permit(setup->roster, seat->entrant, outputs, 2, &permits)
+        roster_permit(setup->roster, seat->entrant, outputs, COUNT_OF(outputs), &permits)
             ? confined_player_open(&seat->confined, &seat->player, options, &confinement, error)
             : out_of_memory(error);
     permits_free(&permits);
@@ -179,7 +189,8 @@ static bot_status open_player(struct match_game *game, struct seat *seat, bot_er
 {
     const struct game_files *files = &game->setup->files;
     game->bots[game->bot_count++] = seat;
-    if (game->fixture.server && files->recording && files->recorded_player == seat->index) {
+    if (game->fixture.server && (files->recording || files->demo) &&
+        files->recorded_player == seat->index) {
         bot_status status = open_recorder(game, seat, error);
         if (status) {
             return status;
@@ -309,6 +320,7 @@ static bot_status clear_up(struct match_game *game, bot_status status, bot_error
         player_close(&seat->player);
         bot_status closing = bot_recorder_close(seat->client.recorder, status ? NULL : error);
         status = status ? status : closing;
+        captions_free(&seat->captions);
     }
     shared_game_close(&game->shared);
     return status;

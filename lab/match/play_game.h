@@ -10,6 +10,7 @@
 struct game_files {
     const char *server_logs; ///< A folder for the server's own log, as game-N.log. May be NULL.
     const char *recording;   ///< A file for the recording of one player. May be NULL.
+    const char *demo;        ///< Likewise, for its demo.
     size_t recorded_player;
     /// The recording is for the entrant's own eyes. It names no path, and has nothing of the other
     /// bots but what the game told.

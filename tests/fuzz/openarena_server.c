@@ -1,6 +1,7 @@
 #include "tests/fuzz/openarena_server.h"
 
 #include "connectors/openarena/common/little_endian.h"
+#include "lab/study/import.h"
 #include "tests/connectors/openarena/mock.h"
 #include "tests/fuzz/wire.h"
 
@@ -19,6 +20,7 @@ static const char entities[] =
     "{ classname target_position targetname apex origin \"80 0 90\" }\n";
 
 static struct openarena_game game;
+static FILE *demo; // If the script goes there, and not over the wire.
 
 struct openarena_game openarena_usual_game(void)
 {
@@ -82,6 +84,12 @@ static void send_text(const char *text)
 static void send_message(struct oa_writer *writer, uint32_t sequence)
 {
     size_t size = oa_writer_finish(writer);
+    writer->bit = 0;
+    if (demo) {
+        fwrite((uint32_t[]){sequence, (uint32_t)size}, OA_RECORD_HEAD, 1, demo);
+        fwrite(writer->bytes, 1, size, demo);
+        return;
+    }
     oa_scramble(writer->bytes, size, OA_SERVER_PLAIN_BYTES, SCRIPT_CHALLENGE ^ sequence, "");
     bool is_split = size >= OA_FRAGMENT_SIZE;
     size_t header = is_split ? 8 : 4;
@@ -95,7 +103,6 @@ static void send_message(struct oa_writer *writer, uint32_t sequence)
         wire_add((struct fuzz_input){packet, header + length});
     }
     wire_add((struct fuzz_input){0});
-    writer->bit = 0;
 }
 
 static void follow(struct fuzz_input script)
@@ -117,10 +124,11 @@ static void follow(struct fuzz_input script)
             mock_write_entity(&writer, take(&script, &entity, sizeof entity));
         } else if (step == SCRIPT_SEND) {
             send_message(&writer, ++sequence);
-        } else if (step == SCRIPT_TEXT) {
+        } else if (step == SCRIPT_TEXT && !demo) {
             send_text(text);
         } else if (step == SCRIPT_DATAGRAM) {
-            wire_add(fuzz_take(&script, take_word(&script)));
+            struct fuzz_input bytes = fuzz_take(&script, take_word(&script));
+            demo ? (void)fwrite(bytes.bytes, 1, bytes.size, demo) : wire_add(bytes);
         }
         free(text);
     }
@@ -131,4 +139,22 @@ bool openarena_play(struct openarena_game given)
     game = given;
     follow(game.script);
     return wire_play("openarena://127.0.0.1", 12);
+}
+
+bool openarena_import(struct openarena_game given)
+{
+    struct blob_stream stream;
+    FUZZ_REQUIRE(blob_stream_open(&stream));
+    game = given;
+    demo = stream.out;
+    follow(game.script);
+    demo = NULL;
+    FUZZ_REQUIRE(blob_stream_close(&stream));
+    struct import import = {
+        {fuzz_copy((struct fuzz_input){(uint8_t *)stream.bytes, stream.size}), stream.size},
+        "fuzz"};
+    import_demo(&import, &(bot_error){0});
+    free(import.demo.bytes);
+    free(stream.bytes);
+    return import.ticks > 0;
 }

@@ -16,4 +16,7 @@ struct openarena_game openarena_usual_game(void);
 /// True if a bot played a tick.
 bool openarena_play(struct openarena_game game);
 
+/// Imports its messages as a demo. True if that had a tick.
+bool openarena_import(struct openarena_game game);
+
 #endif

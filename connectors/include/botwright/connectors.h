@@ -47,6 +47,11 @@ typedef struct bot_join_options {
     /// is lost in mid-game. The bot sees a new round, and its clock runs on. Zero: it is not tried.
     fsm_time reconnect;
     void (*notice)(const char *line, void *user); ///< Told when the server is lost, and found.
+    /// For OpenArena: a file for the game as this bot's eyes see it, which the game's own client
+    /// plays. Its name should end in ".dm_71". It replaces an earlier file at the first tick.
+    const char *demo_path;
+    /// Is asked, as the bot acts, for lines to show at that moment of the demo; "" for none.
+    const char *(*caption)(void *user);
 } bot_join_options;
 
 /// Joins the game at `url` and fills in `connector`, whose close() the caller must call. `options`

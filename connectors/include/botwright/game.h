@@ -42,6 +42,11 @@ BOT_API bot_status bot_game_join(bot_game *game, const bot_join_options *options
 BOT_API bot_status bot_game_add_opponent(bot_game *game, const char *opponent, bot_team team,
                                          bot_error *error);
 
+/// Lets up to 8 people into a private OpenArena game, whose clients connect to this UDP port of
+/// 127.0.0.1. Zero takes a free one, and is replaced by it. The game never waits for them, so give
+/// it a speed of 1. They have no seats, and the seed no longer decides the game.
+BOT_API bot_status bot_game_admit_people(bot_game *game, uint16_t *port, bot_error *error);
+
 /// Once all are seated. A game that was started here now begins for everyone at once, with no
 /// score, and is over when its time limit or its score limit is reached.
 BOT_API bot_status bot_game_begin(bot_game *game, bot_error *error);

@@ -16,6 +16,11 @@ const struct oa_entity *oa_snapshot_find(const struct oa_snapshot *snapshot, int
                    compare_numbers);
 }
 
+bot_angles oa_facing(float yaw, float pitch)
+{
+    return (bot_angles){bot_angle_wrap(yaw), -bot_angle_wrap(pitch)};
+}
+
 bool oa_player_is_spectator(const struct oa_player *player)
 {
     return player->body == OA_BODY_SPECTATOR || player->body_flags & OA_BODY_FOLLOWING ||

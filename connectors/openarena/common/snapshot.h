@@ -136,6 +136,13 @@ struct oa_player {
     int32_t damage_count, damage;
     int32_t damage_yaw, damage_pitch; ///< The way it went, in 256ths of a turn. Both 255: none.
     int32_t stats[16], tallies[16], ammo[16], powerups[16];
+
+    // Only a demo's reader needs these.
+    int32_t number; ///< Of the player whose state this is.
+    int32_t flags;  ///< As an entity's.
+    int32_t keys;   ///< The way that it was last told to run, in eighths of a turn to the left.
+    int32_t stride; ///< Moves on for as long as it is told to, and is on the ground.
+    int32_t legs;   ///< Their animation. Bit 7 flips when one starts anew.
 };
 
 enum oa_snapshot_flag {
@@ -154,6 +161,9 @@ struct oa_snapshot {
 
 /// The entity of that number, or NULL.
 const struct oa_entity *oa_snapshot_find(const struct oa_snapshot *snapshot, int32_t number);
+
+/// In the game, positive pitch looks down.
+bot_angles oa_facing(float yaw, float pitch);
 
 bool oa_player_is_spectator(const struct oa_player *player);
 bool oa_player_is_alive(const struct oa_player *player);

@@ -159,7 +159,9 @@ bot_status oa_client_connect(struct oa_client *client, bot_error *error)
     if (!(client->stream = oa_stream_create())) {
         return out_of_memory(error);
     }
-    bot_status status = shake_hands(client, error);
+    const char *demo_path = client->udp.options->demo_path;
+    bot_status status = demo_path ? oa_demo_writer_open(demo_path, &client->demo, error) : BOT_OK;
+    status = status ? status : shake_hands(client, error);
     client->connected = !status;
     return status;
 }
@@ -195,6 +197,7 @@ void oa_client_close(struct oa_client *client)
     oa_client_say_goodbye(client);
     oa_socket_close(&client->udp);
     oa_stream_destroy(client->stream);
+    oa_demo_writer_close(client->demo);
 }
 
 static bot_status malformed(const struct oa_client *client, const char *fault, bot_error *error)
@@ -242,7 +245,10 @@ static bot_status read_message(struct oa_client *client, struct oa_update *updat
                    : bot_fail(error, fault.status, "%s", fault.message);
     }
     client->in_step = update->snapshot != NULL;
-    return check_disconnect(client, update, error);
+    bot_status status = check_disconnect(client, update, error);
+    return status || !client->demo
+               ? status
+               : oa_demo_writer_add(client->demo, inbox, client->stream, update, error);
 }
 
 bot_status oa_client_receive(struct oa_client *client, fsm_time patience, bool *heard,

@@ -2,8 +2,7 @@
 #ifndef CONNECTORS_OPENARENA_PROTOCOL_CLIENT_H
 #define CONNECTORS_OPENARENA_PROTOCOL_CLIENT_H
 
-#include "connectors/openarena/protocol/socket.h"
-#include "connectors/openarena/protocol/stream.h"
+#include "connectors/openarena/protocol/demo_writer.h"
 
 #include <botwright/connectors.h>
 
@@ -49,9 +48,10 @@ struct oa_client {
     bool connected;
     struct oa_inbox inbox;
     struct oa_stream *stream;
-    bool in_step;      ///< The last message left a snapshot on which the next can build.
-    uint32_t sequence; ///< Of the last packet sent.
-    fsm_time sent_at;  ///< On the socket's clock.
+    struct oa_demo_writer *demo; ///< If its options ask for one.
+    bool in_step;                ///< The last message left a snapshot on which the next can build.
+    uint32_t sequence;           ///< Of the last packet sent.
+    fsm_time sent_at;            ///< On the socket's clock.
     uint32_t command_count, commands_acknowledged;
     char commands[OA_KEPT_COMMANDS][OA_CLIENT_COMMAND_SIZE];
 };

@@ -70,7 +70,7 @@ const struct oa_field oa_player_fields[OA_PLAYER_FIELDS] = {
     {PLAYER(move_time), 32},          // commandTime
     {PLAYER(origin.x), OA_FLOAT},     // origin[0]
     {PLAYER(origin.y), OA_FLOAT},     // origin[1]
-    {OA_UNUSED, 8},                   // bobCycle
+    {PLAYER(stride), 8},              // bobCycle
     {PLAYER(velocity.x), OA_FLOAT},   // velocity[0]
     {PLAYER(velocity.y), OA_FLOAT},   // velocity[1]
     {PLAYER(yaw), OA_FLOAT},          // viewangles[1]
@@ -82,14 +82,14 @@ const struct oa_field oa_player_fields[OA_PLAYER_FIELDS] = {
     {OA_UNUSED, -16},                 // pm_time
     {PLAYER(event_count), 16},        // eventSequence
     {OA_UNUSED, 8},                   // torsoAnim
-    {OA_UNUSED, 4},                   // movementDir
+    {PLAYER(keys), 4},                // movementDir
     {PLAYER(events[0]), 8},           // events[0]
-    {OA_UNUSED, 8},                   // legsAnim
+    {PLAYER(legs), 8},                // legsAnim
     {PLAYER(events[1]), 8},           // events[1]
     {PLAYER(body_flags), 16},         // pm_flags
     {PLAYER(ground), 10},             // groundEntityNum
     {OA_UNUSED, 4},                   // weaponstate
-    {OA_UNUSED, 16},                  // eFlags
+    {PLAYER(flags), 16},              // eFlags
     {PLAYER(outside_event), 10},      // externalEvent
     {PLAYER(gravity), 16},            // gravity
     {PLAYER(run_speed), 16},          // speed
@@ -107,7 +107,7 @@ const struct oa_field oa_player_fields[OA_PLAYER_FIELDS] = {
     {OA_UNUSED, 12},                  // torsoTimer
     {PLAYER(event_parameters[0]), 8}, // eventParms[0]
     {PLAYER(event_parameters[1]), 8}, // eventParms[1]
-    {OA_UNUSED, 8},                   // clientNum
+    {PLAYER(number), 8},              // clientNum
     {PLAYER(weapon), 5},              // weapon
     {OA_UNUSED, OA_FLOAT},            // viewangles[2]
     {OA_UNUSED, OA_FLOAT},            // grapplePoint[0]
@@ -294,7 +294,7 @@ static void read_command(struct oa_stream *stream, struct oa_reader *reader,
     if (reader->fault || number <= stream->command_count) {
         return; // The server repeats a command until it hears that we have it.
     }
-    if (stream->has_gamestate && number != stream->command_count + 1) {
+    if (stream->has_gamestate && !stream->is_demo && number != stream->command_count + 1) {
         oa_reader_fail(reader, "a command was left out");
     } else if (++update->new_commands > OA_KEPT_COMMANDS) {
         oa_reader_fail(reader, "it holds too many commands");
@@ -417,9 +417,11 @@ bot_status oa_stream_read(struct oa_stream *stream, uint32_t sequence, const uin
     struct oa_reader reader = {.decoder = &stream->decoder, .bytes = message, .size = size};
     *update = (struct oa_update){0};
     oa_read(&reader, 32); // The count of our own commands, which is the client's business.
+    update->body_bit = reader.bit;
     for (uint32_t opcode; !reader.fault && (opcode = oa_read(&reader, 8)) != OA_SERVER_END;) {
         if (opcode == OA_SERVER_COMMAND) {
             read_command(stream, &reader, update);
+            update->body_bit = reader.bit;
         } else if (opcode == OA_SERVER_GAMESTATE) {
             read_gamestate(stream, &reader, update);
         } else if (opcode == OA_SERVER_SNAPSHOT) {
@@ -428,6 +430,7 @@ bot_status oa_stream_read(struct oa_stream *stream, uint32_t sequence, const uin
             oa_reader_fail(&reader, "it has a part of an unknown kind");
         }
     }
+    update->end_bit = reader.bit;
     update->bytes_read = reader.bit / 8 + 1;
     if (reader.fault) {
         bot_status status = reader.fault == out_of_memory ? BOT_ERROR_MEMORY : BOT_ERROR_PROTOCOL;

@@ -41,6 +41,7 @@ enum oa_server_opcode {
 
 struct oa_stream {
     struct oa_decoder decoder;
+    bool is_demo; ///< One that was begun in mid-game lacks the commands of its first moments.
     bool has_gamestate;
     int32_t player_number; ///< Ours.
     uint32_t checksum_feed;
@@ -58,6 +59,7 @@ struct oa_update {
     uint32_t new_commands;              ///< So many of the stream's last commands.
     const struct oa_snapshot *snapshot; ///< Or NULL. It lasts until the next message.
     size_t bytes_read;
+    size_t body_bit, end_bit; ///< Where the part after the message's commands begins and ends.
 };
 
 /// Returns NULL if out of memory.

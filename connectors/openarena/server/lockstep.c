@@ -2,6 +2,7 @@
 #include "connectors/openarena/server/lockstep.h"
 
 #include "base/random.h"
+#include "connectors/openarena/server/gateway.h"
 #include "connectors/pace.h"
 
 #include <errno.h>
@@ -34,6 +35,7 @@ struct oa_lockstep {
     int64_t steps;
     struct rng rng; ///< For the clients' order.
     struct client clients[OA_MAX_CLIENTS + 1];
+    struct oa_gateway gateway;
 
     bool is_under_way; ///< The server has yet to finish its start, or a step.
     size_t received;   ///< Bytes of `incoming`, while it is.
@@ -65,6 +67,7 @@ struct oa_lockstep *oa_lockstep_create(int fd, const bot_join_options *options)
 void oa_lockstep_destroy(struct oa_lockstep *lockstep)
 {
     if (lockstep) {
+        oa_gateway_close(&lockstep->gateway);
         pthread_cond_destroy(&lockstep->changed);
         pthread_mutex_destroy(&lockstep->lock);
         free(lockstep);
@@ -131,6 +134,7 @@ static void put_in_order(struct oa_lockstep *lockstep)
 static bot_status send_batch(struct oa_lockstep *lockstep, bot_error *error)
 {
     put_in_order(lockstep);
+    oa_gateway_collect(&lockstep->gateway, &lockstep->outgoing);
     const char *bytes = (const char *)&lockstep->outgoing;
     for (size_t left = oa_batch_bytes(&lockstep->outgoing); left > 0;) {
         ssize_t sent = send(lockstep->fd, bytes, left, MSG_NOSIGNAL);
@@ -175,6 +179,7 @@ static bot_status step(struct oa_lockstep *lockstep, const bot_join_options *opt
     status = status ? status : receive_batch(lockstep, options, patience, error);
     if (!status) {
         lockstep->steps++;
+        oa_gateway_deliver(&lockstep->gateway, &lockstep->incoming);
         for (unsigned client = 1; client <= OA_MAX_CLIENTS; client++) {
             lockstep->clients[client].has_answered = false;
             lockstep->clients[client].cursor = 0;
@@ -258,6 +263,14 @@ void oa_lockstep_begin(struct oa_lockstep *lockstep)
     pthread_mutex_unlock(&lockstep->lock);
 }
 
+bot_status oa_lockstep_admit_people(struct oa_lockstep *lockstep, uint16_t *port, bot_error *error)
+{
+    pthread_mutex_lock(&lockstep->lock);
+    bot_status status = oa_gateway_open(&lockstep->gateway, port, error);
+    pthread_mutex_unlock(&lockstep->lock);
+    return status;
+}
+
 void oa_lockstep_reseed(struct oa_lockstep *lockstep, uint64_t seed)
 {
     // The bots draw from the game's seed itself, so these two get seeds that are drawn from it.
@@ -292,6 +305,7 @@ pid_t oa_lockstep_fork(struct oa_lockstep *lockstep)
     if (child == 0) {
         dup2(ends[0], lockstep->fd);
         limit_waits(lockstep->fd);
+        oa_gateway_close(&lockstep->gateway);
     }
     close(ends[0]);
     close(ends[1]);

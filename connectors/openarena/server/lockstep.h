@@ -42,6 +42,9 @@ fsm_time oa_lockstep_clock(struct oa_lockstep *lockstep);
 /// Types a line at the console, in the next step.
 void oa_lockstep_command(struct oa_lockstep *lockstep, const char *line);
 
+/// As bot_game_admit_people().
+bot_status oa_lockstep_admit_people(struct oa_lockstep *lockstep, uint16_t *port, bot_error *error);
+
 /// Returns a new client's number, or 0 if there are OA_MAX_CLIENTS.
 unsigned oa_lockstep_add_client(struct oa_lockstep *lockstep);
 

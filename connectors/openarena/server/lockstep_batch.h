@@ -15,10 +15,14 @@
 /// Clients are numbered from 1, and the server sees number N at the address 127.0.0.N.
 #define OA_MAX_CLIENTS 32
 
+/// People's clients come after those, and nobody waits for them.
+#define OA_MAX_GUESTS 8
+#define OA_LAST_GUEST (OA_MAX_CLIENTS + OA_MAX_GUESTS)
+
 /// Whom a record concerns, if not a client whose datagram it is.
 enum {
-    OA_RECORD_CONSOLE = OA_MAX_CLIENTS + 1, ///< A line to type.
-    OA_RECORD_SEED,                         ///< A uint64_t, for all chance from now on.
+    OA_RECORD_CONSOLE = OA_LAST_GUEST + 1, ///< A line to type.
+    OA_RECORD_SEED,                        ///< A uint64_t, for all chance from now on.
 };
 
 /// It is sent as it lies in memory, up to the end of its records.

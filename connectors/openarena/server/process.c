@@ -17,8 +17,7 @@
 #include <unistd.h>
 
 #define PROGRAM "openarena-server"
-#define GAME_FOLDER "baseoa"
-#define LOG GAME_FOLDER "/games.log"
+#define LOG OA_GAME_FOLDER "/games.log"
 
 /// The server prints this in its first frame, which in lockstep comes only when we say so.
 #define FIRST_FRAME "botwright-first-frame"
@@ -109,23 +108,28 @@ static bot_status prepare_process(struct oa_server *server, const char *program,
     return status;
 }
 
-/// Has the server find the user's own archives among its own, and write its log where it is wanted.
-static bot_status fill_home_folder(struct oa_server *server, const struct oa_archives *archives,
-                                   const char *log_path, bot_error *error)
+bot_status oa_link_archives(const struct subprocess *subprocess, const struct oa_archives *archives,
+                            bot_error *error)
 {
-    bool is_done = mkdirat(server->subprocess.folder, GAME_FOLDER, 0700) == 0;
+    bool is_done = mkdirat(subprocess->folder, OA_GAME_FOLDER, 0700) == 0;
     const char *extra;
     for (size_t i = 0; is_done && (extra = oa_archives_extra(archives, i)); i++) {
         char link[PATH_MAX];
-        snprintf(link, sizeof link, GAME_FOLDER "%s", strrchr(extra, '/'));
-        is_done = symlinkat(extra, server->subprocess.folder, link) == 0;
+        snprintf(link, sizeof link, OA_GAME_FOLDER "%s", strrchr(extra, '/'));
+        is_done = symlinkat(extra, subprocess->folder, link) == 0;
     }
-    if (!is_done) {
-        return bot_fail(error, BOT_ERROR_SYSTEM, "cannot write %s: %s", server->subprocess.path,
-                        strerror(errno));
-    }
-    return log_path ? from_os(subprocess_link_log(&server->subprocess, LOG, log_path), error)
-                    : BOT_OK;
+    return is_done ? BOT_OK
+                   : bot_fail(error, BOT_ERROR_SYSTEM, "cannot write %s: %s", subprocess->path,
+                              strerror(errno));
+}
+
+static bot_status fill_home_folder(struct oa_server *server, const struct oa_archives *archives,
+                                   const char *log_path, bot_error *error)
+{
+    bot_status status = oa_link_archives(&server->subprocess, archives, error);
+    return status || !log_path
+               ? status
+               : from_os(subprocess_link_log(&server->subprocess, LOG, log_path), error);
 }
 
 static bot_status await_start(struct oa_server *server, const char *program,

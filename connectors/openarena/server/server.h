@@ -19,7 +19,14 @@
 /// if that is longer.
 #define OA_START_SECONDS 20
 
+#define OA_GAME_FOLDER "baseoa"
+
 struct oa_server;
+struct subprocess;
+
+/// Makes that folder in a program's own, with the user's further archives in it.
+bot_status oa_link_archives(const struct subprocess *subprocess, const struct oa_archives *archives,
+                            bot_error *error);
 
 /// Returns once it is ready for commands. It has no map yet.
 bot_status oa_server_start(const struct oa_archives *archives, const bot_join_options *options,

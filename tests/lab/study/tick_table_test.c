@@ -1,69 +1,21 @@
 // botwright report --table ticks.
 #include "lab/study/decision.h"
 #include "tests/lab/study/recorded.h"
+#include "tests/support/csv.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-/// Reads one line of CSV as a list of texts, and moves past it.
-static json_t *read_cells(const char **at)
-{
-    json_t *cells = json_array();
-    do {
-        char text[512];
-        size_t size = 0;
-        for (bool is_quoted = false; is_quoted || !strchr(",\r", **at); ++*at) {
-            ck_assert(**at && size < sizeof text);
-            if (**at != '"' || (is_quoted && (*at)[1] == '"' && ++*at)) {
-                text[size++] = **at;
-            } else {
-                is_quoted = !is_quoted;
-            }
-        }
-        json_array_append_new(cells, json_stringn(text, size));
-    } while (*(*at)++ == ',');
-    ck_assert(*(*at)++ == '\n');
-    return cells;
-}
-
-/// Each row as an object of texts. They last as long as the test.
-static const json_t *rows_in(struct process command)
-{
-    static json_t *rows;
-    ck_assert_msg(command.status == 0, "%.1500s", command.err);
-    const char *at = command.out;
-    json_t *heading = read_cells(&at);
-    json_decref(rows);
-    rows = json_array();
-    while (*at) {
-        json_t *cells = read_cells(&at), *row = json_object();
-        FOR_EACH_ITEM(cell, cells) {
-            json_object_set(row, text_of(json_array_get(heading, cell_at)), cell);
-        }
-        ck_assert(json_array_size(cells) == json_array_size(heading));
-        ck_assert(json_object_size(row) == json_array_size(heading));
-        json_array_append_new(rows, row);
-        json_decref(cells);
-    }
-    json_decref(heading);
-    return rows;
-}
-
 static const json_t *rows_of(const char *recording)
 {
-    return rows_in(COMMAND("report", recording, "--table=ticks"));
-}
-
-static double number(const json_t *row, const char *column)
-{
-    return *field_text(row, column) ? strtod(field_text(row, column), NULL) : NAN;
+    return csv_rows(COMMAND("report", recording, "--table=ticks"));
 }
 
 static double total(const json_t *rows, const char *column)
 {
     double sum = 0;
     FOR_EACH_ITEM(row, rows) {
-        sum += number(row, column);
+        sum += csv_number(row, column);
     }
     return sum;
 }
@@ -93,18 +45,19 @@ FSM_TEST(its_totals_are_those_of_the_game_itself)
         ck_assert_double_eq(total(rows, *key), field_number(summary, *key));
     }
     const json_t *last = json_array_get(rows, json_array_size(rows) - 1);
-    ck_assert(number(last, "time") == 90 &&
-              number(last, "score") == field_number(summary, "score"));
+    ck_assert(csv_number(last, "time") == 90 &&
+              csv_number(last, "score") == field_number(summary, "score"));
     EXPECT(rows, 0, "state=Patrol", "weapon=rifle");
     FOR_EACH_ITEM(row, rows) {
-        ck_assert(number(row, "alive") == 1 || !*field_text(row, "state"));
+        ck_assert(csv_number(row, "alive") == 1 || !*field_text(row, "state"));
         ck_assert(!field_is(row, "state", "Fight")); // It has states within it.
     }
 }
 
 static bool shows_place(const json_t *row, bot_vec place)
 {
-    return (float)number(row, "enemy_x") == place.x && (float)number(row, "enemy_y") == place.y;
+    return (float)csv_number(row, "enemy_x") == place.x &&
+           (float)csv_number(row, "enemy_y") == place.y;
 }
 
 /// With a reaction of four ticks, a row can show only a place where the enemy was that long before
@@ -129,8 +82,8 @@ FSM_TEST(an_enemy_is_shown_only_where_the_bot_has_seen_it)
         }
         ck_assert(known ? shows_place(row, seen) : !*field_text(row, "enemy_x"));
         bool is_elsewhere = real && !shows_place(row, truth[row_at]);
-        late += is_elsewhere && number(row, "enemy_visible") == 1;
-        stale += is_elsewhere && number(row, "enemy_visible") == 0;
+        late += is_elsewhere && csv_number(row, "enemy_visible") == 1;
+        stale += is_elsewhere && csv_number(row, "enemy_visible") == 0;
         unknown += real && !known;
     }
     ck_assert(!tick_cursor_next(&cursor) && late > 0 && stale > 0 && unknown > 0);
@@ -208,7 +161,7 @@ FSM_TEST(it_follows_reloads_and_gaps)
         "{'type':'tick','t':2,]}\n{'type':'tick','t':3}\n{'type':'tick','t':4,'key':true}\n");
     struct process command = COMMAND("report", game, "--csv");
     ASSERT_CONTAINS(command.err, "the ticks are lost until 4 s");
-    const json_t *rows = rows_in(command);
+    const json_t *rows = csv_rows(command);
     EXPECT(rows, 0, "state=a", "param_health=3", "param_new=");
     EXPECT(rows, 1, "state=z", "param_health=4", "param_new=8", "follows_gap=0");
     EXPECT(rows, 2, "time=4", "follows_gap=1");
@@ -224,7 +177,7 @@ FSM_TEST(it_needs_no_machine_and_no_end)
                       "\"command\":{\"jump\":true}}\n"),
         "--csv");
     ASSERT_CONTAINS(command.err, "cut short");
-    EXPECT(rows_in(command), 0, "state=", "states=", "jump=1");
+    EXPECT(csv_rows(command), 0, "state=", "states=", "jump=1");
 }
 
 FSM_TEST(it_reads_version_1)

@@ -149,7 +149,7 @@ static void exchange_batches(void)
 
 static const uint8_t *next_datagram(size_t *cursor, struct oa_record *record)
 {
-    return oa_batch_next(&incoming, cursor, 1, OA_MAX_CLIENTS, record);
+    return oa_batch_next(&incoming, cursor, 1, OA_LAST_GUEST, record);
 }
 
 static const uint8_t *next_line(size_t *cursor, struct oa_record *record)
@@ -237,7 +237,7 @@ REPLACEMENT ssize_t sendto(int socket, const void *bytes, size_t size, int flags
     struct sockaddr_in client;
     memcpy(&client, receiver, sizeof client);
     uint32_t number = ntohl(client.sin_addr.s_addr) - LOOPBACK_NET;
-    if (number <= OA_MAX_CLIENTS) {
+    if (number <= OA_LAST_GUEST) {
         oa_batch_add(&outgoing, number, bytes, size);
     }
     return (ssize_t)size;
