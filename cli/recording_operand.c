@@ -1,6 +1,16 @@
 // A recording that the command line names, for `why`, `diff`, `extract` and `report`.
 #include "cli/recording_operand.h"
 
+void close_recording(struct tick_cursor *cursor)
+{
+    bot_error flaw;
+    if (tick_cursor_flaw(cursor, &flaw) != BOT_OK) {
+        fflush(stdout);
+        fail("warning: %s", flaw.message);
+    }
+    tick_cursor_close(cursor);
+}
+
 int study_recording(const struct arguments *arguments,
                     int (*study)(const struct arguments *arguments, struct tick_cursor *cursor))
 {
@@ -9,11 +19,7 @@ int study_recording(const struct arguments *arguments,
     int status = tick_cursor_open(&cursor, arguments->operands[0], &error) == BOT_OK
                      ? study(arguments, &cursor)
                      : fail("%s", error.message);
-    if (tick_cursor_flaw(&cursor, &error) != BOT_OK) {
-        fflush(stdout);
-        fail("warning: %s", error.message);
-    }
-    tick_cursor_close(&cursor);
+    close_recording(&cursor);
     return status;
 }
 

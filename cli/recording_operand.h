@@ -11,6 +11,9 @@
         "unit-machine", "FILE", "run this machine file in place of that of the bot's units" \
     }
 
+/// Closes the cursor, with a warning if something is amiss with its recording.
+void close_recording(struct tick_cursor *cursor);
+
 /// Opens the recording that is the first operand, has it studied, and tells what is amiss with it.
 /// Returns the exit status.
 int study_recording(const struct arguments *arguments,

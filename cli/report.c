@@ -10,17 +10,22 @@
 #include "lab/common/write_file.h"
 #include "lab/report/search_report.h"
 #include "lab/report/tournament_report.h"
+#include "lab/study/player_table.h"
 #include "lab/study/study.h"
 #include "lab/study/tick_table.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+#define MAX_RECORDINGS 1000
+
 static const struct option_def options[] = {
     {"json", NULL, "as JSON"},
-    {"csv", NULL, "a tournament's bots, a search's candidates or a recording's ticks, as CSV"},
+    {"csv", NULL,
+     "a tournament's bots, a search's candidates, a recording's ticks or several's players, as "
+     "CSV"},
     {"table", "NAME",
-     "as CSV, one of " CSV_TABLES "; of a search, candidates|games; of a recording, ticks"},
+     "as CSV, one of " CSV_TABLES "; of a search, candidates|games; of recordings, ticks|players"},
     {"html", "FILE", "write a tournament or a search as one page with plots"},
     {"pages", "DIR", "write a folder for each entrant: its own results, errors and a game it lost"},
     FORCE_OPTION,
@@ -49,6 +54,22 @@ static int report_on_recording(const struct arguments *arguments, struct tick_cu
     }
     json_decref(report);
     return fail_without_ticks(cursor);
+}
+
+static int add_player(json_t *players, const char *path)
+{
+    struct tick_cursor cursor;
+    bot_error error;
+    int status = EXIT_SUCCESS;
+    if (tick_cursor_open(&cursor, path, &error) != BOT_OK) {
+        status = fail("%s", error.message);
+    } else if (json_array_append_new(players, player_table_entry(&cursor)) != 0) {
+        status = cursor.tick
+                     ? fail("%s is not of a player with a body, so it cannot be compared", path)
+                     : fail_without_ticks(&cursor);
+    }
+    close_recording(&cursor);
+    return status;
 }
 
 struct format {
@@ -157,6 +178,31 @@ static void refuse_options_for_results(const struct arguments *arguments)
     }
 }
 
+static int compare_players(const struct arguments *arguments, struct format format)
+{
+    for (int i = 0; i < arguments->operand_count; i++) {
+        if (store_is_database(arguments->operands[i])) {
+            usage_error(arguments->command,
+                        "players are compared from recordings, and %s is a database",
+                        arguments->operands[i]);
+        }
+    }
+    refuse_options_for_results(arguments);
+    json_t *players = json_array();
+    int status = EXIT_SUCCESS;
+    for (int i = 0; i < arguments->operand_count && !status; i++) {
+        status = add_player(players, arguments->operands[i]);
+    }
+    json_t *report = json_pack("{so}", "players", players);
+    if (!status && format.is_json) {
+        show_json(stdout, report);
+    } else if (!status) {
+        (format.is_csv ? player_table_print_csv : player_table_print)(players, stdout);
+    }
+    json_decref(report);
+    return status;
+}
+
 static int report_main(const struct arguments *arguments)
 {
     const char *path = arguments->operands[0];
@@ -164,13 +210,21 @@ static int report_main(const struct arguments *arguments)
         .is_json = option_text(arguments, "json"),
         .is_csv = option_text(arguments, "csv") || option_text(arguments, "table"),
         .table_name = option_text(arguments, "table"),
-        .table = (enum csv_table)option_choice(arguments, "table", CSV_TABLES "|candidates|ticks",
-                                               CSV_BOTS),
+        .table = (enum csv_table)option_choice(arguments, "table",
+                                               CSV_TABLES "|candidates|ticks|players", CSV_BOTS),
         .page = option_text(arguments, "html"),
         .for_pages = option_text(arguments, "pages") ? arguments : NULL,
     };
     if (format.is_json && format.is_csv) {
         usage_error(arguments->command, "only one of JSON and CSV can be printed at a time");
+    }
+    bool names_players = format.table_name && strcmp(format.table_name, "players") == 0;
+    if (arguments->operand_count > 1 && format.table_name && !names_players) {
+        usage_error(arguments->command, "--table %s is for one file; several have only players",
+                    format.table_name);
+    }
+    if (arguments->operand_count > 1 || names_players) {
+        return compare_players(arguments, format);
     }
     // --pages checks its files once the entrants are known, and this one with them.
     if (!format.for_pages && !overwrite_allowed_for_one(arguments, format.page, FILE_REPORT_PAGE)) {
@@ -194,7 +248,8 @@ static int report_main(const struct arguments *arguments)
         return study_recording(arguments, print_ticks);
     }
     if (is_recording && format.table_name) {
-        usage_error(arguments->command, "%s is a recording, whose only table is ticks", path);
+        usage_error(arguments->command, "%s is a recording, whose tables are ticks and players",
+                    path);
     }
     return format.is_csv || format.page || format.for_pages || is_database
                ? report_on_results(path, format)
@@ -203,10 +258,10 @@ static int report_main(const struct arguments *arguments)
 
 const struct command report_command = {
     .name = "report",
-    .operands = "FILE",
+    .operands = "FILE...",
     .least_operands = 1,
-    .most_operands = 1,
-    .summary = "Sum up a tournament or a search, or a recording and what looks wrong in it.",
+    .most_operands = MAX_RECORDINGS,
+    .summary = "Sum up a tournament, a search or a recording, or compare recorded players.",
     .example = "game.rec --json",
     .options = options,
     .run = report_main,

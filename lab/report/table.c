@@ -198,6 +198,7 @@ struct phrase cell_text(const json_t *row, const struct column *column)
     struct estimate estimate = field_estimate(row, column->key);
     switch (column->kind) {
     case CELL_NAME:
+    case CELL_FIGURE:
         phrase_add(&words, "%s", text_of(value));
         break;
     case CELL_STATE:

@@ -15,7 +15,8 @@ struct column {
     const char *heading, *key;
     enum cell_kind {
         CELL_NAME,
-        CELL_STATE, ///< A name, indented by its row's depth.
+        CELL_STATE,  ///< A name, indented by its row's depth.
+        CELL_FIGURE, ///< A number that is in words already.
         CELL_COUNT,
         CELL_DECIMAL,
         CELL_PERCENT,

@@ -2,7 +2,9 @@
 #include "base/array.h"
 #include "lab/common/json_fields.h"
 #include "lab/play/tally.h"
+#include "lab/study/body_measures.h"
 #include "lab/study/decision.h"
+#include "lab/study/player_table.h"
 #include "lab/study/study.h"
 
 #include <math.h>
@@ -337,11 +339,14 @@ json_t *report_recording(struct tick_cursor *cursor)
         game.counts[owner] = (struct machine_counts){
             0, json_object(), json_object(), json_object(), json_object(), json_object()};
     }
+    struct body_measures measures = {0};
+    cursor->wants_weapons = true;
     while (tick_cursor_next(cursor)) {
         if (cursor->follows_gap) {
             note_gap(&game);
         }
         count_tick(&game);
+        body_measures_add(&measures, cursor);
     }
     const char *result = field_text(cursor->tick, "result");
     unsigned machines = cursor->machine_counts[OF_BOT];
@@ -359,6 +364,10 @@ json_t *report_recording(struct tick_cursor *cursor)
         json_object_set(report, "units", units);
     }
     json_decref(units);
+    json_t *body = body_measures_finish(&measures, cursor);
+    if (body) {
+        json_object_set_new(report, "body", body);
+    }
     earlier_units_keep(&game.units_before, NULL);
     json_decref(game.totals);
     return report;
@@ -404,6 +413,17 @@ static void print_machine(const json_t *part, const char *title, const char *who
     }
 }
 
+static void print_body(const json_t *report, FILE *out)
+{
+    json_t *player = json_deep_copy(json_object_get(report, "body"));
+    if (player) {
+        json_object_set(player, "player", json_object_get(report, "bot"));
+        json_t *players = json_pack("[o]", player);
+        player_table_print(players, out);
+        json_decref(players);
+    }
+}
+
 void report_print(const json_t *report, FILE *out)
 {
     show_line(out, "%s played %.1f s: %s", field_text(report, "bot"),
@@ -411,9 +431,13 @@ void report_print(const json_t *report, FILE *out)
     if (*field_text(report, "error")) {
         show_line(out, "  ended by a failure: %s", field_text(report, "error"));
     }
-    show_line(out, "  kills %.0f, deaths %.0f, damage taken %.0f, reloads %.0f",
-              field_number(report, "kills"), field_number(report, "deaths"),
-              field_number(report, "damage_taken"), field_number(report, "reloads"));
+    size_t state_count = json_array_size(json_object_get(report, "states"));
+    struct phrase reloads = {""};
+    if (state_count) {
+        phrase_add(&reloads, ", reloads %.0f", field_number(report, "reloads"));
+    }
+    show_line(out, "  kills %.0f, deaths %.0f, damage taken %.0f%s", field_number(report, "kills"),
+              field_number(report, "deaths"), field_number(report, "damage_taken"), reloads.text);
     double missed = field_number(report, "missed_ticks");
     if (missed > 0) {
         show_line(out, "  %s", describe_missed_ticks(missed, field_number(report, "ticks")).text);
@@ -423,10 +447,11 @@ void report_print(const json_t *report, FILE *out)
                   field_number(gap, "after"), field_number(gap, "until"));
     }
     const json_t *units = json_object_get(report, "units");
-    if (!units || json_array_size(json_object_get(report, "states")) > 1) {
+    if (state_count > (units ? 1 : 0)) {
         print_machine(report, "state", "", out);
     }
     if (units) {
         print_machine(units, "unit state", ", of units", out);
     }
+    print_body(report, out);
 }

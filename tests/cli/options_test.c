@@ -25,7 +25,7 @@ FSM_TEST(an_option_that_cannot_take_effect_is_named)
         {{BOTWRIGHT, "serve", "--http=0", "--password="}, "--password needs --gamebots"},
         {{BOTWRIGHT, "serve", "--gamebots=0", "--patience=2"}, "--patience is for lockstep"},
         {{BOTWRIGHT, "serve", "--http=0", "--speed=2", "--patience=2"}, "--patience is for"},
-        {{BOTWRIGHT, "report", RECORDING, "--table=bots"}, "whose only table is ticks"},
+        {{BOTWRIGHT, "report", RECORDING, "--table=bots"}, "whose tables are ticks and players"},
         {{BOTWRIGHT, "report", RECORDING, "--html=/dev/null"}, "--html is for"},
         {{BOTWRIGHT, "report", RECORDING, "--force"}, "--force has no effect"},
         {{BOTWRIGHT, "extract", RECORDING, "--at=1", "--force"}, "--force has no effect"},

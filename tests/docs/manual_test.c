@@ -67,6 +67,11 @@ FSM_TEST_WITHIN(the_unit_with_requests_runs_as_shown, 60)
     follow("docs/requests.md");
 }
 
+FSM_TEST_WITHIN(players_are_compared_as_shown, 60)
+{
+    follow("docs/people.md");
+}
+
 FSM_TEST_WITHIN(the_herd_runs_as_shown, 60)
 {
     follow("docs/crowds.md");
