@@ -14,6 +14,7 @@
 #include "lab/study/study.h"
 #include "lab/study/tick_table.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -180,6 +181,9 @@ static void refuse_options_for_results(const struct arguments *arguments)
 
 static int compare_players(const struct arguments *arguments, struct format format)
 {
+    if (arguments->operand_count > MAX_RECORDINGS) {
+        usage_error(arguments->command, "at most %d recordings can be compared", MAX_RECORDINGS);
+    }
     for (int i = 0; i < arguments->operand_count; i++) {
         if (store_is_database(arguments->operands[i])) {
             usage_error(arguments->command,
@@ -196,8 +200,11 @@ static int compare_players(const struct arguments *arguments, struct format form
     json_t *report = json_pack("{so}", "players", players);
     if (!status && format.is_json) {
         show_json(stdout, report);
+    } else if (!status && format.is_csv) {
+        player_table_print_csv(players, stdout);
     } else if (!status) {
-        (format.is_csv ? player_table_print_csv : player_table_print)(players, stdout);
+        printf("%d players compared\n", arguments->operand_count);
+        player_table_print(players, stdout);
     }
     json_decref(report);
     return status;
@@ -260,7 +267,7 @@ const struct command report_command = {
     .name = "report",
     .operands = "FILE...",
     .least_operands = 1,
-    .most_operands = MAX_RECORDINGS,
+    .most_operands = INT_MAX,
     .summary = "Sum up a tournament, a search or a recording, or compare recorded players.",
     .example = "game.rec --json",
     .options = options,

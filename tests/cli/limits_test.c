@@ -50,6 +50,12 @@ FSM_TEST(the_options_of_run_hold_at_their_edges)
     expect_refused(remote, "--reconnect 86401", "from 0.5 to 86400");
 }
 
+FSM_TEST(report_compares_a_thousand_recordings)
+{
+    expect_accepted("report", text_repeat(" nobody.rec", 1000));
+    expect_refused("report", text_repeat(" nobody.rec", 1001), "at most 1000 recordings");
+}
+
 FSM_TEST(the_options_of_match_hold_at_their_edges)
 {
     const char *match = "match nobody --db \"$T\"";
