@@ -188,7 +188,7 @@ static void count_turns(struct body_measures *measures, const struct moment *now
         bot_angles facing = facing_between(before->self.facing, now->self.facing, share);
         double angle =
             angle_between(bot_angles_direction(measures->glance), bot_angles_direction(facing));
-        add_sample(&measures->turns, angle / fsm_time_seconds(TURN_SPAN), TURN_SPAN);
+        add_sample(&measures->turns, angle / fsm_time_seconds(TURN_SPAN), 1);
         measures->glance = facing;
     }
 }
