@@ -402,7 +402,7 @@ static bot_status attach(bot_recorder *recorder, struct agent *agent, const bot_
     }
     recorder->agent = agent;
     if (!bot) {
-        write_text(&recorder->writer.own, "bot", "");
+        write_text(&recorder->writer.own, "bot", recorder->name);
         hand_over(recorder, BOT_LINE_HEADER);
         return BOT_OK;
     }

@@ -13,8 +13,9 @@
 #include <unistd.h>
 
 #define WORD "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
-#define LIST_PUBLIC_WORDS \
-    "grep -rhoiE '\\<(fsm|bot)_\\w*' fsm/include bot/include connectors/include | sort -u"
+#define LIST_PUBLIC_WORDS                                                                       \
+    "grep -rhoiE '\\<(fsm|bot)_\\w*' fsm/include bot/include connectors/include lab/include | " \
+    "sort -u"
 
 static void for_each(const char *pattern, void (*visit)(const char *path, const char *text))
 {
@@ -154,4 +155,5 @@ FSM_TEST(the_reference_lists_every_header_and_function)
     for_each("fsm/include/botwright/*/*.h", check_indexed);
     for_each("bot/include/botwright/*/*.h", check_indexed);
     for_each("connectors/include/botwright/*.h", check_indexed);
+    for_each("lab/include/botwright/*.h", check_indexed);
 }

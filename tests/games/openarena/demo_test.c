@@ -84,20 +84,24 @@ static const char typist[] =
     "static const bot_def typist = {\"typist\", .build = build};\n"
     "BOT_EXPORT(typist);\n";
 
+static bot_vec way_of(const json_t *row)
+{
+    bot_vec move = {(float)csv_number(row, "move_x"), (float)csv_number(row, "move_y")};
+    return isnan(move.x) ? (bot_vec){0} : bot_vec_unit(move);
+}
+
 FSM_TEST_WITHIN(the_keys_that_were_pressed_are_read_from_the_body, 30)
 {
     FILM(scratch_write("typist.c", typist), "--server=openarena:", "--seconds=12.45");
     const json_t *own = ticks_of(OWN), *imported = import(DEMO);
     ck_assert(total(own, "fire") > 0 && total(own, "jump") == 1 && total(own, "crouch") > 0);
     assert_agree(own, imported, ARGS("fire", "jump", "crouch"));
-    int wrong = 0;
-    FOR_EACH_ITEM(row, own) {
+    FOR_EACH_ITEM(row, own) { // A bot brakes with keys half pressed, which a person cannot.
         const json_t *read = json_array_get(imported, row_at);
-        double x = csv_number(row, "move_x"), y = csv_number(row, "move_y");
-        wrong += hypot(csv_number(read, "move_x") - x, csv_number(read, "move_y") - y) > 0.01 ||
-                 (hypot(x, y) > 0 && csv_number(read, "walk") != csv_number(row, "walk"));
+        ck_assert(bot_distance(way_of(read), way_of(row)) < 0.01F);
+        ck_assert(!bot_vec_length(way_of(row)) ||
+                  csv_number(read, "walk") == csv_number(row, "walk"));
     }
-    ck_assert_int_le(wrong, 2);
 }
 
 FSM_TEST_WITHIN(the_games_own_demo_imports, 30)

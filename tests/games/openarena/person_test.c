@@ -55,12 +55,16 @@ FSM_TEST_WITHIN(the_client_plays_a_demo_to_its_end_and_shows_the_states, 60)
 
 FSM_TEST_WITHIN(the_client_joins_and_the_game_ends_when_it_quits, 60)
 {
-    set_up_client("+set activeAction 'say hello; wait 40; quit'");
+    set_up_client("+set activeAction 'record own; say hello; wait 40; quit'");
     struct process play =
         run_to_status(0, ARGS(BOTWRIGHT, "play", "hunter", "--server-log", GAME_LOG));
     ASSERT_CONTAINS(play.err, "Ada says: hello");
     ASSERT_CONTAINS(play.out, "Scores: hunter");
     ASSERT_CONTAINS(scratch_read(GAME_LOG, NULL), "n\\Ada\\t\\0");
+    const char *own = scratch_path(".openarena/baseoa/demos/own.dm_71");
+    ASSERT_CONTAINS(
+        run_to_status(0, ARGS(BOTWRIGHT, "import", own, "-o", scratch_path("own.rec"))).err,
+        "has Ada on aggressor");
 }
 
 FSM_TEST_WITHIN(it_follows_a_bot_that_is_inspected_and_edited, 60)
