@@ -6,13 +6,13 @@
 
 // A prefix must stand before any shorter one that it begins with.
 static const struct scheme schemes[] = {
-    {"arena:", arena_scheme_start, true, arena_game_open, arena_list_files},
+    {"arena:", arena_scheme_start, true, false, arena_game_open, arena_list_files},
     {"gamebots://", gamebots_scheme_join},
     {"http://", http_scheme_join},
     {"openarena://", openarena_scheme_join, .writes_demos = true},
-    {"openarena:", openarena_scheme_start, true, openarena_game_open, openarena_list_files, true},
+    {"openarena:", openarena_scheme_start, true, true, openarena_game_open, openarena_list_files},
     {"zeroad://", zeroad_scheme_join, true},
-    {"zeroad:", zeroad_scheme_start, true, zeroad_game_open},
+    {"zeroad:", zeroad_scheme_start, true, false, zeroad_game_open},
     {"replay:", replay_scheme_open, true},
     {0},
 };

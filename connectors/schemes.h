@@ -60,10 +60,10 @@ scheme_open replay_scheme_open;
 struct scheme {
     const char *prefix;
     scheme_open *open;
-    bool sets_game_up;       ///< Or may: it sees to the options for that itself.
+    bool sets_game_up; ///< Or may: it sees to the options for that itself.
+    bool writes_demos;
     game_opener *host;       ///< If it can start a game for several.
     file_lister *list_files; ///< If that may read files of the user's.
-    bool writes_demos;
 };
 
 /// The scheme of a URL, if there is one and the options suit it.

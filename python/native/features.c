@@ -80,8 +80,8 @@ static void read_body(const bot_agent *me, const struct frame *frame, struct fea
     out->health = (float)self->health / FULL_HEALTH;
     out->armour = (float)self->armour / FULL_HEALTH;
     out->ammo = (float)bot_shots_left(me, self->weapon) / FULL_AMMO;
-    out->melee = kind == BOT_WEAPON_MELEE;
-    out->projectile = kind == BOT_WEAPON_PROJECTILE;
+    out->melee = (float)(kind == BOT_WEAPON_MELEE);
+    out->projectile = (float)(kind == BOT_WEAPON_PROJECTILE);
     out->on_ground = self->on_ground;
     out->pitch = self->facing.pitch / 90;
     out->velocity = turned(frame, self->velocity, 1 / frame->top_speed);

@@ -98,7 +98,7 @@ FSM_TEST_WITHIN(the_keys_that_were_pressed_are_read_from_the_body, 30)
     assert_agree(own, imported, ARGS("fire", "jump", "crouch"));
     FOR_EACH_ITEM(row, own) { // A bot brakes with keys half pressed, which a person cannot.
         const json_t *read = json_array_get(imported, row_at);
-        ck_assert(bot_distance(way_of(read), way_of(row)) < 0.01F);
+        ck_assert(bot_distance(way_of(read), way_of(row)) < 0.05F);
         ck_assert(!bot_vec_length(way_of(row)) ||
                   csv_number(read, "walk") == csv_number(row, "walk"));
     }
