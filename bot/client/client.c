@@ -11,6 +11,7 @@
 #include <botwright/fsm/snapshot.h>
 
 #include <stdlib.h>
+#include <string.h>
 
 struct bot_client {
     struct agent agent;
@@ -187,7 +188,6 @@ static bot_status reload(bot_client *client, fsm_machine *whole, bot_error *erro
         fsm_machine_release(agent->whole_machine);
         agent->whole_machine = whole;
         client->forced = (fsm_transition_id){0};
-        TELL_RECORDER(agent->recorder, reloaded, held);
     }
     fsm_machine_release(held);
     return status;
@@ -196,7 +196,11 @@ static bot_status reload(bot_client *client, fsm_machine *whole, bot_error *erro
 bot_status bot_client_reload(bot_client *client, fsm_machine *machine, bot_error *error)
 {
     bot_status status = reload(client, machine, error);
-    client->builds_machine &= status != BOT_OK;
+    if (status == BOT_OK) {
+        client->builds_machine = false;
+        TELL_RECORDER(client->agent.recorder, reloaded,
+                      fsm_exec_machine(client->agent.public.exec));
+    }
     return status;
 }
 
@@ -250,7 +254,35 @@ static bot_status remake_machine(bot_client *client, bot_error *error)
     fsm_machine *whole = client->builds_machine ? NULL : fsm_machine_retain(agent->whole_machine);
     bot_status status = whole ? BOT_OK : machine_for_bot(agent, client->bot, &whole, error);
     status = status ? status : reload(client, whole, error);
+    if (status == BOT_OK) {
+        TELL_RECORDER(agent->recorder, remade, fsm_exec_machine(agent->public.exec));
+    }
     fsm_machine_release(whole);
+    return status;
+}
+
+/// Takes all of the change's settings, or none: one that was refused and kept would fail every
+/// later reload.
+static bot_status change_settings(bot_client *client, const bot_change *change, bot_error *error)
+{
+    struct agent *agent = &client->agent;
+    bot_client_options before = agent->options;
+    size_t size = client->bot->context_size;
+    void *context = malloc(size + 1);
+    if (!context) {
+        return out_of_memory(error);
+    }
+    memcpy(context, agent->public.context, size);
+    bot_status status = add_settings(client, change->settings, change->setting_count, error);
+    status = status || !alters_machine(client, change) ? status : remake_machine(client, error);
+    if (status) {
+        settings_truncate(agent, before.setting_count);
+        before.settings = agent->settings;
+        agent->options = before;
+        referee_set_limits(&agent->referee, &agent->options);
+        memcpy(agent->public.context, context, size);
+    }
+    free(context);
     return status;
 }
 
@@ -260,8 +292,7 @@ bot_status bot_client_change(bot_client *client, const bot_change *change, bot_e
     bot_status status = settings_check(client->bot, agent->whole_machine, NULL, change->settings,
                                        change->setting_count, error);
     status = status ? status : switch_more_off(client, change->switched_off, error);
-    status = status ? status : add_settings(client, change->settings, change->setting_count, error);
-    status = status || !alters_machine(client, change) ? status : remake_machine(client, error);
+    status = status ? status : change_settings(client, change, error);
     return status || !change->take
                ? status
                : find_transition_to_force(agent->public.exec, change->take, &client->forced, error);

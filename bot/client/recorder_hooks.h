@@ -24,6 +24,8 @@ struct recorder_hooks {
     void (*failed)(bot_recorder *recorder, const bot_error *error);
 
     void (*reloaded)(bot_recorder *recorder, const fsm_machine *machine);
+    /// A reload that bot_client_change() has brought about.
+    void (*remade)(bot_recorder *recorder, const fsm_machine *machine);
     void (*log)(bot_recorder *recorder, const bot_log_line *line);
     void (*unit_joined)(bot_recorder *recorder, struct unit_executor *member);
     void (*unit_left)(bot_recorder *recorder, struct unit_executor *member);

@@ -82,11 +82,16 @@ bool settings_keep(struct agent *agent, const bot_setting *settings, size_t coun
     return has_room;
 }
 
+void settings_truncate(struct agent *agent, size_t count)
+{
+    while (agent->options.setting_count > count) {
+        free((char *)agent->settings[--agent->options.setting_count].name);
+    }
+}
+
 void settings_free(struct agent *agent)
 {
-    for (size_t i = 0; i < agent->options.setting_count; i++) {
-        free((char *)agent->settings[i].name);
-    }
+    settings_truncate(agent, 0);
     free(agent->settings);
 }
 

@@ -6,6 +6,9 @@
 
 /// Adds copies to the settings in the agent's options. False when out of memory.
 bool settings_keep(struct agent *agent, const bot_setting *settings, size_t count);
+
+/// Forgets all but the first `count`.
+void settings_truncate(struct agent *agent, size_t count);
 void settings_free(struct agent *agent);
 
 /// Fails if one names nothing. Either machine may be NULL.

@@ -103,6 +103,8 @@ struct bot_recorder {
     bot_error ending;  ///< The one that ended the game, if one did.
 
     struct agent *agent; ///< NULL if it has only the referee's side.
+    const bot_def *bot;
+    size_t first_settings, known_settings; ///< How many it had at the start, and at the last tick.
     bool has_header;
     struct tick_writer writer;
     bool is_in_tick;
@@ -214,6 +216,24 @@ static void write_parameters(struct json_writer *line, const struct agent *agent
     json_write_close(line, '}');
 }
 
+/// The settings that have come since the start, each with its latest value.
+static void write_changes(struct json_writer *line, const bot_recorder *recorder)
+{
+    const bot_setting *settings = recorder->agent->options.settings;
+    size_t mark = json_write_key(line, "changed");
+    json_write_open(line, '{');
+    for (size_t i = recorder->first_settings; i < recorder->known_settings; i++) {
+        bot_client_options later = {.settings = &settings[i + 1],
+                                    .setting_count = recorder->known_settings - i - 1};
+        if (!was_set(&later, settings[i].name)) {
+            json_write_escaped_key(line, settings[i].name);
+            json_write_float(line, (float)settings[i].value);
+        }
+    }
+    json_write_close(line, '}');
+    json_drop_if_empty(line, mark);
+}
+
 static void write_header(bot_recorder *recorder, const struct json_writer *bots_keys,
                          const bot_client_options *options)
 {
@@ -261,10 +281,10 @@ bool recorder_is_bots_key(const char *key)
     // clang-format off
     static const char *const keys[] = {
         "bot", "parameters", "settings", // of the header
-        "of", "image", "whole_image", "parameter_types", "states", "transitions", // of a machine
+        "of", "image", "whole_image", "parameter_types", "states", "transitions", "remade", // of a machine
         "heard", "known_players", "heard_players", "known_items", "items_in_sight", "items_gone",
         "item_timers", "known_projectiles", "units_in_sight", "path", "orders", "owners", "log",
-        "values", "why", "requests", "fired", "minds",
+        "entered", "values", "why", "requests", "fired", "minds", "changed",
     };
     // clang-format on
     size_t i = 0;
@@ -406,6 +426,8 @@ static bot_status attach(bot_recorder *recorder, struct agent *agent, const bot_
         hand_over(recorder, BOT_LINE_HEADER);
         return BOT_OK;
     }
+    recorder->bot = bot;
+    recorder->first_settings = recorder->known_settings = agent->options.setting_count;
     executor_notes_watch(&recorder->writer.notes, agent->public.exec);
     write_text(&recorder->writer.own, "bot", bot->name);
     write_parameters(&recorder->writer.own, agent, bot, false);
@@ -424,6 +446,11 @@ static void finish_tick(bot_recorder *recorder, const bot_command *command)
         return;
     }
     if (recorder->agent) {
+        bool may_differ = recorder->reloads || recorder->known_settings > recorder->first_settings;
+        if (recorder->writer.is_key && may_differ) {
+            write_parameters(&recorder->writer.own, recorder->agent, recorder->bot, false);
+            write_changes(&recorder->writer.own, recorder);
+        }
         tick_write_bots_side(&recorder->writer, recorder->agent, command);
         hand_over(recorder, BOT_LINE_TICK);
     }
@@ -467,6 +494,10 @@ static const bot_observation *observe(bot_recorder *recorder, const bot_observat
     bool has_changed = wrap_level(recorder, observation->level);
     recorder->observation = *observation;
     recorder->observation.level = &recorder->noting_level;
+    if (recorder->agent && recorder->agent->options.setting_count != recorder->known_settings) {
+        recorder->known_settings = recorder->agent->options.setting_count;
+        recorder->wants_key = true;
+    }
     bool is_key =
         recorder->wants_key || is_new_level || observation->time - recorder->key_at >= BETWEEN_KEYS;
     recorder->wants_key = false;
@@ -492,6 +523,14 @@ static void reloaded(bot_recorder *recorder, const fsm_machine *machine)
     finish_tick(recorder, NULL);
     write_machine(recorder, "bot", machine, recorder->agent->whole_machine);
     recorder->reloads++;
+}
+
+static void remade(bot_recorder *recorder, const fsm_machine *machine)
+{
+    finish_tick(recorder, NULL);
+    json_write_key(&recorder->writer.own, "remade");
+    json_write_bool(&recorder->writer.own, true);
+    reloaded(recorder, machine);
 }
 
 static void note_log(bot_recorder *recorder, const bot_log_line *line)
@@ -542,8 +581,8 @@ bot_status bot_recorder_open(const bot_recorder_options *options, bot_recorder *
         return out_of_memory(error);
     }
     bool ok = true;
-    made->hooks = (struct recorder_hooks){attach,   observe,  finish_tick, failed,
-                                          reloaded, note_log, unit_joined, unit_left};
+    made->hooks = (struct recorder_hooks){attach, observe,  finish_tick, failed,   reloaded,
+                                          remade, note_log, unit_joined, unit_left};
     made->show = options->line;
     made->user = options->user;
     made->path = copy_of(options->path, &ok);

@@ -7,6 +7,7 @@
 #include <botwright/fsm/params.h>
 
 #include <stdio.h>
+#include <stdlib.h>
 
 static void encode_floats(struct json_writer *out, const float *values, size_t count)
 {
@@ -163,8 +164,45 @@ static void note_candidate(struct json_writer *out, const fsm_trace *trace)
     json_write_close(out, ']');
 }
 
-static void note_transition(struct json_writer *out, const fsm_trace *trace)
+static struct choice *find_choice(const struct executor_notes *notes, fsm_transition_id transition)
 {
+    for (size_t i = 0; i < notes->choice_count; i++) {
+        if (notes->choices[i].transition.index == transition.index) {
+            return &notes->choices[i];
+        }
+    }
+    return NULL;
+}
+
+static void note_choice(struct executor_notes *notes, const fsm_trace *trace)
+{
+    struct choice *choice = find_choice(notes, trace->transition);
+    if (choice) {
+        choice->is_renewed = true;
+    } else if (ARRAY_RESERVE(notes->choices, notes->choice_room, notes->choice_count + 1)) {
+        choice = &notes->choices[notes->choice_count++];
+        *choice = (struct choice){trace->transition, true};
+        fsm_trace_explain_holding(trace, choice->words, sizeof choice->words);
+    } else {
+        notes->fired.has_failed = true;
+    }
+}
+
+static void forget_stale_choices(struct executor_notes *notes)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < notes->choice_count; i++) {
+        if (notes->choices[i].is_renewed) {
+            notes->choices[kept] = notes->choices[i];
+            notes->choices[kept++].is_renewed = false;
+        }
+    }
+    notes->choice_count = kept;
+}
+
+static void note_transition(struct executor_notes *notes, const fsm_trace *trace)
+{
+    struct json_writer *out = &notes->fired;
     char reason[FSM_MESSAGE_SIZE];
     if (trace->request.request.index) {
         fsm_request_describe(trace->exec, &trace->request, reason, sizeof reason);
@@ -182,6 +220,14 @@ static void note_transition(struct json_writer *out, const fsm_trace *trace)
     json_write_int(out, trace->target.index);
     json_write_key(out, "reason");
     json_write_text(out, reason);
+    struct choice *choice = find_choice(notes, trace->transition);
+    if (choice && *choice->words && !trace->forced) {
+        json_write_key(out, "words");
+        json_write_text(out, choice->words);
+    }
+    if (choice) {
+        *choice = notes->choices[--notes->choice_count];
+    }
     json_write_close(out, '}');
 }
 
@@ -190,10 +236,14 @@ static void note_trace(const fsm_trace *trace, void *user)
     struct executor_notes *notes = user;
     if (trace->kind == FSM_TRACE_CANDIDATE) {
         note_candidate(&notes->candidates, trace);
+        if (trace->verdict == FSM_VERDICT_CHOSEN) {
+            note_choice(notes, trace);
+        }
     } else if (trace->kind == FSM_TRACE_TRANSITION) {
-        note_transition(&notes->fired, trace);
+        note_transition(notes, trace);
     } else {
-        notes->candidates.size = notes->fired.size = 0; // Their numbers were another machine's.
+        // Their numbers were another machine's.
+        notes->candidates.size = notes->fired.size = notes->choice_count = 0;
     }
 }
 
@@ -209,9 +259,11 @@ void executor_notes_free(struct executor_notes *notes)
     json_writer_free(&notes->candidates);
     json_writer_free(&notes->fired);
     json_writer_free(&notes->states);
+    json_writer_free(&notes->entered);
     json_writer_free(&notes->values);
     json_writer_free(&notes->why);
     json_writer_free(&notes->requests);
+    free(notes->choices);
 }
 
 static size_t write_states(struct json_writer *line, const fsm_exec *exec)
@@ -223,6 +275,17 @@ static size_t write_states(struct json_writer *line, const fsm_exec *exec)
         json_write_int(line, state.index);
         json_write_text(line, fsm_phase_name(fsm_exec_phase(exec, state)));
         json_write_close(line, ']');
+    }
+    json_write_close(line, ']');
+    return mark;
+}
+
+static size_t write_entries(struct json_writer *line, const fsm_exec *exec)
+{
+    size_t mark = json_write_key(line, "entered");
+    json_write_open(line, '[');
+    for (fsm_state_id state = {0}; (state = fsm_exec_next_active(exec, state)).index;) {
+        json_write_time(line, fsm_exec_now(exec) - fsm_exec_time_in_state(exec, state));
     }
     json_write_close(line, ']');
     return mark;
@@ -263,13 +326,16 @@ static void write_executor(struct executor_notes *notes, const fsm_exec *exec, b
                            struct json_writer *line)
 {
     if (is_key) {
-        notes->states.size = notes->values.size = notes->why.size = notes->requests.size = 0;
+        notes->states.size = notes->entered.size = notes->values.size = 0;
+        notes->why.size = notes->requests.size = 0;
     }
     json_drop_if_same(line, write_states(line, exec), &notes->states);
+    json_drop_if_same(line, write_entries(line, exec), &notes->entered);
     json_drop_if_same(line, write_values(line, exec), &notes->values);
     json_drop_if_same(line, json_write_gathered(line, "why", &notes->candidates), &notes->why);
     json_drop_if_same(line, write_requests(line, exec), &notes->requests);
     json_drop_if_empty(line, json_write_gathered(line, "fired", &notes->fired));
+    forget_stale_choices(notes);
 }
 
 // Ticks

@@ -11,11 +11,20 @@
 void encode_machine(struct json_writer *out, const char *of, const fsm_machine *machine);
 void encode_level(struct json_writer *out, const bot_level *level);
 
+/// A transition that has been chosen, and may yet wait for states to clean up.
+struct choice {
+    fsm_transition_id transition;
+    bool is_renewed;           ///< In this tick.
+    char words[BOT_TEXT_SIZE]; ///< The values for which it was first chosen.
+};
+
 /// What is kept about one executor from tick to tick. Starts as zeros.
 struct executor_notes {
     fsm_observer observer;
-    struct json_writer candidates, fired;             ///< This tick's, so far.
-    struct json_writer states, values, why, requests; ///< As they were last written.
+    struct json_writer candidates, fired;                      ///< This tick's, so far.
+    struct json_writer states, entered, values, why, requests; ///< As they were last written.
+    struct choice *choices;
+    size_t choice_count, choice_room;
 };
 
 /// The notes must then stay in place for as long as the executor steps.

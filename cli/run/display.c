@@ -150,10 +150,15 @@ static void write_frame(const struct display *display, FILE *out, bot_client *cl
     int columns = within(size.ws_col, 20, MAX_COLUMNS);
     // Besides the plan there are the status, the legend, the lines, and a row for the cursor.
     int lines = within(size.ws_row - 25, 1, DISPLAY_LINES);
-    int rows = within(size.ws_row - 3 - lines, 4, MAX_ROWS);
+    int rows = within(size.ws_row - 3 - lines - (display->address != NULL), 4, MAX_ROWS);
     write_status(display, out, columns, client);
     write_plan(display, out, columns - 1, rows, bot_client_agent(client));
     write_line(display, out, columns, "2", text_map_legend(bot_client_agent(client)->view));
+    if (display->address) {
+        char line[MAX_COLUMNS];
+        snprintf(line, sizeof line, "Inspector: %s", display->address);
+        write_line(display, out, columns, "0", line);
+    }
     for (int i = DISPLAY_LINES - lines; i < DISPLAY_LINES; i++) {
         write_line(display, out, columns, line_styles[display->lines[i].kind],
                    display->lines[i].text);

@@ -14,6 +14,7 @@ struct display {
     bool is_terminal;
     bool coloured;
     bool watching;
+    const char *address; ///< The inspector's, which the picture would hide; or NULL.
     fsm_time drawn_at;
     struct display_line {
         enum line_kind kind;

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #define NAP FSM_MS(50)
+#define SAVING_TIME FSM_MS(100)
 #define LINGER FSM_SECONDS(2) // under a script, for an open page to fetch the game's end
 
 struct inspection inspection_read(const struct arguments *arguments, bool is_lockstep)
@@ -57,11 +58,29 @@ static bot_status set_breaks(const struct inspection *inspection, bot_error *err
     return status;
 }
 
-bot_status inspection_begin(struct inspection *inspection, bot_client *client, bot_error *error)
+static void tell_of_reload(const char *file, const char *fault, void *user)
+{
+    const struct inspection *inspection = user;
+    double now = fsm_time_seconds(bot_client_agent(inspection->client)->view->time);
+    if (fault) {
+        control_tell(inspection->control, NOTICE_RELOAD, true,
+                     "%s is broken, so the bot keeps its machine: %s", file, fault);
+    } else {
+        control_tell(inspection->control, NOTICE_RELOAD, false,
+                     "Reloaded %s, for the ticks after %.10g s.", file, now);
+    }
+}
+
+bot_status inspection_begin(struct inspection *inspection, bot_client *client,
+                            struct reloader *reloader, bot_error *error)
 {
     if (!inspection->is_wanted) {
         return BOT_OK;
     }
+    inspection->client = client;
+    inspection->reloader = reloader;
+    reloader->on_reload = tell_of_reload;
+    reloader->user = inspection;
     struct control *control = inspection->control;
     control_follow(control, bot_client_agent(client)->exec, false, &inspection->observer);
     bot_status status = set_breaks(inspection, error);
@@ -76,6 +95,11 @@ bot_status inspection_begin(struct inspection *inspection, bot_client *client, b
         fprintf(stderr, "The inspector is at %s\n", inspector_server_url(inspection->server));
     }
     return status;
+}
+
+const char *inspection_address(const struct inspection *inspection)
+{
+    return inspection->server ? inspector_server_url(inspection->server) : NULL;
 }
 
 void inspection_follow(struct inspection *inspection, fsm_exec *unit, fsm_observer *observer)
@@ -115,10 +139,32 @@ bot_status inspection_end_tick(struct inspection *inspection, const struct narra
     return BOT_OK;
 }
 
+/// Sees a save through, so that even a step which follows it at once has the new machine. Only a
+/// game in lockstep is paused, and that has no other thread to reload in.
+static void take_saved_machine(const struct inspection *inspection)
+{
+    struct reloader *reloader = inspection->reloader;
+    if (!reloader->path) {
+        return;
+    }
+    if (!reloader_is_waiting(reloader)) {
+        reloader_look(reloader, inspection->client);
+    }
+    if (reloader_is_waiting(reloader)) {
+        sleep_until(clock_now() + SAVING_TIME);
+        reloader_look(reloader, inspection->client);
+    }
+}
+
 void inspection_hold(struct inspection *inspection)
 {
-    while (inspection->is_wanted && !is_interrupted() &&
-           !control_await_turn(inspection->control, NAP)) {
+    for (bool may_play = !inspection->is_wanted; !may_play && !is_interrupted();) {
+        bool was_paused = control_is_paused(inspection->control);
+        may_play = control_await_turn(inspection->control, NAP);
+        if (was_paused) {
+            take_saved_machine(inspection);
+        }
+        control_apply_settings(inspection->control, inspection->client);
     }
 }
 
@@ -132,7 +178,7 @@ static void linger(const struct inspection *inspection)
     while (!is_interrupted() && !layout_thread_is_idle(inspection->layout_thread)) {
         sleep_until(clock_now() + NAP);
     }
-    control_end(inspection->control);
+    control_end(inspection->control, false);
     if (is_attended) {
         fprintf(stderr, "The game has ended. The inspector stays at %s until Ctrl-C.\n",
                 inspector_server_url(inspection->server));
@@ -144,6 +190,10 @@ void inspection_close(struct inspection *inspection)
 {
     if (inspection->server && inspection->has_ticked && !is_interrupted()) {
         linger(inspection);
+    }
+    if (inspection->server && is_interrupted()) {
+        control_end(inspection->control, true);
+        inspector_server_drain(inspection->server);
     }
     inspector_server_destroy(inspection->server);
     layout_thread_destroy(inspection->layout_thread);

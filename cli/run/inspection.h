@@ -4,7 +4,7 @@
 
 #include "cli/cli.h"
 #include "lab/inspector/inspector.h"
-#include "lab/play/narrator.h"
+#include "lab/play/reloader.h"
 
 #define INSPECTION_OPTIONS                                                                      \
     {"inspect", NULL, "serve a live page that shows the first bot's machine, map and reasons"}, \
@@ -23,6 +23,8 @@ struct inspection {
     struct layout_thread *layout_thread;
     struct control *control;
     struct inspector_server *server;
+    bot_client *client;
+    struct reloader *reloader;
     fsm_observer observer;
     bool has_ticked, has_unit, are_breaks_checked;
     bool has_just_paused; ///< The narrator has told of a pause in this tick.
@@ -37,8 +39,12 @@ bot_status inspection_open(struct inspection *inspection, const bot_def *bot, bo
 /// The recorder's `line`, with the inspection as `user`.
 void inspection_take_line(const bot_line *line, void *user);
 
-/// Starts serving, and tells the address.
-bot_status inspection_begin(struct inspection *inspection, bot_client *client, bot_error *error);
+/// Starts serving, and tells the address. The reloader must stay in place.
+bot_status inspection_begin(struct inspection *inspection, bot_client *client,
+                            struct reloader *reloader, bot_error *error);
+
+/// The page's; NULL without the option.
+const char *inspection_address(const struct inspection *inspection);
 
 /// The observer must stay in place until the unit has left.
 void inspection_follow(struct inspection *inspection, fsm_exec *unit, fsm_observer *observer);
@@ -47,7 +53,8 @@ void inspection_follow(struct inspection *inspection, fsm_exec *unit, fsm_observ
 bot_status inspection_end_tick(struct inspection *inspection, const struct narrator *narrator,
                                bot_error *error);
 
-/// Waits for as long as the page has the game paused, or until Ctrl-C.
+/// Between ticks. Sets the parameters that the page asks for, and waits for as long as it has the
+/// game paused, or until Ctrl-C. Meanwhile the machine file is still reloaded.
 void inspection_hold(struct inspection *inspection);
 
 /// After the recorder is closed. Leaves time to read the page, and frees everything.

@@ -93,7 +93,11 @@ static bot_status watch(struct seat *seat)
     seat->reloader = seat->named->reloader;
     seat->reloader.bindings = &seat->player.options.bot->bindings;
     seat->reloader.narrator = &seat->narrator;
-    return inspection_begin(&seat->inspection, client, &seat->error);
+    bot_status status = inspection_begin(&seat->inspection, client, &seat->reloader, &seat->error);
+    if (seat->options.seat == 0) {
+        seat->run->display.address = inspection_address(&seat->inspection);
+    }
+    return status;
 }
 
 /// False once the errors are printed.

@@ -24,6 +24,26 @@ static void add_progress(struct text *text, fsm_time done, fsm_time needed)
     text_add_time(text, needed);
 }
 
+/// To three digits, or to a whole number; but as it is if it would then seem to reach `threshold`.
+static float rounded_beside(float value, float threshold)
+{
+    float size = value < 0 ? -value : value;
+    if (!(size >= 0.1F && size < 1e6F)) {
+        return value;
+    }
+    float scale = size >= 100 ? 1 : size >= 10 ? 10 : size >= 1 ? 100 : 1000;
+    float rounded = (float)(int32_t)(value * scale + (value < 0 ? -0.5F : 0.5F)) / scale;
+    bool is_on_same_side = (rounded < threshold) == (value < threshold) &&
+                           (rounded > threshold) == (value > threshold);
+    return is_on_same_side ? rounded : value;
+}
+
+static float threshold_of(const fsm_tick *tick, const struct guard *guard)
+{
+    return guard->op == GUARD_TWO_PARAMS ? exec_params(tick->exec)[guard->other_param]
+                                         : guard->operand;
+}
+
 static void explain_param(struct text *text, const fsm_tick *tick, const struct guard *guard,
                           bool wanted)
 {
@@ -32,13 +52,12 @@ static void explain_param(struct text *text, const fsm_tick *tick, const struct 
     bool has_other = guard->op == GUARD_TWO_PARAMS;
     if (param.type == FSM_PARAM_FLOAT || has_other) {
         text_add(text, "%s ", param.name);
-        text_add_float(text, value);
+        text_add_float(text, rounded_beside(value, threshold_of(tick, guard)));
         text_add(text, ", needs %s%s ", wanted ? "" : "not ", comparison_sign(guard->comparison));
         if (has_other) {
             text_add(text, "%s ", param_name(tick->exec->machine, guard->other_param));
         }
-        text_add_float(text,
-                       has_other ? exec_params(tick->exec)[guard->other_param] : guard->operand);
+        text_add_float(text, threshold_of(tick, guard));
         describe_constant(text, tick->exec->machine, guard);
     } else if (param.type == FSM_PARAM_BOOL) {
         text_add(text, "%s is %s", param.name, value != 0 ? "true" : "false");
@@ -47,31 +66,44 @@ static void explain_param(struct text *text, const fsm_tick *tick, const struct 
     }
 }
 
+static void ask_own_words(const fsm_tick *tick, const struct guard *guard,
+                          char words[static MAX_OWN_WORDS])
+{
+    *words = '\0';
+    if (guard->explain) {
+        locale_t callers = c_locale_enter();
+        trace_condition(tick->exec, guard);
+        guard->explain(tick, guard->user, words, MAX_OWN_WORDS);
+        trace_condition(tick->exec, NULL);
+        c_locale_leave(callers);
+    }
+    words[MAX_OWN_WORDS - 1] = '\0';
+}
+
 static void explain_condition(struct text *text, const fsm_tick *tick, const struct guard *guard,
                               bool wanted)
 {
     char words[MAX_OWN_WORDS] = "";
     text_add(text, "%s", wanted ? "not " : "");
     describe_guard(text, tick->exec->machine, guard);
-    if (guard->explain) {
-        locale_t callers = c_locale_enter();
-        trace_condition(tick->exec, guard);
-        guard->explain(tick, guard->user, words, sizeof words);
-        trace_condition(tick->exec, NULL);
-        c_locale_leave(callers);
-    }
-    text_add(text, "%s%.*s", *words ? ": " : "", MAX_OWN_WORDS - 1, words);
+    ask_own_words(tick, guard, words);
+    text_add(text, "%s%s", *words ? ": " : "", words);
 }
 
 /// A script is not asked again, since it may raise an error.
-static bool is_to_blame(const fsm_tick *tick, const struct guard *guard, bool wanted)
+static bool has_script(const struct guard *guard)
 {
     for (uint32_t i = 0; i < guard->span; i++) {
         if (guard[i].op == GUARD_SCRIPT) {
             return true;
         }
     }
-    return guard_holds(tick, guard) != wanted;
+    return false;
+}
+
+static bool is_to_blame(const fsm_tick *tick, const struct guard *guard, bool wanted)
+{
+    return has_script(guard) || guard_holds(tick, guard) != wanted;
 }
 
 static bool is_counting(const fsm_tick *tick, const struct guard *guard)
@@ -108,11 +140,53 @@ static void blame(struct text *text, const fsm_tick *tick, const struct guard *g
     }
 }
 
-static void explain_guard(struct text *text, const fsm_trace *candidate)
+static void credit_param(struct text *text, const fsm_tick *tick, const struct guard *guard,
+                         bool given)
+{
+    fsm_param_info param = fsm_machine_param(tick->exec->machine, guard->param + 1);
+    if (param.type != FSM_PARAM_FLOAT && guard->op != GUARD_TWO_PARAMS) {
+        explain_param(text, tick, guard, !given);
+        return;
+    }
+    float threshold = threshold_of(tick, guard);
+    text_add(text, "%s ", param.name);
+    text_add_float(text, rounded_beside(exec_params(tick->exec)[guard->param], threshold));
+    if (guard->op == GUARD_TWO_PARAMS) {
+        text_add(text, ", %s ", param_name(tick->exec->machine, guard->other_param));
+        text_add_float(text, threshold);
+    }
+}
+
+/// Adds the values of each part by which a guard gives `given`.
+static void credit(struct text *text, const fsm_tick *tick, const struct guard *guard, bool given)
+{
+    const char *joint = text->length ? "; " : "";
+    if (guard->op == GUARD_PARAM || guard->op == GUARD_TWO_PARAMS) {
+        text_add(text, "%s", joint);
+        credit_param(text, tick, guard, given);
+    } else if (guard->op == GUARD_TEST) {
+        char words[MAX_OWN_WORDS] = "";
+        ask_own_words(tick, guard, words);
+        text_add(text, "%s%s", *words ? joint : "", words);
+    } else {
+        bool needed = guard->op == GUARD_NOT ? !given : given;
+        FOR_EACH_OPERAND(operand, guard) {
+            if (guard_holds(tick, operand) == needed) {
+                credit(text, tick, operand, needed);
+            }
+        }
+    }
+}
+
+static const struct guard *guard_of(const fsm_trace *candidate)
+{
+    return candidate->exec->machine->declared[candidate->transition.index]->guard;
+}
+
+static fsm_tick tick_of(const fsm_trace *candidate)
 {
     fsm_exec *exec = (fsm_exec *)candidate->exec; // conditions only read
-    const struct guard *guard = exec->machine->declared[candidate->transition.index]->guard;
-    fsm_tick tick = {
+    return (fsm_tick){
         .context = exec->context,
         .exec = exec,
         .state = candidate->state,
@@ -121,6 +195,12 @@ static void explain_guard(struct text *text, const fsm_trace *candidate)
         .in_state = fsm_exec_time_in_state(exec, candidate->state),
         .event = exec_inbox(exec) ? exec_inbox(exec)->event : NULL,
     };
+}
+
+static void explain_guard(struct text *text, const fsm_trace *candidate)
+{
+    const struct guard *guard = guard_of(candidate);
+    fsm_tick tick = tick_of(candidate);
     bool is_bare = is_counting(&tick, guard);
     text_add(text, "%s", is_bare ? "" : "false (");
     blame(text, &tick, guard, true);
@@ -154,6 +234,19 @@ size_t fsm_trace_explain(const fsm_trace *candidate, char *text, size_t size)
     struct text words = text_begin(text, size);
     if (candidate->kind == FSM_TRACE_CANDIDATE) {
         explain_verdict(&words, candidate);
+    }
+    return words.length;
+}
+
+size_t fsm_trace_explain_holding(const fsm_trace *candidate, char *text, size_t size)
+{
+    struct text words = text_begin(text, size);
+    const struct guard *guard = candidate->kind == FSM_TRACE_CANDIDATE ? guard_of(candidate) : NULL;
+    if (guard && !has_script(guard)) {
+        fsm_tick tick = tick_of(candidate);
+        if (guard_holds(&tick, guard)) {
+            credit(&words, &tick, guard, true);
+        }
     }
     return words.length;
 }

@@ -1,7 +1,10 @@
 // The feed: the numbered lines that the inspector's page reads. Any thread may add and read; the
 // lock is held for one line at a time.
 #include "base/array.h"
+#include "lab/common/json_fields.h"
+#include "lab/common/json_scan.h"
 #include "lab/inspector/inspector.h"
+#include "lab/study/past.h"
 
 #include <botwright/bot/recording.h>
 
@@ -11,11 +14,11 @@
 
 // Trimming a recording's line
 
-/// Each with its closing quote.
-static const char *const unread_keys[BOT_LINE_END + 1][4] = {
+/// Each with its closing quote. `past` is for the feed to say.
+static const char *const unread_keys[BOT_LINE_END + 1][5] = {
     [BOT_LINE_MACHINE] = {"image\"", "whole_image\""},
     [BOT_LINE_LEVEL] = {"nodes\"", "links\""},
-    [BOT_LINE_TICK] = {"answers\"", "items\"", "sounds\""},
+    [BOT_LINE_TICK] = {"answers\"", "items\"", "sounds\"", "past\""},
 };
 
 static bool begins(const char *text, const char *start)
@@ -39,28 +42,6 @@ static bool is_left_out(bot_line_kind kind, const char *member)
     return begins(key, "type\"") || key[strcspn(key, "\"\\")] == '\\';
 }
 
-/// The next comma or closing bracket that lies in no string, array or object; or `end`.
-static const char *member_end(const char *at, const char *end)
-{
-    size_t depth = 0;
-    for (bool in_string = false; at < end; at++) {
-        if (in_string) {
-            in_string = *at != '"';
-            at += *at == '\\' && at + 1 < end;
-        } else if (*at == '"') {
-            in_string = true;
-        } else if (*at == '{' || *at == '[') {
-            depth++;
-        } else if (*at == '}' || *at == ']' || *at == ',') {
-            if (!depth) {
-                break;
-            }
-            depth -= *at != ',';
-        }
-    }
-    return at;
-}
-
 /// Copies the line, unparsed, without the keys that the page never reads. Writes at most
 /// `line->size` bytes, with no terminator, and returns how many.
 static size_t copy_shown_keys(const bot_line *line, char *out)
@@ -68,7 +49,7 @@ static size_t copy_shown_keys(const bot_line *line, char *out)
     const char *end = line->text + line->size;
     size_t size = 0;
     for (const char *member = line->text, *next; member < end; member = next) {
-        next = member_end(member + 1, end);
+        next = scan_to_member_end(member + 1, end);
         if (*member != ',' || !is_left_out(line->kind, member)) {
             memcpy(out + size, member, (size_t)(next - member));
             size += (size_t)(next - member);
@@ -93,7 +74,11 @@ struct feed {
     uint64_t next_number;
     size_t bytes, limit;
     bool has_dropped;
-    bool is_closed; ///< For the thread that calls feed_add() alone.
+
+    // For the thread that calls feed_add() alone:
+    bool is_closed;
+    json_t *machines[OWNERS];
+    struct past past;
 };
 
 struct feed *feed_create(size_t limit)
@@ -115,6 +100,9 @@ void feed_destroy(struct feed *feed)
         free(feed->entries[i]);
     }
     pthread_mutex_destroy(&feed->lock);
+    json_decref(feed->machines[OF_BOT]);
+    json_decref(feed->machines[OF_UNITS]);
+    past_free(&feed->past);
     free(feed->entries);
     free(feed);
 }
@@ -187,15 +175,44 @@ static bool append(struct feed *feed, struct entry *entry, size_t limit)
     return fits;
 }
 
+/// What a line changes about the past, as JSON for the caller to free; or NULL.
+static char *follow_past(struct feed *feed, const bot_line *line)
+{
+    if (line->kind == BOT_LINE_MACHINE) {
+        json_t *machine = json_loadb(line->text, line->size, 0, NULL);
+        enum owner owner = field_is(machine, "of", "units") ? OF_UNITS : OF_BOT;
+        json_decref(feed->machines[owner]);
+        feed->machines[owner] = machine;
+    }
+    if (line->kind != BOT_LINE_TICK) {
+        return NULL;
+    }
+    past_take(&feed->past, line, feed->machines);
+    json_t *news = past_news(&feed->past);
+    char *text = news ? json_dumps(news, JSON_COMPACT | JSON_REAL_PRECISION(15)) : NULL;
+    json_decref(news);
+    return text;
+}
+
 static bool append_line(struct feed *feed, const bot_line *line)
 {
-    struct entry *entry = malloc(sizeof *entry + line->size + 1);
+    static const char past_key[] = ",\"past\":";
+    char *past = follow_past(feed, line);
+    size_t room = line->size + (past ? strlen(past_key) + strlen(past) : 0) + 1;
+    struct entry *entry = malloc(sizeof *entry + room);
     if (!entry) {
+        free(past);
         return false;
     }
     entry->is_tick = line->kind == BOT_LINE_TICK;
     entry->is_key = line->is_key;
     entry->size = copy_shown_keys(line, entry->text);
+    if (past && entry->size && entry->text[entry->size - 1] == '}') {
+        size_t end = entry->size - 1;
+        entry->size =
+            end + (size_t)snprintf(entry->text + end, room - end, "%s%s}", past_key, past);
+    }
+    free(past);
     struct entry *shrunk = realloc(entry, cost(entry) + 1);
     return append(feed, shrunk ? shrunk : entry, feed->limit);
 }

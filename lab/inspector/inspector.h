@@ -3,7 +3,7 @@
 #ifndef LAB_INSPECTOR_INSPECTOR_H
 #define LAB_INSPECTOR_INSPECTOR_H
 
-#include <botwright/bot/base.h>
+#include <botwright/bot/client.h>
 #include <botwright/bot/recording.h>
 #include <botwright/fsm/trace.h>
 
@@ -20,8 +20,8 @@ struct feed;
 struct feed *feed_create(size_t limit);
 void feed_destroy(struct feed *feed);
 
-/// Adds what the page reads of a recording's line. A line that finds no room closes the feed to
-/// the rest, with a flaw that says so; from then on the result is false.
+/// Adds what the page reads of a recording's line, and to a tick its `past`. A line that finds no
+/// room closes the feed to the rest, with a flaw that says so; from then on the result is false.
 bool feed_add(struct feed *feed, const bot_line *line);
 
 /// Adds a line of the inspector's own, and releases `object`, which may be NULL.
@@ -62,6 +62,22 @@ bot_status control_give(struct control *control, enum control_order order, bot_e
 /// may be one of any name.
 bot_status control_set_break(struct control *control, const char *state, bool on, bot_error *error);
 
+/// Leaves it for the bot's thread, in any game that is being played. How it went is told later.
+bot_status control_ask_to_set(struct control *control, bot_setting setting, bot_error *error);
+
+/// What the page is told of, one notice to a subject.
+enum notice_subject {
+    NOTICE_RELOAD,
+    NOTICE_BREAK,
+    NOTICE_SETTING,
+    NOTICE_SUBJECTS
+};
+
+void control_tell(struct control *control, enum notice_subject subject, bool is_fault,
+                  const char *format, ...) FSM_PRINTF(4, 5);
+
+bool control_is_paused(struct control *control);
+
 /// What `GET /status` answers, for the caller to release.
 json_t *control_status(struct control *control);
 
@@ -76,8 +92,11 @@ bool control_end_tick(struct control *control, char hit[static BOT_TEXT_SIZE]);
 /// Waits for leave to play the next tick, but no longer than `patience`.
 bool control_await_turn(struct control *control, fsm_time patience);
 
+/// Sets the parameters that the page has asked for, between ticks.
+void control_apply_settings(struct control *control, bot_client *client);
+
 /// Nothing more will come to the feed.
-void control_end(struct control *control);
+void control_end(struct control *control, bool is_interrupted);
 
 // graphviz.c
 
@@ -110,8 +129,8 @@ bool layout_thread_is_idle(struct layout_thread *layouts);
 // page.c
 
 /// The page that fetches its feed. Its script and style carry `nonce`, by which a content security
-/// policy can tell them from any other.
-void page_write(const char *nonce, FILE *out);
+/// policy can tell them from any other. It names `run` in each request.
+void page_write(const char *nonce, const char *run, FILE *out);
 
 /// Writes a page that holds the whole feed, and needs no server.
 bot_status page_save(struct feed *feed, const char *path, bot_error *error);
@@ -127,6 +146,9 @@ void inspector_server_destroy(struct inspector_server *server);
 
 /// "http://127.0.0.1:PORT/".
 const char *inspector_server_url(const struct inspector_server *server);
+
+/// Once the control has ended: waits a moment for a page that is open to fetch the rest.
+void inspector_server_drain(struct inspector_server *server);
 
 /// Whether anyone has asked it for anything.
 bool inspector_server_is_used(const struct inspector_server *server);

@@ -53,9 +53,11 @@ static void fill_template(const char *nonce, const char *data, FILE *out)
     }
 }
 
-void page_write(const char *nonce, FILE *out)
+void page_write(const char *nonce, const char *run, FILE *out)
 {
-    fill_template(nonce, "", out);
+    char data[BOT_TEXT_SIZE];
+    snprintf(data, sizeof data, "run=%s", run);
+    fill_template(nonce, data, out);
 }
 
 static void deflate_piece(z_stream *zip, const struct blob_stream *piece, bool is_last, FILE *out)

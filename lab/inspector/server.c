@@ -5,6 +5,7 @@
 #include "connectors/net/http_server.h"
 #include "lab/common/blob.h"
 #include "lab/inspector/inspector.h"
+#include "os/clock.h"
 
 #include <inttypes.h>
 #include <microhttpd.h>
@@ -18,9 +19,19 @@
 
 #define MAX_BODY_BYTES 4096
 
+#define TOKEN_SIZE (32 + 1)
+
+/// What is known of the pages that read the feed.
+struct readers {
+    char run[TOKEN_SIZE];          ///< Tells this command from a later one on the same port.
+    _Atomic fsm_time asked_at;     ///< When the feed was last asked for.
+    _Atomic fsm_time caught_up_at; ///< When it was last asked for, and had nothing new.
+};
+
 struct request {
     struct feed *feed;
     struct control *control;
+    struct readers *readers;
     struct MHD_Connection *connection;
     const char *method, *path;
     size_t size;
@@ -96,18 +107,23 @@ static enum MHD_Result refuse(struct MHD_Connection *connection, unsigned code, 
     return reply_json(connection, code, json_pack("{ss}", "error", safe), NULL);
 }
 
-static enum MHD_Result get_page(const struct request *request)
+static bool make_token(char token[static TOKEN_SIZE])
 {
     uint64_t random[2];
-    char nonce[2 * sizeof random + 1];
+    return getrandom(random, sizeof random, 0) == sizeof random &&
+           snprintf(token, TOKEN_SIZE, "%016" PRIx64 "%016" PRIx64, random[0], random[1]) > 0;
+}
+
+static enum MHD_Result get_page(const struct request *request)
+{
+    char nonce[TOKEN_SIZE];
     char policy[sizeof POLICY + 2 * sizeof nonce];
     struct blob_stream body;
-    if (getrandom(random, sizeof random, 0) != sizeof random || !blob_stream_open(&body)) {
+    if (!make_token(nonce) || !blob_stream_open(&body)) {
         return MHD_NO;
     }
-    snprintf(nonce, sizeof nonce, "%016" PRIx64 "%016" PRIx64, random[0], random[1]);
     snprintf(policy, sizeof policy, POLICY, nonce, nonce);
-    page_write(nonce, body.out);
+    page_write(nonce, request->readers->run, body.out);
     return reply(
         request->connection, MHD_HTTP_OK, &body,
         HEADERS({"Content-Type", "text/html; charset=utf-8"}, {"Content-Security-Policy", policy}));
@@ -121,10 +137,14 @@ static enum MHD_Result get_feed(const struct request *request)
         return refuse(request->connection, MHD_HTTP_BAD_REQUEST,
                       "\"from\" must be a line's number, from 0");
     }
-    uint64_t next = from ? strtoull(from, NULL, 10) : 0;
+    uint64_t first = from ? strtoull(from, NULL, 10) : 0, next = first;
+    fsm_time now = request->readers->asked_at = clock_now();
     struct blob_stream body;
     bool has_more =
         blob_stream_open(&body) && feed_read(request->feed, &next, FEED_PIECE, body.out);
+    if (next == first) {
+        request->readers->caught_up_at = now;
+    }
     char number[sizeof "18446744073709551615"];
     snprintf(number, sizeof number, "%" PRIu64, next);
     return reply(request->connection, MHD_HTTP_OK, &body,
@@ -154,9 +174,15 @@ static bot_status run_control_order(struct control *control, json_t *order, bot_
         json_unpack(order, "{ss sb}", "state", &state, "on", &on) == 0) {
         return control_set_break(control, state, on, error);
     }
+    bot_setting setting;
+    if (strcmp(verb, "set") == 0 &&
+        json_unpack(order, "{ss sF}", "name", &setting.name, "value", &setting.value) == 0) {
+        return control_ask_to_set(control, setting, error);
+    }
     return bot_fail(error, BOT_ERROR_ARGUMENT,
                     "the body must be a JSON object whose \"do\" is \"pause\", \"resume\", "
-                    "\"step\", or \"break\" with a \"state\" and a boolean \"on\"");
+                    "\"step\", \"break\" with a \"state\" and a boolean \"on\", or \"set\" with a "
+                    "\"name\" and a number \"value\"");
 }
 
 /// Another site's form can post a few types without asking first, and this is none of them.
@@ -212,6 +238,11 @@ static enum MHD_Result answer_request(const struct request *request)
                           json_pack("{ss+}", "error", "this path takes only ", route->method),
                           route->method);
     }
+    const char *run =
+        MHD_lookup_connection_value(request->connection, MHD_GET_ARGUMENT_KIND, "run");
+    if (run && strcmp(run, request->readers->run) != 0) {
+        return refuse(request->connection, MHD_HTTP_GONE, "another command has this address now");
+    }
     return route->answer(request);
 }
 
@@ -219,6 +250,9 @@ static enum MHD_Result answer_request(const struct request *request)
 
 #define SCHEME "http://"
 #define PATIENCE FSM_SECONDS(10)
+#define READER_SILENCE FSM_SECONDS(2) // after which a page counts as closed
+#define LEAST_DRAIN FSM_MS(250)       // for any other page than the first to catch up
+#define MOST_DRAIN FSM_MS(1500)
 
 enum {
     HTTP_PORT = 80,
@@ -229,6 +263,7 @@ enum {
 struct inspector_server {
     struct feed *feed;
     struct control *control;
+    struct readers readers;
     struct listener listener;
     struct http_server *daemon;
     char url[sizeof SCHEME "127.0.0.1:65535/"];
@@ -278,7 +313,7 @@ static enum MHD_Result begin_request(struct inspector_server *server,
     if (!request) {
         return MHD_NO;
     }
-    *request = (struct request){server->feed, server->control, connection};
+    *request = (struct request){server->feed, server->control, &server->readers, connection};
     server->is_used = true;
     return MHD_YES;
 }
@@ -320,6 +355,9 @@ static void on_end(void *server, void *request)
 
 static bot_status start(struct inspector_server *server, uint16_t port, bot_error *error)
 {
+    if (!make_token(server->readers.run)) {
+        return bot_fail(error, BOT_ERROR_SYSTEM, "the system gives no random numbers");
+    }
     bot_status status = from_os(listener_open("127.0.0.1", port, &server->listener), error);
     if (status != BOT_OK) {
         return status;
@@ -365,6 +403,19 @@ void inspector_server_destroy(struct inspector_server *server)
 const char *inspector_server_url(const struct inspector_server *server)
 {
     return server->url;
+}
+
+void inspector_server_drain(struct inspector_server *server)
+{
+    const struct readers *readers = &server->readers;
+    fsm_time start = clock_now();
+    if (!readers->asked_at || start - readers->asked_at > READER_SILENCE) {
+        return;
+    }
+    clock_sleep_until(start + LEAST_DRAIN, NULL, NULL);
+    while (readers->caught_up_at < start && clock_now() < start + MOST_DRAIN) {
+        clock_sleep_until(clock_now() + FSM_MS(20), NULL, NULL);
+    }
 }
 
 bool inspector_server_is_used(const struct inspector_server *server)

@@ -156,14 +156,25 @@ static bot_status act(void *user, const bot_command *command, bot_error *error)
     return status;
 }
 
+static bot_status make_reload(bot_client *client, const struct reload *reload, bot_error *error)
+{
+    if (reload->machine) {
+        return bot_client_reload(client, reload->machine, error);
+    }
+    bot_error fault;
+    bot_status status = bot_client_change(client, &(bot_change){&reload->setting, 1}, &fault);
+    return status ? bot_fail(error, status, "cannot set %s after %.2f s, as the recording did: %s",
+                             reload->setting.name, fsm_time_seconds(reload->time), fault.message)
+                  : BOT_OK;
+}
+
 bot_status player_reload_for(struct player *player, fsm_time next_tick, bot_error *error)
 {
     const struct player_options *options = &player->options;
     bot_status status = BOT_OK;
     while (!status && player->reloads_done < options->reload_count &&
            options->reloads[player->reloads_done].time <= next_tick) {
-        status = bot_client_reload(player->client, options->reloads[player->reloads_done++].machine,
-                                   error);
+        status = make_reload(player->client, &options->reloads[player->reloads_done++], error);
     }
     return status;
 }

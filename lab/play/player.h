@@ -11,10 +11,11 @@
 #include <botwright/fsm/scxml.h>
 #include <botwright/game.h>
 
-/// A change of machine that a recording has.
+/// A change of machine, or of a parameter, that a recording has.
 struct reload {
     fsm_time time; ///< Before the first tick that is not earlier.
     fsm_machine *machine;
+    bot_setting setting; ///< If there is no machine.
 };
 
 struct player;

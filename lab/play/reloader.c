@@ -34,7 +34,15 @@ static void tell_fault(const fsm_fault *fault, void *user)
 {
     struct reloader *reloader = user;
     narrator_tell_fault(reloader->narrator, fault, base_name(reloader->path));
-    reloader->has_told_error |= !fault->is_warning;
+    if (fault->is_warning || reloader->fault.status) {
+        return;
+    }
+    if (fault->place.line) {
+        bot_fail(&reloader->fault, BOT_ERROR_MACHINE, "line %u: %s", fault->place.line,
+                 fault->text);
+    } else {
+        bot_fail(&reloader->fault, BOT_ERROR_MACHINE, "%s", fault->text);
+    }
 }
 
 static void reload(struct reloader *reloader, bot_client *client)
@@ -45,18 +53,23 @@ static void reload(struct reloader *reloader, bot_client *client)
     fsm_machine *machine;
     fsm_error unread;
     bot_error refused;
-    reloader->has_told_error = false;
+    reloader->fault = (bot_error){0};
     const char *failure = fsm_machine_read(reloader->path, &options, &machine, &unread)
                               ? unread.message
                           : bot_client_reload(client, machine, &refused) ? refused.message
                                                                          : NULL;
     fsm_machine_release(machine);
-    if (failure && !reloader->has_told_error) {
+    if (failure && !reloader->fault.status) {
         narrator_tell(reloader->narrator, LINE_ALARM, "%s", failure);
     }
     narrator_tell(reloader->narrator, failure ? LINE_ALARM : LINE_DECISION,
                   failure ? "%s is broken; the bot keeps its machine" : "reloaded %s",
                   base_name(reloader->path));
+    if (reloader->on_reload) {
+        reloader->on_reload(base_name(reloader->path),
+                            failure && reloader->fault.status ? reloader->fault.message : failure,
+                            reloader->user);
+    }
 }
 
 void reloader_look(struct reloader *reloader, bot_client *client)
@@ -67,4 +80,9 @@ void reloader_look(struct reloader *reloader, bot_client *client)
         reload(reloader, client);
     }
     reloader->seen = now;
+}
+
+bool reloader_is_waiting(const struct reloader *reloader)
+{
+    return !is_unchanged(&reloader->seen, &reloader->read);
 }

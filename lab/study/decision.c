@@ -18,6 +18,16 @@ static json_t *numbered(const json_t *machine, const char *list, json_int_t numb
     return json_array_get(json_object_get(machine, list), (size_t)number - 1);
 }
 
+const json_t *recorded_state(const json_t *machine, json_int_t number)
+{
+    return numbered(machine, "states", number);
+}
+
+const char *recorded_weapon_name(const struct tick_cursor *cursor, int weapon)
+{
+    return field_text(json_array_get(cursor->weapons, (size_t)weapon), "name");
+}
+
 static const char *state_name(const json_t *machine, const json_t *number, const char *if_none)
 {
     const json_t *state = numbered(machine, "states", json_integer_value(number));
@@ -65,13 +75,22 @@ json_t *decision_states(const struct tick_cursor *cursor, uint32_t unit)
     return states;
 }
 
-json_t *decision_fired(const struct tick_cursor *cursor, uint32_t unit, const json_t *fired)
+json_t *decision_name_fired(const json_t *machine, const json_t *fired)
 {
     json_t *named = json_array();
     FOR_EACH_ITEM(move, fired) {
-        json_array_append_new(named, name_ends(machine_of(cursor, unit), move, "reason"));
+        json_t *one = name_ends(machine, move, "reason");
+        if (*field_text(move, "words")) {
+            json_object_set(one, "words", json_object_get(move, "words"));
+        }
+        json_array_append_new(named, one);
     }
     return named;
+}
+
+json_t *decision_fired(const struct tick_cursor *cursor, uint32_t unit, const json_t *fired)
+{
+    return decision_name_fired(machine_of(cursor, unit), fired);
 }
 
 static json_t *name_candidates(const json_t *machine, const json_t *why)
@@ -143,6 +162,16 @@ static json_t *concerning(const json_t *tick, const char *list,
     return chosen;
 }
 
+static json_t *name_orders(const struct tick_cursor *cursor, json_t *orders)
+{
+    json_t *named = json_is_object(orders) ? json_copy(orders) : json_object();
+    const char *weapon = recorded_weapon_name(cursor, WIRE_SALVAGE(bot_orders, orders).weapon);
+    if (*weapon) {
+        json_object_set_new(named, "weapon_name", json_string(weapon));
+    }
+    return named;
+}
+
 json_t *decision_at(const struct tick_cursor *cursor, uint32_t unit)
 {
     const json_t *machine = machine_of(cursor, unit);
@@ -158,8 +187,7 @@ json_t *decision_at(const struct tick_cursor *cursor, uint32_t unit)
                      decision_fired(cursor, unit, json_object_get(executor, "fired")), "candidates",
                      name_candidates(machine, json_object_get(executor, "why")), "values",
                      name_values(machine, json_object_get(executor, "values")), "requests",
-                     list_at(executor, "requests"), "orders",
-                     json_is_object(orders) ? json_incref(orders) : json_object(), "owners",
+                     list_at(executor, "requests"), "orders", name_orders(cursor, orders), "owners",
                      name_owners(machine, json_object_get(executor, "owners")), "unit_commands",
                      concerning(cursor->tick, "unit_commands", subject_of_command, unit));
 }
@@ -211,11 +239,19 @@ double recorded_number(float value)
     return isfinite(value) ? shortest_decimal(value) : 0;
 }
 
+static void add_rounded(struct phrase *words, double number)
+{
+    phrase_add(words, fabs(number) >= 100 && fabs(number) < 1e9 ? "%.0f" : "%.3g", number);
+}
+
 struct phrase describe_point(bot_vec point)
 {
-    struct phrase words = {""};
-    phrase_add(&words, "(%g, %g, %g)", recorded_number(point.x), recorded_number(point.y),
-               recorded_number(point.z));
+    const float parts[] = {point.x, point.y, point.z};
+    struct phrase words = {"("};
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        add_rounded(&words, fabsf(parts[i]) < 0.0005F ? 0 : recorded_number(parts[i]));
+        phrase_add(&words, i + 1 < COUNT_OF(parts) ? ", " : ")");
+    }
     return words;
 }
 
@@ -289,14 +325,20 @@ static struct phrase describe_state(const json_t *state)
 {
     struct phrase words = {""};
     phrase_add(&words, "%s (%s)", field_text(state, "name"), field_text(state, "phase"));
+    if (json_object_get(state, "age")) {
+        phrase_add(&words, ", entered %.2f s ago", field_number(state, "age"));
+    }
     return words;
 }
 
-static struct phrase describe_move(const json_t *move)
+struct phrase describe_move(const json_t *move)
 {
     struct phrase words = {""};
     phrase_add(&words, "%s -> %s: %s", field_text(move, "from"), field_text(move, "to"),
                field_text(move, "reason"));
+    if (*field_text(move, "words")) {
+        phrase_add(&words, " [%s]", field_text(move, "words"));
+    }
     return words;
 }
 
@@ -344,6 +386,8 @@ static struct phrase describe_order(const json_t *json, const bot_orders *orders
         phrase_add(&words, "face %s", describe_point(orders->focus).text);
     } else if (kind == BOT_ORDER_FIRE && orders->firing) {
         phrase_add(&words, orders->secondary ? "fire in the other mode" : "fire");
+    } else if (kind == BOT_ORDER_WEAPON && *field_text(json, "weapon_name")) {
+        phrase_add(&words, "hold %s", field_text(json, "weapon_name"));
     } else if (kind == BOT_ORDER_WEAPON && orders->weapon) {
         phrase_add(&words, "hold weapon %g", (double)orders->weapon);
     } else if (kind == BOT_ORDER_GAIT && orders->gait) {
@@ -390,7 +434,8 @@ static void add_values(struct section section, json_t *values)
         } else if (json_is_boolean(value)) {
             phrase_add(&words, "%s = %s", name, json_is_true(value) ? "true" : "false");
         } else {
-            phrase_add(&words, "%s = %g", name, json_number_value(value));
+            phrase_add(&words, "%s = ", name);
+            add_rounded(&words, json_number_value(value));
         }
         add_line(&section, words.text);
     }
@@ -409,6 +454,11 @@ void decision_print(const json_t *decision, const char *margin, FILE *out)
         {"Candidates", "candidates", describe_candidate},
         {"Requests", "requests", describe_text},
     };
+    if (json_is_false(json_object_get(decision, "has_machine"))) {
+        add_each((struct section){out, margin, "Events"}, json_object_get(decision, "events"),
+                 describe_event, NULL);
+        return;
+    }
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
         add_each((struct section){out, margin, lists[i].heading},
                  json_object_get(decision, lists[i].key), lists[i].describe, lists[i].if_none);

@@ -14,8 +14,15 @@
 /// Those active after the tick: [{name, phase}].
 json_t *decision_states(const struct tick_cursor *cursor, uint32_t unit);
 
-/// An executor's list `fired`, as [{from, to, reason}].
+/// An executor's list `fired`, as [{from, to, reason}], with the `words` of those that have them.
 json_t *decision_fired(const struct tick_cursor *cursor, uint32_t unit, const json_t *fired);
+json_t *decision_name_fired(const json_t *machine, const json_t *fired);
+
+/// The state with this number in a machine's line, or NULL. It is not to be released.
+const json_t *recorded_state(const json_t *machine, json_int_t number);
+
+/// "rifle"; "" if the level does not name it.
+const char *recorded_weapon_name(const struct tick_cursor *cursor, int weapon);
 
 /// The transition with this number in a machine's line, as {from, to, when}.
 json_t *decision_transition(const json_t *machine, json_int_t number);
@@ -29,7 +36,10 @@ void decision_print(const json_t *decision, const char *margin, FILE *out);
 /// "damaged: Ada, 20", for an item of a tick's `events`.
 struct phrase describe_event(const json_t *json);
 
-/// "(1, 2.5, 0)"
+/// "patrol -> flee: hurt [health 35]", for an item of decision_fired().
+struct phrase describe_move(const json_t *move);
+
+/// "(1062, 2.53, 0)": rounded to whole numbers, or to three digits.
 struct phrase describe_point(bot_vec point);
 
 /// A float as the decimal that a recording has for it; 0 if it is not finite.

@@ -145,7 +145,8 @@ static void take_line(const bot_line *line, void *user)
 bot_status rerun_compare(struct tick_cursor *recorded, const struct rerun_options *options,
                          struct rerun *rerun, bot_error *error)
 {
-    *rerun = (struct rerun){0};
+    *rerun = (struct rerun){.replayed.wants_weapons = true};
+    recorded->wants_weapons = true;
     char url[PATH_MAX + sizeof "replay:"];
     snprintf(url, sizeof url, "replay:%s", recorded->path);
     struct line_receiver receiver = {&rerun->replayed};

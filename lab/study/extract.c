@@ -58,6 +58,15 @@ static bot_status find_moment(const struct extract_options *options, fsm_time *t
         status = bot_fail(error, BOT_ERROR_NOT_FOUND, "the bot in %s never got to decide",
                           options->recording);
     }
+    const char *changed =
+        json_object_iter_key(json_object_iter(json_object_get(cursor.tick, "changed")));
+    if (status == BOT_OK && changed) {
+        status =
+            bot_fail(error, BOT_ERROR_UNSUPPORTED,
+                     "a test cannot follow a parameter that is set in mid-game, as %s is in %s "
+                     "before %.10g s; choose a moment before that, or play again with --set",
+                     changed, options->recording, fsm_time_seconds(cursor.time));
+    }
     *time = cursor.time;
     tick_cursor_close(&cursor);
     return status;

@@ -27,7 +27,7 @@ static json_t *with(json_t *object, json_t *more)
     return object;
 }
 
-static json_t *body_json(const bot_self *self)
+static json_t *body_json(const struct tick_cursor *cursor, const bot_self *self)
 {
     json_t *powerups = json_object();
     for (bot_powerup kind = 0; kind < BOT_POWERUP_SLOTS; kind++) {
@@ -36,9 +36,11 @@ static json_t *body_json(const bot_self *self)
                                 json_real(fsm_time_seconds(self->powerups[kind])));
         }
     }
-    return json_pack("{si si si si sb so ss}", "health", self->health, "armour", self->armour,
-                     "weapon", self->weapon, "ammo", self->ammo[self->weapon], "crouching",
-                     self->crouching, "powerups", powerups, "holdable", self->holdable);
+    return json_pack("{si si si ss si sb so ss}", "health", self->health, "armour", self->armour,
+                     "weapon", self->weapon, "weapon_name",
+                     recorded_weapon_name(cursor, self->weapon), "ammo", self->ammo[self->weapon],
+                     "crouching", self->crouching, "powerups", powerups, "holdable",
+                     self->holdable);
 }
 
 static json_t *list_seen(const json_t *tick, const bot_self *self)
@@ -131,7 +133,7 @@ json_t *knowledge_at(const struct tick_cursor *cursor, const json_t *sounds)
 {
     const json_t *tick = cursor->tick;
     bot_self self = WIRE_SALVAGE(bot_self, json_object_get(tick, "self"));
-    return json_pack("{so* so so so}", "body", self.alive ? body_json(&self) : NULL, "seen",
+    return json_pack("{so* so so so}", "body", self.alive ? body_json(cursor, &self) : NULL, "seen",
                      list_seen(tick, &self), "heard", list_heard(tick, &self, sounds),
                      "item_timers", list_timers(tick, fsm_time_seconds(cursor->time)));
 }
@@ -142,8 +144,13 @@ static void print_body(json_t *body, FILE *out)
 {
     double weapon = field_number(body, "weapon"), ammo = field_number(body, "ammo");
     struct phrase rest = {""};
-    if (weapon != 0) {
-        phrase_add(&rest, ammo < 0 ? ", weapon %g" : ", weapon %g, ammo %g", weapon, ammo);
+    if (*field_text(body, "weapon_name")) {
+        phrase_add(&rest, ", %s", field_text(body, "weapon_name"));
+    } else if (weapon != 0) {
+        phrase_add(&rest, ", weapon %g", weapon);
+    }
+    if (weapon != 0 && ammo >= 0) {
+        phrase_add(&rest, ", ammo %g", ammo);
     }
     phrase_add(&rest, "%s", field_flag(body, "crouching") ? ", crouching" : "");
     const char *powerup;

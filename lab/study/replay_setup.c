@@ -5,6 +5,7 @@
 #include "base/base64.h"
 #include "bot/errors.h"
 #include "lab/common/json_fields.h"
+#include "lab/common/json_scan.h"
 #include "lab/play/loader.h"
 
 #include <botwright/fsm/image.h>
@@ -72,25 +73,46 @@ bot_status recorded_machine_load(const json_t *image, const char *home,
     return status;
 }
 
-/// For each owner, a list of [time, image]. Whatever is amiss with the file shows as it is played.
-static void read_history(const char *path, json_t *const history[OWNERS])
+/// Adds what a key tick's `changed` has that `known` lacks.
+static void read_changes(const bot_line *tick, fsm_time time, json_t *known, json_t *changes)
+{
+    json_t *changed = scan_and_parse(tick->text, "changed");
+    const char *name;
+    json_t *value;
+    json_object_foreach(changed, name, value) {
+        if (!json_equal(value, json_object_get(known, name))) {
+            json_object_set(known, name, value);
+            json_array_append_new(changes, json_pack("[I s O]", (json_int_t)time, name, value));
+        }
+    }
+    json_decref(changed);
+}
+
+/// For each owner, a list of [time, image]. A machine that a change has remade is left out, since
+/// the change remakes it again. Whatever is amiss with the file shows as it is played.
+static void read_history(const char *path, json_t *const history[OWNERS], json_t *changes)
 {
     bot_recording *recording;
     if (bot_recording_open(path, &recording, NULL) != BOT_OK) {
         return;
     }
     fsm_time next_tick = 0; // at the earliest
+    json_t *known = json_object();
     for (bot_line line; bot_recording_next(recording, &line);) {
+        if (line.is_key) {
+            read_changes(&line, next_tick, known, changes);
+        }
         next_tick = line.kind == BOT_LINE_TICK ? line.time + 1 : next_tick;
         json_t *json = line.kind == BOT_LINE_MACHINE ? json_loads(line.text, 0, NULL) : NULL;
         for (enum owner owner = 0; owner < OWNERS; owner++) {
-            if (field_is(json, "of", owner_names[owner])) {
+            if (field_is(json, "of", owner_names[owner]) && !field_flag(json, "remade")) {
                 json_array_append_new(history[owner], json_pack("[I O?]", (json_int_t)next_tick,
                                                                 recorded_image(json)));
             }
         }
         json_decref(json);
     }
+    json_decref(known);
     bot_recording_close(recording);
 }
 
@@ -147,13 +169,33 @@ static bot_status choose_for(struct replay_setup *setup, enum owner owner, const
     return status;
 }
 
+/// Puts each change among the reloads, after those that are not later.
+static bot_status keep_changes(struct replay_setup *setup, bot_error *error)
+{
+    FOR_EACH_ITEM(change, setup->changes) {
+        if (!ARRAY_RESERVE(setup->reloads, setup->reload_room, setup->reload_count + 1)) {
+            return out_of_memory(error);
+        }
+        struct reload reload = {json_integer_value(json_array_get(change, 0)),
+                                .setting = {text_of(json_array_get(change, 1)),
+                                            json_number_value(json_array_get(change, 2))}};
+        size_t place = setup->reload_count++;
+        for (; place > 0 && setup->reloads[place - 1].time > reload.time; place--) {
+            setup->reloads[place] = setup->reloads[place - 1];
+        }
+        setup->reloads[place] = reload;
+    }
+    return BOT_OK;
+}
+
 bot_status replay_setup_choose(struct replay_setup *setup, const char *home,
                                fsm_machine *const present[OWNERS], const bool is_given[OWNERS],
                                bot_error *error)
 {
     json_t *const history[OWNERS] = {json_array(), json_array()};
     if (setup->header) {
-        read_history(setup->path, history);
+        setup->changes = json_array();
+        read_history(setup->path, history, setup->changes);
     }
     bot_error fault;
     bot_status status = BOT_OK;
@@ -168,7 +210,7 @@ bot_status replay_setup_choose(struct replay_setup *setup, const char *home,
                              "the bot cannot run a machine that %s recorded: %s; --machine names "
                              "another",
                              setup->path, fault.message)
-                  : BOT_OK;
+                  : keep_changes(setup, error);
 }
 
 void replay_setup_close(struct replay_setup *setup)
@@ -181,5 +223,6 @@ void replay_setup_close(struct replay_setup *setup)
     free(setup->reloads);
     free(setup->switched_off);
     json_decref(setup->header);
+    json_decref(setup->changes);
     *setup = (struct replay_setup){0};
 }

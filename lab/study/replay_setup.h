@@ -1,5 +1,5 @@
 // Setting a bot up as a recording says that it was: with the same transitions switched off, and the
-// same machines at the same times.
+// same machines and changes of parameters at the same times.
 #ifndef LAB_STUDY_REPLAY_SETUP_H
 #define LAB_STUDY_REPLAY_SETUP_H
 
@@ -15,6 +15,7 @@ struct replay_setup {
     fsm_machine *first[OWNERS];
     struct reload *reloads;
     size_t reload_count, reload_room;
+    json_t *changes; ///< [time, name, value] for each parameter that was set in mid-game.
 };
 
 /// Reads the header. Close the setup in any case.

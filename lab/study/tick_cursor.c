@@ -3,6 +3,7 @@
 
 #include "base/array.h"
 #include "lab/common/json_fields.h"
+#include "lab/common/json_scan.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -30,6 +31,7 @@ void tick_cursor_close(struct tick_cursor *cursor)
     json_decref(cursor->tick);
     json_decref(cursor->end);
     json_decref(cursor->weapons);
+    json_decref(cursor->coming_weapons);
     for (int owner = 0; owner < OWNERS; owner++) {
         json_decref(cursor->machines[owner]);
         json_decref(cursor->coming[owner]);
@@ -50,9 +52,15 @@ static json_t *parse(struct tick_cursor *cursor, const bot_line *line)
     return object;
 }
 
-/// A machine's line comes before its first tick, so it waits until that is reached.
+/// A machine's line comes before its first tick, so it waits until that is reached. So does a
+/// level's.
 static void install_machines(struct tick_cursor *cursor)
 {
+    if (cursor->coming_weapons) {
+        json_decref(cursor->weapons);
+        cursor->weapons = cursor->coming_weapons;
+        cursor->coming_weapons = NULL;
+    }
     for (int owner = 0; owner < OWNERS; owner++) {
         if (cursor->coming[owner]) {
             json_decref(cursor->machines[owner]);
@@ -134,10 +142,8 @@ bool tick_cursor_take(struct tick_cursor *cursor, const bot_line *line)
         json_decref(cursor->coming[owner]);
         cursor->coming[owner] = machine;
     } else if (line->kind == BOT_LINE_LEVEL && cursor->wants_weapons) {
-        json_t *level = json_loadb(line->text, line->size, 0, NULL);
-        json_decref(cursor->weapons);
-        cursor->weapons = json_incref(json_object_get(level, "weapons"));
-        json_decref(level);
+        json_decref(cursor->coming_weapons);
+        cursor->coming_weapons = scan_and_parse(line->text, "weapons");
     }
     return line->kind == BOT_LINE_TICK && take_tick(cursor, line);
 }
@@ -219,6 +225,9 @@ bot_status tick_cursor_find(struct tick_cursor *cursor, fsm_time time, tick_curs
                             void *user, bot_error *error)
 {
     tick_cursor_seek(cursor, time, visit, user);
+    if (!cursor->tick && cursor->ahead.text) {
+        tick_cursor_seek(cursor, cursor->ahead.time, visit, user);
+    }
     if (!cursor->tick && !tick_cursor_next(cursor)) {
         return bot_fail(error, BOT_ERROR_NOT_FOUND, "%s has no tick that can be read",
                         cursor->path);

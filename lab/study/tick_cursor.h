@@ -18,13 +18,14 @@ struct tick_cursor {
     json_t *end;                     ///< The last line, once that has been passed.
     fsm_time time;
     bool follows_gap;   ///< The ticks just before this one were lost to damage.
-    bool wants_weapons; ///< Set this to have `weapons`, which costs parsing each level.
-    json_t *weapons;    ///< The latest level's, by number.
+    bool wants_weapons; ///< Set this to have `weapons`.
+    json_t *weapons;    ///< Those of the level in force, by number.
 
     const char *path;
     bot_recording *recording;
     bot_line ahead;         ///< Read, and not yet taken, if it has a text.
     json_t *coming[OWNERS]; ///< Machine lines that come into force at the next tick.
+    json_t *coming_weapons; ///< Likewise.
     bool is_lost;           ///< A line was damaged, and no key tick has come since.
     bot_error damage;       ///< The first line that was no JSON.
     bool is_damage_spanned; ///< `damage` already says where the ticks go on.

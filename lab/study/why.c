@@ -1,125 +1,61 @@
 // `botwright why`: the decision at one moment of a recording, and what led up to it.
+#include "lab/common/json_scan.h"
 #include "lab/study/knowledge.h"
+#include "lab/study/past.h"
 #include "lab/study/study.h"
 
-#include <string.h>
+#include <math.h>
 
-/// From the opening quote of a JSON string to its closing one, or to the end of the text.
-static const char *end_of_string(const char *at)
-{
-    for (at++; *(at += strcspn(at, "\"\\")) == '\\' && at[1]; at += 2) {
-    }
-    return at;
-}
-
-/// Where the value of one of an object's own keys begins, or NULL. Far quicker than parsing.
-static const char *find_member(const char *object, const char *key)
-{
-    size_t length = strlen(key);
-    int depth = 0;
-    for (const char *at = object; at && *(at += strcspn(at, "\"{}")); at += *at != '\0') {
-        if (*at != '"') {
-            depth += *at == '{' ? 1 : -1;
-        } else if (depth == 1 && !strncmp(at + 1, key, length) &&
-                   !strncmp(at + 1 + length, "\":", 2)) {
-            return at + length + strlen("\"\":");
-        } else {
-            at = end_of_string(at);
-        }
-        if (depth <= 0) {
-            break;
-        }
-    }
-    return NULL;
-}
-
-/// What the ticks before the moment tell about one executor: its last transition, any death, and
-/// what the bot heard.
-struct recent_past {
-    uint32_t unit;
-    char key[16];    ///< Of the unit, in `minds`.
-    json_t *latest;  ///< Its last transitions, or else its start. NULL while it does not run.
-    json_t *death;   ///< {since, by}, until it runs again.
-    bool has_missed; ///< Its start may lie in a gap.
-    json_t *sounds;  ///< Those noticed since `lately`.
+/// What is gathered on the way to the moment.
+struct way {
+    struct past past;
+    json_t *sounds; ///< Those noticed since `lately`.
     fsm_time lately;
 };
 
-static void replace(json_t **held, json_t *value)
+static void pass_tick(const struct tick_cursor *cursor, const bot_line *line, void *user)
 {
-    json_decref(*held);
-    *held = value;
-}
-
-static json_t *parse_member(const char *object, const char *key)
-{
-    const char *text = find_member(object, key);
-    return text ? json_loads(text, JSON_DISABLE_EOF_CHECK, NULL) : NULL;
-}
-
-static void note_death(struct recent_past *past, const bot_line *line)
-{
-    json_t *events = strstr(line->text, "\"died\"") ? parse_member(line->text, "events") : NULL;
-    FOR_EACH_ITEM(json, events) {
-        bot_event event = WIRE_SALVAGE(bot_event, json);
-        if (event.kind == BOT_EVENT_DIED) {
-            replace(&past->death,
-                    json_pack("{sf ss}", "since", fsm_time_seconds(line->time), "by", event.name));
-        }
-    }
-    json_decref(events);
-}
-
-static void note_past(const struct tick_cursor *cursor, const bot_line *line, void *user)
-{
-    struct recent_past *past = user;
-    if (line->follows_gap) {
-        replace(&past->latest, NULL);
-        replace(&past->death, NULL);
-        past->has_missed = true;
-    }
-    if (line->time >= past->lately) {
-        json_t *heard = parse_member(line->text, "heard");
-        json_array_extend(past->sounds, heard);
+    struct way *way = user;
+    past_take(&way->past, line, cursor->machines);
+    if (line->time >= way->lately) {
+        json_t *heard = scan_and_parse(line->text, "heard");
+        json_array_extend(way->sounds, heard);
         json_decref(heard);
     }
-    if (past->latest && !strstr(line->text, "\"fired\":") && !strstr(line->text, "\"states\":[]")) {
-        return;
-    }
-    const char *executor =
-        past->unit ? find_member(find_member(line->text, "minds"), past->key) : line->text;
-    const char *states = find_member(executor, "states");
-    json_t *fired = parse_member(executor, "fired");
-    bool has_stopped = states && !strncmp(states, "[]", 2);
-    if (has_stopped && !fired) {
-        replace(&past->latest, NULL);
-        past->has_missed = false;
-    } else if (fired || (states && !past->latest && !past->has_missed)) {
-        replace(&past->latest, json_pack("{sf so}", "t", fsm_time_seconds(line->time), "fired",
-                                         decision_fired(cursor, past->unit, fired)));
-    }
-    json_decref(fired);
-    if (states && !has_stopped) {
-        replace(&past->death, NULL);
-    }
-    note_death(past, line);
 }
 
-/// Adds the reasons for which a bot decides nothing. A commander has no body to lose.
-static void add_why_idle(json_t *answer, const struct tick_cursor *cursor, json_t *death)
+/// `told` is from past_answer().
+static void add_past(json_t *answer, const json_t *told)
 {
-    const json_t *self = json_object_get(cursor->tick, "self");
-    bool is_over = field_flag(cursor->tick, "over");
-    bool has_states = json_array_size(json_object_get(cursor->tick, "states")) > 0;
-    if (self && !WIRE_SALVAGE(bot_self, self).alive && !cursor->machines[OF_UNITS] &&
-        (death || (!has_states && !is_over))) {
-        json_object_set_new(answer, "dead", death ? json_incref(death) : json_object());
+    FOR_EACH_ITEM(state, json_object_get(answer, "states")) {
+        json_t *entered = json_array_get(json_object_get(told, "entered"), state_at);
+        if (json_is_number(entered)) {
+            double age = field_number(answer, "t") - json_number_value(entered);
+            json_object_set(state, "entered", entered);
+            json_object_set_new(state, "age", json_real(round(age * 1e6) / 1e6));
+        }
     }
-    if (is_over) {
+    const json_t *last = json_object_get(told, "last");
+    if (last && json_array_size(json_object_get(answer, "fired")) == 0) {
+        json_object_set_new(answer, "earlier",
+                            json_pack("{sO sO}", "t", json_object_get(last, "t"), "fired",
+                                      json_object_get(last, "fired")));
+    }
+    json_object_set(answer, "dead", json_object_get(told, "dead"));
+    json_object_set(answer, "gap", json_object_get(told, "gap"));
+    json_object_set(answer, "reloaded_at", json_object_get(told, "reloaded_at"));
+}
+
+static void add_circumstances(json_t *answer, const struct tick_cursor *cursor)
+{
+    if (field_flag(cursor->tick, "over")) {
         const char *result = field_text(cursor->tick, "result");
         json_object_set_new(answer, "over", json_string(*result ? result : "unfinished"));
     }
     json_object_set(answer, "error", json_object_get(cursor->end, "error"));
+    json_object_set(answer, "changed", json_object_get(cursor->tick, "changed"));
+    json_object_set_new(answer, "has_machine",
+                        json_boolean(cursor->machines[OF_BOT] || cursor->machines[OF_UNITS]));
 }
 
 /// For each unit that has an executor: [{unit, states}].
@@ -141,20 +77,21 @@ static json_t *list_units(const struct tick_cursor *cursor)
 bot_status why_ask(struct tick_cursor *cursor, fsm_time time, uint32_t unit, json_t **answer,
                    bot_error *error)
 {
-    struct recent_past past = {unit, .sounds = json_array(), .lately = time - HEARD_LATELY};
-    snprintf(past.key, sizeof past.key, "%u", unit);
-    bot_status status = tick_cursor_find(cursor, time, note_past, &past, error);
+    struct way way = {{.only_unit = &unit}, json_array(), time - HEARD_LATELY};
+    cursor->wants_weapons = true;
+    bot_status status = tick_cursor_find(cursor, time, pass_tick, &way, error);
     *answer = decision_at(cursor, unit);
-    if (json_array_size(json_object_get(*answer, "fired")) == 0) {
-        json_object_set(*answer, "earlier", past.latest);
+    if (way.past.time == cursor->time) { // A malformed line stops the cursor short.
+        json_t *told = past_answer(&way.past, unit);
+        add_past(*answer, told);
+        json_decref(told);
     }
-    add_why_idle(*answer, cursor, past.death);
-    json_decref(past.latest);
-    json_decref(past.death);
+    add_circumstances(*answer, cursor);
     if (!cursor->machines[OF_UNITS]) {
-        json_object_update_new(*answer, knowledge_at(cursor, past.sounds));
+        json_object_update_new(*answer, knowledge_at(cursor, way.sounds));
     }
-    json_decref(past.sounds);
+    past_free(&way.past);
+    json_decref(way.sounds);
     if (!unit) {
         json_object_set_new(*answer, "units", list_units(cursor));
     }
@@ -175,8 +112,14 @@ static void print_why_idle(const json_t *answer, FILE *out)
     if (*field_text(dead, "by")) {
         phrase_add(&known, ", killed by %s", field_text(dead, "by"));
     }
+    bool has_machine = field_flag(answer, "has_machine");
     if (dead) {
-        show_line(out, "  The bot is dead%s; its machine starts when it spawns.", known.text);
+        bool is_stopped = has_machine && !json_array_size(json_object_get(answer, "states"));
+        show_line(out, "  The bot is dead%s%s.", known.text,
+                  is_stopped ? "; its machine starts when it spawns" : "");
+    }
+    if (!has_machine) {
+        show_line(out, "  This recording has no machine, so it has no states and no reasons.");
     }
     if (json_object_get(answer, "over")) {
         show_line(out, "  The game is over (%s), so nothing is decided.",
@@ -184,6 +127,34 @@ static void print_why_idle(const json_t *answer, FILE *out)
     }
     if (*field_text(answer, "error")) {
         show_line(out, "  The game then ended by a failure: %s", field_text(answer, "error"));
+    }
+}
+
+static void print_past(const json_t *answer, FILE *out)
+{
+    const json_t *earlier = json_object_get(answer, "earlier");
+    double now = field_number(answer, "t"), then = field_number(earlier, "t");
+    if (earlier && json_array_size(json_object_get(earlier, "fired")) == 0) {
+        show_line(out, "  %-11s at %.10g s, and nothing has fired since", "Started", then);
+    }
+    FOR_EACH_ITEM(move, json_object_get(earlier, "fired")) {
+        show_line(out, "  %-11s %s (at %.10g s, %g s ago)", move_at ? "" : "Last fired",
+                  describe_move(move).text, then, now - then);
+    }
+    const json_t *gap = json_object_get(answer, "gap");
+    if (gap && !earlier && json_array_size(json_object_get(answer, "states")) &&
+        !json_array_size(json_object_get(answer, "fired"))) {
+        show_line(out, "  %-11s not known: the ticks between %.10g and %.10g s are lost",
+                  "Last fired", field_number(gap, "after"), field_number(gap, "until"));
+    }
+    if (json_object_get(answer, "reloaded_at")) {
+        show_line(out, "  %-11s at %.10g s", "Reloaded", field_number(answer, "reloaded_at"));
+    }
+    const char *heading = "Set in play", *name;
+    json_t *value;
+    json_object_foreach(json_object_get(answer, "changed"), name, value) {
+        show_line(out, "  %-11s %s = %g", heading, name, json_number_value(value));
+        heading = "";
     }
 }
 
@@ -198,16 +169,7 @@ void why_print(const json_t *answer, FILE *out)
     print_why_idle(answer, out);
     knowledge_print(answer, out);
     decision_print(answer, "  ", out);
-    const json_t *earlier = json_object_get(answer, "earlier");
-    double then = field_number(earlier, "t");
-    if (earlier && json_array_size(json_object_get(earlier, "fired")) == 0) {
-        show_line(out, "  %-11s at %.10g s, and nothing has fired since", "Started", then);
-    }
-    FOR_EACH_ITEM(move, json_object_get(earlier, "fired")) {
-        show_line(out, "  %-11s %s -> %s: %s (at %.10g s, %g s ago)", move_at ? "" : "Last fired",
-                  field_text(move, "from"), field_text(move, "to"), field_text(move, "reason"),
-                  then, now - then);
-    }
+    print_past(answer, out);
     FOR_EACH_ITEM(unit, json_object_get(answer, "units")) {
         json_t *states = join_texts(json_object_get(unit, "states"), "name", " ");
         show_line(out, "  %-11s %.0f: %s", unit_at ? "" : "Units", field_number(unit, "unit"),

@@ -2,7 +2,8 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
-import { open, packLines, readLines, record, save, serve, writePage } from "./support.mjs";
+import { pathToFileURL } from "node:url";
+import { eventually, open, packLines, readLines, record, save, serve, writePage } from "./support.mjs";
 
 const MARKUP = `</script><img src=x onerror="alert(1)">`;
 const recording = record("short", "follower", "--seconds", "30");
@@ -94,6 +95,34 @@ test("an HTML file that was damaged says so", async (t) => {
     writePage(recording, (lines) => packLines(lines).subarray(0, -2000)),
   );
   await inspector.shows("#notices", /file is damaged/);
+});
+
+test("an HTML file that was cut off says so wherever it ends, and shows the ticks that it has", async (t) => {
+  const whole = fs.readFileSync(new URL(writePage(recording)), "utf8");
+  const data = whole.indexOf('<script id="data"');
+  const openCut = (size) => open(t, pathToFileURL(save("cut.html", whole.slice(0, size))).href);
+  for (const size of [data - 1000, data, data + 60]) {
+    await (await openCut(size)).shows("#notices", /cut off/);
+  }
+  const inspector = await openCut(whole.length - 5001);
+  await inspector.shows("#notices", /cut off/);
+  await inspector.shows("#status", ["cut off"]);
+  await inspector.press("End");
+  assert.ok((await inspector.time()) > 10);
+});
+
+test("the timeline paints no state across lost ticks", async (t) => {
+  const lines = readLines(recording).map((line) => (line.t === 10 ? "damage" : line));
+  const inspector = await open(t, writePage(save("gap.rec", packLines(lines))));
+  const { x, y, width } = await inspector.page.locator("#timeline").boundingBox();
+  const isPainted = (seconds) =>
+    inspector.page.locator("#timeline-canvas").evaluate((canvas, share) => {
+      const [left, top] = [10 + (canvas.clientWidth - 20) * share, 22].map((at) => at * devicePixelRatio);
+      return canvas.getContext("2d").getImageData(left, top, 1, 1).data[3] > 0;
+    }, seconds / 30);
+  await eventually(async () => assert.deepEqual(await Promise.all([9.5, 13.3, 16.5].map(isPainted)), [true, false, true]));
+  await inspector.page.mouse.move(x + (width * 13) / 30, y + 30);
+  await inspector.shows("#pointed", ["The ticks between 9.95 and 16.00 s are lost"]);
 });
 
 test("a value of the wrong type, anywhere in any line, leaves the page working", async (t) => {

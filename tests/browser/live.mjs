@@ -1,7 +1,7 @@
 // A game that is being played.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { eventually, open, readLines, record, serve } from "./support.mjs";
+import { eventually, open, readLines, record, save, serve } from "./support.mjs";
 
 const play = (t, ...options) => serve(t, "run", "follower", "--quiet", "--inspect", ...options);
 
@@ -55,13 +55,43 @@ test("a break stops the game at each entry of its state, until it is removed", a
   await eventually(async () => assert.ok((await inspector.time()) > entries[2]));
 });
 
-test("when the server goes away, the page says so and keeps what it has", async (t) => {
-  const { url, stop } = await play(t, "--break", "follow", "--speed", "100");
-  const inspector = await open(t, url);
-  await inspector.isAt(entries[0]);
-  await stop();
-  await inspector.shows("#notices", /server has gone away/);
-  await inspector.shows("#game-controls", []);
-  await inspector.press("Home");
-  await inspector.shows("#why-states bdi", ["collect"]);
+test("a parameter is set from the page, and one out of range is refused", async (t) => {
+  const inspector = await open(t, (await serve(t, "run", "guard", "--paused")).url);
+  const field = inspector.page.getByLabel("badlyHurt");
+  const set = async (text) => (await field.fill(text), field.press("Enter"));
+  await set("101");
+  await inspector.shows("#notices", /^badlyHurt was not set: .* 0 to 100/);
+  await set("many");
+  assert.equal(await field.getAttribute("aria-invalid"), "true");
+  await set("55");
+  await inspector.shows("#news", ["Set badlyHurt to 55, for the ticks after 0 s."]);
+  await inspector.shows("#notices", []);
+  assert.equal(await field.inputValue(), "40");
+  await inspector.press("s");
+  await inspector.shows("#why-candidates .finding", /health 100, needs < 55/);
+  await inspector.shows("#why-notes li:not(.past)", ["badlyHurt was set to 55now"]);
+  assert.equal(await field.inputValue(), "55");
+});
+
+test("a save is told of, keeps the states' ages, and takes effect at the next step", async (t) => {
+  const machine = (other, low) => `return {initialState = "Walk", constants = {{name = "low", default = ${low}, min = 0, max = 99}},
+    states = {{name = "Walk", transitions = {{to = "${other}", minimumTimeInState = "low"}}}, {name = "${other}"}}}`;
+  const file = save("edited.fsm", machine("Rest", 50));
+  const inspector = await open(t, (await play(t, "--paused", "--machine", file, "--break", "Rest")).url);
+  await inspector.press("s", "s");
+  await inspector.isAt(0.1);
+  save("edited.fsm", "return {\n\n states = }");
+  await inspector.shows("#notices", /^edited.fsm is broken, so the bot keeps its machine: .*3/);
+  save("edited.fsm", machine("Sleep", 60));
+  await inspector.press("s");
+  await inspector.isAt(0.15);
+  await inspector.shows("#why-candidates bdi", ["Walk → Sleep"]);
+  await inspector.shows("#news", ["Reloaded edited.fsm, for the ticks after 0.1 s."]);
+  await inspector.shows("#notices", ["The break on Rest is removed: the machine has no such state now."]);
+  await inspector.shows("#breaks button", []);
+  await inspector.shows("#why-states li", ["Walk 0.15 srunning"]);
+  assert.equal(await inspector.page.getByLabel("low", { exact: true }).inputValue(), "60");
+  await inspector.enter("/", "Walk");
+  await inspector.press("Home", "n");
+  await inspector.isAt(0);
 });

@@ -3,10 +3,16 @@
 "use strict";
 
 /** @typedef {ReturnType<typeof readStatus>} GameStatus */
-/** @typedef {{do: "pause" | "resume" | "step"} | {do: "break", state: string, on: boolean}} Control */
+/**
+ * @typedef {{do: "pause" | "resume" | "step"} | {do: "break", state: string, on: boolean}
+ *   | {do: "set", name: string, value: number}} Control
+ */
 
 const LIVE_POLL_MS = 80;
 const IDLE_POLL_MS = 500;
+const SILENCE_MS = 2000; // after which the command, or its game, no longer counts as live
+const PIECE_BYTES = 16384;
+const GONE = 410;
 
 /** @param {Fields} status */
 function readStatus(status) {
@@ -16,6 +22,8 @@ function readStatus(status) {
     paused: status.paused === true,
     breaks: asList(status.breaks).map(asText),
     hit: asText(status.hit),
+    interrupted: status.interrupted === true,
+    notices: asObjects(status.notices).map(({ text, is_fault }) => ({ text: asText(text), isFault: is_fault === true })),
   };
 }
 
@@ -23,8 +31,13 @@ class Feed {
   status = readStatus({});
   /** Whether all that there is so far has been read. */
   loaded = false;
-  /** Whether the server has gone away. */
-  lost = false;
+  /** @type {"sound" | "silent" | "lost" | "replaced"} How the command answers; if replaced, another does. */
+  link = "sound";
+  /** Whether a game that is not paused has sent nothing for a while. */
+  isStalled = false;
+  /** Names this command to the server, which refuses if it is another. */
+  #run = "";
+  #movedAt = performance.now();
   #next = 0;
   /** Counts the answers to controls, each of which outdates a status that is on its way. */
   #answers = 0;
@@ -40,20 +53,16 @@ class Feed {
     this.changed = changed;
   }
 
-  /** @param {string} data the gzipped feed in base64, or empty if there is a server */
+  /** @param {string} data "run=ID" if there is a server, and otherwise the gzipped feed in base64 */
   async read(data) {
+    if (data.startsWith("run=")) {
+      this.#run = data;
+      return this.#poll();
+    }
     try {
-      await (data ? this.#unpack(data) : this.#poll());
-    } catch (error) {
-      const cause = error instanceof Error ? error.message : String(error);
-      this.lost = !data;
-      this.status = readStatus({});
-      this.recording.flaws.set(
-        "feed",
-        data
-          ? `This file is damaged (${cause}). What could be read is shown.`
-          : "The server has gone away. What it sent is still here, until you reload the page.",
-      );
+      await this.#unpack(data);
+    } catch {
+      this.recording.flaws.set("feed", "This file is damaged or cut off. What could be read is shown.");
     }
     this.loaded = true;
     this.changed();
@@ -61,12 +70,18 @@ class Feed {
 
   /** @param {string} data */
   async #unpack(data) {
-    const packed = atob(data);
+    const end = data.search(/[^\w+/=]|$/);
+    const packed = atob(data.slice(0, end - (end % 4)));
     const bytes = new Uint8Array(packed.length);
     for (let n = 0; n < bytes.length; n++) {
       bytes[n] = packed.charCodeAt(n);
     }
-    const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
+    // In pieces, since a stream that fails throws away what has not been read yet.
+    let given = 0;
+    const pieces = new ReadableStream({
+      pull: (sink) => (given < bytes.length ? sink.enqueue(bytes.subarray(given, (given += PIECE_BYTES))) : sink.close()),
+    });
+    const stream = pieces.pipeThrough(new DecompressionStream("gzip"));
     const reader = stream.pipeThrough(new TextDecoderStream()).getReader();
     let rest = "";
     for (let piece = await reader.read(); !piece.done; piece = await reader.read()) {
@@ -79,9 +94,10 @@ class Feed {
   }
 
   async #poll() {
-    for (;;) {
-      await this.#fetchStatus();
-      const more = await this.#fetchLines();
+    while (this.link !== "replaced") {
+      const watch = setTimeout(() => this.#setLink(this.link === "sound" ? "silent" : this.link), SILENCE_MS);
+      const more = await this.#fetchNews().catch(() => this.#setLink("lost"));
+      clearTimeout(watch);
       if (!more && !this.loaded) {
         this.loaded = true;
         this.changed();
@@ -92,20 +108,45 @@ class Feed {
     }
   }
 
-  async #fetchStatus() {
-    const answers = this.#answers;
-    const status = await (await Feed.#ask("/status")).json();
-    if (answers === this.#answers) {
+  /**
+   * A status tells of the lines before it, so an end is shown only once they have all come.
+   * @returns {Promise<boolean>} whether more lines are ready
+   */
+  async #fetchNews() {
+    const [answers, first] = [this.#answers, this.#next];
+    const status = asObject(await (await this.#ask("/status")).json());
+    const more = await this.#fetchLines();
+    if (answers === this.#answers && !(more && status.ended)) {
       this.#setStatus(status);
+    }
+    if (this.#next !== first || this.status.paused || this.link !== "sound") {
+      this.#movedAt = performance.now();
+    }
+    this.#setLink("sound");
+    const isStalled = this.status.live && performance.now() - this.#movedAt > SILENCE_MS;
+    if (isStalled !== this.isStalled) {
+      this.isStalled = isStalled;
+      this.changed();
+    }
+    return more;
+  }
+
+  /** @param {Feed["link"]} link */
+  #setLink(link) {
+    if (link !== this.link && this.link !== "replaced") {
+      this.link = link;
+      this.status = link === "sound" ? this.status : { ...this.status, live: false, canPause: false };
+      this.changed();
     }
   }
 
   /** @returns {Promise<boolean>} whether more are ready */
   async #fetchLines() {
-    const response = await Feed.#ask(`/feed?from=${this.#next}`);
+    const response = await this.#ask("/feed", `&from=${this.#next}`);
     const lines = (await response.text()).split("\n").filter(Boolean);
     const next = Number(response.headers.get("X-Next"));
     if (next > this.#next + lines.length && this.recording.times.length) {
+      this.recording.expectGap();
       this.recording.flaws.set("gap", "The game outran this page, so some ticks are missing from the timeline.");
     }
     this.#next = next;
@@ -135,7 +176,7 @@ class Feed {
     this.#controlling = this.#controlling.then(async () => {
       try {
         const headers = { "Content-Type": "application/json" };
-        const response = await Feed.#ask("/control", { method: "POST", headers, body: JSON.stringify(choose()) });
+        const response = await this.#ask("/control", "", { method: "POST", headers, body: JSON.stringify(choose()) });
         this.#setStatus(await response.json());
         this.#answers++;
         this.recording.flaws.delete("control");
@@ -148,10 +189,14 @@ class Feed {
 
   /**
    * @param {string} path
+   * @param {string} [query]
    * @param {RequestInit} [request]
    */
-  static async #ask(path, request) {
-    const response = await fetch(path, { cache: "no-store", ...request });
+  async #ask(path, query = "", request) {
+    const response = await fetch(`${path}?${this.#run}${query}`, { cache: "no-store", ...request });
+    if (response.status === GONE) {
+      this.#setLink("replaced");
+    }
     if (!response.ok) {
       const refusal = asObject(await response.json().catch(() => null));
       throw new Error(asText(refusal.error) || `status ${response.status}`);

@@ -15,9 +15,10 @@
  * @property {Machine} machine
  * @property {Mind} mind
  * @property {Track} track
- * @property {ReturnType<Track["lastFiring"]>} lastFiring
+ * @property {{machine: Machine, fired: Firing[]} | null} lastFiring
  * @property {Note[]} notes
  * @property {string[]} breaks
+ * @property {boolean} isLive
  */
 
 class Inspector {
@@ -25,6 +26,7 @@ class Inspector {
   #chosenMind = null;
   #noMachine = new Machine({});
   #isRedrawDue = false;
+  #hasBeenLive = false;
   /** @type {GameStatus | null} */
   #seenStatus = null;
 
@@ -42,7 +44,7 @@ class Inspector {
     this.masthead = new Masthead(this.feed, this.playhead);
     this.graph = new GraphView(redraw);
     this.map = new MapView(this.theme, redraw, chooseMind);
-    this.why = new WhyView(this.theme, chooseMind);
+    this.why = new WhyView(this.theme, chooseMind, (name, value) => this.masthead.setParameter(name, value));
     this.timeline = new TimelineView(this.playhead, this.theme, redraw);
     this.transport = new Transport(this);
     this.shortcuts = new Shortcuts(this);
@@ -76,10 +78,7 @@ class Inspector {
 
   /** @param {number} direction */
   jumpToTransition(direction) {
-    this.playhead.jump(
-      this.#track.firings.map(({ tick }) => tick),
-      direction,
-    );
+    this.playhead.jump(this.#track.firings, direction);
   }
 
   /** @param {number} direction */
@@ -105,10 +104,11 @@ class Inspector {
   /** @param {number} now */
   #draw(now) {
     const { status } = this.feed;
-    if ((status.live && !this.#seenStatus?.live) || (status.hit && status.hit !== this.#seenStatus?.hit)) {
+    if ((status.live && !this.#hasBeenLive) || (status.hit && status.hit !== this.#seenStatus?.hit)) {
       this.playhead.followNewest();
     }
     this.#seenStatus = status;
+    this.#hasBeenLive ||= status.live;
     this.#isRedrawDue = false;
     this.playhead.advance(now, status.live);
     const scene = this.#scene();
@@ -122,19 +122,30 @@ class Inspector {
   #scene() {
     const moment = this.recording.momentAt(this.playhead.tick);
     const mindIndex = this.#mindIndex;
+    const machine = (mindIndex === OWN_MIND ? moment.setting.bot : moment.setting.units) ?? this.#noMachine;
+    const mind = readMind(moment.minds.get(mindIndex) ?? {});
+    if (this.feed.loaded && this.recording.times.length) {
+      this.#noMachine.layout ??= { svg: "", error: "this recording has no machine" };
+    }
     return {
       recording: this.recording,
       moment,
       mindIndex,
       unit: moment.world.units.find(({ index }) => index === mindIndex),
-      machine: (mindIndex === OWN_MIND ? moment.setting.bot : moment.setting.units) ?? this.#noMachine,
-      mind: readMind(moment.minds.get(mindIndex) ?? {}),
+      machine,
+      mind,
       track: this.#track,
-      lastFiring: this.#track.lastFiring(moment.tick),
+      lastFiring: mind.past.last && { machine, fired: mind.past.last.fired },
       notes: this.#notes,
       breaks: this.feed.status.breaks,
+      isLive: this.feed.status.live,
     };
   }
 }
 
-addEventListener("DOMContentLoaded", () => new Inspector().feed.read(byId("data").textContent.trim()));
+// The page says that it is cut off until this has run. The data comes after it, and may be cut off too.
+byId("notices").textContent = "";
+byId("status").textContent = "loading";
+addEventListener("DOMContentLoaded", () =>
+  new Inspector().feed.read(document.getElementById("data")?.textContent.trim() ?? ""),
+);

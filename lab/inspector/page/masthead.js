@@ -2,6 +2,8 @@
 /* exported Masthead */
 "use strict";
 
+const KEPT = "What it sent is still here, until you reload the page.";
+
 class Masthead {
   #shownBreaks = "[]";
 
@@ -39,19 +41,49 @@ class Masthead {
     }
   }
 
+  /**
+   * @param {string} name
+   * @param {number} value
+   */
+  setParameter(name, value) {
+    this.feed.control(() => ({ do: "set", name, value }));
+  }
+
   /** @returns {[string, Tone]} */
   #standing() {
-    const { status, loaded, lost, recording } = this.feed;
-    if (status.live) {
-      return status.paused ? [status.hit ? `paused on entering ${status.hit}` : "paused", "wait"] : ["live", "good"];
+    const { status, loaded, link, isStalled, recording } = this.feed;
+    if (status.live && status.paused) {
+      return [status.hit ? `paused on entering ${status.hit}` : "paused", "wait"];
     }
-    if (!loaded) {
-      return ["loading", "muted"];
+    if (status.live) {
+      return isStalled ? ["waiting for a tick", "wait"] : ["live", "good"];
+    }
+    if (recording.result === "unfinished") {
+      return [status.interrupted ? "stopped by the user" : "ended", "muted"];
     }
     if (recording.result) {
-      return [recording.result === "unfinished" ? "ended" : `ended: ${recording.result}`, "muted"];
+      return [`ended: ${recording.result}`, "muted"];
     }
-    return lost ? ["disconnected", "bad"] : ["cut off", "wait"];
+    if (link !== "sound") {
+      return [link === "silent" ? "not answering" : "disconnected", "bad"];
+    }
+    return loaded ? ["cut off", "wait"] : ["loading", "muted"];
+  }
+
+  /** @returns {GameStatus["notices"]} */
+  #linkNotices() {
+    const { link, recording } = this.feed;
+    if (link === "replaced") {
+      return [{ text: "Another run has this address now. Reload the page to see it.", isFault: true }];
+    }
+    if (link === "silent") {
+      return [{ text: "The command does not answer. It may be suspended; the page keeps asking.", isFault: true }];
+    }
+    if (link === "lost" && recording.result) {
+      return [{ text: `The command has ended. ${KEPT}`, isFault: false }];
+    }
+    const text = `The command cannot be reached, so later ticks may be missing; the page keeps trying. ${KEPT}`;
+    return link === "lost" ? [{ text, isFault: true }] : [];
   }
 
   /** @param {string} chosen the name of the state chosen in the graph */
@@ -71,8 +103,11 @@ class Masthead {
     const [standing, tone] = this.#standing();
     setText("status", standing);
     byId("status").dataset.tone = tone;
-    const flaws = [...recording.flaws.values()];
-    setText("notices", flaws.join("\n"));
+    const notices = [...status.notices, ...this.#linkNotices()];
+    /** @param {boolean} wanted */
+    const texts = (wanted) => notices.filter(({ isFault }) => isFault === wanted).map(({ text }) => text);
+    setText("notices", [...recording.flaws.values(), ...texts(true)].join("\n"));
+    setText("news", texts(false).join("\n"));
 
     byId("game-controls").hidden = byId("break").hidden = !status.canPause;
     setText("pause", status.paused ? "Resume" : "Pause");

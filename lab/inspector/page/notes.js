@@ -1,5 +1,5 @@
 // A tick's events, chat and log, put into words.
-/* exported readNotes */
+/* exported readNotes, noteChanges */
 "use strict";
 
 /**
@@ -50,6 +50,24 @@ function wordEvent({ kind, other, amount, name, text }) {
     default:
       return [[kind.replaceAll("_", " "), name, text].filter(Boolean).join(" "), "muted", 1];
   }
+}
+
+/**
+ * What was done to the bot just before a tick.
+ * @param {number} tick
+ * @param {boolean} isReloaded
+ * @param {[string, unknown][]} settings
+ * @returns {Note[]}
+ */
+function noteChanges(tick, isReloaded, settings) {
+  const texts = settings.map(([name, value]) => `${asText(name)} was set to ${asText(value)}`);
+  return [...(isReloaded ? ["the machine was reloaded"] : []), ...texts].map((text) => ({
+    tick,
+    text,
+    tone: "accent",
+    weight: 2,
+    unit: null,
+  }));
 }
 
 /**

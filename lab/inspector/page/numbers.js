@@ -1,5 +1,5 @@
 // Small sums, and numbers as people read them.
-/* exported clamp, countWhile, boxAround, showNumber, showSeconds, showClock, readClock */
+/* exported clamp, countWhile, boxAround, showNumber, showRounded, showSeconds, showClock, readClock */
 "use strict";
 
 /** @typedef {{x: number, y: number, width: number, height: number}} Box */
@@ -42,6 +42,12 @@ function boxAround(points, margin = 0) {
 
 /** @param {number} value */
 const showNumber = (value) => String(Number.isInteger(value) ? value : Number(value.toPrecision(6)));
+
+/**
+ * To a whole number, or to three digits.
+ * @param {number} value
+ */
+const showRounded = (value) => String(Math.abs(value) >= 100 ? Math.round(value) : Number(value.toPrecision(3)));
 
 /** @param {number} seconds */
 const showSeconds = (seconds) => seconds.toFixed(3).replace(/0$/, "");

@@ -22,7 +22,7 @@ const SOUND_SHOWN = 1; // seconds
 const MOST_TICKS_HEARD = 200; // in that time
 const MOST_CHARACTERS = 500e6;
 const TICK_START = /^\{"type":"tick","t":([-+.\deE]+)(,"key":true)?/;
-const TIMELINE_KEYS = /"(?:states|fired|events|log|say)":|"\d+":null/;
+const TIMELINE_KEYS = /"(?:past|events|log|say)":|"\d+":null/;
 const PASSING_KEYS = { fired: undefined, unit_commands: undefined };
 
 class Recording {
@@ -35,6 +35,8 @@ class Recording {
   tracks = new Map();
   /** @type {Note[]} */
   notes = [];
+  /** @type {Map<number, {after: number, until: number}>} The lost spans, by the tick that follows each. */
+  gaps = new Map();
   /** @type {string | null} Null until the last line has come. */
   result = null;
   /** @type {Map<string, string>} What is amiss, one sentence a subject. */
@@ -49,8 +51,24 @@ class Recording {
   #machines = [];
   /** @type {Setting[]} */
   #settings = [{ first: 0, bot: null, units: null, level: null }];
-  /** @type {{tick: number, fields: Fields, minds: Map<number, Fields>}} How far rebuilding got. */
-  #rebuilt = { tick: -1, fields: {}, minds: new Map() };
+  #rebuilt = Recording.#nothingBefore(0);
+  #expectsGap = false;
+  /** @type {Fields} The parameters that have been set in mid-game so far. */
+  #changed = {};
+
+  /**
+   * How far rebuilding got. A damaged line stops it at `soundTick`, until the next key tick.
+   * @param {number} key
+   * @returns {{tick: number, soundTick: number, fields: Fields, minds: Map<number, Fields>}}
+   */
+  static #nothingBefore(key) {
+    return { tick: key - 1, soundTick: key - 1, fields: {}, minds: new Map() };
+  }
+
+  /** The ticks before the next one were not fetched in time. */
+  expectGap() {
+    this.#expectsGap = true;
+  }
 
   get lastTick() {
     return this.times.length - 1;
@@ -71,7 +89,7 @@ class Recording {
     try {
       return asObject(JSON.parse(line));
     } catch {
-      this.flaws.set("damage", `A damaged line was skipped: ${line.slice(0, 60)}`);
+      this.flaws.set("damage", `A damaged line was skipped, and any ticks up to the next key tick: ${line.slice(0, 60)}`);
       return {};
     }
   }
@@ -132,20 +150,30 @@ class Recording {
   #index(tick, line) {
     const setting = this.settingAt(tick);
     const minds = new Map(readMinds(line));
+    const past = readPast(minds.get(OWN_MIND)?.past);
+    const time = this.times[tick];
+    if (tick > 0 && (this.#expectsGap || past.gap?.until === time)) {
+      this.gaps.set(tick, { after: this.times[tick - 1], until: time });
+    }
+    this.#expectsGap = false;
     for (const [mind, track] of this.tracks) {
-      if (minds.get(mind) === null || (line.key && !minds.has(mind))) {
+      if (minds.get(mind) === null || (line.key && !minds.has(mind)) || this.gaps.has(tick) || !line.type) {
         track.close(tick);
       }
     }
     for (const [mind, changes] of minds) {
       const machine = mind === OWN_MIND ? setting.bot : setting.units;
-      if (machine && (changes?.states || changes?.fired)) {
+      if (machine && changes?.past) {
         const track = this.tracks.get(mind) ?? new Track();
         this.tracks.set(mind, track);
-        track.add(tick, machine, changes);
+        track.add({ tick, machine, earliest: this.gaps.has(tick) ? time : (this.times[tick - 1] ?? time) }, changes);
       }
     }
-    readNotes(tick, line).forEach((note) => this.notes.push(note));
+    const settings = Object.entries(asObject(line.changed)).filter(([name, value]) => this.#changed[name] !== value);
+    this.#changed = line.changed ? asObject(line.changed) : this.#changed;
+    [...noteChanges(tick, past.reloadedAt === time, settings), ...readNotes(tick, line)].forEach((note) =>
+      this.notes.push(note),
+    );
   }
 
   #forgetOldest() {
@@ -171,18 +199,19 @@ class Recording {
   }
 
   /**
-   * @param {number} tick
-   * @returns {Moment}
+   * @param {number} wanted
+   * @returns {Moment} the last before it that can be read, if that tick cannot
    */
-  momentAt(tick) {
-    const key = Math.max(this.#keyTicks[countWhile(this.#keyTicks, (key) => key <= tick) - 1] ?? 0, this.firstKept);
-    if (this.#rebuilt.tick < key || this.#rebuilt.tick > tick) {
-      this.#rebuilt = { tick: key - 1, fields: {}, minds: new Map() };
+  momentAt(wanted) {
+    const key = Math.max(this.#keyTicks[countWhile(this.#keyTicks, (key) => key <= wanted) - 1] ?? 0, this.firstKept);
+    if (this.#rebuilt.tick < key || this.#rebuilt.tick > wanted) {
+      this.#rebuilt = Recording.#nothingBefore(key);
     }
-    while (this.#rebuilt.tick < Math.min(tick, this.lastTick)) {
+    while (this.#rebuilt.tick < Math.min(wanted, this.lastTick)) {
       this.#rebuildNext();
     }
-    const { fields, minds } = this.#rebuilt;
+    const { fields, minds, soundTick } = this.#rebuilt;
+    const tick = Math.max(soundTick, key);
     const time = this.times[tick] ?? 0;
     return { tick, time, setting: this.settingAt(tick), world: readWorld(fields), minds, sounds: this.#soundsAt(tick) };
   }
@@ -203,6 +232,10 @@ class Recording {
   #rebuildNext() {
     const tick = this.#rebuilt.tick + 1;
     const line = this.#parse(this.#lines[tick]);
+    if (!line.type || this.#rebuilt.soundTick < this.#rebuilt.tick) {
+      this.#rebuilt.tick = tick;
+      return;
+    }
     const fields = { ...this.#rebuilt.fields, ...PASSING_KEYS, ...line };
     /** @type {Map<number, Fields>} */
     const minds = new Map();
@@ -214,6 +247,6 @@ class Recording {
         minds.delete(index);
       }
     }
-    this.#rebuilt = { tick, fields, minds };
+    this.#rebuilt = { tick, soundTick: tick, fields, minds };
   }
 }

@@ -1,6 +1,6 @@
 // The records of docs/recording-format.md, from JSON that may be anything. What is missing or of
 // the wrong type becomes zero, false or empty, so the rest of the page can trust their shapes.
-/* exported asObject, asText, readHeader, readLevel, readMind, readMinds, readWorld, readEvent, readLogLine, readSound */
+/* exported asObject, asText, readHeader, readParameters, readLevel, readPast, readMind, readMinds, readWorld, readEvent, readLogLine, readSound */
 "use strict";
 
 /** @typedef {Record<string, unknown>} Fields */
@@ -43,6 +43,10 @@ function asText(value) {
   return typeof value === "number" ? showNumber(value) : typeof value === "boolean" ? String(value) : "";
 }
 
+/** @param {unknown} parameters */
+const readParameters = (parameters) =>
+  Object.entries(asObject(parameters)).map(([key, value]) => [asText(key), asText(value)]);
+
 /** @param {Fields} line */
 function readHeader(line) {
   return {
@@ -50,7 +54,7 @@ function readHeader(line) {
     name: asText(line.name),
     url: asText(line.url),
     seed: asText(line.seed),
-    parameters: Object.entries(asObject(line.parameters)).map(([key, value]) => [asText(key), asText(value)]),
+    parameters: readParameters(line.parameters),
     fieldOfView: clamp(asNumber(line.field_of_view), 0, 360),
   };
 }
@@ -77,32 +81,66 @@ function readFiring(firing) {
   };
 }
 
+/** @type {(value: unknown) => number | null} */
+const asTime = (value) => (typeof value === "number" ? asNumber(value) : null);
+
+/**
+ * What the command has worked out from earlier ticks, as it does for `botwright why`.
+ * @param {unknown} json
+ */
+function readPast(json) {
+  const past = asObject(json);
+  const [last, dead, gap] = [past.last, past.dead, past.gap].map((part) => (part ? asObject(part) : null));
+  return {
+    entered: asList(past.entered).map(asTime),
+    last: last && {
+      time: asNumber(last.t),
+      moves: asObjects(last.fired).map(({ from, to, reason, words }) => ({
+        from: asText(from),
+        to: asText(to),
+        reason: asText(reason),
+        words: asText(words),
+      })),
+      /** By number; empty once the machine has been reloaded. */
+      fired: asObjects(last.numbered).map(readFiring),
+    },
+    dead: dead && { since: asTime(dead.since), by: asText(dead.by) },
+    gap: gap && { after: asNumber(gap.after), until: asNumber(gap.until) },
+    reloadedAt: asTime(past.reloaded_at),
+  };
+}
+
 /** @param {Fields} mind */
 function readMind(mind) {
   return {
     states: asList(mind.states)
       .map(asList)
       .map(([state, phase]) => ({ state: asNumber(state), phase: asText(phase) })),
-    values: asList(mind.values).map(asText),
+    values: asList(mind.values).map((value) => (typeof value === "number" ? showRounded(value) : asText(value))),
     candidates: asList(mind.why)
       .map(asList)
       .map(([id, verdict, words]) => ({ transition: asNumber(id), verdict: asText(verdict), words: asText(words) })),
     requests: [mind.requests].flat().map(asText).filter(Boolean),
     fired: asObjects(mind.fired).map(readFiring),
+    past: readPast(mind.past),
   };
 }
 
 /**
- * A tick's executors by unit index, the bot's own under OWN_MIND. Null stands for one that left.
+ * A tick's executors by unit index, the bot's own under OWN_MIND, each with its own part of `past`.
+ * Null stands for one that left.
  * @param {Fields} tick
  * @returns {[number, Fields | null][]}
  */
 function readMinds(tick) {
+  const { past, minds, ...own } = tick;
+  /** @type {(mind: unknown, index: string) => Fields} */
+  const withPast = (mind, index) => ({ ...asObject(mind), ...(index in asObject(past) && { past: asObject(past)[index] }) });
   /** @type {[number, Fields | null][]} */
-  const units = Object.entries(asObject(tick.minds))
+  const units = Object.entries(asObject(minds))
     .filter(([index]) => /^\d+$/.test(index))
-    .map(([index, mind]) => [Number(index), mind ? asObject(mind) : null]);
-  return [[OWN_MIND, tick], ...units];
+    .map(([index, mind]) => [Number(index), mind ? withPast(mind, index) : null]);
+  return [[OWN_MIND, withPast(own, "0")], ...units];
 }
 
 /** @param {Fields} event */
@@ -214,6 +252,9 @@ function readWorld(tick) {
   );
   return {
     self: readSelf(asObject(tick.self)),
+    /** Null while they are as the header has them. */
+    parameters: tick.parameters ? readParameters(tick.parameters) : null,
+    changed: Object.keys(asObject(tick.changed)),
     players: asObjects(tick.known_players).map((player) => ({
       index: firstOf(player.id),
       name: asText(player.name),

@@ -70,6 +70,14 @@ class TimelineView {
     return times[tick] ?? 2 * last - (times.at(-2) ?? last);
   }
 
+  /**
+   * When a bar ends that lasts up to a tick. It does not reach across lost ticks.
+   * @param {number} tick
+   */
+  #endOf(tick) {
+    return this.recording.gaps.get(tick)?.after ?? this.#timeOf(tick);
+  }
+
   /** @param {WheelEvent} event */
   #wheel(event) {
     event.preventDefault();
@@ -103,11 +111,19 @@ class TimelineView {
    * @param {PointerEvent} event
    */
   #describe({ offsetX, offsetY }) {
-    const tick = this.recording.tickAt(this.#timeAt(offsetX));
-    const stay = this.#scene?.track.stayAt(Math.floor((offsetY - RULER_HEIGHT) / this.#laneHeight), tick);
-    if (stay) {
-      const seconds = this.#timeOf(stay.end) - this.#timeOf(stay.first);
-      return `${stay.machine.nameOf(stay.state)}, from ${showSeconds(this.#timeOf(stay.first))} for ${showSeconds(seconds)} s`;
+    const time = this.#timeAt(offsetX);
+    const tick = this.recording.tickAt(time);
+    const gap = this.recording.gaps.get(tick + 1);
+    if (gap && time > gap.after) {
+      return `The ticks between ${showSeconds(gap.after)} and ${showSeconds(gap.until)} s are lost`;
+    }
+    const span = this.#scene?.track.stayAt(Math.floor((offsetY - RULER_HEIGHT) / this.#laneHeight), tick);
+    if (span) {
+      const { name, since, end } = span.stay;
+      const start = since ?? this.#timeOf(span.first);
+      const least = since === null || this.recording.gaps.has(end) ? "at least " : "";
+      const from = since === null ? "" : ` from ${showSeconds(since)}`;
+      return `${name},${from} for ${least}${showSeconds(this.#endOf(end) - start)} s`;
     }
     const isOnNotes = offsetY > this.#surface.clientHeight - NOTES_HEIGHT;
     const near = isOnNotes
@@ -132,6 +148,7 @@ class TimelineView {
     this.#paintRuler(pen);
     track.stays.forEach((spans, lane) => this.#paintStays(pen, spans, RULER_HEIGHT + lane * this.#laneHeight));
     track.waits.forEach((spans, lane) => this.#paintWaits(pen, spans, RULER_HEIGHT + (lane + 1) * this.#laneHeight));
+    this.#paintGaps(pen, lanesHeight);
     this.#paintNotes(pen, scene.notes, RULER_HEIGHT + lanesHeight + NOTES_HEIGHT / 2);
     this.#paintPlayhead(pen, this.#xOf(moment.time));
 
@@ -183,12 +200,12 @@ class TimelineView {
   *#visible(spans) {
     const edge = this.#width + 2 * SIDE_MARGIN;
     for (let x = 0; x < edge;) {
-      const span = spans[countWhile(spans, ({ end }) => this.#xOf(this.#timeOf(end)) <= x)];
+      const span = spans[countWhile(spans, ({ end }) => this.#xOf(this.#endOf(end)) <= x)];
       if (!span) {
         return;
       }
       const left = Math.max(x, Math.round(this.#xOf(this.#timeOf(span.first))));
-      x = Math.max(left + 1, Math.ceil(Math.min(this.#xOf(this.#timeOf(span.end)), edge)));
+      x = Math.max(left + 1, Math.ceil(Math.min(this.#xOf(this.#endOf(span.end)), edge)));
       yield [span, left, x];
     }
   }
@@ -200,13 +217,13 @@ class TimelineView {
    */
   #paintStays(pen, spans, top) {
     const height = this.#laneHeight - 1;
-    for (const [{ machine, state }, left, right] of this.#visible(spans)) {
+    for (const [{ stay, state }, left, right] of this.#visible(spans)) {
       const width = right - left;
       pen.fillStyle = this.theme.stateColour(state);
       pen.fillRect(left, top, width > 5 ? width - 1 : width, height);
-      if (height >= 12 && width > 24 && pen.measureText(machine.nameOf(state)).width < width - 8) {
+      if (height >= 12 && width > 24 && pen.measureText(stay.name).width < width - 8) {
         pen.fillStyle = this.theme.colour("ink");
-        pen.fillText(machine.nameOf(state), left + 4, top + height / 2 + 0.5);
+        pen.fillText(stay.name, left + 4, top + height / 2 + 0.5);
       }
     }
   }
@@ -220,6 +237,24 @@ class TimelineView {
     pen.fillStyle = this.theme.colour("wait");
     for (const [, left, right] of this.#visible(spans)) {
       pen.fillRect(left, bottom - 4, right - left, 3);
+    }
+  }
+
+  /**
+   * @param {CanvasRenderingContext2D} pen
+   * @param {number} height
+   */
+  #paintGaps(pen, height) {
+    pen.fillStyle = this.theme.colour("bad");
+    for (const { after, until } of this.recording.gaps.values()) {
+      const left = Math.max(this.#xOf(after), 0);
+      const width = Math.min(this.#xOf(until), this.#width + 2 * SIDE_MARGIN) - left;
+      if (width > 0) {
+        pen.fillRect(left, RULER_HEIGHT + height - 3, width, 2);
+      }
+      if (width > pen.measureText("lost").width + 8) {
+        pen.fillText("lost", left + 4, RULER_HEIGHT + height / 2);
+      }
     }
   }
 

@@ -1,10 +1,13 @@
-// The history of one executor: when it was in which state, and what fired.
+// One executor's lanes on the timeline, laid out from the times of entry that the feed gives.
 /* exported Track */
 "use strict";
 
 /**
- * One stay in a state, or one wait within it: from tick `first` up to but not including `end`.
- * @typedef {{machine: Machine, state: number, first: number, end: number}} Span
+ * One stay in a state, up to but not including tick `end`. `since` is null if that is lost.
+ * @typedef {{name: string, since: number | null, end: number}} Stay
+ *
+ * A bar from tick `first` up to `end`: a stay, or a wait within it. A reload may part a stay's bar.
+ * @typedef {{state: number, stay: Stay, first: number, end: number}} Span
  */
 
 const MOST_LANES = 16;
@@ -14,66 +17,67 @@ class Track {
   stays = [];
   /** @type {Span[][]} By lane: the times when the state there was active but not running. */
   waits = [];
-  /** @type {{tick: number, machine: Machine, fired: Firing[]}[]} */
+  /** @type {number[]} The ticks in which a transition fired. */
   firings = [];
-  /** @type {Map<number, Span>} */
-  #openStays = new Map();
-  /** @type {Map<number, Span>} */
-  #openWaits = new Map();
+  /** @type {{name: string, tick: number}[]} */
+  #entries = [];
+  /** @type {Map<string, Stay>} Those that last, by name. */
+  #stays = new Map();
   /** @type {Mind["states"]} */
   #states = [];
 
   /**
-   * @param {number} tick
-   * @param {Machine} machine
+   * @param {{tick: number, machine: Machine, earliest: number}} now an entry before `earliest` is not this tick's
    * @param {Fields} changes this executor's keys in the tick's line
    */
-  add(tick, machine, changes) {
-    const { states, fired } = readMind({ states: changes.states, fired: changes.fired });
+  add({ tick, machine, earliest }, changes) {
+    const { states, fired, past } = readMind({ states: changes.states, fired: changes.fired, past: changes.past });
     if (fired.length) {
-      this.firings.push({ tick, machine, fired });
+      this.firings.push(tick);
+      fired.flatMap(({ to }) => to).forEach((state) => this.#entries.push({ name: machine.nameOf(state), tick }));
     }
-    if (changes.states) {
-      this.#states = states.filter(({ state }) => state > 0 && machine.states[state]);
-    }
-    const entered = new Set(fired.flatMap((firing) => firing.to));
-    const waiting = this.#states.filter(({ phase }) => phase !== "running");
-    Track.#advance(this.stays, this.#openStays, { tick, machine, entered }, this.#states);
-    Track.#advance(this.waits, this.#openWaits, { tick, machine, entered }, waiting);
+    this.#states = changes.states ? states : this.#states;
+    const active = this.#states.flatMap(({ state, phase }, n) => {
+      const { name, lane } = machine.states[state] ?? machine.states[0];
+      const since = past.entered[n] ?? null;
+      const before = this.#stays.get(name);
+      const stay = before?.since === since ? before : { name, since, end: Infinity };
+      if (stay !== before && since !== null && since >= earliest) {
+        this.#entries.push({ name, tick });
+      }
+      return lane < 0 ? [] : [{ state, lane, stay, isWaiting: phase !== "running" }];
+    });
+    this.#advance(tick, active);
   }
 
   /**
-   * Ends what is open: the executor is gone.
+   * Ends what is open: the executor is gone, or nothing is known of it.
    * @param {number} tick
    */
   close(tick) {
-    for (const open of [this.#openStays, this.#openWaits]) {
-      open.forEach((span) => (span.end = tick));
-      open.clear();
-    }
+    this.#advance(tick, []);
     this.#states = [];
   }
 
   /**
-   * @param {Span[][]} lanes
-   * @param {Map<number, Span>} open by state
-   * @param {{tick: number, machine: Machine, entered: Set<number>}} now
-   * @param {Mind["states"]} states those that have a span from now on
+   * @param {number} tick
+   * @param {{state: number, lane: number, stay: Stay, isWaiting: boolean}[]} active
    */
-  static #advance(lanes, open, { tick, machine, entered }, states) {
-    const wanted = new Set(states.map(({ state }) => state));
-    for (const [state, span] of open) {
-      if (span.machine !== machine || !wanted.has(state) || entered.has(state)) {
-        span.end = tick;
-        open.delete(state);
-      }
-    }
-    for (const state of wanted) {
-      const { lane } = machine.states[state];
-      if (!open.has(state) && lane < MOST_LANES) {
-        const span = { machine, state, first: tick, end: Infinity };
-        open.set(state, span);
-        (lanes[lane] ??= []).push(span);
+  #advance(tick, active) {
+    const lasting = new Map(active.map(({ stay }) => [stay.name, stay]));
+    this.#stays.forEach((stay, name) => (stay.end = lasting.get(name) === stay ? Infinity : tick));
+    this.#stays = lasting;
+    for (const lanes of [this.stays, this.waits]) {
+      const shown = active.filter(({ lane, isWaiting }) => lane < MOST_LANES && (isWaiting || lanes === this.stays));
+      lanes.forEach((spans, n) => {
+        const open = spans[spans.length - 1];
+        const goesOn = shown.some(({ state, lane, stay }) => lane === n && stay === open.stay && state === open.state);
+        open.end = goesOn ? open.end : Math.min(open.end, tick);
+      });
+      for (const { state, lane, stay } of shown) {
+        if (lanes[lane]?.at(-1)?.end !== Infinity) {
+          (lanes[lane] ??= []).push({ state, stay, first: tick, end: Infinity });
+        }
       }
     }
   }
@@ -89,23 +93,10 @@ class Track {
   }
 
   /**
-   * The latest transitions at or before a tick.
-   * @param {number} tick
-   */
-  lastFiring(tick) {
-    const count = countWhile(this.firings, (firing) => firing.tick <= tick);
-    return count ? this.firings[count - 1] : null;
-  }
-
-  /**
    * The ticks in which the state of this name was entered, even if it was left again at once.
    * @param {string} name
    */
   entries(name) {
-    const stays = this.stays.flat().filter(({ machine, state }) => machine.nameOf(state) === name);
-    const visits = this.firings.filter(({ machine, fired }) =>
-      fired.some(({ to }) => to.some((state) => machine.nameOf(state) === name)),
-    );
-    return [...stays.map(({ first }) => first), ...visits.map(({ tick }) => tick)].sort((a, b) => a - b);
+    return this.#entries.filter((entry) => entry.name === name).map(({ tick }) => tick);
   }
 }

@@ -13,6 +13,7 @@
  * @property {string} [swatch] a colour before it
  * @property {number} [depth]
  * @property {boolean} [past] it is not about this very tick
+ * @property {boolean} [isSettable] the value is that of the parameter named by the text, and can be changed
  */
 
 const RECENT_NOTES = 6;
@@ -28,22 +29,29 @@ const VERDICT_TONES = new Map([
 /** @param {number[]} point */
 const showPoint = (point) => point.map(Math.round).join(", ");
 
-/** @type {(scene: Scene, tick: number) => string} */
-const showAge = ({ moment, recording }, tick) =>
-  tick === moment.tick ? "now" : `${(moment.time - recording.times[tick]).toFixed(2)} s ago`;
+/** @type {(scene: Scene, time: number) => string} */
+const showAge = ({ moment }, time) => (time === moment.time ? "now" : `${(moment.time - time).toFixed(2)} s ago`);
+
+/** @type {(scene: Scene) => Row[]} */
+function deathRows({ mind: { past } }) {
+  const { dead } = past;
+  const since = dead && dead.since !== null ? ` since ${showSeconds(dead.since)} s` : "";
+  return dead ? [{ text: `Dead${since}${dead.by && `, killed by ${dead.by}`}`, swatch: "var(--bad)" }] : [];
+}
 
 /** @type {(scene: Scene, theme: Theme) => Row[]} */
-function stateRows({ mind, machine, track, moment, recording }, theme) {
-  const rows = mind.states.map(({ state, phase }) => {
-    const stay = track.stayAt(machine.states[state]?.lane, moment.tick);
-    const age = stay ? ` ${(moment.time - recording.times[stay.first]).toFixed(1)} s` : "";
-    const depth = machine.states[state]?.depth;
+function stateRows({ mind, machine, moment }, theme) {
+  if (!moment.setting.bot && !moment.setting.units) {
+    return [{ text: "This recording has no machine, so it has no states and no reasons.", past: true }];
+  }
+  const rows = mind.states.map(({ state, phase }, n) => {
+    const since = mind.past.entered[n] ?? null;
     return {
       text: machine.nameOf(state),
-      aside: age,
+      aside: since === null ? "" : ` ${(moment.time - since).toFixed(2)} s`,
       value: phase,
       tone: phaseTone(phase),
-      depth,
+      depth: machine.states[state]?.depth,
       swatch: theme.stateColour(state),
     };
   });
@@ -52,12 +60,21 @@ function stateRows({ mind, machine, track, moment, recording }, theme) {
 
 /** @type {(scene: Scene) => Row[]} */
 function firingRows(scene) {
-  const last = scene.lastFiring;
-  return (last?.fired ?? []).map((firing) => ({
-    text: last?.machine.describe(firing) ?? "",
-    value: showAge(scene, last?.tick ?? 0),
-    tone: last?.tick === scene.moment.tick ? "fired" : undefined,
-    detail: firing.reason,
+  const { last, gap } = scene.mind.past;
+  if (!last) {
+    const span = gap && `${showSeconds(gap.after)} and ${showSeconds(gap.until)} s`;
+    return span && scene.mind.states.length ? [{ text: `Not known: the ticks between ${span} are lost.`, past: true }] : [];
+  }
+  const value = showAge(scene, last.time);
+  if (!last.moves.length) {
+    return [{ text: "None since the machine started", value, past: true }];
+  }
+  return last.moves.map(({ from, to, reason, words }) => ({
+    text: `${from} → ${to}`,
+    value,
+    tone: last.time === scene.moment.time ? "fired" : undefined,
+    detail: reason,
+    finding: words,
   }));
 }
 
@@ -98,7 +115,7 @@ function standingOrderRows({ world: { orders, owners }, setting }) {
     ["move", move, "halt"],
     ["face", focus && `face ${showPoint(focus)}`, "face ahead"],
     ["fire", firing && (secondary ? "fire in the other mode" : "fire"), "hold fire"],
-    ["weapon", weapon !== 0 && `hold ${setting.level?.weapons[weapon] || weapon}`, "keep the weapon"],
+    ["weapon", weapon !== 0 && `hold ${setting.level?.weapons[weapon] || `weapon ${weapon}`}`, "keep the weapon"],
     ["gait", gait !== "run" && gait, "run"],
   ];
   return kinds.flatMap(([kind, text, plain]) => {
@@ -191,7 +208,7 @@ function noteRows(scene) {
     .reverse()
     .map(({ text, tick, tone }) => ({
       text,
-      value: showAge(scene, tick),
+      value: showAge(scene, scene.recording.times[tick]),
       swatch: `var(--${tone})`,
       past: tick < moment.tick,
     }));
@@ -209,14 +226,25 @@ function valueRows({ mind, machine }) {
   });
 }
 
+/** @type {(scene: Scene) => Row[]} */
+function parameterRows({ moment: { world }, recording, isLive }) {
+  return (world.parameters ?? recording.header.parameters).map(([text, value]) => ({
+    text,
+    aside: world.changed.includes(text) ? " set in play" : "",
+    value,
+    isSettable: isLive,
+  }));
+}
+
 /**
  * @param {Scene} scene
  * @param {Theme} theme
  * @returns {[id: string, title: string, rows: Row[]][]}
  */
 function whySections(scene, theme) {
-  const { mind, recording } = scene;
+  const { mind } = scene;
   return [
+    ["death", "The bot", deathRows(scene)],
     ["states", "Active states", stateRows(scene, theme)],
     ["fired", "Last transition", firingRows(scene)],
     ["candidates", "Candidates", candidateRows(scene)],
@@ -227,6 +255,6 @@ function whySections(scene, theme) {
     ["timers", "Items due back", timerRows(scene)],
     ["sounds", "Sounds", soundRows(scene)],
     ["values", "The machine's parameters", valueRows(scene)],
-    ["parameters", "The bot's parameters", recording.header.parameters.map(([text, value]) => ({ text, value }))],
+    ["parameters", "The bot's parameters", parameterRows(scene)],
   ];
 }

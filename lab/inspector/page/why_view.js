@@ -13,8 +13,10 @@ class WhyView {
   /**
    * @param {Theme} theme
    * @param {(mind: number) => void} choose
+   * @param {(name: string, value: number) => void} setParameter
    */
-  constructor(theme, choose) {
+  constructor(theme, choose, setParameter) {
+    this.setParameter = setParameter;
     this.theme = theme;
     this.choose = choose;
     this.#minds.addEventListener("change", () => choose(Number(this.#minds.value)));
@@ -37,7 +39,7 @@ class WhyView {
       const said = JSON.stringify(rows);
       if (said !== shown.said) {
         const rest = rows.length > MOST_ROWS ? [{ text: `and ${rows.length - MOST_ROWS} more`, past: true }] : [];
-        shown.list.replaceChildren(...[...rows.slice(0, MOST_ROWS), ...rest].map(WhyView.#item));
+        shown.list.replaceChildren(...[...rows.slice(0, MOST_ROWS), ...rest].map((row) => this.#item(row)));
         shown.section.hidden = !rows.length;
         shown.said = said;
       }
@@ -60,8 +62,31 @@ class WhyView {
     return shown;
   }
 
+  /**
+   * But while it is being typed in, it has the value at the tick that is shown.
+   * @param {string} name
+   * @param {string} value
+   */
+  #field(name, value) {
+    const field = Object.assign(document.createElement("input"), { value, ariaLabel: name, title: "Enter sets it" });
+    field.addEventListener("focus", () => field.select());
+    field.addEventListener("blur", () => Object.assign(field, { value, ariaInvalid: "false" }));
+    field.addEventListener("keydown", ({ key }) => {
+      const number = field.value.trim() ? Number(field.value) : NaN;
+      const isSet = key === "Enter" && Number.isFinite(number);
+      field.ariaInvalid = String(key === "Enter" && !isSet);
+      if (isSet) {
+        this.setParameter(name, number);
+      }
+      if (isSet || key === "Escape") {
+        byId("why").focus({ preventScroll: true });
+      }
+    });
+    return field;
+  }
+
   /** @param {Row} row */
-  static #item({ text, aside, value = "", tone, detail, finding, swatch, depth = 0, past }) {
+  #item({ text, aside, value = "", tone, detail, finding, swatch, depth = 0, past, isSettable }) {
     const name = html(
       "span",
       swatch ? "hanging" : "",
@@ -74,7 +99,7 @@ class WhyView {
       square.style.background = swatch;
       name.prepend(square);
     }
-    const right = html("span", tone ? "pill" : "value", value);
+    const right = isSettable ? this.#field(text, value) : html("span", tone ? "pill" : "value", value);
     right.dataset.tone = tone ?? "muted";
     const below = [detail ? html("span", "detail", detail) : "", finding ? html("span", "finding", finding) : ""];
     return html("li", past ? "past" : "", name, right, ...below);

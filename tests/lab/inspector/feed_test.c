@@ -35,9 +35,9 @@ FSM_TEST(only_top_level_keys_are_left_out)
 {
     assert_abridged(
         BOT_LINE_TICK,
-        "{\"type\":\"tick\",\"items\":[{\"a\":\"]\\\",\"}],\"self\":{\"t\":1,\"items\":2},"
+        "{\"type\":\"tick\",\"items\":[{\"a\":\"]\\\",\"}],\"own\":{\"t\":1,\"items\":2},"
         "\"items_gone\":\",\\\"items\\\":\", \"answers\":[]}",
-        "{\"type\":\"tick\",\"self\":{\"t\":1,\"items\":2},"
+        "{\"type\":\"tick\",\"own\":{\"t\":1,\"items\":2},"
         "\"items_gone\":\",\\\"items\\\":\"}\n");
     assert_abridged(BOT_LINE_LEVEL, "{\"type\":\"level\",\"nodes\":[],\"items\":1,\"links\":[1,2]}",
                     "{\"type\":\"level\",\"items\":1}\n");
@@ -51,6 +51,12 @@ FSM_TEST(a_recording_cannot_bring_a_layout_of_its_own)
     assert_abridged(BOT_LINE_END,
                     "{\"type\":\"end\",\"type\":\"layout\", \"\\u0074ype\":\"layout\"}",
                     "{\"type\":\"end\"}\n");
+}
+
+FSM_TEST(a_tick_gets_its_past_from_the_feed_alone)
+{
+    assert_abridged(BOT_LINE_TICK, "{\"type\":\"tick\",\"past\":{\"7\":1},\"self\":{}}",
+                    "{\"type\":\"tick\",\"self\":{},\"past\":{\"0\":{\"dead\":{}}}}\n");
 }
 
 FSM_TEST(reading_gives_whole_lines_and_goes_on_from_its_number)

@@ -20,7 +20,7 @@ FSM_TEST(a_paused_game_takes_one_tick_a_step_and_ends_on_ctrl_c)
     ASSERT_CONTAINS(site.process.err, "http://127.0.0.1:");
     ck_assert_str_eq(site_get(&site, "/status").body,
                      "{\"live\":true,\"ended\":false,\"can_pause\":true,\"paused\":true,"
-                     "\"breaks\":[],\"hit\":null}");
+                     "\"breaks\":[],\"hit\":null,\"interrupted\":false,\"notices\":[]}");
     site_await(&site, "/feed", "\"machine\":0,\"svg\":", 1);
     ck_assert_int_eq(count_of(site_await(&site, "/feed", TICK, 1), TICK), 1);
     for (int i = 0; i < 3; i++) {
@@ -111,6 +111,74 @@ FSM_TEST(a_game_that_does_not_wait_is_shown_but_not_paused)
     ASSERT_CONTAINS(reply.body, "does not wait for the bot");
     site_stop(&site);
     site_stop(&arena);
+}
+
+FSM_TEST(the_watch_screen_has_the_address)
+{
+    struct process run = process_run(FOLLOWER("--inspect", "--watch", "--seconds=0.1"), NULL);
+    ASSERT_CONTAINS(run.err, "\nInspector: http://127.0.0.1:");
+}
+
+/// Sets a parameter after 1 s, and a wrong value before that, and then plays on for 20 s.
+static const char *record_change(const char *bot, const char *wrong, const char *right)
+{
+    const char *path = scratch_path("changed.rec");
+    struct site site = site_start(ARGS(BOTWRIGHT, "run", bot, "--paused", "--speed=1000", "--quiet",
+                                       "--seconds=21", "--record", path));
+    site_order(&site, wrong);
+    site_await(&site, "/status", "was not set: ", 1);
+    for (int i = 0; i < 20; i++) {
+        site_order(&site, ORDER("step"));
+    }
+    site_await(&site, "/feed", TICK, 21);
+    site_order(&site, right);
+    site_await(&site, "/status", "for the ticks after 1 s", 1);
+    site_order(&site, ORDER("resume"));
+    site_await(&site, "/status", "\"ended\":true", 1);
+    ASSERT_CONTAINS(site_order(&site, right).body, "the game is over");
+    site_stop(&site);
+    return path;
+}
+
+#define SET(name, value) "{\"do\":\"set\",\"name\":\"" name "\",\"value\":" value "}"
+#define COMMAND(...) process_run(ARGS(BOTWRIGHT, __VA_ARGS__), NULL)
+
+static void assert_change_is_followed(const char *path, const char *bot, const char *setting)
+{
+    char url[PATH_MAX];
+    snprintf(url, sizeof url, "replay:%s", path);
+    ASSERT_CONTAINS(COMMAND("why", path, "--at=20").out, setting);
+    ck_assert(!strstr(COMMAND("why", path, "--at=20").out, "Reloaded"));
+    ck_assert(!strstr(COMMAND("why", path, "--at=1").out, "Set in play"));
+    ASSERT_CONTAINS(COMMAND("diff", path, bot).out, "No difference in 421 ticks");
+
+    const char *again = scratch_path("again.rec"), *plain = scratch_path("plain.rec");
+    COMMAND("run", bot, "--server", url, "--record", again);
+    COMMAND("run", bot, "--seconds=21", "--record", plain);
+    const char *table = COMMAND("report", path, "--table=ticks").out;
+    ck_assert(strcmp(table, COMMAND("report", again, "--table=ticks").out) == 0);
+    ck_assert(strcmp(table, COMMAND("report", plain, "--table=ticks").out) != 0);
+
+    struct process whatif =
+        COMMAND("whatif", path, "--at=20", "--seconds=0.5", "--futures=2", "--set=limit.deaf=1");
+    ck_assert_msg(whatif.status == 0, "%s", whatif.err);
+    ck_assert_int_eq(COMMAND("extract", path, "--at=1").status, 0);
+    struct process extract = COMMAND("extract", path, "--at=1.05");
+    ck_assert_int_eq(extract.status, 1);
+    ASSERT_CONTAINS(extract.err, "cannot follow a parameter that is set in mid-game");
+}
+
+FSM_TEST(a_constant_that_is_set_in_play_is_recorded_and_followed)
+{
+    const char *path =
+        record_change("guard", SET("shootingRange", "5"), SET("shootingRange", "1500"));
+    assert_change_is_followed(path, "guard", "Set in play shootingRange = 1500");
+}
+
+FSM_TEST(so_is_a_parameter_of_a_bot_that_builds_its_machine)
+{
+    const char *path = record_change("follower", SET("patience", "-1"), SET("patience", "0.1"));
+    assert_change_is_followed(path, "follower", "Set in play patience = 0.1");
 }
 
 FSM_TEST(a_break_on_an_unknown_state_is_an_error)

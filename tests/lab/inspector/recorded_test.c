@@ -62,7 +62,7 @@ FSM_TEST(the_feed_has_a_layout_after_the_machine_and_goes_on_from_any_line)
     ck_assert_str_eq(beyond.body, "");
     ck_assert_str_eq(site_get(&site, "/status").body,
                      "{\"live\":false,\"ended\":true,\"can_pause\":false,\"paused\":false,"
-                     "\"breaks\":[],\"hit\":null}");
+                     "\"breaks\":[],\"hit\":null,\"interrupted\":false,\"notices\":[]}");
     site_stop(&site);
 }
 
@@ -100,6 +100,9 @@ FSM_TEST(each_request_that_is_foreign_or_wrong_is_refused_with_its_reason)
         {"GET /../Makefile", "", "", 404, "only /,"},
         {"GET /feed?from=-1", "", "", 400, "number"},
         {"GET /feed?from=99999999999999999999", "", "", 400, "number"},
+        {"GET /feed?run=earlier", "", "", 410, "another command"},
+        {"POST /control?run=earlier", JSON, "{\"do\":\"pause\"}", 410, "another command"},
+        {"POST /control", JSON, "{\"do\":\"set\",\"name\":\"a\",\"value\":1}", 409, "a recording"},
         {"POST /control", "Content-Type: text/plain\r\n", "{\"do\":\"pause\"}", 415, "json"},
         {"POST /control", JSON, "{\"do\"", 400, "JSON object"},
         {"POST /control", JSON, "{\"do\":\"break\",\"state\":\"follow\"}", 400, "boolean"},

@@ -20,14 +20,15 @@ FSM_TEST(it_tells_what_fired_and_later_what_is_still_waiting)
     why = COMMAND("why", game, "--at", earlier);
     ASSERT_CONTAINS(why.out, "Fired       nothing");
     ASSERT_CONTAINS(why.out, "follow -> collect: not seeing a player for 1 s [held 0.8 of 1 s]");
-    ASSERT_CONTAINS(why.out, "Last fired  collect -> follow: seeing a player (at ");
+    ASSERT_CONTAINS(why.out,
+                    "Last fired  collect -> follow: seeing a player [Wanderer is in sight] (at ");
 }
 
 FSM_TEST(it_gives_the_values_behind_a_verdict)
 {
     const char *game = RECORD("guard", "--seconds=1", "--opponents=none");
     ASSERT_CONTAINS(COMMAND("why", game, "--at=0.5").out, "[false (health 100, needs < 40");
-    ASSERT_CONTAINS(COMMAND("why", game, "--at=0.5").out, "health 100, armour 0, weapon 1, ammo ");
+    ASSERT_CONTAINS(COMMAND("why", game, "--at=0.5").out, "health 100, armour 0, rifle, ammo ");
     ASSERT_CONTAINS(COMMAND("why", game, "--at=0.5").out, "Started     at 0");
     const json_t *answer = printed_json(COMMAND("why", game, "--at=0.52", "--json"));
     const json_t *first = json_array_get(json_object_get(answer, "candidates"), 0);
@@ -137,7 +138,7 @@ FSM_TEST(it_tells_what_the_bot_saw_heard_and_timed_and_who_gave_each_order)
                     "              quad at (0, 0, 0), back in 2.0 to 25.0 s, a guess\n"
                     "  Events      other_died: Cy, killed by Bob\n"
                     "              bumped: a wall\n"
-                    "  States      a (running)\n"
+                    "  States      a (running), entered 4.00 s ago\n"
                     "  Fired       nothing\n"
                     "  Orders      face ahead [by b]\n"
                     "              fire in the other mode [by a]\n"

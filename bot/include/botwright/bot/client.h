@@ -114,7 +114,8 @@ typedef struct bot_change {
 } bot_change;
 
 /// Between ticks. It does not reach the machine of the bot's units, and fails for a machine with
-/// scripts that would have to be reloaded. After a failure the bot may have changed in part.
+/// scripts that would have to be reloaded. Settings that are refused leave no trace; after another
+/// failure the bot may have changed in part.
 BOT_API bot_status bot_client_change(bot_client *client, const bot_change *change,
                                      bot_error *error);
 

@@ -106,6 +106,10 @@ FSM_API size_t fsm_trace_describe(const fsm_trace *trace, char *text, size_t siz
 /// 20)", "held 1.2 of 3 s". Only from the observer's call. Writes and returns as snprintf() does.
 FSM_API size_t fsm_trace_explain(const fsm_trace *candidate, char *text, size_t size);
 
+/// Likewise for a candidate whose guard holds, the values that make it hold: "health 35; seesEnemy
+/// is true". Empty if the guard does not hold, or has no values to tell.
+FSM_API size_t fsm_trace_explain_holding(const fsm_trace *candidate, char *text, size_t size);
+
 /// Tells `observer` alone, which need not be watching, how the candidates would fare if the choice
 /// were made now. Nothing changes. Fails with FSM_ERROR_BUSY from the executor's own callbacks.
 FSM_API fsm_status fsm_exec_explain(fsm_exec *exec, const fsm_observer *observer);
