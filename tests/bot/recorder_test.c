@@ -112,7 +112,7 @@ FSM_TEST(a_tick_tells_only_what_has_changed_and_why)
     ASSERT_CONTAINS(text, "\"say\":\"help\"");
     ASSERT_CONTAINS(text, "\"log\":[{\"level\":\"warning\",\"state\":\"flee\","
                           "\"text\":\"\\\"ouch\\\"\"}]");
-    ASSERT_CONTAINS(text, "\"states\":[[2,\"running\"]],\"why\":[[1,\"chosen\",");
+    ASSERT_CONTAINS(text, "\"states\":[[2,\"running\"]],\"entered\":[1],\"why\":[[1,\"chosen\",");
     ASSERT_CONTAINS(text, "\"fired\":[{\"transition\":1,\"from\":1,\"to\":2,\"reason\":\"hurt\"}]");
     ck_assert(!finish(NULL));
     ck_assert_str_eq(text, "{\"type\":\"end\",\"t\":1,\"result\":\"unfinished\"}");

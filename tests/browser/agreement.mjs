@@ -78,10 +78,10 @@ async function assertAgrees(t, lines, unit) {
 const without = (lines, ...keys) =>
   lines.map((line) => (line.type === "tick" ? Object.fromEntries(Object.entries(line).filter(([key]) => !keys.includes(key))) : line));
 
-const deadly = readLines(record("deadly", "guard", "--seconds", "25", "--opponents", "fight,fight,fight"));
+const deadly = readLines(record("deadly", "guard", "--seed", "1", "--seconds", "17", "--opponents", "fight,fight,fight"));
 
 test("the page agrees with why through deaths, new lives and lost ticks", async (t) => {
-  const answers = await assertAgrees(t, deadly.map((line) => (line.t === 22 ? "damage" : line)));
+  const answers = await assertAgrees(t, deadly.map((line) => (line.t === 14 ? "damage" : line)));
   const death = answers.findIndex(({ dead }) => dead?.by);
   assert.ok(death > 0 && answers.slice(0, death).some(({ fired }) => fired[0]?.words));
   assert.ok(answers.slice(death).some(({ earlier }) => earlier?.fired.length === 0));

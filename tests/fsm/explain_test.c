@@ -44,6 +44,38 @@ FSM_TEST(a_false_guard_names_the_values_that_are_to_blame_and_no_others)
                      "false (health 35, needs not > 1.5) | false (not a; 0.25 of 2 s in state)");
 }
 
+FSM_TEST(a_value_is_rounded_unless_it_would_then_seem_to_pass)
+{
+    declare();
+    GO("here", "there", {"health", FSM_LESS, 20});
+    GO("here", "there", {"health", FSM_GREATER_OR_EQUAL, 450});
+    set("health", 449.96F);
+    step();
+    ck_assert_str_eq(why(), "false (health 450, needs < 20) | false (health 449.96, needs >= 450)");
+}
+
+static void note_holding(const fsm_trace *trace, void *text)
+{
+    char words[100];
+    fsm_trace_explain_holding(trace, words, sizeof words);
+    snprintf((char *)text + strlen(text), sizeof words + 2, "[%s]", words);
+}
+
+FSM_TEST(a_guard_that_holds_names_the_values_by_which_it_does)
+{
+    declare();
+    GO("here", "there", {"health", FSM_LESS, 20});
+    GO("here", "there", .when.any = FSM_GUARDS({"sees"}, {"health", FSM_LESS, 50}, {"hit"}));
+    GO("here", "there", .when.none = FSM_GUARDS({"health", FSM_LESS, 5}, {"sees"}));
+    char text[400] = "";
+    fsm_observer observer = {note_holding, text, FSM_TRACE_CANDIDATE};
+    fsm_exec_add_observer(exec(), &observer);
+    trigger("hit");
+    step();
+    fsm_exec_remove_observer(exec(), &observer);
+    ck_assert_str_eq(text, "[][health 35; hit is set][health 35; sees is false]");
+}
+
 FSM_TEST(a_timer_tells_how_far_it_has_got_or_why_it_is_not_counting)
 {
     declare();

@@ -135,7 +135,7 @@ class Feed {
   #setLink(link) {
     if (link !== this.link && this.link !== "replaced") {
       this.link = link;
-      this.status = link === "sound" ? this.status : { ...this.status, live: false, canPause: false };
+      this.status = link === "sound" ? this.status : { ...this.status, live: false, canPause: false, breaks: [] };
       this.changed();
     }
   }

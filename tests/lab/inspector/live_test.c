@@ -119,12 +119,14 @@ FSM_TEST(the_watch_screen_has_the_address)
     ASSERT_CONTAINS(run.err, "\nInspector: http://127.0.0.1:");
 }
 
+#define GAME "--seconds=21", "--opponents=fight,fight,fight", "--seed=1"
+
 /// Sets a parameter after 1 s, and a wrong value before that, and then plays on for 20 s.
 static const char *record_change(const char *bot, const char *wrong, const char *right)
 {
     const char *path = scratch_path("changed.rec");
-    struct site site = site_start(ARGS(BOTWRIGHT, "run", bot, "--paused", "--speed=1000", "--quiet",
-                                       "--seconds=21", "--record", path));
+    struct site site = site_start(
+        ARGS(BOTWRIGHT, "run", bot, "--paused", "--speed=1000", "--quiet", GAME, "--record", path));
     site_order(&site, wrong);
     site_await(&site, "/status", "was not set: ", 1);
     for (int i = 0; i < 20; i++) {
@@ -154,7 +156,7 @@ static void assert_change_is_followed(const char *path, const char *bot, const c
 
     const char *again = scratch_path("again.rec"), *plain = scratch_path("plain.rec");
     COMMAND("run", bot, "--server", url, "--record", again);
-    COMMAND("run", bot, "--seconds=21", "--record", plain);
+    COMMAND("run", bot, GAME, "--record", plain);
     const char *table = COMMAND("report", path, "--table=ticks").out;
     ck_assert(strcmp(table, COMMAND("report", again, "--table=ticks").out) == 0);
     ck_assert(strcmp(table, COMMAND("report", plain, "--table=ticks").out) != 0);

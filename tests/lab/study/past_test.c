@@ -49,7 +49,7 @@ FSM_TEST(a_transition_that_fired_has_the_values_for_which_it_was_chosen)
     const char *game = RECORD("guard", "--seconds=60", "--opponents=fight,wander");
     const char *fleeing = time_of(game, "Attack", "Flee");
     const json_t *answer = printed_json(COMMAND("why", game, "--at", fleeing, "--json"));
-    char words[32];
+    char words[64];
     snprintf(words, sizeof words, "health %g; it could take ",
              field_number(json_object_get(answer, "body"), "health"));
     ASSERT_CONTAINS(field_text(json_array_get(json_object_get(answer, "fired"), 0), "words"),
