@@ -31,7 +31,7 @@ static float rounded_beside(float value, float threshold)
     if (!(size >= 0.1F && size < 1e6F)) {
         return value;
     }
-    float scale = size >= 100 ? 1 : size >= 10 ? 10 : size >= 1 ? 100 : 1000;
+    float scale = size >= 100 ? 1.0F : size >= 10 ? 10.0F : size >= 1 ? 100.0F : 1000.0F;
     float rounded = (float)(int32_t)(value * scale + (value < 0 ? -0.5F : 0.5F)) / scale;
     bool is_on_same_side = (rounded < threshold) == (value < threshold) &&
                            (rounded > threshold) == (value > threshold);

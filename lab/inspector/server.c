@@ -138,7 +138,8 @@ static enum MHD_Result get_feed(const struct request *request)
                       "\"from\" must be a line's number, from 0");
     }
     uint64_t first = from ? strtoull(from, NULL, 10) : 0, next = first;
-    fsm_time now = request->readers->asked_at = clock_now();
+    fsm_time now = clock_now();
+    request->readers->asked_at = now;
     struct blob_stream body;
     bool has_more =
         blob_stream_open(&body) && feed_read(request->feed, &next, FEED_PIECE, body.out);
