@@ -284,7 +284,7 @@ bool recorder_is_bots_key(const char *key)
         "of", "image", "whole_image", "parameter_types", "states", "transitions", "remade", // of a machine
         "heard", "known_players", "heard_players", "known_items", "items_in_sight", "items_gone",
         "item_timers", "known_projectiles", "units_in_sight", "path", "orders", "owners", "log",
-        "entered", "values", "why", "requests", "fired", "minds", "changed",
+        "entered", "values", "why", "requests", "fired", "minds", "changed", "known_flags",
     };
     // clang-format on
     size_t i = 0;

@@ -506,6 +506,16 @@ static void list_known_projectiles(struct json_writer *line, const struct agent 
     }
 }
 
+static void list_known_flags(struct json_writer *line, const struct agent *agent)
+{
+    const bot_view *view = agent->public.view;
+    for (size_t i = 0; i < view->flag_count; i++) {
+        if (view->flags[i].located) {
+            wire_encode(line, &wire_bot_flag, WIRE_REMEMBERED, &view->flags[i]);
+        }
+    }
+}
+
 static void list_units_in_sight(struct json_writer *line, const struct agent *agent)
 {
     const bot_view *view = agent->public.view;
@@ -540,6 +550,7 @@ static void write_lists(struct tick_writer *writer, const struct agent *agent, b
         {"items_gone", KEY_ITEMS_GONE, list_items_gone},
         {"item_timers", KEY_ITEM_TIMERS, list_item_timers},
         {"known_projectiles", KEY_KNOWN_PROJECTILES, list_known_projectiles},
+        {"known_flags", KEY_KNOWN_FLAGS, list_known_flags},
         {"units_in_sight", KEY_UNITS_IN_SIGHT, list_units_in_sight},
         {"path", KEY_PATH, list_path},
     };

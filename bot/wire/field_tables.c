@@ -197,13 +197,13 @@ const struct wire_layout wire_bot_projectile = WIRE_LAYOUT(
 
 #define WIRE_STRUCT bot_flag
 const struct wire_layout wire_bot_flag = WIRE_LAYOUT(
-    {RECORDED | HTTP, WORD(team, wire_team_name)},
+    {RECORDED | REMEMBERED | HTTP, WORD(team, wire_team_name)},
     {RECORDED | HTTP, WORD(state, flag_states)},
     {RECORDED | HTTP, FLOAT(base)},
     {RECORDED | HTTP, BOOL(located)},
-    {RECORDED | HTTP, FLOAT(position)},
-    {RECORDED | HTTP, UINT(carrier)},
-    {PACKED, BOOL(visible)});
+    {RECORDED | REMEMBERED | HTTP, FLOAT(position)},
+    {RECORDED | REMEMBERED | HTTP, UINT(carrier)},
+    {REMEMBERED, BOOL(visible)});
 #undef WIRE_STRUCT
 
 #define WIRE_STRUCT bot_score

@@ -172,6 +172,20 @@ FSM_TEST(a_projectile_behind_the_bot_is_observed_but_not_known)
     ck_assert(!finish(NULL));
 }
 
+FSM_TEST(a_flag_behind_the_bot_is_observed_but_not_known)
+{
+    start(&coward, scratch_path("game.rec"));
+    next.flags =
+        (bot_flag[]){{BOT_TEAM_RED, BOT_FLAG_DROPPED, .located = true, .position = {-300, 0, 0}},
+                     {BOT_TEAM_BLUE, BOT_FLAG_DROPPED, .located = true, .position = {400, 0, 0}}};
+    next.flag_count = 2;
+    tick();
+    ASSERT_CONTAINS(text, "[-300,0,0]");
+    ASSERT_CONTAINS(
+        text, "\"known_flags\":[{\"team\":\"blue\",\"position\":[400,0,0],\"visible\":true}]");
+    ck_assert(!finish(NULL));
+}
+
 FSM_TEST(each_unit_has_a_mind_until_it_leaves)
 {
     const char *path = scratch_path("game.rec");
