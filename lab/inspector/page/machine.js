@@ -29,7 +29,7 @@ class Machine {
       to: asList(transition.to).map(asNumber),
       when: asText(transition.when),
     }));
-    /** @type {{svg: string, error: string} | null} Graphviz's answer, once it has come. */
+    /** @type {Layout | null} Graphviz's answer, once it has come. */
     this.layout = null;
     this.#assignLanes();
   }

@@ -10,6 +10,7 @@
  * @property {Tone} tone
  * @property {number} weight From 0 for the log to 2 for what decides a game.
  * @property {number | null} unit The one that it is about.
+ * @property {string} [kind] That of its event.
  */
 
 /**
@@ -80,7 +81,8 @@ function readNotes(tick, line) {
   const notes = [];
   for (const event of asObjects(line.events).map(readEvent)) {
     const [text, tone, weight] = wordEvent(event);
-    notes.push({ tick, text, tone, weight, unit: /^(unit|order)_/.test(event.kind) ? event.other : null });
+    const unit = /^(unit|order)_/.test(event.kind) ? event.other : null;
+    notes.push({ tick, text, tone, weight, unit, kind: event.kind });
   }
   for (const { level, state, text, unit } of asObjects(line.log).map(readLogLine)) {
     const tone = level === "error" ? "bad" : level === "warning" ? "wait" : "muted";

@@ -22,7 +22,7 @@ const SOUND_SHOWN = 1; // seconds
 const MOST_TICKS_HEARD = 200; // in that time
 const MOST_CHARACTERS = 500e6;
 const TICK_START = /^\{"type":"tick","t":([-+.\deE]+)(,"key":true)?/;
-const TIMELINE_KEYS = /"(?:past|events|log|say)":|"\d+":null/;
+const TIMELINE_KEYS = /"(?:past|events|log|say|team_scores)":|"\d+":null/;
 const PASSING_KEYS = { fired: undefined, unit_commands: undefined };
 
 class Recording {
@@ -45,6 +45,7 @@ class Recording {
   /** @type {string[]} By tick. */
   #lines = [];
   #characters = 0;
+  #captures = new Captures();
   /** @type {number[]} */
   #keyTicks = [];
   /** @type {Machine[]} */
@@ -105,8 +106,7 @@ class Recording {
     } else if (line.type === "level") {
       this.#changeSetting({ level: readLevel(line) });
     } else if (line.type === "layout" && this.#machines[asNumber(line.machine)]) {
-      const drawing = typeof line.svg === "string" ? line.svg : "";
-      this.#machines[asNumber(line.machine)].layout = { svg: drawing, error: asText(line.error) };
+      this.#machines[asNumber(line.machine)].layout = new Layout(line);
     } else if (line.type === "end") {
       this.result = asText(line.result) || "unfinished";
       if (asText(line.error)) {
@@ -174,6 +174,7 @@ class Recording {
     [...noteChanges(tick, past.reloadedAt === time, settings), ...readNotes(tick, line)].forEach((note) =>
       this.notes.push(note),
     );
+    this.notes.push(...this.#captures.notesOf(tick, line, setting.level));
   }
 
   #forgetOldest() {

@@ -286,11 +286,8 @@ function readWorld(tick) {
       position: asPoint(projectile.position),
       velocity: asPoint(projectile.velocity),
     })),
-    flags: asObjects(tick.flags).map((flag) => ({
-      team: asText(flag.team),
-      state: asText(flag.state) || "home",
-      base: asPoint(flag.base),
-    })),
+    flags: readFlags(tick),
+    teamScores: readTeamScores(tick),
     units: asObjects(tick.units)
       .map(readUnit)
       .filter((unit) => unitsInSight.has(unit.index)),

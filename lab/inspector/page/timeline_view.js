@@ -101,6 +101,17 @@ class TimelineView {
     this.changed();
   }
 
+  /** How it is zoomed, in a form that can be stored. */
+  get view() {
+    return this.#whole ? null : { start: this.#start, length: this.#length };
+  }
+
+  set view(view) {
+    this.#whole = !view;
+    this.#start = asNumber(view?.start);
+    this.#length = Math.max(asNumber(view?.length), SHORTEST_VIEW);
+  }
+
   fit() {
     this.#whole = true;
     this.changed();
