@@ -4,11 +4,11 @@
 #include "base/c_locale.h"
 #include "bot/errors.h"
 #include "lab/inspector/inspector.h"
-#include "lab/machine/dump.h"
 #include "os/clock.h"
 #include "os/subprocess.h"
 
 #include <botwright/fsm/image.h>
+#include <botwright/fsm/requests.h>
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -16,8 +16,40 @@
 #include <string.h>
 
 #define GRAPH "machine.dot"
-#define PICTURE "machine.svg"
 #define POLL_INTERVAL FSM_MS(50)
+#define MOST_FOLDED 200 // pictures of one machine
+
+/// Writes one graph or several. Returns false when out of memory.
+typedef bool graph_writer(const fsm_machine *machine, FILE *out);
+
+static bool write_whole(const fsm_machine *machine, FILE *out)
+{
+    return pane_graph_write(machine, PANE_GRAPH_WHOLE, out);
+}
+
+/// A graph for the top level, and one for each parent.
+static bool write_folded(const fsm_machine *machine, FILE *out)
+{
+    bool ok = true;
+    for (uint32_t state = 0, count = 0;
+         ok && state <= fsm_machine_state_count(machine) && count < MOST_FOLDED; state++) {
+        if (pane_graph_can_open(machine, state)) {
+            ok = pane_graph_write(machine, state, out);
+            count++;
+        }
+    }
+    return ok;
+}
+
+static bool has_parents(const fsm_machine *machine)
+{
+    for (uint32_t state = 1; state <= fsm_machine_state_count(machine); state++) {
+        if (pane_graph_can_open(machine, state)) {
+            return true;
+        }
+    }
+    return false;
+}
 
 static bot_status load_machine(const json_t *image, fsm_machine **machine, bot_error *error)
 {
@@ -33,10 +65,10 @@ static bot_status load_machine(const json_t *image, fsm_machine **machine, bot_e
 }
 
 static bot_status write_graph(const struct subprocess *subprocess, const fsm_machine *machine,
-                              bot_error *error)
+                              graph_writer *write, bot_error *error)
 {
     FILE *file = subprocess_open_file(subprocess, GRAPH, "w");
-    bool is_written = file && dump_dot(machine, file) && !ferror(file);
+    bool is_written = file && write(machine, file) && !ferror(file);
     if (!file || fclose(file) != 0 || !is_written) {
         return bot_fail(error, BOT_ERROR_SYSTEM, "cannot write the graph in %s", subprocess->path);
     }
@@ -76,15 +108,20 @@ static bot_status await_graphviz(const struct subprocess *subprocess,
     return BOT_OK;
 }
 
-/// Graphviz may complain and still draw, so it is the picture that tells whether it succeeded.
-static bot_status take_picture(const struct subprocess *subprocess, json_t **svg, bot_error *error)
+/// Adds each picture that Graphviz has finished to `pictures`.
+static void take_pictures(const struct subprocess *subprocess, json_t *pictures)
 {
-    char *text = read_text(subprocess, PICTURE);
-    *svg = text && strstr(text, "</svg>") ? json_string(strstr(text, "<svg")) : NULL;
-    free(text);
-    if (*svg) {
-        return BOT_OK;
+    char *text = read_text(subprocess, SUBPROCESS_OUTPUT);
+    for (const char *start = text, *end;
+         start && (start = strstr(start, "<svg")) && (end = strstr(start, "</svg>")); start = end) {
+        json_array_append_new(pictures,
+                              json_stringn(start, (size_t)(end - start) + strlen("</svg>")));
     }
+    free(text);
+}
+
+static bot_status report_complaint(const struct subprocess *subprocess, bot_error *error)
+{
     char *complaint = read_text(subprocess, SUBPROCESS_OUTPUT);
     bot_fail(error, BOT_ERROR_SYSTEM, "Graphviz failed: %s",
              complaint ? complaint : "it gave no reason");
@@ -92,40 +129,74 @@ static bot_status take_picture(const struct subprocess *subprocess, json_t **svg
     return BOT_ERROR_SYSTEM;
 }
 
+/// Graphviz may complain and still draw, so it is the pictures that tell whether it succeeded.
 static bot_status run_graphviz(const char *const *args, const fsm_machine *machine,
-                               const struct layout_options *options, fsm_time patience,
-                               json_t **svg, bot_error *error)
+                               graph_writer *write, const struct layout_options *options,
+                               fsm_time patience, json_t *pictures, bot_error *error)
 {
     struct subprocess subprocess;
     bot_status status =
         from_os(subprocess_open(&subprocess, &(struct subprocess_plan){"graphviz", args}), error);
-    status = status ? status : write_graph(&subprocess, machine, error);
+    status = status ? status : write_graph(&subprocess, machine, write, error);
     status = status ? status : from_os(subprocess_start(&subprocess), error);
-    status = status ? status : await_graphviz(&subprocess, options, patience, error);
-    status = status ? status : take_picture(&subprocess, svg, error);
+    if (status == BOT_OK) {
+        status = await_graphviz(&subprocess, options, patience, error);
+        take_pictures(&subprocess, pictures);
+    }
+    if (status == BOT_OK && !json_array_size(pictures)) {
+        status = report_complaint(&subprocess, error);
+    }
     subprocess_close(&subprocess);
     return status;
 }
 
-/// Ranks read best, but a tangled machine takes too long in them, and gets springs instead.
+/// Ranks read best, but a tangled machine takes too long in them, and gets springs instead. The
+/// page does without the folded pictures that there is no time for.
 static bot_status draw(const fsm_machine *machine, const struct layout_options *options,
-                       json_t **svg, bot_error *error)
+                       json_t *whole, json_t *folded, bot_error *error)
 {
     char dot[PATH_MAX];
     if (!program_find("dot", dot)) {
         return bot_fail(error, BOT_ERROR_NOT_FOUND,
                         "drawing the machine takes Graphviz's dot; install the package graphviz");
     }
-    // Graphviz would take the engine from its own name, which a link has hidden.
-    const char *const ranks[] = {dot, "-Kdot", "-Tsvg", "-o", PICTURE, GRAPH, NULL};
-    const char *const springs[] = {dot,   "-Kfdp", "-Gsplines=line", "-Tsvg", "-o", PICTURE,
-                                   GRAPH, NULL};
-    fsm_time patience = options->patience ? options->patience : FSM_SECONDS(LAYOUT_SECONDS);
-    bot_status status = run_graphviz(ranks, machine, options, patience / 4, svg, error);
+    // Graphviz would take the engine from its own name, which a link has hidden. With -o it would
+    // write only the first of several pictures.
+    const char *const ranks[] = {dot, "-Kdot", "-q", "-Tsvg", GRAPH, NULL};
+    const char *const springs[] = {dot, "-Kfdp", "-Gsplines=line", "-q", "-Tsvg", GRAPH, NULL};
+    fsm_time quarter = (options->patience ? options->patience : FSM_SECONDS(LAYOUT_SECONDS)) / 4;
+    bot_status status = run_graphviz(ranks, machine, write_whole, options, quarter, whole, error);
     if (status != BOT_OK && status != BOT_ERROR_CANCELLED) {
-        status = run_graphviz(springs, machine, options, patience - patience / 4, svg, error);
+        status = run_graphviz(springs, machine, write_whole, options, 2 * quarter, whole, error);
+    }
+    if (status == BOT_OK && has_parents(machine)) {
+        run_graphviz(ranks, machine, write_folded, options, quarter, folded, &(bot_error){0});
     }
     return status;
+}
+
+static json_t *safe_text(const char *text)
+{
+    char safe[sizeof(bot_error){0}.message];
+    bot_text_copy(safe, sizeof safe, text);
+    return json_string(safe);
+}
+
+/// For each state, its behaviour or "", and then its tags.
+static json_t *describe_states(const fsm_machine *machine)
+{
+    json_t *all = json_array();
+    for (fsm_state_id id = {1}; id.index <= fsm_machine_state_count(machine); id.index++) {
+        json_t *words = json_array();
+        const char *behaviour = fsm_machine_state(machine, id).behaviour;
+        json_array_append_new(words, safe_text(behaviour ? behaviour : ""));
+        fsm_tag_id tag;
+        for (uint32_t n = 0; (tag = fsm_machine_state_tag(machine, id, n)).index; n++) {
+            json_array_append_new(words, safe_text(fsm_machine_tag_name(machine, tag)));
+        }
+        json_array_append_new(all, words);
+    }
+    return all;
 }
 
 json_t *layout_line(const char *machine_line, size_t number, const struct layout_options *options)
@@ -135,15 +206,18 @@ json_t *layout_line(const char *machine_line, size_t number, const struct layout
     json_t *line = json_pack("{ss ss sI}", "type", "layout", "of", of ? of : "bot", "machine",
                              (json_int_t)number);
     fsm_machine *machine = NULL;
-    json_t *svg = NULL;
+    json_t *whole = json_array(), *folded = json_array();
     bot_error error;
     if (load_machine(json_object_get(recorded, "image"), &machine, &error) == BOT_OK &&
-        draw(machine, options, &svg, &error) == BOT_OK) {
-        json_object_set_new(line, "svg", svg);
+        draw(machine, options, whole, folded, &error) == BOT_OK) {
+        json_object_set(line, "svg", json_array_get(whole, 0));
+        json_object_set(line, "folded", folded);
+        json_object_set_new(line, "about", describe_states(machine));
     } else {
-        bot_text_copy(error.message, sizeof error.message, error.message);
-        json_object_set_new(line, "error", json_string(error.message));
+        json_object_set_new(line, "error", safe_text(error.message));
     }
+    json_decref(folded);
+    json_decref(whole);
     fsm_machine_release(machine);
     json_decref(recorded);
     return line;

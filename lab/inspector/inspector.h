@@ -98,6 +98,18 @@ void control_apply_settings(struct control *control, bot_client *client);
 /// Nothing more will come to the feed.
 void control_end(struct control *control, bool is_interrupted);
 
+// pane_graph.c
+
+#define PANE_GRAPH_WHOLE UINT32_MAX
+
+/// Writes a graph for Graphviz in which the state `open` (0 for the top level) and its ancestors
+/// show their children, and other parents are folded; or with PANE_GRAPH_WHOLE none is. Returns
+/// false when out of memory.
+bool pane_graph_write(const fsm_machine *machine, uint32_t open, FILE *out);
+
+/// Whether it is a parent that opens and folds by itself.
+bool pane_graph_can_open(const fsm_machine *machine, uint32_t state);
+
 // graphviz.c
 
 #define LAYOUT_SECONDS 20
@@ -108,8 +120,8 @@ struct layout_options {
     void *user;
 };
 
-/// The feed's `layout` line for the `number`th `machine` line, with either the SVG or the reason
-/// that there is none. NULL when out of memory.
+/// The feed's `layout` line for the `number`th `machine` line, with either the pictures or the
+/// reason that there are none. NULL when out of memory.
 json_t *layout_line(const char *machine_line, size_t number, const struct layout_options *options);
 
 /// A thread that lays out a running bot's machines, so that the bot does not wait for Graphviz.

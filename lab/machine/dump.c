@@ -455,8 +455,7 @@ static void count_traffic(struct graph *graph)
     }
 }
 
-/// Writes text so that within quotes it stays text.
-static void put_escaped(FILE *out, const char *text, bool wrapped)
+void dump_dot_text(FILE *out, const char *text, bool wrapped)
 {
     char safe[LONGEST_LABEL];
     bot_text_copy(safe, sizeof safe, text);
@@ -480,18 +479,18 @@ static void put_label(const struct graph *graph, fsm_state_id id)
     FILE *out = graph->out;
     fsm_state_info state = fsm_machine_state(machine, id);
     fprintf(out, "id=s%u label=\"", id.index);
-    put_escaped(out, state.name, false);
+    dump_dot_text(out, state.name, false);
     if (state.kind >= FSM_STATE_HISTORY) {
         fputs(state.kind == FSM_STATE_HISTORY ? " (H)" : " (H*)", out);
     }
     if (state.behaviour && strcmp(state.behaviour, state.name) != 0) {
         fputs("\\ndo / ", out);
-        put_escaped(out, state.behaviour, false);
+        dump_dot_text(out, state.behaviour, false);
     }
     const char *tag;
     for (uint32_t n = 0; !graph->is_large && (tag = state_tag_name(machine, id, n)); n++) {
         fputs(n % TAGS_A_LINE ? " #" : "\\n#", out);
-        put_escaped(out, tag, false);
+        dump_dot_text(out, tag, false);
     }
     fputc('"', out);
 }
@@ -558,7 +557,7 @@ static bool put_transition(const struct graph *graph, fsm_transition_id id)
                 transition.kind == FSM_NORMAL ? ", arrowhead=empty" : "");
         if (!transition.on_request && graph->arrow_count <= MANY_ARROWS) {
             fputs(", label=\" ", out);
-            put_escaped(out, reason, true);
+            dump_dot_text(out, reason, true);
             fputs(" \"", out);
         }
         put_clip(out, machine, "ltail", from, to ? to : from);

@@ -12,6 +12,10 @@ bool dump_words(const fsm_machine *machine, FILE *out);
 bool dump_json(const fsm_machine *machine, FILE *out);
 bool dump_dot(const fsm_machine *machine, FILE *out);
 
+/// Writes text so that within Graphviz's quotes it stays text. If `wrapped`, a long one is broken
+/// into lines at "and" and "or".
+void dump_dot_text(FILE *out, const char *text, bool wrapped);
+
 /// "4 states, 4 parameters, 6 transitions".
 void dump_counts(const fsm_machine *machine, FILE *out);
 

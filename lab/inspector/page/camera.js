@@ -2,7 +2,7 @@
 /* exported Camera, wheelFactor */
 "use strict";
 
-const FIT_MARGIN = 18; // pixels
+const FIT_MARGIN = 14; // pixels
 const LONGEST_CLICK = 4; // pixels that the pointer may move
 
 /** @param {WheelEvent} event */
@@ -44,6 +44,16 @@ class Camera {
 
   get height() {
     return this.surface.clientHeight;
+  }
+
+  /** How it is zoomed, in a form that can be stored. What it works out anew in each frame is left out. */
+  get view() {
+    const { x, y, scale, fitting, following } = this;
+    return { fitting, following, ...(fitting ? {} : following ? { scale } : { x, y, scale }) };
+  }
+
+  set view(view) {
+    Object.assign(this, view);
   }
 
   /** @param {string} purpose */
@@ -155,6 +165,16 @@ class Camera {
     if (Number.isFinite(x + y) && scale > 0) {
       Object.assign(this, { x, y, scale });
     }
+  }
+
+  /**
+   * Moves no further than it must to show nothing but the picture, or all of it in the middle.
+   * @param {Box} picture
+   */
+  keepWithin({ x, y, width, height }) {
+    const [across, down] = [this.width, this.height].map((size) => (size - 2 * FIT_MARGIN) / this.scale);
+    this.x = width <= across ? x + width / 2 : clamp(this.x, x + across / 2, x + width - across / 2);
+    this.y = height <= down ? y + height / 2 : clamp(this.y, y + down / 2, y + height - down / 2);
   }
 
   /** @param {Box} box */

@@ -48,6 +48,7 @@ class Inspector {
     this.timeline = new TimelineView(this.playhead, this.theme, redraw);
     this.transport = new Transport(this);
     this.shortcuts = new Shortcuts(this);
+    this.address = new Address(this, chooseMind);
     onClick("theme", () => this.theme.toggle());
     onClick("break", () => this.masthead.toggleBreak(this.graph.chosen));
     onClick("previous-entry", () => this.jumpToEntry(-1));
@@ -89,6 +90,17 @@ class Inspector {
     );
   }
 
+  /**
+   * In a strategy game, to the death of any unit.
+   * @param {number} direction
+   */
+  jumpToDeath(direction) {
+    this.playhead.jump(
+      this.recording.notes.filter(({ kind }) => kind === "died" || kind === "unit_died").map(({ tick }) => tick),
+      direction,
+    );
+  }
+
   /** @param {number} direction */
   jumpToEntry(direction) {
     this.playhead.jump(this.#track.entries(this.graph.chosen), direction);
@@ -113,7 +125,7 @@ class Inspector {
     this.playhead.advance(now, status.live);
     const scene = this.#scene();
     this.masthead.show(this.graph.chosen);
-    for (const view of [this.timeline, this.transport, this.graph, this.map, this.why]) {
+    for (const view of [this.timeline, this.transport, this.graph, this.map, this.why, this.address]) {
       view.show(scene);
     }
   }

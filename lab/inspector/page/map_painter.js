@@ -6,7 +6,10 @@ const STOREY = 64; // floors within this height of each other are painted alike
 const CONE_LENGTH = 900;
 const NAMING_SCALE = 0.45; // from which there is room for the items' names
 const FLIGHT_SHOWN = 0.25; // seconds ahead of a projectile
-const LABEL_CROWD = 20; // pixels within which labels go one below another
+const LABEL_HEIGHT = 13;
+const LABEL_GAP = 9; // pixels from the middle of a mark to its label
+const FURTHEST_ROW = 4; // of the places above and below a mark that a label may move out to
+const PENNANT = "M0 0V-17L13 -12.5L0 -8";
 const TURN = 2 * Math.PI;
 
 /** @type {Map<string, Tone>} */
@@ -18,8 +21,6 @@ const MAP_TONES = new Map([
   ["own", "accent"],
   ["ally", "good"],
   ["enemy", "bad"],
-  ["red", "bad"],
-  ["blue", "accent"],
 ]);
 
 /** A level's outline, ready to paint. */
@@ -46,7 +47,21 @@ class Floor {
   }
 }
 
+/**
+ * @typedef {object} MapLabel
+ * @property {[number, number]} at in pixels
+ * @property {string} text
+ * @property {Tone | "ink"} tone
+ * @property {"flag" | "player" | "memory" | "timer" | "item"} of
+ */
+
+/** Where there is no room for all labels, the earlier of these get it. */
+const LABEL_ORDER = ["flag", "player", "memory", "timer", "item"];
+
 class MapPainter {
+  /** @type {MapLabel[]} They are painted last, when it is known what they must keep clear of. */
+  #labels = [];
+
   /**
    * @param {HTMLCanvasElement} canvas
    * @param {Camera} camera
@@ -57,6 +72,7 @@ class MapPainter {
     this.matrix = camera.matrix;
     this.scale = camera.scale;
     this.theme = theme;
+    this.space = new LabelSpace(camera);
   }
 
   /**
@@ -88,7 +104,7 @@ class MapPainter {
 
   /**
    * @param {number[][]} points
-   * @param {Tone} tone
+   * @param {Tone | "ink"} tone
    * @param {{dashes?: number[], opacity?: number}} [style]
    */
   #line(points, tone, { dashes = [], opacity = 1 } = {}) {
@@ -120,25 +136,80 @@ class MapPainter {
   }
 
   /**
+   * Keeps labels off a mark.
+   * @param {number[]} point
+   * @param {number} radius in pixels
+   */
+  #keepClear(point, radius) {
+    const [x, y] = this.#at(point);
+    this.space.take({ x: x - radius, y: y - radius, width: 2 * radius, height: 2 * radius });
+  }
+
+  /**
    * @param {number[]} point
    * @param {string} text
    * @param {Tone | "ink"} tone
-   * @param {number} [rise] in pixels
+   * @param {MapLabel["of"]} of
    */
-  #label(point, text, tone, rise = 15) {
-    const pen = this.#begin(tone);
-    const [x, y] = this.#at(point);
-    const half = pen.measureText(text).width / 2 + 4;
-    const width = pen.canvas.clientWidth;
-    const middle = x > 0 && x < width ? clamp(x, half, width - half) : x;
-    Object.assign(pen, {
-      strokeStyle: this.theme.colour("pane"),
-      lineWidth: 3,
-      lineJoin: "round",
-      textAlign: "center",
+  #label(point, text, tone, of) {
+    const at = this.#at(point);
+    if (overlap({ x: at[0], y: at[1], width: 0, height: 0 }, this.space.pane)) {
+      this.#labels.push({ at, text, tone, of });
+    }
+  }
+
+  /**
+   * Where a label may go, the best place first. An item's stays next to it, or it would seem to be another's.
+   * @param {MapLabel} label
+   * @returns {(Box & {isAway: boolean})[]}
+   */
+  #placesFor({ at: [x, y], text, of }) {
+    const size = { width: this.pen.measureText(text).width + 4, height: LABEL_HEIGHT };
+    const left = clamp(x - size.width / 2, 0, this.space.pane.width - size.width);
+    /** @param {number} row */
+    const aboveAndBelow = (row) =>
+      [y - LABEL_GAP - (row + 1) * LABEL_HEIGHT, y + LABEL_GAP + row * LABEL_HEIGHT].map((top) => ({
+        x: left,
+        y: top,
+        ...size,
+        isAway: row > 0,
+      }));
+    if (of === "timer" || of === "item") {
+      return [{ x: left, y: of === "timer" ? y + 5 : y - 5 - LABEL_HEIGHT, ...size, isAway: false }];
+    }
+    const beside = [x + LABEL_GAP, x - LABEL_GAP - size.width].map((side) => ({
+      x: side,
+      y: y - LABEL_HEIGHT / 2,
+      ...size,
+      isAway: false,
+    }));
+    const away = Array.from({ length: FURTHEST_ROW }, (_, row) => aboveAndBelow(row + 1.1 + row / 10));
+    return [...aboveAndBelow(0), ...beside, ...away.flat()];
+  }
+
+  /** A label that had to move away gets a line to its mark, and one that finds no room is left out. */
+  #paintLabels() {
+    this.#labels.sort((a, b) => LABEL_ORDER.indexOf(a.of) - LABEL_ORDER.indexOf(b.of));
+    const placed = this.#labels.flatMap((label) => {
+      const box = this.#placesFor(label).find((place) => this.space.isFree(place));
+      if (box) {
+        this.space.take(box);
+      }
+      return box ? [{ ...label, box }] : [];
     });
-    pen.strokeText(text, middle, y - rise);
-    pen.fillText(text, middle, y - rise);
+    for (const { at, tone, box } of placed.filter(({ box }) => box.isAway)) {
+      const pen = this.#begin(tone, 0.6);
+      pen.lineWidth = 1;
+      pen.moveTo(...at);
+      pen.lineTo(box.x + box.width / 2, box.y > at[1] ? box.y : box.y + box.height);
+      pen.stroke();
+    }
+    for (const { text, tone, box } of placed) {
+      const pen = this.#begin(tone);
+      Object.assign(pen, { strokeStyle: this.theme.colour("pane"), lineWidth: 3, lineJoin: "round" });
+      pen.strokeText(text, box.x + 2, box.y + box.height / 2);
+      pen.fillText(text, box.x + 2, box.y + box.height / 2);
+    }
   }
 
   /**
@@ -161,45 +232,32 @@ class MapPainter {
    */
   shooter(moment, fieldOfView) {
     const { world, time } = moment;
-    const { self, orders } = world;
+    const { self } = world;
     if (self.alive) {
       this.#cone(self, fieldOfView);
     }
     for (const { position, name, kind, visible, gone, timer } of world.items) {
       const style = { square: true, filled: visible, opacity: gone ? 0.25 : 1 };
       this.#mark(position, 3, MAP_TONES.get(kind) ?? "muted", style);
+      this.#keepClear(position, 4);
       if (this.scale > NAMING_SCALE) {
-        this.#label(position, name, "muted");
+        this.#label(position, name, "muted", "item");
       }
       if (timer) {
         const left = `${timer.isExact ? "" : "~"}${Math.ceil(timer.backAt - time)}`;
-        this.#label(position, left, timer.isExact ? "ink" : "muted", -11);
+        this.#label(position, left, timer.isExact ? "ink" : "muted", "timer");
       }
     }
     this.#hearing(moment);
-    for (const { base, team, state } of world.flags) {
-      this.#mark(base, 6, MAP_TONES.get(team) ?? "muted", { square: true, filled: state === "home" });
-      this.#label(base, state === "home" ? "flag" : `flag ${state}`, MAP_TONES.get(team) ?? "muted");
-    }
-    this.#line([self.position, ...world.path], "accent");
-    if (orders.goal) {
-      this.#line([world.path.at(-1) ?? self.position, orders.goal], "accent", { dashes: [2, 4] });
-      this.#mark(orders.goal, 8, ["failed", "stuck"].includes(orders.nav) ? "bad" : "accent");
-    }
-    if (orders.direction) {
-      const { direction } = orders;
-      this.#line([self.position, self.position.map((at, axis) => at + 64 * direction[axis])], "accent");
-    }
-    if (orders.focus) {
-      this.#line([self.position, orders.focus], orders.firing ? "bad" : "muted", { dashes: [4, 4], opacity: 0.8 });
-    }
+    this.#intentions(world);
     for (const { position, name, team, visible, seenAt, crouching, powerups } of world.players) {
-      this.#mark(position, crouching ? 3 : 5, MapPainter.#playerTone(team, self), { filled: visible });
+      this.#mark(position, crouching ? 3 : 5, teamTone(team) ?? "bad", { filled: visible });
+      this.#keepClear(position, 6);
       if (powerups.length) {
         this.#mark(position, 8, "fired");
       }
       const words = [name, ...powerups, crouching && "crouching", !visible && `${(time - seenAt).toFixed(1)} s ago`];
-      this.#label(position, words.filter(Boolean).join(", "), visible ? "ink" : "muted");
+      this.#label(position, words.filter(Boolean).join(", "), visible ? "ink" : "muted", visible ? "player" : "memory");
     }
     for (const { position, velocity } of world.projectiles) {
       this.#line([position, position.map((at, axis) => at + FLIGHT_SHOWN * velocity[axis])], "wait");
@@ -208,11 +266,59 @@ class MapPainter {
     if (self.powerups.length) {
       this.#mark(self.position, 12, "fired");
     }
+    world.flags.forEach((flag) => this.#flag(flag));
     this.#body(self);
+    this.#keepClear(self.position, 8);
+    this.#paintLabels();
   }
 
-  /** @type {(team: string, self: World["self"]) => Tone} */
-  static #playerTone = (team, self) => (team === self.team && MAP_TONES.has(team) ? "good" : "bad");
+  /**
+   * Its path, its goal and its aim. Among teams, blue is a team's colour.
+   * @param {World} world
+   */
+  #intentions({ self, orders, path }) {
+    const tone = teamTone(self.team) ? "ink" : "accent";
+    this.#line([self.position, ...path], tone);
+    if (orders.goal) {
+      this.#line([path.at(-1) ?? self.position, orders.goal], tone, { dashes: [2, 4] });
+      this.#mark(orders.goal, 8, ["failed", "stuck"].includes(orders.nav) ? "bad" : tone);
+    }
+    if (orders.direction) {
+      const { direction } = orders;
+      this.#line([self.position, self.position.map((at, axis) => at + 64 * direction[axis])], tone);
+    }
+    if (orders.focus) {
+      this.#line([self.position, orders.focus], orders.firing ? "bad" : "muted", { dashes: [4, 4], opacity: 0.8 });
+    }
+  }
+
+  /**
+   * Its base, and a pennant where the bot knows or last saw it to be.
+   * @param {Flag} flag
+   */
+  #flag({ team, state, base, position, visible }) {
+    const tone = teamTone(team) ?? "muted";
+    const isHome = state === "home";
+    const place = isHome ? base : position;
+    this.#mark(base, 6, tone, { square: true, dashes: isHome ? [] : [2, 2] });
+    this.#keepClear(base, 7);
+    if (place) {
+      const [x, y] = this.#at(place);
+      const pennant = new Path2D(PENNANT);
+      const pen = this.#begin(tone);
+      pen.save();
+      pen.translate(x, y);
+      pen.fillStyle = this.theme.colour(isHome || visible ? tone : "pane");
+      pen.fill(pennant);
+      pen.stroke(pennant);
+      pen.restore();
+      this.space.take({ x: x - 1, y: y - 18, width: 15, height: 12 });
+    }
+    if (!isHome) {
+      const whereabouts = place ? (visible ? "" : ", last seen") : ", place unknown";
+      this.#label(place ?? base, `${team} flag ${state}${whereabouts}`, tone, "flag");
+    }
+  }
 
   /**
    * Each ring holds the place that its sound came from.
@@ -224,16 +330,11 @@ class MapPainter {
         this.#mark(position, Math.max(0, uncertainty) * this.scale, "wait", { opacity: 0.5 * (1 - age / SOUND_SHOWN) });
       }
     }
-    /** @type {Map<string, number>} Players who are near each other sound as if in one place. */
-    const labelsAt = new Map();
     for (const { index, name, team, position, uncertainty, heardAt } of world.heardPlayers) {
       if (!world.players.some((seen) => seen.index === index && (seen.visible || seen.seenAt > heardAt))) {
-        const tone = MapPainter.#playerTone(team, world.self);
+        const tone = teamTone(team) ?? "bad";
         this.#mark(position, Math.max(0, uncertainty) * this.scale, tone, { dashes: [3, 4] });
-        const place = position.map((at) => Math.round((at * this.scale) / LABEL_CROWD)).join();
-        const row = labelsAt.get(place) ?? 0;
-        labelsAt.set(place, row + 1);
-        this.#label(position, `${name}, heard ${(time - heardAt).toFixed(1)} s ago`, tone, -13 * row);
+        this.#label(position, `${name}, heard ${(time - heardAt).toFixed(1)} s ago`, tone, "memory");
       }
     }
   }
@@ -242,13 +343,14 @@ class MapPainter {
    * @param {World["self"]} self
    * @param {number} fieldOfView
    */
-  #cone({ position, yaw }, fieldOfView) {
-    const pen = this.#begin("accent", 0.45);
+  #cone({ position, yaw, team }, fieldOfView) {
+    const tone = teamTone(team) ?? "accent";
+    const pen = this.#begin(tone, 0.4);
     const [x, y] = this.#at(position);
     const length = CONE_LENGTH * this.scale;
     const fade = pen.createRadialGradient(x, y, 0, x, y, length);
-    fade.addColorStop(0, this.theme.colour("accent"));
-    fade.addColorStop(1, this.theme.colour("accent").replace(")", ", 0)"));
+    fade.addColorStop(0, this.theme.colour(tone));
+    fade.addColorStop(1, this.theme.colour(tone).replace(")", ", 0)"));
     pen.fillStyle = fade;
     pen.moveTo(x, y);
     pen.arc(x, y, length, ((-yaw - fieldOfView / 2) / 360) * TURN, ((-yaw + fieldOfView / 2) / 360) * TURN);
@@ -256,8 +358,8 @@ class MapPainter {
   }
 
   /** @param {World["self"]} self */
-  #body({ position, yaw, alive, crouching }) {
-    const pen = this.#begin(alive ? "accent" : "muted");
+  #body({ position, yaw, alive, crouching, team }) {
+    const pen = this.#begin(alive ? (teamTone(team) ?? "accent") : "muted");
     pen.save();
     pen.translate(...this.#at(position));
     pen.rotate((-yaw / 360) * TURN);
@@ -295,8 +397,9 @@ class MapPainter {
     if (chosen) {
       this.#mark(chosen.position, Math.max(0, chosen.range) * this.scale, "accent", { opacity: 0.4 });
       this.#mark(chosen.position, size + 4, "ink");
-      this.#label(chosen.position, unitName(chosen), "ink");
+      this.#label(chosen.position, unitName(chosen), "ink", "player");
     }
+    this.#paintLabels();
   }
 
   /**

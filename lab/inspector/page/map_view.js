@@ -68,7 +68,19 @@ class MapView {
     }
     this.camera.showButtons();
     setText("map-name", [level.name, level.mode].filter(Boolean).join(" · "));
+    MapView.#showTeam(world, isStrategy);
     setText("map-caption", (isStrategy ? MapView.#forces(world) : MapView.#vitals(world.self, level)).join(" · "));
+  }
+
+  /**
+   * @param {World} world
+   * @param {boolean} isStrategy
+   */
+  static #showTeam({ self, teamScores }, isStrategy) {
+    const tone = isStrategy ? undefined : teamTone(self.team);
+    byId("map-team").hidden = !tone;
+    byId("map-team").dataset.tone = tone ?? "muted";
+    setText("map-team", `on ${self.team} · ${showTeamScores(teamScores)}`);
   }
 
   /** @param {number[]} point */

@@ -2,6 +2,8 @@
 /* exported Theme, phaseTone, clearCanvas */
 "use strict";
 
+const THEME_KEY = "botwright-theme";
+
 class Theme {
   #system = matchMedia("(prefers-color-scheme: dark)");
   /** @type {Map<string, string>} */
@@ -14,6 +16,26 @@ class Theme {
       changed();
     };
     this.#system.addEventListener("change", this.changed);
+    Theme.#withStorage((storage) => Theme.#choose(storage.getItem(THEME_KEY)));
+  }
+
+  /**
+   * A browser may deny a page its storage. The theme then lasts until a reload.
+   * @param {(storage: Storage) => void} use
+   */
+  static #withStorage(use) {
+    try {
+      use(localStorage);
+    } catch (error) {
+      console.warn("The theme cannot be kept.", error);
+    }
+  }
+
+  /** @param {string | null} theme */
+  static #choose(theme) {
+    if (theme === "light" || theme === "dark") {
+      document.documentElement.dataset.theme = theme;
+    }
   }
 
   get isDark() {
@@ -22,7 +44,9 @@ class Theme {
   }
 
   toggle() {
-    document.documentElement.dataset.theme = this.isDark ? "light" : "dark";
+    const theme = this.isDark ? "light" : "dark";
+    Theme.#choose(theme);
+    Theme.#withStorage((storage) => storage.setItem(THEME_KEY, theme));
     this.changed();
   }
 

@@ -52,6 +52,7 @@ class Shortcuts {
       [["PageUp", "PageDown"], "Ten seconds", (way) => playhead.skip(10 * way)],
       [["[", "]"], "Previous or next transition", (way) => inspector.jumpToTransition(way)],
       [["E", "e"], "Previous or next event", (way) => inspector.jumpToNote(way)],
+      [["D", "d"], "Previous or next death", (way) => inspector.jumpToDeath(way)],
       [["Home", "End"], "First or newest tick", (way) => (way < 0 ? playhead.goTo(0) : playhead.followNewest())],
       [["g"], "Go to a time", () => byId("clock").focus()],
       [["-", "+"], "Zoom the timeline", (way) => timeline.zoom(2 ** way)],
@@ -76,6 +77,7 @@ class Shortcuts {
       [["/"], "Find a state; ↓ for the next match", () => this.#focus("find")],
       [["k", "j"], "Choose the previous or next state", (way) => inspector.graph.chooseNext(way)],
       [["N", "n"], "Its previous or next entry", (way) => inspector.jumpToEntry(way)],
+      [["o"], "Fold or open the other parents", () => inspector.graph.toggleFolding()],
       [["U", "u"], "Previous or next unit", (way) => inspector.why.chooseNextMind(way)],
     ];
   }
