@@ -6,7 +6,7 @@
 # make test-games   the tests against a real OpenArena server (410 MB of packages)
 # make test-zeroad  the tests against a real 0 A.D. (3.2 GB of packages)
 # make test-slurm   tournaments on a real, private Slurm of one node
-# make test-browser the inspector's page, in headless Chromium
+# make test-browser the inspector's page, in headless Chromium and Firefox
 # make test-python  the Python package, installed from a wheel; needs micromamba
 # make test-install what make install and make deb give, in a temporary folder
 # make test-fresh   make run and make test, each on a minimal Debian of its own; needs root
@@ -87,7 +87,9 @@ test-slurm:
 test-browser:
 	$(PROVIDE) build run node browser
 	+@$(AGAIN) all $(NODE_MODULES)
-	BOTWRIGHT=$(BUILD)/botwright node --test --test-reporter=spec tests/browser/inspector.test.mjs
+	@rm -rf $(BUILD)/browser && mkdir $(BUILD)/browser
+	BOTWRIGHT=$(BUILD)/botwright RECORDINGS=$(BUILD)/browser \
+	    node --test --test-concurrency=2 --test-reporter=spec tests/browser/inspector.test.mjs tests/browser/firefox.test.mjs
 
 test-python:
 	$(PROVIDE) build games

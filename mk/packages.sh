@@ -49,6 +49,7 @@ slurm slurmd                program slurmd
 slurm slurm-client          program sbatch
 slurm iproute2              program ss
 browser chromium            program chromium
+browser firefox-esr         program firefox-esr
 fuzz  clang                 program clang
 fuzz  libclang-rt-dev       runtime libclang_rt.fuzzer
 fuzz  llvm                  program llvm-symbolizer

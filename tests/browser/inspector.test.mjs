@@ -5,3 +5,4 @@ import "./interrupted.mjs";
 import "./agreement.mjs";
 import "./machines.mjs";
 import "./damaged.mjs";
+import "./drawn.mjs";

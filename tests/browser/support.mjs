@@ -1,7 +1,8 @@
-// Runs the command and a headless Chromium for the tests. BOTWRIGHT names the command, and CHROMIUM
-// a browser other than the one on PATH.
+// Runs the command and a headless browser for the tests. BOTWRIGHT names the command, and RECORDINGS
+// an empty folder in which the browsers' processes share their games.
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
+import { createHash } from "node:crypto";
 import { once } from "node:events";
 import fs from "node:fs";
 import os from "node:os";
@@ -10,22 +11,18 @@ import { after } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { gunzipSync, gzipSync } from "node:zlib";
-import { chromium } from "playwright-core";
+import { launch } from "./launch.mjs";
 
 const PATIENCE_MS = 30_000; // only there to end a hang
 const command = process.env.BOTWRIGHT ?? "build/botwright";
 const folder = fs.mkdtempSync(path.join(os.tmpdir(), "botwright-browser."));
 
-function findChromium() {
-  const places = process.env.PATH.split(path.delimiter).map((place) => path.join(place, "chromium"));
-  return places.find(fs.existsSync) ?? assert.fail("no chromium on PATH; install it, or set CHROMIUM");
-}
+const recordings = process.env.RECORDINGS ?? folder;
 
-const browser = await chromium.launch({
-  executablePath: process.env.CHROMIUM ?? findChromium(),
-  args: ["--disable-gpu", "--disable-quic"],
-});
-const context = await browser.newContext({ viewport: { width: 1280, height: 720 }, colorScheme: "light" });
+const browser = await launch();
+const context = await browser.newContext({ viewport: { width: 1280, height: 720 } });
+const idlePages = []; // A new one takes longer than most tests.
+const blank = pathToFileURL(save("blank.html", "")).href; // For about:blank, Firefox would start a process.
 
 after(async () => {
   await browser.close();
@@ -41,7 +38,11 @@ export function save(name, content) {
 /** Plays a game and returns the path of its recording. */
 export function record(name, ...options) {
   const file = path.join(folder, `${name}.rec`);
-  execFileSync(command, ["run", ...options, "--quiet", "--record", file], { stdio: "pipe" });
+  const inputs = options.map((word) => (word.startsWith(folder) ? fs.readFileSync(word, "utf8") : word));
+  const shared = path.join(recordings, `${createHash("sha256").update(inputs.join("\0")).digest("hex")}.rec`);
+  const run = [command, "run", ...options, "--quiet", "--record", shared];
+  execFileSync("flock", [`${shared}.lock`, "sh", "-c", '[ -e "$0" ] || "$@"', shared, ...run], { stdio: "pipe" });
+  fs.copyFileSync(shared, file);
   return file;
 }
 
@@ -92,6 +93,15 @@ export async function eventually(check) {
   }
 }
 
+/** Runs in the page. A locator would do the same, but takes a large script into each page. */
+const visibleTexts = (selector) =>
+  Array.from(document.querySelectorAll(selector))
+    .filter((element) => {
+      const { width, height } = element.getBoundingClientRect();
+      return width && height && element.checkVisibility();
+    })
+    .map((element) => element.textContent);
+
 /** The page as a user has it. */
 class Inspector {
   constructor(page) {
@@ -119,13 +129,13 @@ class Inspector {
   /** Waits until what matches a selector reads as expected: a list of all its texts, or a pattern. */
   shows(selector, expected) {
     return eventually(async () => {
-      const texts = await this.page.locator(selector).filter({ visible: true }).allTextContents();
+      const texts = await this.page.evaluate(visibleTexts, selector);
       return expected instanceof RegExp ? assert.match(texts.join("\n"), expected) : assert.deepEqual(texts, expected);
     });
   }
 
   async time() {
-    return Number(await this.page.getAttribute("#timeline", "aria-valuenow"));
+    return Number(await this.page.evaluate(() => document.getElementById("timeline").ariaValueNow));
   }
 
   isAt(seconds) {
@@ -141,25 +151,31 @@ class Inspector {
   }
 
   picture(canvas) {
-    return this.page.locator(canvas).evaluate((element) => element.toDataURL());
+    return this.page.evaluate((selector) => document.querySelector(selector).toDataURL(), canvas);
   }
 }
 
 /** Opens the page. The test fails if it throws, breaks its policy, or asks for anything elsewhere. */
 export async function open(test, url) {
-  const page = await context.newPage();
+  const page = idlePages.pop() ?? (await context.newPage());
   const faults = [];
+  const [home] = url.split("#");
   page.on("pageerror", (error) => faults.push(error.stack));
   page.on("dialog", (dialog) => faults.push(`a dialog: ${dialog.message()}`) && dialog.dismiss());
-  page.on("console", (message) => /Content Security Policy/.test(message.text()) && faults.push(message.text()));
-  await page.route(
-    ({ href }) => !href.startsWith(url),
-    (route) => faults.push(`a request for ${route.request().url()}`) && route.abort(),
-  );
+  page.on("console", (message) => /Content.Security.Policy/.test(message.text()) && faults.push(message.text()));
+  page.on("request", (request) => {
+    if (![home, blank, "data:"].some((start) => request.url().startsWith(start))) {
+      faults.push(`a request for ${request.url()}`);
+    }
+  });
   test.after(async () => {
-    await page.close();
+    await page.evaluate(() => localStorage.clear());
+    await page.goto(blank);
+    ["pageerror", "dialog", "console", "request"].forEach((event) => page.removeAllListeners(event));
+    idlePages.push(page);
     assert.deepEqual(faults, []);
   });
+  await page.bringToFront();
   await page.goto(url);
   const inspector = new Inspector(page);
   await inspector.shows("#status", /^(?!loading)/);
