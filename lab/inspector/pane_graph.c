@@ -11,7 +11,7 @@
 #include <stdlib.h>
 
 #define PANE_INCHES "6.3,5.7" // at 72 pixels each: the pane in a window of 1280 by 720
-#define MOST_SPREAD 24        // states that are spread over the pane; more would only lie far apart
+#define MOST_SPREAD 16        // states that are spread over the pane; more would only lie far apart
 #define FEW_ARROWS 12         // up to which each gets room for its words
 #define LINE_LENGTH 18        // characters
 #define MOST_LINES 4
@@ -159,7 +159,7 @@ static void put_settings(const struct pane_graph *graph)
           "height=0.36, margin=\"0.14,0.04\"];\n",
           graph->out);
     fputs(graph->shown_count <= MOST_SPREAD ? "ratio=fill; size=\"" PANE_INCHES "\";\n"
-                                            : "ranksep=0.7;\n",
+                                            : "ranksep=0.5;\n",
           graph->out);
     if (graph->drawn_count > MANY_ARROWS) {
         fputs("rankdir=LR; nodesep=0.15; ranksep=1.4; nslimit=4; nslimit1=4; mclimit=0.5;\n",
@@ -212,7 +212,8 @@ static void put_children(const struct pane_graph *graph, uint32_t parent)
             fprintf(out, " margin=12 style=\"rounded%s\";\n",
                     state.kind == FSM_STATE_PARALLEL ? ",dashed" : "");
             if (graph->places[id].has_point) {
-                fprintf(out, "s%u [id=point%u, shape=point, fillcolor=black];\n", id, id);
+                fprintf(out, "s%u [id=point%u, shape=point, height=0.1, fillcolor=black];\n", id,
+                        id);
             }
             put_children(graph, id);
             fputs("}\n", out);

@@ -11,7 +11,9 @@
 
 // Graphviz's `transform` is left out too: it only moves and shrinks the whole, as the camera does.
 const SHAPES = new Set(["g", "path", "polygon", "polyline", "ellipse", "rect", "text"]);
-const GEOMETRY = new Set("d points cx cy rx ry x y width height text-anchor font-size stroke-dasharray stroke-width".split(" "));
+const GEOMETRY = new Set(
+  "d points cx cy rx ry x y width height text-anchor font-size stroke-dasharray stroke-width".split(" "),
+);
 const CLASSES = new Set(["node", "cluster", "edge", "folded", "initial"]);
 const DEEPEST_GROUP = 16;
 const DENSE_ARROWS = 80; // beyond which only those that matter now are drawn in full
@@ -81,7 +83,7 @@ class Drawing {
       const parsed = new DOMParser().parseFromString(picture, "image/svg+xml");
       this.#copyChildren(parsed.documentElement, this.root, 0);
       this.root.querySelectorAll(".node").forEach((node) => node.parentNode?.append(node)); // over the edges
-      this.root.classList.toggle("dense", this.arrows.length > DENSE_ARROWS);
+      this.root.classList.toggle("dense", this.isDense);
     }
     if (!this.states.size) {
       this.excuse = layout ? `No graph: ${layout.error || "its drawing is damaged"}` : "Laying out the graph…";
@@ -90,6 +92,10 @@ class Drawing {
     holder.replaceChildren(this.root);
     this.#measure();
     this.box = boxOf(this.root);
+  }
+
+  get isDense() {
+    return this.arrows.length > DENSE_ARROWS;
   }
 
   #measure() {

@@ -94,7 +94,7 @@ class GraphLabels {
       { x: x + width - 10, y: y + height + 1 },
     ].map((corner) => ({ ...corner, ...size }));
     around.sort((a, b) => countWithin(this.#linePoints, a) - countWithin(this.#linePoints, b));
-    const places = shape.isOpen ? [inside, ...around] : around;
+    const places = shape.isOpen ? [inside, { ...inside, y: y - LINE_HEIGHT - 2 }] : around;
     const box = places.find((place) => pane.isFree(place)) ?? places[0];
     pane.take(box);
     this.#layer.append(svg("text", { class: "phase", "data-tone": phaseTone(phase), x: box.x, y: box.y + 10 }, phase));
@@ -141,7 +141,7 @@ class GraphLabels {
           const box = { x: x + ((right - 1) * width) / 2, y: y + ((down - 1) * height) / 2, width, height };
           let cost = wordingCost + Math.abs(along - 0.5) * COSTS.offCentre + (right || down ? COSTS.beside : 0);
           if (cost < least && pane.isFree(box)) {
-            cost += COSTS.hiding * (countWithin(others, box) + Math.max(0, countWithin(own, box) - own.length / 2));
+            cost += COSTS.hiding * (countWithin(others, box) + Math.max(0, countWithin(own, box) - own.length / 3));
             [best, least] = cost < least ? [{ caption, lines, box }, cost] : [best, least];
           }
         }

@@ -218,7 +218,7 @@ class GraphView {
    */
   static #lastInner({ machine, track, moment }) {
     const stays = track.stays.flatMap((lane) => lane[countWhile(lane, ({ first }) => first <= moment.tick) - 1] ?? []);
-    const inner = stays.filter((stay) => stay.machine === machine && machine.states[stay.state].parent);
+    const inner = stays.filter(({ state }) => machine.states[state]?.parent);
     const latest = Math.max(...inner.map(({ end }) => end));
     return inner.filter(({ end }) => end === latest).map(({ state }) => state);
   }
@@ -279,7 +279,7 @@ class GraphView {
         reasons: [...new Set(speakers(arrow).map((number) => machine.transition(number).when))].filter(Boolean),
         marks: STANDING_OUT.filter((name) => arrow.group.classList.contains(name)),
       }))
-      .filter(({ reasons }) => reasons.length)
+      .filter(({ reasons, marks }) => reasons.length && (marks.length || !drawing.isDense))
       .sort((a, b) => rank(a) - rank(b));
   }
 

@@ -248,16 +248,23 @@ class MapPainter {
         this.#label(position, left, timer.isExact ? "ink" : "muted", "timer");
       }
     }
-    this.#hearing(moment);
+    const heard = world.heardPlayers.filter(
+      ({ index, heardAt }) =>
+        !world.players.some((seen) => seen.index === index && (seen.visible || seen.seenAt > heardAt)),
+    );
+    this.#hearing(moment, heard);
     this.#intentions(world);
-    for (const { position, name, team, visible, seenAt, crouching, powerups } of world.players) {
+    for (const { index, position, name, team, visible, seenAt, crouching, powerups } of world.players) {
       this.#mark(position, crouching ? 3 : 5, teamTone(team) ?? "bad", { filled: visible });
       this.#keepClear(position, 6);
       if (powerups.length) {
         this.#mark(position, 8, "fired");
       }
-      const words = [name, ...powerups, crouching && "crouching", !visible && `${(time - seenAt).toFixed(1)} s ago`];
-      this.#label(position, words.filter(Boolean).join(", "), visible ? "ink" : "muted", visible ? "player" : "memory");
+      const words = [name, ...powerups, crouching && "crouching", !visible && `${Math.ceil(time - seenAt)} s ago`];
+      if (!heard.some((player) => player.index === index)) {
+        const text = words.filter(Boolean).join(", ");
+        this.#label(position, text, visible ? "ink" : "muted", visible ? "player" : "memory");
+      }
     }
     for (const { position, velocity } of world.projectiles) {
       this.#line([position, position.map((at, axis) => at + FLIGHT_SHOWN * velocity[axis])], "wait");
@@ -323,19 +330,19 @@ class MapPainter {
   /**
    * Each ring holds the place that its sound came from.
    * @param {Moment} moment
+   * @param {World["heardPlayers"]} heard those heard since they were last seen, who are named here alone
    */
-  #hearing({ world, time, sounds }) {
+  #hearing({ time, sounds }, heard) {
     for (const { position, uncertainty, age } of sounds) {
       if (position) {
-        this.#mark(position, Math.max(0, uncertainty) * this.scale, "wait", { opacity: 0.5 * (1 - age / SOUND_SHOWN) });
+        this.#mark(position, Math.max(0, uncertainty) * this.scale, "wait", { opacity: 0.3 * (1 - age / SOUND_SHOWN) });
       }
     }
-    for (const { index, name, team, position, uncertainty, heardAt } of world.heardPlayers) {
-      if (!world.players.some((seen) => seen.index === index && (seen.visible || seen.seenAt > heardAt))) {
-        const tone = teamTone(team) ?? "bad";
-        this.#mark(position, Math.max(0, uncertainty) * this.scale, tone, { dashes: [3, 4] });
-        this.#label(position, `${name}, heard ${(time - heardAt).toFixed(1)} s ago`, tone, "memory");
-      }
+    for (const { name, team, position, uncertainty, heardAt } of heard) {
+      const tone = teamTone(team) ?? "bad";
+      const age = Math.floor(time - heardAt);
+      this.#mark(position, Math.max(0, uncertainty) * this.scale, tone, { dashes: [3, 4] });
+      this.#label(position, `${name}, heard${age ? ` ${age} s ago` : ""}`, tone, "memory");
     }
   }
 
