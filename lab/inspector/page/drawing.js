@@ -91,6 +91,7 @@ class Drawing {
     }
     holder.replaceChildren(this.root);
     this.#measure();
+    this.#decorate();
     this.box = boxOf(this.root);
   }
 
@@ -107,7 +108,14 @@ class Drawing {
     for (const arrow of this.arrows) {
       arrow.points = pointsAlong(arrow.group.querySelector("path")?.getAttribute("d") ?? "");
     }
+  }
+
+  /** A folded parent looks like a stack, and an initial state is pointed at. */
+  #decorate() {
     for (const { group, box } of this.states.values()) {
+      if (group.classList.contains("folded")) {
+        group.prepend(svg("rect", { ...box, x: box.x + 3, y: box.y + 3, rx: 8 }));
+      }
       if (group.classList.contains("initial")) {
         const [x, y] = [box.x - 10, box.y + 13];
         this.root.append(svg("path", { class: "start", d: `M${x} ${y - 4}l8 4l-8 4z` }));

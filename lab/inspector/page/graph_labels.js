@@ -77,7 +77,7 @@ class GraphLabels {
   }
 
   /**
-   * Inside the top right corner of an open parent, and next to any other state, where it hides least.
+   * At the top right corner of an open parent, and next to any other state, where it hides least.
    * @param {StateShape} shape
    * @param {string} phase
    * @param {LabelSpace} pane
@@ -94,7 +94,8 @@ class GraphLabels {
       { x: x + width - 10, y: y + height + 1 },
     ].map((corner) => ({ ...corner, ...size }));
     around.sort((a, b) => countWithin(this.#linePoints, a) - countWithin(this.#linePoints, b));
-    const places = shape.isOpen ? [inside, { ...inside, y: y - LINE_HEIGHT - 2 }] : around;
+    const outside = [{ x: x + width + 5 }, { y: y - LINE_HEIGHT - 2 }, { x: x - size.width - 13 }];
+    const places = shape.isOpen ? [inside, ...outside.map((shift) => ({ ...inside, ...shift }))] : around;
     const box = places.find((place) => pane.isFree(place)) ?? places[0];
     pane.take(box);
     this.#layer.append(svg("text", { class: "phase", "data-tone": phaseTone(phase), x: box.x, y: box.y + 10 }, phase));
