@@ -20,7 +20,8 @@ static const char entities[] =
     "{ classname target_position targetname apex origin \"80 0 90\" }\n";
 
 static struct openarena_game game;
-static FILE *demo; // If the script goes there, and not over the wire.
+static FILE *demo;                 // If the script goes there, and not over the wire.
+static struct fuzz_input demo_end; // The script's last datagram, as it is.
 
 struct openarena_game openarena_usual_game(void)
 {
@@ -128,7 +129,7 @@ static void follow(struct fuzz_input script)
             send_text(text);
         } else if (step == SCRIPT_DATAGRAM) {
             struct fuzz_input bytes = fuzz_take(&script, take_word(&script));
-            demo ? (void)fwrite(bytes.bytes, 1, bytes.size, demo) : wire_add(bytes);
+            demo ? (void)(demo_end = bytes) : wire_add(bytes);
         }
         free(text);
     }
@@ -147,7 +148,9 @@ bool openarena_import(struct openarena_game given)
     FUZZ_REQUIRE(blob_stream_open(&stream));
     game = given;
     demo = stream.out;
+    demo_end = fuzz_text("");
     follow(game.script);
+    fwrite(demo_end.bytes, 1, demo_end.size, demo);
     demo = NULL;
     FUZZ_REQUIRE(blob_stream_close(&stream));
     struct import import = {

@@ -136,9 +136,6 @@ class Inspector {
     const mindIndex = this.#mindIndex;
     const machine = (mindIndex === OWN_MIND ? moment.setting.bot : moment.setting.units) ?? this.#noMachine;
     const mind = readMind(moment.minds.get(mindIndex) ?? {});
-    if (this.feed.loaded && this.recording.times.length) {
-      this.#noMachine.layout ??= { svg: "", error: "this recording has no machine" };
-    }
     return {
       recording: this.recording,
       moment,
