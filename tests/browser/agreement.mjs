@@ -150,5 +150,5 @@ test("both say that a recording has no machine, and tell of its deaths", async (
   const recording = save("bare.rec", packLines(lines));
   assert.ok(askWhy(recording, 1).includes(NO_MACHINE));
   assert.doesNotMatch(askWhy(recording, 1), /States|Fired|Orders/);
-  await (await open(t, writePage(recording))).shows("#graph-caption", /has no machine/);
+  await (await open(t, writePage(recording))).shows("#graph-absence", /has no machine/);
 });
