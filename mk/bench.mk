@@ -9,9 +9,9 @@ $(BUILD)/bench/real_time: $(BUILD)/obj/tests/support/openarena.o
 
 PEERS := bench/engine/peers
 PEER_BUILD := $(BUILD)/obj/$(PEERS)
-PEER_OBJECTS := $(addprefix $(PEER_BUILD)/,msm.o qt.o qt_moc.o player_chart.o)
+PEER_OBJECTS := $(addprefix $(PEER_BUILD)/,msm.o msm_hooks.o qt.o qt_moc.o player_chart.o)
 QT_TOOLS ?= /usr/lib/qt6/libexec
-PEER_FLAGS = -std=c++17 -DNDEBUG -DBOOST_ALLOW_DEPRECATED_HEADERS -DBOOST_BIND_GLOBAL_PLACEHOLDERS -fPIC -I. -I$(PEER_BUILD) \
+PEER_FLAGS = -std=c++17 -DNDEBUG -DBOOST_ALLOW_DEPRECATED_HEADERS -DBOOST_BIND_GLOBAL_PLACEHOLDERS -fPIC -I. -Ifsm/include -I$(PEER_BUILD) \
     $(patsubst -I%,-isystem %,$(shell pkg-config --cflags Qt6Scxml))
 
 $(PEER_BUILD)/player_chart.cpp: $(PEERS)/player.scxml
@@ -21,8 +21,10 @@ $(PEER_BUILD)/qt_moc.cpp: $(PEERS)/qt_model.h
 
 $(PEER_BUILD)/qt.o: $(PEER_BUILD)/player_chart.cpp
 $(PEER_OBJECTS): $(PEER_BUILD)/%.o: $$(firstword $$(wildcard $(PEERS)/$$*.cpp) $(PEER_BUILD)/$$*.cpp) \
-        bench/engine/workloads.h
+        bench/engine/workloads.h bench/engine/hooks.h $(PEERS)/msm.h
 	$(call say,CXX,$<) $(CXX) $(PEER_FLAGS) $(CFLAGS) -c $< -o $@
+
+$(BUILD)/obj/bench/engine/columns.o: override CFLAGS += -O3
 
 # Against the library itself, as a game would link it.
 $(BUILD)/bench-engine: $(call objects,bench/engine) $(PEER_OBJECTS) $(BUILD)/libbotwright-fsm.a

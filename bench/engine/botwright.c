@@ -1,4 +1,5 @@
 // The workloads on Botwright. Each machine is built at run time, through the public API.
+#include "bench/engine/hooks.h"
 #include "bench/engine/inputs.h"
 #include "bench/require.h"
 
@@ -46,6 +47,21 @@ static void describe_guard_machine(fsm_builder *builder, fsm_callbacks callbacks
     GO("Chase", "Patrol", {"canSee", FSM_EQUAL, false, .in_state_for = FSM_SECONDS(3)});
     GO("Attack", "Chase", {"distance", FSM_GREATER, 2.5F});
     GO("Flee", "Patrol", {"health", FSM_GREATER_OR_EQUAL, 50});
+}
+
+static void describe_guard_of_5(fsm_builder *builder, fsm_callbacks callbacks)
+{
+    describe_guard_machine(builder, callbacks);
+    PARAM("fifth");
+}
+
+static void describe_guard_of_9(fsm_builder *builder, fsm_callbacks callbacks)
+{
+    describe_guard_of_5(builder, callbacks);
+    for (const char *const *name = FSM_NAMES("sixth", "seventh", "eighth", "ninth"); *name;
+         name++) {
+        PARAM(*name);
+    }
 }
 
 static void describe_wide_machine(fsm_builder *builder, fsm_callbacks callbacks)
@@ -112,6 +128,29 @@ static void close_executors(void *self)
     free(population);
 }
 
+#define close_setters close_executors
+
+/// The guard, by the ordinary calls.
+static size_t step_setters(void *self, const struct frame *frame, struct change *changes)
+{
+    struct population *population = self;
+    const struct population fixed = *population;
+    const float *row = frame->rows;
+    population->next = changes;
+    for (uint32_t i = 0; i < fixed.agents; i++, row += GUARD_INPUTS) {
+        fsm_exec *exec = (fsm_exec *)(fixed.memory + i * fixed.size);
+        population->agent = i;
+        fsm_exec_set_float(exec, (fsm_float_id){DISTANCE + 1}, row[DISTANCE]);
+        fsm_exec_set_bool(exec, (fsm_bool_id){CAN_SEE + 1}, row[CAN_SEE] != 0);
+        fsm_exec_set_float(exec, (fsm_float_id){HEALTH + 1}, row[HEALTH]);
+        if (row[WAS_HIT] != 0) {
+            fsm_exec_trigger(exec, (fsm_trigger_id){WAS_HIT + 1});
+        }
+        fsm_exec_step(exec, FRAME_MICROSECONDS);
+    }
+    return (size_t)(population->next - changes);
+}
+
 static size_t step_executors(void *self, const struct frame *frame, struct change *changes)
 {
     struct population *population = self;
@@ -163,19 +202,121 @@ static size_t step_crowd(void *crowd, const struct frame *frame, struct change *
     }                                                                \
     const struct contender symbol = {name, open_##symbol, close_##kind, step_##kind, NULL, columns}
 
-#define EXECUTORS(symbol, describe) \
-    CONTENDER(symbol, "executor", open_executors(describe, agents), executors, false)
+#define EXECUTORS(symbol, name, describe, kind) \
+    CONTENDER(symbol, name, open_executors(describe, agents), kind, false)
 #define CROWD(symbol, name, describe, ...)                                                         \
     CONTENDER(symbol, name, open_crowd(describe, agents, (fsm_crowd_options){__VA_ARGS__}), crowd, \
               true)
 
-EXECUTORS(guard_executor, describe_guard_machine);
-EXECUTORS(wide_executor, describe_wide_machine);
+EXECUTORS(guard_executor, "executor", describe_guard_machine, setters);
+EXECUTORS(guard_executor_5, "executor_5_params", describe_guard_of_5, setters);
+EXECUTORS(guard_executor_9, "executor_9_params", describe_guard_of_9, setters);
+EXECUTORS(guard_executor_row, "executor_step_with", describe_guard_machine, executors);
+EXECUTORS(wide_executor, "executor_step_with", describe_wide_machine, executors);
 CROWD(guard_crowd, "crowd", describe_guard_machine, FSM_CROWD_AVX2);
 CROWD(wide_crowd, "crowd", describe_wide_machine, FSM_CROWD_AVX2);
 CROWD(guard_crowd_portable, "crowd_portable", describe_guard_machine, FSM_CROWD_PORTABLE);
 CROWD(wide_crowd_portable, "crowd_portable", describe_wide_machine, FSM_CROWD_PORTABLE);
 CROWD(guard_crowd_threads, "crowd_2_threads", describe_guard_machine, .threads = 2);
+
+// States with hooks, and conditions in C
+
+#define JOB(state) \
+    (&(fsm_behaviour){#state, .init = state##_init, .run = state##_run, .cleanup = state##_cleanup})
+#define IF(condition) .test = (&(fsm_condition){#condition, condition})
+
+static void describe_lifecycle(fsm_builder *builder, fsm_callbacks callbacks)
+{
+    (void)callbacks;
+    STATE("Patrol", .behaviour = JOB(patrol));
+    STATE("Chase", .behaviour = JOB(chase));
+    STATE("Attack", .behaviour = JOB(attack));
+    STATE("Flee", .behaviour = JOB(flee));
+    fsm_builder_set_initial(builder, "Patrol");
+    GO(FSM_ANY_STATE, "Flee", {IF(is_hurt)}, .priority = -1);
+    GO("Patrol", "Chase", {IF(is_alerted)});
+    GO("Chase", "Attack", {IF(is_near)});
+    GO("Chase", "Patrol", {IF(sees_nobody), .in_state_for = PATIENCE});
+    GO("Attack", "Chase", {IF(is_far)});
+    GO("Flee", "Patrol", {IF(is_healed)});
+}
+
+static void describe_roles(fsm_builder *builder, fsm_callbacks callbacks)
+{
+    (void)callbacks;
+    STATE("Alive", .initial = "Duty");
+    STATE("Duty", "Alive", .initial = "Patrol", .behaviour = JOB(duty));
+    STATE("Patrol", "Duty", .behaviour = JOB(patrol));
+    STATE("Chase", "Duty", .behaviour = JOB(chase));
+    STATE("Attack", "Duty", .behaviour = JOB(attack));
+    STATE("Resume", "Duty", FSM_STATE_HISTORY);
+    STATE("Flee", "Alive", .behaviour = JOB(flee));
+    fsm_builder_set_initial(builder, "Alive");
+    GO("Duty", "Flee", {IF(is_hurt)});
+    GO("Patrol", "Chase", {IF(is_alerted)});
+    GO("Chase", "Attack", {IF(is_near)});
+    GO("Chase", "Patrol", {IF(sees_nobody), .held_for = PATIENCE});
+    GO("Attack", "Chase", {IF(is_far)});
+    GO("Flee", "Resume", {IF(is_healed)});
+}
+
+struct army {
+    struct troop troop;
+    size_t count;
+    fsm_exec **execs;
+    struct soldier *soldiers;
+    fsm_observer *observers;
+};
+
+static void *open_army(describer *describe, size_t count, bool is_observed)
+{
+    struct army *army = take(1, sizeof *army);
+    *army = (struct army){{0},
+                          count,
+                          take(count, sizeof(fsm_exec *)),
+                          take(count, sizeof(struct soldier)),
+                          take(count, sizeof(fsm_observer))};
+    fsm_machine *machine = build(describe, (fsm_callbacks){0});
+    for (uint32_t i = 0; i < count; i++) {
+        army->troop.next = &(struct change){0};
+        army->soldiers[i] = (struct soldier){&army->troop, i};
+        army->observers[i] =
+            (fsm_observer){note_transition, &army->soldiers[i], FSM_TRACE_TRANSITION};
+        REQUIRE_OK(fsm_exec_create(machine, &(fsm_exec_options){&army->soldiers[i]},
+                                   &army->execs[i], &error));
+        REQUIRE_OK(is_observed ? fsm_exec_add_observer(army->execs[i], &army->observers[i])
+                               : FSM_OK);
+        REQUIRE_OK(fsm_exec_start(army->execs[i]));
+    }
+    fsm_machine_release(machine);
+    return army;
+}
+
+static void close_army(void *self)
+{
+    struct army *army = self;
+    for (size_t i = 0; i < army->count; i++) {
+        fsm_exec_destroy(army->execs[i]);
+    }
+    free(army->execs);
+    free(army->soldiers);
+    free(army->observers);
+    free(army);
+}
+
+static size_t step_army(void *self, const struct frame *frame, struct change *changes)
+{
+    struct army *army = self;
+    army->troop = (struct troop){frame->rows, changes};
+    for (fsm_exec **exec = army->execs, **end = exec + army->count; exec < end; exec++) {
+        fsm_exec_step(*exec, FRAME_MICROSECONDS);
+    }
+    return (size_t)(army->troop.next - changes);
+}
+
+CONTENDER(lifecycle_executor, "executor", open_army(describe_lifecycle, agents, false), army,
+          false);
+CONTENDER(roles_executor, "executor", open_army(describe_roles, agents, true), army, false);
 
 // The player. These are the callbacks of inputs.c again, in the form that the engine calls.
 

@@ -14,7 +14,7 @@
 #include <string.h>
 #include <time.h>
 
-#define MAX_CONTENDERS 8
+#define MAX_CONTENDERS 10
 #define MAX_ROUNDS 256
 #define EVENTS 1000000
 #define BATCH 50000
@@ -132,7 +132,7 @@ static void record(json_t *results, const struct workload *workload, const char 
     size_t steps = workload->rounds * (workload->agents ? workload->agents : BATCH);
     double each = 1e9 * outcome.seconds / (double)steps;
     json_object_set_new(results, name, json_real(each));
-    printf("    %-16s %10.2f ns %9.2f\n", name, each,
+    printf("    %-20s %10.2f ns %9.2f\n", name, each,
            each / json_real_value(json_object_get(results, "switch")));
     fflush(stdout);
 }
@@ -170,13 +170,22 @@ static json_t *measure(const struct workload *workload, const char *command)
 int main(int argc, char **argv)
 {
     static const struct workload workloads[] = {
+        {"lifecycle",
+         2000,
+         GUARD_INPUTS,
+         256,
+         30,
+         false,
+         {&lifecycle_switch, &lifecycle_executor, &lifecycle_msm}},
+        {"roles", 2000, GUARD_INPUTS, 256, 30, false, {&roles_switch, &roles_executor, &roles_msm}},
         {"guard",
          10000,
          GUARD_INPUTS,
          256,
-         20,
+         12,
          true,
-         {&guard_switch, &guard_executor, &guard_crowd, &guard_crowd_portable, &guard_msm}},
+         {&guard_switch, &guard_executor, &guard_executor_5, &guard_executor_9, &guard_executor_row,
+          &guard_crowd, &guard_crowd_portable, &guard_columns, &guard_msm}},
         {"guard_1m",
          1000000,
          GUARD_INPUTS,
@@ -184,7 +193,7 @@ int main(int argc, char **argv)
          6,
          false,
          {&guard_switch, &guard_executor, &guard_crowd, &guard_crowd_portable, &guard_crowd_threads,
-          &guard_msm}},
+          &guard_executor_row, &guard_columns, &guard_msm}},
         {"wide",
          10000,
          WIDE_INPUTS,

@@ -1,4 +1,4 @@
-// The four workloads of docs/performance.md, and what a contender must do with each.
+// The workloads of docs/performance.md, and what a contender must do with each.
 //
 // The inputs of a round are made before it is timed, in every layout that a contender might like.
 #ifndef BENCH_ENGINE_WORKLOADS_H
@@ -91,8 +91,11 @@ struct contender {
     bool is_slow; ///< So slow that it is timed only once.
 };
 
-extern const struct contender guard_switch, guard_executor, guard_crowd, guard_crowd_portable,
-    guard_crowd_threads, guard_msm;
+extern const struct contender guard_switch, guard_executor, guard_executor_5, guard_executor_9,
+    guard_executor_row, guard_crowd, guard_crowd_portable, guard_crowd_threads, guard_columns,
+    guard_msm;
+extern const struct contender lifecycle_switch, lifecycle_executor, lifecycle_msm;
+extern const struct contender roles_switch, roles_executor, roles_msm;
 extern const struct contender wide_switch, wide_executor, wide_crowd, wide_crowd_portable;
 extern const struct contender events_switch, events_executor, events_msm, events_qt;
 

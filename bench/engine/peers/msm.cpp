@@ -1,26 +1,9 @@
-// The guard and the player on Boost.MSM, at its fastest: with no queue and no exceptions.
+// The guard and the player on Boost.MSM.
+#include "bench/engine/peers/msm.h"
 #include "bench/engine/workloads.h"
-
-#include <boost/msm/back/state_machine.hpp>
-#include <boost/msm/front/functor_row.hpp>
-#include <boost/msm/front/state_machine_def.hpp>
-#include <vector>
 
 namespace
 {
-
-namespace front = boost::msm::front;
-using boost::msm::back::state_machine;
-using front::none;
-using front::Row;
-
-template <class Derived> struct lean : front::state_machine_def<Derived> {
-    using no_exception_thrown = int;
-    using no_message_queue = int;
-    template <class Event, class Machine> void no_transition(const Event &, Machine &, int)
-    {
-    }
-};
 
 // The guard
 
@@ -178,11 +161,6 @@ void send_events(void *self, const uint8_t *events, size_t count)
             machine.process_event(happening<RESPAWN>{});
         }
     }
-}
-
-template <class Type> void close(void *self)
-{
-    delete static_cast<Type *>(self);
 }
 
 } // namespace
