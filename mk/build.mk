@@ -42,7 +42,7 @@ LINK = $(CC) $(CFLAGS) $(SANITIZER) $(LDFLAGS)
 say = @$(if $(V),set -x;,printf '  %-6s %s\n' '$1' '$2';) mkdir -p $(@D);
 
 BASE_OBJECTS := $(call objects,base)
-FSM_OBJECTS := $(call objects,$(addprefix fsm/,base machine builder exec exec/fast crowd))
+FSM_OBJECTS := $(call objects,$(addprefix fsm/,base machine builder exec crowd))
 FORMAT_OBJECTS := $(call objects,fsm/formats $(call folders,fsm/formats/*/*.c fsm/formats/*/*/*.c))
 GAME_OBJECTS := $(call objects,arena connectors \
     $(filter-out %/preload,$(call folders,connectors/*/*.c connectors/*/*/*.c)))

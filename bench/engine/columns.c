@@ -38,15 +38,16 @@ choose(size_t count, const uint8_t *restrict states, uint8_t *restrict frames,
        const uint8_t *was_hit)
 {
     for (size_t i = 0; i < count; i++) {
-        uint8_t state = states[i], age = (uint8_t)(frames[i] + (frames[i] < PATIENT_FRAMES)),
-                to = 0;
-        to = (state == PATROL) & ((sees[i] | was_hit[i]) != 0) ? CHASE : to;
-        to = (state == CHASE) & (sees[i] == 0) & (age >= PATIENT_FRAMES) ? PATROL : to;
-        to = (state == CHASE) & (distance[i] < 2) ? ATTACK : to;
-        to = (state == ATTACK) & (distance[i] > 2.5F) ? CHASE : to;
-        to = (state == FLEE) & (health[i] >= 50) ? PATROL : to;
-        to = (state != FLEE) & (health[i] < 20) ? FLEE : to;
-        frames[i] = to ? 0 : age;
+        uint8_t state = states[i], age = (uint8_t)(frames[i] + (frames[i] < PATIENT_FRAMES));
+        uint8_t near = distance[i]<2, far = distance[i]> 2.5F, healed = health[i] >= 50;
+        uint8_t flees = (state != FLEE) & (health[i] < 20),
+                lost = (sees[i] == 0) & (age >= PATIENT_FRAMES);
+        uint8_t chases = ((state == PATROL) & (sees[i] | was_hit[i])) | ((state == ATTACK) & far);
+        uint8_t patrols = ((state == CHASE) & lost & !near) | ((state == FLEE) & healed);
+        uint8_t own =
+            (uint8_t)(chases * CHASE + patrols * PATROL + ((state == CHASE) & near) * ATTACK);
+        uint8_t to = (uint8_t)((own & (flees - 1)) | flees * FLEE);
+        frames[i] = (uint8_t)(age & ((to != 0) - 1));
         next[i] = to;
     }
 }

@@ -226,7 +226,7 @@ fsm_status fsm_crowd_remove(fsm_crowd *crowd, size_t agent)
 
 static fsm_state_id innermost_state(const fsm_exec *exec)
 {
-    if (exec->shortcuts & (SHORTCUT_PLAIN | SHORTCUT_IDLE)) {
+    if (!(exec->chores & CHORE_WALK)) {
         return (fsm_state_id){exec->leaf};
     }
     const struct state *states = exec->machine->states;

@@ -8,6 +8,7 @@
 #ifndef FSM_CROWD_CROWD_H
 #define FSM_CROWD_CROWD_H
 
+#include "base/compiler.h"
 #include "fsm/machine/machine.h"
 
 #include <botwright/fsm/crowd.h>

@@ -1,6 +1,6 @@
 // Whether a machine can take the fast paths, and the tables for them.
 #include "fsm/crowd/crowd.h"
-#include "fsm/exec/fast/shortlist.h"
+#include "fsm/exec/shortlist.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -33,16 +33,17 @@ const char *find_obstacle(const fsm_machine *machine)
         fsm_machine_state_count(machine) > UINT8_MAX ? "it has more than 255 states"
         : fsm_machine_has_events(machine) ? "it has events, eventless transitions or scripts"
         : machine->routing                ? "it has requests or tags"
-        : !machine->shortlists ? "it has behaviours, or parallel, history or final states, or "
-                                 "millions of transitions"
-        : machine->has_runs    ? "it has an update callback"
-                               : NULL;
+        : !machine->is_plain || !machine->shortlists
+            ? "it has behaviours, or parallel, history or final states, or "
+              "millions of transitions"
+            : NULL;
     for (uint32_t i = 0; !obstacle && i < fsm_machine_transition_count(machine); i++) {
         obstacle = guard_obstacle(&machine->transitions[i]);
     }
     for (const struct state *state = machine->states; !obstacle && state < machine->states->end;
          state++) {
-        obstacle = !state_is_leaf(state) && state->callbacks.exit
+        obstacle = state->callbacks.update ? "it has an update callback"
+                   : !state_is_leaf(state) && state->callbacks.exit
                        ? "a state with children has an exit callback"
                        : NULL;
     }
@@ -115,7 +116,13 @@ static int32_t ordered(float value)
     return ORDERED(bits);
 }
 
-/// Where the staged value lies when the comparison holds, or for FSM_NOT_EQUAL when it fails. It
+/// A comparison that holds on both sides of its bound is asked the other way round.
+static bool is_inverted(const struct guard *guard)
+{
+    return guard->op == GUARD_PARAM && guard->relations & RELATION_NONE;
+}
+
+/// Where the staged value lies when the comparison holds, or if it is inverted when it fails. It
 /// may be empty.
 static void find_range(const struct guard *guard, int64_t *low, int64_t *high)
 {
@@ -124,16 +131,15 @@ static void find_range(const struct guard *guard, int64_t *low, int64_t *high)
         *high = INT32_MAX;
         return;
     }
-    fsm_comparison how = guard->comparison;
-    float operand = how == FSM_IS_SET ? 1 : guard->operand;
-    int64_t below = ordered(operand == 0 ? -0.0F : operand);
-    int64_t above = ordered(operand == 0 ? 0.0F : operand);
-    *low = how == FSM_LESS || how == FSM_LESS_OR_EQUAL ? ordered(-INFINITY)
-           : how == FSM_GREATER                        ? above + 1
-                                                       : below;
-    *high = how == FSM_GREATER || how == FSM_GREATER_OR_EQUAL ? ordered(INFINITY)
-            : how == FSM_LESS                                 ? below - 1
-                                                              : above;
+    unsigned relations = is_inverted(guard) ? ~guard->relations : guard->relations;
+    int64_t least = ordered(guard->bound == 0 ? -0.0F : guard->bound);
+    int64_t most = ordered(guard->bound == 0 ? 0.0F : guard->bound);
+    *low = relations & RELATION_BELOW ? ordered(-INFINITY)
+           : relations & RELATION_AT  ? least
+                                      : most + 1;
+    *high = relations & RELATION_ABOVE ? ordered(INFINITY)
+            : relations & RELATION_AT  ? most
+                                       : least - 1;
 }
 
 /// What the guard answers, if `bits` says which comparisons' values lie in their ranges.
@@ -158,7 +164,7 @@ static bool answer(const struct comparisons *own, const struct guard *guard, uns
     int64_t high;
     find_range(guard, &low, &high);
     bool is_within = low <= high && bits >> place & 1;
-    return is_within != (guard->op == GUARD_PARAM && guard->comparison == FSM_NOT_EQUAL);
+    return is_within != is_inverted(guard);
 }
 
 /// False if there is no room for it.
@@ -189,9 +195,10 @@ static bool add_comparison(struct decision_tables *tables, struct row *row, stru
 /// The next state, or 0.
 static uint8_t outcome_of(const struct comparisons *own, const struct option *option, unsigned bits)
 {
-    for (; option && option->calls; option++) {
-        if (!option->guard || answer(own, option->guard, bits)) {
-            return (uint8_t)option->leaf;
+    for (; option->transition; option++) {
+        const struct transition *transition = option->transition;
+        if (!transition->guard || answer(own, transition->guard, bits)) {
+            return (uint8_t)state_landing(transition->to.state)->id;
         }
     }
     return 0;
@@ -201,8 +208,8 @@ static bool plan_row(struct decision_tables *tables, const fsm_machine *machine,
 {
     const struct option *options = shortlist_for(machine, state, SHORTLIST_POLL);
     struct comparisons own = {0};
-    for (const struct option *option = options; option && option->calls; option++) {
-        const struct guard *guard = option->guard;
+    for (const struct option *option = options; option->transition; option++) {
+        const struct guard *guard = option->transition->guard;
         for (uint32_t i = 0; guard && i < guard->span; i++) {
             if ((guard[i].op == GUARD_PARAM || guard[i].op == GUARD_IN_STATE) &&
                 !add_comparison(tables, &tables->rows[state], &own, &guard[i])) {
@@ -230,7 +237,7 @@ void decision_tables_plan(struct decision_tables *tables, const fsm_machine *mac
     tables->outcomes = heap_take(heap, count, 1 << ROW_WIDTH);
     bool fits = !heap->exhausted;
     for (uint32_t state = 1; fits && state < count; state++) {
-        fits = plan_row(tables, machine, state);
+        fits = !state_is_leaf(&machine->states[state]) || plan_row(tables, machine, state);
     }
     if (!fits || !tables->staged_count) {
         heap_free(heap, tables->rows);

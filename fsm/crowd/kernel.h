@@ -13,7 +13,6 @@
 #define FOR_EACH_VECTOR(i) _Pragma("GCC unroll 8") for (size_t i = 0; (i) < VECTORS; (i)++)
 
 #define CACHED_AGENTS 32768
-#define NOT_INLINED __attribute__((noinline))
 #define ALIGNED __attribute__((aligned(WIDTH)))
 
 struct block {
@@ -77,18 +76,20 @@ static NOT_INLINED void narrow_by_float(struct block *block, const struct guard 
                                         bytes *restrict mask)
 {
     const reals *values = read_column(block, guard->param, sizeof(float));
-    float operand = guard->operand;
-    wanted ^= guard->comparison == FSM_NOT_EQUAL;
-    if (guard->comparison == FSM_LESS) {
-        NARROW_BY_WORDS(values, true, values[j] < operand)
-    } else if (guard->comparison == FSM_LESS_OR_EQUAL) {
-        NARROW_BY_WORDS(values, true, values[j] <= operand)
-    } else if (guard->comparison == FSM_GREATER) {
-        NARROW_BY_WORDS(values, true, values[j] > operand)
-    } else if (guard->comparison == FSM_GREATER_OR_EQUAL) {
-        NARROW_BY_WORDS(values, true, values[j] >= operand)
+    float bound = guard->bound;
+    bool is_inverted = guard->relations & RELATION_NONE;
+    unsigned relations = is_inverted ? ALL_RELATIONS & ~guard->relations : guard->relations;
+    wanted ^= is_inverted;
+    if (relations == RELATION_BELOW) {
+        NARROW_BY_WORDS(values, true, values[j] < bound)
+    } else if (relations == RELATION_ABOVE) {
+        NARROW_BY_WORDS(values, true, values[j] > bound)
+    } else if (relations & RELATION_BELOW) {
+        NARROW_BY_WORDS(values, true, values[j] <= bound)
+    } else if (relations & RELATION_ABOVE) {
+        NARROW_BY_WORDS(values, true, values[j] >= bound)
     } else {
-        NARROW_BY_WORDS(values, true, values[j] == operand)
+        NARROW_BY_WORDS(values, true, values[j] == bound)
     }
 }
 
@@ -96,8 +97,7 @@ static void narrow_by_bool(struct block *block, const struct guard *guard, bool 
                            bytes *restrict mask)
 {
     const bytes *values = read_column(block, guard->param, sizeof(bool));
-    bool asks_true = guard->comparison == FSM_IS_SET ||
-                     (guard->comparison == FSM_EQUAL) == (guard->operand != 0);
+    bool asks_true = guard->relations & RELATION_AT;
     uint8_t flip = asks_true == wanted ? 0xff : 0;
     FOR_EACH_VECTOR(i) {
         fetch_ahead(&values[i], sizeof(bool));

@@ -94,7 +94,7 @@ static fsm_exec *clear_stand_in(const fsm_crowd *crowd, size_t agent, fsm_time n
     exec->context = context_of(crowd, agent);
     exec->now = now;
     exec->stage = EXEC_NEW;
-    exec->shortcuts = 0;
+    exec_unsettle(exec);
     exec->triggered = false;
     return exec;
 }
@@ -105,8 +105,8 @@ static fsm_exec *stand_in_for(const fsm_crowd *crowd, size_t agent, fsm_time ago
     fsm_exec *exec = clear_stand_in(crowd, agent, crowd->now - ago);
     fsm_time entered_at = crowd->now - packed_time_in_state(crowd, agent);
     exec->stage = EXEC_RUNNING;
-    exec->shortcuts = SHORTCUT_PLAIN;
     exec->leaf = crowd->states[agent];
+    exec->chores = crowd->machine->states[exec->leaf].chores;
     for (const struct state *state = &crowd->machine->states[exec->leaf]; state;
          state = state->parent) {
         exec->slots[state->slot] =

@@ -4,7 +4,7 @@
 // clean up. So no transition fires on a stale guard, and one that no longer holds just lapses.
 // The exception is a choice made by an event, a trigger or a request, which could never be made
 // again: that is kept.
-#include "fsm/exec/step.h"
+#include "fsm/exec/shortlist.h"
 
 /// A transition, and the state whose phase, time and outcome count for it.
 struct candidate {
@@ -100,8 +100,8 @@ static bool propose(struct step *step, struct candidate candidate)
     fsm_exec *exec = step->exec;
     const struct transition *transition = candidate.transition;
     const struct state *domain = domain_of(step, transition);
-    struct move *end = step->moves + exec->move_count;
-    for (const struct move *move = step->moves; move < end; move++) {
+    struct move *end = moves_of(step) + exec->move_count;
+    for (const struct move *move = moves_of(step); move < end; move++) {
         if (move->transition == transition ||
             (move_overlaps(move, domain) &&
              (move->kept || !displaces(transition, move->transition)))) {
@@ -109,12 +109,12 @@ static bool propose(struct step *step, struct candidate candidate)
         }
     }
     exec->move_count = 0;
-    for (const struct move *move = step->moves; move < end; move++) {
+    for (const struct move *move = moves_of(step); move < end; move++) {
         if (!move_overlaps(move, domain)) {
-            step->moves[exec->move_count++] = *move;
+            moves_of(step)[exec->move_count++] = *move;
         }
     }
-    step->moves[exec->move_count++] = (struct move){transition, domain, candidate.subject};
+    moves_of(step)[exec->move_count++] = (struct move){transition, domain, candidate.subject};
     return true;
 }
 
@@ -177,7 +177,7 @@ static void explain(struct step *step, struct candidate candidate, bool closed)
     uint32_t id = candidate.transition->id;
     uint32_t rival = 0;
     bool chosen = false;
-    for (const struct move *move = step->moves; move < step->moves + step->exec->move_count;
+    for (const struct move *move = moves_of(step); move < moves_of(step) + step->exec->move_count;
          move++) {
         chosen |= move->transition->id == id;
         if (!rival || move_overlaps(move, domain)) {
@@ -194,7 +194,7 @@ static void explain(struct step *step, struct candidate candidate, bool closed)
 static void explain_choice(struct step *step)
 {
     uint32_t closed_until = 0;
-    for (uint32_t i = 0; i < step->states->slot_end; i++) {
+    for (uint32_t i = 0; i < states_of(step)->slot_end; i++) {
         const struct slot *slot = &step->exec->slots[i];
         const struct state *source = state_in(step, i);
         for (uint32_t t = 0; slot_is_active(slot) && t < source->transition_count; t++) {
@@ -214,8 +214,8 @@ static void drop_stale_moves(struct step *step)
 {
     uint32_t count = 0;
     for (uint32_t i = 0; i < step->exec->move_count; i++) {
-        if (step->moves[i].kept) {
-            step->moves[count++] = step->moves[i];
+        if (moves_of(step)[i].kept) {
+            moves_of(step)[count++] = moves_of(step)[i];
         }
     }
     step->exec->move_count = count;
@@ -226,29 +226,53 @@ void force_transition(struct step *step, const struct transition *transition)
     const struct state *source = transition->source, *domain = domain_of(step, transition);
     uint32_t count = 0;
     for (uint32_t i = 0; i < step->exec->move_count; i++) {
-        if (!move_overlaps(&step->moves[i], domain)) {
-            step->moves[count++] = step->moves[i];
+        if (!move_overlaps(&moves_of(step)[i], domain)) {
+            moves_of(step)[count++] = moves_of(step)[i];
         }
     }
-    step->moves[count] = (struct move){
+    moves_of(step)[count] = (struct move){
         transition, domain, source->parent ? source : first_leaf(step, source), true, true};
     step->exec->move_count = count + 1;
 }
 
+void choose_option(struct step *step, const struct option *option)
+{
+    moves_of(step)[0] =
+        (struct move){option->transition, option->domain, &states_of(step)[option->subject]};
+    step->exec->move_count = 1;
+}
+
+/// As choose_for(), by the leaf's shortlist.
+static bool choose_from_shortlist(struct step *step, const struct state *leaf, unsigned causes)
+{
+    const fsm_machine *machine = step->exec->machine;
+    uint32_t purpose = causes == CAUSE_POLL ? SHORTLIST_POLL
+                       : causes == CAUSE_ALWAYS
+                           ? SHORTLIST_ALWAYS
+                           : SHORTLIST_EVENTS + event_key_of(machine, step->tick.event->name);
+    const struct option *option =
+        first_open(step->exec, &step->tick, shortlist_for(machine, leaf->id, purpose));
+    return option &&
+           propose(step, (struct candidate){option->transition, &machine->states[option->subject]});
+}
+
 bool choose_transitions(struct step *step, unsigned causes)
 {
+    bool has_shortlists = step->exec->machine->shortlists && !(step->exec->chores & CHORE_SETTLE) &&
+                          !IS_TRACED(step->exec, FSM_TRACE_CANDIDATE);
     bool chosen = false;
-    for (uint32_t i = 1; i < step->states->slot_end; i++) {
+    for (uint32_t i = 1; i < states_of(step)->slot_end; i++) {
         const struct state *state = state_in(step, i);
         if (slot_is_active(&step->exec->slots[i]) && !first_child_at_work(step, state)) {
-            chosen |= choose_for(step, state, causes);
+            chosen |= has_shortlists ? choose_from_shortlist(step, state, causes)
+                                     : choose_for(step, state, causes);
             i = state->slot_end - 1;
         }
     }
     return chosen;
 }
 
-bool poll_transitions(struct step *step)
+void poll_transitions(struct step *step)
 {
     fsm_exec *exec = step->exec;
     // An eventless transition that was waiting must be chosen again now, or its states restart.
@@ -261,5 +285,4 @@ bool poll_transitions(struct step *step)
     if (IS_TRACED(exec, FSM_TRACE_CANDIDATE) && !exec->slots[0].outcome) {
         explain_choice(step);
     }
-    return exec->move_count;
 }

@@ -102,7 +102,7 @@ static bool hop(const struct scene *scene, const struct transition *way,
                 struct queued_request mover, bool urgent)
 {
     struct request_queue *queue = scene->queue;
-    struct move *move = scene->hop ? scene->hop : &scene->step->moves[scene->exec->move_count++];
+    struct move *move = scene->hop ? scene->hop : &moves_of(scene->step)[scene->exec->move_count++];
     *move = (struct move){way, scene->routing->region, scene->state, .kept = true};
     queue->mover = mover.request;
     queue->mover_type = mover.type;
@@ -275,7 +275,7 @@ static bool is_overruled(struct scene *scene)
 {
     const struct state *region = scene->routing->region;
     for (uint32_t i = 0; i < scene->exec->move_count; i++) {
-        struct move *move = &scene->step->moves[i];
+        struct move *move = &moves_of(scene->step)[i];
         const struct transition *transition = move->transition;
         if (transition->cause == CAUSE_REQUEST) {
             scene->hop = move;

@@ -1,11 +1,8 @@
-// An executor's public calls, but for stepping: its life, its parameters, and the questions that it
-// answers.
+// An executor's public calls, but for stepping: its life, and the questions that it answers.
 #include "fsm/exec/exec.h"
 
 #include "fsm/exec/request_queue.h"
 #include "fsm/exec/step.h"
-
-#include <botwright/fsm/params.h>
 
 #include <assert.h>
 #include <stdalign.h>
@@ -67,6 +64,7 @@ static void furnish(fsm_exec *exec, fsm_machine *machine, const fsm_exec_options
     struct settings settings = settings_of(options);
     exec->machine = fsm_machine_retain(machine);
     exec->context = options ? options->context : NULL;
+    exec_unsettle(exec);
     exec->has_settings = are_unusual(settings);
     if (exec->has_settings) {
         memcpy(exec_part(exec, machine->layout.size), &settings, sizeof settings);
@@ -156,9 +154,9 @@ static fsm_status call_part(fsm_exec *exec, void (*part)(struct step *step))
         return FSM_ERROR_BUSY;
     }
     struct step step;
-    step_begin(&step, exec, 0);
+    step_begin(&step, exec);
     part(&step);
-    return step_end(&step, false);
+    return step_end(&step);
 }
 
 fsm_status fsm_exec_start(fsm_exec *exec)
@@ -181,118 +179,6 @@ fsm_status fsm_exec_reset(fsm_exec *exec)
         exec->stage = EXEC_NEW;
     }
     return status;
-}
-
-uint32_t machine_find_param(const fsm_machine *machine, const char *name, fsm_param_type type)
-{
-    for (uint32_t i = 0; name && i < machine->image.header->param_count; i++) {
-        if (machine->image.params[i].type == type && strcmp(param_name(machine, i), name) == 0) {
-            return i + 1;
-        }
-    }
-    return 0;
-}
-
-fsm_float_id fsm_machine_find_float(const fsm_machine *machine, const char *name)
-{
-    return (fsm_float_id){machine_find_param(machine, name, FSM_PARAM_FLOAT)};
-}
-
-fsm_bool_id fsm_machine_find_bool(const fsm_machine *machine, const char *name)
-{
-    return (fsm_bool_id){machine_find_param(machine, name, FSM_PARAM_BOOL)};
-}
-
-fsm_trigger_id fsm_machine_find_trigger(const fsm_machine *machine, const char *name)
-{
-    return (fsm_trigger_id){machine_find_param(machine, name, FSM_PARAM_TRIGGER)};
-}
-
-/// NULL for none, and for a handle of some other machine that does not fit this one.
-static float *value_of(const fsm_exec *exec, uint32_t index, fsm_param_type type)
-{
-    const struct image *image = &exec->machine->image;
-    bool fits = index - 1 < image->header->param_count && image->params[index - 1].type == type;
-    return fits ? &exec_params(exec)[index - 1] : NULL;
-}
-
-void fsm_exec_set_float(fsm_exec *exec, fsm_float_id param, float value)
-{
-    float *held = value_of(exec, param.index, FSM_PARAM_FLOAT);
-    if (held) {
-        *held = value;
-    }
-}
-
-void fsm_exec_set_bool(fsm_exec *exec, fsm_bool_id param, bool value)
-{
-    float *held = value_of(exec, param.index, FSM_PARAM_BOOL);
-    if (held) {
-        *held = value;
-    }
-}
-
-float fsm_exec_float(const fsm_exec *exec, fsm_float_id param)
-{
-    const float *held = value_of(exec, param.index, FSM_PARAM_FLOAT);
-    return held ? *held : 0;
-}
-
-bool fsm_exec_bool(const fsm_exec *exec, fsm_bool_id param)
-{
-    const float *held = value_of(exec, param.index, FSM_PARAM_BOOL);
-    return held && *held != 0;
-}
-
-void fsm_exec_trigger(fsm_exec *exec, fsm_trigger_id trigger)
-{
-    float *held = value_of(exec, trigger.index, FSM_PARAM_TRIGGER);
-    if (held) {
-        bool set = *held >= TRIGGER_SET || !exec_is_busy(exec);
-        bool posted = trigger_is_posted(*held) || exec_is_busy(exec);
-        *held = (set ? TRIGGER_SET : 0) + (posted ? TRIGGER_POSTED : 0);
-        exec->triggered = true;
-        exec_note_work(exec);
-    }
-}
-
-void set_params(fsm_exec *exec, const float *values)
-{
-    const struct image_param *params = exec->machine->image.params;
-    for (uint32_t i = 0; i < exec->machine->param_count; i++) {
-        if (params[i].type != FSM_PARAM_TRIGGER) {
-            exec_params(exec)[i] =
-                params[i].type == FSM_PARAM_BOOL ? (float)(values[i] != 0) : values[i];
-        } else if (values[i] != 0) {
-            fsm_exec_trigger(exec, (fsm_trigger_id){i + 1});
-        }
-    }
-}
-
-void pass_triggers(fsm_exec *exec, bool end_set)
-{
-    const struct image *image = &exec->machine->image;
-    float *values = exec_params(exec);
-    exec->triggered = false;
-    for (uint32_t i = 0; i < image->header->param_count; i++) {
-        if (image->params[i].type == FSM_PARAM_TRIGGER) {
-            bool posted = trigger_is_posted(values[i]);
-            bool set = (values[i] >= TRIGGER_SET && !end_set) || (posted && !exec->move_count);
-            values[i] = (set ? TRIGGER_SET : 0) + (posted && exec->move_count ? TRIGGER_POSTED : 0);
-            exec->triggered |= values[i] != 0;
-        }
-    }
-}
-
-void clear_triggers(fsm_exec *exec)
-{
-    const struct image *image = &exec->machine->image;
-    exec->triggered = false;
-    for (uint32_t i = 0; i < image->header->param_count; i++) {
-        if (image->params[i].type == FSM_PARAM_TRIGGER) {
-            exec_params(exec)[i] = 0;
-        }
-    }
 }
 
 // The questions that an executor answers.

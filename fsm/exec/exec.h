@@ -2,6 +2,7 @@
 #ifndef FSM_EXEC_EXEC_H
 #define FSM_EXEC_EXEC_H
 
+#include "base/compiler.h"
 #include "fsm/exec/inbox.h"
 #include "fsm/machine/machine.h"
 
@@ -51,15 +52,22 @@ enum exec_stage {
     EXEC_STOPPED,
 };
 
-/// What the next step may skip, as bits: see fast/. exec_note_work() clears them when an event is
-/// posted, a trigger set or a request made, so that the next step looks for work.
-enum shortcut {
-    SHORTCUT_PLAIN = 1 << 0, ///< The machine is plain, has no observer, and all its states run.
-    SHORTCUT_IDLE = 1 << 1,  ///< Nothing is due while the idle check of `leaf` passes.
-    SHORTCUT_IDLE_AGEING = 1 << 2,  ///< The same, but that requests must count the steps.
-    SHORTCUT_DIRECT_EVENT = 1 << 3, ///< It is plain, and a new event would be taken first.
-    IN_STEP = 1 << 4,               ///< A step is under way, and no shortcut applies.
-    IN_STEP_NO_NEW_WORK = 1 << 5,   ///< In that step, no callback has yet posted anything.
+/// What a step has to do, as bits, so that it pays for nothing else. Doing more changes nothing.
+///
+/// An executor is settled if all its active states are running and no move waits. It then has the
+/// chores of its leaves, which are worked out with the machine. Otherwise it has them all.
+enum chore {
+    CHORE_SETTLE = 1 << 0, ///< It is not settled.
+    CHORE_NEWS = 1 << 1,   ///< An event, a trigger or a request may be waiting.
+    CHORE_TIMERS = 1 << 2,
+    CHORE_ASK = 1 << 3,       ///< No sieve can rule its polled transitions out.
+    CHORE_WALK = 1 << 4,      ///< The choice is not just that of one leaf's shortlist.
+    CHORE_EVENTLESS = 1 << 5, ///< It has eventless transitions, or scripts, which may have work.
+    CHORE_RUN = 1 << 6,
+    EVERY_CHORE = (1 << 7) - 1,
+
+    IS_WATCHED = 1 << 7, ///< It has an observer.
+    IS_BUSY = 1 << 8,    ///< A call is under way that may reach a callback.
 };
 
 /// The options that few set. An executor has room for them only if some are.
@@ -76,14 +84,14 @@ struct fsm_exec {
     void *context;
     fsm_observer *observers;
     fsm_time now;
-    uint32_t leaf; ///< The innermost active state. Only kept while a shortcut applies.
+    uint32_t leaf; ///< The innermost active state. Kept while it is settled, if it has one region.
     uint32_t move_count;
     uint16_t traced; ///< The kinds of record that any observer wants.
+    uint16_t chores;
     uint8_t stage;
-    uint8_t shortcuts;
-    bool triggered; ///< Some trigger is set or posted.
-    bool deferred;  ///< The last step reached its limit of microsteps.
-    bool moved;     ///< A transition with a target has fired. A crowd reads and clears this.
+    bool triggered;    ///< Some trigger is set or posted.
+    bool moved;        ///< A transition with a target has fired. A crowd reads and clears this.
+    bool deferred : 1; ///< The last step reached its limit of microsteps.
     bool has_settings : 1;
     bool is_in_callers_memory : 1; ///< Its memory is the caller's.
     struct slot slots[];
@@ -91,13 +99,18 @@ struct fsm_exec {
 
 static inline bool exec_is_busy(const fsm_exec *exec)
 {
-    return exec->shortcuts & IN_STEP;
+    return exec->chores & IS_BUSY;
 }
 
 static inline void exec_note_work(fsm_exec *exec)
 {
-    exec->shortcuts &= (uint8_t) ~(SHORTCUT_IDLE | SHORTCUT_IDLE_AGEING | SHORTCUT_DIRECT_EVENT |
-                                   IN_STEP_NO_NEW_WORK);
+    exec->chores |= CHORE_NEWS;
+}
+
+/// For whatever changes its states other than by planned calls.
+static inline void exec_unsettle(fsm_exec *exec)
+{
+    exec->chores |= EVERY_CHORE;
 }
 
 static inline void *exec_part(const fsm_exec *exec, size_t offset)
@@ -136,8 +149,7 @@ static inline void exec_default_params(fsm_exec *exec)
 
 static inline void *exec_data(const fsm_exec *exec, const struct state *state)
 {
-    size_t offset = exec->machine->layout.data + state->data_offset;
-    return state->behaviour.data_size ? exec_part(exec, offset) : NULL;
+    return state->data_offset ? exec_part(exec, state->data_offset) : NULL;
 }
 
 /// NULL unless the machine has events.
@@ -149,6 +161,15 @@ static inline struct inbox *exec_inbox(const fsm_exec *exec)
 static inline bool trigger_is_posted(float trigger)
 {
     return trigger == TRIGGER_POSTED || trigger == TRIGGER_SET + TRIGGER_POSTED;
+}
+
+static inline void set_trigger(fsm_exec *exec, float *trigger)
+{
+    bool set = *trigger >= TRIGGER_SET || !exec_is_busy(exec);
+    bool posted = trigger_is_posted(*trigger) || exec_is_busy(exec);
+    *trigger = (set ? TRIGGER_SET : 0) + (posted ? TRIGGER_POSTED : 0);
+    exec->triggered = true;
+    exec_note_work(exec);
 }
 
 static inline bool slot_is_active(const struct slot *slot)
@@ -199,12 +220,11 @@ void exec_take_over(fsm_exec *heir, const fsm_exec *exec);
 /// Frees it with no callback.
 void exec_free(fsm_exec *exec);
 
+// params.c
+
 /// Sets the triggers that were posted, unless a transition is under way. `end_set` first ends those
 /// that were set.
 void pass_triggers(fsm_exec *exec, bool end_set);
 void clear_triggers(fsm_exec *exec);
-
-/// Sets every parameter, as fsm_exec_step_with() does.
-void set_params(fsm_exec *exec, const float *values);
 
 #endif

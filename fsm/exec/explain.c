@@ -256,7 +256,7 @@ fsm_status fsm_exec_explain(fsm_exec *exec, const fsm_observer *observer)
     if (exec_is_busy(exec) || exec->stage != EXEC_RUNNING) {
         return exec_is_busy(exec) ? FSM_ERROR_BUSY : FSM_OK;
     }
-    // The choice is made on a copy of the moves, for this observer alone.
+    // The choice is made for this observer alone, and then taken back.
     struct heap heap = exec->machine->heap;
     struct move *moves = heap_take(&heap, exec->machine->move_capacity + 1, sizeof *moves);
     if (!moves) {
@@ -265,11 +265,13 @@ fsm_status fsm_exec_explain(fsm_exec *exec, const fsm_observer *observer)
     fsm_exec before = *exec;
     fsm_observer alone = {observer->notice, observer->user, FSM_TRACE_CANDIDATE};
     struct step step;
-    step_begin(&step, exec, 0);
-    step.moves = memcpy(moves, step.moves, exec->move_count * sizeof *moves);
+    step_begin(&step, exec);
+    memcpy(moves, moves_of(&step), before.move_count * sizeof *moves);
     exec->observers = &alone;
     exec->traced = FSM_TRACE_CANDIDATE;
+    exec_unsettle(exec);
     poll_transitions(&step);
+    memcpy(moves_of(&step), moves, before.move_count * sizeof *moves);
     *exec = before;
     heap_free(&heap, moves);
     return FSM_OK;

@@ -4,7 +4,7 @@
 bool is_leaving(const struct step *step, uint32_t slot)
 {
     for (uint32_t i = 0; i < step->exec->move_count; i++) {
-        const struct state *domain = step->moves[i].domain;
+        const struct state *domain = moves_of(step)[i].domain;
         if (domain->slot < slot && slot < domain->slot_end) {
             return true;
         }
@@ -16,9 +16,9 @@ void drop_moves_within(struct step *step, const struct state *state)
 {
     uint32_t count = 0;
     for (uint32_t i = 0; i < step->exec->move_count; i++) {
-        const struct state *domain = step->moves[i].domain;
+        const struct state *domain = moves_of(step)[i].domain;
         if (domain != state && !state_contains(state, domain)) {
-            step->moves[count++] = step->moves[i];
+            moves_of(step)[count++] = moves_of(step)[i];
         }
     }
     step->exec->move_count = count;
@@ -29,7 +29,8 @@ static bool is_fleeting(struct step *step, const struct move *move)
 {
     const struct guard *guard = move->transition->guard;
     for (uint32_t i = 0; guard && i < guard->span; i++) {
-        if (guard_is_trigger(step->machine, &guard[i]) && guard_holds(&step->tick, &guard[i])) {
+        if (guard_is_trigger(step->exec->machine, &guard[i]) &&
+            guard_holds(&step->tick, &guard[i])) {
             return true;
         }
     }
@@ -54,7 +55,7 @@ static void prepare_entry(struct step *step, const struct move *move)
 {
     step->exec->moved = true;
     revive(step, move->domain);
-    if (step->machine->layout.request_queue && move->transition->cause != CAUSE_REQUEST) {
+    if (step->exec->machine->layout.request_queue && move->transition->cause != CAUSE_REQUEST) {
         lose_route(step->exec, move->domain);
     }
     plan_entry(step, move->domain, &move->transition->to);
@@ -81,15 +82,16 @@ static void fire(struct step *step, const struct move *move)
 void make_moves(struct step *step)
 {
     fsm_exec *exec = step->exec;
+    exec_unsettle(exec);
     for (uint32_t i = exec->move_count; i-- > 0;) {
-        leave(step, &step->moves[i]);
+        leave(step, &moves_of(step)[i]);
     }
     uint32_t waiting = 0;
     for (uint32_t i = 0; i < exec->move_count; i++) {
-        struct move *move = &step->moves[i];
+        struct move *move = &moves_of(step)[i];
         if (move->domain && exec->slots[move->domain->slot + 1].phase) {
             move->kept |= is_fleeting(step, move);
-            step->moves[waiting++] = *move;
+            moves_of(step)[waiting++] = *move;
         } else {
             fire(step, move);
         }

@@ -10,31 +10,7 @@ static fsm_time *timer_of(const fsm_exec *exec, const struct guard *held)
     return &exec_timers(exec)[held->timer];
 }
 
-/// With no branch, since which comparison comes next is as hard to foresee as its answer.
-static bool compares(float value, fsm_comparison comparison, float operand)
-{
-    unsigned answers =
-        (unsigned)(value >= TRIGGER_SET) << FSM_IS_SET | (unsigned)(value < operand) << FSM_LESS |
-        (unsigned)(value <= operand) << FSM_LESS_OR_EQUAL |
-        (unsigned)(value > operand) << FSM_GREATER |
-        (unsigned)(value >= operand) << FSM_GREATER_OR_EQUAL |
-        (unsigned)(value == operand) << FSM_EQUAL | (unsigned)(value != operand) << FSM_NOT_EQUAL;
-    return answers >> comparison & 1;
-}
-
-/// Whether any operand of `list` gives `answer`.
-static __attribute__((noinline)) bool any_is(const fsm_tick *tick, const struct guard *list,
-                                             bool answer)
-{
-    FOR_EACH_OPERAND(operand, list) {
-        if (guard_holds(tick, operand) == answer) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static __attribute__((noinline)) bool ask_openly(const fsm_tick *tick, const struct guard *guard)
+static NOT_INLINED bool ask_openly(const fsm_tick *tick, const struct guard *guard)
 {
     trace_condition(tick->exec, guard);
     bool answer = guard->test(tick, guard->user);
@@ -42,24 +18,65 @@ static __attribute__((noinline)) bool ask_openly(const fsm_tick *tick, const str
     return answer;
 }
 
+static bool has_held(const fsm_tick *tick, const void *node)
+{
+    const struct guard *guard = node;
+    fsm_time since = *timer_of(tick->exec, guard);
+    return (since != NOT_HOLDING) & (tick->now - since >= guard->value);
+}
+
+static bool compares(const fsm_tick *tick, const void *node)
+{
+    const struct guard *guard = node;
+    return is_related_so(exec_params(tick->exec)[guard->param], guard->relations, guard->bound);
+}
+
+/// The commonest nodes cost no call of their own.
+INLINED bool operand_holds(const fsm_tick *tick, const struct guard *guard)
+{
+    if (guard->op == GUARD_TEST && !IS_TRACED(tick->exec, FSM_TRACE_CONDITION)) {
+        return guard->test(tick, guard->user);
+    }
+    return guard->op == GUARD_IN_STATE ? tick->in_state >= guard->value
+           : guard->op == GUARD_PARAM  ? compares(tick, guard)
+                                       : guard_holds(tick, guard);
+}
+
+static bool all_hold(const fsm_tick *tick, const void *node)
+{
+    const struct guard *list = node, *operand = list + 1, *end = list + list->span;
+    while (operand < end && operand_holds(tick, operand)) {
+        operand += operand->span;
+    }
+    return operand >= end;
+}
+
+static bool any_holds(const fsm_tick *tick, const void *node)
+{
+    const struct guard *list = node, *operand = list + 1, *end = list + list->span;
+    while (operand < end && !operand_holds(tick, operand)) {
+        operand += operand->span;
+    }
+    return operand < end;
+}
+
 bool guard_holds(const fsm_tick *tick, const struct guard *guard)
 {
     const fsm_exec *exec = tick->exec;
-    if (guard->op == GUARD_PARAM) {
-        return compares(exec_params(exec)[guard->param], guard->comparison, guard->operand);
-    }
     switch (guard->op) {
+    case GUARD_PARAM:
+        return compares(tick, guard);
     case GUARD_ALL:
+        return all_hold(tick, guard);
     case GUARD_NOT:
-        return any_is(tick, guard, false) == (guard->op == GUARD_NOT);
+        return !operand_holds(tick, guard + 1);
     case GUARD_ANY:
-        return any_is(tick, guard, true);
+        return any_holds(tick, guard);
     case GUARD_TWO_PARAMS:
-        return compares(exec_params(exec)[guard->param], guard->comparison,
-                        exec_params(exec)[guard->other_param]);
+        return is_related_so(exec_params(exec)[guard->param], guard->relations,
+                             exec_params(exec)[guard->other_param]);
     case GUARD_HELD:
-        return *timer_of(exec, guard) != NOT_HOLDING &&
-               tick->now - *timer_of(exec, guard) >= guard->value;
+        return has_held(tick, guard);
     case GUARD_IN_STATE:
         return tick->in_state >= guard->value;
     case GUARD_OUTCOME:
@@ -72,22 +89,34 @@ bool guard_holds(const fsm_tick *tick, const struct guard *guard)
     }
 }
 
+static bool holds(const fsm_tick *tick, const void *guard)
+{
+    return guard_holds(tick, guard);
+}
+
+guard_test *test_for(const struct guard *guard)
+{
+    return guard->op == GUARD_PARAM  ? compares
+           : guard->op == GUARD_ALL  ? all_hold
+           : guard->op == GUARD_ANY  ? any_holds
+           : guard->op == GUARD_HELD ? has_held
+                                     : holds;
+}
+
 void watch_timers(const fsm_tick *tick, const struct state *state, bool afresh)
 {
     for (uint32_t i = 0; i < state->timer_count; i++) {
         const struct guard *held = state->timers[i];
         fsm_time *since = timer_of(tick->exec, held);
-        if (!guard_holds(tick, held + 1)) {
-            *since = NOT_HOLDING;
-        } else if (afresh || *since == NOT_HOLDING) {
-            *since = tick->now;
-        }
+        bool is_holding = operand_holds(tick, held + 1);
+        fsm_time start = afresh || *since == NOT_HOLDING ? tick->now : *since;
+        *since = is_holding ? start : NOT_HOLDING;
     }
 }
 
 void watch_all_timers(struct step *step)
 {
-    for (uint32_t i = 0; i < step->states->slot_end; i++) {
+    for (uint32_t i = 0; i < states_of(step)->slot_end; i++) {
         const struct state *state = state_in(step, i);
         if (slot_is_active(&step->exec->slots[i]) && state->timer_count) {
             watch_timers(tick_for(step, i ? state : first_leaf(step, state)), state, false);

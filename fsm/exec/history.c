@@ -14,7 +14,7 @@ bool history_recall(struct step *step, const struct state *history)
     uint32_t count = history->kind == FSM_STATE_DEEP_HISTORY ? history->parent->history_size : 1;
     for (uint32_t i = 0; remembered[0] && i < count; i++) {
         if (remembered[i]) {
-            mark_pending(step, &step->states[remembered[i]]);
+            mark_pending(step, &states_of(step)[remembered[i]]);
         }
     }
     return remembered[0];

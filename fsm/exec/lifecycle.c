@@ -1,4 +1,4 @@
-// Taking states through their phases. This is the only place that calls a behaviour's hooks.
+// Taking states through their phases.
 #include "fsm/exec/step.h"
 
 #include <string.h>
@@ -94,7 +94,7 @@ bool wind_down(struct step *step, uint32_t first, uint32_t end)
 
 void clean_up_ended(struct step *step)
 {
-    for (uint32_t i = 0; i < step->states->slot_end; i++) {
+    for (uint32_t i = 0; i < states_of(step)->slot_end; i++) {
         if (slot_is_ending(&step->exec->slots[i])) {
             uint32_t end = state_in(step, i)->slot_end;
             wind_down(step, i, end);
@@ -105,7 +105,7 @@ void clean_up_ended(struct step *step)
 
 static void exit_state(struct step *step, const struct slot *slot)
 {
-    const struct state *state = &step->states[slot->state];
+    const struct state *state = &states_of(step)[slot->state];
     if (IS_TRACED(step->exec, TRACE_PARTS)) {
         trace_parts_left(step, state);
     }
@@ -162,7 +162,7 @@ static void finish(struct step *step, const struct state *state, fsm_outcome out
         if (!parent) {
             return;
         }
-        if (step->inbox && !is_final) {
+        if (exec_inbox(step->exec) && !is_final) {
             announce_done(step, state, data);
         }
         data = is_final && parent->parent ? script_result(step, state) : NULL;
@@ -210,7 +210,7 @@ static void enter(struct step *step, const struct state *state, struct slot *slo
     call_back(step, state, FSM_HOOK_ENTER, state->callbacks.enter, slot);
     script_act(step, state, planned.by_default ? state->initial_script : 0);
     script_act(step, state,
-               planned.fallen_back ? step->states[planned.fallen_back].initial_script : 0);
+               planned.fallen_back ? states_of(step)[planned.fallen_back].initial_script : 0);
     if (state->timer_count) {
         watch_timers(tick_for(step, state), state, true);
     }
@@ -248,7 +248,7 @@ static bool wind_up_state(struct step *step, const struct state *state)
 void wind_up(struct step *step)
 {
     bool reached_final = false;
-    for (uint32_t i = 0; i < step->states->slot_end; i++) {
+    for (uint32_t i = 0; i < states_of(step)->slot_end; i++) {
         const struct state *state = state_in(step, i);
         if (!step->exec->slots[i].phase) {
             continue;
@@ -256,7 +256,7 @@ void wind_up(struct step *step)
         if (is_leaving(step, i) || !wind_up_state(step, state)) {
             i = state->slot_end - 1;
         } else if (state->kind == FSM_STATE_FINAL) {
-            bool fails = step->machine->image.states[state->id].flags & STATE_FAILS;
+            bool fails = step->exec->machine->image.states[state->id].flags & STATE_FAILS;
             finish(step, state, fails ? FSM_FAILED : FSM_DONE);
             reached_final = true;
         }
@@ -266,31 +266,21 @@ void wind_up(struct step *step)
     }
 }
 
-static void run(struct step *step, const struct state *state)
+// Running
+
+bool may_run(const struct step *step, const struct state *state)
 {
-    call_back(step, state, FSM_HOOK_UPDATE, state->callbacks.update, slot_of(step, state));
-    if (!state->behaviour.run) {
-        return;
+    const struct state *outer = state;
+    while (outer && slot_of(step, outer)->phase == FSM_PHASE_RUNNING) {
+        outer = outer->parent;
     }
-    const fsm_tick *tick = announce(step, state, FSM_HOOK_RUN);
-    fsm_outcome outcome = state->behaviour.run(tick, exec_data(step->exec, state));
-    if (outcome != FSM_CONTINUE) {
-        slot_of(step, state)->answered = true;
-        drop_moves_within(step, state);
-        finish(step, state, outcome == FSM_DONE ? FSM_DONE : FSM_FAILED);
-    }
+    return !outer && !is_leaving(step, state->slot);
 }
 
-void run_states(struct step *step)
+void finish_running(struct step *step, const struct state *state, fsm_outcome outcome)
 {
-    for (uint32_t i = 0; i < step->states->slot_end; i++) {
-        const struct state *state = state_in(step, i);
-        const struct slot *slot = &step->exec->slots[i];
-        if (slot->phase == FSM_PHASE_RUNNING && !is_leaving(step, i)) {
-            run(step, state);
-        }
-        if (slot->phase && slot->phase != FSM_PHASE_RUNNING) {
-            i = state->slot_end - 1;
-        }
-    }
+    exec_unsettle(step->exec);
+    slot_of(step, state)->answered = true;
+    drop_moves_within(step, state);
+    finish(step, state, outcome == FSM_DONE ? FSM_DONE : FSM_FAILED);
 }

@@ -1,7 +1,7 @@
 // Working out, once for a machine, where its executors keep things and what each transition leaves.
-#include "fsm/exec/fast/idle_check.h"
-#include "fsm/exec/fast/shortlist.h"
 #include "fsm/exec/request_queue.h"
+#include "fsm/exec/shortlist.h"
+#include "fsm/exec/sieve.h"
 
 #include <stdalign.h>
 
@@ -36,7 +36,7 @@ static void plan_timers(struct planner *planner, struct state *state, uint32_t f
                 planner->machine->guards[guard + node - planner->machine->guards].timer =
                     first + state->timer_count++;
                 *planner->next_timer++ = &guard[node];
-                state->transitions[i].has_timers = planner->machine->has_timers = true;
+                state->transitions[i].has_timers = true;
             }
         }
     }
@@ -58,7 +58,6 @@ static void plan_history(fsm_machine *machine, struct state *state)
 /// Places a state and its descendants from `start` on, and returns where they end.
 static struct extent place(struct planner *planner, struct state *state, struct extent start)
 {
-    planner->machine->has_runs |= state->behaviour.run || state->callbacks.update;
     state->slot = start.slots;
     state->data_offset = start.data;
     plan_timers(planner, state, start.timers);
@@ -108,7 +107,7 @@ static struct layout lay_out(const fsm_machine *machine, struct extent extent)
     layout.moves = layout.timers + extent.timers * sizeof(fsm_time);
     layout.history = layout.moves + machine->move_capacity * sizeof(struct move);
     layout.params = layout.history + machine->history_size * sizeof(uint32_t);
-    layout.data = layout.params + align_up(machine->param_count, LANES) * sizeof(float);
+    layout.data = layout.params + machine->param_count * sizeof(float);
     layout.data = align_up(layout.data, extent.data ? alignof(max_align_t) : alignof(void *));
     layout.size = layout.data + extent.data;
     if (fsm_machine_has_events(machine)) {
@@ -121,8 +120,8 @@ static struct layout lay_out(const fsm_machine *machine, struct extent extent)
         layout.size +=
             sizeof(struct request_queue) + machine->routing->longest_route * sizeof(uint16_t);
     }
-    // Where there are no parameters an idle check still reads a vector, and does not mind what.
-    size_t least = layout.params + LANES * sizeof(float);
+    // Where there are no parameters a sieve still reads one, and does not mind what.
+    size_t least = layout.params + sizeof(float);
     layout.size = align_up(layout.size > least ? layout.size : least, alignof(struct settings));
     return layout;
 }
@@ -137,11 +136,44 @@ static void plan_domains(fsm_machine *machine)
     }
 }
 
+static bool is_plain(const fsm_machine *machine)
+{
+    bool all = !machine->routing && !machine->language.name;
+    for (const struct state *state = machine->states; all && state < machine->states->end;
+         state++) {
+        const fsm_behaviour *hooks = &state->behaviour;
+        all = state->kind == FSM_STATE_PLAIN && !hooks->data_size && !hooks->init &&
+              !hooks->is_ready && !hooks->run && !hooks->interrupt && !hooks->is_interrupted &&
+              !hooks->cleanup && !hooks->is_cleaned;
+    }
+    return all;
+}
+
+/// Each state has those of the states around it too.
+static void plan_chores(fsm_machine *machine)
+{
+    bool has_scripts = machine->language_name || machine->language.open;
+    machine->states->chores = (machine->has_parallel || !machine->shortlists ? CHORE_WALK : 0) |
+                              (has_scripts ? CHORE_EVENTLESS : 0);
+    for (struct state *state = machine->states; state < machine->states->end; state++) {
+        unsigned chores = state->parent ? state->parent->chores : state->chores;
+        for (uint32_t i = 0; i < state->transition_count; i++) {
+            chores |= state->transitions[i].cause == CAUSE_ALWAYS ? CHORE_EVENTLESS : 0;
+        }
+        chores |= state->behaviour.run || state->callbacks.update ? CHORE_RUN : 0;
+        state->chores = (uint16_t)(chores | (state->timer_count ? CHORE_TIMERS : 0));
+    }
+    plan_sieves(machine);
+    for (size_t i = 0; i < machine->option_count; i++) {
+        machine->options[i].chores = machine->states[machine->options[i].leaf].chores;
+    }
+}
+
 static uint32_t count_moves(const fsm_machine *machine)
 {
     // A region may have a move that waits, and take a transition with no target meanwhile.
     uint32_t each = machine->causes & (CAUSE_ALWAYS | CAUSE_EVENT) ? 2 : 1;
-    return machine->shortlists ? 0 : count_regions(machine->states) * each;
+    return machine->is_plain ? 0 : count_regions(machine->states) * each;
 }
 
 bool machine_plan(fsm_machine *machine)
@@ -161,9 +193,16 @@ bool machine_plan(fsm_machine *machine)
     struct planner planner = {machine, machine->timers};
     struct extent extent = place(&planner, machine->states, (struct extent){0});
     plan_domains(machine);
-    plan_shortlists(machine);
-    plan_idle_checks(machine);
+    machine->is_plain = is_plain(machine);
     machine->move_capacity = count_moves(machine);
     machine->layout = lay_out(machine, extent);
+    for (struct state *state = machine->states; state < machine->states->end; state++) {
+        state->data_offset =
+            state->behaviour.data_size ? machine->layout.data + state->data_offset : 0;
+    }
+    plan_shortlists(machine);
+    if (!machine->heap.exhausted) {
+        plan_chores(machine);
+    }
     return !machine->heap.exhausted;
 }

@@ -56,9 +56,9 @@ static void decide_fates(struct reload *reload)
 static void stop_the_rest(const struct reload *reload)
 {
     struct step step;
-    step_begin(&step, reload->old, 0);
+    step_begin(&step, reload->old);
     step.is_stopping = true;
-    for (uint32_t i = step.states->slot_end; i-- > 1;) {
+    for (uint32_t i = states_of(&step)->slot_end; i-- > 1;) {
         const struct state *state = old_state(reload, i);
         if (reload->old->slots[i].phase && !reload->fates[i].carried &&
             reload->fates[state->parent->slot].carried) {
@@ -154,7 +154,7 @@ static void carry_move(const struct reload *reload, struct step *step, const str
                          i < source->transition_count;
          i++) {
         if (source->transitions[i].to.state == target &&
-            move_add(reload->new, step->moves,
+            move_add(reload->new, moves_of(step),
                      (struct move){&source->transitions[i], domain, subject, move->kept})) {
             return;
         }
@@ -180,9 +180,9 @@ static void fill_gaps(const struct reload *reload, struct step *step)
             seek(step, reload->fates[i].namesake);
         }
     }
-    plan_defaults(step, step->states);
+    plan_defaults(step, states_of(step));
     // A state that had finished by its children has not, if it now has others.
-    for (uint32_t i = 1; i < step->states->slot_end; i++) {
+    for (uint32_t i = 1; i < states_of(step)->slot_end; i++) {
         const struct state *parent = state_in(step, i)->parent;
         if (step->exec->slots[i].phase == FSM_PHASE_PENDING && slot_of(step, parent)->outcome &&
             !slot_of(step, parent)->answered) {
@@ -258,20 +258,20 @@ static void carry_over(struct reload *reload)
     carry_requests(reload);
 
     struct step step;
-    step_begin(&step, reload->new, 0);
+    step_begin(&step, reload->new);
     for (uint32_t i = 0; i < reload->old->move_count; i++) {
         carry_move(reload, &step, &exec_moves(reload->old)[i]);
     }
     TRACE(reload->new, FSM_TRACE_RELOAD, .previous = reload->old->machine);
     if (reload->new->stage == EXEC_RUNNING) {
         fill_gaps(reload, &step);
-        if (step.machine->move_capacity) {
+        if (step.exec->machine->move_capacity) {
             wind_up(&step);
         } else {
             make_moves(&step); // there is nothing left to wait for, and nowhere to wait
         }
     }
-    step_end(&step, false);
+    step_end(&step);
 }
 
 fsm_status fsm_exec_reload(fsm_exec **exec, fsm_machine *machine, fsm_error *error)

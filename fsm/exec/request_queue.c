@@ -102,28 +102,14 @@ void age_requests(fsm_exec *exec)
     }
 }
 
-bool will_any_run_out(const fsm_exec *exec)
+bool request_queue_is_quiet(const fsm_exec *exec)
 {
     const struct queued_request *queue_items = exec_requests(exec);
-    for (uint32_t i = 0; i < exec_request_queue(exec)->count; i++) {
-        if (runs_out(&queue_items[i]) &&
-            is_too_idle(exec, &queue_items[i], queue_items[i].idle + 1U)) {
-            return true;
-        }
+    bool is_quiet = exec_request_queue(exec)->settled;
+    for (uint32_t i = 0; is_quiet && i < exec_request_queue(exec)->count; i++) {
+        is_quiet = !(queue_items[i].flags & QUEUED_SERVED) && !runs_out(&queue_items[i]);
     }
-    return false;
-}
-
-unsigned request_queue_shortcut(const fsm_exec *exec)
-{
-    const struct queued_request *queue_items = exec_requests(exec);
-    unsigned shortcuts = exec_request_queue(exec)->settled ? SHORTCUT_IDLE : 0;
-    for (uint32_t i = 0; shortcuts && i < exec_request_queue(exec)->count; i++) {
-        shortcuts = queue_items[i].flags & QUEUED_SERVED ? 0
-                    : runs_out(&queue_items[i])          ? SHORTCUT_IDLE_AGEING
-                                                         : shortcuts;
-    }
-    return shortcuts;
+    return is_quiet;
 }
 
 void request_queue_clear(fsm_exec *exec)
@@ -402,8 +388,8 @@ void trace_parts_left(struct step *step, const struct state *state)
         return;
     }
     for (uint32_t i = 0; !step->is_stopping && i < step->exec->move_count; i++) {
-        const struct state *to = step->moves[i].transition->to.state;
-        next = step->moves[i].domain == state->parent && has_parts(step, to) ? to : next;
+        const struct state *to = moves_of(step)[i].transition->to.state;
+        next = moves_of(step)[i].domain == state->parent && has_parts(step, to) ? to : next;
     }
     step->parted_from = next ? state : NULL;
     trace_parts(step->exec, FSM_TRACE_PART_EXIT, state, next);

@@ -22,13 +22,13 @@ static void *session_of(const fsm_exec *exec)
 bool script_open(struct step *step)
 {
     fsm_exec *exec = step->exec;
-    fsm_tick tick = *tick_for(step, step->states);
+    fsm_tick tick = *tick_for(step, states_of(step));
     if (language_of(step)->open) {
         exec_inbox(exec)->session = language_of(step)->open(&tick, exec_settings(exec)->host);
         return exec_inbox(exec)->session;
     }
-    if (step->states->behaviour.data_size) {
-        memset(session_of(exec), 0, step->states->behaviour.data_size);
+    if (states_of(step)->behaviour.data_size) {
+        memset(session_of(exec), 0, states_of(step)->behaviour.data_size);
     }
     return true;
 }
@@ -75,7 +75,7 @@ bool script_take(struct step *step)
     if (!language_of(step)->take) {
         return true;
     }
-    fsm_tick tick = *tick_for(step, step->states);
+    fsm_tick tick = *tick_for(step, states_of(step));
     return language_of(step)->take(&tick, session_of(step->exec));
 }
 
@@ -86,7 +86,7 @@ void script_settle(struct step *step)
     }
     struct inbox *inbox = exec_inbox(step->exec);
     const struct inbox_item *next = inbox->queues[QUEUE_DELAYED].first;
-    fsm_tick tick = *tick_for(step, step->states);
+    fsm_tick tick = *tick_for(step, states_of(step));
     fsm_time horizon = next && next->due < tick.now ? next->due : tick.now;
     tick.now = inbox->settled_at = horizon > inbox->settled_at ? horizon : inbox->settled_at;
     language_of(step)->settle(&tick, session_of(step->exec));

@@ -1,35 +1,38 @@
-// A step, as docs/rules.md lists it.
-#include "fsm/exec/step.h"
+// A step, as docs/rules.md lists it, and the taking of one event.
+#include "fsm/exec/shortlist.h"
+#include "fsm/exec/sieve.h"
 
-void step_begin(struct step *step, fsm_exec *exec, fsm_time elapsed)
+#include <botwright/fsm/params.h>
+
+// Beginning and ending
+
+INLINED void begin(struct step *step, fsm_exec *exec, fsm_time elapsed, const fsm_event *event)
 {
-    const fsm_machine *machine = exec->machine;
-    struct inbox *inbox = exec_inbox(exec);
-    exec->shortcuts = IN_STEP;
-    exec->now += elapsed;
+    exec->chores |= IS_BUSY;
     step->tick.context = exec->context;
     step->tick.exec = step->exec = exec;
     step->tick.now = exec->now;
     step->tick.elapsed = elapsed;
-    step->tick.event = inbox ? inbox->event : NULL;
-    step->machine = machine;
-    step->states = machine->states;
-    step->inbox = inbox;
-    if (WITH_LIFECYCLE) {
-        step->moves = machine->move_capacity ? exec_moves(exec) : &step->only_move;
-        step->parted_from = NULL;
-        step->failure = FSM_OK;
-        step->is_stopping = step->urgent = false;
-        for (uint32_t i = 0; i < machine->states->slot_end; i++) {
-            exec->slots[i].asked = false;
-        }
-    }
+    step->tick.event = event;
+    step->parted_from = NULL;
+    step->failure = FSM_OK;
+    step->is_stopping = step->urgent = false;
+}
+
+INLINED const fsm_event *last_event(const fsm_exec *exec)
+{
+    return RARELY(exec->machine->layout.inbox) ? exec_inbox(exec)->event : NULL;
+}
+
+void step_begin(struct step *step, fsm_exec *exec)
+{
+    begin(step, exec, 0, last_event(exec));
 }
 
 /// Leaves every state, and forgets all that was asked of them.
 static void leave_everything(struct step *step, const struct state *final)
 {
-    exit_states(step, 1, step->states->slot_end);
+    exit_states(step, 1, states_of(step)->slot_end);
     if (final) {
         script_result(step, final);
     }
@@ -37,8 +40,8 @@ static void leave_everything(struct step *step, const struct state *final)
     step->exec->move_count = 0;
     step->exec->deferred = false;
     request_queue_clear(step->exec);
-    if (step->inbox) {
-        inbox_clear(step->inbox);
+    if (exec_inbox(step->exec)) {
+        inbox_clear(exec_inbox(step->exec));
     }
 }
 
@@ -46,68 +49,67 @@ static void finish_machine(struct step *step)
 {
     fsm_exec *exec = step->exec;
     uint32_t final = exec->slots[1].state;
-    leave_everything(step, &step->states[final]);
+    leave_everything(step, &states_of(step)[final]);
     exec->slots[1].state = final; // for fsm_exec_final_state(); the slot counts as empty
     exec->stage = EXEC_FINISHED;
     TRACE(exec, FSM_TRACE_FINISH, .state = {final});
 }
 
-/// Whether it has one region and all its states are running. If so, `leaf` is the last of them.
-static bool is_steady(struct step *step)
+static bool has_news(const fsm_exec *exec)
 {
-    fsm_exec *exec = step->exec;
-    uint32_t i = 0;
-    for (; i < step->states->slot_end && exec->slots[i].phase == FSM_PHASE_RUNNING; i++) {
-        exec->leaf = exec->slots[i].state;
-    }
-    return i && !step->machine->has_parallel && state_is_leaf(&step->states[exec->leaf]) &&
-           !exec->move_count;
+    const struct layout *layout = &exec->machine->layout;
+    return exec->triggered || exec->deferred || (layout->inbox && exec_inbox(exec)->waiting) ||
+           (layout->request_queue &&
+            (exec->traced & FSM_TRACE_WAITING || !request_queue_is_quiet(exec)));
 }
 
-static uint8_t next_shortcuts(struct step *step)
+/// Also finds `leaf`, and lets every wait be asked again.
+static unsigned find_chores(fsm_exec *exec)
 {
-    const fsm_exec *exec = step->exec;
-    const fsm_machine *machine = step->machine;
-    if (WITH_LIFECYCLE && !is_steady(step)) {
-        return 0;
+    const struct state *states = exec->machine->states;
+    unsigned chores = exec->move_count || !exec->slots[0].phase ? EVERY_CHORE : 0;
+    for (struct slot *slot = exec->slots, *end = slot + states->slot_end; slot < end; slot++) {
+        if (slot->phase == FSM_PHASE_RUNNING) {
+            exec->leaf = slot->state;
+            chores |= states[slot->state].chores;
+        } else if (slot->phase) {
+            slot->asked = false;
+            chores = EVERY_CHORE;
+        }
     }
-    bool is_plain = !WITH_EVERYTHING || (machine->shortlists && !exec->traced);
-    bool is_quiet = !exec->triggered && !exec->deferred && !(step->inbox && step->inbox->waiting);
-    bool is_idle = is_quiet && step->states[exec->leaf].has_idle_check &&
-                   !IS_TRACED(exec, FSM_TRACE_CANDIDATE | FSM_TRACE_WAITING);
-    unsigned idle = !is_idle                                         ? 0
-                    : WITH_REQUESTS && machine->layout.request_queue ? request_queue_shortcut(exec)
-                                                                     : SHORTCUT_IDLE;
-    bool takes_events_directly = is_plain && is_quiet && !(machine->causes & CAUSE_ALWAYS) &&
-                                 step->inbox && !step->inbox->event;
-    return (uint8_t)((is_plain ? SHORTCUT_PLAIN : 0) |
-                     (takes_events_directly ? SHORTCUT_DIRECT_EVENT : 0) | idle);
+    return chores | (has_news(exec) ? CHORE_NEWS : 0) | (exec->traced ? IS_WATCHED : 0) |
+           (exec->traced & FSM_TRACE_CANDIDATE ? CHORE_WALK : 0);
 }
 
-fsm_status step_end(struct step *step, bool polled)
+/// `was_whole` says that it was a step, which uses up the triggers.
+static NOT_INLINED fsm_status take_stock(struct step *step, bool was_whole)
 {
     fsm_exec *exec = step->exec;
+    struct inbox *inbox = exec_inbox(exec);
     // The top level rests once it has reached a final state and that is clean.
-    if (WITH_LIFECYCLE && exec->slots[0].phase == FSM_PHASE_RESTING) {
+    if (exec->slots[0].phase == FSM_PHASE_RESTING) {
         finish_machine(step);
     }
     if (exec->triggered) {
-        pass_triggers(exec, polled);
+        pass_triggers(exec, was_whole);
     }
-    if (WITH_EVERYTHING && step->inbox && step->inbox->loss) {
-        step->failure = step->inbox->loss;
-        step->inbox->loss = FSM_OK;
+    if (inbox && inbox->loss) {
+        step->failure = inbox->loss;
+        inbox->loss = FSM_OK;
     }
-    exec->shortcuts = next_shortcuts(step);
-    return WITH_EVERYTHING && step->failure ? step->failure
-           : exec->deferred                 ? FSM_WARNING_DEFERRED
-                                            : FSM_OK;
+    exec->chores = (uint16_t)find_chores(exec);
+    return step->failure ? step->failure : exec->deferred ? FSM_WARNING_DEFERRED : FSM_OK;
+}
+
+fsm_status step_end(struct step *step)
+{
+    return take_stock(step, false);
 }
 
 void step_start(struct step *step)
 {
     fsm_exec *exec = step->exec;
-    if (exec->stage != EXEC_NEW || !WITH_EVERYTHING) {
+    if (exec->stage != EXEC_NEW) {
         return;
     }
     exec->stage = EXEC_RUNNING;
@@ -118,11 +120,11 @@ void step_start(struct step *step)
         step->failure = FSM_ERROR_MEMORY;
         return;
     }
-    script_act(step, step->states, step->states->entry_script);
-    plan_entry(step, step->states, &step->states->initial);
+    script_act(step, states_of(step), states_of(step)->entry_script);
+    plan_entry(step, states_of(step), &states_of(step)->initial);
     wind_up(step);
-    watch_timers(tick_for(step, first_leaf(step, step->states)), step->states, true);
-    if (step->inbox) {
+    watch_timers(tick_for(step, first_leaf(step, states_of(step))), states_of(step), true);
+    if (exec_inbox(step->exec)) {
         run_to_completion(step, false);
     }
 }
@@ -130,212 +132,225 @@ void step_start(struct step *step)
 void step_stop(struct step *step)
 {
     if (step->exec->stage != EXEC_FINISHED) {
+        exec_unsettle(step->exec);
         step->is_stopping = true;
-        wind_down(step, 1, step->states->slot_end);
+        wind_down(step, 1, states_of(step)->slot_end);
         leave_everything(step, NULL);
         step->exec->stage = EXEC_STOPPED;
     }
 }
 
-static bool is_running(const struct step *step)
-{
-    return !WITH_EVERYTHING || step->exec->stage == EXEC_RUNNING;
-}
+// A step
 
-/// The numbers are those of "A step" in docs/rules.md. 1 is step_begin(), and 9 step_end().
-static void take_step(struct step *step)
+/// For a settled executor with one region.
+INLINED void take_option(struct step *step, fsm_exec *exec, const struct option *option)
 {
-    bool has_request_queue = WITH_REQUESTS && step->machine->layout.request_queue;
-    if (WITH_LIFECYCLE) {
-        clean_up_ended(step); // 2
-    }
-    if (step->machine->has_timers) {
-        watch_all_timers(step); // 3
-    }
-    bool has_moves = poll_transitions(step); // 4
-    if (has_request_queue) {
-        age_requests(step->exec);
-        choose_hop(step);
-    }
-    if (has_moves || WITH_LIFECYCLE) {
-        make_moves(step); // 5 and 6
-    }
-    if (step->inbox || has_request_queue) {
-        run_to_completion(step, true); // 7
-    }
-    if (IS_TRACED(step->exec, FSM_TRACE_WAITING)) {
-        trace_waiting(step->exec);
-    }
-    if (step->machine->has_runs) {
-        run_states(step); // 8
+    if (RARELY(!option->calls || exec->traced & UNPLANNED_TRACES)) {
+        choose_option(step, option);
+        make_moves(step);
+    } else {
+        follow_calls(exec, &step->tick, option);
     }
 }
 
-fsm_status step_whole(fsm_exec *exec, fsm_time elapsed, const struct transition *forced)
+/// Outermost first.
+INLINED void run_states(struct step *step, fsm_exec *exec)
 {
-    struct step step;
-    step_begin(&step, exec, elapsed);
-    step_start(&step);
-    if (is_running(&step)) {
-        if (forced && exec_is_in(exec, forced->source)) {
-            force_transition(&step, forced);
-        }
-        take_step(&step);
-    }
-    return step_end(&step, true);
-}
-
-fsm_status step_events(fsm_exec *exec)
-{
-    struct step step;
-    step_begin(&step, exec, 0);
-    step_start(&step);
-    if (is_running(&step)) {
-        run_to_completion(&step, true);
-    }
-    step.inbox->event = NULL;
-    return step_end(&step, false);
-}
-
-// Running to completion: eventless transitions first, then hops, internal events, then external
-// ones.
-
-static bool is_related(const struct state *a, const struct state *b)
-{
-    return a == b || state_contains(a, b) || state_contains(b, a);
-}
-
-/// Whether the event could mean something to a state in `busy`; or with `around`, to one around it
-/// or to a transition that would leave it.
-static bool concerns(const struct step *step, const fsm_event *event, const struct state *busy,
-                     bool around)
-{
-    const fsm_machine *machine = step->machine;
-    for (uint32_t id = 1; id <= machine->image.header->transition_count; id++) {
-        const struct transition *transition = machine->declared[id];
-        const struct state *source = transition->source;
-        bool touches = around ? is_related(source, busy) ||
-                                    (transition->domain && is_related(transition->domain, busy))
-                              : source == busy || state_contains(busy, source);
-        if (touches && transition->event && descriptors_match(transition->event, event->name)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/// An event waits for a transition under way, and for states that are ending or yet to be entered,
-/// unless it is only for other regions.
-static bool must_wait(const struct step *step, const fsm_event *event)
-{
-    for (uint32_t i = 0; i < step->exec->move_count; i++) {
-        if (concerns(step, event, step->moves[i].domain, true)) {
-            return true;
-        }
-    }
-    for (uint32_t i = 1; i < step->states->slot_end; i++) {
-        const struct slot *slot = &step->exec->slots[i];
-        bool is_busy = slot->phase == FSM_PHASE_PENDING || slot_is_ending(slot);
-        if (is_busy && concerns(step, event, state_in(step, i), slot_is_ending(slot))) {
-            return true;
-        }
-        if (is_busy || slot->answered) {
-            i = state_in(step, i)->slot_end - 1;
-        }
-    }
-    return false;
-}
-
-static inline void take_microstep(struct step *step)
-{
-    TRACE(step->exec, FSM_TRACE_MICROSTEP, .state = {0});
-    make_moves(step);
-}
-
-static void take_event(struct step *step, enum queue_name queue)
-{
-    struct inbox *inbox = step->inbox;
-    inbox_take(inbox, queue);
-    if (queue != QUEUE_INTERNAL) {
-        fsm_time now = step->exec->now;
-        fsm_time late =
-            queue == QUEUE_DELAYED ? now - inbox->current->due : inbox->current->event.ago;
-        inbox->lateness = late < now ? late : now;
-    }
-    step->tick.event = inbox->event;
-    step->event_key = WITH_EVERYTHING ? 0 : event_key_of(step->machine, inbox->event->name);
-    if (!WITH_SCRIPTS || script_take(step)) {
-        TRACE(step->exec, FSM_TRACE_EVENT, .event = inbox->event);
-        if (choose_transitions(step, CAUSE_EVENT)) {
-            take_microstep(step);
-        }
-    }
-}
-
-/// The queue whose turn it is, or QUEUE_COUNT.
-static enum queue_name next_queue(struct step *step, bool with_external)
-{
-    const struct queue *queues = step->inbox->queues;
-    if (WITH_SCRIPTS && !queues[QUEUE_INTERNAL].first) {
-        script_settle(step);
-    }
-    const struct inbox_item *delayed = queues[QUEUE_DELAYED].first;
-    return queues[QUEUE_INTERNAL].first                 ? QUEUE_INTERNAL
-           : !with_external                             ? QUEUE_COUNT
-           : queues[QUEUE_EXTERNAL].first               ? QUEUE_EXTERNAL
-           : delayed && delayed->due <= step->exec->now ? QUEUE_DELAYED
-                                                        : QUEUE_COUNT;
-}
-
-/// Takes an eventless transition or a hop, if there is one.
-static bool take_own_step(struct step *step, bool with_hops)
-{
-    const fsm_machine *machine = step->machine;
-    bool chosen = (machine->causes & CAUSE_ALWAYS && choose_transitions(step, CAUSE_ALWAYS)) ||
-                  (WITH_REQUESTS && with_hops && machine->layout.request_queue && choose_hop(step));
-    if (chosen) {
-        take_microstep(step);
-    }
-    return chosen;
-}
-
-void run_to_completion(struct step *step, bool with_external)
-{
-    fsm_exec *exec = step->exec;
-    struct inbox *inbox = step->inbox;
-    // Events that were waiting already are no loop, so each of them gets the whole allowance. Those
-    // left by a deferred step may be one.
-    uint32_t backlog = exec->deferred || !inbox ? 0 : inbox->queues[QUEUE_EXTERNAL].count;
-    const uint64_t limit = exec_settings(exec)->microstep_limit;
-    uint64_t left = limit;
-    for (; left && !exec->slots[0].outcome; left--) {
-        if (take_own_step(step, with_external)) {
+    const struct state *states = exec->machine->states;
+    const struct slot *slot = exec->slots + 1, *end = exec->slots + states->slot_end;
+    do {
+        const struct state *state = &states[slot->state]; // for an empty slot, the top level
+        if (RARELY(exec->chores & CHORE_SETTLE) && !may_run(step, state)) {
             continue;
         }
-        enum queue_name queue = inbox ? next_queue(step, with_external) : QUEUE_COUNT;
-        if (queue == QUEUE_COUNT ||
-            (WITH_LIFECYCLE && must_wait(step, &inbox->queues[queue].first->event))) {
-            break;
+        if (RARELY(state->callbacks.update)) {
+            trace_hook(exec, state, FSM_HOOK_UPDATE);
+            state->callbacks.update(tick_in(step, slot), state->callbacks.user);
         }
-        if (queue == QUEUE_EXTERNAL && backlog) {
-            backlog--;
-            left = limit + 1;
+        if (state->behaviour.run) {
+            if (IS_TRACED(exec, FSM_TRACE_HOOK)) {
+                trace_hook(exec, state, FSM_HOOK_RUN);
+            }
+            fsm_outcome outcome = state->behaviour.run(tick_in(step, slot), exec_data(exec, state));
+            if (RARELY(outcome)) {
+                finish_running(step, state, outcome);
+            }
         }
-        take_event(step, queue);
+    } while (++slot < end);
+}
+
+/// Phases 1 and 2. False if the machine is not running.
+static NOT_INLINED bool catch_up(struct step *step, const struct transition *forced)
+{
+    step_start(step);
+    if (step->exec->stage != EXEC_RUNNING) {
+        return false;
     }
-    if (inbox) {
-        inbox->lateness = 0;
+    if (forced && exec_is_in(step->exec, forced->source)) {
+        force_transition(step, forced);
     }
-    exec->deferred = !left && !exec->slots[0].outcome;
-    if (exec->deferred) {
-        TRACE(exec, FSM_TRACE_DEFERRED, .state = {0});
+    clean_up_ended(step);
+    return true;
+}
+
+/// Phases 4 to 6, where the choice has to be weighed against others, or explained.
+static NOT_INLINED void weigh_and_move(struct step *step)
+{
+    fsm_exec *exec = step->exec;
+    poll_transitions(step);
+    if (exec->machine->layout.request_queue) {
+        age_requests(exec);
+        choose_hop(step);
+    }
+    if (exec->move_count || exec->chores & CHORE_SETTLE) {
+        make_moves(step);
     }
 }
 
-void announce_done(struct step *step, const struct state *state, const char *data)
+/// The numbers are those of "A step" in docs/rules.md.
+static NOT_INLINED fsm_status take_step(fsm_exec *exec, fsm_time elapsed,
+                                        const struct transition *forced)
 {
-    char name[sizeof "done.state." + FSM_MAX_NAME];
-    struct text text = text_begin(name, sizeof name);
-    text_add(&text, "done.state.%s", state_name(step->machine, state));
-    fsm_exec_post(step->exec, &(fsm_event){name, data, FSM_EVENT_PLATFORM});
+    struct step step;
+    begin(&step, exec, elapsed, last_event(exec));
+    if (RARELY(exec->chores & CHORE_SETTLE) && !catch_up(&step, forced)) { // 1 and 2
+        return take_stock(&step, true);
+    }
+    if (exec->chores & CHORE_TIMERS) {
+        watch_all_timers(&step); // 3
+    }
+    if (RARELY(exec->chores & CHORE_WALK ||
+               (exec->chores & CHORE_NEWS && exec->machine->layout.request_queue))) {
+        weigh_and_move(&step);
+    } else {
+        const struct option *option = first_open(
+            exec, &step.tick, shortlist_for(exec->machine, exec->leaf, SHORTLIST_POLL)); // 4
+        if (RARELY(option)) {
+            take_option(&step, exec, option); // 5 and 6
+        }
+    }
+    if (RARELY(exec->chores & (CHORE_NEWS | CHORE_EVENTLESS)) &&
+        (exec->machine->layout.inbox | exec->machine->layout.request_queue)) {
+        run_to_completion(&step, true); // 7
+        if (IS_TRACED(exec, FSM_TRACE_WAITING)) {
+            trace_waiting(exec);
+        }
+    }
+    if (exec->chores & CHORE_RUN) {
+        run_states(&step, exec); // 8
+    }
+    if (RARELY(exec->chores & CHORE_NEWS)) {
+        return take_stock(&step, true); // 9
+    }
+    exec->chores &= (uint16_t)~IS_BUSY;
+    return FSM_OK;
+}
+
+INLINED bool can_step(const fsm_exec *exec, fsm_time elapsed)
+{
+    return !exec_is_busy(exec) &&
+           (int64_t)(((uint64_t)exec->now + (uint64_t)elapsed) | (uint64_t)elapsed) >= 0;
+}
+
+static fsm_status refuse_step(const fsm_exec *exec)
+{
+    return exec_is_busy(exec) ? FSM_ERROR_BUSY : FSM_ERROR_ARGUMENT;
+}
+
+INLINED fsm_status pass_time(fsm_exec *exec, fsm_time elapsed)
+{
+    exec->now += elapsed;
+    return exec->chores & EVERY_CHORE || passes_sieves(exec) ? take_step(exec, elapsed, NULL)
+                                                             : FSM_OK;
+}
+
+fsm_status fsm_exec_step(fsm_exec *exec, fsm_time elapsed)
+{
+    return RARELY(!can_step(exec, elapsed)) ? refuse_step(exec) : pass_time(exec, elapsed);
+}
+
+fsm_status fsm_exec_step_with(fsm_exec *exec, fsm_time elapsed, const float *values)
+{
+    if (RARELY(!can_step(exec, elapsed))) {
+        return refuse_step(exec);
+    }
+    const uint8_t *types = exec->machine->param_types;
+    float *params = exec_params(exec);
+    for (uint32_t i = 0, count = exec->machine->param_count; i < count; i++) {
+        if (types[i] == FSM_PARAM_FLOAT) {
+            params[i] = values[i];
+        } else if (types[i] == FSM_PARAM_BOOL) {
+            params[i] = (float)(values[i] != 0);
+        } else if (RARELY(values[i] != 0)) {
+            set_trigger(exec, &params[i]);
+        }
+    }
+    return pass_time(exec, elapsed);
+}
+
+fsm_status fsm_exec_step_forcing(fsm_exec *exec, fsm_time elapsed, fsm_transition_id transition)
+{
+    fsm_transition_info info = fsm_machine_transition(exec->machine, transition);
+    if (!can_step(exec, elapsed) || !info.to.index || info.on_request) {
+        return refuse_step(exec);
+    }
+    exec->now += elapsed;
+    exec_unsettle(exec);
+    return take_step(exec, elapsed, exec->machine->declared[transition.index]);
+}
+
+// One event
+
+static NOT_INLINED fsm_status take_the_rest(struct step *step)
+{
+    if (step->exec->stage == EXEC_RUNNING) {
+        run_to_completion(step, true);
+    }
+    exec_inbox(step->exec)->event = NULL;
+    return step_end(step);
+}
+
+static NOT_INLINED fsm_status queue_and_take(fsm_exec *exec, const fsm_event *event)
+{
+    fsm_status status = fsm_exec_post(exec, event);
+    if (status || exec_is_busy(exec)) {
+        return status;
+    }
+    struct step step;
+    step_begin(&step, exec);
+    step_start(&step);
+    return take_the_rest(&step);
+}
+
+/// An event that would be first in the queue need not join it.
+static NOT_INLINED fsm_status take_at_once(fsm_exec *exec, const struct option *options,
+                                           const fsm_event *event)
+{
+    struct step step;
+    begin(&step, exec, 0, event);
+    const struct option *option = first_open(exec, &step.tick, options);
+    if (option) {
+        take_option(&step, exec, option);
+    }
+    if (RARELY(exec->chores & (CHORE_NEWS | CHORE_EVENTLESS))) {
+        return take_the_rest(&step);
+    }
+    exec->chores &= (uint16_t)~IS_BUSY;
+    return FSM_OK;
+}
+
+fsm_status fsm_exec_send(fsm_exec *exec, fsm_event_id event)
+{
+    const fsm_machine *machine = exec->machine;
+    if (RARELY(event.index - 1 >= machine->event_count)) {
+        return FSM_ERROR_UNKNOWN;
+    }
+    if (RARELY(exec->chores & (IS_BUSY | IS_WATCHED | CHORE_NEWS | CHORE_WALK | CHORE_EVENTLESS))) {
+        return queue_and_take(exec, &machine->events[event.index]);
+    }
+    ((struct inbox *)exec_part(exec, machine->layout.inbox))->event = NULL;
+    const struct option *options =
+        shortlist_for(machine, exec->leaf, SHORTLIST_EVENTS + event.index);
+    return options->transition ? take_at_once(exec, options, &machine->events[event.index])
+                               : FSM_OK;
 }

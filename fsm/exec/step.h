@@ -1,23 +1,6 @@
 // The parts of a step. step.c has their order.
-//
-// The general step needs nothing in fast/. For a plain machine (see machine.h), fast/step_plain.c
-// compiles step.c again with every WITH_ false, so that what such a machine cannot need folds away.
-// An executor may change from one to the other at any step.
 #ifndef FSM_EXEC_STEP_H
 #define FSM_EXEC_STEP_H
-
-#ifdef STEP_IS_PLAIN
-#define STEP_PART static inline __attribute__((always_inline))
-#define WITH_EVERYTHING false
-#else
-#define STEP_PART
-#define WITH_EVERYTHING true
-#endif
-
-#define WITH_LIFECYCLE WITH_EVERYTHING ///< Behaviours, waits, final states and outcomes.
-#define WITH_SCRIPTS WITH_EVERYTHING
-#define WITH_REQUESTS WITH_EVERYTHING
-#define WITH_OBSERVERS WITH_EVERYTHING
 
 #include "fsm/exec/exec.h"
 
@@ -25,22 +8,23 @@
 struct step {
     fsm_tick tick; ///< See tick_for().
     fsm_exec *exec;
-    const fsm_machine *machine;
-    const struct state *states;
-    struct inbox *inbox;
-
-    // For a plain step only:
-    uint32_t event_key;          ///< Of the event being dealt with.
-    const struct option *option; ///< The chosen one.
-
-    // For any other:
-    struct move *moves;
-    struct move only_move; ///< Where `moves` points if none can wait, and so none has room.
     const struct state *parted_from; ///< Just left, for one with which it may share parts.
     fsm_status failure;
-    bool is_stopping; ///< Stopping: no wait is asked.
-    bool urgent;      ///< An interrupting request: `is_cleaned` is not waited for.
+    bool is_stopping;      ///< No wait is asked.
+    bool urgent;           ///< An interrupting request: `is_cleaned` is not waited for.
+    struct move only_move; ///< For an executor in which none can wait, and so none has room.
 };
+
+static inline const struct state *states_of(const struct step *step)
+{
+    return step->exec->machine->states;
+}
+
+static inline struct move *moves_of(const struct step *step)
+{
+    return step->exec->machine->move_capacity ? exec_moves(step->exec)
+                                              : (struct move *)&step->only_move;
+}
 
 static inline struct slot *slot_of(const struct step *step, const struct state *state)
 {
@@ -49,7 +33,7 @@ static inline struct slot *slot_of(const struct step *step, const struct state *
 
 static inline const struct state *state_in(const struct step *step, uint32_t slot)
 {
-    return &step->states[step->exec->slots[slot].state];
+    return &states_of(step)[step->exec->slots[slot].state];
 }
 
 /// What a callback of `state` is told. It is good until the next one is asked for.
@@ -61,35 +45,30 @@ static inline const fsm_tick *tick_for(struct step *step, const struct state *st
     return &step->tick;
 }
 
+/// The same, for a state that is known to be active in this slot.
+static inline const fsm_tick *tick_in(struct step *step, const struct slot *slot)
+{
+    step->tick.state.index = slot->state;
+    step->tick.in_state = step->tick.now - slot->entered_at;
+    return &step->tick;
+}
+
 // step.c
 
-/// Every call that may reach a callback lies between these two. `polled` says that it was a whole
-/// step, which uses up the triggers.
-STEP_PART void step_begin(struct step *step, fsm_exec *exec, fsm_time elapsed);
-STEP_PART fsm_status step_end(struct step *step, bool polled);
+/// Every call that may reach a callback lies between these two.
+void step_begin(struct step *step, fsm_exec *exec);
+fsm_status step_end(struct step *step);
 
-STEP_PART void step_start(struct step *step);
-STEP_PART void step_stop(struct step *step);
+void step_start(struct step *step);
+void step_stop(struct step *step);
 
-/// `forced` may be NULL.
-STEP_PART fsm_status step_whole(fsm_exec *exec, fsm_time elapsed, const struct transition *forced);
-
-/// Only takes the events that wait, and all that follows from them.
-STEP_PART fsm_status step_events(fsm_exec *exec);
+// run_to_completion.c
 
 /// Takes eventless transitions, hops and events until there are none, or one must wait.
-STEP_PART void run_to_completion(struct step *step, bool with_external);
+void run_to_completion(struct step *step, bool with_external);
 
 /// Raises "done.state.NAME".
-STEP_PART void announce_done(struct step *step, const struct state *state, const char *data);
-
-// fast/step_plain.c
-
-/// At SHORTCUT_PLAIN.
-fsm_status step_whole_plain(fsm_exec *exec, fsm_time elapsed);
-
-/// At SHORTCUT_DIRECT_EVENT: takes an event that has not had to queue, by its shortlist.
-fsm_status step_event_plain(fsm_exec *exec, const struct option *option);
+void announce_done(struct step *step, const struct state *state, const char *data);
 
 // lifecycle.c
 
@@ -102,7 +81,11 @@ void clean_up_ended(struct step *step);
 /// Enters and readies whatever is due, outermost first.
 void wind_up(struct step *step);
 
-void run_states(struct step *step);
+/// Whether a state and all around it are running, and it is not being left.
+bool may_run(const struct step *step, const struct state *state);
+
+/// For a state whose `run` has answered that it is done, or has failed.
+void finish_running(struct step *step, const struct state *state, fsm_outcome outcome);
 
 /// Leaves the clean states in some slots, innermost first, and empties the slots.
 void exit_states(struct step *step, uint32_t first, uint32_t end);
@@ -119,11 +102,13 @@ void revive(struct step *step, const struct state *state);
 void force_transition(struct step *step, const struct transition *transition);
 
 /// Drops the moves of earlier steps that are not kept, and chooses among the polled transitions.
-/// False if there are no moves then.
-STEP_PART bool poll_transitions(struct step *step);
+void poll_transitions(struct step *step);
+
+/// Makes a move of what a leaf's shortlist gave, in an executor that has no other.
+void choose_option(struct step *step, const struct option *option);
 
 /// Adds moves for transitions with these causes. False if it has added none.
-STEP_PART bool choose_transitions(struct step *step, unsigned causes);
+bool choose_transitions(struct step *step, unsigned causes);
 
 /// The innermost active state at or below `state`, in its first region.
 const struct state *first_leaf(const struct step *step, const struct state *state);
@@ -134,7 +119,7 @@ const struct state *first_leaf(const struct step *step, const struct state *stat
 bool is_leaving(const struct step *step, uint32_t slot);
 
 /// Winds down what the moves leave, fires those that need wait no longer, and winds up.
-STEP_PART void make_moves(struct step *step);
+void make_moves(struct step *step);
 
 /// Drops the moves within a state whose work has ended.
 void drop_moves_within(struct step *step, const struct state *state);
@@ -166,6 +151,10 @@ bool history_add(fsm_exec *exec, const struct state *owner, const struct state *
 /// The tick's state is the one whose time and outcome count.
 bool guard_holds(const fsm_tick *tick, const struct guard *guard);
 
+/// Does the same for `guard` as a condition's `test` does for its `user`.
+typedef bool guard_test(const fsm_tick *tick, const void *guard);
+guard_test *test_for(const struct guard *guard);
+
 /// Looks at what a state's timers time. `afresh` forgets what they had counted.
 void watch_timers(const fsm_tick *tick, const struct state *state, bool afresh);
 void watch_all_timers(struct step *step);
@@ -177,10 +166,8 @@ void restart_timers(fsm_exec *exec, const struct transition *transition);
 /// Ends the requests that have not been repeated in time.
 void age_requests(fsm_exec *exec);
 
-/// SHORTCUT_IDLE or SHORTCUT_IDLE_AGEING, if steps would change no more than that at the queue;
-/// otherwise 0.
-unsigned request_queue_shortcut(const fsm_exec *exec);
-bool will_any_run_out(const fsm_exec *exec);
+/// Whether steps would change nothing at the queue.
+bool request_queue_is_quiet(const fsm_exec *exec);
 
 /// Forgets the requests and the route.
 void request_queue_clear(fsm_exec *exec);
@@ -199,19 +186,21 @@ void trace_parts_entered(struct step *step, const struct state *state);
 
 // trace.c
 
-void trace_send(const fsm_exec *exec, fsm_trace trace);
+/// Fills in its executor and time.
+void trace_send(const fsm_exec *exec, fsm_trace *trace);
+void trace_hook(const fsm_exec *exec, const struct state *state, fsm_hook hook);
 /// Before a C condition is called, and with NULL after that.
 void trace_condition(const fsm_exec *exec, const struct guard *asked);
 void trace_transition(const fsm_exec *exec, const struct move *move);
 
-#define IS_TRACED(exec, kinds) (WITH_OBSERVERS && (exec)->traced & (kinds))
+#define IS_TRACED(exec, kinds) RARELY((exec)->traced &(kinds))
 
 /// Tells the observers, if any wants this kind: TRACE(exec, FSM_TRACE_EXIT, .state = {id}).
-#define TRACE(exec, trace_kind, ...)                                          \
-    do {                                                                      \
-        if (IS_TRACED(exec, trace_kind)) {                                    \
-            trace_send(exec, (fsm_trace){.kind = (trace_kind), __VA_ARGS__}); \
-        }                                                                     \
+#define TRACE(exec, trace_kind, ...)                                           \
+    do {                                                                       \
+        if (IS_TRACED(exec, trace_kind)) {                                     \
+            trace_send(exec, &(fsm_trace){.kind = (trace_kind), __VA_ARGS__}); \
+        }                                                                      \
     } while (0)
 
 // explain.c
@@ -233,7 +222,7 @@ fsm_time script_time_to_timer(const fsm_exec *exec);
 /// Runs a script, if there is one.
 static inline void script_act(struct step *step, const struct state *state, uint32_t script)
 {
-    if (WITH_SCRIPTS && script) {
+    if (RARELY(script)) {
         script_run(step, state, script);
     }
 }

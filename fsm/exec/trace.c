@@ -23,7 +23,7 @@ static fsm_observer **find_link(fsm_exec *exec, const fsm_observer *observer)
 static void gather_kinds(fsm_exec *exec)
 {
     exec->traced = 0;
-    exec->shortcuts = 0;
+    exec_unsettle(exec);
     for (const fsm_observer *observer = exec->observers; observer; observer = observer->next) {
         exec->traced |= (uint16_t)kinds_of(observer);
     }
@@ -58,13 +58,18 @@ void trace_condition(const fsm_exec *exec, const struct guard *asked)
           .condition = asked ? (uint32_t)(asked - exec->machine->guards) + 1 : 0);
 }
 
-void trace_send(const fsm_exec *exec, fsm_trace trace)
+void trace_hook(const fsm_exec *exec, const struct state *state, fsm_hook hook)
 {
-    trace.exec = exec;
-    trace.now = exec->now;
+    TRACE(exec, FSM_TRACE_HOOK, .state = {state->id}, .hook = hook);
+}
+
+void trace_send(const fsm_exec *exec, fsm_trace *trace)
+{
+    trace->exec = exec;
+    trace->now = exec->now;
     for (const fsm_observer *observer = exec->observers; observer; observer = observer->next) {
-        if (kinds_of(observer) & trace.kind) {
-            observer->notice(&trace, observer->user);
+        if (kinds_of(observer) & trace->kind) {
+            observer->notice(trace, observer->user);
         }
     }
 }
@@ -76,7 +81,7 @@ void trace_transition(const fsm_exec *exec, const struct move *move)
     if (inbox) {
         inbox->recent[inbox->recent_count++ % RECENT_TRANSITIONS] = transition->id;
     }
-    bool is_declared = transition->id <= fsm_machine_transition_count(exec->machine);
+    bool is_declared = transition->id <= exec->machine->image.header->transition_count;
     fsm_trace trace = {
         .kind = FSM_TRACE_TRANSITION,
         .state = {move->subject->id},
@@ -87,7 +92,7 @@ void trace_transition(const fsm_exec *exec, const struct move *move)
     if (transition->cause == CAUSE_REQUEST) {
         trace.request = report_mover(exec);
     }
-    trace_send(exec, trace);
+    trace_send(exec, &trace);
 }
 
 const char *fsm_phase_name(fsm_phase phase)

@@ -81,6 +81,18 @@ static void take_constant(struct guard *guard, float value)
     }
 }
 
+static void settle_comparison(const fsm_machine *machine, struct guard *guard)
+{
+    guard->relations = relations_of(guard->comparison);
+    guard->bound = guard->comparison == FSM_IS_SET ? 1 : guard->operand;
+    if (guard->op == GUARD_PARAM && machine->param_types[guard->param] != FSM_PARAM_FLOAT) {
+        guard->relations =
+            (is_related_so(0, guard->relations, guard->bound) ? RELATION_BELOW : 0) |
+            (is_related_so(1, guard->relations, guard->bound) ? RELATION_AT | RELATION_ABOVE : 0);
+        guard->bound = 1;
+    }
+}
+
 static void read_guards(fsm_machine *machine)
 {
     for (uint32_t i = 0; i < machine->image.header->guard_count; i++) {
@@ -95,6 +107,9 @@ static void read_guards(fsm_machine *machine)
         }
         if (record->constant) {
             take_constant(guard, image_constant_value(&machine->image, record->constant));
+        }
+        if (guard->op == GUARD_PARAM || guard->op == GUARD_TWO_PARAMS) {
+            settle_comparison(machine, guard);
         }
     }
 }
@@ -171,7 +186,8 @@ static void free_tables(fsm_machine *machine)
     heap_free(&heap, machine->more_targets);
     heap_free(&heap, machine->timers);
     heap_free(&heap, machine->events);
-    heap_free(&heap, machine->idle_checks);
+    heap_free(&heap, machine->sieves);
+    heap_free(&heap, machine->param_types);
     heap_free(&heap, machine->shortlists);
     heap_free(&heap, machine->options);
     heap_free(&heap, machine->calls);
@@ -188,6 +204,7 @@ fsm_machine *machine_create(struct heap *heap, struct image_header *image)
     machine->heap = *heap;
     machine->image = image_open(image);
     machine->param_count = image->param_count;
+    machine->param_types = heap_take(heap, image->param_count, 1);
     machine->states = heap_take(heap, image->state_count, sizeof *machine->states);
     machine->transitions = heap_take(heap, image->transition_count, sizeof *machine->transitions);
     uint32_t jumps = image->request_count ? image->state_count : 0;
@@ -198,6 +215,9 @@ fsm_machine *machine_create(struct heap *heap, struct image_header *image)
     if (heap->exhausted) {
         free_tables(machine);
         return NULL;
+    }
+    for (uint32_t i = 0; i < image->param_count; i++) {
+        machine->param_types[i] = (uint8_t)machine->image.params[i].type;
     }
     read_states(machine);
     read_guards(machine);

@@ -4,15 +4,12 @@
 // slots, in document order, and those that cannot share them. So a state's active descendants fill
 // the slots just after its own, and a flat machine of any size needs only two: the top level's and
 // one more. Timers and behaviours' data are overlaid in the same way.
-//
-// A machine is plain if it has nothing but nested states, callbacks, and transitions that are
-// polled, eventless or for events: no behaviours, scripts or requests, and no state of another
-// kind.
 #ifndef FSM_MACHINE_MACHINE_H
 #define FSM_MACHINE_MACHINE_H
 
 #include "fsm/base/allocation.h"
 #include "fsm/base/text.h"
+#include "fsm/machine/comparison.h"
 #include "fsm/machine/image.h"
 
 #include <botwright/fsm/events.h>
@@ -26,8 +23,10 @@ struct guard {
     uint32_t span;
     int64_t value;
     uint32_t param, other_param; ///< From 0.
-    fsm_comparison comparison;
+    fsm_comparison comparison;   ///< These two are as it was declared,
     float operand;
+    unsigned relations; ///< and these are what it asks. A bool or a trigger is below 1, or is not.
+    float bound;
     uint32_t timer; ///< GUARD_HELD: which of an executor's timers is its own.
     bool (*test)(const fsm_tick *tick, const void *user);
     const void *user;
@@ -93,10 +92,10 @@ struct state {
     uint32_t entry_script, exit_script, initial_script, result_script;
     fsm_callbacks callbacks;
     fsm_behaviour behaviour;
-    bool has_idle_check; ///< It is a leaf whose idle check can be trusted.
-    bool is_bound;       ///< It has the behaviour that it names.
+    size_t data_offset; ///< From the executor's start; 0 if it has no data.
     void *starting_data;
-    size_t data_offset;
+    uint16_t chores; ///< What a step has to do while it runs: see exec.h.
+    bool is_bound;   ///< It has the behaviour that it names.
 };
 
 /// Where an executor keeps its parts, in bytes from its start.
@@ -121,11 +120,13 @@ struct fsm_machine {
     uint32_t history_size;
     uint32_t move_capacity; ///< 0 if no move can wait.
     uint32_t param_count;
+    uint8_t *param_types;
     struct targets *more_targets; ///< All but the first of each list.
     unsigned causes;              ///< Of its transitions.
     uint32_t language_name;
     fsm_language language;
-    bool has_parallel, has_timers, has_runs;
+    bool has_parallel;
+    bool is_plain;           ///< It has no behaviours, scripts or requests, and only plain states.
     struct routing *routing; ///< NULL unless it has tags, edges or the like.
     struct layout layout;
 
@@ -133,13 +134,13 @@ struct fsm_machine {
     uint32_t event_count;
     size_t event_text; ///< The size of the longest list of descriptors.
 
-    char *idle_checks; ///< By state: see fsm/exec/fast/idle_check.h.
-    size_t idle_check_size;
-    bool has_whole_vectors; ///< Of parameters, and at least one.
+    struct sieve *sieves; ///< `sieve_count` for each state: see sieve.h.
+    uint32_t sieve_count;
 
-    const struct option **shortlists; ///< Only for a plain machine: see shortlist.h.
+    const struct option **shortlists; ///< NULL if they would be too many: see shortlist.h.
     uint32_t shortlist_width;
     struct option *options;
+    size_t option_count;
     struct planned_call *calls;
 };
 
@@ -231,7 +232,7 @@ static inline const struct state *state_landing(const struct state *state)
     return state;
 }
 
-/// Whether a transition from any state has nothing to do, in a machine with one region.
+/// Whether a transition from any state has nothing to do, since its one target is around `leaf`.
 static inline bool is_skipped_in(const struct transition *transition, const struct state *leaf)
 {
     const struct state *target =

@@ -1,6 +1,4 @@
-#include "fsm/exec/fast/shortlist.h"
-
-#include "fsm/exec/step.h"
+#include "fsm/exec/shortlist.h"
 
 #include <stdlib.h>
 
@@ -12,33 +10,33 @@ struct lister {
     fsm_machine *machine;
     const struct transition **ranked;
     size_t options, calls;
-    const fsm_event *event; ///< Of the shortlist at hand.
 };
-
-static bool is_state_plain(const struct state *state)
-{
-    const fsm_behaviour *hooks = &state->behaviour;
-    return state->kind == FSM_STATE_PLAIN && !hooks->data_size && !hooks->init &&
-           !hooks->is_ready && !hooks->run && !hooks->interrupt && !hooks->is_interrupted &&
-           !hooks->cleanup && !hooks->is_cleaned;
-}
 
 static size_t count_inherited(const struct state *state)
 {
     return state ? state->transition_count + count_inherited(state->parent) : 0;
 }
 
-static bool is_plain(const fsm_machine *machine)
+/// What a transition from any state does within a region depends on the other regions.
+static bool depends_on_regions(const fsm_machine *machine)
+{
+    const struct state *top = machine->states;
+    for (uint32_t i = 0; machine->has_parallel && i < top->transition_count; i++) {
+        const struct targets *to = &top->transitions[i].to;
+        if (to->state && (to->next || to->state->parent != top)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_affordable(const fsm_machine *machine)
 {
     uint64_t effort = 0;
     for (const struct state *state = machine->states; state < machine->states->end; state++) {
-        effort += state_is_leaf(state) ? count_inherited(state) + 1 : 0;
-        if (!is_state_plain(state)) {
-            return false;
-        }
+        effort += state_is_leaf(state) ? count_inherited(state) + 1 : 1;
     }
-    return !machine->routing && !machine->language.name &&
-           effort * machine->shortlist_width <= MAX_EFFORT &&
+    return effort <= MAX_EFFORT && effort * machine->shortlist_width <= MAX_EFFORT &&
            effort * machine->event_text * machine->event_count <= 64 * (uint64_t)MAX_EFFORT;
 }
 
@@ -47,11 +45,6 @@ static bool is_plain(const fsm_machine *machine)
 static void do_nothing(const fsm_tick *tick, void *user)
 {
     (void)tick, (void)user;
-}
-
-static bool ask_guard(const fsm_tick *tick, const void *guard)
-{
-    return guard_holds(tick, guard);
 }
 
 static void start_timers(const fsm_tick *tick, void *state)
@@ -109,27 +102,44 @@ static void add_entries(struct lister *lister, const struct state *domain,
     }
 }
 
-/// With no target it leaves nothing, as if the leaf were its domain.
-static const struct state *domain_from(const struct state *leaf,
-                                       const struct transition *transition)
+/// Whether entering and leaving it is only a matter of its callbacks.
+static bool is_simple(const struct state *state)
 {
-    if (transition->domain || !transition->to.state) {
-        return transition->domain ? transition->domain : leaf;
-    }
-    const struct state *domain = transition->to.state->parent;
-    while (domain->parent && !state_contains(domain, leaf)) {
-        domain = domain->parent;
-    }
-    return domain;
+    const fsm_behaviour *hooks = &state->behaviour;
+    return state->kind == FSM_STATE_PLAIN && !state->history_size && !hooks->data_size &&
+           !hooks->init && !hooks->is_ready && !hooks->interrupt && !hooks->is_interrupted &&
+           !hooks->cleanup && !hooks->is_cleaned;
 }
 
-static void add_option(struct lister *lister, const struct state *leaf,
-                       const struct transition *transition)
+static bool are_simple(const struct state *state, const struct state *domain)
 {
-    fsm_machine *machine = lister->machine;
-    const struct state *domain = domain_from(leaf, transition);
-    const struct state *landing = transition->to.state ? state_landing(transition->to.state) : leaf;
-    const struct state *subject = transition_is_from_any(transition) ? leaf : transition->source;
+    while (state != domain && is_simple(state)) {
+        state = state->parent;
+    }
+    return state == domain;
+}
+
+/// Fills in the option's calls, if firing it takes no more than those.
+static void plan_calls(struct lister *lister, const struct state *leaf, struct option *option)
+{
+    const fsm_machine *machine = lister->machine;
+    const struct transition *transition = option->transition;
+    const struct state *subject = &machine->states[option->subject];
+    const struct state *domain = option->domain ? option->domain : leaf;
+    const struct state *landing = leaf;
+    if (machine->has_parallel || machine->routing || machine->language_name ||
+        machine->language.open) {
+        return;
+    }
+    if (transition->to.state) {
+        landing = transition->to.state;
+        while (landing->kind == FSM_STATE_PLAIN && landing->initial.state) {
+            landing = landing->initial.state;
+        }
+    }
+    if (!are_simple(leaf, domain) || !are_simple(landing, domain) || lister->calls > MAX_CALLS) {
+        return;
+    }
     size_t first = lister->calls;
     for (const struct state *state = leaf; state != domain; state = state->parent) {
         struct planned_call planned = planned_in(state, true);
@@ -150,23 +160,46 @@ static void add_option(struct lister *lister, const struct state *leaf,
     add_entries(lister, domain, landing);
     if (machine->calls) {
         machine->calls[lister->calls - 1].is_last = true;
-        const struct guard *guard = transition->guard;
         bool swaps = lister->calls - first == 2 && leaf->callbacks.exit && leaf->parent == domain;
-        bool is_c = guard && guard->op == GUARD_TEST;
-        machine->options[lister->options] = (struct option){
-            .test = is_c    ? guard->test
-                    : guard ? ask_guard
-                            : NULL,
-            .user = is_c ? guard->user : guard,
-            .calls = &machine->calls[first],
-            .subject = subject->id,
-            .subject_slot = subject->slot,
-            .leaf = landing->id,
-            .swaps = swaps ? machine->calls[first].slot : 0,
-            .moves = transition->to.state,
-            .event = lister->event,
-            .guard = guard,
-        };
+        option->calls = &machine->calls[first];
+        option->leaf = landing->id;
+        option->swaps = swaps ? option->calls->slot : 0;
+    }
+}
+
+/// As choose.c finds it, for a leaf that is settled.
+static const struct state *domain_from(const struct state *leaf,
+                                       const struct transition *transition)
+{
+    if (transition->domain || !transition->to.state) {
+        return transition->domain;
+    }
+    const struct state *domain = transition->to.state->parent;
+    while (!state_contains(domain, leaf)) {
+        domain = domain->parent;
+    }
+    return domain;
+}
+
+static void add_option(struct lister *lister, const struct state *leaf,
+                       const struct transition *transition)
+{
+    const struct state *subject = transition_is_from_any(transition) ? leaf : transition->source;
+    const struct guard *guard = transition->guard;
+    bool is_c = guard && guard->op == GUARD_TEST;
+    struct option option = {
+        .test = is_c    ? guard->test
+                : guard ? test_for(guard)
+                        : NULL,
+        .user = is_c ? guard->user : guard,
+        .subject = subject->id,
+        .subject_slot = (uint32_t)(sizeof(fsm_exec) + subject->slot * sizeof(struct slot)),
+        .transition = transition,
+        .domain = domain_from(leaf, transition),
+    };
+    plan_calls(lister, leaf, &option);
+    if (lister->machine->options) {
+        lister->machine->options[lister->options] = option;
     }
     lister->options++;
 }
@@ -212,16 +245,14 @@ static void add_shortlists(struct lister *lister, const struct state *leaf)
     size_t count = gather(leaf, lister->ranked);
     for (uint32_t purpose = 0; purpose < machine->shortlist_width; purpose++) {
         size_t first = lister->options;
-        lister->event =
-            purpose < SHORTLIST_EVENTS ? NULL : &machine->events[purpose - SHORTLIST_EVENTS];
-        for (size_t i = 0; i < count && lister->calls <= MAX_CALLS; i++) {
+        for (size_t i = 0; i < count; i++) {
             if (serves(machine, lister->ranked[i], purpose)) {
                 add_option(lister, leaf, lister->ranked[i]);
             }
         }
-        if (lister->options > first && machine->shortlists) {
+        if (machine->shortlists) {
             machine->shortlists[leaf->id * machine->shortlist_width + purpose] =
-                &machine->options[first];
+                &machine->options[lister->options > first ? first : 0];
         }
         lister->options += lister->options > first;
     }
@@ -230,9 +261,10 @@ static void add_shortlists(struct lister *lister, const struct state *leaf)
 static void add_all(struct lister *lister)
 {
     const struct state *top = lister->machine->states;
-    lister->options = lister->calls = 0;
+    lister->options = 1; // The first is the empty list.
+    lister->calls = 0;
     for (const struct state *state = top + 1; state < top->end; state++) {
-        if (state_is_leaf(state)) {
+        if (state_is_leaf(state) && !kind_is_history(state->kind)) {
             add_shortlists(lister, state);
         }
     }
@@ -245,19 +277,17 @@ void plan_shortlists(fsm_machine *machine)
     machine->shortlist_width =
         fsm_machine_has_events(machine) ? SHORTLIST_EVENTS + machine->event_count + 1 : 1;
     struct lister lister = {machine};
-    if (!is_plain(machine) ||
+    if (machine->unbound || depends_on_regions(machine) || !is_affordable(machine) ||
         !(lister.ranked = heap_take(heap, counts->transition_count, sizeof *lister.ranked))) {
         return;
     }
     add_all(&lister);
-    if (lister.calls <= MAX_CALLS) {
-        machine->shortlists =
-            heap_take(heap, (size_t)counts->state_count * machine->shortlist_width,
-                      sizeof *machine->shortlists);
-        machine->options = heap_take(heap, lister.options, sizeof *machine->options);
-        machine->calls = heap_take(heap, lister.calls, sizeof *machine->calls);
-    }
-    if (machine->shortlists && !heap->exhausted) {
+    machine->shortlists = heap_take(heap, (size_t)counts->state_count * machine->shortlist_width,
+                                    sizeof *machine->shortlists);
+    machine->options = heap_take(heap, lister.options, sizeof *machine->options);
+    machine->calls = heap_take(heap, lister.calls, sizeof *machine->calls);
+    machine->option_count = lister.options;
+    if (!heap->exhausted) {
         add_all(&lister);
     }
     heap_free(heap, lister.ranked);
