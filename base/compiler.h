@@ -14,4 +14,9 @@
 #define PRINTF_LIKE(format_at, args_at)
 #endif
 
+#if defined(__SSE2__) && !defined(FSM_PLAIN_C)
+#define HAS_SSE2
+#include <emmintrin.h>
+#endif
+
 #endif

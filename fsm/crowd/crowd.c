@@ -227,7 +227,7 @@ fsm_status fsm_crowd_remove(fsm_crowd *crowd, size_t agent)
 static fsm_state_id innermost_state(const fsm_exec *exec)
 {
     if (!(exec->chores & CHORE_WALK)) {
-        return (fsm_state_id){exec->leaf};
+        return (fsm_state_id){exec->routine->leaf};
     }
     const struct state *states = exec->machine->states;
     fsm_state_id state = fsm_exec_final_state(exec);

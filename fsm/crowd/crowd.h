@@ -9,7 +9,7 @@
 #define FSM_CROWD_CROWD_H
 
 #include "base/compiler.h"
-#include "fsm/machine/machine.h"
+#include "fsm/exec/shortlist.h"
 
 #include <botwright/fsm/crowd.h>
 

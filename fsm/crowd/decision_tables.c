@@ -1,6 +1,5 @@
 // Whether a machine can take the fast paths, and the tables for them.
 #include "fsm/crowd/crowd.h"
-#include "fsm/exec/shortlist.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -27,13 +26,26 @@ static const char *guard_obstacle(const struct transition *transition)
     return transition->action && !is_of_leaf ? "a state with children has an action" : NULL;
 }
 
+static bool is_plain(const fsm_machine *machine)
+{
+    bool all = true;
+    for (const struct state *state = machine->states; all && state < machine->states->end;
+         state++) {
+        const fsm_behaviour *hooks = &state->behaviour;
+        all = state->kind == FSM_STATE_PLAIN && !hooks->data_size && !hooks->init &&
+              !hooks->is_ready && !hooks->run && !hooks->interrupt && !hooks->is_interrupted &&
+              !hooks->cleanup && !hooks->is_cleaned;
+    }
+    return all;
+}
+
 const char *find_obstacle(const fsm_machine *machine)
 {
     const char *obstacle =
         fsm_machine_state_count(machine) > UINT8_MAX ? "it has more than 255 states"
         : fsm_machine_has_events(machine) ? "it has events, eventless transitions or scripts"
         : machine->routing                ? "it has requests or tags"
-        : !machine->is_plain || !machine->shortlists
+        : !is_plain(machine) || !machine->routines
             ? "it has behaviours, or parallel, history or final states, or "
               "millions of transitions"
             : NULL;
@@ -206,7 +218,7 @@ static uint8_t outcome_of(const struct comparisons *own, const struct option *op
 
 static bool plan_row(struct decision_tables *tables, const fsm_machine *machine, uint32_t state)
 {
-    const struct option *options = shortlist_for(machine, state, SHORTLIST_POLL);
+    const struct option *options = machine->routines[state].polls;
     struct comparisons own = {0};
     for (const struct option *option = options; option->transition; option++) {
         const struct guard *guard = option->transition->guard;

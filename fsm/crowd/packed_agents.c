@@ -105,9 +105,9 @@ static fsm_exec *stand_in_for(const fsm_crowd *crowd, size_t agent, fsm_time ago
     fsm_exec *exec = clear_stand_in(crowd, agent, crowd->now - ago);
     fsm_time entered_at = crowd->now - packed_time_in_state(crowd, agent);
     exec->stage = EXEC_RUNNING;
-    exec->leaf = crowd->states[agent];
-    exec->chores = crowd->machine->states[exec->leaf].chores;
-    for (const struct state *state = &crowd->machine->states[exec->leaf]; state;
+    exec->routine = &crowd->machine->routines[crowd->states[agent]];
+    exec->chores = exec->routine->chores;
+    for (const struct state *state = &crowd->machine->states[exec->routine->leaf]; state;
          state = state->parent) {
         exec->slots[state->slot] =
             (struct slot){.entered_at = entered_at, .state = state->id, .phase = FSM_PHASE_RUNNING};
@@ -125,7 +125,7 @@ static size_t call_back(const fsm_crowd *crowd, fsm_time elapsed, fsm_change *ch
         bool moved;
         step_as(crowd, exec, change.agent, elapsed, &moved);
         if (moved) {
-            change.to.index = exec->leaf;
+            change.to.index = exec->routine->leaf;
             changes[kept++] = change;
             put_in(crowd, &change, 1);
         }

@@ -235,13 +235,6 @@ void force_transition(struct step *step, const struct transition *transition)
     step->exec->move_count = count + 1;
 }
 
-void choose_option(struct step *step, const struct option *option)
-{
-    moves_of(step)[0] =
-        (struct move){option->transition, option->domain, &states_of(step)[option->subject]};
-    step->exec->move_count = 1;
-}
-
 /// As choose_for(), by the leaf's shortlist.
 static bool choose_from_shortlist(struct step *step, const struct state *leaf, unsigned causes)
 {
@@ -250,15 +243,15 @@ static bool choose_from_shortlist(struct step *step, const struct state *leaf, u
                        : causes == CAUSE_ALWAYS
                            ? SHORTLIST_ALWAYS
                            : SHORTLIST_EVENTS + event_key_of(machine, step->tick.event->name);
-    const struct option *option =
-        first_open(step->exec, &step->tick, shortlist_for(machine, leaf->id, purpose));
+    const struct option *options = machine->routines[leaf->id].shortlists[purpose];
+    const struct option *option = options ? first_open(step->exec, &step->tick, options) : NULL;
     return option &&
            propose(step, (struct candidate){option->transition, &machine->states[option->subject]});
 }
 
 bool choose_transitions(struct step *step, unsigned causes)
 {
-    bool has_shortlists = step->exec->machine->shortlists && !(step->exec->chores & CHORE_SETTLE) &&
+    bool has_shortlists = step->exec->machine->routines && !(step->exec->chores & CHORE_SETTLE) &&
                           !IS_TRACED(step->exec, FSM_TRACE_CANDIDATE);
     bool chosen = false;
     for (uint32_t i = 1; i < states_of(step)->slot_end; i++) {

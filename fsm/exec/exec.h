@@ -57,17 +57,16 @@ enum exec_stage {
 /// An executor is settled if all its active states are running and no move waits. It then has the
 /// chores of its leaves, which are worked out with the machine. Otherwise it has them all.
 enum chore {
-    CHORE_SETTLE = 1 << 0, ///< It is not settled.
-    CHORE_NEWS = 1 << 1,   ///< An event, a trigger or a request may be waiting.
-    CHORE_TIMERS = 1 << 2,
-    CHORE_ASK = 1 << 3,       ///< No sieve can rule its polled transitions out.
-    CHORE_WALK = 1 << 4,      ///< The choice is not just that of one leaf's shortlist.
-    CHORE_EVENTLESS = 1 << 5, ///< It has eventless transitions, or scripts, which may have work.
-    CHORE_RUN = 1 << 6,
-    EVERY_CHORE = (1 << 7) - 1,
+    CHORE_SETTLE = 1 << 0,    ///< It is not settled.
+    CHORE_NEWS = 1 << 1,      ///< An event, a trigger or a request may be waiting.
+    CHORE_ASK = 1 << 2,       ///< No sieve can rule its polled transitions out.
+    CHORE_WALK = 1 << 3,      ///< One leaf's routine does not say all, as with regions or requests.
+    CHORE_EVENTLESS = 1 << 4, ///< It has eventless transitions, or scripts, which may have work.
+    CHORE_RUN = 1 << 5,
+    EVERY_CHORE = (1 << 6) - 1,
 
-    IS_WATCHED = 1 << 7, ///< It has an observer.
-    IS_BUSY = 1 << 8,    ///< A call is under way that may reach a callback.
+    IS_WATCHED = 1 << 6, ///< It has an observer.
+    IS_BUSY = 1 << 7,    ///< A call is under way that may reach a callback.
 };
 
 /// The options that few set. An executor has room for them only if some are.
@@ -84,16 +83,16 @@ struct fsm_exec {
     void *context;
     fsm_observer *observers;
     fsm_time now;
-    uint32_t leaf; ///< The innermost active state. Kept while it is settled, if it has one region.
-    uint32_t move_count;
-    uint16_t traced; ///< The kinds of record that any observer wants.
+    const struct routine *routine; ///< Its leaf's, while it is settled and has one region.
     uint16_t chores;
-    uint8_t stage;
-    bool triggered;    ///< Some trigger is set or posted.
-    bool moved;        ///< A transition with a target has fired. A crowd reads and clears this.
-    bool deferred : 1; ///< The last step reached its limit of microsteps.
-    bool has_settings : 1;
-    bool is_in_callers_memory : 1; ///< Its memory is the caller's.
+    uint16_t traced; ///< The kinds of record that any observer wants.
+    unsigned move_count : 24;
+    unsigned stage : 2;
+    unsigned triggered : 1; ///< Some trigger is set or posted.
+    unsigned moved : 1;    ///< A transition with a target has fired. A crowd reads and clears this.
+    unsigned deferred : 1; ///< The last step reached its limit of microsteps.
+    unsigned has_settings : 1;
+    unsigned is_in_callers_memory : 1; ///< Its memory is the caller's.
     struct slot slots[];
 };
 
@@ -116,6 +115,11 @@ static inline void exec_unsettle(fsm_exec *exec)
 static inline void *exec_part(const fsm_exec *exec, size_t offset)
 {
     return (char *)exec + offset;
+}
+
+static inline uint32_t slot_offset(const struct state *state)
+{
+    return (uint32_t)(sizeof(fsm_exec) + state->slot * sizeof(struct slot));
 }
 
 static inline fsm_time *exec_timers(const fsm_exec *exec)
@@ -161,15 +165,6 @@ static inline struct inbox *exec_inbox(const fsm_exec *exec)
 static inline bool trigger_is_posted(float trigger)
 {
     return trigger == TRIGGER_POSTED || trigger == TRIGGER_SET + TRIGGER_POSTED;
-}
-
-static inline void set_trigger(fsm_exec *exec, float *trigger)
-{
-    bool set = *trigger >= TRIGGER_SET || !exec_is_busy(exec);
-    bool posted = trigger_is_posted(*trigger) || exec_is_busy(exec);
-    *trigger = (set ? TRIGGER_SET : 0) + (posted ? TRIGGER_POSTED : 0);
-    exec->triggered = true;
-    exec_note_work(exec);
 }
 
 static inline bool slot_is_active(const struct slot *slot)

@@ -89,6 +89,13 @@ bool guard_holds(const fsm_tick *tick, const struct guard *guard)
     }
 }
 
+/// For a guard and an `in_state_for`. One branch on both is easier to foresee than one on each.
+static bool holds_late(const fsm_tick *tick, const void *node)
+{
+    const struct guard *list = node;
+    return (tick->in_state >= list[list->span - 1].value) & operand_holds(tick, list + 1);
+}
+
 static bool holds(const fsm_tick *tick, const void *guard)
 {
     return guard_holds(tick, guard);
@@ -96,8 +103,12 @@ static bool holds(const fsm_tick *tick, const void *guard)
 
 guard_test *test_for(const struct guard *guard)
 {
+    if (guard->op == GUARD_ALL) {
+        bool is_timed = guard->span > 2 && guard[1].span == guard->span - 2 &&
+                        guard[guard->span - 1].op == GUARD_IN_STATE;
+        return is_timed ? holds_late : all_hold;
+    }
     return guard->op == GUARD_PARAM  ? compares
-           : guard->op == GUARD_ALL  ? all_hold
            : guard->op == GUARD_ANY  ? any_holds
            : guard->op == GUARD_HELD ? has_held
                                      : holds;

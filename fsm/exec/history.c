@@ -1,10 +1,10 @@
 // History: what a state remembers of its descendants when it is left.
 #include "fsm/exec/step.h"
 
-void history_save(struct step *step, const struct state *state)
+void history_save(fsm_exec *exec, const struct state *state)
 {
     for (uint32_t i = 0; i < state->history_size; i++) {
-        exec_history(step->exec, state)[i] = step->exec->slots[state->slot + 1 + i].state;
+        exec_history(exec, state)[i] = exec->slots[state->slot + 1 + i].state;
     }
 }
 

@@ -119,7 +119,7 @@ void exit_states(struct step *step, uint32_t first, uint32_t end)
     struct slot *slots = step->exec->slots;
     for (uint32_t i = first; i < end; i++) {
         if (slot_is_active(&slots[i]) && state_in(step, i)->history_size) {
-            history_save(step, state_in(step, i));
+            history_save(step->exec, state_in(step, i));
         }
     }
     for (struct slot *slot = slots + end; slot-- > slots + first;) {
@@ -216,14 +216,19 @@ static void enter(struct step *step, const struct state *state, struct slot *slo
     }
 }
 
-static void init(struct step *step, const struct state *state)
+void reset_data(fsm_exec *exec, const struct state *state)
 {
     size_t size = state->behaviour.data_size;
     if (state->starting_data) {
-        memcpy(exec_data(step->exec, state), state->starting_data, size);
+        memcpy(exec_data(exec, state), state->starting_data, size);
     } else if (size) {
-        memset(exec_data(step->exec, state), 0, size);
+        memset(exec_data(exec, state), 0, size);
     }
+}
+
+static void init(struct step *step, const struct state *state)
+{
+    reset_data(step->exec, state);
     set_phase(step, state, FSM_PHASE_READYING);
     tell(step, state, FSM_HOOK_INIT, state->behaviour.init);
 }

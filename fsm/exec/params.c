@@ -1,5 +1,5 @@
 // An executor's parameters.
-#include "fsm/exec/exec.h"
+#include "fsm/exec/params.h"
 
 #include <botwright/fsm/params.h>
 

@@ -136,36 +136,18 @@ static void plan_domains(fsm_machine *machine)
     }
 }
 
-static bool is_plain(const fsm_machine *machine)
-{
-    bool all = !machine->routing && !machine->language.name;
-    for (const struct state *state = machine->states; all && state < machine->states->end;
-         state++) {
-        const fsm_behaviour *hooks = &state->behaviour;
-        all = state->kind == FSM_STATE_PLAIN && !hooks->data_size && !hooks->init &&
-              !hooks->is_ready && !hooks->run && !hooks->interrupt && !hooks->is_interrupted &&
-              !hooks->cleanup && !hooks->is_cleaned;
-    }
-    return all;
-}
-
 /// Each state has those of the states around it too.
 static void plan_chores(fsm_machine *machine)
 {
-    bool has_scripts = machine->language_name || machine->language.open;
-    machine->states->chores = (machine->has_parallel || !machine->shortlists ? CHORE_WALK : 0) |
-                              (has_scripts ? CHORE_EVENTLESS : 0);
+    machine->states->chores = (machine->has_parallel ? CHORE_WALK : 0) |
+                              (machine_has_scripts(machine) ? CHORE_EVENTLESS : 0);
     for (struct state *state = machine->states; state < machine->states->end; state++) {
         unsigned chores = state->parent ? state->parent->chores : state->chores;
         for (uint32_t i = 0; i < state->transition_count; i++) {
             chores |= state->transitions[i].cause == CAUSE_ALWAYS ? CHORE_EVENTLESS : 0;
         }
         chores |= state->behaviour.run || state->callbacks.update ? CHORE_RUN : 0;
-        state->chores = (uint16_t)(chores | (state->timer_count ? CHORE_TIMERS : 0));
-    }
-    plan_sieves(machine);
-    for (size_t i = 0; i < machine->option_count; i++) {
-        machine->options[i].chores = machine->states[machine->options[i].leaf].chores;
+        state->chores = (uint16_t)chores;
     }
 }
 
@@ -173,7 +155,11 @@ static uint32_t count_moves(const fsm_machine *machine)
 {
     // A region may have a move that waits, and take a transition with no target meanwhile.
     uint32_t each = machine->causes & (CAUSE_ALWAYS | CAUSE_EVENT) ? 2 : 1;
-    return machine->is_plain ? 0 : count_regions(machine->states) * each;
+    bool needs_room = machine->has_parallel || machine->routing;
+    for (const struct state *state = machine->states; state < machine->states->end; state++) {
+        needs_room |= state->behaviour.is_interrupted || state->behaviour.is_cleaned;
+    }
+    return needs_room ? count_regions(machine->states) * each : 0;
 }
 
 bool machine_plan(fsm_machine *machine)
@@ -193,16 +179,18 @@ bool machine_plan(fsm_machine *machine)
     struct planner planner = {machine, machine->timers};
     struct extent extent = place(&planner, machine->states, (struct extent){0});
     plan_domains(machine);
-    machine->is_plain = is_plain(machine);
     machine->move_capacity = count_moves(machine);
     machine->layout = lay_out(machine, extent);
     for (struct state *state = machine->states; state < machine->states->end; state++) {
         state->data_offset =
             state->behaviour.data_size ? machine->layout.data + state->data_offset : 0;
     }
+    plan_chores(machine);
     plan_shortlists(machine);
-    if (!machine->heap.exhausted) {
-        plan_chores(machine);
+    if (!machine->routines) {
+        machine->states->chores |= CHORE_WALK;
+    } else if (!machine->heap.exhausted) {
+        plan_sieves(machine);
     }
     return !machine->heap.exhausted;
 }

@@ -6,7 +6,7 @@
 void request_queue_mark_changed(fsm_exec *exec)
 {
     exec_request_queue(exec)->settled = false;
-    exec_note_work(exec);
+    exec->chores |= CHORE_NEWS | CHORE_WALK;
 }
 
 struct queued_request *request_queue_find(const fsm_exec *exec, uint32_t request)

@@ -3,18 +3,19 @@
 #include <stdlib.h>
 
 #define MAX_EFFORT (1 << 21) // leaves, times their transitions, times what can fire those
-#define MAX_CALLS (1 << 20)
 
 /// Everything is gone through twice: with no arrays, to count; and then to fill them.
 struct lister {
     fsm_machine *machine;
     const struct transition **ranked;
-    size_t options, calls;
+    size_t width; ///< Shortlists for each leaf.
+    size_t options, runs;
+    struct call_planner calls;
 };
 
 static size_t count_inherited(const struct state *state)
 {
-    return state ? state->transition_count + count_inherited(state->parent) : 0;
+    return state ? 1 + state->transition_count + count_inherited(state->parent) : 0;
 }
 
 /// What a transition from any state does within a region depends on the other regions.
@@ -30,142 +31,17 @@ static bool depends_on_regions(const fsm_machine *machine)
     return false;
 }
 
-static bool is_affordable(const fsm_machine *machine)
+static bool is_affordable(const fsm_machine *machine, size_t width)
 {
     uint64_t effort = 0;
     for (const struct state *state = machine->states; state < machine->states->end; state++) {
-        effort += state_is_leaf(state) ? count_inherited(state) + 1 : 1;
+        effort += state_is_leaf(state) ? count_inherited(state) : 1;
     }
-    return effort <= MAX_EFFORT && effort * machine->shortlist_width <= MAX_EFFORT &&
+    return effort <= MAX_EFFORT && effort * width <= MAX_EFFORT &&
            effort * machine->event_text * machine->event_count <= 64 * (uint64_t)MAX_EFFORT;
 }
 
-// Calls
-
-static void do_nothing(const fsm_tick *tick, void *user)
-{
-    (void)tick, (void)user;
-}
-
-static void start_timers(const fsm_tick *tick, void *state)
-{
-    watch_timers(tick, state, true);
-}
-
-static void start_timers_over(const fsm_tick *tick, void *transition)
-{
-    restart_timers(tick->exec, transition);
-}
-
-/// A planned call that leaves `state` running, or with `is_active` false leaves its slot empty.
-static struct planned_call planned_in(const struct state *state, bool is_active)
-{
-    uint64_t running = (struct slot){.state = state->id, .phase = FSM_PHASE_RUNNING}.packed;
-    return (struct planned_call){
-        .during = is_active ? running : 0,
-        .after = is_active ? running : 0,
-        .state = state->id,
-        .slot = (uint16_t)(sizeof(fsm_exec) + state->slot * sizeof(struct slot)),
-        .keeps_time = is_active ? -1 : 0,
-    };
-}
-
-static void add_planned(struct lister *lister, struct planned_call planned,
-                        void (*call)(const fsm_tick *, void *), const void *user)
-{
-    planned.call = call ? call : do_nothing;
-    planned.user = (void *)user;
-    if (lister->machine->calls) {
-        lister->machine->calls[lister->calls] = planned;
-    }
-    lister->calls++;
-}
-
-static uint64_t at_the_door(const struct state *state)
-{
-    return (struct slot){.state = state->id, .phase = FSM_PHASE_STOPPED}.packed;
-}
-
-static void add_entries(struct lister *lister, const struct state *domain,
-                        const struct state *state)
-{
-    if (state == domain) {
-        return;
-    }
-    add_entries(lister, domain, state->parent);
-    struct planned_call planned = planned_in(state, true);
-    planned.keeps_time = 0;
-    planned.during = at_the_door(state);
-    add_planned(lister, planned, state->callbacks.enter, state->callbacks.user);
-    if (state->timer_count) {
-        add_planned(lister, planned, start_timers, state);
-    }
-}
-
-/// Whether entering and leaving it is only a matter of its callbacks.
-static bool is_simple(const struct state *state)
-{
-    const fsm_behaviour *hooks = &state->behaviour;
-    return state->kind == FSM_STATE_PLAIN && !state->history_size && !hooks->data_size &&
-           !hooks->init && !hooks->is_ready && !hooks->interrupt && !hooks->is_interrupted &&
-           !hooks->cleanup && !hooks->is_cleaned;
-}
-
-static bool are_simple(const struct state *state, const struct state *domain)
-{
-    while (state != domain && is_simple(state)) {
-        state = state->parent;
-    }
-    return state == domain;
-}
-
-/// Fills in the option's calls, if firing it takes no more than those.
-static void plan_calls(struct lister *lister, const struct state *leaf, struct option *option)
-{
-    const fsm_machine *machine = lister->machine;
-    const struct transition *transition = option->transition;
-    const struct state *subject = &machine->states[option->subject];
-    const struct state *domain = option->domain ? option->domain : leaf;
-    const struct state *landing = leaf;
-    if (machine->has_parallel || machine->routing || machine->language_name ||
-        machine->language.open) {
-        return;
-    }
-    if (transition->to.state) {
-        landing = transition->to.state;
-        while (landing->kind == FSM_STATE_PLAIN && landing->initial.state) {
-            landing = landing->initial.state;
-        }
-    }
-    if (!are_simple(leaf, domain) || !are_simple(landing, domain) || lister->calls > MAX_CALLS) {
-        return;
-    }
-    size_t first = lister->calls;
-    for (const struct state *state = leaf; state != domain; state = state->parent) {
-        struct planned_call planned = planned_in(state, true);
-        planned.during = at_the_door(state);
-        planned.after = 0;
-        // An entry into the same slot empties it as well, if nothing is called between.
-        if (state->callbacks.exit || state->parent != domain || transition->action) {
-            add_planned(lister, planned, state->callbacks.exit, state->callbacks.user);
-        }
-    }
-    struct planned_call at_source = planned_in(subject, !state_contains(domain, subject));
-    if (transition->has_timers) {
-        add_planned(lister, at_source, start_timers_over, transition);
-    }
-    if (transition->action || !transition->to.state) {
-        add_planned(lister, at_source, transition->action, transition->user);
-    }
-    add_entries(lister, domain, landing);
-    if (machine->calls) {
-        machine->calls[lister->calls - 1].is_last = true;
-        bool swaps = lister->calls - first == 2 && leaf->callbacks.exit && leaf->parent == domain;
-        option->calls = &machine->calls[first];
-        option->leaf = landing->id;
-        option->swaps = swaps ? option->calls->slot : 0;
-    }
-}
+// Options
 
 /// As choose.c finds it, for a leaf that is settled.
 static const struct state *domain_from(const struct state *leaf,
@@ -181,6 +57,15 @@ static const struct state *domain_from(const struct state *leaf,
     return domain;
 }
 
+static void keep_option(struct lister *lister, struct option option)
+{
+    option.subject_slot = slot_offset(&lister->machine->states[option.subject]);
+    if (lister->machine->options) {
+        lister->machine->options[lister->options] = option;
+    }
+    lister->options++;
+}
+
 static void add_option(struct lister *lister, const struct state *leaf,
                        const struct transition *transition)
 {
@@ -193,15 +78,46 @@ static void add_option(struct lister *lister, const struct state *leaf,
                         : NULL,
         .user = is_c ? guard->user : guard,
         .subject = subject->id,
-        .subject_slot = (uint32_t)(sizeof(fsm_exec) + subject->slot * sizeof(struct slot)),
+        .is_c = is_c,
         .transition = transition,
         .domain = domain_from(leaf, transition),
     };
-    plan_calls(lister, leaf, &option);
-    if (lister->machine->options) {
-        lister->machine->options[lister->options] = option;
+    const struct state *landing =
+        plan_calls(&lister->calls, leaf, transition, option.domain, &option.calls);
+    option.routine =
+        landing && lister->machine->routines ? &lister->machine->routines[landing->id] : NULL;
+    keep_option(lister, option);
+}
+
+static bool look_at_timers(const fsm_tick *tick, const void *state)
+{
+    watch_timers(tick, state, false);
+    return false;
+}
+
+static void keep_run(struct lister *lister, const struct state *state)
+{
+    if (lister->machine->runs) {
+        lister->machine->runs[lister->runs] = state;
     }
-    lister->options++;
+    lister->runs++;
+}
+
+/// For `state` and all around it, outermost first.
+static void add_timers_and_runs(struct lister *lister, const struct state *leaf,
+                                const struct state *state)
+{
+    if (state->parent) {
+        add_timers_and_runs(lister, leaf, state->parent);
+    }
+    // Where there are regions, several leaves share a state, so the step sees to its timers.
+    if (state->timer_count && !lister->machine->has_parallel) {
+        keep_option(lister,
+                    (struct option){look_at_timers, state, (state->parent ? state : leaf)->id});
+    }
+    if (state->behaviour.run || state->callbacks.update) {
+        keep_run(lister, state);
+    }
 }
 
 // Lists
@@ -239,33 +155,40 @@ static bool serves(const fsm_machine *machine, const struct transition *transiti
            descriptors_match(transition->event, machine->events[purpose - SHORTLIST_EVENTS].name);
 }
 
-static void add_shortlists(struct lister *lister, const struct state *leaf)
+static void add_routine(struct lister *lister, const struct state *leaf)
 {
     fsm_machine *machine = lister->machine;
-    size_t count = gather(leaf, lister->ranked);
-    for (uint32_t purpose = 0; purpose < machine->shortlist_width; purpose++) {
-        size_t first = lister->options;
+    size_t count = gather(leaf, lister->ranked), first = lister->options;
+    struct routine *routine = machine->routines ? &machine->routines[leaf->id] : NULL;
+    if (routine) {
+        *routine = (struct routine){&machine->options[first],
+                                    &machine->shortlists[leaf->id * lister->width],
+                                    &machine->runs[lister->runs], .leaf = leaf->id, leaf->chores};
+    }
+    add_timers_and_runs(lister, leaf, leaf);
+    keep_run(lister, NULL);
+    for (uint32_t purpose = 0; purpose < lister->width; purpose++, first = lister->options) {
         for (size_t i = 0; i < count; i++) {
             if (serves(machine, lister->ranked[i], purpose)) {
                 add_option(lister, leaf, lister->ranked[i]);
             }
         }
-        if (machine->shortlists) {
-            machine->shortlists[leaf->id * machine->shortlist_width + purpose] =
-                &machine->options[lister->options > first ? first : 0];
+        bool is_empty = lister->options == first && purpose != SHORTLIST_POLL;
+        if (routine) {
+            routine->shortlists[purpose] = is_empty ? NULL : &machine->options[first];
         }
-        lister->options += lister->options > first;
+        lister->options += !is_empty;
     }
 }
 
 static void add_all(struct lister *lister)
 {
     const struct state *top = lister->machine->states;
-    lister->options = 1; // The first is the empty list.
-    lister->calls = 0;
+    lister->options = lister->runs = 0;
+    lister->calls = (struct call_planner){lister->machine};
     for (const struct state *state = top + 1; state < top->end; state++) {
         if (state_is_leaf(state) && !kind_is_history(state->kind)) {
-            add_shortlists(lister, state);
+            add_routine(lister, state);
         }
     }
 }
@@ -274,19 +197,20 @@ void plan_shortlists(fsm_machine *machine)
 {
     struct heap *heap = &machine->heap;
     const struct image_header *counts = machine->image.header;
-    machine->shortlist_width =
-        fsm_machine_has_events(machine) ? SHORTLIST_EVENTS + machine->event_count + 1 : 1;
-    struct lister lister = {machine};
-    if (machine->unbound || depends_on_regions(machine) || !is_affordable(machine) ||
+    struct lister lister = {machine, .width = fsm_machine_has_events(machine)
+                                                  ? SHORTLIST_EVENTS + machine->event_count + 1
+                                                  : 1};
+    if (machine->unbound || depends_on_regions(machine) || !is_affordable(machine, lister.width) ||
         !(lister.ranked = heap_take(heap, counts->transition_count, sizeof *lister.ranked))) {
         return;
     }
     add_all(&lister);
-    machine->shortlists = heap_take(heap, (size_t)counts->state_count * machine->shortlist_width,
-                                    sizeof *machine->shortlists);
+    machine->routines = heap_take(heap, counts->state_count, sizeof *machine->routines);
+    machine->shortlists =
+        heap_take(heap, counts->state_count * lister.width, sizeof *machine->shortlists);
+    machine->runs = heap_take(heap, lister.runs, sizeof *machine->runs);
     machine->options = heap_take(heap, lister.options, sizeof *machine->options);
-    machine->calls = heap_take(heap, lister.calls, sizeof *machine->calls);
-    machine->option_count = lister.options;
+    machine->calls = heap_take(heap, lister.calls.count, sizeof *machine->calls);
     if (!heap->exhausted) {
         add_all(&lister);
     }

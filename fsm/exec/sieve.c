@@ -1,7 +1,5 @@
 #include "fsm/exec/sieve.h"
 
-#include "fsm/exec/shortlist.h"
-
 #include <string.h>
 
 #define MAX_SIEVES 4  // for one leaf. Every leaf of a machine pays for as many as any has.
@@ -102,11 +100,14 @@ static uint32_t sift(const fsm_machine *machine, uint32_t leaf,
     const struct draft empty = {machine, {.slot = sizeof(fsm_exec)}};
     struct draft draft = empty;
     uint32_t full = 0;
+    const struct option *first = machine->routines[leaf].polls;
+    if (first->test && !first->transition) {
+        return 0; // It has timers.
+    }
     for (size_t i = 0; i < MAX_SIEVES; i++) {
         sieves[i] = empty.sieve;
     }
-    for (const struct option *option = shortlist_for(machine, leaf, SHORTLIST_POLL);
-         option->transition; option++) {
+    for (const struct option *option = first; option->transition; option++) {
         struct draft next = draft_with(draft, option);
         if (next.is_short && draft.sieve.passes && full + 1 < MAX_SIEVES) {
             full++;
@@ -123,25 +124,24 @@ static uint32_t sift(const fsm_machine *machine, uint32_t leaf,
 
 void plan_sieves(fsm_machine *machine)
 {
-    uint32_t count = machine->image.header->state_count;
+    uint32_t count = machine->image.header->state_count, most = 0;
     struct sieve sieves[MAX_SIEVES];
     for (uint32_t id = 1; id < count; id++) {
-        struct state *state = &machine->states[id];
-        if (state_is_leaf(state) && !kind_is_history(state->kind)) {
-            uint32_t needed =
-                state->chores ? 0 : sift(machine, id, sieves); // A step with chores asks anyway.
-            machine->sieve_count = needed > machine->sieve_count ? needed : machine->sieve_count;
-            state->chores |= needed ? 0 : CHORE_ASK;
+        struct routine *routine = &machine->routines[id];
+        if (routine->leaf && !routine->chores) { // A step with other chores asks anyway.
+            uint32_t needed = sift(machine, id, sieves);
+            most = needed > most ? needed : most;
+            machine->states[id].chores = routine->chores = needed ? 0 : CHORE_ASK;
         }
     }
-    machine->sieves =
-        heap_take(&machine->heap, (size_t)count * machine->sieve_count, sizeof *sieves);
+    machine->sieves = heap_take(&machine->heap, (size_t)count * most, sizeof *sieves);
     for (uint32_t id = 1; machine->sieves && id < count; id++) {
-        const struct state *state = &machine->states[id];
-        if (state_is_leaf(state) && !kind_is_history(state->kind) && !state->chores) {
+        struct routine *routine = &machine->routines[id];
+        if (routine->leaf && !routine->chores) {
             sift(machine, id, sieves);
-            memcpy(&machine->sieves[id * machine->sieve_count], sieves,
-                   machine->sieve_count * sizeof *sieves);
+            routine->sieves =
+                memcpy(&machine->sieves[(size_t)id * most], sieves, most * sizeof *sieves);
+            routine->sieve_count = (uint16_t)most;
         }
     }
 }

@@ -6,11 +6,7 @@
 #ifndef FSM_EXEC_SIEVE_H
 #define FSM_EXEC_SIEVE_H
 
-#include "fsm/exec/exec.h"
-
-#if defined(__SSE__) && !defined(FSM_PLAIN_C)
-#include <xmmintrin.h>
-#endif
+#include "fsm/exec/shortlist.h"
 
 #define SIEVE_LANES 4
 
@@ -26,7 +22,7 @@ struct sieve {
 INLINED unsigned lanes_below(const struct sieve *sieve, const float *params)
 {
     const uint32_t *at = sieve->params;
-#if defined(__SSE__) && !defined(FSM_PLAIN_C)
+#ifdef HAS_SSE2
     __m128 values = _mm_setr_ps(params[at[0]], params[at[1]], params[at[2]], params[at[3]]);
     return (unsigned)_mm_movemask_ps(
         _mm_cmplt_ps(_mm_mul_ps(values, _mm_loadu_ps(sieve->signs)), _mm_loadu_ps(sieve->bounds)));
@@ -42,10 +38,9 @@ INLINED unsigned lanes_below(const struct sieve *sieve, const float *params)
 /// For a settled executor without CHORE_ASK.
 INLINED bool passes_sieves(const fsm_exec *exec)
 {
-    const fsm_machine *machine = exec->machine;
     const float *params = exec_params(exec);
-    const struct sieve *sieve = machine->sieves + exec->leaf * machine->sieve_count;
-    uint32_t passes = 0, left = machine->sieve_count;
+    const struct sieve *sieve = exec->routine->sieves;
+    uint32_t passes = 0, left = exec->routine->sieve_count;
     do {
         const struct slot *slot = exec_part(exec, sieve->slot);
         unsigned is_late = exec->now - slot->entered_at >= sieve->late;

@@ -1,5 +1,5 @@
 // A step, as docs/rules.md lists it, and the taking of one event.
-#include "fsm/exec/shortlist.h"
+#include "fsm/exec/params.h"
 #include "fsm/exec/sieve.h"
 
 #include <botwright/fsm/params.h>
@@ -55,29 +55,35 @@ static void finish_machine(struct step *step)
     TRACE(exec, FSM_TRACE_FINISH, .state = {final});
 }
 
-static bool has_news(const fsm_exec *exec)
+static unsigned find_news(const fsm_exec *exec)
 {
     const struct layout *layout = &exec->machine->layout;
-    return exec->triggered || exec->deferred || (layout->inbox && exec_inbox(exec)->waiting) ||
-           (layout->request_queue &&
-            (exec->traced & FSM_TRACE_WAITING || !request_queue_is_quiet(exec)));
+    if (layout->request_queue &&
+        (exec->traced & FSM_TRACE_WAITING || !request_queue_is_quiet(exec))) {
+        return CHORE_NEWS | CHORE_WALK;
+    }
+    return exec->triggered || exec->deferred || (layout->inbox && exec_inbox(exec)->waiting)
+               ? CHORE_NEWS
+               : 0;
 }
 
-/// Also finds `leaf`, and lets every wait be asked again.
+/// Also finds its routine, and lets every wait be asked again.
 static unsigned find_chores(fsm_exec *exec)
 {
     const struct state *states = exec->machine->states;
     unsigned chores = exec->move_count || !exec->slots[0].phase ? EVERY_CHORE : 0;
+    uint32_t leaf = 0;
     for (struct slot *slot = exec->slots, *end = slot + states->slot_end; slot < end; slot++) {
         if (slot->phase == FSM_PHASE_RUNNING) {
-            exec->leaf = slot->state;
+            leaf = slot->state;
             chores |= states[slot->state].chores;
         } else if (slot->phase) {
             slot->asked = false;
             chores = EVERY_CHORE;
         }
     }
-    return chores | (has_news(exec) ? CHORE_NEWS : 0) | (exec->traced ? IS_WATCHED : 0) |
+    exec->routine = exec->machine->routines ? &exec->machine->routines[leaf] : NULL;
+    return chores | find_news(exec) | (exec->traced ? IS_WATCHED : 0) |
            (exec->traced & FSM_TRACE_CANDIDATE ? CHORE_WALK : 0);
 }
 
@@ -142,61 +148,94 @@ void step_stop(struct step *step)
 
 // A step
 
+INLINED void adopt_routine(fsm_exec *exec, const struct routine *routine)
+{
+    exec->routine = routine;
+    exec->chores = (exec->chores & (IS_BUSY | IS_WATCHED | CHORE_NEWS)) | routine->chores;
+}
+
+static NOT_INLINED void take_option_slowly(struct step *step, const struct option *option)
+{
+    fsm_exec *exec = step->exec;
+    struct move move = {option->transition, option->domain, &states_of(step)[option->subject]};
+    if (!option->routine || exec->traced & UNPLANNED_TRACES) {
+        moves_of(step)[exec->move_count++] = move;
+        make_moves(step);
+    } else {
+        adopt_routine(exec, option->routine);
+        follow_calls_openly(exec, &step->tick, &option->calls, &move);
+    }
+}
+
 /// For a settled executor with one region.
 INLINED void take_option(struct step *step, fsm_exec *exec, const struct option *option)
 {
-    if (RARELY(!option->calls || exec->traced & UNPLANNED_TRACES)) {
-        choose_option(step, option);
-        make_moves(step);
+    if (RARELY(!option->routine || exec->traced)) {
+        take_option_slowly(step, option);
     } else {
-        follow_calls(exec, &step->tick, option);
+        adopt_routine(exec, option->routine);
+        follow_calls(exec, &step->tick, &option->calls);
     }
 }
 
-/// Outermost first.
+INLINED void run_state(struct step *step, fsm_exec *exec, const struct state *state)
+{
+    const struct slot *slot = &exec->slots[state->slot];
+    if (RARELY(state->callbacks.update)) {
+        trace_hook(exec, state, FSM_HOOK_UPDATE);
+        state->callbacks.update(tick_in(step, slot), state->callbacks.user);
+        if (!state->behaviour.run) {
+            return;
+        }
+    }
+    if (IS_TRACED(exec, FSM_TRACE_HOOK)) {
+        trace_hook(exec, state, FSM_HOOK_RUN);
+    }
+    fsm_outcome outcome = state->behaviour.run(tick_in(step, slot), exec_data(exec, state));
+    if (RARELY(outcome)) {
+        finish_running(step, state, outcome);
+    }
+}
+
+/// Where no routine says which states run.
+static NOT_INLINED void run_slots(struct step *step)
+{
+    for (uint32_t i = 1; i < states_of(step)->slot_end; i++) {
+        const struct state *state = state_in(step, i);
+        if ((state->behaviour.run || state->callbacks.update) && may_run(step, state)) {
+            run_state(step, step->exec, state);
+        }
+    }
+}
+
+/// Outermost first. A state that finishes ends its descendants' work.
 INLINED void run_states(struct step *step, fsm_exec *exec)
 {
-    const struct state *states = exec->machine->states;
-    const struct slot *slot = exec->slots + 1, *end = exec->slots + states->slot_end;
-    do {
-        const struct state *state = &states[slot->state]; // for an empty slot, the top level
-        if (RARELY(exec->chores & CHORE_SETTLE) && !may_run(step, state)) {
-            continue;
-        }
-        if (RARELY(state->callbacks.update)) {
-            trace_hook(exec, state, FSM_HOOK_UPDATE);
-            state->callbacks.update(tick_in(step, slot), state->callbacks.user);
-        }
-        if (state->behaviour.run) {
-            if (IS_TRACED(exec, FSM_TRACE_HOOK)) {
-                trace_hook(exec, state, FSM_HOOK_RUN);
-            }
-            fsm_outcome outcome = state->behaviour.run(tick_in(step, slot), exec_data(exec, state));
-            if (RARELY(outcome)) {
-                finish_running(step, state, outcome);
-            }
-        }
-    } while (++slot < end);
+    if (RARELY(exec->chores & CHORE_WALK)) {
+        run_slots(step);
+        return;
+    }
+    for (const struct state **state = exec->routine->runs;
+         *state && !RARELY(exec->chores & CHORE_SETTLE); state++) {
+        run_state(step, exec, *state);
+    }
 }
 
-/// Phases 1 and 2. False if the machine is not running.
-static NOT_INLINED bool catch_up(struct step *step, const struct transition *forced)
-{
-    step_start(step);
-    if (step->exec->stage != EXEC_RUNNING) {
-        return false;
-    }
-    if (forced && exec_is_in(step->exec, forced->source)) {
-        force_transition(step, forced);
-    }
-    clean_up_ended(step);
-    return true;
-}
-
-/// Phases 4 to 6, where the choice has to be weighed against others, or explained.
-static NOT_INLINED void weigh_and_move(struct step *step)
+/// Phases 1 to 6, where a leaf's routine does not say all. False if the machine is not running.
+static NOT_INLINED bool walk_and_move(struct step *step, const struct transition *forced)
 {
     fsm_exec *exec = step->exec;
+    if (exec->chores & CHORE_SETTLE) {
+        step_start(step);
+        if (exec->stage != EXEC_RUNNING) {
+            return false;
+        }
+        if (forced && exec_is_in(exec, forced->source)) {
+            force_transition(step, forced);
+        }
+        clean_up_ended(step);
+    }
+    watch_all_timers(step);
     poll_transitions(step);
     if (exec->machine->layout.request_queue) {
         age_requests(exec);
@@ -205,6 +244,7 @@ static NOT_INLINED void weigh_and_move(struct step *step)
     if (exec->move_count || exec->chores & CHORE_SETTLE) {
         make_moves(step);
     }
+    return true;
 }
 
 /// The numbers are those of "A step" in docs/rules.md.
@@ -213,19 +253,14 @@ static NOT_INLINED fsm_status take_step(fsm_exec *exec, fsm_time elapsed,
 {
     struct step step;
     begin(&step, exec, elapsed, last_event(exec));
-    if (RARELY(exec->chores & CHORE_SETTLE) && !catch_up(&step, forced)) { // 1 and 2
-        return take_stock(&step, true);
-    }
-    if (exec->chores & CHORE_TIMERS) {
-        watch_all_timers(&step); // 3
-    }
-    if (RARELY(exec->chores & CHORE_WALK ||
-               (exec->chores & CHORE_NEWS && exec->machine->layout.request_queue))) {
-        weigh_and_move(&step);
+    if (RARELY(exec->chores & CHORE_WALK)) {
+        if (!walk_and_move(&step, forced)) {
+            return take_stock(&step, true);
+        }
     } else {
-        const struct option *option = first_open(
-            exec, &step.tick, shortlist_for(exec->machine, exec->leaf, SHORTLIST_POLL)); // 4
+        const struct option *option = first_open(exec, &step.tick, exec->routine->polls); // 3 and 4
         if (RARELY(option)) {
+            exec->moved = true;
             take_option(&step, exec, option); // 5 and 6
         }
     }
@@ -236,9 +271,7 @@ static NOT_INLINED fsm_status take_step(fsm_exec *exec, fsm_time elapsed,
             trace_waiting(exec);
         }
     }
-    if (exec->chores & CHORE_RUN) {
-        run_states(&step, exec); // 8
-    }
+    run_states(&step, exec); // 8
     if (RARELY(exec->chores & CHORE_NEWS)) {
         return take_stock(&step, true); // 9
     }
@@ -274,17 +307,7 @@ fsm_status fsm_exec_step_with(fsm_exec *exec, fsm_time elapsed, const float *val
     if (RARELY(!can_step(exec, elapsed))) {
         return refuse_step(exec);
     }
-    const uint8_t *types = exec->machine->param_types;
-    float *params = exec_params(exec);
-    for (uint32_t i = 0, count = exec->machine->param_count; i < count; i++) {
-        if (types[i] == FSM_PARAM_FLOAT) {
-            params[i] = values[i];
-        } else if (types[i] == FSM_PARAM_BOOL) {
-            params[i] = (float)(values[i] != 0);
-        } else if (RARELY(values[i] != 0)) {
-            set_trigger(exec, &params[i]);
-        }
-    }
+    set_params(exec, values);
     return pass_time(exec, elapsed);
 }
 
@@ -349,8 +372,6 @@ fsm_status fsm_exec_send(fsm_exec *exec, fsm_event_id event)
         return queue_and_take(exec, &machine->events[event.index]);
     }
     ((struct inbox *)exec_part(exec, machine->layout.inbox))->event = NULL;
-    const struct option *options =
-        shortlist_for(machine, exec->leaf, SHORTLIST_EVENTS + event.index);
-    return options->transition ? take_at_once(exec, options, &machine->events[event.index])
-                               : FSM_OK;
+    const struct option *options = exec->routine->shortlists[SHORTLIST_EVENTS + event.index];
+    return options ? take_at_once(exec, options, &machine->events[event.index]) : FSM_OK;
 }

@@ -78,6 +78,9 @@ bool wind_down(struct step *step, uint32_t first, uint32_t end);
 /// Cleans up the states that have finished, and those interrupted in an earlier step.
 void clean_up_ended(struct step *step);
 
+/// Gives a state's data what it starts with.
+void reset_data(fsm_exec *exec, const struct state *state);
+
 /// Enters and readies whatever is due, outermost first.
 void wind_up(struct step *step);
 
@@ -103,9 +106,6 @@ void force_transition(struct step *step, const struct transition *transition);
 
 /// Drops the moves of earlier steps that are not kept, and chooses among the polled transitions.
 void poll_transitions(struct step *step);
-
-/// Makes a move of what a leaf's shortlist gave, in an executor that has no other.
-void choose_option(struct step *step, const struct option *option);
 
 /// Adds moves for transitions with these causes. False if it has added none.
 bool choose_transitions(struct step *step, unsigned causes);
@@ -138,7 +138,7 @@ bool move_add(fsm_exec *exec, struct move *moves, struct move move);
 // history.c
 
 /// For a state that is about to be left.
-void history_save(struct step *step, const struct state *state);
+void history_save(fsm_exec *exec, const struct state *state);
 
 /// Marks as pending what a history state remembers. False if its parent has never been left.
 bool history_recall(struct step *step, const struct state *history);

@@ -6,6 +6,17 @@
 #include <stdlib.h>
 #include <string.h>
 
+static void read_params(fsm_machine *machine)
+{
+    for (uint32_t i = 0; i < machine->param_count; i++) {
+        uint32_t type = machine->param_types[i] = (uint8_t)machine->image.params[i].type;
+        struct four_params *four = &machine->fours[i / 4];
+        four->float_bits[i % 4] = type == FSM_PARAM_FLOAT ? UINT32_MAX : 0;
+        four->bool_ones[i % 4] = type == FSM_PARAM_BOOL ? 1.0F : 0.0F;
+        four->triggers |= (type == FSM_PARAM_TRIGGER) << i % 4;
+    }
+}
+
 static void read_states(fsm_machine *machine)
 {
     struct state *states = machine->states;
@@ -188,6 +199,9 @@ static void free_tables(fsm_machine *machine)
     heap_free(&heap, machine->events);
     heap_free(&heap, machine->sieves);
     heap_free(&heap, machine->param_types);
+    heap_free(&heap, machine->fours);
+    heap_free(&heap, machine->routines);
+    heap_free(&heap, machine->runs);
     heap_free(&heap, machine->shortlists);
     heap_free(&heap, machine->options);
     heap_free(&heap, machine->calls);
@@ -205,6 +219,7 @@ fsm_machine *machine_create(struct heap *heap, struct image_header *image)
     machine->image = image_open(image);
     machine->param_count = image->param_count;
     machine->param_types = heap_take(heap, image->param_count, 1);
+    machine->fours = heap_take(heap, (image->param_count + 3) / 4, sizeof *machine->fours);
     machine->states = heap_take(heap, image->state_count, sizeof *machine->states);
     machine->transitions = heap_take(heap, image->transition_count, sizeof *machine->transitions);
     uint32_t jumps = image->request_count ? image->state_count : 0;
@@ -216,9 +231,7 @@ fsm_machine *machine_create(struct heap *heap, struct image_header *image)
         free_tables(machine);
         return NULL;
     }
-    for (uint32_t i = 0; i < image->param_count; i++) {
-        machine->param_types[i] = (uint8_t)machine->image.params[i].type;
-    }
+    read_params(machine);
     read_states(machine);
     read_guards(machine);
     read_transitions(machine);
@@ -382,6 +395,5 @@ fsm_state_id fsm_machine_initial(const fsm_machine *machine, fsm_state_id state,
 
 bool fsm_machine_has_events(const fsm_machine *machine)
 {
-    return machine->causes & (CAUSE_EVENT | CAUSE_ALWAYS) || machine->language_name ||
-           machine->language.open;
+    return machine->causes & (CAUSE_EVENT | CAUSE_ALWAYS) || machine_has_scripts(machine);
 }

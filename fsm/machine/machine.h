@@ -105,6 +105,13 @@ struct layout {
     size_t size;
 };
 
+/// The types of four parameters, as masks for setting them at once.
+struct four_params {
+    uint32_t float_bits[4];
+    float bool_ones[4];
+    int triggers; ///< A bit for each.
+};
+
 struct fsm_machine {
     atomic_uint holders;
     struct heap heap;
@@ -121,12 +128,12 @@ struct fsm_machine {
     uint32_t move_capacity; ///< 0 if no move can wait.
     uint32_t param_count;
     uint8_t *param_types;
+    struct four_params *fours;
     struct targets *more_targets; ///< All but the first of each list.
     unsigned causes;              ///< Of its transitions.
     uint32_t language_name;
     fsm_language language;
     bool has_parallel;
-    bool is_plain;           ///< It has no behaviours, scripts or requests, and only plain states.
     struct routing *routing; ///< NULL unless it has tags, edges or the like.
     struct layout layout;
 
@@ -134,13 +141,12 @@ struct fsm_machine {
     uint32_t event_count;
     size_t event_text; ///< The size of the longest list of descriptors.
 
-    struct sieve *sieves; ///< `sieve_count` for each state: see sieve.h.
-    uint32_t sieve_count;
-
-    const struct option **shortlists; ///< NULL if they would be too many: see shortlist.h.
-    uint32_t shortlist_width;
+    // See fsm/exec/shortlist.h and sieve.h.
+    struct routine *routines; ///< By state. NULL if there are no shortlists.
+    const struct option **shortlists;
+    const struct state **runs;
+    struct sieve *sieves;
     struct option *options;
-    size_t option_count;
     struct planned_call *calls;
 };
 
@@ -156,6 +162,11 @@ bool machine_plan(fsm_machine *machine);
 void plan_event_keys(fsm_machine *machine);
 
 uint32_t event_key_of(const fsm_machine *machine, const char *name);
+
+static inline bool machine_has_scripts(const fsm_machine *machine)
+{
+    return machine->language_name || machine->language.open;
+}
 
 static inline const char *state_name(const fsm_machine *machine, const struct state *state)
 {
