@@ -65,7 +65,7 @@ enum chore {
     CHORE_RUN = 1 << 5,
     EVERY_CHORE = (1 << 6) - 1,
 
-    IS_WATCHED = 1 << 6, ///< It has an observer.
+    IS_WATCHED = 1 << 6, ///< An observer wants to know of each hook, condition or event.
     IS_BUSY = 1 << 7,    ///< A call is under way that may reach a callback.
 };
 

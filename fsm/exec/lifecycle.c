@@ -273,19 +273,31 @@ void wind_up(struct step *step)
 
 // Running
 
-bool may_run(const struct step *step, const struct state *state)
-{
-    const struct state *outer = state;
-    while (outer && slot_of(step, outer)->phase == FSM_PHASE_RUNNING) {
-        outer = outer->parent;
-    }
-    return !outer && !is_leaving(step, state->slot);
-}
-
 void finish_running(struct step *step, const struct state *state, fsm_outcome outcome)
 {
     exec_unsettle(step->exec);
     slot_of(step, state)->answered = true;
     drop_moves_within(step, state);
     finish(step, state, outcome == FSM_DONE ? FSM_DONE : FSM_FAILED);
+}
+
+void run_states(struct step *step)
+{
+    for (uint32_t i = 0; i < states_of(step)->slot_end; i++) {
+        const struct state *state = state_in(step, i);
+        const struct slot *slot = &step->exec->slots[i];
+        if (slot->phase == FSM_PHASE_RUNNING && !is_leaving(step, i)) {
+            call_back(step, state, FSM_HOOK_UPDATE, state->callbacks.update, slot);
+            fsm_outcome outcome = state->behaviour.run
+                                      ? state->behaviour.run(announce(step, state, FSM_HOOK_RUN),
+                                                             exec_data(step->exec, state))
+                                      : FSM_CONTINUE;
+            if (outcome) {
+                finish_running(step, state, outcome);
+            }
+        }
+        if (slot->phase && slot->phase != FSM_PHASE_RUNNING) {
+            i = state->slot_end - 1;
+        }
+    }
 }

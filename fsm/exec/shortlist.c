@@ -95,10 +95,17 @@ static bool look_at_timers(const fsm_tick *tick, const void *state)
     return false;
 }
 
-static void keep_run(struct lister *lister, const struct state *state)
+static fsm_outcome update_and_run(const fsm_tick *tick, void *data)
 {
-    if (lister->machine->runs) {
-        lister->machine->runs[lister->runs] = state;
+    const struct state *state = &tick->exec->machine->states[tick->state.index];
+    state->callbacks.update(tick, state->callbacks.user);
+    return state->behaviour.run ? state->behaviour.run(tick, data) : FSM_CONTINUE;
+}
+
+static void keep_runner(struct lister *lister, struct runner runner)
+{
+    if (lister->machine->runners) {
+        lister->machine->runners[lister->runs] = runner;
     }
     lister->runs++;
 }
@@ -116,7 +123,9 @@ static void add_timers_and_runs(struct lister *lister, const struct state *leaf,
                     (struct option){look_at_timers, state, (state->parent ? state : leaf)->id});
     }
     if (state->behaviour.run || state->callbacks.update) {
-        keep_run(lister, state);
+        keep_runner(lister,
+                    (struct runner){state->callbacks.update ? update_and_run : state->behaviour.run,
+                                    (uint32_t)state->data_offset, state->id, slot_offset(state)});
     }
 }
 
@@ -161,12 +170,12 @@ static void add_routine(struct lister *lister, const struct state *leaf)
     size_t count = gather(leaf, lister->ranked), first = lister->options;
     struct routine *routine = machine->routines ? &machine->routines[leaf->id] : NULL;
     if (routine) {
-        *routine = (struct routine){&machine->options[first],
-                                    &machine->shortlists[leaf->id * lister->width],
-                                    &machine->runs[lister->runs], .leaf = leaf->id, leaf->chores};
+        *routine = (struct routine){
+            &machine->options[first], &machine->shortlists[leaf->id * lister->width],
+            &machine->runners[lister->runs], .leaf = leaf->id, leaf->chores};
     }
     add_timers_and_runs(lister, leaf, leaf);
-    keep_run(lister, NULL);
+    keep_runner(lister, (struct runner){0});
     for (uint32_t purpose = 0; purpose < lister->width; purpose++, first = lister->options) {
         for (size_t i = 0; i < count; i++) {
             if (serves(machine, lister->ranked[i], purpose)) {
@@ -208,7 +217,7 @@ void plan_shortlists(fsm_machine *machine)
     machine->routines = heap_take(heap, counts->state_count, sizeof *machine->routines);
     machine->shortlists =
         heap_take(heap, counts->state_count * lister.width, sizeof *machine->shortlists);
-    machine->runs = heap_take(heap, lister.runs, sizeof *machine->runs);
+    machine->runners = heap_take(heap, lister.runs, sizeof *machine->runners);
     machine->options = heap_take(heap, lister.options, sizeof *machine->options);
     machine->calls = heap_take(heap, lister.calls.count, sizeof *machine->calls);
     if (!heap->exhausted) {

@@ -30,30 +30,37 @@ struct option {
     bool is_c; ///< Its `test` is a condition's.
 };
 
+/// A state that has something to run. A list of them ends with all zeros.
+struct runner {
+    fsm_outcome (*run)(const fsm_tick *tick, void *data);
+    uint32_t data; ///< In bytes from the executor's start, or 0.
+    uint32_t state, slot;
+};
+
 /// All that a step needs to know of a leaf.
 struct routine {
     const struct option *polls;
     const struct option **shortlists; ///< By purpose. NULL for an empty one, but for polling.
-    const struct state **runs; ///< Those that have something to run, outermost first; then NULL.
+    const struct runner *runners;     ///< Outermost first.
     const struct sieve *sieves;
     uint32_t leaf;
     uint16_t chores, sieve_count;
 };
 
-/// The first option whose guard holds, or NULL.
-INLINED const struct option *first_open(fsm_exec *exec, fsm_tick *tick, const struct option *option)
+/// The first option whose guard holds, or NULL. `openly` tells the observers of each condition.
+INLINED const struct option *first_open(fsm_exec *exec, fsm_tick *tick, const struct option *option,
+                                        bool openly)
 {
-    for (; option->test; option++) {
+    for (fsm_time now = tick->now; option->test; option++) {
         const struct slot *slot = exec_part(exec, option->subject_slot);
         tick->state.index = option->subject;
-        tick->in_state = tick->now - slot->entered_at;
-        if (RARELY(IS_TRACED(exec, FSM_TRACE_CONDITION) && option->is_c
-                       ? guard_holds(tick, option->transition->guard)
-                       : option->test(tick, option->user))) {
+        tick->in_state = now - slot->entered_at;
+        if (RARELY(openly && option->is_c ? guard_holds(tick, option->transition->guard)
+                                          : option->test(tick, option->user))) {
             return option;
         }
     }
-    return option->transition ? option : NULL;
+    return RARELY(option->transition) ? option : NULL;
 }
 
 /// Gives the machine its shortlists, unless they would be too many or would depend on other

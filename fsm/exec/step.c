@@ -4,6 +4,8 @@
 
 #include <botwright/fsm/params.h>
 
+#define CLOSE_TRACES (FSM_TRACE_HOOK | FSM_TRACE_CONDITION | FSM_TRACE_EVENT | FSM_TRACE_MICROSTEP)
+
 // Beginning and ending
 
 INLINED void begin(struct step *step, fsm_exec *exec, fsm_time elapsed, const fsm_event *event)
@@ -73,7 +75,7 @@ static unsigned find_chores(fsm_exec *exec)
     const struct state *states = exec->machine->states;
     unsigned chores = exec->move_count || !exec->slots[0].phase ? EVERY_CHORE : 0;
     uint32_t leaf = 0;
-    for (struct slot *slot = exec->slots, *end = slot + states->slot_end; slot < end; slot++) {
+    for (struct slot *slot = exec->slots, *last = slot + states->slot_end; slot < last; slot++) {
         if (slot->phase == FSM_PHASE_RUNNING) {
             leaf = slot->state;
             chores |= states[slot->state].chores;
@@ -83,7 +85,7 @@ static unsigned find_chores(fsm_exec *exec)
         }
     }
     exec->routine = exec->machine->routines ? &exec->machine->routines[leaf] : NULL;
-    return chores | find_news(exec) | (exec->traced ? IS_WATCHED : 0) |
+    return chores | find_news(exec) | (exec->traced & CLOSE_TRACES ? IS_WATCHED : 0) |
            (exec->traced & FSM_TRACE_CANDIDATE ? CHORE_WALK : 0);
 }
 
@@ -105,6 +107,15 @@ static NOT_INLINED fsm_status take_stock(struct step *step, bool was_whole)
     }
     exec->chores = (uint16_t)find_chores(exec);
     return step->failure ? step->failure : exec->deferred ? FSM_WARNING_DEFERRED : FSM_OK;
+}
+
+INLINED fsm_status end(struct step *step, bool was_whole)
+{
+    if (RARELY(step->exec->chores & CHORE_NEWS)) {
+        return take_stock(step, was_whole);
+    }
+    step->exec->chores &= (uint16_t)~IS_BUSY;
+    return FSM_OK;
 }
 
 fsm_status step_end(struct step *step)
@@ -178,46 +189,19 @@ INLINED void take_option(struct step *step, fsm_exec *exec, const struct option 
     }
 }
 
-INLINED void run_state(struct step *step, fsm_exec *exec, const struct state *state)
+/// Outermost first. A state that finishes ends its descendants' work.
+INLINED void run_routine(struct step *step, fsm_exec *exec)
 {
-    const struct slot *slot = &exec->slots[state->slot];
-    if (RARELY(state->callbacks.update)) {
-        trace_hook(exec, state, FSM_HOOK_UPDATE);
-        state->callbacks.update(tick_in(step, slot), state->callbacks.user);
-        if (!state->behaviour.run) {
+    for (const struct runner *runner = exec->routine->runners; runner->run; runner++) {
+        step->tick.state.index = runner->state;
+        step->tick.in_state =
+            exec->now - ((const struct slot *)exec_part(exec, runner->slot))->entered_at;
+        fsm_outcome outcome =
+            runner->run(&step->tick, runner->data ? exec_part(exec, runner->data) : NULL);
+        if (RARELY(outcome)) {
+            finish_running(step, &states_of(step)[runner->state], outcome);
             return;
         }
-    }
-    if (IS_TRACED(exec, FSM_TRACE_HOOK)) {
-        trace_hook(exec, state, FSM_HOOK_RUN);
-    }
-    fsm_outcome outcome = state->behaviour.run(tick_in(step, slot), exec_data(exec, state));
-    if (RARELY(outcome)) {
-        finish_running(step, state, outcome);
-    }
-}
-
-/// Where no routine says which states run.
-static NOT_INLINED void run_slots(struct step *step)
-{
-    for (uint32_t i = 1; i < states_of(step)->slot_end; i++) {
-        const struct state *state = state_in(step, i);
-        if ((state->behaviour.run || state->callbacks.update) && may_run(step, state)) {
-            run_state(step, step->exec, state);
-        }
-    }
-}
-
-/// Outermost first. A state that finishes ends its descendants' work.
-INLINED void run_states(struct step *step, fsm_exec *exec)
-{
-    if (RARELY(exec->chores & CHORE_WALK)) {
-        run_slots(step);
-        return;
-    }
-    for (const struct state **state = exec->routine->runs;
-         *state && !RARELY(exec->chores & CHORE_SETTLE); state++) {
-        run_state(step, exec, *state);
     }
 }
 
@@ -247,6 +231,28 @@ static NOT_INLINED bool walk_and_move(struct step *step, const struct transition
     return true;
 }
 
+/// Phases 7 to 9 likewise.
+static NOT_INLINED fsm_status complete_step(struct step *step)
+{
+    fsm_exec *exec = step->exec;
+    const struct layout *layout = &exec->machine->layout;
+    if (exec->chores & (CHORE_NEWS | CHORE_EVENTLESS) && (layout->inbox || layout->request_queue)) {
+        run_to_completion(step, true);
+        if (IS_TRACED(exec, FSM_TRACE_WAITING)) {
+            trace_waiting(exec);
+        }
+    }
+    if (exec->chores & CHORE_RUN) {
+        run_states(step);
+    }
+    return end(step, true);
+}
+
+static NOT_INLINED const struct option *poll_openly(struct step *step)
+{
+    return first_open(step->exec, &step->tick, step->exec->routine->polls, true);
+}
+
 /// The numbers are those of "A step" in docs/rules.md.
 static NOT_INLINED fsm_status take_step(fsm_exec *exec, fsm_time elapsed,
                                         const struct transition *forced)
@@ -254,29 +260,20 @@ static NOT_INLINED fsm_status take_step(fsm_exec *exec, fsm_time elapsed,
     struct step step;
     begin(&step, exec, elapsed, last_event(exec));
     if (RARELY(exec->chores & CHORE_WALK)) {
-        if (!walk_and_move(&step, forced)) {
-            return take_stock(&step, true);
-        }
-    } else {
-        const struct option *option = first_open(exec, &step.tick, exec->routine->polls); // 3 and 4
-        if (RARELY(option)) {
-            exec->moved = true;
-            take_option(&step, exec, option); // 5 and 6
-        }
+        return walk_and_move(&step, forced) ? complete_step(&step) : end(&step, true);
     }
-    if (RARELY(exec->chores & (CHORE_NEWS | CHORE_EVENTLESS)) &&
-        (exec->machine->layout.inbox | exec->machine->layout.request_queue)) {
-        run_to_completion(&step, true); // 7
-        if (IS_TRACED(exec, FSM_TRACE_WAITING)) {
-            trace_waiting(exec);
-        }
+    const struct option *option = RARELY(exec->chores & IS_WATCHED) // 3 and 4
+                                      ? poll_openly(&step)
+                                      : first_open(exec, &step.tick, exec->routine->polls, false);
+    if (RARELY(option)) {
+        exec->moved = true;
+        take_option(&step, exec, option); // 5 and 6
     }
-    run_states(&step, exec); // 8
-    if (RARELY(exec->chores & CHORE_NEWS)) {
-        return take_stock(&step, true); // 9
+    if (RARELY(exec->chores & (CHORE_NEWS | CHORE_EVENTLESS | IS_WATCHED))) {
+        return complete_step(&step);
     }
-    exec->chores &= (uint16_t)~IS_BUSY;
-    return FSM_OK;
+    run_routine(&step, exec); // 8
+    return end(&step, true);
 }
 
 INLINED bool can_step(const fsm_exec *exec, fsm_time elapsed)
@@ -351,7 +348,7 @@ static NOT_INLINED fsm_status take_at_once(fsm_exec *exec, const struct option *
 {
     struct step step;
     begin(&step, exec, 0, event);
-    const struct option *option = first_open(exec, &step.tick, options);
+    const struct option *option = first_open(exec, &step.tick, options, false);
     if (option) {
         take_option(&step, exec, option);
     }

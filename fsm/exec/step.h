@@ -45,14 +45,6 @@ static inline const fsm_tick *tick_for(struct step *step, const struct state *st
     return &step->tick;
 }
 
-/// The same, for a state that is known to be active in this slot.
-static inline const fsm_tick *tick_in(struct step *step, const struct slot *slot)
-{
-    step->tick.state.index = slot->state;
-    step->tick.in_state = step->tick.now - slot->entered_at;
-    return &step->tick;
-}
-
 // step.c
 
 /// Every call that may reach a callback lies between these two.
@@ -84,8 +76,8 @@ void reset_data(fsm_exec *exec, const struct state *state);
 /// Enters and readies whatever is due, outermost first.
 void wind_up(struct step *step);
 
-/// Whether a state and all around it are running, and it is not being left.
-bool may_run(const struct step *step, const struct state *state);
+/// Outermost first.
+void run_states(struct step *step);
 
 /// For a state whose `run` has answered that it is done, or has failed.
 void finish_running(struct step *step, const struct state *state, fsm_outcome outcome);
@@ -188,7 +180,6 @@ void trace_parts_entered(struct step *step, const struct state *state);
 
 /// Fills in its executor and time.
 void trace_send(const fsm_exec *exec, fsm_trace *trace);
-void trace_hook(const fsm_exec *exec, const struct state *state, fsm_hook hook);
 /// Before a C condition is called, and with NULL after that.
 void trace_condition(const fsm_exec *exec, const struct guard *asked);
 void trace_transition(const fsm_exec *exec, const struct move *move);

@@ -58,11 +58,6 @@ void trace_condition(const fsm_exec *exec, const struct guard *asked)
           .condition = asked ? (uint32_t)(asked - exec->machine->guards) + 1 : 0);
 }
 
-void trace_hook(const fsm_exec *exec, const struct state *state, fsm_hook hook)
-{
-    TRACE(exec, FSM_TRACE_HOOK, .state = {state->id}, .hook = hook);
-}
-
 void trace_send(const fsm_exec *exec, fsm_trace *trace)
 {
     trace->exec = exec;

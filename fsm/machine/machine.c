@@ -201,7 +201,7 @@ static void free_tables(fsm_machine *machine)
     heap_free(&heap, machine->param_types);
     heap_free(&heap, machine->fours);
     heap_free(&heap, machine->routines);
-    heap_free(&heap, machine->runs);
+    heap_free(&heap, machine->runners);
     heap_free(&heap, machine->shortlists);
     heap_free(&heap, machine->options);
     heap_free(&heap, machine->calls);

@@ -144,7 +144,7 @@ struct fsm_machine {
     // See fsm/exec/shortlist.h and sieve.h.
     struct routine *routines; ///< By state. NULL if there are no shortlists.
     const struct option **shortlists;
-    const struct state **runs;
+    struct runner *runners;
     struct sieve *sieves;
     struct option *options;
     struct planned_call *calls;
