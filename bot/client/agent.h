@@ -83,4 +83,11 @@ bool orders_fire_as_aimed(bot_agent *me, bool firing);
 /// Turns the orders in force into a wish.
 struct wish orders_carry_out(struct agent *agent);
 
+/// For the chances in a machine: the bot's own with 0, or that of the unit with this index.
+static inline uint64_t agent_machine_seed(const struct agent *agent, uint32_t unit)
+{
+    struct rng rng = {agent->options.seed ^ (UINT64_C(1) + unit) << 32};
+    return rng_u64(&rng);
+}
+
 #endif

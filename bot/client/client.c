@@ -38,7 +38,9 @@ static bot_status start_executor(bot_client *client, fsm_machine *machine, bot_e
     struct agent *agent = &client->agent;
     fsm_error failure;
     fsm_exec_create(machine,
-                    &(fsm_exec_options){.context = &agent->public, .host = agent->options.host},
+                    &(fsm_exec_options){.context = &agent->public,
+                                        .host = agent->options.host,
+                                        .seed = agent_machine_seed(agent, 0)},
                     &agent->public.exec, &failure);
     client->input_links = input_links_create(client->bot, machine, &agent->options);
     if (!agent->public.exec) {
@@ -98,6 +100,9 @@ void bot_client_reseed(bot_client *client, uint64_t seed)
     struct agent *agent = &client->agent;
     agent->options.seed = agent->rng.state = seed;
     referee_reseed(&agent->referee, seed);
+    if (agent->public.exec) {
+        fsm_exec_reseed(agent->public.exec, agent_machine_seed(agent, 0));
+    }
 }
 
 static bot_status set_up(bot_client *client, bot_client_options options, bot_error *error)

@@ -32,7 +32,7 @@ static void destroy_executor(struct unit_executor *executor)
 }
 
 /// NULL when out of memory.
-static bot_unit_agent *create_executor(struct agent *agent)
+static bot_unit_agent *create_executor(struct agent *agent, bot_id unit)
 {
     const struct unit_executors *executors = &agent->unit_executors;
     struct unit_executor *executor = calloc(1, sizeof *executor + executors->def->context_size);
@@ -42,7 +42,8 @@ static bot_unit_agent *create_executor(struct agent *agent)
     bot_unit_agent *me = &executor->public;
     *me = (bot_unit_agent){.commander = &agent->public, .context = executor->context};
     executor->is_new = true;
-    fsm_exec_options options = {.context = me, .host = agent->options.host};
+    fsm_exec_options options = {
+        .context = me, .host = agent->options.host, .seed = agent_machine_seed(agent, unit.index)};
     if (fsm_exec_create(executors->machine, &options, &me->exec, NULL) != FSM_OK ||
         !order_table_reserve(&executor->order_table, executors->order_room)) {
         destroy_executor(executor);
@@ -131,7 +132,7 @@ static bool list_units(struct agent *agent)
             continue;
         }
         bot_unit_agent *me = take(&executors->previous, &cursor, unit->id);
-        me = me ? me : create_executor(agent);
+        me = me ? me : create_executor(agent, unit->id);
         if (!me) {
             return false;
         }

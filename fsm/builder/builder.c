@@ -1,6 +1,8 @@
 // Taking down what the caller declares.
 #include "fsm/builder/builder.h"
 
+#include "base/c_locale.h"
+
 #include <string.h>
 
 fsm_builder *fsm_builder_create(const fsm_builder_options *options)
@@ -105,6 +107,65 @@ static void add_labels(fsm_builder *builder, enum extra_kind kind, const char *w
     }
 }
 
+/// As few digits as read back the same.
+static void add_number(struct text *text, double number)
+{
+    struct text start = *text;
+    for (int digits = DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
+        *text = start;
+        text_add(text, "%.*g", digits, number);
+        if (c_strtod(text->start + start.length, NULL) == number) {
+            break;
+        }
+    }
+}
+
+static const char *value_flaw(const fsm_value_def *values, const fsm_value_def *value)
+{
+    for (const fsm_value_def *earlier = values; earlier < value; earlier++) {
+        if (strcmp(earlier->field, value->field) == 0) {
+            return "is given twice";
+        }
+    }
+    return name_flaw(value->field) || strchr(value->field, '=') ? "has no proper name"
+           : (unsigned)value->type > FSM_VALUE_CONSTANT         ? "has a value of no known type"
+           : value->type < FSM_VALUE_TEXT                       ? NULL
+           : !value->text                                       ? "has no text"
+           : strlen(value->text) > FSM_MAX_NAME                 ? "has a text of over 255 bytes"
+                                                                : NULL;
+}
+
+static void add_values(fsm_builder *builder, const fsm_state_def *def)
+{
+    uint32_t owner = builder->states.count - 1;
+    for (const fsm_value_def *value = def->values;
+         value && value->field &&
+         builder_has_room(builder, def->place, (uint32_t)(value - def->values), FSM_MAX_VALUES,
+                          "values for one state");
+         value++) {
+        const struct draft_state *state = &builder->states.items[owner];
+        const char *flaw = value_flaw(def->values, value);
+        if (flaw) {
+            builder_fault(builder, state->place, FSM_ERROR_ARGUMENT,
+                          "the field \"%.255s\" of state \"%s\" %s", value->field,
+                          names_at(&builder->names, state->image.name), flaw);
+            continue;
+        }
+        char words[2 * FSM_MAX_NAME + 2];
+        struct text text = text_begin(words, sizeof words);
+        text_add(&text, "%s=", value->field);
+        if (value->type == FSM_VALUE_NUMBER) {
+            add_number(&text, value->number);
+        } else {
+            text_add(&text, "%s",
+                     value->type != FSM_VALUE_BOOL ? value->text
+                     : value->number != 0          ? "true"
+                                                   : "false");
+        }
+        add_extra(builder, (enum extra_kind)(EXTRA_NUMBER + value->type), owner, words);
+    }
+}
+
 static void copy_behaviour(fsm_builder *builder, struct draft_state *state,
                            const fsm_state_def *def)
 {
@@ -175,6 +236,7 @@ void fsm_builder_add_state(fsm_builder *builder, const fsm_state_def *def)
     add_labels(builder, EXTRA_TAG, "a tag", def->tags);
     add_labels(builder, EXTRA_ONLY_FOR, "a request that a state admits", def->only_for);
     add_labels(builder, EXTRA_PART, "what a part does", def->parts);
+    add_values(builder, def);
 }
 
 void fsm_builder_add_transition(fsm_builder *builder, const fsm_transition_def *def)

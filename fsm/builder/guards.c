@@ -161,9 +161,19 @@ static bool is_held(const fsm_guard *guard)
     return guard->held_for || guard->held_for_name;
 }
 
+static bool has_range(const fsm_guard *guard)
+{
+    return guard->in_state_up_to || guard->in_state_up_to_name;
+}
+
 static bool waits(const fsm_guard *guard)
 {
-    return guard->in_state_for || guard->in_state_for_name;
+    return guard->in_state_for || guard->in_state_for_name || has_range(guard);
+}
+
+static bool has_chance(const fsm_guard *guard)
+{
+    return guard->chance != 0 || guard->chance_name;
 }
 
 /// The number of parts to which `held_for` applies.
@@ -220,10 +230,40 @@ static void write_held(struct writer *writer, const fsm_guard *guard)
     }
     uint32_t node = open_timed(writer, GUARD_HELD, guard->held_for, guard->held_for_name);
     fsm_guard parts = *guard;
-    parts.held_for = parts.in_state_for = 0;
-    parts.held_for_name = parts.in_state_for_name = NULL;
+    parts.held_for = parts.in_state_for = parts.in_state_up_to = 0;
+    parts.chance = 0;
+    parts.held_for_name = parts.in_state_for_name = parts.in_state_up_to_name = parts.chance_name =
+        NULL;
     write_guard(writer, &parts);
     close_node(writer, node);
+}
+
+static void write_chance(struct writer *writer, const fsm_guard *guard)
+{
+    if (!(guard->chance >= 0 && guard->chance <= 1)) {
+        refuse(writer, FSM_ERROR_GUARD, "has a chance that is not from 0 to 1");
+    }
+    uint32_t node = open_node(writer, GUARD_CHANCE, 0);
+    close_node(writer, node);
+    name_value(writer, node, guard->chance_name, guard->chance != 0);
+    if (!writer->failed) {
+        writer->builder->guards.items[node].image.operand = guard->chance;
+    }
+}
+
+static void write_wait(struct writer *writer, const fsm_guard *guard)
+{
+    if (guard->in_state_up_to && guard->in_state_up_to < guard->in_state_for) {
+        refuse(writer, FSM_ERROR_GUARD, "has a range of times that ends before it starts");
+    }
+    uint32_t range = has_range(guard) ? open_node(writer, GUARD_IN_STATE_RANGE, 0) : 0;
+    close_node(writer,
+               open_timed(writer, GUARD_IN_STATE, guard->in_state_for, guard->in_state_for_name));
+    if (has_range(guard)) {
+        close_node(writer, open_timed(writer, GUARD_IN_STATE, guard->in_state_up_to,
+                                      guard->in_state_up_to_name));
+        close_node(writer, range);
+    }
 }
 
 /// Writes exactly one node, with its operands.
@@ -231,16 +271,18 @@ static void write_guard(struct writer *writer, const fsm_guard *guard)
 {
     fsm_place around = writer->place;
     writer->place = guard->place.line ? guard->place : around;
-    int count = (is_held(guard) ? 1 : count_parts(guard)) + waits(guard);
+    int count = (is_held(guard) ? 1 : count_parts(guard)) + has_chance(guard) + waits(guard);
     uint32_t all = count != 1 ? open_node(writer, GUARD_ALL, 0) : 0;
     if (is_held(guard)) {
         write_held(writer, guard);
     } else {
         write_parts(writer, guard);
     }
+    if (has_chance(guard)) {
+        write_chance(writer, guard);
+    }
     if (waits(guard)) {
-        close_node(writer, open_timed(writer, GUARD_IN_STATE, guard->in_state_for,
-                                      guard->in_state_for_name));
+        write_wait(writer, guard);
     }
     if (count != 1) {
         close_node(writer, all);
@@ -252,7 +294,7 @@ uint32_t builder_add_guard(fsm_builder *builder, const fsm_transition_def *trans
 {
     const fsm_guard *guard = &transition->when;
     struct writer writer = {builder, transition, builder->guards.count, transition->place};
-    if (count_parts(guard) || is_held(guard) || waits(guard)) {
+    if (count_parts(guard) || is_held(guard) || has_chance(guard) || waits(guard)) {
         write_guard(&writer, guard);
     }
     if (writer.failed) {

@@ -14,6 +14,7 @@ static bool is_packed(const fsm_crowd *crowd)
 static fsm_status furnish(fsm_crowd *crowd, fsm_crowd_options options, fsm_error *error)
 {
     crowd->host = options.host;
+    crowd->seeds.state = options.seed;
     crowd->obstacle = find_obstacle(crowd->machine);
     crowd->path = crowd->obstacle                                         ? FSM_CROWD_EXECUTORS
                   : options.path == FSM_CROWD_AVX2 && !find_avx2_kernel() ? FSM_CROWD_PORTABLE
@@ -185,6 +186,7 @@ static bool add_execs(fsm_crowd *crowd, size_t count)
             return withdraw_execs(crowd, first, i);
         }
         crowd->execs[i]->now = crowd->now;
+        fsm_exec_reseed(crowd->execs[i], rng_u64(&crowd->seeds));
     }
     while (crowd->size < end) {
         if (fsm_exec_start(crowd->execs[crowd->size++]) == FSM_ERROR_MEMORY) {

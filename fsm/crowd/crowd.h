@@ -9,6 +9,7 @@
 #define FSM_CROWD_CROWD_H
 
 #include "base/compiler.h"
+#include "base/random.h"
 #include "fsm/exec/shortlist.h"
 
 #include <botwright/fsm/crowd.h>
@@ -67,6 +68,7 @@ struct fsm_crowd {
 
     fsm_exec **execs; ///< By agent, for FSM_CROWD_EXECUTORS. All that follows is for the others.
     void *host;
+    struct rng seeds;
 
     void *memory;     ///< Of the next three.
     uint32_t *since;  ///< By agent: `stamp` less its age.

@@ -44,6 +44,7 @@ const char *find_obstacle(const fsm_machine *machine)
     const char *obstacle =
         fsm_machine_state_count(machine) > UINT8_MAX ? "it has more than 255 states"
         : fsm_machine_has_events(machine) ? "it has events, eventless transitions or scripts"
+        : machine->has_dice               ? "it has chances or random durations"
         : machine->routing                ? "it has requests or tags"
         : !is_plain(machine) || !machine->routines
             ? "it has behaviours, or parallel, history or final states, or "

@@ -1,6 +1,7 @@
 // An executor's public calls, but for stepping: its life, and the questions that it answers.
 #include "fsm/exec/exec.h"
 
+#include "fsm/exec/dice.h"
 #include "fsm/exec/request_queue.h"
 #include "fsm/exec/step.h"
 
@@ -15,6 +16,7 @@ static struct settings settings_of(const fsm_exec_options *options)
     fsm_exec_options given = options ? *options : (fsm_exec_options){0};
     return (struct settings){
         .host = given.host,
+        .seed = given.seed,
         .microstep_limit = given.microstep_limit ? given.microstep_limit : defaults.microstep_limit,
         .request_capacity =
             given.request_capacity ? given.request_capacity : defaults.request_capacity,
@@ -23,7 +25,7 @@ static struct settings settings_of(const fsm_exec_options *options)
 
 static bool are_unusual(struct settings settings)
 {
-    return settings.host || settings.microstep_limit != defaults.microstep_limit ||
+    return settings.host || settings.seed || settings.microstep_limit != defaults.microstep_limit ||
            settings.request_capacity != defaults.request_capacity;
 }
 
@@ -42,7 +44,7 @@ fsm_exec_options exec_options(const fsm_exec *exec)
 {
     const struct settings *settings = exec_settings(exec);
     return (fsm_exec_options){exec->context, settings->host, settings->microstep_limit,
-                              settings->request_capacity};
+                              settings->request_capacity, settings->seed};
 }
 
 uint32_t exec_capacity(const fsm_exec *exec)
@@ -70,6 +72,7 @@ static void furnish(fsm_exec *exec, fsm_machine *machine, const fsm_exec_options
         memcpy(exec_part(exec, machine->layout.size), &settings, sizeof settings);
     }
     exec_default_params(exec);
+    fsm_exec_reseed(exec, settings.seed);
     if (machine->layout.inbox) {
         inbox_open(exec_inbox(exec), machine->heap);
     }
@@ -270,7 +273,12 @@ static fsm_time soonest_of(const fsm_exec *exec, fsm_time soonest, const struct 
     for (uint32_t t = 0; t < source->transition_count; t++) {
         const struct guard *guard = source->transitions[t].guard;
         for (uint32_t i = 0; guard && i < guard->span; i++) {
-            if (guard[i].op == GUARD_IN_STATE) {
+            if (guard[i].op == GUARD_IN_STATE_RANGE) {
+                soonest =
+                    sooner(exec, soonest, subject->entered_at,
+                           drawn_time(exec, &guard[i], &exec->machine->states[subject->state]));
+                i += 2;
+            } else if (guard[i].op == GUARD_IN_STATE) {
                 soonest = sooner(exec, soonest, subject->entered_at, guard[i].value);
             } else if (guard[i].op == GUARD_HELD) {
                 soonest = sooner(exec, soonest, exec_timers(exec)[guard[i].timer], guard[i].value);

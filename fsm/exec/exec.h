@@ -61,7 +61,7 @@ enum chore {
     CHORE_NEWS = 1 << 1,      ///< An event, a trigger or a request may be waiting.
     CHORE_ASK = 1 << 2,       ///< No sieve can rule its polled transitions out.
     CHORE_WALK = 1 << 3,      ///< One leaf's routine does not say all, as with regions or requests.
-    CHORE_EVENTLESS = 1 << 4, ///< It has eventless transitions, or scripts, which may have work.
+    CHORE_EVENTLESS = 1 << 4, ///< Eventless transitions, scripts or dice need every event queued.
     CHORE_RUN = 1 << 5,
     EVERY_CHORE = (1 << 6) - 1,
 
@@ -72,6 +72,7 @@ enum chore {
 /// The options that few set. An executor has room for them only if some are.
 struct settings {
     void *host;
+    uint64_t seed;
     uint32_t microstep_limit;
     uint32_t request_capacity;
 };

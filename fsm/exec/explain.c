@@ -1,5 +1,6 @@
 // Why a transition did not fire, with the values behind it.
 #include "base/c_locale.h"
+#include "fsm/exec/dice.h"
 #include "fsm/exec/request_queue.h"
 #include "fsm/exec/step.h"
 
@@ -111,6 +112,17 @@ static bool is_counting(const fsm_tick *tick, const struct guard *guard)
     return guard->op == GUARD_HELD && exec_timers(tick->exec)[guard->timer] != NOT_HOLDING;
 }
 
+static const struct state *subject_of(const fsm_tick *tick)
+{
+    return &tick->exec->machine->states[tick->state.index];
+}
+
+/// To a whole millisecond.
+static fsm_time rounded_up(fsm_time time)
+{
+    return (time + 999) / 1000 * 1000;
+}
+
 /// Adds each part that keeps a guard from giving `wanted`.
 static void blame(struct text *text, const fsm_tick *tick, const struct guard *guard, bool wanted)
 {
@@ -125,6 +137,14 @@ static void blame(struct text *text, const fsm_tick *tick, const struct guard *g
         add_progress(text, tick->in_state, guard->value);
         text_add(text, " in state");
         describe_constant(text, tick->exec->machine, guard);
+    } else if (guard->op == GUARD_IN_STATE_RANGE) {
+        add_progress(text, tick->in_state,
+                     rounded_up(drawn_time(tick->exec, guard, subject_of(tick))));
+        text_add(text, " in state, drawn from ");
+        describe_range(text, tick->exec->machine, guard);
+    } else if (guard->op == GUARD_CHANCE) {
+        text_add(text, "%s the ", wanted ? "lost" : "won");
+        describe_guard(text, tick->exec->machine, guard);
     } else if (guard->op == GUARD_PARAM || guard->op == GUARD_TWO_PARAMS) {
         explain_param(text, tick, guard, wanted);
     } else if (guard->span == 1) {
@@ -168,6 +188,9 @@ static void credit(struct text *text, const fsm_tick *tick, const struct guard *
         char words[MAX_OWN_WORDS] = "";
         ask_own_words(tick, guard, words);
         text_add(text, "%s%s", *words ? joint : "", words);
+    } else if (guard->op == GUARD_IN_STATE_RANGE) {
+        text_add(text, "%sdrew ", joint);
+        text_add_time(text, rounded_up(drawn_time(tick->exec, guard, subject_of(tick))));
     } else {
         bool needed = guard->op == GUARD_NOT ? !given : given;
         FOR_EACH_OPERAND(operand, guard) {

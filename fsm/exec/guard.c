@@ -2,6 +2,7 @@
 //
 // Timers are looked at in every step, apart from the guards they belong to. Otherwise one would
 // miss a failure whenever its guard was cut short, or its transition not tried.
+#include "fsm/exec/dice.h"
 #include "fsm/exec/step.h"
 
 /// Since when the operand of a GUARD_HELD has held.
@@ -79,6 +80,11 @@ bool guard_holds(const fsm_tick *tick, const struct guard *guard)
         return has_held(tick, guard);
     case GUARD_IN_STATE:
         return tick->in_state >= guard->value;
+    case GUARD_IN_STATE_RANGE:
+        return tick->in_state >= drawn_time(exec, guard, &exec->machine->states[tick->state.index]);
+    case GUARD_CHANCE:
+        return drawn_fraction(exec, guard, &exec->machine->states[tick->state.index]) <
+               guard->operand;
     case GUARD_OUTCOME:
         return exec->slots[exec->machine->states[tick->state.index].slot].outcome == guard->value;
     case GUARD_SCRIPT:

@@ -1,4 +1,5 @@
 // Taking states through their phases.
+#include "fsm/exec/dice.h"
 #include "fsm/exec/step.h"
 
 #include <string.h>
@@ -202,6 +203,7 @@ static void enter(struct step *step, const struct state *state, struct slot *slo
     struct slot planned = *slot;
     slot->entered_at = step->tick.now;
     slot->phase = FSM_PHASE_STOPPED;
+    roll_for_state(step->exec, state);
     if (IS_TRACED(step->exec, TRACE_PARTS)) {
         trace_parts_entered(step, state);
     }

@@ -1,6 +1,8 @@
 // An executor's parameters.
 #include "fsm/exec/params.h"
 
+#include "fsm/exec/dice.h"
+
 #include <botwright/fsm/params.h>
 
 #include <string.h>
@@ -78,6 +80,9 @@ void pass_triggers(fsm_exec *exec, bool end_set)
 {
     const struct image *image = &exec->machine->image;
     float *values = exec_params(exec);
+    if (end_set) {
+        roll_for_occasion(exec);
+    }
     exec->triggered = false;
     for (uint32_t i = 0; i < image->header->param_count; i++) {
         if (image->params[i].type == FSM_PARAM_TRIGGER) {

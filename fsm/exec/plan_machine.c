@@ -1,4 +1,5 @@
 // Working out, once for a machine, where its executors keep things and what each transition leaves.
+#include "fsm/exec/dice.h"
 #include "fsm/exec/request_queue.h"
 #include "fsm/exec/shortlist.h"
 #include "fsm/exec/sieve.h"
@@ -114,6 +115,10 @@ static struct layout lay_out(const fsm_machine *machine, struct extent extent)
         layout.inbox = layout.size;
         layout.size += sizeof(struct inbox);
     }
+    if (machine->has_dice) {
+        layout.dice = align_up(layout.size, alignof(struct dice));
+        layout.size = layout.dice + sizeof(struct dice) + extent.slots * sizeof(uint64_t);
+    }
     if (machine->causes & CAUSE_REQUEST || machine->image.header->request_count ||
         machine->image.header->subset_count) {
         layout.request_queue = layout.size;
@@ -139,8 +144,9 @@ static void plan_domains(fsm_machine *machine)
 /// Each state has those of the states around it too.
 static void plan_chores(fsm_machine *machine)
 {
-    machine->states->chores = (machine->has_parallel ? CHORE_WALK : 0) |
-                              (machine_has_scripts(machine) ? CHORE_EVENTLESS : 0);
+    bool queues_all = machine_has_scripts(machine) || (machine->has_dice && machine->layout.inbox);
+    machine->states->chores =
+        (machine->has_parallel ? CHORE_WALK : 0) | (queues_all ? CHORE_EVENTLESS : 0);
     for (struct state *state = machine->states; state < machine->states->end; state++) {
         unsigned chores = state->parent ? state->parent->chores : state->chores;
         for (uint32_t i = 0; i < state->transition_count; i++) {
@@ -179,6 +185,7 @@ bool machine_plan(fsm_machine *machine)
     struct planner planner = {machine, machine->timers};
     struct extent extent = place(&planner, machine->states, (struct extent){0});
     plan_domains(machine);
+    plan_dice(machine);
     machine->move_capacity = count_moves(machine);
     machine->layout = lay_out(machine, extent);
     for (struct state *state = machine->states; state < machine->states->end; state++) {

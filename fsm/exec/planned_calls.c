@@ -1,5 +1,7 @@
 #include "fsm/exec/planned_calls.h"
 
+#include "fsm/exec/dice.h"
+
 #define MAX_CALLS (1 << 20) // in a machine. Its other transitions are fired the long way.
 
 void follow_calls_openly(fsm_exec *exec, fsm_tick *tick, const struct call_list *calls,
@@ -35,6 +37,15 @@ static void start_timers(const fsm_tick *tick, void *state)
 static void start_timers_over(const fsm_tick *tick, void *transition)
 {
     restart_timers(tick->exec, transition);
+}
+
+static void roll_and_enter(const fsm_tick *tick, void *user)
+{
+    const struct state *state = user;
+    roll_for_state(tick->exec, state);
+    if (state->callbacks.enter) {
+        state->callbacks.enter(tick, state->callbacks.user);
+    }
 }
 
 static void remember(const fsm_tick *tick, void *state)
@@ -130,7 +141,9 @@ static void add_entries(struct call_planner *planner, const struct state *state,
         add_entries(planner, state->parent, domain);
     }
     struct planned_call entry =
-        call_in(state, FSM_PHASE_STOPPED, state->callbacks.enter, state->callbacks.user);
+        planner->machine->has_dice
+            ? call_in(state, FSM_PHASE_STOPPED, roll_and_enter, state)
+            : call_in(state, FSM_PHASE_STOPPED, state->callbacks.enter, state->callbacks.user);
     entry.keeps_time = 0;
     add(planner, entry);
     add(planner,

@@ -1,6 +1,7 @@
 // Carrying an executor over to an edited machine, by the names of its parts.
 #include <botwright/fsm/snapshot.h>
 
+#include "fsm/exec/dice.h"
 #include "fsm/exec/request_queue.h"
 
 #include <string.h>
@@ -34,6 +35,15 @@ static bool same_behaviour(const fsm_behaviour *a, const fsm_behaviour *b)
            a->is_cleaned == b->is_cleaned;
 }
 
+/// For states with the same behaviour. Data that only C gives may hold pointers, and is not
+/// compared.
+static bool same_values(const struct state *a, const struct state *b)
+{
+    return a->has_values == b->has_values &&
+           (!a->has_values ||
+            memcmp(a->starting_data, b->starting_data, a->behaviour.data_size) == 0);
+}
+
 static void decide_fates(struct reload *reload)
 {
     for (uint32_t i = 0; i < reload->old->machine->states->slot_end; i++) {
@@ -48,7 +58,8 @@ static void decide_fates(struct reload *reload)
             .namesake = namesake,
             .carried = (!parent || (parent->carried && parent->namesake == namesake->parent)) &&
                        state->kind == namesake->kind &&
-                       same_behaviour(&state->behaviour, &namesake->behaviour),
+                       same_behaviour(&state->behaviour, &namesake->behaviour) &&
+                       same_values(state, namesake),
         };
     }
 }
@@ -126,6 +137,10 @@ static void carry_timers(const struct reload *reload, const struct state *state,
 
 static void carry_states(const struct reload *reload)
 {
+    struct dice *dice = exec_dice(reload->new), *old_dice = exec_dice(reload->old);
+    if (dice && old_dice) {
+        *dice = *old_dice;
+    }
     for (uint32_t i = 0; i < reload->old->machine->states->slot_end; i++) {
         const struct state *state = old_state(reload, i);
         const struct state *heir = reload->fates[i].namesake;
@@ -136,6 +151,11 @@ static void carry_states(const struct reload *reload)
                 reload->new->slots[heir->slot].fallen_back = 0; // an id in the old machine
             }
             carry_timers(reload, state, heir);
+            if (dice && old_dice) {
+                dice->of_slots[heir->slot] = old_dice->of_slots[i];
+            } else {
+                roll_for_state(reload->new, heir);
+            }
             if (state->behaviour.data_size) {
                 memcpy(exec_data(reload->new, heir), exec_data(reload->old, state),
                        state->behaviour.data_size);

@@ -1,5 +1,6 @@
 // Running to completion: eventless transitions first, then hops, internal events, then external
 // ones.
+#include "fsm/exec/dice.h"
 #include "fsm/exec/step.h"
 
 static bool is_related(const struct state *a, const struct state *b)
@@ -58,6 +59,7 @@ static void take_event(struct step *step, enum queue_name queue)
 {
     struct inbox *inbox = exec_inbox(step->exec);
     inbox_take(inbox, queue);
+    roll_for_occasion(step->exec);
     if (queue != QUEUE_INTERNAL) {
         fsm_time now = step->exec->now;
         fsm_time late =

@@ -2,6 +2,7 @@
 //
 // A snapshot speaks of states and transitions by id, never of slots or offsets, so that it outlasts
 // changes to how an executor is laid out.
+#include "fsm/exec/dice.h"
 #include "fsm/exec/request_queue.h"
 
 #include <botwright/fsm/snapshot.h>
@@ -58,7 +59,7 @@ static uint32_t shape_of(const fsm_machine *machine)
     for (fsm_subset_id id = {1}; id.index <= fsm_machine_subset_count(machine); id.index++) {
         crc = digest(crc, fsm_machine_subset(machine, id).name, 0, 0, 0);
     }
-    return crc;
+    return machine->has_dice ? digest(crc, "dice", 0, 0, 0) : crc;
 }
 
 struct writer {
@@ -193,6 +194,15 @@ static void put_request_queue(struct writer *out, const fsm_exec *exec)
     put_number(out, 0);
 }
 
+static void put_dice(struct writer *out, const fsm_exec *exec)
+{
+    const struct dice *dice = exec_dice(exec);
+    put(out, dice, sizeof *dice);
+    for (uint32_t i = 1; i < exec->machine->states->slot_end; i++) {
+        put(out, &dice->of_slots[i], slot_is_active(&exec->slots[i]) ? sizeof(uint64_t) : 0);
+    }
+}
+
 size_t fsm_exec_save(const fsm_exec *exec, void *snapshot, size_t size)
 {
     if (exec_is_busy(exec) || exec->machine->language.open) {
@@ -213,6 +223,9 @@ size_t fsm_exec_save(const fsm_exec *exec, void *snapshot, size_t size)
     }
     if (exec->machine->layout.request_queue) {
         put_request_queue(&out, exec);
+    }
+    if (exec->machine->has_dice) {
+        put_dice(&out, exec);
     }
     if (out.used <= size) {
         block_header_seal(snapshot, out.used, SNAPSHOT_MAGIC, FSM_SNAPSHOT_VERSION);
@@ -515,6 +528,17 @@ static bool get_request_queue(struct reader *in)
            is_request(in, head.mover, head.mover_type) && get_route(in) && get_queue_items(in);
 }
 
+static bool get_dice(struct reader *in)
+{
+    const fsm_exec *exec = in->exec;
+    struct dice *dice = exec_dice(exec);
+    get(in, dice, sizeof *dice);
+    for (uint32_t i = 1; i < exec->machine->states->slot_end; i++) {
+        get(in, &dice->of_slots[i], slot_is_active(&exec->slots[i]) ? sizeof(uint64_t) : 0);
+    }
+    return true;
+}
+
 static fsm_status read_snapshot(struct reader *in, fsm_error *error)
 {
     const fsm_machine *machine = in->exec->machine;
@@ -526,8 +550,8 @@ static fsm_status read_snapshot(struct reader *in, fsm_error *error)
     }
     if (get_head(in) && get_params(in) && get_states(in) && get_timers(in) && get_history(in) &&
         get_moves(in) && (!exec_inbox(in->exec) || get_events(in)) &&
-        (!machine->layout.request_queue || get_request_queue(in)) && !in->overrun &&
-        in->at == in->end) {
+        (!machine->layout.request_queue || get_request_queue(in)) &&
+        (!machine->has_dice || get_dice(in)) && !in->overrun && in->at == in->end) {
         return FSM_OK;
     }
     if (in->failure == FSM_ERROR_MEMORY) {

@@ -10,9 +10,11 @@ struct step {
     fsm_exec *exec;
     const struct state *parted_from; ///< Just left, for one with which it may share parts.
     fsm_status failure;
-    bool is_stopping;      ///< No wait is asked.
-    bool urgent;           ///< An interrupting request: `is_cleaned` is not waited for.
-    struct move only_move; ///< For an executor in which none can wait, and so none has room.
+    bool is_stopping; ///< No wait is asked.
+    bool urgent;      ///< An interrupting request: `is_cleaned` is not waited for.
+    /// For an executor in which no move can wait, and which so has no room for them: one with a
+    /// target, and one without.
+    struct move own_moves[2];
 };
 
 static inline const struct state *states_of(const struct step *step)
@@ -23,7 +25,7 @@ static inline const struct state *states_of(const struct step *step)
 static inline struct move *moves_of(const struct step *step)
 {
     return step->exec->machine->move_capacity ? exec_moves(step->exec)
-                                              : (struct move *)&step->only_move;
+                                              : (struct move *)step->own_moves;
 }
 
 static inline struct slot *slot_of(const struct step *step, const struct state *state)

@@ -200,20 +200,21 @@ static void check_constant(const struct checker *checker, uint32_t index)
 }
 
 /// Whatever the constant is tuned to, it must be a time.
-static void check_timed(const struct checker *checker, uint32_t node, uint32_t constant)
+/// For a constant that stands for a time or a chance.
+static void check_range(const struct checker *checker, uint32_t node, uint32_t constant)
 {
     const struct image *image = &checker->machine->image;
     const struct image_constant *root = image_constant_root(image, constant);
-    bool is_time = constant_has_range(root);
+    bool is_chance = image->guards[node].op == GUARD_CHANCE, fits = constant_has_range(root);
     for (int end = 0; end < 2; end++) {
-        float seconds = image_constant_at(image, constant, end ? root->max : root->min);
-        is_time &= seconds >= 0 && seconds <= fsm_time_seconds(FSM_MAX_TIME);
+        float value = image_constant_at(image, constant, end ? root->max : root->min);
+        fits &= value >= 0 && value <= (is_chance ? 1 : fsm_time_seconds(FSM_MAX_TIME));
     }
-    if (!is_time) {
-        fault_at(
-            checker, SUBJECT_GUARD, node, FSM_ERROR_GUARD,
-            "\"%s\" is used as a time, so it needs a range that keeps it from 0 to 1000000000 s",
-            fsm_machine_constant(checker->machine, constant).name);
+    if (!fits) {
+        fault_at(checker, SUBJECT_GUARD, node, FSM_ERROR_GUARD,
+                 "\"%s\" is used as a %s, so it needs a range that keeps it from 0 to %s",
+                 fsm_machine_constant(checker->machine, constant).name,
+                 is_chance ? "chance" : "time", is_chance ? "1" : "1000000000 s");
     }
 }
 
@@ -272,7 +273,7 @@ static void check_guards(const struct checker *checker)
         if (guard->op == GUARD_TWO_PARAMS) {
             check_two_params(checker, i);
         } else if (guard->op != GUARD_PARAM && constant) {
-            check_timed(checker, i, constant);
+            check_range(checker, i, constant);
         } else if (guard->op == GUARD_PARAM) {
             fsm_param_info param = fsm_machine_param(machine, guard->param + 1);
             // "Not hit for 3 s" is a fine use of a trigger; only "hit for 3 s" is none.

@@ -203,7 +203,7 @@ static bool is_personal(const struct guard *guard, bool same_source)
     for (uint32_t i = 0; i < guard->span; i++) {
         bool of_source = guard[i].op == GUARD_IN_STATE || guard[i].op == GUARD_OUTCOME;
         if (guard[i].op == GUARD_HELD || guard[i].op == GUARD_SCRIPT ||
-            (of_source && !same_source)) {
+            guard_op_is_random(guard[i].op) || (of_source && !same_source)) {
             return true;
         }
     }
@@ -279,7 +279,8 @@ static void check_times(const struct checker *checker, const struct transition *
 {
     const struct guard *guard = transition->guard;
     for (uint32_t i = 0; guard && i < guard->span; i++) {
-        if ((guard[i].op == GUARD_HELD || guard[i].op == GUARD_IN_STATE) &&
+        bool may_be_none = i > 0 && guard[i - 1].op == GUARD_IN_STATE_RANGE && !guard[i].value;
+        if ((guard[i].op == GUARD_HELD || guard[i].op == GUARD_IN_STATE) && !may_be_none &&
             guard[i].value < FSM_MS(1) && !guard_constant(checker->machine, &guard[i])) {
             fault_transition(checker, transition, FSM_WARNING_SHORT_TIME,
                              "waits for only %d microseconds; in C, write times with FSM_SECONDS()",
@@ -294,6 +295,9 @@ static void check_constants_in_use(const struct checker *checker)
     bool is_used[FSM_MAX_CONSTANTS + 1] = {0};
     for (uint32_t i = 0; i < image->header->guard_count; i++) {
         is_used[image->guards[i].constant] = true;
+    }
+    for (uint32_t i = 0; i < image->header->extra_count; i++) {
+        is_used[constant_of_extra(checker->machine, &image->extras[i])] = true;
     }
     for (uint32_t i = 0; i < image->constant_count; i++) {
         is_used[image->constants[i].of] = true;

@@ -40,6 +40,12 @@ void fault_at(const struct checker *checker, enum subject subject, uint32_t inde
 void machine_bind(fsm_machine *machine, const fsm_bindings *bindings,
                   const struct checker *checker);
 
+/// Writes the image's values into the starting data of the states that are bound.
+void machine_apply_values(fsm_machine *machine, const struct checker *checker);
+
+/// The constant, from 1, that an extra gives to a field; or 0.
+uint32_t constant_of_extra(const fsm_machine *machine, const struct image_extra *extra);
+
 /// Errors: whatever would keep the machine from being planned or run.
 void check_for_errors(const struct checker *checker);
 

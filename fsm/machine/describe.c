@@ -71,6 +71,15 @@ static void describe_comparison(struct text *text, const fsm_machine *machine,
     }
 }
 
+void describe_range(struct text *text, const fsm_machine *machine, const struct guard *range)
+{
+    FOR_EACH_OPERAND(end, range) {
+        text_add(text, "%s", end == range + 1 ? "" : " to ");
+        text_add_time(text, end->value);
+        describe_constant(text, machine, end);
+    }
+}
+
 void describe_guard(struct text *text, const fsm_machine *machine, const struct guard *guard)
 {
     const struct guard *operand = guard + 1;
@@ -93,6 +102,14 @@ void describe_guard(struct text *text, const fsm_machine *machine, const struct 
     case GUARD_IN_STATE:
         text_add_time(text, guard->value);
         text_add(text, " in state");
+        break;
+    case GUARD_IN_STATE_RANGE:
+        describe_range(text, machine, guard);
+        text_add(text, " in state");
+        break;
+    case GUARD_CHANCE:
+        text_add(text, "chance ");
+        text_add_float(text, guard->operand);
         break;
     case GUARD_OUTCOME:
         text_add(text, guard->value == FSM_DONE ? "done" : "failed");

@@ -59,7 +59,12 @@ struct image image_open(struct image_header *header)
 static uint32_t version_for(const struct image *image)
 {
     for (uint32_t i = 0; i < image->header->guard_count; i++) {
-        if (image->guards[i].op == GUARD_TWO_PARAMS) {
+        if (image->guards[i].op >= GUARD_TWO_PARAMS) {
+            return 2;
+        }
+    }
+    for (uint32_t i = 0; i < image->header->extra_count; i++) {
+        if (extra_is_value(image->extras[i].kind)) {
             return 2;
         }
     }
@@ -98,6 +103,13 @@ static bool is_name(const struct image *image, int64_t offset)
     return is_text(image, offset) && !name_flaw(image->names + offset);
 }
 
+static bool is_value(const struct image *image, const struct image_extra *extra)
+{
+    const char *words = is_text(image, extra->value) ? image->names + extra->value : "";
+    size_t length = strcspn(words, "=");
+    return extra->owner && words[length] && length <= FSM_MAX_NAME;
+}
+
 static bool are_extras_sound(const struct image *image)
 {
     const struct image_header *header = image->header;
@@ -109,8 +121,9 @@ static bool are_extras_sound(const struct image *image)
         bool has_value = extra_is_state(extra->kind) ? extra->value - 1 < header->state_count - 1
                          : extra->kind == EXTRA_LANGUAGE || extra_is_label(extra->kind)
                              ? is_name(image, extra->value)
-                             : is_text(image, extra->value);
-        if (extra->kind == EXTRA_NONE || extra->kind > EXTRA_PART || !has_owner || !has_value) {
+                         : extra_is_value(extra->kind) ? is_value(image, extra)
+                                                       : is_text(image, extra->value);
+        if (extra->kind == EXTRA_NONE || extra->kind > EXTRA_CONSTANT || !has_owner || !has_value) {
             return false;
         }
     }
@@ -166,8 +179,8 @@ static bool is_node_sound(const struct image *image, const struct image_guard *n
                           uint32_t operands)
 {
     bool is_time = node->value >= 0 && node->value <= FSM_MAX_TIME;
-    bool has_number =
-        node->op == GUARD_HELD || node->op == GUARD_IN_STATE || node->op == GUARD_PARAM;
+    bool has_number = node->op == GUARD_HELD || node->op == GUARD_IN_STATE ||
+                      node->op == GUARD_PARAM || node->op == GUARD_CHANCE;
     if (node->constant > (has_number ? image->constant_count : 0)) {
         return false;
     }
@@ -181,6 +194,10 @@ static bool is_node_sound(const struct image *image, const struct image_guard *n
         return operands == 1 && is_time;
     case GUARD_IN_STATE:
         return operands == 0 && is_time;
+    case GUARD_IN_STATE_RANGE:
+        return node->span == 3 && node[1].op == GUARD_IN_STATE && node[2].op == GUARD_IN_STATE;
+    case GUARD_CHANCE:
+        return operands == 0 && node->operand >= 0 && node->operand <= 1;
     case GUARD_OUTCOME:
         return operands == 0 && (node->value == FSM_DONE || node->value == FSM_FAILED);
     case GUARD_TEST:

@@ -48,8 +48,15 @@ enum guard_op {
     GUARD_TEST,     ///< A condition's name.
     GUARD_PARAM,    ///< A comparison.
     GUARD_SCRIPT,
-    GUARD_TWO_PARAMS, ///< A comparison of one with another.
+    GUARD_TWO_PARAMS,     ///< A comparison of one with another.
+    GUARD_CHANCE,         ///< Its `operand` is the probability.
+    GUARD_IN_STATE_RANGE, ///< Two GUARD_IN_STATE operands, between whose times one is drawn.
 };
+
+static inline bool guard_op_is_random(unsigned op)
+{
+    return op == GUARD_CHANCE || op == GUARD_IN_STATE_RANGE;
+}
 
 /// A node of a guard. Its operands follow it, and each transition's guard follows the last one's.
 struct image_guard {
@@ -131,6 +138,10 @@ enum extra_kind {
     EXTRA_TAG,
     EXTRA_ONLY_FOR,
     EXTRA_PART,
+    EXTRA_NUMBER, ///< These four are values for a state's data, as "FIELD=VALUE".
+    EXTRA_BOOL,
+    EXTRA_TEXT,
+    EXTRA_CONSTANT,
 };
 
 /// Something that few states or transitions have, and so none has room for.
@@ -158,6 +169,11 @@ static inline bool extra_is_script(uint32_t kind)
 static inline bool extra_is_label(uint32_t kind)
 {
     return kind >= EXTRA_TAG && kind <= EXTRA_PART;
+}
+
+static inline bool extra_is_value(uint32_t kind)
+{
+    return kind >= EXTRA_NUMBER && kind <= EXTRA_CONSTANT;
 }
 
 enum {

@@ -177,6 +177,7 @@ void machine_bind_state(fsm_machine *machine, uint32_t state, const fsm_behaviou
     struct state *bound = &machine->states[state];
     size_t size = behaviour->data_size;
     bound->is_bound = true;
+    bound->has_values = false;
     bound->behaviour = *behaviour;
     bound->behaviour.name = NULL; // the image has a copy that lasts
     heap_free(&machine->heap, bound->starting_data);
@@ -232,6 +233,7 @@ static void bind_behaviour(const struct binder *binder, struct state *state,
     } else if (behaviour) {
         machine_bind_state(binder->machine, state->id, behaviour, data);
     }
+    state->lacks_behaviour |= names_one && !state->is_bound;
     state->is_bound |= !names_one || !binder->bindings.partial; // so that it is refused only once
 }
 
@@ -314,6 +316,9 @@ void machine_bind(fsm_machine *machine, const fsm_bindings *bindings, const stru
     for (struct state *state = machine->states + 1; state < machine->states->end; state++) {
         state->callbacks = has_any(state->callbacks) ? state->callbacks : binder.bindings.callbacks;
         bind_behaviour(&binder, state, NULL, NULL);
+    }
+    if (!binder.bindings.ignores_values) {
+        machine_apply_values(machine, checker);
     }
     for (uint32_t i = 0; i < machine->image.header->guard_count; i++) {
         if (machine->guards[i].op == GUARD_TEST && !machine->guards[i].test) {

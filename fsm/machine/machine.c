@@ -84,7 +84,7 @@ static void read_transitions(fsm_machine *machine)
 /// A time that is out of range is for the checks to report.
 static void take_constant(struct guard *guard, float value)
 {
-    if (guard->op == GUARD_PARAM) {
+    if (guard->op == GUARD_PARAM || guard->op == GUARD_CHANCE) {
         guard->operand = value;
     } else {
         guard->value =
@@ -115,6 +115,8 @@ static void read_guards(fsm_machine *machine)
             guard->comparison = (fsm_comparison)record->comparison;
             guard->operand = guard->op == GUARD_PARAM ? record->operand : 0;
             guard->other_param = guard->op == GUARD_PARAM ? 0 : record->other_param - 1;
+        } else if (guard->op == GUARD_CHANCE) {
+            guard->operand = record->operand;
         }
         if (record->constant) {
             take_constant(guard, image_constant_value(&machine->image, record->constant));
@@ -138,9 +140,13 @@ static void read_extra(fsm_machine *machine, uint32_t index)
     struct state *states = machine->states;
     switch ((enum extra_kind)extra.kind) {
     case EXTRA_NONE:
-    case EXTRA_TAG: // routing_tables.c reads these
+    case EXTRA_TAG: // request_routing.c reads these
     case EXTRA_ONLY_FOR:
     case EXTRA_PART:
+    case EXTRA_NUMBER: // and state_values.c these
+    case EXTRA_BOOL:
+    case EXTRA_TEXT:
+    case EXTRA_CONSTANT:
         break;
     case EXTRA_TARGET:
         add_target(&transitions[extra.owner]->to, &machine->more_targets[index],
@@ -347,6 +353,16 @@ fsm_constant_info fsm_machine_constant(const fsm_machine *machine, uint32_t inde
         .max = constant->max,
         .of = constant->of ? image->names + image->constants[constant->of - 1].name : NULL,
     };
+}
+
+uint32_t machine_find_constant(const fsm_machine *machine, const char *name)
+{
+    uint32_t index = machine->image.constant_count;
+    while (index &&
+           strcmp(machine->image.names + machine->image.constants[index - 1].name, name) != 0) {
+        index--;
+    }
+    return index;
 }
 
 fsm_param_info fsm_machine_param(const fsm_machine *machine, uint32_t index)

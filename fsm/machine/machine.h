@@ -27,7 +27,8 @@ struct guard {
     float operand;
     unsigned relations; ///< and these are what it asks. A bool or a trigger is below 1, or is not.
     float bound;
-    uint32_t timer; ///< GUARD_HELD: which of an executor's timers is its own.
+    uint32_t timer;     ///< GUARD_HELD: which of an executor's timers is its own.
+    bool is_occasional; ///< GUARD_CHANCE: it is drawn for each event or trigger.
     bool (*test)(const fsm_tick *tick, const void *user);
     const void *user;
     void (*explain)(const fsm_tick *tick, const void *user, char *text, size_t size);
@@ -94,14 +95,16 @@ struct state {
     fsm_behaviour behaviour;
     size_t data_offset; ///< From the executor's start; 0 if it has no data.
     void *starting_data;
-    uint16_t chores; ///< What a step has to do while it runs: see exec.h.
-    bool is_bound;   ///< It has the behaviour that it names.
+    uint16_t chores;      ///< What a step has to do while it runs: see exec.h.
+    bool is_bound;        ///< It has the behaviour that it names.
+    bool lacks_behaviour; ///< It was refused that, and no more need be said of it.
+    bool has_values;      ///< The image sets some of its starting data.
 };
 
 /// Where an executor keeps its parts, in bytes from its start.
 struct layout {
     size_t timers, moves, history, params, data;
-    size_t inbox, request_queue; ///< 0 if it has none.
+    size_t inbox, dice, request_queue; ///< 0 if it has none.
     size_t size;
 };
 
@@ -133,7 +136,7 @@ struct fsm_machine {
     unsigned causes;              ///< Of its transitions.
     uint32_t language_name;
     fsm_language language;
-    bool has_parallel;
+    bool has_parallel, has_dice;
     struct routing *routing; ///< NULL unless it has tags, edges or the like.
     struct layout layout;
 
@@ -175,6 +178,9 @@ static inline const char *state_name(const fsm_machine *machine, const struct st
 
 /// The index of a handle, or 0.
 uint32_t machine_find_param(const fsm_machine *machine, const char *name, fsm_param_type type);
+
+/// From 1, or 0.
+uint32_t machine_find_constant(const fsm_machine *machine, const char *name);
 
 /// `param` counts from 0.
 static inline const char *param_name(const fsm_machine *machine, uint32_t param)
@@ -270,6 +276,8 @@ void describe_targets(struct text *text, const fsm_machine *machine, const struc
 /// Adds " (NAME)" if a constant gave the node its operand or its time.
 void describe_constant(struct text *text, const fsm_machine *machine, const struct guard *guard);
 
+/// Adds "1 s to 3 s".
+void describe_range(struct text *text, const fsm_machine *machine, const struct guard *range);
 void describe_guard(struct text *text, const fsm_machine *machine, const struct guard *guard);
 
 /// Adds "patrol -> flee", or "* -> flee".

@@ -130,6 +130,12 @@ static void note_finding(const struct finding *finding, void *user)
     }
 }
 
+/// A behaviour that has taken another's place need not have its fields.
+static void pass_over(const struct finding *finding, void *user)
+{
+    (void)finding, (void)user;
+}
+
 static fsm_status make_variant(const fsm_machine *machine, const struct changes *changes,
                                fsm_machine **variant, fsm_error *error)
 {
@@ -144,6 +150,7 @@ static fsm_status make_variant(const fsm_machine *machine, const struct changes 
     if (made) {
         made->own_image = image;
         copy_bindings(machine, ids, made);
+        machine_apply_values(made, &(struct checker){made, pass_over});
         if (changes->state.index) {
             machine_bind_state(made, changes->state.index, changes->behaviour, changes->data);
         }
@@ -180,10 +187,7 @@ fsm_status fsm_machine_with_constant(const fsm_machine *machine, const char *nam
                                      fsm_machine **tuned, fsm_error *error)
 {
     *tuned = NULL;
-    uint32_t index = fsm_machine_constant_count(machine);
-    while (index && strcmp(fsm_machine_constant(machine, index).name, name) != 0) {
-        index--;
-    }
+    uint32_t index = machine_find_constant(machine, name);
     if (!index) {
         return fsm_fail(error, FSM_ERROR_UNKNOWN, "the machine has no constant \"%s\"", name);
     }

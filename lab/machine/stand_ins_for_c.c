@@ -86,6 +86,7 @@ fsm_status stand_ins_bind(struct stand_ins *stand_ins, const fsm_machine *unboun
         }
         others.behaviours = behaviours;
         others.conditions = conditions;
+        others.ignores_values = true;
         size_t size;
         const void *image = fsm_machine_image(unbound, &size);
         fsm_load_options options = {.bindings = &others};

@@ -43,9 +43,47 @@ static const fsm_condition conditions[] = {
     {"s", is_lucky, "s"},
 };
 
+void log_sight(const fsm_exec *exec, struct rng *rng, uint64_t what)
+{
+    rng->log = rng->log * 1000003 + what;
+    for (fsm_state_id id = {1}; id.index <= fsm_machine_state_count(fsm_exec_machine(exec));
+         id.index++) {
+        rng->log = rng->log * 1000003 + 16 * (uint64_t)fsm_exec_time_in_state(exec, id) +
+                   fsm_exec_phase(exec, id);
+    }
+}
+
+static void note(const fsm_tick *tick, void *data)
+{
+    uint64_t calls = data ? (uint64_t)++ * (int *)data : 0;
+    log_sight(tick->exec, tick->context,
+              tick->state.index + 64 * ((uint64_t)tick->in_state + 1024 * calls));
+}
+
+static fsm_outcome note_and_run(const fsm_tick *tick, void *data)
+{
+    note(tick, data);
+    return chance(tick, 0, 40) ? FSM_CONTINUE : FSM_DONE;
+}
+
+static void make_brisk(fsm_state_def *state, uint64_t *seed)
+{
+    static const fsm_behaviour behaviours[] = {
+        {"all", 0, note, .run = note_and_run, note, .cleanup = note},
+        {"counting", sizeof(int), note, .run = note_and_run, note, .cleanup = note},
+        {"usual", 0, note, .run = note_and_run, .cleanup = note},
+        {"running", sizeof(int), .run = note_and_run},
+    };
+    uint32_t which = roll(seed, 6);
+    state->behaviour = which < 4 ? &behaviours[which] : NULL;
+    state->callbacks.enter = roll(seed, 4) ? NULL : note;
+    state->callbacks.update = roll(seed, 6) || state->kind ? NULL : note;
+    state->callbacks.exit = roll(seed, 4) ? NULL : note;
+}
+
 struct sketch {
     uint64_t seed;
-    bool is_chart;
+    bool is_chart, is_brisk, has_dice;
     int count;
     char names[RANDOM_MAX_STATES][16];
     int parents[RANDOM_MAX_STATES]; ///< -1 at the top.
@@ -88,6 +126,7 @@ static void sketch_state(struct sketch *sketch)
         (kind >= FSM_STATE_HISTORY && (parent < 0 || !pick_inside(sketch, parent)))) {
         kind = FSM_STATE_PARALLEL;
     }
+    kind = sketch->is_brisk && kind == FSM_STATE_PARALLEL ? FSM_STATE_PLAIN : kind;
     snprintf(sketch->names[index], sizeof sketch->names[index], "s%d", index);
     sketch->parents[index] = parent;
     sketch->states[index] = (fsm_state_def){
@@ -97,6 +136,9 @@ static void sketch_state(struct sketch *sketch)
         .behaviour = kind < FSM_STATE_HISTORY && roll(&sketch->seed, 4) ? &gambler : NULL,
         .fails = kind == FSM_STATE_FINAL && roll(&sketch->seed, 2),
     };
+    if (sketch->is_brisk && kind < FSM_STATE_HISTORY) {
+        make_brisk(&sketch->states[index], &sketch->seed);
+    }
     sketch->count++;
 }
 
@@ -163,6 +205,9 @@ static void add_transition(struct sketch *sketch, fsm_builder *builder)
     if (sketch->is_chart) {
         make_chart_like(sketch, &def, companions, to);
     }
+    def.action = sketch->is_brisk && roll(seed, 3) == 0 ? note : NULL;
+    def.when.chance = sketch->has_dice && roll(seed, 3) == 0 ? 0.6F : 0;
+    def.when.in_state_up_to = sketch->has_dice && roll(seed, 4) == 0 ? 12 : 0;
     fsm_builder_add_transition(builder, &def);
 }
 
@@ -220,10 +265,10 @@ static void add_requests(struct sketch *sketch, fsm_builder *builder, int region
     fsm_builder_add_subset(builder, &(fsm_subset_def){"few", NULL, &rule, 1});
 }
 
-fsm_machine *random_machine(uint64_t seed)
+static fsm_machine *build(uint64_t seed, bool is_brisk)
 {
-    struct sketch sketch = {.seed = seed, .is_chart = seed % 2};
-    bool has_requests = seed % 3 == 2;
+    struct sketch sketch = {seed, seed % 2, is_brisk, .has_dice = seed % 5 == 4};
+    bool has_requests = !is_brisk && seed % 3 == 2;
     for (uint32_t left = 1 + roll(&sketch.seed, RANDOM_MAX_STATES); left; left--) {
         sketch_state(&sketch);
     }
@@ -258,6 +303,16 @@ fsm_machine *random_machine(uint64_t seed)
     ck_assert_msg(fsm_builder_finish(builder, &machine, &error) == FSM_OK, "%s", error.message);
     fsm_builder_destroy(builder);
     return machine;
+}
+
+fsm_machine *random_machine(uint64_t seed)
+{
+    return build(seed, false);
+}
+
+fsm_machine *brisk_machine(uint64_t seed)
+{
+    return build(seed, true);
 }
 
 const fsm_bindings random_bindings = {

@@ -107,6 +107,43 @@ FSM_TEST_WITHIN(so_does_any_other_when_it_is_often_left_in_peace, 60)
     }
 }
 
+static void log_transition(const fsm_trace *trace, void *rng)
+{
+    log_sight(trace->exec, rng, trace->transition.index + 1024 * (uint64_t)trace->state.index);
+}
+
+FSM_TEST_WITHIN(hooks_and_observers_cannot_tell_planned_calls_from_the_general_step, 60)
+{
+    for (uint64_t seed = 0; seed < 1000; seed++) {
+        struct twins twins;
+        struct rng rng[2] = {0};
+        uint64_t seeds[2] = {seed, seed};
+        fsm_observer observers[2];
+        make_twins(&twins, brisk_machine(seed), &rng[0], &rng[1]);
+        for (int i = 0; seed % 3 == 0 && i < 2; i++) {
+            observers[i] = (fsm_observer){log_transition, &rng[i], FSM_TRACE_TRANSITION};
+            fsm_exec_add_observer(twins.execs[i], &observers[i]);
+        }
+        for (int step = 0; step < 40; step++) {
+            for (int i = 0; i < 2; i++) {
+                if (step % 2 == 0) {
+                    random_inputs(twins.execs[i], &rng[i], &seeds[i]);
+                }
+                if (step % 5 == 4) {
+                    fsm_exec_send(twins.execs[i],
+                                  fsm_machine_find_event(fsm_exec_machine(twins.execs[i]), "x"));
+                }
+                fsm_exec_step(twins.execs[i], 2);
+            }
+            if (rng[0].log != rng[1].log || (step % 8 == 7 && !are_alike(&twins))) {
+                ck_abort_msg("machine %d differs at step %d", (int)seed, step);
+            }
+        }
+        fsm_exec_destroy(twins.execs[0]);
+        fsm_exec_destroy(twins.execs[1]);
+    }
+}
+
 FSM_TEST(stepping_and_sending_allocate_nothing)
 {
     for (uint64_t seed = 0; seed < 100; seed++) {

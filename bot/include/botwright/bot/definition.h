@@ -74,7 +74,7 @@ BOT_API bot_param bot_tunable(const bot_def *bot, const fsm_machine *machine,
                               const fsm_machine *unit_machine, size_t index);
 
 /// Rises whenever a plug-in built before would misread a structure.
-#define BOT_INTERFACE_VERSION 4
+#define BOT_INTERFACE_VERSION 5
 
 typedef struct bot_plugin {
     uint32_t interface_version;

@@ -25,6 +25,28 @@ typedef enum fsm_outcome {
     FSM_FAILED,
 } fsm_outcome;
 
+typedef enum fsm_field_type {
+    FSM_FIELD_FLOAT,
+    FSM_FIELD_DOUBLE,
+    FSM_FIELD_INT,
+    FSM_FIELD_BOOL,
+    FSM_FIELD_TIME, ///< An fsm_time, which is given in seconds.
+    FSM_FIELD_TEXT, ///< An array of char.
+} fsm_field_type;
+
+/// A member of a behaviour's data that a machine file may set.
+typedef struct fsm_field {
+    const char *name;
+    fsm_field_type type;
+    size_t offset, size;
+} fsm_field;
+
+/// FSM_FIELD(struct patrol, speed, FSM_FIELD_FLOAT). The member may be nested: `goal.x`.
+#define FSM_FIELD(data, member, type)                                           \
+    {                                                                           \
+#member, (type), offsetof(data, member), sizeof(((data *)NULL)->member) \
+    }
+
 /// A job that a state carries out. Several states may share one, each with data of its own.
 ///
 ///     init -> is_ready? -> run, run, ... -> done or failed ----> cleanup -> is_cleaned?
@@ -47,6 +69,9 @@ typedef struct fsm_behaviour {
     bool (*is_interrupted)(const fsm_tick *tick, void *data);
     void (*cleanup)(const fsm_tick *tick, void *data);
     bool (*is_cleaned)(const fsm_tick *tick, void *data);
+
+    /// Ends with one of all zeros. Not copied: it must last as long as any machine that uses it.
+    const fsm_field *fields;
 } fsm_behaviour;
 
 /// Notice of a state's comings and goings, for a game that only reacts to states. Each may be NULL.

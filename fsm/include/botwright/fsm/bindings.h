@@ -26,6 +26,8 @@ typedef struct fsm_bindings {
     /// Give a machine that names no language a session of that one too, so that it can be
     /// addressed.
     bool always_language;
+    /// For tools, whose behaviours only stand in for the real ones: set no fields of their data.
+    bool ignores_values;
 } fsm_bindings;
 
 #endif

@@ -15,6 +15,7 @@
 #define FSM_MAX_DEPTH 100           ///< Of states within states, and of guards within guards.
 #define FSM_MAX_NAME 255            ///< In bytes.
 #define FSM_MAX_DATA (1024L * 1024) ///< A behaviour's data_size.
+#define FSM_MAX_VALUES 1000         ///< For the fields of one state.
 #define FSM_MAX_TIME FSM_SECONDS(1e9)
 #define FSM_MAX_REQUESTS 4096
 #define FSM_MAX_SUBSETS 255
@@ -45,6 +46,22 @@ typedef struct fsm_place {
 
 #define FSM_LINKED_PART "linked"
 
+typedef enum fsm_value_type {
+    FSM_VALUE_NUMBER,
+    FSM_VALUE_BOOL, ///< True unless `number` is zero.
+    FSM_VALUE_TEXT,
+    /// `text` names a constant. Its value is rounded for an int, and kept within the field's range.
+    FSM_VALUE_CONSTANT,
+} fsm_value_type;
+
+/// What one of the `fields` of a behaviour's data holds at each `init`.
+typedef struct fsm_value_def {
+    const char *field;
+    fsm_value_type type;
+    double number;
+    const char *text;
+} fsm_value_def;
+
 // NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the order is for the reader
 typedef struct fsm_state_def {
     const char *name;   ///< Unique in the machine.
@@ -74,6 +91,10 @@ typedef struct fsm_state_def {
     const char *const *only_for; ///< If given, only these requests' routes may enter it.
     /// What each part of the body does in it. Those that are left out are FSM_LINKED_PART.
     const char *const *parts;
+
+    /// Laid over `data`, or over zeros. Unlike `data` they are kept in the image, and need no C
+    /// until the machine is bound. Ends with one of all zeros.
+    const fsm_value_def *values;
 } fsm_state_def;
 
 typedef struct fsm_param_def {
@@ -142,6 +163,14 @@ struct fsm_guard {
     const char *script_label; ///< What to call it in a reason, if not by its text.
     const char *value_name; ///< In place of `value`: a constant, or another parameter of its type.
     const char *held_for_name, *in_state_for_name; ///< In place of those: a constant, in seconds.
+
+    /// Makes the time in state a random one, from `in_state_for` up to this. It is drawn as the
+    /// source is entered.
+    fsm_time in_state_up_to;
+    /// Holds with this probability, above 0 and at most 1. It is drawn as the source is entered;
+    /// but for a transition with an event or a trigger, each time that one comes.
+    float chance;
+    const char *in_state_up_to_name, *chance_name; ///< In place of those: a constant.
 };
 
 // NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the order is for the reader

@@ -25,7 +25,8 @@ typedef struct fsm_crowd_options {
     /// How many may share a large crowd's step, the caller's included; default 1. Callbacks always
     /// come on the caller's, and so do all the steps of FSM_CROWD_EXECUTORS.
     uint32_t threads;
-    void *host; ///< For a machine with scripts, as in fsm_exec_options.
+    void *host;    ///< For a machine with scripts, as in fsm_exec_options.
+    uint64_t seed; ///< For a machine with chances. Each agent gets a seed of its own from it.
 } fsm_crowd_options;
 
 /// An agent has taken a transition. The states are the innermost, in the first region if there are

@@ -32,6 +32,8 @@ typedef struct fsm_exec_options {
     uint32_t microstep_limit;
     /// The most requests that can stand at once. Default 16. It is cut to what the machine can use.
     uint32_t request_capacity;
+    /// Decides the machine's chances and random durations. Executors with one seed draw alike.
+    uint64_t seed;
 } fsm_exec_options;
 
 /// `options` may be NULL. No hook is called yet. Fails if the machine has a name left unbound.
@@ -73,6 +75,9 @@ FSM_API fsm_status fsm_exec_stop(fsm_exec *exec);
 /// Stops it and forgets its history, triggers and events, so that the next step starts it anew. The
 /// clock runs on.
 FSM_API fsm_status fsm_exec_reset(fsm_exec *exec);
+
+/// What it draws from now on comes from this seed. What its active states have drawn stands.
+FSM_API void fsm_exec_reseed(fsm_exec *exec, uint64_t seed);
 
 FSM_API fsm_machine *fsm_exec_machine(const fsm_exec *exec);
 FSM_API fsm_time fsm_exec_now(const fsm_exec *exec);

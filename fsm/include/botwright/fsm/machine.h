@@ -121,6 +121,11 @@ FSM_API fsm_constant_info fsm_machine_constant(const fsm_machine *machine, uint3
 /// starts at 0.
 FSM_API const char *fsm_machine_next_condition(const fsm_machine *machine, uint32_t *cursor);
 
+/// Gives each value for a field of a state's data as "speed=0.5", and then NULL. `cursor` starts at
+/// 0.
+FSM_API const char *fsm_machine_next_value(const fsm_machine *machine, uint32_t *cursor,
+                                           fsm_state_id *state);
+
 /// Puts into words when a transition fires: "not sees a player for 3 s". Writes and returns as
 /// snprintf() does.
 FSM_API size_t fsm_machine_reason(const fsm_machine *machine, fsm_transition_id transition,
