@@ -3,7 +3,9 @@
 #ifndef BASE_C_LOCALE_H
 #define BASE_C_LOCALE_H
 
-#include <float.h>
+#include "base/compiler.h"
+#include "base/numeral.h"
+
 #include <locale.h>
 #include <stdarg.h>
 #include <stdbool.h>
@@ -26,8 +28,8 @@ static inline void c_locale_leave(locale_t callers)
     }
 }
 
-__attribute__((format(printf, 3, 0))) static inline int
-c_vsnprintf(char *text, size_t size, const char *format, va_list args)
+PRINTF_LIKE(3, 0)
+static inline int c_vsnprintf(char *text, size_t size, const char *format, va_list args)
 {
     locale_t callers = c_locale_enter();
     int length = vsnprintf(text, size, format, args);
@@ -49,31 +51,6 @@ static inline bool parse_number(const char *text, double *number)
     char *end;
     *number = c_strtod(text, &end);
     return end != text && !*end;
-}
-
-struct numeral {
-    char text[24];
-};
-
-/// As few digits as tell the number from its neighbours.
-static inline struct numeral c_numeral(float number)
-{
-    struct numeral numeral;
-    locale_t callers = c_locale_enter();
-    for (int precision = FLT_DIG; precision <= FLT_DECIMAL_DIG; precision++) {
-        snprintf(numeral.text, sizeof numeral.text, "%.*g", precision, number);
-        if (strtof(numeral.text, NULL) == number) {
-            break;
-        }
-    }
-    c_locale_leave(callers);
-    return numeral;
-}
-
-/// The shortest decimal that reads back as this float, as a double.
-static inline double shortest_decimal(float number)
-{
-    return c_strtod(c_numeral(number).text, NULL);
 }
 
 /// In a Turkish locale, the C library's own does not take "I" to "i".

@@ -1,6 +1,6 @@
 #include "fsm/base/text.h"
 
-#include "base/c_locale.h"
+#include "base/numeral.h"
 
 #include <inttypes.h>
 #include <stdarg.h>

@@ -1,7 +1,7 @@
 // Taking down what the caller declares.
 #include "fsm/builder/builder.h"
 
-#include "base/c_locale.h"
+#include "base/numeral.h"
 
 #include <string.h>
 
@@ -107,19 +107,6 @@ static void add_labels(fsm_builder *builder, enum extra_kind kind, const char *w
     }
 }
 
-/// As few digits as read back the same.
-static void add_number(struct text *text, double number)
-{
-    struct text start = *text;
-    for (int digits = DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
-        *text = start;
-        text_add(text, "%.*g", digits, number);
-        if (c_strtod(text->start + start.length, NULL) == number) {
-            break;
-        }
-    }
-}
-
 static const char *value_flaw(const fsm_value_def *values, const fsm_value_def *value)
 {
     for (const fsm_value_def *earlier = values; earlier < value; earlier++) {
@@ -153,15 +140,11 @@ static void add_values(fsm_builder *builder, const fsm_state_def *def)
         }
         char words[2 * FSM_MAX_NAME + 2];
         struct text text = text_begin(words, sizeof words);
-        text_add(&text, "%s=", value->field);
-        if (value->type == FSM_VALUE_NUMBER) {
-            add_number(&text, value->number);
-        } else {
-            text_add(&text, "%s",
-                     value->type != FSM_VALUE_BOOL ? value->text
-                     : value->number != 0          ? "true"
-                                                   : "false");
-        }
+        text_add(&text, "%s=%s", value->field,
+                 value->type == FSM_VALUE_NUMBER ? c_numeral_of_double(value->number).text
+                 : value->type != FSM_VALUE_BOOL ? value->text
+                 : value->number != 0            ? "true"
+                                                 : "false");
         add_extra(builder, (enum extra_kind)(EXTRA_NUMBER + value->type), owner, words);
     }
 }

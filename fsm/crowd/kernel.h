@@ -2,7 +2,7 @@
 // this, having defined:
 //
 //   WIDTH                    the bytes in a vector, for vectors.h
-//   squeeze(words *)         four vectors of words that are 0 or -1, as one of bytes
+//   squeeze(words *)         PARTS vectors of words that are 0 or -1, as one of bytes
 //   nonzero_bits(bytes *)    a bit for each of GRAIN bytes that is not zero
 //   look_up_rows(...)        each agent's next state, from its row and the staged values
 #include "fsm/crowd/crowd.h"
@@ -10,24 +10,24 @@
 #include <string.h>
 
 #define VECTORS (BLOCK / WIDTH)
-#define FOR_EACH_VECTOR(i) _Pragma("GCC unroll 8") for (size_t i = 0; (i) < VECTORS; (i)++)
+#define FOR_EACH_VECTOR(i) UNROLLED(8) for (size_t i = 0; (i) < VECTORS; (i)++)
 
 #define CACHED_AGENTS 32768
-#define ALIGNED __attribute__((aligned(WIDTH)))
+#define ALIGNED _Alignas(32)
 
 struct block {
     const fsm_crowd *crowd;
     size_t first, count;
-    union {
+    ALIGNED union {
         float floats[BLOCK];
         uint8_t bools[BLOCK];
-    } spare ALIGNED;
+    } spare;
 };
 
 /// Columns are read a block at a time, which the processor does not see as a stream.
 static inline void fetch_ahead(const void *at, size_t size_of_each)
 {
-    __builtin_prefetch((const char *)at + 2 * size_of_each * BLOCK);
+    PREFETCH((const char *)at + 2 * size_of_each * BLOCK);
 }
 
 static NOT_INLINED const void *copy_column(struct block *block, const char *column, size_t size,
@@ -60,11 +60,11 @@ static inline const void *read_column(struct block *block, uint32_t param, size_
 /// `wanted`.
 #define NARROW_BY_WORDS(column, fetches, test)                      \
     FOR_EACH_VECTOR(i) {                                            \
-        words quarter[4];                                           \
-        _Pragma("GCC unroll 4") for (size_t n = 0; n < 4; n++)      \
+        words quarter[PARTS];                                       \
+        UNROLLED(4) for (size_t n = 0; n < PARTS; n++)              \
         {                                                           \
-            size_t j = 4 * i + n;                                   \
-            quarter[n] = (test);                                    \
+            size_t j = PARTS * i + n;                               \
+            quarter[n] = WHERE(words, test);                        \
             if ((fetches) && n * WIDTH % 64 == 0) {                 \
                 fetch_ahead(&(column)[j], sizeof(float));           \
             }                                                       \
@@ -101,7 +101,7 @@ static void narrow_by_bool(struct block *block, const struct guard *guard, bool 
     uint8_t flip = asks_true == wanted ? 0xff : 0;
     FOR_EACH_VECTOR(i) {
         fetch_ahead(&values[i], sizeof(bool));
-        mask[i] &= (bytes)(values[i] == 0) ^ flip;
+        mask[i] &= WHERE(bytes, values[i] == 0) ^ flip;
     }
 }
 
@@ -118,11 +118,11 @@ static void narrow(struct block *block, const struct guard *guard, bool wanted, 
 static NOT_INLINED void narrow_by_opposite(struct block *block, const struct guard *guard,
                                            bool wanted, bytes *mask)
 {
-    bytes others[VECTORS] ALIGNED;
+    ALIGNED bytes others[VECTORS];
     memset(others, 0xff, sizeof others);
     narrow(block, guard, !wanted, others);
     FOR_EACH_VECTOR(i) {
-        mask[i] &= ~others[i];
+        mask[i] &= (bytes)~others[i];
     }
 }
 
@@ -152,22 +152,22 @@ static void narrow(struct block *block, const struct guard *guard, bool wanted, 
 static void apply_rule(struct block *block, struct rule rule, bytes *restrict next)
 {
     const bytes *states = (const bytes *)(block->crowd->states + block->first);
-    bytes mask[VECTORS] ALIGNED;
+    ALIGNED bytes mask[VECTORS];
     if (!rule.more && !rule.spared) {
         FOR_EACH_VECTOR(i) {
-            mask[i] = (bytes)(states[i] == rule.first);
+            mask[i] = WHERE(bytes, states[i] == rule.first);
         }
     } else {
         FOR_EACH_VECTOR(i) {
-            mask[i] = (bytes)(states[i] - rule.first <= rule.more) &
-                      ~(bytes)(states[i] - rule.spared <= rule.more_spared);
+            mask[i] = WHERE(bytes, (bytes)(states[i] - rule.first) <= rule.more) &
+                      WHERE(bytes, (bytes)(states[i] - rule.spared) > rule.more_spared);
         }
     }
     if (rule.transition->guard) {
         narrow(block, rule.transition->guard, true, mask);
     }
     FOR_EACH_VECTOR(i) {
-        next[i] = (next[i] & ~mask[i]) | (mask[i] & rule.target);
+        next[i] = (bytes)((next[i] & ~mask[i]) | (mask[i] & rule.target));
     }
 }
 
@@ -177,15 +177,15 @@ static void stage(struct block *block, uint32_t param, words *restrict staged)
 {
     if (param == STAGED_AGE) {
         const counts *since = (const counts *)(block->crowd->since + block->first);
-        for (size_t i = 0; i < (size_t)4 * VECTORS; i++) {
+        for (size_t i = 0; i < (size_t)PARTS * VECTORS; i++) {
             staged[i] = (words)(block->crowd->stamp - since[i]);
         }
     } else if (block->crowd->machine->image.params[param].type == FSM_PARAM_FLOAT) {
-        const words *bits = read_column(block, param, sizeof(float));
-#pragma GCC unroll 8
-        for (size_t i = 0; i < (size_t)4 * VECTORS; i++) {
-            fetch_ahead(&bits[i], sizeof(float));
-            staged[i] = ORDERED(bits[i]);
+        const reals *values = read_column(block, param, sizeof(float));
+        UNROLLED(8)
+        for (size_t i = 0; i < (size_t)PARTS * VECTORS; i++) {
+            fetch_ahead(&values[i], sizeof(float));
+            staged[i] = ORDERED(BITS_OF(values[i]));
         }
     } else {
         const uint8_t *bools = read_column(block, param, sizeof(bool));
@@ -198,7 +198,7 @@ static void stage(struct block *block, uint32_t param, words *restrict staged)
 static NOT_INLINED void look_up(struct block *block, uint8_t *restrict next)
 {
     const struct decision_tables *tables = &block->crowd->tables;
-    word staged[MAX_STAGED][STAGED_ROOM] ALIGNED;
+    ALIGNED word staged[MAX_STAGED][STAGED_ROOM];
     for (uint32_t i = 0; i < tables->staged_count; i++) {
         stage(block, tables->staged[i], (words *)staged[i]);
     }
@@ -215,10 +215,9 @@ static inline size_t list_nonzero(const bytes *vectors, uint16_t places[BLOCK + 
     for (unsigned at = 0; at < BLOCK; at += GRAIN) {
         uint64_t bits = nonzero_bits(&vectors[at / WIDTH]);
         do {
-#pragma GCC unroll 5
+            UNROLLED(5)
             for (int i = 0; i < 5; i++) {
-                places[count] =
-                    (uint16_t)(at + (unsigned)__builtin_ctzll(bits | UINT64_C(1) << 63));
+                places[count] = (uint16_t)(at + lowest_bit(bits | UINT64_C(1) << 63));
                 count += bits != 0;
                 bits &= bits - 1;
             }
@@ -233,7 +232,7 @@ static size_t choose_block(const fsm_crowd *crowd, size_t first, size_t end, fsm
     block.crowd = crowd;
     block.first = first;
     block.count = end - first;
-    bytes next[VECTORS] ALIGNED;
+    ALIGNED bytes next[VECTORS];
     FOR_EACH_VECTOR(i) {
         fetch_ahead(crowd->states + first + i * WIDTH, 1);
         next[i] = (bytes){0};

@@ -1,7 +1,8 @@
 // The kernel for x86 processors with AVX2. Nothing else in the library is compiled for them.
 #include "fsm/crowd/crowd.h"
 
-#ifdef __x86_64__
+// On Windows, GCC does not align the stack for such vectors.
+#if defined(HAS_VECTORS) && defined(__x86_64__) && !defined(_WIN32)
 
 #include <immintrin.h>
 #include <string.h>
@@ -33,7 +34,7 @@ static inline uint64_t nonzero_bits(const bytes *vectors)
     return ~(high << 32 | low);
 }
 
-#define FOR_EACH_LANE(i) _Pragma("GCC unroll 8") for (size_t i = 0; (i) < 8; (i)++)
+#define FOR_EACH_LANE(i) UNROLLED(8) for (size_t i = 0; (i) < 8; (i)++)
 
 /// Turns up to eight staged values of eight agents into a vector for each agent.
 static inline void transpose(const word *staged, size_t count, __m256 agents[8])

@@ -1,5 +1,33 @@
 #include "fsm/crowd/thread_pool.h"
 
+#ifdef FSM_NO_THREADS
+
+struct pool *pool_create(struct heap *heap, uint32_t size)
+{
+    (void)size;
+    return heap_take(heap, 1, 1);
+}
+
+void pool_destroy(struct pool *pool, const struct heap *heap)
+{
+    heap_free(heap, pool);
+}
+
+uint32_t pool_size(const struct pool *pool)
+{
+    (void)pool;
+    return 1;
+}
+
+void pool_run(struct pool *pool, uint32_t shares, void (*work)(void *job, uint32_t share),
+              void *job)
+{
+    (void)pool, (void)shares;
+    work(job, 0);
+}
+
+#else
+
 #include <pthread.h>
 
 struct pool {
@@ -101,3 +129,5 @@ void pool_run(struct pool *pool, uint32_t shares, void (*work)(void *job, uint32
     }
     pthread_mutex_unlock(&pool->lock);
 }
+
+#endif

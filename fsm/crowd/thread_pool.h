@@ -1,4 +1,4 @@
-// Threads that wait to share a job.
+// Threads that wait to share a job. With FSM_NO_THREADS, a pool has only the caller's.
 #ifndef FSM_CROWD_THREAD_POOL_H
 #define FSM_CROWD_THREAD_POOL_H
 

@@ -218,7 +218,7 @@ static void drop_stale_moves(struct step *step)
             moves_of(step)[count++] = moves_of(step)[i];
         }
     }
-    step->exec->move_count = count;
+    exec_keep_moves(step->exec, count);
 }
 
 void force_transition(struct step *step, const struct transition *transition)
@@ -232,7 +232,7 @@ void force_transition(struct step *step, const struct transition *transition)
     }
     moves_of(step)[count] = (struct move){
         transition, domain, source->parent ? source : first_leaf(step, source), true, true};
-    step->exec->move_count = count + 1;
+    exec_keep_moves(step->exec, count + 1);
 }
 
 /// As choose_for(), by the leaf's shortlist.

@@ -6,7 +6,6 @@
 #include "fsm/exec/step.h"
 
 #include <assert.h>
-#include <stdalign.h>
 #include <string.h>
 
 static const struct settings defaults = {.microstep_limit = 10000, .request_capacity = 16};
@@ -57,7 +56,7 @@ size_t fsm_exec_size(const fsm_machine *machine, const fsm_exec_options *options
     struct settings settings = settings_of(options);
     return align_up(machine->layout.size + (are_unusual(settings) ? sizeof settings : 0) +
                         capacity_for(machine, settings) * sizeof(struct queued_request),
-                    alignof(max_align_t));
+                    MALLOC_ALIGNMENT);
 }
 
 /// `exec` is all zeros.
@@ -111,10 +110,10 @@ fsm_status fsm_exec_create_in(void *memory, size_t size, fsm_machine *machine,
     if (machine->unbound) {
         return refuse_unbound(machine, error);
     }
-    if (!memory || size < needed || (uintptr_t)memory % alignof(max_align_t)) {
+    if (!memory || size < needed || (uintptr_t)memory % MALLOC_ALIGNMENT) {
         return fsm_fail(error, FSM_ERROR_ARGUMENT,
                         "this executor needs %zu bytes, aligned to %zu as malloc() aligns them",
-                        needed, alignof(max_align_t));
+                        needed, MALLOC_ALIGNMENT);
     }
     *exec = memset(memory, 0, needed);
     furnish(*exec, machine, options);

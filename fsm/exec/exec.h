@@ -134,6 +134,11 @@ static inline struct move *exec_moves(const fsm_exec *exec)
     return exec_part(exec, exec->machine->layout.moves);
 }
 
+static inline void exec_keep_moves(fsm_exec *exec, uint32_t count)
+{
+    exec->move_count = count & 0xffffff;
+}
+
 /// The ids that were in the slots below `state` when it was last left; zeros if it never was.
 static inline uint32_t *exec_history(const fsm_exec *exec, const struct state *state)
 {

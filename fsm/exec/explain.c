@@ -1,10 +1,15 @@
 // Why a transition did not fire, with the values behind it.
-#include "base/c_locale.h"
 #include "fsm/exec/dice.h"
 #include "fsm/exec/request_queue.h"
 #include "fsm/exec/step.h"
 
+#include <locale.h>
 #include <string.h>
+
+#ifdef LC_ALL_MASK // Where a thread can have a locale of its own, a condition explains itself in
+                   // C's.
+#include "base/c_locale.h"
+#endif
 
 #define MAX_OWN_WORDS 160 // from a condition's `explain`
 
@@ -68,15 +73,19 @@ static void explain_param(struct text *text, const fsm_tick *tick, const struct 
 }
 
 static void ask_own_words(const fsm_tick *tick, const struct guard *guard,
-                          char words[static MAX_OWN_WORDS])
+                          char words[MAX_OWN_WORDS])
 {
     *words = '\0';
     if (guard->explain) {
-        locale_t callers = c_locale_enter();
         trace_condition(tick->exec, guard);
+#ifdef LC_ALL_MASK
+        locale_t callers = c_locale_enter();
         guard->explain(tick, guard->user, words, MAX_OWN_WORDS);
-        trace_condition(tick->exec, NULL);
         c_locale_leave(callers);
+#else
+        guard->explain(tick, guard->user, words, MAX_OWN_WORDS);
+#endif
+        trace_condition(tick->exec, NULL);
     }
     words[MAX_OWN_WORDS - 1] = '\0';
 }

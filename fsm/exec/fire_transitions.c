@@ -21,7 +21,7 @@ void drop_moves_within(struct step *step, const struct state *state)
             moves_of(step)[count++] = moves_of(step)[i];
         }
     }
-    step->exec->move_count = count;
+    exec_keep_moves(step->exec, count);
 }
 
 /// Whether a move was chosen for something that will not come again.
@@ -96,7 +96,7 @@ void make_moves(struct step *step)
             fire(step, move);
         }
     }
-    exec->move_count = waiting;
+    exec_keep_moves(exec, waiting);
     wind_up(step);
 }
 

@@ -65,7 +65,7 @@ static struct extent place(struct planner *planner, struct state *state, struct 
     struct extent inside = {
         .slots = start.slots + 1,
         .timers = start.timers + state->timer_count,
-        .data = start.data + align_up(state->behaviour.data_size, alignof(max_align_t)),
+        .data = start.data + align_up(state->behaviour.data_size, MALLOC_ALIGNMENT),
     };
     struct extent end = inside;
     FOR_EACH_CHILD(child, state) {
@@ -109,7 +109,7 @@ static struct layout lay_out(const fsm_machine *machine, struct extent extent)
     layout.history = layout.moves + machine->move_capacity * sizeof(struct move);
     layout.params = layout.history + machine->history_size * sizeof(uint32_t);
     layout.data = layout.params + machine->param_count * sizeof(float);
-    layout.data = align_up(layout.data, extent.data ? alignof(max_align_t) : alignof(void *));
+    layout.data = align_up(layout.data, extent.data ? MALLOC_ALIGNMENT : alignof(void *));
     layout.size = layout.data + extent.data;
     if (fsm_machine_has_events(machine)) {
         layout.inbox = layout.size;

@@ -94,8 +94,7 @@ static struct draft draft_with(struct draft draft, const struct option *option)
 }
 
 /// Returns how many sieves a leaf takes, or 0 if they would rule nothing out.
-static uint32_t sift(const fsm_machine *machine, uint32_t leaf,
-                     struct sieve sieves[static MAX_SIEVES])
+static uint32_t sift(const fsm_machine *machine, uint32_t leaf, struct sieve sieves[MAX_SIEVES])
 {
     const struct draft empty = {machine, {.slot = sizeof(fsm_exec)}};
     struct draft draft = empty;

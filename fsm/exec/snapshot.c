@@ -298,7 +298,7 @@ static bool get_head(struct reader *in)
     if (stage > EXEC_STOPPED || !final || exec->now < 0) {
         return false;
     }
-    exec->stage = (uint8_t)stage;
+    exec->stage = stage & 3;
     exec->slots[1].state = final->id;
     return stage == EXEC_FINISHED ? final->kind == FSM_STATE_FINAL && final->depth == 1
                                   : !final->id;
@@ -434,7 +434,7 @@ static const char *get_text(struct reader *in)
 static bool get_events(struct reader *in)
 {
     struct inbox *inbox = exec_inbox(in->exec);
-    in->exec->deferred = get_number(in);
+    in->exec->deferred = get_number(in) & 1;
     for (uint32_t queue; (queue = get_number(in));) {
         uint32_t kind = get_number(in);
         fsm_event event = {0};

@@ -1,5 +1,5 @@
 // Observers, and trace records in words.
-#include "base/c_locale.h"
+#include "base/numeral.h"
 #include "fsm/exec/request_queue.h"
 #include "fsm/exec/step.h"
 

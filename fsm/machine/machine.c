@@ -220,7 +220,7 @@ fsm_machine *machine_create(struct heap *heap, struct image_header *image)
     if (!machine) {
         return NULL;
     }
-    atomic_init(&machine->holders, 1);
+    machine->holders = 1;
     machine->heap = *heap;
     machine->image = image_open(image);
     machine->param_count = image->param_count;
@@ -248,14 +248,14 @@ fsm_machine *machine_create(struct heap *heap, struct image_header *image)
 fsm_machine *fsm_machine_retain(fsm_machine *machine)
 {
     if (machine) {
-        atomic_fetch_add(&machine->holders, 1);
+        count_add(&machine->holders, 1);
     }
     return machine;
 }
 
 void fsm_machine_release(fsm_machine *machine)
 {
-    if (!machine || atomic_fetch_sub(&machine->holders, 1) > 1) {
+    if (!machine || count_add(&machine->holders, -1) > 1) {
         return;
     }
     for (uint32_t i = 0; i < machine->image.header->state_count; i++) {

@@ -15,7 +15,16 @@
 #include <botwright/fsm/events.h>
 #include <botwright/fsm/language.h>
 
+/// A count that threads share. count_add() returns what it was before.
+#ifndef __STDC_NO_ATOMICS__
 #include <stdatomic.h>
+typedef atomic_long shared_count;
+#define count_add atomic_fetch_add
+#else // MSVC
+#include <intrin.h>
+typedef volatile long shared_count;
+#define count_add _InterlockedExchangeAdd
+#endif
 
 /// A node of a guard, as in the image.
 struct guard {
@@ -116,7 +125,7 @@ struct four_params {
 };
 
 struct fsm_machine {
-    atomic_uint holders;
+    shared_count holders;
     struct heap heap;
     struct image image;
     void *own_image;     ///< The image's block, unless that is the caller's.

@@ -1,5 +1,5 @@
 // Values that a machine gives to the fields of its states' data.
-#include "base/c_locale.h"
+#include "base/numeral.h"
 #include "fsm/base/name_pool.h"
 #include "fsm/machine/checks.h"
 
@@ -104,7 +104,7 @@ static const char *write_field(const fsm_machine *machine, const fsm_field *fiel
     }
     if (value->constant) {
         number = shortest_decimal(image_constant_value(&machine->image, value->constant));
-    } else if (value->kind != EXTRA_NUMBER || !parse_number(value->text, &number)) {
+    } else if (value->kind != EXTRA_NUMBER || !numeral_read(value->text, &number)) {
         return "takes a number";
     }
     return write_number(field, number, value->constant, at);

@@ -1,6 +1,6 @@
 // Variants of a machine: less some of its transitions, with a constant tuned, or with another
 // behaviour in a state.
-#include "base/c_locale.h"
+#include "base/numeral.h"
 #include "fsm/base/name_pool.h"
 #include "fsm/machine/request_routing.h"
 
