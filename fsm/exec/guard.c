@@ -95,13 +95,6 @@ bool guard_holds(const fsm_tick *tick, const struct guard *guard)
     }
 }
 
-/// For a guard and an `in_state_for`. One branch on both is easier to foresee than one on each.
-static bool holds_late(const fsm_tick *tick, const void *node)
-{
-    const struct guard *list = node;
-    return (tick->in_state >= list[list->span - 1].value) & operand_holds(tick, list + 1);
-}
-
 static bool holds(const fsm_tick *tick, const void *guard)
 {
     return guard_holds(tick, guard);
@@ -109,25 +102,30 @@ static bool holds(const fsm_tick *tick, const void *guard)
 
 guard_test *test_for(const struct guard *guard)
 {
-    if (guard->op == GUARD_ALL) {
-        bool is_timed = guard->span > 2 && guard[1].span == guard->span - 2 &&
-                        guard[guard->span - 1].op == GUARD_IN_STATE;
-        return is_timed ? holds_late : all_hold;
-    }
     return guard->op == GUARD_PARAM  ? compares
+           : guard->op == GUARD_ALL ? all_hold
            : guard->op == GUARD_ANY  ? any_holds
            : guard->op == GUARD_HELD ? has_held
                                      : holds;
 }
 
+bool watch_timer(const fsm_tick *tick, const void *node)
+{
+    const struct guard *held = node;
+    fsm_time *since = timer_of(tick->exec, held);
+    // Without its sign, NOT_HOLDING is the latest of times. So this takes no branch.
+    fsm_time start = (uint64_t)*since < (uint64_t)tick->now ? *since : tick->now;
+    *since = start | (operand_holds(tick, held + 1) ? 0 : NOT_HOLDING);
+    return false;
+}
+
 void watch_timers(const fsm_tick *tick, const struct state *state, bool afresh)
 {
     for (uint32_t i = 0; i < state->timer_count; i++) {
-        const struct guard *held = state->timers[i];
-        fsm_time *since = timer_of(tick->exec, held);
-        bool is_holding = operand_holds(tick, held + 1);
-        fsm_time start = afresh || *since == NOT_HOLDING ? tick->now : *since;
-        *since = is_holding ? start : NOT_HOLDING;
+        if (afresh) {
+            *timer_of(tick->exec, state->timers[i]) = NOT_HOLDING;
+        }
+        watch_timer(tick, state->timers[i]);
     }
 }
 

@@ -71,12 +71,17 @@ static void add_option(struct lister *lister, const struct state *leaf,
 {
     const struct state *subject = transition_is_from_any(transition) ? leaf : transition->source;
     const struct guard *guard = transition->guard;
+    bool is_timed = guard && guard->op == GUARD_ALL && guard->span > 2 &&
+                    guard[1].span == guard->span - 2 && guard[guard->span - 1].op == GUARD_IN_STATE;
+    fsm_time least = is_timed ? guard[guard->span - 1].value : 0;
+    guard = is_timed ? guard + 1 : guard;
     bool is_c = guard && guard->op == GUARD_TEST;
     struct option option = {
         .test = is_c    ? guard->test
                 : guard ? test_for(guard)
                         : NULL,
         .user = is_c ? guard->user : guard,
+        .least = least,
         .subject = subject->id,
         .is_c = is_c,
         .transition = transition,
@@ -87,12 +92,6 @@ static void add_option(struct lister *lister, const struct state *leaf,
     option.routine =
         landing && lister->machine->routines ? &lister->machine->routines[landing->id] : NULL;
     keep_option(lister, option);
-}
-
-static bool look_at_timers(const fsm_tick *tick, const void *state)
-{
-    watch_timers(tick, state, false);
-    return false;
 }
 
 static fsm_outcome update_and_run(const fsm_tick *tick, void *data)
@@ -118,9 +117,9 @@ static void add_timers_and_runs(struct lister *lister, const struct state *leaf,
         add_timers_and_runs(lister, leaf, state->parent);
     }
     // Where there are regions, several leaves share a state, so the step sees to its timers.
-    if (state->timer_count && !lister->machine->has_parallel) {
-        keep_option(lister,
-                    (struct option){look_at_timers, state, (state->parent ? state : leaf)->id});
+    for (uint32_t i = 0; i < state->timer_count && !lister->machine->has_parallel; i++) {
+        keep_option(lister, (struct option){watch_timer, state->timers[i],
+                                            .subject = (state->parent ? state : leaf)->id});
     }
     if (state->behaviour.run || state->callbacks.update) {
         keep_runner(lister,

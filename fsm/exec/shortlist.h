@@ -16,11 +16,11 @@ enum {
 };
 
 /// A transition that could fire. The strongest come first, and a list ends with all zeros. Those
-/// for polling begin with one for each state that has timers: it has no transition, and only looks
-/// at them.
+/// for polling begin with one for each timer: it has no transition, and only looks at that.
 struct option {
     guard_test *test; ///< NULL if it has no guard. A guard's own C, if that is all there is to it.
     const void *user;
+    fsm_time least; ///< The time in state that it needs too, if `test` does not see to that.
     uint32_t subject;
     uint32_t subject_slot; ///< In bytes from the executor's start.
     const struct transition *transition;
@@ -55,8 +55,9 @@ INLINED const struct option *first_open(fsm_exec *exec, fsm_tick *tick, const st
         const struct slot *slot = exec_part(exec, option->subject_slot);
         tick->state.index = option->subject;
         tick->in_state = now - slot->entered_at;
-        if (RARELY(openly && option->is_c ? guard_holds(tick, option->transition->guard)
-                                          : option->test(tick, option->user))) {
+        bool holds = openly && option->is_c ? guard_holds(tick, option->transition->guard)
+                                            : option->test(tick, option->user);
+        if (RARELY(holds & (tick->in_state >= option->least))) { // one branch is easier to foresee
             return option;
         }
     }

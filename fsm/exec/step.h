@@ -149,6 +149,9 @@ bool guard_holds(const fsm_tick *tick, const struct guard *guard);
 typedef bool guard_test(const fsm_tick *tick, const void *guard);
 guard_test *test_for(const struct guard *guard);
 
+/// Looks at what a GUARD_HELD times, and answers false.
+guard_test watch_timer;
+
 /// Looks at what a state's timers time. `afresh` forgets what they had counted.
 void watch_timers(const fsm_tick *tick, const struct state *state, bool afresh);
 void watch_all_timers(struct step *step);
