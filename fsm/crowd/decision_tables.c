@@ -219,7 +219,7 @@ static uint8_t outcome_of(const struct comparisons *own, const struct option *op
 
 static bool plan_row(struct decision_tables *tables, const fsm_machine *machine, uint32_t state)
 {
-    const struct option *options = machine->routines[state].polls;
+    const struct option *options = machine->routines[state]->polls;
     struct comparisons own = {0};
     for (const struct option *option = options; option->transition; option++) {
         const struct guard *guard = option->transition->guard;

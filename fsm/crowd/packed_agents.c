@@ -105,7 +105,7 @@ static fsm_exec *stand_in_for(const fsm_crowd *crowd, size_t agent, fsm_time ago
     fsm_exec *exec = clear_stand_in(crowd, agent, crowd->now - ago);
     fsm_time entered_at = crowd->now - packed_time_in_state(crowd, agent);
     exec->stage = EXEC_RUNNING;
-    exec->routine = &crowd->machine->routines[crowd->states[agent]];
+    exec->routine = crowd->machine->routines[crowd->states[agent]];
     exec->chores = exec->routine->chores;
     for (const struct state *state = &crowd->machine->states[exec->routine->leaf]; state;
          state = state->parent) {

@@ -103,7 +103,7 @@ static bool holds(const fsm_tick *tick, const void *guard)
 guard_test *test_for(const struct guard *guard)
 {
     return guard->op == GUARD_PARAM  ? compares
-           : guard->op == GUARD_ALL ? all_hold
+           : guard->op == GUARD_ALL  ? all_hold
            : guard->op == GUARD_ANY  ? any_holds
            : guard->op == GUARD_HELD ? has_held
                                      : holds;

@@ -8,8 +8,11 @@
 struct lister {
     fsm_machine *machine;
     const struct transition **ranked;
-    size_t width; ///< Shortlists for each leaf.
-    size_t options, runs;
+    size_t width;   ///< Shortlists for each leaf.
+    size_t *places; ///< By leaf: where its routine starts, in bytes.
+    size_t used, runs;
+    struct routine *routine; ///< The one at hand. NULL while counting.
+    size_t options;          ///< That it has so far.
     struct call_planner calls;
 };
 
@@ -60,8 +63,8 @@ static const struct state *domain_from(const struct state *leaf,
 static void keep_option(struct lister *lister, struct option option)
 {
     option.subject_slot = slot_offset(&lister->machine->states[option.subject]);
-    if (lister->machine->options) {
-        lister->machine->options[lister->options] = option;
+    if (lister->routine) {
+        lister->routine->polls[lister->options] = option;
     }
     lister->options++;
 }
@@ -89,8 +92,7 @@ static void add_option(struct lister *lister, const struct state *leaf,
     };
     const struct state *landing =
         plan_calls(&lister->calls, leaf, transition, option.domain, &option.calls);
-    option.routine =
-        landing && lister->machine->routines ? &lister->machine->routines[landing->id] : NULL;
+    option.routine = landing && lister->routine ? lister->machine->routines[landing->id] : NULL;
     keep_option(lister, option);
 }
 
@@ -166,12 +168,13 @@ static bool serves(const fsm_machine *machine, const struct transition *transiti
 static void add_routine(struct lister *lister, const struct state *leaf)
 {
     fsm_machine *machine = lister->machine;
-    size_t count = gather(leaf, lister->ranked), first = lister->options;
-    struct routine *routine = machine->routines ? &machine->routines[leaf->id] : NULL;
+    size_t count = gather(leaf, lister->ranked), first = lister->options = 0;
+    struct routine *routine = lister->routine =
+        machine->routines ? machine->routines[leaf->id] : NULL;
     if (routine) {
-        *routine = (struct routine){
-            &machine->options[first], &machine->shortlists[leaf->id * lister->width],
-            &machine->runners[lister->runs], .leaf = leaf->id, leaf->chores};
+        *routine =
+            (struct routine){&machine->shortlists[leaf->id * lister->width],
+                             &machine->runners[lister->runs], .leaf = leaf->id, leaf->chores};
     }
     add_timers_and_runs(lister, leaf, leaf);
     keep_runner(lister, (struct runner){0});
@@ -183,20 +186,44 @@ static void add_routine(struct lister *lister, const struct state *leaf)
         }
         bool is_empty = lister->options == first && purpose != SHORTLIST_POLL;
         if (routine) {
-            routine->shortlists[purpose] = is_empty ? NULL : &machine->options[first];
+            routine->shortlists[purpose] = is_empty ? NULL : &routine->polls[first];
         }
         lister->options += !is_empty;
     }
+    lister->places[leaf->id] = lister->used;
+    lister->used += sizeof *routine + lister->options * sizeof(struct option);
+}
+
+static bool has_routine(const struct state *state)
+{
+    return state_is_leaf(state) && !kind_is_history(state->kind);
 }
 
 static void add_all(struct lister *lister)
 {
     const struct state *top = lister->machine->states;
-    lister->options = lister->runs = 0;
+    lister->used = lister->runs = 0;
     lister->calls = (struct call_planner){lister->machine};
     for (const struct state *state = top + 1; state < top->end; state++) {
-        if (state_is_leaf(state) && !kind_is_history(state->kind)) {
+        if (has_routine(state)) {
             add_routine(lister, state);
+        }
+    }
+}
+
+static void make_room(struct lister *lister)
+{
+    fsm_machine *machine = lister->machine;
+    struct heap *heap = &machine->heap;
+    size_t count = machine->image.header->state_count;
+    machine->routines = heap_take(heap, count, sizeof *machine->routines);
+    machine->routine_memory = heap_take(heap, lister->used, 1);
+    machine->shortlists = heap_take(heap, count * lister->width, sizeof *machine->shortlists);
+    machine->runners = heap_take(heap, lister->runs, sizeof *machine->runners);
+    machine->calls = heap_take(heap, lister->calls.count, sizeof *machine->calls);
+    for (size_t id = 1; !heap->exhausted && id < count; id++) {
+        if (has_routine(&machine->states[id])) {
+            machine->routines[id] = (void *)(machine->routine_memory + lister->places[id]);
         }
     }
 }
@@ -208,19 +235,18 @@ void plan_shortlists(fsm_machine *machine)
     struct lister lister = {machine, .width = fsm_machine_has_events(machine)
                                                   ? SHORTLIST_EVENTS + machine->event_count + 1
                                                   : 1};
-    if (machine->unbound || depends_on_regions(machine) || !is_affordable(machine, lister.width) ||
-        !(lister.ranked = heap_take(heap, counts->transition_count, sizeof *lister.ranked))) {
+    if (machine->unbound || depends_on_regions(machine) || !is_affordable(machine, lister.width)) {
         return;
     }
-    add_all(&lister);
-    machine->routines = heap_take(heap, counts->state_count, sizeof *machine->routines);
-    machine->shortlists =
-        heap_take(heap, counts->state_count * lister.width, sizeof *machine->shortlists);
-    machine->runners = heap_take(heap, lister.runs, sizeof *machine->runners);
-    machine->options = heap_take(heap, lister.options, sizeof *machine->options);
-    machine->calls = heap_take(heap, lister.calls.count, sizeof *machine->calls);
+    lister.ranked = heap_take(heap, counts->transition_count, sizeof *lister.ranked);
+    lister.places = heap_take(heap, counts->state_count, sizeof *lister.places);
+    if (!heap->exhausted) {
+        add_all(&lister);
+        make_room(&lister);
+    }
     if (!heap->exhausted) {
         add_all(&lister);
     }
     heap_free(heap, lister.ranked);
+    heap_free(heap, lister.places);
 }

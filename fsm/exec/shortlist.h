@@ -39,12 +39,14 @@ struct runner {
 
 /// All that a step needs to know of a leaf.
 struct routine {
-    const struct option *polls;
     const struct option **shortlists; ///< By purpose. NULL for an empty one, but for polling.
     const struct runner *runners;     ///< Outermost first.
     const struct sieve *sieves;
     uint32_t leaf;
     uint16_t chores, sieve_count;
+    /// Then the other shortlists. They lie here since a step waits for each load that leads to its
+    /// first guard.
+    struct option polls[];
 };
 
 /// The first option whose guard holds, or NULL. `openly` tells the observers of each condition.

@@ -99,7 +99,7 @@ static uint32_t sift(const fsm_machine *machine, uint32_t leaf, struct sieve sie
     const struct draft empty = {machine, {.slot = sizeof(fsm_exec)}};
     struct draft draft = empty;
     uint32_t full = 0;
-    const struct option *first = machine->routines[leaf].polls;
+    const struct option *first = machine->routines[leaf]->polls;
     if (first->test && !first->transition) {
         return 0; // It has timers.
     }
@@ -126,8 +126,8 @@ void plan_sieves(fsm_machine *machine)
     uint32_t count = machine->image.header->state_count, most = 0;
     struct sieve sieves[MAX_SIEVES];
     for (uint32_t id = 1; id < count; id++) {
-        struct routine *routine = &machine->routines[id];
-        if (routine->leaf && !routine->chores) { // A step with other chores asks anyway.
+        struct routine *routine = machine->routines[id];
+        if (routine && !routine->chores) { // A step with other chores asks anyway.
             uint32_t needed = sift(machine, id, sieves);
             most = needed > most ? needed : most;
             machine->states[id].chores = routine->chores = needed ? 0 : CHORE_ASK;
@@ -135,8 +135,8 @@ void plan_sieves(fsm_machine *machine)
     }
     machine->sieves = heap_take(&machine->heap, (size_t)count * most, sizeof *sieves);
     for (uint32_t id = 1; machine->sieves && id < count; id++) {
-        struct routine *routine = &machine->routines[id];
-        if (routine->leaf && !routine->chores) {
+        struct routine *routine = machine->routines[id];
+        if (routine && !routine->chores) {
             sift(machine, id, sieves);
             routine->sieves =
                 memcpy(&machine->sieves[(size_t)id * most], sieves, most * sizeof *sieves);

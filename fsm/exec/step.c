@@ -84,7 +84,7 @@ static unsigned find_chores(fsm_exec *exec)
             chores = EVERY_CHORE;
         }
     }
-    exec->routine = exec->machine->routines ? &exec->machine->routines[leaf] : NULL;
+    exec->routine = exec->machine->routines ? exec->machine->routines[leaf] : NULL;
     return chores | find_news(exec) | (exec->traced & CLOSE_TRACES ? IS_WATCHED : 0) |
            (exec->traced & FSM_TRACE_CANDIDATE ? CHORE_WALK : 0);
 }

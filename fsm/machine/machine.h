@@ -154,11 +154,11 @@ struct fsm_machine {
     size_t event_text; ///< The size of the longest list of descriptors.
 
     // See fsm/exec/shortlist.h and sieve.h.
-    struct routine *routines; ///< By state. NULL if there are no shortlists.
+    struct routine **routines; ///< By leaf. NULL if there are no shortlists.
+    char *routine_memory;
     const struct option **shortlists;
     struct runner *runners;
     struct sieve *sieves;
-    struct option *options;
     struct planned_call *calls;
 };
 
