@@ -137,6 +137,8 @@ static void restore_bots(struct pages *pages)
     pages->experiment.is_confined = true;
     if (!store_has_inputs(pages->store)) {
         phrase_add(&pages->obstacle, "the results do not keep the bots");
+    } else if (experiment_count_servers(&pages->experiment, GAME_PLUGIN)) {
+        phrase_add(&pages->obstacle, "the game is a plug-in, which a report never runs");
     } else if (strcmp(version, BOTWRIGHT_VERSION) != 0) {
         phrase_add(&pages->obstacle,
                    "the games were played by Botwright %s, and this is " BOTWRIGHT_VERSION,

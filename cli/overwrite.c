@@ -3,6 +3,7 @@
 #include "cli/overwrite.h"
 
 #include "base/array.h"
+#include "connectors/plugin_url.h"
 #include "lab/common/json_fields.h"
 #include "lab/common/write_file.h"
 #include "lab/match/slurm.h"
@@ -30,6 +31,11 @@ void overwrite_protect_game(struct overwrite_check *check, const char *url)
 {
     const char *colon = strchr(url, ':');
     overwrite_protect(check, colon ? colon + 1 : NULL);
+    struct plugin_url parts;
+    if (plugin_url_read(url, &parts, NULL) == BOT_OK) {
+        overwrite_protect(check, parts.file);
+        overwrite_protect(check, parts.place);
+    }
 }
 
 void overwrite_protect_bot(struct overwrite_check *check, const struct loaded_bot *bot)

@@ -60,7 +60,8 @@ static void tell_of_changes(const struct rematch *rematch, const struct fingerpr
         }
     }
     if (strcmp(kept->maps, now->maps) != 0) {
-        fail("warning: a map has changed since%s", remedy);
+        fail("warning: %s has changed since%s", experiment_name_files(&rematch->experiment),
+             remedy);
     }
 }
 

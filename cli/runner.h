@@ -8,7 +8,8 @@
 
 // clang-format off
 #define SERVER_OPTION \
-    {"server", "URL", "arena:MAP (arena:yard), openarena:MAP or zeroad:SCENARIO; may be repeated", \
+    {"server", "URL", \
+     "arena:MAP (arena:yard), openarena:MAP, zeroad:SCENARIO or plugin:FILE; may be repeated", \
      .repeats = OPTION_LIST}
 
 #define RULE_OPTIONS \

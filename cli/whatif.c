@@ -5,6 +5,7 @@
 #include "cli/progress.h"
 #include "cli/recording_operand.h"
 #include "cli/runner.h"
+#include "lab/play/game_compiler.h"
 #include "lab/play/lineup.h"
 
 #include <stdlib.h>
@@ -41,6 +42,7 @@ struct whatif {
     struct whatif_seat seats[BOT_MAX_SEATS];
     struct bot_operand *bots; ///< By seat.
     struct compiled_bot copies[BOT_MAX_SEATS];
+    struct workshop game_workshop;
     struct progress progress;
 };
 
@@ -126,9 +128,15 @@ static bool set_game_up(struct whatif *whatif)
     if (!*field_text(json_array_get(seats, question->own), "bot") ||
         json_array_size(seats) > BOT_MAX_SEATS) {
         return !fail(
-            "%s does not say how to set its game up again. That takes a game on arena:MAP or "
-            "openarena:MAP, recorded by `run` or `rematch` of Botwright 0.2 or later",
+            "%s does not say how to set its game up again. That takes a game on arena:MAP, "
+            "openarena:MAP or plugin:FILE, recorded by `run` or `rematch` of Botwright 0.2 or "
+            "later",
             question->recording);
+    }
+    bot_error error;
+    if (game_compile(home_folder(), question->url, &whatif->game_workshop, &question->plugin_file,
+                     &error)) {
+        return !fail("%s", error.message);
     }
     whatif->bots = calloc(json_array_size(seats), sizeof *whatif->bots);
     bool ok = whatif->bots || !fail("out of memory");
@@ -239,6 +247,7 @@ static int study(const struct arguments *arguments, struct tick_cursor *recorded
         compiled_bot_free(&whatif->copies[i]);
         bot_operand_close(&whatif->bots[i]);
     }
+    subprocess_close(&whatif->game_workshop.folder);
     free(whatif->bots);
     free(futures);
     return status;

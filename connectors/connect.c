@@ -1,5 +1,6 @@
 // The table from URL to connector.
 #include "base/c_locale.h"
+#include "connectors/plugin_url.h"
 #include "connectors/schemes.h"
 
 #include <string.h>
@@ -13,6 +14,7 @@ static const struct scheme schemes[] = {
     {"openarena:", openarena_scheme_start, true, true, openarena_game_open, openarena_list_files},
     {"zeroad://", zeroad_scheme_join, true},
     {"zeroad:", zeroad_scheme_start, true, false, zeroad_game_open},
+    {PLUGIN_SCHEME, plugin_scheme_open, true, .list_files = plugin_list_files},
     {"replay:", replay_scheme_open, true},
     {0},
 };
@@ -88,7 +90,7 @@ const struct scheme *scheme_find(const char *url, const bot_join_options *option
         bot_fail(error, BOT_ERROR_ARGUMENT,
                  "unknown kind of server \"%s\"; use arena:MAP, http://HOST:PORT, openarena:MAP, "
                  "openarena://HOST:PORT, gamebots://HOST:PORT, zeroad:SCENARIO, "
-                 "zeroad://HOST:PORT or replay:FILE",
+                 "zeroad://HOST:PORT, plugin:FILE or replay:FILE",
                  url);
     }
     return NULL;

@@ -2,35 +2,12 @@
 #ifndef CONNECTORS_SCHEMES_H
 #define CONNECTORS_SCHEMES_H
 
-#include <botwright/game.h>
+#include <botwright/game_plugin.h>
 
-#include <sys/types.h>
-
-// What a kind of game does behind <botwright/game.h>, whose contracts hold for these functions.
-
-/// Options come with their defaults filled in, and seats are in range.
-struct game_backend {
-    bool is_lockstep;
-    bot_status (*join)(void *user, size_t seat, const bot_join_options *options,
-                       bot_connector *connector, bot_error *error);
-    bot_status (*add_opponent)(void *user, size_t seat, const char *opponent, bot_team team,
-                               bot_error *error);
-    bot_status (*begin)(void *user, bot_error *error);
-    bot_status (*standing)(void *user, size_t seat, bot_standing *standing, bot_error *error);
-    void (*close)(void *user);
-    void *user;
-
-    void (*reseed)(void *user, uint64_t seed); ///< NULL for a game that can do neither.
-    /// As fork(), with errno. NULL if that is enough.
-    pid_t (*fork)(void *user);
-
-    /// NULL for a game that has no client for people.
-    bot_status (*admit_people)(void *user, uint16_t *port, bot_error *error);
-};
-
-/// Starts a game. `place` is the URL without its scheme. A failure leaves nothing behind.
+/// Starts a game in lockstep. `place` is the URL without its scheme. A failure leaves nothing
+/// behind.
 typedef bot_status game_opener(const char *place, const bot_join_options *options,
-                               struct game_backend *backend, bot_error *error);
+                               bot_game_host *host, bot_error *error);
 
 game_opener arena_game_open;
 game_opener openarena_game_open;
@@ -42,6 +19,7 @@ typedef bot_status file_lister(const char *place, file_visitor *visit, void *use
 
 file_lister arena_list_files;
 file_lister openarena_list_files;
+file_lister plugin_list_files;
 
 /// Joins a game. `place` is the URL without its scheme: a map, or HOST:PORT. The options' name and
 /// timeout have their defaults filled in.
@@ -55,6 +33,7 @@ scheme_open openarena_scheme_start;
 scheme_open openarena_scheme_join;
 scheme_open zeroad_scheme_start;
 scheme_open zeroad_scheme_join;
+scheme_open plugin_scheme_open;
 scheme_open replay_scheme_open;
 
 struct scheme {
@@ -62,7 +41,7 @@ struct scheme {
     scheme_open *open;
     bool sets_game_up; ///< Or may: it sees to the options for that itself.
     bool writes_demos;
-    game_opener *host;       ///< If it can start a game for several.
+    game_opener *host;       ///< If it can start a game for several. A plug-in brings its own.
     file_lister *list_files; ///< If that may read files of the user's.
 };
 

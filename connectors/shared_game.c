@@ -1,5 +1,6 @@
 // A game for several bots: one that we start, or one that each of them joins on its own.
 #include "bot/errors.h"
+#include "connectors/plugin.h"
 #include "connectors/schemes.h"
 
 #include <errno.h>
@@ -8,13 +9,58 @@
 #include <unistd.h>
 
 struct bot_game {
-    struct game_backend backend; ///< All zeros for a game that is not ours.
-    bool takes_one;
-    size_t seat_count;
+    bot_game_host host;        ///< All zeros for a game that is not ours.
+    struct game_plugin plugin; ///< If it comes from one.
+    bool is_lockstep, takes_one;
+    size_t seat_count; ///< As the host counts.
+    size_t first_seat; ///< The host's number for the caller's seat 0.
     bool has_begun;
     bot_game_options options; ///< For a game that is not ours: what its connector may make of them.
     char url[];
 };
+
+/// They come before the caller's seats, as those do that our own games add for themselves.
+static bot_status add_opponents(bot_game *game, const char *list, bot_error *error)
+{
+    if (!list || strcmp(list, "none") == 0) {
+        return BOT_OK;
+    }
+    char *copy = strdup(list);
+    bot_status status = copy ? BOT_OK : out_of_memory(error);
+    for (char *opponent = copy, *comma; opponent && !status; opponent = comma ? comma + 1 : NULL) {
+        if ((comma = strchr(opponent, ','))) {
+            *comma = '\0';
+        }
+        status = bot_game_add_opponent(game, opponent, BOT_TEAM_NONE, error);
+    }
+    free(copy);
+    game->first_seat = game->seat_count;
+    return status;
+}
+
+static bot_status open_plugin(bot_game *game, const bot_join_options *options, bot_error *error)
+{
+    bot_status status = game_plugin_load(&game->plugin, game->url, options->plugin_file, error);
+    if (status) {
+        return status;
+    }
+    game->is_lockstep = game->plugin.def->is_lockstep;
+    if (!game->plugin.def->open) {
+        return join_options_check_running(&options->game, game->url, error);
+    }
+    status = game_plugin_start(&game->plugin, options, &game->host, error);
+    return status ? status : add_opponents(game, options->game.opponents, error);
+}
+
+static bot_status open_built_in(bot_game *game, const struct scheme *scheme,
+                                const bot_join_options *options, bot_error *error)
+{
+    game->takes_one = !scheme->host && scheme->sets_game_up;
+    game->is_lockstep = scheme->host || game->takes_one;
+    return scheme->host
+               ? scheme->host(game->url + strlen(scheme->prefix), options, &game->host, error)
+               : BOT_OK;
+}
 
 bot_status bot_game_open(const char *url, const bot_join_options *options, bot_game **game,
                          bot_error *error)
@@ -32,14 +78,12 @@ bot_status bot_game_open(const char *url, const bot_join_options *options, bot_g
     }
     memcpy(made->url, url, size);
     made->options = complete.game;
-    made->takes_one = !scheme->host && scheme->sets_game_up;
-    bot_status status =
-        scheme->host ? scheme->host(url + strlen(scheme->prefix), &complete, &made->backend, error)
-                     : BOT_OK;
+    bot_status status = is_plugin_url(url) ? open_plugin(made, &complete, error)
+                                           : open_built_in(made, scheme, &complete, error);
     if (status == BOT_OK) {
         *game = made;
     } else {
-        free(made);
+        bot_game_close(made);
     }
     return status;
 }
@@ -54,15 +98,19 @@ bot_status bot_game_list_files(const char *url, file_visitor *visit, void *user,
 
 void bot_game_close(bot_game *game)
 {
-    if (game && game->backend.close) {
-        game->backend.close(game->backend.user);
+    if (!game) {
+        return;
     }
+    if (game->host.close) {
+        game->host.close(game->host.user);
+    }
+    game_plugin_unload(&game->plugin);
     free(game);
 }
 
 bool bot_game_is_lockstep(const bot_game *game)
 {
-    return game->backend.is_lockstep || game->takes_one;
+    return game->is_lockstep;
 }
 
 static bot_status check_seat(const bot_game *game, bot_error *error)
@@ -88,16 +136,20 @@ static bot_status refuse_running_game(const bot_game *game, const char *what, bo
 bot_status bot_game_join(bot_game *game, const bot_join_options *options, bot_connector *connector,
                          bot_error *error)
 {
-    const struct game_backend *backend = &game->backend;
+    const bot_game_host *host = &game->host;
     bot_join_options complete = join_options_complete(options);
     complete.game = game->options;
     *connector = (bot_connector){0};
     bot_status status =
         scheme_find(game->url, &complete, error) ? check_seat(game, error) : BOT_ERROR_ARGUMENT;
     if (status == BOT_OK) {
-        status = backend->join
-                     ? backend->join(backend->user, game->seat_count, &complete, connector, error)
-                     : bot_connect(game->url, &complete, connector, error);
+        status = host->join ? host->join(host->user, game->seat_count, &complete, connector, error)
+                            : bot_connect(game->url, &complete, connector, error);
+    }
+    if (status != BOT_OK) {
+        *connector = (bot_connector){0};
+    } else if (game->plugin.def) {
+        status = game_plugin_check_connector(&game->plugin, connector, error);
     }
     game->seat_count += status == BOT_OK;
     return status;
@@ -106,50 +158,55 @@ bot_status bot_game_join(bot_game *game, const bot_join_options *options, bot_co
 bot_status bot_game_add_opponent(bot_game *game, const char *opponent, bot_team team,
                                  bot_error *error)
 {
-    const struct game_backend *backend = &game->backend;
-    if (!backend->add_opponent) {
+    const bot_game_host *host = &game->host;
+    if (!host->join) {
         return refuse_running_game(game, "opponents can only be added on its server", error);
+    }
+    if (!host->add_opponent) {
+        return bot_fail(error, BOT_ERROR_UNSUPPORTED,
+                        "%s has no opponents of its own, so \"%s\" cannot play", game->url,
+                        opponent);
     }
     if (!*opponent || strchr(opponent, ',') || (unsigned)team > BOT_TEAM_BLUE) {
         return bot_fail(error, BOT_ERROR_ARGUMENT, "\"%s\" is not one opponent of a known team",
                         opponent);
     }
     bot_status status = check_seat(game, error);
-    status = status ? status
-                    : backend->add_opponent(backend->user, game->seat_count, opponent, team, error);
+    status =
+        status ? status : host->add_opponent(host->user, game->seat_count, opponent, team, error);
     game->seat_count += status == BOT_OK;
     return status;
 }
 
 bot_status bot_game_admit_people(bot_game *game, uint16_t *port, bot_error *error)
 {
-    return game->backend.admit_people
-               ? game->backend.admit_people(game->backend.user, port, error)
+    return game->host.admit_people
+               ? game->host.admit_people(game->host.user, port, error)
                : bot_fail(error, BOT_ERROR_UNSUPPORTED,
                           "people can be let into openarena:MAP, and not into %s", game->url);
 }
 
 bot_status bot_game_begin(bot_game *game, bot_error *error)
 {
-    bool is_due = game->backend.begin && !game->has_begun;
+    bool is_due = game->host.begin && !game->has_begun;
     game->has_begun = true;
-    return is_due ? game->backend.begin(game->backend.user, error) : BOT_OK;
+    return is_due ? game->host.begin(game->host.user, error) : BOT_OK;
 }
 
 static bot_status check_branching(const bot_game *game, bot_error *error)
 {
-    return game->backend.reseed
-               ? BOT_OK
-               : bot_fail(error, BOT_ERROR_UNSUPPORTED,
-                          "%s cannot be given another future; arena:MAP and openarena:MAP can",
-                          game->url);
+    return game->host.reseed ? BOT_OK
+                             : bot_fail(error, BOT_ERROR_UNSUPPORTED,
+                                        "%s cannot be given another future; arena:MAP, "
+                                        "openarena:MAP and a plug-in with `reseed` can",
+                                        game->url);
 }
 
 bot_status bot_game_reseed(bot_game *game, uint64_t seed, bot_error *error)
 {
     bot_status status = check_branching(game, error);
     if (!status) {
-        game->backend.reseed(game->backend.user, seed);
+        game->host.reseed(game->host.user, seed);
     }
     return status;
 }
@@ -157,7 +214,7 @@ bot_status bot_game_reseed(bot_game *game, uint64_t seed, bot_error *error)
 bot_status bot_game_fork(bot_game *game, long *child, bot_error *error)
 {
     bot_status status = check_branching(game, error);
-    *child = status ? -1 : game->backend.fork ? game->backend.fork(game->backend.user) : fork();
+    *child = status ? -1 : game->host.fork ? game->host.fork(game->host.user) : fork();
     return status || *child >= 0
                ? status
                : bot_fail(error, BOT_ERROR_SYSTEM, "cannot copy the game: %s", strerror(errno));
@@ -166,11 +223,11 @@ bot_status bot_game_fork(bot_game *game, long *child, bot_error *error)
 bot_status bot_game_standing(bot_game *game, size_t seat, bot_standing *standing, bot_error *error)
 {
     *standing = (bot_standing){0};
-    if (!game->backend.standing) {
+    if (!game->host.standing) {
         return refuse_running_game(game, "its account of the game cannot be had", error);
     }
-    if (seat >= game->seat_count || !game->has_begun) {
+    if (seat >= game->seat_count - game->first_seat || !game->has_begun) {
         return bot_fail(error, BOT_ERROR_ARGUMENT, "nobody has played in seat %zu", seat);
     }
-    return game->backend.standing(game->backend.user, seat, standing, error);
+    return game->host.standing(game->host.user, game->first_seat + seat, standing, error);
 }

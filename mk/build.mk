@@ -15,7 +15,7 @@ LIBS := $(shell pkg-config --libs $(PACKAGES) 2>/dev/null) -pthread -ldl -lm
 # What each library links.
 LIBS_botwright-fsm := -pthread
 LIBS_botwright-formats = $(shell pkg-config --libs $(FORMAT_PACKAGES)) -lm
-LIBS_botwright = $(shell pkg-config --libs $(GAME_PACKAGES)) -pthread -lm
+LIBS_botwright = $(shell pkg-config --libs $(GAME_PACKAGES)) -pthread -ldl -lm
 
 # A room sees the public headers of only those rooms that it may use.
 INCLUDES_fsm := -Ifsm/include
@@ -23,7 +23,7 @@ INCLUDES_base :=
 INCLUDES_arena :=
 INCLUDES_os :=
 INCLUDES_bot := $(INCLUDES_fsm) -Ibot/include
-INCLUDES_examples := $(INCLUDES_bot)
+INCLUDES_examples := $(INCLUDES_bot) -Iconnectors/include
 INCLUDES_python := $(INCLUDES_bot) -Iconnectors/include -Ilab/include
 INCLUDES_all := $(INCLUDES_python) $(PACKAGE_CFLAGS)
 room = $(firstword $(subst /, ,$1))

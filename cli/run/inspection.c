@@ -13,8 +13,9 @@ struct inspection inspection_read(const struct arguments *arguments, bool is_loc
 {
     bool pauses = option_text(arguments, "paused") || option_text(arguments, "break");
     if (pauses && !is_lockstep) {
-        usage_error(arguments->command, "--paused and --break need a game that waits for the bot: "
-                                        "arena:MAP, openarena:MAP, zeroad: or replay:");
+        usage_error(arguments->command,
+                    "--paused and --break need a game that waits for the bot: "
+                    "arena:MAP, openarena:MAP, zeroad:, replay: or a plug-in in lockstep");
     }
     return (struct inspection){
         .arguments = arguments,

@@ -4,6 +4,7 @@
 #include "base/array.h"
 #include "base/c_locale.h"
 #include "cli/overwrite.h"
+#include "lab/play/game_compiler.h"
 #include "lab/play/lineup.h"
 
 #include <stdlib.h>
@@ -13,7 +14,7 @@
 static const struct option_def options[] = {
     {"server", "URL",
      "arena:MAP (arena:yard), openarena:MAP, zeroad:SCENARIO for 0 A.D.; "
-     "http|gamebots|openarena|zeroad://HOST:PORT; replay:FILE"},
+     "http|gamebots|openarena|zeroad://HOST:PORT; plugin:FILE for your own game; replay:FILE"},
     {"seconds", "S", "stop after this much game time (play until Ctrl-C)",
      .repeats = OPTION_LAST_WINS},
     {"speed", "X",
@@ -42,29 +43,47 @@ static bool has_address(const char *url)
     return colon && strncmp(colon, "://", strlen("://")) == 0;
 }
 
-static bool is_shooter_of_our_own(const char *url)
+/// Whether we start the game, it runs as fast as we let it, and its options say all about it.
+static bool is_repeatable(const struct run *run)
 {
-    return has_scheme(url, "arena:") || (has_scheme(url, "openarena:") && !has_address(url));
+    const bot_game_def *plugin = run->plugin.def;
+    return plugin ? plugin->open && plugin->is_lockstep
+                  : has_scheme(run->url, "arena:") ||
+                        (has_scheme(run->url, "openarena:") && !has_address(run->url));
 }
 
 /// Whether the game waits for this bot however long it takes. A served arena does not: it goes on
 /// with the others, and drops a silent bot.
-static bool is_lockstep(const char *url)
+static bool is_lockstep(const struct run *run)
 {
-    return is_shooter_of_our_own(url) || has_scheme(url, "zeroad:") || has_scheme(url, "replay:");
+    return run->plugin.def ? run->plugin.def->is_lockstep
+                           : is_repeatable(run) || has_scheme(run->url, "zeroad:") ||
+                                 has_scheme(run->url, "replay:");
 }
 
 /// A game in lockstep goes as fast as its bots answer, so there it is for us to slow down.
 static double choose_pace(const struct run *run, bool is_inspected)
 {
     const bot_game_options *game = &run->join.game;
-    if (is_lockstep(run->url)) {
+    if (is_lockstep(run)) {
         bool is_for_watching = option_text(run->arguments, "watch") || run->has_person ||
-                               is_inspected ||
-                               (is_shooter_of_our_own(run->url) && !game->time_limit);
+                               is_inspected || (is_repeatable(run) && !game->time_limit);
         return game->speed > 0 ? game->speed : is_for_watching;
     }
     return has_scheme(run->url, "http:") || has_scheme(run->url, "gamebots:") ? game->speed : 0;
+}
+
+/// Only the plug-in can tell what kind of game it is, and so which options make sense.
+static void load_game(struct run *run)
+{
+    const char **binary = &run->join.plugin_file;
+    bot_error error;
+    if (game_compile(home_folder(), run->url, &run->game_workshop, binary, &error) ||
+        game_plugin_load(&run->plugin, run->url, *binary, &error)) {
+        subprocess_close(&run->game_workshop.folder);
+        exit_with(fail("%s", error.message));
+    }
+    run->is_guest = !run->plugin.def->open;
 }
 
 static void read_arguments(struct run *run)
@@ -82,6 +101,9 @@ static void read_arguments(struct run *run)
         .password = option_password(arguments),
         .reconnect = FSM_SECONDS(option_number(arguments, "reconnect", 0.5, 86400, 0)),
     };
+    if (is_plugin_url(run->url)) {
+        load_game(run);
+    }
     if (run->join.reconnect && !run->is_guest) {
         usage_error(arguments->command,
                     "--reconnect is for a server at HOST:PORT, and %s starts a game of its own",
@@ -105,14 +127,17 @@ static void refuse_idle_options(const struct run *run)
 {
     const struct arguments *arguments = run->arguments;
     bool is_in_process = has_scheme(run->url, "arena:") || run->recording;
+    bool joins_by_plugin = run->plugin.def && run->is_guest;
     const struct {
         const char *name;
         bool is_idle;
         const char *reason;
     } rules[] = {
-        {"password", !has_scheme(run->url, "gamebots:"), "only a GameBots2004 server asks for one"},
+        {"password", !has_scheme(run->url, "gamebots:") && !joins_by_plugin,
+         "only a GameBots2004 server or a plug-in's running game asks for one"},
         {"timeout", is_in_process, "this game has no server to wait for"},
-        {"speed", has_scheme(run->url, "openarena://"), "that server keeps its own time"},
+        {"speed", has_scheme(run->url, "openarena://") || (joins_by_plugin && !is_lockstep(run)),
+         "that server keeps its own time"},
         {"team", run->recording, "a replay goes as it was recorded"},
         {"trace", run->quiet, "--quiet tells nothing"},
         {"log", run->quiet && !option_text(arguments, "record") && !run->is_inspected,
@@ -207,9 +232,8 @@ static char *describe_game(const struct run *run)
                                                 bot_operand_foreign_machine(bot, OF_BOT),
                                                 &seat->options.client, &seat->join));
     }
-    char *text = is_shooter_of_our_own(run->url) && !run->has_person
-                     ? lineup_write(&run->join.game, seats, 0)
-                     : NULL;
+    char *text =
+        is_repeatable(run) && !run->has_person ? lineup_write(&run->join.game, seats, 0) : NULL;
     json_decref(seats);
     return text;
 }
@@ -237,6 +261,9 @@ static int record_and_play(struct run *run, struct seat *first)
     bot_recorder **recorder = &first->options.client.recorder;
     first->join.demo_path = option_text(run->arguments, "demo");
     first->join.caption = caption;
+    char plugin_url[PATH_MAX];
+    snprintf(plugin_url, sizeof plugin_url, "%s", run->url);
+    plugin_url_make_absolute(plugin_url);
     bot_recorder_options recording = {
         .path = option_text(run->arguments, "record"),
         .line = first->inspection.is_wanted || first->join.demo_path ? take_line : NULL,
@@ -244,7 +271,7 @@ static int record_and_play(struct run *run, struct seat *first)
         .source = bot->loaded.files.origin,
         .machine_file = bot_operand_foreign_machine(bot, OF_BOT),
         .unit_machine_file = bot_operand_foreign_machine(bot, OF_UNITS),
-        .url = run->url,
+        .url = run->plugin.def ? plugin_url : run->url,
         .name = first->join.name,
         .game = game,
     };
@@ -280,9 +307,9 @@ int run_bots(const struct arguments *arguments, bool has_person)
     run.arguments = arguments;
     run.has_person = has_person;
     read_arguments(&run);
-    struct inspection inspection = inspection_read(arguments, is_lockstep(run.url));
+    struct inspection inspection = inspection_read(arguments, is_lockstep(&run));
     run.pace = choose_pace(&run, inspection.is_wanted);
-    if (is_lockstep(run.url)) {
+    if (is_lockstep(&run)) {
         run.join.game.speed = 0; // We keep the pace, and would be hindered by a game that did too.
     }
     run.is_inspected = inspection.is_wanted;
@@ -296,6 +323,8 @@ int run_bots(const struct arguments *arguments, bool has_person)
                  : seats_prepare(&run)              ? inspect_and_play(&run, &inspection)
                                                     : EXIT_FAILED;
     seats_free(&run);
+    game_plugin_unload(&run.plugin);
+    subprocess_close(&run.game_workshop.folder);
     return status;
 }
 

@@ -5,7 +5,9 @@
 #include "cli/bot_operand.h"
 #include "cli/run/display.h"
 #include "cli/run/inspection.h"
+#include "connectors/plugin.h"
 #include "lab/common/json_fields.h"
+#include "lab/play/compiler.h"
 #include "lab/play/game_client.h"
 #include "lab/play/player.h"
 #include "lab/play/reloader.h"
@@ -47,8 +49,10 @@ struct seat {
 struct run {
     const struct arguments *arguments;
     const char *url;
-    bool is_guest;         ///< That is a game which was running already.
-    bot_join_options join; ///< What all players' have in common.
+    struct game_plugin plugin;     ///< If that names one.
+    struct workshop game_workshop; ///< If that is to be compiled.
+    bool is_guest;                 ///< That is a game which was running already.
+    bot_join_options join;         ///< What all players' have in common.
     bot_log_level log_level;
     bot_setting settings[MAX_SETTINGS];
     size_t setting_count;

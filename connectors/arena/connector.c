@@ -143,8 +143,8 @@ static void close_game(void *user)
     free(hosted);
 }
 
-bot_status arena_game_open(const char *place, const bot_join_options *options,
-                           struct game_backend *backend, bot_error *error)
+bot_status arena_game_open(const char *place, const bot_join_options *options, bot_game_host *host,
+                           bot_error *error)
 {
     struct hosted_game *hosted = calloc(1, sizeof *hosted);
     if (!hosted) {
@@ -155,8 +155,7 @@ bot_status arena_game_open(const char *place, const bot_join_options *options,
         free(hosted);
         return status;
     }
-    *backend = (struct game_backend){true,        join,       add_opponent, begin,
-                                     standing_of, close_game, hosted,       reseed};
+    *host = (bot_game_host){join, add_opponent, begin, standing_of, close_game, hosted, reseed};
     return BOT_OK;
 }
 

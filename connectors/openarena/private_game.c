@@ -225,7 +225,7 @@ static void reseed(void *user, uint64_t seed)
     oa_lockstep_reseed(oa_server_lockstep(((struct hosted_game *)user)->shared.server), seed);
 }
 
-static pid_t fork_game(void *user)
+static long fork_game(void *user)
 {
     struct hosted_game *hosted = user;
     pid_t child = oa_lockstep_fork(oa_server_lockstep(hosted->shared.server));
@@ -273,7 +273,7 @@ static bot_status set_up(struct hosted_game *hosted, const char *place,
 }
 
 bot_status openarena_game_open(const char *place, const bot_join_options *options,
-                               struct game_backend *backend, bot_error *error)
+                               bot_game_host *host, bot_error *error)
 {
     struct hosted_game *hosted = calloc(1, sizeof *hosted);
     if (!hosted) {
@@ -287,8 +287,8 @@ bot_status openarena_game_open(const char *place, const bot_join_options *option
         close_game(hosted);
         return status;
     }
-    *backend = (struct game_backend){true,       join,   add_opponent, begin,     standing_of,
-                                     close_game, hosted, reseed,       fork_game, admit_people};
+    *host = (bot_game_host){join,   add_opponent, begin,     standing_of, close_game,
+                            hosted, reseed,       fork_game, admit_people};
     return BOT_OK;
 }
 
@@ -310,9 +310,9 @@ bot_status openarena_list_files(const char *place, file_visitor *visit, void *us
 bot_status openarena_scheme_start(const char *place, const bot_join_options *options,
                                   bot_connector *connector, bot_error *error)
 {
-    struct game_backend backend = {0};
-    bot_status status = openarena_game_open(place, options, &backend, error);
-    struct hosted_game *hosted = backend.user;
+    bot_game_host host = {0};
+    bot_status status = openarena_game_open(place, options, &host, error);
+    struct hosted_game *hosted = host.user;
     if (!hosted) {
         return status;
     }

@@ -457,8 +457,8 @@ static void close_game(void *user)
     free(hosted);
 }
 
-bot_status zeroad_game_open(const char *place, const bot_join_options *options,
-                            struct game_backend *backend, bot_error *error)
+bot_status zeroad_game_open(const char *place, const bot_join_options *options, bot_game_host *host,
+                            bot_error *error)
 {
     const bot_game_options *game = &options->game;
     struct za_setup setup;
@@ -480,7 +480,6 @@ bot_status zeroad_game_open(const char *place, const bot_join_options *options,
     }
     hosted->match.setup = setup;
     hosted->has_unseated_opponent = game->opponents && strcmp(game->opponents, "none") != 0;
-    *backend =
-        (struct game_backend){true, join, add_opponent, begin, standing_of, close_game, hosted};
+    *host = (bot_game_host){join, add_opponent, begin, standing_of, close_game, hosted};
     return BOT_OK;
 }

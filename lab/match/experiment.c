@@ -2,6 +2,7 @@
 #include "lab/match/experiment.h"
 
 #include "bot/client/settings.h"
+#include "connectors/plugin_url.h"
 #include "lab/common/json_fields.h"
 #include "lab/match/schedule.h"
 
@@ -15,12 +16,13 @@
 /// What each kind of game has unless told otherwise.
 static const struct game_kind {
     const char *scheme, *title;
-    const char *opponent;
+    const char *opponent; ///< NULL if none is known.
     int seconds;
 } game_kinds[] = {
     [GAME_ARENA] = {"arena", "the arena", "fight", 120},
     [GAME_OPENARENA] = {"openarena", "OpenArena", "Sarge:3", 120},
     [GAME_ZEROAD] = {"zeroad", "0 A.D.", "attack-move", 600},
+    [GAME_PLUGIN] = {"plugin", "a plug-in's game", NULL, 120},
 };
 
 enum game_id server_game(const char *url)
@@ -70,6 +72,12 @@ bool experiment_is_mixed(const struct experiment *experiment)
 {
     return experiment_count_servers(experiment, server_game(experiment->servers[0])) <
            experiment->server_count;
+}
+
+const char *experiment_name_files(const struct experiment *experiment)
+{
+    return server_game(experiment->servers[0]) == GAME_PLUGIN ? "the game's plug-in or its map"
+                                                              : "a map";
 }
 
 bot_status experiment_locate(const struct experiment *experiment, size_t entrant, bot_status status,
@@ -302,13 +310,21 @@ bot_status experiment_add(struct experiment *experiment, const struct entrant *e
     return status;
 }
 
+static bot_status refuse_other_game(const struct experiment *experiment, const char *url,
+                                    bot_error *error)
+{
+    return bot_fail(error, BOT_ERROR_ARGUMENT,
+                    "%s and %s cannot be in one experiment: a plug-in mixes with no other game",
+                    experiment->servers[0], url);
+}
+
 bot_status experiment_add_server(struct experiment *experiment, const char *url, bot_error *error)
 {
     enum game_id game = server_game(url);
     if (game == GAME_IDS) {
         return bot_fail(error, BOT_ERROR_ARGUMENT,
                         "a tournament starts its own games, so its server is arena:MAP, "
-                        "openarena:MAP or zeroad:SCENARIO, not \"%s\"",
+                        "openarena:MAP, zeroad:SCENARIO or plugin:FILE, not \"%s\"",
                         url);
     }
     if (experiment->server_count &&
@@ -316,6 +332,13 @@ bot_status experiment_add_server(struct experiment *experiment, const char *url,
         return bot_fail(error, BOT_ERROR_ARGUMENT,
                         "%s and %s cannot be in one experiment: 0 A.D. does not mix with shooters",
                         experiment->servers[0], url);
+    }
+    if (experiment->server_count &&
+        (game == GAME_PLUGIN) != (server_game(experiment->servers[0]) == GAME_PLUGIN)) {
+        return refuse_other_game(experiment, url, error);
+    }
+    if (game == GAME_PLUGIN && plugin_url_read(url, &(struct plugin_url){0}, error)) {
+        return BOT_ERROR_ARGUMENT;
     }
     if (experiment->server_count == MAX_SERVERS) {
         return bot_fail(error, BOT_ERROR_ARGUMENT, "an experiment can have at most %d servers",
@@ -347,6 +370,7 @@ void experiment_resolve_paths(struct experiment *experiment)
             size_t length = strlen("arena:");
             make_absolute(experiment->servers[i] + length, PATH_MAX - length);
         }
+        plugin_url_make_absolute(experiment->servers[i]);
     }
 }
 
@@ -386,13 +410,27 @@ static bot_status fill_in_opponents(struct experiment *experiment, bot_error *er
         }
     }
     for (enum game_id game = 0; game < GAME_IDS && !status; game++) {
-        if (lacks_opponent(experiment, game)) {
+        if (game_kinds[game].opponent && lacks_opponent(experiment, game)) {
             struct entrant opponent = {.game = game};
             bot_text_copy(opponent.opponent, sizeof opponent.opponent, game_kinds[game].opponent);
             status = experiment_add(experiment, &opponent, NULL, 0, error);
         }
     }
     return status;
+}
+
+/// Once their paths are resolved.
+static bot_status check_one_plugin(const struct experiment *experiment, bot_error *error)
+{
+    struct plugin_url first, other;
+    for (size_t i = 1; i < experiment->server_count; i++) {
+        if (!plugin_url_read(experiment->servers[0], &first, NULL) &&
+            !plugin_url_read(experiment->servers[i], &other, NULL) &&
+            strcmp(first.file, other.file) != 0) {
+            return refuse_other_game(experiment, experiment->servers[i], error);
+        }
+    }
+    return BOT_OK;
 }
 
 static bot_status fill_in(struct experiment *experiment, bot_error *error)
@@ -405,6 +443,7 @@ static bot_status fill_in(struct experiment *experiment, bot_error *error)
     const struct game_kind *kind = &game_kinds[server_game(experiment->servers[0])];
     status = status ? status : fill_in_opponents(experiment, error);
     experiment_resolve_paths(experiment);
+    status = status ? status : check_one_plugin(experiment, error);
     int team_size = experiment->mode == BOT_MODE_DEATHMATCH ? 1 : 3;
     int64_t games = experiment->has_sprt ? 100 * DEFAULT_GAMES : DEFAULT_GAMES;
     experiment->team_size = experiment->team_size ? experiment->team_size : team_size;
@@ -494,7 +533,7 @@ static bot_status check_free_for_all(const struct experiment *experiment, bot_er
         : *experiment->against || experiment->has_sprt
             ? "has no anchor to play against, and no sequential test"
         : experiment_is_mixed(experiment) || server_game(*experiment->servers) == GAME_ZEROAD
-            ? "is played either on the arena or on OpenArena"
+            ? "is played on one game, and not on 0 A.D."
             : NULL;
     return fault ? bot_fail(error, BOT_ERROR_ARGUMENT, "a free-for-all of %d %s",
                             experiment->free_for_all, fault)

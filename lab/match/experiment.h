@@ -36,6 +36,7 @@ enum game_id {
     GAME_ARENA,
     GAME_OPENARENA,
     GAME_ZEROAD,
+    GAME_PLUGIN,
     GAME_IDS,
 };
 
@@ -160,6 +161,9 @@ const char *experiment_server(const struct experiment *experiment, enum game_id 
 
 /// Whether it has servers of more than one game.
 bool experiment_is_mixed(const struct experiment *experiment);
+
+/// What to call any one of its games' files: "a map".
+const char *experiment_name_files(const struct experiment *experiment);
 
 static inline bool entrant_plays(const struct entrant *entrant, enum game_id game)
 {

@@ -3,6 +3,7 @@
 #include "base/c_locale.h"
 #include "base/utf8.h"
 #include "bot/errors.h"
+#include "connectors/plugin_url.h"
 #include "fsm/formats/confusables.h"
 #include "lab/common/json_fields.h"
 #include "lab/match/experiment.h"
@@ -140,8 +141,29 @@ static bot_status read_against(struct reader *reader, char *text)
                            reader->error);
 }
 
+static bot_status read_plugin(struct reader *reader, const char *text)
+{
+    struct plugin_url given, found;
+    char url[PATH_MAX];
+    bot_status status = plugin_url_read(text, &given, reader->error);
+    status = status ? status : read_path(reader, "", given.file, false, found.file);
+    status = status ? status : read_path(reader, "", given.place, false, found.place);
+    if (status) {
+        return status;
+    }
+    if (!strpbrk(given.place, "./") || !plugin_url_place_is_file(&found)) {
+        memcpy(found.place, given.place, PATH_MAX);
+    }
+    return plugin_url_write(&found, url)
+               ? experiment_add_server(reader->experiment, url, reader->error)
+               : REFUSE(reader, "no URL can name %s", found.file);
+}
+
 static bot_status read_server(struct reader *reader, char *text)
 {
+    if (is_plugin_url(text)) {
+        return read_plugin(reader, text);
+    }
     static const char arena[] = "arena:";
     char url[PATH_MAX];
     bool is_arena = strncasecmp(text, arena, strlen(arena)) == 0;

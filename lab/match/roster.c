@@ -3,9 +3,11 @@
 
 #include "base/hash.h"
 #include "bot/errors.h"
+#include "connectors/plugin.h"
 #include "lab/common/version.h"
 #include "lab/common/write_file.h"
 #include "lab/confine/take_bot.h"
+#include "lab/play/game_compiler.h"
 #include "os/sandbox/sandbox.h"
 
 #include <inttypes.h>
@@ -14,6 +16,7 @@
 #include <sys/stat.h>
 
 #define OPENARENA_FOLDER "openarena"
+#define GAME_PLUGIN_FILE "plugin/game.so"
 
 // Bots
 
@@ -162,8 +165,8 @@ bot_status roster_close_ranks(struct roster *roster, struct experiment *experime
                : BOT_OK;
 }
 
-// The games' files. An arena's map is "N/NAME" for server N, and OpenArena's archives share a
-// folder.
+// The games' files. A map is "N/NAME" for server N, and OpenArena's archives share a folder. The
+// servers of a plug-in share that, compiled.
 
 static void name_file(const struct experiment *experiment, size_t server, const char *path,
                       char name[static PATH_MAX])
@@ -197,14 +200,41 @@ static bot_status collect_file(const char *path, void *user, bot_error *error)
     return status ? status : inputs_add_file(inputs, name, content, error);
 }
 
+static bot_status collect_plugin(struct collector *collector, const char *url, const char *file,
+                                 bot_error *error)
+{
+    struct roster *roster = collector->roster;
+    struct workshop workshop = {0};
+    const char *compiled;
+    struct blob code = {0};
+    bot_status status = game_compile(roster->options.home, url, &workshop, &compiled, error);
+    status = status ? status : blob_read(compiled ? compiled : file, &code, error);
+    subprocess_close(&workshop.folder);
+    collector->digest = hash_plugin(collector->digest, code);
+    return status ? status : inputs_add_file(&roster->inputs, GAME_PLUGIN_FILE, code, error);
+}
+
+static bot_status collect_server(struct collector *collector, bot_error *error)
+{
+    const char *url = collector->roster->experiment->servers[collector->server];
+    struct plugin_url parts;
+    if (plugin_url_read(url, &parts, NULL) != BOT_OK) {
+        return bot_game_list_files(url, collect_file, collector, error);
+    }
+    bot_status status =
+        collector->server ? BOT_OK : collect_plugin(collector, url, parts.file, error);
+    return status || !plugin_url_place_is_file(&parts)
+               ? status
+               : collect_file(parts.place, collector, error);
+}
+
 static bot_status take_files(struct roster *roster, bot_error *error)
 {
     const struct experiment *experiment = roster->experiment;
     struct collector collector = {roster, .digest = HASH_START};
     bot_status status = BOT_OK;
     for (; collector.server < experiment->server_count && !status; collector.server++) {
-        status = bot_game_list_files(experiment->servers[collector.server], collect_file,
-                                     &collector, error);
+        status = collect_server(&collector, error);
     }
     if (roster->inputs.file_count) {
         snprintf(roster->fingerprints.maps, HASH_SIZE, "%016" PRIx64, collector.digest);
@@ -240,17 +270,61 @@ static void restore_path(bot_error *error, const char *ours, const char *users)
     }
 }
 
+static bot_status check_plugin(const char *server, const char *binary, bot_error *error)
+{
+    struct game_plugin plugin;
+    bot_status status = game_plugin_load(&plugin, server, binary, error);
+    if (!status && !(plugin.def->open && plugin.def->is_lockstep)) {
+        status = bot_fail(error, BOT_ERROR_UNSUPPORTED,
+                          "a tournament starts its own games and plays them in lockstep, and the "
+                          "bot_game_def of %s lacks `%s`",
+                          plugin.url.file, plugin.def->open ? "is_lockstep" : "open");
+    }
+    game_plugin_unload(&plugin);
+    return status;
+}
+
+static bot_status open_plugin(const struct roster *roster, size_t index, bot_join_options options,
+                              bot_game **game, bot_error *error)
+{
+    const char *server = roster->experiment->servers[index];
+    struct plugin_url given, ours;
+    bot_status status = plugin_url_read(server, &given, error);
+    char binary[PATH_MAX], name[PATH_MAX], url[PATH_MAX];
+    snprintf(binary, sizeof binary, "%s/" GAME_PLUGIN_FILE, roster->folder.path);
+    options.plugin_file = binary;
+    status = status ? status : check_plugin(server, binary, error);
+    name_file(roster->experiment, index, given.place, name);
+    if (status || !inputs_find_file(&roster->inputs, name)) {
+        return status ? status : bot_game_open(server, &options, game, error);
+    }
+    ours = given;
+    if (snprintf(ours.place, PATH_MAX, "%s/%s", roster->folder.path, name) >= PATH_MAX ||
+        !plugin_url_write(&ours, url)) {
+        return bot_fail(error, BOT_ERROR_ARGUMENT, "the paths in %s are too long", server);
+    }
+    status = bot_game_open(url, &options, game, error);
+    if (status) {
+        restore_path(error, ours.place, given.place);
+    }
+    return status;
+}
+
 bot_status roster_open_game(const struct roster *roster, const char *server,
                             const bot_join_options *options, bot_game **game, bot_error *error)
 {
     const struct experiment *experiment = roster->experiment;
+    size_t index = (size_t)(server - experiment->servers[0]) / PATH_MAX;
+    if (server_game(server) == GAME_PLUGIN) {
+        return open_plugin(roster, index, *options, game, error);
+    }
     const char *place = strchr(server, ':') + 1;
     char name[PATH_MAX], url[3 * PATH_MAX];
     snprintf(url, sizeof url, "%s/" OPENARENA_FOLDER, roster->folder.path);
     bool has_archives = *roster->folder.path && stat(url, &(struct stat){0}) == 0;
     setenv("BOTWRIGHT_OPENARENA_MAPS", has_archives ? url : "", 1);
 
-    name_file(experiment, (size_t)(server - experiment->servers[0]) / PATH_MAX, place, name);
+    name_file(experiment, index, place, name);
     if (server_game(server) != GAME_ARENA || !inputs_find_file(&roster->inputs, name)) {
         return bot_game_open(server, options, game, error);
     }
@@ -278,6 +352,12 @@ static bot_status begin(struct roster *roster, const struct experiment *experime
         if (*experiment->entrants[i].bot == '/') {
             roster_keep_secret(roster, experiment->entrants[i].bot);
         }
+    }
+    // Results may come from anyone, and whoever confines their bots trusts their game no more.
+    if (experiment->is_confined && experiment_count_servers(experiment, GAME_PLUGIN)) {
+        return bot_fail(error, BOT_ERROR_UNSUPPORTED,
+                        "a game's plug-in cannot be confined, so nothing is run on %s",
+                        experiment->servers[0]);
     }
     struct os_failure lack = experiment->is_confined ? sandbox_check() : OS_OK;
     return *lack.message
@@ -321,6 +401,11 @@ bot_status roster_restore(struct roster *roster, const struct experiment *experi
     bot_text_copy(roster->fingerprints.version, sizeof roster->fingerprints.version,
                   BOTWRIGHT_VERSION);
     status = status ? status : store_read_inputs(store, &roster->inputs, error);
+    if (!status && experiment_count_servers(experiment, GAME_PLUGIN) &&
+        !inputs_find_file(&roster->inputs, GAME_PLUGIN_FILE)) {
+        return bot_fail(error, BOT_ERROR_FORMAT, "%s is damaged: it lacks the game's plug-in",
+                        store->path);
+    }
     for (size_t i = 0; i < experiment->entrant_count && !status; i++) {
         if (*experiment->entrants[i].bot && !roster->inputs.bots[i].plugin.bytes) {
             status = bot_fail(error, BOT_ERROR_FORMAT, "%s is damaged: it lacks the bot %s",

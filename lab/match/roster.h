@@ -1,6 +1,6 @@
-// All that an experiment is played with: its bots, compiled, and the user's own maps. They are
-// taken once, from their files or from the experiment's results, and no game reads anything else.
-// No code of a C bot's runs in the process that has the roster.
+// All that an experiment is played with: its bots, compiled, and the user's own maps and game. They
+// are taken once, from their files or from the experiment's results, and no game reads anything
+// else. No code of a C bot's or a game's runs in the process that has the roster.
 #ifndef LAB_MATCH_ROSTER_H
 #define LAB_MATCH_ROSTER_H
 

@@ -1,5 +1,6 @@
 // Whose results a store holds, and keeping anyone else's out.
 #include "bot/errors.h"
+#include "connectors/plugin_url.h"
 #include "lab/common/json_fields.h"
 #include "lab/match/store.h"
 
@@ -105,6 +106,19 @@ static void follow_move(char *path, size_t size, const char *then, const char *n
     }
 }
 
+static void follow_server(char url[static PATH_MAX], const char *then, const char *now)
+{
+    struct plugin_url parts;
+    if (plugin_url_read(url, &parts, NULL) == BOT_OK) {
+        follow_move(parts.file, PATH_MAX, then, now);
+        follow_move(parts.place, PATH_MAX, then, now);
+        plugin_url_write(&parts, url);
+    } else {
+        char *place = strchr(url, ':') + 1;
+        follow_move(place, PATH_MAX - (size_t)(place - url), then, now);
+    }
+}
+
 void store_locate_files(const struct store *store, struct experiment *experiment)
 {
     char now[PATH_MAX];
@@ -118,10 +132,27 @@ void store_locate_files(const struct store *store, struct experiment *experiment
         follow_move(experiment->entrants[i].machine, PATH_MAX, then, now);
     }
     for (size_t i = 0; *then && *now && i < experiment->server_count; i++) {
-        char *place = strchr(experiment->servers[i], ':') + 1;
-        follow_move(place, PATH_MAX - (size_t)(place - experiment->servers[i]), then, now);
+        follow_server(experiment->servers[i], then, now);
     }
     sqlite3_finalize(row);
+}
+
+static bool has_same_name(const char *path, const char *other)
+{
+    const char *name = strrchr(path, '/'), *other_name = strrchr(other, '/');
+    return name && other_name && strcmp(name, other_name) == 0;
+}
+
+/// Whether two servers differ at most in the folders of their files, for which the hashes stand.
+static bool is_same_server(const char *kept, const char *given)
+{
+    struct plugin_url was, is;
+    if (plugin_url_read(kept, &was, NULL) || plugin_url_read(given, &is, NULL)) {
+        return !is_plugin_url(kept) && !is_plugin_url(given) && has_same_name(kept, given);
+    }
+    return has_same_name(was.file, is.file) &&
+           (plugin_url_place_is_file(&is) ? has_same_name(was.place, is.place)
+                                          : strcmp(was.place, is.place) == 0);
 }
 
 static void adopt_names(const struct experiment *kept, struct experiment *given)
@@ -132,8 +163,7 @@ static void adopt_names(const struct experiment *kept, struct experiment *given)
         given->stage_count = kept->stage_count;
     }
     for (size_t i = 0; i < kept->server_count && i < given->server_count; i++) {
-        const char *was = strrchr(kept->servers[i], '/'), *is = strrchr(given->servers[i], '/');
-        if (was && is && strcmp(was, is) == 0) {
+        if (is_same_server(kept->servers[i], given->servers[i])) {
             memcpy(given->servers[i], kept->servers[i], PATH_MAX);
         }
     }
@@ -333,8 +363,8 @@ static bot_status compare_fingerprints(const struct store *store,
     return strcmp(kept->maps, given->maps) == 0
                ? BOT_OK
                : bot_fail(error, BOT_ERROR_REFUSED,
-                          "a map has changed since the games in %s were played; " REMEDY,
-                          store->path);
+                          "%s has changed since the games in %s were played; " REMEDY,
+                          experiment_name_files(experiment), store->path);
 }
 
 /// Also tells how many games the store's experiment has.

@@ -24,8 +24,7 @@ static bool holds(struct blob blob, uint64_t offset, uint64_t size)
     return offset <= blob.size && size <= blob.size - offset;
 }
 
-/// Adds a plug-in's code and data. Comments in its source, and where that lay, make no difference.
-static uint64_t hash_plugin(uint64_t digest, struct blob plugin)
+uint64_t hash_plugin(uint64_t digest, struct blob plugin)
 {
     const char *bytes = plugin.bytes;
     ElfW(Ehdr) header = {0};

@@ -32,6 +32,9 @@ void compiled_bot_free(struct compiled_bot *compiled);
 bot_status compiled_bot_duplicate(const struct compiled_bot *compiled,
                                   struct compiled_bot *duplicate, bot_error *error);
 
+/// Adds a plug-in's code and data. Comments in its source, and where that lay, make no difference.
+uint64_t hash_plugin(uint64_t digest, struct blob plugin);
+
 /// Of its code, its data and its machines.
 uint64_t compiled_bot_digest(const struct compiled_bot *compiled);
 

@@ -1,6 +1,7 @@
 #include "lab/play/loader.h"
 
 #include "bot/errors.h"
+#include "connectors/plugin.h"
 #include "lab/machine/generate.h"
 #include "lab/play/compiler.h"
 
@@ -18,20 +19,12 @@ static bool may_hold_c_scripts(const char *path)
     return dot && (strcasecmp(dot, ".scxml") == 0 || strcasecmp(dot, ".fsmbin") == 0);
 }
 
-/// Why dlopen() failed, without the path.
-static const char *load_failure(const char *path)
-{
-    const char *cause = dlerror();
-    size_t length = strlen(path);
-    return cause + (strncmp(cause, path, length) == 0 ? length + strspn(cause + length, ": ") : 0);
-}
-
 bot_status loader_dlopen(const char *path, const char *shown, void **handle, bot_error *error)
 {
     *handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     return *handle ? BOT_OK
                    : bot_fail(error, BOT_ERROR_FORMAT, "cannot load bot %s: %s", shown,
-                              load_failure(path));
+                              plugin_load_failure(path));
 }
 
 bot_status loader_find_bot(void *handle, const char *shown, const bot_def **bot, bot_error *error)
@@ -206,7 +199,7 @@ bot_status loader_compile_scripts(const char *home, const fsm_machine *machine,
     *handle = status ? NULL : dlopen(workshop.plugin, RTLD_NOW | RTLD_LOCAL);
     if (!status && !*handle) {
         status = bot_fail(error, BOT_ERROR_FORMAT, "cannot load the chart's scripts: %s",
-                          load_failure(workshop.plugin));
+                          plugin_load_failure(workshop.plugin));
     }
     subprocess_close(&workshop.folder);
     *language = *handle ? loader_language_in(*handle) : NULL;

@@ -58,7 +58,8 @@ static bot_status open_game(struct game *game, bot_recorder *recorder, bot_error
         return BOT_ERROR_MEMORY;
     }
     game->own = &game->players[question->own];
-    bot_join_options rules = {.timeout = SERVER_PATIENCE, .game = question->game};
+    bot_join_options rules = {
+        .timeout = SERVER_PATIENCE, .game = question->game, .plugin_file = question->plugin_file};
     bot_status status = bot_game_open(question->url, &rules, &game->shared.game, error);
     for (size_t i = 0; i < question->seat_count && !status; i++) {
         struct whatif_seat seat = question->seats[i];

@@ -18,6 +18,7 @@ struct whatif_seat {
 
 struct question {
     const char *recording, *url;
+    const char *plugin_file; ///< As in bot_join_options.
     bot_game_options game;
     const struct whatif_seat *seats;
     size_t seat_count;

@@ -2,11 +2,12 @@
 ///
 ///     arena:MAP               the embedded arena, in this process; "arena:" takes the first map
 ///     http://HOST:PORT        an arena served over HTTP
-///     openarena:MAP           a private OpenArena server in lockstep, started now and stopped on
-///     close openarena://HOST:PORT   an OpenArena server that is running already
+///     openarena:MAP           a private OpenArena server in lockstep, stopped on close
+///     openarena://HOST:PORT   an OpenArena server that is running already
 ///     gamebots://HOST:PORT    a GameBots2004 server: Unreal Tournament 2004, or a served arena
 ///     zeroad:SCENARIO         a private game of 0 A.D., started now and stopped on close
 ///     zeroad://HOST:PORT      a game of 0 A.D. that is running already; "/SCENARIO" resets it
+///     plugin:FILE[:PLACE]     your own game, in a .so file: see <botwright/game_plugin.h>
 ///     replay:FILE             a recording; <botwright/replay.h> sets a bot up for it
 #ifndef BOTWRIGHT_CONNECTORS_H
 #define BOTWRIGHT_CONNECTORS_H
@@ -52,6 +53,9 @@ typedef struct bot_join_options {
     const char *demo_path;
     /// Is asked, as the bot acts, for lines to show at that moment of the demo; "" for none.
     const char *(*caption)(void *user);
+    /// For "plugin:FILE": the .so file to load in place of FILE, such as what that was compiled to.
+    /// Messages still name FILE. The text must last as long as the connector.
+    const char *plugin_file;
 } bot_join_options;
 
 /// Joins the game at `url` and fills in `connector`, whose close() the caller must call. `options`

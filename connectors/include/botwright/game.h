@@ -18,8 +18,8 @@ BOT_API bot_status bot_game_open(const char *url, const bot_join_options *option
                                  bot_error *error);
 
 /// Calls `visit`, until that fails, with the path of each of the user's own files that the game at
-/// `url` would read: an arena's map, or OpenArena's further archives that bear on this map. A URL
-/// or a map that is unknown has none.
+/// `url` would read: an arena's map, OpenArena's further archives that bear on this map, or a
+/// plug-in and then its PLACE if that is a file. A URL or a map that is unknown has none.
 BOT_API bot_status bot_game_list_files(const char *url,
                                        bot_status (*visit)(const char *path, void *user,
                                                            bot_error *error),

@@ -1,17 +1,18 @@
 /// A connector for your own game, as a plug-in: `--server plugin:my_game.c`, or a `.so`.
 ///
 /// The URL is `plugin:FILE`, or `plugin:FILE:PLACE`. What PLACE means is up to the game: a map,
-/// say, or an address.
+/// say, or an address. docs/connectors.md is the guide, and examples/laser_tag.c a whole game.
 #ifndef BOTWRIGHT_GAME_PLUGIN_H
 #define BOTWRIGHT_GAME_PLUGIN_H
 
+#include <botwright/bot/definition.h>
 #include <botwright/game.h>
 
 /// A game that has been started. Each function stands behind the one of <botwright/game.h> with the
 /// same name, and keeps its contract. Options come with their defaults filled in, and seats are
-/// numbered from 0 without gaps. `join`, `standing` and `close` are needed; the rest may be NULL.
+/// numbered from 0 without gaps, below BOT_MAX_SEATS, the URL's `opponents` first. `join`,
+/// `standing` and `close` are needed; the rest may be NULL.
 typedef struct bot_game_host {
-    bool is_lockstep;
     bot_status (*join)(void *user, size_t seat, const bot_join_options *options,
                        bot_connector *connector, bot_error *error);
     bot_status (*add_opponent)(void *user, size_t seat, const char *opponent, bot_team team,
@@ -40,6 +41,10 @@ typedef struct bot_game_def {
     /// Seats one bot in a game that is running already.
     bot_status (*join)(const char *place, const bot_join_options *options, bot_connector *connector,
                        bot_error *error);
+
+    /// The game waits for every bot in each tick, and one thread ticks them in turn. Pausing,
+    /// `match`, `tune` and `whatif` need that. Without it, each bot has a thread of its own.
+    bool is_lockstep;
 } bot_game_def;
 
 typedef struct bot_game_plugin {
