@@ -133,6 +133,14 @@ static bot_status refuse_running_game(const bot_game *game, const char *what, bo
                     game->url, what);
 }
 
+/// Has a failure of the host's name the file, if that is a plug-in's.
+static bot_status from_host(const bot_game *game, bot_status status, bot_error *error)
+{
+    return status && error && game->plugin.def
+               ? bot_fail(error, status, "%s: %s", game->plugin.url.file, error->message)
+               : status;
+}
+
 bot_status bot_game_join(bot_game *game, const bot_join_options *options, bot_connector *connector,
                          bot_error *error)
 {
@@ -143,8 +151,12 @@ bot_status bot_game_join(bot_game *game, const bot_join_options *options, bot_co
     bot_status status =
         scheme_find(game->url, &complete, error) ? check_seat(game, error) : BOT_ERROR_ARGUMENT;
     if (status == BOT_OK) {
-        status = host->join ? host->join(host->user, game->seat_count, &complete, connector, error)
-                            : bot_connect(game->url, &complete, connector, error);
+        status =
+            host->join
+                ? from_host(game,
+                            host->join(host->user, game->seat_count, &complete, connector, error),
+                            error)
+                : bot_connect(game->url, &complete, connector, error);
     }
     if (status != BOT_OK) {
         *connector = (bot_connector){0};
@@ -173,7 +185,10 @@ bot_status bot_game_add_opponent(bot_game *game, const char *opponent, bot_team 
     }
     bot_status status = check_seat(game, error);
     status =
-        status ? status : host->add_opponent(host->user, game->seat_count, opponent, team, error);
+        status ? status
+               : from_host(game,
+                           host->add_opponent(host->user, game->seat_count, opponent, team, error),
+                           error);
     game->seat_count += status == BOT_OK;
     return status;
 }
@@ -181,7 +196,7 @@ bot_status bot_game_add_opponent(bot_game *game, const char *opponent, bot_team 
 bot_status bot_game_admit_people(bot_game *game, uint16_t *port, bot_error *error)
 {
     return game->host.admit_people
-               ? game->host.admit_people(game->host.user, port, error)
+               ? from_host(game, game->host.admit_people(game->host.user, port, error), error)
                : bot_fail(error, BOT_ERROR_UNSUPPORTED,
                           "people can be let into openarena:MAP, and not into %s", game->url);
 }
@@ -190,7 +205,7 @@ bot_status bot_game_begin(bot_game *game, bot_error *error)
 {
     bool is_due = game->host.begin && !game->has_begun;
     game->has_begun = true;
-    return is_due ? game->host.begin(game->host.user, error) : BOT_OK;
+    return is_due ? from_host(game, game->host.begin(game->host.user, error), error) : BOT_OK;
 }
 
 static bot_status check_branching(const bot_game *game, bot_error *error)
@@ -229,5 +244,7 @@ bot_status bot_game_standing(bot_game *game, size_t seat, bot_standing *standing
     if (seat >= game->seat_count - game->first_seat || !game->has_begun) {
         return bot_fail(error, BOT_ERROR_ARGUMENT, "nobody has played in seat %zu", seat);
     }
-    return game->host.standing(game->host.user, game->first_seat + seat, standing, error);
+    return from_host(game,
+                     game->host.standing(game->host.user, game->first_seat + seat, standing, error),
+                     error);
 }

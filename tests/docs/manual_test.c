@@ -139,8 +139,9 @@ FSM_TEST(a_chart_with_scripts_runs_as_shown)
     follow("docs/ecmascript.md");
 }
 
-FSM_TEST_WITHIN(a_small_connector_keeps_the_contract_and_carries_a_bot, 60)
+FSM_TEST_WITHIN(a_game_in_a_plugin_is_played_and_keeps_the_contract, 60)
 {
+    scratch_write("laser_tag.c", scratch_read("examples/laser_tag.c", NULL));
     follow("docs/connectors.md");
 }
 
