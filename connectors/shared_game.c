@@ -38,15 +38,16 @@ static bot_status add_opponents(bot_game *game, const char *list, bot_error *err
     return status;
 }
 
-static bot_status open_plugin(bot_game *game, const bot_join_options *options, bot_error *error)
+static bot_status open_plugin(bot_game *game, const char *url, const bot_join_options *options,
+                              bot_error *error)
 {
-    bot_status status = game_plugin_load(&game->plugin, game->url, options->plugin_file, error);
+    bot_status status = game_plugin_load(&game->plugin, url, options->plugin_file, error);
     if (status) {
         return status;
     }
     game->is_lockstep = game->plugin.def->is_lockstep;
     if (!game->plugin.def->open) {
-        return join_options_check_running(&options->game, game->url, error);
+        return join_options_check_running(&options->game, url, error);
     }
     status = game_plugin_start(&game->plugin, options, &game->host, error);
     return status ? status : add_opponents(game, options->game.opponents, error);
@@ -78,7 +79,7 @@ bot_status bot_game_open(const char *url, const bot_join_options *options, bot_g
     }
     memcpy(made->url, url, size);
     made->options = complete.game;
-    bot_status status = is_plugin_url(url) ? open_plugin(made, &complete, error)
+    bot_status status = is_plugin_url(url) ? open_plugin(made, url, &complete, error)
                                            : open_built_in(made, scheme, &complete, error);
     if (status == BOT_OK) {
         *game = made;

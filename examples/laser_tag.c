@@ -180,7 +180,7 @@ static void walk(struct game *game, struct player *player)
 {
     bot_self *body = &player->body;
     bot_vec move = bot_vec_flat(player->command.move), from = body->position;
-    float length = bot_vec_length(move), seconds = fsm_time_seconds(TICK);
+    float length = bot_vec_length(move), seconds = (float)fsm_time_seconds(TICK);
     if (isfinite(length)) { // A bot may send any numbers.
         bot_vec step = bot_vec_scale(move, game->level.run_speed * seconds / fmaxf(length, 1));
         bot_vec *at = &body->position;
