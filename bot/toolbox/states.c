@@ -24,7 +24,15 @@ static fsm_outcome go_to(const fsm_tick *tick, void *data)
                : outcome_of(bot_go_to(me, destination->point));
 }
 
-const fsm_behaviour bot_go_to_state = {"go to", sizeof(bot_destination), .run = go_to};
+static const fsm_field destination_fields[] = {
+    FSM_FIELD(bot_destination, point.x, FSM_FIELD_FLOAT),
+    FSM_FIELD(bot_destination, point.y, FSM_FIELD_FLOAT),
+    FSM_FIELD(bot_destination, point.z, FSM_FIELD_FLOAT),
+    {0},
+};
+
+const fsm_behaviour bot_go_to_state = {"go to", sizeof(bot_destination), .run = go_to,
+                                       .fields = destination_fields};
 
 static const bot_item *choose_item(const bot_agent *me, const bot_errand *errand)
 {
@@ -59,7 +67,14 @@ static fsm_outcome collect(const fsm_tick *tick, void *data)
     return outcome;
 }
 
-const fsm_behaviour bot_collect_state = {"collect", sizeof(bot_errand), .run = collect};
+static const fsm_field errand_fields[] = {
+    FSM_FIELD(bot_errand, kinds, FSM_FIELD_INT),
+    FSM_FIELD(bot_errand, seconds, FSM_FIELD_FLOAT),
+    {0},
+};
+
+const fsm_behaviour bot_collect_state = {"collect", sizeof(bot_errand), .run = collect,
+                                         .fields = errand_fields};
 
 static fsm_outcome follow(const fsm_tick *tick, void *data)
 {
@@ -77,7 +92,10 @@ static fsm_outcome follow(const fsm_tick *tick, void *data)
     return outcome_of(bot_go_to(me, leader->position)) == FSM_CONTINUE ? FSM_CONTINUE : FSM_FAILED;
 }
 
-const fsm_behaviour bot_follow_state = {"follow", sizeof(bot_pursuit), .run = follow};
+static const fsm_field pursuit_fields[] = {FSM_FIELD(bot_pursuit, distance, FSM_FIELD_FLOAT), {0}};
+
+const fsm_behaviour bot_follow_state = {"follow", sizeof(bot_pursuit), .run = follow,
+                                        .fields = pursuit_fields};
 
 // The ready states that fight: shoot, attack and retreat.
 

@@ -78,7 +78,7 @@ static fsm_status build(const char *path, struct source source, const fsm_load_o
     } else if (gem_is_text(source.text, source.size)) {
         fsm_builder_read_gem(builder, path, source.text, source.size, options);
     } else {
-        read_lua(builder, options->allocator, path, source.text, source.size);
+        read_lua(builder, options, path, source.text, source.size);
     }
     fsm_status status = fsm_builder_finish(builder, machine, error);
     size_t count;

@@ -6,9 +6,9 @@
 
 struct files; // scxml/files.h
 
-/// As fsm_builder_read_lua(), with Lua's own memory from `allocator`.
-void read_lua(fsm_builder *builder, fsm_allocator allocator, const char *file, const char *text,
-              size_t size);
+/// As fsm_builder_read_lua(), with the allocator and the `includes` of the options.
+void read_lua(fsm_builder *builder, const fsm_load_options *options, const char *file,
+              const char *text, size_t size);
 
 /// As fsm_builder_read_scxml().
 void read_scxml(fsm_builder *builder, struct files *files, const char *file, const char *text,

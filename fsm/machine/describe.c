@@ -89,6 +89,10 @@ void describe_guard(struct text *text, const fsm_machine *machine, const struct 
         describe_list(text, machine, guard);
         break;
     case GUARD_NOT:
+        if (operand->op == GUARD_ALL && operand->span == 1) {
+            text_add(text, "never"); // "not always" would be read as "sometimes"
+            break;
+        }
         text_add(text, "not ");
         describe_operand(text, machine, operand,
                          is_list(operand) || operand->op == GUARD_HELD ||

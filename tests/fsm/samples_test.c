@@ -1,7 +1,10 @@
 // What earlier releases stored must go on opening.
 #include "tests/support/scratch.h"
 
+#include <botwright/fsm/formats.h>
 #include <botwright/fsm/rig.h>
+
+#include <string.h>
 
 static fsm_outcome count_steps(const fsm_tick *tick, void *data)
 {
@@ -99,5 +102,65 @@ FSM_TEST(so_does_a_snapshot_with_events)
     ck_assert_str_eq(fsm_rig_states(rig), "two");
     fsm_rig_step(rig, 1);
     ck_assert_str_eq(fsm_rig_states(rig), "three");
+    fsm_rig_destroy(rig);
+}
+
+struct walk {
+    float speed;
+    struct {
+        float x;
+    } route[2];
+    char cry[8];
+    int laps;
+    bool isQuiet;
+};
+
+static const char *after_event(fsm_rig *rig, const char *name)
+{
+    fsm_exec_post(fsm_rig_exec(rig), &(fsm_event){name});
+    fsm_rig_step(rig, 0);
+    return fsm_rig_states(rig);
+}
+
+FSM_TEST(so_does_an_image_with_values_and_chances_and_its_sources_still_build_into_it)
+{
+    static const fsm_field fields[] = {
+        FSM_FIELD(struct walk, speed, FSM_FIELD_FLOAT),
+        FSM_FIELD(struct walk, route[0].x, FSM_FIELD_FLOAT),
+        FSM_FIELD(struct walk, route[1].x, FSM_FIELD_FLOAT),
+        FSM_FIELD(struct walk, cry, FSM_FIELD_TEXT),
+        FSM_FIELD(struct walk, laps, FSM_FIELD_INT),
+        FSM_FIELD(struct walk, isQuiet, FSM_FIELD_BOOL),
+        {0},
+    };
+    fsm_bindings bindings = {(const fsm_behaviour *[]){
+        &(fsm_behaviour){"walk", sizeof(struct walk), .fields = fields}, NULL}};
+    fsm_rig *rig = open_sample("tests/samples/version-2-patrol.fsmbin", &bindings, NULL);
+    ck_assert_str_eq(after_event(rig, "noise.own"), "Patrol");
+    const struct walk *walk = fsm_exec_data(fsm_rig_exec(rig), (fsm_state_id){1});
+    ck_assert(walk->speed == 0.5F && walk->route[1].x == -2 && walk->laps == 3 && walk->isQuiet);
+    ck_assert_str_eq(walk->cry, "hi");
+    int brawls = 0;
+    for (int i = 0; i < 200; i++) {
+        brawls += strcmp(after_event(rig, "noise"), "Brawl Brawl.Aim") == 0;
+        after_event(rig, "spawned");
+    }
+    ck_assert(brawls > 70 && brawls < 130);
+    ck_assert_str_eq(after_event(rig, "sighting"), "Snipe Snipe.Aim");
+    after_event(rig, "spawned");
+    fsm_rig_step(rig, FSM_SECONDS(10) - 1);
+    ck_assert_str_eq(fsm_rig_states(rig), "Patrol");
+    fsm_rig_step(rig, FSM_SECONDS(10) + 1);
+    ck_assert_str_eq(fsm_rig_states(rig), "Rest");
+
+    fsm_machine *built;
+    size_t size, stored_size;
+    ck_assert_int_eq(fsm_machine_read("tests/samples/version-2-patrol.fsm",
+                                      &(fsm_load_options){&bindings}, &built, NULL),
+                     FSM_OK);
+    const void *image = fsm_machine_image(built, &size);
+    const void *stored = fsm_machine_image(fsm_exec_machine(fsm_rig_exec(rig)), &stored_size);
+    ck_assert(size == stored_size && memcmp(image, stored, size) == 0);
+    fsm_machine_release(built);
     fsm_rig_destroy(rig);
 }

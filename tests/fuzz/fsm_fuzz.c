@@ -5,7 +5,8 @@
 
 static void read_lua(fsm_builder *builder, const char *text, size_t size)
 {
-    fsm_builder_read_lua(builder, "fuzz.fsm", text, size);
+    // Beside the samples, of which one uses another.
+    fsm_builder_read_lua(builder, "tests/samples/fuzz.fsm", text, size);
 }
 
 static bool run(struct fuzz_input input)
@@ -37,6 +38,7 @@ static void sow(void (*keep)(struct fuzz_input seed))
 FUZZ_TARGET(fsm, run, sow, .files = "tests/samples/*.fsm examples/*/*.fsm", .extra = "fsm/*.fsm",
             .words = "initialState anyState minimumTimeInState forAtLeast any none all deepHistory "
                      "behaviour conditions default fails internal kind name outcome parameters "
+                     "machine arguments data event always chance constants tags onRequest requests "
                      "priority reenter states to transitions type true false nil function end "
                      "local return goto ::a:: math.huge 0/0 1e308 0x7fffffffffffffff [[ ]] \\z "
                      "\\u{ ... __gc __index __mode __len __close <close> ipairs next select")

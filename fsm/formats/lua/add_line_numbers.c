@@ -299,7 +299,7 @@ static void push_literal(lua_State *lua, struct token token)
         lua_pushliteral(lua, "return ");
         lua_pushlstring(lua, token.text, token.size);
         lua_concat(lua, 2);
-        if (luaL_loadbufferx(lua, lua_tostring(lua, -1), lua_rawlen(lua, -1), SANDBOX_CHUNK, "t")) {
+        if (sandbox_compile(lua, lua_tostring(lua, -1), lua_rawlen(lua, -1), 0)) {
             lua_error(lua);
         }
         lua_call(lua, 0, 1);
@@ -384,7 +384,8 @@ static size_t sort_fields(lua_State *lua, struct field *fields, size_t count)
             kept--;
             sandbox_fault(lua, fields[i].line, FSM_ERROR_DUPLICATE,
                           "duplicate key \"%.*s\" in one table; it is also on line %u",
-                          (int)fields[i].size, fields[i].name, fields[kept].line);
+                          (int)fields[i].size, fields[i].name,
+                          sandbox_place(lua, fields[kept].line).line);
         }
         fields[kept++] = fields[i];
     }
@@ -518,9 +519,11 @@ static void pass_code(struct rewriter *rewriter, struct call call, bool is_field
     }
 }
 
-static void rewrite(lua_State *lua, struct origins *origins, const char *text, size_t size)
+static void rewrite(lua_State *lua, struct origins *origins, const char *text, size_t size,
+                    uint32_t offset)
 {
-    struct rewriter rewriter = {lua, origins, {text, text + size, 1}, .copied = text};
+    struct rewriter rewriter = {lua, origins, {text, text + size, offset + 1}, .copied = text};
+    origins->code.count = 0;
     advance(&rewriter);
     advance(&rewriter);
     emit(&rewriter, "local " RESERVED "made, " RESERVED "assigned = ... return function(...) ");
@@ -551,11 +554,12 @@ static const char *syntax_hint(const char *message, const char *text, size_t siz
     return *hint || !left ? hint : "; outside strings and comments, only ASCII is read";
 }
 
-void origins_load(lua_State *lua, struct origins *origins, const char *text, size_t size)
+void origins_load(lua_State *lua, struct origins *origins, const char *text, size_t size,
+                  uint32_t offset)
 {
     lua_gc(lua, LUA_GCSTOP); // compiling leaves little garbage for the time it takes to find
     // Syntax errors are those of the text as it was written.
-    if (luaL_loadbufferx(lua, text, size, SANDBOX_CHUNK, "t") != LUA_OK) {
+    if (sandbox_compile(lua, text, size, offset) != LUA_OK) {
         if (lua_isstring(lua, -1)) {
             lua_pushstring(lua, syntax_hint(lua_tostring(lua, -1), text, size));
             lua_concat(lua, 2);
@@ -564,8 +568,8 @@ void origins_load(lua_State *lua, struct origins *origins, const char *text, siz
     }
     lua_pop(lua, 1);
     origins_open(lua, origins);
-    rewrite(lua, origins, text, size);
-    if (luaL_loadbufferx(lua, origins->code.items, origins->code.count, SANDBOX_CHUNK, "t")) {
+    rewrite(lua, origins, text, size, offset);
+    if (sandbox_compile(lua, origins->code.items, origins->code.count, offset)) {
         // The hooks take a few of the levels and registers that Lua allows.
         lua_pushliteral(lua, "; nest less, or use fewer local variables");
         lua_concat(lua, 2);

@@ -5,6 +5,7 @@
 
 #include "fsm/formats/lua/sandbox.h"
 
+/// Gives the code that is compiled from now on globals and libraries of its own.
 void library_open(lua_State *lua);
 
 /// Reading an undefined global is reported at once and gives a marker, so that the file's other

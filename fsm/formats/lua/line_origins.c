@@ -41,7 +41,7 @@ void origins_add_argument(lua_State *lua, const struct origins *origins, uint32_
 }
 
 /// The line on which a value stands as a literal in a call's arguments, or 0.
-static uint32_t find_argument(lua_State *lua, const struct origins *origins, int call_line,
+static uint32_t find_argument(lua_State *lua, const struct origins *origins, uint32_t call_line,
                               int value)
 {
     int top = lua_gettop(lua);
@@ -74,17 +74,17 @@ static uint32_t follow(lua_State *lua, const struct origins *origins, int value,
     lua_Debug caller;
     bool was_passed = true;
     for (int level = 1; level <= MAX_CALLERS && lua_getstack(lua, level + 1, &caller); level++) {
-        lua_getinfo(lua, "l", &caller);
-        if (caller.currentline <= 0) {
+        uint32_t call_line = sandbox_frame_line(lua, &caller);
+        if (!call_line) {
             break;
         }
-        uint32_t written = find_argument(lua, origins, caller.currentline, value);
+        uint32_t written = find_argument(lua, origins, call_line, value);
         if (written) {
             return written;
         }
         was_passed =
             was_passed && lua_getstack(lua, level, &frame) && is_parameter(lua, &frame, value);
-        line = was_passed ? (uint32_t)caller.currentline : line;
+        line = was_passed ? call_line : line;
     }
     return line;
 }
@@ -193,8 +193,10 @@ static int record_assigned(lua_State *lua)
 
 void origins_open(lua_State *lua, struct origins *origins)
 {
-    lua_newtable(lua);
-    origins->arguments = luaL_ref(lua, LUA_REGISTRYINDEX);
+    if (!origins->arguments) {
+        lua_newtable(lua);
+        origins->arguments = luaL_ref(lua, LUA_REGISTRYINDEX);
+    }
 
     lua_pushlightuserdata(lua, origins);
     lua_pushcclosure(lua, record_made, 1);

@@ -40,8 +40,9 @@ struct origins {
 };
 
 /// Compiles the text and pushes it as a function that keeps `origins`, which starts as all zeros,
-/// up to date. The text must outlast that.
-void origins_load(lua_State *lua, struct origins *origins, const char *text, size_t size);
+/// up to date. The text must outlast that. `offset` is 0, or from sandbox_add_file().
+void origins_load(lua_State *lua, struct origins *origins, const char *text, size_t size,
+                  uint32_t offset);
 
 void origins_free(struct origins *origins, fsm_allocator allocator);
 

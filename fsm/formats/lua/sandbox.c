@@ -15,6 +15,7 @@ _Static_assert(LUA_VERSION_NUM == 504, "the tags and the rewriter rely on how Lu
 #define MEMORY_PER_SOURCE_BYTE 16
 #define MAX_STEPS 60000000
 #define MAX_FAULTS 1000
+#define MOST_LINES(size) ((size) + 2) // the rewriter adds one
 
 // Short strings keep every instruction short, even one that compares or joins them.
 #define MAX_STRING ((size_t)64 << 10)
@@ -29,10 +30,21 @@ _Static_assert(LUA_VERSION_NUM == 504, "the tags and the rewriter rely on how Lu
 #define STEPS_PER_BLOCK 8
 #define BYTES_PER_STEP 128
 
+// The name that code is loaded under, by which its line is found in Lua's frames and messages. A
+// further file's goes on with its offset: "fsm+120".
+#define CHUNK "fsm"
+
+struct further_file {
+    const char *name, *via;
+    uint32_t offset;
+};
+
 struct sandbox {
     fsm_builder *builder;
     fsm_allocator allocator;
     const char *file;
+    struct vector further_files;
+    size_t line_count; ///< The files so far have no more.
     size_t memory_left;
     size_t table_size; ///< Of the block that Lua asks for, which the tag follows.
     lua_Unsigned steps_left;
@@ -119,12 +131,60 @@ void *sandbox_grow(lua_State *lua, struct vector *vector, size_t count, size_t s
     return (char *)vector->items + (vector->count - count) * size;
 }
 
+uint32_t sandbox_add_file(lua_State *lua, const char *file, const char *via, size_t size)
+{
+    struct sandbox *sandbox = sandbox_of(lua);
+    struct further_file *added = sandbox_grow(lua, &sandbox->further_files, 1, sizeof *added);
+    *added = (struct further_file){file, via, (uint32_t)sandbox->line_count};
+    sandbox->line_count += MOST_LINES(size);
+    return added->offset;
+}
+
+static fsm_place place_of(const struct sandbox *sandbox, uint32_t line)
+{
+    const struct further_file *files = sandbox->further_files.items;
+    fsm_place place = {sandbox->file, line};
+    for (size_t low = 0, high = sandbox->further_files.count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (files[middle].offset < line) {
+            place = (fsm_place){files[middle].name, line - files[middle].offset, files[middle].via};
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return place;
+}
+
+fsm_place sandbox_place(lua_State *lua, uint32_t line)
+{
+    return place_of(sandbox_of(lua), line);
+}
+
+int sandbox_compile(lua_State *lua, const char *text, size_t size, uint32_t offset)
+{
+    char name[32];
+    snprintf(name, sizeof name, offset ? "=" CHUNK "+%u" : "=" CHUNK, offset);
+    return luaL_loadbufferx(lua, text, size, name, "t");
+}
+
+uint32_t sandbox_frame_line(lua_State *lua, lua_Debug *frame)
+{
+    bool has_offsets = sandbox_of(lua)->further_files.count;
+    if (!lua_getinfo(lua, has_offsets ? "Sl" : "l", frame) || frame->currentline <= 0) {
+        return 0;
+    }
+    unsigned long offset = has_offsets ? strtoul(frame->short_src + strlen(CHUNK), NULL, 10) : 0;
+    return (uint32_t)offset + (uint32_t)frame->currentline;
+}
+
 uint32_t sandbox_line(lua_State *lua)
 {
     lua_Debug frame;
     for (int level = 0; lua_getstack(lua, level, &frame); level++) {
-        if (lua_getinfo(lua, "l", &frame) && frame.currentline > 0) {
-            return (uint32_t)frame.currentline;
+        uint32_t line = sandbox_frame_line(lua, &frame);
+        if (line) {
+            return line;
         }
     }
     return 0;
@@ -234,7 +294,7 @@ void sandbox_fault(lua_State *lua, uint32_t line, fsm_status status, const char 
     if (++sandbox->fault_count > MAX_FAULTS) {
         sandbox_stop(lua, line, FSM_ERROR_LIMIT, "reading stops here, after 1000 errors");
     }
-    fsm_builder_add_fault(sandbox->builder, (fsm_place){sandbox->file, line}, status, "%s", text);
+    fsm_builder_add_fault(sandbox->builder, place_of(sandbox, line), status, "%s", text);
 }
 
 void sandbox_expect_echo(lua_State *lua)
@@ -245,14 +305,14 @@ void sandbox_expect_echo(lua_State *lua)
 /// Takes "fsm:12: " off the front of one of Lua's messages.
 static const char *split_line(const char *message, uint32_t *line)
 {
-    const char *prefix = &(SANDBOX_CHUNK ":")[1];
-    while (strncmp(message, prefix, strlen(prefix)) == 0) {
-        char *end;
-        unsigned long number = strtoul(message + strlen(prefix), &end, 10);
-        if (strncmp(end, ": ", 2) != 0) {
+    while (strncmp(message, CHUNK, strlen(CHUNK)) == 0) {
+        char *colon, *end;
+        unsigned long offset = strtoul(message + strlen(CHUNK), &colon, 10);
+        unsigned long number = strtoul(colon + (*colon == ':'), &end, 10);
+        if (*colon != ':' || strncmp(end, ": ", 2) != 0) {
             break;
         }
-        *line = (uint32_t)number;
+        *line = (uint32_t)(offset + number);
         message = end + 2;
     }
     return message;
@@ -262,7 +322,8 @@ static void report_failure(const struct sandbox *sandbox, lua_State *lua)
 {
     fsm_builder *builder = sandbox->builder;
     struct stop stop = sandbox->stop;
-    fsm_place place = {sandbox->file, stop.line || !lua ? stop.line : sandbox_line(lua)};
+    uint32_t line = stop.line || !lua ? stop.line : sandbox_line(lua);
+    fsm_place place = place_of(sandbox, line);
     if (stop.text || !lua) {
         fsm_builder_add_fault(builder, place, stop.text ? stop.status : FSM_ERROR_MEMORY, "%s",
                               stop.text ? stop.text : "out of memory");
@@ -271,8 +332,8 @@ static void report_failure(const struct sandbox *sandbox, lua_State *lua)
                               "the file raises an error with a %s value in place of a message",
                               luaL_typename(lua, -1));
     } else if (!sandbox->expects_echo) {
-        const char *message = split_line(lua_tostring(lua, -1), &place.line);
-        fsm_builder_add_fault(builder, place, FSM_ERROR_SOURCE, "%s", message);
+        const char *message = split_line(lua_tostring(lua, -1), &line);
+        fsm_builder_add_fault(builder, place_of(sandbox, line), FSM_ERROR_SOURCE, "%s", message);
     }
     fsm_builder_give_up(builder);
 }
@@ -308,6 +369,7 @@ void sandbox_run(fsm_builder *builder, fsm_allocator allocator, const char *file
         .builder = builder,
         .allocator = allocator,
         .file = file,
+        .line_count = MOST_LINES(source_size),
         .memory_left = MAX_MEMORY + MEMORY_PER_SOURCE_BYTE * source_size,
     };
     // Lua reads numbers, orders strings and classes letters by the locale.
@@ -319,5 +381,6 @@ void sandbox_run(fsm_builder *builder, fsm_allocator allocator, const char *file
     } else {
         report_failure(&sandbox, NULL);
     }
+    allocator_free(allocator, sandbox.further_files.items);
     c_locale_leave(callers);
 }

@@ -13,13 +13,19 @@
 #include <lauxlib.h>
 #include <lua.h>
 
-/// The name to load code under, by which its line is found in Lua's messages.
-#define SANDBOX_CHUNK "=fsm"
-
 /// Calls `job` in a new state, with `user` as its one argument. If it raises an error or passes a
 /// limit, that is reported and the builder gives up. `source_size` adds to the memory allowed.
 void sandbox_run(fsm_builder *builder, fsm_allocator allocator, const char *file,
                  size_t source_size, lua_CFunction job, void *user);
+
+/// The lines of each further file are numbered on from those before, so that one number tells a
+/// place. Returns what is added to this one's. The texts must last to the end of the run.
+uint32_t sandbox_add_file(lua_State *lua, const char *file, const char *via, size_t size);
+
+fsm_place sandbox_place(lua_State *lua, uint32_t line);
+
+/// Pushes a text as a function, or else an error's message. `offset` is added to its lines.
+int sandbox_compile(lua_State *lua, const char *text, size_t size, uint32_t offset);
 
 /// Starts to count steps and time.
 void sandbox_start_budget(lua_State *lua);
@@ -45,6 +51,9 @@ _Noreturn void sandbox_stop(lua_State *lua, uint32_t line, fsm_status status, co
 
 /// Says that the code goes on with a wrong value, so that a later error may be a mere echo.
 void sandbox_expect_echo(lua_State *lua);
+
+/// The line being run in a frame from lua_getstack(), or 0 if that is in C.
+uint32_t sandbox_frame_line(lua_State *lua, lua_Debug *frame);
 
 /// The innermost line of Lua being run, or 0.
 uint32_t sandbox_line(lua_State *lua);

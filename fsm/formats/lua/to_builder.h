@@ -4,7 +4,7 @@
 
 #include "fsm/formats/lua/values.h"
 
-/// Describes the value on top of the stack. Of the reader, the first four fields are given.
-void reader_describe_machine(struct reader *reader);
+/// Describes what the outermost file has returned.
+void reader_describe_machine(struct reader *reader, const char *file, struct value result);
 
 #endif

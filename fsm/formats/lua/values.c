@@ -10,6 +10,12 @@
 #include <stdio.h>
 #include <string.h>
 
+void reader_keep(const struct reader *reader)
+{
+    lua_pushvalue(reader->lua, -1);
+    luaL_ref(reader->lua, LUA_REGISTRYINDEX);
+}
+
 void value_refuse(const struct reader *reader, struct value value, const char *expected)
 {
     lua_State *lua = reader->lua;
@@ -65,6 +71,12 @@ const char *value_name(const struct reader *reader, struct value value)
         sandbox_fault(reader->lua, value.line, FSM_ERROR_NAME, "%s %s", value.key, flaw);
     }
     return flaw ? NULL : name;
+}
+
+const char *value_text(const struct reader *reader, struct value value)
+{
+    bool is_empty = value.type == LUA_TSTRING && lua_rawlen(reader->lua, value.index) == 0;
+    return is_empty ? "" : value_name(reader, value);
 }
 
 /// What was probably meant by a word that is not among the choices, or NULL.
@@ -166,10 +178,7 @@ fsm_time value_time(const struct reader *reader, struct value value)
 
 // Tables as records and as lists.
 
-// One table may be used in any number of places, so reading counts against the budget too. This
-// also pays for what the builder will do with it.
-#define STEPS_PER_RECORD 30
-#define STACK_PER_TABLE (MAX_KEYS + LUA_MINSTACK)
+#define STACK_PER_TABLE (MAX_KEYS + 2 * LUA_MINSTACK)
 
 static int key_count(const struct shape *shape)
 {
@@ -208,9 +217,12 @@ static void set_field(lua_State *lua, struct value *field, uint32_t line)
 /// Reports a key that does not belong, and returns the field that it was meant to be, or -1.
 static int refuse_key(lua_State *lua, const struct shape *shape, int key, uint32_t line)
 {
-    if (lua_type(lua, key) != LUA_TSTRING) {
+    bool is_name = lua_type(lua, key) == LUA_TSTRING;
+    if (!is_name || !shape->keys[shape->positions]) {
         sandbox_fault(lua, line, FSM_ERROR_STRUCTURE, "%s has %s; write it as %s", shape->noun,
-                      shape->positions ? "too many values" : "a value without a key",
+                      is_name            ? "a key"
+                      : shape->positions ? "too many values"
+                                         : "a value without a key",
                       shape->example);
         return -1;
     }
@@ -218,7 +230,7 @@ static int refuse_key(lua_State *lua, const struct shape *shape, int key, uint32
     const char *const *keys = shape->keys + shape->positions;
     size_t count = (size_t)(key_count(shape) - shape->positions);
     const char *meant = fsm_suggest(name, keys, count);
-    char all[160] = "";
+    char all[200] = "";
     for (size_t i = 0; i < count; i++) {
         if (keys[i] == meant) {
             sandbox_fault(lua, line, FSM_ERROR_UNKNOWN,
@@ -260,6 +272,18 @@ static void read_strays(lua_State *lua, int table, const struct origin *origin,
     lua_pop(lua, 2);
 }
 
+/// For a key that is not inherited, though the table at `base` may have been meant to give it.
+static void warn_if_in_base(lua_State *lua, int base, const struct origin *origin, const char *key)
+{
+    lua_pushstring(lua, key);
+    uint32_t line = origins_line(lua, origin, lua_gettop(lua));
+    if (lua_istable(lua, base) && lua_rawget(lua, base) != LUA_TNIL && !lua_isfunction(lua, -1)) {
+        sandbox_fault(lua, line, FSM_WARNING_SOURCE,
+                      "%s is not inherited through __index; write it in each table", key);
+    }
+    lua_pop(lua, 1);
+}
+
 /// Fills in what a table lacks from its metatable's __index.
 static void read_inherited(const struct reader *reader, int table, const struct shape *shape,
                            struct record *record)
@@ -269,9 +293,14 @@ static void read_inherited(const struct reader *reader, int table, const struct 
     if (luaL_getmetafield(lua, table, "__index") == LUA_TNIL) {
         return;
     }
-    struct origin base = origins_find(lua, reader->origins, top + 1, record->line);
+    struct origin base = origins_find(lua, &reader->origins, top + 1, record->line);
     for (int i = 0; shape->keys[i]; i++) {
-        if (!value_is_given(record->fields[i])) {
+        if (value_is_given(record->fields[i])) {
+            continue;
+        }
+        if (shape->inherited && i >= shape->inherited) {
+            warn_if_in_base(lua, top + 1, &base, shape->keys[i]);
+        } else {
             if (i < shape->positions) {
                 lua_pushinteger(lua, i + 1);
             } else {
@@ -294,7 +323,7 @@ bool value_record(const struct reader *reader, struct value value, const struct 
         return false;
     }
     luaL_checkstack(lua, STACK_PER_TABLE, NULL);
-    struct origin origin = origins_find(lua, reader->origins, value.index, value.line);
+    struct origin origin = origins_find(lua, &reader->origins, value.index, value.line);
     sandbox_spend_at(lua, origin.line, STEPS_PER_RECORD);
     *record = (struct record){.line = origin.line};
     int key = lua_gettop(lua) + 1;
@@ -331,6 +360,14 @@ bool record_require(const struct reader *reader, const struct record *record,
                       shape->example);
     }
     return is_given;
+}
+
+const char *record_name(const struct reader *reader, const struct record *record,
+                        const struct shape *shape)
+{
+    record_require(reader, record, shape, 0);
+    const char *name = value_name(reader, record->fields[0]);
+    return name ? name : library_undefined_name(reader->lua, record->fields[0].index);
 }
 
 /// Counts a table's keys, and says whether they are just 1 to that count.
@@ -401,7 +438,7 @@ struct list value_list(const struct reader *reader, struct value value, const st
     struct list list = {.items = value.index, .shape = shape};
     if (value.type == LUA_TTABLE) {
         luaL_checkstack(lua, STACK_PER_TABLE, NULL);
-        list.origin = origins_find(lua, reader->origins, value.index, value.line);
+        list.origin = origins_find(lua, &reader->origins, value.index, value.line);
         bool is_regular = is_sequence(lua, value.index, &list.count);
         sandbox_spend_at(lua, list.origin.line, (lua_Unsigned)list.count);
         if (is_lone_record(lua, value.index, shape)) {
@@ -453,4 +490,25 @@ bool list_next(const struct reader *reader, struct list *list, struct value *ite
         list->is_partial = true;
     }
     return false;
+}
+
+const char **value_names(const struct reader *reader, struct value value)
+{
+    static const struct shape shape = {"a name", "\"Idle\""};
+    if (!value_is_given(value)) {
+        return NULL;
+    }
+    bool is_list = value.type == LUA_TTABLE;
+    struct list list = is_list ? value_list(reader, value, &shape) : (struct list){0};
+    const char **names =
+        lua_newuserdatauv(reader->lua, (size_t)(list.count + 2) * sizeof *names, 0);
+    list.top = lua_gettop(reader->lua);
+    const char **next = names;
+    for (struct value item = value; is_list ? list_next(reader, &list, &item) : next == names;) {
+        if (!(*next++ = value_name(reader, item))) {
+            return NULL;
+        }
+    }
+    *next = NULL;
+    return names;
 }

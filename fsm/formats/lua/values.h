@@ -7,6 +7,12 @@
 
 #include "fsm/formats/lua/line_origins.h"
 
+#include <botwright/fsm/image.h>
+
+// One table may be used in any number of places, so reading counts against the budget too. This
+// also pays for what the builder will do with it.
+#define STEPS_PER_RECORD 30
+
 /// A value on Lua's stack.
 struct value {
     int index;
@@ -16,7 +22,7 @@ struct value {
     const char *label; ///< The key that it had in a table that should have been a list.
 };
 
-#define MAX_KEYS 8
+#define MAX_KEYS 13
 
 /// A kind of record.
 struct shape {
@@ -27,6 +33,9 @@ struct shape {
     const char *keys[MAX_KEYS + 1];
     int positions;
     bool is_named; ///< Its first key is its name.
+    /// If not 0, only so many keys are inherited. A file of release 0.1 may have the later ones in
+    /// a metatable, for ends of its own.
+    int inherited;
 };
 
 struct record {
@@ -45,22 +54,40 @@ struct list {
     bool is_partial; ///< A fault may have cost it items.
 };
 
+/// One reading of a file: the outermost, or a sub-machine's for one state.
+struct source {
+    const struct source *user; ///< That of the state; NULL for the outermost.
+    const char *file;
+    const char *prefix; ///< Of its states' names: "Fight.". NULL for the outermost.
+    size_t outline;     ///< Of the state.
+
+    // Stack indices of tables:
+    int declared; ///< By name: its own parameters and constants.
+    int parents;  ///< By table: true if its children have been read.
+};
+
 struct reader {
     lua_State *lua;
-    const struct origins *origins;
     fsm_builder *builder;
-    const char *file;
+    const fsm_load_options *options;
+    struct origins origins;
+    const struct source *source;
+    size_t sub_machine_count, sub_machine_size;
+    struct vector outlines; ///< See any_state.h.
 
     // Stack indices of tables by name:
-    int params; ///< Its type, or false if that is unknown.
+    int params;       ///< Its type, or false if that is unknown.
+    int declarations; ///< The first of each parameter and constant.
     int states; ///< True if it is declared, or else the state that refers to it as its initial one.
-    int parents; ///< By table: true if its children have been read.
+    /// By a parameter's type: the line that took it for one before it was declared.
+    int presumed[FSM_PARAM_TRIGGER];
 
     /// A fault hid names, so unknown ones may be mere echoes.
     bool lost_params, lost_constants, lost_states;
     unsigned stand_ins;
     fsm_guard *guards; ///< Room for those of one transition.
     size_t guard_count;
+    fsm_value_def *values; ///< Room for those of one state.
 };
 
 static inline bool value_is_given(struct value value)
@@ -70,8 +97,12 @@ static inline bool value_is_given(struct value value)
 
 static inline fsm_place reader_place(const struct reader *reader, uint32_t line)
 {
-    return (fsm_place){reader->file, line};
+    return sandbox_place(reader->lua, line);
 }
+
+/// Keeps the value on top of the stack to the end of the run. Others are safe from the collector
+/// only until a sub-machine's file runs.
+void reader_keep(const struct reader *reader);
 
 /// Reports that a value is not `expected`, such as "a number".
 void value_refuse(const struct reader *reader, struct value value, const char *expected);
@@ -84,6 +115,10 @@ bool value_record(const struct reader *reader, struct value value, const struct 
 bool record_require(const struct reader *reader, const struct record *record,
                     const struct shape *shape, int field);
 
+/// The name that a record declares. One that only lacked its quotes still counts.
+const char *record_name(const struct reader *reader, const struct record *record,
+                        const struct shape *shape);
+
 /// Starts on a list of records. It is empty if the value is nil.
 struct list value_list(const struct reader *reader, struct value value, const struct shape *shape);
 
@@ -92,8 +127,13 @@ bool list_next(const struct reader *reader, struct list *list, struct value *ite
 
 // These give NULL, -1, false or 0 for a value that is wrong, and without a fault for nil.
 
-/// The string lasts to the end of the run.
 const char *value_name(const struct reader *reader, struct value value);
+
+/// The same, but it may be empty.
+const char *value_text(const struct reader *reader, struct value value);
+
+/// A list of names, or one alone, ending with NULL.
+const char **value_names(const struct reader *reader, struct value value);
 
 /// Its index among `choices`, which end with NULL.
 int value_choice(const struct reader *reader, struct value value, const char *const *choices);

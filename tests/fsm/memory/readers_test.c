@@ -32,6 +32,11 @@ FSM_TEST(a_lua_file)
     starve(read_file, "tests/samples/version-1.fsm", FSM_OK);
 }
 
+FSM_TEST(a_lua_file_with_sub_machines)
+{
+    starve(read_file, "tests/samples/version-2-patrol.fsm", FSM_OK);
+}
+
 FSM_TEST(a_lua_file_that_would_catch_the_failure)
 {
     const char *path = scratch_write(

@@ -1,6 +1,7 @@
 /// States and conditions that are ready to use.
 ///
-/// A state's data may be left out. To set it, give `.data = &(bot_errand){...}` with the state.
+/// A state's data may be left out. To set it, give `.data = &(bot_errand){...}` with the state. A
+/// machine file can set `point`, `kinds`, `seconds` and `distance`.
 #ifndef BOTWRIGHT_BOT_READY_H
 #define BOTWRIGHT_BOT_READY_H
 

@@ -18,7 +18,7 @@ FSM_API fsm_status fsm_machine_read(const char *path, const fsm_load_options *op
 FSM_API bool fsm_file_is_gem(const char *path);
 
 /// Describes to a builder the machine in the text of a .fsm file: see docs/fsm-format.md. Its
-/// faults go to the builder, under the name `file`.
+/// faults go to the builder, under the name `file`. Its sub-machines are looked for beside that.
 FSM_API void fsm_builder_read_lua(fsm_builder *builder, const char *file, const char *text,
                                   size_t size);
 

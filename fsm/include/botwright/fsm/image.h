@@ -29,6 +29,8 @@ typedef struct fsm_load_options {
     /// For SCXML: read the charts that it may invoke from files now, and keep them in the image.
     /// The machine then opens no file as it runs, and its image does not depend on where they lay.
     bool self_contained;
+    /// For .fsm files: told, with `user`, of each sub-machine's file just before it is looked for.
+    void (*includes)(const char *path, void *user);
 } fsm_load_options;
 
 /// Checks an image, whatever its bytes, and makes a machine that the caller releases. `options` may
