@@ -106,8 +106,9 @@ bool bot_operand_read_machines(struct bot_operand *bot, const struct arguments *
     bool is_sound = true;
     for (enum owner owner = 0; owner < OWNERS; owner++) {
         if (bot->machine_files[owner]) {
-            bot->machines[owner] = read_machine_file(arguments, bot->machine_files[owner],
-                                                     bindings_for(bot->loaded.def, owner), stderr);
+            bot->machines[owner] = read_watched_machine_file(
+                arguments, bot->machine_files[owner], bindings_for(bot->loaded.def, owner), stderr,
+                owner == OF_BOT ? bot->reloader : NULL);
             is_sound &= bot->machines[owner] != NULL;
         }
         *machine_option(&bot->options, owner) = bot->machines[owner];

@@ -17,6 +17,7 @@ struct bot_operand {
     const char *machine_files[OWNERS]; ///< NULL where the bot builds its machine.
     bool is_machine_given[OWNERS];     ///< In place of the bot's own.
     fsm_machine *machines[OWNERS];     ///< As those files are now.
+    struct reloader *reloader; ///< May be set, to watch the files that the bot's own machine uses.
     struct replay_setup replay;
     bot_client_options options; ///< With all of the above, as far as that has been prepared.
 };

@@ -221,4 +221,11 @@ void check_gem_operands(const struct arguments *arguments);
 fsm_machine *read_machine_file(const struct arguments *arguments, const char *path,
                                const fsm_bindings *bindings, FILE *out);
 
+struct reloader;
+
+/// The same, and has `reloader`, unless it is NULL, watch the files of the sub-machines.
+fsm_machine *read_watched_machine_file(const struct arguments *arguments, const char *path,
+                                       const fsm_bindings *bindings, FILE *out,
+                                       struct reloader *reloader);
+
 #endif

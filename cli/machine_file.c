@@ -1,6 +1,7 @@
 // Reading the machine that a subcommand is given, and printing its faults.
 #include "cli/cli.h"
 #include "lab/play/loader.h"
+#include "lab/play/reloader.h"
 
 #include <botwright/fsm/formats.h>
 
@@ -12,6 +13,7 @@ struct printer {
     const char *path;
     FILE *out;
     bool msvc;
+    struct reloader *reloader;
     bool has_told_error;
 };
 
@@ -20,6 +22,12 @@ static void print(const fsm_fault *fault, void *user)
     struct printer *printer = user;
     print_fault(fault, printer->path, printer->msvc, printer->out);
     printer->has_told_error |= !fault->is_warning;
+}
+
+static void watch(const char *path, void *user)
+{
+    const struct printer *printer = user;
+    reloader_watch(printer->reloader, path);
 }
 
 /// A pipe can be read only once, and a missing file is for the reader to report.
@@ -51,7 +59,14 @@ void check_gem_operands(const struct arguments *arguments)
 fsm_machine *read_machine_file(const struct arguments *arguments, const char *path,
                                const fsm_bindings *bindings, FILE *out)
 {
-    struct printer printer = {path, out, option_text(arguments, "msvc")};
+    return read_watched_machine_file(arguments, path, bindings, out, NULL);
+}
+
+fsm_machine *read_watched_machine_file(const struct arguments *arguments, const char *path,
+                                       const fsm_bindings *bindings, FILE *out,
+                                       struct reloader *reloader)
+{
+    struct printer printer = {path, out, option_text(arguments, "msvc"), reloader};
     fsm_bindings complete = bindings ? loader_complete_bindings(home_folder(), path, *bindings)
                                      : (fsm_bindings){.partial = true};
     const char **roots = option_list(arguments, "root");
@@ -62,6 +77,7 @@ fsm_machine *read_machine_file(const struct arguments *arguments, const char *pa
         .user = &printer,
         .roots = roots,
         .modes = modes,
+        .includes = reloader ? watch : NULL,
     };
     fsm_machine *machine;
     fsm_error error;

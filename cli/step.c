@@ -22,7 +22,7 @@ static const struct option_def options[] = {
     {"finish", NULL, "read nothing: run to a top-level final state and print its name"},
     {"http", NULL,
      "let a chart send and receive over HTTP, on loopback; --finish then keeps real time"},
-    {"seed", "N", "for Math.random() in a chart (0)"},
+    {"seed", "N", "for chances, random durations and a chart's Math.random() (0)"},
     GEM_OPTIONS,
     MSVC_OPTION,
     {0},
@@ -239,7 +239,9 @@ static int open_console(const struct arguments *arguments, const fsm_machine *un
     struct stand_ins stand_ins = {0};
     struct console console = {
         .stand_ins = &stand_ins, .out = stdout, .host = create_host(arguments, http), .http = http};
-    fsm_exec_options roomy = {.host = console.host, .request_capacity = UINT32_MAX};
+    fsm_exec_options roomy = {.host = console.host,
+                              .request_capacity = UINT32_MAX,
+                              .seed = option_integer(arguments, "seed", 0, UINT64_MAX, 0)};
     fsm_machine *machine = NULL;
     fsm_error error = {FSM_ERROR_MEMORY, "out of memory"};
     bool ready = console.host &&

@@ -79,6 +79,7 @@ bool seats_read_machines(struct run *run)
         struct named_bot *named = &run->named_bots[i];
         if (named->bot.machine_files[OF_BOT]) {
             reloader_begin(&named->reloader, home_folder(), named->bot.machine_files[OF_BOT]);
+            named->bot.reloader = &named->reloader;
         }
         ok = bot_operand_read_machines(&named->bot, run->arguments);
     }
@@ -217,6 +218,7 @@ void seats_free(struct run *run)
     for (size_t i = 0; i < run->named_bot_count; i++) {
         compiled_bot_free(&run->named_bots[i].compiled);
         bot_operand_close(&run->named_bots[i].bot);
+        reloader_end(&run->named_bots[i].reloader);
     }
     free(run->named_bots);
     free(run->seats);

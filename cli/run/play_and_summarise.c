@@ -90,7 +90,7 @@ static bot_status watch(struct seat *seat)
         narrator_begin(&seat->narrator, client, option_text(seat->run->arguments, "trace"));
     }
     crash_report_follow(bot_client_agent(client)->exec, &seat->crash_report);
-    seat->reloader = seat->named->reloader;
+    reloader_copy(&seat->reloader, &seat->named->reloader);
     seat->reloader.bindings = &seat->player.options.bot->bindings;
     seat->reloader.narrator = &seat->narrator;
     bot_status status = inspection_begin(&seat->inspection, client, &seat->reloader, &seat->error);
@@ -358,6 +358,7 @@ int play(struct run *run)
     int status = ok ? join_and_play(run) : EXIT_FAILED;
     for (size_t i = 0; i < run->seat_count; i++) {
         player_close(&run->seats[i].player);
+        reloader_end(&run->seats[i].reloader);
     }
     return status;
 }

@@ -14,6 +14,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define VALUE_SIZE (2 * FSM_MAX_NAME + 2) // "field=value"
+
 // A machine in words.
 
 static const char *state_kind_name(fsm_state_info state)
@@ -129,8 +131,33 @@ static void print_names(FILE *out, const fsm_machine *machine, fsm_state_id stat
     }
 }
 
-/// Returns its indent.
-static int print_state(FILE *out, const fsm_machine *machine, fsm_state_id id)
+/// A state's values follow one another, from `cursor`.
+static void print_values(FILE *out, const fsm_machine *machine, fsm_state_id state, uint32_t cursor)
+{
+    fsm_state_id owner;
+    const char *value, *before = ", with";
+    while ((value = fsm_machine_next_value(machine, &cursor, &owner)) &&
+           owner.index == state.index) {
+        char safe[VALUE_SIZE];
+        bot_text_copy(safe, sizeof safe, value);
+        fprintf(out, "%s %s", before, safe);
+        before = "";
+    }
+}
+
+/// By state: the cursor just past its first value, or 0. NULL when out of memory.
+static uint32_t *find_values(const fsm_machine *machine)
+{
+    uint32_t *cursors = calloc(fsm_machine_state_count(machine) + 1, sizeof *cursors);
+    fsm_state_id owner;
+    for (uint32_t cursor = 0; cursors && fsm_machine_next_value(machine, &cursor, &owner);) {
+        cursors[owner.index] = cursors[owner.index] ? cursors[owner.index] : cursor;
+    }
+    return cursors;
+}
+
+/// Returns its indent. `values` is what find_values() has for it.
+static int print_state(FILE *out, const fsm_machine *machine, fsm_state_id id, uint32_t values)
 {
     fsm_state_info state = fsm_machine_state(machine, id);
     int indent = 2;
@@ -143,6 +170,9 @@ static int print_state(FILE *out, const fsm_machine *machine, fsm_state_id id)
     }
     if (state.behaviour) {
         fprintf(out, ", does %s", state.behaviour);
+    }
+    if (values) {
+        print_values(out, machine, id, values - 1);
     }
     if (id.index) {
         print_initial(out, machine, id, ", starts in");
@@ -207,7 +237,8 @@ bool dump_words(const fsm_machine *machine, FILE *out)
     // Each state's transitions as a list, in the order of declaration.
     uint32_t *first = calloc(fsm_machine_state_count(machine) + 1, sizeof *first);
     uint32_t *next = calloc(fsm_machine_transition_count(machine) + 1, sizeof *next);
-    bool ok = first && next;
+    uint32_t *values = find_values(machine);
+    bool ok = first && next && values;
     for (uint32_t id = fsm_machine_transition_count(machine); ok && id; id--) {
         uint32_t source = fsm_machine_transition(machine, (fsm_transition_id){id}).from.index;
         next[id] = first[source];
@@ -231,13 +262,14 @@ bool dump_words(const fsm_machine *machine, FILE *out)
     fputs("States\n", out);
     for (uint32_t state = ok && first[0] ? 0 : 1; ok && state <= fsm_machine_state_count(machine);
          state++) {
-        int indent = print_state(out, machine, (fsm_state_id){state});
+        int indent = print_state(out, machine, (fsm_state_id){state}, values[state]);
         for (uint32_t id = first[state]; ok && id; id = next[id]) {
             ok = print_transition(out, machine, (fsm_transition_id){id}, indent + 2);
         }
     }
     free(first);
     free(next);
+    free(values);
     return ok;
 }
 
@@ -278,12 +310,31 @@ static json_t *state_json(const fsm_machine *machine, uint32_t index)
 {
     fsm_state_id id = {index};
     fsm_state_info state = fsm_machine_state(machine, id);
-    return json_pack("{so ss so so so sb so so so}", "name", text_json(state.name), "kind",
+    return json_pack("{so ss so so so sb so so so s{}}", "name", text_json(state.name), "kind",
                      state_kind_name(state), "parent", name_json(machine, state.parent), "initial",
                      name_json(machine, state.initial), "behaviour", text_json(state.behaviour),
                      "fails", state.fails, "tags", names_json(machine, id, state_tag_name),
                      "only_for", names_json(machine, id, fsm_machine_only_for), "parts",
-                     names_json(machine, id, fsm_machine_part));
+                     names_json(machine, id, fsm_machine_part), "data");
+}
+
+/// Fills in the "data" of a list of all states.
+static bool add_values(json_t *states, const fsm_machine *machine)
+{
+    fsm_state_id owner;
+    const char *value;
+    bool ok = true;
+    for (uint32_t cursor = 0; ok && (value = fsm_machine_next_value(machine, &cursor, &owner));) {
+        char field[VALUE_SIZE];
+        bot_text_copy(field, sizeof field, value);
+        char *text = field + strcspn(field, "=");
+        if (*text) {
+            *text++ = '\0';
+        }
+        json_t *data = json_object_get(json_array_get(states, owner.index - 1), "data");
+        ok = json_object_set_new(data, field, json_string(text)) == 0;
+    }
+    return ok;
 }
 
 static json_t *targets_json(const fsm_machine *machine, fsm_transition_id transition)
@@ -401,7 +452,8 @@ bool dump_json(const fsm_machine *machine, FILE *out)
         list_json(machine, fsm_machine_subset_count(machine), subset_json), "tags",
         list_json(machine, fsm_machine_tag_count(machine), tag_json), "switches",
         list_json(machine, pairs, switch_json));
-    if (!json) {
+    if (!json || !add_values(json_object_get(json, "states"), machine)) {
+        json_decref(json);
         return false;
     }
     json_dumpf(json, out, JSON_INDENT(2) | JSON_REAL_PRECISION(FLT_DECIMAL_DIG));

@@ -2,6 +2,7 @@
 #include "tests/support/corpus.h"
 #include "tests/support/process.h"
 #include "tests/support/scratch.h"
+#include "tests/support/text.h"
 
 #include <botwright/fsm/check.h>
 
@@ -238,6 +239,44 @@ FSM_TEST(a_running_bot_takes_an_edit_and_keeps_its_machine_when_one_is_broken)
     ck_assert(run.status == 0 && count(run.err, "starts in") == 1 &&
               count(run.err, "reloaded") == 1);
     ASSERT_CONTAINS(run.out, "Round                       1 ");
+}
+
+static void write_part(const char *keys)
+{
+    scratch_write(
+        "part.fsm",
+        text_format("return { initialState = 'Step', states = {\n{ name = 'Step', %s } } }", keys));
+}
+
+FSM_TEST(a_running_bot_takes_an_edit_of_a_sub_machine_and_of_one_that_comes_later)
+{
+    write_part("behaviour = 'patrol'");
+    const char *path = write_machine("{ name = 'Round', machine = 'part.fsm' }");
+    struct process run =
+        process_start(ARGS(BOTWRIGHT, "run", "guard", "--machine", path, "--speed=20"), NULL);
+    process_await(&run, "starts in Round");
+    write_part("machine = 'later.fsm'");
+    process_await(&run, "part.fsm:2: error: cannot use \"later.fsm\"");
+    scratch_write("later.fsm", "return { initialState = 'A', states = { { name = 'A', transitions "
+                               "= { { to = 'B' } } }, { name = 'B' } } }");
+    process_await(&run, "Round.Step.A -> Round.Step.B");
+    process_finish(&run, SIGINT);
+    ck_assert(run.status == 0 && count(run.err, "reloaded") == 1);
+}
+
+FSM_TEST(dump_shows_values_and_the_console_draws_from_its_seed)
+{
+    const char *path = "tests/samples/version-2-patrol.fsmbin";
+    ASSERT_CONTAINS(COMMAND("dump", path).out, "Patrol, does walk, with cry=hi isQuiet=true "
+                                               "laps=laps route[0].x=1 route[1].x=-2 speed=0.5\n");
+    ASSERT_CONTAINS(COMMAND("dump", path, "--json").out, "\"route[1].x\": \"-2\"");
+    const char *draws[3];
+    for (int i = 0; i < 3; i++) {
+        draws[i] =
+            process_run(ARGS(BOTWRIGHT, "step", path, i ? "--seed=1" : "--seed=2"), "step\nwhy\n")
+                .out;
+    }
+    ck_assert(strcmp(draws[0], draws[1]) != 0 && strcmp(draws[1], draws[2]) == 0);
 }
 
 FSM_TEST(a_bot_runs_a_chart_that_hears_game_events_and_names_its_behaviours)

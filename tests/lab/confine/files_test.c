@@ -89,6 +89,23 @@ FSM_TEST(neither_its_compiler_nor_its_machine_file_reaches_another_entry)
     assert_lacks(UNCONFINED(THIEVES), "set aside");
 }
 
+FSM_TEST(a_sub_machine_comes_only_from_the_entrys_own_folder)
+{
+    const char *user = "{ initialState = 'A', states = { { name = 'A', machine = path } } }";
+    const char *const paths[][2] = {{"own", "part.fsm"}, {"thief", "../own/part.fsm"}};
+    for (int i = 0; i < 2; i++) {
+        write_entry(text_format("%s/bot.c", paths[i][0]),
+                    (struct entry){.machine_file = "bot.fsm"});
+        scratch_write(text_format("%s/bot.fsm", paths[i][0]),
+                      text_format("local path = '%s' return %s", paths[i][1], user));
+    }
+    scratch_write("own/part.fsm", machine);
+    CONFINED(scratch_path("own"), scratch_path("thief"));
+    expect_games(2, "");
+    assert_has(errors_of("thief"), "part.fsm\": Permission denied");
+    assert_lacks(UNCONFINED(scratch_path("thief")), "set aside");
+}
+
 FSM_TEST(single_files_in_one_folder_have_only_their_namesakes)
 {
     scratch_write("ann.h", "");

@@ -103,6 +103,27 @@ FSM_TEST(an_edit_to_an_invoked_chart_is_noticed_and_does_not_reach_the_stored_ga
     EXPECT_ANSWER("a.db", "SELECT count(*) FROM states WHERE state = 'on'", "4\n");
 }
 
+FSM_TEST(a_sub_machine_is_stored_with_its_entrant_and_an_edit_to_it_is_noticed)
+{
+    const char *guard = text_format(
+        "guard:machine=%s",
+        scratch_write(
+            "top.fsm",
+            "return { initialState = 'A', states = { { name = 'A', machine = 'job.fsm' } } }"));
+    const char *job = "return { initialState = 'X', states = { { name = 'Y' }, { name = 'X', "
+                      "transitions = { { to = 'Y', minimumTimeInState = { 0, %d } } } } } }";
+    scratch_write("job.fsm", text_format(job, 1));
+    MUST_MATCH("a.db", guard, "--seconds=2", "--games=2");
+    scratch_write("job.fsm", text_format(job, 1000));
+    ASSERT_CONTAINS(MATCH("a.db", guard, "--seconds=2", "--games=4").err, "has changed since");
+    shell("rm \"$1/top.fsm\" \"$1/job.fsm\"");
+    MUST_MATCH("a.db", "--games=4");
+    EXPECT_ANSWER("a.db",
+                  "SELECT count(DISTINCT seconds) > 1, count(*) FROM states WHERE state = 'A.Y'",
+                  "1|4\n");
+    run_to_status(0, ARGS(BOTWRIGHT, "rematch", scratch_path("a.db"), "--game=2"));
+}
+
 FSM_TEST(a_sweep_keeps_its_plugin_once)
 {
     MUST_MATCH("a.db", "follower:distance=100/200/300", "--seconds=1", "--games=2");
