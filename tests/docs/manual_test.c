@@ -98,6 +98,16 @@ FSM_TEST_WITHIN(a_game_loads_an_image_with_no_lua_linked, 60)
     follow("docs/data.md");
 }
 
+FSM_TEST(a_machine_file_draws_its_chances_as_shown)
+{
+    follow("docs/fsm-format.md");
+}
+
+FSM_TEST_WITHIN(a_sub_machine_is_used_twice_as_shown, 60)
+{
+    ASSERT_CONTAINS(follow("docs/sub-machines.md").out, "Pick.Fetch");
+}
+
 FSM_TEST_WITHIN(a_chart_becomes_a_program, 60)
 {
     follow("docs/scxml.md");
