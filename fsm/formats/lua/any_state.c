@@ -31,8 +31,8 @@ void outline_close(struct reader *reader, size_t number)
     outline_at(reader, number)->size = reader->outlines.count - number;
 }
 
-#define FOR_EACH_CHILD(child, parent)                                                     \
-    for (const struct outline *child = (parent) + 1; (child) < (parent) + (parent)->size; \
+#define FOR_EACH_CHILD(child, parent)                                                       \
+    for (const struct outline *(child) = (parent) + 1; (child) < (parent) + (parent)->size; \
          (child) += (child)->size)
 
 static bool is_history(const struct outline *state)
