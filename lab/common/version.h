@@ -2,6 +2,6 @@
 #ifndef LAB_COMMON_VERSION_H
 #define LAB_COMMON_VERSION_H
 
-#define BOTWRIGHT_VERSION "0.2.0~dev"
+#define BOTWRIGHT_VERSION "0.2.0"
 
 #endif
