@@ -3,6 +3,7 @@
 #include "base/numeral.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -40,7 +41,8 @@ void text_add_time(struct text *text, fsm_time time)
 
 void text_add_float(struct text *text, float number)
 {
-    text_add(text, "%s", c_numeral(number).text);
+    // Processors differ in the sign that they give a NaN, and C libraries in how they spell one.
+    text_add(text, "%s", isnan(number) ? "nan" : c_numeral(number).text);
 }
 
 fsm_status fsm_fail(fsm_error *error, fsm_status status, const char *format, ...)

@@ -253,7 +253,8 @@ static int by_name(const void *descriptor, const void *event)
 static void keep_names(fsm_machine *machine, const struct descriptor *words, uint32_t count,
                        size_t size)
 {
-    machine->events = heap_take(&machine->heap, 1, (count + 1) * sizeof(fsm_event) + size);
+    size_t room_for_text = size / sizeof(fsm_event) + 1;
+    machine->events = heap_take(&machine->heap, count + 1 + room_for_text, sizeof(fsm_event));
     if (!machine->events) {
         return;
     }

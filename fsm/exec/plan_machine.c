@@ -10,7 +10,7 @@
 struct extent {
     uint32_t slots;
     uint32_t timers;
-    size_t data;
+    uint64_t data;
 };
 
 struct planner {
@@ -60,7 +60,7 @@ static void plan_history(fsm_machine *machine, struct state *state)
 static struct extent place(struct planner *planner, struct state *state, struct extent start)
 {
     state->slot = start.slots;
-    state->data_offset = start.data;
+    state->data_offset = (size_t)start.data;
     plan_timers(planner, state, start.timers);
     struct extent inside = {
         .slots = start.slots + 1,
@@ -110,10 +110,10 @@ static struct layout lay_out(const fsm_machine *machine, struct extent extent)
     layout.params = layout.history + machine->history_size * sizeof(uint32_t);
     layout.data = layout.params + machine->param_count * sizeof(float);
     layout.data = align_up(layout.data, extent.data ? MALLOC_ALIGNMENT : alignof(void *));
-    layout.size = layout.data + extent.data;
+    layout.size = layout.data + (size_t)extent.data;
     if (fsm_machine_has_events(machine)) {
-        layout.inbox = layout.size;
-        layout.size += sizeof(struct inbox);
+        layout.inbox = align_up(layout.size, alignof(struct inbox));
+        layout.size = layout.inbox + sizeof(struct inbox);
     }
     if (machine->has_dice) {
         layout.dice = align_up(layout.size, alignof(struct dice));
@@ -184,6 +184,10 @@ bool machine_plan(fsm_machine *machine)
     }
     struct planner planner = {machine, machine->timers};
     struct extent extent = place(&planner, machine->states, (struct extent){0});
+    if (extent.data > SIZE_MAX / 2) { // Thousands of regions, where a size has 32 bits.
+        machine->heap.exhausted = true;
+        return false;
+    }
     plan_domains(machine);
     plan_dice(machine);
     machine->move_capacity = count_moves(machine);
