@@ -9,6 +9,7 @@
 # make test-browser the inspector's page, in headless Chromium and Firefox
 # make test-python  the Python package, installed from a wheel; needs micromamba
 # make test-install what make install and make deb give, in a temporary folder
+# make test-platforms  the engine by CMake, for Linux, Windows, WebAssembly and Arm, compared
 # make test-fresh   make run and make test, each on a minimal Debian of its own; needs root
 # make conformance  the W3C's SCXML tests and real Gem files, from $(CORPUS)/scxml-w3c and /gem
 # make fuzz         every parser under libFuzzer, for five minutes each
@@ -46,6 +47,7 @@ $(NODE_MODULES): package-lock.json
 	npm ci --no-audit --no-fund --ignore-scripts && touch $@
 
 include mk/build.mk mk/install.mk mk/test.mk mk/fuzz.mk mk/bench.mk mk/lint.mk mk/coverage.mk mk/python.mk
+include mk/platforms.mk
 
 # Packages come first and the work goes to a second make, which sees what they brought.
 PROVIDE = @INSTALL_PACKAGES=$(INSTALL_PACKAGES) sh mk/packages.sh install

@@ -101,6 +101,10 @@ install_libraries() {
         libs=$(printenv "LIBS_$(echo "$name" | tr - _)")
         put "$libdir/pkgconfig/$name.pc" sh mk/pkgconfig.sh "$name" "$VERSION" "$libs" "$prefix" "$libdir"
     done
+    package=$libdir/cmake/Botwright
+    put "$package/BotwrightConfig.cmake" \
+        sh mk/cmake_package.sh config "$(realpath -m --relative-to="$root$libdir" "$root$prefix/include")"
+    put "$package/BotwrightConfigVersion.cmake" sh mk/cmake_package.sh version "$VERSION"
     for library in "$BUILD"/shared/*.so."$SOVERSION"; do
         copy 644 "$libdir" "$library"
         link "$libdir/$(basename "$library" ".$SOVERSION")" "$libdir/${library##*/}"

@@ -181,7 +181,7 @@ static void write_heading(const struct generator *generator)
     if (generator->entry_count) {
         fprintf(out,
                 "\n/// The scripts of this very machine, which that function binds.\n"
-                "FSM_API const fsm_language %s_language;\n",
+                "FSM_VISIBLE const fsm_language %s_language;\n",
                 generator->name);
     }
 }

@@ -164,3 +164,56 @@ FSM_TEST(so_does_an_image_with_values_and_chances_and_its_sources_still_build_in
     fsm_machine_release(built);
     fsm_rig_destroy(rig);
 }
+
+struct stroll {
+    double pace;
+    fsm_time lasts;
+    float speed;
+    int laps;
+    int32_t steps;
+    bool is_quiet;
+    char route[11];
+};
+
+static fsm_outcome walk_for_a_while(const fsm_tick *tick, void *data)
+{
+    return tick->in_state < ((struct stroll *)data)->lasts ? FSM_CONTINUE : FSM_DONE;
+}
+
+FSM_TEST(so_does_one_with_dice_that_was_saved_in_webassembly)
+{
+    const fsm_field fields[] = {
+        FSM_FIELD(struct stroll, pace, FSM_FIELD_DOUBLE),
+        FSM_FIELD(struct stroll, lasts, FSM_FIELD_TIME),
+        FSM_FIELD(struct stroll, speed, FSM_FIELD_FLOAT),
+        FSM_FIELD(struct stroll, laps, FSM_FIELD_INT),
+        FSM_FIELD(struct stroll, is_quiet, FSM_FIELD_BOOL),
+        FSM_FIELD(struct stroll, route, FSM_FIELD_TEXT),
+        {0},
+    };
+    fsm_behaviour walk = {"walk", sizeof(struct stroll), .run = walk_for_a_while, .fields = fields};
+    fsm_bindings bindings = {
+        (const fsm_behaviour *[]){&walk, &(fsm_behaviour){"shift"}, NULL},
+        (const fsm_condition *[]){&(fsm_condition){"night", is_stormy}, NULL},
+    };
+
+    // The sentry of tests/platforms, saved while it idled for a time that it had drawn.
+    fsm_rig *rig = open_sample("tests/samples/version-2-dice.fsmbin", &bindings,
+                               "tests/samples/version-1-dice.snapshot");
+    fsm_exec *exec = fsm_rig_exec(rig);
+    fsm_rig_step(rig, 419594 - 1);
+    ck_assert_str_eq(fsm_rig_states(rig), "awake mind duty idle body lie");
+    fsm_rig_step(rig, 1);
+    ck_assert_str_eq(fsm_rig_states(rig), "awake mind duty round patrol body lie");
+    struct stroll *data =
+        fsm_exec_data(exec, fsm_machine_find_state(fsm_exec_machine(exec), "patrol"));
+    ck_assert_str_eq(data->route, "the wall");
+    ck_assert_double_eq(data->pace, 0.1 + 0.2);
+
+    // Its next idle time comes from the generator as that was saved.
+    fsm_rig_step(rig, data->lasts);
+    fsm_rig_step(rig, 0);
+    ck_assert_str_eq(fsm_rig_states(rig), "awake mind duty idle body lie");
+    ck_assert_int_eq(fsm_exec_time_to_timer(exec), 885527);
+    fsm_rig_destroy(rig);
+}

@@ -12,11 +12,26 @@
 #define FSM_LINKAGE extern
 #endif
 
-#ifdef __GNUC__
-#define FSM_API FSM_LINKAGE __attribute__((visibility("default")))
+#if defined(__GNUC__) && !defined(_WIN32)
+#define FSM_VISIBLE FSM_LINKAGE __attribute__((visibility("default")))
+#else
+#define FSM_VISIBLE FSM_LINKAGE
+#endif
+
+// The CMake target defines these two where they apply.
+#if defined(_WIN32) && defined(FSM_BUILDING_DLL)
+#define FSM_API FSM_LINKAGE __declspec(dllexport)
+#elif defined(_WIN32) && defined(FSM_USING_DLL)
+#define FSM_API FSM_LINKAGE __declspec(dllimport)
+#else
+#define FSM_API FSM_VISIBLE
+#endif
+
+#if defined(__MINGW32__) && !defined(__clang__) // There "printf" is Microsoft's, which lacks %zu.
+#define FSM_PRINTF(format_at, args_at) __attribute__((format(gnu_printf, format_at, args_at)))
+#elif defined(__GNUC__)
 #define FSM_PRINTF(format_at, args_at) __attribute__((format(printf, format_at, args_at)))
 #else
-#define FSM_API FSM_LINKAGE
 #define FSM_PRINTF(format_at, args_at)
 #endif
 
