@@ -9,9 +9,9 @@
 
 struct trial {
     uint32_t states; ///< With 3 a crowd goes by columns, and with 40 by rows.
+    int steps;
     size_t agents;
     size_t stride; ///< Every so many agents have an executor to be compared with.
-    int steps;
 };
 
 struct herd {
@@ -143,7 +143,7 @@ void compare_crowds(FILE *report)
 {
     // The last two are large enough for two threads.
     const struct trial trials[] = {
-        {3, 777, 1, 60}, {40, 777, 1, 60}, {3, 131101, 100, 4}, {40, 131101, 100, 4}};
+        {3, 60, 777, 1}, {40, 60, 777, 1}, {3, 4, 131101, 100}, {40, 4, 131101, 100}};
     for (size_t i = 0; i < COUNT_OF(trials); i++) {
         compare(trials[i], FSM_CROWD_AVX2, report);
         compare(trials[i], FSM_CROWD_PORTABLE, report);

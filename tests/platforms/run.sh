@@ -28,7 +28,7 @@ describe() {
     flags='-Wall -Wextra -Wno-missing-field-initializers -Wpedantic -Wvla -Werror' link_flags=''
     local plain=(-DBOTWRIGHT_THREADS=OFF -DBOTWRIGHT_VECTORS=OFF)
     case $platform in
-    linux) nm=nm ;;
+    linux) nm='nm' ;;
     plain)
         way=subdirectory library=libbotwright-fsm.so threads=no nm=nm
         options=("${plain[@]}" -DBUILD_SHARED_LIBS=ON)
