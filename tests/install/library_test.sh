@@ -7,7 +7,9 @@ test_the_libraries_export_just_what_the_headers_declare() {
     headers | sed 's/.*/#include <&>/' | clang -I"$prefix/include" -fsyntax-only -Xclang -ast-dump -x c - |
         sed -En "/' static/d; s/^.-(Function|Var)Decl .* ((fsm|bot)_\w+) '.*/\2/p" | sort -u >declared
     grep -x fsm_exec_step declared
-    diff declared <(defined_in "$prefix"/lib/*.a | grep -vx main)
+    diff <(grep -Ev '^bot_(package|instance)_' declared) <(defined_in "$prefix"/lib/*.a | grep -vx main)
+    diff <(grep -E '^bot_(package|instance)_' declared) \
+        <(defined_in --dynamic "$prefix/lib/botwright/libbotwright-lab.so" | grep -E '^bot_(package|instance)_')
 
     local library
     for library in "$prefix"/lib/libbotwright{,-fsm,-formats}; do
