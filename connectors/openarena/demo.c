@@ -135,17 +135,39 @@ static bool scout_ahead(struct oa_demo *demo)
     return false;
 }
 
-bool oa_demo_next(struct oa_demo *demo, bot_observation *observation, bot_command *command)
+/// Reads on to the next tick. False if there is none. A demo outlasts a snapshot that does not fit,
+/// as after a lost packet, but if none fits again it is damaged.
+static bool advance(struct oa_demo *demo)
 {
     struct oa_world *world = &demo->world;
     struct cursor *present = &demo->present;
-    oa_world_mark_shown(world);
-    while (!world->fresh) {
-        if (!read_message(demo, present) ||
-            oa_world_follow(world, &present->update, &present->fault)) {
+    const struct oa_update *update = &present->update;
+    size_t start = present->at;
+    bool has_misfit = false;
+    while (read_message(demo, present)) {
+        if (oa_world_follow(world, update, &present->fault)) {
             present->has_ended = true;
             return false;
         }
+        if (world->fresh) {
+            return true;
+        }
+        has_misfit |= update->lacks_base ||
+                      (update->snapshot && update->snapshot->time < world->snapshot.time);
+    }
+    if (has_misfit && world->level) {
+        bot_fail(&present->fault, BOT_ERROR_FORMAT,
+                 "from byte %zu on, no snapshot follows from those before", start);
+    }
+    return false;
+}
+
+bool oa_demo_next(struct oa_demo *demo, bot_observation *observation, bot_command *command)
+{
+    struct oa_world *world = &demo->world;
+    oa_world_mark_shown(world);
+    if (!advance(demo)) {
+        return false;
     }
     oa_observe(world, &demo->lists, observation);
     observation->missed_ticks = 0; // The player's client went on between any two snapshots.

@@ -406,7 +406,8 @@ static void read_snapshot(struct oa_stream *stream, struct oa_reader *reader, ui
     read_entities(stream, reader, base, snapshot);
 
     // Without its base a snapshot can be read past, but says nothing.
-    bool usable = (base || distance == 0) && stream->has_gamestate;
+    update->lacks_base = !base && distance != 0;
+    bool usable = !update->lacks_base && stream->has_gamestate;
     snapshot->sequence = usable ? sequence : 0;
     update->snapshot = usable ? snapshot : NULL;
 }

@@ -58,6 +58,7 @@ struct oa_update {
     bool gamestate;                     ///< A level begins.
     uint32_t new_commands;              ///< So many of the stream's last commands.
     const struct oa_snapshot *snapshot; ///< Or NULL. It lasts until the next message.
+    bool lacks_base; ///< It had a snapshot, but as changes from one that never came.
     size_t bytes_read;
     size_t body_bit, end_bit; ///< Where the part after the message's commands begins and ends.
 };

@@ -139,6 +139,42 @@ FSM_TEST(a_demo_that_is_cut_short_or_damaged_gives_the_ticks_before)
     ASSERT_CONTAINS(damaged, "a message is longer than 16384 bytes");
 }
 
+/// The demo with one more snapshot, whose base lies `distance` messages back.
+static const char *with_last_snapshot(uint32_t time_ms, uint32_t distance)
+{
+    size_t size;
+    const char *demo = scratch_read(DEMO, &size);
+    uint8_t *bytes = (uint8_t *)scratch_memory(size + OA_RECORD_HEAD + OA_MAX_MESSAGE);
+    uint8_t *record = (uint8_t *)memcpy(bytes, demo, size) + size - OA_RECORD_HEAD;
+    memset(record, 0, OA_RECORD_HEAD);
+    struct oa_writer writer = {record + OA_RECORD_HEAD, OA_MAX_MESSAGE};
+    oa_write(&writer, 0, 32);
+    oa_write(&writer, OA_SERVER_SNAPSHOT, 8);
+    oa_write(&writer, time_ms, 32);
+    oa_write(&writer, distance, 8);
+    oa_write(&writer, 0, 16); // no flags and no areas
+    mock_write_player(&writer, &(struct oa_player){.number = MOCK_OWN_SLOT});
+    oa_write(&writer, OA_ENTITY_NONE, 10);
+    oa_write(&writer, OA_SERVER_END, 8);
+    size_t length = writer.bit / 8 + 1;
+    oa_put_u32(record, 1000);
+    oa_put_u32(record + 4, (uint32_t)length);
+    memset(record + OA_RECORD_HEAD + length, 0xFF, OA_RECORD_HEAD);
+    return scratch_write_bytes("longer", bytes, size + OA_RECORD_HEAD + length);
+}
+
+FSM_TEST(a_demo_whose_last_snapshots_do_not_fit_is_damaged)
+{
+    enum {
+        LATER = 10000000,
+        EARLIER = 1
+    };
+    film_short_game();
+    ASSERT_CONTAINS(IMPORT(0, with_last_snapshot(LATER, 0)).err, "in 5 ticks");
+    ASSERT_CONTAINS(IMPORT(1, with_last_snapshot(LATER, 1)).err, "no snapshot follows");
+    ASSERT_CONTAINS(IMPORT(1, with_last_snapshot(EARLIER, 0)).err, "no snapshot follows");
+}
+
 FSM_TEST(what_is_no_demo_leaves_no_recording)
 {
     map_install();
