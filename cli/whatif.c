@@ -124,7 +124,7 @@ static bool set_game_up(struct whatif *whatif)
     const json_t *seats = json_object_get(whatif->lineup, "seats");
     question->url = field_text(whatif->recorded->header, "url");
     question->game = lineup_game(whatif->lineup);
-    question->own = (size_t)json_integer_value(json_object_get(whatif->lineup, "recorded"));
+    question->own = (size_t)whole_of(json_object_get(whatif->lineup, "recorded"));
     if (!*field_text(json_array_get(seats, question->own), "bot") ||
         json_array_size(seats) > BOT_MAX_SEATS) {
         return !fail(

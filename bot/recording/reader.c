@@ -441,7 +441,8 @@ static bot_status read_header(bot_recording *recording, bot_error *error)
         return bot_recording_flaw(recording, error);
     }
     return bot_fail(error, BOT_ERROR_FORMAT,
-                    "%s is not a recording, or has lost its first line; make one with "
+                    "%s is not a recording, or has lost its first line, which begins "
+                    "{\"type\":\"header\" with no spaces; make one with "
                     "\"botwright run BOT --record FILE\"",
                     recording->path);
 }

@@ -93,7 +93,7 @@ static bool read_value(const struct wire_field *field, enum wire_form form, cons
     struct range range = range_of(field, form);
     double number = json_number_value(json);
     bool fits = json_is_number(json) && number >= range.least && number <= range.most;
-    bool is_whole = fits && (is_http ? number == floor(number) : json_is_integer(json));
+    bool is_whole = fits && number == floor(number);
     float real;
     switch (field->type) {
     case WIRE_BOOL:

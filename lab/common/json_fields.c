@@ -1,6 +1,7 @@
 // Reading the fields of JSON that may hold anything, and showing them harmlessly.
 #include "lab/common/json_fields.h"
 
+#include <math.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,6 +9,13 @@
 const char *text_of(const json_t *value)
 {
     return json_is_string(value) ? json_string_value(value) : "";
+}
+
+json_int_t whole_of(const json_t *value)
+{
+    double real = json_real_value(value);
+    return real == floor(real) && fabs(real) < 0x1p63 ? json_integer_value(value) + (json_int_t)real
+                                                      : 0;
 }
 
 const char *field_text(const json_t *object, const char *key)

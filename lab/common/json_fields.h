@@ -17,6 +17,7 @@
 /// These give "", zero or false for a field that is missing or of another type.
 const char *text_of(const json_t *value);
 const char *field_text(const json_t *object, const char *key);
+json_int_t whole_of(const json_t *value); ///< However it is spelled: 100, 100.0 or 1e2.
 double field_number(const json_t *object, const char *key);
 bool field_flag(const json_t *object, const char *key);
 bool field_is(const json_t *object, const char *key, const char *text);

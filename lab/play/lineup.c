@@ -43,9 +43,9 @@ char *lineup_write(const bot_game_options *game, json_t *seats, size_t recorded)
 bot_game_options lineup_game(const json_t *lineup)
 {
     bot_game_options game = {
-        .seed = (uint64_t)json_integer_value(json_object_get(lineup, "seed")),
+        .seed = (uint64_t)whole_of(json_object_get(lineup, "seed")),
         .opponents = json_string_value(json_object_get(lineup, "opponents")),
-        .score_limit = (int)json_integer_value(json_object_get(lineup, "score_limit")),
+        .score_limit = (int)whole_of(json_object_get(lineup, "score_limit")),
     };
     for (bot_mode mode = 0; mode < COUNT_OF(mode_names); mode++) {
         game.mode = field_is(lineup, "mode", mode_names[mode]) ? mode : game.mode;

@@ -134,7 +134,7 @@ static const json_t *weapon_of(const struct tick_cursor *cursor, int number)
 
 static bool is_of_body(const json_t *tick)
 {
-    json_int_t features = json_integer_value(json_object_get(tick, "features"));
+    json_int_t features = whole_of(json_object_get(tick, "features"));
     return features & BOT_FEATURE_BODY ||
            (!(features & BOT_FEATURE_UNITS) && field_flag(json_object_get(tick, "self"), "alive"));
 }

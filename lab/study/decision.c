@@ -30,8 +30,8 @@ const char *recorded_weapon_name(const struct tick_cursor *cursor, int weapon)
 
 static const char *state_name(const json_t *machine, const json_t *number, const char *if_none)
 {
-    const json_t *state = numbered(machine, "states", json_integer_value(number));
-    return state ? field_text(state, "name") : json_integer_value(number) ? "?" : if_none;
+    const json_t *state = numbered(machine, "states", whole_of(number));
+    return state ? field_text(state, "name") : whole_of(number) ? "?" : if_none;
 }
 
 /// From a number or a list of them.
@@ -97,7 +97,7 @@ static json_t *name_candidates(const json_t *machine, const json_t *why)
 {
     json_t *candidates = json_array();
     FOR_EACH_ITEM(entry, why) {
-        json_t *named = decision_transition(machine, json_integer_value(json_array_get(entry, 0)));
+        json_t *named = decision_transition(machine, whole_of(json_array_get(entry, 0)));
         json_object_set_new(named, "verdict", json_string(text_of(json_array_get(entry, 1))));
         json_object_set_new(named, "words", json_string(text_of(json_array_get(entry, 2))));
         json_array_append_new(candidates, named);
@@ -209,7 +209,7 @@ bot_side witnessed_side(const json_t *tick, const struct earlier_units *earlier,
         in_sight = earlier->in_sight;
     }
     FOR_EACH_ITEM(seen, in_sight) {
-        if (json_integer_value(seen) == index) {
+        if (whole_of(seen) == index) {
             return unit.side;
         }
     }
@@ -220,7 +220,7 @@ bot_unit recorded_unit(const json_t *units, uint32_t index)
 {
     FOR_EACH_ITEM(json, units) {
         // Only the id is looked at until it matches, for a game may have thousands of units.
-        if (index && json_integer_value(json_array_get(json_object_get(json, "id"), 0)) == index) {
+        if (index && whole_of(json_array_get(json_object_get(json, "id"), 0)) == index) {
             return WIRE_SALVAGE(bot_unit, json);
         }
     }

@@ -116,7 +116,7 @@ static json_t *list_timers(const json_t *tick, double now)
 {
     json_t *timers = json_array();
     FOR_EACH_ITEM(timer, json_object_get(tick, "item_timers")) {
-        size_t index = (size_t)json_integer_value(json_object_get(timer, "item"));
+        size_t index = (size_t)whole_of(json_object_get(timer, "item"));
         bot_item item =
             WIRE_SALVAGE(bot_item, json_array_get(json_object_get(tick, "known_items"), index));
         bool is_timed = field_flag(timer, "is_timed");

@@ -38,12 +38,12 @@ static bool is_within_target(const json_t *machine, json_int_t state, const json
 {
     for (json_int_t inner = INT64_MAX; state > 0 && state < inner;) { // a parent comes first
         FOR_EACH_ITEM(move, fired) {
-            if (json_integer_value(json_object_get(move, "to")) == state) {
+            if (whole_of(json_object_get(move, "to")) == state) {
                 return true;
             }
         }
         inner = state;
-        state = json_integer_value(json_object_get(recorded_state(machine, state), "parent"));
+        state = whole_of(json_object_get(recorded_state(machine, state), "parent"));
     }
     return false;
 }
@@ -55,7 +55,7 @@ static void infer_entries(const struct past *past, json_t *record, const json_t 
 {
     json_t *entered = json_array(), *by_name = json_object();
     FOR_EACH_ITEM(active, json_object_get(record, "states")) {
-        json_int_t state = json_integer_value(json_array_get(active, 0));
+        json_int_t state = whole_of(json_array_get(active, 0));
         const char *name = field_text(recorded_state(machine, state), "name");
         json_t *before = json_object_get(json_object_get(record, "by_name"), name);
         json_t *time = is_within_target(machine, state, fired) ? now_json(past)
@@ -185,11 +185,11 @@ static void take_round(struct past *past, const bot_line *key_tick)
 {
     json_t *round = scan_and_parse(key_tick->text, "round");
     json_t *features = scan_and_parse(key_tick->text, "features");
-    if (round && json_integer_value(round) != past->round) {
-        past->round = json_integer_value(round);
+    if (round && whole_of(round) != past->round) {
+        past->round = whole_of(round);
         json_object_clear(past->executors);
     }
-    past->is_bodiless = features && !(json_integer_value(features) & BOT_FEATURE_BODY);
+    past->is_bodiless = features && !(whole_of(features) & BOT_FEATURE_BODY);
     json_decref(round);
     json_decref(features);
 }

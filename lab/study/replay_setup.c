@@ -133,7 +133,7 @@ static bot_status keep(struct replay_setup *setup, enum owner owner, const json_
         return out_of_memory(error);
     }
     setup->reloads[setup->reload_count++] =
-        (struct reload){json_integer_value(json_array_get(entry, 0)), machine};
+        (struct reload){whole_of(json_array_get(entry, 0)), machine};
     return BOT_OK;
 }
 
@@ -176,7 +176,7 @@ static bot_status keep_changes(struct replay_setup *setup, bot_error *error)
         if (!ARRAY_RESERVE(setup->reloads, setup->reload_room, setup->reload_count + 1)) {
             return out_of_memory(error);
         }
-        struct reload reload = {json_integer_value(json_array_get(change, 0)),
+        struct reload reload = {whole_of(json_array_get(change, 0)),
                                 .setting = {text_of(json_array_get(change, 1)),
                                             json_number_value(json_array_get(change, 2))}};
         size_t place = setup->reload_count++;

@@ -58,7 +58,7 @@ static json_t *row_of(json_t *table, const char *first, const char *second, cons
 
 static json_int_t count_of(const json_t *object, const char *key)
 {
-    return json_integer_value(json_object_get(object, key));
+    return whole_of(json_object_get(object, key));
 }
 
 static json_t *transition_row(struct machine_counts *counts, const json_t *machine,
@@ -150,7 +150,7 @@ static void count_flip(struct machine_counts *counts, json_t *executor, const js
     const char *to = field_text(move, "to");
     const json_t *there = json_object_get(row_of(row(executor, "moves"), to, from, ""), "at");
     int order = strcmp(from, to);
-    if (order && there && now - json_integer_value(there) <= FLIP_WITHIN) {
+    if (order && there && now - whole_of(there) <= FLIP_WITHIN) {
         const char *first = order < 0 ? from : to;
         const char *second = order < 0 ? to : from;
         json_t *pair = row_of(counts->flips, first, second, "");

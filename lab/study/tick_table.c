@@ -129,7 +129,7 @@ static size_t find_innermost(const struct table *table)
     size_t at = 0;
     for (; at + 1 < json_array_size(active); at++) {
         const json_t *number = json_array_get(json_array_get(active, at), 0);
-        json_int_t next = json_integer_value(json_array_get(json_array_get(active, at + 1), 0));
+        json_int_t next = whole_of(json_array_get(json_array_get(active, at + 1), 0));
         if (!json_equal(json_object_get(json_array_get(all, (size_t)next - 1), "parent"), number)) {
             break;
         }
@@ -269,10 +269,10 @@ static void put_heard(struct table *table)
 /// In a list of rising numbers, which is asked about rising numbers. `at` starts from zero.
 static bool is_listed(const json_t *list, size_t *at, json_int_t number)
 {
-    while (*at < json_array_size(list) && json_integer_value(json_array_get(list, *at)) < number) {
+    while (*at < json_array_size(list) && whole_of(json_array_get(list, *at)) < number) {
         ++*at;
     }
-    return *at < json_array_size(list) && json_integer_value(json_array_get(list, *at)) == number;
+    return *at < json_array_size(list) && whole_of(json_array_get(list, *at)) == number;
 }
 
 static void put_items(struct table *table)
@@ -467,7 +467,7 @@ static void add_later_parameters(json_t *columns, const char *path)
 
 static void choose_columns(struct table *table)
 {
-    json_int_t features = json_integer_value(of_tick(table, "features"));
+    json_int_t features = whole_of(of_tick(table, "features"));
     table->has_units = features & BOT_FEATURE_UNITS;
     table->has_body = features & BOT_FEATURE_BODY || !table->has_units;
     FOR_EACH_ITEM(stock, of_tick(table, "stocks")) {

@@ -321,13 +321,11 @@ static void write_sight(const json_t *tick, bool has_body, FILE *out)
     }
     const json_t *items = json_object_get(tick, "known_items");
     FOR_EACH_ITEM(place, json_object_get(tick, "items_in_sight")) {
-        bot_item item =
-            WIRE_SALVAGE(bot_item, json_array_get(items, (size_t)json_integer_value(place)));
+        bot_item item = WIRE_SALVAGE(bot_item, json_array_get(items, (size_t)whole_of(place)));
         write_comment(out, "    ", "  %s at %s", item.name, describe_point(item.position).text);
     }
     FOR_EACH_ITEM(index, json_object_get(tick, "units_in_sight")) {
-        bot_unit unit =
-            recorded_unit(json_object_get(tick, "units"), (uint32_t)json_integer_value(index));
+        bot_unit unit = recorded_unit(json_object_get(tick, "units"), (uint32_t)whole_of(index));
         if (unit.side == BOT_SIDE_OWN || unit.side == BOT_SIDE_ENEMY) {
             write_comment(out, "    ", "  %s unit %u, %s, at %s with health %g",
                           bot_side_name(unit.side), unit.id.index, unit.type,

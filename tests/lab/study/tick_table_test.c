@@ -192,3 +192,16 @@ FSM_TEST(results_have_no_ticks)
     ck_assert_int_eq(command.status, 2);
     ASSERT_CONTAINS(command.err, "--table ticks is for a recording");
 }
+
+FSM_TEST(whole_numbers_read_alike_with_a_decimal_point)
+{
+    const char *game = RECORD("guard", "--seconds=20", "--opponents=fight");
+    const char *edited = scratch_path("edited.rec");
+    const char *edit =
+        "gzip -dc \"$0\" | sed -E "
+        "'2,$s/(\"(health|features|to|parent)\":|\"states\":\\[\\[)([0-9]+)/\\1\\3.0/g' >\"$1\" && "
+        "grep -q 'states\":\\[\\[1.0' \"$1\"";
+    ck_assert_int_eq(process_run(ARGS("sh", "-c", edit, game, edited), NULL).status, 0);
+    ck_assert(json_equal(rows_of(edited), rows_of(game)));
+    ck_assert_str_eq(COMMAND("why", edited, "--at=15").out, COMMAND("why", game, "--at=15").out);
+}
