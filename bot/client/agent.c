@@ -174,5 +174,5 @@ bool bot_is_avoided(const bot_agent *me, bot_id goal)
 
 float bot_travel_seconds(const bot_agent *me, bot_vec point)
 {
-    return navigator_seconds_to(&agent_of(me)->navigator, me->view, point);
+    return travel_seconds_within(me, point, INFINITY);
 }

@@ -61,6 +61,13 @@ static inline struct agent *agent_of(const bot_agent *me)
     return (struct agent *)me;
 }
 
+/// As bot_travel_seconds(), but searches no further than it must: a way of more than `most` seconds
+/// may give INFINITY.
+static inline float travel_seconds_within(const bot_agent *me, bot_vec point, float most)
+{
+    return navigator_seconds_to(&agent_of(me)->navigator, me->view, point, most);
+}
+
 /// Steps the bot's executor, or the acting unit's, up to the view's time, and notes how that went.
 /// `forced` may be none.
 void agent_step(struct agent *agent, fsm_exec *exec, fsm_transition_id forced);

@@ -71,18 +71,27 @@ static float seconds_to(struct navigator *navigator, const bot_view *view, uint3
                         bot_vec point)
 {
     router_begin(&navigator->router, navigator->here, view->self.position, view->self.team);
-    return router_seconds(&navigator->router, node, point);
+    return router_seconds(&navigator->router, node, point, INFINITY);
 }
 
-float navigator_seconds_to(struct navigator *navigator, const bot_view *view, bot_vec point)
+float navigator_seconds_to(struct navigator *navigator, const bot_view *view, bot_vec point,
+                           float most)
 {
-    uint32_t node = router_locate(&navigator->router, point);
-    router_begin(&navigator->router, navigator->here, view->self.position, view->self.team);
-    bool is_straight =
-        router_goes_straight(&navigator->router, view->self.position, node, point, NULL, NULL);
-    float seconds = is_straight ? 0 : router_seconds(&navigator->router, node, point);
-    if (is_straight || (node && isinf(seconds) && navigator_is_lost(navigator, view))) {
-        return bot_distance(view->self.position, point) / view->level->run_speed;
+    struct router *router = &navigator->router;
+    bot_vec at = view->self.position;
+    uint32_t node = router_locate(router, point);
+    router_begin(router, navigator->here, at, view->self.team);
+    if (!node) {
+        return INFINITY;
+    }
+    float direct = bot_distance(at, point) / view->level->run_speed;
+    if (router_goes_straight(router, at, node, point, NULL, NULL)) {
+        return direct;
+    }
+    float seconds = router_seconds(router, node, point, most);
+    if (isinf(seconds) && direct <= most && navigator_is_lost(navigator, view)) {
+        seconds = router_seconds(router, node, point, INFINITY);
+        return isinf(seconds) ? direct : seconds;
     }
     return seconds;
 }
@@ -203,15 +212,15 @@ static float path_seconds_left(const struct navigator *navigator, const bot_view
     bot_vec at = view->self.position;
     uint32_t node = navigator->path_node;
     float seconds = 0;
+    const bot_link *begun = navigator->steering.under_way ? navigator->steering.link : NULL;
     for (size_t i = navigator->next; !navigator->is_straight && i < navigator->length; i++) {
         const bot_link *link = link_at(navigator, i);
-        bool under_way = i == navigator->next && link == navigator->steering.link &&
-                         navigator->steering.under_way;
-        bot_vec shift = link_shift(link, at);
-        bot_vec start = bot_vec_add(link->start, shift), end = bot_vec_add(link->end, shift);
-        float whole = router_crossing_seconds(router, node, at, start) + link->seconds;
-        seconds += under_way ? fminf(whole, router_crossing_seconds(router, node, at, end)) : whole;
-        at = end;
+        struct passage passage = router_pass(router, node, at, link);
+        seconds += passage.approach_seconds + link->seconds;
+        if (link == begun && i == navigator->next) {
+            seconds = fminf(seconds, router_crossing_seconds(router, node, at, passage.end));
+        }
+        at = passage.end;
         node = link->to;
     }
     return seconds + router_crossing_seconds(router, node, at, destination(navigator));

@@ -66,6 +66,8 @@ struct guidance navigator_steer(struct navigator *navigator, const bot_view *vie
 /// Whether a leap is under way or close ahead, for which no quiet gait will do.
 bool navigator_needs_speed(const struct navigator *navigator, const bot_view *view);
 
-float navigator_seconds_to(struct navigator *navigator, const bot_view *view, bot_vec point);
+/// As bot_travel_seconds(), but may give INFINITY for a way that takes more than `most` seconds.
+float navigator_seconds_to(struct navigator *navigator, const bot_view *view, bot_vec point,
+                           float most);
 
 #endif

@@ -61,7 +61,7 @@ bool router_open(struct router *router, const bot_level *level)
     router->level = level;
     router->links = level->links;
     router->visits = calloc(level->node_count + 1, sizeof *router->visits);
-    router->leads = calloc(level->link_count + 1, sizeof *router->leads);
+    router->leads = malloc((level->link_count + 1) * sizeof *router->leads);
     router->notes = calloc(level->link_count + 1, sizeof *router->notes);
     router->tolls = calloc(level->mover_count + 1, sizeof *router->tolls);
     return router->visits && router->leads && router->notes && router->tolls;
@@ -84,7 +84,7 @@ uint32_t router_locate(const struct router *router, bot_vec point)
     return node && node < level->node_count ? node : 0;
 }
 
-static void push_lead(struct router *router, struct lead lead)
+static inline void push_lead(struct router *router, struct lead lead)
 {
     size_t at = router->lead_count++;
     for (; at > 0 && router->leads[(at - 1) / 2].seconds > lead.seconds; at = (at - 1) / 2) {
@@ -100,7 +100,8 @@ static uint32_t pop_lead(struct router *router)
     struct lead last = leads[--router->lead_count];
     size_t at = 0;
     for (size_t child = 1; child < router->lead_count; at = child, child = 2 * at + 1) {
-        child += child + 1 < router->lead_count && leads[child + 1].seconds < leads[child].seconds;
+        // The place after the heap's end still holds `last`, so an only child needs no branch.
+        child += leads[child + 1].seconds < leads[child].seconds;
         if (leads[child].seconds >= last.seconds) {
             break;
         }
@@ -127,7 +128,7 @@ void router_begin(struct router *router, uint32_t node, bot_vec origin, bot_team
     }
 }
 
-bool router_is_open(const struct router *router, uint32_t link)
+inline bool router_is_open(const struct router *router, uint32_t link)
 {
     const bot_link *way = &router->level->links[link];
     const struct link_note *note = &router->notes[link];
@@ -140,17 +141,10 @@ static bool leads_into_harm(const bot_level *level, uint32_t from, const bot_lin
     return level->nodes[link->to].harmful && !level->nodes[from].harmful;
 }
 
-float router_crossing_seconds(const struct router *router, uint32_t node, bot_vec from, bot_vec to)
-{
-    const bot_level *level = router->level;
-    return bot_distance(from, to) / level->run_speed *
-           (node && level->nodes[node].water ? 2.0F : 1.0F);
-}
-
-static float link_seconds(const struct router *router, uint32_t index)
+static inline float link_seconds(const struct router *router, uint32_t index)
 {
     const bot_link *link = &router->level->links[index];
-    float toll = router->tolls[link_door(router->level, link)];
+    float toll = link->mover ? router->tolls[link_door(router->level, link)] : 0;
     return link->seconds + router->notes[index].delay + router->notes[index].cost +
            (link->kind == BOT_LINK_LIFT ? LIFT_WAIT : toll);
 }
@@ -159,55 +153,53 @@ static void settle(struct router *router, uint32_t node)
 {
     const bot_level *level = router->level;
     const bot_node *place = &level->nodes[node];
-    bot_vec entry = router->visits[node].arrival;
+    const bot_link *links = level->links;
+    struct visit *visits = router->visits;
+    uint32_t search = router->search;
+    bot_vec entry = visits[node].arrival;
+    float so_far = visits[node].seconds;
     router->links_seen += place->link_count;
-    router->visits[node].settled = true;
-    for (uint32_t i = place->first_link; i < place->first_link + place->link_count; i++) {
-        const bot_link *link = &level->links[i];
-        struct visit *next = &router->visits[link->to];
-        bool known = next->search == router->search;
-        if ((known && next->settled) || !router_is_open(router, i) ||
-            leads_into_harm(level, node, link)) {
+    visits[node].settled = true;
+    for (uint32_t i = place->first_link, end = i + place->link_count; i < end; i++) {
+        const bot_link *link = &links[i];
+        struct visit *next = &visits[link->to];
+        bool known = next->search == search;
+        float best = known ? next->seconds : INFINITY;
+        // A link's own time is enough to rule out most, since all else only adds to it.
+        if (so_far + link->seconds >= best || (known && next->settled) ||
+            !router_is_open(router, i) || leads_into_harm(level, node, link)) {
             continue;
         }
-        bot_vec shift = link_shift(link, entry);
-        float seconds =
-            router->visits[node].seconds +
-            router_crossing_seconds(router, node, entry, bot_vec_add(link->start, shift)) +
-            link_seconds(router, i);
+        struct passage passage = router_pass(router, node, entry, link);
+        float seconds = so_far + passage.approach_seconds + link_seconds(router, i);
         // Nodes that share links, which only a damaged level has, could overfill the heap.
-        if (seconds < (known ? next->seconds : INFINITY) &&
-            router->lead_count <= level->link_count) {
-            *next = (struct visit){router->search, node, i, seconds,
-                                   .arrival = bot_vec_add(link->end, shift)};
+        if (seconds < best && router->lead_count <= level->link_count) {
+            *next = (struct visit){search, node, i, seconds, .arrival = passage.end};
             push_lead(router, (struct lead){seconds, link->to});
         }
     }
 }
 
-/// Takes the search one lead further. False if it has reached all that it can.
-static bool advance(struct router *router)
+/// Takes the search one lead further. It must have one.
+static void advance(struct router *router)
 {
-    if (router->lead_count == 0) {
-        return false;
-    }
     uint32_t next = pop_lead(router);
     if (!router->visits[next].settled) {
         settle(router, next);
     }
-    return true;
 }
 
-float router_seconds(struct router *router, uint32_t node, bot_vec point)
+float router_seconds(struct router *router, uint32_t node, bot_vec point, float most)
 {
     if (!node || !router->start) {
         return INFINITY;
     }
     const struct visit *goal = &router->visits[node];
     while (goal->search != router->search || !goal->settled) {
-        if (!advance(router)) {
+        if (!router->lead_count || router->leads[0].seconds > most) {
             return INFINITY;
         }
+        advance(router);
     }
     return goal->seconds + router_crossing_seconds(router, node, goal->arrival, point);
 }
@@ -263,9 +255,10 @@ bool router_goes_straight(const struct router *router, bot_vec origin, uint32_t 
 bool router_is_stranded(struct router *router)
 {
     while (router->links_seen < router->level->link_count / POCKET_SHARE) {
-        if (!advance(router)) {
+        if (!router->lead_count) {
             return true;
         }
+        advance(router);
     }
     return false;
 }

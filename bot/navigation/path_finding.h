@@ -55,8 +55,9 @@ uint32_t router_locate(const struct router *router, bot_vec point);
 /// Says where routes begin. The search so far is kept if that is much the same place.
 void router_begin(struct router *router, uint32_t node, bot_vec origin, bot_team team);
 
-/// Seconds to `point`, which is in `node`; INFINITY if no route leads there.
-float router_seconds(struct router *router, uint32_t node, bot_vec point);
+/// Seconds to `point`, which is in `node`; INFINITY if no route leads there. The search goes no
+/// further than `most` seconds, so a longer route may give INFINITY as well.
+float router_seconds(struct router *router, uint32_t node, bot_vec point, float most);
 
 /// Whether a body without inertia can walk straight from `origin`, in the node where routes begin,
 /// to `point` in `node`, across wide links that are open and cost nothing extra. The search, which
@@ -69,7 +70,33 @@ bool router_goes_straight(const struct router *router, bot_vec origin, uint32_t 
 bool router_is_stranded(struct router *router);
 
 /// Seconds to go straight from one point to another within a node.
-float router_crossing_seconds(const struct router *router, uint32_t node, bot_vec from, bot_vec to);
+static inline float router_crossing_seconds(const struct router *router, uint32_t node,
+                                            bot_vec from, bot_vec to)
+{
+    const bot_level *level = router->level;
+    return bot_distance(from, to) / level->run_speed *
+           (node && level->nodes[node].water ? 2.0F : 1.0F);
+}
+
+/// How a link is taken from a point in the node that it leaves.
+struct passage {
+    float approach_seconds; ///< To where the link is entered.
+    bot_vec end;
+};
+
+static inline struct passage router_pass(const struct router *router, uint32_t node, bot_vec from,
+                                         const bot_link *link)
+{
+    // On a grid, a link has no width and begins just where the one before it has ended.
+    if (link->left == 0 && link->right == 0 && from.x == link->start.x && from.y == link->start.y &&
+        from.z == link->start.z) {
+        return (struct passage){0, link->end};
+    }
+    bot_vec shift = link_shift(link, from);
+    return (struct passage){
+        router_crossing_seconds(router, node, from, bot_vec_add(link->start, shift)),
+        bot_vec_add(link->end, shift)};
+}
 
 /// Makes routes shun a link for as long as a detour takes less than `seconds` more.
 void router_delay(struct router *router, uint32_t link, float seconds);

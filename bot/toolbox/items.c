@@ -1,4 +1,6 @@
 // What items are worth, and which to go for.
+#include "bot/client/agent.h"
+
 #include <botwright/bot/combat.h>
 #include <botwright/bot/toolbox.h>
 
@@ -6,6 +8,7 @@
 #define FULL_STOCK 1000.0F // the damage in a weapon's ammo, beyond which more is of little use
 #define USUAL_RANGE 350.0F // at which weapons are compared
 #define POWERUP_WORTH 100.0F
+#define ROUNDING 1.001F     // more than a product of floats is ever off by
 #define DETOUR_SECONDS 2.0F // added to every trip, or the nearest trifle would always win
 
 float bot_item_due_in(const bot_agent *me, const bot_item *item)
@@ -75,7 +78,8 @@ static const bot_item *choose(const bot_agent *me, unsigned kinds, float most_se
         if (worth <= 0) {
             continue;
         }
-        float travel = bot_travel_seconds(me, item->position);
+        float to_beat = by_worth ? ROUNDING * least * worth - DETOUR_SECONDS : least;
+        float travel = travel_seconds_within(me, item->position, fminf(to_beat, most_seconds));
         float seconds = fmaxf(travel, bot_item_due_in(me, item));
         float cost = by_worth ? (seconds + DETOUR_SECONDS) / worth : seconds;
         if (cost < least && seconds <= most_seconds && seconds <= travel + BOT_LONGEST_WAIT) {

@@ -1,4 +1,5 @@
 // The ready states. First those that walk: go to, collect and follow.
+#include "bot/client/agent.h"
 #include "bot/player_size.h"
 
 #include <botwright/bot/ready.h>
@@ -39,14 +40,20 @@ static const bot_item *choose_item(const bot_agent *me, const bot_errand *errand
     return bot_best_item(me, errand->kinds, errand->seconds > 0 ? errand->seconds : INFINITY);
 }
 
+/// Whether the bot would have to wait too long for an item, if it went there now.
+static bool is_long_in_coming(const bot_agent *me, const bot_item *item)
+{
+    float due_in = bot_item_due_in(me, item);
+    float travel = travel_seconds_within(me, item->position, due_in - BOT_LONGEST_WAIT);
+    return due_in > travel + 2 * BOT_LONGEST_WAIT;
+}
+
 static fsm_outcome collect(const fsm_tick *tick, void *data)
 {
     bot_agent *me = tick->context;
     bot_errand *errand = data;
     const bot_item *item = bot_view_item(me->view, errand->item);
-    if (errand->item.index &&
-        (!item || bot_item_due_in(me, item) >
-                      bot_travel_seconds(me, item->position) + 2 * BOT_LONGEST_WAIT)) {
+    if (errand->item.index && (!item || is_long_in_coming(me, item))) {
         return FSM_DONE;
     }
     if (!item || (tick->now - errand->chosen_at >= SECOND_THOUGHTS && me->view->self.on_ground)) {
@@ -215,9 +222,7 @@ static fsm_outcome retreat(const fsm_tick *tick, void *data)
         return FSM_FAILED;
     }
     const bot_item *health = bot_view_item(me->view, gunnery->health);
-    if (gunnery->health.index &&
-        (!health || bot_item_due_in(me, health) >
-                        bot_travel_seconds(me, health->position) + 2 * BOT_LONGEST_WAIT)) {
+    if (gunnery->health.index && (!health || is_long_in_coming(me, health))) {
         return FSM_DONE;
     }
     bot_nav nav = bot_go_to(me, gunnery->refuge);

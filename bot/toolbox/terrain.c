@@ -42,7 +42,7 @@ bool bot_find_cover(const bot_agent *me, bot_vec threat, float seconds, bot_vec 
             bot_distance_to(me, spot) > seconds * level->run_speed) {
             continue;
         }
-        float needed = bot_travel_seconds(me, spot);
+        float needed = travel_seconds_within(me, spot, seconds);
         if (needed <= seconds && isfinite(needed) && bot_is_covered(me, spot, threat)) {
             seconds = needed;
             *place = spot;

@@ -92,6 +92,7 @@ int bot_best_weapon(const bot_agent *me, const bot_weapon_preference *preference
     }
     int best = 0;
     float most = -1;
+    struct handicap handicap = handicap_of(me);
     for (int number = 1; number < BOT_WEAPON_SLOTS; number++) {
         int shots = bot_shots_left(me, number);
         if (!shots) {
@@ -100,8 +101,8 @@ int bot_best_weapon(const bot_agent *me, const bot_weapon_preference *preference
         // In hand, a weapon's last shots are as good as any.
         const bot_weapon *weapon = &me->view->level->weapons[number];
         float worth = number == me->view->self.weapon
-                          ? LOYALTY * bot_weapon_worth_to(me, weapon, distance)
-                          : worth_with(weapon, distance, (float)shots, handicap_of(me));
+                          ? LOYALTY * worth_with(weapon, distance, INFINITY, handicap)
+                          : worth_with(weapon, distance, (float)shots, handicap);
         if (worth > most && weapon->damage > 0) {
             most = worth;
             best = number;
@@ -119,8 +120,10 @@ float bot_fighting_range(const bot_agent *me)
     }
     // The farthest at which it is nearly at its best, since distance also protects.
     float best = NEAREST_RANGE, most = 0;
+    struct handicap handicap = handicap_of(me);
     for (int step = 1; step <= (int)(FARTHEST_RANGE / NEAREST_RANGE); step++) {
-        float range = (float)step * NEAREST_RANGE, worth = bot_weapon_worth_to(me, weapon, range);
+        float range = (float)step * NEAREST_RANGE;
+        float worth = worth_with(weapon, range, INFINITY, handicap);
         best = worth >= 0.9F * most ? range : best;
         most = fmaxf(most, worth);
     }

@@ -76,11 +76,34 @@ FSM_TEST(routes_are_the_quickest_that_keep_out_of_harm_and_of_closed_links)
         ck_assert(router_open(&router, &level));
         router_begin(&router, 1, (bot_vec){0}, BOT_TEAM_RED);
         for (uint32_t goal = 1; goal < NODES; goal++) {
-            ck_assert_float_eq(router_seconds(&router, goal, (bot_vec){0}), expected[goal]);
+            ck_assert_float_eq(router_seconds(&router, goal, (bot_vec){0}, INFINITY),
+                               expected[goal]);
             ck_assert(isinf(expected[goal]) || length_of_path(&router, goal) == expected[goal]);
             unreachable += isinf(expected[goal]) != 0;
         }
         router_close(&router);
     }
     ck_assert_int_gt(unreachable, 30);
+}
+
+FSM_TEST(a_search_that_is_cut_short_finds_all_within_its_bound_and_can_go_on)
+{
+    int cut_short = 0;
+    for (uint64_t seed = 0; seed < 30; seed++) {
+        float expected[NODES];
+        struct router router = {0};
+        make_graph(seed);
+        relax_everything(expected);
+        ck_assert(router_open(&router, &level));
+        router_begin(&router, 1, (bot_vec){0}, BOT_TEAM_RED);
+        for (int most = 0; most < 200; most += 10) {
+            for (uint32_t goal = 1; goal < NODES; goal++) {
+                float seconds = router_seconds(&router, goal, (bot_vec){0}, (float)most);
+                ck_assert(seconds == (expected[goal] <= (float)most ? expected[goal] : INFINITY));
+                cut_short += seconds != expected[goal];
+            }
+        }
+        router_close(&router);
+    }
+    ck_assert_int_gt(cut_short, 1000);
 }

@@ -101,7 +101,7 @@ FSM_TEST(from_a_pocket_with_no_way_out_the_bot_heads_straight_for_its_goal)
     goal = (bot_vec){0};
     ck_assert_int_eq(step(), BOT_NAV_MOVING);
     ck_assert_float_eq(command.move.x, -1);
-    ck_assert_float_eq(navigator_seconds_to(&navigator, &view, goal), 1.25F);
+    ck_assert_float_eq(navigator_seconds_to(&navigator, &view, goal, INFINITY), 1.25F);
 }
 
 FSM_TEST(a_runner_in_the_air_above_stairs_does_not_turn_back)
@@ -136,7 +136,7 @@ FSM_TEST(water_takes_twice_as_long_to_cross)
     nodes[3].water = true;
     view.self.position = goal;
     step();
-    ck_assert_float_eq(navigator_seconds_to(&navigator, &view, (bot_vec){720, 0, 0}), 2);
+    ck_assert_float_eq(navigator_seconds_to(&navigator, &view, (bot_vec){720, 0, 0}, INFINITY), 2);
 }
 
 FSM_TEST(a_body_that_drifts_sideways_leans_against_it_and_one_that_obeys_does_not)
