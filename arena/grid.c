@@ -33,10 +33,29 @@ bool grid_can_step(const struct grid *grid, struct cell from, struct cell step)
            grid_is_floor(grid, (struct cell){from.x, to.y});
 }
 
-/// Along one axis, how far the line from `from` to `to` has got when it leaves `cell`.
-static double leaving(int cell, double from, double to)
+/// A line's way through the columns of cells, or through the rows.
+struct axis {
+    double from, length; ///< Of the line.
+    int heading;         ///< 1 or -1.
+    int edge;            ///< At which it leaves the present cell.
+    double share;        ///< How far it has got by then.
+};
+
+static struct axis axis_from(int cell, double from, double to)
 {
-    return to == from ? INFINITY : ((cell + (to > from)) * ARENA_CELL_SIZE - from) / (to - from);
+    int edge = (cell + (to > from)) * ARENA_CELL_SIZE;
+    return (struct axis){from, to - from, to > from ? 1 : -1, edge,
+                         to == from ? INFINITY : (edge - from) / (to - from)};
+}
+
+/// Moves on to the next cell, and returns how far the line had got as it entered.
+static double cross_edge(struct axis *axis, int *cell)
+{
+    double share = axis->share;
+    *cell += axis->heading;
+    axis->edge += axis->heading * ARENA_CELL_SIZE;
+    axis->share = (axis->edge - axis->from) / axis->length;
+    return share;
 }
 
 float grid_trace(const struct grid *grid, struct vec2 from, struct vec2 to)
@@ -45,21 +64,25 @@ float grid_trace(const struct grid *grid, struct vec2 from, struct vec2 to)
     if (!grid_is_floor(grid, cell) || !isfinite(to.x) || !isfinite(to.y)) {
         return 0;
     }
-    struct cell heading = {to.x > from.x ? 1 : -1, to.y > from.y ? 1 : -1};
-    for (;;) {
-        double by_x = leaving(cell.x, from.x, to.x);
-        double by_y = leaving(cell.y, from.y, to.y);
-        double share = by_x < by_y ? by_x : by_y;
-        if (share >= 1) {
-            return 1;
+    struct axis x = axis_from(cell.x, from.x, to.x), y = axis_from(cell.y, from.y, to.y);
+    while (x.share < 1 || y.share < 1) {
+        double share;
+        if (x.share < y.share) {
+            share = cross_edge(&x, &cell.x);
+        } else if (y.share < x.share) {
+            share = cross_edge(&y, &cell.y);
+        } else if (grid_can_step(grid, cell, (struct cell){x.heading, y.heading})) {
+            // A line exactly through a corner steps both ways, and a wall on either side stops it.
+            cross_edge(&x, &cell.x);
+            share = cross_edge(&y, &cell.y);
+        } else {
+            return (float)x.share;
         }
-        // A line exactly through a corner steps both ways, and a wall on either side stops it.
-        struct cell step = {by_x <= by_y ? heading.x : 0, by_y <= by_x ? heading.y : 0};
-        if (!grid_can_step(grid, cell, step)) {
+        if (!grid_is_floor(grid, cell)) {
             return (float)share;
         }
-        cell = cell_add(cell, step);
     }
+    return 1;
 }
 
 bool grid_lets_body_pass(const struct grid *grid, struct vec2 from, struct vec2 to)

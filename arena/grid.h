@@ -56,7 +56,7 @@ static inline struct cell grid_cell(const struct grid *grid, int index)
 
 static inline bool grid_is_floor(const struct grid *grid, struct cell cell)
 {
-    return cell.x >= 0 && cell.x < grid->width && cell.y >= 0 && cell.y < grid->height &&
+    return (unsigned)cell.x < (unsigned)grid->width && (unsigned)cell.y < (unsigned)grid->height &&
            grid->symbols[grid_index(grid, cell)] != GRID_WALL;
 }
 

@@ -528,8 +528,7 @@ bot_status bot_client_tick(bot_client *client, const bot_connector *connector, b
     bot_view *view = &client->agent.referee.memory.view;
     view->event_count = view->score_count = view->stock_count = view->mover_count = 0;
 
-    bot_error unwanted = {0};
-    error = error ? error : &unwanted;
+    error = error ? error : &(bot_error){0};
     bot_observation observation = {0};
     bot_status status = connector->sense(connector->user, &observation, error);
     status = status ? status : bot_client_observe(client, &observation, error);

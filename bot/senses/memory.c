@@ -221,20 +221,33 @@ static void learn_from(struct memory *memory, const bot_sound *sound)
     }
 }
 
+/// Whether a tick is sure to change nothing of what is known about an item, as it is for most.
+static bool is_left_alone(const bot_view *view, const bot_item *item, struct item_check check)
+{
+    return !check.is_checked && !item->visible && item->respawn && !view->event_count &&
+           (item->available || view->time < item->back_at);
+}
+
+/// False if the item is to be forgotten.
+static bool review_item(const struct memory *memory, bot_item *item, struct item_check check)
+{
+    const bot_view *view = &memory->view;
+    bool stays = update_item(view, item, check);
+    // A dropped item has no time to come back; the field tells when to stop counting on it.
+    if (!item->respawn && (item->visible || !item->back_at)) {
+        item->back_at = view->time + 3 * memory->span;
+    }
+    return stays && (item->respawn || view->time < item->back_at || is_awaited(item, view->time));
+}
+
 static void update_items(struct memory *memory, const struct percept *percept)
 {
     bot_view *view = &memory->view;
     size_t kept = 0;
     for (size_t i = 0; i < percept->item_check_count; i++) {
         bot_item *item = &memory->items[i];
-        bool stays = update_item(view, item, percept->item_checks[i]);
-        // A dropped item has no time to come back; the field tells when to stop counting on it.
-        if (!item->respawn && (item->visible || !item->back_at)) {
-            item->back_at = view->time + 3 * memory->span;
-        }
-        bool is_counted_on =
-            item->respawn || view->time < item->back_at || is_awaited(item, view->time);
-        if (stays && is_counted_on && kept++ != i) {
+        struct item_check check = percept->item_checks[i];
+        if ((is_left_alone(view, item, check) || review_item(memory, item, check)) && kept++ != i) {
             memory->items[kept - 1] = *item;
         }
     }

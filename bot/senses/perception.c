@@ -26,7 +26,7 @@ static struct sight sight_from(const bot_view *view)
     };
 }
 
-static bool sight_reaches(const struct sight *sight, bot_vec point)
+static inline bool sight_reaches(const struct sight *sight, bot_vec point)
 {
     bot_vec line = bot_vec_sub(point, sight->eye);
     const bot_level *level = sight->level;
@@ -154,13 +154,15 @@ static void look(struct perception *perception, const bot_observation *observati
     bool trusts_game = is_refereed(perception, observation);
     forget_look_at(perception, observation->time);
     struct sighting *first = perception->sightings + perception->sighting_count, *next = first;
-    *next++ = (struct sighting){SIGHTING_TICK, .time = observation->time};
+    next->kind = SIGHTING_TICK;
+    next++->time = observation->time;
     for (size_t i = 0; observation->self.alive && i < observation->player_count; i++) {
         const bot_player *player = &observation->players[i];
         // One that is told of late was seen from where the bot then stood and faced.
         bool is_late = player->seen_at < 0;
         if ((is_late && trusts_game) || sight_reaches_body(sight, player->position)) {
-            *next = (struct sighting){SIGHTING_PLAYER, .player = *player};
+            next->kind = SIGHTING_PLAYER;
+            next->player = *player;
             next->player.seen_at = observation->time + (is_late ? player->seen_at : 0);
             next++;
         }
@@ -265,33 +267,51 @@ static const bot_item *find_item(const bot_item *items, size_t count, bot_id id,
     return NULL;
 }
 
-static struct item_check check_item(const bot_observation *observation, const struct sight *sight,
-                                    const bot_item *known, size_t *cursor)
+/// Gives each known item's check the item that the game lists, if any. The dropped ones that are
+/// not known come after those. Returns how many checks that makes.
+static size_t match_items(struct item_check *checks, const bot_observation *observation,
+                          const bot_item *known, size_t known_count)
 {
-    const bot_item *item =
-        find_item(observation->items, observation->item_count, known->id, cursor);
-    bot_vec place = item ? item->position : known->position;
-    bool is_alive = observation->self.alive;
-    // With no geometry an absent item may just be hidden, so only touch tells.
-    bool can_see = observation->level->trace ? is_alive : item != NULL;
-    bool is_checked =
-        (is_alive && bot_distance(observation->self.position, place) < TOUCH_DISTANCE) ||
-        (can_see && sight_reaches(sight, place));
-    return (struct item_check){is_checked, is_checked ? item : NULL};
+    for (size_t i = 0; i < known_count; i++) {
+        checks[i].item = NULL;
+    }
+    size_t count = known_count, cursor = 0;
+    for (size_t i = 0; i < observation->item_count; i++) {
+        const bot_item *item = &observation->items[i];
+        const bot_item *same = find_item(known, known_count, item->id, &cursor);
+        if (same) {
+            checks[same - known].item = item;
+        } else if (!item->respawn) {
+            checks[count++].item = item;
+        }
+    }
+    return count;
+}
+
+static bool is_within_touch(bot_vec position, bot_vec place)
+{
+    return fabsf(position.x - place.x) < TOUCH_DISTANCE &&
+           bot_distance(position, place) < TOUCH_DISTANCE;
 }
 
 static size_t check_items(struct item_check *checks, const bot_observation *observation,
                           const struct sight *sight, const bot_item *known, size_t known_count)
 {
-    size_t count = 0, cursor = 0;
+    const bot_self *self = &observation->self;
+    bool has_geometry = observation->level->trace;
+    size_t listed = match_items(checks, observation, known, known_count), count = 0;
     for (; count < known_count; count++) {
-        checks[count] = check_item(observation, sight, &known[count], &cursor);
+        const bot_item *item = checks[count].item;
+        bot_vec place = (item ? item : &known[count])->position;
+        // With no geometry an absent item may just be hidden, so only touch tells.
+        bool can_see = has_geometry ? self->alive : item != NULL;
+        bool is_checked = (self->alive && is_within_touch(self->position, place)) ||
+                          (can_see && sight_reaches(sight, place));
+        checks[count] = (struct item_check){is_checked, is_checked ? item : NULL};
     }
-    for (size_t i = 0; observation->self.alive && i < observation->item_count; i++) {
-        const bot_item *item = &observation->items[i];
-        if (!item->respawn && !find_item(known, known_count, item->id, &cursor) &&
-            sight_reaches(sight, item->position)) {
-            checks[count++] = (struct item_check){true, item};
+    for (size_t i = known_count; self->alive && i < listed; i++) {
+        if (sight_reaches(sight, checks[i].item->position)) {
+            checks[count++] = (struct item_check){true, checks[i].item};
         }
     }
     return count;
@@ -330,14 +350,14 @@ bool perception_sense(struct perception *perception, const bot_observation *obse
 {
     bool has_room = make_room(perception, observation, known_count);
     bot_view *view = &percept->view;
-    *percept = (struct percept){.item_checks = perception->item_checks};
+    percept->item_checks = perception->item_checks;
+    percept->item_check_count = 0;
     *view = (bot_view){
         .time = observation->time,
         .level = observation->level,
         .field_of_view = is_refereed(perception, observation) ? observation->field_of_view
                                                               : perception->field_of_view,
         .result = observation->result,
-        .self = observation->self,
         .players = perception->players,
         .projectiles = perception->projectiles,
         .flags = perception->flags,
@@ -350,6 +370,7 @@ bool perception_sense(struct perception *perception, const bot_observation *obse
         .missed_ticks = observation->missed_ticks,
         .features = observation->features,
     };
+    view->self = observation->self;
     memcpy(view->team_scores, observation->team_scores, sizeof view->team_scores);
     if (!has_room || !fog_lift(&perception->fog, observation, view)) {
         return false;

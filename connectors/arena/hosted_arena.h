@@ -54,6 +54,7 @@ struct seat {
     struct event_list shown; ///< Those of its latest observation.
     uint64_t next_sound;     ///< The first in the host's log that it has not been told.
     struct arena_lists *lists;
+    size_t items_listed; ///< In its latest observation.
 };
 
 struct host {
@@ -100,9 +101,9 @@ bot_status host_join(struct host *host, const bot_join_options *options, bot_con
 
 // observe.c
 
-/// An observation of `level` with nothing in it yet, whose lists lie in `lists`.
-bot_observation arena_observation_in(const struct arena_level *level,
-                                     const struct arena_lists *lists);
+/// Makes an observation of `level` with nothing in it yet, whose lists lie in `lists`.
+void arena_observation_init(bot_observation *observation, const struct arena_level *level,
+                            const struct arena_lists *lists);
 
 /// Describes all of the present tick, with the sounds since the last time, but no events. It lasts
 /// until the next time.

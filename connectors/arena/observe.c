@@ -16,28 +16,26 @@ static bot_vec level_motion(struct vec2 velocity)
     return (bot_vec){velocity.x, velocity.y, 0};
 }
 
-static bot_self describe_self(const struct viewer *viewer)
+/// `self` starts as zeros.
+static void describe_self(const struct viewer *viewer, bot_self *self)
 {
     const struct arena_player *player = viewer->player;
-    bot_self self = {
-        .id = host_player_id(viewer->host, player),
-        .team = (bot_team)player->team,
-        .alive = player->alive,
-        .on_ground = true,
-        .has_flag = arena_has_flag(viewer->game, player),
-        .position = arena_lift(player->position),
-        .eye = {player->position.x, player->position.y, ARENA_EYE_HEIGHT},
-        .velocity = level_motion(player->velocity),
-        .facing = {player->yaw, player->pitch},
-        .health = player->health,
-        .armour = player->armour,
-        .weapon = (int)player->weapon,
-        .score = player->score,
-        .crouching = player->crouching,
-    };
-    memcpy(self.has_weapon, player->has_weapon, sizeof player->has_weapon);
-    memcpy(self.ammo, player->ammo, sizeof player->ammo);
-    return self;
+    self->id = host_player_id(viewer->host, player);
+    self->team = (bot_team)player->team;
+    self->alive = player->alive;
+    self->on_ground = true;
+    self->has_flag = arena_has_flag(viewer->game, player);
+    self->position = arena_lift(player->position);
+    self->eye = (bot_vec){player->position.x, player->position.y, ARENA_EYE_HEIGHT};
+    self->velocity = level_motion(player->velocity);
+    self->facing = (bot_angles){player->yaw, player->pitch};
+    self->health = player->health;
+    self->armour = player->armour;
+    self->weapon = (int)player->weapon;
+    self->score = player->score;
+    self->crouching = player->crouching;
+    memcpy(self->has_weapon, player->has_weapon, sizeof player->has_weapon);
+    memcpy(self->ammo, player->ammo, sizeof player->ammo);
 }
 
 static void describe_player(const struct viewer *viewer, const struct arena_player *player,
@@ -76,14 +74,23 @@ static void list_players_and_scores(const struct viewer *viewer, bot_observation
     memcpy(observation->team_scores, viewer->game->team_scores, sizeof observation->team_scores);
 }
 
-static void list_items(const struct viewer *viewer, bot_observation *observation)
+/// The list seldom changes, so only the entries that differ from the seat's last are copied.
+static void list_items(struct seat *seat, bot_observation *observation)
 {
-    const struct arena_map *map = viewer->game->map;
-    for (int i = 0; i < map->item_count; i++) {
-        if (arena_item_is_there(viewer->game, i)) {
-            viewer->lists->items[observation->item_count++] = viewer->host->level.items[i];
+    const struct arena *game = seat->host->game;
+    const bot_item *all = seat->host->level.items;
+    bot_item *listed = seat->lists->items;
+    size_t count = 0;
+    for (int i = 0, total = game->map->item_count; i < total; i++) {
+        if (!arena_item_is_there(game, i)) {
+            continue;
         }
+        if (count >= seat->items_listed || listed[count].id.index != all[i].id.index) {
+            listed[count] = all[i];
+        }
+        count++;
     }
+    observation->item_count = seat->items_listed = count;
 }
 
 static void list_projectiles(const struct viewer *viewer, bot_observation *observation)
@@ -135,10 +142,10 @@ void seat_show_events(struct seat *seat, bot_observation *observation)
     observation->event_count = seat->shown.count;
 }
 
-bot_observation arena_observation_in(const struct arena_level *level,
-                                     const struct arena_lists *lists)
+void arena_observation_init(bot_observation *observation, const struct arena_level *level,
+                            const struct arena_lists *lists)
 {
-    return (bot_observation){
+    *observation = (bot_observation){
         .round = 1,
         .level = &level->level,
         .features = level->features,
@@ -155,13 +162,13 @@ void seat_describe(struct seat *seat, bot_observation *observation)
 {
     const struct host *host = seat->host;
     struct viewer viewer = {host, host->game, seat->player, seat->lists};
-    *observation = arena_observation_in(&host->level, seat->lists);
+    arena_observation_init(observation, &host->level, seat->lists);
     observation->time = (host->game->tick - seat->joined_at) * ARENA_TICK_TIME;
     observation->result = (bot_result)seat->player->result;
     observation->over = host->game->over;
-    observation->self = describe_self(&viewer);
+    describe_self(&viewer, &observation->self);
     list_players_and_scores(&viewer, observation);
-    list_items(&viewer, observation);
+    list_items(seat, observation);
     list_projectiles(&viewer, observation);
     if (host->level.features & BOT_FEATURE_FLAGS) {
         seat->lists->flags[observation->flag_count++] = describe_flag(&viewer, ARENA_RED);

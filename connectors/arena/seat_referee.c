@@ -140,7 +140,7 @@ bool seat_referee_brief(struct seat_referee *referee, struct briefing *briefing)
     if (!sense(referee, &whole, &percept)) {
         return false;
     }
-    *told = arena_observation_in(&referee->seat->host->level, &referee->told);
+    arena_observation_init(told, &referee->seat->host->level, &referee->told);
     told->time = whole.time;
     told->result = whole.result;
     told->over = whole.over;

@@ -273,7 +273,8 @@ bot_status message_read_observation(const json_t *json, const struct arena_level
                                     struct observation_lists *room, bot_observation *observation,
                                     bot_error *error)
 {
-    bot_observation seen = arena_observation_in(level, &room->lists);
+    bot_observation seen;
+    arena_observation_init(&seen, level, &room->lists);
     seen.events = room->events;
     if (wire_decode(&tick_layout, WIRE_FROM_HTTP_REPLY, json, &seen, error) != BOT_OK ||
         !complete_items(&level->level, room->lists.items, seen.item_count, error) ||
