@@ -137,9 +137,10 @@ $(BUILD)/pkgconfig/%.pc: mk/pkgconfig.sh mk/build.mk lab/common/version.h | buil
 	$(call say,GEN,$@) sh $< $* $(VERSION) '$(LIBS_$*)' >$@
 
 # Plug-ins find the whole public API in the command, so it takes every object and exports them.
+# Its own imports are bound as it starts, or each game's worker would look them up anew.
 HOST_OBJECTS := $(LAB_OBJECTS) $(BOT_OBJECTS) $(BUILD)/parts/formats.o $(FSM_OBJECTS) $(BASE_OBJECTS)
 $(BUILD)/botwright: $(CLI_OBJECTS) $(HOST_OBJECTS)
-	$(call say,LINK,$@) $(LINK) -rdynamic $^ $(LIBS) -o $@
+	$(call say,LINK,$@) $(LINK) -rdynamic -Wl,-z,now $^ $(LIBS) -o $@
 
 $(LAB_LIBRARY): $(filter-out %/cli/main.o,$(CLI_OBJECTS)) $(HOST_OBJECTS)
 	$(call say,LINK,$@) $(LINK) -shared -Wl,-soname,$(@F),-Bsymbolic-functions $^ $(LIBS) -o $@

@@ -189,6 +189,7 @@ static bool prepare_seat(struct seat *seat)
         .client = bot->options,
         .reloads = bot->replay.reloads,
         .reload_count = bot->replay.reload_count,
+        .may_be_edited = true,
     };
     bot_error error;
     if (seat->options.compiled && !named->compiled.plugin.bytes &&

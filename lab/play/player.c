@@ -64,6 +64,19 @@ static void warn_for_chart(uint32_t line, const char *text, void *user)
             text);
 }
 
+static bool has_scripts(const fsm_machine *machine)
+{
+    return machine && fsm_machine_language(machine);
+}
+
+/// A host has a whole ECMAScript heap, so a bot that can have no use for one gets none.
+static bool needs_script_host(const struct player_options *options)
+{
+    const bot_client_options *client = &options->client;
+    return has_scripts(client->machine) || has_scripts(client->unit_machine) ||
+           options->reload_count || (options->may_be_edited && client->machine);
+}
+
 static bot_status make_client(struct player *player, bot_error *error)
 {
     struct player_options *options = &player->options;
@@ -80,7 +93,7 @@ static bot_status make_client(struct player *player, bot_error *error)
         client->machine = player->copy.machines[OF_BOT];
         client->unit_machine = player->copy.machines[OF_UNITS];
     }
-    if (client->machine || client->unit_machine || options->reload_count) {
+    if (needs_script_host(options)) {
         client->host = fsm_scxml_host_create(
             &(fsm_scxml_host_options){log_for_chart, warn_for_chart, player, .seed = client->seed});
     }
@@ -119,18 +132,25 @@ bot_status player_open(struct player *player, const struct player_options *optio
     return status || tally_begin(&player->tally, player->client) ? status : out_of_memory(error);
 }
 
+static bot_status wait_for_tick(struct player *player, bot_observation *observation,
+                                bot_error *error)
+{
+    bot_status status = player->connector.sense(player->connector.user, observation, error);
+    if (!status) {
+        player->time = observation->time;
+        player->is_over = observation->over;
+    }
+    return status;
+}
+
 bot_status player_await(struct player *player, bot_error *error)
 {
     if (player->has_next) {
         return BOT_OK;
     }
     player->next = (bot_observation){0};
-    bot_status status = player->connector.sense(player->connector.user, &player->next, error);
-    if (!status) {
-        player->has_next = true;
-        player->time = player->next.time;
-        player->is_over = player->next.over;
-    }
+    bot_status status = wait_for_tick(player, &player->next, error);
+    player->has_next = !status;
     return status;
 }
 
@@ -139,10 +159,13 @@ bot_status player_await(struct player *player, bot_error *error)
 static bot_status sense(void *user, bot_observation *observation, bot_error *error)
 {
     struct player *player = user;
+    if (player->has_next) {
+        *observation = player->next;
+        player->has_next = false;
+        return BOT_OK;
+    }
     mark_bot_code(player, false);
-    bot_status status = player_await(player, error);
-    *observation = player->next;
-    player->has_next = false;
+    bot_status status = wait_for_tick(player, observation, error);
     mark_bot_code(player, true);
     return status;
 }

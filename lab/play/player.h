@@ -33,6 +33,7 @@ struct player_options {
     bot_client_options client;
     const struct reload *reloads; ///< In order of time.
     size_t reload_count;
+    bool may_be_edited; ///< Its machine's file may be read again in mid-game.
 
     // Each of these may be NULL.
 
