@@ -30,7 +30,9 @@ struct gzip_output {
 
 // Each output_ function returns false, with errno set, if it fails.
 
-#define FILE_MODE "wb4" // at level 4
+// Compressing is most of what a tick costs. Level 4 would take 1.6 times as long, to save an
+// eighth.
+#define FILE_MODE "wb1"
 
 /// Finds out whether `path`, which must outlast the output, can be written. Close it either way.
 static bool output_open(struct gzip_output *output, const char *path)

@@ -8,6 +8,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static void encode_floats(struct json_writer *out, const float *values, size_t count)
 {
@@ -348,6 +349,39 @@ void tick_begin(struct tick_writer *writer, bool is_key)
     }
 }
 
+/// Whether a standing list is sure to be left out, which is far quicker to tell than to write it.
+static bool is_as_written(struct tick_writer *writer, size_t key, const struct wire_layout *layout,
+                          enum wire_form form, const void *records, size_t count)
+{
+    struct list_copy *copy = &writer->copies[key];
+    size_t size = count * layout->size;
+    if (writer->standing[key].size && size == copy->size &&
+        wire_lists_match(layout, form, copy->bytes, records, count)) {
+        return true;
+    }
+    bool has_room = ARRAY_RESERVE(copy->bytes, copy->room, size);
+    copy->size = has_room ? size : SIZE_MAX; // which no list has
+    if (has_room && size) {
+        memcpy(copy->bytes, records, size);
+    }
+    return false;
+}
+
+static void write_standing_field(struct tick_writer *writer, size_t key,
+                                 const bot_observation *observation)
+{
+    const struct wire_field *field = &wire_observation_standing.fields[key];
+    const char *record = (const char *)observation;
+    if (field->type == WIRE_LIST &&
+        is_as_written(writer, key, field->layout, WIRE_RECORDED,
+                      *(const void *const *)(record + field->offset),
+                      *(const size_t *)(record + field->count_offset))) {
+        return;
+    }
+    size_t mark = wire_encode_field(&writer->line, field, WIRE_RECORDED, observation);
+    json_drop_if_same(&writer->line, mark, &writer->standing[key]);
+}
+
 void tick_write_observation(struct tick_writer *writer, const bot_observation *observation,
                             const bot_level *changed_level)
 {
@@ -359,9 +393,7 @@ void tick_write_observation(struct tick_writer *writer, const bot_observation *o
         json_write_bool(line, true);
     }
     for (size_t key = 0; key < WIRE_STANDING_FIELDS; key++) {
-        size_t mark = wire_encode_field(line, &wire_observation_standing.fields[key], WIRE_RECORDED,
-                                        observation);
-        json_drop_if_same(line, mark, &writer->standing[key]);
+        write_standing_field(writer, key, observation);
     }
     bot_observation passing = *observation;
     passing.events = passing.event_count ? passing.events : NULL; // so that no "[]" is written
@@ -536,6 +568,24 @@ static void list_path(struct json_writer *line, const struct agent *agent)
     encode_point(line, navigator->goal);
 }
 
+static bool is_memory_as_written(struct tick_writer *writer, enum standing_key key,
+                                 const bot_view *view)
+{
+    switch (key) {
+    case KEY_KNOWN_PLAYERS:
+        return is_as_written(writer, key, &wire_bot_player, WIRE_REMEMBERED, view->players,
+                             view->player_count);
+    case KEY_HEARD_PLAYERS:
+        return is_as_written(writer, key, &wire_bot_heard_player, WIRE_REMEMBERED, view->heard,
+                             view->heard_count);
+    case KEY_KNOWN_ITEMS:
+        return is_as_written(writer, key, &wire_bot_item, WIRE_REMEMBERED, view->items,
+                             view->item_count);
+    default:
+        return false;
+    }
+}
+
 static void write_lists(struct tick_writer *writer, const struct agent *agent, bool has_decided)
 {
     static const struct {
@@ -556,6 +606,9 @@ static void write_lists(struct tick_writer *writer, const struct agent *agent, b
     };
     struct json_writer *line = &writer->own;
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        if (is_memory_as_written(writer, lists[i].key, agent->public.view)) {
+            continue;
+        }
         size_t mark = json_write_key(line, lists[i].name);
         json_write_open(line, '[');
         // A tick with no decision is written late, when the path's level may be gone.
@@ -690,6 +743,7 @@ void tick_writer_free(struct tick_writer *writer)
 {
     for (size_t key = 0; key < STANDING_KEYS; key++) {
         json_writer_free(&writer->standing[key]);
+        free(writer->copies[key].bytes);
     }
     json_writer_free(&writer->line);
     json_writer_free(&writer->own);

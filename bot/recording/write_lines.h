@@ -49,12 +49,19 @@ enum standing_key {
     STANDING_KEYS,
 };
 
+/// A list of structs as it was last written.
+struct list_copy {
+    char *bytes;
+    size_t size, room;
+};
+
 /// Makes one `tick` line after another, leaving out what the last has said. Starts as zeros.
 struct tick_writer {
     struct json_writer line;
     struct json_writer own; ///< The keys that tell of the bot's side, until they go into the line.
     bool is_key;
     struct json_writer standing[STANDING_KEYS]; ///< As they were last written.
+    struct list_copy copies[STANDING_KEYS];     ///< For some of those that are lists.
     struct executor_notes notes;                ///< That of the bot's own machine.
     struct json_writer located, traced, log;    ///< This tick's, so far.
     uint32_t *gone;                             ///< The units that have left in this tick.

@@ -8,10 +8,9 @@
 static bool is_worth_recording(const struct wire_field *field, const char *member)
 {
     size_t size = field->type == WIRE_TEXT ? 1 : field->size;
-    while (size && !member[size - 1]) {
-        size--;
-    }
-    return size || field->type == WIRE_WORD;
+    // The bytes are all zeros if the first is, and each is like the next.
+    return field->type == WIRE_WORD || *member ||
+           (size > 1 && memcmp(member, member + 1, size - 1) != 0);
 }
 
 /// HTTP leaves out a field with a float that JSON has no number for.
@@ -26,8 +25,8 @@ static bool can_be_sent(const struct wire_field *field, const char *member)
 
 // NOLINTBEGIN(misc-no-recursion): as deep as the structs nest
 
-static void encode_value(struct json_writer *out, const struct wire_field *field,
-                         enum wire_form form, const char *record, const void *value)
+static inline void encode_value(struct json_writer *out, const struct wire_field *field,
+                                enum wire_form form, const char *record, const void *value)
 {
     switch (field->type) {
     case WIRE_BOOL:
@@ -76,7 +75,7 @@ static void encode_value(struct json_writer *out, const struct wire_field *field
 size_t wire_encode_field(struct json_writer *out, const struct wire_field *field,
                          enum wire_form form, const void *record)
 {
-    size_t mark = json_write_key(out, field->name);
+    size_t mark = json_write_sized_key(out, field->name, field->name_length);
     const char *member = (const char *)record + field->offset;
     size_t step = wire_value_size(field);
     if (step == field->size) {
@@ -84,8 +83,9 @@ size_t wire_encode_field(struct json_writer *out, const struct wire_field *field
         return mark;
     }
     json_write_open(out, '[');
-    for (size_t i = 0, count = wire_value_count(field, form); i < count; i++) {
-        encode_value(out, field, form, record, member + i * step);
+    size_t size = form == WIRE_HTTP ? step * wire_value_count(field, form) : field->size;
+    for (const char *value = member; value < member + size; value += step) {
+        encode_value(out, field, form, record, value);
     }
     json_write_close(out, ']');
     return mark;
@@ -122,3 +122,20 @@ void wire_encode_list(struct json_writer *out, const struct wire_layout *layout,
 }
 
 // NOLINTEND(misc-no-recursion)
+
+bool wire_lists_match(const struct wire_layout *layout, enum wire_form form, const void *these,
+                      const void *those, size_t count)
+{
+    size_t size = count * layout->size;
+    if (!size || memcmp(these, those, size) == 0) {
+        return true;
+    }
+    for (const struct wire_field *field = layout->fields; field->name; field++) {
+        for (size_t at = field->offset; field->forms & form && at < size; at += layout->size) {
+            if (memcmp((const char *)these + at, (const char *)those + at, field->size) != 0) {
+                return false;
+            }
+        }
+    }
+    return true;
+}

@@ -9,24 +9,6 @@
 
 #include <string.h>
 
-size_t wire_value_size(const struct wire_field *field)
-{
-    switch (field->type) {
-    case WIRE_BOOL:
-        return sizeof(bool);
-    case WIRE_INT:
-    case WIRE_UINT:
-    case WIRE_FLOAT:
-        return sizeof(uint32_t);
-    case WIRE_TIME:
-        return sizeof(fsm_time);
-    case WIRE_RECORD:
-        return field->layout->size;
-    default:
-        return field->size;
-    }
-}
-
 size_t wire_value_count(const struct wire_field *field, enum wire_form form)
 {
     size_t count = field->size / wire_value_size(field);

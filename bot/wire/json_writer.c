@@ -18,7 +18,7 @@ void json_writer_free(struct json_writer *out)
     *out = (struct json_writer){0};
 }
 
-static bool make_room(struct json_writer *out, size_t size)
+bool json_writer_grow(struct json_writer *out, size_t size)
 {
     bool ok = ARRAY_RESERVE(out->text, out->room, out->size + size + 1);
     out->has_failed |= !ok;
@@ -27,61 +27,19 @@ static bool make_room(struct json_writer *out, size_t size)
 
 void json_write_raw(struct json_writer *out, const char *bytes, size_t size)
 {
-    if (size && make_room(out, size)) {
+    if (size && json_make_room(out, size)) {
         memcpy(out->text + out->size, bytes, size);
         out->size += size;
     }
 }
 
-/// Returns where a key or a value of up to `size` bytes goes, or NULL when out of memory.
-static char *begin_value(struct json_writer *out, size_t size)
+static inline void add_value(struct json_writer *out, const char *bytes, size_t size)
 {
-    if (!make_room(out, size + 1)) {
-        return NULL;
-    }
-    char *at = out->text + out->size;
-    if (out->size && at[-1] != '[' && at[-1] != '{' && at[-1] != ':') {
-        *at++ = ',';
-    }
-    return at;
-}
-
-static void end_value(struct json_writer *out, const char *end)
-{
-    out->size = (size_t)(end - out->text);
-}
-
-static void add_value(struct json_writer *out, const char *bytes, size_t size)
-{
-    char *at = begin_value(out, size);
+    char *at = json_begin_value(out, size);
     if (at) {
         memcpy(at, bytes, size);
-        end_value(out, at + size);
+        json_end_value(out, at + size);
     }
-}
-
-void json_write_open(struct json_writer *out, char bracket)
-{
-    add_value(out, &bracket, 1);
-}
-
-void json_write_close(struct json_writer *out, char bracket)
-{
-    json_write_raw(out, &bracket, 1);
-}
-
-size_t json_write_key(struct json_writer *out, const char *key)
-{
-    size_t mark = out->size;
-    char *at = begin_value(out, strlen(key) + 3);
-    if (at) {
-        *at++ = '"';
-        at = stpcpy(at, key);
-        *at++ = '"';
-        *at++ = ':';
-        end_value(out, at);
-    }
-    return mark;
 }
 
 void json_write_escaped_key(struct json_writer *out, const char *key)
@@ -92,7 +50,11 @@ void json_write_escaped_key(struct json_writer *out, const char *key)
 
 void json_write_bool(struct json_writer *out, bool value)
 {
-    add_value(out, value ? "true" : "false", value ? 4 : 5);
+    if (value) {
+        add_value(out, "true", 4);
+    } else {
+        add_value(out, "false", 5);
+    }
 }
 
 void json_write_null(struct json_writer *out)
@@ -103,21 +65,30 @@ void json_write_null(struct json_writer *out)
 // Numbers
 
 /// Writes `digits` with a point before the last `decimals` of them.
-static void add_decimal(struct json_writer *out, bool is_negative, uint64_t digits, int decimals)
+static inline void add_decimal(struct json_writer *out, bool is_negative, uint64_t digits,
+                               int decimals)
 {
-    char text[NUMBER_SIZE];
-    char *end = text + sizeof text;
-    char *at = end;
-    for (int place = 0; digits || place <= decimals; place++, digits /= 10) {
-        if (place && place == decimals) {
-            *--at = '.';
+    char *start = json_begin_value(out, NUMBER_SIZE);
+    if (!start) {
+        return;
+    }
+    *start = '-';
+    start += is_negative;
+    int count = 1;
+    for (uint64_t power = 10; power <= digits; power *= 10) { // `digits` is at most 2^63
+        count++;
+    }
+    char *at = start + (count > decimals ? count : decimals + 1) + (decimals > 0);
+    json_end_value(out, at);
+    if (decimals) {
+        for (; decimals; decimals--, digits /= 10) {
+            *--at = (char)('0' + digits % 10);
         }
+        *--at = '.';
+    }
+    for (; at > start; digits /= 10) {
         *--at = (char)('0' + digits % 10);
     }
-    if (is_negative) {
-        *--at = '-';
-    }
-    add_value(out, at, (size_t)(end - at));
 }
 
 static uint64_t magnitude(int64_t value)
@@ -192,19 +163,23 @@ void json_write_nine_digits(struct json_writer *out, float value)
 
 // Strings
 
+static bool is_plain(char c)
+{
+    return c >= ' ' && c <= '~' && c != '"' && c != '\\';
+}
+
 void json_write_text(struct json_writer *out, const char *text)
 {
     size_t size = strlen(text);
-    char *at = begin_value(out, 2 * size + 2);
+    char *at = json_begin_value(out, 2 * size + 2);
     if (!at) {
         return;
     }
     *at++ = '"';
-    bool is_safe = true;
-    for (size_t i = 0; i < size; i++) {
-        is_safe &= text[i] >= ' ' && text[i] <= '~';
+    for (; is_plain(*text); size--) {
+        *at++ = *text++;
     }
-    if (!is_safe) {
+    if (size) {
         // The copy lies far enough ahead for the escapes never to catch up with it.
         bot_text_copy(at + size, size + 1, text);
         text = at + size;
@@ -216,7 +191,7 @@ void json_write_text(struct json_writer *out, const char *text)
         *at++ = next;
     }
     *at++ = '"';
-    end_value(out, at);
+    json_end_value(out, at);
 }
 
 void json_write_base64(struct json_writer *out, const void *bytes, size_t size)

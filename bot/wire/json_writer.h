@@ -4,6 +4,8 @@
 
 #include <botwright/bot/base.h>
 
+#include <string.h>
+
 /// Starts as zeros.
 struct json_writer {
     char *text; ///< With no terminator, but room for one.
@@ -20,12 +22,71 @@ char *json_writer_take_text(struct json_writer *out);
 /// Adds bytes as they are.
 void json_write_raw(struct json_writer *out, const char *bytes, size_t size);
 
-/// `bracket` is '[' or '{', and then its partner.
-void json_write_open(struct json_writer *out, char bracket);
-void json_write_close(struct json_writer *out, char bracket);
+// A recording's tick has hundreds of keys and brackets, so writing those is inline.
+
+/// Makes room for `size` more bytes. False when out of memory.
+bool json_writer_grow(struct json_writer *out, size_t size);
+
+static inline bool json_make_room(struct json_writer *out, size_t size)
+{
+    return out->size + size < out->room || json_writer_grow(out, size);
+}
+
+/// Returns where a key or a value of up to `size` bytes goes, or NULL when out of memory.
+static inline char *json_begin_value(struct json_writer *out, size_t size)
+{
+    if (!json_make_room(out, size + 1)) {
+        return NULL;
+    }
+    char *at = out->text + out->size;
+    if (out->size && at[-1] != '[' && at[-1] != '{' && at[-1] != ':') {
+        *at++ = ',';
+    }
+    return at;
+}
+
+static inline void json_end_value(struct json_writer *out, const char *end)
+{
+    out->size = (size_t)(end - out->text);
+}
+
+/// `bracket` is '[' or '{'.
+static inline void json_write_open(struct json_writer *out, char bracket)
+{
+    char *at = json_begin_value(out, 1);
+    if (at) {
+        *at = bracket;
+        json_end_value(out, at + 1);
+    }
+}
+
+static inline void json_write_close(struct json_writer *out, char bracket)
+{
+    if (json_make_room(out, 1)) {
+        out->text[out->size++] = bracket;
+    }
+}
 
 /// `key` must need no escapes. Returns the writer's size before it, to go back to.
-size_t json_write_key(struct json_writer *out, const char *key);
+static inline size_t json_write_sized_key(struct json_writer *out, const char *key, size_t size)
+{
+    size_t mark = out->size;
+    char *at = json_begin_value(out, size + 3);
+    if (at) {
+        *at++ = '"';
+        memcpy(at, key, size);
+        at += size;
+        *at++ = '"';
+        *at++ = ':';
+        json_end_value(out, at);
+    }
+    return mark;
+}
+
+static inline size_t json_write_key(struct json_writer *out, const char *key)
+{
+    return json_write_sized_key(out, key, strlen(key));
+}
 
 /// For a key that may need them.
 void json_write_escaped_key(struct json_writer *out, const char *key);

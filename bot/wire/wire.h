@@ -39,6 +39,7 @@ struct wire_field {
     unsigned forms; ///< Each wire_form that has it.
     enum wire_type type;
     const char *name;
+    size_t name_length;
     size_t offset, size;
     const char *(*word)(int value);   ///< For a word; "?" after the last.
     const struct wire_layout *layout; ///< For a record or a list.
@@ -61,15 +62,15 @@ struct wire_layout {
 
 // clang-format off
 #define WIRE_NAMED(kind, key, member) \
-    .name = (key), .offset = offsetof(WIRE_STRUCT, member), \
+    .name = (key), .name_length = sizeof(key) - 1, .offset = offsetof(WIRE_STRUCT, member), \
     .size = sizeof(((WIRE_STRUCT *)NULL)->member), .type = (kind)
 #define WIRE_MEMBER(kind, member) WIRE_NAMED(kind, #member, member)
+#define WIRE_POINTER(kind, member, count) \
+    .name = #member, .name_length = sizeof #member - 1, .offset = offsetof(WIRE_STRUCT, member), \
+    .size = sizeof(void *), .type = (kind), .count_offset = offsetof(WIRE_STRUCT, count)
 #define WIRE_LIST_OF(entry, member, count) \
-    .name = #member, .offset = offsetof(WIRE_STRUCT, member), .size = sizeof(void *), \
-    .type = WIRE_LIST, .layout = &wire_##entry, .count_offset = offsetof(WIRE_STRUCT, count)
-#define WIRE_BYTES_OF(member, count) \
-    .name = #member, .offset = offsetof(WIRE_STRUCT, member), .size = sizeof(void *), \
-    .type = WIRE_BYTES, .count_offset = offsetof(WIRE_STRUCT, count)
+    WIRE_POINTER(WIRE_LIST, member, count), .layout = &wire_##entry
+#define WIRE_BYTES_OF(member, count) WIRE_POINTER(WIRE_BYTES, member, count)
 #define WIRE_LAYOUT(...) {sizeof(WIRE_STRUCT), (const struct wire_field[]){__VA_ARGS__, {0}}}
 // clang-format on
 
@@ -96,7 +97,23 @@ const char *wire_mode_name(int value);
 const char *wire_task_name(int value);
 
 /// The size of one of a field's values.
-size_t wire_value_size(const struct wire_field *field);
+static inline size_t wire_value_size(const struct wire_field *field)
+{
+    switch (field->type) {
+    case WIRE_BOOL:
+        return sizeof(bool);
+    case WIRE_INT:
+    case WIRE_UINT:
+    case WIRE_FLOAT:
+        return sizeof(uint32_t);
+    case WIRE_TIME:
+        return sizeof(fsm_time);
+    case WIRE_RECORD:
+        return field->layout->size;
+    default:
+        return field->size;
+    }
+}
 
 /// How many values a field has in this form. More than one make an array.
 size_t wire_value_count(const struct wire_field *field, enum wire_form form);
@@ -114,6 +131,10 @@ size_t wire_encode_field(struct json_writer *out, const struct wire_field *field
 /// Keys and values, into an object that the caller opens and closes.
 void wire_encode_fields(struct json_writer *out, const struct wire_layout *layout,
                         enum wire_form form, const void *record);
+
+/// Whether two lists of structs without pointers agree in every field that this form has.
+bool wire_lists_match(const struct wire_layout *layout, enum wire_form form, const void *these,
+                      const void *those, size_t count);
 
 /// An object, and an array of them.
 void wire_encode(struct json_writer *out, const struct wire_layout *layout, enum wire_form form,

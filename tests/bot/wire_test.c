@@ -59,3 +59,14 @@ FSM_TEST(salvage_keeps_what_makes_sense)
     ck_assert(self.ammo[0] == 7 && self.ammo[1] == 0 && self.ammo[2] == 9);
     json_decref(json);
 }
+
+FSM_TEST(lists_match_if_they_agree_in_the_fields_of_the_form)
+{
+    bot_player these[] = {ada, ada}, those[] = {ada, ada};
+    those[1].visible = false;
+    ck_assert(wire_lists_match(&wire_bot_player, WIRE_RECORDED, these, those, 2));
+    ck_assert(wire_lists_match(&wire_bot_player, WIRE_REMEMBERED, these, those, 1));
+    ck_assert(!wire_lists_match(&wire_bot_player, WIRE_REMEMBERED, these, those, 2));
+    those[1].position.z = -0.0F;
+    ck_assert(!wire_lists_match(&wire_bot_player, WIRE_RECORDED, these, those, 2));
+}
