@@ -17,6 +17,7 @@
 # make bench-reach  sends a bot to every item on every OpenArena map; takes minutes
 # make bench-real-time  OpenArena in lockstep beside OpenArena in real time; takes 20 minutes
 # make bench-confine  what confining bots costs, and a class of 30; takes ten minutes
+# make bench-release  arena duels and recording, beside release 0.1; takes three minutes
 # make bench-python  steps a second of a Gymnasium environment; needs micromamba
 # make bench-cma    the optimiser of `tune` beside pycma; needs micromamba
 # make soak         24 game hours on the arena and two on OpenArena, watching memory; takes minutes
@@ -38,7 +39,7 @@ MAKEFLAGS += --no-print-directory --no-builtin-rules
 .SECONDARY:
 
 .PHONY: all run test test-games test-zeroad test-slurm test-browser record-zeroad conformance fuzz bench bench-reach soak lint format clean
-.PHONY: test-python bench-python bench-real-time bench-confine install deb test-install test-fresh
+.PHONY: test-python bench-python bench-real-time bench-confine bench-release install deb test-install test-fresh
 all:
 
 # JavaScript packages are for the benchmarks, the linters and the browser's tests alone.
@@ -148,6 +149,10 @@ bench-confine:
 	$(PROVIDE) build games
 	+@$(AGAIN) all $(BUILD)/bench/confine
 	@$(BUILD)/bench/confine
+
+bench-release:
+	$(PROVIDE) build release
+	+@$(AGAIN) run-release-benchmark
 
 soak:
 	$(PROVIDE) build games

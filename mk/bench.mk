@@ -45,3 +45,14 @@ $(BUILD)/bench/cma/ours: $(BUILD)/obj/tests/lab/tune/noisy.o
 .PHONY: bench-cma
 bench-cma: $(BUILD)/bench/cma/ours $(PYCMA)/bin/python
 	@OMP_NUM_THREADS=1 $(PYCMA)/bin/python bench/cma/published.py $<
+
+# `make bench-release`: duels and recording beside the last release, which is built from Git's history.
+RELEASE := 15d0004
+RELEASE_TREE ?= $(BUILD)/release-$(RELEASE)
+$(RELEASE_TREE)/build/botwright:
+	mkdir -p $(RELEASE_TREE) && git archive $(RELEASE) | tar -x -C $(RELEASE_TREE)
+	$(MAKE) -C $(RELEASE_TREE) BUILD=build
+
+.PHONY: run-release-benchmark
+run-release-benchmark: all $(RELEASE_TREE)/build/botwright
+	@bash bench/release.sh $(BUILD) $(RELEASE_TREE)

@@ -72,6 +72,7 @@ lint  g++                   program g++
 reference doxygen           program doxygen
 node  nodejs                program node
 node  npm                   program npm
+release git                 program git
 bench g++                   program g++
 bench libboost-dev          file    /usr/include/boost/msm/back/state_machine.hpp
 bench qt6-base-dev          library Qt6Core
