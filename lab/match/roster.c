@@ -28,8 +28,8 @@ void roster_keep_secret(struct roster *roster, const char *path)
 bool roster_permit(const struct roster *roster, const struct entrant *entrant,
                    const char *const *outputs, size_t output_count, struct permits *permits)
 {
-    char headers[PATH_MAX];
-    snprintf(headers, sizeof headers, "%s/include", roster->options.home);
+    char headers[PATH_MAX]; // Once installed, this folder is a link that leads out of its parent.
+    snprintf(headers, sizeof headers, "%s/include/botwright", roster->options.home);
     json_t *secrets = json_copy(roster->secrets);
     for (size_t i = 0; i < output_count; i++) {
         json_array_append_new(secrets, json_string_nocheck(outputs[i]));

@@ -23,6 +23,11 @@ test_an_extracted_test_builds_by_its_own_recipe_and_in_its_project() {
     prints '100%: Checks: 4' make test
 }
 
+test_a_confined_compiler_finds_the_installed_headers() {
+    botwright new entry
+    prints '2 of 2 games' botwright match entry guard --confine --games 2 --seconds 1 --db a.db
+}
+
 test_the_man_page_has_every_command_and_option() {
     groff -man -Tascii -P-cbou -rLL=300n -ww "$prefix/share/man/man1/botwright.1" >page 2>warnings
     diff /dev/null warnings
