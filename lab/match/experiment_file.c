@@ -261,9 +261,14 @@ static bot_status read_limit(struct reader *reader, char *text)
     struct phrase name = {""};
     phrase_add(&name, "%s%s", bot_setting_is_limit(word) ? "" : "limit.", word);
     double value;
-    return take_number(reader, &text, &value) || expect_end(reader, text)
-               ? BOT_ERROR_FORMAT
-               : experiment_set_limit(reader->experiment, name.text, value, reader->error);
+    size_t earlier = reader->experiment->limit_count;
+    if (take_number(reader, &text, &value) || expect_end(reader, text) ||
+        experiment_set_limit(reader->experiment, name.text, value, reader->error)) {
+        return BOT_ERROR_FORMAT;
+    }
+    return reader->experiment->limit_count > earlier
+               ? BOT_OK
+               : REFUSE(reader, "%s is given twice", name.text);
 }
 
 // Entrants

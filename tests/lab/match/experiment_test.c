@@ -142,6 +142,7 @@ FSM_TEST(a_fault_is_told_with_its_line)
         {"bot guard\ngmaes 4", ":2: unknown word \"gmaes\"; a line begins with one of version, "},
         {"version 3", ":1: this is an experiment of version 3"},
         {"games 2\r\ngames 4", ":2: games is given twice"},
+        {"limit view 90\nlimit limit.view 60", ":2: limit.view is given twice"},
         {"games 1,000", ":1: games takes a whole number from 1 to 100000000, not \"1,000\""},
         {"seconds 1,5", ":1: seconds needs a number such as 2 or 0.5, not \"1,5\""},
         {"seconds 2 minutes", ":1: unexpected \"minutes\""},
