@@ -1,5 +1,6 @@
 // botwright rematch: one game of a tournament again, with a recording.
 #include "cli/runner.h"
+#include "lab/common/version.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -73,6 +74,10 @@ static bot_status prepare(const struct arguments *arguments, struct rematch *rem
     bot_status status = read_results(rematch, path, game, &kept, error);
     if (status) {
         return status;
+    }
+    if (strcmp(kept.version, BOTWRIGHT_VERSION) != 0) {
+        fail("warning: Botwright %s played this game, and it may go otherwise in %s", kept.version,
+             BOTWRIGHT_VERSION);
     }
     read_confinement(arguments, path, &rematch->experiment);
     rematch->located = rematch->experiment;

@@ -111,8 +111,10 @@ FSM_TEST(a_game_is_played_again_from_its_row_with_a_recording)
     must_succeed(process_run(ARGS(BOTWRIGHT, "diff", recording, "guard"), NULL));
 
     ask("a.db", "UPDATE sides SET pickups = pickups + 1");
+    ask("a.db", "UPDATE experiment SET version = '0.1.0'");
     again = process_run(ARGS(BOTWRIGHT, "rematch", scratch_path("a.db"), "--game=4"), NULL);
     ck_assert_int_eq(again.status, 1);
+    ASSERT_CONTAINS(again.err, "warning: Botwright 0.1.0 played this game");
     ASSERT_CONTAINS(again.err, "went otherwise");
     ASSERT_CONTAINS(
         process_run(ARGS(BOTWRIGHT, "rematch", scratch_path("a.db"), "--game=5"), NULL).err,
