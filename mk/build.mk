@@ -6,7 +6,7 @@ folders = $(patsubst %/,%,$(sort $(dir $(wildcard $1))))
 
 VERSION := $(shell sed -n 's/.*BOTWRIGHT_VERSION "\(.*\)"/\1/p' lab/common/version.h)
 
-GAME_PACKAGES := libcurl jansson libmicrohttpd libzip nettle zlib
+GAME_PACKAGES := libcurl jansson libmicrohttpd libzip nettle zlib libisal
 FORMAT_PACKAGES := lua5.4 libxml-2.0 duktape
 PACKAGES := $(GAME_PACKAGES) $(FORMAT_PACKAGES) sqlite3 libseccomp
 PACKAGE_CFLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES) 2>/dev/null))
@@ -110,7 +110,7 @@ $(BUILD)/include/%.h: $$(wildcard $$(addsuffix /include/$$*.h,fsm bot connectors
 
 # A part of a library is one object with its private names made local, so that they cannot clash
 # with a user's. A program that joins no game leaves out that part, and libcurl and jansson with it;
-# one that has no recordings leaves out zlib.
+# one that has no recordings leaves out zlib and ISA-L.
 BOT_PARTS := $(addprefix $(BUILD)/parts/,bot.o recording.o games.o)
 $(BUILD)/parts/fsm.o: $(FSM_OBJECTS)
 $(BUILD)/parts/formats.o: $(FORMAT_OBJECTS)

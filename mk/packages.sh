@@ -17,6 +17,7 @@ build libmicrohttpd-dev     library libmicrohttpd
 build libzip-dev            library libzip
 build nettle-dev            library nettle
 build zlib1g-dev            library zlib
+build libisal-dev           library libisal
 build liblua5.4-dev         library lua5.4
 build libxml2-dev           library libxml-2.0
 build duktape-dev           library duktape

@@ -2,95 +2,18 @@
 #include "base/array.h"
 #include "bot/client/recorder_hooks.h"
 #include "bot/errors.h"
+#include "bot/recording/gzip_output.h"
 #include "bot/recording/line_parts.h"
 #include "bot/recording/write_lines.h"
 #include "bot/wire/json_writer.h"
-#include "os/atomic_file.h"
 
 #include <botwright/fsm/image.h>
 
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <zlib.h>
-
-// The file that a recording goes to. It is left as it was until output_start(), and text is held
-// back until then, so that a game that never begins costs nobody an earlier recording.
-
-/// All zeros is an output that takes everything and keeps nothing.
-struct gzip_output {
-    const char *path;
-    struct atomic_file atomic_file;
-    struct json_writer held;
-    gzFile file;
-};
-
-// Each output_ function returns false, with errno set, if it fails.
-
-// Compressing is most of what a tick costs. Level 4 would take 1.6 times as long, to save an
-// eighth.
-#define FILE_MODE "wb1"
-
-/// Finds out whether `path`, which must outlast the output, can be written. Close it either way.
-static bool output_open(struct gzip_output *output, const char *path)
-{
-    *output = (struct gzip_output){.path = path};
-    bool is_writable = atomic_file_open(&output->atomic_file, path);
-    // A crash would leave the temporary file behind. But the reader of a pipe would take closing
-    // for the end.
-    if (*output->atomic_file.path) {
-        atomic_file_close(&output->atomic_file);
-    }
-    return is_writable;
-}
-
-static bool output_close(struct gzip_output *output)
-{
-    json_writer_free(&output->held);
-    bool is_whole = !output->file || gzclose(output->file) == Z_OK;
-    atomic_file_close(&output->atomic_file);
-    return is_whole;
-}
-
-static bool output_write(struct gzip_output *output, const char *text, size_t size)
-{
-    if (output->file) {
-        return gzfwrite(text, 1, size, output->file) == size;
-    }
-    if (output->path) {
-        json_write_raw(&output->held, text, size);
-    }
-    errno = output->held.has_failed ? ENOMEM : errno;
-    return !output->held.has_failed;
-}
-
-/// With Z_SYNC_FLUSH, all so far can be read after a crash. Z_FINISH also ends a gzip member,
-/// whose checksum then vouches for it.
-static bool output_flush(struct gzip_output *output, int how)
-{
-    return !output->file || gzflush(output->file, how) == Z_OK;
-}
-
-/// Replaces the file in one step with what was held back, as one gzip member, which is a
-/// recording that can be read. Only the first call counts.
-static bool output_start(struct gzip_output *output)
-{
-    if (!output->path || output->file) {
-        return true;
-    }
-    struct atomic_file *atomic_file = &output->atomic_file;
-    if (!atomic_file->is_open && !atomic_file_open(atomic_file, output->path)) {
-        return false;
-    }
-    output->file = gzdopen(fcntl(atomic_file->file, F_DUPFD_CLOEXEC, 0), FILE_MODE);
-    return output->file && output_write(output, output->held.text, output->held.size) &&
-           output_flush(output, Z_FINISH) && atomic_file_commit(atomic_file);
-}
-
-// The recorder
 
 #define BETWEEN_KEYS FSM_SECONDS(8) // the format promises 10, however ticks are spaced
 
@@ -141,7 +64,7 @@ static void check_output(bot_recorder *recorder, bool succeeded)
 
 // Lines
 
-static void flush(bot_recorder *recorder, int how)
+static void flush(bot_recorder *recorder, enum flush how)
 {
     if (is_recording(recorder)) {
         check_output(recorder, output_flush(&recorder->output, how));
@@ -351,7 +274,7 @@ static void begin_tick_line(bot_recorder *recorder, const bot_observation *obser
         end_line(recorder, BOT_LINE_LEVEL);
     }
     if (writer->is_key) {
-        flush(recorder, Z_FINISH);
+        flush(recorder, FLUSH_MEMBER);
     }
     begin_line(recorder, "tick");
     tick_write_observation(writer, observation,
@@ -460,7 +383,7 @@ static void finish_tick(bot_recorder *recorder, const bot_command *command)
     if (!recorder->pass_on) {
         tick_finish(&recorder->writer, command);
         end_line(recorder, BOT_LINE_TICK);
-        flush(recorder, Z_SYNC_FLUSH); // After a crash, the last ticks are the ones that matter.
+        flush(recorder, FLUSH_TEXT); // After a crash, the last ticks are the ones that matter.
     }
 }
 
