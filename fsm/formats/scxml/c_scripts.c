@@ -6,6 +6,7 @@
 #include "base/array.h"
 #include "fsm/formats/scxml/c_literal.h"
 #include "fsm/formats/scxml/passes.h"
+#include "fsm/formats/scxml/xml_errors.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -130,7 +131,7 @@ static void write_content(struct writer *writer, xmlNode *content)
         return;
     }
     refuse_markup(writer, content);
-    xmlChar *text = xmlNodeGetContent(content);
+    xmlChar *text = xml_checked(xmlNodeGetContent(content));
     emit(writer, "chart_put_string(chart_text, @, false);", text);
     xmlFree(text);
 }

@@ -25,7 +25,7 @@ static const char *make_text_node(xmlDoc *document, const struct file *file, xml
         return "it is not UTF-8 text";
     }
     text += utf8_mark_length(text, file->size);
-    *node = xmlNewDocText(document, BAD_CAST text);
+    *node = xml_checked(xmlNewDocText(document, BAD_CAST text));
     return *node ? NULL : strerror(ENOMEM);
 }
 
@@ -125,11 +125,7 @@ static void move(xmlNode *node, xmlNode *parent, xmlNode *next)
         xml_gather_namespaces(node);
     }
     xmlUnlinkNode(node);
-    if (next) {
-        xmlAddPrevSibling(next, node);
-    } else {
-        xmlAddChild(parent, node);
-    }
+    xml_insert(node, parent, next);
 }
 
 static void discard(xmlNode *node)
@@ -216,7 +212,7 @@ static bool move_pointed_at(xmlDoc *document, const char *pointer, xmlNode *incl
         move(named, NULL, include);
         return true;
     }
-    xmlXPathContext *context = xmlXPathNewContext(document);
+    xmlXPathContext *context = xml_checked(xmlXPathNewContext(document));
     if (!context) {
         return false;
     }
@@ -268,7 +264,7 @@ static bool include_text(const struct includer *includer, xmlNode *include, cons
     }
     bool is_added = !is_alone || add_inclusion(includer->chart, include, file->path, 0);
     text->extra = is_alone && is_added ? includer->chart->files->inclusion_count : 0;
-    xmlAddPrevSibling(include, text);
+    xml_insert(text, NULL, include);
     return is_added;
 }
 
@@ -334,7 +330,7 @@ static void merge(xmlNode *state, xmlNode *source)
     const char *initial = attribute(source, "initial");
     initial = initial ? initial : attribute(source, "initialstate");
     if (initial && !has_start) {
-        xmlSetProp(state, BAD_CAST "initial", BAD_CAST initial);
+        xml_checked(xmlSetProp(state, BAD_CAST "initial", BAD_CAST initial));
     }
     xmlNode *first = xmlFirstElementChild(state);
     xmlNode *datamodel = element_child(state, "datamodel");

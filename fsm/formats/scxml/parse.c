@@ -25,6 +25,8 @@ struct parse {
     const char *unread;
     size_t unread_size;
     xmlParserCtxt *parser;
+    int depth;
+    int namespaces[MAX_NESTING + 1]; ///< How many are in force at each depth.
     long entity_text, entity_uses;
     bool failed;
 };
@@ -52,11 +54,11 @@ FSM_PRINTF(3, 4) static void fail(struct parse *parse, fsm_status status, const 
 }
 
 /// For the character at which the parser has stopped.
-static const char *hint_at_cursor(const struct parse *parse)
+static const char *hint_at_cursor(const struct parse *parse, reported_error *error)
 {
     const xmlParserInput *input = parse->parser->input;
     // An error of encoding comes while the buffer grows, and may have moved from under the cursor.
-    bool is_in_place = input && input->buf && input->base == xmlBufContent(input->buf->buffer);
+    bool is_in_place = input && error->domain == XML_FROM_PARSER && !parse->failed;
     size_t left = is_in_place && input->cur < input->end ? (size_t)(input->end - input->cur) : 0;
     return left ? lookalike_hint((const char *)input->cur, left < 3 ? left : 3) : "";
 }
@@ -71,7 +73,7 @@ static void on_error(void *user, reported_error *error)
         bool may_be_code = error->code == XML_ERR_NAME_REQUIRED ||
                            error->code == XML_ERR_LT_IN_ATTRIBUTE ||
                            error->code == XML_ERR_ENTITYREF_SEMICOL_MISSING;
-        const char *hint = hint_at_cursor(user);
+        const char *hint = hint_at_cursor(user, error);
         fail(user, FSM_ERROR_SOURCE, "this is not well-formed XML: %.*s%s",
              (int)strcspn(text, "\n"), text,
              may_be_code && !*hint
@@ -80,23 +82,36 @@ static void on_error(void *user, reported_error *error)
     }
 }
 
-static void limit_tag(struct parse *parse, int attribute_count)
+static void limit_tag(struct parse *parse, int attribute_count, int namespace_count)
 {
     if (attribute_count > MAX_ATTRIBUTES) {
         fail(parse, FSM_ERROR_LIMIT, "an element has more than %d attributes", MAX_ATTRIBUTES);
-    } else if (parse->parser->nsNr / 2 > MAX_NAMESPACES) {
+    } else if (namespace_count > MAX_NAMESPACES) {
         fail(parse, FSM_ERROR_LIMIT, "more than %d namespaces are declared", MAX_NAMESPACES);
     }
 }
 
-/// The text is handed over in pieces so as to catch a tag that has too many attributes before its
-/// end, where libxml2 compares each with all the others.
+// What libxml2 needs in order to keep to our limits differs by its version.
+#if LIBXML_VERSION < 21200
+/// At a tag's end it compares each attribute with all the others, so it must not get that far.
+static void limit_unfinished_tag(struct parse *parse)
+{
+    // It has room for up to twice as many as it has met, at five pointers each.
+    limit_tag(parse, parse->parser->maxatts / 20, parse->parser->nsNr / 2);
+}
+#define allow_entity_text(parser) (void)(parser)
+#else
+#define limit_unfinished_tag(parse) (void)(parse)
+/// Its own limit is a multiple of the file's size, and would come before ours.
+#define allow_entity_text(parser) xmlCtxtSetMaxAmplification(parser, MAX_ENTITY_TEXT)
+#endif
+
+/// The text is handed over in pieces, so that reading can stop within a tag.
 static int read_piece(void *user, char *piece, int room)
 {
     struct parse *parse = user;
     if (parse->parser) {
-        // It has room for up to twice as many as it has met, at five pointers each.
-        limit_tag(parse, parse->parser->maxatts / 20);
+        limit_unfinished_tag(parse);
     }
     size_t size = parse->unread_size < (size_t)room ? parse->unread_size : (size_t)room;
     size = parse->failed ? 0 : size;
@@ -112,15 +127,17 @@ static void start_element(void *context, const xmlChar *name, const xmlChar *pre
 {
     xmlParserCtxt *parser = context;
     struct parse *parse = parse_of(parser);
-    if (parser->nodeNr >= MAX_NESTING) {
+    int namespace_count = parse->namespaces[parse->depth] + space_count;
+    if (parse->depth == MAX_NESTING) {
         fail(parse, FSM_ERROR_LIMIT, "elements are nested more than %d deep", MAX_NESTING);
     } else {
-        limit_tag(parse, attribute_count + space_count);
+        limit_tag(parse, attribute_count + space_count, namespace_count);
     }
     if (parse->failed) {
         xmlStopParser(parser);
         return;
     }
+    parse->namespaces[++parse->depth] = namespace_count;
     const xmlNode *parent = parser->node;
     xmlSAX2StartElementNs(parser, name, prefix, space, space_count, spaces, attribute_count,
                           default_count, attributes);
@@ -132,6 +149,14 @@ static void start_element(void *context, const xmlChar *name, const xmlChar *pre
         element_store_lines(parser->node, (const char *)tag, (const char *)parser->input->cur,
                             (uint32_t)parser->input->line);
     }
+}
+
+static void end_element(void *parser, const xmlChar *name, const xmlChar *prefix,
+                        const xmlChar *space)
+{
+    struct parse *parse = parse_of(parser);
+    parse->depth -= parse->depth > 0;
+    xmlSAX2EndElementNs(parser, name, prefix, space);
 }
 
 static bool is_plain_text(const char *text)
@@ -223,10 +248,12 @@ static xmlDoc *parse_with(int options, fsm_builder *builder, const char *file, c
     }
     parser->_private = &parse;
     parser->sax->startElementNs = start_element;
+    parser->sax->endElementNs = end_element;
     parser->sax->entityDecl = declare_entity;
     parser->sax->getEntity = use_entity;
     parser->sax->attributeDecl = declare_attribute;
     parser->sax->externalSubset = NULL;
+    allow_entity_text(parser);
     options |= XML_PARSE_NONET | XML_PARSE_NOENT | XML_PARSE_NOCDATA | XML_PARSE_BIG_LINES |
                (encoding_is_evident(text, size) ? XML_PARSE_IGNORE_ENC : 0);
 

@@ -19,6 +19,7 @@
 struct writer {
     const struct chart *chart;
     bool is_out_of_memory;
+    bool has_control_character;
 };
 
 static void *checked(struct writer *writer, void *allocated)
@@ -82,15 +83,35 @@ static void stamp_inline_chart(struct writer *writer, xmlNode *root)
 
 static void add_text(struct writer *writer, xmlNode *to, void *text)
 {
-    if (to && checked(writer, text)) {
-        xmlNodeAddContent(to, text);
+    bool has_text = to && checked(writer, text) && *(char *)text;
+    xmlNode *node = has_text ? checked(writer, xmlNewText(text)) : NULL;
+    if (node) {
+        xml_insert(node, to, NULL);
     }
     xmlFree(text);
+}
+
+/// An included file can hold what XML cannot, and what libxml2 may print as U+FFFD. The two such
+/// characters that are white space in ECMAScript become spaces; any other is a fault.
+static void make_storable(struct writer *writer, xmlNode *node)
+{
+    for (xmlChar *c = node->type == XML_TEXT_NODE ? node->content : NULL; c && *c; c++) {
+        if (*c == '\f' || *c == '\v') {
+            *c = ' ';
+        }
+        writer->has_control_character |=
+            (*c < ' ' && !strchr(XML_SPACE, *c)) || (*c == 0xEF && c[1] == 0xBF && c[2] >= 0xBE);
+    }
+    xmlNode *first = node->type == XML_ELEMENT_NODE ? node->children : NULL;
+    for (xmlNode *child = first; child; child = child->next) {
+        make_storable(writer, child);
+    }
 }
 
 static void copy_value(struct writer *writer, xmlNode *to, xmlNode *from)
 {
     bool has_markup = xmlFirstElementChild(from) != NULL;
+    make_storable(writer, from);
     if (element_is(from->parent, "invoke")) {
         stamp_inline_chart(writer, element_child(from, "scxml"));
     }
@@ -294,21 +315,6 @@ static void write_role(struct writer *writer, xmlNode *script, xmlNode *element,
     }
 }
 
-/// An included file can hold what XML cannot. The two such characters that are white space in
-/// ECMAScript become spaces; for any other this answers false.
-static bool make_storable(char *text)
-{
-    for (unsigned char *c = (unsigned char *)text; *c; c++) {
-        if (*c == '\f' || *c == '\v') {
-            *c = ' ';
-        } else if ((*c < ' ' && !strchr(XML_SPACE, *c)) ||
-                   (*c == 0xEF && c[1] == 0xBF && c[2] >= 0xBE)) {
-            return false;
-        }
-    }
-    return true;
-}
-
 char *write_stored_script(const struct chart *chart, xmlNode *element, enum script_role role)
 {
     struct writer writer = {.chart = chart};
@@ -326,7 +332,7 @@ char *write_stored_script(const struct chart *chart, xmlNode *element, enum scri
         fsm_builder_add_fault(chart->builder, place, FSM_ERROR_LIMIT,
                               "the scripts and data of this <%s> come to more than %d MiB",
                               element_name(element), STORED_MAX_MIB);
-    } else if (text && !make_storable(text)) {
+    } else if (writer.has_control_character) {
         fsm_builder_add_fault(
             chart->builder, place, FSM_ERROR_SOURCE,
             "a file that this <%s> includes holds a control character; write it as an escape",

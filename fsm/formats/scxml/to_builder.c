@@ -1,5 +1,6 @@
 // Telling the builder of a chart's states and transitions.
 #include "fsm/formats/scxml/passes.h"
+#include "fsm/formats/scxml/xml_errors.h"
 
 #include <libxml/hash.h>
 
@@ -173,7 +174,7 @@ static void make_up_default(const struct describer *describer, xmlNode *parent, 
 {
     xmlNode *history = xmlHashLookup(describer->states, BAD_CAST initial);
     if (history && history->parent == parent && lacks_default(history) && first_state(parent)) {
-        xmlSetProp(history, BAD_CAST "initial", BAD_CAST first_state(parent));
+        xml_checked(xmlSetProp(history, BAD_CAST "initial", BAD_CAST first_state(parent)));
     }
 }
 

@@ -39,3 +39,12 @@ bool xml_trap_end(struct xml_trap *trap)
     xmlSetStructuredErrorFunc(trap->structured_user, trap->structured);
     return !trap->is_exhausted;
 }
+
+void *xml_checked(void *result)
+{
+    if (!result) {
+        errno = ENOMEM;
+        xmlGenericError(xmlGenericErrorContext, "out of memory\n");
+    }
+    return result;
+}

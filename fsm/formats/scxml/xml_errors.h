@@ -1,5 +1,6 @@
 // Trapping the errors of calls to libxml2. Out of memory, it often goes on with a part of the tree
 // or the text left out, and tells only this thread's error handler, which by default prints.
+// Since 2.13 it tells nobody outside the parser, and only returns NULL: see xml_checked().
 #ifndef FSM_FORMATS_SCXML_XML_ERRORS_H
 #define FSM_FORMATS_SCXML_XML_ERRORS_H
 
@@ -29,5 +30,9 @@ void xml_trap_begin(struct xml_trap *trap);
 
 /// Gives the handlers back. False if memory ran out meanwhile, so that no result can be trusted.
 bool xml_trap_end(struct xml_trap *trap);
+
+/// Passes on the result of a call that returns NULL only for lack of memory, and tells the
+/// innermost trap if it did.
+void *xml_checked(void *result);
 
 #endif

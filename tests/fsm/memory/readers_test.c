@@ -146,6 +146,17 @@ FSM_TEST(a_chart_in_parts)
                  FSM_OK);
 }
 
+FSM_TEST(a_chart_with_included_texts_and_pointers)
+{
+    scratch_write("a.js", "var a;");
+    scratch_write("part.xml", "<all xmlns:o='urn:o'><state id='a' o:b='c' xml:lang='en'/></all>");
+    starve_chart("<scxml xmlns:xi='http://www.w3.org/2001/XInclude'>"
+                 "<script>var b;<xi:include href='a.js' parse='text'/>var c;"
+                 "<xi:include href='none'><xi:fallback>var d;</xi:fallback></xi:include></script>"
+                 "<xi:include href='part.xml' xpointer='element(/1/1)'/></scxml>",
+                 FSM_OK);
+}
+
 static fsm_status read_self_contained(const void *path, struct story *story)
 {
     fsm_machine *machine;

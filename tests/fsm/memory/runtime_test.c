@@ -100,11 +100,11 @@ FSM_TEST(data_and_scripts)
 
 FSM_TEST(markup_as_data)
 {
-    expect_log(
-        "<scxml><datamodel><data id='d'><a b='c'>é</a></data></datamodel><state id='s'><onentry>"
-        "<log expr='d.firstChild.getAttribute(\"b\") + d.textContent + "
-        "d'/></onentry></state></scxml>",
-        "cé<a b=\"c\">é</a>;");
+    expect_log("<scxml><datamodel><data id='d'><a b='c' e=''>é</a></data></datamodel><state "
+               "id='s'><onentry>"
+               "<log expr='d.firstChild.getAttribute(\"b\") + d.textContent + "
+               "d'/></onentry></state></scxml>",
+               "cé<a b=\"c\" e=\"\">é</a>;");
 }
 
 FSM_TEST(sending_and_delivering)

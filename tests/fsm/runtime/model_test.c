@@ -122,6 +122,16 @@ FSM_TEST(an_included_script_may_have_page_breaks)
         "3");
 }
 
+FSM_TEST(so_may_a_text_that_is_included_in_markup)
+{
+    scratch_write("paged.txt", "a\fb\vc");
+    ASSERT_LOGS(SCXML_WITH("xmlns:xi='http://www.w3.org/2001/XInclude'",
+                           "<datamodel><data id='d'><p><xi:include href='paged.txt' parse='text'/>"
+                           "</p></data></datamodel>"
+                           "<state><onentry><log expr='d.textContent'/></onentry></state>"),
+                "a b c");
+}
+
 FSM_TEST(a_session_knows_its_id_and_its_globals)
 {
     ASSERT_LOGS(

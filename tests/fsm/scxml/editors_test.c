@@ -100,10 +100,13 @@ FSM_TEST(a_byte_that_the_encoding_lacks_is_refused_wherever_it_stands)
 {
     static char text[6000];
     for (int length = 0; length < 5000; length += 500) {
-        int start = sprintf(text, "<?xml version='1.0' encoding='windows-1252'?><!--");
+        int start = sprintf(text, "<?xml version='1.0' encoding='windows-1250'?><!--");
         memset(text + start, '\xE9', (size_t)length);
         sprintf(text + start + length, "\x81--><scxml><state/></scxml>");
-        ck_assert_ptr_nonnull(strstr(read_text(text).faults, "input conversion failed"));
+        const char *faults = read_text(text).faults; // in libxml2's words, old or new
+        ck_assert_msg(strstr(faults, "input conversion failed") ||
+                          strstr(faults, "Invalid bytes in character encoding"),
+                      "%s", faults);
     }
 }
 

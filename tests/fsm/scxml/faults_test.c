@@ -1,6 +1,7 @@
 // What the reader refuses, and how it says so.
 #include "tests/fsm/scxml/reading.h"
 #include "tests/support/scratch.h"
+#include "tests/support/text.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -206,6 +207,16 @@ FSM_TEST(entities_cannot_add_up_without_end)
     ck_assert_str_eq(reading.faults, "1: error: entities expand to more than 1 MiB of text\n");
 }
 
+FSM_TEST(an_included_control_character_is_refused_and_not_replaced)
+{
+    const char *const scripts[] = {"var a = '\x01';", "var a = '\xEF\xBF\xBF';"};
+    for (size_t i = 0; i < 2; i++) {
+        scratch_write("a.js", scripts[i]);
+        ASSERT_CONTAINS(read_text("<scxml><script src='a.js'/><state/></scxml>").faults,
+                        "holds a control character");
+    }
+}
+
 FSM_TEST(external_entities_are_not_read)
 {
     scratch_write("secret.txt", "a");
@@ -227,7 +238,7 @@ FSM_TEST(states_nest_to_the_limit_and_no_further)
 
 FSM_TEST(a_tag_is_cut_off_once_it_has_too_many_attributes)
 {
-    struct reading reading = read_repeated("<scxml", " a=''", "", 1000000, "/>");
+    struct reading reading = read_text(text_format("<scxml%s/>", text_repeat(" a#=''", 300000)));
     ck_assert_str_eq(reading.faults, "1: error: an element has more than 256 attributes\n");
 }
 

@@ -89,7 +89,7 @@ static const char *with_text(size_t size)
 
 FSM_TEST(a_text_has_ten_million_bytes_at_most)
 {
-    expect_edge(with_text, 10000000, 10000001, "huge text");
+    expect_edge(with_text, 10000000, 10000001, "ext node"); // The words are libxml2's.
 }
 
 static const char *with_script(size_t size)

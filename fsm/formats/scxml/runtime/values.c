@@ -97,12 +97,12 @@ static void push_prototype(duk_context *js)
     duk_remove(js, -2);
 }
 
-/// Takes over a text that libxml2 has allocated.
+/// Takes over a text that libxml2 has allocated, or throws if it could not.
 static void push_taken(duk_context *js, struct building *building, void *text)
 {
     xmlFree(building->text);
     building->text = text;
-    heap_push_text(js, text ? text : "");
+    heap_push_text(js, heap_require(js, text));
 }
 
 static void push_name(duk_context *js, const xmlNs *space, const xmlChar *name)
@@ -124,7 +124,7 @@ static void describe_element(duk_context *js, struct building *building, xmlNode
     duk_push_bare_object(js);
     for (xmlAttr *given = element->properties; given; given = given->next) {
         push_name(js, given->ns, given->name);
-        push_taken(js, building, xmlNodeListGetString(element->doc, given->children, 1));
+        push_taken(js, building, xmlNodeGetContent((xmlNode *)given));
         duk_put_prop(js, -3);
     }
     duk_put_prop_string(js, -2, ATTRIBUTES);
@@ -177,7 +177,7 @@ static void push_node(duk_context *js, struct building *building, xmlNode *node)
             describe_element(js, building, node);
         }
         xmlNode *printed = is_element ? node : xmlDocGetRootElement(building->document);
-        push_taken(js, building, heap_require(js, xml_print(printed)));
+        push_taken(js, building, xml_print(printed));
         duk_put_prop_string(js, -2, MARKUP);
         put_children(js, building, node);
         push_prototype(js);

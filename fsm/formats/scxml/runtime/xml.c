@@ -11,9 +11,10 @@ xmlDoc *xml_parse(duk_context *js, const char *text)
 {
     struct xml_trap trap = {0};
     xml_trap_begin(&trap);
-    xmlDoc *document = xmlReadDoc(BAD_CAST text, NULL, NULL,
-                                  XML_PARSE_NONET | XML_PARSE_NOERROR | XML_PARSE_NOWARNING |
-                                      XML_PARSE_NOCDATA | XML_PARSE_IGNORE_ENC);
+    int options = XML_PARSE_NONET | XML_PARSE_NOCDATA | XML_PARSE_IGNORE_ENC;
+    xmlParserCtxt *parser = xml_checked(xmlNewParserCtxt());
+    xmlDoc *document = parser ? xmlCtxtReadDoc(parser, BAD_CAST text, NULL, NULL, options) : NULL;
+    xmlFreeParserCtxt(parser);
     if (!xml_trap_end(&trap)) {
         xmlFreeDoc(document);
         heap_throw(js, "out of memory");
@@ -25,11 +26,21 @@ xmlDoc *xml_parse(duk_context *js, const char *text)
     return document;
 }
 
+/// The prefix "xml" is declared everywhere.
+static bool declares(const xmlNode *element, const xmlChar *prefix)
+{
+    const xmlNs *space = element->nsDef;
+    while (space && !xmlStrEqual(space->prefix, prefix)) {
+        space = space->next;
+    }
+    return space || xmlStrEqual(prefix, BAD_CAST "xml");
+}
+
 static void redeclare(xmlNode *root, const xmlNs *space)
 {
     const xmlNs *around = space ? xmlSearchNs(root->doc, root->parent, space->prefix) : NULL;
-    if (around && xmlStrEqual(around->href, space->href)) {
-        xmlNewNs(root, space->href, space->prefix); // It does nothing the second time.
+    if (around && xmlStrEqual(around->href, space->href) && !declares(root, space->prefix)) {
+        xml_checked(xmlNewNs(root, space->href, space->prefix));
     }
 }
 
@@ -49,6 +60,13 @@ static void gather_namespaces(xmlNode *root, xmlNode *element)
 void xml_gather_namespaces(xmlNode *element)
 {
     gather_namespaces(element, element);
+}
+
+void xml_insert(xmlNode *node, xmlNode *parent, xmlNode *next)
+{
+    if (!xml_checked(next ? xmlAddPrevSibling(next, node) : xmlAddChild(parent, node))) {
+        xmlFreeNode(node);
+    }
 }
 
 char *xml_print(xmlNode *element)

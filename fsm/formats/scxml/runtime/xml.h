@@ -9,8 +9,13 @@
 /// Throws when out of memory.
 xmlDoc *xml_parse(duk_context *js, const char *text);
 
-/// Declares on an element the namespaces that it has from around it, so that it can leave.
+/// Declares on an element the namespaces that it has from around it, so that it can leave. Needs
+/// an xml_trap.
 void xml_gather_namespaces(xmlNode *element);
+
+/// Puts a node that has no parent before `next`, or at the end of `parent` if that is NULL. A text
+/// may be merged with its neighbour and freed. Needs an xml_trap.
+void xml_insert(xmlNode *node, xmlNode *parent, xmlNode *next);
 
 /// An element as text that can stand alone, for xmlFree(). Only an xml_trap can tell if it is
 /// whole.
