@@ -30,7 +30,7 @@ static size_t on_header(const char *line, size_t one, size_t count, void *user)
 {
     (void)one;
     struct http_client *client = user;
-    client->has_headers |= count > 0 && (*line == '\r' || *line == '\n');
+    client->has_headers |= count > 0 && (*line == '\r' || *line == '\n') && line[count - 1] == '\n';
     return count;
 }
 
