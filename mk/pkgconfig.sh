@@ -26,9 +26,11 @@ public="-l$name"
 # shellcheck disable=SC2016 # the variables are pkg-config's
 if [ $# = 3 ]; then
     # Here are only static libraries, so nothing that they link is private.
-    prefix='${pcfiledir}/..' libdir='${prefix}' public="$public $libs" libs=''
+    # The folder is not called `prefix`, which conda's pkg-config would replace with a wrong guess.
+    top='build=${pcfiledir}/..' libdir='${build}' includedir='${build}/include'
+    public="$public $libs" libs=''
 else
-    prefix=$(escaped "$4")
+    top=prefix=$(escaped "$4") includedir='${prefix}/include'
     case $5 in
     "$4"/*) libdir='${prefix}'$(escaped "${5#"$4"}") ;;
     *) libdir=$(escaped "$5") ;;
@@ -41,9 +43,9 @@ else
 fi
 
 cat <<FILE
-prefix=$prefix
+$top
 libdir=$libdir
-includedir=\${prefix}/include
+includedir=$includedir
 
 Name: $name
 Description: $description
