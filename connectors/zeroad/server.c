@@ -258,6 +258,19 @@ static int reserve_port(uint16_t *port)
     return fd;
 }
 
+/// The game may say that it listens a moment before it does.
+static bool is_listening(uint16_t port)
+{
+    struct sockaddr_in address = {AF_INET, htons(port), {htonl(INADDR_LOOPBACK)}};
+    int fd = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    if (fd < 0) {
+        return false;
+    }
+    bool is_taken_up = connect(fd, (struct sockaddr *)&address, sizeof address) == 0;
+    close(fd);
+    return is_taken_up;
+}
+
 /// Finds the first line with that beginning which the game has printed since it was last well.
 static bool find_line(const struct za_server *server, const char *start,
                       char line[static BOT_TEXT_SIZE])
@@ -295,7 +308,7 @@ static bot_status await_ready(const struct za_server *server, const struct za_se
             return za_server_explain(
                 server, bot_fail(error, BOT_ERROR_CLOSED, "0 A.D. failed to start"), error);
         }
-        if (find_line(server, READY, line)) {
+        if (find_line(server, READY, line) && is_listening(server->port)) {
             return BOT_OK;
         }
         if (clock_now() - started >= patience) {
