@@ -1,4 +1,4 @@
-// Flee: walk away from the nearest enemy, turning aside at the edge of the ground.
+// Flee: walk to where the nearest enemy is farthest, turning aside at the edge of the ground.
 #include "squad.h"
 
 #define DIRECTIONS 24
@@ -15,13 +15,14 @@ static fsm_outcome get_away(const fsm_tick *tick, void *data)
     bot_unit_agent *me = tick->context;
     const bot_view *view = me->commander->view;
     const struct squad *tuning = me->commander->context;
-    const bot_unit *enemy = bot_view_nearest_unit(view, BOT_SIDE_ENEMY, me->unit->position);
 
     float farthest = -1;
-    for (int i = 0; enemy && i < DIRECTIONS; i++) {
+    for (int i = 0; i < DIRECTIONS; i++) {
         bot_vec way = bot_angles_direction((bot_angles){.yaw = 360.0F * (float)i / DIRECTIONS});
         bot_vec point = bot_vec_add(me->unit->position, bot_vec_scale(way, tuning->stride));
-        if (is_on_ground(view->level, point) && bot_distance(point, enemy->position) > farthest) {
+        const bot_unit *enemy = bot_view_nearest_unit(view, BOT_SIDE_ENEMY, point);
+        if (enemy && is_on_ground(view->level, point) &&
+            bot_distance(point, enemy->position) > farthest) {
             farthest = bot_distance(point, enemy->position);
             bot_unit_walk(me, point);
         }

@@ -28,6 +28,17 @@ FSM_TEST(flee_turns_aside_at_the_edge)
     bot_rig_destroy(rig);
 }
 
+FSM_TEST(flee_does_not_run_from_one_enemy_into_another)
+{
+    bot_rig *rig = bot_rig_create_unit(&squad, &flee);
+    bot_unit *archer = bot_rig_add_unit(rig, BOT_SIDE_OWN, (bot_vec){0});
+    bot_rig_add_unit(rig, BOT_SIDE_ENEMY, (bot_vec){-10, 0, 0});
+    bot_rig_add_unit(rig, BOT_SIDE_ENEMY, (bot_vec){15, 0, 0});
+    bot_rig_step(rig);
+    ck_assert_float_gt(fabsf(bot_unit_order(bot_rig_unit(rig, archer)).point.y), 15);
+    bot_rig_destroy(rig);
+}
+
 FSM_TEST(only_a_close_melee_attacker_is_kited)
 {
     bot_rig *rig = bot_rig_create(&squad, NULL);
