@@ -202,6 +202,7 @@ static bot_status act(void *user, const bot_command *command, bot_error *error)
     size_t size;
     free(seat->orders);
     seat->orders = NULL;
+    seat->world.purchase_count = 0;
     struct za_orders orders = {open_memstream(&seat->orders, &size), &seat->world, &match->rl};
     if (!orders.lines) {
         return out_of_memory(error);

@@ -60,14 +60,10 @@ static const char *find_fault(const struct task *task, const bot_unit_command *o
     return NULL;
 }
 
-/// Tells the bot, unless it was the opponent's order. `task` is NULL if there is no such task.
-static bot_status drop(const struct za_orders *orders, const struct task *task,
-                       const bot_unit_command *order, const bot_unit *unit, const char *fault,
-                       bot_error *error)
+bot_status za_order_drop(struct za_world *world, const bot_unit_command *order,
+                         const bot_unit *unit, const char *fault, bot_error *error)
 {
-    if (orders->is_opponents) {
-        return BOT_OK;
-    }
+    const struct task *task = (size_t)order->task < COUNT_OF(tasks) ? &tasks[order->task] : NULL;
     char text[BOT_TYPE_SIZE + BOT_TEXT_SIZE];
     if (task && task->folder) {
         snprintf(text, sizeof text, "cannot %s \"%.*s\": %s", task->verb, BOT_TYPE_SIZE,
@@ -75,13 +71,20 @@ static bot_status drop(const struct za_orders *orders, const struct task *task,
     } else {
         snprintf(text, sizeof text, "cannot %s: %s", task ? task->verb : "obey", fault);
     }
-    return za_world_note_drop(orders->world, unit, text, error);
+    return za_world_note_drop(world, unit, text, error);
+}
+
+/// Tells the bot, unless it was the opponent's order.
+static bot_status drop(const struct za_orders *orders, const bot_unit_command *order,
+                       const bot_unit *unit, const char *fault, bot_error *error)
+{
+    return orders->is_opponents ? BOT_OK : za_order_drop(orders->world, order, unit, fault, error);
 }
 
 /// To the millimetre, within the map, and with a point whatever the locale.
 static void write_coordinate(FILE *lines, const char *name, float metres, float map_size)
 {
-    long long mm = llround(1000.0 * fminf(fmaxf(metres, 0), map_size));
+    long long mm = llround(1000.0 * za_on_map(metres, map_size));
     fprintf(lines, ",\"%s\":%lld.%03lld", name, mm / 1000, mm % 1000);
 }
 
@@ -124,13 +127,13 @@ bot_status za_orders_give(const struct za_orders *orders, int player, const bot_
         return BOT_OK;
     }
     if ((size_t)order->task >= COUNT_OF(tasks)) {
-        return drop(orders, NULL, order, &unit->unit, "there is no such task", error);
+        return drop(orders, order, &unit->unit, "there is no such task", error);
     }
     const struct task *task = &tasks[order->task];
     const char *fault =
         unit->owner == player ? find_fault(task, order, &unit->unit) : "the unit is not the bot's";
     if (fault) {
-        return drop(orders, task, order, &unit->unit, fault, error);
+        return drop(orders, order, &unit->unit, fault, error);
     }
     const struct za_entity *target =
         task->has_target ? za_state_find_id(&world->state, order->target) : NULL;
@@ -142,9 +145,8 @@ bot_status za_orders_give(const struct za_orders *orders, int player, const bot_
         bot_status status =
             za_catalog_look_up(&world->catalog, orders->rl, order->type, &type, error);
         if (status || !type.exists) {
-            return status
-                       ? status
-                       : drop(orders, task, order, &unit->unit, "the game has no such type", error);
+            return status ? status
+                          : drop(orders, order, &unit->unit, "the game has no such type", error);
         }
     }
     if (unit->holder) {
@@ -155,7 +157,7 @@ bot_status za_orders_give(const struct za_orders *orders, int player, const bot_
         let_out(orders->lines, unit);
     }
     write_line(orders, order, unit, target);
-    return BOT_OK;
+    return task->folder ? za_purchase_note(world, order, error) : BOT_OK;
 }
 
 // The baseline opponent, which the connector plays from the full state.

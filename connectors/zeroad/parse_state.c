@@ -102,6 +102,8 @@ static struct za_entity read_entity(const json_t *json, const json_t *us, int pl
     const json_t *position = json_object_get(json, "position");
     const json_t *order = json_array_get(json_object_get(json, "unitAIOrderData"), 0);
     int owner = (int)za_amount(json_object_get(json, "owner"));
+    const json_t *queue = json_object_get(json, "trainingQueue");
+    const json_t *newest = json_array_get(queue, json_array_size(queue) - 1);
     float heading = za_amount(json_object_get(json, "angle")) / BOT_RADIANS_PER_DEGREE;
     struct za_entity entity = {
         .number = entity_number(json_object_get(json, "id")),
@@ -109,6 +111,7 @@ static struct za_entity read_entity(const json_t *json, const json_t *us, int pl
         .holder = entity_number(json_object_get(json, "garrisonHolderID")),
         .owner = owner,
         .idle = json_is_true(json_object_get(json, "idle")),
+        .last_batch = entity_number(json_object_get(newest, "id")),
         .unit =
             {
                 .kind = read_kind(json),
@@ -220,6 +223,24 @@ bot_status za_state_read(const json_t *reply, int player, struct za_state *state
     state->result = read_result(players, us);
     read_stocks(us, state->stocks);
     return read_entities(entities, us, player, state, error);
+}
+
+struct za_batch za_next_batch(const json_t *reply, uint32_t number, uint32_t after)
+{
+    char key[16];
+    snprintf(key, sizeof key, "%u", number);
+    const json_t *entity = json_object_get(json_object_get(reply, "entities"), key);
+    const json_t *queue = json_object_get(entity, "trainingQueue");
+    for (size_t i = 0; i < json_array_size(queue); i++) {
+        const json_t *item = json_array_get(queue, i);
+        struct za_batch batch = {entity_number(json_object_get(item, "id")),
+                                 text_at(item, "unitTemplate"),
+                                 (int)za_amount(json_object_get(item, "count"))};
+        if (batch.id > after && *batch.type) {
+            return batch;
+        }
+    }
+    return (struct za_batch){.type = ""};
 }
 
 void za_state_clear(struct za_state *state)

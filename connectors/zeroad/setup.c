@@ -156,6 +156,32 @@ static const char spawn[] = "([type,owner,x,z])=>{"
                             "Engine.QueryInterface(id,IID_Ownership).SetOwner(owner);"
                             "return id}";
 
+/// A village is laid out with a type that every version of the game has, but that not all of them
+/// train. This makes a player's workers the ones that its civil centre does train.
+static const char renew_workers[] =
+    "player=>{"
+    "const own=Engine.QueryInterface(SYSTEM_ENTITY,IID_RangeManager).GetEntitiesByPlayer(player);"
+    "const templates=Engine.QueryInterface(SYSTEM_ENTITY,IID_TemplateManager);"
+    "const worker=own.flatMap(id=>Engine.QueryInterface(id,IID_Trainer)?.GetEntitiesList()??[])"
+    ".find(type=>GetIdentityClasses(templates.GetTemplate(type).Identity).includes('Support'));"
+    "for(const id of own)"
+    "if(Engine.QueryInterface(id,IID_UnitAI)&&templates.GetCurrentTemplateName(id)!=worker)"
+    "ChangeEntityTemplate(id,worker);"
+    "return worker}";
+
+static bot_status settle_village(const struct za_rl_client *rl, const struct za_setup *setup,
+                                 bot_error *error)
+{
+    if (setup->scenario->is_fight) {
+        return BOT_OK;
+    }
+    json_t *players = json_pack("[ii]", 1, 2), *workers;
+    bot_status status = za_rl_map(rl, renew_workers, players, &workers, error);
+    json_decref(workers);
+    json_decref(players);
+    return status;
+}
+
 static json_t *describe_player(const struct za_setup *setup, int player)
 {
     if (player == setup->rival && setup->opponent == ZA_OPPONENT_PETRA) {
@@ -196,7 +222,8 @@ static bot_status reset(const struct za_rl_client *rl, const struct za_setup *se
 bot_status za_reset_private_game(const struct za_rl_client *rl, const struct za_setup *setup,
                                  bot_error *error)
 {
-    return reset(rl, setup, ZA_FIELD_MAP, error);
+    bot_status status = reset(rl, setup, ZA_FIELD_MAP, error);
+    return status ? status : settle_village(rl, setup, error);
 }
 
 bot_status za_reset_running_game(const struct za_rl_client *rl, const struct za_setup *setup,
@@ -209,5 +236,5 @@ bot_status za_reset_running_game(const struct za_rl_client *rl, const struct za_
     status = status ? status : za_rl_map(rl, spawn, places, &ids, error);
     json_decref(ids);
     json_decref(places);
-    return status;
+    return status ? status : settle_village(rl, setup, error);
 }

@@ -124,8 +124,7 @@ static bool changes_ending(const char *from, const char *to, const char *was, co
 }
 
 // The ranks are basic, advanced and elite.
-/// Whether `to` is a higher rank of the type `from`.
-static bool za_is_promotion(const char *from, const char *to)
+bool za_is_promotion(const char *from, const char *to)
 {
     return changes_ending(from, to, "_b", "_a") || changes_ending(from, to, "_a", "_e") ||
            changes_ending(from, to, "_b", "_e");
@@ -194,6 +193,7 @@ static int by_mismatch(const void *left, const void *right)
 static void inherit(struct za_entity *successor, const struct za_entity *was)
 {
     successor->former = was->number;
+    successor->claimed_batch = was->last_batch;
     successor->unit.id = was->unit.id;
     successor->stride = bot_vec_sub(successor->unit.position, was->unit.position);
 }
@@ -396,7 +396,11 @@ bot_status za_world_advance(struct za_world *world, const struct za_rl_client *r
         status = describe(world, rl, &now.entities[i], error);
     }
     status = status ? status : ask_max_health(&world->state, &now, rl, error);
-    if (!status && !(za_identify_entities(&world->state, &now) && turn_to(world, &now))) {
+    if (!status && !za_identify_entities(&world->state, &now)) {
+        status = out_of_memory(error);
+    }
+    status = status ? status : za_purchases_check(world, &now, reply, rl, player, error);
+    if (!status && !turn_to(world, &now)) {
         status = out_of_memory(error);
     }
     za_state_clear(&now);
@@ -423,5 +427,6 @@ void za_world_clear(struct za_world *world)
     free(world->units);
     free(world->events);
     free(world->drops);
+    free(world->purchases);
     *world = (struct za_world){0};
 }

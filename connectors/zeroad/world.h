@@ -23,7 +23,10 @@ struct za_entity {
     uint32_t target, holder;
     int owner; ///< Zero is nature.
     bool idle;
-    bot_vec stride; ///< How it moved in this turn.
+    bot_vec stride;         ///< How it moved in this turn.
+    uint32_t last_batch;    ///< The id of the newest in its queue for training.
+    uint32_t claimed_batch; ///< That of a turn ago, and then of each that an order accounts for.
+    bool is_claimed;        ///< A new site that an order accounts for.
     bot_unit unit;
 };
 
@@ -45,6 +48,16 @@ void za_state_clear(struct za_state *state);
 /// A number of the game's, kept within bounds that no arithmetic overflows. Zero if it is none.
 float za_bounded(double number);
 float za_amount(const json_t *value);
+
+/// Units that a building has been told to train. Each batch has a higher id than those before it.
+struct za_batch {
+    uint32_t id;
+    const char *type; ///< It lasts as long as the reply.
+    int count;
+};
+
+/// The first in an entity's queue with an id above `after`. Its count is zero if there is none.
+struct za_batch za_next_batch(const json_t *reply, uint32_t number, uint32_t after);
 
 /// These return NULL if there is no such entity.
 struct za_entity *za_state_find(const struct za_state *state, uint32_t number);
@@ -87,6 +100,8 @@ struct za_world {
     size_t event_count;
     bot_event *drops; ///< Of orders in this turn; they are events of the next.
     size_t drop_count, drop_capacity;
+    bot_unit_command *purchases; ///< This turn's orders to train or construct.
+    size_t purchase_count, purchase_capacity;
     int losses[ZA_PLAYERS]; ///< How many of its units that move each has lost so far.
 };
 
@@ -99,6 +114,9 @@ bot_status za_world_note_drop(struct za_world *world, const bot_unit *unit, cons
                               bot_error *error);
 
 void za_world_clear(struct za_world *world);
+
+/// Whether `to` is a higher rank of the type `from`.
+bool za_is_promotion(const char *from, const char *to);
 
 /// Gives each entity of `now` its former number, its stride and its ids. It needs their greatest
 /// health. Returns false if memory is short.
@@ -124,7 +142,28 @@ struct za_orders {
 bot_status za_orders_give(const struct za_orders *orders, int player, const bot_unit_command *order,
                           bot_error *error);
 
+/// Has the world's next turn tell the bot why an order to `unit` came to nothing.
+bot_status za_order_drop(struct za_world *world, const bot_unit_command *order,
+                         const bot_unit *unit, const char *fault, bot_error *error);
+
+/// The nearest coordinate that lies on the map.
+static inline float za_on_map(float metres, float map_size)
+{
+    return fminf(fmaxf(metres, 0), map_size);
+}
+
 /// The baseline opponent: has each idle unit of `player` advance on the centre of the bot's army.
 bot_status za_attack_move(const struct za_orders *orders, int player, bot_error *error);
+
+// purchases.c: the game acknowledges no order, but one to train or construct shows in the next
+// state.
+
+/// Notes such an order, which has been written.
+bot_status za_purchase_note(struct za_world *world, const bot_unit_command *order,
+                            bot_error *error);
+
+/// Drops each that left no trace in `now`, which was read from `reply` and has been identified.
+bot_status za_purchases_check(struct za_world *world, struct za_state *now, const json_t *reply,
+                              const struct za_rl_client *rl, int player, bot_error *error);
 
 #endif

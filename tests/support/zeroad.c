@@ -60,6 +60,52 @@ const bot_event *general_event(const struct general *general, bot_event_kind kin
     return NULL;
 }
 
+void general_expect_drop(const struct general *us, bot_id unit, const char *words)
+{
+    for (size_t i = 0; i < us->seen.event_count; i++) {
+        const bot_event *event = &us->seen.events[i];
+        if (event->kind == BOT_EVENT_ORDER_DROPPED && bot_id_equal(event->other, unit) &&
+            strstr(event->text, words)) {
+            return;
+        }
+    }
+    ck_abort_msg("no event says: %s", words);
+}
+
+void general_try_purchases(struct general *us)
+{
+    bot_id centre = general_find(us, BOT_SIDE_OWN, "civil_centre", 0), workers[4];
+    for (int i = 0; i < 4; i++) {
+        workers[i] = general_find(us, BOT_SIDE_OWN, "support", i);
+    }
+    bot_unit_command train = {centre, BOT_TASK_TRAIN, .count = 1};
+    bot_text_copy(train.type, sizeof train.type, general_unit(us, workers[0])->type);
+    bot_unit_command too_many = train;
+    too_many.count = 50;
+    bot_vec point = bot_vec_add(general_unit(us, centre)->position, (bot_vec){42, 0});
+    GENERAL_ORDER(
+        us, train, too_many,
+        {centre, BOT_TASK_TRAIN, .type = "units/pers/infantry_archer_b", .count = 1}, train,
+        {workers[0], BOT_TASK_CONSTRUCT, .point = point, .type = "structures/athen/house"},
+        {workers[1], BOT_TASK_CONSTRUCT, .point = point, .type = "structures/athen/house"},
+        {workers[2], BOT_TASK_CONSTRUCT, .point = {point.x - 42, point.y + 60},
+         .type = "structures/athen/fortress"});
+    ck_assert(general_stock(us, "food") == 200 && general_stock(us, "wood") < 300);
+    general_expect_drop(us, centre, "it costs too much");
+    general_expect_drop(us, centre,
+                        "cannot train \"units/pers/infantry_archer_b\": the unit makes only other "
+                        "types, such as units/athen/support_");
+    general_expect_drop(us, workers[1], "cannot stand there");
+    general_expect_drop(us, workers[2], "it needs a later phase");
+    ck_assert_uint_eq(us->seen.event_count, 4);
+
+    // The batches of the turn before vouch for no later order.
+    too_many.count = 4;
+    GENERAL_ORDER(us, too_many, train);
+    ck_assert(general_stock(us, "food") == 0 && us->seen.event_count == 1);
+    general_expect_drop(us, centre, "it costs too much");
+}
+
 float general_stock(const struct general *general, const char *name)
 {
     for (size_t i = 0; i < general->seen.stock_count; i++) {

@@ -36,6 +36,13 @@ bot_id general_find(const struct general *general, bot_side side, const char *pa
 /// This turn's event of that kind about that unit, or NULL.
 const bot_event *general_event(const struct general *general, bot_event_kind kind, bot_id id);
 
+/// One of this turn's events must say that an order to the unit was dropped, with these words.
+void general_expect_drop(const struct general *us, bot_id unit, const char *words);
+
+/// In a new village, as red: trains and constructs what can be had and what cannot, and expects to
+/// be told of just the latter.
+void general_try_purchases(struct general *us);
+
 float general_stock(const struct general *general, const char *name);
 
 void general_leave(struct general *general);

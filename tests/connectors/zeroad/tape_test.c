@@ -107,18 +107,6 @@ static void give_senseless_orders(struct general *us, bot_id worker, bot_id cent
         {general_find(us, BOT_SIDE_ENEMY, "citizen", 0), BOT_TASK_STOP});
 }
 
-static void expect_drop(const struct general *us, bot_id unit, const char *words)
-{
-    for (size_t i = 0; i < us->seen.event_count; i++) {
-        const bot_event *event = &us->seen.events[i];
-        if (event->kind == BOT_EVENT_ORDER_DROPPED && bot_id_equal(event->other, unit) &&
-            strstr(event->text, words)) {
-            return;
-        }
-    }
-    ck_abort_msg("no event says: %s", words);
-}
-
 FSM_TEST(sends_a_village_its_orders_but_for_the_senseless)
 {
     locale_adopt(GERMAN); // which must not show in the points that are sent
@@ -137,11 +125,12 @@ FSM_TEST(sends_a_village_its_orders_but_for_the_senseless)
     give_senseless_orders(&us, workers[0], centre);
     ck_assert_str_eq(mock_orders(mock), "");
     ck_assert_uint_eq(us.seen.event_count, 15); // All but the three with a unit or target unknown.
-    expect_drop(&us, workers[0], "construct \"structures/athen/huose\": the game has no such type");
-    expect_drop(&us, workers[0], "cannot advance: the point is not finite");
-    expect_drop(&us, workers[0], "cannot attack: the target is the unit itself");
-    expect_drop(&us, centre, "the count is not from 1 to 100");
-    expect_drop(&us, centre, "cannot walk: the unit cannot move");
+    general_expect_drop(&us, workers[0],
+                        "construct \"structures/athen/huose\": the game has no such type");
+    general_expect_drop(&us, workers[0], "cannot advance: the point is not finite");
+    general_expect_drop(&us, workers[0], "cannot attack: the target is the unit itself");
+    general_expect_drop(&us, centre, "the count is not from 1 to 100");
+    general_expect_drop(&us, centre, "cannot walk: the unit cannot move");
 
     GENERAL_ORDER(
         &us, {workers[0], BOT_TASK_GATHER, .target = tree},
@@ -164,6 +153,15 @@ FSM_TEST(sends_a_village_its_orders_but_for_the_senseless)
     ck_assert(bot_id_equal(general_unit(&us, workers[0])->target, site));
     ck_assert_int_eq(general_unit(&us, workers[3])->activity, BOT_ACTIVITY_IDLE);
     ck_assert(us.seen.over && us.seen.result == BOT_RESULT_UNFINISHED);
+    general_leave(&us);
+    mock_stop(mock);
+}
+
+FSM_TEST(tells_of_each_purchase_that_the_game_ignores)
+{
+    struct mock *mock = mock_start("purchases", (struct fault){0});
+    struct general us = general_join(mock_url(mock, "village"), (bot_join_options){0});
+    general_try_purchases(&us);
     general_leave(&us);
     mock_stop(mock);
 }

@@ -2,7 +2,7 @@
 #include "tests/support/zeroad.h"
 
 #define HOUSE "structures/athen/house"
-#define CITIZEN "units/athen/support_female_citizen"
+#define WORKER "units/athen/support_"
 
 #define PLAY_UNTIL(general, condition)                              \
     for (int turns = 0; !(condition); turns++) {                    \
@@ -45,24 +45,47 @@ FSM_TEST_WITHIN(workers_gather_and_a_building_trains, 60)
 {
     struct general us = general_join("zeroad:village", (bot_join_options){0});
     bot_id centre = general_find(&us, BOT_SIDE_OWN, "civil_centre", 0);
-    GENERAL_ORDER(&us, {centre, BOT_TASK_TRAIN, .type = CITIZEN, .count = 2},
-                  {general_find(&us, BOT_SIDE_OWN, CITIZEN, 0), BOT_TASK_GATHER,
+    bot_unit_command train = {centre, BOT_TASK_TRAIN, .count = 2};
+    bot_text_copy(train.type, sizeof train.type,
+                  general_unit(&us, general_find(&us, BOT_SIDE_OWN, WORKER, 0))->type);
+    GENERAL_ORDER(&us, train,
+                  {general_find(&us, BOT_SIDE_OWN, WORKER, 0), BOT_TASK_GATHER,
                    .target = general_find(&us, BOT_SIDE_NEUTRAL, "oak", 0)},
-                  {general_find(&us, BOT_SIDE_OWN, CITIZEN, 1), BOT_TASK_GATHER,
+                  {general_find(&us, BOT_SIDE_OWN, WORKER, 1), BOT_TASK_GATHER,
                    .target = general_find(&us, BOT_SIDE_NEUTRAL, "berry", 0)});
     ck_assert_float_eq(general_stock(&us, "food"), 200);
     PLAY_UNTIL(&us, general_stock(&us, "wood") > 300 && general_stock(&us, "food") > 200);
-    PLAY_UNTIL(&us, general_find(&us, BOT_SIDE_OWN, CITIZEN, 5).index);
+    PLAY_UNTIL(&us, general_find(&us, BOT_SIDE_OWN, WORKER, 5).index);
+    general_leave(&us);
+}
+
+FSM_TEST_WITHIN(a_purchase_that_the_game_ignores_is_told, 60)
+{
+    struct general us = general_join("zeroad:village", (bot_join_options){0});
+    general_try_purchases(&us);
+    general_leave(&us);
+}
+
+FSM_TEST_WITHIN(the_workers_of_old_are_trained_or_else_the_bot_learns_of_the_new, 60)
+{
+    struct general us = general_join("zeroad:village", (bot_join_options){0});
+    bot_id centre = general_find(&us, BOT_SIDE_OWN, "civil_centre", 0);
+    GENERAL_ORDER(&us, {centre, BOT_TASK_TRAIN, .type = WORKER "female_citizen", .count = 1});
+    if (general_find(&us, BOT_SIDE_OWN, "female_citizen", 0).index) {
+        ck_assert(general_stock(&us, "food") == 250 && !us.seen.event_count);
+    } else {
+        general_expect_drop(&us, centre, "such as " WORKER "civilian");
+    }
     general_leave(&us);
 }
 
 FSM_TEST_WITHIN(a_site_keeps_its_id_as_a_building, 60)
 {
     struct general us = general_join("zeroad:village", (bot_join_options){.team = BOT_TEAM_BLUE});
-    GENERAL_ORDER(&us, {general_find(&us, BOT_SIDE_OWN, CITIZEN, 0), BOT_TASK_CONSTRUCT,
+    GENERAL_ORDER(&us, {general_find(&us, BOT_SIDE_OWN, WORKER, 0), BOT_TASK_CONSTRUCT,
                         .point = {170, 128}, .type = HOUSE});
     bot_id house = general_find(&us, BOT_SIDE_OWN, HOUSE, 0);
-    bot_id helper = general_find(&us, BOT_SIDE_OWN, CITIZEN, 1);
+    bot_id helper = general_find(&us, BOT_SIDE_OWN, WORKER, 1);
     GENERAL_ORDER(&us, {helper, BOT_TASK_REPAIR, .target = house});
     ck_assert_int_eq(general_unit(&us, helper)->activity, BOT_ACTIVITY_BUILDING);
     while (general_unit(&us, house)->kind == BOT_UNIT_SITE) {
@@ -77,7 +100,7 @@ FSM_TEST_WITHIN(a_garrison_stays_in_until_it_is_sent_somewhere, 60)
 {
     struct general us = general_join("zeroad:village", (bot_join_options){0});
     bot_id centre = general_find(&us, BOT_SIDE_OWN, "civil_centre", 0);
-    bot_id worker = general_find(&us, BOT_SIDE_OWN, CITIZEN, 0);
+    bot_id worker = general_find(&us, BOT_SIDE_OWN, WORKER, 0);
     GENERAL_ORDER(&us, {worker, BOT_TASK_GARRISON, .target = centre});
     PLAY_UNTIL(&us, bot_id_equal(general_unit(&us, worker)->holder, centre));
     GENERAL_ORDER(&us, {worker, BOT_TASK_STOP});
@@ -99,7 +122,7 @@ FSM_TEST_WITHIN(a_damaged_building_is_repaired, 60)
     general_turn(&us, NULL, 0);
     ck_assert_int_eq(general_event(&us, BOT_EVENT_UNIT_DAMAGED, centre)->amount, 20);
     GENERAL_ORDER(&us,
-                  {general_find(&us, BOT_SIDE_OWN, CITIZEN, 0), BOT_TASK_REPAIR, .target = centre});
+                  {general_find(&us, BOT_SIDE_OWN, WORKER, 0), BOT_TASK_REPAIR, .target = centre});
     PLAY_UNTIL(&us, general_unit(&us, centre)->health == general_unit(&us, centre)->max_health);
     general_leave(&us);
     running_game_stop(&game);
