@@ -217,7 +217,11 @@ static bool move_pointed_at(xmlDoc *document, const char *pointer, xmlNode *incl
         return false;
     }
     context->opLimit = MAX_XPOINTER_STEPS;
+    errno = 0;
     xmlXPathObject *result = xmlXPtrEval(BAD_CAST pointer, context);
+    if (errno == ENOMEM) { // of which it does not always tell
+        xml_checked(NULL);
+    }
     xmlNodeSet *set = result && result->type == XPATH_NODESET ? result->nodesetval : NULL;
     bool is_found = set && are_separate_elements(set);
     for (int i = 0; is_found && i < set->nodeNr; i++) {
