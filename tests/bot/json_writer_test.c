@@ -44,18 +44,15 @@ FSM_TEST(floats_of_every_size_read_back_exactly)
     }
 }
 
-FSM_TEST(nine_digits_are_spelt_as_jansson_spells_them)
+FSM_TEST(nine_digits_always_have_a_point_or_an_exponent)
 {
     const float floats[] = {0, -0.0F, 2, 0.1F, -1698.6274F, 1e9F, 1e10F, 3e-7F, FLT_MAX, 1e-45F};
     for (size_t i = 0; i < sizeof floats / sizeof *floats; i++) {
-        json_t *json = json_real(floats[i]);
-        char *expected = json_dumps(json, JSON_ENCODE_ANY | JSON_REAL_PRECISION(9));
         json_write_nine_digits(&out, floats[i]);
-        const char *text = written();
-        ck_assert_str_eq(text, expected);
-        free(expected);
-        json_decref(json);
     }
+    const char *text = written();
+    ck_assert_str_eq(text, "0.0,-0.0,2.0,0.100000001,-1698.62744,1e9,1e10,3.00000011e-7,"
+                           "3.40282347e38,1.40129846e-45");
 }
 
 FSM_TEST(numbers_are_as_short_as_they_can_be)

@@ -114,6 +114,7 @@ FSM_TEST_WITHIN(results_that_were_confined_stay_so, 30)
 
 FSM_TEST_WITHIN(confinement_changes_no_row, 60)
 {
+    setenv("CC", "/usr/bin/cc", 1); // for both, since no compiler elsewhere can be confined
     const char *crasher = write_bot("crasher.c", "if (me->view->time > FSM_SECONDS(1)) abort();");
     for (int i = 0; i < 2; i++) {
         const char *option = i ? "--confine" : "--seed=0";
@@ -155,6 +156,7 @@ FSM_TEST(limits_for_all_reach_every_bot_but_one_with_its_own)
 
 FSM_TEST_WITHIN(a_free_for_all_goes_on_without_one_who_forfeits, 30)
 {
+    setenv("CC", "/usr/bin/cc", 1); // for both, since no compiler elsewhere can be confined
     const char *crasher = write_bot("crasher.c", "if (me->view->time > FSM_SECONDS(1)) abort();");
     for (int i = 0; i < 2; i++) {
         MATCH(i ? "1.db" : "0.db", "hunter", crasher, "duelist", "--opponents=fight",
