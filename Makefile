@@ -8,6 +8,7 @@
 # make test-slurm   tournaments on a real, private Slurm of one node
 # make test-browser the inspector's page, in headless Chromium and Firefox
 # make test-python  the Python package, installed from a wheel; needs micromamba
+# make test-latest  the plain tests, with conda-forge's newest GCC and libraries; needs micromamba
 # make test-install what make install and make deb give, in a temporary folder
 # make test-platforms  the engine by CMake, for Linux, Windows, WebAssembly and Arm, compared
 # make test-fresh   make run and make test, each on a minimal Debian of its own; needs root
@@ -39,7 +40,7 @@ MAKEFLAGS += --no-print-directory --no-builtin-rules
 .SECONDARY:
 
 .PHONY: all run test test-games test-zeroad test-slurm test-browser record-zeroad conformance fuzz bench bench-reach soak lint format clean
-.PHONY: test-python bench-python bench-real-time bench-confine bench-release install deb test-install test-fresh
+.PHONY: test-python bench-python bench-real-time bench-confine bench-release install deb test-install test-fresh test-latest
 all:
 
 # JavaScript packages are for the benchmarks, the linters and the browser's tests alone.
@@ -48,7 +49,7 @@ $(NODE_MODULES): package-lock.json
 	npm ci --no-audit --no-fund --ignore-scripts && touch $@
 
 include mk/build.mk mk/install.mk mk/test.mk mk/fuzz.mk mk/bench.mk mk/lint.mk mk/coverage.mk mk/python.mk
-include mk/platforms.mk
+include mk/platforms.mk mk/latest.mk
 
 # Packages come first and the work goes to a second make, which sees what they brought.
 PROVIDE = @INSTALL_PACKAGES=$(INSTALL_PACKAGES) sh mk/packages.sh install
@@ -97,6 +98,10 @@ test-browser:
 test-python:
 	$(PROVIDE) build games
 	+@$(AGAIN) check-python
+
+test-latest:
+	$(PROVIDE) build test
+	+@$(AGAIN) check-latest
 
 test-install:
 	$(PROVIDE) build deb install
