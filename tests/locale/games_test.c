@@ -140,10 +140,10 @@ FSM_TEST(the_libraries_neither_set_the_locale_nor_read_numbers_or_case_by_it)
             ck_assert_str_ne(name, barred[i]);
         }
     }
-    // c_strtod() calls strtod(), so other callers show only in the source.
+    // Two helpers call strtod(), so other callers show only in the source.
     struct process callers =
-        process_run(ARGS("grep", "-rlE", "--include=*.[ch]", "\\<strtod\\([^)]", "base", "fsm",
-                         "os", "bot", "arena", "connectors"),
+        process_run(ARGS("grep", "-rlE", "--include=*.[ch]", "--exclude=numeral.h",
+                         "\\<strtod\\([^)]", "base", "fsm", "os", "bot", "arena", "connectors"),
                     NULL);
     ck_assert_str_eq(callers.out, "base/c_locale.h\n");
 }

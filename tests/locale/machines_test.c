@@ -1,4 +1,5 @@
 // The engine and its readers, in a host program that has adopted a locale with decimal commas.
+#include "base/numeral.h"
 #include "lab/play/loader.h"
 #include "tests/support/locale.h"
 #include "tests/support/process.h"
@@ -101,4 +102,19 @@ FSM_TEST_WITHIN(generated_c_reads_and_writes_points, 60)
     // Pashto's decimal mark has two bytes.
     ck_assert_ptr_nonnull(setlocale(LC_NUMERIC, "ps_AF.UTF-8"));
     expect_right_answer(chart);
+}
+
+FSM_TEST(a_numeral_has_a_point_whatever_the_locales_mark)
+{
+    for (const char *const *name = ARGS(GERMAN, "ps_AF.UTF-8"); *name; name++) {
+        double number;
+        locale_adopt(GERMAN);
+        ck_assert_ptr_nonnull(setlocale(LC_NUMERIC, *name));
+        ck_assert_str_eq(c_numeral(-0.1F).text, "-0.1");
+        ck_assert_str_eq(c_numeral(1e20F).text, "1e+20");
+        ck_assert_str_eq(c_numeral_of_double(0.1 + 0.2).text, "0.30000000000000004");
+        ck_assert(shortest_decimal(2.5e-7F) == 2.5e-7);
+        ck_assert(numeral_read("-1.25e2", &number) && number == -125);
+        ck_assert(!numeral_read("1.5x", &number) && !numeral_read("", &number));
+    }
 }
