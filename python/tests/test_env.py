@@ -294,6 +294,8 @@ def is_running(pid):
 @pytest.mark.parametrize("making", ["Env(", "vector(2, "])
 def test_ctrl_c_leaves_no_server_behind(making):
     program = (
+        # A shell's background job starts with the signal ignored.
+        "import signal\nsignal.signal(signal.SIGINT, signal.default_int_handler)\n"
         f"import botwright\nenv = botwright.{making}server='openarena:aggressor', seconds=9000)\n"
         "env.reset()\nprint(flush=True)\nwhile True: env.step(env.action_space.sample())"
     )

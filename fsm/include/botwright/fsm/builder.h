@@ -143,6 +143,7 @@ typedef struct fsm_guard_list {
     }
 
 /// When a transition may fire. Every field that is given must hold; an empty guard always does.
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the order is for the reader
 struct fsm_guard {
     const char *param; ///< This parameter compares so with this value: {"health", FSM_LESS, 20}.
     fsm_comparison comparison;
