@@ -92,7 +92,7 @@ def test_the_learner_acts_in_its_state_alone_and_why_shows_that():
     assert list(ticks[ticks.state == "attack"].time) == pytest.approx(times)
     assert 0 < len(times) < len(ticks) / 2
     assert "attack" in command("why", "game-1.rec", "--at", str(times[0])).stdout
-    command("inspect", "game-1.rec", "--html", "game.html")
+    command("inspect", "game-1.rec", "-o", "game.html")
 
 
 def test_rewards_sum_to_the_games_totals_however_long_an_action_lasts():

@@ -26,7 +26,9 @@ const graphTexts = ({ page }) =>
     Array.from(document.querySelectorAll("#graph text"), (text) => {
       const { left, right, top, bottom } = text.getBoundingClientRect();
       const size = parseFloat(getComputedStyle(text).fontSize) * text.getScreenCTM().a;
-      return { text: text.textContent, size, left: left + 2, right: right - 2, top: top + 3, bottom: bottom - 3 };
+      const [middle, reach] = [(top + bottom) / 2, 0.4 * size];
+      const box = { left: left + 2, right: right - 2, top: middle - reach, bottom: middle + reach };
+      return { text: text.textContent, size, ...box };
     }),
   );
 
