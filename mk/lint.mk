@@ -6,10 +6,10 @@ ALL_CODE := $(shell find $(wildcard base fsm os bot connectors arena lab cli pyt
     -name '*.[ch]' -o -name '*.cpp' | sort)
 LINTED ?= $(ALL_CODE) javascript
 # How far clang-tidy's analyser follows each function. Its own default, 225000, takes three times as
-# long over the whole.
+# long over the whole. Tests, which run in a straight line, get less.
 ANALYSER_NODES ?= 10000
-ANALYSER := -Xclang -analyzer-config -Xclang max-nodes=$(ANALYSER_NODES)
 is_test = $(filter tests/% %_test.c,$1)
+ANALYSER = -Xclang -analyzer-config -Xclang max-nodes=$(if $(call is_test,$<),1000,$(ANALYSER_NODES))
 
 .PHONY: run-linters lint-format lint-arrows lint-javascript lint-python
 run-linters: lint-format lint-arrows $(addprefix lint-,$(filter javascript,$(LINTED))) \
@@ -26,7 +26,7 @@ lint-format:
 
 $(BUILD)/lint/%.c.ok: %.c .clang-tidy mk/lint.mk | $(EMBEDDED)
 	$(call say,LINT,$<) $(COMPILE) $(call includes,$<) $(TEST_DEFINES) \
-	    -fsyntax-only $(if $(call is_test,$<),,-Wconversion -Werror) \
+	    $(if $(call is_test,$<),-E -o /dev/null,-fsyntax-only -Wconversion -Werror) \
 	    -MMD -MP -MF $@.d -MT $@ $<
 	@clang-tidy --quiet $< -- $(ANALYSER) $(LANGUAGE) $(call includes,$<) $(TEST_DEFINES) \
 	    $(if $(call is_test,$<),,$(WARNINGS)) 2>$@ || { cat $@; exit 1; }

@@ -30,7 +30,9 @@ export TSAN_OPTIONS ?= atexit_sleep_ms=0
 TEST_DEFINES = -DBUILD_DIR='"$(BUILD)"' -DSANITIZE='"$(SANITIZE)"'
 CHECK_LIBS = $(shell pkg-config --libs check)
 
-$(BUILD)/obj/tests/%.o $(BUILD)/obj/bench/%.o: DEFINES = $(TEST_DEFINES)
+$(BUILD)/obj/bench/%.o: DEFINES = $(TEST_DEFINES)
+# Optimising the tests' own code takes longer than it saves.
+$(BUILD)/obj/tests/%.o: DEFINES = $(TEST_DEFINES) -O0
 $(BUILD)/libsupport.a: $(call objects,tests/support)
 
 # An example's tests are linked with the example.
