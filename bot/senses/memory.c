@@ -127,7 +127,7 @@ static fsm_time later(fsm_time a, fsm_time b)
 /// False if the item is gone for good.
 static bool update_item(const bot_view *view, bot_item *item, struct item_check check)
 {
-    bool was_visible = item->visible;
+    bool was_visible = !check.item && item->visible; // A new item's place holds nothing yet.
     item->visible = check.item;
     if (check.item) {
         *item = *check.item;
