@@ -72,7 +72,7 @@ deb:
 
 test:
 	$(PROVIDE) build test
-	+@$(AGAIN) check
+	+@$(AGAIN) check SUITES='$(filter-out $(ONLY_SANITIZED),$(SUITES))'
 	+@$(AGAIN) check BUILD=$(BUILD)/asan SANITIZE=address,undefined,float-cast-overflow
 	+@$(AGAIN) check BUILD=$(BUILD)/tsan SANITIZE=thread SUITES='$(THREADED_SUITES)'
 

@@ -35,7 +35,7 @@ LANGUAGE := -std=c11 -D_XOPEN_SOURCE=700 -iquote . -iquote $(BUILD)/embedded -ff
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 \
     -Wno-format-nonliteral -Wno-missing-field-initializers
 SANITIZER := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all \
-    -fno-omit-frame-pointer -O1 -g1)
+    -fno-omit-frame-pointer $(if $(filter thread,$(SANITIZE)),-Og,-O1) -g1)
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -fPIC -fvisibility=hidden -fno-math-errno \
     $(CPPFLAGS) $(CFLAGS) $(SANITIZER)
 LINK = $(CC) $(CFLAGS) $(SANITIZER) $(LDFLAGS)

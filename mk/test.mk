@@ -10,6 +10,8 @@ GAME_SUITES := $(filter-out $(ZEROAD_SUITE),$(filter tests/games/%,$(ALL_SUITES)
 THREADED_SUITES := tests/fsm/crowd tests/connectors/http tests/connectors/gamebots \
     tests/connectors/zeroad tests/lab/inspector tests/lab/play tests/faults
 SUITES ?= $(filter-out tests/games/% $(SLURM_SUITE),$(ALL_SUITES))
+# Patterns for suites that `make test` is to run under the sanitizers alone.
+ONLY_SANITIZED ?=
 
 # Outside test data. mk/with_corpus.sh decides what becomes of a test that lacks it.
 CORPUS ?= ../shared/corpus

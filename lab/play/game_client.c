@@ -18,7 +18,7 @@
 #define DEMO_FOLDER OA_GAME_FOLDER "/demos"
 #define DEMO "botwright.dm_71"
 #define MAX_WORDS 20
-#define QUITTING FSM_SECONDS(3)
+#define QUITTING FSM_SECONDS(15) // It reads no command while it draws its first frames.
 
 /// `words` are console commands, which must set nothing that the client would save.
 static bot_status prepare(struct game_client *client, const char *const *words, bot_error *error)
