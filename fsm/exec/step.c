@@ -76,7 +76,7 @@ static unsigned find_chores(fsm_exec *exec)
     unsigned chores = exec->move_count || !exec->slots[0].phase ? EVERY_CHORE : 0;
     uint32_t leaf = 0;
     for (struct slot *slot = exec->slots, *last = slot + states->slot_end; slot < last; slot++) {
-        if (slot->phase == FSM_PHASE_RUNNING) {
+        if (slot->phase == FSM_PHASE_RUNNING && !slot->answered) {
             leaf = slot->state;
             chores |= states[slot->state].chores;
         } else if (slot->phase) {

@@ -1,4 +1,5 @@
 // The short cuts of a step change nothing, and an executor's memory is as promised.
+#include "fsm/machine/image.h"
 #include "tests/fsm/random_machine.h"
 #include "tests/fsm/stage.h"
 #include "tests/support/meter.h"
@@ -142,6 +143,26 @@ FSM_TEST_WITHIN(hooks_and_observers_cannot_tell_planned_calls_from_the_general_s
         fsm_exec_destroy(twins.execs[0]);
         fsm_exec_destroy(twins.execs[1]);
     }
+}
+
+FSM_TEST(a_forged_parent_that_runs_though_it_has_answered_is_taken_for_no_leaf)
+{
+    STATE("outer");
+    STATE("inner", "outer");
+    STATE("other");
+    GO("outer", "other", .event = "go");
+    step();
+    char snapshot[256];
+    size_t size = fsm_exec_save(exec(), snapshot, sizeof snapshot);
+    char *outer = snapshot + 56; // after the head and the top level
+    ck_assert(outer[0] == FSM_PHASE_RUNNING && outer[4] == 1);
+    outer[2] = true;
+    block_header_seal(snapshot, size, "FSMS", FSM_SNAPSHOT_VERSION);
+    ck_assert_int_eq(fsm_exec_restore(exec(), snapshot, size, NULL), FSM_OK);
+    step();
+    fsm_exec_post(exec(), &(fsm_event){"go"});
+    step();
+    EXPECT_STATES("other");
 }
 
 FSM_TEST(stepping_and_sending_allocate_nothing)
