@@ -372,7 +372,11 @@ static bool get_states(struct reader *in)
             return false;
         }
     }
-    return (exec->stage == EXEC_RUNNING) == (exec->slots[0].phase != 0);
+    // Only a final state ends the top level.
+    const struct slot *top = exec->slots;
+    bool is_ending = top->phase == FSM_PHASE_FINISHING;
+    return (exec->stage == EXEC_RUNNING) == (top->phase != 0) && !top->answered &&
+           (!is_ending || (top->outcome && states[top[1].state].kind == FSM_STATE_FINAL));
 }
 
 static bool get_timers(struct reader *in)

@@ -145,7 +145,7 @@ FSM_TEST_WITHIN(hooks_and_observers_cannot_tell_planned_calls_from_the_general_s
     }
 }
 
-FSM_TEST(a_forged_parent_that_runs_though_it_has_answered_is_taken_for_no_leaf)
+FSM_TEST(a_forged_end_makes_no_leaf_of_a_parent_and_is_refused_at_the_top)
 {
     STATE("outer");
     STATE("inner", "outer");
@@ -163,6 +163,12 @@ FSM_TEST(a_forged_parent_that_runs_though_it_has_answered_is_taken_for_no_leaf)
     fsm_exec_post(exec(), &(fsm_event){"go"});
     step();
     EXPECT_STATES("other");
+
+    char *top = snapshot + 36;
+    top[0] = FSM_PHASE_FINISHING;
+    top[1] = FSM_DONE;
+    block_header_seal(snapshot, size, "FSMS", FSM_SNAPSHOT_VERSION);
+    ck_assert_int_eq(fsm_exec_restore(exec(), snapshot, size, NULL), FSM_ERROR_DAMAGED);
 }
 
 FSM_TEST(stepping_and_sending_allocate_nothing)
