@@ -219,7 +219,9 @@ static NOT_INLINED bool walk_and_move(struct step *step, const struct transition
         }
         clean_up_ended(step);
     }
-    watch_all_timers(step);
+    if (exec->machine->layout.timers < exec->machine->layout.moves) { // It has some.
+        watch_all_timers(step);
+    }
     poll_transitions(step);
     if (exec->machine->layout.request_queue) {
         age_requests(exec);
