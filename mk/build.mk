@@ -36,8 +36,12 @@ WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wfo
     -Wno-format-nonliteral -Wno-missing-field-initializers
 SANITIZER := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all \
     -fno-omit-frame-pointer $(if $(filter thread,$(SANITIZE)),-Og,-O1) -g1)
-COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -fPIC -fvisibility=hidden -fno-math-errno \
-    $(CPPFLAGS) $(CFLAGS) $(SANITIZER)
+# GCC for x86 would copy and clear a view with instructions that take longer to start than a call.
+TUNING := -fno-math-errno $(shell $(CC) -mstringop-strategy=libcall -fsyntax-only -xc /dev/null \
+    2>/dev/null && echo -mstringop-strategy=libcall)
+# Some distributions' flags ask for LTO, whose objects cannot have their names made local.
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -fPIC -fvisibility=hidden $(TUNING) \
+    $(CPPFLAGS) $(CFLAGS) -fno-lto $(SANITIZER)
 LINK = $(CC) $(CFLAGS) $(SANITIZER) $(LDFLAGS)
 say = @$(if $(V),set -x;,printf '  %-6s %s\n' '$1' '$2';) mkdir -p $(@D);
 

@@ -228,6 +228,7 @@ static float path_seconds_left(const struct navigator *navigator, const bot_view
 
 void navigator_review(struct navigator *navigator)
 {
+    navigator->is_judged = false;
     for (size_t i = navigator->next; i < navigator->length; i++) {
         if (!router_is_open(&navigator->router, navigator->path[i])) {
             path_drop(navigator);
@@ -380,6 +381,10 @@ static bool has_arrived(const bot_self *self, bot_vec goal)
 
 bot_nav navigator_go(struct navigator *navigator, const bot_view *view, bot_vec goal)
 {
+    if (navigator->is_judged && navigator->status == BOT_NAV_MOVING && !navigator->has_new_costs &&
+        bot_distance(goal, navigator->goal) == 0) {
+        return BOT_NAV_MOVING;
+    }
     set_goal(navigator, view, goal);
     if (navigator->has_new_costs && has_footing(&view->self) && !navigator->steering.leaping) {
         navigator->has_new_costs = false;
@@ -394,6 +399,7 @@ bot_nav navigator_go(struct navigator *navigator, const bot_view *view, bot_vec 
     } else {
         navigator->status = judge_progress(navigator, view);
     }
+    navigator->is_judged = true;
     return navigator->status;
 }
 
@@ -592,6 +598,7 @@ static bool counts_as_in(const struct navigator *navigator, const bot_view *view
 void navigator_locate(struct navigator *navigator, const bot_view *view)
 {
     uint32_t node = router_locate(&navigator->router, view->self.position);
+    navigator->is_judged = false;
     follow_flight(navigator, view);
     judge_attempt(navigator, view, node);
     if (counts_as_in(navigator, view, node)) {

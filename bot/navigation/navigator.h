@@ -26,6 +26,7 @@ struct navigator {
     uint32_t path_node; ///< The node that link `next` leaves; 0 if there is no path.
     bool is_straight;   ///< The path lies along the straight line to the goal.
     bool has_new_costs; ///< Since the path was found.
+    bool is_judged;     ///< `status` is this tick's, and no link has been closed since.
 
     fsm_time progress_at; ///< When the bot last got on.
     float least_left;     ///< The least seconds that have been left to go on this path.

@@ -62,15 +62,17 @@ bool router_open(struct router *router, const bot_level *level)
     router->links = level->links;
     router->visits = calloc(level->node_count + 1, sizeof *router->visits);
     router->leads = malloc((level->link_count + 1) * sizeof *router->leads);
+    router->promising = malloc((level->link_count + 1) * sizeof *router->promising);
     router->notes = calloc(level->link_count + 1, sizeof *router->notes);
     router->tolls = calloc(level->mover_count + 1, sizeof *router->tolls);
-    return router->visits && router->leads && router->notes && router->tolls;
+    return router->visits && router->leads && router->promising && router->notes && router->tolls;
 }
 
 void router_close(struct router *router)
 {
     free(router->visits);
     free(router->leads);
+    free(router->promising);
     free(router->notes);
     free(router->tolls);
     *router = (struct router){0};
@@ -149,32 +151,45 @@ static inline float link_seconds(const struct router *router, uint32_t index)
            (link->kind == BOT_LINK_LIFT ? LIFT_WAIT : toll);
 }
 
+/// Lists the links out of a node that might better a way. A link's own time rules out most, since
+/// all else only adds to it. No branch asks which, for a processor could not foresee that.
+static size_t list_promising(const struct router *router, uint32_t node, uint32_t *promising)
+{
+    const bot_node *place = &router->level->nodes[node];
+    const bot_link *links = router->links;
+    const struct visit *visits = router->visits;
+    uint32_t search = router->search;
+    float so_far = visits[node].seconds;
+    size_t count = 0;
+    for (uint32_t i = place->first_link, end = i + place->link_count; i < end; i++) {
+        const struct visit *next = &visits[links[i].to];
+        bool is_new = next->search != search, is_sooner = so_far + links[i].seconds < next->seconds;
+        promising[count] = i;
+        count += is_new | is_sooner;
+    }
+    return count;
+}
+
 static void settle(struct router *router, uint32_t node)
 {
     const bot_level *level = router->level;
-    const bot_node *place = &level->nodes[node];
-    const bot_link *links = level->links;
-    struct visit *visits = router->visits;
-    uint32_t search = router->search;
-    bot_vec entry = visits[node].arrival;
-    float so_far = visits[node].seconds;
-    router->links_seen += place->link_count;
-    visits[node].settled = true;
-    for (uint32_t i = place->first_link, end = i + place->link_count; i < end; i++) {
-        const bot_link *link = &links[i];
-        struct visit *next = &visits[link->to];
-        bool known = next->search == search;
-        float best = known ? next->seconds : INFINITY;
-        // A link's own time is enough to rule out most, since all else only adds to it.
-        if (so_far + link->seconds >= best || (known && next->settled) ||
-            !router_is_open(router, i) || leads_into_harm(level, node, link)) {
+    struct visit *visit = &router->visits[node];
+    router->links_seen += level->nodes[node].link_count;
+    visit->settled = true;
+    for (size_t n = 0, count = list_promising(router, node, router->promising); n < count; n++) {
+        uint32_t i = router->promising[n];
+        const bot_link *link = &router->links[i];
+        struct visit *next = &router->visits[link->to];
+        if (!router_is_open(router, i) || leads_into_harm(level, node, link)) {
             continue;
         }
-        struct passage passage = router_pass(router, node, entry, link);
-        float seconds = so_far + passage.approach_seconds + link_seconds(router, i);
+        struct passage passage = router_pass(router, node, visit->arrival, link);
+        float seconds = visit->seconds + passage.approach_seconds + link_seconds(router, i);
+        bool is_better = next->search != router->search ? seconds < INFINITY
+                                                        : !next->settled && seconds < next->seconds;
         // Nodes that share links, which only a damaged level has, could overfill the heap.
-        if (seconds < best && router->lead_count <= level->link_count) {
-            *next = (struct visit){search, node, i, seconds, .arrival = passage.end};
+        if (is_better && router->lead_count <= level->link_count) {
+            *next = (struct visit){router->search, node, i, seconds, .arrival = passage.end};
             push_lead(router, (struct lead){seconds, link->to});
         }
     }

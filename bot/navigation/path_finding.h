@@ -25,6 +25,7 @@ struct router {
     struct visit *visits;
     struct lead *leads; ///< A binary heap of the nodes to look at next.
     size_t lead_count;
+    uint32_t *promising; ///< Room to list the links of any one node.
     size_t links_seen; ///< Those that leave the nodes which this search has reached.
 
     struct link_note *notes; ///< One for each link.
