@@ -37,8 +37,9 @@ WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wfo
 SANITIZER := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all \
     -fno-omit-frame-pointer $(if $(filter thread,$(SANITIZE)),-Og,-O1) -g1)
 # GCC for x86 would copy and clear a view with instructions that take longer to start than a call.
-TUNING := -fno-math-errno $(shell $(CC) -mstringop-strategy=libcall -fsyntax-only -xc /dev/null \
-    2>/dev/null && echo -mstringop-strategy=libcall)
+CALLED_COPIES := -mstringop-strategy=libcall
+TUNING := -fno-math-errno -fno-semantic-interposition \
+    $(shell $(CC) $(CALLED_COPIES) -fsyntax-only -xc /dev/null 2>/dev/null && echo $(CALLED_COPIES))
 # Some distributions' flags ask for LTO, whose objects cannot have their names made local.
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -fPIC -fvisibility=hidden $(TUNING) \
     $(CPPFLAGS) $(CFLAGS) -fno-lto $(SANITIZER)

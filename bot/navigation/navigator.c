@@ -693,7 +693,7 @@ void bot_add_danger(bot_agent *me, bot_vec point, float radius, float seconds)
             if (bot_distance(link->end, point) < radius) {
                 float share = fminf(1, bot_distance(from->centre, level->nodes[link->to].centre) /
                                            (2 * radius));
-                set_cost(navigator, i, navigator->router.notes[i].cost + share * seconds);
+                set_cost(navigator, i, router_note(&navigator->router, i)->cost + share * seconds);
             }
         }
     }

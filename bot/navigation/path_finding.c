@@ -63,9 +63,14 @@ bool router_open(struct router *router, const bot_level *level)
     router->visits = calloc(level->node_count + 1, sizeof *router->visits);
     router->leads = malloc((level->link_count + 1) * sizeof *router->leads);
     router->promising = malloc((level->link_count + 1) * sizeof *router->promising);
-    router->notes = calloc(level->link_count + 1, sizeof *router->notes);
+    router->notes = malloc((level->link_count + 1) * sizeof *router->notes);
+    router->note_numbers = calloc(level->link_count + 1, sizeof *router->note_numbers);
     router->tolls = calloc(level->mover_count + 1, sizeof *router->tolls);
-    return router->visits && router->leads && router->promising && router->notes && router->tolls;
+    if (router->notes) {
+        router->notes[router->note_count++] = (struct link_note){0};
+    }
+    return router->visits && router->leads && router->promising && router->notes &&
+           router->note_numbers && router->tolls;
 }
 
 void router_close(struct router *router)
@@ -74,6 +79,7 @@ void router_close(struct router *router)
     free(router->leads);
     free(router->promising);
     free(router->notes);
+    free(router->note_numbers);
     free(router->tolls);
     *router = (struct router){0};
 }
@@ -133,7 +139,7 @@ void router_begin(struct router *router, uint32_t node, bot_vec origin, bot_team
 inline bool router_is_open(const struct router *router, uint32_t link)
 {
     const bot_link *way = &router->level->links[link];
-    const struct link_note *note = &router->notes[link];
+    const struct link_note *note = router_note(router, link);
     return (!way->closed_to || way->closed_to != router->team) && !note->closed_until &&
            note->failures < MAX_FAILURES && !(router->closed_kinds >> way->kind & 1);
 }
@@ -147,7 +153,8 @@ static inline float link_seconds(const struct router *router, uint32_t index)
 {
     const bot_link *link = &router->level->links[index];
     float toll = link->mover ? router->tolls[link_door(router->level, link)] : 0;
-    return link->seconds + router->notes[index].delay + router->notes[index].cost +
+    const struct link_note *note = router_note(router, index);
+    return link->seconds + note->delay + note->cost +
            (link->kind == BOT_LINK_LIFT ? LIFT_WAIT : toll);
 }
 
@@ -278,23 +285,35 @@ bool router_is_stranded(struct router *router)
     return false;
 }
 
+/// A note of the link's own, to write in.
+static struct link_note *own_note(struct router *router, uint32_t link)
+{
+    if (!router->note_numbers[link]) {
+        router->note_numbers[link] = router->note_count;
+        router->notes[router->note_count++] = (struct link_note){0};
+    }
+    return &router->notes[router->note_numbers[link]];
+}
+
 void router_delay(struct router *router, uint32_t link, float seconds)
 {
-    router->notes[link].delay += seconds;
+    own_note(router, link)->delay += seconds;
     router->start = 0; // The search so far no longer holds.
 }
 
 bool router_set_cost(struct router *router, uint32_t link, float seconds)
 {
-    bool changes = router->notes[link].cost != seconds;
-    router->notes[link].cost = seconds;
-    router->start = changes ? 0 : router->start;
-    return changes;
+    if (router_note(router, link)->cost == seconds) {
+        return false;
+    }
+    own_note(router, link)->cost = seconds;
+    router->start = 0;
+    return true;
 }
 
 void router_relent(struct router *router)
 {
-    for (size_t i = 0; i < router->level->link_count; i++) {
+    for (uint32_t i = 1; i < router->note_count; i++) {
         router->notes[i].delay /= 2;
     }
     router->start = 0;
@@ -307,13 +326,18 @@ static void expect_opening(struct router *router, fsm_time time)
     }
 }
 
-void router_close_link(struct router *router, uint32_t link, fsm_time until)
+static void close_until(struct router *router, struct link_note *note, fsm_time until)
 {
-    if (!router->notes[link].closed_until != !until) {
+    if (!note->closed_until != !until) {
         router->start = 0;
     }
-    router->notes[link].closed_until = until;
+    note->closed_until = until;
     expect_opening(router, until);
+}
+
+void router_close_link(struct router *router, uint32_t link, fsm_time until)
+{
+    close_until(router, own_note(router, link), until);
 }
 
 void router_close_kind(struct router *router, bot_link_kind kind, bool closed)
@@ -338,18 +362,18 @@ void router_reopen(struct router *router, fsm_time now)
         return;
     }
     router->next_opening = 0;
-    for (uint32_t i = 0; i < router->level->link_count; i++) {
+    for (uint32_t i = 1; i < router->note_count; i++) {
         fsm_time until = router->notes[i].closed_until;
-        router_close_link(router, i, until > now ? until : 0);
+        close_until(router, &router->notes[i], until > now ? until : 0);
     }
 }
 
 void router_note_attempt(struct router *router, uint32_t link, bool worked)
 {
-    int *failures = &router->notes[link].failures;
-    if (*failures < MAX_FAILURES) {
-        *failures = worked ? 0 : *failures + 1;
-        router->start = *failures == MAX_FAILURES ? 0 : router->start;
+    int before = router_note(router, link)->failures, failures = worked ? 0 : before + 1;
+    if (before < MAX_FAILURES && failures != before) {
+        own_note(router, link)->failures = failures;
+        router->start = failures == MAX_FAILURES ? 0 : router->start;
     }
 }
 

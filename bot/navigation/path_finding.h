@@ -28,7 +28,10 @@ struct router {
     uint32_t *promising; ///< Room to list the links of any one node.
     size_t links_seen; ///< Those that leave the nodes which this search has reached.
 
-    struct link_note *notes; ///< One for each link.
+    /// Few links have a note, so they lie together. Note 0 is blank, and stands for all the others.
+    struct link_note *notes;
+    uint32_t note_count;
+    uint32_t *note_numbers; ///< By link.
     float *tolls; ///< For each mover, from 1: seconds that it adds to the links that it bars.
     unsigned closed_kinds; ///< A bit for each bot_link_kind.
     fsm_time next_opening; ///< The earliest `closed_until`, or 0.
@@ -97,6 +100,11 @@ static inline struct passage router_pass(const struct router *router, uint32_t n
     return (struct passage){
         router_crossing_seconds(router, node, from, bot_vec_add(link->start, shift)),
         bot_vec_add(link->end, shift)};
+}
+
+static inline const struct link_note *router_note(const struct router *router, uint32_t link)
+{
+    return &router->notes[router->note_numbers[link]];
 }
 
 /// Makes routes shun a link for as long as a detour takes less than `seconds` more.

@@ -36,13 +36,13 @@ static float arms_worth(const bot_agent *me, const bot_item *item)
         return 0;
     }
     const bot_weapon *weapon = &me->view->level->weapons[item->weapon];
-    float worth = bot_weapon_worth(weapon, USUAL_RANGE);
     float stock = (float)bot_shots_left(me, item->weapon) * (float)weapon->damage;
     bool is_usable = self->has_weapon[item->weapon] || item->kind == BOT_ITEM_WEAPON;
     if (!is_usable || stock >= FULL_STOCK ||
         (stock > 0 && gain(item, self->ammo[item->weapon]) <= 0)) {
         return 0;
     }
+    float worth = bot_weapon_worth(weapon, USUAL_RANGE);
     return stock > 0 ? worth / 4 * (1 - stock / FULL_STOCK)
                      : worth / 4 + fmaxf(0, worth - best_worth_held(me));
 }

@@ -1,6 +1,4 @@
 // The bot itself, the players around it, and the flags.
-#include "base/c_locale.h"
-
 #include <botwright/bot/toolbox.h>
 
 #include <limits.h>
@@ -24,38 +22,6 @@ int bot_toughness(const bot_agent *me)
     double health = me->view->self.health;
     double toughness = health + fmin(me->view->self.armour, 2 * health);
     return (int)fmax(INT_MIN, fmin(toughness, INT_MAX));
-}
-
-int bot_find_weapon(const bot_agent *me, const char *name)
-{
-    for (int number = 1; me->view->level && number < BOT_WEAPON_SLOTS; number++) {
-        const bot_weapon *weapon = &me->view->level->weapons[number];
-        if (weapon->kind && c_strcasecmp(weapon->name, name) == 0) {
-            return number;
-        }
-    }
-    return 0;
-}
-
-int bot_shots_left(const bot_agent *me, int weapon)
-{
-    const bot_self *self = &me->view->self;
-    if (weapon <= 0 || weapon >= BOT_WEAPON_SLOTS || !self->has_weapon[weapon]) {
-        return 0;
-    }
-    return self->ammo[weapon] < 0 ? INT_MAX : self->ammo[weapon];
-}
-
-bool bot_is_armed(const bot_agent *me)
-{
-    for (int number = 1; number < BOT_WEAPON_SLOTS; number++) {
-        if (bot_shots_left(me, number) &&
-            me->view->level->weapons[number].kind > BOT_WEAPON_MELEE &&
-            me->view->level->weapons[number].damage > 0) {
-            return true;
-        }
-    }
-    return false;
 }
 
 static bool is_preferable(const bot_agent *me, const bot_player *player, const bot_player *rival)

@@ -1,9 +1,12 @@
-// Which weapon suits a distance, and which distance a weapon.
+// The bot's weapons: which suits a distance, and which distance a weapon.
+#include "base/c_locale.h"
 #include "bot/client/agent.h"
 #include "bot/player_size.h"
 
 #include <botwright/bot/combat.h>
 #include <botwright/bot/toolbox.h>
+
+#include <limits.h>
 
 #define BOUT 2.0F             // seconds of a usual exchange, in which the first shot costs no time
 #define QUICKEST_REFIRE 0.05F // a tick
@@ -11,6 +14,38 @@
 #define LOYALTY 1.3F // a change of weapon takes time, so the other must be this much better
 #define NEAREST_RANGE 100.0F
 #define FARTHEST_RANGE 500.0F
+
+int bot_find_weapon(const bot_agent *me, const char *name)
+{
+    for (int number = 1; me->view->level && number < BOT_WEAPON_SLOTS; number++) {
+        const bot_weapon *weapon = &me->view->level->weapons[number];
+        if (weapon->kind && c_strcasecmp(weapon->name, name) == 0) {
+            return number;
+        }
+    }
+    return 0;
+}
+
+int bot_shots_left(const bot_agent *me, int weapon)
+{
+    const bot_self *self = &me->view->self;
+    if (weapon <= 0 || weapon >= BOT_WEAPON_SLOTS || !self->has_weapon[weapon]) {
+        return 0;
+    }
+    return self->ammo[weapon] < 0 ? INT_MAX : self->ammo[weapon];
+}
+
+bool bot_is_armed(const bot_agent *me)
+{
+    for (int number = 1; number < BOT_WEAPON_SLOTS; number++) {
+        if (bot_shots_left(me, number) &&
+            me->view->level->weapons[number].kind > BOT_WEAPON_MELEE &&
+            me->view->level->weapons[number].damage > 0) {
+            return true;
+        }
+    }
+    return false;
+}
 
 /// The share of shots that hit, if they fall anywhere within `scatter` of the middle.
 static float share_hitting(float reach, float scatter)
