@@ -46,17 +46,19 @@ const struct order *order_table_in_force(const struct order_table *table, unsign
     return best;
 }
 
-void order_table_give(struct order_table *table, struct order order)
+struct order *order_table_place(struct order_table *table, unsigned channel)
 {
-    order.owner = table->running_state;
+    fsm_state_id owner = table->running_state;
     size_t i = 0;
-    while (i < table->count && (table->orders[i].owner.index != order.owner.index ||
-                                table->orders[i].channel != order.channel)) {
+    while (i < table->count &&
+           (table->orders[i].owner.index != owner.index || table->orders[i].channel != channel)) {
         i++;
     }
     assert(i < table->room && "only active states hold orders");
-    table->orders[i] = order;
+    table->orders[i].owner = owner;
+    table->orders[i].channel = channel;
     table->count += i == table->count;
+    return &table->orders[i];
 }
 
 static void drop(struct order_table *table, struct order *order)

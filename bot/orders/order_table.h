@@ -59,8 +59,8 @@ static inline void order_table_stand_by(struct order_table *table, const char *h
 /// Drops the orders that were given outside any state.
 void order_table_begin_tick(struct order_table *table);
 
-/// Enters an order as that of the running state.
-void order_table_give(struct order_table *table, struct order order);
+/// The running state's order on a channel, new if it has none, for the caller to fill in.
+struct order *order_table_place(struct order_table *table, unsigned channel);
 
 /// Ends the running state's order on a channel, if it has one.
 void order_table_withdraw(struct order_table *table, unsigned channel);

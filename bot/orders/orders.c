@@ -66,8 +66,9 @@ void orders_begin_tick(struct agent *agent)
 
 static void give(bot_agent *me, bot_order_kind channel, int value, bot_vec point)
 {
-    order_table_give(&agent_of(me)->order_table,
-                     (struct order){.channel = channel, .value = value, .point = point});
+    struct order *order = order_table_place(&agent_of(me)->order_table, channel);
+    order->value = value;
+    order->point = point;
 }
 
 /// Whether the running state's order is the one in force.

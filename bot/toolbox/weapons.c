@@ -53,6 +53,12 @@ static float share_hitting(float reach, float scatter)
     return fminf(1, reach / scatter) * fminf(1, (reach + BODY_HALF_HEIGHT - BODY_RADIUS) / scatter);
 }
 
+/// Of two errors that have nothing to do with each other.
+static float combined(float one, float other)
+{
+    return sqrtf(one * one + other * other);
+}
+
 /// What holds a shooter back. All zeros is perfect.
 struct handicap {
     float stray;    ///< How far its aim is off, for each unit of distance.
@@ -74,7 +80,7 @@ static float projectile_share(const bot_weapon *weapon, float distance, struct h
     }
     float reach = BODY_RADIUS + weapon->splash_radius / 3, stray = handicap.stray * distance;
     float swerve = SWERVE * distance / fmaxf(weapon->speed, 1) + SWERVE * handicap.reaction;
-    float share = fminf(1, reach / hypotf(swerve, stray)) *
+    float share = fminf(1, reach / combined(swerve, stray)) *
                   fminf(1, (reach + BODY_HALF_HEIGHT - BODY_RADIUS) / stray);
     // A burst does part of its damage, and less of it for one who seldom hits the body itself.
     float burst = 0.75F - 0.2F * fminf(1, stray / BODY_RADIUS);
@@ -99,8 +105,8 @@ static float worth_with(const bot_weapon *weapon, float distance, float shots_le
     if (weapon->kind == BOT_WEAPON_PROJECTILE) {
         share = share_hitting(BODY_RADIUS, scatter) * projectile_share(weapon, distance, handicap);
     } else {
-        scatter = hypotf(scatter, handicap.stray * distance);
-        share = fminf(1, BODY_RADIUS / hypotf(scatter, SWERVE / 2 * handicap.reaction)) *
+        scatter = combined(scatter, handicap.stray * distance);
+        share = fminf(1, BODY_RADIUS / combined(scatter, SWERVE / 2 * handicap.reaction)) *
                 fminf(1, BODY_HALF_HEIGHT / scatter);
     }
     return (float)weapon->damage * share * fminf(1 + BOUT / refire, shots_left) / BOUT;

@@ -9,8 +9,7 @@
 static void give(bot_unit_agent *me, bot_unit_command command)
 {
     command.unit = me->unit->id;
-    order_table_give(&executor_of(me)->order_table,
-                     (struct order){.channel = CHANNEL_TASK, .unit = command});
+    order_table_place(&executor_of(me)->order_table, CHANNEL_TASK)->unit = command;
 }
 
 void bot_unit_stop(bot_unit_agent *me)
