@@ -102,14 +102,15 @@ void age_requests(fsm_exec *exec)
     }
 }
 
-bool request_queue_is_quiet(const fsm_exec *exec)
+unsigned request_queue_chores(const fsm_exec *exec)
 {
     const struct queued_request *queue_items = exec_requests(exec);
-    bool is_quiet = exec_request_queue(exec)->settled;
-    for (uint32_t i = 0; is_quiet && i < exec_request_queue(exec)->count; i++) {
-        is_quiet = !(queue_items[i].flags & QUEUED_SERVED) && !runs_out(&queue_items[i]);
+    bool has_news = !exec_request_queue(exec)->settled, ages = false;
+    for (uint32_t i = 0; i < exec_request_queue(exec)->count; i++) {
+        has_news |= (queue_items[i].flags & QUEUED_SERVED) != 0;
+        ages |= runs_out(&queue_items[i]);
     }
-    return is_quiet;
+    return has_news ? CHORE_NEWS | CHORE_WALK : ages ? CHORE_WALK : 0;
 }
 
 void request_queue_clear(fsm_exec *exec)

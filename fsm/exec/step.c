@@ -60,13 +60,12 @@ static void finish_machine(struct step *step)
 static unsigned find_news(const fsm_exec *exec)
 {
     const struct layout *layout = &exec->machine->layout;
-    if (layout->request_queue &&
-        (exec->traced & FSM_TRACE_WAITING || !request_queue_is_quiet(exec))) {
-        return CHORE_NEWS | CHORE_WALK;
-    }
-    return exec->triggered || exec->deferred || (layout->inbox && exec_inbox(exec)->waiting)
-               ? CHORE_NEWS
-               : 0;
+    bool has_news =
+        exec->triggered || exec->deferred || (layout->inbox && exec_inbox(exec)->waiting);
+    unsigned for_requests = !layout->request_queue             ? 0
+                            : exec->traced & FSM_TRACE_WAITING ? CHORE_NEWS | CHORE_WALK
+                                                               : request_queue_chores(exec);
+    return for_requests | (has_news ? CHORE_NEWS : 0);
 }
 
 /// Also finds its routine, and lets every wait be asked again.

@@ -163,8 +163,8 @@ void restart_timers(fsm_exec *exec, const struct transition *transition);
 /// Ends the requests that have not been repeated in time.
 void age_requests(fsm_exec *exec);
 
-/// Whether steps would change nothing at the queue.
-bool request_queue_is_quiet(const fsm_exec *exec);
+/// What the next step has to do for the queue. Requests that can run out age in the walk.
+unsigned request_queue_chores(const fsm_exec *exec);
 
 /// Forgets the requests and the route.
 void request_queue_clear(fsm_exec *exec);
