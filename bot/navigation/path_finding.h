@@ -26,7 +26,7 @@ struct router {
     struct lead *leads; ///< A binary heap of the nodes to look at next.
     size_t lead_count;
     uint32_t *promising; ///< Room to list the links of any one node.
-    size_t links_seen; ///< Those that leave the nodes which this search has reached.
+    size_t links_seen;   ///< Those that leave the nodes which this search has reached.
 
     /// Few links have a note, so they lie together. Note 0 is blank, and stands for all the others.
     struct link_note *notes;

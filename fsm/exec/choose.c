@@ -243,7 +243,7 @@ static bool choose_from_shortlist(struct step *step, const struct state *leaf, u
                        : causes == CAUSE_ALWAYS
                            ? SHORTLIST_ALWAYS
                            : SHORTLIST_EVENTS + event_key_of(machine, step->tick.event->name);
-    const struct option *options = machine->routines[leaf->id]->shortlists[purpose];
+    const struct option *options = *shortlist_place(machine->routines[leaf->id], purpose);
     const struct option *option =
         options ? first_open(step->exec, &step->tick, options, true) : NULL;
     return option &&

@@ -173,8 +173,7 @@ static void add_routine(struct lister *lister, const struct state *leaf)
         machine->routines ? machine->routines[leaf->id] : NULL;
     if (routine) {
         *routine =
-            (struct routine){&machine->shortlists[leaf->id * lister->width],
-                             &machine->runners[lister->runs], .leaf = leaf->id, leaf->chores};
+            (struct routine){&machine->runners[lister->runs], .leaf = leaf->id, leaf->chores};
     }
     add_timers_and_runs(lister, leaf, leaf);
     keep_runner(lister, (struct runner){0});
@@ -186,10 +185,12 @@ static void add_routine(struct lister *lister, const struct state *leaf)
         }
         bool is_empty = lister->options == first && purpose != SHORTLIST_POLL;
         if (routine) {
-            routine->shortlists[purpose] = is_empty ? NULL : &routine->polls[first];
+            *shortlist_place(routine, purpose) = is_empty ? NULL : &routine->polls[first];
         }
         lister->options += !is_empty;
     }
+    size_t pairs = (lister->width + 1) / 2; // to keep times aligned where a pointer has 32 bits
+    lister->used += pairs * 2 * sizeof(struct option *);
     lister->places[leaf->id] = lister->used;
     lister->used += sizeof *routine + lister->options * sizeof(struct option);
 }
@@ -218,7 +219,6 @@ static void make_room(struct lister *lister)
     size_t count = machine->image.header->state_count;
     machine->routines = heap_take(heap, count, sizeof *machine->routines);
     machine->routine_memory = heap_take(heap, lister->used, 1);
-    machine->shortlists = heap_take(heap, count * lister->width, sizeof *machine->shortlists);
     machine->runners = heap_take(heap, lister->runs, sizeof *machine->runners);
     machine->calls = heap_take(heap, lister->calls.count, sizeof *machine->calls);
     for (size_t id = 1; !heap->exhausted && id < count; id++) {

@@ -37,17 +37,21 @@ struct runner {
     uint32_t state, slot;
 };
 
-/// All that a step needs to know of a leaf.
+/// All that a step needs to know of a leaf. Its shortlists lie just after it, and pointers to them
+/// just before, since a step or an event waits for each load that leads to its first guard.
 struct routine {
-    const struct option **shortlists; ///< By purpose. NULL for an empty one, but for polling.
-    const struct runner *runners;     ///< Outermost first.
+    const struct runner *runners; ///< Outermost first.
     const struct sieve *sieves;
     uint32_t leaf;
     uint16_t chores, sieve_count;
-    /// Then the other shortlists. They lie here since a step waits for each load that leads to its
-    /// first guard.
-    struct option polls[];
+    struct option polls[]; ///< Then the other shortlists.
 };
+
+/// It holds NULL for an empty shortlist, but for polling.
+static inline const struct option **shortlist_place(const struct routine *routine, size_t purpose)
+{
+    return (const struct option **)routine - 1 - purpose;
+}
 
 /// The first option whose guard holds, or NULL. `openly` tells the observers of each condition.
 INLINED const struct option *first_open(fsm_exec *exec, fsm_tick *tick, const struct option *option,

@@ -349,7 +349,8 @@ static NOT_INLINED fsm_status take_at_once(fsm_exec *exec, const struct option *
 {
     struct step step;
     begin(&step, exec, 0, event);
-    const struct option *option = first_open(exec, &step.tick, options, false);
+    const struct option *option =
+        RARELY(options->test) ? first_open(exec, &step.tick, options, false) : options;
     if (option) {
         take_option(&step, exec, option);
     }
@@ -370,6 +371,6 @@ fsm_status fsm_exec_send(fsm_exec *exec, fsm_event_id event)
         return queue_and_take(exec, &machine->events[event.index]);
     }
     ((struct inbox *)exec_part(exec, machine->layout.inbox))->event = NULL;
-    const struct option *options = exec->routine->shortlists[SHORTLIST_EVENTS + event.index];
+    const struct option *options = *shortlist_place(exec->routine, SHORTLIST_EVENTS + event.index);
     return options ? take_at_once(exec, options, &machine->events[event.index]) : FSM_OK;
 }

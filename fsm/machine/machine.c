@@ -208,7 +208,6 @@ static void free_tables(fsm_machine *machine)
     heap_free(&heap, machine->fours);
     heap_free(&heap, machine->routines);
     heap_free(&heap, machine->runners);
-    heap_free(&heap, machine->shortlists);
     heap_free(&heap, machine->routine_memory);
     heap_free(&heap, machine->calls);
     heap_free(&heap, machine);

@@ -156,7 +156,6 @@ struct fsm_machine {
     // See fsm/exec/shortlist.h and sieve.h.
     struct routine **routines; ///< By leaf. NULL if there are no shortlists.
     char *routine_memory;
-    const struct option **shortlists;
     struct runner *runners;
     struct sieve *sieves;
     struct planned_call *calls;
