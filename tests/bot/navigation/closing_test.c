@@ -47,6 +47,19 @@ FSM_TEST(a_closed_link_is_left_at_once_and_opens_when_its_time_is_up)
     ck_assert_float_lt(bot_travel_seconds(world->me, world->goal), 5);
 }
 
+FSM_TEST(asking_again_in_the_same_tick_heeds_what_has_changed)
+{
+    begin(100);
+    ck_assert(bot_client_think(world->client, (fsm_state_id){1}));
+    bot_set_link_cost(world->me, gap, 100);
+    ck_assert_int_eq(bot_go_to(world->me, world->goal), BOT_NAV_MOVING);
+    ck_assert_ptr_eq(bot_route_link(world->me, 0), detour);
+    bot_close_link(world->me, detour, INT64_MAX);
+    ck_assert_int_eq(bot_go_to(world->me, world->goal), BOT_NAV_MOVING);
+    ck_assert_ptr_eq(bot_route_link(world->me, 0), gap);
+    ck_assert_int_eq(bot_go_to(world->me, world->me->view->self.position), BOT_NAV_ARRIVED);
+}
+
 FSM_TEST(a_duration_of_zero_opens_a_link)
 {
     begin(100);
