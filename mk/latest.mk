@@ -6,7 +6,7 @@ LATEST_ENV := $(abspath $(LATEST))/env
 
 # The readers are written for Lua 5.4. The C library must be no newer than the machine's.
 LATEST_PACKAGES := gcc sysroot_linux-64=2.34 pkg-config libcurl jansson libmicrohttpd libzip nettle \
-    zlib lua=5.4 libxml2-devel libsqlite libseccomp check
+    zlib isa-l lua=5.4 libxml2-devel libsqlite libseccomp check
 
 # conda-forge has no Duktape, so the machine's is linked in. Lua gets the name that Debian gives it.
 duktape_in = $(shell pkg-config --variable=$1 duktape)
