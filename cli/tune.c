@@ -98,7 +98,8 @@ static bot_status begin_search(struct runner *runner, bot_error *error)
     int64_t budget = (int64_t)option_integer(arguments, "games", 1, MAX_SEARCH_GAMES, 0);
     read_rules(arguments, experiment);
     if (read_field(arguments, experiment, error) ||
-        read_goal(arguments, &experiment->search, error)) {
+        read_goal(arguments, &experiment->search, error) ||
+        experiment_check_search(experiment, error)) {
         usage_error(arguments->command, "%s", error->message);
     }
     bot_status status = runner_take_inputs(runner, NULL, error);

@@ -45,10 +45,15 @@ $(BUILD)/suites/%/run: $$(call suite_objects,$$*) $(HOST_OBJECTS) \
 
 $(BUILD)/suites/tests/games/openarena/run: $(BUILD)/obj/tests/lab/inspector/browser.o
 
+# `make test` does not install the games, so its suites must not come to rely on any that are there.
+$(patsubst %,$(BUILD)/suites/%/log,$(filter-out tests/games/% $(SLURM_SUITE),$(ALL_SUITES))): \
+    private NO_GAMES := $(foreach name,OPENARENA_DATA OPENARENA_SERVER OPENARENA_CLIENT ZEROAD, \
+        BOTWRIGHT_$(name)=/nonexistent)
+
 # A suite's output is held back so that suites run side by side do not mix theirs.
 .PHONY: check always
 check: $(SUITES:%=$(BUILD)/suites/%/log)
 $(BUILD)/suites/%/log: $(BUILD)/suites/%/run all $(TEST_LOCALES) always
-	@$< >$@ 2>&1; status=$$?; \
+	@$(NO_GAMES) $< >$@ 2>&1; status=$$?; \
 	    echo "$*$(if $(SANITIZE), ($(SANITIZE)))"; grep -v -e '^Running' -e '^ [a-z_]*_test.c$$' $@; \
 	    exit $$status
