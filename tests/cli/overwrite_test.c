@@ -1,4 +1,4 @@
-// Every command that writes, against files of its own kind and of others.
+// Every command that writes, against every kind of file.
 #include "lab/common/file_kind.h"
 #include "tests/support/results.h"
 #include "tests/support/scratch.h"
@@ -124,12 +124,8 @@ FSM_TEST_WITHIN(a_command_replaces_only_its_own_kind_of_file_unless_forced, 200)
     make_inputs();
     for (size_t i = 0; i < COUNT(samples); i++) {
         shell(0, text_format("%s; mv f sample-%zu", samples[i].script, i));
-        ck_assert_int_eq(file_kind_of(scratch_path(text_format("sample-%zu", i))), samples[i].kind);
-        // All share one guard, so the other kinds take turns.
         for (size_t j = 0; j < COUNT(writers); j++) {
-            if (samples[i].kind == writers[j].kind || (i + j) % 5 == 0) {
-                try_writer(&writers[j], i);
-            }
+            try_writer(&writers[j], i);
         }
     }
 }

@@ -172,7 +172,7 @@ static bool restore_and_play(const char *bytes, size_t size, void *user)
 
 FSM_TEST_WITHIN(a_damaged_snapshot_is_refused_and_a_forged_one_runs_safely, 240)
 {
-    for (uint64_t seed = 0; seed < 15; seed++) {
+    for (uint64_t seed = 0; seed < 30; seed++) {
         fsm_machine *machine = random_machine(seed);
         struct run run;
         char snapshot[ROOM];
