@@ -18,7 +18,7 @@
 #define DEMO_FOLDER OA_GAME_FOLDER "/demos"
 #define DEMO "botwright.dm_71"
 #define MAX_WORDS 20
-#define QUITTING FSM_SECONDS(15) // It reads no command while it draws its first frames.
+#define QUITTING FSM_SECONDS(15) // It reads no command while it loads a map.
 
 /// `words` are console commands, which must set nothing that the client would save.
 static bot_status prepare(struct game_client *client, const char *const *words, bot_error *error)
@@ -117,7 +117,7 @@ bool game_client_await_end(struct game_client *client, fsm_time patience, bot_er
 /// One that was killed would ask at its next start whether to reset its video settings.
 void game_client_stop(struct game_client *client)
 {
-    static const char quit[] = "quit\n";
+    static const char quit[] = "\nquit\n"; // It leaves the line of an `activeAction` open.
     if (client->subprocess.pid &&
         send(client->subprocess.input, quit, strlen(quit), MSG_NOSIGNAL) > 0) {
         subprocess_await_end(&client->subprocess, QUITTING);

@@ -67,6 +67,15 @@ FSM_TEST_WITHIN(the_client_joins_and_the_game_ends_when_it_quits, 60)
         "has Ada on aggressor");
 }
 
+FSM_TEST_WITHIN(the_client_is_told_to_quit_while_an_action_of_its_own_waits, 60)
+{
+    set_up_client("+set activeAction 'say hello; wait 80; echo waited'");
+    struct process play = process_start(ARGS(BOTWRIGHT, "play", "hunter"), NULL);
+    process_await(&play, "Ada says: hello");
+    process_finish(&play, SIGINT);
+    ASSERT_CONTAINS(scratch_read(CLIENT_LOG, NULL), "Client quit");
+}
+
 FSM_TEST_WITHIN(it_follows_a_bot_that_is_inspected_and_edited, 60)
 {
     const char *text = scratch_read("examples/01-guard/guard.fsm", NULL);
