@@ -9,7 +9,8 @@ SLURM_SUITE := tests/slurm
 GAME_SUITES := $(filter-out $(ZEROAD_SUITE),$(filter tests/games/%,$(ALL_SUITES)))
 THREADED_SUITES := tests/fsm/crowd tests/connectors/http tests/connectors/gamebots \
     tests/connectors/zeroad tests/lab/inspector tests/lab/play tests/faults
-SUITES ?= $(filter-out tests/games/% $(SLURM_SUITE),$(ALL_SUITES))
+PLAIN_SUITES := $(filter-out tests/games/% $(SLURM_SUITE),$(ALL_SUITES))
+SUITES ?= $(PLAIN_SUITES)
 # Patterns for suites that `make test` is to run under the sanitizers alone.
 ONLY_SANITIZED ?=
 
@@ -46,7 +47,7 @@ $(BUILD)/suites/%/run: $$(call suite_objects,$$*) $(HOST_OBJECTS) \
 $(BUILD)/suites/tests/games/openarena/run: $(BUILD)/obj/tests/lab/inspector/browser.o
 
 # `make test` does not install the games, so its suites must not come to rely on any that are there.
-$(patsubst %,$(BUILD)/suites/%/log,$(filter-out tests/games/% $(SLURM_SUITE),$(ALL_SUITES))): \
+$(PLAIN_SUITES:%=$(BUILD)/suites/%/log): \
     private NO_GAMES := $(foreach name,OPENARENA_DATA OPENARENA_SERVER OPENARENA_CLIENT ZEROAD, \
         BOTWRIGHT_$(name)=/nonexistent)
 

@@ -160,12 +160,12 @@ static inline float link_seconds(const struct router *router, uint32_t index)
 
 /// Lists the links out of a node that might better a way. A link's own time rules out most, since
 /// all else only adds to it. No branch asks which, for a processor could not foresee that.
-static size_t list_promising(const struct router *router, uint32_t node, uint32_t *promising)
+static size_t list_promising(struct router *router, uint32_t node)
 {
     const bot_node *place = &router->level->nodes[node];
     const bot_link *links = router->links;
     const struct visit *visits = router->visits;
-    uint32_t search = router->search;
+    uint32_t search = router->search, *promising = router->promising;
     float so_far = visits[node].seconds;
     size_t count = 0;
     for (uint32_t i = place->first_link, end = i + place->link_count; i < end; i++) {
@@ -183,7 +183,7 @@ static void settle(struct router *router, uint32_t node)
     struct visit *visit = &router->visits[node];
     router->links_seen += level->nodes[node].link_count;
     visit->settled = true;
-    for (size_t n = 0, count = list_promising(router, node, router->promising); n < count; n++) {
+    for (size_t n = 0, count = list_promising(router, node); n < count; n++) {
         uint32_t i = router->promising[n];
         const bot_link *link = &router->links[i];
         struct visit *next = &router->visits[link->to];

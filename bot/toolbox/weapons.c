@@ -53,10 +53,10 @@ static float share_hitting(float reach, float scatter)
     return fminf(1, reach / scatter) * fminf(1, (reach + BODY_HALF_HEIGHT - BODY_RADIUS) / scatter);
 }
 
-/// Of two errors that have nothing to do with each other.
+/// Of two errors that have nothing to do with each other. hypotf() would be slower.
 static float combined(float one, float other)
 {
-    return sqrtf(one * one + other * other);
+    return bot_vec_length((bot_vec){one, other, 0});
 }
 
 /// What holds a shooter back. All zeros is perfect.

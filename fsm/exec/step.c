@@ -218,7 +218,7 @@ static NOT_INLINED bool walk_and_move(struct step *step, const struct transition
         }
         clean_up_ended(step);
     }
-    if (exec->machine->layout.timers < exec->machine->layout.moves) { // It has some.
+    if (machine_has_timers(exec->machine)) {
         watch_all_timers(step);
     }
     poll_transitions(step);

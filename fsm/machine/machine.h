@@ -174,6 +174,11 @@ void plan_event_keys(fsm_machine *machine);
 
 uint32_t event_key_of(const fsm_machine *machine, const char *name);
 
+static inline bool machine_has_timers(const fsm_machine *machine)
+{
+    return machine->layout.timers < machine->layout.moves;
+}
+
 static inline bool machine_has_scripts(const fsm_machine *machine)
 {
     return machine->language_name || machine->language.open;
